@@ -1,0 +1,45 @@
+cmake_minimum_required(VERSION 3.22)
+project(highwater VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "A deterministic simulator of an Apache Kafka cluster")
+
+option(HIGHWATER_TESTS "Build the tests" ON)
+option(HIGHWATER_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(CLI11 REQUIRED)
+find_package(fmt 8 REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(Threads REQUIRED)
+
+include(cmake/targets.cmake)
+
+# The layers, lowest first. Each links only what it may include.
+highwater_layer(sim sim PUBLIC Boost::headers)
+highwater_layer(protocol src/protocol PUBLIC highwater::sim PRIVATE fmt::fmt)
+highwater_layer(log src/log PUBLIC highwater::protocol)
+highwater_layer(controller src/controller PUBLIC highwater::protocol)
+highwater_layer(kraft src/kraft PUBLIC highwater::controller)
+highwater_layer(broker src/broker PUBLIC highwater::log highwater::kraft)
+highwater_layer(client src/client PUBLIC highwater::protocol)
+highwater_layer(scenario src/scenario
+                PUBLIC highwater::protocol PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+highwater_layer(audit src/audit PUBLIC highwater::log)
+highwater_layer(cluster src/cluster
+                PUBLIC highwater::broker highwater::client highwater::scenario highwater::audit)
+highwater_layer(report src/report
+                PUBLIC highwater::cluster PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+
+add_subdirectory(tools)
+
+if(HIGHWATER_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,32 @@
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+# Gives a target the sources of a folder, and the project's warnings.
+#
+# A folder compiles as one translation unit: most of a small file's cost, to the compiler and to
+# the linter, is its library headers. File-local names must therefore be unique within a folder.
+function(highwater_sources target folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
+  target_sources(${target} PRIVATE ${sources})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wold-style-cast
+    -Wno-missing-field-initializers
+    $<$<BOOL:${HIGHWATER_WERROR}>:-Werror>
+    # GCC misreads the inline buffer of Boost's small_vector as the whole of its storage, and
+    # takes a unity build's included sources for headers.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overread -Wno-stringop-overflow -Wno-array-bounds
+                             -Wno-maybe-uninitialized -Wno-subobject-linkage>)
+endfunction()
+
+# One layer of the architecture. The remaining arguments go to target_link_libraries.
+function(highwater_layer name folder)
+  add_library(highwater_${name} STATIC)
+  add_library(highwater::${name} ALIAS highwater_${name})
+  highwater_sources(highwater_${name} ${folder})
+  target_include_directories(highwater_${name} PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+  target_link_libraries(highwater_${name} ${ARGN})
+endfunction()

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+namespace highwater::sim {
+
+// A queue in one contiguous block. Unlike std::deque it allocates nothing while empty or in a
+// steady state, and so is cheap to copy by the thousand.
+template <class T>
+class Fifo {
+ public:
+  [[nodiscard]] bool empty() const { return head_ == items_.size(); }
+  [[nodiscard]] std::size_t size() const { return items_.size() - head_; }
+
+  T& operator[](std::size_t index) { return items_[head_ + index]; }
+  const T& operator[](std::size_t index) const { return items_[head_ + index]; }
+  T& front() { return items_[head_]; }
+  [[nodiscard]] const T& front() const { return items_[head_]; }
+  T& back() { return items_.back(); }
+  [[nodiscard]] const T& back() const { return items_.back(); }
+
+  auto begin() { return items_.begin() + static_cast<std::ptrdiff_t>(head_); }
+  [[nodiscard]] auto begin() const { return items_.begin() + static_cast<std::ptrdiff_t>(head_); }
+  auto end() { return items_.end(); }
+  [[nodiscard]] auto end() const { return items_.end(); }
+
+  void push_back(T item) { items_.push_back(std::move(item)); }
+  void pop_back() { items_.pop_back(); }
+
+  T pop_front() {
+    T item = std::move(items_[head_++]);
+    if (empty()) {
+      clear();
+    } else if (head_ >= 16 && head_ >= size()) {
+      items_.erase(items_.begin(), begin());
+      head_ = 0;
+    }
+    return item;
+  }
+
+  void clear() {
+    items_.clear();
+    head_ = 0;
+  }
+
+ private:
+  std::vector<T> items_;
+  std::size_t head_ = 0;
+};
+
+}  // namespace highwater::sim

@@ -1,0 +1,117 @@
+#include "sim/links.hpp"
+
+#include <algorithm>
+
+namespace highwater::sim {
+namespace {
+
+constexpr Duration loopback_latency{10};
+
+bool hits_forward(const LinkFault& fault, const Route& route) {
+  return fault.from.contains(route.from) && fault.to.contains(route.to) &&
+         (route.from_opener || !fault.opened_by_from);
+}
+
+bool hits_backward(const LinkFault& fault, const Route& route) {
+  return fault.from.contains(route.to) && fault.to.contains(route.from) &&
+         (!route.from_opener || !fault.opened_by_from);
+}
+
+// A machine's traffic to itself never reaches a wire.
+bool hits(const LinkFault& fault, LinkFault::Type type, const Route& route) {
+  if (fault.type != type || route.from == route.to) return false;
+  return hits_forward(fault, route) ||
+         (type != LinkFault::Type::delay && hits_backward(fault, route));
+}
+
+}  // namespace
+
+void NodeSet::insert(NodeId node) {
+  if (raw(node) >= members_.size()) members_.resize(raw(node) + 1);
+  members_[raw(node)] = true;
+}
+
+void NodeSet::erase(NodeId node) {
+  if (contains(node)) members_[raw(node)] = false;
+}
+
+bool NodeSet::empty() const {
+  return std::find(members_.begin(), members_.end(), true) == members_.end();
+}
+
+void Links::add_machine(std::uint64_t key, std::optional<std::uint32_t> rack) {
+  machines_.push_back({.key = key, .rack = rack});
+}
+
+Route Links::route(NodeId from, NodeId to, bool from_opener) {
+  const auto [entry, is_new] =
+      link_of_.try_emplace({from, to}, static_cast<std::uint32_t>(links_.size()));
+  if (is_new) {
+    const Random random = random_.stream(machines_[raw(from)].key).stream(machines_[raw(to)].key);
+    links_.push_back({.random = random, .latency = latency_between(from, to)});
+  }
+  return {.from = from, .to = to, .from_opener = from_opener, .link = entry->second};
+}
+
+Duration Links::latency_between(NodeId from, NodeId to) const {
+  if (from == to) return loopback_latency;
+  const auto& here = machines_[raw(from)].rack;
+  const auto& there = machines_[raw(to)].rack;
+  const Duration latency = here && there && here != there ? spec_.cross_rack_latency : spec_.latency;
+  // A round trip that took no time would let two nodes talk for ever within one instant.
+  return std::max(latency, Duration{1});
+}
+
+Bandwidth Links::bandwidth(const Route& route) const {
+  Bandwidth tightest = spec_.bandwidth;
+  for (const auto& [id, fault] : faults_) {
+    if (fault.bandwidth && hits(fault, LinkFault::Type::throttle, route)) {
+      tightest = std::min(tightest, *fault.bandwidth);
+    }
+  }
+  return tightest;
+}
+
+Instant Links::transmit(const Route& route, Instant ready, Bytes bytes) {
+  Instant& busy_until = links_[route.link].busy_until;
+  busy_until = std::min(std::max(busy_until, ready) + bandwidth(route).time_for(bytes), never);
+  return busy_until;
+}
+
+Duration Links::draw_latency(const Route& route) {
+  Link& link = links_[route.link];
+  return link.latency + link.random.between(Duration{}, spec_.jitter);
+}
+
+void Links::clear_reservations(Instant now) {
+  for (Link& link : links_) link.busy_until = std::min(link.busy_until, now);
+}
+
+bool Links::draw_drop(const Route& route) {
+  Chance loss;
+  for (const auto& [id, fault] : faults_) {
+    if (hits(fault, LinkFault::Type::cut, route)) return true;
+    if (hits(fault, LinkFault::Type::throttle, route)) loss = std::max(loss, fault.loss);
+  }
+  return loss > Chance{} && links_[route.link].random.happens(loss);
+}
+
+Duration Links::delay(const Route& route, std::optional<MessageKind> kind) const {
+  Duration total{};
+  for (const auto& [id, fault] : faults_) {
+    const bool selected = kind ? (fault.kinds >> raw(*kind) & 1U) != 0 : fault.holds_control;
+    if (selected && hits(fault, LinkFault::Type::delay, route)) total += fault.by;
+  }
+  return std::min(total, forever);
+}
+
+FaultId Links::add_fault(LinkFault fault) {
+  faults_.emplace_back(FaultId{next_fault_++}, std::move(fault));
+  return faults_.back().first;
+}
+
+void Links::remove_fault(FaultId id) {
+  std::erase_if(faults_, [id](const auto& entry) { return entry.first == id; });
+}
+
+}  // namespace highwater::sim

@@ -1,0 +1,119 @@
+// The wires between machines and the faults on them. Switches, routing and congestion control
+// are not modelled: each ordered pair of machines has a link to itself.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "sim/input.hpp"
+#include "sim/random.hpp"
+
+namespace highwater::sim {
+
+struct NetworkSpec {
+  Duration latency{250};
+  Duration jitter{50};  // each packet takes up to this much longer
+  Bandwidth bandwidth{1'000'000'000};
+  Duration cross_rack_latency{1000};  // instead of `latency`, between two different racks
+  bool operator==(const NetworkSpec&) const = default;
+};
+
+class NodeSet {
+ public:
+  NodeSet() = default;
+  NodeSet(std::initializer_list<NodeId> nodes) {
+    for (const NodeId node : nodes) insert(node);
+  }
+
+  void insert(NodeId node);
+  void erase(NodeId node);
+  [[nodiscard]] bool contains(NodeId node) const {
+    return raw(node) < members_.size() && members_[raw(node)];
+  }
+  [[nodiscard]] bool empty() const;
+
+ private:
+  std::vector<bool> members_;
+};
+
+struct LinkFault {
+  enum class Type : std::uint8_t {
+    cut,       // drops packets between `from` and `to`
+    delay,     // holds packets from `from` to `to`
+    throttle,  // thins the link between them, or loses some packets, both ways
+  };
+
+  Type type = Type::cut;
+  NodeSet from;
+  NodeSet to;
+  bool opened_by_from = false;  // only connections that `from` opened
+  Duration by{};
+  std::uint64_t kinds = ~std::uint64_t{0};  // bit N: a delay holds MessageKind N
+  bool holds_control = true;                // a delay also holds handshakes and closes
+  std::optional<Bandwidth> bandwidth;
+  Chance loss;
+};
+
+enum class FaultId : std::uint32_t {};
+
+// One direction of one connection.
+struct Route {
+  NodeId from{};
+  NodeId to{};
+  bool from_opener = false;
+  std::uint32_t link = 0;
+};
+
+class Links {
+ public:
+  Links(const NetworkSpec& spec, Random random) : spec_(spec), random_(random) {}
+
+  // `key` seeds the machine's links. Machines are added in the order of their ids.
+  void add_machine(std::uint64_t key, std::optional<std::uint32_t> rack);
+  Route route(NodeId from, NodeId to, bool from_opener);
+
+  // Takes the link for these bytes, no earlier than `ready`. Returns when the last one has left.
+  Instant transmit(const Route& route, Instant ready, Bytes bytes);
+  Duration draw_latency(const Route& route);
+  [[nodiscard]] Duration base_latency(const Route& route) const {
+    return links_[route.link].latency;
+  }
+  // Forgets every reservation beyond `now`, so that waiting packets can be sent afresh.
+  void clear_reservations(Instant now);
+
+  [[nodiscard]] bool has_faults() const { return !faults_.empty(); }
+  // Whether a packet that travels now is dropped.
+  bool draw_drop(const Route& route);
+  // No kind means a handshake or a close.
+  [[nodiscard]] Duration delay(const Route& route, std::optional<MessageKind> kind) const;
+
+  FaultId add_fault(LinkFault fault);
+  void remove_fault(FaultId id);
+
+ private:
+  struct Machine {
+    std::uint64_t key = 0;
+    std::optional<std::uint32_t> rack;
+  };
+  struct Link {
+    Random random;
+    Duration latency{};
+    Instant busy_until;
+  };
+
+  [[nodiscard]] Duration latency_between(NodeId from, NodeId to) const;
+  [[nodiscard]] Bandwidth bandwidth(const Route& route) const;
+
+  NetworkSpec spec_;
+  Random random_;
+  std::vector<Machine> machines_;
+  std::vector<Link> links_;
+  std::map<std::pair<NodeId, NodeId>, std::uint32_t> link_of_;
+  std::vector<std::pair<FaultId, LinkFault>> faults_;
+  std::uint32_t next_fault_ = 0;
+};
+
+}  // namespace highwater::sim

@@ -1,0 +1,160 @@
+// Connections that behave like TCP on Linux: in order or not at all, silent when cut, with
+// retransmissions that back off. A message travels as one packet. Slow start, fast retransmit and
+// keep-alive probes are not modelled.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "sim/event.hpp"
+#include "sim/fifo.hpp"
+#include "sim/links.hpp"
+
+namespace highwater::sim {
+
+// A message as the network sees it. Its contents stay with the World, under `slot`.
+struct Parcel {
+  std::uint32_t slot = 0;
+  MessageKind kind{};
+  Bytes bytes = 0;
+};
+
+// What a socket has for its process.
+struct SocketInput {
+  NodeId node{};
+  Cause cause = Cause::message;
+  Tag tag;
+  ConnectionId connection{};
+  Parcel parcel;
+};
+
+class Network {
+ public:
+  // The sender's and the receiver's socket buffers together.
+  static constexpr Bytes socket_buffers = Bytes{256} * 1024;
+
+  Network(const NetworkSpec& spec, Random random) : links_(spec, random) {}
+
+  void add_machine(std::uint64_t key, std::optional<std::uint32_t> rack);
+
+  // System calls. On a connection that is gone, they do nothing.
+  void listen(NodeId node, Port port, Tag tag);
+  void stop_listening(NodeId node, Port port);
+  ConnectionId connect(Agenda& agenda, NodeId from, NodeId to, Port port, Tag tag);
+  // The message starts to leave `after` from now. Returns false if the peer has reset the
+  // connection; the message is then dropped, and what is still unread with it.
+  bool send(Agenda& agenda, ConnectionId id, const Parcel& parcel, Duration after);
+  // Whether all that was sent fits in the socket buffers. If not, Cause::written follows.
+  bool await_written(ConnectionId id);
+  // What was sent is still delivered.
+  void close(Agenda& agenda, ConnectionId id);
+  void retag(ConnectionId id, Tag tag);
+  // A muted socket keeps what arrives, the peer's close included.
+  void mute(ConnectionId id);
+  void unmute(Agenda& agenda, ConnectionId id);
+  [[nodiscard]] std::optional<NodeId> peer(ConnectionId id) const;
+
+  // What happens to machines.
+  void end_process(Agenda& agenda, NodeId node);
+  void set_paused(Agenda& agenda, NodeId node, bool paused);
+  void power_off(NodeId node);
+  void power_on(NodeId node) { hosts_[raw(node)].powered = true; }
+
+  FaultId add_fault(LinkFault fault) { return links_.add_fault(std::move(fault)); }
+  void remove_fault(Agenda& agenda, FaultId id);
+  // Breaks the connections between the two sets, and says how many there were.
+  int reset(Agenda& agenda, const NodeSet& one, const NodeSet& other);
+
+  // Handles an Event::Type::arrival or Event::Type::readable.
+  std::optional<SocketInput> handle(Agenda& agenda, const Event& event);
+
+  // Slots of parcels that will never be delivered. The caller empties it.
+  std::vector<std::uint32_t>& discarded() { return discarded_; }
+  [[nodiscard]] std::size_t connection_count() const { return connections_.size(); }
+
+ private:
+  struct Packet {
+    enum class Type : std::uint8_t { syn, syn_ack, data, fin, rst };
+    Type type = Type::data;
+    Parcel parcel;
+    Instant departs;
+    Instant arrives;  // unless a fault gets in the way
+  };
+
+  // One end of a connection, with all that it has sent and the other end has not yet read.
+  struct Socket {
+    enum class State : std::uint8_t {
+      unborn,  // the handshake has not reached it
+      open,
+      closed,  // the process has let go, or the machine lost power
+    };
+
+    Route route;
+    Tag tag;
+    State state = State::unborn;
+    bool muted = false;
+    bool was_reset = false;
+    bool wants_written = false;
+    bool readable_scheduled = false;
+    std::uint8_t retransmissions = 0;
+    std::uint32_t arrival_stamp = 0;
+    Fifo<Packet> sent;
+    std::size_t arrived = 0;  // how many of `sent` wait in the other machine's kernel
+    Bytes unread_bytes = 0;
+  };
+
+  struct Connection {
+    std::array<Socket, 2> sockets;  // the opener's first
+    Port port{};
+    std::uint32_t generation = 0;  // 0 once both ends are done
+  };
+
+  struct Host {
+    bool powered = true;
+    bool paused = false;
+    std::vector<std::pair<Port, Tag>> listeners;
+  };
+
+  struct End {
+    std::uint32_t slot = 0;
+    std::uint8_t side = 0;
+    [[nodiscard]] End other() const { return {slot, static_cast<std::uint8_t>(1 - side)}; }
+  };
+
+  Socket& socket(End end) { return connections_[end.slot].sockets[end.side]; }
+  [[nodiscard]] ConnectionId id_of(End end) const;
+  [[nodiscard]] std::optional<End> open_end(ConnectionId id) const;
+  template <class Visit>
+  void for_each_end(Visit visit);
+
+  void transmit(Agenda& agenda, End from, Packet::Type type, const Parcel& parcel = {},
+                Duration after = {});
+  void schedule_arrival(Agenda& agenda, End from, Instant at);
+  std::optional<SocketInput> arrive(Agenda& agenda, End from);
+  bool is_held_up(Agenda& agenda, End from);
+  void retransmit(Agenda& agenda, End from);
+  void accept(Agenda& agenda, End at);
+  void bounce(Agenda& agenda, End from);
+  void deliver_reset(Agenda& agenda, End to);
+
+  [[nodiscard]] bool has_input(End end);
+  void schedule_readable(Agenda& agenda, End end);
+  std::optional<SocketInput> read(Agenda& agenda, End end);
+
+  void shut(Agenda& agenda, End end);
+  void discard_in_transit(End from, std::size_t keep = 0);
+  void discard_unread(End at);
+  void discard(Socket& sender, const Packet& packet);
+  void free_if_done(std::uint32_t slot);
+
+  Links links_;
+  std::vector<Host> hosts_;
+  Slab<Connection> connections_;
+  std::vector<std::uint32_t> discarded_;
+  std::uint32_t next_generation_ = 1;
+  std::uint32_t next_stamp_ = 1;
+};
+
+}  // namespace highwater::sim

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+
+#include "sim/machines.hpp"
+
+namespace highwater::sim {
+
+// Machines that send each other values of `Payload`. A copy is a fork: it goes on exactly as the
+// original would.
+//
+//   while (world.next_time() < end) {
+//     if (auto input = world.step()) processes[raw(input->node)].handle(*input);
+//   }
+template <class Payload>
+class World : public Machines {
+ public:
+  using Machines::Machines;
+
+  // See Network::send.
+  template <class Value>
+  bool send(ConnectionId connection, Value&& payload, MessageKind kind, Bytes bytes,
+            Duration after = {}) {
+    const Parcel parcel{payloads_.add(std::forward<Value>(payload)), kind, bytes};
+    return network().send(agenda(), connection, parcel, after);
+  }
+
+  // Plays the next event. Not every event concerns a process.
+  std::optional<Input<Payload>> step() {
+    free_discarded();
+    const std::optional<SocketInput> played = play_event();
+    if (!played) return std::nullopt;
+    Input<Payload> input{played->node, played->cause, played->tag, played->connection};
+    if (input.cause == Cause::message) {
+      // The receiver will send in its turn, which may move the slab.
+      delivered_ = std::move(payloads_[played->parcel.slot]);
+      payloads_.free(played->parcel.slot);
+      input.message = &delivered_;
+    }
+    return input;
+  }
+
+  [[nodiscard]] std::size_t undelivered_count() {
+    free_discarded();
+    return payloads_.size();
+  }
+
+ private:
+  void free_discarded() {
+    for (const std::uint32_t slot : network().discarded()) payloads_.free(slot);
+    network().discarded().clear();
+  }
+
+  Slab<Payload> payloads_;
+  Payload delivered_{};
+};
+
+}  // namespace highwater::sim

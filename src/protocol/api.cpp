@@ -1,0 +1,47 @@
+#include "protocol/api.hpp"
+
+#include <array>
+
+namespace highwater {
+namespace {
+
+constexpr auto api_table = std::to_array<ApiName>({
+    {"ApiVersions", only(Api::api_versions)},
+    {"Metadata", only(Api::metadata)},
+    {"InitProducerId", only(Api::init_producer_id)},
+    {"Produce", only(Api::produce)},
+    {"FetchConsumer", only(Api::consumer_fetch)},
+    {"FetchFollower", only(Api::replica_fetch)},
+    {"ListOffsets", only(Api::list_offsets)},
+    {"OffsetForLeaderEpoch", only(Api::offsets_for_leader_epoch)},
+    {"BrokerRegistration", only(Api::broker_registration)},
+    {"BrokerHeartbeat", only(Api::broker_heartbeat)},
+    {"AlterPartition", only(Api::alter_partition)},
+    {"ElectLeaders", only(Api::elect_leaders)},
+    {"Vote", only(Api::vote)},
+    {"BeginQuorumEpoch", only(Api::begin_quorum_epoch)},
+    {"EndQuorumEpoch", only(Api::end_quorum_epoch)},
+    {"FetchMetadata", only(Api::quorum_fetch)},
+    {"FetchSnapshot", only(Api::fetch_snapshot)},
+    {"Fetch", only(Api::consumer_fetch) | only(Api::replica_fetch) | only(Api::quorum_fetch)},
+});
+
+constexpr bool is_indexed_by_api() {
+  for (std::size_t index = 0; index + 1 < api_table.size(); ++index) {
+    if (api_table[index].apis != only(static_cast<Api>(index))) return false;
+  }
+  return true;
+}
+static_assert(is_indexed_by_api());
+
+}  // namespace
+
+std::string_view name_of(Api api) {
+  return api_table.at(static_cast<std::size_t>(api)).name;
+}
+
+std::span<const ApiName> api_names() {
+  return api_table;
+}
+
+}  // namespace highwater

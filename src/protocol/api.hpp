@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace highwater {
+
+// Kafka's APIs. Fetch is three, so that a fault can pick one of its uses.
+enum class Api : std::uint8_t {
+  api_versions,
+  metadata,
+  init_producer_id,
+  produce,
+  consumer_fetch,
+  replica_fetch,
+  list_offsets,
+  offsets_for_leader_epoch,
+  broker_registration,
+  broker_heartbeat,
+  alter_partition,
+  elect_leaders,
+  vote,
+  begin_quorum_epoch,
+  end_quorum_epoch,
+  quorum_fetch,
+  fetch_snapshot,
+};
+
+// Bit N stands for the Api whose number is N.
+using ApiSet = std::uint64_t;
+
+[[nodiscard]] constexpr ApiSet only(Api api) {
+  return ApiSet{1} << static_cast<unsigned>(api);
+}
+
+struct ApiName {
+  std::string_view name;
+  ApiSet apis = 0;
+};
+
+// As in Kafka's request metrics: "Produce", "FetchFollower".
+[[nodiscard]] std::string_view name_of(Api api);
+// Every Api's own name, then "Fetch" for its three uses.
+[[nodiscard]] std::span<const ApiName> api_names();
+
+}  // namespace highwater

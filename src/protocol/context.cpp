@@ -1,0 +1,22 @@
+#include "protocol/context.hpp"
+
+namespace highwater {
+
+std::optional<NodeId> Context::address_of(BrokerId broker) const {
+  const auto entry = environment_->addresses.find(broker);
+  if (entry == environment_->addresses.end()) return std::nullopt;
+  return entry->second;
+}
+
+bool Context::send(ConnectionId connection, Message&& message, Duration after) {
+  const Api api = api_of(message);
+  const Bytes bytes = wire_size(message);
+  if (wants_detail()) {
+    if (const auto peer = network().peer(connection)) {
+      observe(MessageSent{*peer, api, is_request(message), bytes});
+    }
+  }
+  return world().send(connection, std::move(message), sim::MessageKind{raw(api)}, bytes, after);
+}
+
+}  // namespace highwater

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+namespace highwater {
+
+// Kafka's error codes. Those below -1 are exceptions that a client raises by itself.
+enum class Error : std::int16_t {
+  none = 0,
+  offset_out_of_range = 1,
+  unknown_topic_or_partition = 3,
+  leader_not_available = 5,
+  not_leader_or_follower = 6,
+  request_timed_out = 7,
+  message_too_large = 10,
+  network_exception = 13,
+  coordinator_load_in_progress = 14,
+  record_list_too_large = 18,
+  not_enough_replicas = 19,
+  not_enough_replicas_after_append = 20,
+  invalid_replication_factor = 38,
+  not_controller = 41,
+  invalid_request = 42,
+  out_of_order_sequence_number = 45,
+  invalid_producer_epoch = 47,
+  kafka_storage_error = 56,
+  unknown_producer_id = 59,
+  fenced_leader_epoch = 74,
+  unknown_leader_epoch = 75,
+  stale_broker_epoch = 77,
+  offset_not_available = 78,
+  preferred_leader_not_available = 80,
+  eligible_leaders_not_available = 83,
+  election_not_needed = 84,
+  invalid_update_version = 95,
+  snapshot_not_found = 98,
+  unknown_topic_id = 100,
+  duplicate_broker_registration = 101,
+  broker_id_not_registered = 102,
+  ineligible_replica = 107,
+
+  delivery_timeout = -2,     // delivery.timeout.ms ran out
+  max_block_timeout = -3,    // max.block.ms ran out, waiting for metadata or memory
+  record_too_large = -4,     // above max.request.size or buffer.memory
+  producer_closed = -5,      // the producer ended with the record unanswered
+  log_truncation = -6,       // LogTruncationException
+  no_offset_for_partition = -7,
+};
+
+// As Kafka spells it: "NOT_LEADER_OR_FOLLOWER".
+[[nodiscard]] std::string_view name_of(Error error);
+[[nodiscard]] std::optional<Error> error_named(std::string_view name);
+[[nodiscard]] std::span<const Error> all_errors();
+
+// A subclass of RetriableException.
+[[nodiscard]] bool is_retriable(Error error);
+// A subclass of InvalidMetadataException.
+[[nodiscard]] bool invalidates_metadata(Error error);
+
+}  // namespace highwater

@@ -1,0 +1,94 @@
+// Kafka's identifiers and counters, as distinct types: mixing two up does not compile.
+#pragma once
+
+#include <algorithm>
+#include <boost/container/small_vector.hpp>
+#include <compare>
+#include <cstdint>
+
+#include "sim/input.hpp"
+#include "sim/units.hpp"
+
+namespace highwater {
+
+using namespace std::chrono_literals;
+
+using sim::Bytes;
+using sim::ConnectionId;
+using sim::Duration;
+using sim::forever;
+using sim::Instant;
+using sim::never;
+using sim::NodeId;
+using sim::raw;
+using sim::time_zero;
+
+template <class T, std::size_t InPlace>
+using SmallVector = boost::container::small_vector<T, InPlace>;
+
+enum class BrokerId : std::int32_t {};
+enum class RackId : std::uint32_t {};
+enum class TopicId : std::uint32_t {};
+// Counts the partitions of all topics, in order of creation, so that it can index a vector.
+enum class PartitionId : std::uint32_t {};
+
+enum class LeaderEpoch : std::int32_t {};
+enum class PartitionEpoch : std::int32_t {};
+enum class BrokerEpoch : std::int64_t {};
+enum class QuorumEpoch : std::int32_t {};
+// Drawn afresh each time a broker's process starts.
+enum class IncarnationId : std::uint64_t {};
+
+enum class ProducerId : std::int64_t {};
+enum class ProducerEpoch : std::int16_t {};
+inline constexpr ProducerId no_producer_id{-1};
+
+template <class Epoch>
+  requires std::is_enum_v<Epoch>
+[[nodiscard]] constexpr Epoch next(Epoch epoch) {
+  return static_cast<Epoch>(raw(epoch) + 1);
+}
+
+// A place in a log. The difference of two is a number of records.
+template <class Log>
+struct Position {
+  std::int64_t value = 0;
+
+  auto operator<=>(const Position&) const = default;
+  constexpr Position& operator+=(std::int64_t records) {
+    value += records;
+    return *this;
+  }
+  friend constexpr Position operator+(Position at, std::int64_t records) { return at += records; }
+  friend constexpr Position operator-(Position at, std::int64_t records) { return at += -records; }
+  friend constexpr std::int64_t operator-(Position to, Position from) {
+    return to.value - from.value;
+  }
+};
+
+using Offset = Position<struct PartitionLog>;
+using MetadataOffset = Position<struct MetadataPartitionLog>;
+
+// Where a leader epoch ends in some replica's log.
+struct EpochEnd {
+  LeaderEpoch epoch{};
+  Offset end;
+  bool operator==(const EpochEnd&) const = default;
+};
+
+using BrokerList = SmallVector<BrokerId, 4>;
+
+template <class Range, class Value>
+[[nodiscard]] constexpr bool contains(const Range& range, const Value& value) {
+  return std::find(range.begin(), range.end(), value) != range.end();
+}
+
+// Makes one visitor of several lambdas.
+template <class... Cases>
+struct Overloaded : Cases... {
+  using Cases::operator()...;
+};
+template <class... Cases>
+Overloaded(Cases...) -> Overloaded<Cases...>;
+
+}  // namespace highwater

@@ -1,0 +1,69 @@
+#include "protocol/message.hpp"
+
+namespace highwater {
+namespace {
+
+constexpr Bytes header_bytes = 64;
+constexpr Bytes entry_bytes = 32;
+
+Bytes bytes_for(std::size_t entries) {
+  return entry_bytes * static_cast<Bytes>(entries);
+}
+
+Bytes body_size(const ProduceRequest& request) {
+  Bytes bytes = bytes_for(request.partitions.size());
+  for (const auto& partition : request.partitions) bytes += partition.batch.bytes;
+  return bytes;
+}
+
+Bytes body_size(const FetchResponse& response) {
+  Bytes bytes = bytes_for(response.partitions.size());
+  for (const Batch& batch : response.batches) bytes += batch.bytes;
+  return bytes;
+}
+
+Bytes body_size(const MetadataResponse& response) {
+  Bytes bytes = bytes_for(response.brokers.size());
+  for (const auto& topic : response.topics) bytes += bytes_for(topic.partitions.size());
+  return bytes;
+}
+
+Bytes body_size(const QuorumFetchResponse& response) {
+  if (response.entries.empty()) return 0;
+  return entry_bytes * (response.entries.back().end_offset() - response.entries[0].base_offset);
+}
+
+Bytes body_size(const FetchSnapshotResponse& response) {
+  if (!response.image) return 0;
+  return bytes_for(response.image->brokers.size() + response.image->partitions.size());
+}
+
+template <class Body>
+Bytes body_size(const Body& body) {
+  if constexpr (requires { body.partitions.size(); }) {
+    return bytes_for(body.partitions.size());
+  } else {
+    return 0;
+  }
+}
+
+}  // namespace
+
+// Message lists its pairs in the order of Api, but for the one pair that serves two kinds of fetch.
+Api api_of(const Message& message) {
+  static_assert(std::variant_size_v<Message> == std::size_t{2} * raw(Api::fetch_snapshot));
+  if (const auto* fetch = std::get_if<FetchRequest>(&message)) {
+    return fetch->replica ? Api::replica_fetch : Api::consumer_fetch;
+  }
+  if (const auto* fetched = std::get_if<FetchResponse>(&message)) {
+    return fetched->to_replica ? Api::replica_fetch : Api::consumer_fetch;
+  }
+  const std::size_t pair = message.index() / 2;
+  return static_cast<Api>(pair < raw(Api::consumer_fetch) ? pair : pair + 1);
+}
+
+Bytes wire_size(const Message& message) {
+  return header_bytes + std::visit([](const auto& body) { return body_size(body); }, message);
+}
+
+}  // namespace highwater

@@ -1,0 +1,130 @@
+// The cluster's metadata: the records that change it, and the image that they add up to.
+// Shared parts are immutable, so that a hundred brokers' copies cost little more than one.
+#pragma once
+
+#include <boost/container/flat_map.hpp>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "protocol/ids.hpp"
+#include "protocol/settings.hpp"
+
+namespace highwater {
+
+struct BrokerRegistration {
+  BrokerId id{};
+  BrokerEpoch epoch{};
+  IncarnationId incarnation{};
+  std::optional<RackId> rack;
+  bool fenced = true;
+  bool in_controlled_shutdown = false;
+
+  [[nodiscard]] bool is_active() const { return !fenced && !in_controlled_shutdown; }
+};
+
+struct PartitionState {
+  TopicId topic{};
+  std::int32_t index = 0;  // within the topic
+  BrokerList replicas;
+  BrokerList isr;
+  BrokerList elr;
+  BrokerList last_known_elr;  // at most one: who led when the partition lost its leader
+  std::optional<BrokerId> leader;
+  LeaderEpoch leader_epoch{};
+  PartitionEpoch partition_epoch{};
+  bool recovering = false;  // after an unclean election, until the leader's first ISR change
+
+  bool operator==(const PartitionState&) const = default;
+};
+
+struct Topic {
+  std::string name;
+  TopicOverrides overrides;
+  std::vector<PartitionId> partitions;
+};
+
+enum class ElectedFrom : std::uint8_t { isr, elr, last_known_leader, unclean };
+
+enum class ElectionType : std::uint8_t { preferred, unclean };
+
+// Why the controller changed a partition. Kafka does not store this; it is for explanations.
+struct ChangeReason {
+  enum class Trigger : std::uint8_t {
+    created,
+    broker_fenced,
+    broker_unfenced,
+    controlled_shutdown,
+    clean_registration,
+    unclean_registration,
+    alter_partition,
+    preferred_rebalance,  // the controller's own periodic elections
+    unclean_sweep,
+    preferred_request,  // an operator's
+    unclean_request,
+  };
+
+  Trigger trigger = Trigger::created;
+  std::optional<BrokerId> broker;           // the one that was fenced, asked, and so on
+  std::optional<ElectedFrom> elected_from;  // if a new leader was elected
+};
+
+struct RegisterBrokerRecord {
+  BrokerRegistration registration;
+  bool after_clean_shutdown = false;  // as the controller judged it; for explanations
+};
+
+struct BrokerChangeRecord {
+  enum class Change : std::uint8_t {
+    fenced_by_timeout,
+    fenced_on_request,
+    unfenced,
+    controlled_shutdown,
+  };
+  BrokerId broker{};
+  Change change{};
+};
+
+struct PartitionRecord {
+  PartitionId partition{};
+  std::shared_ptr<const PartitionState> state;  // whole, where Kafka stores a difference
+  ChangeReason reason;
+};
+
+using MetadataRecord = std::variant<RegisterBrokerRecord, BrokerChangeRecord, PartitionRecord>;
+
+// The records of one controller operation, which commit together or not at all.
+struct MetadataEntry {
+  MetadataOffset base_offset;
+  QuorumEpoch epoch{};
+  Instant appended_at;
+  std::shared_ptr<const std::vector<MetadataRecord>> records;  // none: a no-op or a leader change
+
+  [[nodiscard]] MetadataOffset end_offset() const {
+    return base_offset + (records ? std::ssize(*records) : 1);
+  }
+};
+
+struct MetadataImage {
+  boost::container::flat_map<BrokerId, BrokerRegistration> brokers;
+  std::vector<std::shared_ptr<const Topic>> topics;               // by TopicId
+  std::vector<std::shared_ptr<const PartitionState>> partitions;  // by PartitionId
+  TopicOverrides cluster_overrides;
+  MetadataOffset end_offset;  // everything below it has been applied
+
+  void apply(const MetadataEntry& entry);
+  void apply(const MetadataRecord& record);
+
+  // Null if there is none.
+  [[nodiscard]] const BrokerRegistration* find(BrokerId broker) const;
+  [[nodiscard]] const Topic* find(TopicId topic) const;
+  [[nodiscard]] const PartitionState* find(PartitionId partition) const;
+
+  [[nodiscard]] bool is_active(BrokerId broker) const;
+  // As a server with these defaults in its own file sees them.
+  [[nodiscard]] TopicSettings settings_of(TopicId topic, const TopicSettings& defaults) const;
+};
+
+}  // namespace highwater

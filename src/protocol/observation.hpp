@@ -1,0 +1,245 @@
+// What nodes report as they work: the one stream that feeds the audit, the result and the trace.
+// Nothing that a node does depends on who is listening.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "protocol/api.hpp"
+#include "protocol/batch.hpp"
+#include "protocol/errors.hpp"
+#include "protocol/metadata.hpp"
+
+namespace highwater {
+
+// --- The timeline and the life of processes
+
+struct StepPlayed {
+  std::uint32_t step = 0;  // its place in the scenario's timeline
+  bool released = false;   // its `for` has run out
+  std::vector<NodeId> nodes;
+  std::vector<NodeId> peers;  // `to` or `except`
+};
+
+struct SettlingBegan {};
+
+struct ProcessStarted {
+  IncarnationId incarnation{};
+  bool by_supervisor = false;
+};
+
+enum class ExitReason : std::uint8_t {
+  stopped,
+  killed,
+  power_cut,
+  disk_failure,
+  registration_timeout,
+  metadata_fault,  // its copy of the metadata log contradicts the quorum's
+  client_error,    // an exception reached the application
+};
+
+struct ProcessEnded {
+  ExitReason reason = ExitReason::stopped;
+  std::optional<BrokerEpoch> marker;  // the clean-shutdown marker that a broker left
+};
+
+struct PowerLost {
+  bool wiped = false;
+};
+
+// --- Brokers
+
+enum class BrokerPhase : std::uint8_t {
+  starting,    // registering, and catching up on metadata
+  recovering,  // loading its logs, then waiting to be unfenced
+  running,
+  controlled_shutdown,
+  flushing,
+};
+
+struct BrokerPhaseChanged {
+  BrokerPhase phase = BrokerPhase::starting;
+};
+
+struct RoleChanged {
+  PartitionId partition{};
+  std::optional<BrokerId> leader;
+  LeaderEpoch epoch{};
+  bool leads = false;
+  Offset log_end;
+  Offset high_watermark;
+};
+
+struct HighWatermarkMoved {
+  PartitionId partition{};
+  LeaderEpoch epoch{};
+  bool leads = false;
+  Offset high_watermark;
+};
+
+// Batches left the end of a replica's log.
+struct LogCut {
+  enum class Cause : std::uint8_t {
+    divergence,    // the leader's log differs from here on
+    out_of_range,  // the leader's log ends before this one, or starts after it
+    power_cut,
+    wipe,
+  };
+  PartitionId partition{};
+  Cause cause = Cause::divergence;
+  std::optional<BrokerId> leader;  // whom it was following
+  Offset to;
+  Offset high_watermark;  // before the cut
+  std::shared_ptr<const std::vector<Batch>> removed;
+};
+
+struct LogStartMoved {
+  PartitionId partition{};
+  Offset log_start;
+};
+
+struct IsrProposed {
+  PartitionId partition{};
+  BrokerList from;
+  BrokerList to;
+};
+
+struct IsrProposalRefused {
+  PartitionId partition{};
+  Error error = Error::none;
+};
+
+// A client was told the latest offset.
+struct LatestOffsetAnswered {
+  PartitionId partition{};
+  LeaderEpoch epoch{};
+  Offset offset;
+};
+
+// --- The quorum
+
+enum class QuorumRole : std::uint8_t {
+  unattached,
+  follower,
+  prospective,
+  candidate,
+  leader,
+  resigned,
+};
+
+// Voters only.
+struct QuorumRoleChanged {
+  QuorumRole role = QuorumRole::unattached;
+  QuorumEpoch epoch{};
+  std::optional<NodeId> leader;
+};
+
+struct ControllerActivated {
+  QuorumEpoch epoch{};
+  std::shared_ptr<const MetadataImage> image;  // all of it committed
+};
+
+// A replica, voter or observer, has learnt that this entry of its own log is committed. It
+// reports entries in order, and again after a restart; those in a snapshot it does not.
+struct MetadataCommitted {
+  MetadataEntry entry;
+};
+
+// --- Clients
+
+// The application called send() this many times.
+struct RecordsOffered {
+  std::int64_t count = 0;
+};
+
+struct RecordsAcked {
+  PartitionId partition{};
+  BrokerId broker{};
+  Records records;
+  std::optional<Offset> base_offset;  // unknown under acks=0
+  Instant first_offered_at;
+  Instant last_offered_at;
+};
+
+// The application was told that these failed, or never heard back.
+struct RecordsFailed {
+  std::optional<PartitionId> partition;  // none: they were never given one; only the count holds
+  Records records;
+  Error error = Error::none;
+};
+
+// Once per batch, partition or request that met the error, whether or not it is retried.
+struct ClientSawError {
+  Error error = Error::none;
+  std::optional<PartitionId> partition;
+  std::optional<BrokerId> broker;
+};
+
+struct ProducerEpochBumped {
+  ProducerEpoch epoch{};
+};
+
+// poll() returned these to the application.
+struct RecordsConsumed {
+  PartitionId partition{};
+  Offset base_offset;
+  Records records;
+};
+
+struct PositionMoved {
+  enum class Cause : std::uint8_t { first_position, out_of_range, truncation };
+  PartitionId partition{};
+  Cause cause = Cause::first_position;
+  std::optional<Offset> from;
+  Offset to;
+};
+
+struct AdminFinished {
+  std::uint32_t call = 0;
+  Error error = Error::none;
+  std::optional<Offset> offset;  // list_offsets: the answer
+  std::int32_t elected = 0;      // elect: how many partitions got a new leader
+};
+
+// --- Detail, reported only while someone asks for it
+
+struct MessageSent {
+  NodeId to{};
+  Api api{};
+  bool is_request = false;
+  Bytes bytes = 0;
+};
+
+struct BatchAppended {
+  PartitionId partition{};
+  bool leads = false;
+  Batch batch;
+};
+
+// The stages of Kafka's request metrics.
+struct RequestServed {
+  Api api{};
+  Duration request_queue{};
+  Duration local{};
+  Duration remote{};
+  Duration response_queue{};
+  Duration response_send{};
+};
+
+using Fact =
+    std::variant<StepPlayed, SettlingBegan, ProcessStarted, ProcessEnded, PowerLost,
+                 BrokerPhaseChanged, RoleChanged, HighWatermarkMoved, LogCut, LogStartMoved,
+                 IsrProposed, IsrProposalRefused, LatestOffsetAnswered, QuorumRoleChanged,
+                 ControllerActivated, MetadataCommitted, RecordsOffered, RecordsAcked,
+                 RecordsFailed, ClientSawError, ProducerEpochBumped, RecordsConsumed, PositionMoved,
+                 AdminFinished, MessageSent, BatchAppended, RequestServed>;
+
+struct Observation {
+  Instant at;
+  NodeId node{};
+  Fact fact;
+};
+
+}  // namespace highwater

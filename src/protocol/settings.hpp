@@ -1,0 +1,155 @@
+// Configuration as nodes read it: typed, with every default filled in. Keys, defaults and ranges
+// are declared in the catalogue, which is the only source of these values. "Unlimited" is
+// `forever` for a time and `unlimited` for a number.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+
+#include "protocol/batch.hpp"
+
+namespace highwater {
+
+inline constexpr std::int64_t unlimited = std::numeric_limits<std::int64_t>::max();
+
+// What a release does, where releases differ. Protocol code asks for a rule, never a version.
+struct Rules {
+  bool eligible_leader_replicas = true;  // KIP-966
+  bool operator==(const Rules&) const = default;
+};
+
+struct TopicSettings {
+  std::int32_t min_insync_replicas{};
+  bool unclean_leader_election{};
+  std::int64_t flush_messages{};
+  Duration flush_interval{};
+  Bytes segment_bytes{};
+  Duration segment_age{};
+  Duration retention_time{};
+  Bytes retention_bytes{};
+  Bytes max_message_bytes{};
+};
+
+// Settings kept in the cluster's metadata. They beat those in a server's own file.
+struct TopicOverrides {
+  std::optional<std::int32_t> min_insync_replicas;
+  std::optional<bool> unclean_leader_election;
+  std::optional<std::int64_t> flush_messages;
+  std::optional<Duration> flush_interval;
+  std::optional<Bytes> segment_bytes;
+  std::optional<Duration> segment_age;
+  std::optional<Duration> retention_time;
+  std::optional<Bytes> retention_bytes;
+  std::optional<Bytes> max_message_bytes;
+
+  [[nodiscard]] TopicSettings over(const TopicSettings& defaults) const;
+};
+
+// What every user of Kafka's NetworkClient has, servers included.
+struct ConnectionSettings {
+  Duration request_timeout{};
+  Duration reconnect_backoff{};
+  Duration reconnect_backoff_max{};
+  Duration connection_setup_timeout{};
+  Duration connection_setup_timeout_max{};
+};
+
+struct QuorumSettings {
+  Duration election_timeout{};
+  Duration election_backoff_max{};
+  Duration fetch_timeout{};
+  Duration request_timeout{};
+  Duration retry_backoff{};
+  Duration append_linger{};
+  Duration max_idle_interval{};  // zero: no no-op records
+  Duration max_snapshot_interval{};
+};
+
+// One server.properties.
+struct ServerSettings {
+  TopicSettings topic_defaults;
+  QuorumSettings quorum;
+  ConnectionSettings connection;
+
+  std::int32_t network_threads{};
+  std::int32_t io_threads{};
+  std::int32_t queued_max_requests{};
+
+  Duration replica_lag_time_max{};
+  Duration replica_fetch_wait_max{};
+  Duration replica_fetch_backoff{};
+  Duration replica_socket_timeout{};
+  Bytes replica_fetch_min_bytes{};
+  Bytes replica_fetch_max_bytes{};
+  Bytes replica_fetch_response_max_bytes{};
+  std::int32_t replica_fetchers{};
+
+  Duration high_watermark_checkpoint_interval{};
+  Duration recovery_point_checkpoint_interval{};
+  Duration log_start_checkpoint_interval{};
+  Duration flush_scheduler_interval{};
+  Duration retention_check_interval{};
+  Duration producer_id_expiration{};
+
+  Duration heartbeat_interval{};
+  Duration session_timeout{};
+  Duration initial_registration_timeout{};
+  bool controlled_shutdown{};
+
+  bool auto_leader_rebalance{};
+  Duration leader_imbalance_check_interval{};
+  Duration unclean_election_interval{};
+};
+
+// Processor time per request, which no Kafka setting controls.
+struct ServiceTimes {
+  Duration network{10};  // a network thread reads a request, or writes a response
+  Duration io{40};       // an I/O thread handles a request
+  bool operator==(const ServiceTimes&) const = default;
+};
+
+struct ClientSettings {
+  ConnectionSettings connection;
+  Duration retry_backoff{};
+  Duration retry_backoff_max{};
+  Duration metadata_max_age{};
+  bool rebootstrap{};  // metadata.recovery.strategy
+  Duration rebootstrap_trigger{};
+};
+
+struct ProducerSettings {
+  ClientSettings client;
+  Acks acks{};
+  bool idempotent{};  // after Kafka's rules for conflicting settings
+  std::int32_t retries{};
+  std::int32_t max_in_flight{};
+  Duration linger{};
+  Duration max_block{};
+  Duration delivery_timeout{};
+  Bytes batch_size{};
+  Bytes buffer_memory{};
+  Bytes max_request_size{};
+  bool compressed{};  // compression.type is not none
+  bool adaptive_partitioning{};
+  bool partitioner_ignores_keys{};
+};
+
+enum class OffsetReset : std::uint8_t { earliest, latest, none };
+
+struct ConsumerSettings {
+  ClientSettings client;
+  OffsetReset auto_offset_reset{};
+  Bytes fetch_min_bytes{};
+  Bytes fetch_max_bytes{};
+  Bytes max_partition_fetch_bytes{};
+  Duration fetch_max_wait{};
+  std::int32_t max_poll_records{};
+};
+
+struct AdminSettings {
+  ClientSettings client;
+  Duration api_timeout{};  // default.api.timeout.ms
+};
+
+}  // namespace highwater
