@@ -1,0 +1,114 @@
+// A scenario as a plain value. Counts, numbers of brokers, dealt racks and topic globs have been
+// expanded. The default of each member is the default of the file format.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "protocol/config.hpp"
+#include "protocol/release.hpp"
+#include "protocol/settings.hpp"
+#include "scenario/timeline.hpp"
+#include "sim/disk.hpp"
+#include "sim/links.hpp"
+
+namespace highwater::scenario {
+
+// A broker or a dedicated controller. The two kinds are numbered apart, so ids may coincide.
+struct Server {
+  BrokerId id{};
+  std::optional<std::string> rack;
+  Config config;  // on top of the cluster's
+  bool operator==(const Server&) const = default;
+};
+
+// Servers with the ids 1 to `count`.
+[[nodiscard]] std::vector<Server> numbered_servers(std::int32_t count);
+
+struct Cluster {
+  std::vector<Server> brokers = numbered_servers(3);
+  std::vector<Server> controllers = numbered_servers(3);  // empty: combined mode
+  std::optional<BrokerId> active_controller;
+  Config config;
+  sim::NetworkSpec network;
+  sim::DiskSpec disk;
+  ServiceTimes service_time;
+  Duration startup_time = 3s;
+
+  [[nodiscard]] bool combined() const { return controllers.empty(); }
+  // The quorum, in ascending order. Combined: every broker, or the lowest three of more than five.
+  [[nodiscard]] std::vector<BrokerId> voters() const;
+  // `active_controller`, or else the voter with the highest id.
+  [[nodiscard]] BrokerId first_active_controller() const;
+  bool operator==(const Cluster&) const = default;
+};
+
+// Leaves the placement of replicas to Kafka.
+struct Spread {
+  std::int32_t partitions = 1;
+  std::int32_t replication_factor = 1;
+  bool operator==(const Spread&) const = default;
+};
+
+// The replicas of each partition, the preferred leader first.
+using Assignment = std::vector<BrokerList>;
+
+struct Topic {
+  std::string name;
+  std::variant<Spread, Assignment> layout;
+  Config config;
+
+  [[nodiscard]] std::int32_t partition_count() const;
+  bool operator==(const Topic&) const = default;
+};
+
+// What producers and consumers have in common.
+struct Client {
+  std::string name;
+  std::vector<std::string> topics;
+  Duration from{};
+  std::optional<std::string> rack;
+  std::vector<BrokerId> bootstrap;  // empty: every broker
+  Config config;
+  bool operator==(const Client&) const = default;
+};
+
+struct Producer : Client {
+  std::int64_t records_per_million_seconds = 100'000'000;  // over all its topics
+  std::optional<Duration> until;                           // exclusive
+  std::optional<std::int64_t> records;                     // it stops at whichever comes first
+  Bytes record_size = 1000;
+  bool sync = false;
+  std::optional<std::int64_t> keys;       // none: null keys
+  std::optional<std::int32_t> partition;  // of each of its topics; never with `keys`
+  std::int32_t compression_percent = 50;  // of the original size, if compression.type is set
+  bool operator==(const Producer&) const = default;
+};
+
+struct Consumer : Client {
+  Duration processing_time{};  // per record
+  std::optional<Duration> poll_end_offsets;
+  bool operator==(const Consumer&) const = default;
+};
+
+struct Scenario {
+  std::string name;
+  std::string description;
+  Release kafka;
+  std::vector<Fix> without;
+  std::vector<Fix> with;
+  std::uint64_t seed = 1;
+  Duration duration = 60s;
+  Cluster cluster;
+  std::vector<Topic> topics;
+  std::vector<Producer> producers;
+  std::vector<Consumer> consumers;
+  std::vector<Step> timeline;
+  Outcome expect;
+  bool operator==(const Scenario&) const = default;
+};
+
+}  // namespace highwater::scenario

@@ -1,0 +1,58 @@
+// How a scenario names partitions and nodes. Names are resolved when a step happens.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "protocol/ids.hpp"
+
+namespace highwater::scenario {
+
+struct PartitionName {
+  std::string topic;
+  std::int32_t index = 0;
+  bool operator==(const PartitionName&) const = default;
+};
+
+struct Selector {
+  enum class Kind : std::uint8_t {
+    broker,      // id
+    controller,  // id; in combined mode, that broker's whole process
+    client,      // name
+    brokers,
+    controllers,
+    clients,
+    active_controller,
+    leader,     // partition
+    followers,  // partition
+    rack,       // name; the clients that declare it too
+    down,
+    all,
+  };
+
+  Kind kind = Kind::all;
+  BrokerId id{};
+  std::string name;
+  PartitionName partition;
+  bool operator==(const Selector&) const = default;
+};
+
+// The union of what each one matches.
+using Selectors = std::vector<Selector>;
+
+// "orders-0"
+[[nodiscard]] std::string to_text(const PartitionName& partition);
+[[nodiscard]] std::optional<PartitionName> parse_partition(std::string_view text);
+
+// "broker-1", "leader(orders-0)"
+[[nodiscard]] std::string to_text(const Selector& selector);
+
+// `*` stands for any run of characters and `?` for one. Letter case matters.
+[[nodiscard]] bool glob_matches(std::string_view pattern, std::string_view name);
+[[nodiscard]] bool is_glob(std::string_view pattern);
+
+}  // namespace highwater::scenario
