@@ -101,6 +101,7 @@ class Disk {
     Bytes bytes = 0;
   };
 
+  [[nodiscard]] bool is_dirty_beyond(Bytes percent) const;
   void list_dirty(Agenda& agenda, FileId file);
   void schedule_writeback(Agenda& agenda);
   void write_back_expired(Agenda& agenda);
@@ -110,6 +111,8 @@ class Disk {
   void schedule_head(Agenda& agenda);
   void finish_head(Agenda& agenda);
   void release_writers(Agenda& agenda);
+  void forget_queue();
+  void uncache(FileId file, Bytes up_to);
   void evict();
   void notify(Agenda& agenda, Waiter waiter) const;
 

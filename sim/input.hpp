@@ -27,8 +27,8 @@ struct Tag {
 
 enum class Cause : std::uint8_t {
   timer,
-  connected,     // a connection that this process opened is ready
-  accepted,      // a peer has connected; the tag is the listener's
+  connected,  // a connection that this process opened is ready
+  accepted,   // a peer has connected; the tag is the listener's
   message,
   written,       // all that was sent now fits in the socket buffers, having not fitted before
   disconnected,  // refused, reset, timed out or closed by the peer; the connection is gone

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/assert.hpp"
+
 namespace highwater::sim {
 namespace {
 
@@ -57,7 +59,8 @@ Duration Links::latency_between(NodeId from, NodeId to) const {
   if (from == to) return loopback_latency;
   const auto& here = machines_[raw(from)].rack;
   const auto& there = machines_[raw(to)].rack;
-  const Duration latency = here && there && here != there ? spec_.cross_rack_latency : spec_.latency;
+  const Duration latency =
+      here && there && here != there ? spec_.cross_rack_latency : spec_.latency;
   // A round trip that took no time would let two nodes talk for ever within one instant.
   return std::max(latency, Duration{1});
 }
@@ -110,8 +113,12 @@ FaultId Links::add_fault(LinkFault fault) {
   return faults_.back().first;
 }
 
-void Links::remove_fault(FaultId id) {
-  std::erase_if(faults_, [id](const auto& entry) { return entry.first == id; });
+LinkFault::Type Links::remove_fault(FaultId id) {
+  const auto entry = std::ranges::find(faults_, id, &std::pair<FaultId, LinkFault>::first);
+  HW_ASSERT(entry != faults_.end());
+  const LinkFault::Type type = entry->second.type;
+  faults_.erase(entry);
+  return type;
 }
 
 }  // namespace highwater::sim

@@ -91,7 +91,7 @@ class Links {
   [[nodiscard]] Duration delay(const Route& route, std::optional<MessageKind> kind) const;
 
   FaultId add_fault(LinkFault fault);
-  void remove_fault(FaultId id);
+  LinkFault::Type remove_fault(FaultId id);
 
  private:
   struct Machine {

@@ -65,6 +65,7 @@ class Machines {
 
   std::optional<SocketInput> hand_over(const Event& event);
   void forget_process(NodeId node);
+  void record(const Event& event, const Parcel& parcel);
 
   Random random_;
   Agenda agenda_;

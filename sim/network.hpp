@@ -59,7 +59,7 @@ class Network {
   // What happens to machines.
   void end_process(Agenda& agenda, NodeId node);
   void set_paused(Agenda& agenda, NodeId node, bool paused);
-  void power_off(NodeId node);
+  void power_off(Instant now, NodeId node);
   void power_on(NodeId node) { hosts_[raw(node)].powered = true; }
 
   FaultId add_fault(LinkFault fault) { return links_.add_fault(std::move(fault)); }
@@ -81,6 +81,8 @@ class Network {
     Parcel parcel;
     Instant departs;
     Instant arrives;  // unless a fault gets in the way
+
+    [[nodiscard]] Cause cause() const;
   };
 
   // One end of a connection, with all that it has sent and the other end has not yet read.
@@ -103,6 +105,10 @@ class Network {
     Fifo<Packet> sent;
     std::size_t arrived = 0;  // how many of `sent` wait in the other machine's kernel
     Bytes unread_bytes = 0;
+
+    [[nodiscard]] bool has_written() const {
+      return wants_written && unread_bytes <= socket_buffers;
+    }
   };
 
   struct Connection {
@@ -126,8 +132,7 @@ class Network {
   Socket& socket(End end) { return connections_[end.slot].sockets[end.side]; }
   [[nodiscard]] ConnectionId id_of(End end) const;
   [[nodiscard]] std::optional<End> open_end(ConnectionId id) const;
-  template <class Visit>
-  void for_each_end(Visit visit);
+  [[nodiscard]] std::vector<End> ends_on(std::optional<NodeId> node) const;
 
   void transmit(Agenda& agenda, End from, Packet::Type type, const Parcel& parcel = {},
                 Duration after = {});
@@ -135,18 +140,19 @@ class Network {
   std::optional<SocketInput> arrive(Agenda& agenda, End from);
   bool is_held_up(Agenda& agenda, End from);
   void retransmit(Agenda& agenda, End from);
+  void retime(End from, Instant now);
   void accept(Agenda& agenda, End at);
   void bounce(Agenda& agenda, End from);
   void deliver_reset(Agenda& agenda, End to);
 
   [[nodiscard]] bool has_input(End end);
   void schedule_readable(Agenda& agenda, End end);
-  std::optional<SocketInput> read(Agenda& agenda, End end);
+  SocketInput read(Agenda& agenda, End end);
 
   void shut(Agenda& agenda, End end);
   void discard_in_transit(End from, std::size_t keep = 0);
   void discard_unread(End at);
-  void discard(Socket& sender, const Packet& packet);
+  void discard(const Packet& packet, Socket& sender);
   void free_if_done(std::uint32_t slot);
 
   Links links_;

@@ -1,6 +1,7 @@
 // Simulated time and sizes. All are integers, so that no result depends on rounding.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -26,7 +27,8 @@ struct Bandwidth {
 
   // Rounded to the nearest microsecond.
   [[nodiscard]] constexpr Duration time_for(Bytes bytes) const {
-    return Duration{(bytes * 1'000'000 + bytes_per_second / 2) / bytes_per_second};
+    const Bytes scaled = std::min(bytes, Bytes{1} << 42U) * 1'000'000;  // cannot overflow
+    return std::min(Duration{(scaled + bytes_per_second / 2) / bytes_per_second}, forever);
   }
   auto operator<=>(const Bandwidth&) const = default;
 };

@@ -1,0 +1,180 @@
+// Packets on their way from one socket to the other.
+//
+// Only the first packet in transit has an event, which keeps a connection in order. Faults are
+// applied when a packet is due to arrive, so one that begins or ends meanwhile still counts.
+#include <algorithm>
+
+#include "sim/network.hpp"
+
+namespace highwater::sim {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Linux's defaults: tcp_syn_retries, tcp_retries2, tcp_orphan_retries, TCP_TIMEOUT_INIT,
+// TCP_RTO_MIN and TCP_RTO_MAX.
+constexpr int syn_retries = 6;
+constexpr int data_retries = 15;
+constexpr int orphan_retries = 8;
+constexpr Duration first_syn_timeout = 1s;
+constexpr Duration min_retransmission_timeout = 200ms;
+constexpr Duration max_retransmission_timeout = 120s;
+
+}  // namespace
+
+Cause Network::Packet::cause() const {
+  switch (type) {
+    case Type::syn: return Cause::accepted;
+    case Type::syn_ack: return Cause::connected;
+    case Type::data: return Cause::message;
+    case Type::fin:
+    case Type::rst: break;
+  }
+  return Cause::disconnected;
+}
+
+void Network::transmit(Agenda& agenda, End from, Packet::Type type, const Parcel& parcel,
+                       Duration after) {
+  Socket& sender = socket(from);
+  const Instant departs = links_.transmit(sender.route, agenda.now() + after, parcel.bytes);
+  const Instant arrives = departs + links_.draw_latency(sender.route);
+  sender.sent.push_back({type, parcel, departs, arrives});
+  sender.unread_bytes += parcel.bytes;
+  if (sender.sent.size() == sender.arrived + 1) schedule_arrival(agenda, from, arrives);
+}
+
+void Network::schedule_arrival(Agenda& agenda, End from, Instant at) {
+  socket(from).arrival_stamp = next_stamp_;
+  agenda.schedule(std::max(at, agenda.now()), {.type = Event::Type::arrival,
+                                               .side = from.side,
+                                               .subject = from.slot,
+                                               .stamp = next_stamp_});
+  if (++next_stamp_ == 0) next_stamp_ = 1;
+}
+
+std::optional<SocketInput> Network::arrive(Agenda& agenda, End from) {
+  if (is_held_up(agenda, from)) return std::nullopt;
+  const End to = from.other();
+  Socket& sender = socket(from);
+  const Packet::Type type = sender.sent[sender.arrived++].type;
+  sender.arrival_stamp = 0;
+  if (hosts_[raw(sender.route.from)].powered) sender.retransmissions = 0;
+  if (sender.arrived < sender.sent.size()) {
+    schedule_arrival(agenda, from, sender.sent[sender.arrived].arrives);
+  }
+
+  if (type == Packet::Type::syn) accept(agenda, to);
+  if (socket(to).state != Socket::State::open) {
+    discard_unread(to);
+    bounce(agenda, to);
+    free_if_done(to.slot);
+    return std::nullopt;
+  }
+  if (type == Packet::Type::rst) deliver_reset(agenda, to);
+  if (socket(to).readable_scheduled || !has_input(to)) return std::nullopt;
+  return read(agenda, to);
+}
+
+bool Network::is_held_up(Agenda& agenda, End from) {
+  const Socket& sender = socket(from);
+  bool dropped = !hosts_[raw(sender.route.to)].powered;
+  if (links_.has_faults()) {
+    const Packet& packet = sender.sent[sender.arrived];
+    const auto kind =
+        packet.type == Packet::Type::data ? std::optional{packet.parcel.kind} : std::nullopt;
+    const Instant due = packet.arrives + links_.delay(sender.route, kind);
+    if (agenda.now() < due) {
+      schedule_arrival(agenda, from, due);
+      return true;
+    }
+    dropped = dropped || links_.draw_drop(sender.route);
+  }
+  if (dropped) retransmit(agenda, from);
+  return dropped;
+}
+
+void Network::retransmit(Agenda& agenda, End from) {
+  Socket& sender = socket(from);
+  Packet& packet = sender.sent[sender.arrived];
+  const bool handshake = packet.type == Packet::Type::syn || packet.type == Packet::Type::syn_ack;
+  const int limit = sender.state == Socket::State::open ? data_retries : orphan_retries;
+  // The last retransmission gets its full timeout too, but nothing is sent when that is over.
+  if (sender.retransmissions > (handshake ? syn_retries : limit)) {
+    deliver_reset(agenda, from);
+    free_if_done(from.slot);
+    return;
+  }
+  const Duration latency = links_.base_latency(sender.route);
+  const Duration first = handshake ? first_syn_timeout : min_retransmission_timeout + 2 * latency;
+  const std::int64_t factor = std::int64_t{1} << sender.retransmissions++;
+  const Duration timeout = std::min(first, max_retransmission_timeout) * factor;
+  packet.arrives = agenda.now() + std::min(timeout, max_retransmission_timeout);
+  packet.departs = packet.arrives - latency;
+  schedule_arrival(agenda, from, packet.arrives);
+}
+
+// The link has widened: what still waits for it is sent afresh.
+void Network::retime(End from, Instant now) {
+  Socket& sender = socket(from);
+  const std::size_t first = sender.arrived + (sender.retransmissions > 0 ? 1 : 0);
+  for (std::size_t index = first; index < sender.sent.size(); ++index) {
+    Packet& packet = sender.sent[index];
+    if (packet.departs <= now) continue;
+    const Duration latency = packet.arrives - packet.departs;
+    packet.departs = links_.transmit(sender.route, now, packet.parcel.bytes);
+    packet.arrives = packet.departs + latency;
+  }
+}
+
+void Network::accept(Agenda& agenda, End at) {
+  Socket& acceptor = socket(at);
+  const auto& listeners = hosts_[raw(acceptor.route.from)].listeners;
+  const auto listener =
+      std::ranges::find(listeners, connections_[at.slot].port, &std::pair<Port, Tag>::first);
+  if (listener == listeners.end()) {
+    acceptor.state = Socket::State::closed;
+    return;
+  }
+  acceptor.state = Socket::State::open;
+  acceptor.tag = listener->second;
+  transmit(agenda, at, Packet::Type::syn_ack);
+}
+
+// A kernel answers a packet for a socket that it does not have with a reset.
+void Network::bounce(Agenda& agenda, End from) {
+  Socket& closed = socket(from);
+  const Socket& peer = socket(from.other());
+  const bool already = !closed.sent.empty() && closed.sent.back().type == Packet::Type::rst;
+  if (already || peer.state != Socket::State::open || peer.was_reset) return;
+  closed.retransmissions = 0;
+  transmit(agenda, from, Packet::Type::rst);
+}
+
+// What has already arrived can still be read; Cause::disconnected comes after it.
+void Network::deliver_reset(Agenda& agenda, End to) {
+  socket(to).was_reset = true;
+  socket(to).wants_written = false;
+  discard_in_transit(to);
+  schedule_readable(agenda, to);
+}
+
+void Network::discard_in_transit(End from, std::size_t keep) {
+  Socket& sender = socket(from);
+  while (sender.sent.size() > sender.arrived + keep) {
+    discard(sender.sent.back(), sender);
+    sender.sent.pop_back();
+  }
+  if (keep == 0) sender.arrival_stamp = 0;
+}
+
+void Network::discard_unread(End at) {
+  Socket& sender = socket(at.other());
+  for (; sender.arrived > 0; --sender.arrived) discard(sender.sent.pop_front(), sender);
+}
+
+void Network::discard(const Packet& packet, Socket& sender) {
+  sender.unread_bytes -= packet.parcel.bytes;
+  if (packet.type == Packet::Type::data) discarded_.push_back(packet.parcel.slot);
+}
+
+}  // namespace highwater::sim
