@@ -1,60 +1,25 @@
 #pragma once
 
-#include <memory>
 #include <optional>
-#include <variant>
 #include <vector>
 
+#include "kraft/controller_channel.hpp"
+#include "kraft/lifecycle.hpp"
+#include "kraft/loader.hpp"
+#include "kraft/metadata_store.hpp"
+#include "kraft/notice.hpp"
+#include "kraft/quorum_controller.hpp"
+#include "kraft/replica.hpp"
+#include "kraft/setup.hpp"
 #include "protocol/context.hpp"
 
 namespace highwater::kraft {
-
-// What a server keeps on disk for the quorum: the metadata log, its snapshot and the election
-// state. A default-constructed one is a freshly formatted, empty disk.
-class MetadataStore {
- public:
-  // The disk of a member of a healthy cluster whose metadata is `image`, led by `leader`.
-  static MetadataStore established(std::shared_ptr<const MetadataImage> image, NodeId leader);
-
-  // After a power cut: keeps only what the disk still holds.
-  void drop_unsynced(const sim::Disk& disk);
-};
-
-struct BrokerIdentity {
-  BrokerId id{};
-  IncarnationId incarnation{};
-  std::optional<RackId> rack;
-};
-
-struct MemberSetup {
-  std::vector<NodeId> voters;            // a member that is one of them is a controller
-  std::optional<BrokerIdentity> broker;  // if the process also holds a broker
-  std::shared_ptr<const ServerSettings> settings;
-  Rules rules;
-};
-
-// What a member tells the broker in its process.
-struct EntryCommitted {  // only entries with records
-  MetadataEntry entry;
-};
-struct SnapshotLoaded {  // replaces all earlier metadata
-  std::shared_ptr<const MetadataImage> image;
-};
-struct CaughtUp {};     // registered, and the metadata above is recent enough to publish
-struct Unfenced {};     // for the first time in this process
-struct MayShutDown {};  // controlled shutdown is over
-struct ControllerReplied {
-  Tag token;
-  std::optional<Message> response;  // none: the channel gave up
-};
-using Notice =
-    std::variant<EntryCommitted, SnapshotLoaded, CaughtUp, Unfenced, MayShutDown, ControllerReplied>;
 
 // Everything that one server process does with the quorum: its replica of the metadata log, the
 // controller if it is a voter, and its broker's registration, heartbeats and requests.
 class Member {
  public:
-  Member(MemberSetup setup, MetadataStore store);
+  Member(const MemberSetup& setup, MetadataStore store);
 
   // Starts as a new process does. A broker registers with the epoch in its clean-shutdown marker.
   void start(Context& context, std::optional<BrokerEpoch> previous_epoch);
@@ -65,7 +30,7 @@ class Member {
   // For inputs whose owner is the quorum, controller, lifecycle or controller channel.
   void handle(Context& context, const Input& input);
   // The caller empties it after each call.
-  std::vector<Notice>& notices();
+  std::vector<Notice>& notices() { return notices_; }
 
   // The broker's side.
   [[nodiscard]] std::optional<BrokerEpoch> broker_epoch() const;
@@ -83,6 +48,28 @@ class Member {
 
   // What survives the process.
   MetadataStore release_store() &&;
+
+ private:
+  enum class Channel : std::uint8_t { alter_partition, forwarding };
+
+  struct BrokerSide {
+    Lifecycle lifecycle;
+    ControllerChannel alter_partition;
+    ControllerChannel forwarding;
+  };
+
+  BrokerSide& broker();
+  Lifecycle::Process process();
+  void listen(Context& context);
+  void on_request(Context& context, ConnectionId connection, Message&& request);
+  void on_channel_input(Context& context, const Input& input);
+  void poll(Context& context);
+
+  Replica replica_;
+  Loader loader_;
+  QuorumController controller_;  // never active on an observer
+  std::optional<BrokerSide> broker_;
+  Notices notices_;
 };
 
 }  // namespace highwater::kraft

@@ -34,8 +34,7 @@ Bytes body_size(const QuorumFetchResponse& response) {
 }
 
 Bytes body_size(const FetchSnapshotResponse& response) {
-  if (!response.image) return 0;
-  return bytes_for(response.image->brokers.size() + response.image->partitions.size());
+  return response.bytes;
 }
 
 template <class Body>

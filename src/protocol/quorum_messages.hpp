@@ -71,10 +71,12 @@ struct FetchSnapshotRequest {
   NodeId replica{};
   QuorumEpoch epoch{};
   QuorumLogEnd snapshot;
+  Bytes position = 0;
 };
 struct FetchSnapshotResponse {
   QuorumStatus status;
-  std::shared_ptr<const MetadataImage> image;
+  Bytes bytes = 0;                             // of this chunk
+  std::shared_ptr<const MetadataImage> image;  // comes with the last chunk
 };
 
 }  // namespace highwater

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "protocol/metadata.hpp"
+
+namespace highwater::controller {
+
+// All that a decision depends on. It is made for one call and never stored.
+struct ClusterView {
+  const MetadataImage& image;
+  const TopicSettings& topic_defaults;  // from the controller's own file
+  Rules rules;
+
+  // ReplicationControlManager.getTopicEffectiveMinIsr, which counts partition 0's replicas.
+  [[nodiscard]] std::int64_t effective_min_isr(TopicId topic) const {
+    const std::int64_t configured = image.settings_of(topic, topic_defaults).min_insync_replicas;
+    const PartitionState& first = *image.find(image.find(topic)->partitions.front());
+    return std::min<std::int64_t>(configured, std::ssize(first.replicas));
+  }
+
+  [[nodiscard]] bool allows_unclean_election(TopicId topic) const {
+    return image.settings_of(topic, topic_defaults).unclean_leader_election;
+  }
+
+  // Calls `visit(PartitionId, const PartitionState&)` in order of creation.
+  template <class Visit>
+  void for_each_partition(Visit visit) const {
+    for (std::uint32_t id = 0; id < image.partitions.size(); ++id) {
+      visit(PartitionId{id}, *image.partitions[id]);
+    }
+  }
+};
+
+// The records of one operation. Each was decided against the image as it was before all of them.
+using RecordList = std::vector<MetadataRecord>;
+
+template <class Response>
+struct Decision {
+  RecordList records;
+  Response response;
+};
+
+}  // namespace highwater::controller

@@ -1,0 +1,24 @@
+// Elections that no change of a broker causes: an operator's, and the controller's periodic ones.
+#pragma once
+
+#include <cstddef>
+
+#include "controller/cluster_view.hpp"
+#include "protocol/controller_messages.hpp"
+
+namespace highwater::controller {
+
+// A periodic round stops after this many changes, and the next follows shortly.
+inline constexpr std::size_t max_elections_per_round = 1000;
+
+// An unclean election asked for in this way disregards unclean.leader.election.enable.
+[[nodiscard]] Decision<ElectLeadersResponse> elect_leaders(const ClusterView& cluster,
+                                                           const ElectLeadersRequest& request);
+
+// maybeBalancePartitionLeaders. There is no imbalance threshold.
+[[nodiscard]] RecordList rebalance_leaders(const ClusterView& cluster);
+
+// maybeElectUncleanLeaders: for leaderless partitions whose topics allow it.
+[[nodiscard]] RecordList sweep_leaderless(const ClusterView& cluster);
+
+}  // namespace highwater::controller

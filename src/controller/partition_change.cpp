@@ -1,0 +1,140 @@
+#include "controller/partition_change.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include "sim/assert.hpp"
+
+namespace highwater::controller {
+namespace {
+
+struct Winner {
+  BrokerId broker{};
+  ElectedFrom source{};
+};
+
+class PartitionChangeBuilder {
+ public:
+  PartitionChangeBuilder(const ClusterView& cluster, const PartitionState& before,
+                         const PartitionChange& change)
+      : cluster_(cluster), before_(before), change_(change), after_(before) {
+    if (change.isr) after_.isr = *change.isr;
+  }
+
+  std::optional<PartitionRecord> build(PartitionId partition) && {
+    populate_elr();
+    const std::optional<Winner> winner = elect();
+    after_.leader = winner ? std::optional{winner->broker} : std::nullopt;
+    const bool leader_changed = after_.leader != before_.leader;
+    if (leader_changed) hand_over(winner);
+    // Before KIP-966 the last member stays listed, as the only one that may lead again.
+    if (after_.isr.empty() && !uses_elr()) after_.isr = before_.isr;
+    if (change_.recovered) after_.recovering = false;
+    if (after_ == before_) return std::nullopt;
+
+    after_.partition_epoch = next(before_.partition_epoch);
+    ChangeReason reason{.trigger = change_.trigger, .broker = change_.broker};
+    if (leader_changed && winner) reason.elected_from = winner->source;
+    return PartitionRecord{partition, std::make_shared<const PartitionState>(std::move(after_)),
+                           reason};
+  }
+
+ private:
+  [[nodiscard]] bool uses_elr() const { return cluster_.rules.eligible_leader_replicas; }
+
+  // maybePopulateTargetElr. Below min ISR the high watermark stands still, so whoever leaves the
+  // ISR from then on still holds every committed record.
+  void populate_elr() {
+    after_.elr.clear();
+    if (!uses_elr() || std::ssize(after_.isr) >= cluster_.effective_min_isr(before_.topic)) return;
+    for (const BrokerId replica : before_.replicas) {
+      const bool was_complete = contains(before_.isr, replica) || contains(before_.elr, replica);
+      const bool lost_data = change_.leaving_lost_data && replica == change_.leaving;
+      if (was_complete && !lost_data && !contains(after_.isr, replica)) {
+        after_.elr.push_back(replica);
+      }
+    }
+    std::sort(after_.elr.begin(), after_.elr.end());
+  }
+
+  [[nodiscard]] bool is_acceptable(BrokerId broker) const {
+    return broker != change_.leaving &&
+           (broker == change_.joining || cluster_.image.is_active(broker));
+  }
+
+  // isValidNewLeader
+  [[nodiscard]] std::optional<Winner> elect_cleanly(BrokerId broker) const {
+    if (!is_acceptable(broker)) return std::nullopt;
+    if (contains(after_.isr, broker)) return Winner{broker, ElectedFrom::isr};
+    if (after_.isr.empty() && contains(after_.elr, broker)) return Winner{broker, ElectedFrom::elr};
+    return std::nullopt;
+  }
+
+  // canElectLastKnownLeader. It does not ask whether unclean elections are enabled.
+  [[nodiscard]] std::optional<Winner> elect_last_known_leader() const {
+    if (!uses_elr() || !after_.isr.empty() || !after_.elr.empty()) return std::nullopt;
+    if (before_.last_known_elr.size() != 1) return std::nullopt;
+    const BrokerId last_leader = before_.last_known_elr.front();
+    if (!is_acceptable(last_leader)) return std::nullopt;
+    return Winner{last_leader, ElectedFrom::last_known_leader};
+  }
+
+  [[nodiscard]] std::optional<Winner> elect_uncleanly() const {
+    for (const BrokerId replica : before_.replicas) {
+      if (is_acceptable(replica)) return Winner{replica, ElectedFrom::unclean};
+    }
+    return std::nullopt;
+  }
+
+  // electPreferredLeader and electAnyLeader
+  [[nodiscard]] std::optional<Winner> elect() const {
+    if (change_.election == Election::preferred) {
+      if (const auto winner = elect_cleanly(before_.replicas.front())) return winner;
+    }
+    if (before_.leader) {
+      if (const auto winner = elect_cleanly(*before_.leader)) return winner;
+    }
+    for (const BrokerId replica : before_.replicas) {
+      if (const auto winner = elect_cleanly(replica)) return winner;
+    }
+    if (const auto winner = elect_last_known_leader()) return winner;
+    return change_.election == Election::unclean ? elect_uncleanly() : std::nullopt;
+  }
+
+  // tryElection and maybeUpdateLastKnownLeader
+  void hand_over(const std::optional<Winner>& winner) {
+    after_.leader_epoch = next(before_.leader_epoch);
+    if (!winner) {
+      if (uses_elr() && before_.leader && before_.last_known_elr.empty()) {
+        after_.last_known_elr.push_back(*before_.leader);
+      }
+      return;
+    }
+    after_.last_known_elr.clear();
+    if (winner->source == ElectedFrom::isr) return;
+    after_.isr.assign(1, winner->broker);
+    if (winner->source == ElectedFrom::elr) {
+      after_.elr.erase(std::find(after_.elr.begin(), after_.elr.end(), winner->broker));
+    } else {
+      after_.elr.clear();
+      after_.recovering = true;
+    }
+  }
+
+  const ClusterView& cluster_;
+  const PartitionState& before_;
+  const PartitionChange& change_;
+  PartitionState after_;
+};
+
+}  // namespace
+
+std::optional<PartitionRecord> change_partition(const ClusterView& cluster, PartitionId partition,
+                                                const PartitionChange& change) {
+  const PartitionState* before = cluster.image.find(partition);
+  HW_ASSERT(before != nullptr);
+  return PartitionChangeBuilder{cluster, *before, change}.build(partition);
+}
+
+}  // namespace highwater::controller

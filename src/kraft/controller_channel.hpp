@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "kraft/notice.hpp"
+#include "kraft/setup.hpp"
+#include "kraft/voter_client.hpp"
+
+namespace highwater::kraft {
+
+// Carries a broker's requests to the active controller, one at a time: Kafka's
+// NodeToControllerChannelManager. It keeps to one controller until that fails or refuses, and only
+// then asks the local replica who leads, which is the `leader` of each call.
+class ControllerChannel {
+ public:
+  // It gives up on a request that fails when older than `retry_timeout`. Inputs come with the
+  // owner and kind of `tag`.
+  ControllerChannel(const MemberSetup& setup, Duration retry_timeout, Tag tag);
+
+  void start(Context& context, std::optional<NodeId> leader) { advance(context, leader); }
+  void send(Context& context, Message request, Tag token, std::optional<NodeId> leader);
+  void handle(Context& context, const Input& input, std::optional<NodeId> leader);
+  // The caller empties it.
+  sim::Fifo<ControllerReplied>& replies() { return replies_; }
+  // For good: nothing more is sent or answered.
+  void close(Context& context);
+
+ private:
+  struct Item {
+    Message request;
+    Tag token;
+    Instant expires;
+  };
+
+  void on_answer(Context& context, Answer answer);
+  void advance(Context& context, std::optional<NodeId> leader);
+
+  std::vector<NodeId> voters_;
+  Duration retry_timeout_;
+  Tag search_tag_;
+  VoterClient client_;
+  std::optional<VoterIndex> controller_;
+  sim::Fifo<Item> queue_;
+  bool in_flight_ = false;  // the first in the queue is
+  bool closed_ = false;
+  Alarm search_alarm_;
+  sim::Fifo<ControllerReplied> replies_;
+};
+
+}  // namespace highwater::kraft

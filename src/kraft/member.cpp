@@ -1,0 +1,134 @@
+#include "kraft/member.hpp"
+
+#include <utility>
+
+#include "kraft/listener.hpp"
+#include "sim/assert.hpp"
+
+namespace highwater::kraft {
+namespace {
+
+constexpr Duration forwarding_retry_timeout = 60s;  // BrokerServer.startup
+
+}  // namespace
+
+Member::Member(const MemberSetup& setup, MetadataStore store)
+    : replica_(setup, std::move(store)), loader_(setup), controller_(setup) {
+  if (!setup.broker) return;
+  broker_ = BrokerSide{
+      Lifecycle{setup, *setup.broker},
+      ControllerChannel{setup, forever, tag(Owner::controller_channel, Channel::alter_partition)},
+      ControllerChannel{setup, forwarding_retry_timeout,
+                        tag(Owner::controller_channel, Channel::forwarding)}};
+}
+
+void Member::start(Context& context, std::optional<BrokerEpoch> previous_epoch) {
+  replica_.start(context);
+  listen(context);
+  if (broker_) broker_->lifecycle.start(context, process(), previous_epoch);
+}
+
+void Member::start_established(Context& context) {
+  replica_.start_established(context);
+  listen(context);
+  poll(context);
+  controller_.assume_brokers_caught_up();
+  if (!broker_) return;
+  broker_->lifecycle.start_established(context, process(), *replica_.log().latest_snapshot().image);
+  broker_->alter_partition.start(context, replica_.standing().leader);
+  broker_->forwarding.start(context, replica_.standing().leader);
+}
+
+void Member::handle(Context& context, const Input& input) {
+  switch (owner_of(input.tag)) {
+    case Owner::quorum: replica_.handle(context, input); break;
+    case Owner::controller:
+      if (input.cause == Cause::timer) controller_.on_timer(context, replica_, input.tag);
+      if (input.cause == Cause::message) {
+        on_request(context, input.connection, std::move(*input.message));
+      }
+      break;
+    case Owner::lifecycle: broker().lifecycle.handle(context, process(), input); return;
+    case Owner::controller_channel: on_channel_input(context, input); return;
+    default: HW_UNREACHABLE();
+  }
+  poll(context);
+}
+
+std::optional<BrokerEpoch> Member::broker_epoch() const {
+  return broker_ ? broker_->lifecycle.broker_epoch() : std::nullopt;
+}
+
+void Member::set_ready_to_unfence(Context& context) {
+  broker().lifecycle.set_ready_to_unfence(context, process());
+}
+
+void Member::begin_controlled_shutdown(Context& context) {
+  broker().lifecycle.begin_controlled_shutdown(context, process());
+}
+
+void Member::stop_broker(Context& context) {
+  broker().lifecycle.stop(context);
+  broker().alter_partition.close(context);
+  broker().forwarding.close(context);
+}
+
+void Member::send_to_controller(Context& context, Message request, Tag token) {
+  const bool alters = std::holds_alternative<AlterPartitionRequest>(request);
+  HW_ASSERT(alters || std::holds_alternative<ElectLeadersRequest>(request));
+  ControllerChannel& channel = alters ? broker().alter_partition : broker().forwarding;
+  channel.send(context, std::move(request), token, replica_.standing().leader);
+}
+
+void Member::begin_shutdown(Context& context) {
+  replica_.begin_shutdown(context);
+  poll(context);
+}
+
+bool Member::has_shut_down() const {
+  return replica_.has_shut_down();
+}
+
+MetadataStore Member::release_store() && {
+  return std::move(replica_).release_store();
+}
+
+Member::BrokerSide& Member::broker() {
+  if (!broker_) HW_UNREACHABLE();
+  return *broker_;
+}
+
+Lifecycle::Process Member::process() {
+  return {replica_.standing().leader, loader_.applied_end(), notices_};
+}
+
+void Member::listen(Context& context) {
+  if (!replica_.is_voter()) return;
+  context.listen(controller_port, tag(Owner::controller, QuorumController::listener_kind));
+}
+
+void Member::on_request(Context& context, ConnectionId connection, Message&& request) {
+  begin_serving(context, connection);
+  if (std::holds_alternative<ApiVersionsRequest>(request)) {
+    respond(context, connection, ApiVersionsResponse{});
+  } else if (QuorumController::serves(request)) {
+    controller_.serve(context, replica_, connection, request);
+  } else {
+    replica_.receive(connection, std::move(request));
+  }
+}
+
+void Member::on_channel_input(Context& context, const Input& input) {
+  const bool alters = static_cast<Channel>(input.tag.kind) == Channel::alter_partition;
+  ControllerChannel& channel = alters ? broker().alter_partition : broker().forwarding;
+  channel.handle(context, input, replica_.standing().leader);
+  while (!channel.replies().empty()) notices_.emplace_back(channel.replies().pop_front());
+}
+
+void Member::poll(Context& context) {
+  replica_.poll(context);
+  loader_.poll(context, replica_, notices_);
+  controller_.follow(context, replica_);
+}
+
+}  // namespace highwater::kraft
