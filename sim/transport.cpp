@@ -3,6 +3,7 @@
 // Only the first packet in transit has an event, which keeps a connection in order. Faults are
 // applied when a packet is due to arrive, so one that begins or ends meanwhile still counts.
 #include <algorithm>
+#include <utility>
 
 #include "sim/network.hpp"
 
@@ -153,7 +154,10 @@ void Network::bounce(Agenda& agenda, End from) {
 // What has already arrived can still be read; Cause::disconnected comes after it.
 void Network::deliver_reset(Agenda& agenda, End to) {
   socket(to).was_reset = true;
-  socket(to).wants_written = false;
+  if (std::exchange(socket(to).wants_written, false)) {  // a blocked write fails, muted or not
+    socket(to).muted = false;
+    discard_unread(to);
+  }
   discard_in_transit(to);
   schedule_readable(agenda, to);
 }

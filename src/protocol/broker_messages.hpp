@@ -72,6 +72,7 @@ struct FetchRequest {
     std::optional<LeaderEpoch> current_leader_epoch;
     Offset offset;
     std::optional<LeaderEpoch> last_fetched_epoch;  // followers only
+    bool operator==(const Partition&) const = default;
   };
   struct Replica {
     BrokerId broker{};

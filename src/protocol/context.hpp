@@ -30,7 +30,8 @@ enum class Owner : std::uint8_t {
   // The rest of a server
   server,
   request_path,
-  purgatory,
+  produce_handler,
+  fetch_handler,
   replica_fetcher,
   alter_partition,
   housekeeping,

@@ -1,0 +1,192 @@
+#include "broker/broker.hpp"
+
+#include "broker/queries.hpp"
+
+namespace highwater::broker {
+namespace {
+
+// Kafka has the controller hand out blocks of producer ids. Here each registration owns a block.
+constexpr std::int64_t producer_ids_per_broker_epoch = 1'000'000;
+
+}  // namespace
+
+Broker::Broker(Context& context, const BrokerSetup& setup, MetadataImage metadata,
+               log::LogDirectory directory)
+    : replicas_(context, setup, std::move(metadata), std::move(directory)), path_(setup) {
+  Housekeeping::start(context, setup);
+  assume_all_roles(context);
+}
+
+void Broker::handle(Context& context, const Input& input) {
+  switch (owner_of(input.tag)) {
+    case Owner::request_path:
+      if (const std::optional<RequestPath::Turn> turn = path_.handle(context, input)) {
+        if (turn->closed) {
+          fetches_.end_session(turn->channel, replicas_);
+        } else {
+          serve(context, turn->channel);
+        }
+      }
+      break;
+    case Owner::produce_handler: produces_.handle(context, input, path_, replicas_); break;
+    case Owner::fetch_handler: fetches_.handle(context, input, path_, replicas_); break;
+    case Owner::replica_fetcher:
+      fetchers_[input.tag.index].handle(context, input, replicas_);
+      break;
+    case Owner::alter_partition: alter_partition_.end_backoff(); break;
+    case Owner::housekeeping: housekeeping_.handle(context, input, replicas_); break;
+    default: HW_UNREACHABLE();
+  }
+  follow_up(context);
+}
+
+void Broker::serve(Context& context, ChannelId channel) {
+  Message& request = path_.request(channel);
+  if (std::holds_alternative<FetchRequest>(request)) {
+    fetches_.serve(context, channel, path_, replicas_);
+  } else if (std::holds_alternative<ProduceRequest>(request)) {
+    serve_produce(context, channel);
+  } else if (std::holds_alternative<ElectLeadersRequest>(request)) {
+    controller_calls_.push_back({std::move(request), tag(Owner::request_path, 0, channel)});
+    path_.release_io_thread(context, channel);
+  } else {
+    Message response = answer_at_once(context, request);
+    path_.release_io_thread(context, channel);
+    path_.respond(context, channel, std::move(response));
+  }
+}
+
+// While the disk holds the I/O thread, parked fetches are not yet told of the append, but a fetch
+// that arrives meanwhile reads it.
+void Broker::serve_produce(Context& context, ChannelId channel) {
+  for (const auto& each : std::get<ProduceRequest>(path_.request(channel)).partitions) {
+    if (const Partition* partition = replicas_.find(each.partition)) {
+      fetches_.wake(replicas_.slot_of(*partition), replicas_);
+    }
+  }
+  produces_.append(context, channel, path_, replicas_);
+}
+
+Message Broker::answer_at_once(Context& context, const Message& request) {
+  return std::visit(
+      Overloaded{
+          [](const ApiVersionsRequest&) -> Message { return ApiVersionsResponse{}; },
+          [&](const MetadataRequest& asked) -> Message {
+            return answer_metadata(asked, replicas_.metadata());
+          },
+          [&](const InitProducerIdRequest&) -> Message {
+            const std::int64_t block = raw(replicas_.setup().epoch) * producer_ids_per_broker_epoch;
+            return InitProducerIdResponse{.producer_id = ProducerId{block + producer_ids_given_++}};
+          },
+          [&](const ListOffsetsRequest& asked) -> Message {
+            return answer_list_offsets(context, asked, replicas_);
+          },
+          [&](const OffsetsForLeaderEpochRequest& asked) -> Message {
+            return answer_offsets_for_leader_epoch(asked, replicas_);
+          },
+          [](const auto&) -> Message { HW_UNREACHABLE(); },
+      },
+      request);
+}
+
+void Broker::handle_controller_reply(Context& context, Tag token, std::optional<Message> reply) {
+  if (token == AlterPartitionManager::token) {
+    alter_partition_.handle_reply(context, reply, replicas_);
+  } else {
+    path_.respond(context, token.index,
+                  std::move(reply).value_or(ElectLeadersResponse{Error::request_timed_out}));
+  }
+  follow_up(context);
+}
+
+void Broker::apply(Context& context, const MetadataEntry& entry) {
+  replicas_.metadata().apply(entry);
+  for (const MetadataRecord& record : *entry.records) {
+    if (const auto* changed = std::get_if<PartitionRecord>(&record)) {
+      assume_role(context, changed->partition);
+    }
+  }
+  resume_fetchers(context);
+}
+
+void Broker::replace_metadata(Context& context, MetadataImage metadata) {
+  replicas_.metadata() = std::move(metadata);
+  assume_all_roles(context);
+}
+
+void Broker::assume_all_roles(Context& context) {
+  for (std::uint32_t id = 0; id < replicas_.metadata().partitions.size(); ++id) {
+    assume_role(context, PartitionId{id});
+  }
+  resume_fetchers(context);
+}
+
+// ReplicaManager.applyLocalLeadersDelta and applyLocalFollowersDelta.
+void Broker::assume_role(Context& context, PartitionId id) {
+  const Partition* known = replicas_.find(id);
+  const std::optional<BrokerId> followed = known != nullptr ? known->leader : std::nullopt;
+  const bool is_new_epoch = replicas_.assume_role(context, id);
+  Partition* partition = replicas_.find(id);
+  const PartitionState* state = replicas_.metadata().find(id);
+  if (partition == nullptr || state == nullptr) return;
+
+  const BrokerId self = replicas_.setup().id;
+  const bool is_leaving = in_controlled_shutdown_ && !contains(state->isr, self);
+  const bool changes_leader = is_new_epoch || followed != partition->leader;
+  if ((changes_leader || is_leaving) && followed && followed != self) {
+    fetcher_for(*followed, id).remove(id);
+  }
+  if (!is_new_epoch || is_leaving || !partition->leader || partition->leadership) return;
+  // With no epoch to compare, only what is known to be committed can be trusted.
+  if (!partition->log.latest_epoch()) {
+    partition->truncate_to(context, partition->log.high_watermark(), LogCut::Cause::divergence);
+  }
+  fetcher_for(*partition->leader, id).add(id, *partition->leader_epoch);
+}
+
+ReplicaFetcher& Broker::fetcher_for(BrokerId leader, PartitionId id) {
+  const auto thread = raw(id) % static_cast<std::uint32_t>(replicas_.settings().replica_fetchers);
+  const auto [entry, is_new] =
+      fetcher_index_.try_emplace({leader, thread}, static_cast<std::uint32_t>(fetchers_.size()));
+  if (is_new) fetchers_.emplace_back(leader, entry->second);
+  return fetchers_[entry->second];
+}
+
+void Broker::resume_fetchers(Context& context) {
+  for (ReplicaFetcher& fetcher : fetchers_) fetcher.resume(context, replicas_);
+  follow_up(context);
+}
+
+// What Kafka leaves to its action queue: work that a change makes possible elsewhere.
+void Broker::follow_up(Context& context) {
+  std::vector<Slot>& changed = replicas_.changed();
+  for (std::size_t index = 0; index < changed.size(); ++index) {
+    if (index > 0 && changed[index] == changed[index - 1]) continue;
+    produces_.recheck(context, changed[index], path_, replicas_);
+    fetches_.recheck(context, changed[index], path_, replicas_);
+  }
+  changed.clear();
+  if (auto request = alter_partition_.next_request(replicas_)) {
+    controller_calls_.push_back({std::move(*request), AlterPartitionManager::token});
+  }
+}
+
+int Broker::close(Context& context, Tag tag) {
+  path_.close(context);
+  for (ReplicaFetcher& fetcher : fetchers_) fetcher.stop(context);
+  int flushes = 0;
+  for (Partition& partition : replicas_.partitions()) {
+    flushes += static_cast<int>(partition.log.flush(context, partition.log.end_offset(), tag));
+  }
+  return flushes;
+}
+
+void Broker::write_final_checkpoints() {
+  for (Partition& partition : replicas_.partitions()) {
+    log::Log& log = partition.log;
+    log.take_producer_snapshot();
+    log.checkpoints() = {log.high_watermark(), log.recovery_point(), log.start_offset()};
+  }
+}
+
+}  // namespace highwater::broker

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <boost/container/flat_map.hpp>
+#include <optional>
+#include <vector>
+
+#include "broker/alter_partition_manager.hpp"
+#include "broker/fetch_handler.hpp"
+#include "broker/housekeeping.hpp"
+#include "broker/produce_handler.hpp"
+#include "broker/replica_fetcher.hpp"
+
+namespace highwater::broker {
+
+struct ControllerCall {
+  Message request;
+  Tag token;  // to come back with the reply
+};
+
+// A broker's data plane, from the loading of its logs to their closing. How metadata reaches it,
+// and how its calls reach the controller, is the Server's business.
+class Broker {
+ public:
+  // Opens the logs and takes up the roles that `metadata` gives it. It does not listen yet.
+  Broker(Context& context, const BrokerSetup& setup, MetadataImage metadata,
+         log::LogDirectory directory);
+
+  void handle(Context& context, const Input& input);
+  void apply(Context& context, const MetadataEntry& entry);
+  void replace_metadata(Context& context, MetadataImage metadata);
+  void handle_controller_reply(Context& context, Tag token, std::optional<Message> reply);
+  // The caller empties it.
+  std::vector<ControllerCall>& controller_calls() { return controller_calls_; }
+
+  // From now on it stops following a partition once it is out of its ISR.
+  void begin_controlled_shutdown() { in_controlled_shutdown_ = true; }
+  // Drops its connections and flushes its logs. Returns how many inputs with `tag` to wait for.
+  // It must get no input after this.
+  int close(Context& context, Tag tag);
+  // Once those flushes are done.
+  void write_final_checkpoints();
+
+  [[nodiscard]] const ReplicaManager& replicas() const { return replicas_; }
+  log::LogDirectory release_logs() && { return std::move(replicas_).release_logs(); }
+
+ private:
+  void serve(Context& context, ChannelId channel);
+  void serve_produce(Context& context, ChannelId channel);
+  Message answer_at_once(Context& context, const Message& request);
+
+  void assume_all_roles(Context& context);
+  void assume_role(Context& context, PartitionId id);
+  ReplicaFetcher& fetcher_for(BrokerId leader, PartitionId id);
+  void resume_fetchers(Context& context);
+  void follow_up(Context& context);
+
+  ReplicaManager replicas_;
+  RequestPath path_;
+  ProduceHandler produces_;
+  FetchHandler fetches_;
+  AlterPartitionManager alter_partition_;
+  Housekeeping housekeeping_;
+  std::vector<ReplicaFetcher> fetchers_;
+  boost::container::flat_map<std::pair<BrokerId, std::uint32_t>, std::uint32_t> fetcher_index_;
+  std::vector<ControllerCall> controller_calls_;
+  std::int64_t producer_ids_given_ = 0;
+  bool in_controlled_shutdown_ = false;
+};
+
+}  // namespace highwater::broker

@@ -1,0 +1,247 @@
+#include "broker/fetch_handler.hpp"
+
+#include <algorithm>
+
+namespace highwater::broker {
+namespace {
+
+// Followers read to the log's end; consumers only what is committed.
+Offset readable_end(const Partition& partition, bool is_follower) {
+  return is_follower ? partition.log.end_offset() : partition.log.high_watermark();
+}
+
+Tag max_wait_tag(ChannelId channel) {
+  return tag(Owner::fetch_handler, 0, channel);
+}
+
+}  // namespace
+
+void FetchHandler::serve(Context& context, ChannelId channel, RequestPath& path,
+                         ReplicaManager& replicas) {
+  const auto& request = std::get<FetchRequest>(path.request(channel));
+  update_session(channel, request, replicas);
+  Session& session = sessions_[channel];
+  session.last_fetch = context.now();
+  const bool has_news = read(channel, replicas);
+  const bool refused = session.replica && !record_progress(context, session, replicas);
+  path.release_io_thread(context, channel);
+  if (has_news || refused || request.max_wait <= Duration{} || session.entries.empty()) {
+    answer(context, channel, path, replicas);
+  } else {
+    session.max_wait.set(context, context.now() + request.max_wait, max_wait_tag(channel));
+  }
+}
+
+void FetchHandler::handle(Context& context, const Input& input, RequestPath& path,
+                          ReplicaManager& replicas) {
+  const ChannelId channel = input.tag.index;
+  if (!sessions_[channel].max_wait.rings(context, input.tag)) return;
+  read(channel, replicas);
+  answer(context, channel, path, replicas);
+}
+
+// A higher high watermark alone does not release a follower's fetch, so a follower's own high
+// watermark can trail by a whole long poll.
+void FetchHandler::recheck(Context& context, Slot slot, RequestPath& path,
+                           ReplicaManager& replicas) {
+  if (slot >= watchers_.size()) return;
+  wake(slot, replicas);
+  for (std::size_t index = 0; index < watchers_[slot].size(); ++index) {
+    const ChannelId channel = watchers_[slot][index];
+    if (sessions_[channel].max_wait.is_set() && read(channel, replicas)) {
+      answer(context, channel, path, replicas);
+    }
+  }
+}
+
+void FetchHandler::wake(Slot slot, ReplicaManager& replicas) {
+  if (slot >= watchers_.size()) return;
+  const PartitionId id = replicas.partitions()[slot].id;
+  for (const ChannelId channel : watchers_[slot]) {
+    Session& session = sessions_[channel];
+    wake(session, session.entries.find(id)->second, replicas);
+  }
+}
+
+void FetchHandler::wake(Session& session, Entry& entry, ReplicaManager& replicas) {
+  if (!std::exchange(entry.dormant, false)) return;
+  session.awake.push_back(entry.request.partition);
+  Partition& partition = replicas.partitions()[*entry.slot];
+  if (!session.replica ||
+      partition.check_leader(entry.request.current_leader_epoch) != Error::none) {
+    return;
+  }
+  if (FollowerProgress* follower = partition.leadership->follower(session.replica->broker)) {
+    follower->last_fetch = std::max(follower->last_fetch, session.last_fetch);
+    follower->last_caught_up = std::max(follower->last_caught_up, session.last_fetch);
+  }
+}
+
+void FetchHandler::update_session(ChannelId channel, const FetchRequest& request,
+                                  ReplicaManager& replicas) {
+  if (channel >= sessions_.size()) sessions_.resize(channel + 1);
+  if (request.full) end_session(channel, replicas);
+  Session& session = sessions_[channel];
+  session.replica = request.replica;
+  session.min_bytes = request.min_bytes;
+  session.max_bytes = request.max_bytes;
+  session.partition_max_bytes = request.partition_max_bytes;
+  for (const PartitionId id : request.forgotten) forget(channel, id, replicas);
+  for (const FetchRequest::Partition& partition : request.partitions) {
+    const auto [entry, is_new] = session.entries.try_emplace(partition.partition);
+    if (is_new) session.awake.push_back(partition.partition);
+    wake(session, entry->second, replicas);
+    entry->second.request = partition;
+  }
+}
+
+void FetchHandler::end_session(ChannelId channel, ReplicaManager& replicas) {
+  if (channel >= sessions_.size()) return;
+  Session& session = sessions_[channel];
+  while (!session.entries.empty()) forget(channel, session.entries.rbegin()->first, replicas);
+}
+
+void FetchHandler::forget(ChannelId channel, PartitionId id, ReplicaManager& replicas) {
+  Session& session = sessions_[channel];
+  const auto entry = session.entries.find(id);
+  if (entry == session.entries.end()) return;
+  wake(session, entry->second, replicas);
+  session.awake.erase(std::find(session.awake.rbegin(), session.awake.rend(), id).base() - 1);
+  if (const std::optional<Slot> slot = entry->second.slot) {
+    watchers_[*slot].erase(std::ranges::find(watchers_[*slot], channel));
+  }
+  session.entries.erase(entry);
+}
+
+// Looks at each partition that is awake. Returns whether that gives reason to answer now.
+bool FetchHandler::read(ChannelId channel, ReplicaManager& replicas) {
+  Session& session = sessions_[channel];
+  Bytes available = 0;
+  bool failed = false;
+  for (const PartitionId id : session.awake) {
+    Entry& entry = session.entries.find(id)->second;
+    if (!entry.slot) watch(channel, entry, replicas);
+    const Partition* partition = entry.slot ? &replicas.partitions()[*entry.slot] : nullptr;
+    entry.check = partition != nullptr ? partition->check_fetch(entry.request)
+                                       : FetchCheck{replicas.not_hosted(id)};
+    failed = failed || !entry.check.passed();
+    if (partition == nullptr) continue;
+    entry.high_watermark = partition->log.high_watermark();
+    const Offset end = readable_end(*partition, session.replica.has_value());
+    if (!entry.check.passed() || end <= entry.request.offset) continue;
+    const log::StoredLog& stored = partition->log.stored();
+    const Bytes bytes = stored.position_of(end) - stored.position_of(entry.request.offset);
+    available += std::min(bytes, std::max(session.partition_max_bytes, Bytes{1}));
+  }
+  return failed || available >= session.min_bytes;
+}
+
+void FetchHandler::watch(ChannelId channel, Entry& entry, ReplicaManager& replicas) {
+  const Partition* partition = replicas.find(entry.request.partition);
+  if (partition == nullptr) return;
+  entry.slot = replicas.slot_of(*partition);
+  watchers_.resize(replicas.partitions().size());
+  watchers_[*entry.slot].push_back(channel);
+}
+
+// Only on arrival, and never for a fetch that diverges: its offset says nothing of the leader's
+// records (KAFKA-13141). Returns false if the leader refuses the follower.
+bool FetchHandler::record_progress(Context& context, Session& session, ReplicaManager& replicas) {
+  bool accepted = true;
+  for (const PartitionId id : session.awake) {
+    Entry& entry = session.entries.find(id)->second;
+    if (!entry.check.passed()) continue;
+    entry.check.error = replicas.record_fetch(context, replicas.partitions()[*entry.slot],
+                                              *session.replica, entry.request.offset);
+    accepted = accepted && entry.check.passed();
+  }
+  return accepted;
+}
+
+void FetchHandler::answer(Context& context, ChannelId channel, RequestPath& path,
+                          ReplicaManager& replicas) {
+  Session& session = sessions_[channel];
+  session.max_wait.clear();
+  Reply reply{.response = {.to_replica = session.replica.has_value()}};
+  // Partitions that got records go to the back, so that none starves when the response is full.
+  SmallVector<PartitionId, 8> served;
+  std::size_t kept = 0;
+  for (const PartitionId id : session.awake) {
+    Entry& entry = session.entries.find(id)->second;
+    if (add_partition(context, session, entry, replicas, reply)) {
+      served.push_back(id);
+    } else if (has_nothing_to_tell(session, entry, replicas)) {
+      entry.dormant = true;
+    } else {
+      session.awake[kept++] = id;
+    }
+  }
+  session.awake.resize(kept);
+  session.awake.insert(session.awake.end(), served.begin(), served.end());
+  path.respond(context, channel, std::move(reply.response), reply.cold_bytes);
+}
+
+// Returns whether the partition got records.
+bool FetchHandler::add_partition(Context& context, const Session& session, Entry& entry,
+                                 ReplicaManager& replicas, Reply& reply) {
+  const PartitionId id = entry.request.partition;
+  FetchResponse::Partition told{.partition = id, .error = entry.check.error};
+  if (told.error != Error::none) {
+    told.current_leader = replicas.leader_hint(id, told.error);
+    entry.told_high_watermark.reset();
+    reply.response.partitions.push_back(told);
+    return false;
+  }
+  const Partition& partition = replicas.partitions()[*entry.slot];
+  told.high_watermark = entry.high_watermark;
+  told.log_start = partition.log.start_offset();
+  told.diverging_epoch = entry.check.diverging_epoch;
+  if (!told.diverging_epoch) {
+    told.batch_count = add_records(context, session, entry, partition, reply);
+  }
+  if (told.batch_count > 0 || told.diverging_epoch ||
+      told.high_watermark != entry.told_high_watermark || told.log_start != entry.told_log_start) {
+    entry.told_high_watermark = told.high_watermark;
+    entry.told_log_start = told.log_start;
+    reply.response.partitions.push_back(told);
+  }
+  return told.batch_count > 0;
+}
+
+// A response's first batch goes whatever its size, so that a reader always gets on (KIP-74).
+std::uint32_t FetchHandler::add_records(Context& context, const Session& session,
+                                        const Entry& entry, const Partition& partition,
+                                        Reply& reply) {
+  const Offset end = readable_end(partition, session.replica.has_value());
+  if (end <= entry.request.offset) return 0;
+  const log::StoredLog& stored = partition.log.stored();
+  const Bytes limit = std::min(session.partition_max_bytes, session.max_bytes - reply.bytes);
+  const std::size_t first = stored.batches.find(entry.request.offset);
+  std::size_t index = first;
+  Bytes bytes = 0;
+  for (; index < stored.batches.size(); ++index) {
+    const Batch& batch = stored.batches[index].batch;
+    const bool fits = bytes + batch.bytes <= limit || reply.response.batches.empty();
+    if (batch.end_offset() > end || !fits) break;
+    reply.response.batches.push_back(batch);
+    bytes += batch.bytes;
+  }
+  reply.bytes += bytes;
+  reply.cold_bytes += context.cold_bytes(stored.file, stored.batches[first].position, bytes);
+  return static_cast<std::uint32_t>(index - first);
+}
+
+// A follower outside the ISR stays awake, since any of its fetches may be the one that adds it.
+bool FetchHandler::has_nothing_to_tell(const Session& session, const Entry& entry,
+                                       ReplicaManager& replicas) {
+  if (!entry.check.passed()) return false;
+  Partition& partition = replicas.partitions()[*entry.slot];
+  if (entry.told_high_watermark != partition.log.high_watermark()) return false;
+  if (!session.replica) return entry.request.offset >= partition.log.high_watermark();
+  const FollowerProgress* follower = partition.leadership->follower(session.replica->broker);
+  return follower != nullptr && contains(partition.leadership->isr(), follower->broker) &&
+         entry.request.offset == partition.log.end_offset() &&
+         follower->log_end == entry.request.offset;
+}
+
+}  // namespace highwater::broker

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <boost/container/flat_map.hpp>
+#include <vector>
+
+#include "broker/replica_manager.hpp"
+#include "broker/request_path.hpp"
+#include "protocol/alarm.hpp"
+
+namespace highwater::broker {
+
+// Fetch requests from followers and consumers: their sessions, and Kafka's fetch purgatory.
+//
+// Kafka reads every partition of a session on every fetch. Here a partition with nothing to tell
+// goes dormant until it changes, so that idle partitions cost nothing. All that the skipped fetches
+// would have done is to note that the follower is still caught up, and waking makes up for that.
+class FetchHandler {
+ public:
+  void serve(Context& context, ChannelId channel, RequestPath& path, ReplicaManager& replicas);
+  // For inputs whose owner is Owner::fetch_handler.
+  void handle(Context& context, const Input& input, RequestPath& path, ReplicaManager& replicas);
+
+  // The partition has changed: sessions must read it again.
+  void wake(Slot slot, ReplicaManager& replicas);
+  // Wakes it, and answers the parked fetches that now have something to say.
+  void recheck(Context& context, Slot slot, RequestPath& path, ReplicaManager& replicas);
+  void end_session(ChannelId channel, ReplicaManager& replicas);
+
+ private:
+  struct Entry {
+    FetchRequest::Partition request;
+    std::optional<Slot> slot;  // once the partition is known to be hosted
+    bool dormant = false;
+    FetchCheck check;       // as of the latest read
+    Offset high_watermark;  // likewise
+    std::optional<Offset> told_high_watermark;
+    Offset told_log_start;
+  };
+  struct Session {
+    std::optional<FetchRequest::Replica> replica;
+    Bytes min_bytes = 0;
+    Bytes max_bytes = 0;
+    Bytes partition_max_bytes = 0;
+    boost::container::flat_map<PartitionId, Entry> entries;
+    std::vector<PartitionId> awake;  // in the order they are served
+    Instant last_fetch;
+    Alarm max_wait;  // set while a fetch is parked
+  };
+  struct Reply {
+    FetchResponse response;
+    Bytes bytes = 0;
+    Bytes cold_bytes = 0;
+  };
+
+  void update_session(ChannelId channel, const FetchRequest& request, ReplicaManager& replicas);
+  void forget(ChannelId channel, PartitionId id, ReplicaManager& replicas);
+  static void wake(Session& session, Entry& entry, ReplicaManager& replicas);
+  bool read(ChannelId channel, ReplicaManager& replicas);
+  void watch(ChannelId channel, Entry& entry, ReplicaManager& replicas);
+  static bool record_progress(Context& context, Session& session, ReplicaManager& replicas);
+  void answer(Context& context, ChannelId channel, RequestPath& path, ReplicaManager& replicas);
+  static std::uint32_t add_records(Context& context, const Session& session, const Entry& entry,
+                                   const Partition& partition, Reply& reply);
+  static bool add_partition(Context& context, const Session& session, Entry& entry,
+                            ReplicaManager& replicas, Reply& reply);
+  static bool has_nothing_to_tell(const Session& session, const Entry& entry,
+                                  ReplicaManager& replicas);
+
+  std::vector<Session> sessions_;                    // by channel
+  std::vector<SmallVector<ChannelId, 4>> watchers_;  // by slot
+};
+
+}  // namespace highwater::broker

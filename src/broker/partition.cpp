@@ -1,0 +1,91 @@
+#include "broker/partition.hpp"
+
+#include <algorithm>
+
+namespace highwater::broker {
+namespace {
+
+template <class Cut>
+void cut_and_report(Context& context, Partition& partition, LogCut::Cause cause, Cut cut) {
+  const Offset high_watermark = partition.log.high_watermark();
+  const Offset end = partition.log.end_offset();
+  std::vector<Batch> removed = cut();
+  if (removed.empty() && partition.log.end_offset() == end) return;
+  context.observe(
+      LogCut{.partition = partition.id,
+             .cause = cause,
+             .leader = partition.leader,
+             .to = partition.log.end_offset(),
+             .high_watermark = high_watermark,
+             .removed = std::make_shared<const std::vector<Batch>>(std::move(removed))});
+}
+
+}  // namespace
+
+Error Partition::check_leader(std::optional<LeaderEpoch> current_leader_epoch) const {
+  if (current_leader_epoch && current_leader_epoch != leader_epoch) {
+    return current_leader_epoch < leader_epoch ? Error::fenced_leader_epoch
+                                               : Error::unknown_leader_epoch;
+  }
+  return leadership ? Error::none : Error::not_leader_or_follower;
+}
+
+// Partition.readRecords. A follower names the epoch of its last batch, so that each fetch also
+// proves that its log is a prefix of the leader's (KIP-595).
+FetchCheck Partition::check_fetch(const FetchRequest::Partition& fetch) const {
+  if (const Error error = check_leader(fetch.current_leader_epoch); error != Error::none) {
+    return {error};
+  }
+  if (fetch.offset < log.start_offset()) return {Error::offset_out_of_range};
+  if (fetch.last_fetched_epoch) {
+    const std::optional<EpochEnd> ours = log.end_of(*fetch.last_fetched_epoch);
+    if (!ours) return {Error::offset_out_of_range};
+    if (ours->epoch < *fetch.last_fetched_epoch || ours->end < fetch.offset) {
+      return {.diverging_epoch = ours};
+    }
+  }
+  return {fetch.offset > log.end_offset() ? Error::offset_out_of_range : Error::none};
+}
+
+// Partition.checkEnoughReplicasReachOffset.
+std::optional<Error> Partition::check_replicated(Offset end) const {
+  if (!leadership) return Error::not_leader_or_follower;
+  if (log.high_watermark() < end) return std::nullopt;
+  return leadership->is_maximal_isr_under_min() ? Error::not_enough_replicas_after_append
+                                                : Error::none;
+}
+
+void Partition::move_high_watermark(Context& context, Offset offset) {
+  const Offset before = log.high_watermark();
+  log.set_high_watermark(offset);
+  if (log.high_watermark() == before) return;
+  context.observe(HighWatermarkMoved{id, leader_epoch.value_or(LeaderEpoch{}),
+                                     leadership.has_value(), log.high_watermark()});
+}
+
+void Partition::raise_log_start(Context& context, Offset offset) {
+  const Offset before = log.start_offset();
+  log.raise_start_offset(offset);
+  if (log.start_offset() != before) context.observe(LogStartMoved{id, log.start_offset()});
+}
+
+void Partition::truncate_to(Context& context, Offset offset, LogCut::Cause cause) {
+  cut_and_report(context, *this, cause, [&] { return log.truncate_to(context, offset); });
+}
+
+void Partition::restart_log_at(Context& context, Offset offset) {
+  cut_and_report(context, *this, LogCut::Cause::out_of_range,
+                 [&] { return log.truncate_fully_and_start_at(context, offset); });
+}
+
+// AbstractFetcherThread.getOffsetTruncationState. If this replica never saw the leader's epoch,
+// it cuts back to the end of an earlier one, and the next fetch asks about that (KIP-279).
+void Partition::truncate_diverging(Context& context, const EpochEnd& leaders) {
+  Offset offset = leaders.end;
+  if (const std::optional<EpochEnd> ours = log.end_of(leaders.epoch)) {
+    offset = ours->epoch == leaders.epoch ? std::min(ours->end, leaders.end) : ours->end;
+  }
+  truncate_to(context, offset, LogCut::Cause::divergence);
+}
+
+}  // namespace highwater::broker

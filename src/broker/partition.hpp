@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+
+#include "broker/leadership.hpp"
+#include "log/log.hpp"
+
+namespace highwater::broker {
+
+// Why a fetch gets no records, if it does not.
+struct FetchCheck {
+  Error error = Error::none;
+  std::optional<EpochEnd> diverging_epoch;
+
+  [[nodiscard]] bool passed() const { return error == Error::none && !diverging_epoch; }
+};
+
+// This broker's replica of one partition: its log, and the role it believes it has.
+struct Partition {
+  PartitionId id{};
+  log::Log log;
+  std::optional<BrokerId> leader;
+  std::optional<LeaderEpoch> leader_epoch;  // none until the first metadata
+  PartitionEpoch partition_epoch{};
+  std::optional<Leadership> leadership;  // while it leads
+
+  // Whether this replica leads, in the epoch that the request names if it names one (KIP-320).
+  [[nodiscard]] Error check_leader(std::optional<LeaderEpoch> current_leader_epoch) const;
+  [[nodiscard]] FetchCheck check_fetch(const FetchRequest::Partition& fetch) const;
+  // The answer to an acks=all write that ends at `end`, once there is one.
+  [[nodiscard]] std::optional<Error> check_replicated(Offset end) const;
+
+  // Each reports what it does.
+  void move_high_watermark(Context& context, Offset offset);
+  void raise_log_start(Context& context, Offset offset);
+  void truncate_to(Context& context, Offset offset, LogCut::Cause cause);
+  void restart_log_at(Context& context, Offset offset);
+  // Truncates to where the leader's answer shows the two logs to part, or as near as it shows.
+  void truncate_diverging(Context& context, const EpochEnd& leaders);
+};
+
+}  // namespace highwater::broker

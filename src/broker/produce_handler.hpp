@@ -1,0 +1,48 @@
+#pragma once
+
+#include <vector>
+
+#include "broker/replica_manager.hpp"
+#include "broker/request_path.hpp"
+#include "protocol/alarm.hpp"
+
+namespace highwater::broker {
+
+// Produce requests, from the append to the answer. Those under acks=all wait for the high watermark
+// here, in Kafka's produce purgatory.
+class ProduceHandler {
+ public:
+  // Appends to each partition. The I/O thread stays taken for as long as the disk holds it.
+  void append(Context& context, ChannelId channel, RequestPath& path, ReplicaManager& replicas);
+  // For inputs whose owner is Owner::produce_handler.
+  void handle(Context& context, const Input& input, RequestPath& path, ReplicaManager& replicas);
+  void recheck(Context& context, Slot slot, RequestPath& path, ReplicaManager& replicas);
+
+ private:
+  enum class Kind : std::uint8_t { disk, timeout };
+
+  struct Appended {
+    std::uint32_t entry = 0;  // in the response
+    Slot slot = 0;
+    Offset end;
+  };
+  struct Operation {
+    ProduceResponse response;
+    SmallVector<Appended, 2> unanswered;
+    int disk_waits = 0;
+    Alarm timeout;
+  };
+
+  void after_append(Context& context, ChannelId channel, RequestPath& path,
+                    ReplicaManager& replicas);
+  void finish_unacknowledged(Context& context, ChannelId channel, RequestPath& path);
+  bool settle(ChannelId channel, ReplicaManager& replicas);
+  void answer(Context& context, ChannelId channel, RequestPath& path,
+              const ReplicaManager& replicas);
+  void stop_watching(ChannelId channel, Slot slot);
+
+  std::vector<Operation> operations_;                // by channel
+  std::vector<SmallVector<ChannelId, 2>> watchers_;  // by slot
+};
+
+}  // namespace highwater::broker

@@ -1,0 +1,84 @@
+#include "broker/queries.hpp"
+
+namespace highwater::broker {
+namespace {
+
+MetadataResponse::Partition describe_partition(PartitionId id, const MetadataImage& metadata) {
+  const PartitionState& state = *metadata.find(id);
+  const BrokerRegistration* leader = state.leader ? metadata.find(*state.leader) : nullptr;
+  const bool is_alive = leader != nullptr && !leader->fenced;
+  return {id, is_alive ? state.leader : std::nullopt, state.leader_epoch};
+}
+
+Error check_hosted_leader(const ReplicaManager& replicas, PartitionId id,
+                          std::optional<LeaderEpoch> epoch) {
+  const Partition* partition = replicas.find(id);
+  return partition != nullptr ? partition->check_leader(epoch) : replicas.not_hosted(id);
+}
+
+// Until its high watermark reaches the start of its own epoch, a new leader may know less than
+// its predecessor told a client. It says nothing rather than go backwards (KIP-207).
+ListOffsetsResponse::Partition latest_for_client(Context& context, const Partition& partition) {
+  const Offset offset = partition.log.high_watermark();
+  if (offset < partition.leadership->epoch_start()) {
+    return {partition.id, Error::offset_not_available};
+  }
+  context.observe(LatestOffsetAnswered{partition.id, *partition.leader_epoch, offset});
+  return {partition.id, Error::none, offset, partition.leader_epoch};
+}
+
+}  // namespace
+
+MetadataResponse answer_metadata(const MetadataRequest& request, const MetadataImage& metadata) {
+  MetadataResponse response;
+  for (const auto& [id, registration] : metadata.brokers) {
+    if (!registration.fenced) response.brokers.push_back(id);
+  }
+  for (const TopicId id : request.topics) {
+    auto& entry = response.topics.emplace_back(MetadataResponse::TopicEntry{id});
+    const Topic* topic = metadata.find(id);
+    if (topic == nullptr) {
+      entry.error = Error::unknown_topic_or_partition;
+      continue;
+    }
+    entry.partitions.reserve(topic->partitions.size());
+    for (const PartitionId partition : topic->partitions) {
+      entry.partitions.push_back(describe_partition(partition, metadata));
+    }
+  }
+  return response;
+}
+
+ListOffsetsResponse answer_list_offsets(Context& context, const ListOffsetsRequest& request,
+                                        const ReplicaManager& replicas) {
+  ListOffsetsResponse response;
+  for (const auto& [id, epoch, which] : request.partitions) {
+    auto& answer = response.partitions.emplace_back(
+        ListOffsetsResponse::Partition{id, check_hosted_leader(replicas, id, epoch)});
+    if (answer.error != Error::none) continue;
+    const Partition& partition = *replicas.find(id);
+    if (which == ListOffsetsRequest::Which::earliest) {
+      answer.offset = partition.log.start_offset();
+      answer.leader_epoch = partition.log.stored().epochs.earliest();
+    } else if (request.from_replica) {
+      answer.offset = partition.log.end_offset();
+      answer.leader_epoch = partition.leader_epoch;
+    } else {
+      answer = latest_for_client(context, partition);
+    }
+  }
+  return response;
+}
+
+OffsetsForLeaderEpochResponse answer_offsets_for_leader_epoch(
+    const OffsetsForLeaderEpochRequest& request, const ReplicaManager& replicas) {
+  OffsetsForLeaderEpochResponse response;
+  for (const auto& [id, current_epoch, epoch] : request.partitions) {
+    const Error error = check_hosted_leader(replicas, id, current_epoch);
+    response.partitions.push_back(
+        {id, error, error == Error::none ? replicas.find(id)->log.end_of(epoch) : std::nullopt});
+  }
+  return response;
+}
+
+}  // namespace highwater::broker

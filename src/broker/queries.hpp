@@ -1,0 +1,17 @@
+// Requests that a broker answers at once from what it has in memory.
+#pragma once
+
+#include "broker/replica_manager.hpp"
+
+namespace highwater::broker {
+
+[[nodiscard]] MetadataResponse answer_metadata(const MetadataRequest& request,
+                                               const MetadataImage& metadata);
+
+ListOffsetsResponse answer_list_offsets(Context& context, const ListOffsetsRequest& request,
+                                        const ReplicaManager& replicas);
+
+[[nodiscard]] OffsetsForLeaderEpochResponse answer_offsets_for_leader_epoch(
+    const OffsetsForLeaderEpochRequest& request, const ReplicaManager& replicas);
+
+}  // namespace highwater::broker

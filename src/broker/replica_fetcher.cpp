@@ -1,0 +1,254 @@
+#include "broker/replica_fetcher.hpp"
+
+#include <algorithm>
+
+#include "protocol/backoff.hpp"
+
+namespace highwater::broker {
+
+void ReplicaFetcher::add(PartitionId partition, LeaderEpoch epoch) {
+  followed_[partition] = {.epoch = epoch};
+  stale_.push_back(partition);
+}
+
+void ReplicaFetcher::remove(PartitionId partition) {
+  if (followed_.erase(partition) > 0) stale_.push_back(partition);
+}
+
+void ReplicaFetcher::resume(Context& context, ReplicaManager& replicas) {
+  if (followed_.empty()) {
+    stop(context);
+  } else if (state_ == State::idle) {
+    work(context, replicas);
+  }
+}
+
+void ReplicaFetcher::stop(Context& context) {
+  disconnect(context);
+  followed_.clear();
+  delayed_.clear();
+  stale_.clear();
+  backoff_.clear();
+  failed_connects_ = 0;
+}
+
+void ReplicaFetcher::disconnect(Context& context) {
+  if (connection_) context.close(*connection_);
+  connection_.reset();
+  timeout_.clear();
+  session_.clear();
+  out_of_range_.clear();
+  if (state_ != State::writing) state_ = State::idle;
+}
+
+void ReplicaFetcher::handle(Context& context, const Input& input, ReplicaManager& replicas) {
+  switch (input.cause) {
+    case Cause::connected:
+      failed_connects_ = 0;
+      state_ = State::idle;
+      timeout_.clear();
+      break;
+    case Cause::message:
+      timeout_.clear();
+      if (const auto* fetched = std::get_if<FetchResponse>(input.message)) {
+        apply_fetch(context, *fetched, replicas);
+      } else {
+        apply_offset(context, std::get<ListOffsetsResponse>(*input.message), replicas);
+      }
+      state_ = disk_waits_ > 0 ? State::writing : State::idle;
+      break;
+    case Cause::disk_done:
+      if (--disk_waits_ == 0) state_ = State::idle;
+      break;
+    case Cause::disconnected: fail_connection(context, replicas); break;
+    case Cause::timer:
+      if (input.tag == tag_for(Kind::timeout)) {
+        if (timeout_.rings(context, input.tag)) fail_connection(context, replicas);
+      } else {
+        backoff_.rings(context, input.tag);
+      }
+      break;
+    default: HW_UNREACHABLE();
+  }
+  if (state_ == State::idle) work(context, replicas);
+}
+
+void ReplicaFetcher::work(Context& context, ReplicaManager& replicas) {
+  end_delays(context.now());
+  while (!out_of_range_.empty() &&
+         !follows(out_of_range_.front().partition, out_of_range_.front().epoch)) {
+    out_of_range_.pop_front();
+  }
+  const bool has_work = std::ranges::any_of(
+      followed_, [&](const auto& entry) { return entry.second.delayed_until <= context.now(); });
+  if (!has_work) {
+    if (!delayed_.empty()) backoff_.set(context, delayed_.front().first, tag_for(Kind::backoff));
+  } else if (!connection_) {
+    connect(context, replicas.settings());
+  } else if (!out_of_range_.empty()) {
+    const auto& [partition, epoch, which] = out_of_range_.front();
+    send(context, replicas, ListOffsetsRequest{true, {{partition, epoch, which}}},
+         State::listing_offsets);
+  } else {
+    send_fetch(context, replicas);
+  }
+}
+
+void ReplicaFetcher::connect(Context& context, const ServerSettings& settings) {
+  const std::optional<NodeId> address = context.address_of(leader_);
+  HW_ASSERT(address.has_value());
+  connection_ = context.connect(*address, broker_port, tag_for(Kind::socket));
+  state_ = State::connecting;
+  const Backoff setup{settings.connection.connection_setup_timeout,
+                      settings.connection.connection_setup_timeout_max};
+  const Duration patience =
+      std::min(setup.after(failed_connects_++, context.random()), settings.replica_socket_timeout);
+  timeout_.set(context, context.now() + patience, tag_for(Kind::timeout));
+}
+
+void ReplicaFetcher::send(Context& context, const ReplicaManager& replicas, Message&& request,
+                          State state) {
+  context.send(*connection_, std::move(request), replicas.setup().service_times.io);
+  state_ = state;
+  timeout_.set(context, context.now() + replicas.settings().connection.request_timeout,
+               tag_for(Kind::timeout));
+}
+
+void ReplicaFetcher::send_fetch(Context& context, ReplicaManager& replicas) {
+  const ServerSettings& settings = replicas.settings();
+  FetchRequest request{.replica = {{replicas.setup().id, replicas.setup().epoch}},
+                       .full = session_.empty(),
+                       .max_wait = settings.replica_fetch_wait_max,
+                       .min_bytes = settings.replica_fetch_min_bytes,
+                       .max_bytes = settings.replica_fetch_response_max_bytes,
+                       .partition_max_bytes = settings.replica_fetch_max_bytes};
+  for (const PartitionId id : stale_) {
+    const auto followed = followed_.find(id);
+    if (followed == followed_.end() || followed->second.delayed_until > context.now()) {
+      if (session_.erase(id) > 0) request.forgotten.push_back(id);
+      continue;
+    }
+    const log::Log& log = replicas.find(id)->log;
+    const FetchRequest::Partition wanted{id, followed->second.epoch, log.end_offset(),
+                                         log.latest_epoch()};
+    const auto [known, is_new] = session_.try_emplace(id, wanted);
+    if (is_new || std::exchange(known->second, wanted) != wanted) {
+      request.partitions.push_back(wanted);
+    }
+  }
+  stale_.clear();
+  send(context, replicas, std::move(request), State::fetching);
+}
+
+void ReplicaFetcher::fail_connection(Context& context, const ReplicaManager& replicas) {
+  disconnect(context);
+  stale_.clear();
+  for (const auto& entry : followed_) delay(context, entry.first, replicas);
+}
+
+// AbstractFetcherThread.processFetchRequest. The reply to a request from an earlier leader epoch,
+// or for another offset, is dropped.
+void ReplicaFetcher::apply_fetch(Context& context, const FetchResponse& response,
+                                 ReplicaManager& replicas) {
+  std::span<const Batch> remaining{response.batches.data(), response.batches.size()};
+  for (const FetchResponse::Partition& told : response.partitions) {
+    const std::span<const Batch> batches = remaining.first(told.batch_count);
+    remaining = remaining.subspan(told.batch_count);
+    const FetchRequest::Partition& asked = session_.at(told.partition);
+    Partition& partition = *replicas.find(told.partition);
+    if (!follows(told.partition, asked.current_leader_epoch) ||
+        asked.offset != partition.log.end_offset()) {
+      continue;
+    }
+    stale_.push_back(told.partition);
+    if (told.error == Error::offset_out_of_range) {
+      out_of_range_.push_back({told.partition, *asked.current_leader_epoch});
+    } else if (told.error != Error::none) {
+      apply_error(context, told.partition, told.error, replicas);
+    } else if (told.diverging_epoch) {
+      partition.truncate_diverging(context, *told.diverging_epoch);
+    } else {
+      apply_records(context, partition, told, batches);
+    }
+  }
+}
+
+// ReplicaFetcherThread.processPartitionData.
+void ReplicaFetcher::apply_records(Context& context, Partition& partition,
+                                   const FetchResponse::Partition& told,
+                                   std::span<const Batch> batches) {
+  log::DiskWork work;
+  for (const Batch& batch : batches) {
+    if (batch.leader_epoch > partition.leader_epoch) break;  // KAFKA-18723
+    if (batch.base_offset != partition.log.end_offset()) {
+      remove(partition.id);  // the logs differ in a way that epochs did not show
+      return;
+    }
+    const log::AppendResult result = partition.log.append_as_follower(context, batch);
+    if (result.error != Error::none) {
+      context.exit(ExitReason::disk_failure);
+      return;
+    }
+    work = {.throttled = work.throttled || result.work.throttled,
+            .flush = result.work.flush,
+            .rolled = work.rolled || result.work.rolled};
+    if (context.wants_detail()) context.observe(BatchAppended{partition.id, false, batch});
+  }
+  disk_waits_ += ReplicaManager::start_disk_work(context, partition, work, tag_for(Kind::disk));
+  partition.move_high_watermark(context, told.high_watermark);
+  partition.raise_log_start(context, told.log_start);
+}
+
+// AbstractFetcherThread.fetchOffsetAndTruncate.
+void ReplicaFetcher::apply_offset(Context& context, const ListOffsetsResponse& response,
+                                  ReplicaManager& replicas) {
+  OutOfRange& lost = out_of_range_.front();
+  const ListOffsetsResponse::Partition& told = response.partitions.front();
+  Partition& partition = *replicas.find(lost.partition);
+  const bool is_latest = lost.asking == ListOffsetsRequest::Which::latest;
+  if (!follows(lost.partition, lost.epoch)) {
+    // The answer is for a leadership that has ended.
+  } else if (told.error != Error::none) {
+    apply_error(context, lost.partition, told.error, replicas);
+  } else if (is_latest && told.offset < partition.log.end_offset()) {
+    partition.truncate_to(context, told.offset, LogCut::Cause::out_of_range);
+  } else if (is_latest) {
+    lost.asking = ListOffsetsRequest::Which::earliest;
+    return;
+  } else if (told.offset > partition.log.end_offset()) {
+    partition.restart_log_at(context, told.offset);
+  }
+  out_of_range_.pop_front();
+}
+
+// A fenced follower has nothing to ask this leader until the controller tells it more.
+void ReplicaFetcher::apply_error(Context& context, PartitionId partition, Error error,
+                                 const ReplicaManager& replicas) {
+  if (error == Error::fenced_leader_epoch) {
+    remove(partition);
+  } else {
+    delay(context, partition, replicas);
+  }
+}
+
+void ReplicaFetcher::delay(Context& context, PartitionId partition,
+                           const ReplicaManager& replicas) {
+  Instant& until = followed_.at(partition).delayed_until;
+  if (until > context.now()) return;
+  // Without any pause, a timeout of zero would retry for ever within one instant.
+  until = context.now() + std::max<Duration>(replicas.settings().replica_fetch_backoff, 1ms);
+  delayed_.push_back({until, partition});
+}
+
+void ReplicaFetcher::end_delays(Instant now) {
+  while (!delayed_.empty() && delayed_.front().first <= now) {
+    stale_.push_back(delayed_.pop_front().second);
+  }
+}
+
+bool ReplicaFetcher::follows(PartitionId partition, std::optional<LeaderEpoch> epoch) const {
+  const auto followed = followed_.find(partition);
+  return followed != followed_.end() && followed->second.epoch == epoch;
+}
+
+}  // namespace highwater::broker

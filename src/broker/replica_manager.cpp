@@ -1,0 +1,206 @@
+#include "broker/replica_manager.hpp"
+
+#include "broker/housekeeping.hpp"
+
+namespace highwater::broker {
+namespace {
+
+// Partition.handleAlterPartitionError. After any other refusal the leader cannot tell what the
+// controller holds, so the change stays pending until new metadata settles it.
+bool leaves_isr_as_it_was(Error error) {
+  return error == Error::ineligible_replica;
+}
+
+bool awaits_metadata(Error error) {
+  return error == Error::fenced_leader_epoch || error == Error::invalid_update_version ||
+         error == Error::invalid_request || error == Error::unknown_topic_or_partition ||
+         error == Error::unknown_topic_id;
+}
+
+}  // namespace
+
+ReplicaManager::ReplicaManager(Context& context, BrokerSetup setup, MetadataImage metadata,
+                               log::LogDirectory directory)
+    : setup_(std::move(setup)), metadata_(std::move(metadata)) {
+  partitions_.reserve(directory.logs.size());
+  for (auto& [id, stored] : directory.logs) {
+    host(id, log::Log::load(context, std::move(stored), topic_settings(id)));
+  }
+}
+
+Partition& ReplicaManager::host(PartitionId id, log::Log log) {
+  slots_.emplace(id, static_cast<Slot>(partitions_.size()));
+  return partitions_.emplace_back(Partition{.id = id, .log = std::move(log)});
+}
+
+TopicSettings ReplicaManager::topic_settings(PartitionId id) const {
+  const PartitionState* state = metadata_.find(id);
+  const TopicSettings& defaults = settings().topic_defaults;
+  return state != nullptr ? metadata_.settings_of(state->topic, defaults) : defaults;
+}
+
+Partition* ReplicaManager::find(PartitionId id) {
+  const auto slot = slots_.find(id);
+  return slot == slots_.end() ? nullptr : &partitions_[slot->second];
+}
+
+const Partition* ReplicaManager::find(PartitionId id) const {
+  const auto slot = slots_.find(id);
+  return slot == slots_.end() ? nullptr : &partitions_[slot->second];
+}
+
+Error ReplicaManager::not_hosted(PartitionId id) const {
+  return metadata_.find(id) != nullptr ? Error::not_leader_or_follower
+                                       : Error::unknown_topic_or_partition;
+}
+
+std::optional<LeaderHint> ReplicaManager::leader_hint(PartitionId id, Error error) const {
+  if (error != Error::not_leader_or_follower && error != Error::fenced_leader_epoch) return {};
+  const PartitionState* state = metadata_.find(id);
+  if (state == nullptr || !state->leader) return std::nullopt;
+  return LeaderHint{*state->leader, state->leader_epoch};
+}
+
+// Partition.makeLeader and makeFollower. Neither truncates: a new leader keeps its whole log, and
+// a follower learns what to drop from its first fetch.
+bool ReplicaManager::assume_role(Context& context, PartitionId id) {
+  const PartitionState* state = metadata_.find(id);
+  if (state == nullptr || !contains(state->replicas, setup_.id)) return false;
+  Partition* known = find(id);
+  Partition& partition =
+      known != nullptr ? *known : host(id, log::Log::create(context, topic_settings(id)));
+  if (state->partition_epoch < partition.partition_epoch) return false;
+
+  const bool is_new_epoch = state->leader_epoch > partition.leader_epoch;
+  const bool was_leader = partition.leadership.has_value();
+  const bool leads = state->leader == setup_.id;
+  log::Log& log = partition.log;
+  partition.leader = state->leader;
+  partition.leader_epoch = state->leader_epoch;
+  partition.partition_epoch = state->partition_epoch;
+  if (is_new_epoch) {
+    context.observe(RoleChanged{id, state->leader, state->leader_epoch, leads, log.end_offset(),
+                                log.high_watermark()});
+  }
+  mark_changed(partition);
+  if (!leads) {
+    partition.leadership.reset();
+    return is_new_epoch;
+  }
+  if (!was_leader) partition.leadership.emplace(setup_.id, log.settings().min_insync_replicas);
+  partition.leadership->adopt(*state);
+  if (is_new_epoch) {
+    log.begin_epoch(state->leader_epoch);
+    partition.leadership->begin_epoch(log.end_offset(), context.now(), was_leader);
+  }
+  advance_high_watermark(context, partition);
+  return is_new_epoch;
+}
+
+LeaderView ReplicaManager::view(const Context& context, const Partition& partition) const {
+  return {.now = context.now(),
+          .log_end = partition.log.end_offset(),
+          .high_watermark = partition.log.high_watermark(),
+          .max_lag = settings().replica_lag_time_max,
+          .metadata = &metadata_};
+}
+
+// A produce request names no leader epoch: a deposed leader that has not heard takes it.
+log::AppendResult ReplicaManager::append(Context& context, Partition& partition, const Batch& batch,
+                                         Acks acks) {
+  if (!partition.leadership) return {.error = Error::not_leader_or_follower};
+  if (acks == Acks::all && partition.leadership->is_under_min_isr()) {
+    return {.error = Error::not_enough_replicas};
+  }
+  const log::AppendResult result =
+      partition.log.append_as_leader(context, batch, *partition.leader_epoch);
+  if (context.wants_detail() && result.error == Error::none && !result.is_duplicate) {
+    context.observe(BatchAppended{partition.id, true, partition.log.stored().batches.back().batch});
+  }
+  return result;
+}
+
+int ReplicaManager::start_disk_work(Context& context, Partition& partition,
+                                    const log::DiskWork& work, Tag tag) {
+  log::Log& log = partition.log;
+  if (work.rolled) log.flush(context, log.active_segment_base(), Housekeeping::background_flush);
+  if (work.throttled) context.await_writeback(tag);
+  const bool flushes = work.flush && log.flush(context, log.end_offset(), tag);
+  return static_cast<int>(work.throttled) + static_cast<int>(flushes);
+}
+
+void ReplicaManager::advance_high_watermark(Context& context, Partition& partition) {
+  if (!partition.leadership) return;
+  const Offset next = partition.leadership->next_high_watermark(view(context, partition));
+  if (next == partition.log.high_watermark()) return;
+  partition.move_high_watermark(context, next);
+  mark_changed(partition);
+}
+
+// Partition.updateFollowerFetchState. A fetch at some offset is the only acknowledgement of what
+// lies below it.
+Error ReplicaManager::record_fetch(Context& context, Partition& partition,
+                                   const FetchRequest::Replica& replica, Offset offset) {
+  FollowerProgress* follower = partition.leadership->follower(replica.broker);
+  if (follower == nullptr) return Error::unknown_leader_epoch;
+  const BrokerRegistration* registration = metadata_.find(replica.broker);
+  if (registration != nullptr && !registration->fenced && registration->epoch > replica.epoch) {
+    return Error::not_leader_or_follower;  // from a process that has since been replaced
+  }
+  const bool moved = follower->log_end != offset;
+  follower->record_fetch(offset, replica.epoch, partition.log.end_offset(), context.now());
+  if (const auto isr = partition.leadership->expansion(*follower, view(context, partition))) {
+    propose(context, partition, *isr);
+  }
+  if (moved) advance_high_watermark(context, partition);
+  return Error::none;
+}
+
+void ReplicaManager::shrink_isrs(Context& context) {
+  for (Partition& partition : partitions_) {
+    if (!partition.leadership) continue;
+    if (const auto isr = partition.leadership->shrinkage(view(context, partition))) {
+      propose(context, partition, *isr);
+    }
+  }
+}
+
+void ReplicaManager::propose(Context& context, Partition& partition, const BrokerList& isr) {
+  // An earlier proposal is still out, though metadata has overtaken it: OPERATION_NOT_ATTEMPTED.
+  if (proposals_.contains(partition.id)) return;
+  context.observe(IsrProposed{partition.id, partition.leadership->isr(), isr});
+  const IsrProposal proposal{partition.id, *partition.leader_epoch, partition.partition_epoch};
+  proposals_.emplace(partition.id, partition.leadership->propose(proposal, isr, setup_.epoch));
+}
+
+void ReplicaManager::apply_isr_answer(Context& context, const IsrProposal& proposal,
+                                      const AlterPartitionResponse::Partition& answer) {
+  proposals_.erase(proposal.partition);
+  Partition& partition = *find(proposal.partition);
+  if (!partition.leadership || partition.leadership->pending() != proposal) return;
+
+  if (answer.error != Error::none) {
+    context.observe(IsrProposalRefused{partition.id, answer.error});
+    if (leaves_isr_as_it_was(answer.error)) {
+      partition.leadership->withdraw();
+    } else if (!awaits_metadata(answer.error)) {
+      proposals_.emplace(partition.id, proposal);
+    }
+  } else if (answer.leader_epoch == partition.leader_epoch &&
+             answer.partition_epoch >= partition.partition_epoch) {
+    partition.leadership->commit(answer.isr);
+    partition.partition_epoch = answer.partition_epoch;
+    mark_changed(partition);
+    advance_high_watermark(context, partition);
+  }
+}
+
+log::LogDirectory ReplicaManager::release_logs() && {
+  log::LogDirectory directory;
+  for (Partition& partition : partitions_) {
+    directory.logs.emplace(partition.id, std::move(partition.log).release());
+  }
+  return directory;
+}
+
+}  // namespace highwater::broker

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <boost/container/flat_map.hpp>
+#include <vector>
+
+#include "broker/partition.hpp"
+#include "broker/setup.hpp"
+
+namespace highwater::broker {
+
+// A hosted partition's place in its ReplicaManager.
+using Slot = std::uint32_t;
+
+// The partitions that a broker hosts, and its own copy of the cluster's metadata.
+class ReplicaManager {
+ public:
+  // Opens the directory's logs. No partition has a role until `assume_role`.
+  ReplicaManager(Context& context, BrokerSetup setup, MetadataImage metadata,
+                 log::LogDirectory directory);
+
+  [[nodiscard]] const BrokerSetup& setup() const { return setup_; }
+  [[nodiscard]] const ServerSettings& settings() const { return *setup_.settings; }
+  [[nodiscard]] const MetadataImage& metadata() const { return metadata_; }
+  MetadataImage& metadata() { return metadata_; }
+
+  std::vector<Partition>& partitions() { return partitions_; }
+  // Null if it is not hosted here.
+  Partition* find(PartitionId id);
+  [[nodiscard]] const Partition* find(PartitionId id) const;
+  [[nodiscard]] Slot slot_of(const Partition& partition) const {
+    return static_cast<Slot>(&partition - partitions_.data());
+  }
+  [[nodiscard]] Error not_hosted(PartitionId id) const;
+  // For a client that has come to the wrong broker.
+  [[nodiscard]] std::optional<LeaderHint> leader_hint(PartitionId id, Error error) const;
+
+  // Leads or follows, as the metadata says. Returns whether the leader epoch is new.
+  bool assume_role(Context& context, PartitionId id);
+
+  // A leader's duties.
+  log::AppendResult append(Context& context, Partition& partition, const Batch& batch, Acks acks);
+  void advance_high_watermark(Context& context, Partition& partition);
+  Error record_fetch(Context& context, Partition& partition, const FetchRequest::Replica& replica,
+                     Offset offset);
+  void shrink_isrs(Context& context);
+  void apply_isr_answer(Context& context, const IsrProposal& proposal,
+                        const AlterPartitionResponse::Partition& answer);
+
+  // Starts the disk work that an append left. Returns how many inputs with `tag` to wait for.
+  static int start_disk_work(Context& context, Partition& partition, const log::DiskWork& work,
+                             Tag tag);
+
+  // Proposals that the controller has not yet answered, at most one per partition.
+  [[nodiscard]] const boost::container::flat_map<PartitionId, IsrProposal>& proposals() const {
+    return proposals_;
+  }
+  // Partitions whose parked requests deserve another look. The caller empties it.
+  std::vector<Slot>& changed() { return changed_; }
+  void mark_changed(const Partition& partition) { changed_.push_back(slot_of(partition)); }
+
+  log::LogDirectory release_logs() &&;
+
+ private:
+  Partition& host(PartitionId id, log::Log log);
+  [[nodiscard]] TopicSettings topic_settings(PartitionId id) const;
+  [[nodiscard]] LeaderView view(const Context& context, const Partition& partition) const;
+  void propose(Context& context, Partition& partition, const BrokerList& isr);
+
+  BrokerSetup setup_;
+  MetadataImage metadata_;
+  std::vector<Partition> partitions_;
+  boost::container::flat_map<PartitionId, Slot> slots_;
+  boost::container::flat_map<PartitionId, IsrProposal> proposals_;
+  std::vector<Slot> changed_;
+};
+
+}  // namespace highwater::broker

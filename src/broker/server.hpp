@@ -1,0 +1,86 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "broker/broker.hpp"
+#include "kraft/member.hpp"
+
+namespace highwater::broker {
+
+// All that a server leaves for its next process.
+struct ServerDisk {
+  log::LogDirectory logs;
+  kraft::MetadataStore metadata;
+};
+
+struct ServerSetup {
+  kraft::MemberSetup member;
+  ServiceTimes service_times;
+  Duration startup_time{};
+};
+
+// One Kafka process, from launch to exit: a broker, a controller or both. Kafka's KafkaRaftServer.
+//
+//   launching -> registering -> recovering -> awaiting_unfence -> running
+//   running -> controlled_shutdown -> flushing -> marking -> leaving_quorum
+//
+// A dedicated controller goes from launching to running, and from there to leaving_quorum.
+class Server {
+ public:
+  Server(ServerSetup setup, ServerDisk disk);
+
+  void start(Context& context) const;
+  // At time 0, as if it had long been running.
+  void start_established(Context& context);
+  // SIGTERM. It ends in Context::exit.
+  void stop(Context& context);
+  void handle(Context& context, const Input& input);
+
+  [[nodiscard]] bool is_starting() const { return phase_ < Phase::running; }
+  [[nodiscard]] bool is_stopping() const { return phase_ > Phase::running; }
+  // Null until its logs are loaded.
+  [[nodiscard]] const Broker* broker() const { return broker_ ? &*broker_ : nullptr; }
+  // Null if the partition has no files here.
+  [[nodiscard]] const log::StoredLog* stored_log(PartitionId partition) const;
+
+  ServerDisk release_disk() &&;
+
+ private:
+  enum class Phase : std::uint8_t {
+    launching,
+    registering,
+    recovering,
+    awaiting_unfence,
+    running,
+    controlled_shutdown,
+    flushing,
+    marking,
+    leaving_quorum,
+  };
+
+  void enter(Context& context, Phase phase);
+  [[nodiscard]] Tag phase_tag() const { return tag(Owner::server, phase_); }
+  void advance(Context& context, Cause cause);
+  void exchange_notices(Context& context);
+  void take_notice(Context& context, kraft::Notice& notice);
+
+  void join_quorum(Context& context);
+  void recover_logs(Context& context);
+  void open_logs(Context& context, bool established);
+  void flush_logs(Context& context);
+  void write_marker(Context& context);
+  void leave_quorum(Context& context);
+  [[nodiscard]] bool is_serving() const { return broker_ && phase_ < Phase::flushing; }
+
+  ServerSetup setup_;
+  Phase phase_ = Phase::launching;
+  int waits_ = 0;  // timers and disk operations that the present phase still needs
+  kraft::Member member_;
+  // The broker takes these two when it opens its logs. The marker stays here.
+  log::LogDirectory logs_;
+  MetadataImage metadata_;
+  std::optional<Broker> broker_;
+};
+
+}  // namespace highwater::broker

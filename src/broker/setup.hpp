@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+
+#include "protocol/settings.hpp"
+
+namespace highwater::broker {
+
+// What a broker knows about itself once it has registered.
+struct BrokerSetup {
+  BrokerId id{};
+  BrokerEpoch epoch{};
+  std::shared_ptr<const ServerSettings> settings;
+  ServiceTimes service_times;
+  Rules rules;
+  // It is time 0 and the broker has long been running, so its periodic tasks are in mid-cycle.
+  bool established = false;
+};
+
+}  // namespace highwater::broker

@@ -1,0 +1,190 @@
+#include "log/log.hpp"
+
+#include <algorithm>
+
+namespace highwater::log {
+
+Log::Log(StoredLog stored, const TopicSettings& settings, Instant now)
+    : stored_(std::move(stored)),
+      settings_(settings),
+      start_(stored_.first_offset()),
+      end_(stored_.end_offset()),
+      recovery_point_(std::min(stored_.checkpoints.recovery_point, end_)),
+      last_flush_(now) {}
+
+Log Log::create(Context& context, const TopicSettings& settings) {
+  return {{.file = context.create_file()}, settings, context.now()};
+}
+
+// Nothing above the high watermark is dropped here: only the leader can say what has to go.
+Log Log::load(Context& context, StoredLog stored, const TopicSettings& settings) {
+  const Checkpoints checkpoints = stored.checkpoints;
+  Log log{std::move(stored), settings, context.now()};
+  if (log.end_ < checkpoints.log_start) {
+    log.truncate_fully_and_start_at(context, checkpoints.log_start);
+  } else {
+    log.after_cut(context);
+  }
+  log.set_high_watermark(std::max(checkpoints.high_watermark, checkpoints.log_start));
+  log.raise_start_offset(checkpoints.log_start);
+  return log;
+}
+
+Bytes Log::recovery_position(const StoredLog& stored) {
+  const auto later = std::ranges::upper_bound(stored.segments, stored.checkpoints.recovery_point,
+                                              {}, &Segment::base_offset);
+  return (later == stored.segments.begin() ? later : later - 1)->position;
+}
+
+AppendResult Log::append_as_leader(Context& context, Batch batch, LeaderEpoch epoch) {
+  if (batch.bytes > settings_.max_message_bytes) return {.error = Error::message_too_large};
+  if (batch.bytes > settings_.segment_bytes) return {.error = Error::record_list_too_large};
+  if (const std::optional<Offset> first_copy = producers_.find_duplicate(batch)) {
+    return {.base_offset = *first_copy, .is_duplicate = true};
+  }
+  if (const Error error = producers_.check_sequence(batch); error != Error::none) {
+    return {.error = error};
+  }
+  batch.base_offset = end_;
+  batch.leader_epoch = epoch;
+  return append(context, batch);
+}
+
+AppendResult Log::append_as_follower(Context& context, const Batch& batch) {
+  HW_ASSERT(batch.base_offset == end_);
+  return append(context, batch);
+}
+
+AppendResult Log::append(Context& context, const Batch& batch) {
+  const sim::WriteResult written = context.append(stored_.file, batch.bytes);
+  if (written == sim::WriteResult::failed) return {.error = Error::kafka_storage_error};
+
+  const bool rolled = should_roll(batch);
+  if (rolled) roll();
+  Segment& active = stored_.segments.back();
+  if (active.base_offset == end_) first_in_segment_ = batch.timestamp;
+  active.largest_timestamp = std::max(active.largest_timestamp, batch.timestamp);
+  stored_.epochs.assign(batch.leader_epoch, batch.base_offset);
+  stored_.batches.push_back({batch, stored_.end_position()});
+  producers_.update(batch);
+  end_ = batch.end_offset();
+  return {.base_offset = batch.base_offset,
+          .work = {.throttled = written == sim::WriteResult::throttled,
+                   .flush = end_ - recovery_point_ >= settings_.flush_messages,
+                   .rolled = rolled}};
+}
+
+bool Log::should_roll(const Batch& batch) const {
+  const Bytes size = stored_.end_position() - stored_.segments.back().position;
+  return size > 0 && (size + batch.bytes > settings_.segment_bytes ||
+                      batch.timestamp - first_in_segment_ > settings_.segment_age);
+}
+
+void Log::roll() {
+  stored_.segments.push_back({.base_offset = end_, .position = stored_.end_position()});
+  take_producer_snapshot();
+}
+
+void Log::set_high_watermark(Offset offset) {
+  high_watermark_ = std::clamp(offset, start_, end_);
+}
+
+void Log::raise_start_offset(Offset offset) {
+  if (offset <= start_ || offset > high_watermark_) return;
+  start_ = offset;
+  stored_.epochs.truncate_from_start(offset);
+}
+
+std::vector<Batch> Log::truncate_to(Context& context, Offset offset) {
+  if (offset >= end_) {
+    stored_.epochs.truncate_from_end(end_);  // an epoch in which this replica led and wrote nothing
+    return {};
+  }
+  if (offset < stored_.first_offset()) return truncate_fully_and_start_at(context, offset);
+  std::vector<Batch> removed = stored_.keep_batches(stored_.batches.find(offset));
+  after_cut(context);
+  return removed;
+}
+
+std::vector<Batch> Log::truncate_fully_and_start_at(Context& context, Offset offset) {
+  std::vector<Batch> removed = stored_.keep_batches(0);
+  stored_.segments = {{.base_offset = offset, .position = stored_.end_position()}};
+  stored_.epochs = {};
+  stored_.snapshots.clear();
+  start_ = offset;
+  after_cut(context);
+  return removed;
+}
+
+// Brings everything else into line with stored batches that end earlier than they did.
+void Log::after_cut(Context& context) {
+  context.truncate(stored_.file, stored_.end_position());
+  end_ = stored_.end_offset();
+  start_ = std::min(start_, end_);
+  recovery_point_ = std::clamp(recovery_point_, stored_.first_offset(), end_);
+  stored_.checkpoints.recovery_point = std::min(stored_.checkpoints.recovery_point, end_);
+  stored_.epochs.truncate_from_end(end_);
+  set_high_watermark(high_watermark_);
+  if (active_segment_base() < end_) {
+    first_in_segment_ =
+        stored_.batches[stored_.batches.find(active_segment_base())].batch.timestamp;
+  }
+  rebuild_producer_state();
+}
+
+void Log::rebuild_producer_state() {
+  auto& snapshots = stored_.snapshots;
+  while (!snapshots.empty() && snapshots.back().offset > end_) snapshots.pop_back();
+  producers_ = snapshots.empty() ? ProducerStates{} : snapshots.back().states;
+  const Offset replay_from = snapshots.empty() ? start_ : snapshots.back().offset;
+  const BatchList& batches = stored_.batches;
+  for (std::size_t index = batches.find(replay_from); index < batches.size(); ++index) {
+    producers_.update(batches[index].batch);
+  }
+  take_producer_snapshot();
+}
+
+void Log::take_producer_snapshot() {
+  if (!stored_.snapshots.empty() && stored_.snapshots.back().offset == end_) return;
+  stored_.snapshots.push_back({end_, producers_.snapshot()});
+}
+
+bool Log::flush(Context& context, Offset offset, Tag tag) {
+  if (offset <= recovery_point_) return false;
+  context.fsync(stored_.file, tag, stored_.position_of(offset));
+  recovery_point_ = offset;
+  last_flush_ = context.now();
+  return true;
+}
+
+// A segment goes whole, oldest first, and only once all of it is below the high watermark.
+std::size_t Log::count_deletable_segments(Instant now) const {
+  const auto& segments = stored_.segments;
+  std::size_t count = 0;
+  for (; count < segments.size(); ++count) {
+    const bool is_active = count + 1 == segments.size();
+    const Offset end = is_active ? end_ : segments[count + 1].base_offset;
+    const Bytes rest = is_active ? 0 : stored_.end_position() - segments[count + 1].position;
+    const bool breached = (!is_active && end <= start_) || rest >= settings_.retention_bytes ||
+                          now - segments[count].largest_timestamp > settings_.retention_time;
+    if (!breached || end > high_watermark_ || end == segments[count].base_offset) break;
+  }
+  return count;
+}
+
+bool Log::delete_old_segments(Context& context) {
+  const std::size_t count = count_deletable_segments(context.now());
+  if (count == 0) return false;
+  if (count == stored_.segments.size()) roll();
+  auto& segments = stored_.segments;
+  segments.erase(segments.begin(), segments.begin() + static_cast<std::ptrdiff_t>(count));
+  const Offset first = stored_.first_offset();
+  stored_.batches.drop_first(stored_.batches.find(first));
+  std::erase_if(stored_.snapshots, [first](const auto& each) { return each.offset < first; });
+  context.delete_front(stored_.file, segments.front().position);
+  recovery_point_ = std::max(recovery_point_, first);
+  raise_start_offset(first);
+  return true;
+}
+
+}  // namespace highwater::log
