@@ -1,7 +1,6 @@
 // Kafka's releases, the fixes that tell them apart, and the Rules that follow from both.
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <optional>
 #include <span>

@@ -20,6 +20,9 @@ struct Named {
 
 [[nodiscard]] std::string lower_case(std::string_view text);
 [[nodiscard]] std::string_view trimmed(std::string_view text);
+// The parts between any of the separators, without the empty ones.
+[[nodiscard]] std::vector<std::string_view> split(std::string_view text,
+                                                  std::string_view separators);
 [[nodiscard]] bool equal_ignoring_case(std::string_view left, std::string_view right);
 
 // The word that takes the fewest edits to reach, if it is close enough to have been meant.

@@ -1,0 +1,82 @@
+// Kafka's configuration keys. Those that Highwater models are declared with their type, range,
+// default and meaning; the others only by name.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "protocol/config.hpp"
+#include "protocol/quantity.hpp"
+#include "protocol/release.hpp"
+
+namespace highwater {
+
+enum class Scope : std::uint8_t { server, topic, producer, consumer, admin };
+
+// Bit N stands for the Scope whose number is N.
+using ScopeSet = std::uint8_t;
+
+[[nodiscard]] constexpr ScopeSet only(Scope scope) {
+  return static_cast<ScopeSet>(1U << static_cast<unsigned>(scope));
+}
+
+[[nodiscard]] std::string_view name_of(Scope scope);
+
+struct ConfigKey {
+  enum class Type : std::uint8_t { number, boolean, choice, choices };
+
+  std::string_view name;
+  ScopeSet scopes = 0;
+  Type type = Type::number;
+  std::string_view default_value;  // empty: none
+  std::int64_t min = 0;
+  std::int64_t max = 0;
+  std::string_view choices;  // separated by blanks
+  std::string_view meaning;
+  std::string_view
+      synonyms;  // the server keys that a topic key defaults to; the first one set wins
+
+  [[nodiscard]] bool applies_to(Scope scope) const { return (scopes & only(scope)) != 0; }
+};
+
+// The release must be a simulated one.
+[[nodiscard]] std::span<const ConfigKey> modelled_keys(const Release& release);
+[[nodiscard]] const ConfigKey* modelled_key(const Release& release, Scope scope,
+                                            std::string_view name);
+
+// A real key that changes nothing in a simulation.
+struct UnmodelledKey {
+  std::string_view name;  // or a prefix, if it ends with a dot
+  ScopeSet scopes = 0;
+  bool removed = false;  // only older releases have it
+};
+
+[[nodiscard]] std::span<const UnmodelledKey> unmodelled_keys();
+[[nodiscard]] const UnmodelledKey* unmodelled_key(Scope scope, std::string_view name);
+
+// Where Kafka knows the key, modelled or not.
+[[nodiscard]] ScopeSet scopes_of(const Release& release, std::string_view name);
+// For a key that no scope has: that it is unknown, and the nearest one in `scopes`.
+[[nodiscard]] std::string unknown_key_text(const Release& release, ScopeSet scopes,
+                                           std::string_view name);
+
+// The value in its usual spelling: "true" for "TRUE", "1000" for "1e3".
+[[nodiscard]] Parsed<std::string> canonical_value(const ConfigKey& key, std::string_view value);
+
+struct ConfigProblem {
+  enum class Weight : std::uint8_t { ignored, ignored_but_matters, doubtful, refused };
+  Weight weight = Weight::refused;
+  std::string key;
+  std::string cause;
+};
+
+// What is wrong with each entry, and with their combination on top of `beneath`.
+[[nodiscard]] std::vector<ConfigProblem> check_config(const Release& release, Scope scope,
+                                                      const Config& config,
+                                                      const Config& beneath = {});
+
+}  // namespace highwater

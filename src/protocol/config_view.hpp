@@ -1,0 +1,52 @@
+// The values in force on one server, topic or client, and the typed settings that follow.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "protocol/catalogue.hpp"
+#include "protocol/config.hpp"
+#include "protocol/settings.hpp"
+
+namespace highwater {
+
+// Refers to configs that check_config has passed. Keys must be modelled in its scope.
+class ConfigView {
+ public:
+  ConfigView(const Release& release, Scope scope, const Config& config,
+             const Config* beneath = nullptr)
+      : release_(release), scope_(scope), config_(&config), beneath_(beneath) {}
+
+  [[nodiscard]] const ConfigKey& key(std::string_view name) const;
+  [[nodiscard]] const Release& release() const { return release_; }
+
+  [[nodiscard]] bool is_set(std::string_view name) const { return find(name) != nullptr; }
+  // What is set, or else the default. Empty if the key has neither.
+  [[nodiscard]] std::string_view text(std::string_view name) const;
+  [[nodiscard]] std::int64_t number(std::string_view name) const;
+  [[nodiscard]] bool is(std::string_view name, std::string_view word) const;
+
+ private:
+  [[nodiscard]] const ConfigEntry* find(std::string_view name) const;
+
+  Release release_;
+  Scope scope_;
+  const Config* config_;
+  const Config* beneath_;
+};
+
+[[nodiscard]] ServerSettings server_settings(const ConfigView& server);
+// `server` matters because the cleanup policy decides whether retention applies.
+[[nodiscard]] TopicOverrides topic_overrides(const ConfigView& topic, const ConfigView& server);
+[[nodiscard]] ProducerSettings producer_settings(const ConfigView& producer);
+[[nodiscard]] ConsumerSettings consumer_settings(const ConfigView& consumer);
+[[nodiscard]] AdminSettings admin_settings(const ConfigView& admin);
+
+// Like ConfigView::text, but it knows the defaults that depend on a client's other keys.
+[[nodiscard]] std::string effective_value(const ConfigView& view, std::string_view name);
+// What a topic key comes to on a server when the topic does not set it.
+[[nodiscard]] std::string inherited_value(const ConfigView& server, std::string_view topic_key);
+
+}  // namespace highwater
