@@ -19,6 +19,7 @@ find_package(fmt 8 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(Threads REQUIRED)
 
+include(cmake/embed.cmake)
 include(cmake/targets.cmake)
 
 # The layers, lowest first. Each links only what it may include.
@@ -31,6 +32,7 @@ highwater_layer(broker src/broker PUBLIC highwater::log highwater::kraft)
 highwater_layer(client src/client PUBLIC highwater::protocol)
 highwater_layer(scenario src/scenario
                 PUBLIC highwater::protocol PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+highwater_embed_scenarios(highwater_scenario)
 highwater_layer(audit src/audit PUBLIC highwater::log)
 highwater_layer(cluster src/cluster
                 PUBLIC highwater::broker highwater::client highwater::scenario highwater::audit)

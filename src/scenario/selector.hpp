@@ -3,12 +3,12 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "protocol/ids.hpp"
+#include "protocol/quantity.hpp"
 
 namespace highwater::scenario {
 
@@ -50,6 +50,10 @@ using Selectors = std::vector<Selector>;
 
 // "broker-1", "leader(orders-0)"
 [[nodiscard]] std::string to_text(const Selector& selector);
+// A word that means nothing else is taken for a client's name.
+[[nodiscard]] Parsed<Selector> parse_selector(std::string_view text);
+// The selectors that are a single word, such as "brokers".
+[[nodiscard]] std::vector<std::string_view> selector_words();
 
 // `*` stands for any run of characters and `?` for one. Letter case matters.
 [[nodiscard]] bool glob_matches(std::string_view pattern, std::string_view name);

@@ -1,0 +1,183 @@
+#include "scenario/directory.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <string>
+#include <utility>
+
+namespace highwater::scenario {
+namespace {
+
+std::vector<std::string> rack_names(const Scenario& scenario) {
+  std::set<std::string> racks;
+  const auto gather = [&racks](const auto& nodes) {
+    for (const auto& node : nodes) {
+      if (node.rack) racks.insert(*node.rack);
+    }
+  };
+  gather(scenario.cluster.brokers);
+  gather(scenario.cluster.controllers);
+  gather(scenario.producers);
+  gather(scenario.consumers);
+  return {racks.begin(), racks.end()};
+}
+
+std::vector<std::string> client_names(const Scenario& scenario) {
+  std::vector<std::string> names;
+  names.reserve(scenario.producers.size() + scenario.consumers.size());
+  for (const Producer& producer : scenario.producers) names.push_back(producer.name);
+  for (const Consumer& consumer : scenario.consumers) names.push_back(consumer.name);
+  return names;
+}
+
+std::string ids_text(const std::vector<BrokerId>& ids) {
+  constexpr std::size_t most_shown = 10;
+  std::string text;
+  for (std::size_t index = 0; index < std::min(ids.size(), most_shown); ++index) {
+    text += fmt::format("{}{}", index > 0 ? ", " : "", raw(ids[index]));
+  }
+  return ids.size() > most_shown ? text + ", ..." : text;
+}
+
+void check_pattern(NameIndex& index, std::string_view pattern, const Place& place) {
+  if (index.matching(pattern, 1, place).empty()) index.report_unknown(pattern, place);
+}
+
+}  // namespace
+
+Directory::Directory(const Scenario& scenario, const Gaps& gaps)
+    : scenario_(&scenario),
+      gaps_(gaps),
+      voters_(scenario.cluster.voters()),
+      racks_("rack", rack_names(scenario)),
+      topics_(NameIndex::of("topic", scenario.topics)),
+      producers_(NameIndex::of("producer", scenario.producers)),
+      consumers_(NameIndex::of("consumer", scenario.consumers)),
+      clients_("client", client_names(scenario)) {
+  for (const Server& broker : scenario.cluster.brokers) brokers_.push_back(broker.id);
+  std::ranges::sort(brokers_);
+}
+
+bool Directory::lacks_broker(std::int64_t id) const {
+  return !gaps_.brokers && !std::ranges::binary_search(brokers_, from_number<BrokerId>(id));
+}
+
+void Directory::check_broker(std::int64_t id, const Place& place) const {
+  if (!lacks_broker(id)) return;
+  place.error(fmt::format("there is no broker {}; the ids are {}", id, ids_text(brokers_)));
+}
+
+void Directory::check_voter(BrokerId id, const Place& place) const {
+  if (gaps_.controllers || contains(voters_, id)) return;
+  place.error(fmt::format("there is no controller {}; the ids are {}", raw(id), ids_text(voters_)));
+}
+
+const Topic* Directory::check_topic(std::string_view name, const Place& place) const {
+  if (const std::optional<std::size_t> at = topics_.find(name)) return &scenario_->topics[*at];
+  if (!gaps_.topics) topics_.report_unknown(name, place);
+  return nullptr;
+}
+
+void Directory::check_partition(const PartitionName& partition, const Place& place) const {
+  const Topic* const topic = check_topic(partition.topic, place);
+  if (topic == nullptr || (partition.index >= 0 && partition.index < topic->partition_count()))
+    return;
+  place.error(fmt::format("there is no partition {}: the topic has {}, numbered from 0",
+                          in_quotes(to_text(partition)), topic->partition_count()));
+}
+
+void Directory::check_partition(std::string_view name, const Place& place) const {
+  const std::optional<PartitionName> partition = parse_partition(name);
+  const bool well_formed = partition && to_text(*partition) == name;
+  if (well_formed && (topics_.find(partition->topic) || !topics_.find(name))) {
+    check_partition(*partition, place);
+    return;
+  }
+  const std::string meant =
+      partition && !well_formed ? to_text(*partition) : std::string(name) + "-0";
+  place.error(
+      fmt::format("{} is not a partition; did you mean {}?", in_quotes(name), in_quotes(meant)));
+}
+
+void Directory::check_producer(std::string_view name, const Place& place) const {
+  if (!gaps_.clients && !producers_.find(name)) producers_.report_unknown(name, place);
+}
+
+void Directory::check_client(std::string_view name, const Place& place) const {
+  if (gaps_.clients || clients_.find(name) || place.gave_up() || place.is_faulty()) return;
+  std::vector<std::string> names = client_names(*scenario_);
+  for (const BrokerId id : brokers_) names.push_back(fmt::format("broker-{}", raw(id)));
+  for (const BrokerId id : voters_) names.push_back(fmt::format("controller-{}", raw(id)));
+  for (const std::string_view word : selector_words()) names.emplace_back(word);
+  NameIndex("node", std::move(names)).report_unknown(name, place);
+}
+
+void Directory::check_selector(const Selector& selector, kind::Node node,
+                               const Place& place) const {
+  switch (selector.kind) {
+    case Selector::Kind::broker: check_broker(raw(selector.id), place); break;
+    case Selector::Kind::controller: check_voter(selector.id, place); break;
+    case Selector::Kind::client: check_client(selector.name, place); break;
+    case Selector::Kind::leader:
+    case Selector::Kind::followers: check_partition(selector.partition, place); break;
+    case Selector::Kind::rack:
+      if (!gaps_.brokers && !gaps_.clients && !racks_.find(selector.name)) {
+        racks_.report_unknown(selector.name, place);
+      }
+      break;
+    default: break;
+  }
+  check_fit(selector, node, place);
+}
+
+void Directory::check_fit(const Selector& selector, kind::Node node, const Place& place) const {
+  using enum Selector::Kind;
+  const bool is_client = selector.kind == client || selector.kind == Selector::Kind::clients;
+  const bool is_controller = selector.kind == controller || selector.kind == controllers ||
+                             selector.kind == active_controller;
+  const bool is_no_broker = is_client || (is_controller && !scenario_->cluster.combined());
+  if (node.among == kind::Node::Among::brokers && is_no_broker) {
+    place.error("only brokers fetch replicas, so this cannot apply to " +
+                in_quotes(to_text(selector)));
+  } else if (node.among == kind::Node::Among::servers && is_client) {
+    place.error("only servers have a disk, so this cannot apply to " +
+                in_quotes(to_text(selector)));
+  }
+}
+
+void Directory::check_subject(const Subject& subject, const Place& place) {
+  std::visit(Overloaded{
+                 [&](const PartitionsNamed& named) {
+                   if (!is_glob(named.pattern)) {
+                     check_partition(named.pattern, place);
+                   } else if (!gaps_.topics) {
+                     check_pattern(partitions(), named.pattern, place);
+                   }
+                 },
+                 [&](const Selector& node) { check_selector(node, {}, place); },
+                 [&](const ProducersNamed& named) {
+                   if (!gaps_.clients) check_pattern(producers_, named.pattern, place);
+                 },
+                 [&](const ConsumersNamed& named) {
+                   if (!gaps_.clients) check_pattern(consumers_, named.pattern, place);
+                 },
+             },
+             subject);
+}
+
+NameIndex& Directory::partitions() {
+  if (partitions_) return *partitions_;
+  std::vector<std::string> names;
+  for (const Topic& topic : scenario_->topics) {
+    const std::int64_t room = limits::partitions.most - std::ssize(names);
+    for (std::int32_t index = 0; index < std::min<std::int64_t>(topic.partition_count(), room);
+         ++index) {
+      names.push_back(to_text(PartitionName{topic.name, index}));
+    }
+  }
+  return partitions_.emplace("partition", std::move(names));
+}
+
+}  // namespace highwater::scenario

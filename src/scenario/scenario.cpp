@@ -1,0 +1,35 @@
+#include "scenario/scenario.hpp"
+
+#include <algorithm>
+
+#include "sim/assert.hpp"
+
+namespace highwater::scenario {
+
+std::vector<Server> numbered_servers(std::int32_t count) {
+  std::vector<Server> servers;
+  for (std::int32_t id = 1; id <= count; ++id) servers.push_back({.id = BrokerId{id}});
+  return servers;
+}
+
+std::vector<BrokerId> Cluster::voters() const {
+  std::vector<BrokerId> ids;
+  for (const Server& server : combined() ? brokers : controllers) ids.push_back(server.id);
+  std::ranges::sort(ids);
+  if (combined() && ids.size() > 5) ids.resize(3);
+  return ids;
+}
+
+BrokerId Cluster::first_active_controller() const {
+  if (active_controller) return *active_controller;
+  const std::vector<BrokerId> ids = voters();
+  HW_ASSERT(!ids.empty());
+  return ids.back();
+}
+
+std::int32_t Topic::partition_count() const {
+  if (const auto* const spread = std::get_if<Spread>(&layout)) return spread->partitions;
+  return static_cast<std::int32_t>(std::get<Assignment>(layout).size());
+}
+
+}  // namespace highwater::scenario

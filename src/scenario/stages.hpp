@@ -1,0 +1,35 @@
+// The stages of `read`, in order. Each goes on after an error, with a stand-in for the faulty
+// value, so that all of a file's errors are reported together.
+#pragma once
+
+#include "scenario/document.hpp"
+#include "scenario/json.hpp"
+#include "scenario/problems.hpp"
+#include "scenario/read.hpp"
+
+namespace highwater::scenario {
+
+// Lists of which a part could not be read. A name that they seem to lack is then no further error.
+struct Gaps {
+  bool brokers = false;
+  bool controllers = false;
+  bool topics = false;
+  bool clients = false;
+};
+
+// Edits the file's JSON as the command line asks.
+void apply_overrides(const Overrides& overrides, Json& root, Problems& problems);
+
+// Gives each value its type.
+[[nodiscard]] Document read_document(const Json& root, Problems& problems);
+
+// Checks each value on its own.
+void check_values(const Document& document, Problems& problems);
+
+// Spells out the short forms.
+[[nodiscard]] Scenario expand(Document document, Gaps& gaps, Problems& problems);
+
+// Checks the values against each other.
+void check_references(const Scenario& scenario, const Gaps& gaps, Problems& problems);
+
+}  // namespace highwater::scenario

@@ -1,0 +1,14 @@
+#include "scenario/validate.hpp"
+
+#include "scenario/stages.hpp"
+
+namespace highwater::scenario {
+
+std::vector<Diagnostic> validate(const Scenario& scenario) {
+  Problems problems;
+  check_values(document_of(scenario), problems);
+  check_references(scenario, {}, problems);
+  return problems.take();
+}
+
+}  // namespace highwater::scenario
