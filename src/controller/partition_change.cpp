@@ -55,7 +55,7 @@ class PartitionChangeBuilder {
         after_.elr.push_back(replica);
       }
     }
-    std::sort(after_.elr.begin(), after_.elr.end());
+    std::ranges::sort(after_.elr);
   }
 
   [[nodiscard]] bool is_acceptable(BrokerId broker) const {
@@ -115,7 +115,7 @@ class PartitionChangeBuilder {
     if (winner->source == ElectedFrom::isr) return;
     after_.isr.assign(1, winner->broker);
     if (winner->source == ElectedFrom::elr) {
-      after_.elr.erase(std::find(after_.elr.begin(), after_.elr.end(), winner->broker));
+      after_.elr.erase(std::ranges::find(after_.elr, winner->broker));
     } else {
       after_.elr.clear();
       after_.recovering = true;

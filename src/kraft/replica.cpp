@@ -118,6 +118,11 @@ std::optional<VoterIndex> Replica::index_of(NodeId node) const {
   return static_cast<VoterIndex>(voter - voters_.begin());
 }
 
+VoterIndex Replica::own_index() const {
+  if (!self_) HW_UNREACHABLE();
+  return *self_;
+}
+
 QuorumStatus Replica::status(Error error) const {
   return {error, election_.epoch, election_.leader};
 }

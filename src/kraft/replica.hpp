@@ -79,6 +79,7 @@ class Replica {
   // The thread, in replica.cpp. A poll returns when it should next run.
   [[nodiscard]] bool is_free() const { return disk_waits_.empty() && !stopped_; }
   [[nodiscard]] std::optional<VoterIndex> index_of(NodeId node) const;
+  [[nodiscard]] VoterIndex own_index() const;
   [[nodiscard]] QuorumStatus status(Error error = Error::none) const;
   Instant poll_role(Context& context);
   [[nodiscard]] bool may_stop(Context& context) const;

@@ -94,13 +94,13 @@ void Replica::become_follower(Context& context, QuorumEpoch epoch, NodeId leader
 }
 
 void Replica::become_prospective(Context& context) {
-  enter(Prospective{draw_election_deadline(context), Ballot{voters_.size(), self_.value()}});
+  enter(Prospective{draw_election_deadline(context), Ballot{voters_.size(), own_index()}});
   if (voters_.size() == 1) become_candidate(context, next(election_.epoch));
 }
 
 void Replica::become_candidate(Context& context, QuorumEpoch epoch) {
   enter_durably(context,
-                Candidate{draw_election_deadline(context), Ballot{voters_.size(), self_.value()}},
+                Candidate{draw_election_deadline(context), Ballot{voters_.size(), own_index()}},
                 {.epoch = epoch, .voted_for = context.self()});
   if (voters_.size() == 1) become_leader(context);
 }
@@ -211,7 +211,7 @@ bool Replica::can_grant(const VoteRequest& request) const {
 void Replica::record_vote(Context& context, NodeId candidate) {
   const Instant deadline = draw_election_deadline(context);
   if (std::holds_alternative<Prospective>(role_)) {
-    role_ = Prospective{deadline, Ballot{voters_.size(), self_.value()}};
+    role_ = Prospective{deadline, Ballot{voters_.size(), own_index()}};
   } else {
     role_ = Unattached{deadline};
   }

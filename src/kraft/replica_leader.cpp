@@ -70,8 +70,9 @@ void Replica::resign(Context& context, const Leader& leader) {
   for (VoterIndex voter = 0; voter < voters_.size(); ++voter) {
     if (voter != self_) others.push_back(voter);
   }
-  std::ranges::stable_sort(others, std::greater{},
-                           [&](VoterIndex voter) { return leader.voters[voter].end; });
+  std::ranges::sort(others, {}, [&](VoterIndex voter) {
+    return std::pair{log().end().offset - leader.voters[voter].end, voter};
+  });
   Resigned resigned{draw_election_deadline(context)};
   for (const VoterIndex voter : others) resigned.successors.push_back(voters_[voter]);
   refuse_parked(context);
@@ -113,7 +114,7 @@ void Replica::drain(Context& context, Leader& leader) {
   if (!write(context, leader.lingering)) return;
   leader.lingering.clear();
   leader.drain_at = never;
-  leader.voters[self_.value()].end = log().end().offset;
+  leader.voters[own_index()].end = log().end().offset;
   advance_high_watermark(leader);
   release_parked(context);
   if (is_free()) publish(context);
@@ -140,7 +141,7 @@ void Replica::check_in(Instant now, Leader& leader, VoterIndex voter) const {
 void Replica::advance_high_watermark(const Leader& leader) {
   SmallVector<MetadataOffset, 5> ends;
   for (const Leader::Progress& progress : leader.voters) ends.push_back(progress.end);
-  std::sort(ends.begin(), ends.end(), std::greater{});
+  std::ranges::sort(ends, std::greater{});
   const MetadataOffset on_majority = ends[ends.size() / 2];
   if (on_majority > leader.epoch_start && on_majority > high_watermark_) {
     high_watermark_ = on_majority;

@@ -88,7 +88,8 @@ TEST_CASE("A broker is caught up only when it has applied its own registration")
                  .holds_control = false});
   rig.start(node);
   rig.run_for(900ms);
-  CHECK(rig[b1].member->broker_epoch() == rig.registration(b1).epoch);
+  const std::optional<Member>& member = rig[b1].member;
+  CHECK((member ? member->broker_epoch() : std::nullopt) == rig.registration(b1).epoch);
   CHECK_FALSE(rig[b1].caught_up);
   CHECK(rig.registration(b1).fenced);
 
@@ -189,7 +190,8 @@ TEST_CASE("A forwarded request follows the controller, and is given up after a m
   rig.send(b1, ElectLeadersRequest{ElectionType::preferred, std::vector{PartitionId{0}}});
   REQUIRE(rig.run_until([&] { return !rig[b1].replies.empty(); }) < forever);
   CHECK(rig[b1].replies[0].token.index == 7);
-  const auto response = std::get<ElectLeadersResponse>(rig[b1].replies[0].response.value());
+  const auto response =
+      std::get<ElectLeadersResponse>(rig[b1].replies[0].response.value_or(Message{}));
   CHECK(response.partitions.at(0).error == Error::election_not_needed);
 
   rig.crash(rig.active());

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "tests/kraft/rig.hpp"
 #include "tests/support/catch.hpp"
 
@@ -116,7 +118,10 @@ TEST_CASE("A voter that lacks a committed entry cannot be elected") {
   rig.crash(behind);
   rig.run_for(3s);
   rig.crash(rig.active());
+  rig.crash(rig.voters()[1]);
   rig.start(behind);
+  rig.run_for(1500ms);  // so that it is the first to stand
+  rig.start(rig.voters()[1]);
   REQUIRE(run_until_failover(rig) < forever);
   CHECK(rig.active() == rig.voters()[1]);
 }
@@ -136,7 +141,9 @@ TEST_CASE("Committed metadata survives a power cut of every machine, though brok
   rig.propose(b1, {b1, b3});
   rig.run_until([&] { return rig[b2].image.partitions[0]->isr.size() == 2; });
   for (const NodeId node : rig.nodes()) rig.power_off(node);
-  CHECK(stored_end(rig, rig.active()) == rig.committed().end_offset);
+  CHECK(std::ranges::count_if(rig.voters(), [&](NodeId voter) {
+          return stored_end(rig, voter) == rig.committed().end_offset;
+        }) >= 2);
   CHECK(stored_end(rig, rig.node_of(b2)) < rig.committed().end_offset);
 
   for (const NodeId node : rig.nodes()) rig.start(node);

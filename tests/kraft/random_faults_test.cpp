@@ -100,7 +100,8 @@ void check_safety_and_recovery(std::uint64_t seed) {
   Rig rig{random_cluster(seed, random)};
   play_random_faults(rig, random, false, 5s);
   CHECK(recovers(rig));
-  CHECK(rig.violations() == std::vector<std::string>{});
+  CAPTURE(rig.violations());
+  CHECK(rig.violations().empty());
 }
 
 // Nothing is promised here but that time goes on. The rig asserts if it does not.
