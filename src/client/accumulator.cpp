@@ -189,7 +189,7 @@ void Accumulator::reenqueue(Context& context, BatchId id) {
 void Accumulator::put_back(BatchId id) {
   const ProducerBatch& batch = batches_[id];
   auto& returned = queues_[batch.slot].returned;
-  const auto place = std::find_if(returned.begin(), returned.end(), [&](BatchId other) {
+  const auto place = std::ranges::find_if(returned, [&](BatchId other) {
     return !batch.has_sequence() || batch.wire.base_sequence < batches_[other].wire.base_sequence;
   });
   returned.insert(place, id);
@@ -213,7 +213,7 @@ BatchList Accumulator::split(BatchId id) {
     part.estimate = estimate;
     parts.push_back(batches_.add_before(id, part));
   }
-  std::for_each(parts.rbegin(), parts.rend(), [&](BatchId part) { put_back(part); });
+  for (auto part = parts.rbegin(); part != parts.rend(); ++part) put_back(*part);
   batches_.mark_answered(id);
   release(id);
   return parts;
@@ -222,7 +222,7 @@ BatchList Accumulator::split(BatchId id) {
 void Accumulator::withdraw(BatchId id) {
   const Slot slot = batches_[id].slot;
   Queue& queue = queues_[slot];
-  const auto place = std::find(queue.returned.begin(), queue.returned.end(), id);
+  const auto place = std::ranges::find(queue.returned, id);
   if (place != queue.returned.end()) {
     queue.returned.erase(place);
   } else {

@@ -29,7 +29,7 @@ void Accumulator::enlist(Slot slot) {
   const Queue& queue = queues_[slot];
   if (!queue.leader) return;
   Backlog& backlog = backlogs_[queue.leader->broker];
-  const auto place = std::lower_bound(backlog.slots.begin(), backlog.slots.end(), slot);
+  const auto place = std::ranges::lower_bound(backlog.slots, slot);
   if (place == backlog.slots.end() || *place != slot) backlog.slots.insert(place, slot);
   add_to_times(backlog, queue);
 }
@@ -42,7 +42,7 @@ void Accumulator::review(Slot slot) {
   entry->second.stale = true;
   if (queue.size() > 0) return;
   auto& slots = entry->second.slots;
-  const auto place = std::lower_bound(slots.begin(), slots.end(), slot);
+  const auto place = std::ranges::lower_bound(slots, slot);
   if (place != slots.end() && *place == slot) slots.erase(place);
   if (slots.empty()) backlogs_.erase(entry);
 }
@@ -91,8 +91,8 @@ BatchList Accumulator::drain(BrokerId leader, Instant now,
                              std::optional<Idempotence>& idempotence) {
   Backlog& backlog = backlogs_.at(leader);
   const auto& slots = backlog.slots;
-  const auto start = static_cast<std::size_t>(
-      std::lower_bound(slots.begin(), slots.end(), backlog.drain_from) - slots.begin());
+  const auto start =
+      static_cast<std::size_t>(std::ranges::lower_bound(slots, backlog.drain_from) - slots.begin());
   BatchList drained;
   Bytes bytes = 0;
   for (std::size_t step = 0; step < slots.size(); ++step) {

@@ -76,7 +76,7 @@ void Fetcher::list_partitions(Session& session, const Subscription& subscription
     for (const auto& [slot, offset] : session.members) slots.push_back(slot);
   } else if (slots.size() > 1) {
     std::ranges::sort(slots);
-    slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
+    slots.erase(std::ranges::unique(slots).begin(), slots.end());
   }
   for (const Slot slot : slots) {
     const Subscription::Partition& partition = subscription[slot];

@@ -130,13 +130,13 @@ void Idempotence::expired(BatchId id, const ProducerBatch& batch) {
 
 void Idempotence::was_split(BatchId id, Slot slot, std::span<const BatchId> parts) {
   auto& numbered = partitions_[slot].numbered;
-  const auto place = numbered.erase(std::find(numbered.begin(), numbered.end(), id));
+  const auto place = numbered.erase(std::ranges::find(numbered, id));
   numbered.insert(place, parts.begin(), parts.end());
 }
 
 void Idempotence::forget(BatchId id, Slot slot) {
   auto& numbered = partitions_[slot].numbered;
-  numbered.erase(std::remove(numbered.begin(), numbered.end(), id), numbered.end());
+  numbered.erase(std::ranges::remove(numbered, id).begin(), numbered.end());
 }
 
 }  // namespace highwater::client

@@ -4,11 +4,11 @@
 
 namespace highwater::client {
 
-Metadata::Metadata(const ClientSettings& settings, const BrokerList& bootstrap,
+Metadata::Metadata(const ClientSettings& settings, BrokerList bootstrap,
                    std::span<const TopicId> topics)
     : backoff_(retry_backoff(settings)),
       max_age_(settings.metadata_max_age),
-      bootstrap_(bootstrap) {
+      bootstrap_(std::move(bootstrap)) {
   for (const TopicId id : topics) topics_[id].id = id;
   rebootstrap();
 }

@@ -27,8 +27,7 @@ struct TopicView {
 
 class Metadata {
  public:
-  Metadata(const ClientSettings& settings, const BrokerList& bootstrap,
-           std::span<const TopicId> topics);
+  Metadata(const ClientSettings& settings, BrokerList bootstrap, std::span<const TopicId> topics);
 
   // Changes whenever a leader may have.
   [[nodiscard]] std::uint64_t version() const { return version_; }

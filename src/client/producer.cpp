@@ -90,7 +90,7 @@ void Producer::run(Context& context) {
 }
 
 bool Producer::is_application_free() const {
-  return !blocked_ && !(setup_->workload.sync && unanswered() > 0);
+  return !blocked_ && (!setup_->workload.sync || unanswered() == 0);
 }
 
 void Producer::run_application(Context& context) {

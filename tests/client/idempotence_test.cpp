@@ -144,6 +144,22 @@ TEST_CASE("A batch that expires in its first attempt leaves a gap that costs the
   CHECK(rig.logged() == Numbers{0, 3});
 }
 
+TEST_CASE("A written batch that the broker no longer remembers is retried until it expires") {
+  ProducerRig rig;
+  rig.send_records_singly();
+  rig.warm_up();
+  // The limit counts requests, so more batches pass while the second attempt is out.
+  const Move written_but_refused{.error = Error::request_timed_out};
+  rig.script(Api::produce, {written_but_refused, {}, {}, {}, {}, written_but_refused});
+  rig.offer(10, 119s);
+  CHECK(rig.errors(Error::out_of_order_sequence_number) > 100);
+  CHECK(rig.failed() == 0);
+
+  rig.run_for(2s);
+  CHECK(rig.seen<RecordsFailed>().at(0).records.first == 1);
+  CHECK(rig.logged() == Numbers{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10});
+}
+
 TEST_CASE("When the epochs run out, the producer starts again under a new id") {
   ProducerRig rig;
   Idempotence idempotence;

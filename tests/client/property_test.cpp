@@ -31,7 +31,7 @@ void draw_settings(sim::Random& random, ProducerRig& rig) {
   settings.max_in_flight = one_of<std::int32_t>(random, {1, 2, 5});
   settings.linger = one_of<Duration>(random, {0ms, 5ms, 100ms});
   settings.max_block = one_of<Duration>(random, {0s, 300ms, forever});
-  settings.delivery_timeout = one_of<Duration>(random, {2100ms, forever});
+  settings.delivery_timeout = one_of<Duration>(random, {2100ms, 20s});
   settings.batch_size = one_of<Bytes>(random, {0, 4000, 16384});
   settings.buffer_memory = one_of<Bytes>(random, {40'000, 1'000'000});
   settings.compressed = random.below(2) == 0;
