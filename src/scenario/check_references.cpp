@@ -97,11 +97,12 @@ class ReferenceChecker {
   }
 
   void check_fixes() const {
-    for (const FixInfo& fix : all_fixes()) {
-      if (fix.rule != nullptr && contains(scenario_->with, fix.value) &&
-          contains(scenario_->without, fix.value)) {
-        (root_ / "with").error(fmt::format("{} is switched both on and off", fix.name));
-      }
+    const std::set<Fix> without(scenario_->without.begin(), scenario_->without.end());
+    for (std::size_t index = 0; index < scenario_->with.size(); ++index) {
+      const Fix fix = scenario_->with[index];
+      if (!is_simulated(fix) || !without.contains(fix)) continue;
+      (root_ / "with" / index)
+          .error(fmt::format("{} is switched both on and off", highwater::name_of(fix)));
     }
   }
 

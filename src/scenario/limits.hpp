@@ -1,6 +1,7 @@
 // The most that a scenario may ask for. Each is checked before anything of that size is built.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 
@@ -32,6 +33,12 @@ inline constexpr Limit name_bytes{255, "255 bytes for a name"};
 inline constexpr Limit text_bytes{100'000, "100,000 bytes for a text"};
 inline constexpr Limit expanded_bytes{256 << 20, "256 MiB once counts and globs are expanded"};
 inline constexpr Limit glob_work{1'000'000'000, "a billion character comparisons for globs"};
+
+inline constexpr std::array all{
+    file_bytes, nesting,      values,         brokers,           controllers,
+    partitions, replicas,     clients,        client_partitions, microseconds,
+    records,    record_bytes, steps,          list_items,        config_keys,
+    name_bytes, text_bytes,   expanded_bytes, glob_work};
 
 }  // namespace limits
 }  // namespace highwater::scenario

@@ -82,6 +82,8 @@ std::pair<Origin, std::string> Problems::locate(const std::string& pointer) cons
 
 void Problems::add_at(Severity severity, Origin origin, std::string pointer, std::string cause) {
   if (full()) return;
+  // One flag can set many values.
+  if (origin.flag > 0 && !blamed_flags_.emplace(origin.flag, cause).second) return;
   if (severity == Severity::error && ++errors_ > most_errors) {
     diagnostics_.push_back({severity, file_, 0, "", "too many errors; the rest are not listed"});
   } else if (origin.flag > 0) {

@@ -51,6 +51,7 @@ class Problems {
   std::map<std::string, std::vector<std::size_t>> sources_;
   std::set<std::string, std::less<>> faulty_;
   std::set<std::string> warned_;
+  std::set<std::pair<std::int32_t, std::string>> blamed_flags_;
   std::vector<Diagnostic> diagnostics_;
   int errors_ = 0;
 };
