@@ -34,6 +34,7 @@ class NodeSet {
     return raw(node) < members_.size() && members_[raw(node)];
   }
   [[nodiscard]] bool empty() const;
+  bool operator==(const NodeSet&) const = default;
 
  private:
   std::vector<bool> members_;

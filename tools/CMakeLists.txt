@@ -1,0 +1,5 @@
+add_executable(highwater)
+highwater_sources(highwater tools/cli)
+target_compile_definitions(highwater PRIVATE HIGHWATER_VERSION="${PROJECT_VERSION}")
+target_link_libraries(highwater PRIVATE highwater::report CLI11::CLI11 fmt::fmt)
+set_target_properties(highwater PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

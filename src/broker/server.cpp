@@ -3,8 +3,6 @@
 namespace highwater::broker {
 namespace {
 
-// How long BrokerServer.shutdown waits for the controller's leave.
-constexpr Duration controlled_shutdown_timeout = 5min;
 // Checksumming segments and rebuilding their indexes after an unclean stop.
 constexpr sim::Bandwidth recovery_speed{500'000'000};
 
@@ -40,7 +38,6 @@ void Server::stop(Context& context) {
     flush_logs(context);
   } else {
     enter(context, Phase::controlled_shutdown);
-    context.set_timer(context.now() + controlled_shutdown_timeout, phase_tag());
     broker_->begin_controlled_shutdown();
     member_.begin_controlled_shutdown(context);
   }
@@ -93,7 +90,6 @@ void Server::advance(Context& context, Cause cause) {
       enter(context, Phase::awaiting_unfence);
       member_.set_ready_to_unfence(context);
       break;
-    case Phase::controlled_shutdown: flush_logs(context); break;
     case Phase::flushing:
       if (--waits_ == 0) write_marker(context);
       break;

@@ -46,6 +46,10 @@ struct StoredLog {
   [[nodiscard]] Bytes end_position() const {
     return batches.empty() ? segments.front().position : batches.back().end_position();
   }
+  // Where that batch begins, or the end of the log.
+  [[nodiscard]] Offset offset_at(std::size_t index) const {
+    return index < batches.size() ? batches[index].batch.base_offset : end_offset();
+  }
   // Of the batch that holds `offset`, or the end of the file.
   [[nodiscard]] Bytes position_of(Offset offset) const;
 

@@ -19,6 +19,7 @@ namespace highwater {
 struct StepPlayed {
   std::uint32_t step = 0;  // its place in the scenario's timeline
   bool released = false;   // its `for` has run out
+  bool holds = false;      // it begins a fault that lasts
   std::vector<NodeId> nodes;
   std::vector<NodeId> peers;  // `to` or `except`
 };

@@ -1,0 +1,58 @@
+// The running totals of each client.
+#pragma once
+
+#include <array>
+#include <boost/container/flat_map.hpp>
+#include <cstdint>
+
+#include "audit/latency.hpp"
+#include "protocol/errors.hpp"
+#include "protocol/words.hpp"
+
+namespace highwater::audit {
+
+struct RecordCounts {
+  std::int64_t sent = 0;
+  std::int64_t acked = 0;
+  std::int64_t failed = 0;
+  std::int64_t consumed = 0;     // every time that poll() returned a record
+  std::int64_t reprocessed = 0;  // those of them that the consumer had had before
+  std::int64_t skipped = 0;      // in the log, but passed over by a consumer
+
+  // Known only once the final logs have been read.
+  std::int64_t lost = 0;            // acknowledged, and gone
+  std::int64_t committed_lost = 0;  // once below a high watermark, and gone
+  std::int64_t duplicated = 0;      // extra copies
+  std::int64_t reordered = 0;       // behind a record that was sent later
+  std::int64_t failed_but_written = 0;
+  std::int64_t consumed_then_lost = 0;
+
+  RecordCounts& operator+=(const RecordCounts& other);
+  bool operator==(const RecordCounts&) const = default;
+};
+
+// Under their names in a result, in its order.
+inline constexpr auto record_count_fields = std::to_array<Named<std::int64_t RecordCounts::*>>({
+    {"sent", &RecordCounts::sent},
+    {"acked", &RecordCounts::acked},
+    {"failed", &RecordCounts::failed},
+    {"lost", &RecordCounts::lost},
+    {"committed_lost", &RecordCounts::committed_lost},
+    {"duplicated", &RecordCounts::duplicated},
+    {"reordered", &RecordCounts::reordered},
+    {"failed_but_written", &RecordCounts::failed_but_written},
+    {"consumed", &RecordCounts::consumed},
+    {"consumed_then_lost", &RecordCounts::consumed_then_lost},
+    {"reprocessed", &RecordCounts::reprocessed},
+    {"skipped", &RecordCounts::skipped},
+});
+
+struct Account {
+  RecordCounts records;  // a producer's share of all of them; a consumer's own three
+  boost::container::flat_map<Error, std::int64_t> errors;
+  LatencyHistogram latency;  // from send() to the acknowledgement
+  // The longest that a record waited on one partition while no other got through.
+  Duration longest_stall{};
+};
+
+}  // namespace highwater::audit

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "audit/partition_audit.hpp"
+#include "audit/quorum_audit.hpp"
+
+namespace highwater::audit {
+
+// What the audit is told of a cluster before it starts.
+struct Charter {
+  std::shared_ptr<const MetadataImage> metadata;
+  boost::container::flat_map<BrokerId, NodeId> brokers;
+  std::vector<NodeId> voters;
+  boost::container::flat_map<NodeId, Acks> producers;
+  std::vector<Terms> terms;  // by topic
+  std::size_t node_count = 0;
+};
+
+struct Conclusion {
+  Verdict verdict = Verdict::no_loss;
+  std::vector<Finding> findings;
+  // Invariants that broke with a permit, where no record went in the end.
+  std::vector<Finding> near_misses;
+};
+
+// Holds a run to Kafka's promise. It stands outside the cluster: it follows the observations, reads
+// the stored logs for itself, and shares no decision with the nodes.
+class Audit {
+ public:
+  explicit Audit(const Charter& charter);
+
+  // Returns false for a metadata entry that another replica has reported before.
+  bool observe(const Observation& observation, const Evidence& evidence);
+
+  // Once, at the end. `stalled` names the partitions that did not settle, or holds one empty entry
+  // if something else did not.
+  Conclusion conclude(Instant now, const Evidence& evidence,
+                      const std::vector<std::optional<PartitionId>>& stalled);
+
+  [[nodiscard]] const MetadataImage& metadata() const { return quorum_.metadata(); }
+  [[nodiscard]] const Ledger& ledger() const { return ledger_; }
+  [[nodiscard]] const PartitionAudit& partition(PartitionId id) const {
+    return partitions_[raw(id)];
+  }
+  // Invariants broken so far. Losses are known only at the end.
+  [[nodiscard]] const std::vector<Finding>& findings() const { return findings_.all(); }
+  [[nodiscard]] bool stayed_within_budget() const;
+
+ private:
+  struct Server {
+    std::optional<BrokerId> broker;
+    bool is_voter = false;
+    std::optional<IncarnationId> running;
+    std::vector<PartitionId> partitions;
+  };
+
+  Inquiry inquire(Instant now, const Evidence& evidence) {
+    return {now, evidence, ledger_, findings_, quorum_.excuse()};
+  }
+  void note(Inquiry& inquiry, NodeId node, const ProcessStarted& started);
+  void note(Inquiry& inquiry, NodeId node, const ProcessEnded& ended);
+  void note(Inquiry& inquiry, NodeId node, const PowerLost& lost);
+  void note(Inquiry& inquiry, NodeId node, const QuorumRoleChanged& changed);
+  void note(Inquiry& inquiry, NodeId node, const ControllerActivated& activated);
+  void note(Inquiry& inquiry, NodeId node, const RecordsConsumed& consumed);
+  bool note_committed(Inquiry& inquiry, const MetadataEntry& entry);
+  void note_registration(Inquiry& inquiry, BrokerId broker);
+  void suspect(NodeId node);
+
+  boost::container::flat_map<BrokerId, NodeId> brokers_;
+  std::vector<Server> servers_;  // by node
+  QuorumAudit quorum_;
+  std::vector<PartitionAudit> partitions_;
+  Ledger ledger_;
+  Findings findings_;
+};
+
+}  // namespace highwater::audit

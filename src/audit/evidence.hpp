@@ -1,0 +1,24 @@
+#pragma once
+
+#include "log/stored_log.hpp"
+
+namespace highwater::audit {
+
+// The brokers' files, which the audit reads for itself, whether or not their process runs.
+class Evidence {
+ public:
+  // Null if the broker has no files for the partition.
+  [[nodiscard]] virtual const log::StoredLog* stored_log(NodeId broker,
+                                                         PartitionId partition) const = 0;
+  // Whether that offset of the broker's log would survive a power cut.
+  [[nodiscard]] virtual bool is_on_disk(NodeId broker, PartitionId partition,
+                                        Offset offset) const = 0;
+
+ protected:
+  Evidence() = default;
+  Evidence(const Evidence&) = default;
+  Evidence& operator=(const Evidence&) = default;
+  ~Evidence() = default;
+};
+
+}  // namespace highwater::audit

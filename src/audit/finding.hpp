@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <tuple>
+#include <vector>
+
+#include "protocol/batch.hpp"
+#include "protocol/verdict.hpp"
+
+namespace highwater::audit {
+
+// What permits something. None: nothing does, and it is a violation.
+using Excuse = std::optional<Permit>;
+
+struct Finding {
+  FindingKind kind{};
+  std::optional<PartitionId> partition;  // none: the quorum, or the cluster as a whole
+  Excuse permitted_by;
+  std::int64_t count = 1;  // records, or the times that an invariant broke
+  // Of the first case:
+  Instant at;
+  std::optional<Records> record;  // one record
+  std::optional<BrokerId> broker;
+};
+
+// One finding for each kind, partition and permit, in the order they first arose.
+class Findings {
+ public:
+  void add(const Finding& finding);
+  [[nodiscard]] const std::vector<Finding>& all() const { return findings_; }
+
+ private:
+  using Key = std::tuple<std::optional<PartitionId>, FindingKind, Excuse>;
+
+  std::vector<Finding> findings_;
+  std::map<Key, std::size_t> index_;
+};
+
+[[nodiscard]] inline bool is_loss(const Finding& finding) {
+  return finding.kind == FindingKind::acked_loss || finding.kind == FindingKind::committed_loss;
+}
+
+}  // namespace highwater::audit

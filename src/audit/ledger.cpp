@@ -1,0 +1,125 @@
+// The ledger while the run goes on. Closing it is in ledger_close.cpp.
+#include "audit/ledger.hpp"
+
+#include <algorithm>
+
+namespace highwater::audit {
+namespace {
+
+std::int64_t unanswered(const RecordCounts& counts) {
+  return counts.sent - counts.acked - counts.failed;
+}
+
+// Only a batch's first and last offer are known. Those between are taken as evenly spaced.
+void add_latencies(LatencyHistogram& histogram, Instant now, const RecordsAcked& acked) {
+  constexpr std::int64_t most_samples = 16;
+  const std::int64_t count = acked.records.count;
+  const std::int64_t samples = std::min(count, most_samples);
+  const Duration span = acked.last_offered_at - acked.first_offered_at;
+  for (std::int64_t sample = 0; sample < samples; ++sample) {
+    const Instant offered =
+        acked.first_offered_at + span * sample / std::max<std::int64_t>(samples - 1, 1);
+    histogram.add(now - offered, count * (sample + 1) / samples - count * sample / samples);
+  }
+}
+
+}  // namespace
+
+void Ledger::note(Instant at, NodeId producer, const RecordsOffered& offered) {
+  Client& client = clients_[raw(producer)];
+  if (!client.acks) return;
+  if (unanswered(client.account.records) == 0) client.waiting_since = at;
+  client.account.records.sent += offered.count;
+}
+
+void Ledger::note(Instant at, NodeId producer, const RecordsAcked& acked) {
+  Client& client = clients_[raw(producer)];
+  if (!client.acks) return;
+  Stream& stream = books_[raw(acked.partition)].streams[producer];
+  HW_ASSERT(stream.acked.insert(acked.records) == 0);
+  Account& account = client.account;
+  account.records.acked += acked.records.count;
+  add_latencies(account.latency, at, acked);
+  const Instant since =
+      stream.failing ? stream.last_ack : std::max(stream.last_ack, acked.first_offered_at);
+  account.longest_stall = std::max({account.longest_stall, at - since, at - client.waiting_since});
+  stream.last_ack = at;
+  stream.failing = false;
+  client.waiting_since = at;
+}
+
+void Ledger::note(Instant at, NodeId producer, const RecordsFailed& failed) {
+  Client& client = clients_[raw(producer)];
+  if (!client.acks) return;
+  Account& account = client.account;
+  account.records.failed += failed.records.count;
+  account.longest_stall = std::max(account.longest_stall, at - client.waiting_since);
+  if (!failed.partition) return;
+  Stream& stream = books_[raw(*failed.partition)].streams[producer];
+  HW_ASSERT(stream.failed.insert(failed.records) == 0);
+  if (failed.error == Error::producer_closed) return;  // no fault of the partition's
+  if (stream.acked.empty() && !stream.failing) stream.last_ack = client.waiting_since;
+  stream.failing = true;
+}
+
+void Ledger::note(Instant /*at*/, NodeId client, const ClientSawError& seen) {
+  ++clients_[raw(client)].account.errors[seen.error];
+}
+
+void Ledger::note(Instant at, NodeId consumer, const PositionMoved& moved) {
+  const auto [entry, is_new] = books_[raw(moved.partition)].readers.try_emplace(
+      consumer, Reader{moved.to, moved.to, moved.to});
+  Reader& reader = entry->second;
+  const std::int64_t jump = std::max<std::int64_t>(moved.to - reader.furthest, 0);
+  reader.jumped += jump;
+  counts_of(consumer).skipped += jump;
+  reader.position = moved.to;
+  reader.furthest = std::max(reader.furthest, moved.to);
+  if (moved.cause == PositionMoved::Cause::first_position) reader.last_delivery = at;
+}
+
+void Ledger::note(Instant at, NodeId consumer, const RecordsConsumed& consumed, Instant sent_at) {
+  Book& book = books_[raw(consumed.partition)];
+  Reader& reader = book.readers[consumer];
+  const NodeId producer = consumed.records.producer;
+  if (clients_[raw(producer)].acks) {
+    const std::int64_t known =
+        book.streams[producer].shares[consumer].consumed.insert(consumed.records);
+    // A duplicate further on in the log is the producer's doing, and is counted as that.
+    const std::int64_t again = consumed.base_offset < reader.furthest ? known : 0;
+    for (const NodeId client : {producer, consumer}) {
+      counts_of(client).consumed += consumed.records.count;
+      counts_of(client).reprocessed += again;
+    }
+    Duration& longest = clients_[raw(consumer)].account.longest_stall;
+    longest = std::max(longest, at - std::max(reader.last_delivery, sent_at));
+  }
+  reader.position = consumed.base_offset + consumed.records.count;
+  reader.furthest = std::max(reader.furthest, reader.position);
+  reader.last_delivery = at;
+}
+
+Account Ledger::account(NodeId client, Instant now) const {
+  const Client& known = clients_[raw(client)];
+  Account account = known.account;
+  if (unanswered(account.records) > 0) {
+    account.longest_stall = std::max(account.longest_stall, now - known.waiting_since);
+  }
+  return account;
+}
+
+std::optional<Offset> Ledger::position(NodeId consumer, PartitionId partition) const {
+  const auto& readers = books_[raw(partition)].readers;
+  const auto reader = readers.find(consumer);
+  return reader == readers.end() ? std::nullopt : std::optional{reader->second.position};
+}
+
+RecordCounts Ledger::totals() const {
+  RecordCounts totals;
+  for (const Client& client : clients_) {
+    if (client.acks) totals += client.account.records;
+  }
+  return totals;
+}
+
+}  // namespace highwater::audit

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <boost/container/flat_map.hpp>
+#include <optional>
+#include <vector>
+
+#include "audit/accounts.hpp"
+#include "audit/lineage.hpp"
+#include "audit/record_set.hpp"
+#include "protocol/observation.hpp"
+
+namespace highwater::audit {
+
+// What became of every record: what its producer was told, who read it, and whether it was kept.
+class Ledger {
+ public:
+  Ledger(std::size_t nodes, std::size_t partitions) : clients_(nodes), books_(partitions) {}
+
+  // Records of any other producer stay outside the ledger.
+  void add_producer(NodeId producer, Acks acks) { clients_[raw(producer)].acks = acks; }
+
+  void note(Instant at, NodeId producer, const RecordsOffered& offered);
+  void note(Instant at, NodeId producer, const RecordsAcked& acked);
+  void note(Instant at, NodeId producer, const RecordsFailed& failed);
+  void note(Instant at, NodeId client, const ClientSawError& seen);
+  void note(Instant at, NodeId consumer, const PositionMoved& moved);
+  // `sent_at` is the timestamp of the records.
+  void note(Instant at, NodeId consumer, const RecordsConsumed& consumed, Instant sent_at);
+
+  // Enters a batch as kept: removed by retention, or found in the final log. In offset order.
+  void keep_expired(PartitionId partition, const Batch& batch);
+  void keep_final(PartitionId partition, const Batch& batch, Instant now, Excuse excuse,
+                  Findings& findings);
+  // Once the final log is in: counts what is missing from it. `excuse` is for committed records
+  // that went without a break in the lineage.
+  void close(PartitionId partition, const Lineage& lineage, Instant now, Excuse excuse,
+             Findings& findings);
+
+  // A stall that is still going on counts up to `now`.
+  [[nodiscard]] Account account(NodeId client, Instant now) const;
+  [[nodiscard]] const RecordCounts& counts(NodeId client) const {
+    return clients_[raw(client)].account.records;
+  }
+  [[nodiscard]] RecordCounts totals() const;
+  // The last that the consumer was seen to have.
+  [[nodiscard]] std::optional<Offset> position(NodeId consumer, PartitionId partition) const;
+
+ private:
+  struct Client {
+    Account account;
+    std::optional<Acks> acks;  // of a producer
+    Instant waiting_since;     // no answer has come since, though one is owed
+  };
+  struct Share {
+    RecordSet consumed;
+    RecordSet passed;  // kept, and behind the consumer
+  };
+  // One producer's records on one partition.
+  struct Stream {
+    RecordSet acked;
+    RecordSet failed;
+    RecordSet kept;
+    Instant last_ack;
+    bool failing = false;                              // a record has failed since
+    boost::container::flat_map<NodeId, Share> shares;  // by consumer
+    // The part of the final log written under its latest producer id and epoch.
+    std::pair<ProducerId, ProducerEpoch> session{no_producer_id, {}};
+    RecordSet in_session;
+  };
+  // One consumer on one partition.
+  struct Reader {
+    Offset first;  // it owes nothing to the records below its first position
+    Offset position;
+    Offset furthest;
+    Instant last_delivery;
+    std::int64_t jumped = 0;  // stands in for `skipped` until the final log is known
+  };
+  struct Book {
+    boost::container::flat_map<NodeId, Stream> streams;  // by producer
+    boost::container::flat_map<NodeId, Reader> readers;  // by consumer
+  };
+
+  RecordCounts& counts_of(NodeId client) { return clients_[raw(client)].account.records; }
+  Stream* keep(PartitionId partition, const Batch& batch);
+  void count_reading(NodeId producer, const Stream& stream);
+  void count_losses(Finding finding, NodeId producer, const Stream& stream, const Lineage& lineage,
+                    Findings& findings);
+
+  std::vector<Client> clients_;  // by node
+  std::vector<Book> books_;      // by partition
+};
+
+}  // namespace highwater::audit

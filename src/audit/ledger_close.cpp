@@ -1,0 +1,140 @@
+// Holds the ledger against what the logs have kept.
+#include <algorithm>
+#include <map>
+
+#include "audit/ledger.hpp"
+
+namespace highwater::audit {
+namespace {
+
+// A producer's committed records, by the excuse for losing them.
+std::map<Excuse, RecordSet> committed_by_excuse(const Lineage& lineage, NodeId producer,
+                                                Excuse otherwise) {
+  std::map<Excuse, RecordSet> committed;
+  RecordSet assigned;
+  const auto assign = [&](const Batch& batch, Excuse excuse) {
+    if (batch.records.producer != producer) return;
+    RecordSet records;
+    records.insert(batch.records);
+    committed[excuse] |= records - assigned;
+    assigned |= records;
+  };
+  // A record can be dropped, committed again and dropped again. A violation is never excused
+  // afterwards; apart from that, it is the last time that counts.
+  const auto& dropped = lineage.dropped();
+  for (const DroppedBatch& each : dropped) {
+    if (!each.excuse) assign(each.batch, each.excuse);
+  }
+  for (std::size_t index = 0; index < lineage.batches().size(); ++index) {
+    assign(lineage.batches()[index].batch, otherwise);
+  }
+  for (auto each = dropped.rbegin(); each != dropped.rend(); ++each) {
+    assign(each->batch, each->excuse);
+  }
+  return committed;
+}
+
+Excuse excuse_of(Acks acks) {
+  if (acks == Acks::all) return std::nullopt;
+  return acks == Acks::none ? Permit::acks_0 : Permit::acks_1;
+}
+
+}  // namespace
+
+Ledger::Stream* Ledger::keep(PartitionId partition, const Batch& batch) {
+  const Records& records = batch.records;
+  if (!clients_[raw(records.producer)].acks) return nullptr;
+  Stream& stream = books_[raw(partition)].streams[records.producer];
+  const bool is_late = records.first < stream.kept.end();
+  const std::int64_t copies = stream.kept.insert(records);
+  counts_of(records.producer).duplicated += copies;
+  if (is_late) counts_of(records.producer).reordered += records.count - copies;
+  return &stream;
+}
+
+void Ledger::keep_expired(PartitionId partition, const Batch& batch) {
+  Stream* stream = keep(partition, batch);
+  if (stream == nullptr) return;
+  for (const auto& [consumer, reader] : books_[raw(partition)].readers) {
+    if (batch.base_offset >= reader.first) stream->shares[consumer].passed.insert(batch.records);
+  }
+}
+
+void Ledger::keep_final(PartitionId partition, const Batch& batch, Instant now, Excuse excuse,
+                        Findings& findings) {
+  Stream* stream = keep(partition, batch);
+  if (stream == nullptr) return;
+  const Records& records = batch.records;
+  for (const auto& [consumer, reader] : books_[raw(partition)].readers) {
+    if (reader.first <= batch.base_offset && batch.end_offset() <= reader.position) {
+      stream->shares[consumer].passed.insert(records);
+    }
+  }
+
+  // Brokers compare sequences only within one producer id and epoch, so only there is it promised.
+  if (batch.producer_id == no_producer_id) return;
+  const std::pair session{batch.producer_id, batch.producer_epoch};
+  if (std::exchange(stream->session, session) != session) stream->in_session = {};
+  const bool is_late = records.first < stream->in_session.end();
+  const std::int64_t copies = stream->in_session.insert(records);
+  if (!is_late) return;
+  findings.add({.kind = copies > 0 ? FindingKind::duplicate : FindingKind::reordering,
+                .partition = partition,
+                .permitted_by = excuse,
+                .count = copies > 0 ? copies : records.count,
+                .at = now,
+                .record = Records{records.producer, 1, records.first}});
+}
+
+void Ledger::close(PartitionId partition, const Lineage& lineage, Instant now, Excuse excuse,
+                   Findings& findings) {
+  const Book& book = books_[raw(partition)];
+  for (const auto& [consumer, reader] : book.readers) counts_of(consumer).skipped -= reader.jumped;
+  for (const auto& [producer, stream] : book.streams) {
+    counts_of(producer).failed_but_written += (stream.failed & stream.kept).size();
+    count_reading(producer, stream);
+    // Every committed record was answered in the end, one way or the other, unless the run stalled.
+    const bool all_kept = (stream.acked - stream.kept).empty() &&
+                          (stream.failed - stream.kept).empty() && lineage.dropped().empty();
+    if (all_kept) continue;
+    count_losses({.partition = partition, .permitted_by = excuse, .at = now}, producer, stream,
+                 lineage, findings);
+  }
+}
+
+void Ledger::count_reading(NodeId producer, const Stream& stream) {
+  RecordSet consumed;
+  for (const auto& [consumer, share] : stream.shares) {
+    const std::int64_t skipped = (share.passed - share.consumed).size();
+    counts_of(consumer).skipped += skipped;
+    counts_of(producer).skipped += skipped;
+    consumed |= share.consumed;
+  }
+  counts_of(producer).consumed_then_lost += (consumed - stream.kept).size();
+}
+
+void Ledger::count_losses(Finding finding, NodeId producer, const Stream& stream,
+                          const Lineage& lineage, Findings& findings) {
+  const auto committed = committed_by_excuse(lineage, producer, finding.permitted_by);
+  const auto report = [&](FindingKind kind, const RecordSet& records, Excuse excuse) {
+    if (records.empty()) return std::int64_t{0};
+    finding.kind = kind;
+    finding.permitted_by = excuse;
+    finding.count = records.size();
+    finding.record = Records{producer, 1, records.front()};
+    findings.add(finding);
+    return finding.count;
+  };
+  RecordCounts& counts = counts_of(producer);
+  RecordSet never_committed = stream.acked - stream.kept;
+  for (const auto& [excuse, records] : committed) {
+    const RecordSet gone = records - stream.kept;
+    counts.lost += report(FindingKind::acked_loss, gone & stream.acked, excuse);
+    counts.committed_lost += report(FindingKind::committed_loss, gone, excuse);
+    never_committed = never_committed - gone;
+  }
+  counts.lost +=
+      report(FindingKind::acked_loss, never_committed, excuse_of(*clients_[raw(producer)].acks));
+}
+
+}  // namespace highwater::audit

@@ -1,0 +1,55 @@
+#include "audit/lineage.hpp"
+
+#include <algorithm>
+
+#include "sim/assert.hpp"
+
+namespace highwater::audit {
+
+Offset Lineage::match(const log::StoredLog* stored, Offset known) const {
+  Offset matched = std::clamp(known, start_, end_);
+  if (stored == nullptr || matched == end_) return matched;
+  std::size_t ours = batches_.find(matched);
+  std::size_t theirs = stored->batches.find(matched);
+  for (; ours < batches_.size() && theirs < stored->batches.size(); ++ours, ++theirs) {
+    const Batch& batch = batches_[ours].batch;
+    if (batch != stored->batches[theirs].batch) break;
+    matched = batch.end_offset();
+  }
+  return matched;
+}
+
+bool Lineage::was_dropped(const Batch& batch) const {
+  return std::ranges::find(dropped_, batch, &DroppedBatch::batch) != dropped_.end();
+}
+
+const Lineage::Break* Lineage::break_after(LeaderEpoch epoch) const {
+  const auto found =
+      std::ranges::find_if(breaks_, [epoch](const Break& each) { return each.epoch > epoch; });
+  return found == breaks_.end() ? nullptr : &*found;
+}
+
+void Lineage::commit(const Batch& batch) {
+  HW_ASSERT(batch.base_offset == end_);
+  batches_.push_back({batch});
+  end_ = batch.end_offset();
+}
+
+void Lineage::cut(Offset offset, Offset resume, const Break& cause) {
+  const std::size_t kept = batches_.find(offset);
+  for (std::size_t index = kept; index < batches_.size(); ++index) {
+    drop(batches_[index].batch, cause.excuse);
+  }
+  batches_.keep_first(kept);
+  HW_ASSERT(batches_.empty() || resume == offset);
+  if (batches_.empty()) start_ = resume;
+  end_ = resume;
+  breaks_.push_back(cause);
+}
+
+void Lineage::expire_first() {
+  start_ = batches_.front().batch.end_offset();
+  batches_.drop_first(1);
+}
+
+}  // namespace highwater::audit

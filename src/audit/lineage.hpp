@@ -1,0 +1,57 @@
+#pragma once
+
+#include <vector>
+
+#include "audit/finding.hpp"
+#include "log/stored_log.hpp"
+
+namespace highwater::audit {
+
+// A committed batch that the partition's history has left behind. It is lost unless its records
+// turn up in the final log after all.
+struct DroppedBatch {
+  Batch batch;
+  Excuse excuse;
+};
+
+// The audit's own copy of what one partition has committed and retention has not yet removed.
+//
+// It only grows, until a leader takes over without all of it. That is a break: the rest is dropped,
+// and whatever leaders of earlier epochs still commit is dropped with it, under the same excuse.
+class Lineage {
+ public:
+  struct Break {
+    LeaderEpoch epoch{};  // the first after it
+    Excuse excuse;
+  };
+
+  [[nodiscard]] Offset start() const { return start_; }
+  [[nodiscard]] Offset end() const { return end_; }
+  [[nodiscard]] const log::BatchList& batches() const { return batches_; }
+  [[nodiscard]] const std::vector<DroppedBatch>& dropped() const { return dropped_; }
+
+  // How far `stored` holds exactly these batches, given that it does up to `known`.
+  [[nodiscard]] Offset match(const log::StoredLog* stored, Offset known) const;
+  [[nodiscard]] bool was_dropped(const Batch& batch) const;
+  // The first break after that epoch, or the last of all. Null if there is none.
+  [[nodiscard]] const Break* break_after(LeaderEpoch epoch) const;
+  [[nodiscard]] const Break* last_break() const {
+    return breaks_.empty() ? nullptr : &breaks_.back();
+  }
+
+  void commit(const Batch& batch);
+  void drop(const Batch& batch, Excuse excuse) { dropped_.push_back({batch, excuse}); }
+  // Drops everything from `offset` on. What comes next begins at `resume`.
+  void cut(Offset offset, Offset resume, const Break& cause);
+  // Forgets the first batch.
+  void expire_first();
+
+ private:
+  log::BatchList batches_;
+  Offset start_;
+  Offset end_;
+  std::vector<DroppedBatch> dropped_;
+  std::vector<Break> breaks_;
+};
+
+}  // namespace highwater::audit

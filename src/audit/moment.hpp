@@ -1,0 +1,39 @@
+// The steps that a story or a chronicle is made of.
+#pragma once
+
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include "protocol/observation.hpp"
+
+namespace highwater::audit {
+
+// Who held the record at some moment.
+struct Copies {
+  struct Copy {
+    BrokerId broker{};
+    bool on_disk = false;  // if not, only in the page cache
+  };
+  std::vector<Copy> copies;
+};
+
+// The controller changed the partition.
+struct PartitionChanged {
+  std::shared_ptr<const PartitionState> before;
+  PartitionRecord record;
+};
+
+// The moment at which the audit made the finding.
+struct Detected {};
+
+struct Moment {
+  Instant at;
+  NodeId node{};
+  std::variant<Fact, PartitionChanged, RegisterBrokerRecord, BrokerChangeRecord, Copies, Detected>
+      what;
+};
+
+using Story = std::vector<Moment>;
+
+}  // namespace highwater::audit

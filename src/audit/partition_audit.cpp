@@ -1,0 +1,286 @@
+#include "audit/partition_audit.hpp"
+
+#include <algorithm>
+
+namespace highwater::audit {
+namespace {
+
+// Visits the batches that end after `from` and not after `to`.
+template <class Visit>
+void for_each_batch(const log::StoredLog* stored, Offset from, Offset to, Visit visit) {
+  if (stored == nullptr) return;
+  for (std::size_t index = stored->batches.find(from); index < stored->batches.size(); ++index) {
+    const Batch& batch = stored->batches[index].batch;
+    if (batch.end_offset() > to) return;
+    visit(batch);
+  }
+}
+
+constexpr Offset no_end{unlimited};
+
+// From the later of their starts, since each replica applies retention by itself.
+bool agree_wholly(const log::StoredLog* one, const log::StoredLog* other) {
+  if (one == nullptr || other == nullptr) return one == other;
+  const Offset from = std::max(one->first_offset(), other->first_offset());
+  std::size_t left = one->batches.find(from);
+  std::size_t right = other->batches.find(from);
+  if (one->batches.size() - left != other->batches.size() - right) return false;
+  for (; left < one->batches.size(); ++left, ++right) {
+    if (one->batches[left].batch != other->batches[right].batch) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+PartitionAudit::PartitionAudit(PartitionId id, std::shared_ptr<const PartitionState> state,
+                               const boost::container::flat_map<BrokerId, NodeId>& addresses,
+                               const Terms& terms)
+    : id_(id),
+      state_(std::move(state)),
+      min_isr_(
+          std::min(terms.min_insync_replicas, static_cast<std::int32_t>(state_->replicas.size()))),
+      unclean_allowed_(terms.unclean_leader_election) {
+  for (const BrokerId broker : state_->replicas)
+    replicas_.push_back({broker, addresses.at(broker)});
+}
+
+PartitionAudit::Replica& PartitionAudit::replica(NodeId broker) {
+  const auto found = std::ranges::find(replicas_, broker, &Replica::node);
+  HW_ASSERT(found != replicas_.end());
+  return *found;
+}
+
+Offset PartitionAudit::high_watermark_on(NodeId broker) const {
+  const auto found = std::ranges::find(replicas_, broker, &Replica::node);
+  return found == replicas_.end() ? Offset{} : found->high_watermark;
+}
+
+bool PartitionAudit::exceeds_budget() const {
+  return std::ranges::any_of(replicas_, &Replica::damaged) &&
+         std::ranges::count(replicas_, true, &Replica::suspect) >= min_isr_;
+}
+
+void PartitionAudit::suspect(NodeId broker) {
+  replica(broker).suspect = true;
+  ever_exceeded_budget_ = ever_exceeded_budget_ || exceeds_budget();
+}
+
+Excuse PartitionAudit::judge(const Inquiry& inquiry) const {
+  return exceeds_budget() ? Permit::fault_budget : inquiry.standing_excuse;
+}
+
+void PartitionAudit::report(Inquiry& inquiry, FindingKind kind, Excuse excuse,
+                            const Replica& replica) const {
+  inquiry.findings.add({.kind = kind,
+                        .partition = id_,
+                        .permitted_by = excuse,
+                        .at = inquiry.now,
+                        .broker = replica.broker});
+}
+
+const log::StoredLog* PartitionAudit::update_match(const Inquiry& inquiry, Replica& replica) const {
+  const log::StoredLog* stored = inquiry.evidence.stored_log(replica.node, id_);
+  replica.matched = lineage_.match(stored, replica.matched);
+  return stored;
+}
+
+// The last known leader is no unclean election in this sense: nobody asked for it.
+void PartitionAudit::note(Inquiry& inquiry, const PartitionRecord& record) {
+  state_ = record.state;
+  if (record.reason.elected_from != ElectedFrom::unclean) return;
+  const Excuse excuse =
+      unclean_allowed_ || record.reason.trigger == ChangeReason::Trigger::unclean_request
+          ? Permit::unclean_election
+          : judge(inquiry);
+  Replica& elected = *std::ranges::find(replicas_, *state_->leader, &Replica::broker);
+  lineage_epoch_ = state_->leader_epoch;
+  break_lineage(inquiry, elected, {state_->leader_epoch, excuse});
+}
+
+void PartitionAudit::check_members(Inquiry& inquiry) {
+  // All are judged before any is cleared, so that the order of the replicas does not matter.
+  for (Replica& each : replicas_) check_member(inquiry, each);
+  for (Replica& each : replicas_) {
+    if (each.matched < lineage_.end()) continue;
+    each.shortfall.reset();
+    each.shortfall_reported = false;
+    if (each.suspect && each.current && contains(state_->isr, each.broker)) {
+      each.suspect = false;
+      each.damaged = false;
+    }
+  }
+}
+
+void PartitionAudit::check_member(Inquiry& inquiry, Replica& replica) {
+  if (!replica.current ||
+      !(contains(state_->isr, replica.broker) || contains(state_->elr, replica.broker))) {
+    replica.shortfall_reported = false;
+    return;
+  }
+  if (replica.matched < lineage_.end()) update_match(inquiry, replica);
+  if (replica.matched >= lineage_.end() || std::exchange(replica.shortfall_reported, true)) return;
+  const bool was_violation = replica.shortfall && !*replica.shortfall;
+  if (!was_violation) replica.shortfall = judge(inquiry);
+  report(inquiry, FindingKind::incomplete_replica, *replica.shortfall, replica);
+}
+
+void PartitionAudit::note(Inquiry& inquiry, NodeId broker, const RoleChanged& changed) {
+  Replica& changer = replica(broker);
+  changer.high_watermark = changed.high_watermark;
+  if (!changed.leads) {
+    update_match(inquiry, changer);
+    return;
+  }
+  if (leaders_.try_emplace(changed.epoch, broker).first->second != broker) {
+    report(inquiry, FindingKind::two_leaders, inquiry.standing_excuse, changer);
+  }
+  if (changed.epoch >= lineage_epoch_ || inquiry.standing_excuse) {
+    take_over(inquiry, changer, changed.epoch);
+  }
+}
+
+void PartitionAudit::take_over(Inquiry& inquiry, Replica& leader, LeaderEpoch epoch) {
+  lineage_epoch_ = epoch;
+  const log::StoredLog* stored = update_match(inquiry, leader);
+  const bool continues = stored != nullptr && stored->first_offset() <= lineage_.end() &&
+                         lineage_.end() <= stored->end_offset();
+  if (leader.matched < lineage_.end() || !continues) {
+    const bool already_violated = std::ranges::any_of(
+        replicas_, [](const Replica& each) { return each.shortfall && !*each.shortfall; });
+    const Excuse excuse =
+        already_violated ? std::nullopt : leader.shortfall.value_or(judge(inquiry));
+    break_lineage(inquiry, leader, {epoch, excuse});
+  }
+  // After a break, the high watermark that a leader inherits can cover records that it alone has.
+  if (const Lineage::Break* last = lineage_.last_break()) {
+    for_each_batch(stored, leader.matched, leader.high_watermark,
+                   [&](const Batch& batch) { lineage_.drop(batch, last->excuse); });
+    check_members(inquiry);
+  } else {
+    commit(inquiry, leader, epoch, leader.matched);
+  }
+}
+
+void PartitionAudit::break_lineage(Inquiry& inquiry, Replica& leader, const Lineage::Break& cause) {
+  const log::StoredLog* stored = update_match(inquiry, leader);
+  // Holding none of the lineage, the leader's log may end before it starts, or start after it.
+  Offset resume = leader.matched;
+  if (leader.matched == lineage_.start()) {
+    resume = stored == nullptr ? Offset{} : stored->offset_at(stored->batches.find(resume));
+  }
+  const Offset kept = std::min(leader.matched, resume);
+  lineage_.cut(leader.matched, resume, cause);
+  for (Replica& each : replicas_) {
+    each.matched = std::min(each.matched, kept);
+    each.known_mismatch.reset();
+  }
+}
+
+void PartitionAudit::note(Inquiry& inquiry, NodeId broker, const HighWatermarkMoved& moved) {
+  Replica& mover = replica(broker);
+  const Offset before = std::exchange(mover.high_watermark, moved.high_watermark);
+  if (moved.leads) {
+    commit(inquiry, mover, moved.epoch, before);
+  } else {
+    check_agreement(inquiry, mover);
+  }
+}
+
+// Whatever lies below a leader's high watermark is committed, a deposed leader's too.
+void PartitionAudit::commit(Inquiry& inquiry, Replica& leader, LeaderEpoch epoch, Offset from) {
+  const log::StoredLog* stored = update_match(inquiry, leader);
+  const Lineage::Break* later = lineage_.break_after(epoch);
+  const bool extends = later == nullptr && leader.matched == lineage_.end();
+  const Offset first = extends ? leader.matched : std::max(from, leader.matched);
+  for_each_batch(stored, first, leader.high_watermark, [&](const Batch& batch) {
+    if (extends && batch.base_offset == lineage_.end()) {
+      lineage_.commit(batch);
+      leader.matched = lineage_.end();
+    } else {
+      lineage_.drop(batch, later != nullptr ? later->excuse : judge(inquiry));
+      if (later == nullptr) report(inquiry, FindingKind::divergence, judge(inquiry), leader);
+    }
+  });
+  check_members(inquiry);
+}
+
+// A replica that still holds dropped batches is part of that loss, not a finding of its own.
+void PartitionAudit::check_agreement(Inquiry& inquiry, Replica& replica) {
+  if (replica.matched >= replica.high_watermark) return;
+  const log::StoredLog* stored = update_match(inquiry, replica);
+  if (replica.matched >= replica.high_watermark || replica.known_mismatch == replica.matched)
+    return;
+  replica.known_mismatch = replica.matched;
+  const std::size_t index = stored->batches.find(replica.matched);
+  if (index == stored->batches.size() || lineage_.was_dropped(stored->batches[index].batch)) return;
+  report(inquiry, FindingKind::divergence, judge(inquiry), replica);
+}
+
+void PartitionAudit::note(Inquiry& inquiry, NodeId broker, const LogCut& cut) {
+  Replica& cutter = replica(broker);
+  cutter.high_watermark = std::min(cutter.high_watermark, cut.to);
+  cutter.known_mismatch.reset();
+  if (cut.removed->empty()) return;
+  cutter.matched = std::min(cutter.matched, cut.removed->front().base_offset);
+  if (cut.cause == LogCut::Cause::power_cut || cut.cause == LogCut::Cause::wipe) {
+    cutter.damaged = true;
+    suspect(broker);
+  }
+  check_members(inquiry);
+}
+
+void PartitionAudit::note(Inquiry& inquiry, NodeId broker, const LogStartMoved& moved) {
+  const Offset below = std::min(moved.log_start, replica(broker).matched);
+  while (!lineage_.batches().empty() && lineage_.batches().front().batch.end_offset() <= below) {
+    inquiry.ledger.keep_expired(id_, lineage_.batches().front().batch);
+    lineage_.expire_first();
+  }
+}
+
+// A deposed leader may answer late, so answers are ordered by epoch first.
+void PartitionAudit::note(Inquiry& inquiry, NodeId broker, const LatestOffsetAnswered& answer) {
+  for (const auto& [epoch, earlier] : answers_) {
+    const bool falls =
+        epoch <= answer.epoch ? answer.offset < earlier.last : earlier.first < answer.offset;
+    if (!falls) continue;
+    const Lineage::Break* between = lineage_.break_after(std::min(epoch, answer.epoch));
+    const bool explained = between != nullptr && between->epoch <= std::max(epoch, answer.epoch);
+    const bool is_first = !answers_.contains(answer.epoch);
+    if (is_first || !explained) {
+      report(inquiry, FindingKind::offset_regression, explained ? between->excuse : judge(inquiry),
+             replica(broker));
+    }
+    break;
+  }
+  answers_.try_emplace(answer.epoch, Answers{answer.offset}).first->second.last = answer.offset;
+}
+
+// Without a settled leader, the replica that has kept the most speaks for the partition.
+PartitionAudit::Replica& PartitionAudit::final_replica(const Inquiry& inquiry, bool settled) {
+  if (settled) return *std::ranges::find(replicas_, *state_->leader, &Replica::broker);
+  const auto merit = [&](Replica& each) {
+    const log::StoredLog* stored = update_match(inquiry, each);
+    return std::tuple{each.matched, each.broker == state_->leader,
+                      stored != nullptr ? stored->end_offset() : Offset{}};
+  };
+  return *std::max_element(replicas_.begin(), replicas_.end(), [&](Replica& left, Replica& right) {
+    return merit(left) < merit(right);
+  });
+}
+
+void PartitionAudit::close(Inquiry& inquiry, bool settled) {
+  const log::StoredLog* final_log =
+      inquiry.evidence.stored_log(final_replica(inquiry, settled).node, id_);
+  for (const Replica& each : replicas_) {
+    if (settled && !agree_wholly(final_log, inquiry.evidence.stored_log(each.node, id_))) {
+      report(inquiry, FindingKind::divergence, inquiry.standing_excuse, each);
+    }
+  }
+  for_each_batch(final_log, lineage_.start(), no_end, [&](const Batch& batch) {
+    inquiry.ledger.keep_final(id_, batch, inquiry.now, inquiry.standing_excuse, inquiry.findings);
+  });
+  inquiry.ledger.close(id_, lineage_, inquiry.now, judge(inquiry), inquiry.findings);
+}
+
+}  // namespace highwater::audit

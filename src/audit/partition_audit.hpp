@@ -1,0 +1,99 @@
+#pragma once
+
+#include <boost/container/flat_map.hpp>
+#include <memory>
+
+#include "audit/evidence.hpp"
+#include "audit/ledger.hpp"
+
+namespace highwater::audit {
+
+// What a check may read, and where it reports.
+struct Inquiry {
+  Instant now;
+  const Evidence& evidence;
+  Ledger& ledger;
+  Findings& findings;
+  Excuse standing_excuse;  // covers whatever breaks, within the budget or not
+};
+
+// The settings that the promise depends on.
+struct Terms {
+  std::int32_t min_insync_replicas = 1;
+  bool unclean_leader_election = false;
+};
+
+// The invariants of one partition, and its fault budget.
+class PartitionAudit {
+ public:
+  PartitionAudit(PartitionId id, std::shared_ptr<const PartitionState> state,
+                 const boost::container::flat_map<BrokerId, NodeId>& addresses, const Terms& terms);
+
+  [[nodiscard]] const Lineage& lineage() const { return lineage_; }
+  [[nodiscard]] std::int32_t min_isr() const { return min_isr_; }
+  // The last that the replica's broker was seen to have.
+  [[nodiscard]] Offset high_watermark_on(NodeId broker) const;
+
+  // Some data was destroyed and is not yet restored, and min ISR replicas are suspect at once.
+  [[nodiscard]] bool exceeds_budget() const;
+  [[nodiscard]] bool ever_exceeded_budget() const { return ever_exceeded_budget_; }
+
+  void note(Inquiry& inquiry, const PartitionRecord& record);
+  void note(Inquiry& inquiry, NodeId broker, const RoleChanged& changed);
+  void note(Inquiry& inquiry, NodeId broker, const HighWatermarkMoved& moved);
+  void note(Inquiry& inquiry, NodeId broker, const LogCut& cut);
+  void note(Inquiry& inquiry, NodeId broker, const LogStartMoved& moved);
+  void note(Inquiry& inquiry, NodeId broker, const LatestOffsetAnswered& answer);
+
+  // Whether the broker runs under its registered epoch.
+  void set_current(NodeId broker, bool current) { replica(broker).current = current; }
+  void suspect(NodeId broker);
+  // Every ISR and ELR member that runs under its registered epoch must hold all that is committed.
+  void check_members(Inquiry& inquiry);
+
+  // Reads the final log. If the cluster has settled, its replicas must agree throughout.
+  void close(Inquiry& inquiry, bool settled);
+
+ private:
+  struct Replica {
+    BrokerId broker{};
+    NodeId node{};
+    Offset matched;  // its log has been seen to hold the lineage up to here
+    Offset high_watermark;
+    bool current = true;
+    bool suspect = false;
+    bool damaged = false;  // a fault destroyed some of its data
+    // Set from when it is found lacking as a member until it is complete again.
+    std::optional<Excuse> shortfall;
+    bool shortfall_reported = false;
+    std::optional<Offset> known_mismatch;
+  };
+  struct Answers {
+    Offset first;
+    Offset last;
+  };
+
+  Replica& replica(NodeId broker);
+  [[nodiscard]] Excuse judge(const Inquiry& inquiry) const;
+  void report(Inquiry& inquiry, FindingKind kind, Excuse excuse, const Replica& replica) const;
+  const log::StoredLog* update_match(const Inquiry& inquiry, Replica& replica) const;
+  void check_member(Inquiry& inquiry, Replica& replica);
+  void check_agreement(Inquiry& inquiry, Replica& replica);
+  void take_over(Inquiry& inquiry, Replica& leader, LeaderEpoch epoch);
+  void break_lineage(Inquiry& inquiry, Replica& leader, const Lineage::Break& cause);
+  void commit(Inquiry& inquiry, Replica& leader, LeaderEpoch epoch, Offset from);
+  Replica& final_replica(const Inquiry& inquiry, bool settled);
+
+  PartitionId id_;
+  std::shared_ptr<const PartitionState> state_;  // as the controller has committed it
+  std::int32_t min_isr_;                         // the effective value
+  bool unclean_allowed_;
+  SmallVector<Replica, 3> replicas_;
+  Lineage lineage_;
+  LeaderEpoch lineage_epoch_{};  // the latest in which the lineage was held against a leader
+  boost::container::flat_map<LeaderEpoch, NodeId> leaders_;
+  boost::container::flat_map<LeaderEpoch, Answers> answers_;
+  bool ever_exceeded_budget_ = false;
+};
+
+}  // namespace highwater::audit

@@ -1,0 +1,102 @@
+#include "cluster/chronicle.hpp"
+
+namespace highwater::cluster {
+namespace {
+
+// Errors of one kind that come closer together than this are one happening. It is a little more
+// than the default request timeout.
+constexpr Duration longest_gap_in_a_run = 32s;
+
+template <class Observed, class... Listed>
+constexpr bool is_one_of = (std::is_same_v<Observed, Listed> || ...);
+
+template <class Observed>
+bool is_notable(const Observed& fact) {
+  if constexpr (std::is_same_v<Observed, ProcessStarted>) {
+    return fact.by_supervisor;
+  } else if constexpr (std::is_same_v<Observed, ProcessEnded>) {
+    return fact.reason != ExitReason::killed && fact.reason != ExitReason::power_cut;
+  } else if constexpr (std::is_same_v<Observed, QuorumRoleChanged>) {
+    return fact.role == QuorumRole::resigned;
+  } else if constexpr (std::is_same_v<Observed, PositionMoved>) {
+    return fact.cause != PositionMoved::Cause::first_position;
+  } else {
+    return is_one_of<Observed, StepPlayed, SettlingBegan, LogCut, AdminFinished>;
+  }
+}
+
+}  // namespace
+
+Chronicle::Chronicle(const Layout& layout)
+    : brokers_{.brokers = layout.metadata()->brokers},
+      active_controller_(layout.first_active_controller()) {
+  histories_.reserve(layout.metadata()->partitions.size());
+  for (const auto& state : layout.metadata()->partitions) histories_.push_back({{.state = state}});
+}
+
+void Chronicle::note(const Observation& observation, const Layout& layout) {
+  const auto keep = [&] { add({observation.at, observation.node, observation.fact}); };
+  std::visit(Overloaded{
+                 [&](const MetadataCommitted& fact) { note_metadata(observation, fact.entry); },
+                 [&](const ClientSawError& fact) {
+                   if (layout.node(observation.node).is_client())
+                     note_repeating(observation, fact.error);
+                 },
+                 [&](const ProducerEpochBumped&) { note_repeating(observation, Error::none); },
+                 [&](const ControllerActivated& fact) {
+                   active_controller_ = observation.node;
+                   if (observation.at == time_zero) return;
+                   add({observation.at, observation.node, Fact{ControllerActivated{fact.epoch}}});
+                 },
+                 [&](const auto& fact) {
+                   if (is_notable(fact)) keep();
+                 },
+             },
+             observation.fact);
+}
+
+void Chronicle::note_metadata(const Observation& observation, const MetadataEntry& entry) {
+  if (!entry.records) return;
+  const auto add_record = [&](const auto& record) {
+    add({observation.at, observation.node, record});
+  };
+  // The change to a broker is the cause of those to its partitions, though Kafka writes it last.
+  // Kafka also fences a broker that is already fenced, and registers a retry twice: no news.
+  for (const MetadataRecord& record : *entry.records) {
+    if (const auto* registered = std::get_if<RegisterBrokerRecord>(&record)) {
+      const BrokerRegistration* known = brokers_.find(registered->registration.id);
+      if (known == nullptr || known->epoch != registered->registration.epoch)
+        add_record(*registered);
+    } else if (const auto* changed = std::get_if<BrokerChangeRecord>(&record)) {
+      const BrokerRegistration* known = brokers_.find(changed->broker);
+      const bool unfences = changed->change == BrokerChangeRecord::Change::unfenced;
+      if (known == nullptr || known->fenced == unfences) add_record(*changed);
+    }
+    brokers_.apply(record);
+  }
+  for (const MetadataRecord& record : *entry.records) {
+    const auto* changed = std::get_if<PartitionRecord>(&record);
+    if (changed == nullptr) continue;
+    std::vector<Change>& history = histories_[raw(changed->partition)];
+    add_record(audit::PartitionChanged{history.back().state, *changed});
+    history.push_back({observation.at, changed->state, changed->reason});
+  }
+}
+
+void Chronicle::note_repeating(const Observation& observation, Error error) {
+  const auto [run, is_first] = latest_run_.try_emplace({observation.node, error});
+  if (!is_first && observation.at - happenings_[run->second].until <= longest_gap_in_a_run) {
+    ++happenings_[run->second].count;
+    happenings_[run->second].until = observation.at;
+    return;
+  }
+  run->second = happenings_.size();
+  add({observation.at, observation.node, observation.fact});
+}
+
+void Chronicle::add(audit::Moment moment) {
+  const Instant at = moment.at;
+  happenings_.push_back({.moment = std::move(moment), .until = at});
+}
+
+}  // namespace highwater::cluster

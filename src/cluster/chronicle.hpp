@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "cluster/result.hpp"
+
+namespace highwater::cluster {
+
+// Remembers the few observations that tell what happened, and each partition's history.
+class Chronicle {
+ public:
+  explicit Chronicle(const Layout& layout);
+
+  // Metadata entries must come once each.
+  void note(const Observation& observation, const Layout& layout);
+
+  [[nodiscard]] const std::vector<Happening>& happenings() const { return happenings_; }
+  [[nodiscard]] const std::vector<Change>& history(PartitionId partition) const {
+    return histories_[raw(partition)];
+  }
+  // The last to have become active, whether or not it is still alive.
+  [[nodiscard]] NodeId active_controller() const { return active_controller_; }
+
+ private:
+  void note_metadata(const Observation& observation, const MetadataEntry& entry);
+  void note_repeating(const Observation& observation, Error error);
+  void add(audit::Moment moment);
+
+  std::vector<Happening> happenings_;
+  std::vector<std::vector<Change>> histories_;  // by partition
+  std::map<std::pair<NodeId, Error>, std::size_t> latest_run_;
+  MetadataImage brokers_;  // the registrations alone
+  NodeId active_controller_;
+};
+
+}  // namespace highwater::cluster

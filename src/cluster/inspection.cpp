@@ -1,0 +1,171 @@
+#include "cluster/inspection.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace highwater::cluster {
+namespace {
+
+bool is_selected(const Cluster& cluster, const scenario::Selector& selector, NodeId id) {
+  using enum scenario::Selector::Kind;
+  const Layout& layout = cluster.layout();
+  const NodeInfo& node = layout.node(id);
+  const auto partition = [&]() -> const PartitionState& {
+    return cluster.partition(layout.partition_named(selector.partition));
+  };
+  switch (selector.kind) {
+    case broker: return node.broker == selector.id;
+    case controller: return node.controller == selector.id;
+    case client: return node.is_client() && node.name == selector.name;
+    case brokers: return node.broker.has_value();
+    case controllers: return node.controller.has_value();
+    case clients: return node.is_client();
+    case active_controller: return id == cluster.chronicle.active_controller();
+    case leader: return node.broker && node.broker == partition().leader;
+    case followers:
+      return node.broker && node.broker != partition().leader &&
+             contains(partition().replicas, *node.broker);
+    case rack: return node.rack && node.rack == layout.rack_named(selector.name);
+    case down: return cluster.nodes.is_down(id) || cluster.nodes.is_stopping(id);
+    case all: break;
+  }
+  return true;
+}
+
+std::string_view why_down(const Cluster& cluster, NodeId id) {
+  static constexpr auto by_hold =
+      std::to_array<std::string_view>({"stopped", "crashed", "powered off", "wiped"});
+  static constexpr auto by_exit =
+      std::to_array<std::string_view>({"stopped", "crashed", "powered off", "disk failure",
+                                       "registration timeout", "metadata fault", "client error"});
+  if (const auto held = cluster.faults.held_down(id)) return by_hold.at(raw(*held));
+  const std::optional<ExitReason> exit = cluster.nodes.last_exit(id);
+  return exit ? by_exit.at(raw(*exit)) : "not started";
+}
+
+void add_times(PartitionStatus& status, const std::vector<Change>& history, std::int32_t min_isr,
+               Instant now) {
+  for (std::size_t index = 0; index < history.size(); ++index) {
+    const PartitionState& state = *history[index].state;
+    const Instant end = index + 1 < history.size() ? history[index + 1].at : now;
+    if (!state.leader) status.offline += end - history[index].at;
+    if (std::ssize(state.isr) < min_isr) status.under_min_isr += end - history[index].at;
+  }
+}
+
+// The probe's writes are outside the ledger, and no consumer's business.
+Offset end_before_probes(const Cluster& cluster, const audit::Lineage& lineage) {
+  const log::BatchList& batches = lineage.batches();
+  std::size_t count = batches.size();
+  while (count > 0 && batches[count - 1].batch.records.producer == cluster.layout().probe())
+    --count;
+  return count > 0 ? batches[count - 1].batch.end_offset() : lineage.start();
+}
+
+}  // namespace
+
+std::string_view name_of(NodeState state) {
+  static constexpr auto names =
+      std::to_array<std::string_view>({"starting", "running", "paused", "stopping", "down"});
+  return names.at(raw(state));
+}
+
+std::vector<NodeId> select(const Cluster& cluster, const scenario::Selectors& selectors) {
+  std::vector<NodeId> selected;
+  for (std::uint32_t id = 0; id < raw(cluster.layout().admin()); ++id) {
+    const auto selects = [&](const auto& each) { return is_selected(cluster, each, NodeId{id}); };
+    if (std::ranges::any_of(selectors, selects)) selected.push_back(NodeId{id});
+  }
+  return selected;
+}
+
+std::vector<NodeId> select_on_network(const Cluster& cluster,
+                                      const scenario::Selectors& selectors) {
+  using enum scenario::Selector::Kind;
+  std::vector<NodeId> nodes = select(cluster, selectors);
+  const auto takes_clients = [](const auto& each) {
+    return each.kind == clients || each.kind == all;
+  };
+  if (std::ranges::any_of(selectors, takes_clients)) nodes.push_back(cluster.layout().admin());
+  return nodes;
+}
+
+PartitionStatus inspect_partition(const Cluster& cluster, PartitionId id) {
+  const audit::PartitionAudit& audited = cluster.audit.partition(id);
+  PartitionStatus status{.id = id, .state = cluster.audit.metadata().partitions[raw(id)]};
+  for (const BrokerId broker : status.state->replicas) {
+    const NodeId node = cluster.layout().brokers().at(broker);
+    const log::StoredLog* stored = cluster.nodes.stored_log(node, id);
+    status.log_ends[broker] = stored != nullptr ? stored->end_offset() : Offset{};
+    status.high_watermarks[broker] = audited.high_watermark_on(node);
+    if (broker == status.state->leader) status.high_watermark = audited.high_watermark_on(node);
+  }
+  add_times(status, cluster.chronicle.history(id), audited.min_isr(), cluster.now());
+  return status;
+}
+
+NodeStatus inspect_node(const Cluster& cluster, NodeId id) {
+  const Nodes& nodes = cluster.nodes;
+  if (nodes.is_down(id)) return {id, NodeState::down, why_down(cluster, id)};
+  if (nodes.world().is_paused(id)) return {id, NodeState::paused};
+  if (nodes.is_stopping(id)) return {id, NodeState::stopping};
+  const auto* server = nodes.find<broker::Server>(id);
+  return {id,
+          server != nullptr && server->is_starting() ? NodeState::starting : NodeState::running};
+}
+
+ProducerStatus inspect_producer(const Cluster& cluster, NodeId id) {
+  return {id, cluster.audit.ledger().account(id, cluster.now())};
+}
+
+// A consumer that is down, or has no position yet, is as far as it last got.
+ConsumerStatus inspect_consumer(const Cluster& cluster, NodeId id) {
+  const audit::Ledger& ledger = cluster.audit.ledger();
+  ConsumerStatus status{.id = id, .account = ledger.account(id, cluster.now())};
+  const auto& consumers = cluster.nodes.blueprint().scenario.consumers;
+  const scenario::Consumer& consumer = consumers[cluster.layout().node(id).index];
+  for (const PartitionId partition : partitions_of(cluster.layout(), consumer)) {
+    const audit::PartitionAudit& audited = cluster.audit.partition(partition);
+    const Offset position = ledger.position(id, partition).value_or(audited.lineage().start());
+    status.lag +=
+        std::max<std::int64_t>(end_before_probes(cluster, audited.lineage()) - position, 0);
+    if (!cluster.nodes.is_down(id)) status.assignment.push_back(partition);
+  }
+  return status;
+}
+
+void inspect_clients(const Cluster& cluster, ClusterStatus& status) {
+  status.producers.clear();
+  status.consumers.clear();
+  for (const NodeId id : cluster.layout().nodes_of(NodeKind::producer)) {
+    status.producers.push_back(inspect_producer(cluster, id));
+  }
+  for (const NodeId id : cluster.layout().nodes_of(NodeKind::consumer)) {
+    status.consumers.push_back(inspect_consumer(cluster, id));
+  }
+}
+
+ClusterStatus inspect(const Cluster& cluster) {
+  ClusterStatus status{.at = cluster.now(),
+                       .active_controller = cluster.chronicle.active_controller()};
+  for (const PartitionId id : cluster.layout().partitions()) {
+    status.partitions.push_back(inspect_partition(cluster, id));
+    status.partitions.back().history = cluster.chronicle.history(id);
+  }
+  for (const NodeId id : select(cluster, {scenario::Selector{}})) {
+    status.nodes.push_back(inspect_node(cluster, id));
+  }
+  inspect_clients(cluster, status);
+  return status;
+}
+
+std::vector<PartitionId> partitions_of(const Layout& layout, const scenario::Client& client) {
+  std::vector<PartitionId> partitions;
+  for (const std::string& name : client.topics) {
+    const Topic& topic = *layout.metadata()->find(layout.topic_named(name));
+    partitions.insert(partitions.end(), topic.partitions.begin(), topic.partitions.end());
+  }
+  return partitions;
+}
+
+}  // namespace highwater::cluster

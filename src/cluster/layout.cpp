@@ -1,0 +1,146 @@
+#include "cluster/layout.hpp"
+
+#include "controller/placement.hpp"
+#include "scenario/settings.hpp"
+
+namespace highwater::cluster {
+namespace {
+
+std::string numbered(const char* kind, BrokerId id) {
+  return kind + std::to_string(raw(id));
+}
+
+scenario::Assignment assign(const scenario::Topic& topic,
+                            const std::vector<BrokerRegistration>& brokers, sim::Random random) {
+  const auto* spread = std::get_if<scenario::Spread>(&topic.layout);
+  if (spread == nullptr) return std::get<scenario::Assignment>(topic.layout);
+  return controller::place_replicas(brokers, spread->partitions, spread->replication_factor,
+                                    random);
+}
+
+void add_topic(MetadataImage& image, Topic topic, const scenario::Assignment& assignment) {
+  const TopicId id{static_cast<std::uint32_t>(image.topics.size())};
+  for (const BrokerList& replicas : assignment) {
+    const auto index = static_cast<std::int32_t>(topic.partitions.size());
+    topic.partitions.push_back(PartitionId{static_cast<std::uint32_t>(image.partitions.size())});
+    image.partitions.push_back(
+        std::make_shared<const PartitionState>(PartitionState{.topic = id,
+                                                              .index = index,
+                                                              .replicas = replicas,
+                                                              .isr = replicas,
+                                                              .leader = replicas[0]}));
+  }
+  image.topics.push_back(std::make_shared<const Topic>(std::move(topic)));
+}
+
+}  // namespace
+
+const scenario::Server& server_of(const scenario::Scenario& scenario, const NodeInfo& node) {
+  return (node.broker ? scenario.cluster.brokers : scenario.cluster.controllers)[node.index];
+}
+
+Layout::Layout(const scenario::Scenario& scenario) {
+  add_servers(scenario.cluster);
+  const auto add_clients = [this](const auto& clients, NodeKind kind) {
+    for (std::size_t index = 0; index < clients.size(); ++index) {
+      add_node({.name = clients[index].name, .kind = kind, .index = index}, clients[index].rack);
+    }
+  };
+  add_clients(scenario.producers, NodeKind::producer);
+  add_clients(scenario.consumers, NodeKind::consumer);
+  add_node({.name = "(admin)", .kind = NodeKind::admin}, std::nullopt);
+  add_node({.name = "(probe)", .kind = NodeKind::probe}, std::nullopt);
+  for (const scenario::Topic& topic : scenario.topics) {
+    topics_.emplace(topic.name, TopicId{static_cast<std::uint32_t>(topics_.size())});
+  }
+  metadata_ = std::make_shared<const MetadataImage>(first_metadata(scenario));
+}
+
+NodeId Layout::add_node(NodeInfo node, const std::optional<std::string>& rack) {
+  if (rack) {
+    node.rack =
+        racks_.emplace(*rack, RackId{static_cast<std::uint32_t>(racks_.size())}).first->second;
+  }
+  nodes_.push_back(std::move(node));
+  return NodeId{static_cast<std::uint32_t>(nodes_.size() - 1)};
+}
+
+void Layout::add_servers(const scenario::Cluster& cluster) {
+  const std::vector<BrokerId> voters = cluster.voters();
+  for (std::size_t index = 0; index < cluster.brokers.size(); ++index) {
+    const auto& [id, rack, config] = cluster.brokers[index];
+    NodeInfo node{.name = numbered("broker-", id), .broker = id, .index = index};
+    if (cluster.combined() && contains(voters, id)) node.controller = id;
+    brokers_.emplace(id, add_node(std::move(node), rack));
+  }
+  for (std::size_t index = 0; index < cluster.controllers.size(); ++index) {
+    const auto& [id, rack, config] = cluster.controllers[index];
+    add_node({.name = numbered("controller-", id), .controller = id, .index = index}, rack);
+  }
+  voters_ = nodes_where([](const NodeInfo& each) { return each.controller.has_value(); });
+  const BrokerId active = cluster.first_active_controller();
+  first_active_controller_ =
+      nodes_where([active](const NodeInfo& each) { return each.controller == active; }).at(0);
+}
+
+MetadataImage Layout::first_metadata(const scenario::Scenario& scenario) const {
+  MetadataImage image;
+  std::vector<BrokerRegistration> registrations;
+  for (const auto& [id, address] : brokers_) {
+    image.end_offset += 1;
+    registrations.push_back({.id = id,
+                             .epoch = BrokerEpoch{image.end_offset.value},
+                             .rack = node(address).rack,
+                             .fenced = false});
+    image.brokers.emplace(id, registrations.back());
+  }
+  image.end_offset += 1;
+
+  // With eligible leader replicas the first controller writes its own min.insync.replicas into
+  // the metadata, where it beats the brokers' files (ActivationRecordsGenerator).
+  if (scenario::rules_of(scenario).eligible_leader_replicas) {
+    const scenario::Server& controller = server_of(scenario, node(first_active_controller_));
+    image.cluster_overrides.min_insync_replicas =
+        scenario::settings_of(scenario, controller).topic_defaults.min_insync_replicas;
+  }
+
+  const sim::Random placement = sim::Random{scenario.seed}.stream("placement");
+  for (const scenario::Topic& topic : scenario.topics) {
+    add_topic(image, {.name = topic.name, .overrides = scenario::overrides_of(scenario, topic)},
+              assign(topic, registrations, placement.stream(topic.name)));
+  }
+  return image;
+}
+
+std::optional<RackId> Layout::rack_named(const std::string& name) const {
+  const auto rack = racks_.find(name);
+  return rack == racks_.end() ? std::nullopt : std::optional{rack->second};
+}
+
+std::vector<PartitionId> Layout::partitions() const {
+  std::vector<PartitionId> all(metadata_->partitions.size());
+  for (std::uint32_t id = 0; id < all.size(); ++id) all[id] = PartitionId{id};
+  return all;
+}
+
+PartitionId Layout::partition_named(const scenario::PartitionName& name) const {
+  return metadata_->find(topic_named(name.topic))
+      ->partitions.at(static_cast<std::size_t>(name.index));
+}
+
+std::vector<PartitionId> Layout::partitions_matching(const std::string& pattern) const {
+  if (!scenario::is_glob(pattern))
+    return {partition_named(scenario::parse_partition(pattern).value())};
+  std::vector<PartitionId> matching = partitions();
+  std::erase_if(matching,
+                [&](PartitionId id) { return !scenario::glob_matches(pattern, name_of(id)); });
+  return matching;
+}
+
+std::string Layout::name_of(PartitionId partition) const {
+  const PartitionState& state = *metadata_->find(partition);
+  return scenario::to_text(
+      scenario::PartitionName{metadata_->find(state.topic)->name, state.index});
+}
+
+}  // namespace highwater::cluster

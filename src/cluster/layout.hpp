@@ -1,0 +1,95 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "protocol/metadata.hpp"
+#include "scenario/scenario.hpp"
+
+namespace highwater::cluster {
+
+enum class NodeKind : std::uint8_t {
+  server,
+  producer,
+  consumer,
+  admin,  // sends the timeline's admin steps
+  probe,  // writes to every partition while the run settles
+};
+
+struct NodeInfo {
+  std::string name;
+  NodeKind kind = NodeKind::server;
+  std::optional<BrokerId> broker;
+  std::optional<BrokerId> controller;  // in combined mode a server has both
+  std::optional<RackId> rack;
+  std::size_t index = 0;  // in the scenario's list of its kind
+
+  [[nodiscard]] bool is_client() const {
+    return kind == NodeKind::producer || kind == NodeKind::consumer;
+  }
+};
+
+// A scenario's machines and partitions, numbered, and the metadata that it starts with.
+class Layout {
+ public:
+  explicit Layout(const scenario::Scenario& scenario);
+
+  // Brokers, dedicated controllers, producers, consumers, the admin client, the probe.
+  [[nodiscard]] const std::vector<NodeInfo>& nodes() const { return nodes_; }
+  [[nodiscard]] const NodeInfo& node(NodeId id) const { return nodes_[raw(id)]; }
+  [[nodiscard]] NodeId admin() const { return NodeId{raw(probe()) - 1}; }
+  [[nodiscard]] NodeId probe() const {
+    return NodeId{static_cast<std::uint32_t>(nodes_.size() - 1)};
+  }
+  [[nodiscard]] const boost::container::flat_map<BrokerId, NodeId>& brokers() const {
+    return brokers_;
+  }
+  [[nodiscard]] const std::vector<NodeId>& voters() const { return voters_; }
+  [[nodiscard]] NodeId first_active_controller() const { return first_active_controller_; }
+  [[nodiscard]] std::optional<RackId> rack_named(const std::string& name) const;
+
+  // The nodes for which `wanted(info)` holds, in order.
+  template <class Predicate>
+  [[nodiscard]] std::vector<NodeId> nodes_where(Predicate wanted) const {
+    std::vector<NodeId> found;
+    for (std::uint32_t id = 0; id < nodes_.size(); ++id) {
+      if (wanted(nodes_[id])) found.push_back(NodeId{id});
+    }
+    return found;
+  }
+  [[nodiscard]] std::vector<NodeId> nodes_of(NodeKind kind) const {
+    return nodes_where([kind](const NodeInfo& node) { return node.kind == kind; });
+  }
+
+  [[nodiscard]] const std::shared_ptr<const MetadataImage>& metadata() const { return metadata_; }
+  [[nodiscard]] std::vector<PartitionId> partitions() const;
+  [[nodiscard]] TopicId topic_named(const std::string& name) const { return topics_.at(name); }
+  [[nodiscard]] PartitionId partition_named(const scenario::PartitionName& name) const;
+  // `pattern` is a name or a glob.
+  [[nodiscard]] std::vector<PartitionId> partitions_matching(const std::string& pattern) const;
+
+  [[nodiscard]] std::string name_of(PartitionId partition) const;
+  [[nodiscard]] const std::string& name_of(NodeId id) const { return node(id).name; }
+
+ private:
+  NodeId add_node(NodeInfo node, const std::optional<std::string>& rack);
+  void add_servers(const scenario::Cluster& cluster);
+  [[nodiscard]] MetadataImage first_metadata(const scenario::Scenario& scenario) const;
+
+  std::vector<NodeInfo> nodes_;
+  boost::container::flat_map<BrokerId, NodeId> brokers_;
+  std::vector<NodeId> voters_;
+  NodeId first_active_controller_{};
+  std::map<std::string, RackId> racks_;
+  std::map<std::string, TopicId> topics_;
+  std::shared_ptr<const MetadataImage> metadata_;
+};
+
+// The scenario's entry for a server.
+[[nodiscard]] const scenario::Server& server_of(const scenario::Scenario& scenario,
+                                                const NodeInfo& node);
+
+}  // namespace highwater::cluster

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "audit/finding.hpp"
+#include "audit/moment.hpp"
+#include "cluster/layout.hpp"
+#include "cluster/status.hpp"
+
+namespace highwater::cluster {
+
+// One check of one partition, node or client, or of the run's records.
+struct CheckedField {
+  std::string subject;  // its name; empty for the run
+  scenario::Check check;
+  scenario::Found found;
+};
+struct CheckedVerdict {
+  std::vector<Verdict> expected;
+  Verdict found{};
+};
+struct CheckedFinding {
+  FindingKind kind{};
+  bool expected = true;  // if not, it is a violation that the scenario does not list
+};
+struct MatchedNothing {};
+struct NeverHappened {};
+
+struct ExpectationResult {
+  bool ok = false;
+  Instant at;
+  std::optional<std::uint32_t> step;  // none: the scenario's own `expect`
+  std::variant<CheckedField, CheckedVerdict, CheckedFinding, MatchedNothing, NeverHappened> what;
+};
+
+struct AdminResult {
+  std::uint32_t step = 0;
+  Instant at;
+  std::optional<Instant> finished_at;
+  AdminFinished answer;
+};
+
+// A step that changed nothing.
+struct IdleStep {
+  std::uint32_t step = 0;
+  Instant at;
+};
+
+// Something that a person would want to hear of. A client's run of one error is one of these.
+struct Happening {
+  audit::Moment moment;
+  std::int64_t count = 1;
+  Instant until;
+};
+
+// All that a run has to tell. Nothing in it is text for people: that is made in report/.
+struct Result {
+  std::shared_ptr<const scenario::Scenario> scenario;
+  std::shared_ptr<const Layout> layout;
+  std::uint64_t digest = 0;
+  std::uint64_t events = 0;
+  Instant ended_at;
+
+  bool ok = false;
+  Verdict verdict = Verdict::no_loss;
+  audit::RecordCounts records;
+  std::vector<audit::Finding> findings;
+  std::vector<audit::Story> stories;  // one for each finding, once `explain` has added them
+  std::vector<audit::Finding> near_misses;
+  bool within_budget = true;
+
+  // Its partitions and nodes are as they were at `duration`; its clients, after settling.
+  ClusterStatus status;
+  std::vector<ClusterStatus> snapshots;
+  std::vector<Happening> happenings;
+  std::vector<AdminResult> admin;
+  std::vector<ExpectationResult> expectations;
+  std::vector<IdleStep> idle_steps;
+};
+
+}  // namespace highwater::cluster

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "cluster/cluster.hpp"
+
+namespace highwater::cluster {
+
+// The end of a run: every fault is undone, and the cluster gets the time it needs to recover.
+// Only then is loss counted, so a record on a machine that is merely down is not lost.
+class Settling {
+ public:
+  explicit Settling(Cluster& cluster);
+
+  [[nodiscard]] Instant next_check() const { return next_check_; }
+  // Returns whether the run is over, settled or not.
+  bool check(Cluster& cluster);
+  void note(const Observation& observation, const Layout& layout);
+
+  // The partitions that did not settle. One empty entry if it was something else.
+  [[nodiscard]] std::vector<std::optional<PartitionId>> stalled(const Cluster& cluster) const;
+
+ private:
+  [[nodiscard]] bool partitions_are_whole(const Cluster& cluster);
+  void send_probes(Cluster& cluster);
+
+  Instant began_;
+  Instant deadline_;
+  Instant next_check_;
+  std::size_t last_laggard_ = 0;  // where to look first
+  bool probing_ = false;
+  bool settled_ = false;
+  std::vector<bool> probed_;  // by partition
+};
+
+}  // namespace highwater::cluster

@@ -1,0 +1,161 @@
+#include "cluster/simulation.hpp"
+
+#include <algorithm>
+
+#include "audit/story.hpp"
+#include "cluster/inspection.hpp"
+
+namespace highwater::cluster {
+namespace {
+
+constexpr std::uint64_t events_per_tick = 4096;
+
+class StoryListener final : public Listener {
+ public:
+  StoryListener(audit::Storyteller teller, Listener* ticked)
+      : teller_(std::move(teller)), ticked_(ticked) {}
+
+  [[nodiscard]] bool wants_detail() const override { return true; }
+  void hear(const Observation& observation, const Cluster& cluster) override {
+    teller_.observe(observation, cluster.nodes);
+  }
+  void tick(const Cluster& cluster) override {
+    if (ticked_ != nullptr) ticked_->tick(cluster);
+  }
+  [[nodiscard]] std::vector<audit::Story> stories() const { return teller_.stories(); }
+
+ private:
+  audit::Storyteller teller_;
+  Listener* ticked_;
+};
+
+}  // namespace
+
+Simulation::Simulation(scenario::Scenario scenario)
+    : cluster_(std::make_shared<const Blueprint>(std::move(scenario))),
+      timeline_(cluster_.nodes.blueprint().scenario.timeline) {
+  const Layout& layout = cluster_.layout();
+  cluster_.nodes.start(layout.admin());
+  for (const NodeId node : layout.nodes_of(NodeKind::producer)) cluster_.nodes.start(node);
+  for (const NodeId node : layout.nodes_of(NodeKind::consumer)) {
+    const Duration from =
+        cluster_.nodes.blueprint().scenario.consumers[layout.node(node).index].from;
+    cluster_.faults.start_at(node, time_zero + from);
+  }
+}
+
+scenario::Scenario Simulation::scenario() const {
+  scenario::Scenario whole = cluster_.nodes.blueprint().scenario;
+  whole.timeline = timeline_.steps();
+  return whole;
+}
+
+void Simulation::add_step(scenario::Step step) {
+  HW_ASSERT(!step.at || time_zero + *step.at >= now());
+  timeline_.add(std::move(step));
+}
+
+void Simulation::run_until(Instant until, Listener* listener) {
+  HW_ASSERT(!settling_ && now() <= until &&
+            until <= time_zero + cluster_.nodes.blueprint().scenario.duration);
+  play_before(until, listener);
+  cluster_.nodes.world().advance_to(until);
+}
+
+// Within one microsecond: processes that are due to start, then steps, then the world's events.
+void Simulation::play_before(Instant until, Listener* listener) {
+  sim::World<Message>& world = cluster_.nodes.world();
+  const bool wants_detail = listener != nullptr && listener->wants_detail();
+  for (;;) {
+    hand_on_observations(listener);
+    if (timeline_.is_watching()) timeline_.check_watches(cluster_);
+    cluster_.nodes.environment().detailed = wants_detail || timeline_.is_listening();
+    const Instant start = cluster_.faults.next_start();
+    const Instant outside = std::min(start, timeline_.next_time());
+    const Instant inside = world.next_time();
+    if (std::min(inside, outside) >= until) return;
+    if (inside < outside) {
+      cluster_.nodes.step();
+      if (listener != nullptr && world.event_count() % events_per_tick == 0)
+        listener->tick(cluster_);
+      continue;
+    }
+    world.advance_to(outside);
+    if (outside == start) {
+      cluster_.faults.start_next(cluster_.nodes);
+    } else {
+      timeline_.play_next(cluster_);
+    }
+  }
+}
+
+void Simulation::hand_on_observations(Listener* listener) {
+  std::vector<Observation>& observations = cluster_.nodes.environment().observations;
+  for (const Observation& observation : observations) {
+    if (!cluster_.audit.observe(observation, cluster_.nodes)) continue;
+    cluster_.chronicle.note(observation, cluster_.layout());
+    timeline_.note(cluster_, observation);
+    if (const auto* ended = std::get_if<ProcessEnded>(&observation.fact)) {
+      cluster_.faults.on_exit(observation.at, observation.node, ended->reason);
+    }
+    if (settling_) settling_->note(observation, cluster_.layout());
+    if (listener != nullptr) listener->hear(observation, cluster_);
+  }
+  observations.clear();
+}
+
+void Simulation::settle(Listener* listener) {
+  timeline_.abandon(now());
+  settling_.emplace(cluster_);
+  do {
+    play_before(settling_->next_check(), listener);
+    cluster_.nodes.world().advance_to(settling_->next_check());
+  } while (!settling_->check(cluster_));
+  hand_on_observations(listener);
+}
+
+Result Simulation::finish(Listener* listener) {
+  const Instant end = time_zero + cluster_.nodes.blueprint().scenario.duration;
+  run_until(end, listener);
+  while (timeline_.next_time() == end) {
+    timeline_.play_next(cluster_);
+    play_before(end, listener);
+  }
+  Result result{.scenario = std::make_shared<const scenario::Scenario>(scenario()),
+                .layout = cluster_.nodes.blueprint().layout,
+                .status = inspect(cluster_)};
+
+  settle(listener);
+  audit::Conclusion conclusion =
+      cluster_.audit.conclude(now(), cluster_.nodes, settling_->stalled(cluster_));
+  result.digest = cluster_.nodes.world().digest();
+  result.events = cluster_.nodes.world().event_count();
+  result.ended_at = now();
+  result.verdict = conclusion.verdict;
+  result.records = cluster_.audit.ledger().totals();
+  result.findings = std::move(conclusion.findings);
+  result.near_misses = std::move(conclusion.near_misses);
+  result.within_budget = cluster_.audit.stayed_within_budget();
+  result.happenings = cluster_.chronicle.happenings();
+  inspect_clients(cluster_, result.status);
+  timeline_.report(result);
+  judge_outcome(result);
+  return result;
+}
+
+void explain(Result& result, Listener* listener) {
+  if (result.findings.empty()) return;
+  Simulation replay{*result.scenario};
+  StoryListener teller{{replay.cluster().nodes.blueprint().charter, result.findings}, listener};
+  const std::uint64_t digest = replay.finish(&teller).digest;
+  HW_ASSERT(digest == result.digest);
+  result.stories = teller.stories();
+}
+
+Result run(const scenario::Scenario& scenario) {
+  Result result = Simulation{scenario}.finish();
+  explain(result);
+  return result;
+}
+
+}  // namespace highwater::cluster

@@ -1,0 +1,162 @@
+#include "report/history.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "report/narrator.hpp"
+#include "report/phrases.hpp"
+#include "report/text.hpp"
+
+namespace highwater::report {
+namespace {
+
+using cluster::Happening;
+
+constexpr std::size_t most_lines = 24;
+constexpr std::size_t smallest_group = 4;
+constexpr Duration longest_gap_in_a_group = 2s;
+constexpr std::size_t time_column = 12;
+
+// From the first to be left out to the last.
+enum class Weight : std::uint8_t { detail, news, turning_point, step };
+
+struct Line {
+  Instant at;
+  Weight weight = Weight::news;
+  std::string text;
+  std::size_t place = 0;
+};
+
+template <class Observed>
+const Observed* observed_in(const Happening& happening) {
+  const auto* fact = std::get_if<Fact>(&happening.moment.what);
+  return fact != nullptr ? std::get_if<Observed>(fact) : nullptr;
+}
+
+Weight weight_of(const Happening& happening) {
+  const auto& what = happening.moment.what;
+  if (observed_in<StepPlayed>(happening) || observed_in<SettlingBegan>(happening))
+    return Weight::step;
+  if (observed_in<LogCut>(happening) || observed_in<ControllerActivated>(happening))
+    return Weight::turning_point;
+  if (const auto* change = std::get_if<audit::PartitionChanged>(&what)) {
+    return change->before->leader != change->record.state->leader ? Weight::turning_point
+                                                                  : Weight::news;
+  }
+  if (const auto* change = std::get_if<BrokerChangeRecord>(&what)) {
+    return change->change == BrokerChangeRecord::Change::fenced_by_timeout ? Weight::news
+                                                                           : Weight::detail;
+  }
+  const bool routine =
+      std::holds_alternative<RegisterBrokerRecord>(what) || observed_in<ProcessStarted>(happening);
+  return routine ? Weight::detail : Weight::news;
+}
+
+// What a happening has in common with its like, to follow "12 partitions: " or "5 clients: ".
+struct Likeness {
+  std::string noun;
+  std::string text;
+  auto operator<=>(const Likeness&) const = default;
+};
+
+std::optional<Likeness> likeness_of(const cluster::Result& result, const Happening& happening) {
+  if (const auto* change = std::get_if<audit::PartitionChanged>(&happening.moment.what)) {
+    return Likeness{"partition change", kind_of_change(*change)};
+  }
+  if (const auto* cut = observed_in<LogCut>(happening)) {
+    return Likeness{"partition", result.layout->name_of(happening.moment.node) +
+                                     (cut->leader ? " truncates its log to match the leader"
+                                                  : " loses records")};
+  }
+  if (const auto* seen = observed_in<ClientSawError>(happening)) {
+    return Likeness{"client", std::string{name_of(seen->error)}};
+  }
+  if (observed_in<PositionMoved>(happening))
+    return Likeness{"partition", "a consumer's position is reset"};
+  return std::nullopt;
+}
+
+// Runs of like happenings, and all the others alone, each in the place of its first.
+std::vector<std::vector<const Happening*>> group(const cluster::Result& result, bool everything) {
+  std::vector<std::vector<const Happening*>> groups;
+  std::map<Likeness, std::size_t> open;
+  for (const Happening& happening : result.happenings) {
+    if (const auto likeness = everything ? std::nullopt : likeness_of(result, happening)) {
+      const auto [entry, is_new] = open.try_emplace(*likeness, groups.size());
+      if (!is_new &&
+          happening.moment.at - groups[entry->second].back()->moment.at <= longest_gap_in_a_group) {
+        groups[entry->second].push_back(&happening);
+        continue;
+      }
+      entry->second = groups.size();
+    }
+    groups.push_back({&happening});
+  }
+  return groups;
+}
+
+std::vector<Line> all_lines(const cluster::Result& result, bool everything) {
+  const Narrator narrator{result};
+  std::vector<Line> lines;
+  for (const auto& members : group(result, everything)) {
+    const Happening& first = *members.front();
+    if (members.size() >= smallest_group) {
+      const Likeness likeness = likeness_of(result, first).value();
+      lines.push_back(
+          {first.moment.at, weight_of(first),
+           fmt::format("{}: {}", counted(std::ssize(members), likeness.noun), likeness.text)});
+      continue;
+    }
+    for (const Happening* each : members)
+      lines.push_back({each->moment.at, weight_of(*each), narrator.tell(*each)});
+  }
+  std::ranges::stable_sort(lines, {}, &Line::at);
+  // Settling is worth a line only if something comes of it.
+  if (observed_in<SettlingBegan>(result.happenings.back())) lines.pop_back();
+  return lines;
+}
+
+// Returns how many lines went. Within one weight, later lines go first.
+std::size_t fit_to_screen(std::vector<Line>& lines) {
+  if (lines.size() <= most_lines + 1) return 0;
+  const std::size_t excess = lines.size() - most_lines;
+  std::ranges::stable_sort(lines, std::greater{}, [](const Line& line) { return line.weight; });
+  lines.resize(most_lines);
+  std::ranges::sort(lines, {}, &Line::place);
+  return excess;
+}
+
+std::string snapshot_text(const cluster::Result& result, const cluster::ClusterStatus& status) {
+  return timed_line(status.at, "kafka-topics.sh --describe") + describe_topics(result, status);
+}
+
+}  // namespace
+
+std::string timed_line(Instant at, std::string_view sentence) {
+  return fmt::format("{:>{}}  {}\n", clock_text(at), time_column - 2,
+                     wrapped(sentence, time_column));
+}
+
+std::string history_text(const cluster::Result& result, bool everything) {
+  std::vector<Line> lines = all_lines(result, everything);
+  for (std::size_t place = 0; place < lines.size(); ++place) lines[place].place = place;
+  const std::size_t left_out = everything ? 0 : fit_to_screen(lines);
+  std::string text;
+  auto snapshot = result.snapshots.begin();
+  for (const Line& line : lines) {
+    for (; snapshot != result.snapshots.end() && snapshot->at < line.at; ++snapshot) {
+      text += snapshot_text(result, *snapshot);
+    }
+    text += timed_line(line.at, line.text);
+  }
+  for (; snapshot != result.snapshots.end(); ++snapshot) text += snapshot_text(result, *snapshot);
+  if (left_out > 0) {
+    text += fmt::format("{:{}}({} left out; --verbose shows all)\n", "", time_column,
+                        counted(static_cast<std::int64_t>(left_out), "line"));
+  }
+  return text.empty() ? "  Nothing went wrong.\n" : text;
+}
+
+}  // namespace highwater::report

@@ -1,0 +1,105 @@
+// Sentences about the controller's changes to a partition.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+
+#include "report/narrator.hpp"
+#include "report/phrases.hpp"
+
+namespace highwater::report {
+namespace {
+
+using Trigger = ChangeReason::Trigger;
+
+bool is_preferred_election(const ChangeReason& reason) {
+  return reason.trigger == Trigger::preferred_rebalance ||
+         reason.trigger == Trigger::preferred_request;
+}
+
+std::string_view why_elected(const audit::PartitionChanged& change) {
+  const ChangeReason& reason = change.record.reason;
+  const PartitionState& state = *change.record.state;
+  switch (reason.elected_from.value_or(ElectedFrom::isr)) {
+    case ElectedFrom::isr:
+      if (is_preferred_election(reason) && state.leader == state.replicas[0])
+        return "the preferred replica";
+      return state.isr.size() == 1 ? "the only ISR member" : "first of the ISR in replica order";
+    case ElectedFrom::elr: return "an eligible leader replica";
+    case ElectedFrom::last_known_leader:
+      return "the last known leader, since ISR and ELR are empty";
+    case ElectedFrom::unclean: break;
+  }
+  return "first live replica, in an unclean election";
+}
+
+std::string members(const BrokerList& brokers) {
+  return brokers.empty() ? "empty" : list_text(brokers);
+}
+
+bool same_members(const BrokerList& one, const BrokerList& other) {
+  return std::is_permutation(one.begin(), one.end(), other.begin(), other.end());
+}
+
+std::string isr_change(const audit::PartitionChanged& change) {
+  const BrokerList& before = change.before->isr;
+  const BrokerList& after = change.record.state->isr;
+  const std::string_view verb = after.size() < before.size()   ? "shrinks from"
+                                : after.size() > before.size() ? "grows from"
+                                                               : "goes from";
+  const bool lagged =
+      change.record.reason.trigger == Trigger::alter_partition && after.size() < before.size();
+  if (before.empty()) return "ISR becomes " + members(after);
+  return fmt::format("ISR {} {} to {}{}", verb, members(before), members(after),
+                     lagged ? " (replica.lag.time.max.ms)" : "");
+}
+
+}  // namespace
+
+std::string broker_name(BrokerId broker) {
+  return fmt::format("broker-{}", raw(broker));
+}
+
+std::string tell_change(const audit::PartitionChanged& change) {
+  const PartitionState& before = *change.before;
+  const PartitionState& after = *change.record.state;
+  std::vector<std::string> parts;
+  if (after.leader != before.leader) {
+    parts.push_back(after.leader ? fmt::format("{} is elected for epoch {} as {}",
+                                               broker_name(*after.leader), raw(after.leader_epoch),
+                                               why_elected(change))
+                                 : "offline, with no replica that may lead");
+  }
+  if (!same_members(before.isr, after.isr)) parts.push_back(isr_change(change));
+  if (!same_members(before.elr, after.elr)) parts.push_back("ELR becomes " + members(after.elr));
+  if (parts.empty()) return "partition epoch " + std::to_string(raw(after.partition_epoch));
+  return fmt::format("{}", fmt::join(parts, "; "));
+}
+
+std::string kind_of_change(const audit::PartitionChanged& change) {
+  const PartitionState& before = *change.before;
+  const PartitionState& after = *change.record.state;
+  if (after.leader != before.leader) {
+    if (!after.leader) return "offline, with no replica that may lead";
+    return fmt::format("a new leader is elected as {}", why_elected(change));
+  }
+  if (after.isr.size() == before.isr.size()) return "ELR changes";
+  return after.isr.size() < before.isr.size() ? "ISR shrinks" : "ISR grows";
+}
+
+std::string_view name_of(ChangeReason::Trigger trigger) {
+  static constexpr auto names = std::to_array<std::string_view>(
+      {"created", "broker-fenced", "broker-unfenced", "controlled-shutdown", "clean-registration",
+       "unclean-registration", "alter-partition", "preferred-rebalance", "unclean-sweep",
+       "preferred-request", "unclean-request"});
+  return names.at(raw(trigger));
+}
+
+std::string_view name_of(ElectedFrom source) {
+  static constexpr auto names =
+      std::to_array<std::string_view>({"isr", "elr", "last-known-leader", "unclean"});
+  return names.at(raw(source));
+}
+
+}  // namespace highwater::report

@@ -1,0 +1,266 @@
+#include "report/narrator.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "report/phrases.hpp"
+
+namespace highwater::report {
+namespace {
+
+std::string tell_exit(const std::string& who, const ProcessEnded& ended) {
+  switch (ended.reason) {
+    case ExitReason::stopped:
+      return who + (ended.marker ? " has shut down cleanly" : " has exited");
+    case ExitReason::killed:
+    case ExitReason::power_cut: break;
+    case ExitReason::disk_failure: return who + " halts: its log directory has failed";
+    case ExitReason::registration_timeout:
+      return who + " exits: it could not register within initial.broker.registration.timeout.ms";
+    case ExitReason::metadata_fault:
+      return who + " halts: its metadata log contradicts the quorum's";
+    case ExitReason::client_error: return who + " exits with that exception";
+  }
+  return who + " is gone";
+}
+
+std::string tell_broker_change(const BrokerChangeRecord& record) {
+  using enum BrokerChangeRecord::Change;
+  const std::string who = broker_name(record.broker);
+  switch (record.change) {
+    case fenced_by_timeout:
+      return who + " is fenced: no heartbeat within broker.session.timeout.ms";
+    case fenced_on_request: return who + " is fenced, and may shut down";
+    case unfenced: return who + " is unfenced";
+    case controlled_shutdown: break;
+  }
+  return who + " enters controlled shutdown";
+}
+
+std::string tell_copies(const audit::Copies& held) {
+  std::vector<std::string> cached;
+  std::vector<std::string> synced;
+  for (const auto& [broker, on_disk] : held.copies)
+    (on_disk ? synced : cached).push_back(broker_name(broker));
+  if (held.copies.empty()) return "no broker has it yet";
+  if (synced.empty())
+    return fmt::format("it is in the page cache of {}, and on no disk", enumerated(cached));
+  if (cached.empty()) return "it is on disk on " + enumerated(synced);
+  return fmt::format("it is on disk on {}, and in the page cache of {}", enumerated(synced),
+                     enumerated(cached));
+}
+
+std::int64_t count_records(const std::vector<Batch>& batches) {
+  std::int64_t count = 0;
+  for (const Batch& batch : batches) count += batch.records.count;
+  return count;
+}
+
+}  // namespace
+
+std::string_view name_of(ExitReason reason) {
+  static constexpr auto names =
+      std::to_array<std::string_view>({"stopped", "killed", "power-cut", "disk-failure",
+                                       "registration-timeout", "metadata-fault", "client-error"});
+  return names.at(raw(reason));
+}
+
+std::string_view name_of(LogCut::Cause cause) {
+  static constexpr auto names =
+      std::to_array<std::string_view>({"divergence", "out-of-range", "power-cut", "wipe"});
+  return names.at(raw(cause));
+}
+
+std::string_view tell_excuse(audit::Excuse excuse) {
+  if (!excuse) return "Nothing permits this.";
+  switch (*excuse) {
+    case Permit::acks_0:
+      return "acks=0 permits this: a record counts as sent once it is in the socket.";
+    case Permit::acks_1:
+      return "acks=1 permits this: the leader answers before any follower has the record.";
+    case Permit::unclean_election: return "The unclean election permits this.";
+    case Permit::fault_budget:
+      return "The faults exceed the budget: data was destroyed, and as many replicas as "
+             "min.insync.replicas had stopped uncleanly and not yet caught up.";
+    case Permit::controller_storage: break;
+  }
+  return "The loss of a controller's metadata log permits this.";
+}
+
+std::string Narrator::tell(const cluster::Happening& happening) const {
+  std::string text = tell(happening.moment);
+  if (happening.count == 1) return text;
+  return fmt::format("{} ({} times, until {})", text, number_text(happening.count),
+                     clock_text(happening.until));
+}
+
+std::string Narrator::tell(const audit::Moment& moment) const {
+  return std::visit(
+      Overloaded{
+          [&](const Fact& fact) { return tell_fact(moment.node, fact); },
+          [&](const audit::PartitionChanged& change) {
+            return layout().name_of(change.record.partition) + ": " + tell_change(change);
+          },
+          [](const RegisterBrokerRecord& record) {
+            return fmt::format("{} registers again, after {} shutdown",
+                               broker_name(record.registration.id),
+                               record.after_clean_shutdown ? "a clean" : "an unclean");
+          },
+          [](const BrokerChangeRecord& record) { return tell_broker_change(record); },
+          [](const audit::Copies& copies) { return tell_copies(copies); },
+          [](audit::Detected) -> std::string { HW_UNREACHABLE(); },
+      },
+      moment.what);
+}
+
+std::string Narrator::tell_fact(NodeId node, const Fact& fact) const {
+  const std::string who = printable(layout().name_of(node));
+  return std::visit(
+      Overloaded{
+          [&](const StepPlayed& played) { return tell_step(*result_, played); },
+          [](SettlingBegan) -> std::string {
+            return "time is up: every fault is undone, and the cluster settles";
+          },
+          [&](const ProcessStarted&) { return who + " is restarted by its supervisor"; },
+          [&](const ProcessEnded& ended) { return tell_exit(who, ended); },
+          [&](const LogCut& cut) { return tell_cut(node, cut); },
+          [&](const QuorumRoleChanged&) { return who + " resigns as leader of the quorum"; },
+          [&](const ControllerActivated& active) {
+            return fmt::format("{} becomes the active controller, in quorum epoch {}", who,
+                               raw(active.epoch));
+          },
+          [&](const ClientSawError& seen) {
+            return fmt::format("{} sees {}", who, name_of(seen.error));
+          },
+          [&](const ProducerEpochBumped&) {
+            return who + " bumps its producer epoch, and numbers its batches afresh";
+          },
+          [&](const PositionMoved& moved) {
+            return fmt::format("{} {} on {}, and moves from offset {} to {}", who,
+                               moved.cause == PositionMoved::Cause::truncation
+                                   ? "detects truncation"
+                                   : "is out of range",
+                               layout().name_of(moved.partition),
+                               moved.from.value_or(Offset{}).value, moved.to.value);
+          },
+          [&](const AdminFinished& answer) { return tell_answer(answer); },
+          [](const auto&) -> std::string { HW_UNREACHABLE(); },
+      },
+      fact);
+}
+
+std::string Narrator::tell_cut(NodeId node, const LogCut& cut) const {
+  const std::string& who = layout().name_of(node);
+  const std::string partition = layout().name_of(cut.partition);
+  const std::int64_t count = count_records(*cut.removed);
+  if (cut.cause == LogCut::Cause::wipe) {
+    return fmt::format("{} loses all {} of {} with its disk", who, counted(count, "record"),
+                       partition);
+  }
+  if (cut.cause == LogCut::Cause::power_cut) {
+    return fmt::format("{} loses {} of {} with its page cache; its log now ends at {}", who,
+                       counted(count, "record"), partition, cut.to.value);
+  }
+  const std::string leader = cut.leader ? broker_name(*cut.leader) : "the leader";
+  if (cut.removed->empty() || cut.to > cut.removed->front().base_offset) {
+    return fmt::format("{} restarts {} at offset {}, since the log of {} no longer meets its own",
+                       who, partition, cut.to.value, leader);
+  }
+  const std::int64_t committed = std::clamp<std::int64_t>(cut.high_watermark - cut.to, 0, count);
+  return fmt::format(
+      "{} truncates {} to offset {} to match {}, dropping {}{}", who, partition, cut.to.value,
+      leader, counted(count, "record"),
+      committed > 0 ? fmt::format(" ({} below its high watermark)", number_text(committed)) : "");
+}
+
+std::string tell_answer(const AdminFinished& answer) {
+  if (answer.error != Error::none)
+    return fmt::format("the operator is told {}", name_of(answer.error));
+  if (answer.offset)
+    return fmt::format("the operator is told that the latest offset is {}", answer.offset->value);
+  return fmt::format("the operator is told of {}", counted(answer.elected, "new leader"));
+}
+
+std::string Narrator::tell(const audit::Moment& moment, const audit::Finding& finding) const {
+  if (std::holds_alternative<audit::Detected>(moment.what)) {
+    return fmt::format("{} {}", tell(finding), tell_excuse(finding.permitted_by));
+  }
+  return finding.record && std::holds_alternative<Fact>(moment.what)
+             ? tell_of_record(moment, finding)
+             : tell(moment);
+}
+
+std::string Narrator::tell_of_record(const audit::Moment& moment,
+                                     const audit::Finding& finding) const {
+  const Records& record = *finding.record;
+  const std::string who = printable(layout().name_of(moment.node));
+  return std::visit(
+      Overloaded{
+          [&](const BatchAppended& appended) {
+            if (!appended.leads) return who + " fetches a copy of it";
+            const Batch& batch = appended.batch;
+            return fmt::format("{}, leading in epoch {}, appends a record from {} at offset {}",
+                               who, raw(batch.leader_epoch),
+                               printable(layout().name_of(record.producer)),
+                               batch.base_offset.value + record.first - batch.records.first);
+          },
+          [&](const HighWatermarkMoved&) {
+            return "the high watermark of " + who + " passes it: it is committed";
+          },
+          [&](const RecordsAcked& acked) {
+            if (!acked.base_offset)
+              return fmt::format("{} writes a record to its socket to {}, and counts it as sent",
+                                 who, broker_name(acked.broker));
+            return fmt::format("{} acknowledges it to {}", broker_name(acked.broker), who);
+          },
+          [&](const RecordsFailed& failed) {
+            return fmt::format("{} gives it up: {}", who, name_of(failed.error));
+          },
+          [&](const RecordsConsumed&) { return who + " reads it"; },
+          [&](const LogCut& cut) { return tell_cut(moment.node, cut) + ". That copy is gone"; },
+          [&](const auto&) { return tell(moment); },
+      },
+      std::get<Fact>(moment.what));
+}
+
+std::string Narrator::tell(const audit::Finding& finding) const {
+  const std::string partition = finding.partition ? layout().name_of(*finding.partition) : "";
+  const std::string broker = finding.broker ? broker_name(*finding.broker) : "";
+  const std::string_view verb = finding.count == 1 ? "is" : "are";
+  switch (finding.kind) {
+    case FindingKind::acked_loss:
+      return fmt::format("{} {} missing from the final log of {}.",
+                         counted(finding.count, "acknowledged record"), verb, partition);
+    case FindingKind::committed_loss:
+      return fmt::format("{} {} missing from the final log of {}.",
+                         counted(finding.count, "committed record"), verb, partition);
+    case FindingKind::incomplete_replica:
+      return fmt::format("{} is in the ISR or ELR of {} without all its committed records.", broker,
+                         partition);
+    case FindingKind::divergence:
+      return fmt::format("The log of {} on {} differs from what was committed.", partition, broker);
+    case FindingKind::two_leaders:
+      return fmt::format("{} has had two leaders in one epoch.",
+                         finding.partition ? partition : "The quorum");
+    case FindingKind::offset_regression:
+      return fmt::format("{} tells a client a latest offset for {} that goes backwards.", broker,
+                         partition);
+    case FindingKind::ineligible_isr:
+      return fmt::format("The controller adds {} to the ISR of {} while it is fenced or stopping.",
+                         broker, partition);
+    case FindingKind::duplicate:
+      return fmt::format("{} of an idempotent producer {} in {} twice.",
+                         counted(finding.count, "record"), verb, partition);
+    case FindingKind::reordering:
+      return fmt::format("{} of an idempotent producer {} out of order in {}.",
+                         counted(finding.count, "record"), verb, partition);
+    case FindingKind::metadata_divergence:
+      return "Two nodes have committed different metadata at one offset.";
+    case FindingKind::stall: break;
+  }
+  return fmt::format("{} did not recover after every fault was undone.",
+                     finding.partition ? partition : "A client");
+}
+
+}  // namespace highwater::report

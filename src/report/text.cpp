@@ -1,0 +1,279 @@
+#include "report/text.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "report/history.hpp"
+#include "report/narrator.hpp"
+#include "report/phrases.hpp"
+
+namespace highwater::report {
+namespace {
+
+using cluster::Result;
+using Rows = std::vector<std::vector<std::string>>;
+
+constexpr std::size_t most_rows = 6;
+constexpr std::size_t most_findings = 5;
+constexpr std::size_t most_failures = 8;
+
+// ANSI's Select Graphic Rendition codes.
+constexpr std::string_view bold = "1";
+constexpr std::string_view red = "1;31";
+constexpr std::string_view green = "1;32";
+constexpr std::string_view yellow = "1;33";
+
+std::string styled(const TextOptions& options, std::string_view style, std::string_view text) {
+  return options.colour ? fmt::format("\x1b[{}m{}\x1b[0m", style, text) : std::string{text};
+}
+
+std::string heading(const TextOptions& options, std::string_view title) {
+  return "\n" + styled(options, bold, title) + "\n";
+}
+
+std::string more_line(std::size_t count, std::string_view noun) {
+  return fmt::format("  (and {}; --verbose shows all)\n",
+                     counted(static_cast<std::int64_t>(count), fmt::format("more {}", noun)));
+}
+
+std::string title_text(const scenario::Scenario& scenario, const TextOptions& options) {
+  std::string kafka = name_of(scenario.kafka);
+  for (const Fix fix : scenario.without) kafka += fmt::format(" without {}", name_of(fix));
+  const scenario::Cluster& cluster = scenario.cluster;
+  const std::string controllers = counted(
+      std::ssize(cluster.voters()), cluster.combined() ? "combined controller" : "controller");
+  std::string text = fmt::format(
+      "{}: Kafka {}, {}, {}, seed {}\n", styled(options, bold, printable(scenario.name)), kafka,
+      counted(std::ssize(cluster.brokers), "broker"), controllers, scenario.seed);
+  if (!scenario.description.empty()) text += wrapped(printable(scenario.description), 0) + "\n";
+  return text;
+}
+
+// Where there are too many rows to show, those that matter come first.
+template <class Item, class Trouble, class Row>
+std::string worst_rows(const std::vector<Item>& items, const TextOptions& options, Trouble trouble,
+                       Row row, std::vector<std::string> titles, std::size_t first_number) {
+  std::vector<const Item*> shown;
+  shown.reserve(items.size());
+  for (const Item& item : items) shown.push_back(&item);
+  if (!options.everything && shown.size() > most_rows + 1) {
+    std::ranges::stable_sort(shown, std::greater{},
+                             [&](const Item* item) { return trouble(*item); });
+    shown.resize(most_rows);
+  }
+  const std::string noun = lower_case(titles[0]);
+  Rows rows{std::move(titles)};
+  for (const Item* item : shown) rows.push_back(row(*item));
+  const std::string table = table_text(rows, first_number);
+  return shown.size() < items.size() ? table + more_line(items.size() - shown.size(), noun) : table;
+}
+
+std::string or_dash(const BrokerList& brokers) {
+  return brokers.empty() ? "-" : list_text(brokers);
+}
+
+std::string partitions_table(const Result& result, const TextOptions& options) {
+  const auto trouble = [](const cluster::PartitionStatus& each) {
+    return std::tuple{each.state->replicas.size() - each.state->isr.size(), each.offline,
+                      each.under_min_isr, each.history.size()};
+  };
+  const auto row = [&](const cluster::PartitionStatus& each) -> std::vector<std::string> {
+    const PartitionState& state = *each.state;
+    return {result.layout->name_of(each.id),
+            state.leader ? std::to_string(raw(*state.leader)) : "none",
+            std::to_string(raw(state.leader_epoch)),
+            list_text(state.replicas),
+            or_dash(state.isr),
+            or_dash(state.elr),
+            each.high_watermark ? number_text(each.high_watermark->value) : "-",
+            rough_text(each.offline),
+            rough_text(each.under_min_isr)};
+  };
+  return worst_rows(result.status.partitions, options, trouble, row,
+                    {"Partition", "Leader", "Epoch", "Replicas", "ISR", "ELR", "High watermark",
+                     "Leaderless", "Under min ISR"},
+                    6);
+}
+
+std::string latency_text(const audit::Account& account, std::int64_t percent) {
+  const std::optional<Duration> latency = account.latency.percentile(percent);
+  return latency ? rough_text(*latency) : "-";
+}
+
+std::string producers_table(const Result& result, const TextOptions& options) {
+  const auto trouble = [](const cluster::ProducerStatus& each) {
+    return std::tuple{each.account.records.lost, each.account.records.failed,
+                      each.account.longest_stall};
+  };
+  const auto row = [&](const cluster::ProducerStatus& each) -> std::vector<std::string> {
+    const audit::RecordCounts& records = each.account.records;
+    return {printable(result.layout->name_of(each.id)),
+            number_text(records.sent),
+            number_text(records.acked),
+            number_text(records.failed),
+            number_text(records.lost),
+            number_text(records.duplicated),
+            latency_text(each.account, 50),
+            latency_text(each.account, 99),
+            rough_text(each.account.longest_stall)};
+  };
+  return worst_rows(
+      result.status.producers, options, trouble, row,
+      {"Producer", "Sent", "Acked", "Failed", "Lost", "Duplicated", "p50", "p99", "Longest stall"},
+      1);
+}
+
+std::string consumers_table(const Result& result, const TextOptions& options) {
+  const auto trouble = [](const cluster::ConsumerStatus& each) {
+    return std::tuple{each.account.records.skipped, each.account.longest_stall};
+  };
+  const auto row = [&](const cluster::ConsumerStatus& each) -> std::vector<std::string> {
+    const audit::RecordCounts& records = each.account.records;
+    return {printable(result.layout->name_of(each.id)), number_text(records.consumed),
+            number_text(records.reprocessed), number_text(records.skipped),
+            rough_text(each.account.longest_stall)};
+  };
+  return worst_rows(result.status.consumers, options, trouble, row,
+                    {"Consumer", "Consumed", "Reprocessed", "Skipped", "Longest stall"}, 1);
+}
+
+// The counts that are nearly always zero, and so have no column.
+std::string rare_counts(const audit::RecordCounts& records) {
+  std::vector<std::string> parts;
+  const auto add = [&](std::int64_t count, std::string_view what) {
+    if (count > 0) parts.push_back(fmt::format("{} {}", number_text(count), what));
+  };
+  add(records.committed_lost, "committed and then lost");
+  add(records.consumed_then_lost, "consumed and then lost");
+  add(records.failed_but_written, "failed but written");
+  add(records.reordered, "out of order");
+  return parts.empty() ? "" : fmt::format("  Of all records: {}.\n", fmt::join(parts, ", "));
+}
+
+// A record that was acknowledged and committed makes two findings. One story serves both.
+bool repeats_a_story(const Result& result, const audit::Finding& finding) {
+  return finding.kind == FindingKind::committed_loss &&
+         std::ranges::any_of(result.findings, [&](const audit::Finding& other) {
+           return other.kind == FindingKind::acked_loss && other.partition == finding.partition &&
+                  other.permitted_by == finding.permitted_by;
+         });
+}
+
+// Violations before what is permitted, and lost records before what led to them.
+std::vector<std::size_t> by_gravity(const std::vector<audit::Finding>& findings) {
+  std::vector<std::size_t> order(findings.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t index) {
+    return std::pair{findings[index].permitted_by.has_value(), findings[index].kind};
+  });
+  return order;
+}
+
+std::string story_text(const Result& result, std::size_t index) {
+  const Narrator narrator{result};
+  std::string text;
+  for (const audit::Moment& moment : result.stories[index]) {
+    text += timed_line(moment.at, narrator.tell(moment, result.findings[index]));
+  }
+  return text;
+}
+
+std::string verdict_text(const Result& result, const TextOptions& options) {
+  const audit::RecordCounts& records = result.records;
+  const bool is_clean = result.verdict == Verdict::no_loss;
+  std::string summary = "Nothing acknowledged or committed was lost.";
+  if (records.lost > 0) {
+    summary = fmt::format("{} of {} lost.", number_text(records.lost),
+                          counted(records.acked, "acknowledged record"));
+  } else if (records.committed_lost > 0) {
+    summary =
+        counted(records.committed_lost, "committed record") + " lost, none of them acknowledged.";
+  } else if (!is_clean) {
+    summary = "No record was lost, but an invariant broke.";
+  }
+  const std::string_view style =
+      is_clean ? green : (result.verdict == Verdict::violation ? red : yellow);
+  std::string text =
+      fmt::format("\nVerdict: {}. {}\n", styled(options, style, name_of(result.verdict)), summary);
+  if (!result.near_misses.empty()) {
+    const audit::Finding& miss = result.near_misses.front();
+    text += "  " +
+            wrapped(fmt::format("A near miss at {}: {} {}", clock_text(miss.at),
+                                Narrator{result}.tell(miss), tell_excuse(miss.permitted_by)),
+                    2) +
+            "\n";
+  }
+  for (const std::string& caveat : options.caveats)
+    text += "  " + wrapped("Caveat: " + printable(caveat), 2) + "\n";
+  return text;
+}
+
+std::string expectations_text(const Result& result, const TextOptions& options) {
+  if (result.expectations.empty()) return "";
+  std::string failures;
+  std::size_t failed = 0;
+  for (const cluster::ExpectationResult& each : result.expectations) {
+    if (each.ok || (++failed > most_failures && !options.everything)) continue;
+    const auto [subject, expected, found] = tell_expectation(result, each);
+    const std::string sentence = fmt::format("{}: expected {}, found {}", subject, expected, found);
+    failures += each.step ? timed_line(each.at, sentence)
+                          : fmt::format("{:>10}  {}\n", "in the end", sentence);
+  }
+  if (failed > most_failures && !options.everything)
+    failures += more_line(failed - most_failures, "failure");
+  if (failed == 0) return fmt::format("Expectations: all {} held.\n", result.expectations.size());
+  return fmt::format("Expectations: {} of {}.\n{}",
+                     styled(options, red, fmt::format("{} failed", failed)),
+                     result.expectations.size(), failures);
+}
+
+}  // namespace
+
+std::string findings_text(const Result& result, const TextOptions& options) {
+  const Narrator narrator{result};
+  const std::vector<std::size_t> order = by_gravity(result.findings);
+  const std::size_t shown =
+      options.everything ? order.size() : std::min(order.size(), most_findings);
+  std::string text;
+  for (std::size_t place = 0; place < shown; ++place) {
+    const audit::Finding& finding = result.findings[order[place]];
+    const std::string label = fmt::format(
+        "{} ({})", name_of(finding.kind),
+        finding.permitted_by ? fmt::format("permitted by {}", name_of(*finding.permitted_by))
+                             : "violation");
+    text += "  " + wrapped(fmt::format("{}: {}", label, narrator.tell(finding)), 4) + "\n";
+  }
+  if (shown < order.size()) text += more_line(order.size() - shown, "finding");
+  for (std::size_t place = 0; place < shown && !result.stories.empty(); ++place) {
+    const audit::Finding& finding = result.findings[order[place]];
+    if (place > 0 && (!options.everything || repeats_a_story(result, finding))) continue;
+    text += heading(
+        options, fmt::format("The story of the {}{}", finding.record ? "first record of the " : "",
+                             name_of(finding.kind)));
+    text += story_text(result, order[place]);
+  }
+  return text;
+}
+
+std::string to_text(const Result& result, const TextOptions& options) {
+  const cluster::ClusterStatus& status = result.status;
+  std::string text = title_text(*result.scenario, options);
+  text += heading(options, "What happened") + history_text(result, options.everything);
+  if (!status.partitions.empty()) {
+    text += heading(options, "Partitions at " + exact_text(result.scenario->duration));
+    text += partitions_table(result, options);
+  }
+  if (!status.producers.empty()) {
+    text += heading(options, "Records, after settling") + producers_table(result, options);
+    if (!status.consumers.empty()) text += consumers_table(result, options);
+    text += rare_counts(result.records);
+  }
+  if (!result.findings.empty())
+    text += heading(options, "Findings") + findings_text(result, options);
+  return text + verdict_text(result, options) + expectations_text(result, options);
+}
+
+}  // namespace highwater::report

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cluster/result.hpp"
+
+namespace highwater::report {
+
+struct TextOptions {
+  bool colour = false;
+  bool everything = false;           // if not, long lists are cut to fit a screen
+  std::vector<std::string> caveats;  // warnings that could change the verdict
+};
+
+// A run for a person to read.
+[[nodiscard]] std::string to_text(const cluster::Result& result, const TextOptions& options = {});
+
+// The findings and their stories alone.
+[[nodiscard]] std::string findings_text(const cluster::Result& result,
+                                        const TextOptions& options = {});
+
+// As kafka-topics.sh --describe prints it.
+[[nodiscard]] std::string describe_topics(const cluster::Result& result,
+                                          const cluster::ClusterStatus& status);
+
+}  // namespace highwater::report

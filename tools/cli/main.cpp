@@ -1,0 +1,135 @@
+#include <CLI/CLI.hpp>
+#include <functional>
+
+#include "protocol/words.hpp"
+#include "report/phrases.hpp"
+#include "tools/cli/commands.hpp"
+
+namespace highwater::cli {
+namespace {
+
+// Set by whichever command the arguments name.
+using Command = std::function<Exit()>;
+
+constexpr const char* scenario_help =
+    "A file, - for standard input, or the name of a built-in scenario";
+
+template <class Store>
+CLI::Option* add_text_option(CLI::App& app, const std::string& name, Store& store,
+                             const std::string& help) {
+  return app.add_option_function<std::string>(
+      name, [&store](const std::string& text) { store = text; }, help);
+}
+
+void add_overrides(CLI::App& app, scenario::Overrides& overrides) {
+  add_text_option(app, "--seed", overrides.seed, "Replaces the scenario's seed")->type_name("N");
+  add_text_option(app, "--kafka", overrides.kafka, "The Kafka release to simulate")
+      ->type_name("VERSION");
+  const auto add_list = [&](const char* name, std::vector<std::string>& list, const char* type,
+                            const char* help) {
+    return app.add_option(name, list, help)->type_name(type)->allow_extra_args(false);
+  };
+  add_list("--without", overrides.without, "FIX", "Switches a fix off, such as KIP-966")
+      ->delimiter(',');
+  add_list("--with", overrides.with, "FIX", "Switches a later fix on")->delimiter(',');
+  add_list("--set", overrides.set, "KEY=VALUE",
+           "Sets a Kafka config key, or a JSON pointer such as /timeline/0/at");
+}
+
+void add_run(CLI::App& app, Command& command) {
+  const auto arguments = std::make_shared<RunArguments>();
+  CLI::App& run = *app.add_subcommand(
+      "run", "Plays a scenario, and tells what happened and whether any record was lost");
+  run.add_option("scenario", arguments->scenario, scenario_help)->required();
+  add_overrides(run, arguments->overrides);
+  run.add_flag("--json", arguments->json, "Prints the result as JSON");
+  run.add_flag("-v,--verbose", arguments->verbose, "Prints every event, partition and story");
+  add_text_option(run, "--trace", arguments->trace,
+                  "Writes every observation to a file, as JSON Lines")
+      ->type_name("FILE");
+  run.callback(
+      [&command, arguments] { command = [arguments] { return run_command(*arguments); }; });
+}
+
+void add_validate(CLI::App& app, Command& command) {
+  const auto arguments = std::make_shared<ValidateArguments>();
+  CLI::App& validate = *app.add_subcommand("validate", "Checks scenarios without running them");
+  validate.add_option("scenarios", arguments->scenarios, scenario_help)->required();
+  add_overrides(validate, arguments->overrides);
+  validate.add_flag("--resolved", arguments->resolved, "Prints each with every default filled in");
+  validate.callback(
+      [&command, arguments] { command = [arguments] { return validate_command(*arguments); }; });
+}
+
+// CLI11 names a word that it did not expect, but not the one that was meant.
+std::string misspelling(const CLI::App& app) {
+  const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
+  std::vector<std::string> words;
+  for (const CLI::App* each : command.get_subcommands({})) words.push_back(each->get_name());
+  for (const CLI::Option* each : command.get_options()) {
+    if (each->nonpositional()) words.push_back(each->get_name());
+  }
+  const std::vector<std::string> unknown = app.remaining(true);
+  if (unknown.empty()) return "";
+  const std::string typed = unknown.front().substr(0, unknown.front().find('='));
+  const std::vector<std::string_view> vocabulary(words.begin(), words.end());
+  const std::string_view kind =
+      typed.starts_with('-') ? "option " : (&command == &app ? "command " : "argument ");
+  return "unknown " + std::string{kind} + in_quotes(typed) + suggestion(typed, vocabulary);
+}
+
+Exit dispatch(int argc, const char* const* argv) {
+  CLI::App app{
+      "Highwater simulates a Kafka cluster under faults, and tells what becomes of its records.",
+      "highwater"};
+  app.set_version_flag("--version", "highwater " HIGHWATER_VERSION);
+  app.footer("Try: highwater run leader-crash");
+  app.require_subcommand(0, 1);
+  Command command = [&app] {
+    say(app.help());
+    return Exit::bad_input;
+  };
+  add_run(app, command);
+  add_validate(app, command);
+  app.add_subcommand("list", "Lists the built-in scenarios")->callback([&] {
+    command = list_command;
+  });
+  app.add_subcommand("schema", "Prints the JSON Schema of a scenario")->callback([&] {
+    command = schema_command;
+  });
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return Exit::fine;
+  } catch (const CLI::ParseError& error) {
+    const std::string misspelt = misspelling(app);
+    throw UserError((misspelt.empty() ? error.what() : misspelt) + std::string{" (see --help)"});
+  }
+  return command();
+}
+
+Exit guarded(int argc, const char* const* argv) {
+  try {
+    return dispatch(argc, argv);
+  } catch (const UserError& error) {
+    say("highwater: " + report::printable(error.what()));
+    return Exit::bad_input;
+  } catch (const Interrupted&) {
+    say("highwater: interrupted");
+    return Exit::interrupted;
+  } catch (const std::bad_alloc&) {
+    say("highwater: out of memory; try fewer records, partitions or brokers, or shorter retention");
+    return Exit::bad_input;
+  } catch (const std::exception& bug) {
+    say(std::string{"highwater: this is a bug in Highwater: "} + bug.what());
+    return Exit::bug;
+  }
+}
+
+}  // namespace
+}  // namespace highwater::cli
+
+int main(int argc, char** argv) {
+  return static_cast<int>(highwater::cli::guarded(argc, argv));
+}

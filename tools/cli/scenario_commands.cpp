@@ -1,0 +1,78 @@
+// The commands that read scenarios without running them.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "report/phrases.hpp"
+#include "scenario/built_in.hpp"
+#include "scenario/schema.hpp"
+#include "scenario/write.hpp"
+#include "tools/cli/commands.hpp"
+
+namespace highwater::cli {
+
+scenario::Reading load_aloud(const std::string& source, const scenario::Overrides& overrides) {
+  scenario::Reading reading = scenario::load(source, overrides);
+  for (const scenario::Diagnostic& diagnostic : reading.diagnostics) {
+    say(report::printable(to_text(diagnostic)));
+  }
+  return reading;
+}
+
+std::vector<std::string> caveats_in(const scenario::Reading& reading) {
+  std::vector<std::string> caveats;
+  for (const scenario::Diagnostic& diagnostic : reading.diagnostics) {
+    if (diagnostic.severity == scenario::Severity::caveat) caveats.push_back(diagnostic.cause);
+  }
+  return caveats;
+}
+
+std::string shell_word(const std::string& text) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 ||
+           std::string_view{"-_./=:,+@%"}.find(static_cast<char>(c)) != std::string_view::npos;
+  };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return text;
+  std::string quoted = "'";
+  for (const char c : text) quoted += c == '\'' ? std::string{R"('\'')"} : std::string{c};
+  return quoted + "'";
+}
+
+Exit validate_command(const ValidateArguments& arguments) {
+  Exit exit = Exit::fine;
+  for (const std::string& source : arguments.scenarios) {
+    const scenario::Reading reading = load_aloud(source, arguments.overrides);
+    if (!reading.scenario) {
+      exit = Exit::bad_input;
+    } else if (arguments.resolved) {
+      print(scenario::write_resolved(*reading.scenario));
+    } else {
+      print(report::printable(source) + ": ok\n");
+    }
+  }
+  return exit;
+}
+
+Exit list_command() {
+  std::size_t width = 0;
+  for (const scenario::BuiltIn& each : scenario::built_ins())
+    width = std::max(width, each.name.size());
+  std::string text;
+  std::string_view folder;
+  for (const scenario::BuiltIn& each : scenario::built_ins()) {
+    if (std::exchange(folder, each.folder) != each.folder) {
+      text += fmt::format("{}{}:\n", text.empty() ? "" : "\n", folder);
+    }
+    text += fmt::format("  {:<{}}  {}\n", each.name, width,
+                        report::wrapped(description_of(each), width + 4));
+  }
+  print(text);
+  return Exit::fine;
+}
+
+Exit schema_command() {
+  print(scenario::json_schema());
+  return Exit::fine;
+}
+
+}  // namespace highwater::cli
