@@ -13,7 +13,8 @@
 
 namespace highwater::scenario {
 
-// Reads the members that are result fields.
+// Reads the members that are result fields. The checks come in the order of the table of fields, so
+// that the order of an object's keys changes no result.
 [[nodiscard]] std::vector<Check> read_checks(const Members& members, const Place& place);
 [[nodiscard]] Expectation read_expectation(const Json& json, const Place& place);
 

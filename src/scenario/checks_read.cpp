@@ -2,6 +2,7 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <utility>
 
 #include "scenario/checks.hpp"
@@ -111,6 +112,9 @@ std::vector<Check> read_checks(const Members& members, const Place& place) {
           {field->value, std::nullopt, read_scalar_matcher(*json, *field, place / name)});
     }
   }
+  std::ranges::sort(checks, {}, [](const Check& check) {
+    return std::tuple{check.field, check.key, check.matcher.index()};
+  });
   return checks;
 }
 

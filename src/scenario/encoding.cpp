@@ -102,9 +102,9 @@ void unify_line_ends(std::string& text) {
   text.resize(kept);
 }
 
-// The length of the comment or no-break space that the text starts with, or zero.
+// The length of the comment, Markdown fence or no-break space that the text starts with, or zero.
 std::size_t ignorable_length(std::string_view text) {
-  if (text.starts_with("//") || text.starts_with('#'))
+  if (text.starts_with("//") || text.starts_with('#') || text.starts_with("```"))
     return std::min(text.find('\n'), text.size());
   if (text.starts_with("/*")) {
     const std::size_t end = text.find("*/", 2);

@@ -10,7 +10,8 @@ namespace highwater::scenario {
 // byte-order mark.
 [[nodiscard]] std::string to_utf8(std::string_view bytes);
 
-// Puts blanks in place of comments, trailing commas and no-break spaces between values.
+// Puts blanks in place of comments, Markdown fences, trailing commas and no-break spaces between
+// values.
 void blank_out_leniencies(std::string& text);
 
 }  // namespace highwater::scenario

@@ -54,6 +54,15 @@ std::string range_text(const InRange& range, Unit unit) {
 
 }  // namespace
 
+bool Expectation::operator==(const Expectation& other) const {
+  return subject == other.subject && std::ranges::is_permutation(checks, other.checks);
+}
+
+bool Outcome::operator==(const Outcome& other) const {
+  return verdicts == other.verdicts && findings == other.findings &&
+         std::ranges::is_permutation(records, other.records);
+}
+
 bool holds(const Matcher& matcher, const Found& found) {
   const std::optional<Items> items = items_in(found);
   const std::optional<std::int64_t> number = number_in(found);

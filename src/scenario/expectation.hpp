@@ -116,7 +116,7 @@ using Subject = std::variant<PartitionsNamed, Selector, ProducersNamed, Consumer
 struct Expectation {
   Subject subject;
   std::vector<Check> checks;
-  bool operator==(const Expectation&) const = default;
+  bool operator==(const Expectation& other) const;  // whatever the order of the checks
 };
 
 // The scenario's own `expect`.
@@ -124,7 +124,7 @@ struct Outcome {
   std::vector<Verdict> verdicts;      // any one of them; empty: not checked
   std::vector<FindingKind> findings;  // all of them
   std::vector<Check> records;
-  bool operator==(const Outcome&) const = default;
+  bool operator==(const Outcome& other) const;  // whatever the order of the checks
 };
 
 // The value of a field, or of one key of a map. The first alternative is null.

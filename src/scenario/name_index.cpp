@@ -13,9 +13,8 @@ namespace highwater::scenario {
 NameIndex::NameIndex(std::string_view what, std::vector<std::string> names)
     : what_(what), names_(std::move(names)), by_name_(names_.size()) {
   std::iota(by_name_.begin(), by_name_.end(), std::size_t{0});
-  std::ranges::stable_sort(by_name_, [this](std::size_t left, std::size_t right) {
-    return names_[left] < names_[right];
-  });
+  std::ranges::sort(by_name_, {},
+                    [this](std::size_t at) { return std::pair{std::string_view(names_[at]), at}; });
 }
 
 std::vector<std::size_t>::const_iterator NameIndex::first_from(std::string_view name) const {

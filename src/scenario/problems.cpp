@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "protocol/words.hpp"
 
 namespace highwater::scenario {
@@ -43,9 +41,12 @@ bool Problems::is_faulty(std::string_view pointer) const {
 }
 
 std::vector<Diagnostic> Problems::take() {
-  const auto listed = diagnostics_.end() - (full() ? 1 : 0);
-  std::ranges::stable_sort(diagnostics_.begin(), listed, {}, &Diagnostic::line);
-  return std::move(diagnostics_);
+  std::vector<Diagnostic> diagnostics;
+  diagnostics.reserve(by_line_.size() + 1);
+  for (auto& [line, diagnostic] : by_line_) diagnostics.push_back(std::move(diagnostic));
+  if (full())
+    diagnostics.push_back({.file = file_, .cause = "too many errors; the rest are not listed"});
+  return diagnostics;
 }
 
 std::string Problems::in_file(std::string_view pointer) const {
@@ -84,14 +85,11 @@ void Problems::add_at(Severity severity, Origin origin, std::string pointer, std
   if (full()) return;
   // One flag can set many values.
   if (origin.flag > 0 && !blamed_flags_.emplace(origin.flag, cause).second) return;
-  if (severity == Severity::error && ++errors_ > most_errors) {
-    diagnostics_.push_back({severity, file_, 0, "", "too many errors; the rest are not listed"});
-  } else if (origin.flag > 0) {
-    const std::string& flag = flags_.at(static_cast<std::size_t>(origin.flag) - 1);
-    diagnostics_.push_back({severity, flag, 0, std::move(pointer), std::move(cause)});
-  } else {
-    diagnostics_.push_back({severity, file_, origin.line, std::move(pointer), std::move(cause)});
-  }
+  if (severity == Severity::error && ++errors_ > most_errors) return;
+  const std::string& source =
+      origin.flag > 0 ? flags_.at(static_cast<std::size_t>(origin.flag) - 1) : file_;
+  by_line_.emplace(origin.line,
+                   Diagnostic{severity, source, origin.line, std::move(pointer), std::move(cause)});
 }
 
 Place Place::operator/(std::string_view name) const {

@@ -52,7 +52,7 @@ class Problems {
   std::set<std::string, std::less<>> faulty_;
   std::set<std::string> warned_;
   std::set<std::pair<std::int32_t, std::string>> blamed_flags_;
-  std::vector<Diagnostic> diagnostics_;
+  std::multimap<std::int32_t, Diagnostic> by_line_;
   int errors_ = 0;
 };
 

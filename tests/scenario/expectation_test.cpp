@@ -64,6 +64,11 @@ TEST_CASE("a map gives one check for each key that it names") {
                          {Field::latency_ms, "max", InRange{.max = 7000}}});
 }
 
+TEST_CASE("the order of an expectation's keys changes nothing") {
+  CHECK(checks_in(R"("partition": "orders-0", "isr": {"size": 1, "contains": 1}, "leader": 1)") ==
+        checks_in(R"("leader": 1, "isr": {"contains": 1, "size": 1}, "partition": "orders-0")"));
+}
+
 TEST_CASE("texts and partition names are matched") {
   CHECK(holds(checks_in(R"("node": "broker-1", "state": "Down")").at(0).matcher,
               std::string("down")));

@@ -60,6 +60,7 @@ TEST_CASE("comments and trailing commas change nothing, and strings keep theirs"
   CHECK(accepted(replaced(clean_file, "\n", " /* two\nlines */ # more\n")) == clean);
   CHECK(accepted(replaced(clean_file, "}", ", /* last */ }")) == clean);
   CHECK(accepted(replaced(clean_file, "}]", "},]")) == clean);
+  CHECK(accepted("```json\n" + std::string(clean_file) + "\n```\n") == clean);
   CHECK(refused(R"({"topics": [,]})", "not valid JSON"));
 }
 

@@ -1,5 +1,6 @@
 #include "scenario/write.hpp"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "scenario/settings.hpp"
@@ -50,6 +51,12 @@ TEST_CASE("the resolved form fills in defaults without changing them") {
   // One broker has a retention of its own, which no topic may now hide.
   const TopicSettings defaults = settings_of(resolved, resolved.cluster.brokers[0]).topic_defaults;
   CHECK(overrides_of(resolved, resolved.topics[0]).over(defaults).retention_time == 1h);
+}
+
+TEST_CASE("checks that were put together in any order read back equal") {
+  Scenario scenario = accepted(everything);
+  std::ranges::reverse(std::get<Expectation>(scenario.timeline[22].action).checks);
+  CHECK(accepted(write(scenario)) == scenario);
 }
 
 // Whatever is accepted is valid, has settings, and survives being written.
