@@ -1,7 +1,6 @@
 #include "protocol/config_view.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <limits>
 
 #include "protocol/words.hpp"
@@ -12,10 +11,7 @@ namespace {
 constexpr std::int64_t java_int_max = std::numeric_limits<std::int32_t>::max();
 
 std::int64_t whole_number(std::string_view text) {
-  std::int64_t plain = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, failure] = std::from_chars(text.data(), end, plain);
-  if (failure == std::errc{} && stop == end) return plain;
+  if (const auto plain = plain_number<std::int64_t>(text)) return *plain;
   const std::optional<std::int64_t> spelled = parse_quantity(Unit::count, text).value;
   HW_ASSERT(spelled.has_value());
   return *spelled;

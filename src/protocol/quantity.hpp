@@ -2,7 +2,9 @@
 // involved, so a text means the same number everywhere.
 #pragma once
 
+#include <charconv>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,6 +20,15 @@ struct Parsed {
 
   [[nodiscard]] static Parsed refused(std::string why) { return {std::nullopt, std::move(why)}; }
 };
+
+// Nothing unless the whole text is an integer in plain digits that T can hold.
+template <class T>
+[[nodiscard]] std::optional<T> plain_number(std::string_view text) {
+  T number{};
+  const char* const end = std::to_address(text.end());
+  const auto [stop, failure] = std::from_chars(std::to_address(text.begin()), end, number);
+  return failure == std::errc{} && stop == end ? std::optional{number} : std::nullopt;
+}
 
 // Each comment says what the number counts.
 enum class Unit : std::uint8_t {

@@ -24,7 +24,7 @@ class Directory {
   void check_broker(std::int64_t id, const Place& place) const;
   void check_voter(BrokerId id, const Place& place) const;
   // Null if there is no such topic.
-  const Topic* check_topic(std::string_view name, const Place& place) const;
+  [[nodiscard]] const Topic* check_topic(std::string_view name, const Place& place) const;
   void check_partition(const PartitionName& partition, const Place& place) const;
   void check_partition(std::string_view name, const Place& place) const;
   void check_producer(std::string_view name, const Place& place) const;

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
+#include "protocol/quantity.hpp"
 #include "protocol/words.hpp"
 
 namespace highwater::scenario {
@@ -170,10 +170,7 @@ std::vector<std::string> pointer_tokens(std::string_view pointer) {
 }
 
 std::optional<std::size_t> array_index(std::string_view token) {
-  std::size_t index = 0;
-  const char* const end = token.data() + token.size();
-  const auto [stop, failure] = std::from_chars(token.data(), end, index);
-  return failure == std::errc{} && stop == end ? std::optional{index} : std::nullopt;
+  return plain_number<std::size_t>(token);
 }
 
 }  // namespace highwater::scenario

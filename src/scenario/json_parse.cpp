@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <iterator>
+#include <memory>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <utility>
@@ -58,8 +59,8 @@ class TreeBuilder {
   explicit TreeBuilder(std::string_view text) : text_(text) {}
 
   ParsedJson build() && {
-    const TrackedIterator begin(text_.data(), consumed_);
-    const TrackedIterator end(text_.data() + text_.size(), consumed_);
+    const TrackedIterator begin(std::to_address(text_.begin()), consumed_);
+    const TrackedIterator end(std::to_address(text_.end()), consumed_);
     if (!nlohmann::json::sax_parse(begin, end, this)) result_.json.reset();
     return std::move(result_);
   }

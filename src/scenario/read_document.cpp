@@ -1,7 +1,6 @@
 // From JSON to typed values, by the forms. Ranges are left to check_values.
 #include <fmt/format.h>
 
-#include <charconv>
 #include <utility>
 
 #include "scenario/checks.hpp"
@@ -120,9 +119,10 @@ struct FormReader {
   static void read(const Json& json, kind::Seed /*kind*/, std::uint64_t& value,
                    const Place& place) {
     const std::string_view text = scalar_of(json, "a whole number", place).value_or("");
-    const char* const end = text.data() + text.size();
-    const auto [stop, failure] = std::from_chars(text.data(), end, value);
-    if (failure == std::errc{} && stop == end) return;
+    if (const auto plain = plain_number<std::uint64_t>(text)) {
+      value = *plain;
+      return;
+    }
     const std::int64_t number = quantity_of(json, Unit::count, place).value_or(0);
     if (number < 0 || number == unlimited) place.error("must be from 0 to 2^64 - 1");
     value = static_cast<std::uint64_t>(number);

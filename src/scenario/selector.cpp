@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <charconv>
 
 #include "protocol/words.hpp"
 
@@ -31,13 +30,6 @@ constexpr auto numbered_selectors = std::to_array<SelectorName>({
     {"broker", Selector::Kind::broker},
     {"controller", Selector::Kind::controller},
 });
-
-std::optional<std::int32_t> plain_number(std::string_view text) {
-  std::int32_t number = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, failure] = std::from_chars(text.data(), end, number);
-  return failure == std::errc{} && stop == end ? std::optional{number} : std::nullopt;
-}
 
 Parsed<Selector> later_selector(std::string_view text, std::string_view needs) {
   return Parsed<Selector>::refused(
@@ -75,7 +67,7 @@ std::string to_text(const PartitionName& partition) {
 std::optional<PartitionName> parse_partition(std::string_view text) {
   const std::size_t dash = text.rfind('-');
   if (dash == 0 || dash == std::string_view::npos) return std::nullopt;
-  const std::optional<std::int32_t> index = plain_number(text.substr(dash + 1));
+  const std::optional<std::int32_t> index = plain_number<std::int32_t>(text.substr(dash + 1));
   if (!index) return std::nullopt;
   return PartitionName{std::string(text.substr(0, dash)), *index};
 }
@@ -105,7 +97,7 @@ Parsed<Selector> parse_selector(std::string_view text) {
     return parse_call(text, open);
   }
   if (const auto id = parse_quantity(Unit::count, text).value) {
-    const std::optional<std::int32_t> small = plain_number(std::to_string(*id));
+    const std::optional<std::int32_t> small = plain_number<std::int32_t>(std::to_string(*id));
     if (!small) return Parsed<Selector>::refused(in_quotes(text) + " is too large for a broker id");
     return {Selector{.kind = Selector::Kind::broker, .id = BrokerId{*small}}};
   }

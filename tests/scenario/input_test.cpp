@@ -133,6 +133,7 @@ TEST_CASE("all of a file's errors are reported together, by line") {
     "timeline": [{"do": "crash", "nodes": 9}]})",
                                "test.json");
   std::vector<std::string> places;
+  places.reserve(reading.diagnostics.size());
   for (const Diagnostic& error : reading.diagnostics)
     places.push_back(std::to_string(error.line) + error.field);
   CHECK(places == std::vector<std::string>{"1/seed", "2/duratoin", "3/topics/0/replication_factor",
