@@ -14,10 +14,6 @@ template <class Observed>
 bool is_notable(const Observed& fact) {
   if constexpr (std::is_same_v<Observed, ProcessStarted>) {
     return fact.by_supervisor;
-  } else if constexpr (std::is_same_v<Observed, ProcessEnded>) {
-    return fact.reason != ExitReason::killed && fact.reason != ExitReason::power_cut;
-  } else if constexpr (std::is_same_v<Observed, QuorumRoleChanged>) {
-    return fact.role == QuorumRole::resigned;
   } else if constexpr (std::is_same_v<Observed, PositionMoved>) {
     return fact.cause != PositionMoved::Cause::first_position;
   } else {
@@ -45,8 +41,20 @@ void Chronicle::note(const Observation& observation, const Layout& layout) {
                  [&](const ProducerEpochBumped&) { note_repeating(observation, Error::none); },
                  [&](const ControllerActivated& fact) {
                    active_controller_ = observation.node;
+                   controller_has_exited_ = false;
                    if (observation.at == time_zero) return;
                    add({observation.at, observation.node, Fact{ControllerActivated{fact.epoch}}});
+                 },
+                 [&](const ProcessEnded& fact) {
+                   if (observation.node == active_controller_) controller_has_exited_ = true;
+                   if (fact.reason != ExitReason::killed && fact.reason != ExitReason::power_cut)
+                     keep();
+                 },
+                 // A leader that died comes back as resigned, which is no news.
+                 [&](const QuorumRoleChanged& fact) {
+                   const bool was_active =
+                       observation.node == active_controller_ && !controller_has_exited_;
+                   if (fact.role == QuorumRole::resigned && was_active) keep();
                  },
                  [&](const auto& fact) {
                    if (is_notable(fact)) keep();

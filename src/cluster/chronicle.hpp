@@ -32,6 +32,7 @@ class Chronicle {
   std::map<std::pair<NodeId, Error>, std::size_t> latest_run_;
   MetadataImage brokers_;  // the registrations alone
   NodeId active_controller_;
+  bool controller_has_exited_ = false;  // since it became active
 };
 
 }  // namespace highwater::cluster

@@ -80,6 +80,7 @@ bool Faults::add_link_fault(Nodes& nodes, StepId step, const sim::LinkFault& fau
 bool Faults::start(Nodes& nodes, NodeId node) {
   const bool was_held = !std::exchange(nodes_[raw(node)].down, {}).empty();
   const bool was_down = nodes.is_down(node);
+  nodes_[raw(node)].not_before = time_zero;
   apply_down(nodes, node);
   return was_held || was_down;
 }
@@ -123,26 +124,26 @@ bool Faults::heal_links(Nodes& nodes, const std::vector<NodeId>& healed) {
   return changed;
 }
 
-bool Faults::release(Nodes& nodes, StepId step, const std::vector<NodeId>& held) {
+std::vector<NodeId> Faults::release(Nodes& nodes, StepId step, const std::vector<NodeId>& held) {
   if (const auto link = links_.extract(step)) {
     nodes.world().network().remove_fault(nodes.world().agenda(), link.mapped().id);
-    return true;
+    return held;
   }
-  bool changed = false;
+  std::vector<NodeId> freed;
   for (const NodeId node : held) {
     NodeHolds& holds = nodes_[raw(node)];
     if (holds.down.erase(step) > 0) {
       apply_down(nodes, node);
+      if (holds.down.empty()) freed.push_back(node);
     } else if (holds.paused.erase(step) > 0) {
+      if (holds.paused.empty()) freed.push_back(node);
       apply_pause(nodes, node);
     } else if (holds.slow_disk.erase(step) + holds.failed_disk.erase(step) > 0) {
       apply_disk(nodes, node);
-    } else {
-      continue;
+      freed.push_back(node);
     }
-    changed = true;
   }
-  return changed;
+  return freed;
 }
 
 std::optional<Faults::Down> Faults::held_down(NodeId node) const {
@@ -156,6 +157,10 @@ void Faults::apply_down(Nodes& nodes, NodeId node) {
   const std::optional<Down> held = held_down(node);
   if (held < Down::powered_off) nodes.world().network().power_on(node);
   if (held || !nodes.is_down(node)) return;
+  if (const Instant not_before = nodes_[raw(node)].not_before; nodes.now() < not_before) {
+    start_at(node, not_before);
+    return;
+  }
   cancel_start(node);
   nodes.start(node);
 }
@@ -175,6 +180,11 @@ void Faults::apply_disk(Nodes& nodes, NodeId node) {
   if (disk.has_failed() == holds.failed_disk.empty()) {
     disk.set_failed(nodes.world().agenda(), !holds.failed_disk.empty());
   }
+}
+
+void Faults::first_start_at(NodeId node, Instant at) {
+  nodes_[raw(node)].not_before = at;
+  start_at(node, at);
 }
 
 void Faults::start_at(NodeId node, Instant at) {

@@ -31,11 +31,12 @@ class Faults {
   bool start(Nodes& nodes, NodeId node);
   bool resume(Nodes& nodes, NodeId node);
   bool heal(Nodes& nodes, const std::vector<NodeId>& healed);
-  // Ends the holds that one step put on these nodes.
-  bool release(Nodes& nodes, StepId step, const std::vector<NodeId>& held);
+  // Ends the holds that one step put on these nodes. Returns those that it frees: a node that
+  // another step still keeps down or paused is not among them.
+  std::vector<NodeId> release(Nodes& nodes, StepId step, const std::vector<NodeId>& held);
 
-  // A client that is not to start before `at`.
-  void start_at(NodeId node, Instant at);
+  // A client that is not to start before `at`, unless it is told to.
+  void first_start_at(NodeId node, Instant at);
   // To be told of every ProcessEnded.
   void on_exit(Instant now, NodeId node, ExitReason reason);
   [[nodiscard]] Instant next_start() const {
@@ -55,6 +56,7 @@ class Faults {
     std::set<StepId> failed_disk;
     bool sigterm_pending = false;  // a paused process sees the signal when it resumes
     // The supervisor's notes.
+    Instant not_before;
     std::optional<Instant> starts_at;
     Instant last_exit;
     int quick_exits = 0;
@@ -66,6 +68,7 @@ class Faults {
   };
 
   bool hold_down(Nodes& nodes, StepId step, NodeId node, Down how);
+  void start_at(NodeId node, Instant at);
   void cancel_start(NodeId node);
   void apply_down(Nodes& nodes, NodeId node);
   void apply_pause(Nodes& nodes, NodeId node);

@@ -40,7 +40,7 @@ Simulation::Simulation(scenario::Scenario scenario)
   for (const NodeId node : layout.nodes_of(NodeKind::consumer)) {
     const Duration from =
         cluster_.nodes.blueprint().scenario.consumers[layout.node(node).index].from;
-    cluster_.faults.start_at(node, time_zero + from);
+    cluster_.faults.first_start_at(node, time_zero + from);
   }
 }
 

@@ -114,14 +114,19 @@ void Timeline::check(const Cluster& cluster, StepId step,
   }
 }
 
-// The release is announced before what it causes, and withdrawn if there was nothing to release.
+// The release is announced before what it causes, and then narrowed to the nodes that it freed.
 void Timeline::release(Cluster& cluster, StepId step) {
   StepPlayed released = progress_[step].played;
   released.released = true;
   released.holds = false;
+  std::vector<Observation>& observations = cluster.nodes.environment().observations;
+  const std::ptrdiff_t place = std::ssize(observations);
   Context{cluster.nodes.environment(), cluster.layout().admin()}.observe(released);
-  if (!cluster.faults.release(cluster.nodes, step, released.nodes)) {
-    cluster.nodes.environment().observations.pop_back();
+  std::vector<NodeId> freed = cluster.faults.release(cluster.nodes, step, released.nodes);
+  if (freed.empty()) {
+    observations.erase(observations.begin() + place);
+  } else {
+    std::get<StepPlayed>(observations[place].fact).nodes = std::move(freed);
   }
 }
 
