@@ -26,3 +26,5 @@ highwater_test(scenario highwater::scenario fmt::fmt nlohmann_json::nlohmann_jso
 highwater_test(broker highwater::report)
 highwater_test(audit highwater::report)
 highwater_test(cluster highwater::report fmt::fmt nlohmann_json::nlohmann_json)
+add_test(NAME cli COMMAND ${PROJECT_SOURCE_DIR}/tests/cli/cli_test.sh $<TARGET_FILE:highwater>)
+add_test(NAME layers COMMAND ${PROJECT_SOURCE_DIR}/tests/layers.sh)

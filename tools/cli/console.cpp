@@ -76,6 +76,7 @@ void ProgressLine::clear() {
 
 OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)) {
   namespace fs = std::filesystem;
+  if (path_.empty()) throw UserError("an output file needs a name");
   std::error_code ignored;
   const fs::file_status status = fs::status(path_, ignored);
   if (fs::is_regular_file(status) && fs::is_symlink(path_, ignored)) path_ = fs::canonical(path_);

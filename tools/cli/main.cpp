@@ -27,7 +27,7 @@ void add_overrides(CLI::App& app, scenario::Overrides& overrides) {
       ->type_name("VERSION");
   const auto add_list = [&](const char* name, std::vector<std::string>& list, const char* type,
                             const char* help) {
-    return app.add_option(name, list, help)->type_name(type)->allow_extra_args(false);
+    return app.add_option(name, list, help)->type_name(type)->allow_extra_args(false)->take_all();
   };
   add_list("--without", overrides.without, "FIX", "Switches a fix off, such as KIP-966")
       ->delimiter(',');
@@ -54,7 +54,7 @@ void add_run(CLI::App& app, Command& command) {
 void add_validate(CLI::App& app, Command& command) {
   const auto arguments = std::make_shared<ValidateArguments>();
   CLI::App& validate = *app.add_subcommand("validate", "Checks scenarios without running them");
-  validate.add_option("scenarios", arguments->scenarios, scenario_help)->required();
+  validate.add_option("scenarios", arguments->scenarios, scenario_help)->required()->take_all();
   add_overrides(validate, arguments->overrides);
   validate.add_flag("--resolved", arguments->resolved, "Prints each with every default filled in");
   validate.callback(
@@ -72,9 +72,9 @@ std::string misspelling(const CLI::App& app) {
   const std::vector<std::string> unknown = app.remaining(true);
   if (unknown.empty()) return "";
   const std::string typed = unknown.front().substr(0, unknown.front().find('='));
+  if (&command != &app && !typed.starts_with('-')) return "unexpected argument " + in_quotes(typed);
   const std::vector<std::string_view> vocabulary(words.begin(), words.end());
-  const std::string_view kind =
-      typed.starts_with('-') ? "option " : (&command == &app ? "command " : "argument ");
+  const std::string_view kind = typed.starts_with('-') ? "option " : "command ";
   return "unknown " + std::string{kind} + in_quotes(typed) + suggestion(typed, vocabulary);
 }
 
@@ -85,6 +85,8 @@ Exit dispatch(int argc, const char* const* argv) {
   app.set_version_flag("--version", "highwater " HIGHWATER_VERSION);
   app.footer("Try: highwater run leader-crash");
   app.require_subcommand(0, 1);
+  // As with most tools, so that a flag added to an alias or a script's command line wins.
+  app.option_defaults()->take_last();
   Command command = [&app] {
     say(app.help());
     return Exit::bad_input;

@@ -1,0 +1,140 @@
+#!/usr/bin/env bash
+# Runs the program as a user does. Usage: cli_test.sh PATH_TO_HIGHWATER
+set -uo pipefail
+shopt -s dotglob nullglob
+
+program=$(realpath "$1")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+mkdir "$work/files"
+cd "$work/files" || exit 1
+
+failures=0
+last=""
+out=""
+err=""
+
+fail() {
+  printf 'FAILED: highwater %s\n  %s\n' "$last" "$1" >&2
+  failures=$((failures + 1))
+}
+
+# exits STATUS ARGUMENT...: runs the program, and leaves what it wrote in $out and $err.
+exits() {
+  local expected=$1 status=0
+  shift
+  last=$*
+  "$program" "$@" >"$work/out" 2>"$work/err" || status=$?
+  out=$(<"$work/out")
+  err=$(<"$work/err")
+  ((status == expected)) || fail "exit status $status, not $expected: $err"
+}
+
+prints() { [[ $out == *"$1"* ]] || fail "standard output lacks: $1"; }
+says() { [[ $err == *"$1"* ]] || fail "standard error lacks: $1; it has: $err"; }
+is_quiet() { [[ -z $err ]] || fail "standard error has: $err"; }
+
+# refuses MESSAGE ARGUMENT...
+refuses() {
+  exits 2 "${@:2}"
+  says "$1"
+  [[ -z $out ]] || fail "standard output has: $out"
+}
+
+leaves_only() {
+  local files=(*)
+  [[ ${files[*]} == "$*" ]] || fail "the directory holds: ${files[*]}"
+}
+
+# A run that goes as expected, off a terminal.
+exits 0 run leader-crash
+prints "Verdict: no-loss"
+is_quiet
+[[ $out != *$'\e'* ]] || fail "there is colour off a terminal"
+exits 0 run acks-1
+prints "Verdict: permitted-loss"
+
+# A failed expectation, and a violation that nothing expected.
+exits 1 run leader-crash --set /expect/failed=1
+prints "failed: expected 1, found 0"
+exits 1 run last-replica-standing --without KIP-966 --set /expect=null \
+  --set /timeline/5/expect='{"node": 1, "state": "running"}'
+prints "Verdict: violation"
+
+# Standard input, and a warning that stays out of the result.
+exits 0 run - <<<'{"duration": "2s", "timeline": [{"at": "1s", "do": "start", "nodes": 1}]}'
+says "warning: /timeline/0 (start) changed nothing"
+[[ $out != *warning* ]] || fail "the warning is on standard output"
+
+# Bad input.
+refuses 'stdin:2: error: /timeline/0/do: unknown action "crsh"; did you mean "crash"?' \
+  run - <<<$'{"timeline": [\n{"at": "1s", "do": "crsh"}]}'
+refuses "no JSON" run - </dev/null
+refuses "no such file or built-in scenario" run missing.json
+refuses "not a whole number" run leader-crash --seed x
+refuses "min.insync.replicas" run leader-crash --set min.insync.replica=1
+
+# Usage.
+refuses "Usage:"
+refuses 'did you mean "run"?' rnu
+refuses 'did you mean "--json"?' run leader-crash --jsn
+refuses 'unexpected argument "acks-1"' run leader-crash acks-1
+refuses "scenario is required" run
+exits 0 run --help
+prints "--trace"
+exits 0 --version
+prints "highwater "
+
+# The other commands.
+exits 0 list
+prints "zombie-leader"
+exits 0 schema
+prints '"properties"'
+exits 2 validate leader-crash missing.json acks-1
+prints $'leader-crash: ok\nacks-1: ok'
+
+# Equal runs give equal bytes, and the last of two seeds counts.
+exits 0 run acks-1 --json --seed 7
+first=$out
+prints '"digest": "'
+exits 0 run acks-1 --json --seed 8 --seed 7
+[[ $out == "$first" ]] || fail "two runs differ"
+exits 0 run acks-1 --json --seed 8
+[[ ${out/'"seed": 8'/'"seed": 7'} != "$first" ]] || fail "the seed changes nothing"
+exits 0 validate acks-1 --resolved --seed 7
+exits 0 run - --json <<<"$out"
+[[ $out == "$first" ]] || fail "the resolved scenario runs differently"
+
+# A trace changes nothing, and is written whole or not at all.
+exits 0 run acks-1 --json --seed 7 --trace trace.jsonl
+[[ $out == "$first" ]] || fail "the trace changes the result"
+[[ $(head -n 1 trace.jsonl) == '{"at_ms":'*'}' ]] || fail "the trace is not JSON Lines"
+leaves_only trace.jsonl
+whole=$(cksum <trace.jsonl)
+
+refuses "cannot write missing/trace.jsonl" run acks-1 --trace missing/trace.jsonl
+refuses "cannot write ." run acks-1 --trace .
+refuses "needs a name" run acks-1 --trace ""
+
+last="run acks-1 --trace trace.jsonl, with room for 16 KiB"
+status=0
+(
+  trap '' XFSZ
+  ulimit -f 16
+  exec "$program" run acks-1 --trace trace.jsonl
+) >/dev/null 2>&1 || status=$?
+((status == 2)) || fail "exit status $status, not 2"
+leaves_only trace.jsonl
+
+last="run reference --trace trace.jsonl, interrupted"
+"$program" run reference --set /duration=20d --trace trace.jsonl >/dev/null 2>&1 &
+running=$!
+until files=(*) && ((${#files[@]} > 1)) || ! kill -0 "$running" 2>/dev/null; do sleep 0.01; done
+kill -TERM "$running"
+status=0
+wait "$running" || status=$?
+((status == 130)) || fail "exit status $status, not 130"
+leaves_only trace.jsonl
+[[ $(cksum <trace.jsonl) == "$whole" ]] || fail "the earlier trace is damaged"
+
+((failures == 0))
