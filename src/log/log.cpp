@@ -27,7 +27,18 @@ Log Log::load(Context& context, StoredLog stored, const TopicSettings& settings)
   }
   log.set_high_watermark(std::max(checkpoints.high_watermark, checkpoints.log_start));
   log.raise_start_offset(checkpoints.log_start);
+  log.reload_producer_state();
   return log;
+}
+
+// Recovery ends in a snapshot, as a clean stop does, and the opened log reads that. So however the
+// last process ended, only each producer's last batch is still known for a duplicate.
+void Log::reload_producer_state() {
+  producers_ = producers_.snapshot();
+  std::erase_if(stored_.snapshots, [this](const ProducerSnapshot& each) {
+    return each.offset != end_ &&
+           !std::ranges::binary_search(stored_.segments, each.offset, {}, &Segment::base_offset);
+  });
 }
 
 Bytes Log::recovery_position(const StoredLog& stored) {
@@ -125,16 +136,29 @@ void Log::after_cut(Context& context) {
   stored_.checkpoints.recovery_point = std::min(stored_.checkpoints.recovery_point, end_);
   stored_.epochs.truncate_from_end(end_);
   set_high_watermark(high_watermark_);
-  if (active_segment_base() < end_) {
-    first_in_segment_ =
-        stored_.batches[stored_.batches.find(active_segment_base())].batch.timestamp;
-  }
+  reload_active_timestamps();
   rebuild_producer_state();
 }
 
+// Rolling and retention go by the batches that are left (LogSegment.truncateTo).
+void Log::reload_active_timestamps() {
+  const BatchList& batches = stored_.batches;
+  Segment& active = stored_.segments.back();
+  const std::size_t first = batches.find(active.base_offset);
+  if (first < batches.size()) first_in_segment_ = batches[first].batch.timestamp;
+  active.largest_timestamp = {};
+  for (std::size_t index = first; index < batches.size(); ++index) {
+    active.largest_timestamp = std::max(active.largest_timestamp, batches[index].batch.timestamp);
+  }
+}
+
+// ProducerStateManager.truncateAndReload. A snapshot at the log's start goes too, and with it any
+// producer whose batches retention has taken.
 void Log::rebuild_producer_state() {
   auto& snapshots = stored_.snapshots;
-  while (!snapshots.empty() && snapshots.back().offset > end_) snapshots.pop_back();
+  std::erase_if(snapshots, [this](const ProducerSnapshot& each) {
+    return each.offset <= start_ || each.offset > end_;
+  });
   producers_ = snapshots.empty() ? ProducerStates{} : snapshots.back().states;
   const Offset replay_from = snapshots.empty() ? start_ : snapshots.back().offset;
   const BatchList& batches = stored_.batches;

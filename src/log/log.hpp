@@ -78,7 +78,9 @@ class Log {
   [[nodiscard]] bool should_roll(const Batch& batch) const;
   void roll();
   void after_cut(Context& context);
+  void reload_active_timestamps();
   void rebuild_producer_state();
+  void reload_producer_state();
   [[nodiscard]] std::size_t count_deletable_segments(Instant now) const;
 
   StoredLog stored_;
