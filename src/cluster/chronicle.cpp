@@ -41,20 +41,19 @@ void Chronicle::note(const Observation& observation, const Layout& layout) {
                  [&](const ProducerEpochBumped&) { note_repeating(observation, Error::none); },
                  [&](const ControllerActivated& fact) {
                    active_controller_ = observation.node;
-                   controller_has_exited_ = false;
+                   has_led_.insert(observation.node);
                    if (observation.at == time_zero) return;
                    add({observation.at, observation.node, Fact{ControllerActivated{fact.epoch}}});
                  },
                  [&](const ProcessEnded& fact) {
-                   if (observation.node == active_controller_) controller_has_exited_ = true;
+                   has_led_.erase(observation.node);
                    if (fact.reason != ExitReason::killed && fact.reason != ExitReason::power_cut)
                      keep();
                  },
                  // A leader that died comes back as resigned, which is no news.
                  [&](const QuorumRoleChanged& fact) {
-                   const bool was_active =
-                       observation.node == active_controller_ && !controller_has_exited_;
-                   if (fact.role == QuorumRole::resigned && was_active) keep();
+                   if (fact.role == QuorumRole::resigned && has_led_.contains(observation.node))
+                     keep();
                  },
                  [&](const auto& fact) {
                    if (is_notable(fact)) keep();

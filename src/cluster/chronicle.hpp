@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <vector>
 
 #include "cluster/result.hpp"
@@ -32,7 +33,7 @@ class Chronicle {
   std::map<std::pair<NodeId, Error>, std::size_t> latest_run_;
   MetadataImage brokers_;  // the registrations alone
   NodeId active_controller_;
-  bool controller_has_exited_ = false;  // since it became active
+  std::set<NodeId> has_led_;  // the running processes that have been the active controller
 };
 
 }  // namespace highwater::cluster

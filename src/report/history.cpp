@@ -14,7 +14,9 @@ namespace {
 
 using cluster::Happening;
 
-constexpr std::size_t most_lines = 24;
+constexpr std::size_t most_lines_alone = 24;
+constexpr std::size_t most_lines_before_a_story = 12;
+constexpr std::size_t most_noted_fields = 6;
 constexpr std::size_t smallest_group = 4;
 constexpr Duration longest_gap_in_a_group = 2s;
 constexpr std::size_t time_column = 12;
@@ -54,6 +56,17 @@ Weight weight_of(const Happening& happening) {
   return routine ? Weight::detail : Weight::news;
 }
 
+std::string_view kind_of_broker_change(BrokerChangeRecord::Change change) {
+  using enum BrokerChangeRecord::Change;
+  switch (change) {
+    case fenced_by_timeout: return "fenced, with no heartbeat within broker.session.timeout.ms";
+    case fenced_on_request: return "fenced at their own request, to shut down";
+    case unfenced: return "unfenced";
+    case controlled_shutdown: break;
+  }
+  return "in controlled shutdown";
+}
+
 // What a happening has in common with its like, to follow "12 partitions: " or "5 clients: ".
 struct Likeness {
   std::string noun;
@@ -61,17 +74,26 @@ struct Likeness {
   auto operator<=>(const Likeness&) const = default;
 };
 
-std::optional<Likeness> likeness_of(const cluster::Result& result, const Happening& happening) {
+std::optional<Likeness> likeness_of(const Happening& happening) {
   if (const auto* change = std::get_if<audit::PartitionChanged>(&happening.moment.what)) {
     return Likeness{"partition change", kind_of_change(*change)};
   }
   if (const auto* cut = observed_in<LogCut>(happening)) {
-    return Likeness{"partition", result.layout->name_of(happening.moment.node) +
-                                     (cut->leader ? " truncates its log to match the leader"
-                                                  : " loses records")};
+    if (cut->leader) return Likeness{"replica", "the log is truncated to match the leader's"};
+    return Likeness{"replica", cut->cause == LogCut::Cause::wipe
+                                   ? "records are lost with the disk"
+                                   : "records are lost with the page cache"};
+  }
+  if (const auto* change = std::get_if<BrokerChangeRecord>(&happening.moment.what)) {
+    return Likeness{"broker", std::string{kind_of_broker_change(change->change)}};
+  }
+  if (const auto* record = std::get_if<RegisterBrokerRecord>(&happening.moment.what)) {
+    return Likeness{"broker", record->after_clean_shutdown
+                                  ? "registered again, after a clean shutdown"
+                                  : "registered again, after an unclean shutdown"};
   }
   if (const auto* seen = observed_in<ClientSawError>(happening)) {
-    return Likeness{"client", std::string{name_of(seen->error)}};
+    return Likeness{"client", std::string{tell_error(seen->error)}};
   }
   if (observed_in<PositionMoved>(happening))
     return Likeness{"partition", "a consumer's position is reset"};
@@ -83,7 +105,7 @@ std::vector<std::vector<const Happening*>> group(const cluster::Result& result, 
   std::vector<std::vector<const Happening*>> groups;
   std::map<Likeness, std::size_t> open;
   for (const Happening& happening : result.happenings) {
-    if (const auto likeness = everything ? std::nullopt : likeness_of(result, happening)) {
+    if (const auto likeness = everything ? std::nullopt : likeness_of(happening)) {
       const auto [entry, is_new] = open.try_emplace(*likeness, groups.size());
       if (!is_new &&
           happening.moment.at - groups[entry->second].back()->moment.at <= longest_gap_in_a_group) {
@@ -99,27 +121,52 @@ std::vector<std::vector<const Happening*>> group(const cluster::Result& result, 
 
 std::vector<Line> all_lines(const cluster::Result& result, bool everything) {
   const Narrator narrator{result};
+  const auto place_of = [&](const Happening& happening) {
+    return static_cast<std::size_t>(&happening - result.happenings.data());
+  };
   std::vector<Line> lines;
   for (const auto& members : group(result, everything)) {
     const Happening& first = *members.front();
     if (members.size() >= smallest_group) {
-      const Likeness likeness = likeness_of(result, first).value();
+      const Likeness likeness = likeness_of(first).value();
       lines.push_back(
           {first.moment.at, weight_of(first),
-           fmt::format("{}: {}", counted(std::ssize(members), likeness.noun), likeness.text)});
+           fmt::format("{}: {}", counted(std::ssize(members), likeness.noun), likeness.text),
+           place_of(first)});
       continue;
     }
     for (const Happening* each : members)
-      lines.push_back({each->moment.at, weight_of(*each), narrator.tell(*each)});
+      lines.push_back({each->moment.at, weight_of(*each), narrator.tell(*each), place_of(*each)});
   }
-  std::ranges::stable_sort(lines, {}, &Line::at);
+  std::ranges::sort(lines, {}, &Line::place);
   // Settling is worth a line only if something comes of it.
   if (observed_in<SettlingBegan>(result.happenings.back())) lines.pop_back();
   return lines;
 }
 
+// An `expect` step with a note is one that its author wants seen: it shows what it found.
+void add_noted_checks(const cluster::Result& result, std::vector<Line>& lines) {
+  std::map<std::pair<Instant, std::uint32_t>, std::vector<std::string>> found;
+  for (const cluster::ExpectationResult& each : result.expectations) {
+    const auto* field = std::get_if<cluster::CheckedField>(&each.what);
+    if (field == nullptr || !each.step || result.scenario->timeline[*each.step].note.empty())
+      continue;
+    const auto* time = std::get_if<Duration>(&field->found);
+    const ExpectationText text = tell_expectation(result, each);
+    found[{each.at, *each.step}].push_back(
+        fmt::format("{} is {}", text.subject, time != nullptr ? rough_text(*time) : text.found));
+  }
+  for (const auto& [key, fields] : found) {
+    const auto [at, step] = key;
+    lines.push_back({at, Weight::step,
+                     fmt::format("{}. {}", enumerated(fields, most_noted_fields),
+                                 printable(result.scenario->timeline[step].note))});
+  }
+  std::ranges::stable_sort(lines, {}, &Line::at);
+}
+
 // Returns how many lines went. Within one weight, later lines go first.
-std::size_t fit_to_screen(std::vector<Line>& lines) {
+std::size_t fit_to_screen(std::vector<Line>& lines, std::size_t most_lines) {
   if (lines.size() <= most_lines + 1) return 0;
   const std::size_t excess = lines.size() - most_lines;
   std::ranges::stable_sort(lines, std::greater{}, [](const Line& line) { return line.weight; });
@@ -141,8 +188,11 @@ std::string timed_line(Instant at, std::string_view sentence) {
 
 std::string history_text(const cluster::Result& result, bool everything) {
   std::vector<Line> lines = all_lines(result, everything);
+  add_noted_checks(result, lines);
+  const std::size_t most_lines =
+      result.stories.empty() ? most_lines_alone : most_lines_before_a_story;
   for (std::size_t place = 0; place < lines.size(); ++place) lines[place].place = place;
-  const std::size_t left_out = everything ? 0 : fit_to_screen(lines);
+  const std::size_t left_out = everything ? 0 : fit_to_screen(lines, most_lines);
   std::string text;
   auto snapshot = result.snapshots.begin();
   for (const Line& line : lines) {
@@ -156,7 +206,7 @@ std::string history_text(const cluster::Result& result, bool everything) {
     text += fmt::format("{:{}}({} left out; --verbose shows all)\n", "", time_column,
                         counted(static_cast<std::int64_t>(left_out), "line"));
   }
-  return text.empty() ? "  Nothing went wrong.\n" : text;
+  return text.empty() ? "  No faults, elections or client errors.\n" : text;
 }
 
 }  // namespace highwater::report

@@ -25,17 +25,17 @@ std::string_view why_elected(const audit::PartitionChanged& change) {
     case ElectedFrom::isr:
       if (is_preferred_election(reason) && state.leader == state.replicas[0])
         return "the preferred replica";
-      return state.isr.size() == 1 ? "the only ISR member" : "first of the ISR in replica order";
+      return state.isr.size() == 1 ? "the only in-sync replica" : "the first in-sync replica";
     case ElectedFrom::elr: return "an eligible leader replica";
     case ElectedFrom::last_known_leader:
       return "the last known leader, since ISR and ELR are empty";
     case ElectedFrom::unclean: break;
   }
-  return "first live replica, in an unclean election";
+  return "the first live replica, in an unclean election";
 }
 
 std::string members(const BrokerList& brokers) {
-  return brokers.empty() ? "empty" : list_text(brokers);
+  return "[" + list_text(brokers) + "]";
 }
 
 bool same_members(const BrokerList& one, const BrokerList& other) {
@@ -55,6 +55,14 @@ std::string isr_change(const audit::PartitionChanged& change) {
                      lagged ? " (replica.lag.time.max.ms)" : "");
 }
 
+std::string elr_change(const audit::PartitionChanged& change) {
+  const ChangeReason& reason = change.record.reason;
+  std::string text = "ELR becomes " + members(change.record.state->elr);
+  if (reason.trigger != Trigger::unclean_registration || !reason.broker) return text;
+  return fmt::format("{}, since {} may have lost unsynced records", text,
+                     broker_name(*reason.broker));
+}
+
 }  // namespace
 
 std::string broker_name(BrokerId broker) {
@@ -66,13 +74,13 @@ std::string tell_change(const audit::PartitionChanged& change) {
   const PartitionState& after = *change.record.state;
   std::vector<std::string> parts;
   if (after.leader != before.leader) {
-    parts.push_back(after.leader ? fmt::format("{} is elected for epoch {} as {}",
+    parts.push_back(after.leader ? fmt::format("{} is elected for leader epoch {} as {}",
                                                broker_name(*after.leader), raw(after.leader_epoch),
                                                why_elected(change))
                                  : "offline, with no replica that may lead");
   }
   if (!same_members(before.isr, after.isr)) parts.push_back(isr_change(change));
-  if (!same_members(before.elr, after.elr)) parts.push_back("ELR becomes " + members(after.elr));
+  if (!same_members(before.elr, after.elr)) parts.push_back(elr_change(change));
   if (parts.empty()) return "partition epoch " + std::to_string(raw(after.partition_epoch));
   return fmt::format("{}", fmt::join(parts, "; "));
 }

@@ -1,6 +1,8 @@
 // Sentences about the timeline: its steps and its expectations.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "protocol/quantity.hpp"
 #include "report/narrator.hpp"
 #include "report/phrases.hpp"
@@ -58,12 +60,12 @@ class StepTeller {
   Wording operator()(const scenario::Resume& /*resume*/) const { return {is("resumed")}; }
   Wording operator()(const scenario::Lag& lag) const {
     return {fmt::format("replica fetches by {} take {} longer", who_, exact_text(lag.by)),
-            fmt::format("replica fetches by {} are prompt again", who_)};
+            fmt::format("replica fetches by {} are back to normal", who_)};
   }
   Wording operator()(const scenario::Cut& cut) const {
     return {cut.one_way ? fmt::format("connections from {} to {} are blocked", who_, peers_)
                         : is("cut off from " + peers_),
-            fmt::format("the cut between {} and {} is healed", who_, peers_)};
+            fmt::format("the cut that parted {} from {} is healed", who_, peers_)};
   }
   Wording operator()(const scenario::Isolate& isolate) const {
     return {is(isolate.except.empty() ? "isolated" : "cut off from all but " + peers_),
@@ -74,7 +76,7 @@ class StepTeller {
         "{} from {} to {}", delay.requests ? api_list(*delay.requests) + " messages" : "packets",
         who_, peers_);
     return {fmt::format("{} are delayed by {}", what, exact_text(delay.by)),
-            what + " are prompt again"};
+            what + " are no longer delayed"};
   }
   Wording operator()(const scenario::Throttle& throttle) const {
     std::vector<std::string> effects;
@@ -85,15 +87,15 @@ class StepTeller {
     if (throttle.loss > sim::Chance{} || effects.empty()) {
       effects.push_back(fmt::format("loses {}% of its packets", throttle.loss.millionths / 1e4));
     }
-    const std::string link = fmt::format("the link between {} and {} ", who_, peers_);
-    return {link + enumerated(effects), link + "is well again"};
+    const std::string link = fmt::format("the link that joins {} to {} ", who_, peers_);
+    return {link + enumerated(effects), link + "is back to normal"};
   }
   Wording operator()(const scenario::Reset& /*reset*/) const {
-    return {fmt::format("connections between {} and {} are reset", who_, peers_)};
+    return {fmt::format("the connections of {} with {} are reset", who_, peers_)};
   }
   Wording operator()(const scenario::SlowDisk& slow) const {
     return {fmt::format("disk operations on {} take {} longer", who_, exact_text(slow.by)),
-            fmt::format("disk operations on {} are prompt again", who_)};
+            fmt::format("disk operations on {} are back to normal", who_)};
   }
   Wording operator()(const scenario::FailDisk& /*fail*/) const {
     return {fmt::format("disk operations on {} fail", who_),
@@ -147,6 +149,9 @@ std::string tell_step(const cluster::Result& result, const StepPlayed& played) {
   const scenario::Step& step = result.scenario->timeline[played.step];
   Wording wording = std::visit(StepTeller{*result.layout, played}, step.action);
   if (played.released) return std::move(wording.ends);
+  if (std::ranges::count(result.idle_steps, played.step, &cluster::IdleStep::step) > 0) {
+    wording.begins += ", which changes nothing";
+  }
   if (!step.note.empty()) wording.begins += ". " + printable(step.note);
   return std::move(wording.begins);
 }
@@ -172,7 +177,7 @@ ExpectationText tell_expectation(const cluster::Result& result,
             return {step_name(result, *expectation.step), "its selectors to match", "no match"};
           },
           [&](cluster::NeverHappened) -> ExpectationText {
-            return {step_name(result, *expectation.step), "it to happen", "it still waiting"};
+            return {step_name(result, *expectation.step), "it to happen", "that it never did"};
           },
       },
       expectation.what);

@@ -31,7 +31,7 @@ std::string tell_broker_change(const BrokerChangeRecord& record) {
   switch (record.change) {
     case fenced_by_timeout:
       return who + " is fenced: no heartbeat within broker.session.timeout.ms";
-    case fenced_on_request: return who + " is fenced, and may shut down";
+    case fenced_on_request: return who + " is fenced at its own request, to shut down";
     case unfenced: return who + " is unfenced";
     case controlled_shutdown: break;
   }
@@ -72,13 +72,19 @@ std::string_view name_of(LogCut::Cause cause) {
   return names.at(raw(cause));
 }
 
+std::string_view tell_error(Error error) {
+  if (error == Error::delivery_timeout) return "TimeoutException (delivery.timeout.ms)";
+  if (error == Error::max_block_timeout) return "TimeoutException (max.block.ms)";
+  return name_of(error);
+}
+
 std::string_view tell_excuse(audit::Excuse excuse) {
   if (!excuse) return "Nothing permits this.";
   switch (*excuse) {
     case Permit::acks_0:
       return "acks=0 permits this: a record counts as sent once it is in the socket.";
     case Permit::acks_1:
-      return "acks=1 permits this: the leader answers before any follower has the record.";
+      return "acks=1 permits this: the leader answers without waiting for its followers.";
     case Permit::unclean_election: return "The unclean election permits this.";
     case Permit::fault_budget:
       return "The faults exceed the budget: data was destroyed, and as many replicas as "
@@ -91,6 +97,9 @@ std::string_view tell_excuse(audit::Excuse excuse) {
 std::string Narrator::tell(const cluster::Happening& happening) const {
   std::string text = tell(happening.moment);
   if (happening.count == 1) return text;
+  if (clock_text(happening.until) == clock_text(happening.moment.at)) {
+    return fmt::format("{} ({} times)", text, number_text(happening.count));
+  }
   return fmt::format("{} ({} times, until {})", text, number_text(happening.count),
                      clock_text(happening.until));
 }
@@ -131,7 +140,7 @@ std::string Narrator::tell_fact(NodeId node, const Fact& fact) const {
                                raw(active.epoch));
           },
           [&](const ClientSawError& seen) {
-            return fmt::format("{} sees {}", who, name_of(seen.error));
+            return fmt::format("{} sees {}", who, tell_error(seen.error));
           },
           [&](const ProducerEpochBumped&) {
             return who + " bumps its producer epoch, and numbers its batches afresh";
@@ -179,7 +188,8 @@ std::string tell_answer(const AdminFinished& answer) {
     return fmt::format("the operator is told {}", name_of(answer.error));
   if (answer.offset)
     return fmt::format("the operator is told that the latest offset is {}", answer.offset->value);
-  return fmt::format("the operator is told of {}", counted(answer.elected, "new leader"));
+  return fmt::format("the operator is told that {} changed leader",
+                     counted(answer.elected, "partition"));
 }
 
 std::string Narrator::tell(const audit::Moment& moment, const audit::Finding& finding) const {
@@ -215,7 +225,7 @@ std::string Narrator::tell_of_record(const audit::Moment& moment,
             return fmt::format("{} acknowledges it to {}", broker_name(acked.broker), who);
           },
           [&](const RecordsFailed& failed) {
-            return fmt::format("{} gives it up: {}", who, name_of(failed.error));
+            return fmt::format("{} gives it up with {}", who, tell_error(failed.error));
           },
           [&](const RecordsConsumed&) { return who + " reads it"; },
           [&](const LogCut& cut) { return tell_cut(moment.node, cut) + ". That copy is gone"; },

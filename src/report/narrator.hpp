@@ -46,6 +46,9 @@ class Narrator {
 [[nodiscard]] std::string_view name_of(ExitReason reason);
 [[nodiscard]] std::string_view name_of(LogCut::Cause cause);
 
+// As an application meets it: a timeout within the client has no Kafka error code.
+[[nodiscard]] std::string_view tell_error(Error error);
+
 // Why the promise allows it, or that it does not.
 [[nodiscard]] std::string_view tell_excuse(audit::Excuse excuse);
 

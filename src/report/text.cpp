@@ -172,6 +172,12 @@ std::vector<std::size_t> by_gravity(const std::vector<audit::Finding>& findings)
   return order;
 }
 
+std::string story_title(const audit::Finding& finding) {
+  if (!finding.record) return fmt::format("The story of the {} finding", name_of(finding.kind));
+  return fmt::format("The story of the first {} ({})",
+                     is_loss(finding) ? "lost record" : "such record", name_of(finding.kind));
+}
+
 std::string story_text(const Result& result, std::size_t index) {
   const Narrator narrator{result};
   std::string text;
@@ -194,6 +200,9 @@ std::string verdict_text(const Result& result, const TextOptions& options) {
   } else if (!is_clean) {
     summary = "No record was lost, but an invariant broke.";
   }
+  if (records.failed > 0) summary += fmt::format(" {} failed.", counted(records.failed, "send"));
+  if (records.duplicated > 0)
+    summary += fmt::format(" The logs hold {}.", counted(records.duplicated, "duplicate"));
   const std::string_view style =
       is_clean ? green : (result.verdict == Verdict::violation ? red : yellow);
   std::string text =
@@ -224,10 +233,12 @@ std::string expectations_text(const Result& result, const TextOptions& options) 
   }
   if (failed > most_failures && !options.everything)
     failures += more_line(failed - most_failures, "failure");
-  if (failed == 0) return fmt::format("Expectations: all {} held.\n", result.expectations.size());
-  return fmt::format("Expectations: {} of {}.\n{}",
-                     styled(options, red, fmt::format("{} failed", failed)),
-                     result.expectations.size(), failures);
+  const auto total = std::ssize(result.expectations);
+  if (failed == 0) return fmt::format("Expectations: {} held, none failed.\n", number_text(total));
+  const auto broken = static_cast<std::int64_t>(failed);
+  return fmt::format("Expectations: {} held, {}.\n{}",
+                     broken == total ? "none" : number_text(total - broken),
+                     styled(options, red, number_text(broken) + " failed"), failures);
 }
 
 }  // namespace
@@ -250,9 +261,7 @@ std::string findings_text(const Result& result, const TextOptions& options) {
   for (std::size_t place = 0; place < shown && !result.stories.empty(); ++place) {
     const audit::Finding& finding = result.findings[order[place]];
     if (place > 0 && (!options.everything || repeats_a_story(result, finding))) continue;
-    text += heading(
-        options, fmt::format("The story of the {}{}", finding.record ? "first record of the " : "",
-                             name_of(finding.kind)));
+    text += heading(options, story_title(finding));
     text += story_text(result, order[place]);
   }
   return text;
