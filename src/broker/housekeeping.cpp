@@ -96,8 +96,11 @@ void Housekeeping::begin_checkpoint(Context& context, Task task, ReplicaManager&
 void Housekeeping::finish_checkpoint(Task task, ReplicaManager& replicas) {
   const std::vector<Offset>& offsets = writing_.at(raw(task));
   for (Slot slot = 0; slot < offsets.size(); ++slot) {
-    log::Checkpoints& checkpoints = replicas.partitions()[slot].log.checkpoints();
+    log::Log& log = replicas.partitions()[slot].log;
+    log::Checkpoints& checkpoints = log.checkpoints();
     checkpoints.*checkpoint_files.at(raw(task)).field = offsets[slot];
+    // A truncation meanwhile has written its own checkpoint, behind this one.
+    checkpoints.recovery_point = std::min(checkpoints.recovery_point, log.recovery_point());
   }
 }
 

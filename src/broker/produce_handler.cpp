@@ -30,7 +30,41 @@ void ProduceHandler::append(Context& context, ChannelId channel, RequestPath& pa
     operation.disk_waits += ReplicaManager::start_disk_work(
         context, *partition, result.work, tag(Owner::produce_handler, Kind::disk, channel));
   }
-  if (operation.disk_waits == 0) after_append(context, channel, path, replicas);
+  wait_for_log_locks(channel);
+  if (operation.disk_waits == 0) {
+    after_append(context, channel, path, replicas);
+  } else {
+    held_.push_back(channel);
+  }
+}
+
+// An append keeps its log's lock while the disk holds it (UnifiedLog.append). Without this wait, a
+// retry would be acknowledged as a duplicate before flush.messages had synced the first copy.
+void ProduceHandler::wait_for_log_locks(ChannelId channel) {
+  Operation& operation = operations_[channel];
+  for (const ChannelId earlier : held_) {
+    Operation& holder = operations_[earlier];
+    const bool shares_log = std::ranges::any_of(operation.unanswered, [&](const Appended& ours) {
+      return std::ranges::count(holder.unanswered, ours.slot, &Appended::slot) > 0;
+    });
+    if (!shares_log) continue;
+    holder.behind.push_back(channel);
+    ++operation.disk_waits;
+  }
+}
+
+void ProduceHandler::end_disk_wait(Context& context, ChannelId channel, RequestPath& path,
+                                   ReplicaManager& replicas) {
+  SmallVector<ChannelId, 8> woken{channel};
+  for (std::size_t index = 0; index < woken.size(); ++index) {
+    const ChannelId next = woken[index];
+    Operation& operation = operations_[next];
+    if (--operation.disk_waits > 0) continue;
+    std::erase(held_, next);
+    woken.insert(woken.end(), operation.behind.begin(), operation.behind.end());
+    operation.behind.clear();
+    after_append(context, next, path, replicas);
+  }
 }
 
 void ProduceHandler::handle(Context& context, const Input& input, RequestPath& path,
@@ -38,7 +72,7 @@ void ProduceHandler::handle(Context& context, const Input& input, RequestPath& p
   const ChannelId channel = input.tag.index;
   Operation& operation = operations_[channel];
   if (input.cause == Cause::disk_done) {
-    if (--operation.disk_waits == 0) after_append(context, channel, path, replicas);
+    end_disk_wait(context, channel, path, replicas);
   } else if (operation.timeout.rings(context, input.tag)) {
     for (const Appended& appended : operation.unanswered) {
       operation.response.partitions[appended.entry].error = Error::request_timed_out;

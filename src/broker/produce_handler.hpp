@@ -29,10 +29,14 @@ class ProduceHandler {
   struct Operation {
     ProduceResponse response;
     SmallVector<Appended, 2> unanswered;
-    int disk_waits = 0;
+    int disk_waits = 0;             // its own, and those of earlier appends to the same logs
+    std::vector<ChannelId> behind;  // later appends that wait for this one
     Alarm timeout;
   };
 
+  void wait_for_log_locks(ChannelId channel);
+  void end_disk_wait(Context& context, ChannelId channel, RequestPath& path,
+                     ReplicaManager& replicas);
   void after_append(Context& context, ChannelId channel, RequestPath& path,
                     ReplicaManager& replicas);
   void finish_unacknowledged(Context& context, ChannelId channel, RequestPath& path);
@@ -43,6 +47,7 @@ class ProduceHandler {
 
   std::vector<Operation> operations_;                // by channel
   std::vector<SmallVector<ChannelId, 2>> watchers_;  // by slot
+  std::vector<ChannelId> held_;                      // those whose I/O thread waits for the disk
 };
 
 }  // namespace highwater::broker

@@ -180,6 +180,12 @@ void ReplicaFetcher::apply_records(Context& context, Partition& partition,
   log::DiskWork work;
   for (const Batch& batch : batches) {
     if (batch.leader_epoch > partition.leader_epoch) break;  // KAFKA-18723
+    // An empty log may start in the middle of one of the leader's batches, and then starts again
+    // with that batch (Partition.appendRecordsToFollowerOrFutureReplica).
+    if (batch.base_offset < partition.log.end_offset() &&
+        partition.log.start_offset() == partition.log.end_offset()) {
+      partition.restart_log_at(context, batch.base_offset);
+    }
     if (batch.base_offset != partition.log.end_offset()) {
       remove(partition.id);  // the logs differ in a way that epochs did not show
       return;

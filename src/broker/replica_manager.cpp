@@ -148,6 +148,9 @@ Error ReplicaManager::record_fetch(Context& context, Partition& partition,
     return Error::not_leader_or_follower;  // from a process that has since been replaced
   }
   const bool moved = follower->log_end != offset;
+  // A straggler from an abandoned connection sets the follower back. Its live session may have
+  // this partition dormant, and must wake to put that right.
+  if (offset < follower->log_end) mark_changed(partition);
   follower->record_fetch(offset, replica.epoch, partition.log.end_offset(), context.now());
   if (const auto isr = partition.leadership->expansion(*follower, view(context, partition))) {
     propose(context, partition, *isr);
