@@ -28,10 +28,10 @@ Conclusion weigh(const std::vector<Finding>& findings) {
 
 Audit::Audit(const Charter& charter)
     : brokers_(charter.brokers),
+      voters_(charter.voters),
       servers_(charter.node_count),
       quorum_(*charter.metadata),
       ledger_(charter.node_count, charter.metadata->partitions.size()) {
-  for (const NodeId voter : charter.voters) servers_[raw(voter)].is_voter = true;
   for (const auto& [broker, node] : brokers_) {
     servers_[raw(node)].broker = broker;
     servers_[raw(node)].running = metadata().find(broker)->incarnation;
@@ -82,8 +82,15 @@ void Audit::note(Inquiry& /*inquiry*/, NodeId node, const ProcessEnded& ended) {
   if (registration == nullptr || ended.marker != registration->epoch) suspect(node);
 }
 
-void Audit::note(Inquiry& /*inquiry*/, NodeId node, const PowerLost& lost) {
-  if (lost.wiped && servers_[raw(node)].is_voter) quorum_.note_wiped_voter();
+// A quorum leader counts its own append before it has synced it (KafkaRaftClient.flushLeaderLog).
+// With other voters that is harmless, so a power cut excuses nothing. A sole voter has committed
+// by then, and a power cut in that moment destroys committed metadata as surely as a wipe does.
+void Audit::note(Inquiry& inquiry, NodeId node, const PowerLost& lost) {
+  if (contains(voters_, node)) {
+    const bool lost_only_copy =
+        voters_.size() == 1 && inquiry.evidence.metadata_end(node) < metadata().end_offset;
+    if (lost.wiped || lost_only_copy) quorum_.note_lost_storage();
+  }
   suspect(node);
 }
 

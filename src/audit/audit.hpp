@@ -51,7 +51,6 @@ class Audit {
  private:
   struct Server {
     std::optional<BrokerId> broker;
-    bool is_voter = false;
     std::optional<IncarnationId> running;
     std::vector<PartitionId> partitions;
   };
@@ -70,6 +69,7 @@ class Audit {
   void suspect(NodeId node);
 
   boost::container::flat_map<BrokerId, NodeId> brokers_;
+  std::vector<NodeId> voters_;
   std::vector<Server> servers_;  // by node
   QuorumAudit quorum_;
   std::vector<PartitionAudit> partitions_;

@@ -4,7 +4,7 @@
 
 namespace highwater::audit {
 
-// The brokers' files, which the audit reads for itself, whether or not their process runs.
+// The servers' files, which the audit reads for itself, whether or not their process runs.
 class Evidence {
  public:
   // Null if the broker has no files for the partition.
@@ -13,6 +13,8 @@ class Evidence {
   // Whether that offset of the broker's log would survive a power cut.
   [[nodiscard]] virtual bool is_on_disk(NodeId broker, PartitionId partition,
                                         Offset offset) const = 0;
+  // Where the metadata log of a server that is down ends.
+  [[nodiscard]] virtual MetadataOffset metadata_end(NodeId server) const = 0;
 
  protected:
   Evidence() = default;

@@ -16,10 +16,10 @@ class QuorumAudit {
   // Every entry that any replica has seen committed.
   [[nodiscard]] const MetadataImage& metadata() const { return image_; }
 
-  void note_wiped_voter() { voter_wiped_ = true; }
+  void note_lost_storage() { storage_lost_ = true; }
   // What covers anything that breaks from now on.
   [[nodiscard]] Excuse excuse() const {
-    return voter_wiped_ ? Excuse{Permit::controller_storage} : std::nullopt;
+    return storage_lost_ ? Excuse{Permit::controller_storage} : std::nullopt;
   }
 
   void note(Instant at, NodeId voter, const QuorumRoleChanged& changed, Findings& findings);
@@ -44,7 +44,7 @@ class QuorumAudit {
   MetadataImage image_;
   sim::Fifo<Fingerprint> recent_;
   boost::container::flat_map<QuorumEpoch, NodeId> leaders_;
-  bool voter_wiped_ = false;
+  bool storage_lost_ = false;
   bool diverged_ = false;
 };
 

@@ -162,6 +162,10 @@ const log::StoredLog* Nodes::stored_log(NodeId broker, PartitionId partition) co
   return find<Down>(broker)->disk.logs.find(partition);
 }
 
+MetadataOffset Nodes::metadata_end(NodeId server) const {
+  return find<Down>(server)->disk.metadata.log.end().offset;
+}
+
 bool Nodes::is_on_disk(NodeId broker, PartitionId partition, Offset offset) const {
   const log::StoredLog* stored = stored_log(broker, partition);
   if (stored == nullptr) return false;

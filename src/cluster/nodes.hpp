@@ -60,6 +60,7 @@ class Nodes final : public audit::Evidence {
   [[nodiscard]] const log::StoredLog* stored_log(NodeId broker,
                                                  PartitionId partition) const override;
   [[nodiscard]] bool is_on_disk(NodeId broker, PartitionId partition, Offset offset) const override;
+  [[nodiscard]] MetadataOffset metadata_end(NodeId server) const override;
 
  private:
   // What is left of a node between two processes.
