@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# A folder may include only itself and the folders listed after it.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+status=0
+while read -r folder allowed; do
+  own=${folder#src/}
+  if grep -rn '^#include ".*/' "$folder" | grep -Ev "#include \"($own|${allowed// /|})/"; then
+    echo "$folder may include only: $allowed" >&2
+    status=1
+  fi
+done <<'END'
+sim sim
+src/protocol sim
+src/log sim protocol
+src/controller sim protocol
+src/kraft sim protocol controller
+src/broker sim protocol log kraft
+src/client sim protocol
+src/scenario sim protocol
+src/audit sim protocol log
+src/cluster sim protocol log controller kraft broker client scenario audit
+src/report sim protocol scenario audit cluster
+END
+exit "$status"

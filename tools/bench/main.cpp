@@ -1,0 +1,122 @@
+// Prints results/speed.md.
+#include <fmt/format.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <chrono>
+#include <fstream>
+#include <string>
+#include <vector>
+
+#include "cluster/simulation.hpp"
+#include "scenario/read.hpp"
+#include "tools/bench/event_loops.hpp"
+
+namespace highwater::bench {
+namespace {
+
+constexpr std::int64_t loop_events = 2'000'000;
+constexpr int rounds = 11;
+
+template <class Work>
+double seconds_for(Work work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
+double seconds_per_event(std::uint64_t (*loop)(int, std::int64_t), int pending) {
+  return seconds_for([&] { HW_ASSERT(loop(pending, loop_events) > 0); }) / loop_events;
+}
+
+struct Cost {
+  double seconds = 0;
+  double baseline_events = 0;
+};
+
+// Each round times the baseline right beside the work, so that both meet the same machine.
+template <class Work>
+Cost cost_of(Work work) {
+  std::vector<double> seconds;
+  std::vector<double> ratios;
+  for (int round = 0; round < rounds; ++round) {
+    const double unit = seconds_per_event(run_baseline_loop, 64);
+    seconds.push_back(seconds_for(work));
+    ratios.push_back(seconds.back() / unit);
+  }
+  return {median(seconds), median(ratios)};
+}
+
+double peak_megabytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
+}
+
+std::string processor_name() {
+  std::ifstream info{"/proc/cpuinfo"};
+  for (std::string line; std::getline(info, line);) {
+    if (line.starts_with("model name")) return line.substr(line.find(':') + 2);
+  }
+  return "an unknown processor";
+}
+
+void print_method() {
+  fmt::print(
+      "# Speed\n\n"
+      "Written by `tools/dev bench`, on {} with compiler {}.\n\n"
+      "Costs are in **baseline events**: a time divided by that of one event of a "
+      "`std::priority_queue`\n"
+      "loop with 64 events pending, measured beside it. Each figure is the median of {} rounds.\n",
+      processor_name(), __VERSION__, rounds);
+}
+
+void print_reference() {
+  const scenario::Scenario reference = scenario::load("reference").scenario.value();
+  cluster::Result result;
+  const Cost cost = cost_of([&] { result = cluster::run(reference); });
+  HW_ASSERT(result.ok);
+  const double simulated =
+      std::chrono::duration<double>(result.ended_at.time_since_epoch()).count();
+  fmt::print(
+      "\n## The reference scenario\n\n"
+      "From set-up to verdict, audit on. Memory is the whole process's peak resident size.\n\n"
+      "| Baseline events | Time | Times real time | Events | Memory |\n|---|---|---|---|---|\n"
+      "| {:.0f} | {:.1f} ms | {:.0f} | {} | {:.1f} MB |\n",
+      cost.baseline_events, cost.seconds * 1e3, simulated / cost.seconds, result.events,
+      peak_megabytes());
+}
+
+void print_event_loops() {
+  fmt::print(
+      "\n## The event queue alone\n\nMillion events a second.\n\n"
+      "| Pending | Highwater | `std::priority_queue` | Ratio |\n|---|---|---|---|\n");
+  for (const int pending : {64, 10'000}) {
+    std::vector<double> own;
+    std::vector<double> baseline;
+    for (int round = 0; round < rounds; ++round) {
+      own.push_back(1e-6 / seconds_per_event(run_own_loop, pending));
+      baseline.push_back(1e-6 / seconds_per_event(run_baseline_loop, pending));
+    }
+    fmt::print("| {} | {:.1f} | {:.1f} | {:.2f} |\n", pending, median(own), median(baseline),
+               median(own) / median(baseline));
+  }
+}
+
+}  // namespace
+}  // namespace highwater::bench
+
+int main() try {
+  highwater::bench::print_method();
+  highwater::bench::print_reference();
+  highwater::bench::print_event_loops();
+  return 0;
+} catch (const std::exception& error) {
+  std::fputs(error.what(), stderr);
+  return 1;
+}
