@@ -15,6 +15,8 @@ function(highwater_sources target folder)
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wold-style-cast
     -Wno-missing-field-initializers
     $<$<BOOL:${HIGHWATER_WERROR}>:-Werror>
+    # Clang objects to the insides of libstdc++ 12's stable_sort.
+    $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
     # GCC misreads the inline buffer of Boost's small_vector as the whole of its storage, and
     # takes a unity build's included sources for headers.
     $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overread -Wno-stringop-overflow -Wno-array-bounds

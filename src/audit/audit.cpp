@@ -9,7 +9,10 @@ namespace {
 Conclusion weigh(const std::vector<Finding>& findings) {
   std::set<std::optional<PartitionId>> losing;
   for (const Finding& finding : findings) {
-    if (is_loss(finding)) losing.insert({finding.partition, std::nullopt});
+    // The records of a cluster that never recovers are gone for its clients, whatever its disks
+    // hold.
+    if (is_loss(finding) || finding.kind == FindingKind::stall)
+      losing.insert({finding.partition, std::nullopt});
   }
   Conclusion conclusion;
   for (const Finding& finding : findings) {
@@ -89,12 +92,16 @@ void Audit::note(Inquiry& inquiry, NodeId node, const PowerLost& lost) {
   if (contains(voters_, node)) {
     const bool lost_only_copy =
         voters_.size() == 1 && inquiry.evidence.metadata_end(node) < metadata().end_offset;
-    if (lost.wiped || lost_only_copy) quorum_.note_lost_storage();
+    if (lost.wiped || lost_only_copy) {
+      quorum_.note_lost_storage();
+      servers_[raw(node)].was_suspect = true;
+    }
   }
   suspect(node);
 }
 
 void Audit::suspect(NodeId node) {
+  servers_[raw(node)].was_suspect |= !servers_[raw(node)].partitions.empty();
   for (const PartitionId id : servers_[raw(node)].partitions) partitions_[raw(id)].suspect(node);
 }
 
@@ -120,13 +127,12 @@ void Audit::note(Inquiry& inquiry, NodeId node, const RecordsConsumed& consumed)
 // An entry commits as a whole, so members are checked only when all of it is in.
 bool Audit::note_committed(Inquiry& inquiry, const MetadataEntry& entry) {
   if (!quorum_.note(inquiry.now, entry, findings_)) return false;
-  if (!entry.records) return true;
-  for (const MetadataRecord& record : *entry.records) {
+  for (const MetadataRecord& record : entry.all_records()) {
     if (const auto* changed = std::get_if<PartitionRecord>(&record)) {
       partitions_[raw(changed->partition)].note(inquiry, *changed);
     }
   }
-  for (const MetadataRecord& record : *entry.records) {
+  for (const MetadataRecord& record : entry.all_records()) {
     if (const auto* changed = std::get_if<PartitionRecord>(&record)) {
       partitions_[raw(changed->partition)].check_members(inquiry);
     } else if (const auto* registered = std::get_if<RegisterBrokerRecord>(&record)) {
@@ -152,6 +158,14 @@ void Audit::note_registration(Inquiry& inquiry, BrokerId broker) {
 bool Audit::stayed_within_budget() const {
   return !quorum_.excuse() &&
          std::ranges::none_of(partitions_, &PartitionAudit::ever_exceeded_budget);
+}
+
+std::vector<NodeId> Audit::suspects() const {
+  std::vector<NodeId> nodes;
+  for (std::uint32_t id = 0; id < servers_.size(); ++id) {
+    if (servers_[id].was_suspect) nodes.push_back(NodeId{id});
+  }
+  return nodes;
 }
 
 Conclusion Audit::conclude(Instant now, const Evidence& evidence,

@@ -47,11 +47,14 @@ class Audit {
   // Invariants broken so far. Losses are known only at the end.
   [[nodiscard]] const std::vector<Finding>& findings() const { return findings_.all(); }
   [[nodiscard]] bool stayed_within_budget() const;
+  // The servers that have ever had a suspect replica, or lost committed metadata.
+  [[nodiscard]] std::vector<NodeId> suspects() const;
 
  private:
   struct Server {
     std::optional<BrokerId> broker;
     std::optional<IncarnationId> running;
+    bool was_suspect = false;
     std::vector<PartitionId> partitions;
   };
 

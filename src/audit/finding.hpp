@@ -41,4 +41,10 @@ class Findings {
   return finding.kind == FindingKind::acked_loss || finding.kind == FindingKind::committed_loss;
 }
 
+// Violations before what is permitted, and lost records before what led to them.
+[[nodiscard]] inline bool is_graver(const Finding& one, const Finding& other) {
+  return std::pair{one.permitted_by.has_value(), one.kind} <
+         std::pair{other.permitted_by.has_value(), other.kind};
+}
+
 }  // namespace highwater::audit

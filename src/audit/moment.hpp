@@ -34,6 +34,13 @@ struct Moment {
       what;
 };
 
+// Null unless the moment is an observation of that kind.
+template <class Observed>
+[[nodiscard]] const Observed* fact_in(const Moment& moment) {
+  const auto* fact = std::get_if<Fact>(&moment.what);
+  return fact != nullptr ? std::get_if<Observed>(fact) : nullptr;
+}
+
 using Story = std::vector<Moment>;
 
 }  // namespace highwater::audit

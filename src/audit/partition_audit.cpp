@@ -56,9 +56,20 @@ Offset PartitionAudit::high_watermark_on(NodeId broker) const {
   return found == replicas_.end() ? Offset{} : found->high_watermark;
 }
 
-bool PartitionAudit::exceeds_budget() const {
-  return std::ranges::any_of(replicas_, &Replica::damaged) &&
-         std::ranges::count(replicas_, true, &Replica::suspect) >= min_isr_;
+bool PartitionAudit::would_exceed_budget(std::span<const NodeId> brokers, bool destroys) const {
+  const auto is_damaged = [&](const Replica& each) {
+    return each.damaged || (destroys && contains(brokers, each.node));
+  };
+  const auto is_doubted = [&](const Replica& each) {
+    return each.suspect || contains(brokers, each.node);
+  };
+  return std::ranges::any_of(replicas_, is_damaged) &&
+         std::ranges::count_if(replicas_, is_doubted) >= min_isr_;
+}
+
+bool PartitionAudit::is_suspect(NodeId broker) const {
+  return std::ranges::any_of(
+      replicas_, [broker](const Replica& each) { return each.node == broker && each.suspect; });
 }
 
 void PartitionAudit::suspect(NodeId broker) {

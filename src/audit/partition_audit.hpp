@@ -2,6 +2,7 @@
 
 #include <boost/container/flat_map.hpp>
 #include <memory>
+#include <span>
 
 #include "audit/evidence.hpp"
 #include "audit/ledger.hpp"
@@ -35,7 +36,10 @@ class PartitionAudit {
   [[nodiscard]] Offset high_watermark_on(NodeId broker) const;
 
   // Some data was destroyed and is not yet restored, and min ISR replicas are suspect at once.
-  [[nodiscard]] bool exceeds_budget() const;
+  [[nodiscard]] bool exceeds_budget() const { return would_exceed_budget({}, false); }
+  // If these brokers became suspect too, and perhaps lost data.
+  [[nodiscard]] bool would_exceed_budget(std::span<const NodeId> brokers, bool destroys) const;
+  [[nodiscard]] bool is_suspect(NodeId broker) const;
   [[nodiscard]] bool ever_exceeded_budget() const { return ever_exceeded_budget_; }
 
   void note(Inquiry& inquiry, const PartitionRecord& record);

@@ -1,7 +1,6 @@
 #include "audit/quorum_audit.hpp"
 
 #include <algorithm>
-#include <span>
 #include <utility>
 #include <vector>
 
@@ -43,8 +42,7 @@ bool QuorumAudit::note(Instant at, const MetadataEntry& entry, Findings& finding
 // judged by where it ends.
 void QuorumAudit::apply(Instant at, const MetadataEntry& entry, Findings& findings) {
   std::vector<std::pair<PartitionId, BrokerId>> added;
-  for (const MetadataRecord& record :
-       entry.records ? *entry.records : std::span<const MetadataRecord>{}) {
+  for (const MetadataRecord& record : entry.all_records()) {
     const auto* changed = std::get_if<PartitionRecord>(&record);
     const PartitionState* before = changed != nullptr ? image_.find(changed->partition) : nullptr;
     if (before == nullptr) continue;

@@ -16,11 +16,12 @@ class Storyteller {
  public:
   Storyteller(const Charter& charter, const std::vector<Finding>& findings);
 
-  // Takes a detailed replay's observations, less the metadata entries that were seen before.
+  // Takes a detailed replay's observations.
   void observe(const Observation& observation, const Evidence& evidence);
 
-  // In the order of the findings.
-  [[nodiscard]] std::vector<Story> stories() const;
+  // In the order of the findings. Each is its record's own moments, with those of the run's
+  // `history` that bear on them.
+  [[nodiscard]] std::vector<Story> stories(const Story& history) const;
 
  private:
   struct Thread {
@@ -29,16 +30,14 @@ class Storyteller {
     Story moments;
     std::map<NodeId, Offset> copies;  // where each replica has the record
     bool committed = false;
-    std::optional<Instant> first_seen;
-    Instant last_seen;
   };
 
-  void follow_metadata(const Observation& observation, const MetadataEntry& entry);
   void follow_record(Thread& thread, const Observation& observation, const Evidence& evidence);
   [[nodiscard]] Copies copies_of(const Thread& thread, const Evidence& evidence) const;
-  [[nodiscard]] static Story edit(const Thread& thread);
+  [[nodiscard]] bool bears_on(const Thread& thread, const Moment& moment) const;
+  [[nodiscard]] Story edit(const Thread& thread, const Story& history) const;
 
-  MetadataImage metadata_;
+  std::shared_ptr<const MetadataImage> metadata_;
   boost::container::flat_map<BrokerId, NodeId> brokers_;
   std::vector<Thread> threads_;
   std::multimap<PartitionId, std::size_t> threads_of_;

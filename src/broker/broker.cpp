@@ -101,7 +101,7 @@ void Broker::handle_controller_reply(Context& context, Tag token, std::optional<
 
 void Broker::apply(Context& context, const MetadataEntry& entry) {
   replicas_.metadata().apply(entry);
-  for (const MetadataRecord& record : *entry.records) {
+  for (const MetadataRecord& record : entry.all_records()) {
     if (const auto* changed = std::get_if<PartitionRecord>(&record)) {
       assume_role(context, changed->partition);
     }

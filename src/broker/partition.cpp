@@ -81,10 +81,10 @@ void Partition::restart_log_at(Context& context, Offset offset) {
 // AbstractFetcherThread.getOffsetTruncationState. If this replica never saw the leader's epoch,
 // it cuts back to the end of an earlier one, and the next fetch asks about that (KIP-279).
 void Partition::truncate_diverging(Context& context, const EpochEnd& leaders) {
-  Offset offset = leaders.end;
-  if (const std::optional<EpochEnd> ours = log.end_of(leaders.epoch)) {
-    offset = ours->epoch == leaders.epoch ? std::min(ours->end, leaders.end) : ours->end;
-  }
+  const EpochEnd ours = log.end_of(leaders.epoch).value_or(leaders);
+  const bool knows_epoch = ours.epoch == leaders.epoch;
+  const Offset offset = knows_epoch ? std::min(ours.end, leaders.end) : ours.end;
+  context.observe(DivergenceFound{id, leaders, !knows_epoch});
   truncate_to(context, offset, LogCut::Cause::divergence);
 }
 

@@ -63,13 +63,12 @@ void Chronicle::note(const Observation& observation, const Layout& layout) {
 }
 
 void Chronicle::note_metadata(const Observation& observation, const MetadataEntry& entry) {
-  if (!entry.records) return;
   const auto add_record = [&](const auto& record) {
     add({observation.at, observation.node, record});
   };
   // The change to a broker is the cause of those to its partitions, though Kafka writes it last.
   // Kafka also fences a broker that is already fenced, and registers a retry twice: no news.
-  for (const MetadataRecord& record : *entry.records) {
+  for (const MetadataRecord& record : entry.all_records()) {
     if (const auto* registered = std::get_if<RegisterBrokerRecord>(&record)) {
       const BrokerRegistration* known = brokers_.find(registered->registration.id);
       if (known == nullptr || known->epoch != registered->registration.epoch)
@@ -81,7 +80,7 @@ void Chronicle::note_metadata(const Observation& observation, const MetadataEntr
     }
     brokers_.apply(record);
   }
-  for (const MetadataRecord& record : *entry.records) {
+  for (const MetadataRecord& record : entry.all_records()) {
     const auto* changed = std::get_if<PartitionRecord>(&record);
     if (changed == nullptr) continue;
     std::vector<Change>& history = histories_[raw(changed->partition)];

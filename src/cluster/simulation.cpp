@@ -22,7 +22,7 @@ class StoryListener final : public Listener {
   void tick(const Cluster& cluster) override {
     if (ticked_ != nullptr) ticked_->tick(cluster);
   }
-  [[nodiscard]] std::vector<audit::Story> stories() const { return teller_.stories(); }
+  [[nodiscard]] const audit::Storyteller& teller() const { return teller_; }
 
  private:
   audit::Storyteller teller_;
@@ -58,22 +58,23 @@ void Simulation::add_step(scenario::Step step) {
 void Simulation::run_until(Instant until, Listener* listener) {
   HW_ASSERT(!settling_ && now() <= until &&
             until <= time_zero + cluster_.nodes.blueprint().scenario.duration);
-  play_before(until, listener);
-  cluster_.nodes.world().advance_to(until);
+  cluster_.nodes.world().advance_to(play_before(until, listener, listener != nullptr));
 }
 
 // Within one microsecond: processes that are due to start, then steps, then the world's events.
-void Simulation::play_before(Instant until, Listener* listener) {
+// Returns the time up to which it has played.
+Instant Simulation::play_before(Instant until, Listener* listener, bool may_pause) {
   sim::World<Message>& world = cluster_.nodes.world();
   const bool wants_detail = listener != nullptr && listener->wants_detail();
   for (;;) {
     hand_on_observations(listener);
+    if (may_pause && listener->wants_pause()) until = std::min(until, now() + 1us);
     if (timeline_.is_watching()) timeline_.check_watches(cluster_);
     cluster_.nodes.environment().detailed = wants_detail || timeline_.is_listening();
     const Instant start = cluster_.faults.next_start();
     const Instant outside = std::min(start, timeline_.next_time());
     const Instant inside = world.next_time();
-    if (std::min(inside, outside) >= until) return;
+    if (std::min(inside, outside) >= until) return until;
     if (inside < outside) {
       cluster_.nodes.step();
       if (listener != nullptr && world.event_count() % events_per_tick == 0)
@@ -116,7 +117,8 @@ void Simulation::settle(Listener* listener) {
 
 Result Simulation::finish(Listener* listener) {
   const Instant end = time_zero + cluster_.nodes.blueprint().scenario.duration;
-  run_until(end, listener);
+  HW_ASSERT(!settling_);
+  cluster_.nodes.world().advance_to(play_before(end, listener));
   while (timeline_.next_time() == end) {
     timeline_.play_next(cluster_);
     play_before(end, listener);
@@ -136,6 +138,7 @@ Result Simulation::finish(Listener* listener) {
   result.findings = std::move(conclusion.findings);
   result.near_misses = std::move(conclusion.near_misses);
   result.within_budget = cluster_.audit.stayed_within_budget();
+  result.suspects = cluster_.audit.suspects();
   result.happenings = cluster_.chronicle.happenings();
   inspect_clients(cluster_, result.status);
   timeline_.report(result);
@@ -146,10 +149,12 @@ Result Simulation::finish(Listener* listener) {
 void explain(Result& result, Listener* listener) {
   if (result.findings.empty()) return;
   Simulation replay{*result.scenario};
-  StoryListener teller{{replay.cluster().nodes.blueprint().charter, result.findings}, listener};
-  const std::uint64_t digest = replay.finish(&teller).digest;
+  StoryListener listening{{replay.cluster().nodes.blueprint().charter, result.findings}, listener};
+  const std::uint64_t digest = replay.finish(&listening).digest;
   HW_ASSERT(digest == result.digest);
-  result.stories = teller.stories();
+  audit::Story history;
+  for (const Happening& happening : result.happenings) history.push_back(happening.moment);
+  result.stories = listening.teller().stories(history);
 }
 
 Result run(const scenario::Scenario& scenario) {

@@ -24,6 +24,8 @@ class Listener {
   [[nodiscard]] virtual bool wants_detail() const { return false; }
   // Each metadata entry comes once, from the first replica to see it committed.
   virtual void hear(const Observation& observation, const Cluster& cluster) = 0;
+  // Asked after each event. If so, Simulation::run_until ends with the present microsecond.
+  [[nodiscard]] virtual bool wants_pause() const { return false; }
   // Called every few thousand events. It may throw, to abandon the run.
   virtual void tick(const Cluster& /*cluster*/) {}
 };
@@ -48,7 +50,7 @@ class Simulation {
   Result finish(Listener* listener = nullptr);
 
  private:
-  void play_before(Instant until, Listener* listener);
+  Instant play_before(Instant until, Listener* listener, bool may_pause = false);
   void hand_on_observations(Listener* listener);
   void settle(Listener* listener);
 

@@ -14,6 +14,9 @@ struct Records {
   std::int64_t first = 0;
 
   [[nodiscard]] std::int64_t end() const { return first + count; }
+  [[nodiscard]] bool includes(const Records& other) const {
+    return producer == other.producer && first <= other.first && other.end() <= end();
+  }
   bool operator==(const Records&) const = default;
 };
 

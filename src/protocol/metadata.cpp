@@ -18,9 +18,7 @@ void change_registration(BrokerRegistration& broker, BrokerChangeRecord::Change 
 }  // namespace
 
 void MetadataImage::apply(const MetadataEntry& entry) {
-  if (entry.records) {
-    for (const MetadataRecord& record : *entry.records) apply(record);
-  }
+  for (const MetadataRecord& record : entry.all_records()) apply(record);
   end_offset = entry.end_offset();
 }
 

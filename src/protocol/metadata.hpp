@@ -5,6 +5,7 @@
 #include <boost/container/flat_map.hpp>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -102,6 +103,9 @@ struct MetadataEntry {
   Instant appended_at;
   std::shared_ptr<const std::vector<MetadataRecord>> records;  // none: a no-op or a leader change
 
+  [[nodiscard]] std::span<const MetadataRecord> all_records() const {
+    return records ? std::span{*records} : std::span<const MetadataRecord>{};
+  }
   [[nodiscard]] MetadataOffset end_offset() const {
     return base_offset + (records ? std::ssize(*records) : 1);
   }

@@ -80,6 +80,13 @@ struct HighWatermarkMoved {
   Offset high_watermark;
 };
 
+// A follower was told that its log parts from the leader's.
+struct DivergenceFound {
+  PartitionId partition{};
+  EpochEnd leaders;
+  bool needs_another_round = false;  // it does not know the epoch that the leader named
+};
+
 // Batches left the end of a replica's log.
 struct LogCut {
   enum class Cause : std::uint8_t {
@@ -231,11 +238,11 @@ struct RequestServed {
 
 using Fact =
     std::variant<StepPlayed, SettlingBegan, ProcessStarted, ProcessEnded, PowerLost,
-                 BrokerPhaseChanged, RoleChanged, HighWatermarkMoved, LogCut, LogStartMoved,
-                 IsrProposed, IsrProposalRefused, LatestOffsetAnswered, QuorumRoleChanged,
-                 ControllerActivated, MetadataCommitted, RecordsOffered, RecordsAcked,
-                 RecordsFailed, ClientSawError, ProducerEpochBumped, RecordsConsumed, PositionMoved,
-                 AdminFinished, MessageSent, BatchAppended, RequestServed>;
+                 BrokerPhaseChanged, RoleChanged, HighWatermarkMoved, DivergenceFound, LogCut,
+                 LogStartMoved, IsrProposed, IsrProposalRefused, LatestOffsetAnswered,
+                 QuorumRoleChanged, ControllerActivated, MetadataCommitted, RecordsOffered,
+                 RecordsAcked, RecordsFailed, ClientSawError, ProducerEpochBumped, RecordsConsumed,
+                 PositionMoved, AdminFinished, MessageSent, BatchAppended, RequestServed>;
 
 struct Observation {
   Instant at;

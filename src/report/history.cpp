@@ -31,17 +31,13 @@ struct Line {
   std::size_t place = 0;
 };
 
-template <class Observed>
-const Observed* observed_in(const Happening& happening) {
-  const auto* fact = std::get_if<Fact>(&happening.moment.what);
-  return fact != nullptr ? std::get_if<Observed>(fact) : nullptr;
-}
-
 Weight weight_of(const Happening& happening) {
   const auto& what = happening.moment.what;
-  if (observed_in<StepPlayed>(happening) || observed_in<SettlingBegan>(happening))
+  if (audit::fact_in<StepPlayed>(happening.moment) ||
+      audit::fact_in<SettlingBegan>(happening.moment))
     return Weight::step;
-  if (observed_in<LogCut>(happening) || observed_in<ControllerActivated>(happening))
+  if (audit::fact_in<LogCut>(happening.moment) ||
+      audit::fact_in<ControllerActivated>(happening.moment))
     return Weight::turning_point;
   if (const auto* change = std::get_if<audit::PartitionChanged>(&what)) {
     return change->before->leader != change->record.state->leader ? Weight::turning_point
@@ -51,8 +47,8 @@ Weight weight_of(const Happening& happening) {
     return change->change == BrokerChangeRecord::Change::fenced_by_timeout ? Weight::news
                                                                            : Weight::detail;
   }
-  const bool routine =
-      std::holds_alternative<RegisterBrokerRecord>(what) || observed_in<ProcessStarted>(happening);
+  const bool routine = std::holds_alternative<RegisterBrokerRecord>(what) ||
+                       audit::fact_in<ProcessStarted>(happening.moment);
   return routine ? Weight::detail : Weight::news;
 }
 
@@ -78,7 +74,7 @@ std::optional<Likeness> likeness_of(const Happening& happening) {
   if (const auto* change = std::get_if<audit::PartitionChanged>(&happening.moment.what)) {
     return Likeness{"partition change", kind_of_change(*change)};
   }
-  if (const auto* cut = observed_in<LogCut>(happening)) {
+  if (const auto* cut = audit::fact_in<LogCut>(happening.moment)) {
     if (cut->leader) return Likeness{"replica", "the log is truncated to match the leader's"};
     return Likeness{"replica", cut->cause == LogCut::Cause::wipe
                                    ? "records are lost with the disk"
@@ -92,10 +88,10 @@ std::optional<Likeness> likeness_of(const Happening& happening) {
                                   ? "registered again, after a clean shutdown"
                                   : "registered again, after an unclean shutdown"};
   }
-  if (const auto* seen = observed_in<ClientSawError>(happening)) {
+  if (const auto* seen = audit::fact_in<ClientSawError>(happening.moment)) {
     return Likeness{"client", std::string{tell_error(seen->error)}};
   }
-  if (observed_in<PositionMoved>(happening))
+  if (audit::fact_in<PositionMoved>(happening.moment))
     return Likeness{"partition", "a consumer's position is reset"};
   return std::nullopt;
 }
@@ -140,7 +136,7 @@ std::vector<Line> all_lines(const cluster::Result& result, bool everything) {
   }
   std::ranges::sort(lines, {}, &Line::place);
   // Settling is worth a line only if something comes of it.
-  if (observed_in<SettlingBegan>(result.happenings.back())) lines.pop_back();
+  if (audit::fact_in<SettlingBegan>(result.happenings.back().moment)) lines.pop_back();
   return lines;
 }
 

@@ -162,13 +162,11 @@ bool repeats_a_story(const Result& result, const audit::Finding& finding) {
          });
 }
 
-// Violations before what is permitted, and lost records before what led to them.
 std::vector<std::size_t> by_gravity(const std::vector<audit::Finding>& findings) {
   std::vector<std::size_t> order(findings.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t index) {
-    return std::pair{findings[index].permitted_by.has_value(), findings[index].kind};
-  });
+  std::ranges::stable_sort(order, audit::is_graver,
+                           [&](std::size_t index) { return findings[index]; });
   return order;
 }
 

@@ -53,6 +53,12 @@ class TraceFields {
     return about("high_watermark", fact.partition,
                  {{"offset", fact.high_watermark.value}, {"leads", fact.leads}});
   }
+  Json operator()(const DivergenceFound& fact) const {
+    return about("divergence", fact.partition,
+                 {{"leader_epoch", raw(fact.leaders.epoch)},
+                  {"end", fact.leaders.end.value},
+                  {"needs_another_round", fact.needs_another_round}});
+  }
   Json operator()(const LogCut& fact) const {
     return about(
         "log_cut", fact.partition,
@@ -98,7 +104,7 @@ class TraceFields {
     return {{"event", "metadata_committed"},
             {"offset", entry.base_offset.value},
             {"epoch", raw(entry.epoch)},
-            {"records", entry.records ? json_array(*entry.records, record) : Json::array()}};
+            {"records", json_array(entry.all_records(), record)}};
   }
   Json operator()(const RegisterBrokerRecord& record) const {
     return {{"type", "register"},
