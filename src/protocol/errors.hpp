@@ -42,11 +42,11 @@ enum class Error : std::int16_t {
   broker_id_not_registered = 102,
   ineligible_replica = 107,
 
-  delivery_timeout = -2,     // delivery.timeout.ms ran out
-  max_block_timeout = -3,    // max.block.ms ran out, waiting for metadata or memory
-  record_too_large = -4,     // above max.request.size or buffer.memory
-  producer_closed = -5,      // the producer ended with the record unanswered
-  log_truncation = -6,       // LogTruncationException
+  delivery_timeout = -2,   // delivery.timeout.ms ran out
+  max_block_timeout = -3,  // max.block.ms ran out, waiting for metadata or memory
+  record_too_large = -4,   // above max.request.size or buffer.memory
+  producer_closed = -5,    // the producer ended with the record unanswered
+  log_truncation = -6,     // LogTruncationException
   no_offset_for_partition = -7,
 };
 
