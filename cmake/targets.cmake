@@ -23,6 +23,18 @@ function(highwater_sources target folder)
                              -Wno-maybe-uninitialized -Wno-subobject-linkage>)
 endfunction()
 
+# The hot path is many short functions across layers, so GCC's optimised programs are linked with
+# link-time optimisation. The objects also hold ordinary code, which lets the tests link quickly.
+set(highwater_lto "$<AND:$<BOOL:${HIGHWATER_LTO}>,$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>")
+
+function(highwater_program name folder)
+  add_executable(${name})
+  highwater_sources(${name} ${folder})
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  target_link_options(${name} PRIVATE $<${highwater_lto}:-flto=auto -O3 -w>)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endfunction()
+
 # One layer of the architecture. The remaining arguments go to target_link_libraries.
 function(highwater_layer name folder)
   add_library(highwater_${name} STATIC)
@@ -31,4 +43,7 @@ function(highwater_layer name folder)
   target_include_directories(highwater_${name} PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
   target_link_libraries(highwater_${name} ${ARGN})
+  if(NOT name MATCHES "scenario|explore|report")
+    target_compile_options(highwater_${name} PRIVATE $<${highwater_lto}:-O3 -flto -ffat-lto-objects>)
+  endif()
 endfunction()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -12,29 +13,33 @@ namespace highwater::sim {
 // The clock and what is still to happen. Events of one instant leave in the order they came.
 //
 // A 4-ary heap of 16-byte keys: siblings share a cache line, one integer comparison orders two
-// keys, and the events themselves never move.
+// keys, and the events themselves never move. Most events are messages that fall due before any of
+// the timers in the heap. Those few wait in a short sorted list in front of it, and never enter it.
 template <class Event>
 class EventQueue {
  public:
   [[nodiscard]] Instant now() const { return now_; }
-  [[nodiscard]] Instant next_time() const { return heap_.empty() ? never : time_of(heap_[0]); }
-  [[nodiscard]] std::size_t size() const { return heap_.size(); }
+  [[nodiscard]] Instant next_time() const {
+    if (soon_count_ > 0) return time_of(soon_[soon_count_ - 1]);
+    return heap_.empty() ? never : time_of(heap_[0]);
+  }
+  [[nodiscard]] std::size_t size() const { return heap_.size() + soon_count_; }
 
   void schedule(Instant at, const Event& event) {
     const std::uint32_t slot = events_.add(event);
     HW_ASSERT(at >= now_ && slot <= slot_mask);
     const Key key = Key{static_cast<std::uint64_t>(at.time_since_epoch().count())} << time_shift |
                     Key{sequence_++} << slot_bits | slot;
-    heap_.push_back(key);
-    sift_up(heap_.size() - 1, key);
+    if (heap_.empty() || key < heap_[0]) {
+      add_soon(key);
+    } else {
+      push_heap(key);
+    }
   }
 
   // Takes the earliest event and moves the clock to it.
   Event pop() {
-    const Key top = heap_.front();
-    const Key last = heap_.back();
-    heap_.pop_back();
-    if (!heap_.empty()) sift_down(last);
+    const Key top = soon_count_ > 0 ? soon_[--soon_count_] : pop_heap();
     now_ = time_of(top);
     const auto slot = static_cast<std::uint32_t>(top) & slot_mask;
     events_.free(slot);
@@ -56,6 +61,31 @@ class EventQueue {
 
   static Instant time_of(Key key) {
     return Instant{Duration{static_cast<std::int64_t>(key >> time_shift)}};
+  }
+
+  void add_soon(Key key) {
+    if (soon_count_ == soon_.size()) {
+      for (const Key each : soon_) push_heap(each);
+      push_heap(key);
+      soon_count_ = 0;
+      return;
+    }
+    std::size_t hole = soon_count_++;
+    for (; hole > 0 && soon_[hole - 1] < key; --hole) soon_[hole] = soon_[hole - 1];
+    soon_[hole] = key;
+  }
+
+  void push_heap(Key key) {
+    heap_.emplace_back();
+    sift_up(heap_.size() - 1, key);
+  }
+
+  Key pop_heap() {
+    const Key top = heap_.front();
+    const Key last = heap_.back();
+    heap_.pop_back();
+    if (!heap_.empty()) sift_down(last);
+    return top;
   }
 
   void sift_up(std::size_t hole, Key key) {
@@ -94,6 +124,9 @@ class EventQueue {
     return least;
   }
 
+  // Latest first. Invariant: each is earlier than all of the heap.
+  std::array<Key, 16> soon_{};
+  std::size_t soon_count_ = 0;
   std::vector<Key> heap_;
   Slab<Event> events_;
   Instant now_;

@@ -26,7 +26,8 @@ class Fifo {
   auto end() { return items_.end(); }
   [[nodiscard]] auto end() const { return items_.end(); }
 
-  void push_back(T item) { items_.push_back(std::move(item)); }
+  void push_back(const T& item) { items_.push_back(item); }
+  void push_back(T&& item) { items_.push_back(std::move(item)); }
   void pop_back() { items_.pop_back(); }
 
   T pop_front() {

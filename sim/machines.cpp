@@ -58,25 +58,25 @@ void Machines::set_timer(NodeId node, Instant at, Tag tag) {
 
 std::optional<SocketInput> Machines::play_event() {
   const Event event = agenda_.pop();
-  std::optional<SocketInput> input;
-  switch (event.type) {
-    case Event::Type::input: input = hand_over(event); break;
-    case Event::Type::arrival:
-    case Event::Type::readable: input = network_.handle(agenda_, event); break;
-    case Event::Type::disk_done:
-    case Event::Type::writeback: machines_[event.subject].disk.handle(agenda_, event); break;
-  }
-  record(event, input ? input->parcel : Parcel{});
+  std::optional<SocketInput> input = dispatch(event);
+  record(event, input ? input->parcel.kind : MessageKind{}, input ? input->parcel.bytes : 0);
   return input;
 }
 
-void Machines::record(const Event& event, const Parcel& parcel) {
-  const std::uint64_t what = std::uint64_t{event.subject} << 32U |
-                             std::uint64_t{raw(event.type)} << 24U |
-                             std::uint64_t{event.tag.owner} << 16U |
-                             std::uint64_t{event.tag.kind} << 8U | raw(parcel.kind);
+std::optional<SocketInput> Machines::dispatch(const Event& event) {
+  if (event.type == Event::Type::input) return hand_over(event);
+  if (event.type == Event::Type::arrival || event.type == Event::Type::readable)
+    return network_.handle(agenda_, event);
+  machines_[event.subject].disk.handle(agenda_, event);
+  return std::nullopt;
+}
+
+void Machines::record(const Event& event, MessageKind kind, Bytes bytes) {
+  const std::uint64_t what =
+      std::uint64_t{event.subject} << 32U | std::uint64_t{raw(event.type)} << 24U |
+      std::uint64_t{event.tag.owner} << 16U | std::uint64_t{event.tag.kind} << 8U | raw(kind);
   const auto when = static_cast<std::uint64_t>(now().time_since_epoch().count());
-  add_to_digest(scramble(what) ^ when ^ static_cast<std::uint64_t>(parcel.bytes) << 40U);
+  add_to_digest(what * 0x9e3779b97f4a7c15U ^ when ^ static_cast<std::uint64_t>(bytes) << 40U);
   ++event_count_;
 }
 

@@ -63,9 +63,10 @@ class Machines {
     std::vector<Event> held;  // inputs that came due during the pause
   };
 
+  std::optional<SocketInput> dispatch(const Event& event);
   std::optional<SocketInput> hand_over(const Event& event);
   void forget_process(NodeId node);
-  void record(const Event& event, const Parcel& parcel);
+  void record(const Event& event, MessageKind kind, Bytes bytes);
 
   Random random_;
   Agenda agenda_;

@@ -174,13 +174,6 @@ std::optional<SocketInput> Network::handle(Agenda& agenda, const Event& event) {
   return has_input(end) ? std::optional{read(agenda, end)} : std::nullopt;
 }
 
-bool Network::has_input(End end) {
-  const Socket& reader = socket(end);
-  if (reader.state != Socket::State::open || hosts_[raw(reader.route.from)].paused) return false;
-  if (reader.has_written()) return true;
-  return !reader.muted && (socket(end.other()).arrived > 0 || reader.was_reset);
-}
-
 void Network::schedule_readable(Agenda& agenda, End end) {
   if (socket(end).readable_scheduled || !has_input(end)) return;
   socket(end).readable_scheduled = true;

@@ -70,7 +70,7 @@ class Network {
   // Handles an Event::Type::arrival or Event::Type::readable.
   std::optional<SocketInput> handle(Agenda& agenda, const Event& event);
 
-  // Slots of parcels that will never be delivered. The caller empties it.
+  // Slots of parcels that nobody will read any more. The caller empties it.
   std::vector<std::uint32_t>& discarded() { return discarded_; }
   [[nodiscard]] std::size_t connection_count() const { return connections_.size(); }
 
@@ -145,7 +145,13 @@ class Network {
   void bounce(Agenda& agenda, End from);
   void deliver_reset(Agenda& agenda, End to);
 
-  [[nodiscard]] bool has_input(End end);
+  [[nodiscard]] bool has_input(End end) const {
+    const auto& sockets = connections_[end.slot].sockets;
+    const Socket& reader = sockets[end.side];
+    const bool has_news = sockets[end.other().side].arrived > 0 || reader.was_reset;
+    return ((has_news && !reader.muted) || reader.has_written()) &&
+           reader.state == Socket::State::open && !hosts_[raw(reader.route.from)].paused;
+  }
   void schedule_readable(Agenda& agenda, End end);
   SocketInput read(Agenda& agenda, End end);
 

@@ -7,7 +7,7 @@
 namespace highwater::sim {
 
 // Values addressed by a small slot number that stays valid until it is freed.
-template <class T>
+template <class T, class Storage = std::vector<T>>
 class Slab {
  public:
   template <class Value>
@@ -33,7 +33,7 @@ class Slab {
   [[nodiscard]] std::size_t size() const { return values_.size() - free_.size(); }
 
  private:
-  std::vector<T> values_;
+  Storage values_;
   std::vector<std::uint32_t> free_;
 };
 

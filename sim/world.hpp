@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <utility>
 
@@ -33,10 +34,8 @@ class World : public Machines {
     if (!played) return std::nullopt;
     Input<Payload> input{played->node, played->cause, played->tag, played->connection};
     if (input.cause == Cause::message) {
-      // The receiver will send in its turn, which may move the slab.
-      delivered_ = std::move(payloads_[played->parcel.slot]);
-      payloads_.free(played->parcel.slot);
-      input.message = &delivered_;
+      input.message = &payloads_[played->parcel.slot];
+      network().discarded().push_back(played->parcel.slot);  // once the receiver has had it
     }
     return input;
   }
@@ -52,8 +51,7 @@ class World : public Machines {
     network().discarded().clear();
   }
 
-  Slab<Payload> payloads_;
-  Payload delivered_{};
+  Slab<Payload, std::deque<Payload>> payloads_;  // which stay in place while a receiver sends
 };
 
 }  // namespace highwater::sim

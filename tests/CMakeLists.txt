@@ -13,6 +13,7 @@ function(highwater_test folder)
   target_compile_options(test_${folder} PRIVATE -O0)
   target_compile_definitions(test_${folder} PRIVATE HIGHWATER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(test_${folder} PRIVATE highwater_test_main ${ARGN})
+  target_link_options(test_${folder} PRIVATE $<${highwater_lto}:-fno-lto>)
   add_test(NAME ${folder} COMMAND test_${folder})
 endfunction()
 

@@ -10,6 +10,11 @@ Offset readable_end(const Partition& partition, bool is_follower) {
   return is_follower ? partition.log.end_offset() : partition.log.high_watermark();
 }
 
+// As much as a fetch would get: at least one batch, and beyond that no more than `limit`.
+Bytes bytes_between(const log::StoredLog& stored, Offset from, Offset to, Bytes limit) {
+  return std::min(stored.position_of(to) - stored.position_of(from), std::max(limit, Bytes{1}));
+}
+
 Tag max_wait_tag(ChannelId channel) {
   return tag(Owner::fetch_handler, 0, channel);
 }
@@ -129,9 +134,10 @@ bool FetchHandler::read(ChannelId channel, ReplicaManager& replicas) {
     entry.high_watermark = partition->log.high_watermark();
     const Offset end = readable_end(*partition, session.replica.has_value());
     if (!entry.check.passed() || end <= entry.request.offset) continue;
-    const log::StoredLog& stored = partition->log.stored();
-    const Bytes bytes = stored.position_of(end) - stored.position_of(entry.request.offset);
-    available += std::min(bytes, std::max(session.partition_max_bytes, Bytes{1}));
+    available += session.min_bytes > 1
+                     ? bytes_between(partition->log.stored(), entry.request.offset, end,
+                                     session.partition_max_bytes)
+                     : 1;
   }
   return failed || available >= session.min_bytes;
 }
@@ -162,7 +168,9 @@ void FetchHandler::answer(Context& context, ChannelId channel, RequestPath& path
                           ReplicaManager& replicas) {
   Session& session = sessions_[channel];
   session.max_wait.clear();
-  Reply reply{.response = {.to_replica = session.replica.has_value()}};
+  Message message{std::in_place_type<FetchResponse>};
+  Reply reply{std::get<FetchResponse>(message)};
+  reply.response.to_replica = session.replica.has_value();
   // Partitions that got records go to the back, so that none starves when the response is full.
   SmallVector<PartitionId, 8> served;
   std::size_t kept = 0;
@@ -178,7 +186,7 @@ void FetchHandler::answer(Context& context, ChannelId channel, RequestPath& path
   }
   session.awake.resize(kept);
   session.awake.insert(session.awake.end(), served.begin(), served.end());
-  path.respond(context, channel, std::move(reply.response), reply.cold_bytes);
+  path.respond(context, channel, std::move(message), reply.cold_bytes);
 }
 
 // Returns whether the partition got records.

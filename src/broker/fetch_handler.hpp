@@ -47,7 +47,7 @@ class FetchHandler {
     Alarm max_wait;  // set while a fetch is parked
   };
   struct Reply {
-    FetchResponse response;
+    FetchResponse& response;
     Bytes bytes = 0;
     Bytes cold_bytes = 0;
   };

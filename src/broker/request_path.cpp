@@ -144,9 +144,10 @@ void RequestPath::respond(Context& context, ChannelId id, Message&& response, By
 
 void RequestPath::write_response(Context& context, ChannelId id, Message&& response) {
   const Channel& channel = channels_[id];
-  const Instant sent = occupy_network_thread(context.now(), channel, wire_size(response));
+  const Bytes bytes = wire_size(response);
+  const Instant sent = occupy_network_thread(context.now(), channel, bytes);
   const ConnectionId connection = *channel.connection;
-  if (context.send(connection, std::move(response), sent - context.now()) &&
+  if (context.send_sized(connection, std::move(response), bytes, sent - context.now()) &&
       context.await_written(connection)) {
     context.unmute(connection);
   }

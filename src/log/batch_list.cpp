@@ -9,6 +9,8 @@ std::size_t BatchList::find(Offset offset) const {
   const auto ends_after = [&](std::size_t index) {
     return (*this)[index].batch.end_offset() > offset;
   };
+  if (empty() || back().batch.end_offset() <= offset) return size();
+  if (back().batch.base_offset <= offset) return size() - 1;
   std::size_t low = 0;
   std::size_t high = size();
   for (std::size_t stride = 1; stride <= high; stride *= 2) {

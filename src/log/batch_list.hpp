@@ -26,7 +26,9 @@ class BatchList {
     return (*sealed_[index / chunk_size])[index % chunk_size];
   }
   [[nodiscard]] const StoredBatch& front() const { return (*this)[0]; }
-  [[nodiscard]] const StoredBatch& back() const { return (*this)[size() - 1]; }
+  [[nodiscard]] const StoredBatch& back() const {
+    return tail_.empty() ? sealed_.back()->back() : tail_.back();
+  }
 
   // The first batch that ends after `offset`, or size() if there is none.
   [[nodiscard]] std::size_t find(Offset offset) const;

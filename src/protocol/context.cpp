@@ -8,9 +8,8 @@ std::optional<NodeId> Context::address_of(BrokerId broker) const {
   return entry->second;
 }
 
-bool Context::send(ConnectionId connection, Message&& message, Duration after) {
+bool Context::send_sized(ConnectionId connection, Message&& message, Bytes bytes, Duration after) {
   const Api api = api_of(message);
-  const Bytes bytes = wire_size(message);
   if (wants_detail()) {
     if (const auto peer = network().peer(connection)) {
       observe(MessageSent{*peer, api, is_request(message), bytes});

@@ -92,7 +92,12 @@ class Context {
   }
   // `after` is processor time that passes before the message leaves. If the peer has reset the
   // connection, the message is dropped, this returns false, and Cause::disconnected follows.
-  bool send(ConnectionId connection, Message&& message, Duration after = {});
+  bool send(ConnectionId connection, Message&& message, Duration after = {}) {
+    const Bytes bytes = wire_size(message);
+    return send_sized(connection, std::move(message), bytes, after);
+  }
+  // For a sender that has the message's wire_size already.
+  bool send_sized(ConnectionId connection, Message&& message, Bytes bytes, Duration after);
   bool await_written(ConnectionId connection) { return network().await_written(connection); }
   // No further input comes from the connection.
   void close(ConnectionId connection) { network().close(agenda(), connection); }
