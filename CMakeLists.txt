@@ -3,6 +3,7 @@ project(highwater VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "A deterministic simulator of an Apache Kafka cluster")
 
 option(HIGHWATER_TESTS "Build the tests" ON)
+option(HIGHWATER_LTO "Use link-time optimisation in GCC release builds" ON)
 option(HIGHWATER_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -36,8 +37,9 @@ highwater_embed_scenarios(highwater_scenario)
 highwater_layer(audit src/audit PUBLIC highwater::log)
 highwater_layer(cluster src/cluster
                 PUBLIC highwater::broker highwater::client highwater::scenario highwater::audit)
+highwater_layer(explore src/explore PUBLIC highwater::cluster Threads::Threads)
 highwater_layer(report src/report
-                PUBLIC highwater::cluster PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+                PUBLIC highwater::explore PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
 add_subdirectory(tools)
 

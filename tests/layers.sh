@@ -21,6 +21,7 @@ src/client sim protocol
 src/scenario sim protocol
 src/audit sim protocol log
 src/cluster sim protocol log controller kraft broker client scenario audit
-src/report sim protocol scenario audit cluster
+src/explore sim protocol scenario audit cluster
+src/report sim protocol scenario audit cluster explore
 END
 exit "$status"

@@ -1,10 +1,4 @@
-add_executable(highwater)
-highwater_sources(highwater tools/cli)
+highwater_program(highwater tools/cli highwater::report CLI11::CLI11 fmt::fmt)
 target_compile_definitions(highwater PRIVATE HIGHWATER_VERSION="${PROJECT_VERSION}")
-target_link_libraries(highwater PRIVATE highwater::report CLI11::CLI11 fmt::fmt)
-set_target_properties(highwater PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-add_executable(highwater_bench)
-highwater_sources(highwater_bench tools/bench)
-target_link_libraries(highwater_bench PRIVATE highwater::cluster fmt::fmt)
-set_target_properties(highwater_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+highwater_program(highwater_bench tools/bench highwater::explore fmt::fmt)

@@ -148,6 +148,10 @@ class ResultWriter {
         return Json{{"at_ms", json_of(moment.at)},
                     {"text", Narrator{*result_}.tell(moment, result_->findings[index])}};
       });
+      if (const std::optional<std::string> settings = tell_settings(*result_, index)) {
+        json[index]["story"].push_back(
+            {{"at_ms", json_of(result_->stories[index].back().at)}, {"text", *settings}});
+      }
     }
     return json;
   }

@@ -49,6 +49,10 @@ class Narrator {
 // As an application meets it: a timeout within the client has no Kafka error code.
 [[nodiscard]] std::string_view tell_error(Error error);
 
+// The settings that bear on the story of that finding, if it is about a partition.
+[[nodiscard]] std::optional<std::string> tell_settings(const cluster::Result& result,
+                                                       std::size_t index);
+
 // Why the promise allows it, or that it does not.
 [[nodiscard]] std::string_view tell_excuse(audit::Excuse excuse);
 

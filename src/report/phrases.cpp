@@ -65,6 +65,17 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
+std::string shell_word(const std::string& text) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 ||
+           std::string_view{"-_./=:,+@%"}.find(static_cast<char>(c)) != std::string_view::npos;
+  };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return text;
+  std::string quoted = "'";
+  for (const char c : text) quoted += c == '\'' ? std::string{R"('\'')"} : std::string{c};
+  return quoted + "'";
+}
+
 std::string wrapped(std::string_view text, std::size_t indent) {
   constexpr std::size_t width = 100;
   std::string lines;

@@ -26,6 +26,8 @@ namespace highwater::report {
 [[nodiscard]] std::string enumerated(std::span<const std::string> items, std::size_t most = 4);
 // A user's text on one line, with nothing that a terminal would act on.
 [[nodiscard]] std::string printable(std::string_view text);
+// As a POSIX shell must be given it.
+[[nodiscard]] std::string shell_word(const std::string& text);
 
 // Breaks at spaces. Lines after the first start with `indent` spaces, and the first is taken to.
 [[nodiscard]] std::string wrapped(std::string_view text, std::size_t indent);

@@ -182,6 +182,8 @@ std::string story_text(const Result& result, std::size_t index) {
   for (const audit::Moment& moment : result.stories[index]) {
     text += timed_line(moment.at, narrator.tell(moment, result.findings[index]));
   }
+  if (const auto settings = tell_settings(result, index))
+    text += "  " + wrapped(*settings, 4) + "\n";
   return text;
 }
 

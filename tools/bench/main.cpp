@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "cluster/simulation.hpp"
+#include "explore/campaign.hpp"
 #include "scenario/read.hpp"
 #include "tools/bench/event_loops.hpp"
 
@@ -92,6 +93,51 @@ void print_reference() {
       peak_megabytes());
 }
 
+// Ten campaigns, so that the figure does not hang on one draw of clusters.
+void print_fuzzing() {
+  constexpr std::int64_t runs = 192;
+  explore::Plan plan{.goal = {.violations_only = true}, .forks = false};
+  explore::Tally tally;
+  std::vector<double> speedups;
+  double seconds = 0;
+  double baseline_events = 0;
+  for (plan.seed = 1; plan.seed <= 10; ++plan.seed) {
+    const double unit = seconds_per_event(run_baseline_loop, 64);
+    const double one_core =
+        seconds_for([&] { tally += run_campaign(plan, {.runs = runs, .keep_going = true}).tally; });
+    seconds += one_core;
+    baseline_events += one_core / unit;
+  }
+  plan.forks = true;
+  for (plan.seed = 1; plan.seed <= 3; ++plan.seed) {
+    const auto time_with = [&](int jobs) {
+      return seconds_for([&] {
+        HW_ASSERT(
+            run_campaign(plan, {.runs = 8 * runs, .keep_going = true, .jobs = jobs}).tally.runs >
+            0);
+      });
+    };
+    const double one_core = time_with(1);
+    speedups.push_back(one_core / time_with(2));
+  }
+  std::int64_t faults = 0;
+  for (const auto& [name, kind] : explore::fault_kind_names)
+    faults += is_harmful(kind) ? tally.faults.at(raw(kind)) : 0;
+  const auto mean = [&](auto total) {
+    return static_cast<double>(total) / static_cast<double>(tally.runs);
+  };
+  fmt::print(
+      "\n## A fuzz run\n\n"
+      "The mean of {} runs on drawn clusters, each played from time 0, on one core. The last "
+      "column is\n"
+      "the rate of a whole campaign with two jobs over its rate with one, the median of three.\n\n"
+      "| Baseline events | Runs a second | Simulated | Faults | Acknowledged records | Two cores "
+      "|\n|---|---|---|---|---|---|\n"
+      "| {:.0f} | {:.0f} | {:.1f} s | {:.1f} | {:.0f} | {:.2f} |\n",
+      tally.runs, mean(baseline_events), 1 / mean(seconds), mean(tally.simulated_ms) / 1e3,
+      mean(faults), mean(tally.acked), median(speedups));
+}
+
 void print_event_loops() {
   fmt::print(
       "\n## The event queue alone\n\nMillion events a second.\n\n"
@@ -115,6 +161,7 @@ int main() try {
   highwater::bench::print_method();
   highwater::bench::print_reference();
   highwater::bench::print_event_loops();
+  highwater::bench::print_fuzzing();
   return 0;
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);

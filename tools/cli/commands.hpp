@@ -24,6 +24,37 @@ struct ValidateArguments {
   bool resolved = false;
 };
 
+struct FuzzArguments {
+  std::optional<std::string> scenario;
+  scenario::Overrides overrides;  // its seed is the campaign's
+  std::optional<std::string> runs;
+  std::optional<std::string> time;
+  std::optional<std::string> jobs;
+  std::optional<std::string> find;
+  std::optional<std::string> shard;
+  std::optional<std::string> out;
+  std::vector<std::string> faults;
+  bool any_faults = false;
+  bool keep_going = false;
+  bool json = false;
+};
+
+struct ShrinkArguments {
+  std::string scenario;
+  scenario::Overrides overrides;
+  std::optional<std::string> find;
+  std::optional<std::string> out;
+};
+
+struct MergeArguments {
+  std::vector<std::string> folders;
+  std::optional<std::string> out;
+  bool json = false;
+};
+
+Exit fuzz_command(const FuzzArguments& arguments);
+Exit shrink_command(const ShrinkArguments& arguments);
+Exit merge_command(const MergeArguments& arguments);
 Exit run_command(const RunArguments& arguments);
 Exit validate_command(const ValidateArguments& arguments);
 Exit list_command();
@@ -34,8 +65,5 @@ scenario::Reading load_aloud(const std::string& source, const scenario::Override
 
 // The warnings that could change a verdict.
 [[nodiscard]] std::vector<std::string> caveats_in(const scenario::Reading& reading);
-
-// As a POSIX shell must be given it.
-[[nodiscard]] std::string shell_word(const std::string& text);
 
 }  // namespace highwater::cli

@@ -14,11 +14,20 @@ using Command = std::function<Exit()>;
 constexpr const char* scenario_help =
     "A file, - for standard input, or the name of a built-in scenario";
 
+constexpr const char* find_help = "Only `violation`, or one kind of finding such as `duplicate`";
+constexpr const char* out_help = "The folder for findings; by default, findings";
+
 template <class Store>
 CLI::Option* add_text_option(CLI::App& app, const std::string& name, Store& store,
                              const std::string& help) {
   return app.add_option_function<std::string>(
       name, [&store](const std::string& text) { store = text; }, help);
+}
+
+template <class Arguments>
+void choose_when_named(CLI::App& app, Command& command, Exit (*perform)(const Arguments&),
+                       std::shared_ptr<Arguments> arguments) {
+  app.callback([=, &command] { command = [=] { return perform(*arguments); }; });
 }
 
 void add_overrides(CLI::App& app, scenario::Overrides& overrides) {
@@ -47,8 +56,7 @@ void add_run(CLI::App& app, Command& command) {
   add_text_option(run, "--trace", arguments->trace,
                   "Writes every observation to a file, as JSON Lines")
       ->type_name("FILE");
-  run.callback(
-      [&command, arguments] { command = [arguments] { return run_command(*arguments); }; });
+  choose_when_named(run, command, run_command, arguments);
 }
 
 void add_validate(CLI::App& app, Command& command) {
@@ -57,8 +65,59 @@ void add_validate(CLI::App& app, Command& command) {
   validate.add_option("scenarios", arguments->scenarios, scenario_help)->required()->take_all();
   add_overrides(validate, arguments->overrides);
   validate.add_flag("--resolved", arguments->resolved, "Prints each with every default filled in");
-  validate.callback(
-      [&command, arguments] { command = [arguments] { return validate_command(*arguments); }; });
+  choose_when_named(validate, command, validate_command, arguments);
+}
+
+void add_fuzz(CLI::App& app, Command& command) {
+  const auto arguments = std::make_shared<FuzzArguments>();
+  CLI::App& fuzz = *app.add_subcommand(
+      "fuzz", "Searches for faults that lose records, in a scenario or in random clusters");
+  add_text_option(fuzz, "scenario", arguments->scenario, scenario_help);
+  add_text_option(fuzz, "--runs", arguments->runs, "Stops after that many runs")->type_name("N");
+  add_text_option(fuzz, "--time", arguments->time,
+                  "Stops after that long; 20s if there is no --runs")
+      ->type_name("DURATION");
+  add_text_option(fuzz, "--jobs", arguments->jobs, "Threads; by default, one for each core")
+      ->type_name("N");
+  add_overrides(fuzz, arguments->overrides);
+  fuzz.get_option("--seed")->description("The campaign's seed; by default 1");
+  fuzz.add_option("--faults", arguments->faults,
+                  "Only these timeline actions; `unclean` forces unclean elections")
+      ->type_name("A,B")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->take_all();
+  add_text_option(fuzz, "--find", arguments->find, find_help)->type_name("KIND");
+  fuzz.add_flag("--any-faults", arguments->any_faults,
+                "Also reports losses beyond the fault budget");
+  fuzz.add_flag("--keep-going", arguments->keep_going, "Goes on after the first finding");
+  add_text_option(fuzz, "--shard", arguments->shard,
+                  "Plays only this share of the campaign, for `merge`")
+      ->type_name("K/N");
+  add_text_option(fuzz, "--out", arguments->out, out_help)->type_name("DIR");
+  fuzz.add_flag("--json", arguments->json, "Prints the summary as JSON");
+  choose_when_named(fuzz, command, fuzz_command, arguments);
+}
+
+void add_shrink(CLI::App& app, Command& command) {
+  const auto arguments = std::make_shared<ShrinkArguments>();
+  CLI::App& shrink = *app.add_subcommand(
+      "shrink", "Prints the smallest scenario that still shows this one's finding");
+  shrink.add_option("scenario", arguments->scenario, scenario_help)->required();
+  add_overrides(shrink, arguments->overrides);
+  add_text_option(shrink, "--find", arguments->find, find_help)->type_name("KIND");
+  add_text_option(shrink, "--out", arguments->out, "Writes it to a file instead")
+      ->type_name("FILE");
+  choose_when_named(shrink, command, shrink_command, arguments);
+}
+
+void add_merge(CLI::App& app, Command& command) {
+  const auto arguments = std::make_shared<MergeArguments>();
+  CLI::App& merge = *app.add_subcommand("merge", "Joins the shards of a fuzzing campaign");
+  merge.add_option("folders", arguments->folders, "Where the shards were written")->required();
+  add_text_option(merge, "--out", arguments->out, out_help)->type_name("DIR");
+  merge.add_flag("--json", arguments->json, "Prints the summary as JSON");
+  choose_when_named(merge, command, merge_command, arguments);
 }
 
 // CLI11 names a word that it did not expect, but not the one that was meant.
@@ -92,6 +151,9 @@ Exit dispatch(int argc, const char* const* argv) {
     return Exit::bad_input;
   };
   add_run(app, command);
+  add_fuzz(app, command);
+  add_shrink(app, command);
+  add_merge(app, command);
   add_validate(app, command);
   app.add_subcommand("list", "Lists the built-in scenarios")->callback([&] {
     command = list_command;

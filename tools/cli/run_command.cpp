@@ -42,11 +42,13 @@ class RunListener final : public cluster::Listener {
 std::string command_to_reproduce(const RunArguments& arguments, std::uint64_t seed) {
   const scenario::Overrides& overrides = arguments.overrides;
   std::string command =
-      fmt::format("highwater run {} --seed {}", shell_word(arguments.scenario), seed);
-  if (overrides.kafka) command += " --kafka " + shell_word(*overrides.kafka);
-  for (const std::string& fix : overrides.without) command += " --without " + shell_word(fix);
-  for (const std::string& fix : overrides.with) command += " --with " + shell_word(fix);
-  for (const std::string& setting : overrides.set) command += " --set " + shell_word(setting);
+      fmt::format("highwater run {} --seed {}", report::shell_word(arguments.scenario), seed);
+  if (overrides.kafka) command += " --kafka " + report::shell_word(*overrides.kafka);
+  for (const std::string& fix : overrides.without)
+    command += " --without " + report::shell_word(fix);
+  for (const std::string& fix : overrides.with) command += " --with " + report::shell_word(fix);
+  for (const std::string& setting : overrides.set)
+    command += " --set " + report::shell_word(setting);
   return command;
 }
 

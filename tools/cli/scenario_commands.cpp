@@ -27,17 +27,6 @@ std::vector<std::string> caveats_in(const scenario::Reading& reading) {
   return caveats;
 }
 
-std::string shell_word(const std::string& text) {
-  const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 ||
-           std::string_view{"-_./=:,+@%"}.find(static_cast<char>(c)) != std::string_view::npos;
-  };
-  if (!text.empty() && std::ranges::all_of(text, is_plain)) return text;
-  std::string quoted = "'";
-  for (const char c : text) quoted += c == '\'' ? std::string{R"('\'')"} : std::string{c};
-  return quoted + "'";
-}
-
 Exit validate_command(const ValidateArguments& arguments) {
   Exit exit = Exit::fine;
   for (const std::string& source : arguments.scenarios) {

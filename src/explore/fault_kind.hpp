@@ -1,0 +1,78 @@
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <cstdint>
+#include <optional>
+
+#include "protocol/words.hpp"
+#include "scenario/scenario.hpp"
+
+namespace highwater::explore {
+
+// What the fuzzer can add to a timeline: the actions, with an unclean `elect` as a kind of its own.
+enum class FaultKind : std::uint8_t {
+  stop,
+  crash,
+  power_off,
+  wipe,
+  pause,
+  lag,
+  cut,
+  isolate,
+  delay,
+  throttle,
+  reset,
+  slow_disk,
+  fail_disk,
+  elect,
+  unclean,
+  // These do no harm. They move the cluster on, or make it show its state.
+  start,
+  resume,
+  heal,
+  produce,
+  list_offsets,
+};
+
+inline constexpr auto fault_kind_names = std::to_array<Named<FaultKind>>({
+    {"stop", FaultKind::stop},
+    {"crash", FaultKind::crash},
+    {"power_off", FaultKind::power_off},
+    {"wipe", FaultKind::wipe},
+    {"pause", FaultKind::pause},
+    {"lag", FaultKind::lag},
+    {"cut", FaultKind::cut},
+    {"isolate", FaultKind::isolate},
+    {"delay", FaultKind::delay},
+    {"throttle", FaultKind::throttle},
+    {"reset", FaultKind::reset},
+    {"slow_disk", FaultKind::slow_disk},
+    {"fail_disk", FaultKind::fail_disk},
+    {"elect", FaultKind::elect},
+    {"unclean", FaultKind::unclean},
+    {"start", FaultKind::start},
+    {"resume", FaultKind::resume},
+    {"heal", FaultKind::heal},
+    {"produce", FaultKind::produce},
+    {"list_offsets", FaultKind::list_offsets},
+});
+
+using FaultKinds = std::bitset<fault_kind_names.size()>;
+
+// All but the unclean election.
+[[nodiscard]] inline FaultKinds default_fault_kinds() {
+  return FaultKinds{}.set().reset(raw(FaultKind::unclean));
+}
+
+[[nodiscard]] inline bool is_harmful(FaultKind kind) {
+  return kind < FaultKind::start;
+}
+
+// None for `describe` and `expect`.
+[[nodiscard]] std::optional<FaultKind> kind_of(const scenario::Action& action);
+
+// The harmful steps of its timeline.
+[[nodiscard]] std::int64_t count_faults(const scenario::Scenario& scenario);
+
+}  // namespace highwater::explore

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "explore/branch.hpp"
+#include "explore/discovery.hpp"
+
+namespace highwater::explore {
+
+// Whose settings a scenario has. A user's are left as they are.
+enum class Settings : std::uint8_t { users, drawn };
+
+// The smallest scenario found that shows the same symptom within the goal. A fresh run has
+// confirmed it, and its `expect` says what that run showed. If told to stop, it returns the best so
+// far.
+[[nodiscard]] Discovery shrink(const Discovery& found, const Goal& goal, Settings settings,
+                               const ShouldStop& should_stop);
+
+}  // namespace highwater::explore

@@ -1,0 +1,77 @@
+#include "explore/situations.hpp"
+
+namespace highwater::explore {
+namespace {
+
+template <class Set, class Predicate>
+void erase_where(Set& set, Predicate unwanted) {
+  for (auto each = set.begin(); each != set.end();)
+    each = unwanted(*each) ? set.erase(each) : std::next(each);
+}
+
+}  // namespace
+
+void SituationWatch::note(const Observation& observation, const cluster::Cluster& cluster) {
+  using enum Situation;
+  const NodeId node = observation.node;
+  std::visit(
+      Overloaded{
+          [&](const MetadataCommitted& committed) {
+            for (const MetadataRecord& record : committed.entry.all_records()) {
+              if (const auto* changed = std::get_if<PartitionRecord>(&record)) note(*changed);
+            }
+          },
+          [&](const HighWatermarkMoved& moved) {
+            reach(zombie_commit,
+                  moved.leads && moved.epoch < cluster.partition(moved.partition).leader_epoch);
+          },
+          [&](const LogCut& cut) {
+            reach(truncation, cut.cause == LogCut::Cause::divergence);
+            reach(out_of_range_follower, cut.cause == LogCut::Cause::out_of_range);
+          },
+          [&](const DivergenceFound& found) {
+            reach(truncation_in_several_rounds, found.needs_another_round);
+          },
+          [&](const IsrProposed& proposed) { proposals_.emplace(proposed.partition, node); },
+          [&](const IsrProposalRefused& refused) {
+            reach(refused.error == Error::ineligible_replica ? ineligible_replica
+                                                             : stale_isr_proposal);
+            proposals_.erase({refused.partition, node});
+          },
+          [&](const RoleChanged& changed) { proposals_.erase({changed.partition, node}); },
+          [&](const ProcessEnded&) {
+            erase_where(proposals_, [node](const auto& each) { return each.second == node; });
+          },
+          [&](const ProcessStarted& started) { reach(supervisor_restart, started.by_supervisor); },
+          [&](const ControllerActivated&) {
+            reach(controller_failover, observation.at > time_zero);
+            reach(failover_with_alter_partition, !proposals_.empty());
+          },
+          [&](const ClientSawError& seen) {
+            reach(not_enough_replicas, seen.error == Error::not_enough_replicas);
+            reach(offset_not_available, seen.error == Error::offset_not_available);
+          },
+          [&](const ProducerEpochBumped&) { reach(producer_epoch_bump); },
+          [&](const PositionMoved& moved) {
+            reach(consumer_truncation, moved.cause == PositionMoved::Cause::truncation);
+          },
+          [](const auto&) {},
+      },
+      observation.fact);
+}
+
+void SituationWatch::note(const PartitionRecord& record) {
+  using enum Situation;
+  using Trigger = ChangeReason::Trigger;
+  const PartitionState& state = *record.state;
+  const ChangeReason& reason = record.reason;
+  reach(offline_partition, !state.leader);
+  reach(last_replica_standing, state.leader && state.isr.size() == 1 && state.replicas.size() > 1);
+  reach(elr_election, reason.elected_from == ElectedFrom::elr);
+  reach(last_known_leader_election, reason.elected_from == ElectedFrom::last_known_leader);
+  reach(preferred_election, reason.trigger == Trigger::preferred_rebalance ||
+                                reason.trigger == Trigger::preferred_request);
+  erase_where(proposals_, [&](const auto& each) { return each.first == record.partition; });
+}
+
+}  // namespace highwater::explore

@@ -1,0 +1,97 @@
+#include "explore/starts.hpp"
+
+#include <map>
+
+#include "explore/swarm.hpp"
+#include "explore/targets.hpp"
+#include "scenario/validate.hpp"
+#include "scenario/write.hpp"
+
+namespace highwater::explore {
+namespace {
+
+constexpr int attempts_to_fit = 200;
+
+// A drawn topic has its shape written out, so a new default would otherwise pass it by.
+void follow_defaults(scenario::Scenario& scenario) {
+  for (scenario::Topic& topic : scenario.topics) {
+    auto* spread = std::get_if<scenario::Spread>(&topic.layout);
+    for (const auto& [key, value] : scenario.cluster.config) {
+      if (spread == nullptr) break;
+      if (key == "num.partitions") spread->partitions = std::stoi(value);
+      if (key == "default.replication.factor") spread->replication_factor = std::stoi(value);
+    }
+  }
+}
+
+scenario::Reading with_overrides(const scenario::Scenario& drawn,
+                                 const scenario::Overrides& overrides) {
+  scenario::Reading reading = scenario::read(scenario::write(drawn), "a drawn cluster", overrides);
+  if (!reading.scenario) return reading;
+  follow_defaults(*reading.scenario);
+  reading.diagnostics = scenario::validate(*reading.scenario);
+  if (reading.scenario->producers.empty())
+    reading.diagnostics.push_back({.cause = "it has no producer"});
+  if (has_errors(reading.diagnostics)) reading.scenario.reset();
+  return reading;
+}
+
+// An override may clash with one drawn cluster and suit the next: five replicas need five brokers.
+scenario::Scenario draw_fitting(const scenario::Overrides& overrides, Dice& dice) {
+  const bool has_overrides = overrides.kafka || !overrides.without.empty() ||
+                             !overrides.with.empty() || !overrides.set.empty();
+  if (!has_overrides) return draw_scenario(dice);
+  scenario::Reading reading;
+  for (int attempt = 0; attempt < attempts_to_fit; ++attempt) {
+    reading = with_overrides(draw_scenario(dice), overrides);
+    if (reading.scenario) return without_expectations(std::move(*reading.scenario));
+  }
+  const auto error = std::ranges::find(reading.diagnostics, scenario::Severity::error,
+                                       &scenario::Diagnostic::severity);
+  throw UnfitOverrides(to_text(*error));
+}
+
+// Early enough that the kernel has not yet written the records back.
+Duration midst_of_writes(const scenario::Scenario& scenario) {
+  const scenario::Producer& producer = scenario.producers.front();
+  const Duration from = std::min(producer.from, scenario.duration);
+  const Duration until = std::clamp(producer.until.value_or(forever), from, scenario.duration);
+  return from + std::min<Duration>((until - from) / 2, 20s);
+}
+
+}  // namespace
+
+scenario::Scenario draw_start(const Plan& plan, Dice& dice) {
+  scenario::Scenario scenario = plan.scenario ? *plan.scenario : draw_fitting(plan.overrides, dice);
+  scenario.seed = static_cast<std::uint64_t>(dice.between(1, 999'999));
+  return scenario;
+}
+
+std::vector<std::vector<NodeId>> zones_of(const cluster::Layout& layout) {
+  const std::vector<NodeId> servers = layout.nodes_of(cluster::NodeKind::server);
+  std::map<RackId, std::vector<NodeId>> racks;
+  for (const NodeId node : servers) {
+    if (const std::optional<RackId> rack = layout.node(node).rack) racks[*rack].push_back(node);
+  }
+  std::vector<std::vector<NodeId>> zones;
+  for (auto& [rack, nodes] : racks) {
+    if (nodes.size() > 1) zones.push_back(std::move(nodes));
+  }
+  for (const NodeId node : servers) zones.push_back({node});
+  return zones;
+}
+
+std::vector<scenario::Step> zone_losses(const Plan& plan) {
+  std::vector<scenario::Step> steps;
+  if (!plan.scenario) return steps;
+  const cluster::Layout layout{*plan.scenario};
+  const Duration at = midst_of_writes(*plan.scenario);
+  for (const std::vector<NodeId>& zone : zones_of(layout)) {
+    const scenario::Selectors nodes = selectors_for(layout, zone);
+    steps.push_back({.at = at, .action = scenario::PowerOff{nodes}});
+    steps.push_back({.at = at, .action = scenario::Wipe{nodes}});
+  }
+  return steps;
+}
+
+}  // namespace highwater::explore

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "explore/plan.hpp"
+
+namespace highwater::explore {
+
+// Takes every `count`th tree, from tree `number - 1` on.
+struct Shard {
+  std::int64_t number = 1;
+  std::int64_t count = 1;
+};
+
+// A discovery, shrunk.
+struct Case {
+  std::int64_t tree = 0;
+  std::uint64_t first_signature = 0;  // before shrinking
+  Discovery discovery;
+};
+
+// What a campaign, or a shard of one, has come to.
+struct Summary {
+  std::uint64_t campaign = 0;  // a hash of the plan and its limits: shards of one campaign agree
+  std::uint64_t seed = 1;
+  Goal goal;
+  Shard shard;
+  bool keep_going = false;
+  std::int64_t wall_ms = 0;
+  Tally tally;
+  std::vector<Case> cases;  // in order of tree; no two with one first signature
+  // Only a shard that stops at its first finding keeps these. Another may have found one earlier.
+  std::map<std::int64_t, Tally> tallies_by_tree;
+
+  [[nodiscard]] bool knows(std::uint64_t first_signature) const;
+  // Less those that shrank to the same as an earlier one.
+  [[nodiscard]] std::vector<const Case*> distinct_cases() const;
+};
+
+// What the whole campaign would have given, had it run in one piece. Each shard must be there once.
+[[nodiscard]] Summary merge(const std::vector<Summary>& shards);
+
+}  // namespace highwater::explore

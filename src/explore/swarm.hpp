@@ -1,0 +1,14 @@
+#pragma once
+
+#include "explore/dice.hpp"
+#include "scenario/scenario.hpp"
+
+namespace highwater::explore {
+
+// A small valid cluster with its own shape, timeouts, latencies and workload, and an empty timeline
+// (swarm testing). Producers use acks=all, and unclean election is off.
+//
+// Partition counts and replication factors are also in the cluster's config, as its defaults.
+[[nodiscard]] scenario::Scenario draw_scenario(Dice& dice);
+
+}  // namespace highwater::explore

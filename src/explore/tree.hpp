@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "explore/branch.hpp"
+
+namespace highwater::explore {
+
+inline constexpr std::int64_t runs_per_tree = 24;
+
+struct TreeReport {
+  Tally tally;
+  std::vector<Discovery> discoveries;  // not yet shrunk; no two with one signature
+};
+
+// The unit of work: some runs from time 0, and forks of them from protocol states that are new to
+// this tree. It depends on nothing but the plan, its index and its number of runs.
+//
+// `zone_losses` are the campaign's first runs, of which this tree plays its share.
+[[nodiscard]] TreeReport explore_tree(const Plan& plan, std::int64_t index, std::int64_t runs,
+                                      const std::vector<scenario::Step>& zone_losses,
+                                      const ShouldStop& should_stop);
+
+}  // namespace highwater::explore

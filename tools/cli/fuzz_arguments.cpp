@@ -1,0 +1,98 @@
+#include "tools/cli/fuzz_arguments.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <thread>
+
+#include "protocol/quantity.hpp"
+
+namespace highwater::cli {
+namespace {
+
+constexpr std::chrono::seconds default_search_time{20};
+constexpr std::int64_t most_jobs = 1024;
+constexpr std::int64_t most_runs = 1'000'000'000'000;
+
+std::int64_t quantity_in(std::string_view flag, Unit unit, std::string_view text,
+                         std::int64_t most) {
+  const Parsed<std::int64_t> parsed = parse_quantity(unit, text);
+  if (!parsed.value) throw UserError(fmt::format("{}: {}", flag, parsed.problem));
+  if (*parsed.value < 1 || *parsed.value > most) {
+    throw UserError(fmt::format("{}: {} must be above 0 and at most {}", flag, in_quotes(text),
+                                quantity_text(unit, most)));
+  }
+  return *parsed.value;
+}
+
+explore::Shard shard_in(const std::string& text) {
+  const std::size_t slash = text.find('/');
+  if (slash == std::string::npos)
+    throw UserError("--shard: write K/N, such as 1/4, and not " + in_quotes(text));
+  const std::int64_t count = quantity_in("--shard", Unit::count, text.substr(slash + 1), 1'000'000);
+  return {quantity_in("--shard", Unit::count, text.substr(0, slash), count), count};
+}
+
+std::uint64_t seed_in(const std::string& text) {
+  std::uint64_t seed = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
+  if (error != std::errc{} || end != text.data() + text.size()) {
+    throw UserError(
+        fmt::format("--seed: {} is not a whole number from 0 to 2^64 - 1", in_quotes(text)));
+  }
+  return seed;
+}
+
+explore::FaultKinds faults_in(const std::vector<std::string>& names) {
+  explore::FaultKinds kinds;
+  for (const std::string& name : names) {
+    const auto* row = row_named(explore::fault_kind_names, trimmed(name));
+    if (row == nullptr) {
+      throw UserError("--faults: unknown kind " + in_quotes(name) +
+                      suggestion(name, names_in(explore::fault_kind_names)));
+    }
+    kinds.set(raw(row->value));
+  }
+  return kinds.any() ? kinds : explore::default_fault_kinds();
+}
+
+}  // namespace
+
+explore::Limits limits_of(const FuzzArguments& arguments) {
+  explore::Limits limits{
+      .keep_going = arguments.keep_going,
+      .jobs = static_cast<int>(std::max(std::thread::hardware_concurrency(), 1U))};
+  if (arguments.runs) limits.runs = quantity_in("--runs", Unit::count, *arguments.runs, most_runs);
+  if (arguments.time) {
+    const Duration year = std::chrono::days{365};
+    limits.time = std::chrono::ceil<std::chrono::milliseconds>(
+        Duration{quantity_in("--time", Unit::time, *arguments.time, year.count())});
+  }
+  if (!limits.runs && !limits.time) limits.time = default_search_time;
+  if (arguments.jobs)
+    limits.jobs = static_cast<int>(quantity_in("--jobs", Unit::count, *arguments.jobs, most_jobs));
+  if (arguments.shard) limits.shard = shard_in(*arguments.shard);
+  return limits;
+}
+
+explore::Goal goal_of(const std::optional<std::string>& find) {
+  if (!find) return {};
+  constexpr std::string_view violation = "violation";
+  if (equal_ignoring_case(*find, violation)) return {.violations_only = true};
+  if (const auto* row = row_named(finding_kind_names, *find)) return {.kind = row->value};
+  std::vector<std::string_view> words = names_in(finding_kind_names);
+  words.push_back(violation);
+  throw UserError("--find: unknown kind " + in_quotes(*find) + suggestion(*find, words));
+}
+
+explore::Plan plan_of(const FuzzArguments& arguments) {
+  explore::Plan plan{.overrides = arguments.overrides,
+                     .faults = faults_in(arguments.faults),
+                     .goal = goal_of(arguments.find)};
+  if (const auto seed = std::exchange(plan.overrides.seed, std::nullopt))
+    plan.seed = seed_in(*seed);
+  plan.goal.any_faults = arguments.any_faults;
+  return plan;
+}
+
+}  // namespace highwater::cli

@@ -1,0 +1,217 @@
+// fuzz, shrink and merge.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+#include <map>
+#include <sstream>
+
+#include "explore/shrink.hpp"
+#include "explore/starts.hpp"
+#include "report/campaign.hpp"
+#include "report/phrases.hpp"
+#include "tools/cli/fuzz_arguments.hpp"
+
+namespace highwater::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* default_folder = "findings";
+
+void make_folder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error)
+    throw UserError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
+}
+
+void save(const fs::path& path, std::string_view text) {
+  OutputFile file{path};
+  file.write(text);
+  file.commit();
+}
+
+// Saves the findings, and prints the summary.
+Exit publish(const explore::Summary& summary, const fs::path& folder, bool json,
+             std::vector<std::string> caveats) {
+  Exit exit = Exit::fine;
+  for (const explore::Case* each : summary.distinct_cases()) {
+    const auto [name, text] = report::finding_file(each->discovery);
+    make_folder(folder);
+    save(folder / name, text);
+    const explore::Symptom& symptom = each->discovery.symptom;
+    exit = std::max(exit, symptom.kind ? Exit::failed : Exit::bug);
+    if (symptom.kind) continue;
+    say(fmt::format("highwater: this is a bug in Highwater, not a finding about Kafka: {}",
+                    symptom.assertion));
+    say("To reproduce it: highwater run " +
+        report::printable(report::shell_word((folder / name).string())));
+  }
+  print(json ? report::campaign_json(summary, folder)
+             : report::campaign_text(summary, folder,
+                                     {.colour = wants_colour(), .caveats = std::move(caveats)}));
+  return exit;
+}
+
+// A topic that nobody writes to can lose nothing, and would pass for a sound one.
+void add_missing_producer(scenario::Scenario& scenario) {
+  if (scenario.topics.empty())
+    throw UserError("the scenario has no topic, so there is nothing to lose");
+  scenario::Producer writer;
+  writer.name = "fuzz-writer";
+  writer.records_per_million_seconds = 20'000'000;
+  for (const scenario::Topic& topic : scenario.topics) {
+    const auto writes_it = [&](const scenario::Producer& each) {
+      return contains(each.topics, topic.name);
+    };
+    if (std::ranges::none_of(scenario.producers, writes_it)) writer.topics.push_back(topic.name);
+  }
+  if (writer.topics.empty()) return;
+  if (!scenario.producers.empty()) {
+    say(fmt::format("warning: no producer writes to {}, so no loss can show there",
+                    report::enumerated(writer.topics)));
+    return;
+  }
+  say("warning: the scenario has no producer; adding one with Kafka's defaults");
+  scenario.producers.push_back(std::move(writer));
+}
+
+explore::Summary search(const explore::Plan& plan, const explore::Limits& limits) {
+  ProgressLine line;
+  const auto progress = [&](const explore::Summary& so_far) {
+    if (!line.is_due()) return;
+    line.show(fmt::format("fuzzing: {} in {}s, {}", report::counted(so_far.tally.runs, "run"),
+                          so_far.wall_ms / 1000,
+                          report::counted(std::ssize(so_far.cases), "finding")));
+  };
+  try {
+    return explore::run_campaign(plan, limits, {is_interrupted, progress});
+  } catch (const explore::UnfitOverrides& unfit) {
+    throw UserError(unfit.what());
+  }
+}
+
+// By the name of their file.
+std::map<fs::path, explore::Summary> read_shards(const std::vector<std::string>& folders) {
+  std::map<fs::path, explore::Summary> shards;
+  for (const std::string& folder : folders) {
+    std::error_code error;
+    bool has_shard = false;
+    for (const fs::directory_entry& entry : fs::directory_iterator{folder, error}) {
+      const fs::path& path = entry.path();
+      if (!path.filename().string().starts_with("shard-") || path.extension() != ".json") continue;
+      std::ostringstream text;
+      text << std::ifstream{path, std::ios::binary}.rdbuf();
+      std::optional<explore::Summary> summary = report::read_shard(text.str());
+      if (!summary) throw UserError(path.string() + " is not a shard that this version wrote");
+      shards.emplace(path, std::move(*summary));
+      has_shard = true;
+    }
+    if (error)
+      throw UserError(fmt::format("cannot read the folder {}: {}", folder, error.message()));
+    if (!has_shard)
+      throw UserError(folder + " holds no shard; fuzz writes one with --shard or --out");
+  }
+  return shards;
+}
+
+std::vector<explore::Summary> whole_campaign(std::map<fs::path, explore::Summary> files) {
+  const auto [first_path, first] = *files.begin();
+  std::map<std::int64_t, fs::path> paths;
+  std::vector<explore::Summary> shards;
+  for (auto& [path, summary] : files) {
+    if (summary.campaign != first.campaign || summary.shard.count != first.shard.count) {
+      throw UserError(fmt::format("{} and {} are from different campaigns", first_path.string(),
+                                  path.string()));
+    }
+    if (const auto [known, is_new] = paths.emplace(summary.shard.number, path); !is_new) {
+      throw UserError(
+          fmt::format("{} and {} are the same shard", known->second.string(), path.string()));
+    }
+    shards.push_back(std::move(summary));
+  }
+  for (std::int64_t number = 1; number <= first.shard.count; ++number) {
+    if (!paths.contains(number))
+      throw UserError(fmt::format("shard {}/{} is missing", number, first.shard.count));
+  }
+  return shards;
+}
+
+std::optional<explore::Discovery> discover_in(const scenario::Scenario& scenario,
+                                              const explore::Goal& goal) {
+  try {
+    return explore::discover(cluster::Simulation{scenario}.finish(), goal);
+  } catch (const std::logic_error& bug) {
+    return explore::discover_assertion(scenario, bug.what());
+  }
+}
+
+}  // namespace
+
+Exit fuzz_command(const FuzzArguments& arguments) {
+  explore::Plan plan = plan_of(arguments);
+  const explore::Limits limits = limits_of(arguments);
+  std::vector<std::string> caveats;
+  if (arguments.scenario) {
+    const scenario::Reading reading =
+        load_aloud(*arguments.scenario, std::exchange(plan.overrides, {}));
+    if (!reading.scenario) return Exit::bad_input;
+    caveats = caveats_in(reading);
+    plan.scenario = explore::without_expectations(*reading.scenario);
+    add_missing_producer(*plan.scenario);
+    plan.goal.one_zone = true;
+  }
+  // Opened first, so that a folder that cannot be written is known before the search and not after.
+  const fs::path folder = arguments.out.value_or(default_folder);
+  std::optional<OutputFile> shard_file;
+  if (arguments.out || arguments.shard) {
+    make_folder(folder);
+    shard_file.emplace(folder /
+                       fmt::format("shard-{}-of-{}.json", limits.shard.number, limits.shard.count));
+  }
+  catch_signals();
+  const explore::Summary summary = search(plan, limits);
+  if (is_interrupted()) say("highwater: interrupted; this is what had been found");
+  if (shard_file) {
+    shard_file->write(report::shard_json(summary));
+    shard_file->commit();
+  }
+  return publish(summary, folder, arguments.json, std::move(caveats));
+}
+
+Exit merge_command(const MergeArguments& arguments) {
+  const explore::Summary summary = explore::merge(whole_campaign(read_shards(arguments.folders)));
+  return publish(summary, arguments.out.value_or(default_folder), arguments.json, {});
+}
+
+Exit shrink_command(const ShrinkArguments& arguments) {
+  explore::Goal goal = goal_of(arguments.find);
+  goal.any_faults = true;
+  const scenario::Reading reading = load_aloud(arguments.scenario, arguments.overrides);
+  if (!reading.scenario) return Exit::bad_input;
+  const std::optional<explore::Discovery> found =
+      discover_in(explore::without_expectations(*reading.scenario), goal);
+  if (!found) {
+    throw UserError(fmt::format("{} shows no {}, so there is nothing to shrink", arguments.scenario,
+                                arguments.find.value_or("loss and no violation")));
+  }
+  std::optional<OutputFile> file;
+  if (arguments.out) file.emplace(*arguments.out);
+  catch_signals();
+  const explore::Discovery shrunk =
+      explore::shrink(*found, goal, explore::Settings::users, is_interrupted);
+  const std::string text = report::finding_file(shrunk).text;
+  if (file) {
+    file->write(text);
+    file->commit();
+  } else {
+    print(text);
+  }
+  say(fmt::format("Shrunk from {}. {}",
+                  report::counted(explore::count_faults(*reading.scenario), "fault"),
+                  trimmed(report::discovery_text(shrunk, {}))));
+  return shrunk.symptom.kind ? Exit::fine : Exit::bug;
+}
+
+}  // namespace highwater::cli
