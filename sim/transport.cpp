@@ -173,6 +173,9 @@ void Network::discard_in_transit(End from, std::size_t keep) {
 
 void Network::discard_unread(End at) {
   Socket& sender = socket(at.other());
+  // A connection that its process has yet to accept goes without a word to it.
+  if (sender.arrived > 0 && sender.sent.front().type == Packet::Type::syn)
+    socket(at).state = Socket::State::closed;
   for (; sender.arrived > 0; --sender.arrived) discard(sender.sent.pop_front(), sender);
 }
 

@@ -18,10 +18,10 @@ void for_each_batch(const log::StoredLog* stored, Offset from, Offset to, Visit 
 
 constexpr Offset no_end{unlimited};
 
-// From the later of their starts, since each replica applies retention by itself.
-bool agree_wholly(const log::StoredLog* one, const log::StoredLog* other) {
+// Below `from`, retention has been at work. Each replica applies it by itself, and may still have
+// batches there that no fetch can reach, and that no leader has therefore made it truncate.
+bool agree_wholly(const log::StoredLog* one, const log::StoredLog* other, Offset from) {
   if (one == nullptr || other == nullptr) return one == other;
-  const Offset from = std::max(one->first_offset(), other->first_offset());
   std::size_t left = one->batches.find(from);
   std::size_t right = other->batches.find(from);
   if (one->batches.size() - left != other->batches.size() - right) return false;
@@ -284,7 +284,8 @@ void PartitionAudit::close(Inquiry& inquiry, bool settled) {
   const log::StoredLog* final_log =
       inquiry.evidence.stored_log(final_replica(inquiry, settled).node, id_);
   for (const Replica& each : replicas_) {
-    if (settled && !agree_wholly(final_log, inquiry.evidence.stored_log(each.node, id_))) {
+    if (settled &&
+        !agree_wholly(final_log, inquiry.evidence.stored_log(each.node, id_), lineage_.start())) {
       report(inquiry, FindingKind::divergence, inquiry.standing_excuse, each);
     }
   }

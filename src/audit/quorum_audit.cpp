@@ -10,6 +10,17 @@ namespace {
 // Several simulated hours of an idle quorum: more than any replica's log holds by default.
 constexpr std::size_t fingerprints_kept = 50'000;
 
+// Kafka's own flaw. A heartbeat that was sent before a controlled shutdown, and arrives after the
+// broker is fenced, unfences it. ReplicationControlManager.handleBrokerUnfenced then elects it
+// where there is no leader, without asking whether it is shutting down.
+bool is_unfenced_by(const MetadataEntry& entry, BrokerId broker) {
+  return std::ranges::any_of(entry.all_records(), [broker](const MetadataRecord& record) {
+    const auto* changed = std::get_if<BrokerChangeRecord>(&record);
+    return changed != nullptr && changed->broker == broker &&
+           changed->change == BrokerChangeRecord::Change::unfenced;
+  });
+}
+
 }  // namespace
 
 void QuorumAudit::note(Instant at, NodeId voter, const QuorumRoleChanged& changed,
@@ -55,7 +66,7 @@ void QuorumAudit::apply(Instant at, const MetadataEntry& entry, Findings& findin
     if (image_.is_active(broker)) continue;
     findings.add({.kind = FindingKind::ineligible_isr,
                   .partition = partition,
-                  .permitted_by = excuse(),
+                  .permitted_by = is_unfenced_by(entry, broker) ? Permit::late_heartbeat : excuse(),
                   .at = at,
                   .broker = broker});
   }

@@ -166,7 +166,10 @@ Story Storyteller::edit(const Thread& thread, const Story& history) const {
     return moment.at <= end && bears_on(thread, moment);
   });
   drop_prehistory(background, own.empty() ? end - 1us : own.front().at);
-  if (own.empty() && background.size() > most_moments_before_a_breach) {
+  if (thread.finding.kind == FindingKind::stall) {
+    // What began it is at the start. The rest is the same thing over and over.
+    background.resize(std::min(background.size(), most_moments_before_a_breach));
+  } else if (own.empty() && background.size() > most_moments_before_a_breach) {
     background.erase(background.begin(), background.end() - most_moments_before_a_breach);
   }
   Story story;

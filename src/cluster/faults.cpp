@@ -5,9 +5,10 @@
 namespace highwater::cluster {
 namespace {
 
-// The supervisor waits twice as long each time that a server exits again within the window.
+// The supervisor waits up to twice as long each time that a server exits again within the window.
+// Without jitter, two servers that need each other could miss each other for ever.
 constexpr Duration first_restart_delay = 1s;
-constexpr int most_doublings = 5;
+constexpr int most_doublings = 4;
 constexpr Duration quick_exit_window = 2min;
 
 }  // namespace
@@ -197,7 +198,8 @@ void Faults::cancel_start(NodeId node) {
   if (const auto at = std::exchange(nodes_[raw(node)].starts_at, {})) starts_.erase({*at, node});
 }
 
-void Faults::on_exit(Instant now, NodeId node, ExitReason reason) {
+void Faults::on_exit(Nodes& nodes, NodeId node, ExitReason reason) {
+  const Instant now = nodes.now();
   NodeHolds& holds = nodes_[raw(node)];
   holds.paused.clear();
   holds.sigterm_pending = false;
@@ -207,7 +209,9 @@ void Faults::on_exit(Instant now, NodeId node, ExitReason reason) {
     return;
   }
   if (now - std::exchange(holds.last_exit, now) > quick_exit_window) holds.quick_exits = 0;
-  start_at(node, now + first_restart_delay * (1 << std::min(holds.quick_exits++, most_doublings)));
+  const Duration longest =
+      first_restart_delay * (1 << std::min(holds.quick_exits++, most_doublings));
+  start_at(node, now + nodes.world().random(node).between(longest / 2, longest));
 }
 
 void Faults::start_next(Nodes& nodes) {

@@ -38,7 +38,7 @@ class Faults {
   // A client that is not to start before `at`, unless it is told to.
   void first_start_at(NodeId node, Instant at);
   // To be told of every ProcessEnded.
-  void on_exit(Instant now, NodeId node, ExitReason reason);
+  void on_exit(Nodes& nodes, NodeId node, ExitReason reason);
   [[nodiscard]] Instant next_start() const {
     return starts_.empty() ? never : starts_.begin()->first;
   }

@@ -97,7 +97,7 @@ void Simulation::hand_on_observations(Listener* listener) {
     cluster_.chronicle.note(observation, cluster_.layout());
     timeline_.note(cluster_, observation);
     if (const auto* ended = std::get_if<ProcessEnded>(&observation.fact)) {
-      cluster_.faults.on_exit(observation.at, observation.node, ended->reason);
+      cluster_.faults.on_exit(cluster_.nodes, observation.node, ended->reason);
     }
     if (settling_) settling_->note(observation, cluster_.layout());
     if (listener != nullptr) listener->hear(observation, cluster_);

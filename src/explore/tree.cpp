@@ -75,6 +75,7 @@ class Tree {
   }
 
   void play(Branch& branch, bool is_fork) {
+    const std::int64_t runs_before = report_.tally.runs;
     try {
       const cluster::Result result = branch.play(
           [this](const Branch& at_turn, std::uint64_t state) { keep_if_new(at_turn, state); },
@@ -84,6 +85,7 @@ class Tree {
                                                 !is_fair(result, plan_->goal));
       if (std::optional<Discovery> found = discover(result, plan_->goal)) add(std::move(*found));
     } catch (const std::exception& bug) {
+      report_.tally.runs = runs_before + 1;
       add(discover_assertion(branch.simulation().scenario(), bug.what()));
     }
   }

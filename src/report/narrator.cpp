@@ -89,6 +89,9 @@ std::string_view tell_excuse(audit::Excuse excuse) {
     case Permit::fault_budget:
       return "The faults exceed the budget: data was destroyed, and as many replicas as "
              "min.insync.replicas had stopped uncleanly and not yet caught up.";
+    case Permit::late_heartbeat:
+      return "Kafka does this when a heartbeat from before the broker began to stop arrives after "
+             "its fencing.";
     case Permit::controller_storage: break;
   }
   return "The loss of a controller's metadata log permits this.";

@@ -201,8 +201,9 @@ TEST_CASE("The supervisor restarts a broker whose disk has failed, ever more slo
     if (start.fact.by_supervisor) waits.push_back(start.at - exits.at(waits.size()).at);
   }
   REQUIRE(waits.size() >= 3);
-  waits.resize(3);
-  CHECK(waits == std::vector<Duration>{1s, 2s, 4s});
+  CHECK((waits[0] >= 500ms && waits[0] <= 1s));
+  CHECK((waits[1] >= 1s && waits[1] <= 2s));
+  CHECK((waits[2] >= 2s && waits[2] <= 4s));
 }
 
 TEST_CASE("produce offers records at once") {

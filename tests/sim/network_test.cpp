@@ -187,6 +187,18 @@ TEST_CASE("a reset drops what was not delivered, and tells both ends") {
   CHECK(rig.world.undelivered_count() == 0);
 }
 
+TEST_CASE("a process never hears of a connection that was reset before it could accept it") {
+  Rig rig;
+  rig.world.set_paused(rig.server, true);
+  rig.dial();
+  rig.run_for(1s);
+  rig.world.network().reset(rig.world.agenda(), {rig.server}, {rig.client});
+  rig.world.set_paused(rig.server, false);
+  rig.run_for(1s);
+  CHECK(std::ranges::count(rig.heard, rig.server, &Heard::node) == 0);
+  CHECK(rig.world.network().connection_count() == 0);
+}
+
 TEST_CASE("a paused process's kernel takes packets, so a later cut does not touch them") {
   Rig rig;
   rig.connect();

@@ -1,0 +1,165 @@
+#include <filesystem>
+
+#include "explore/campaign.hpp"
+#include "explore/shrink.hpp"
+#include "explore/starts.hpp"
+#include "explore/swarm.hpp"
+#include "report/campaign.hpp"
+#include "scenario/validate.hpp"
+#include "scenario/write.hpp"
+#include "tests/support/play.hpp"
+
+namespace highwater::explore {
+namespace {
+
+using test::expect_ok;
+using test::parse;
+
+const ShouldStop never_stop = [] { return false; };
+
+Plan plan_for(std::string_view json) {
+  return {.scenario = parse(json), .goal = {.one_zone = true}};
+}
+
+Discovery only_finding(const Plan& plan, std::int64_t runs) {
+  const Summary summary = run_campaign(plan, {.runs = runs});
+  REQUIRE_FALSE(summary.cases.empty());
+  const Discovery& found = summary.cases.front().discovery;
+  expect_ok(report::finding_file(found).text);
+  CHECK(count_faults(found.scenario) <= 5);
+  return found;
+}
+
+}  // namespace
+
+TEST_CASE("Every scenario that once showed a bug in Highwater now runs clean") {
+  int played = 0;
+  for (const auto& file :
+       std::filesystem::directory_iterator{HIGHWATER_SOURCE_DIR "/tests/explore/regressions"}) {
+    INFO(file.path().string());
+    expect_ok(test::valid(scenario::load(file.path().string())));
+    ++played;
+  }
+  CHECK(played > 0);
+}
+
+TEST_CASE("A late heartbeat that elects a stopping broker is a near miss") {
+  const cluster::Result result = expect_ok(test::valid(scenario::load("late-heartbeat")));
+  REQUIRE(result.near_misses.size() == 1);
+  CHECK(result.near_misses[0].kind == FindingKind::ineligible_isr);
+  CHECK(result.near_misses[0].permitted_by == Permit::late_heartbeat);
+}
+
+TEST_CASE("Drawn clusters are valid, read back equal, and keep Kafka's safe settings") {
+  Dice dice{sim::Random{3}};
+  for (int draw = 0; draw < 100; ++draw) {
+    const scenario::Scenario drawn = draw_scenario(dice);
+    const std::string text = scenario::write(drawn);
+    INFO(text);
+    REQUIRE(scenario::validate(drawn).empty());
+    REQUIRE(parse(text) == drawn);
+    REQUIRE(text.find("acks") == std::string::npos);
+    REQUIRE(text.find("unclean") == std::string::npos);
+  }
+}
+
+TEST_CASE("An override reshapes drawn clusters, or is refused if it fits none") {
+  Dice dice{sim::Random{3}};
+  const scenario::Scenario wide =
+      draw_start({.overrides = {.set = {"default.replication.factor=5"}}}, dice);
+  CHECK(std::get<scenario::Spread>(wide.topics[0].layout).replication_factor == 5);
+  CHECK_THROWS_AS(draw_start({.overrides = {.set = {"default.replication.factor=9"}}}, dice),
+                  UnfitOverrides);
+}
+
+TEST_CASE("A fork ends as a fresh run of its saved scenario does") {
+  Dice dice{sim::Random{5}};
+  int forks = 0;
+  while (forks < 8) {
+    Branch root{
+        draw_scenario(dice), Dice{dice.stream(dice.next())}, default_fault_kinds(), {}, never_stop};
+    std::optional<Branch> fork;
+    Tally tally;
+    root.play(
+        [&](const Branch& at_turn, std::uint64_t) {
+          if (at_turn.can_fork()) fork.emplace(at_turn);
+        },
+        tally);
+    if (!fork) continue;
+    fork->diverge(Dice{sim::Random{dice.next()}}, default_fault_kinds());
+    const cluster::Result result = fork->play([](const Branch&, std::uint64_t) {}, tally);
+    CHECK(cluster::Simulation{parse(scenario::write(*result.scenario))}.finish().digest ==
+          result.digest);
+    ++forks;
+  }
+}
+
+TEST_CASE("A short campaign on today's Kafka is clean, and forces no unclean election") {
+  const Summary summary = run_campaign({}, {.runs = 96, .jobs = 2});
+  CHECK(summary.cases.empty());
+  CHECK(summary.tally.runs == 96);
+  CHECK(summary.tally.forked > 0);
+  CHECK(summary.tally.within_budget >= 77);
+  CHECK(summary.tally.faults.at(raw(FaultKind::unclean)) == 0);
+  CHECK(summary.tally.situations.at(raw(Situation::elr_election)) > 0);
+}
+
+TEST_CASE("Without eligible leader replicas the fuzzer finds a violation") {
+  const Discovery found = only_finding(
+      {.overrides = {.without = {"KIP-966"}}, .goal = {.kind = FindingKind::acked_loss}}, 2000);
+  CHECK(found.symptom.verdict == Verdict::violation);
+}
+
+TEST_CASE("One replica never gets a clean bill, however few the runs") {
+  const Discovery found = only_finding(plan_for(R"({
+    "topics": [{"name": "t", "replication_factor": 1}], "producers": [{"name": "p", "topic": "t", "rate": 5}]})"),
+                                       1);
+  CHECK(found.symptom.permitted_by == Permit::fault_budget);
+  CHECK(count_faults(found.scenario) == 1);
+}
+
+TEST_CASE("Losing two racks is reported only with any faults") {
+  const cluster::Result result = cluster::run(parse(R"({
+    "duration": "10s", "cluster": {"racks": ["a", "b"]},
+    "topics": [{"name": "t", "assignment": [[1, 3], [1, 2]]}],
+    "producers": [{"name": "p", "topic": "t", "rate": 5, "keys": 50}],
+    "timeline": [{"at": "5s", "do": "power_off", "nodes": "brokers"}]})"));
+  CHECK_FALSE(discover(result, {.one_zone = true}).has_value());
+  CHECK(discover(result, {.any_faults = true}).has_value());
+  CHECK_FALSE(discover(result, {.any_faults = true, .violations_only = true}).has_value());
+}
+
+TEST_CASE("Shrinking drops what does not matter, and keeps the permit and the user's settings") {
+  const scenario::Scenario noisy = parse(R"({
+    "cluster": {"brokers": 5, "config": {"replica.lag.time.max.ms": 20000}},
+    "topics": [{"name": "t", "assignment": [[4, 5, 1], [1, 2, 3]]}],
+    "producers": [{"name": "p", "topic": "t", "rate": 20, "partition": 1, "config": {"acks": 1}}],
+    "consumers": [{"name": "c", "topic": "t"}],
+    "timeline": [{"at": "3s", "do": "pause", "nodes": 5, "for": "1s"},
+                 {"at": "12.3456s", "do": "isolate", "nodes": "leader(t-1)", "except": "clients", "for": "21s"},
+                 {"at": "40s", "do": "slow_disk", "nodes": 2, "by": "1s"}]
+})");
+  const Discovery small = shrink(discover(cluster::run(noisy), {}).value(), {}, Settings::users, never_stop);
+CHECK(small.symptom.permitted_by == Permit::acks_1);
+REQUIRE(small.scenario.timeline.size() == 1);
+CHECK(*small.scenario.timeline[0].at % 1s == 0s);
+CHECK(small.scenario.duration < noisy.duration);
+CHECK(small.scenario.consumers.empty());
+CHECK(small.scenario.cluster.brokers.size() == 3);
+CHECK(small.scenario.cluster.config == noisy.cluster.config);
+CHECK(small.scenario.expect.findings == std::vector{FindingKind::acked_loss});
+}
+
+TEST_CASE("A story ends with the settings that bear on it") {
+  const cluster::Result result =
+      cluster::run(test::valid(scenario::load("last-replica-standing", {.without = {"KIP-966"}})));
+  std::string text = report::findings_text(result);
+  std::ranges::replace(text, '\n', ' ');
+  for (const char* words :
+       {"on no disk", "loses power", "min.insync.replicas=2", "flush.messages", "KIP-966"}) {
+    INFO(words);
+    CHECK(text.find(words) != std::string::npos);
+  }
+}
+
+}  // namespace highwater::explore
