@@ -87,7 +87,7 @@ void Storyteller::follow_record(Thread& thread, const Observation& observation,
             const Batch& batch = appended.batch;
             if (!concerns(batch.records)) return false;
             thread.copies[node] = batch.base_offset + (record.first - batch.records.first);
-            return appended.leads || thread.committed;  // earlier copies are summed up instead
+            return appended.leads || thread.copies_told;  // earlier copies are summed up instead
           },
           [&](const HighWatermarkMoved& moved) {
             const auto copy = thread.copies.find(node);
@@ -111,6 +111,7 @@ void Storyteller::follow_record(Thread& thread, const Observation& observation,
       },
       observation.fact);
   if (!told) return;
+  thread.copies_told |= shows_copies;
   thread.moments.push_back({observation.at, node, observation.fact});
   if (shows_copies) thread.moments.push_back({observation.at, node, copies_of(thread, evidence)});
 }

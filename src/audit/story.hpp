@@ -30,6 +30,7 @@ class Storyteller {
     Story moments;
     std::map<NodeId, Offset> copies;  // where each replica has the record
     bool committed = false;
+    bool copies_told = false;
   };
 
   void follow_record(Thread& thread, const Observation& observation, const Evidence& evidence);

@@ -29,8 +29,8 @@ void Branch::diverge(Dice dice, FaultKinds kinds) {
   situations_.take();
 }
 
-void Branch::add_only(const scenario::Step& step) {
-  simulation_.add_step(step);
+void Branch::add_only(const std::vector<scenario::Step>& steps) {
+  for (const scenario::Step& step : steps) simulation_.add_step(step);
   faults_left_ = 0;
 }
 

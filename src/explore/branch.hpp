@@ -43,8 +43,8 @@ class Branch final : public Stoppable {
 
   // Turns a copy made at a turn into a run of its own, which strikes at that turn.
   void diverge(Dice dice, FaultKinds kinds);
-  // No faults but this one.
-  void add_only(const scenario::Step& step);
+  // No faults but these.
+  void add_only(const std::vector<scenario::Step>& steps);
 
   // Plays to the end and settles. Adds what it played to the tally.
   cluster::Result play(const AtTurn& at_turn, Tally& tally);

@@ -53,6 +53,7 @@ class Campaign {
     }
     for (std::future<void>& worker : workers) worker.get();
     summary_.wall_ms = elapsed().count();
+    summary_.interrupted = callbacks_->should_stop();
     return std::move(summary_);
   }
 
@@ -135,7 +136,7 @@ class Campaign {
   Limits limits_;
   const Callbacks* callbacks_;
   WallClock::time_point began_ = WallClock::now();
-  std::vector<scenario::Step> zone_losses_;
+  std::vector<ZoneLoss> zone_losses_;
   std::int64_t runs_;
   std::atomic<std::int64_t> next_to_play_;
   std::atomic<std::int64_t> last_wanted_ = unlimited;

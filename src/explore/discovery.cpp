@@ -10,14 +10,6 @@ namespace {
 using audit::Finding;
 using cluster::Result;
 
-bool took_one_zone(const Result& result) {
-  const std::vector<NodeId>& hit = result.suspects;
-  const auto rack_of = [&](NodeId node) { return result.layout->node(node).rack; };
-  return hit.size() <= 1 || std::ranges::all_of(hit, [&](NodeId node) {
-           return rack_of(node) && rack_of(node) == rack_of(hit[0]);
-         });
-}
-
 bool is_wanted(const Finding& finding, const Result& result, const Goal& goal) {
   if (goal.kind && goal.kind != finding.kind) return false;
   return !finding.permitted_by || (!goal.violations_only && is_fair(result, goal));
@@ -87,6 +79,14 @@ std::optional<Discovery> find_symptom(const Result& result, const Symptom& sympt
 }
 
 }  // namespace
+
+bool took_one_zone(const Result& result) {
+  const std::vector<NodeId>& hit = result.suspects;
+  const auto rack_of = [&](NodeId node) { return result.layout->node(node).rack; };
+  return hit.size() <= 1 || std::ranges::all_of(hit, [&](NodeId node) {
+           return rack_of(node) && rack_of(node) == rack_of(hit[0]);
+         });
+}
 
 bool is_fair(const Result& result, const Goal& goal) {
   return result.within_budget || goal.any_faults || (goal.one_zone && took_one_zone(result));

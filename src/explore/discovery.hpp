@@ -34,6 +34,8 @@ struct Discovery {
   scenario::Scenario scenario;
 };
 
+// Whether every unclean fault fell on one machine, or on one rack.
+[[nodiscard]] bool took_one_zone(const cluster::Result& result);
 // Whether the run's faults are such that a permitted loss counts.
 [[nodiscard]] bool is_fair(const cluster::Result& result, const Goal& goal);
 

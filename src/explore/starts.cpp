@@ -48,15 +48,24 @@ scenario::Scenario draw_fitting(const scenario::Overrides& overrides, Dice& dice
   }
   const auto error = std::ranges::find(reading.diagnostics, scenario::Severity::error,
                                        &scenario::Diagnostic::severity);
-  throw UnfitOverrides(to_text(*error));
+  throw UnfitOverrides(
+      "no drawn cluster, of 2 to 5 brokers, can take these flags. For one of them: " +
+      error->cause);
 }
 
-// Early enough that the kernel has not yet written the records back.
-Duration midst_of_writes(const scenario::Scenario& scenario) {
-  const scenario::Producer& producer = scenario.producers.front();
-  const Duration from = std::min(producer.from, scenario.duration);
-  const Duration until = std::clamp(producer.until.value_or(forever), from, scenario.duration);
-  return from + std::min<Duration>((until - from) / 2, 20s);
+// For each producer, early enough that the kernel has not yet written its records back. A time
+// serves every producer that is writing then.
+std::vector<Duration> midsts_of_writes(const scenario::Scenario& scenario) {
+  std::vector<Duration> times;
+  for (const scenario::Producer& producer : scenario.producers) {
+    const Duration from = std::min(producer.from, scenario.duration);
+    const Duration until = std::clamp(producer.until.value_or(forever), from, scenario.duration);
+    if (std::ranges::any_of(times, [&](Duration at) { return from < at && at < until; })) continue;
+    times.push_back(from + std::min<Duration>((until - from) / 2, 20s));
+  }
+  std::ranges::sort(times);
+  times.erase(std::unique(times.begin(), times.end()), times.end());
+  return times;
 }
 
 }  // namespace
@@ -81,17 +90,26 @@ std::vector<std::vector<NodeId>> zones_of(const cluster::Layout& layout) {
   return zones;
 }
 
-std::vector<scenario::Step> zone_losses(const Plan& plan) {
-  std::vector<scenario::Step> steps;
-  if (!plan.scenario) return steps;
+std::vector<ZoneLoss> zone_losses(const Plan& plan) {
+  std::vector<ZoneLoss> losses;
+  if (!plan.scenario) return losses;
   const cluster::Layout layout{*plan.scenario};
-  const Duration at = midst_of_writes(*plan.scenario);
+  const std::vector<Duration> times = midsts_of_writes(*plan.scenario);
   for (const std::vector<NodeId>& zone : zones_of(layout)) {
     const scenario::Selectors nodes = selectors_for(layout, zone);
-    steps.push_back({.at = at, .action = scenario::PowerOff{nodes}});
-    steps.push_back({.at = at, .action = scenario::Wipe{nodes}});
+    for (const Duration at : times)
+      losses.push_back({{.at = at, .action = scenario::PowerOff{nodes}}});
+    const scenario::Step wipe{.at = plan.scenario->duration, .action = scenario::Wipe{nodes}};
+    losses.push_back({wipe});
+    std::vector<NodeId> others =
+        layout.nodes_where([](const auto& node) { return node.broker.has_value(); });
+    if (std::erase_if(others, [&](NodeId node) { return contains(zone, node); }) == 0 ||
+        others.empty())
+      continue;
+    losses.push_back(
+        {{.at = times.front(), .action = scenario::Stop{selectors_for(layout, others)}}, wipe});
   }
-  return steps;
+  return losses;
 }
 
 }  // namespace highwater::explore

@@ -21,8 +21,11 @@ class UnfitOverrides : public std::runtime_error {
 // The servers of each rack, then each server alone.
 [[nodiscard]] std::vector<std::vector<NodeId>> zones_of(const cluster::Layout& layout);
 
-// The steps that cut the power of each zone of the plan's scenario, and that wipe it, in the midst
-// of its writes. Each makes a run by itself.
-[[nodiscard]] std::vector<scenario::Step> zone_losses(const Plan& plan);
+// The faults of one run.
+using ZoneLoss = std::vector<scenario::Step>;
+
+// The plain ways to lose each zone of the plan's scenario: a power cut in the midst of the writes,
+// a wipe after them, and a wipe after it has taken writes with every other broker stopped.
+[[nodiscard]] std::vector<ZoneLoss> zone_losses(const Plan& plan);
 
 }  // namespace highwater::explore

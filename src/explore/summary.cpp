@@ -23,7 +23,8 @@ Summary merge(const std::vector<Summary>& shards) {
   Summary whole{.campaign = first.campaign,
                 .seed = first.seed,
                 .goal = first.goal,
-                .keep_going = first.keep_going};
+                .keep_going = first.keep_going,
+                .caveats = first.caveats};
   std::multimap<std::int64_t, const Case*> cases;
   for (const Summary& shard : shards) {
     for (const Case& each : shard.cases) cases.emplace(each.tree, &each);
@@ -34,6 +35,7 @@ Summary merge(const std::vector<Summary>& shards) {
     if (tree <= last_tree && !whole.knows(each->first_signature)) whole.cases.push_back(*each);
   }
   for (const Summary& shard : shards) {
+    whole.interrupted |= shard.interrupted;
     whole.wall_ms = std::max(whole.wall_ms, shard.wall_ms);
     if (shard.tallies_by_tree.empty()) whole.tally += shard.tally;
     for (const auto& [tree, tally] : shard.tallies_by_tree) {

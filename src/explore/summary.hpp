@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <string>
 #include <vector>
 
 #include "explore/plan.hpp"
@@ -28,6 +29,8 @@ struct Summary {
   Goal goal;
   Shard shard;
   bool keep_going = false;
+  bool interrupted = false;
+  std::vector<std::string> caveats;  // the scenario's warnings that could change a verdict
   std::int64_t wall_ms = 0;
   Tally tally;
   std::vector<Case> cases;  // in order of tree; no two with one first signature

@@ -4,8 +4,6 @@
 #include <memory>
 #include <set>
 
-#include "explore/starts.hpp"
-
 namespace highwater::explore {
 namespace {
 
@@ -22,10 +20,10 @@ class Tree {
         should_stop_(&should_stop),
         dice_(sim::Random{plan.seed}.stream("tree").stream(static_cast<std::uint64_t>(index))) {}
 
-  void play_zone_loss(const scenario::Step& step) {
+  void play_zone_loss(const ZoneLoss& steps) {
     Branch branch{*plan_->scenario, new_dice(), plan_->faults, {}, *should_stop_};
-    branch.add_only(step);
-    ++report_.tally.faults.at(raw(*kind_of(step.action)));
+    branch.add_only(steps);
+    for (const scenario::Step& step : steps) ++report_.tally.faults.at(raw(*kind_of(step.action)));
     play(branch, false);
   }
 
@@ -116,8 +114,7 @@ class Tree {
 }  // namespace
 
 TreeReport explore_tree(const Plan& plan, std::int64_t index, std::int64_t runs,
-                        const std::vector<scenario::Step>& zone_losses,
-                        const ShouldStop& should_stop) {
+                        const std::vector<ZoneLoss>& zone_losses, const ShouldStop& should_stop) {
   Tree tree{plan, index, should_stop};
   const std::int64_t first = index * runs_per_tree;
   try {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "explore/branch.hpp"
+#include "explore/starts.hpp"
 
 namespace highwater::explore {
 
@@ -18,7 +19,7 @@ struct TreeReport {
 //
 // `zone_losses` are the campaign's first runs, of which this tree plays its share.
 [[nodiscard]] TreeReport explore_tree(const Plan& plan, std::int64_t index, std::int64_t runs,
-                                      const std::vector<scenario::Step>& zone_losses,
+                                      const std::vector<ZoneLoss>& zone_losses,
                                       const ShouldStop& should_stop);
 
 }  // namespace highwater::explore

@@ -81,6 +81,8 @@ explore::Summary read_summary(const Json& json) {
                value_named(finding_kind_names, goal.at("kind"))},
       .shard = {json.at("shard"), json.at("shards")},
       .keep_going = json.at("keep_going"),
+      .interrupted = json.at("interrupted"),
+      .caveats = json.at("caveats"),
       .wall_ms = json.at("wall_ms"),
       .tally = read_tally(json.at("tally"))};
   for (const Json& each : json.at("cases")) summary.cases.push_back(read_case(each));
@@ -96,6 +98,8 @@ std::string campaign_json(const explore::Summary& summary, const std::filesystem
   for (const auto& [name, field] : explore::tally_fields)
     json[std::string{name}] = summary.tally.*field;
   json["wall_ms"] = summary.wall_ms;
+  json["interrupted"] = summary.interrupted;
+  json["caveats"] = summary.caveats;
   json["faults"] = named_counts(explore::fault_kind_names, summary.tally.faults);
   json["situations"] = named_counts(explore::situation_names, summary.tally.situations);
   json["findings"] = json_array(summary.distinct_cases(), [&](const explore::Case* each) {
@@ -122,6 +126,8 @@ std::string shard_json(const explore::Summary& summary) {
                {"shard", summary.shard.number},
                {"shards", summary.shard.count},
                {"keep_going", summary.keep_going},
+               {"interrupted", summary.interrupted},
+               {"caveats", summary.caveats},
                {"wall_ms", summary.wall_ms},
                {"tally", tally_row(summary.tally)},
                {"cases", json_array(summary.cases, case_json)},

@@ -17,7 +17,20 @@ std::string symptom_text(const explore::Symptom& symptom) {
     return fmt::format("{}, permitted by {}", kind, name_of(*symptom.permitted_by));
   return fmt::format(
       "{}, {}", kind,
-      symptom.verdict == Verdict::violation ? "a violation" : "which breaks no promise");
+      symptom.verdict == Verdict::violation ? "a violation" : "not promised without idempotence");
+}
+
+// "Beyond the budget" sounds like an excuse. When one zone is enough, it is the very point.
+std::string zone_text(const cluster::Result& result, const explore::Symptom& symptom) {
+  const bool is_beyond = symptom.permitted_by == Permit::fault_budget ||
+                         symptom.permitted_by == Permit::controller_storage;
+  if (!is_beyond || result.suspects.empty() || !explore::took_one_zone(result)) return "";
+  const cluster::NodeInfo& first = result.layout->node(result.suspects.front());
+  const std::string zone =
+      result.suspects.size() == 1
+          ? "one machine, " + first.name
+          : "one rack, " + printable(server_of(*result.scenario, first).rack.value());
+  return fmt::format("  This cluster does not survive the loss of {}.\n", zone);
 }
 
 std::string simulated_text(std::int64_t milliseconds) {
@@ -51,12 +64,14 @@ std::string coverage_text(const explore::Tally& tally) {
   const auto listed = [](const auto& items) {
     return items.empty() ? "none" : fmt::format("{}", fmt::join(items, "; "));
   };
-  return labelled("Runs",
-                  fmt::format("{}, of which {} were forks and {}% stayed within the fault budget; "
-                              "{} were played again, with the same result",
-                              number_text(tally.runs), number_text(tally.forked),
-                              100 * tally.within_budget / std::max<std::int64_t>(tally.runs, 1),
-                              number_text(tally.repeated))) +
+  return labelled(
+             "Runs",
+             fmt::format(
+                 "{}; forks {}; within the fault budget {} ({}%); repeated to check determinism {}",
+                 number_text(tally.runs), number_text(tally.forked),
+                 number_text(tally.within_budget),
+                 100 * tally.within_budget / std::max<std::int64_t>(tally.runs, 1),
+                 number_text(tally.repeated))) +
          labelled("Played", fmt::format("{}; {}; {}", simulated_text(tally.simulated_ms),
                                         counted(tally.events, "event"),
                                         counted(tally.acked, "acknowledged record"))) +
@@ -73,6 +88,7 @@ std::string conclusion_text(const explore::Summary& summary) {
     return fmt::format("{} in {}.{}", counted(findings, "finding"), runs,
                        summary.keep_going ? "" : " --keep-going looks for more.");
   }
+  if (tally.runs == 0) return "No run was played.";
   const explore::Goal& goal = summary.goal;
   if (goal.violations_only) return fmt::format("No violation in {}.", runs);
   std::string text = fmt::format("No {} in {}.", goal.kind ? name_of(*goal.kind) : "loss", runs);
@@ -93,7 +109,7 @@ FindingFile finding_file(const explore::Discovery& discovery) {
   scenario::Scenario scenario = discovery.scenario;
   scenario.name = discovery.symptom.kind ? name_of(*discovery.symptom.kind) : "assertion";
   scenario.description =
-      fmt::format("Shrunk by Highwater. It shows {}.", symptom_text(discovery.symptom));
+      fmt::format("Shrunk by Highwater. The finding: {}.", symptom_text(discovery.symptom));
   std::string text = scenario::write(scenario);
   return {fmt::format("{}-{:08x}.json", scenario.name, sim::fold(0, text) >> 32U), std::move(text)};
 }
@@ -105,7 +121,8 @@ std::string discovery_text(const explore::Discovery& discovery, const TextOption
                   counted(explore::count_faults(discovery.scenario), "fault"));
   if (!symptom.kind) return fmt::format("{}  {}\n", title, printable(symptom.assertion));
   const cluster::Result result = cluster::run(discovery.scenario);
-  if (symptom.verdict != Verdict::no_loss) return title + findings_text(result, options);
+  if (symptom.verdict != Verdict::no_loss)
+    return title + zone_text(result, symptom) + findings_text(result, options);
   return fmt::format("{}{}  The logs hold {} and {} out of order.\n", title,
                      history_text(result, options.everything),
                      counted(result.records.duplicated, "duplicate"),
@@ -125,7 +142,8 @@ std::string campaign_text(const explore::Summary& summary, const std::filesystem
       fmt::format("What seed {} covered{}\n", summary.seed,
                   shard.count > 1 ? fmt::format(" in shard {}/{}", shard.number, shard.count) : "");
   text += coverage_text(summary.tally) + "\n" + wrapped(conclusion_text(summary), 0) + "\n";
-  for (const std::string& caveat : options.caveats)
+  if (summary.interrupted) text += "  The campaign was interrupted before its end.\n";
+  for (const std::string& caveat : summary.caveats)
     text += "  " + wrapped("Caveat: " + printable(caveat), 2) + "\n";
   return text;
 }

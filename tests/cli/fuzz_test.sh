@@ -69,7 +69,7 @@ done
 exits 0 fuzz "$work/one-replica.json" --runs 1 --find violation
 prints "No violation in"
 exits 1 fuzz "$work/one-replica.json" --runs 1 --set /producers=null --out no-producer
-says "the scenario has no producer; adding one"
+says "adding fuzz-writer"
 
 # Duplicates break no promise, and are found on request.
 exits 1 fuzz "$work/sound.json" --runs 240 --set enable.idempotence=false --find duplicate \

@@ -118,6 +118,18 @@ TEST_CASE("One replica never gets a clean bill, however few the runs") {
   CHECK(count_faults(found.scenario) == 1);
 }
 
+TEST_CASE("Nor does a late producer's topic, min ISR 1, or a rack that holds min ISR replicas") {
+  const char* weakness = GENERATE(
+      R"("topics": [{"name": "s", "assignment": [[1, 2, 3]], "config": {"min.insync.replicas": 2}}, {"name": "t", "assignment": [[2]]}],
+         "producers": [{"name": "p", "topic": "s", "rate": 2}, {"name": "q", "topic": "t", "rate": 2, "from": "40s"}])",
+      R"("topics": [{"name": "t", "replication_factor": 3}], "producers": [{"name": "p", "topic": "t", "rate": 2}])",
+      R"("cluster": {"racks": ["a", "b"], "controllers": [{"id": 1}, {"id": 2}, {"id": 3}]},
+         "topics": [{"name": "t", "replication_factor": 3, "config": {"min.insync.replicas": 2}}],
+         "producers": [{"name": "p", "topic": "t", "rate": 2}])");
+  CHECK(only_finding(plan_for(std::string{"{"} + weakness + "}"), 1).symptom.verdict ==
+        Verdict::permitted_loss);
+}
+
 TEST_CASE("Losing two racks is reported only with any faults") {
   const cluster::Result result = cluster::run(parse(R"({
     "duration": "10s", "cluster": {"racks": ["a", "b"]},

@@ -33,8 +33,7 @@ void save(const fs::path& path, std::string_view text) {
 }
 
 // Saves the findings, and prints the summary.
-Exit publish(const explore::Summary& summary, const fs::path& folder, bool json,
-             std::vector<std::string> caveats) {
+Exit publish(const explore::Summary& summary, const fs::path& folder, bool json) {
   Exit exit = Exit::fine;
   for (const explore::Case* each : summary.distinct_cases()) {
     const auto [name, text] = report::finding_file(each->discovery);
@@ -49,8 +48,7 @@ Exit publish(const explore::Summary& summary, const fs::path& folder, bool json,
         report::printable(report::shell_word((folder / name).string())));
   }
   print(json ? report::campaign_json(summary, folder)
-             : report::campaign_text(summary, folder,
-                                     {.colour = wants_colour(), .caveats = std::move(caveats)}));
+             : report::campaign_text(summary, folder, {.colour = wants_colour()}));
   return exit;
 }
 
@@ -63,17 +61,17 @@ void add_missing_producer(scenario::Scenario& scenario) {
   writer.records_per_million_seconds = 20'000'000;
   for (const scenario::Topic& topic : scenario.topics) {
     const auto writes_it = [&](const scenario::Producer& each) {
-      return contains(each.topics, topic.name);
+      return each.records_per_million_seconds > 0 && contains(each.topics, topic.name);
     };
     if (std::ranges::none_of(scenario.producers, writes_it)) writer.topics.push_back(topic.name);
   }
   if (writer.topics.empty()) return;
-  if (!scenario.producers.empty()) {
-    say(fmt::format("warning: no producer writes to {}, so no loss can show there",
-                    report::enumerated(writer.topics)));
-    return;
-  }
-  say("warning: the scenario has no producer; adding one with Kafka's defaults");
+  const auto is_taken = [&](const scenario::Client& client) { return client.name == writer.name; };
+  while (std::ranges::any_of(scenario.producers, is_taken) ||
+         std::ranges::any_of(scenario.consumers, is_taken))
+    writer.name += "-2";
+  say(fmt::format("warning: no producer writes steadily to {}; adding {}, with Kafka's defaults",
+                  report::enumerated(writer.topics), writer.name));
   scenario.producers.push_back(std::move(writer));
 }
 
@@ -171,18 +169,19 @@ Exit fuzz_command(const FuzzArguments& arguments) {
                        fmt::format("shard-{}-of-{}.json", limits.shard.number, limits.shard.count));
   }
   catch_signals();
-  const explore::Summary summary = search(plan, limits);
+  explore::Summary summary = search(plan, limits);
+  summary.caveats = std::move(caveats);
   if (is_interrupted()) say("highwater: interrupted; this is what had been found");
   if (shard_file) {
     shard_file->write(report::shard_json(summary));
     shard_file->commit();
   }
-  return publish(summary, folder, arguments.json, std::move(caveats));
+  return publish(summary, folder, arguments.json);
 }
 
 Exit merge_command(const MergeArguments& arguments) {
   const explore::Summary summary = explore::merge(whole_campaign(read_shards(arguments.folders)));
-  return publish(summary, arguments.out.value_or(default_folder), arguments.json, {});
+  return publish(summary, arguments.out.value_or(default_folder), arguments.json);
 }
 
 Exit shrink_command(const ShrinkArguments& arguments) {

@@ -102,7 +102,7 @@ void add_fuzz(CLI::App& app, Command& command) {
 void add_shrink(CLI::App& app, Command& command) {
   const auto arguments = std::make_shared<ShrinkArguments>();
   CLI::App& shrink = *app.add_subcommand(
-      "shrink", "Prints the smallest scenario that still shows this one's finding");
+      "shrink", "Prints a smaller scenario that still shows this one's finding");
   shrink.add_option("scenario", arguments->scenario, scenario_help)->required();
   add_overrides(shrink, arguments->overrides);
   add_text_option(shrink, "--find", arguments->find, find_help)->type_name("KIND");
