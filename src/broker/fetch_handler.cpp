@@ -51,6 +51,7 @@ void FetchHandler::recheck(Context& context, Slot slot, RequestPath& path,
                            ReplicaManager& replicas) {
   if (slot >= watchers_.size()) return;
   wake(slot, replicas);
+  // NOLINTNEXTLINE(modernize-loop-convert): a read may add watchers, and so move these
   for (std::size_t index = 0; index < watchers_[slot].size(); ++index) {
     const ChannelId channel = watchers_[slot][index];
     if (sessions_[channel].max_wait.is_set() && read(channel, replicas)) {

@@ -19,7 +19,8 @@ void ProduceHandler::append(Context& context, ChannelId channel, RequestPath& pa
       answer.error = replicas.not_hosted(id);
       continue;
     }
-    const log::AppendResult result = replicas.append(context, *partition, batch, request.acks);
+    const log::AppendResult result =
+        ReplicaManager::append(context, *partition, batch, request.acks);
     answer.error = result.error;
     answer.base_offset = result.base_offset;
     answer.log_start = partition->log.start_offset();

@@ -38,7 +38,8 @@ class ReplicaManager {
   bool assume_role(Context& context, PartitionId id);
 
   // A leader's duties.
-  log::AppendResult append(Context& context, Partition& partition, const Batch& batch, Acks acks);
+  static log::AppendResult append(Context& context, Partition& partition, const Batch& batch,
+                                  Acks acks);
   void advance_high_watermark(Context& context, Partition& partition);
   Error record_fetch(Context& context, Partition& partition, const FetchRequest::Replica& replica,
                      Offset offset);

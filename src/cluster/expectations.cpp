@@ -50,7 +50,7 @@ Found field_of(const audit::RecordCounts& records, const Check& check) {
 }
 
 Found latency_of(const audit::Account& account, const Check& check) {
-  const std::int64_t percent = check.key == "p50" ? 50 : (check.key == "p99" ? 99 : 100);
+  const std::int64_t percent = check.key == "max" ? 100 : std::stoi(check.key->substr(1));
   const std::optional<Duration> latency = account.latency.percentile(percent);
   return latency ? Found{*latency} : Found{};
 }
@@ -73,6 +73,7 @@ Found field_of(const ConsumerStatus& consumer, const Check& check, const Layout&
   if (check.field == Field::generation) return {};
   if (check.field != Field::assignment) return field_of(consumer.account, check);
   std::vector<std::string> names;
+  names.reserve(consumer.assignment.size());
   for (const PartitionId partition : consumer.assignment)
     names.push_back(layout.name_of(partition));
   return names;

@@ -61,7 +61,7 @@ bool Nodes::is_stopping(NodeId node) const {
 
 void Nodes::start(NodeId node, bool by_supervisor) {
   auto& process = hosts_[raw(node)].process;
-  Down left = std::get<Down>(std::move(process));
+  Down left = std::move(std::get<Down>(process));
   world().start_process(node);
   Context context{environment_, node};
   const IncarnationId incarnation{context.random().next()};

@@ -32,9 +32,12 @@ class FaultGenerator {
   [[nodiscard]] Duration reaction_time() const { return std::max(session_timeout_, lag_timeout_); }
 
  private:
-  std::optional<scenario::Action> draw_action(const Occasion& occasion, FaultKind kind) const;
-  std::optional<scenario::Action> draw_node_fault(const Occasion& occasion, FaultKind kind) const;
-  std::optional<scenario::Action> draw_link_fault(const Occasion& occasion, FaultKind kind) const;
+  [[nodiscard]] std::optional<scenario::Action> draw_action(const Occasion& occasion,
+                                                            FaultKind kind) const;
+  [[nodiscard]] std::optional<scenario::Action> draw_node_fault(const Occasion& occasion,
+                                                                FaultKind kind) const;
+  [[nodiscard]] std::optional<scenario::Action> draw_link_fault(const Occasion& occasion,
+                                                                FaultKind kind) const;
   bool admit(const Occasion& occasion, std::vector<NodeId>& nodes, bool destroys) const;
   Duration draw_span(Dice& dice) const;
 

@@ -15,7 +15,8 @@ std::string described_configs(const scenario::Topic& topic, const MetadataImage&
   if (inherited && !metadata.find(id)->overrides.min_insync_replicas) {
     configs.push_back(fmt::format("min.insync.replicas={}", *inherited));
   }
-  for (const auto& [key, value] : topic.config) configs.push_back(printable(key + "=" + value));
+  for (const auto& [key, value] : topic.config)
+    configs.push_back(printable(fmt::format("{}={}", key, value)));
   return fmt::format("{}", fmt::join(configs, ","));
 }
 

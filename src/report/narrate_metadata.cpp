@@ -45,9 +45,9 @@ bool same_members(const BrokerList& one, const BrokerList& other) {
 std::string isr_change(const audit::PartitionChanged& change) {
   const BrokerList& before = change.before->isr;
   const BrokerList& after = change.record.state->isr;
-  const std::string_view verb = after.size() < before.size()   ? "shrinks from"
-                                : after.size() > before.size() ? "grows from"
-                                                               : "goes from";
+  std::string_view verb = "goes from";
+  if (after.size() != before.size())
+    verb = after.size() < before.size() ? "shrinks from" : "grows from";
   const bool lagged =
       change.record.reason.trigger == Trigger::alter_partition && after.size() < before.size();
   if (before.empty()) return "ISR becomes " + members(after);

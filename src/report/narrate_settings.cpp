@@ -50,7 +50,7 @@ std::string replica_setting(const cluster::Layout& layout, const PartitionState&
   std::set<std::optional<RackId>> racks;
   for (const BrokerId broker : partition.replicas)
     racks.insert(layout.node(layout.brokers().at(broker)).rack);
-  const std::string factor = fmt::format("replication factor {}", partition.replicas.size());
+  std::string factor = fmt::format("replication factor {}", partition.replicas.size());
   if (racks.contains(std::nullopt) || partition.replicas.size() == 1) return factor;
   return fmt::format("{} in {}", factor, counted(std::ssize(racks), "rack"));
 }

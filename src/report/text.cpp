@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "report/history.hpp"
@@ -203,8 +204,7 @@ std::string verdict_text(const Result& result, const TextOptions& options) {
   if (records.failed > 0) summary += fmt::format(" {} failed.", counted(records.failed, "send"));
   if (records.duplicated > 0)
     summary += fmt::format(" The logs hold {}.", counted(records.duplicated, "duplicate"));
-  const std::string_view style =
-      is_clean ? green : (result.verdict == Verdict::violation ? red : yellow);
+  const std::string_view style = std::array{green, yellow, red}.at(raw(result.verdict));
   std::string text =
       fmt::format("\nVerdict: {}. {}\n", styled(options, style, name_of(result.verdict)), summary);
   if (!result.near_misses.empty()) {

@@ -78,11 +78,11 @@ class Witness : public Evidence {
         {.id = BrokerId{broker}, .incarnation = incarnation, .fenced = false}});
   }
 
-  void record(MetadataRecord record) {
+  void record(const MetadataRecord& record) {
     say(controller,
-        MetadataCommitted{{.base_offset = audit.metadata().end_offset,
-                           .records = std::make_shared<const std::vector<MetadataRecord>>(
-                               1, std::move(record))}});
+        MetadataCommitted{
+            {.base_offset = audit.metadata().end_offset,
+             .records = std::make_shared<const std::vector<MetadataRecord>>(1, record)}});
   }
   void change(int leader, std::initializer_list<int> isr, ChangeReason reason = {}) {
     PartitionState changed = state();

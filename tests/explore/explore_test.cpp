@@ -142,24 +142,24 @@ TEST_CASE("Losing two racks is reported only with any faults") {
 }
 
 TEST_CASE("Shrinking drops what does not matter, and keeps the permit and the user's settings") {
-  const scenario::Scenario noisy = parse(R"({
+  const scenario::Scenario noisy = parse(R"json({
     "cluster": {"brokers": 5, "config": {"replica.lag.time.max.ms": 20000}},
     "topics": [{"name": "t", "assignment": [[4, 5, 1], [1, 2, 3]]}],
     "producers": [{"name": "p", "topic": "t", "rate": 20, "partition": 1, "config": {"acks": 1}}],
     "consumers": [{"name": "c", "topic": "t"}],
     "timeline": [{"at": "3s", "do": "pause", "nodes": 5, "for": "1s"},
                  {"at": "12.3456s", "do": "isolate", "nodes": "leader(t-1)", "except": "clients", "for": "21s"},
-                 {"at": "40s", "do": "slow_disk", "nodes": 2, "by": "1s"}]
-})");
-  const Discovery small = shrink(discover(cluster::run(noisy), {}).value(), {}, Settings::users, never_stop);
-CHECK(small.symptom.permitted_by == Permit::acks_1);
-REQUIRE(small.scenario.timeline.size() == 1);
-CHECK(*small.scenario.timeline[0].at % 1s == 0s);
-CHECK(small.scenario.duration < noisy.duration);
-CHECK(small.scenario.consumers.empty());
-CHECK(small.scenario.cluster.brokers.size() == 3);
-CHECK(small.scenario.cluster.config == noisy.cluster.config);
-CHECK(small.scenario.expect.findings == std::vector{FindingKind::acked_loss});
+                 {"at": "40s", "do": "slow_disk", "nodes": 2, "by": "1s"}]})json");
+  const Discovery small =
+      shrink(discover(cluster::run(noisy), {}).value(), {}, Settings::users, never_stop);
+  CHECK(small.symptom.permitted_by == Permit::acks_1);
+  REQUIRE(small.scenario.timeline.size() == 1);
+  CHECK(*small.scenario.timeline[0].at % 1s == 0s);
+  CHECK(small.scenario.duration < noisy.duration);
+  CHECK(small.scenario.consumers.empty());
+  CHECK(small.scenario.cluster.brokers.size() == 3);
+  CHECK(small.scenario.cluster.config == noisy.cluster.config);
+  CHECK(small.scenario.expect.findings == std::vector{FindingKind::acked_loss});
 }
 
 TEST_CASE("A story ends with the settings that bear on it") {

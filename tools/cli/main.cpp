@@ -26,7 +26,7 @@ CLI::Option* add_text_option(CLI::App& app, const std::string& name, Store& stor
 
 template <class Arguments>
 void choose_when_named(CLI::App& app, Command& command, Exit (*perform)(const Arguments&),
-                       std::shared_ptr<Arguments> arguments) {
+                       const std::shared_ptr<Arguments>& arguments) {
   app.callback([=, &command] { command = [=] { return perform(*arguments); }; });
 }
 
