@@ -83,8 +83,7 @@ exits 0 fuzz --runs 24 --faults pause,elect --json
 (($(count pause) > 0 && $(count elect) > 0)) || fail "a kind that was asked for is missing"
 others=$(sed -n '/"faults": {/,/}/p' <<<"$out" | grep -Ev '"(pause|elect)"' | grep ': [1-9]')
 [[ -z $others ]] || fail "there are other faults: $others"
-exits 1 fuzz "$work/sound.json" --runs 960 --faults stop,unclean --set min.insync.replicas=1 \
-  --out unclean
+exits 1 fuzz --runs 960 --faults stop,unclean --out unclean
 prints "permitted by unclean-election"
 
 # splits NAME ARGUMENT...: neither threads nor shards change a campaign that finds something.
