@@ -116,7 +116,10 @@ void PartitionAudit::check_members(Inquiry& inquiry) {
     if (each.matched < lineage_.end()) continue;
     each.shortfall.reset();
     each.shortfall_reported = false;
-    if (each.suspect && each.current && contains(state_->isr, each.broker)) {
+    if (!each.suspect || !each.current || !contains(state_->isr, each.broker)) continue;
+    // Once retention has taken the whole lineage, an empty log holds all of it, yet is behind.
+    const log::StoredLog* stored = inquiry.evidence.stored_log(each.node, id_);
+    if ((stored != nullptr ? stored->end_offset() : Offset{}) >= lineage_.end()) {
       each.suspect = false;
       each.damaged = false;
     }

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs fuzz, shrink and merge as a user does. Usage: fuzz_test.sh PATH_TO_HIGHWATER
-recipe=$(realpath "$(dirname "$0")/../../tools/recipes/parallel.sh")
+source_dir=$(realpath "$(dirname "$0")/../..")
+recipe=$source_dir/tools/recipes/parallel.sh
 
 # shellcheck source-path=SCRIPTDIR source=helpers.sh
 source "$(dirname "$0")/helpers.sh"
@@ -85,6 +86,12 @@ others=$(sed -n '/"faults": {/,/}/p' <<<"$out" | grep -Ev '"(pause|elect)"' | gr
 [[ -z $others ]] || fail "there are other faults: $others"
 exits 1 fuzz --runs 960 --faults stop,unclean --out unclean
 prints "permitted by unclean-election"
+
+# What the long campaign found on today's Kafka still replays.
+for finding in "$source_dir"/results/findings/*.json; do
+  exits 0 run "$finding"
+  prints "Verdict: violation"
+done
 
 # splits NAME ARGUMENT...: neither threads nor shards change a campaign that finds something.
 splits() {

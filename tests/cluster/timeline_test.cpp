@@ -5,6 +5,7 @@ namespace {
 
 std::vector<Duration> snapshot_times(const cluster::Result& result) {
   std::vector<Duration> times;
+  times.reserve(result.snapshots.size());
   for (const cluster::ClusterStatus& each : result.snapshots) times.push_back(each.at - time_zero);
   return times;
 }
@@ -144,6 +145,7 @@ TEST_CASE("A step that changes nothing gets a warning") {
     {"do": "crash", "nodes": 3},
     {"do": "pause", "nodes": 3})"));
   std::vector<std::uint32_t> steps;
+  steps.reserve(result.idle_steps.size());
   for (const cluster::IdleStep& idle : result.idle_steps) steps.push_back(idle.step);
   CHECK(steps == std::vector<std::uint32_t>{0, 1, 2, 4, 5});
   CHECK(report::to_text(result).find("is resumed, which changes nothing") != std::string::npos);
