@@ -169,10 +169,11 @@ std::vector<NodeId> Audit::suspects() const {
 }
 
 Conclusion Audit::conclude(Instant now, const Evidence& evidence,
-                           const std::vector<std::optional<PartitionId>>& stalled) {
+                           const std::vector<std::optional<PartitionId>>& stalled, bool workable) {
   Inquiry inquiry = inquire(now, evidence);
   const std::set<std::optional<PartitionId>> unsettled(stalled.begin(), stalled.end());
   for (const std::optional<PartitionId> id : stalled) {
+    if (!workable) break;
     findings_.add(
         {.kind = FindingKind::stall, .partition = id, .permitted_by = quorum_.excuse(), .at = now});
   }

@@ -39,6 +39,18 @@ const scenario::Server& server_of(const scenario::Scenario& scenario, const Node
   return (node.broker ? scenario.cluster.brokers : scenario.cluster.controllers)[node.index];
 }
 
+scenario::Scenario with_placement(scenario::Scenario scenario) {
+  const Layout layout{scenario};
+  const MetadataImage& image = *layout.metadata();
+  for (scenario::Topic& topic : scenario.topics) {
+    scenario::Assignment assignment;
+    for (const PartitionId id : image.find(layout.topic_named(topic.name))->partitions)
+      assignment.push_back(image.find(id)->replicas);
+    topic.layout = std::move(assignment);
+  }
+  return scenario;
+}
+
 Layout::Layout(const scenario::Scenario& scenario) {
   add_servers(scenario.cluster);
   const auto add_clients = [this](const auto& clients, NodeKind kind) {

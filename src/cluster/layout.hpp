@@ -88,6 +88,9 @@ class Layout {
   std::shared_ptr<const MetadataImage> metadata_;
 };
 
+// Each topic gets the assignment that the scenario's seed would give it.
+[[nodiscard]] scenario::Scenario with_placement(scenario::Scenario scenario);
+
 // The scenario's entry for a server.
 [[nodiscard]] const scenario::Server& server_of(const scenario::Scenario& scenario,
                                                 const NodeInfo& node);

@@ -10,23 +10,33 @@ namespace {
 
 constexpr std::uint64_t events_per_tick = 4096;
 
-class StoryListener final : public Listener {
+// Lets a run's listener abandon a second run that serves the first, without hearing it.
+class TickListener : public Listener {
+ public:
+  explicit TickListener(Listener* ticked) : ticked_(ticked) {}
+
+  void hear(const Observation& /*observation*/, const Cluster& /*cluster*/) override {}
+  void tick(const Cluster& cluster) override {
+    if (ticked_ != nullptr) ticked_->tick(cluster);
+  }
+
+ private:
+  Listener* ticked_;
+};
+
+class StoryListener final : public TickListener {
  public:
   StoryListener(audit::Storyteller teller, Listener* ticked)
-      : teller_(std::move(teller)), ticked_(ticked) {}
+      : TickListener(ticked), teller_(std::move(teller)) {}
 
   [[nodiscard]] bool wants_detail() const override { return true; }
   void hear(const Observation& observation, const Cluster& cluster) override {
     teller_.observe(observation, cluster.nodes);
   }
-  void tick(const Cluster& cluster) override {
-    if (ticked_ != nullptr) ticked_->tick(cluster);
-  }
   [[nodiscard]] const audit::Storyteller& teller() const { return teller_; }
 
  private:
   audit::Storyteller teller_;
-  Listener* ticked_;
 };
 
 }  // namespace
@@ -115,6 +125,18 @@ void Simulation::settle(Listener* listener) {
   hand_on_observations(listener);
 }
 
+// Too many settings can rule out every write to list them, so the cluster is simply tried.
+bool Simulation::settles_without_timeline(Listener* listener) const {
+  scenario::Scenario untroubled = cluster_.nodes.blueprint().scenario;
+  untroubled.timeline.clear();
+  const Instant end = time_zero + untroubled.duration;
+  Simulation trial{std::move(untroubled)};
+  TickListener ticking{listener};
+  trial.run_until(end, &ticking);
+  trial.settle(&ticking);
+  return trial.settling_->stalled(trial.cluster_).empty();
+}
+
 Result Simulation::finish(Listener* listener) {
   const Instant end = time_zero + cluster_.nodes.blueprint().scenario.duration;
   HW_ASSERT(!settling_);
@@ -128,8 +150,10 @@ Result Simulation::finish(Listener* listener) {
                 .status = inspect(cluster_)};
 
   settle(listener);
+  const std::vector<std::optional<PartitionId>> stalled = settling_->stalled(cluster_);
+  result.workable = stalled.empty() || settles_without_timeline(listener);
   audit::Conclusion conclusion =
-      cluster_.audit.conclude(now(), cluster_.nodes, settling_->stalled(cluster_));
+      cluster_.audit.conclude(now(), cluster_.nodes, stalled, result.workable);
   result.digest = cluster_.nodes.world().digest();
   result.events = cluster_.nodes.world().event_count();
   result.ended_at = now();

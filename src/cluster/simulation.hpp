@@ -53,6 +53,7 @@ class Simulation {
   Instant play_before(Instant until, Listener* listener, bool may_pause = false);
   void hand_on_observations(Listener* listener);
   void settle(Listener* listener);
+  [[nodiscard]] bool settles_without_timeline(Listener* listener) const;
 
   Cluster cluster_;
   Timeline timeline_;

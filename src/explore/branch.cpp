@@ -130,6 +130,7 @@ cluster::Result Branch::play(const AtTurn& at_turn, Tally& tally) {
   ++tally.runs;
   tally.forked += static_cast<int>(is_fork_);
   tally.within_budget += static_cast<int>(result.within_budget);
+  tally.unworkable += static_cast<int>(!result.workable);
   tally.events += static_cast<std::int64_t>(result.events - earlier_events);
   tally.simulated_ms += (result.ended_at - began) / 1ms;
   tally.acked += result.records.acked - earlier_acks;

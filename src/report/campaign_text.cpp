@@ -143,6 +143,10 @@ std::string campaign_text(const explore::Summary& summary, const std::filesystem
                   shard.count > 1 ? fmt::format(" in shard {}/{}", shard.number, shard.count) : "");
   text += coverage_text(summary.tally) + "\n" + wrapped(conclusion_text(summary), 0) + "\n";
   if (summary.interrupted) text += "  The campaign was interrupted before its end.\n";
+  if (summary.tally.unworkable > 0) {
+    text += fmt::format("  Caveat: in {} the cluster would not settle even without faults.\n",
+                        counted(summary.tally.unworkable, "run"));
+  }
   for (const std::string& caveat : summary.caveats)
     text += "  " + wrapped("Caveat: " + printable(caveat), 2) + "\n";
   return text;

@@ -41,13 +41,20 @@ Config topic_defaults(const Scenario& scenario) {
   return defaults;
 }
 
-void fill_in_client(const Scenario& scenario, Scope scope, Client& client) {
-  fill_in_config(scenario.kafka, scope, client.config);
-  if (!client.bootstrap.empty()) return;
-  for (const Server& broker : scenario.cluster.brokers) client.bootstrap.push_back(broker.id);
+Scenario resolved(Scenario scenario) {
+  scenario.cluster.active_controller = scenario.cluster.first_active_controller();
+  const auto fill_in_bootstrap = [&](Client& client) {
+    if (!client.bootstrap.empty()) return;
+    for (const Server& broker : scenario.cluster.brokers) client.bootstrap.push_back(broker.id);
+  };
+  std::ranges::for_each(scenario.producers, fill_in_bootstrap);
+  std::ranges::for_each(scenario.consumers, fill_in_bootstrap);
+  return scenario;
 }
 
-Scenario resolved(Scenario scenario) {
+}  // namespace
+
+Scenario with_config_defaults(Scenario scenario) {
   const Config inherited = topic_defaults(scenario);
   for (Topic& topic : scenario.topics) {
     for (const ConfigEntry& entry : inherited) {
@@ -55,13 +62,12 @@ Scenario resolved(Scenario scenario) {
     }
   }
   fill_in_config(scenario.kafka, Scope::server, scenario.cluster.config);
-  scenario.cluster.active_controller = scenario.cluster.first_active_controller();
-  for (Producer& producer : scenario.producers) fill_in_client(scenario, Scope::producer, producer);
-  for (Consumer& consumer : scenario.consumers) fill_in_client(scenario, Scope::consumer, consumer);
+  for (Producer& each : scenario.producers)
+    fill_in_config(scenario.kafka, Scope::producer, each.config);
+  for (Consumer& each : scenario.consumers)
+    fill_in_config(scenario.kafka, Scope::consumer, each.config);
   return scenario;
 }
-
-}  // namespace
 
 std::string write(const Scenario& scenario) {
   return to_page(FormWriter(FormWriter::Defaults::left_out).write_members(document_of(scenario)));

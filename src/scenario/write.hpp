@@ -10,8 +10,10 @@ namespace highwater::scenario {
 // As a person would write it, without defaults. A valid scenario reads back equal.
 [[nodiscard]] std::string write(const Scenario& scenario);
 
-// With every default filled in, those of the modelled config keys too. It reads back as a
-// scenario that runs the same.
+// With every field filled in. It reads back as a scenario that runs the same.
 [[nodiscard]] std::string write_resolved(const Scenario& scenario);
+
+// Each config also gets the modelled keys that it leaves at their defaults.
+[[nodiscard]] Scenario with_config_defaults(Scenario scenario);
 
 }  // namespace highwater::scenario

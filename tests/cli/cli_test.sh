@@ -62,6 +62,9 @@ exits 0 run acks-1 --json --seed 8
 exits 0 validate acks-1 --resolved --seed 7
 exits 0 run - --json <<<"$out"
 [[ $out == "$first" ]] || fail "the resolved scenario runs differently"
+exits 0 validate reference --resolved --given-config
+prints '"assignment"'
+[[ $out != *replica.lag.time.max.ms* ]] || fail "a default is in a config that was to stay as given"
 
 # A trace changes nothing, and is written whole or not at all.
 exits 0 run acks-1 --json --seed 7 --trace trace.jsonl

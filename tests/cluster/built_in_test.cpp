@@ -32,6 +32,7 @@ TEST_CASE("Every built-in scenario holds for every seed, and listening does not 
       INFO("seed " << scenario.seed);
       const cluster::Result result = expect_ok(scenario);
       CHECK(result.idle_steps.empty());
+      CHECK(result.workable);
       Eavesdropper listener;
       CHECK(cluster::Simulation{scenario}.finish(&listener).digest == result.digest);
       CHECK(listener.heard_messages);

@@ -58,6 +58,14 @@ TEST_CASE("A topic that can never accept a write is no stall") {
     "expect": {"verdict": "no-loss", "acked": 0, "failed": 300}})");
 }
 
+TEST_CASE("Nor is a cluster that does not settle even without faults") {
+  const char* timeline = GENERATE("", R"({"at": "1s", "do": "crash", "nodes": 3})");
+  CHECK_FALSE(play(timeline, R"({
+    "cluster": {"config": {"broker.session.timeout.ms": 0}},
+    "expect": {"verdict": "no-loss"}})")
+                  .workable);
+}
+
 TEST_CASE("In combined mode, the active controller is a broker's whole process") {
   play(R"(
     {"at": "5s", "do": "crash", "nodes": "active-controller"},

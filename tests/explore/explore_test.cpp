@@ -99,6 +99,7 @@ TEST_CASE("A short campaign on today's Kafka is clean, and forces no unclean ele
   CHECK(summary.cases.empty());
   CHECK(summary.tally.runs == 96);
   CHECK(summary.tally.forked > 0);
+  CHECK(summary.tally.unworkable == 0);
   CHECK(summary.tally.within_budget >= 77);
   CHECK(summary.tally.faults.at(raw(FaultKind::unclean)) == 0);
   CHECK(summary.tally.situations.at(raw(Situation::elr_election)) > 0);

@@ -34,7 +34,7 @@ TEST_CASE("every field and action reads back equal, from strict JSON") {
 
 TEST_CASE("the resolved form fills in defaults without changing them") {
   const Scenario scenario = accepted(everything);
-  const std::string text = write_resolved(scenario);
+  const std::string text = write_resolved(with_config_defaults(scenario));
   const nlohmann::json json = nlohmann::json::parse(text);
   CHECK(json["cluster"]["config"]["broker.session.timeout.ms"] == 9000);
   CHECK(json["topics"][1]["config"]["flush.ms"] == 900);

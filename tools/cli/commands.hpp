@@ -22,6 +22,7 @@ struct ValidateArguments {
   std::vector<std::string> scenarios;
   scenario::Overrides overrides;
   bool resolved = false;
+  bool given_config = false;
 };
 
 struct FuzzArguments {

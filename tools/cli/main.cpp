@@ -64,7 +64,10 @@ void add_validate(CLI::App& app, Command& command) {
   CLI::App& validate = *app.add_subcommand("validate", "Checks scenarios without running them");
   validate.add_option("scenarios", arguments->scenarios, scenario_help)->required()->take_all();
   add_overrides(validate, arguments->overrides);
-  validate.add_flag("--resolved", arguments->resolved, "Prints each with every default filled in");
+  CLI::Option* resolved = validate.add_flag("--resolved", arguments->resolved,
+                                            "Prints each with every default filled in");
+  validate.add_flag("--given-config", arguments->given_config, "But leaves each config as written")
+      ->needs(resolved);
   choose_when_named(validate, command, validate_command, arguments);
 }
 

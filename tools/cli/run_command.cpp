@@ -78,7 +78,10 @@ Exit run_command(const RunArguments& arguments) {
     add_stories(result);
     for (const cluster::IdleStep& idle : result.idle_steps)
       say("warning: " + report::tell_idle_step(result, idle));
-    const report::TextOptions options{wants_colour(), arguments.verbose, caveats_in(reading)};
+    report::TextOptions options{wants_colour(), arguments.verbose, caveats_in(reading)};
+    if (!result.workable)
+      options.caveats.emplace_back(
+          "with these settings the cluster does not settle even without faults");
     print(arguments.json ? report::to_json(result, options.caveats)
                          : report::to_text(result, options));
     return result.ok ? Exit::fine : Exit::failed;

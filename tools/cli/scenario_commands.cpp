@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "cluster/layout.hpp"
 #include "report/phrases.hpp"
 #include "scenario/built_in.hpp"
 #include "scenario/schema.hpp"
@@ -34,7 +35,8 @@ Exit validate_command(const ValidateArguments& arguments) {
     if (!reading.scenario) {
       exit = Exit::bad_input;
     } else if (arguments.resolved) {
-      print(scenario::write_resolved(*reading.scenario));
+      const scenario::Scenario placed = cluster::with_placement(*reading.scenario);
+      print(write_resolved(arguments.given_config ? placed : with_config_defaults(placed)));
     } else {
       print(report::printable(source) + ": ok\n");
     }
