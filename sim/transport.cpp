@@ -100,7 +100,7 @@ void Network::retransmit(Agenda& agenda, End from) {
   const bool handshake = packet.type == Packet::Type::syn || packet.type == Packet::Type::syn_ack;
   const int limit = sender.state == Socket::State::open ? data_retries : orphan_retries;
   // The last retransmission gets its full timeout too, but nothing is sent when that is over.
-  if (sender.retransmissions > (handshake ? syn_retries : limit)) {
+  if (std::cmp_greater(sender.retransmissions, handshake ? syn_retries : limit)) {
     deliver_reset(agenda, from);
     free_if_done(from.slot);
     return;

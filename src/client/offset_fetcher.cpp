@@ -8,7 +8,7 @@ namespace {
 
 // Null unless the reply is a Response with so many partitions.
 template <class Response>
-const typename Response::Partition* answer_in(const Reply& reply, std::size_t index) {
+const Response::Partition* answer_in(const Reply& reply, std::size_t index) {
   const auto* response = reply.as<Response>();
   if (response == nullptr || index >= response->partitions.size()) return nullptr;
   return &response->partitions[index];

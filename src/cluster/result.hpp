@@ -71,6 +71,7 @@ struct Result {
   std::vector<audit::Story> stories;  // one for each finding, once `explain` has added them
   std::vector<audit::Finding> near_misses;
   bool within_budget = true;
+  bool settled = true;
   bool workable = true;          // if not, the cluster fails to settle even without its timeline
   std::vector<NodeId> suspects;  // see Audit::suspects
 

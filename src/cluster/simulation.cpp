@@ -151,7 +151,8 @@ Result Simulation::finish(Listener* listener) {
 
   settle(listener);
   const std::vector<std::optional<PartitionId>> stalled = settling_->stalled(cluster_);
-  result.workable = stalled.empty() || settles_without_timeline(listener);
+  result.settled = stalled.empty();
+  result.workable = result.settled || settles_without_timeline(listener);
   audit::Conclusion conclusion =
       cluster_.audit.conclude(now(), cluster_.nodes, stalled, result.workable);
   result.digest = cluster_.nodes.world().digest();

@@ -45,8 +45,7 @@ template <class Table>
 
 // The row with that name in any letter case, or null.
 template <class Table>
-[[nodiscard]] const typename Table::value_type* row_named(const Table& table,
-                                                          std::string_view name) {
+[[nodiscard]] const Table::value_type* row_named(const Table& table, std::string_view name) {
   for (const auto& row : table) {
     if (equal_ignoring_case(row.name, name)) return &row;
   }

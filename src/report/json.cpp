@@ -35,8 +35,10 @@ Json change_json(const cluster::Change& change) {
   return {{"at_ms", json_of(change.at)},
           {"leader", json_of(state.leader)},
           {"leader_epoch", raw(state.leader_epoch)},
+          {"partition_epoch", raw(state.partition_epoch)},
           {"isr", json_of(state.isr)},
           {"elr", json_of(state.elr)},
+          {"last_known_elr", json_of(state.last_known_elr)},
           {"reason", name_of(change.reason.trigger)},
           {"broker", json_of(change.reason.broker)},
           {"elected_from", source ? Json(name_of(*source)) : Json{}}};
@@ -187,6 +189,7 @@ std::string to_json(const cluster::Result& result, const std::vector<std::string
   json["findings"] = writer.findings();
   json["near_misses"] = json_array(result.near_misses, writer);
   json["within_budget"] = result.within_budget;
+  json["settled"] = result.settled;
   json["expectations"] = json_array(result.expectations, writer);
   json["warnings"] = json_array(result.idle_steps, writer);
   json["stats"] = {{"events", result.events}, {"simulated_ms", json_of(result.ended_at)}};

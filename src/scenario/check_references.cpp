@@ -83,6 +83,7 @@ class ReferenceChecker {
   void check_all() {
     check_fixes();
     check_cluster(scenario_->cluster, root_ / "cluster");
+    check_control_settings(*scenario_, root_);
     check_each("topics", scenario_->topics, &ReferenceChecker::check_topic);
     check_each("producers", scenario_->producers, &ReferenceChecker::check_producer);
     check_each("consumers", scenario_->consumers, &ReferenceChecker::check_client);

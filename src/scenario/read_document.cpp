@@ -16,8 +16,8 @@ void list_names(Form<T> form, std::vector<std::string_view>& names) {
 }
 
 template <class Table>
-const typename Table::value_type* read_row(const Json& json, const Table& table,
-                                           std::string_view what, const Place& place) {
+const Table::value_type* read_row(const Json& json, const Table& table, std::string_view what,
+                                  const Place& place) {
   const std::optional<std::string_view> word = scalar_of(json, "a word", place);
   if (!word) return nullptr;
   const auto* const row = row_named(table, *word);

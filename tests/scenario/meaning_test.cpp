@@ -200,6 +200,24 @@ TEST_CASE("a step must be one that can happen") {
                      "/when/to: there is no broker 4"));
 }
 
+TEST_CASE("A setting that only the controller's file decides is a caveat in a broker's") {
+  const auto warnings = [](const std::string& key, const std::string& value,
+                           const std::string& rest, const Overrides& overrides = {}) {
+    const std::string text = R"({"cluster": {"brokers": [{"config": {")" + key + R"(": )" + value +
+                             "}}, {}, {}]" + rest + "}}";
+    return read(text, "test.json", overrides).diagnostics;
+  };
+  const std::vector<Diagnostic> trap = warnings("min.insync.replicas", "2", "");
+  REQUIRE(trap.size() == 1);
+  CHECK(trap[0].severity == Severity::caveat);
+  CHECK(lines_of(trap).find("has no effect") != std::string::npos);
+  CHECK(warnings("unclean.leader.election.enable", "true", "").size() == 1);
+  CHECK(warnings("unclean.leader.election.enable", R"("False")", "").empty());
+  CHECK(warnings("min.insync.replicas", "2", R"(, "config": {"min.insync.replicas": 2})").empty());
+  CHECK(warnings("min.insync.replicas", "2", R"(, "controllers": "combined")").empty());
+  CHECK(warnings("min.insync.replicas", "2", "", {.without = {"KIP-966"}}).empty());
+}
+
 TEST_CASE("a scenario built in C++ is checked as a file is") {
   Scenario scenario = accepted(everything);
   CHECK(validate(scenario).empty());

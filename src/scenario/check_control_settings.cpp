@@ -1,0 +1,54 @@
+// Settings that look as if they belonged in a broker's file, and are read from the controller's.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "protocol/config_view.hpp"
+#include "scenario/settings.hpp"
+#include "scenario/stages.hpp"
+
+namespace highwater::scenario {
+namespace {
+
+// Reports the first broker that sets `key` to a value that no voter has.
+void check_against_voters(const Scenario& scenario, std::string_view key, std::string_view reason,
+                          const Place& brokers) {
+  const Cluster& cluster = scenario.cluster;
+  const auto value_on = [&](const Server& server) {
+    return ConfigView{scenario.kafka, Scope::server, server.config, &cluster.config}.text(key);
+  };
+  const std::vector<BrokerId> voters = cluster.voters();
+  std::vector<std::string_view> values;
+  for (const Server& server : cluster.combined() ? cluster.brokers : cluster.controllers) {
+    if (contains(voters, server.id)) values.push_back(value_on(server));
+  }
+  for (std::size_t index = 0; index < cluster.brokers.size() && !values.empty(); ++index) {
+    const Server& broker = cluster.brokers[index];
+    if (std::ranges::count(broker.config, key, &ConfigEntry::key) == 0 ||
+        contains(values, value_on(broker)))
+      continue;
+    (brokers / index / "config" / key)
+        .report(Severity::caveat,
+                fmt::format("{}={} in a broker's file has no effect: {}, which is {}. Set it on "
+                            "the controllers too, or on the topic",
+                            key, value_on(broker), reason, values.front()));
+    return;
+  }
+}
+
+}  // namespace
+
+void check_control_settings(const Scenario& scenario, const Place& root) {
+  const auto can_switch = [](Fix fix) { return is_simulated(fix); };
+  if (!is_simulated(scenario.kafka) || !std::ranges::all_of(scenario.without, can_switch) ||
+      !std::ranges::all_of(scenario.with, can_switch))
+    return;
+  const Place brokers = root / "cluster" / "brokers";
+  check_against_voters(scenario, "unclean.leader.election.enable",
+                       "a controller holds elections by its own value", brokers);
+  if (!rules_of(scenario).eligible_leader_replicas) return;
+  check_against_voters(scenario, "min.insync.replicas",
+                       "the first controller makes its own value the whole cluster's", brokers);
+}
+
+}  // namespace highwater::scenario
