@@ -1,0 +1,97 @@
+package highwater.conformance;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.logging.Level;
+import java.util.regex.MatchResult;
+import org.apache.kafka.clients.consumer.LogTruncationException;
+import org.apache.kafka.clients.consumer.NoOffsetForPartitionException;
+import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.protocol.Errors;
+
+/**
+ * Journals the errors that a client sees. Its API hides those that it retries, so they are taken from its log.
+ * An error counts once for each batch, for each partition of a response, or else for each request. A connection
+ * that fails with no request in flight is not an error.
+ */
+final class ClientErrors {
+    private static final String CLIENTS = "org.apache.kafka.clients.";
+
+    private final Journal journal;
+    private final Set<String> timedOutNodes = new HashSet<>();
+
+    private ClientErrors(Journal journal) {
+        this.journal = journal;
+    }
+
+    static void listen(Journal journal) {
+        ClientErrors errors = new ClientErrors(journal);
+        errors.listenToNetworkClient();
+        errors.listenToProducer();
+        errors.listenToConsumer();
+    }
+
+    static String nameOf(Throwable exception) {
+        if (exception instanceof LogTruncationException) {
+            return "LOG_TRUNCATION";
+        }
+        if (exception instanceof NoOffsetForPartitionException) {
+            return "NO_OFFSET_FOR_PARTITION";
+        }
+        if (exception instanceof TimeoutException && String.valueOf(exception.getMessage()).startsWith("Expiring")) {
+            return "DELIVERY_TIMEOUT";
+        }
+        return exception instanceof ApiException
+            ? Errors.forException(exception).name()
+            : exception.getClass().getSimpleName();
+    }
+
+    private void listenToNetworkClient() {
+        String logger = CLIENTS + "NetworkClient";
+        Logging.listen(logger, Level.INFO, "Disconnecting from node (\\S+) due to request timeout",
+            match -> timedOutNodes.add(match.group(1)));
+        Logging.listen(logger, Level.INFO, "Node (\\S+) disconnected|disconnect from node (\\S+)",
+            match -> timedOutNodes.remove(Objects.requireNonNullElse(match.group(1), match.group(2))));
+        // The Sender reports a cancelled Produce request itself, batch by batch.
+        Logging.listen(logger, Level.INFO, "Cancelled in-flight (?!PRODUCE )\\w+ request .* due to node (\\S+)",
+            match -> note(timedOutNodes.contains(match.group(1)) ? Errors.REQUEST_TIMED_OUT : Errors.NETWORK_EXCEPTION));
+    }
+
+    private void listenToProducer() {
+        String internals = CLIENTS + "producer.internals.";
+        Logging.listen(internals + "Sender", Level.INFO, "Got error produce response .*? left\\)\\. Error: (\\w+)",
+            match -> journal.writeError(match.group(1)));
+        Logging.listen(internals + "TransactionManager", Level.FINEST,
+            "Received transactional response InitProducerIdResponseData.*?errorCode=(-?\\d+)", this::noteCode);
+        Logging.listen(internals + "ProducerBatch", Level.FINEST, record -> {
+            if (record.getThrown() != null) {
+                journal.writeError(nameOf(record.getThrown()));
+            }
+        });
+    }
+
+    private void listenToConsumer() {
+        String internals = CLIENTS + "consumer.internals.";
+        Logging.listen(internals + "AbstractFetch", Level.FINE,
+            "returned fetch data .*?errorCode=(-?\\d+)", this::noteCode);
+        for (String logger : List.of("OffsetFetcherUtils", "OffsetsForLeaderEpochUtils")) {
+            Logging.listen(internals + logger, Level.FINE, "failed due to ([A-Z_]+), retrying",
+                match -> journal.writeError(match.group(1)));
+            Logging.listen(internals + logger, Level.FINE, "Received unknown topic or partition error",
+                match -> note(Errors.UNKNOWN_TOPIC_OR_PARTITION));
+        }
+    }
+
+    private void noteCode(MatchResult match) {
+        note(Errors.forCode(Short.parseShort(match.group(1))));
+    }
+
+    private void note(Errors error) {
+        if (error != Errors.NONE) {
+            journal.writeError(error.name());
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package highwater.conformance;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+
+/** The real cluster: its network, processes and disks, and what can be seen of them. */
+final class Cluster {
+    private static final Duration TICK = Duration.ofMillis(10);
+
+    private final Layout layout;
+    private final Path work;
+    private final Network network;
+    private final Ledger ledger;
+    private final MetadataLog metadataLog;
+    private final Map<Machine, Node> nodes = new LinkedHashMap<>();
+    private final Map<Machine, Disk> disks = new LinkedHashMap<>();
+
+    /** Formats the disks, and leaves every node down with a JVM standing by. */
+    Cluster(Layout layout, Path work) throws IOException {
+        this.layout = layout;
+        this.work = work;
+        network = new Network(layout);
+        ledger = new Ledger(layout.scenario());
+        metadataLog = openMetadataLog();
+        Uuid clusterId = Uuid.randomUuid();
+        for (Machine machine : layout.machines()) {
+            Home home = home(machine);
+            Files.createDirectories(home.directory());
+            Consumer<Event> listener = event -> ledger.accept(machine.name(), event);
+            if (machine.isServer()) {
+                disks.put(machine, new Disk(layout, machine, home, clusterId));
+                listener = disks.get(machine)::accept;
+            }
+            nodes.put(machine, new Node(machine, home, network, listener));
+            node(machine).prepare();
+        }
+        for (Disk disk : disks.values()) {
+            disk.wipe();
+        }
+    }
+
+    static void sleepOneTick() {
+        LockSupport.parkNanos(TICK.toNanos());
+    }
+
+    /** A new reader, at the start of the log. */
+    MetadataLog openMetadataLog() {
+        return new MetadataLog(
+            layout.machines(Machine::isController).stream().map(voter -> home(voter).metadataSegment()).toList());
+    }
+
+    Layout layout() {
+        return layout;
+    }
+
+    Scenario scenario() {
+        return layout.scenario();
+    }
+
+    Home home(Machine machine) {
+        return Home.of(work, machine);
+    }
+
+    Network network() {
+        return network;
+    }
+
+    Ledger ledger() {
+        return ledger;
+    }
+
+    MetadataLog metadataLog() {
+        return metadataLog;
+    }
+
+    Metadata metadata() {
+        return metadataLog.metadata();
+    }
+
+    Collection<Node> nodes() {
+        return nodes.values();
+    }
+
+    Node node(Machine machine) {
+        return nodes.get(machine);
+    }
+
+    Disk disk(Machine server) {
+        return disks.get(server);
+    }
+
+    Collection<Disk> disks() {
+        return disks.values();
+    }
+
+    /** The end offset of each replica's files, in the order of the assignment. */
+    List<Long> logEnds(TopicPartition partition) {
+        return IntStream.of(metadata().partition(partition).replicas)
+            .mapToObj(broker -> home(layout.broker(broker)).log(partition).endOffset())
+            .toList();
+    }
+}

@@ -1,0 +1,44 @@
+package highwater.conformance;
+
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Objects;
+
+/** A line of a node's journal. Each kind says which of the other fields it uses. */
+record Event(Instant at, Kind kind, String subject, long offset, RecordId record) {
+    enum Kind {
+        /** The JVM has loaded its classes, and waits to be started. */
+        STANDING_BY,
+        /** Kafka has finished starting, or the client is constructed. */
+        RUNNING,
+        /** The process is gone. The harness writes this one. */
+        EXITED,
+        /** The partition {@code subject} is synced below {@code offset}. */
+        FLUSHED,
+        /** The partition {@code subject} is truncated to {@code offset}. */
+        TRUNCATED,
+        /** {@code record} is given to {@code send()}, because of its "rate" or a "step" ({@code subject}). */
+        OFFERED,
+        /** {@code record} is acknowledged at {@code offset} of the partition {@code subject}. */
+        ACKED,
+        /** {@code record} has failed on the partition {@code subject}. */
+        FAILED,
+        /** {@code poll()} returned {@code record} from {@code offset} of the partition {@code subject}. */
+        CONSUMED,
+        /** A consumer will next read {@code offset} of the partition {@code subject}. */
+        POSITION,
+        /** A client saw the error {@code subject}. */
+        ERROR
+    }
+
+    static Event parse(String line) {
+        String[] fields = line.split("\t", -1);
+        return new Event(Instant.EPOCH.plus(Long.parseLong(fields[0]), ChronoUnit.MICROS), Kind.valueOf(fields[1]),
+            fields[2], Long.parseLong(fields[3]), fields[4].isEmpty() ? null : RecordId.parse(fields[4]));
+    }
+
+    String line() {
+        long micros = at.getEpochSecond() * 1_000_000 + at.getNano() / 1000;
+        return micros + "\t" + kind + "\t" + subject + "\t" + offset + "\t" + Objects.toString(record, "") + "\n";
+    }
+}

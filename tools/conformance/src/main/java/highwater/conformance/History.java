@@ -1,0 +1,52 @@
+package highwater.conformance;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.apache.kafka.common.TopicPartition;
+
+/** The part of a recording that comes from the metadata log, timed by its batches' own timestamps. */
+record History(List<PartitionHistory> partitions, List<BrokerEvent> brokers, List<QuorumEvent> quorum) {
+    record PartitionHistory(@JsonUnwrapped Recording.Partition atDuration, List<Change> history,
+                            List<Change> settling) { }
+
+    record Change(long atMs, @JsonUnwrapped PartitionState state) { }
+
+    record BrokerEvent(long atMs, int broker, String event) { }
+
+    record QuorumEvent(long atMs, int epoch, String leader) { }
+
+    /** What was in force at time 0 is given that time, and what came before it is left out. */
+    static History of(Metadata metadata, Layout layout, Instant timeZero) {
+        List<Metadata.QuorumChange> elections = metadata.quorum();
+        long earlier = elections.stream().filter(change -> change.at().isBefore(timeZero)).count();
+        return new History(
+            layout.scenario().partitions().stream()
+                .map(partition -> of(partition, metadata.history(partition), timeZero, layout.scenario().duration()))
+                .toList(),
+            metadata.brokers().stream()
+                .filter(change -> !change.at().isBefore(timeZero))
+                .map(change -> new BrokerEvent(since(timeZero, change.at()), change.broker(), change.event()))
+                .toList(),
+            elections.stream()
+                .skip(Math.max(earlier - 1, 0))
+                .map(change -> new QuorumEvent(
+                    since(timeZero, change.at()), change.epoch(), layout.withNodeId(change.leaderNodeId()).name()))
+                .toList());
+    }
+
+    private static PartitionHistory of(TopicPartition name, List<Metadata.PartitionChange> changes,
+                                       Instant timeZero, Duration duration) {
+        List<Change> all = changes.stream()
+            .map(change -> new Change(since(timeZero, change.at()), PartitionState.of(change.partition())))
+            .toList();
+        int played = (int) all.stream().takeWhile(change -> change.atMs() <= duration.toMillis()).count();
+        return new PartitionHistory(Recording.Partition.of(name, changes.get(played - 1).partition()),
+            all.subList(0, played), all.subList(played, all.size()));
+    }
+
+    private static long since(Instant timeZero, Instant at) {
+        return Math.max(Duration.between(timeZero, at).toMillis(), 0);
+    }
+}

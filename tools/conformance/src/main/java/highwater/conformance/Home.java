@@ -1,0 +1,41 @@
+package highwater.conformance;
+
+import java.nio.file.Path;
+import org.apache.kafka.common.TopicPartition;
+
+/** The files of one node. */
+record Home(Path directory) {
+    static Home of(Path work, Machine machine) {
+        // A client's name is free text, and need not make a file name.
+        String name = machine.isServer() ? machine.name() : "client-" + machine.index();
+        return new Home(work.resolve(name));
+    }
+
+    static Path scenarioIn(Path work) {
+        return work.resolve("scenario.json");
+    }
+
+    Path config() {
+        return directory.resolve("server.properties");
+    }
+
+    Path logDir() {
+        return directory.resolve("data");
+    }
+
+    Path metadataSegment() {
+        return logDir().resolve("__cluster_metadata-0/00000000000000000000.log");
+    }
+
+    PartitionLog log(TopicPartition partition) {
+        return new PartitionLog(logDir().resolve(partition.toString()));
+    }
+
+    Path journal() {
+        return directory.resolve("journal.tsv");
+    }
+
+    Path output() {
+        return directory.resolve("output.log");
+    }
+}

@@ -1,0 +1,102 @@
+package highwater.conformance;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.kafka.metadata.PartitionRegistration;
+
+/** Resolves selectors and judges {@code when} conditions, by the controller's last committed state. */
+record Inspector(Layout layout, Metadata metadata, Function<Machine, Node.State> states) {
+    private static final Pattern CALL = Pattern.compile("(leader|followers|rack)\\((.*)\\)");
+
+    List<Machine> select(List<String> selectors) {
+        return layout.machines(machine -> selectors.stream().anyMatch(selector -> matches(selector, machine)));
+    }
+
+    /** To a network fault, the admin client is one of the clients. */
+    Set<Machine> selectOnNetwork(List<String> selectors) {
+        Set<Machine> machines = new LinkedHashSet<>(select(selectors));
+        if (selectors.contains("all") || selectors.contains("clients")) {
+            machines.add(Machine.ADMIN);
+        }
+        return machines;
+    }
+
+    private boolean matches(String selector, Machine machine) {
+        Matcher call = CALL.matcher(selector);
+        if (call.matches()) {
+            return matchesCall(call.group(1), call.group(2), machine);
+        }
+        return switch (selector) {
+            case "all" -> true;
+            case "brokers" -> machine.isBroker();
+            case "controllers" -> machine.isController();
+            case "clients" -> !machine.isServer();
+            case "active-controller" -> machine.equals(layout.withNodeId(metadata.activeController()));
+            case "down" -> Set.of(Node.State.DOWN, Node.State.STOPPING).contains(states.apply(machine));
+            default -> selector.equals(machine.name())
+                || machine.isBroker() && selector.equals(machine.brokerId().toString())
+                || machine.isController() && selector.equals("controller-" + machine.controllerId());
+        };
+    }
+
+    private boolean matchesCall(String function, String argument, Machine machine) {
+        if (function.equals("rack")) {
+            return argument.equals(machine.rack());
+        }
+        PartitionRegistration partition = metadata.partition(layout.scenario().partition(argument));
+        return PartitionState.ids(partition.replicas).stream().anyMatch(id -> id.equals(machine.brokerId()))
+            && (machine.brokerId() == partition.leader) == function.equals("leader");
+    }
+
+    /** A condition holds if it names something, and each of its checks holds for all that it names. */
+    boolean holds(JsonNode condition) {
+        List<JsonNode> subjects = condition.has("node")
+            ? nodes(condition.get("node").asText())
+            : partitions(condition.get("partition").asText());
+        return !subjects.isEmpty() && condition.propertyStream()
+            .filter(check -> !Set.of("node", "partition").contains(check.getKey()))
+            .allMatch(check -> subjects.stream().allMatch(
+                subject -> satisfies(subject.get(check.getKey()), check.getValue(), check.getKey().equals("replicas"))));
+    }
+
+    private List<JsonNode> nodes(String selector) {
+        return select(List.of(selector)).stream()
+            .<JsonNode>map(machine -> Json.MAPPER.valueToTree(Map.of("state", states.apply(machine))))
+            .toList();
+    }
+
+    private List<JsonNode> partitions(String glob) {
+        // A dot is the only character of a topic's name that is special in a regular expression.
+        String expression = glob.replace(".", "\\.").replace("*", ".*").replace('?', '.');
+        return layout.scenario().partitions().stream()
+            .filter(partition -> partition.toString().matches(expression))
+            .<JsonNode>map(each -> Json.MAPPER.valueToTree(Recording.Partition.of(each, metadata.partition(each))))
+            .toList();
+    }
+
+    private static boolean satisfies(JsonNode found, JsonNode wanted, boolean ordered) {
+        if (wanted.isArray() && !ordered) {
+            return items(found).equals(items(wanted));
+        }
+        if (!wanted.isObject()) {
+            return found.equals(wanted);
+        }
+        if (found.isArray()) {
+            return items(found).containsAll(items(wanted.path("contains")))
+                && (!wanted.has("size") || satisfies(Json.MAPPER.valueToTree(found.size()), wanted.get("size"), false));
+        }
+        return found.isNumber() && found.asLong() >= wanted.path("min").asLong(Long.MIN_VALUE)
+            && found.asLong() <= wanted.path("max").asLong(Long.MAX_VALUE);
+    }
+
+    private static Set<JsonNode> items(JsonNode array) {
+        return array.valueStream().collect(Collectors.toSet());
+    }
+}

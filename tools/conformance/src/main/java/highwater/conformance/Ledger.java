@@ -1,0 +1,117 @@
+package highwater.conformance;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Holds what the clients were told against what the logs have kept. */
+final class Ledger {
+    private final Map<String, ProducerAccount> producers = new LinkedHashMap<>();
+    private final Map<String, ConsumerAccount> consumers = new LinkedHashMap<>();
+    private final Map<String, Map<String, Long>> errors = new HashMap<>();
+
+    Ledger(Scenario scenario) {
+        scenario.producers().forEach(producer -> producers.put(producer.name(), new ProducerAccount()));
+        scenario.consumers().forEach(consumer -> consumers.put(consumer.name(), new ConsumerAccount()));
+        scenario.clients().forEach(client -> errors.put(client.name(), new TreeMap<>()));
+    }
+
+    void accept(String client, Event event) {
+        if (event.kind() == Event.Kind.ERROR) {
+            errors.get(client).merge(event.subject(), 1L, Long::sum);
+        } else if (producers.containsKey(client)) {
+            producers.get(client).accept(event);
+        } else {
+            consumers.get(client).accept(event);
+        }
+    }
+
+    boolean hasUnansweredSends() {
+        return producers.values().stream().anyMatch(ProducerAccount::hasUnanswered);
+    }
+
+    ConsumerAccount consumer(String name) {
+        return consumers.get(name);
+    }
+
+    List<Recording.ProducerSoFar> producersSoFar() {
+        List<Recording.ProducerSoFar> results = new ArrayList<>();
+        producers.forEach((name, account) -> results.add(new Recording.ProducerSoFar(
+            name, account.sent(), account.acks().size(), account.failed().size(), new TreeMap<>(errors.get(name)))));
+        return results;
+    }
+
+    List<Recording.ConsumerSoFar> consumersSoFar() {
+        List<Recording.ConsumerSoFar> results = new ArrayList<>();
+        consumers.forEach((name, account) -> results.add(new Recording.ConsumerSoFar(
+            name, account.reads().size(), account.reprocessed().size(), new TreeMap<>(errors.get(name)))));
+        return results;
+    }
+
+    Recording.Accounts close(Map<String, FinalLog> logs) {
+        List<Recording.ProducerResult> producerResults = new ArrayList<>();
+        producers.forEach((name, account) -> producerResults.add(new Recording.ProducerResult(
+            name, count(Set.of(name), logs), errors.get(name), account.latency(), account.longestStallMs())));
+        List<Recording.ConsumerResult> consumerResults = new ArrayList<>();
+        consumers.forEach((name, account) -> consumerResults.add(new Recording.ConsumerResult(name,
+            account.reads().size(), account.reprocessed().size(), account.skipped(logs).size(), errors.get(name))));
+        return new Recording.Accounts(count(producers.keySet(), logs), producerResults, consumerResults);
+    }
+
+    /** Counts the records of these producers. */
+    private Recording.Counts count(Set<String> names, Map<String, FinalLog> logs) {
+        Predicate<RecordId> theirs = record -> names.contains(record.producer());
+        List<ProducerAccount> accounts = names.stream().map(producers::get).toList();
+        List<Event> acks = accounts.stream().flatMap(account -> account.acks().stream()).toList();
+        List<RecordId> failed = accounts.stream().flatMap(account -> account.failed().stream()).toList();
+        List<Event> reads = ofConsumers(ConsumerAccount::reads).filter(read -> theirs.test(read.record())).toList();
+        List<RecordId> written = logs.values().stream()
+            .flatMap(log -> log.records().values().stream()).filter(theirs).toList();
+        Set<RecordId> kept = new HashSet<>(written);
+        return new Recording.Counts(
+            accounts.stream().mapToLong(ProducerAccount::sent).sum(),
+            acks.size(),
+            failed.size(),
+            countGone(acks, kept, logs),
+            written.size() - kept.size(),
+            logs.values().stream().mapToLong(log -> countReordered(log, theirs)).sum(),
+            failed.stream().filter(kept::contains).count(),
+            reads.size(),
+            countGone(reads, kept, logs),
+            ofConsumers(ConsumerAccount::reprocessed).filter(theirs).count(),
+            ofConsumers(account -> account.skipped(logs)).filter(theirs).count());
+    }
+
+    private <T> Stream<T> ofConsumers(Function<ConsumerAccount, List<T>> part) {
+        return consumers.values().stream().map(part).flatMap(List::stream);
+    }
+
+    /** Retention excuses a record below the log's start, and one with no offset (acks=0) once the start has moved. */
+    private static long countGone(List<Event> sightings, Set<RecordId> kept, Map<String, FinalLog> logs) {
+        return sightings.stream()
+            .filter(event -> Math.max(event.offset(), 0) >= logs.get(event.subject()).startOffset())
+            .map(Event::record)
+            .filter(record -> !kept.contains(record))
+            .distinct()
+            .count();
+    }
+
+    private static long countReordered(FinalLog log, Predicate<RecordId> wanted) {
+        Map<String, Long> highest = new HashMap<>();
+        long reordered = 0;
+        for (RecordId record : log.records().values().stream().filter(wanted).distinct().toList()) {
+            if (highest.merge(record.producer(), record.serial(), Math::max) > record.serial()) {
+                reordered++;
+            }
+        }
+        return reordered;
+    }
+}

@@ -1,0 +1,84 @@
+package highwater.conformance;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What the harness cannot imitate: it refuses faults and settings, and only remarks on hardware. */
+final class Limits {
+    private static final Set<String> ACTIONS =
+        Stream.of(Scenario.Action.values()).map(Scenario.Action::word).collect(Collectors.toSet());
+    private static final Set<String> CONDITION_FIELDS = Set.of(
+        "partition", "replicas", "leader", "leader_epoch", "partition_epoch", "isr", "elr", "last_known_elr",
+        "node", "state");
+
+    /** Keys that place a node, or that would move or remove the files that the harness reads. */
+    private static final Pattern RESERVED_KEY = Pattern.compile(
+        "(node|broker)\\.id|process\\.roles|(advertised\\.)?listeners|.*\\.listener\\.names?|bootstrap\\.servers"
+            + "|controller\\.quorum\\.(voters|bootstrap\\.servers)|(metadata\\.)?log\\.dirs?|(log\\.)?preallocate"
+            + "|metadata\\.log\\.segment\\..*|transactional\\.id|group\\.id");
+
+    private static final Map<String, String> DEFAULT_HARDWARE = new TreeMap<>(Map.of(
+        "network/latency", "250us", "network/jitter", "50us", "network/bandwidth", "1GB/s",
+        "network/cross_rack_latency", "1ms", "disk/fsync", "2ms", "disk/bandwidth", "200MB/s",
+        "disk/page_cache", "4GiB", "service_time/network", "10us", "service_time/io", "40us"));
+
+    private Limits() { }
+
+    static List<String> refusals(JsonNode scenario) {
+        List<String> refusals = new ArrayList<>();
+        scenario.path("with").forEach(fix -> refusals.add("cannot switch on " + fix));
+        scenario.path("without").valueStream()
+            .filter(fix -> !fix.asText().equals("KIP-966"))
+            .forEach(fix -> refusals.add("cannot switch off " + fix));
+        scenario.findValues("config").forEach(config -> refuseConfig(config, refusals));
+        JsonNode timeline = scenario.path("timeline");
+        for (int index = 0; index < timeline.size(); index++) {
+            String place = "/timeline/" + index + ": cannot play ";
+            unplayable(timeline.get(index)).forEach(what -> refusals.add(place + what));
+        }
+        return refusals;
+    }
+
+    static List<String> caveats(JsonNode scenario) {
+        List<String> caveats = new ArrayList<>();
+        DEFAULT_HARDWARE.forEach((field, usual) -> {
+            String given = scenario.at("/cluster/" + field).asText();
+            if (!given.equals(usual)) {
+                caveats.add("/cluster/" + field + " is " + given + ", which was not imitated");
+            }
+        });
+        return caveats;
+    }
+
+    private static void refuseConfig(JsonNode config, List<String> refusals) {
+        config.forEachEntry((key, value) -> {
+            if (RESERVED_KEY.matcher(key).matches()) {
+                refusals.add("cannot set " + key);
+            } else if (key.endsWith("cleanup.policy") && value.asText().contains("compact")) {
+                refusals.add("cannot tell loss from compaction under " + key + "=" + value.asText());
+            }
+        });
+    }
+
+    private static List<String> unplayable(JsonNode step) {
+        List<String> parts = new ArrayList<>();
+        if (step.has("do") && !ACTIONS.contains(step.get("do").asText())) {
+            parts.add("the action " + step.get("do"));
+        }
+        if (step.path("lose").asText().equals("random")) {
+            parts.add("\"lose\": \"random\"");
+        }
+        step.path("when").propertyStream()
+            .map(Map.Entry::getKey)
+            .filter(field -> !CONDITION_FIELDS.contains(field) && !field.equals("from") && !field.equals("to"))
+            .forEach(field -> parts.add("\"when\" on \"" + field + "\""));
+        return parts;
+    }
+}

@@ -1,0 +1,31 @@
+package highwater.conformance;
+
+/** A place on the network. An id is null where the machine does not have that role. */
+record Machine(String name, int index, String rack, Integer brokerId, Integer controllerId) {
+    static final int BROKER_PORT = 9092;
+    static final int CONTROLLER_PORT = 9093;
+
+    /** Where the harness's own admin client and consumer run. */
+    static final Machine ADMIN = new Machine("(admin)", 1, null, null, null);
+
+    boolean isBroker() {
+        return brokerId != null;
+    }
+
+    boolean isController() {
+        return controllerId != null;
+    }
+
+    boolean isServer() {
+        return isBroker() || isController();
+    }
+
+    /** From the range that RFC 2544 sets aside for tests. */
+    String address() {
+        return "198.18." + index / 256 + "." + index % 256;
+    }
+
+    String hardwareAddress() {
+        return "02:00:00:00:%02x:%02x".formatted(index / 256, index % 256);
+    }
+}

@@ -1,0 +1,120 @@
+package highwater.conformance;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A network namespace for each node, joined by a bridge in the harness's own. Packets are dropped on the bridge,
+ * and neighbours are static, so a sender is never told of a fault: it hears nothing, and TCP backs off.
+ */
+final class Network {
+    private static final String SERVER_PORTS = "{ " + Machine.BROKER_PORT + ", " + Machine.CONTROLLER_PORT + " }";
+
+    private final List<Machine> machines;
+    private final Map<Machine, Integer> boots = new HashMap<>();
+    private List<Cut> cuts = List.of();
+
+    Network(Layout layout) {
+        machines = Stream.concat(Stream.of(Machine.ADMIN), layout.machines().stream()).toList();
+        ip("link add hub type bridge mcast_snooping 0", "link set hub up");
+        machines.forEach(this::boot);
+        plugIn(machines);
+    }
+
+    /** The words that run a command on that machine. */
+    String prefix(Machine machine) {
+        return machine.equals(Machine.ADMIN) ? "" : "ip netns exec " + name(machine) + " ";
+    }
+
+    void plugIn(Collection<Machine> plugged) {
+        ip(plugged.stream().map(machine -> "link set " + name(machine) + " master hub").toArray(String[]::new));
+    }
+
+    void unplug(Collection<Machine> unplugged) {
+        ip(unplugged.stream().map(machine -> "link set " + name(machine) + " nomaster").toArray(String[]::new));
+    }
+
+    /**
+     * Gives the machine a new, unplugged namespace, which knows no connection. The old one stays unplugged for
+     * ever, so the FINs of a process that was killed there reach nobody.
+     */
+    void boot(Machine machine) {
+        boots.merge(machine, 1, Integer::sum);
+        String name = name(machine);
+        String link = "link add " + name + " up type veth peer name eth0 address " + machine.hardwareAddress();
+        if (machine.equals(Machine.ADMIN)) {
+            ip(link);
+        } else {
+            ip("netns add " + name, link + " netns " + name);
+        }
+        StringBuilder setup = new StringBuilder("link set lo up\nlink set eth0 up\n");
+        setup.append("address add " + machine.address() + "/16 dev eth0\n");
+        for (Machine peer : machines) {
+            setup.append("neighbour add " + peer.address() + " lladdr " + peer.hardwareAddress() + " dev eth0\n");
+        }
+        Commands.run(prefix(machine) + "ip -batch -", setup.toString());
+    }
+
+    /** Replaces the cuts in force, in one transaction. */
+    void enforce(List<Cut> wanted) {
+        if (wanted.equals(cuts)) {
+            return;
+        }
+        cuts = wanted;
+        Commands.run("nft -f -", """
+            table bridge faults
+            delete table bridge faults
+            table bridge faults {
+              chain cuts {
+                type filter hook forward priority 0;
+                %s
+              }
+            }
+            """.formatted(cuts.stream().map(Network::rules).collect(Collectors.joining())));
+    }
+
+    /** Destroys the sockets at both ends, since a cut may keep one end's RST from the other. */
+    void reset(Set<Machine> from, Set<Machine> to) {
+        from.forEach(machine -> destroySockets(machine, to));
+        to.forEach(machine -> destroySockets(machine, from));
+    }
+
+    private void destroySockets(Machine machine, Set<Machine> peers) {
+        String filter = Cut.without(peers, Set.of(machine)).stream()
+            .map(peer -> "dst " + peer.address())
+            .collect(Collectors.joining(" or "));
+        // ss exits with 0 even where the kernel cannot do it.
+        if (!filter.isEmpty() && Commands.run(prefix(machine) + "ss -Ktn " + filter).contains("not supported")) {
+            throw new IllegalStateException("\"reset\" needs a kernel with CONFIG_INET_DIAG_DESTROY");
+        }
+    }
+
+    private static String rules(Cut cut) {
+        return rule(cut.from(), cut.to(), cut.oneWay() ? "tcp dport " + SERVER_PORTS : "")
+            + rule(cut.to(), cut.from(), cut.oneWay() ? "tcp sport " + SERVER_PORTS : "");
+    }
+
+    private static String rule(Set<Machine> senders, Set<Machine> receivers, String ports) {
+        return "ip saddr " + addresses(senders) + " ip daddr " + addresses(receivers) + " " + ports + " drop\n";
+    }
+
+    private static String addresses(Set<Machine> set) {
+        return set.stream().map(Machine::address).collect(Collectors.joining(", ", "{ ", " }"));
+    }
+
+    /** Of both the machine's namespace and its port on the bridge. */
+    private String name(Machine machine) {
+        return "node" + machine.index() + "-" + boots.get(machine);
+    }
+
+    private static void ip(String... commands) {
+        if (commands.length > 0) {
+            Commands.run("ip -batch -", String.join("\n", commands) + "\n");
+        }
+    }
+}

@@ -1,0 +1,178 @@
+package highwater.conformance;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import org.apache.kafka.common.utils.Utils;
+
+/** The process of a server or client. While the node is down, its next JVM stands by. */
+final class Node {
+    enum State {
+        STARTING, RUNNING, PAUSED, STOPPING, DOWN;
+
+        @JsonValue
+        String word() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    private final Machine machine;
+    private final Home home;
+    private final Network network;
+    private final Journal journal;
+    private final Consumer<Event> listener;
+    private Process process;
+    private boolean standingBy;
+    private boolean paused;
+    private State state = State.DOWN;
+    /** The order that sets the JVM going, until it is sent, and when it is due. */
+    private String startOrder;
+    private Instant startOrderAt;
+
+    Node(Machine machine, Home home, Network network, Consumer<Event> listener) throws IOException {
+        this.machine = machine;
+        this.home = home;
+        this.network = network;
+        this.listener = listener;
+        this.journal = new Journal(home.journal());
+    }
+
+    Machine machine() {
+        return machine;
+    }
+
+    State state() {
+        return paused ? State.PAUSED : state;
+    }
+
+    boolean isDown() {
+        return state == State.DOWN;
+    }
+
+    boolean isStandingBy() {
+        return standingBy;
+    }
+
+    /** Launches the next JVM, with this JVM's options, unless there is one. */
+    void prepare() {
+        if (process != null) {
+            return;
+        }
+        List<String> command = new ArrayList<>(List.of(network.prefix(machine).split(" ")));
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"),
+            (machine.isServer() ? ServerMain.class : ClientMain.class).getName(),
+            home.directory().toString(), machine.name()));
+        try {
+            process = new ProcessBuilder(command).redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(home.output().toFile())).start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The node is starting from now on, and Kafka's code is entered at the given moment. */
+    void start(Instant at, Instant timeZero) {
+        prepare();
+        state = State.STARTING;
+        startOrder = at + "\n" + timeZero;
+        startOrderAt = at;
+        sendStartOrderIfDue();
+    }
+
+    void produce(long count) {
+        if (state() == State.RUNNING || state() == State.STARTING && startOrder == null) {
+            send(Long.toString(count));
+        }
+    }
+
+    /** SIGTERM, which a paused process takes when it resumes. */
+    void stop() {
+        if (!isDown()) {
+            state = State.STOPPING;
+            startOrder = null;
+            process.toHandle().destroy();
+        }
+    }
+
+    /** SIGKILL, also for a JVM that stands by. {@link #awaitDeath} must follow. */
+    void kill() {
+        if (process != null) {
+            process.toHandle().destroyForcibly();
+        }
+    }
+
+    void awaitDeath() {
+        if (process != null) {
+            process.onExit().join();
+            onExit();
+        }
+    }
+
+    void setPaused(boolean wanted) {
+        if (wanted != paused && !isDown() && process.isAlive()) {
+            paused = wanted;
+            Commands.run("kill " + (wanted ? "-STOP " : "-CONT ") + process.pid());
+        }
+    }
+
+    /** Catches up with the process. Returns its exit status if it has ended without being told to. */
+    OptionalInt poll() {
+        readJournal();
+        if (process == null || process.isAlive()) {
+            sendStartOrderIfDue();
+            return OptionalInt.empty();
+        }
+        if (isDown()) {
+            throw new IllegalStateException("the JVM of " + machine.name() + " exited before it was started");
+        }
+        OptionalInt status = state == State.STOPPING ? OptionalInt.empty() : OptionalInt.of(process.exitValue());
+        onExit();
+        return status;
+    }
+
+    private void onExit() {
+        journal.write(Event.Kind.EXITED);
+        readJournal();
+        process = null;
+        startOrder = null;
+        standingBy = false;
+        paused = false;
+        state = State.DOWN;
+    }
+
+    private void readJournal() {
+        for (Event event : journal.readNew()) {
+            standingBy |= event.kind() == Event.Kind.STANDING_BY;
+            if (event.kind() == Event.Kind.RUNNING && state == State.STARTING) {
+                state = State.RUNNING;
+            }
+            listener.accept(event);
+        }
+    }
+
+    private void sendStartOrderIfDue() {
+        if (startOrder != null && !Instant.now().isBefore(startOrderAt)) {
+            send(startOrder);
+            startOrder = null;
+        }
+    }
+
+    private void send(String order) {
+        try {
+            process.getOutputStream().write(Utils.utf8(order + "\n"));
+            process.getOutputStream().flush();
+        } catch (IOException e) {
+            // It has just exited, which the next poll finds.
+        }
+    }
+}

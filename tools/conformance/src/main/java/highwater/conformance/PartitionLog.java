@@ -1,0 +1,64 @@
+package highwater.conformance;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.kafka.common.record.internal.MemoryRecords;
+import org.apache.kafka.common.record.internal.RecordBatch;
+
+/** The segment files of one replica. */
+record PartitionLog(Path directory) {
+    /** Changes with nearly every write, and costs no reading. */
+    long sizeInBytes() {
+        return segments().stream().mapToLong(segment -> segment.toFile().length()).sum();
+    }
+
+    long endOffset() {
+        List<Path> segments = segments();
+        if (segments.isEmpty()) {
+            return 0;
+        }
+        Path active = segments.get(segments.size() - 1);
+        long end = baseOffset(active);
+        for (RecordBatch batch : batches(active)) {
+            end = batch.nextOffset();
+        }
+        return end;
+    }
+
+    /** Removes every batch that holds this offset or a later one. Kafka's recovery mends the indexes. */
+    void cutFrom(long offset) throws IOException {
+        List<Path> segments = segments();
+        for (Path segment : segments) {
+            if (baseOffset(segment) > offset && !segment.equals(segments.get(0))) {
+                Files.delete(segment);
+                continue;
+            }
+            long kept = 0;
+            for (RecordBatch batch : batches(segment)) {
+                kept += batch.lastOffset() < offset ? batch.sizeInBytes() : 0;
+            }
+            try (FileChannel channel = FileChannel.open(segment, StandardOpenOption.WRITE)) {
+                channel.truncate(kept);
+            }
+        }
+    }
+
+    private List<Path> segments() {
+        String[] names = directory.toFile().list((parent, name) -> name.endsWith(".log"));
+        return names == null ? List.of() : Stream.of(names).sorted().map(directory::resolve).toList();
+    }
+
+    private static Iterable<? extends RecordBatch> batches(Path segment) {
+        return MemoryRecords.readableRecords(ByteBuffer.wrap(Tail.read(segment, 0))).batches();
+    }
+
+    private static long baseOffset(Path segment) {
+        return Long.parseLong(segment.getFileName().toString().replace(".log", ""));
+    }
+}

@@ -1,0 +1,132 @@
+package highwater.conformance;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+
+/** Does to the cluster what each step says, and notes when it did. */
+final class Player implements Timeline.Stage {
+    private static final List<String> ALL = List.of("all");
+
+    private final Cluster cluster;
+    private final Supervisor supervisor;
+    private final Holds holds;
+    private final Instant timeZero;
+    private final Inspector inspector;
+    private final AdminCalls admin;
+    private final List<Recording.PlayedStep> played = new ArrayList<>();
+    private final List<Recording.Snapshot> snapshots = new ArrayList<>();
+    private final List<Recording.LogCut> logCuts = new ArrayList<>();
+
+    Player(Cluster cluster, Supervisor supervisor, Instant timeZero) {
+        this.cluster = cluster;
+        this.supervisor = supervisor;
+        this.holds = supervisor.holds();
+        this.timeZero = timeZero;
+        inspector = new Inspector(cluster.layout(), cluster.metadata(), machine -> cluster.node(machine).state());
+        admin = new AdminCalls(cluster.layout(), timeZero);
+    }
+
+    Recording.Performance performance() {
+        return new Recording.Performance(snapshots, admin.results(), played, logCuts, supervisor.exits());
+    }
+
+    @Override
+    public boolean holds(JsonNode condition) {
+        return inspector.holds(condition);
+    }
+
+    @Override
+    public void release(int index) {
+        holds.release(index);
+        supervisor.enforce();
+    }
+
+    @Override
+    public Future<?> play(int index) {
+        Scenario.Step step = cluster.scenario().timeline().get(index);
+        List<String> selectors = subjectOf(step);
+        List<Machine> machines = inspector.select(selectors);
+        played.add(new Recording.PlayedStep(index, elapsedMs(), machines.stream().map(Machine::name).toList()));
+        if (step.action() == Scenario.Action.ELECT || step.action() == Scenario.Action.LIST_OFFSETS) {
+            return admin.call(step);
+        }
+        if (step.action() != null) {
+            act(index, step, machines, inspector.selectOnNetwork(selectors));
+            supervisor.enforce();
+        }
+        return CompletableFuture.completedFuture(null);
+    }
+
+    private static List<String> subjectOf(Scenario.Step step) {
+        if (step.nodes() != null) {
+            return step.nodes().isEmpty() && step.action() == Scenario.Action.HEAL ? ALL : step.nodes();
+        }
+        if (step.producer() != null) {
+            return List.of(step.producer());
+        }
+        return Objects.requireNonNullElse(step.from(), List.of());
+    }
+
+    private void act(int index, Scenario.Step step, List<Machine> machines, Set<Machine> onNetwork) {
+        switch (step.action()) {
+            case STOP -> {
+                holds.add(index, machines, Holds.Kind.DOWN);
+                machines.forEach(machine -> cluster.node(machine).stop());
+            }
+            case CRASH -> {
+                holds.add(index, machines, Holds.Kind.DOWN);
+                supervisor.kill(machines.stream().filter(machine -> !cluster.node(machine).isDown()).toList());
+            }
+            case POWER_OFF, WIPE -> cutPower(index, step, machines);
+            case START -> supervisor.start(machines);
+            case PAUSE -> holds.add(index, machines, Holds.Kind.PAUSED);
+            case RESUME -> holds.resume(machines);
+            case CUT -> holds.add(index, new Cut(onNetwork, inspector.selectOnNetwork(step.to()), step.oneWay(), false));
+            case ISOLATE -> isolate(index, onNetwork, step.except());
+            case RESET -> cluster.network().reset(onNetwork, inspector.selectOnNetwork(step.to()));
+            case HEAL -> holds.heal(onNetwork);
+            case PRODUCE -> machines.forEach(machine -> cluster.node(machine).produce(step.count()));
+            case DESCRIBE -> snapshots.add(Recording.Snapshot.of(elapsedMs(), cluster));
+            case ELECT, LIST_OFFSETS -> throw new IllegalArgumentException(step.action() + " is an admin call");
+        }
+    }
+
+    private void isolate(int index, Set<Machine> isolated, List<String> except) {
+        Set<Machine> spared = inspector.selectOnNetwork(except);
+        if (except.isEmpty() || !spared.isEmpty()) {
+            Set<Machine> others = Cut.without(inspector.selectOnNetwork(ALL), isolated);
+            holds.add(index, new Cut(isolated, Cut.without(others, spared), false, true));
+        }
+    }
+
+    private void cutPower(int index, Scenario.Step step, List<Machine> machines) {
+        double atMs = elapsedMs();
+        holds.add(index, machines, Holds.Kind.UNPOWERED);
+        supervisor.cutPower(machines);
+        try {
+            for (Machine server : machines.stream().filter(Machine::isServer).toList()) {
+                if (step.action() == Scenario.Action.WIPE) {
+                    cluster.disk(server).wipe();
+                    cluster.metadataLog().onWiped(cluster.home(server).metadataSegment());
+                } else {
+                    cluster.disk(server).losePower(step.recordsToLose()).forEach((partition, loss) ->
+                        logCuts.add(new Recording.LogCut(atMs, server.name(), partition, loss)));
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private double elapsedMs() {
+        return Quantities.millis(timeZero, Instant.now());
+    }
+}

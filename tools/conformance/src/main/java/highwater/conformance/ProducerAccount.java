@@ -1,0 +1,92 @@
+package highwater.conformance;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What one producer's journal tells. */
+final class ProducerAccount {
+    private final Map<RecordId, Instant> unanswered = new HashMap<>();
+    private final Map<RecordId, Event> acks = new HashMap<>();
+    private final Set<RecordId> failed = new HashSet<>();
+    private final List<Double> latenciesMs = new ArrayList<>();
+    private final Map<String, Instant> lastAcks = new HashMap<>();
+    /** The partitions that have failed a record since their last acknowledgement. */
+    private final Set<String> failing = new HashSet<>();
+    private Instant waitingSince;
+    private double longestStallMs;
+
+    void accept(Event event) {
+        switch (event.kind()) {
+            case OFFERED -> {
+                if (unanswered.isEmpty()) {
+                    waitingSince = event.at();
+                }
+                unanswered.put(event.record(), event.at());
+            }
+            case ACKED -> onAck(event);
+            case FAILED -> {
+                fail(event.record(), event.at());
+                lastAcks.putIfAbsent(event.subject(), waitingSince);
+                failing.add(event.subject());
+            }
+            case EXITED -> List.copyOf(unanswered.keySet()).forEach(record -> fail(record, event.at()));
+            default -> { }
+        }
+    }
+
+    private void onAck(Event ack) {
+        Instant offered = unanswered.remove(ack.record());
+        acks.put(ack.record(), ack);
+        latenciesMs.add(Quantities.millis(offered, ack.at()));
+        Instant lastAck = lastAcks.getOrDefault(ack.subject(), offered);
+        noteStall(failing.remove(ack.subject()) || lastAck.isAfter(offered) ? lastAck : offered, ack.at());
+        noteStall(waitingSince, ack.at());
+        lastAcks.put(ack.subject(), ack.at());
+        waitingSince = ack.at();
+    }
+
+    private void fail(RecordId record, Instant at) {
+        unanswered.remove(record);
+        failed.add(record);
+        noteStall(waitingSince, at);
+    }
+
+    private void noteStall(Instant since, Instant until) {
+        longestStallMs = Math.max(longestStallMs, Quantities.millis(since, until));
+    }
+
+    long sent() {
+        return unanswered.size() + acks.size() + failed.size();
+    }
+
+    boolean hasUnanswered() {
+        return !unanswered.isEmpty();
+    }
+
+    Collection<Event> acks() {
+        return acks.values();
+    }
+
+    Set<RecordId> failed() {
+        return failed;
+    }
+
+    double longestStallMs() {
+        return longestStallMs;
+    }
+
+    Recording.Latency latency() {
+        List<Double> sorted = latenciesMs.stream().sorted().toList();
+        return new Recording.Latency(percentile(sorted, 50), percentile(sorted, 99), percentile(sorted, 100));
+    }
+
+    private static Double percentile(List<Double> sorted, long percent) {
+        return sorted.isEmpty() ? null : sorted.get((int) ((sorted.size() * percent - 1) / 100));
+    }
+}

@@ -1,0 +1,32 @@
+package highwater.conformance;
+
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.logging.Level;
+import kafka.Kafka;
+import kafka.server.KafkaConfig;
+import org.apache.kafka.common.utils.Utils;
+
+/** The process of a broker or controller: {@code kafka.Kafka}, unchanged, with listeners on its log. */
+final class ServerMain {
+    private ServerMain() { }
+
+    /** Takes the node's directory. */
+    public static void main(String[] args) throws IOException {
+        Home home = new Home(Path.of(args[0]));
+        Journal journal = new Journal(home.journal());
+        Logging.writeTo(System.err);
+        Logging.listen("kafka.server.KafkaRaftServer", Level.INFO, "Kafka Server started",
+            match -> journal.write(Event.Kind.RUNNING));
+        Logging.listen("org.apache.kafka.storage.internals.log.UnifiedLog", Level.FINE,
+            "partition=([^,]+), .*\\] (Flushing log up to|Truncating to|Truncate and start at) offset (\\d+)",
+            match -> journal.write(match.group(2).startsWith("Flushing") ? Event.Kind.FLUSHED : Event.Kind.TRUNCATED,
+                match.group(1), Long.parseLong(match.group(3)), null));
+        Standby.loadClasses("kafka/", "org/apache/kafka/", "scala/", "com/yammer/");
+        ManagementFactory.getPlatformMBeanServer();
+        KafkaConfig.fromProps(Utils.loadProps(home.config().toString()), false);
+        Standby.awaitStart(journal);
+        Kafka.main(new String[] {home.config().toString()});
+    }
+}

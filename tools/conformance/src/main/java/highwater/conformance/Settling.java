@@ -1,0 +1,66 @@
+package highwater.conformance;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.metadata.PartitionRegistration;
+
+/** Undoes every fault, and waits for the cluster to be whole and quiet. */
+record Settling(Cluster cluster, Supervisor supervisor) {
+    /** TCP may back off for two minutes, and a producer then takes as long to give up a batch. */
+    private static final Duration TIMEOUT = Duration.ofMinutes(5);
+    private static final Duration CHECK_INTERVAL = Duration.ofMillis(250);
+
+    /** Returns what had not settled by the deadline, if anything. */
+    Optional<String> run() {
+        supervisor.holds().releaseAll();
+        supervisor.start(cluster.layout().machines(machine -> !supervisor.hasGivenUp(machine)));
+        Instant deadline = Instant.now().plus(TIMEOUT);
+        Optional<String> obstacle;
+        do {
+            Instant check = Instant.now().plus(CHECK_INTERVAL);
+            while (Instant.now().isBefore(check)) {
+                Cluster.sleepOneTick();
+                supervisor.poll();
+            }
+            obstacle = nodeObstacle().or(this::partitionObstacle);
+        } while (obstacle.isPresent() && Instant.now().isBefore(deadline));
+        return obstacle;
+    }
+
+    private Optional<String> nodeObstacle() {
+        for (Machine machine : cluster.layout().machines(each -> !supervisor.hasGivenUp(each))) {
+            if (cluster.node(machine).state() != Node.State.RUNNING) {
+                return Optional.of(machine.name() + " is " + cluster.node(machine).state().word());
+            }
+            if (machine.isBroker() && !cluster.metadata().isUnfenced(machine.brokerId())) {
+                return Optional.of(machine.name() + " is fenced");
+            }
+        }
+        return cluster.ledger().hasUnansweredSends() ? Optional.of("sends are unanswered") : Optional.empty();
+    }
+
+    private Optional<String> partitionObstacle() {
+        for (TopicPartition partition : cluster.scenario().partitions()) {
+            PartitionRegistration state = cluster.metadata().partition(partition);
+            if (!state.hasLeader() || state.isr.length < state.replicas.length) {
+                return Optional.of("the ISR of " + partition + " is not full");
+            }
+            List<Long> ends = cluster.logEnds(partition);
+            if (Set.copyOf(ends).size() > 1) {
+                return Optional.of("the logs of " + partition + " end at " + ends);
+            }
+            for (Machine client : cluster.layout().machines(each -> !each.isServer() && !supervisor.hasGivenUp(each))) {
+                if (cluster.scenario().client(client.name()) instanceof Scenario.ConsumerSpec consumer
+                    && consumer.topic().contains(partition.topic())
+                    && !cluster.ledger().consumer(consumer.name()).isAt(partition.toString(), ends.get(0))) {
+                    return Optional.of(consumer.name() + " has not caught up on " + partition);
+                }
+            }
+        }
+        return Optional.empty();
+    }
+}

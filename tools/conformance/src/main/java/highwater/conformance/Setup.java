@@ -1,0 +1,126 @@
+package highwater.conformance;
+
+import java.nio.file.Files;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionException;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InvalidConfigurationException;
+import org.apache.kafka.metadata.PartitionRegistration;
+
+/** Brings a new cluster to the state that every scenario has at time 0. */
+final class Setup {
+    private static final Duration TIMEOUT = Duration.ofMinutes(3);
+    /** Long enough for a voter to begin asking for votes before the others could. */
+    private static final Duration HEAD_START = Duration.ofMillis(1500);
+
+    private final Cluster cluster;
+    private final Layout layout;
+    private final Instant deadline = Instant.now().plus(TIMEOUT);
+
+    Setup(Cluster cluster) {
+        this.cluster = cluster;
+        this.layout = cluster.layout();
+    }
+
+    void run() {
+        await("the JVMs to load", () -> cluster.nodes().stream().allMatch(Node::isStandingBy));
+        Machine active = layout.controller(cluster.scenario().cluster().activeController());
+        startServers(active);
+        while (cluster.metadata().activeController() != layout.nodeId(active)) {
+            handOver();
+        }
+        createTopics();
+        if (cluster.metadata().activeController() != layout.nodeId(active)) {
+            throw new IllegalStateException(active.name() + " lost the quorum's lead before time 0");
+        }
+        cluster.scenario().partitions().forEach(this::verifyUntouched);
+    }
+
+    private void startServers(Machine active) {
+        Instant now = Instant.now();
+        for (Machine server : layout.machines(Machine::isServer)) {
+            cluster.node(server).start(server.equals(active) ? now : now.plus(HEAD_START), now);
+        }
+        awaitServers();
+    }
+
+    /** Kafka cannot be told whom to elect, so the wrong leader is restarted until the right one wins. */
+    private void handOver() {
+        Node leader = cluster.node(layout.withNodeId(cluster.metadata().activeController()));
+        int elections = cluster.metadata().quorum().size();
+        leader.stop();
+        await(leader.machine().name() + " to stop", leader::isDown);
+        leader.start(Instant.now(), Instant.now());
+        await("another election", () -> cluster.metadata().quorum().size() > elections);
+        awaitServers();
+    }
+
+    private void awaitServers() {
+        await("the servers to start", () -> layout.machines(Machine::isServer).stream().allMatch(
+            server -> cluster.node(server).state() == Node.State.RUNNING
+                && (!server.isBroker() || cluster.metadata().isUnfenced(server.brokerId()))));
+        await("the quorum to elect a leader", () -> !cluster.metadata().quorum().isEmpty());
+    }
+
+    private void createTopics() {
+        List<TopicPartition> partitions = cluster.scenario().partitions();
+        try (Admin admin = Admin.create(layout.clientConfig())) {
+            admin.createTopics(cluster.scenario().topics().stream().map(Setup::newTopic).toList())
+                .all().toCompletionStage().toCompletableFuture().join();
+            await("the replicas to be created", () -> partitions.stream().allMatch(this::hasEveryReplica));
+            await("the leaders to answer", () -> leadersAnswer(admin, partitions));
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof InvalidConfigurationException refusal) {
+                throw new BadInputException("Kafka refuses a topic: " + refusal.getMessage());
+            }
+            throw e;
+        }
+    }
+
+    private static NewTopic newTopic(Scenario.Topic topic) {
+        Map<Integer, List<Integer>> assignment = new HashMap<>();
+        topic.assignment().forEach(replicas -> assignment.put(assignment.size(), replicas));
+        return new NewTopic(topic.name(), assignment).configs(topic.config());
+    }
+
+    private boolean hasEveryReplica(TopicPartition partition) {
+        return !cluster.metadata().history(partition).isEmpty()
+            && IntStream.of(cluster.metadata().partition(partition).replicas)
+                .allMatch(broker -> Files.exists(cluster.home(layout.broker(broker)).log(partition).directory()));
+    }
+
+    private static boolean leadersAnswer(Admin admin, List<TopicPartition> partitions) {
+        return admin.listOffsets(partitions.stream().collect(Collectors.toMap(each -> each, each -> OffsetSpec.latest())))
+            .all().toCompletionStage().toCompletableFuture().handle((offsets, error) -> error == null).join();
+    }
+
+    private void verifyUntouched(TopicPartition partition) {
+        PartitionRegistration state = cluster.metadata().partition(partition);
+        if (state.partitionEpoch != 0 || !state.hasPreferredLeader() || state.isr.length != state.replicas.length) {
+            throw new IllegalStateException(partition + " changed before time 0: " + state);
+        }
+    }
+
+    private void await(String what, BooleanSupplier condition) {
+        do {
+            if (Instant.now().isAfter(deadline)) {
+                throw new IllegalStateException("timed out before time 0, waiting for " + what);
+            }
+            Cluster.sleepOneTick();
+            cluster.metadataLog().poll();
+            cluster.nodes().forEach(node -> node.poll().ifPresent(status -> {
+                throw new IllegalStateException(node.machine().name() + " exited with " + status + " before time 0");
+            }));
+        } while (!condition.getAsBoolean());
+    }
+}
