@@ -9,6 +9,7 @@ import java.util.regex.MatchResult;
 import org.apache.kafka.clients.consumer.LogTruncationException;
 import org.apache.kafka.clients.consumer.NoOffsetForPartitionException;
 import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.protocol.Errors;
 
@@ -49,6 +50,14 @@ final class ClientErrors {
             : exception.getClass().getSimpleName();
     }
 
+    /** For a record that {@code send()} itself failed, and that never joined a batch. */
+    static String nameOfUnsent(Exception exception) {
+        if (exception instanceof TimeoutException) {
+            return "MAX_BLOCK_TIMEOUT";
+        }
+        return exception instanceof RecordTooLargeException ? "RECORD_TOO_LARGE" : nameOf(exception);
+    }
+
     private void listenToNetworkClient() {
         String logger = CLIENTS + "NetworkClient";
         Logging.listen(logger, Level.INFO, "Disconnecting from node (\\S+) due to request timeout",
@@ -57,7 +66,11 @@ final class ClientErrors {
             match -> timedOutNodes.remove(Objects.requireNonNullElse(match.group(1), match.group(2))));
         // The Sender reports a cancelled Produce request itself, batch by batch.
         Logging.listen(logger, Level.INFO, "Cancelled in-flight (?!PRODUCE )\\w+ request .* due to node (\\S+)",
-            match -> note(timedOutNodes.contains(match.group(1)) ? Errors.REQUEST_TIMED_OUT : Errors.NETWORK_EXCEPTION));
+            match -> noteCancelledRequest(match.group(1)));
+    }
+
+    private void noteCancelledRequest(String node) {
+        note(timedOutNodes.contains(node) ? Errors.REQUEST_TIMED_OUT : Errors.NETWORK_EXCEPTION);
     }
 
     private void listenToProducer() {

@@ -104,10 +104,9 @@ final class Cluster {
         return disks.values();
     }
 
-    /** The end offset of each replica's files, in the order of the assignment. */
-    List<Long> logEnds(TopicPartition partition) {
+    List<PartitionLog> replicas(TopicPartition partition) {
         return IntStream.of(metadata().partition(partition).replicas)
-            .mapToObj(broker -> home(layout.broker(broker)).log(partition).endOffset())
+            .mapToObj(broker -> home(layout.broker(broker)).log(partition))
             .toList();
     }
 }

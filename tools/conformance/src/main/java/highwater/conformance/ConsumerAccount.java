@@ -40,7 +40,7 @@ final class ConsumerAccount {
     }
 
     /** A position beyond the end counts: a consumer may learn of a truncation only from later records. */
-    boolean isAt(String partition, long endOffset) {
+    boolean hasReached(String partition, long endOffset) {
         return partitions.containsKey(partition) && partitions.get(partition).position() >= endOffset;
     }
 

@@ -7,13 +7,14 @@ import java.util.stream.Collectors;
 /**
  * Packets between two sets of machines are dropped.
  *
+ * @param loss      the share of them: 1, except under {@code throttle}
  * @param oneWay    only on connections that {@code from} opens
  * @param isolation only healing a member of {@code from} ends it
  */
-record Cut(Set<Machine> from, Set<Machine> to, boolean oneWay, boolean isolation) {
+record Cut(Set<Machine> from, Set<Machine> to, double loss, boolean oneWay, boolean isolation) {
     /** It goes on between the machines that are not healed. */
     Cut healed(Collection<Machine> machines) {
-        return new Cut(without(from, machines), isolation ? to : without(to, machines), oneWay, isolation);
+        return new Cut(without(from, machines), isolation ? to : without(to, machines), loss, oneWay, isolation);
     }
 
     boolean isEmpty() {

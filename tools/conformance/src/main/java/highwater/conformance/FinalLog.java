@@ -1,6 +1,8 @@
 package highwater.conformance;
 
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,13 +12,12 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.metadata.PartitionRegistration;
 
 /** What a partition holds in the end, by offset. Retention has removed what lay below {@code startOffset}. */
 record FinalLog(long startOffset, TreeMap<Long, RecordId> records) {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
-    /** Reads every partition with a real consumer, up to the end of its leader's files. */
+    /** Reads every partition of a settled cluster with a real consumer, up to the end of its files. */
     static Map<String, FinalLog> readBack(Cluster cluster) {
         Properties config = cluster.layout().clientConfig();
         config.put("auto.offset.reset", "earliest");
@@ -24,13 +25,20 @@ record FinalLog(long startOffset, TreeMap<Long, RecordId> records) {
         Map<String, FinalLog> logs = new HashMap<>();
         try (var consumer = new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
             for (TopicPartition partition : cluster.scenario().partitions()) {
-                PartitionRegistration state = cluster.metadata().partition(partition);
-                if (!state.hasLeader()) {
-                    throw new IllegalStateException("cannot read " + partition + " back: it has no leader");
-                }
-                long end = cluster.home(cluster.layout().broker(state.leader)).log(partition).endOffset();
+                long end = cluster.replicas(partition).get(0).endOffset();
                 logs.put(partition.toString(), read(consumer, partition, end));
             }
+        }
+        return logs;
+    }
+
+    /** A cluster that has not settled may not answer, so the replica that has kept the most stands for it. */
+    static Map<String, FinalLog> salvage(Cluster cluster) {
+        Map<String, FinalLog> logs = new HashMap<>();
+        for (TopicPartition partition : cluster.scenario().partitions()) {
+            PartitionLog log = Collections.max(
+                cluster.replicas(partition), Comparator.comparingLong(PartitionLog::endOffset));
+            logs.put(partition.toString(), of(log.records(), log.endOffset()));
         }
         return logs;
     }
@@ -45,6 +53,10 @@ record FinalLog(long startOffset, TreeMap<Long, RecordId> records) {
             }
             fetched.forEach(record -> records.put(record.offset(), RecordId.of(record.value())));
         }
+        return of(records, end);
+    }
+
+    private static FinalLog of(TreeMap<Long, RecordId> records, long end) {
         return new FinalLog(records.isEmpty() ? end : records.firstKey(), records);
     }
 }

@@ -62,8 +62,8 @@ record Inspector(Layout layout, Metadata metadata, Function<Machine, Node.State>
             : partitions(condition.get("partition").asText());
         return !subjects.isEmpty() && condition.propertyStream()
             .filter(check -> !Set.of("node", "partition").contains(check.getKey()))
-            .allMatch(check -> subjects.stream().allMatch(
-                subject -> satisfies(subject.get(check.getKey()), check.getValue(), check.getKey().equals("replicas"))));
+            .allMatch(check -> subjects.stream().map(subject -> subject.get(check.getKey()))
+                .allMatch(found -> satisfies(found, check.getValue(), check.getKey().equals("replicas"))));
     }
 
     private List<JsonNode> nodes(String selector) {

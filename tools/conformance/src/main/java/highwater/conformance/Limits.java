@@ -54,6 +54,12 @@ final class Limits {
                 caveats.add("/cluster/" + field + " is " + given + ", which was not imitated");
             }
         });
+        for (JsonNode producer : scenario.path("producers")) {
+            RecordId longest = new RecordId(producer.get("name").asText(), Integer.MAX_VALUE);
+            if (longest.toValue(new byte[0]).length > Quantities.size(producer.get("record_size").asText())) {
+                caveats.add("records of " + longest.producer() + " may exceed record_size, to hold their names");
+            }
+        }
         return caveats;
     }
 
@@ -74,6 +80,9 @@ final class Limits {
         }
         if (step.path("lose").asText().equals("random")) {
             parts.add("\"lose\": \"random\"");
+        }
+        if (step.has("bandwidth")) {
+            parts.add("\"throttle\" with \"bandwidth\"");
         }
         step.path("when").propertyStream()
             .map(Map.Entry::getKey)

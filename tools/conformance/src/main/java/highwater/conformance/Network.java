@@ -1,6 +1,7 @@
 package highwater.conformance;
 
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,12 +61,30 @@ final class Network {
         Commands.run(prefix(machine) + "ip -batch -", setup.toString());
     }
 
+    /** Connections that it opens to a controller fail at once, which leaves no TCP backoff behind. */
+    void refuseControllerConnections(Machine machine) {
+        Commands.run(prefix(machine) + "nft -f -", """
+            table ip setup {
+              chain refusal {
+                type filter hook output priority 0;
+                tcp dport %d reject with tcp reset
+              }
+            }
+            """.formatted(Machine.CONTROLLER_PORT));
+    }
+
+    void allowControllerConnections(Machine machine) {
+        Commands.run(prefix(machine) + "nft delete table ip setup");
+    }
+
     /** Replaces the cuts in force, in one transaction. */
     void enforce(List<Cut> wanted) {
         if (wanted.equals(cuts)) {
             return;
         }
         cuts = wanted;
+        // The first cut that matches a packet decides its fate, so the tightest wins.
+        Stream<Cut> tightestFirst = cuts.stream().sorted(Comparator.comparingDouble(Cut::loss).reversed());
         Commands.run("nft -f -", """
             table bridge faults
             delete table bridge faults
@@ -75,7 +94,7 @@ final class Network {
                 %s
               }
             }
-            """.formatted(cuts.stream().map(Network::rules).collect(Collectors.joining())));
+            """.formatted(tightestFirst.map(Network::rules).collect(Collectors.joining())));
     }
 
     /** Destroys the sockets at both ends, since a cut may keep one end's RST from the other. */
@@ -95,12 +114,17 @@ final class Network {
     }
 
     private static String rules(Cut cut) {
-        return rule(cut.from(), cut.to(), cut.oneWay() ? "tcp dport " + SERVER_PORTS : "")
-            + rule(cut.to(), cut.from(), cut.oneWay() ? "tcp sport " + SERVER_PORTS : "");
+        return rules(match(cut.from(), cut.to(), cut.oneWay() ? "tcp dport " + SERVER_PORTS : ""), cut.loss())
+            + rules(match(cut.to(), cut.from(), cut.oneWay() ? "tcp sport " + SERVER_PORTS : ""), cut.loss());
     }
 
-    private static String rule(Set<Machine> senders, Set<Machine> receivers, String ports) {
-        return "ip saddr " + addresses(senders) + " ip daddr " + addresses(receivers) + " " + ports + " drop\n";
+    private static String rules(String match, double loss) {
+        String dice = loss < 1 ? " numgen random mod 1000000 < " + Math.round(loss * 1e6) : "";
+        return match + dice + " drop\n" + match + " accept\n";
+    }
+
+    private static String match(Set<Machine> senders, Set<Machine> receivers, String ports) {
+        return "ip saddr " + addresses(senders) + " ip daddr " + addresses(receivers) + " " + ports;
     }
 
     private static String addresses(Set<Machine> set) {

@@ -7,9 +7,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.record.internal.RecordBatch;
+import org.apache.kafka.common.utils.Utils;
 
 /** The segment files of one replica. */
 record PartitionLog(Path directory) {
@@ -29,6 +31,16 @@ record PartitionLog(Path directory) {
             end = batch.nextOffset();
         }
         return end;
+    }
+
+    TreeMap<Long, RecordId> records() {
+        TreeMap<Long, RecordId> records = new TreeMap<>();
+        for (Path segment : segments()) {
+            for (RecordBatch batch : batches(segment)) {
+                batch.forEach(record -> records.put(record.offset(), RecordId.of(Utils.toArray(record.value()))));
+            }
+        }
+        return records;
     }
 
     /** Removes every batch that holds this offset or a later one. Kafka's recovery mends the indexes. */

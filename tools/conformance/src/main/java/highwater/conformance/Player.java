@@ -89,7 +89,10 @@ final class Player implements Timeline.Stage {
             case START -> supervisor.start(machines);
             case PAUSE -> holds.add(index, machines, Holds.Kind.PAUSED);
             case RESUME -> holds.resume(machines);
-            case CUT -> holds.add(index, new Cut(onNetwork, inspector.selectOnNetwork(step.to()), step.oneWay(), false));
+            case CUT -> holds.add(index,
+                new Cut(onNetwork, inspector.selectOnNetwork(step.to()), 1, step.oneWay(), false));
+            case THROTTLE -> holds.add(index,
+                new Cut(onNetwork, inspector.selectOnNetwork(step.to()), step.loss(), false, false));
             case ISOLATE -> isolate(index, onNetwork, step.except());
             case RESET -> cluster.network().reset(onNetwork, inspector.selectOnNetwork(step.to()));
             case HEAL -> holds.heal(onNetwork);
@@ -103,7 +106,7 @@ final class Player implements Timeline.Stage {
         Set<Machine> spared = inspector.selectOnNetwork(except);
         if (except.isEmpty() || !spared.isEmpty()) {
             Set<Machine> others = Cut.without(inspector.selectOnNetwork(ALL), isolated);
-            holds.add(index, new Cut(isolated, Cut.without(others, spared), false, true));
+            holds.add(index, new Cut(isolated, Cut.without(others, spared), 1, false, true));
         }
     }
 

@@ -14,7 +14,6 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.utils.Utils;
 
@@ -115,9 +114,7 @@ final class ProducerApplication implements Runnable {
         if (exception == null) {
             journal.write(Event.Kind.ACKED, partition, metadata.offset(), id);
         } else if (Thread.currentThread() == application) {
-            // send() itself failed it. It never joined a batch, whose errors ClientErrors counts.
-            boolean blocked = exception instanceof TimeoutException;
-            journal.writeError(blocked ? "MAX_BLOCK_TIMEOUT" : ClientErrors.nameOf(exception));
+            journal.writeError(ClientErrors.nameOfUnsent(exception));
             journal.write(Event.Kind.FAILED, "", -1, id);
         } else {
             journal.write(Event.Kind.FAILED, partition, -1, id);

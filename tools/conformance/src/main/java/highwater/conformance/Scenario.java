@@ -52,7 +52,7 @@ record Scenario(String name, List<String> without, long seed, Duration duration,
 
     /** The actions that can be played. Any other is refused. */
     enum Action {
-        STOP, CRASH, POWER_OFF, WIPE, START, PAUSE, RESUME, CUT, ISOLATE, RESET, HEAL,
+        STOP, CRASH, POWER_OFF, WIPE, START, PAUSE, RESUME, CUT, ISOLATE, THROTTLE, RESET, HEAL,
         PRODUCE, DESCRIBE, ELECT, LIST_OFFSETS;
 
         String word() {
@@ -63,7 +63,7 @@ record Scenario(String name, List<String> without, long seed, Duration duration,
     /** An {@code expect} step has no action. */
     record Step(Duration at, JsonNode when, Duration after, @JsonProperty("for") Duration lasts,
                 @JsonProperty("do") Action action, List<String> nodes, List<String> from, List<String> to,
-                List<String> except, boolean oneWay, JsonNode lose, String producer, long count,
+                List<String> except, boolean oneWay, double loss, JsonNode lose, String producer, long count,
                 String partition, ElectionType type) {
 
         /** The most unsynced records that a power cut takes from the end of each log. */

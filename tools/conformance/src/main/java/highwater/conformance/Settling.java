@@ -49,14 +49,14 @@ record Settling(Cluster cluster, Supervisor supervisor) {
             if (!state.hasLeader() || state.isr.length < state.replicas.length) {
                 return Optional.of("the ISR of " + partition + " is not full");
             }
-            List<Long> ends = cluster.logEnds(partition);
+            List<Long> ends = cluster.replicas(partition).stream().map(PartitionLog::endOffset).toList();
             if (Set.copyOf(ends).size() > 1) {
                 return Optional.of("the logs of " + partition + " end at " + ends);
             }
             for (Machine client : cluster.layout().machines(each -> !each.isServer() && !supervisor.hasGivenUp(each))) {
                 if (cluster.scenario().client(client.name()) instanceof Scenario.ConsumerSpec consumer
                     && consumer.topic().contains(partition.topic())
-                    && !cluster.ledger().consumer(consumer.name()).isAt(partition.toString(), ends.get(0))) {
+                    && !cluster.ledger().consumer(consumer.name()).hasReached(partition.toString(), ends.get(0))) {
                     return Optional.of(consumer.name() + " has not caught up on " + partition);
                 }
             }

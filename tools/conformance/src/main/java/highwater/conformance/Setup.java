@@ -20,8 +20,6 @@ import org.apache.kafka.metadata.PartitionRegistration;
 /** Brings a new cluster to the state that every scenario has at time 0. */
 final class Setup {
     private static final Duration TIMEOUT = Duration.ofMinutes(3);
-    /** Long enough for a voter to begin asking for votes before the others could. */
-    private static final Duration HEAD_START = Duration.ofMillis(1500);
 
     private final Cluster cluster;
     private final Layout layout;
@@ -46,15 +44,18 @@ final class Setup {
         cluster.scenario().partitions().forEach(this::verifyUntouched);
     }
 
+    /** Kafka cannot be told whom to elect, so no other voter may ask for votes until this one has won. */
     private void startServers(Machine active) {
+        List<Machine> rivals = layout.machines(machine -> machine.isController() && !machine.equals(active));
+        rivals.forEach(cluster.network()::refuseControllerConnections);
         Instant now = Instant.now();
-        for (Machine server : layout.machines(Machine::isServer)) {
-            cluster.node(server).start(server.equals(active) ? now : now.plus(HEAD_START), now);
-        }
+        layout.machines(Machine::isServer).forEach(server -> cluster.node(server).start(now, now));
+        await(active.name() + " to be elected", () -> cluster.home(active).metadataSegment().toFile().length() > 0);
+        rivals.forEach(cluster.network()::allowControllerConnections);
         awaitServers();
     }
 
-    /** Kafka cannot be told whom to elect, so the wrong leader is restarted until the right one wins. */
+    /** On a busy machine a new leader can be deposed. Restarting its successor forces another election. */
     private void handOver() {
         Node leader = cluster.node(layout.withNodeId(cluster.metadata().activeController()));
         int elections = cluster.metadata().quorum().size();
@@ -100,8 +101,9 @@ final class Setup {
     }
 
     private static boolean leadersAnswer(Admin admin, List<TopicPartition> partitions) {
-        return admin.listOffsets(partitions.stream().collect(Collectors.toMap(each -> each, each -> OffsetSpec.latest())))
-            .all().toCompletionStage().toCompletableFuture().handle((offsets, error) -> error == null).join();
+        var latest = partitions.stream().collect(Collectors.toMap(each -> each, each -> OffsetSpec.latest()));
+        return admin.listOffsets(latest).all().toCompletionStage().toCompletableFuture()
+            .handle((offsets, error) -> error == null).join();
     }
 
     private void verifyUntouched(TopicPartition partition) {

@@ -1,0 +1,41 @@
+package highwater.conformance;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import org.apache.kafka.common.record.internal.MemoryRecords;
+import org.apache.kafka.common.utils.Utils;
+
+/** Three brokers in racks a, b, a; three controllers; the producer checkout and the consumer billing on orders-0. */
+final class Fixtures {
+    private Fixtures() { }
+
+    static ObjectNode resolved() {
+        try {
+            return (ObjectNode) Json.MAPPER.readTree(Fixtures.class.getResource("/resolved.json").openStream());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static Scenario scenario() {
+        return Scenario.of(resolved());
+    }
+
+    /** Takes single quotes for double ones. */
+    static JsonNode json(String text) {
+        try {
+            return Json.MAPPER.readTree(text.replace('\'', '"'));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static void append(Path segment, MemoryRecords batch) throws IOException {
+        Files.write(segment, Utils.toArray(batch.buffer()), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+    }
+}

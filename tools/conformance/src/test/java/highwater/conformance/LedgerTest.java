@@ -1,0 +1,83 @@
+package highwater.conformance;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.time.Instant;
+import java.util.Map;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+
+/** The counts of a recording. Records are named by their serial numbers. */
+class LedgerTest {
+    private static final String PARTITION = "orders-0";
+
+    private final Ledger ledger = new Ledger(Fixtures.scenario());
+    private Instant now = Instant.EPOCH;
+
+    @Test
+    void anAckedRecordThatIsMissingIsLostUnlessRetentionTookIt() {
+        produce(0, 1, 2);
+        assertEquals(2, close(0, 1).records().lost());
+        assertEquals(1, close(1, 1).records().lost());
+    }
+
+    @Test
+    void countsExtraCopiesAndLateRecords() {
+        produce(0, 1, 2);
+        assertEquals(new Recording.Counts(3, 3, 0, 0, 2, 1, 0, 0, 0, 0, 0), close(0, 0, 2, 1, 2, 0).records());
+    }
+
+    @Test
+    void aCrashFailsUnansweredRecordsThoughSomeWereWritten() {
+        note("checkout", Event.Kind.OFFERED, -1, 0);
+        note("checkout", Event.Kind.OFFERED, -1, 1);
+        assertTrue(ledger.hasUnansweredSends());
+        ledger.accept("checkout", new Event(now, Event.Kind.EXITED, "", -1, null));
+        assertFalse(ledger.hasUnansweredSends());
+        assertEquals(new Recording.Counts(2, 0, 2, 0, 0, 0, 1, 0, 0, 0, 0), close(0, 0).records());
+    }
+
+    @Test
+    void followsAConsumerThroughATruncationAndAJump() {
+        produce(0, 1, 2, 3);
+        note("billing", Event.Kind.CONSUMED, 0, 0);
+        note("billing", Event.Kind.CONSUMED, 1, 1);
+        note("billing", Event.Kind.CONSUMED, 0, 0);
+        note("billing", Event.Kind.CONSUMED, 2, 3);
+        assertEquals(new Recording.Counts(4, 4, 0, 1, 0, 0, 0, 4, 1, 1, 1), close(0, 0, 2, 3).records());
+    }
+
+    @Test
+    void anIdleProducerIsNotStalled() {
+        produce(0);
+        now = now.plusSeconds(30);
+        note("checkout", Event.Kind.OFFERED, -1, 1);
+        now = now.plusSeconds(9);
+        note("checkout", Event.Kind.ACKED, 1, 1);
+        Recording.ProducerResult producer = close(0, 0, 1).producers().get(0);
+        assertEquals(9000, producer.longestStallMs());
+        assertEquals(new Recording.Latency(0.0, 9000.0, 9000.0), producer.latencyMs());
+    }
+
+    private void produce(long... serials) {
+        for (long serial : serials) {
+            note("checkout", Event.Kind.OFFERED, -1, serial);
+            note("checkout", Event.Kind.ACKED, serial, serial);
+        }
+    }
+
+    private void note(String client, Event.Kind kind, long offset, long serial) {
+        Event event = new Event(now, kind, PARTITION, offset, new RecordId("checkout", serial));
+        ledger.accept(client, Event.parse(event.line().strip()));
+    }
+
+    private Recording.Accounts close(long startOffset, long... serials) {
+        TreeMap<Long, RecordId> records = new TreeMap<>();
+        for (long serial : serials) {
+            records.put(startOffset + records.size(), new RecordId("checkout", serial));
+        }
+        return ledger.close(Map.of(PARTITION, new FinalLog(startOffset, records)));
+    }
+}

@@ -1,0 +1,46 @@
+package highwater.conformance;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** What is refused, and what only earns a caveat. */
+class LimitsTest {
+    private final ObjectNode scenario = Fixtures.resolved();
+
+    @Test
+    void acceptsTheDefaults() {
+        assertEquals(List.of(), Limits.refusals(scenario));
+        assertEquals(List.of(), Limits.caveats(scenario));
+    }
+
+    @Test
+    void refusesEachUnplayableStepByName() {
+        scenario.set("timeline", Fixtures.json("""
+            [{'do': 'crash', 'when': {'partition': 'orders-0', 'isr': [1]}},
+             {'do': 'lag'},
+             {'do': 'power_off', 'lose': 'random'},
+             {'do': 'stop', 'when': {'sent': 'Vote', 'from': 'all', 'to': 'all'}},
+             {'do': 'throttle', 'bandwidth': '1MB/s', 'loss': 0.1},
+             {'expect': {'partition': 'orders-0', 'high_watermark': 3}}]"""));
+        assertEquals(List.of(
+            "/timeline/1: cannot play the action \"lag\"",
+            "/timeline/2: cannot play \"lose\": \"random\"",
+            "/timeline/3: cannot play \"when\" on \"sent\"",
+            "/timeline/4: cannot play \"throttle\" with \"bandwidth\""), Limits.refusals(scenario));
+    }
+
+    @Test
+    void refusesKeysThatTheHarnessSets() {
+        scenario.withObject("/cluster/brokers/1/config").put("log.dirs", "/data");
+        assertEquals(List.of("cannot set log.dirs"), Limits.refusals(scenario));
+    }
+
+    @Test
+    void remarksOnOtherHardware() {
+        scenario.withObject("/cluster/disk").put("fsync", "9ms");
+        assertEquals(List.of("/cluster/disk/fsync is 9ms, which was not imitated"), Limits.caveats(scenario));
+    }
+}
