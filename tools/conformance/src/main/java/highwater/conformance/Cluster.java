@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,7 +33,9 @@ final class Cluster {
         this.work = work;
         network = new Network(layout);
         ledger = new Ledger(layout.scenario());
-        metadataLog = openMetadataLog();
+        metadataLog = new MetadataLog(
+            layout.machines(Machine::isController).stream().map(voter -> home(voter).metadataSegment()).toList(),
+            InstantSource.system());
         Uuid clusterId = Uuid.randomUuid();
         for (Machine machine : layout.machines()) {
             Home home = home(machine);
@@ -52,12 +55,6 @@ final class Cluster {
 
     static void sleepOneTick() {
         LockSupport.parkNanos(TICK.toNanos());
-    }
-
-    /** A new reader, at the start of the log. */
-    MetadataLog openMetadataLog() {
-        return new MetadataLog(
-            layout.machines(Machine::isController).stream().map(voter -> home(voter).metadataSegment()).toList());
     }
 
     Layout layout() {

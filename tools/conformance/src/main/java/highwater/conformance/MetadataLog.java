@@ -3,11 +3,15 @@ package highwater.conformance;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.common.protocol.ByteBufferAccessor;
@@ -23,15 +27,36 @@ import org.apache.kafka.metadata.MetadataRecordSerde;
  * A batch counts as committed once a majority holds it.
  */
 final class MetadataLog {
+    private record BatchId(long baseOffset, int epoch) {
+        BatchId(RecordBatch batch) {
+            this(batch.baseOffset(), batch.partitionLeaderEpoch());
+        }
+    }
+
     private final Map<Path, Long> committedBytes = new LinkedHashMap<>();
-    /** The epoch of each committed batch, by its base offset. The two identify a batch. */
-    private final Map<Long, Integer> committedEpochs = new HashMap<>();
+    private final Set<BatchId> committed = new HashSet<>();
+    /** When each batch was first seen on a majority, which can be long after its own timestamp. */
+    private final Map<BatchId, Instant> commitTimes;
+    private final InstantSource clock;
     private final Metadata metadata = new Metadata();
     private long committedEnd;
 
     /** Takes each voter's first segment. A recording is far too short to fill it. */
-    MetadataLog(List<Path> segments) {
+    MetadataLog(List<Path> segments, InstantSource clock) {
+        this(segments, clock, new HashMap<>());
+    }
+
+    private MetadataLog(Collection<Path> segments, InstantSource clock, Map<BatchId, Instant> commitTimes) {
         segments.forEach(segment -> committedBytes.put(segment, 0L));
+        this.clock = clock;
+        this.commitTimes = commitTimes;
+    }
+
+    /** A batch that reached a majority can still be overwritten, so only the final log is history. */
+    Metadata finalMetadata() {
+        MetadataLog again = new MetadataLog(committedBytes.keySet(), clock, commitTimes);
+        again.poll();
+        return again.metadata;
     }
 
     Metadata metadata() {
@@ -57,8 +82,7 @@ final class MetadataLog {
         ByteBuffer bytes = ByteBuffer.wrap(Tail.read(segment, committedBytes.get(segment)));
         List<RecordBatch> batches = new ArrayList<>();
         for (RecordBatch batch : MemoryRecords.readableRecords(bytes).batches()) {
-            Integer epoch = committedEpochs.get(batch.baseOffset());
-            if (batches.isEmpty() && epoch != null && epoch == batch.partitionLeaderEpoch()) {
+            if (batches.isEmpty() && committed.contains(new BatchId(batch))) {
                 committedBytes.merge(segment, (long) batch.sizeInBytes(), Long::sum);
             } else {
                 batches.add(batch);
@@ -68,9 +92,9 @@ final class MetadataLog {
     }
 
     private void commit(RecordBatch batch) {
-        committedEpochs.put(batch.baseOffset(), batch.partitionLeaderEpoch());
+        committed.add(new BatchId(batch));
         committedEnd = batch.nextOffset();
-        Instant at = Instant.ofEpochMilli(batch.maxTimestamp());
+        Instant at = commitTimes.computeIfAbsent(new BatchId(batch), id -> clock.instant());
         for (Record record : batch) {
             if (!batch.isControlBatch()) {
                 ByteBufferAccessor value = new ByteBufferAccessor(record.value());

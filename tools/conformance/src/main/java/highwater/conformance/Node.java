@@ -80,12 +80,12 @@ final class Node {
         }
     }
 
-    /** The node is starting from now on, and Kafka's code is entered at the given moment. */
+    /** The node is starting from now on, and begins to act at the given moment. */
     void start(Instant at, Instant timeZero) {
         prepare();
         state = State.STARTING;
         startOrder = at + "\n" + timeZero;
-        startOrderAt = at;
+        startOrderAt = machine.isBroker() && !machine.isController() ? at.minus(ServerMain.HEAD_START) : at;
         sendStartOrderIfDue();
     }
 

@@ -1,5 +1,6 @@
 package highwater.conformance;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -11,6 +12,9 @@ import java.util.Set;
 
 /** What one producer's journal tells. */
 final class ProducerAccount {
+    /** A record that is offered this soon after a failure was waiting behind it, so the stall goes on. */
+    private static final Duration AT_ONCE = Duration.ofMillis(20);
+
     private final Map<RecordId, Instant> unanswered = new HashMap<>();
     private final Map<RecordId, Event> acks = new HashMap<>();
     private final Set<RecordId> failed = new HashSet<>();
@@ -19,12 +23,13 @@ final class ProducerAccount {
     /** The partitions that have failed a record since their last acknowledgement. */
     private final Set<String> failing = new HashSet<>();
     private Instant waitingSince;
+    private Instant lastFailure = Instant.MIN;
     private double longestStallMs;
 
     void accept(Event event) {
         switch (event.kind()) {
             case OFFERED -> {
-                if (unanswered.isEmpty()) {
+                if (unanswered.isEmpty() && event.at().isAfter(lastFailure.plus(AT_ONCE))) {
                     waitingSince = event.at();
                 }
                 unanswered.put(event.record(), event.at());
@@ -54,6 +59,7 @@ final class ProducerAccount {
     private void fail(RecordId record, Instant at) {
         unanswered.remove(record);
         failed.add(record);
+        lastFailure = at;
         noteStall(waitingSince, at);
     }
 

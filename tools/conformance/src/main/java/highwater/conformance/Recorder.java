@@ -36,15 +36,13 @@ final class Recorder {
 
         List<String> caveats = Limits.caveats(resolved);
         obstacle.ifPresent(what -> caveats.add("the cluster did not settle: " + what));
-        // A batch that reached a majority can still be overwritten, so only the final log is history.
-        MetadataLog finalMetadata = cluster.openMetadataLog();
-        finalMetadata.poll();
+        Metadata metadata = cluster.metadataLog().finalMetadata();
         Map<String, FinalLog> logs = obstacle.isEmpty() ? FinalLog.readBack(cluster) : FinalLog.salvage(cluster);
         return new Recording(1, scenario.name(), AppInfoParser.getVersion(), command,
             System.getProperty("java.version"), resolved,
             Duration.between(launched, Instant.now()).toMillis(), Duration.between(launched, timeZero).toMillis(),
             playedMs, obstacle.isEmpty(), caveats, cluster.ledger().close(logs),
-            History.of(finalMetadata.metadata(), cluster.layout(), timeZero), player.performance());
+            History.of(metadata, cluster.layout(), timeZero), player.performance());
     }
 
     /**

@@ -3,13 +3,21 @@ package highwater.conformance;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.logging.Level;
+import java.util.regex.MatchResult;
 import kafka.Kafka;
 import kafka.server.KafkaConfig;
 import org.apache.kafka.common.utils.Utils;
 
 /** The process of a broker or controller: {@code kafka.Kafka}, unchanged, with listeners on its log. */
 final class ServerMain {
+    /** How much earlier than it may act a broker is let into Kafka's code, to build its parts. */
+    static final Duration HEAD_START = Duration.ofSeconds(1);
+
     private ServerMain() { }
 
     /** Takes the node's directory. */
@@ -26,7 +34,18 @@ final class ServerMain {
         Standby.loadClasses("kafka/", "org/apache/kafka/", "scala/", "com/yammer/");
         ManagementFactory.getPlatformMBeanServer();
         KafkaConfig.fromProps(Utils.loadProps(home.config().toString()), false);
-        Standby.awaitStart(journal);
+        holdUntil(Standby.awaitStart(journal));
         Kafka.main(new String[] {home.config().toString()});
+    }
+
+    /** Holds the two threads that first speak to the cluster, at the messages that they log just before. */
+    private static void holdUntil(Instant start) {
+        Consumer<MatchResult> hold = match -> {
+            while (Instant.now().isBefore(start)) {
+                LockSupport.parkUntil(start.toEpochMilli() + 1);
+            }
+        };
+        Logging.listen("org.apache.kafka.raft.KafkaRaftClientDriver", Level.INFO, "Starting$", hold);
+        Logging.listen("org.apache.kafka.server.BrokerLifecycleManager", Level.INFO, "is now STARTING", hold);
     }
 }

@@ -1,6 +1,7 @@
 package highwater.conformance;
 
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -23,7 +24,7 @@ final class Setup {
 
     private final Cluster cluster;
     private final Layout layout;
-    private final Instant deadline = Instant.now().plus(TIMEOUT);
+    private Instant deadline = Instant.now().plus(TIMEOUT);
 
     Setup(Cluster cluster) {
         this.cluster = cluster;
@@ -38,6 +39,9 @@ final class Setup {
             handOver();
         }
         createTopics();
+        layout.machines(Machine::isBroker).forEach(
+            broker -> await(broker.name() + " to get producer ids", () -> ProducerIds.areGivenBy(broker)));
+        awaitRebalanceCheck(active);
         if (cluster.metadata().activeController() != layout.nodeId(active)) {
             throw new IllegalStateException(active.name() + " lost the quorum's lead before time 0");
         }
@@ -64,6 +68,23 @@ final class Setup {
         leader.start(Instant.now(), Instant.now());
         await("another election", () -> cluster.metadata().quorum().size() > elections);
         awaitServers();
+    }
+
+    /**
+     * A scenario counts the period of preferred elections from time 0, and Kafka from the controller's activation.
+     * Where a check can fall within the scenario, time 0 waits for one.
+     */
+    private void awaitRebalanceCheck(Machine active) {
+        Duration period = Duration.ofSeconds(Long.parseLong(layout.serverConfig(active, Path.of(""))
+            .getProperty("leader.imbalance.check.interval.seconds", "300")));
+        List<Metadata.QuorumChange> elections = cluster.metadata().quorum();
+        Instant activation = elections.get(elections.size() - 1).at();
+        Duration age = Duration.between(activation, Instant.now());
+        if (age.plus(cluster.scenario().duration()).compareTo(period) >= 0) {
+            Instant check = activation.plus(period.multipliedBy(age.dividedBy(period) + 1));
+            deadline = deadline.plus(period);
+            await("a check for preferred leaders", () -> Instant.now().isAfter(check));
+        }
     }
 
     private void awaitServers() {

@@ -20,7 +20,7 @@ final class Supervisor {
     private final Instant timeZero;
     private final Holds holds = new Holds();
     private final Set<Machine> unplugged = new HashSet<>();
-    /** The nodes that wait for a time before they start: a client's {@code from}, or a restart. */
+    /** The nodes that wait for a time before they start: a consumer's {@code from}, or a restart. */
     private final Map<Machine, Instant> notBefore = new HashMap<>();
     private final Map<Machine, Integer> exits = new HashMap<>();
     private final List<Recording.Exit> exitLog = new ArrayList<>();
@@ -30,7 +30,9 @@ final class Supervisor {
         this.cluster = cluster;
         this.timeZero = timeZero;
         for (Machine client : cluster.layout().machines(machine -> !machine.isServer())) {
-            notBefore.put(client, timeZero.plus(cluster.scenario().client(client.name()).from()));
+            Scenario.Client spec = cluster.scenario().client(client.name());
+            // A producer connects at time 0, and only its records wait.
+            notBefore.put(client, spec instanceof Scenario.ProducerSpec ? timeZero : timeZero.plus(spec.from()));
         }
     }
 

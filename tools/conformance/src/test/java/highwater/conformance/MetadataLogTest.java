@@ -15,19 +15,25 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What counts as committed. */
 class MetadataLogTest {
+    private Instant now = Instant.EPOCH;
+
     @Test
     void commitsOnlyWhatAMajorityHoldsInOneEpoch(@TempDir Path directory) throws IOException {
         List<Path> voters = Stream.of("a", "b", "c").map(directory::resolve).toList();
-        MetadataLog log = new MetadataLog(voters);
+        MetadataLog log = new MetadataLog(voters, () -> now);
         Fixtures.append(voters.get(0), election(1, 1001));
         Fixtures.append(voters.get(1), election(2, 1002));
         log.poll();
         assertEquals(List.of(), log.metadata().quorum());
 
         Fixtures.append(voters.get(2), election(2, 1002));
+        now = now.plusSeconds(5);
+        var elections = List.of(new Metadata.QuorumChange(now, 2, 1002));
         log.poll();
+        now = now.plusSeconds(5);
         log.poll();
-        assertEquals(List.of(new Metadata.QuorumChange(Instant.EPOCH, 2, 1002)), log.metadata().quorum());
+        assertEquals(elections, log.metadata().quorum());
+        assertEquals(elections, log.finalMetadata().quorum());
     }
 
     private static MemoryRecords election(int epoch, int leader) {
