@@ -79,6 +79,10 @@ class Links {
   // Takes the link for these bytes, no earlier than `ready`. Returns when the last one has left.
   Instant transmit(const Route& route, Instant ready, Bytes bytes);
   Duration draw_latency(const Route& route);
+  // Linux's timer wheel rounds a timeout up by as much as an eighth.
+  Duration draw_timer(const Route& route, Duration timeout) {
+    return links_[route.link].random.between(timeout, timeout + timeout / 8);
+  }
   [[nodiscard]] Duration base_latency(const Route& route) const {
     return links_[route.link].latency;
   }

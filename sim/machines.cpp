@@ -23,9 +23,9 @@ void Machines::start_process(NodeId node) {
   network_.power_on(node);
 }
 
-void Machines::end_process(NodeId node) {
+void Machines::end_process(NodeId node, Duration teardown) {
   forget_process(node);
-  network_.end_process(agenda_, node);
+  network_.end_process(agenda_, node, teardown);
 }
 
 void Machines::power_off(NodeId node) {

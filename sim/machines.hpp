@@ -27,7 +27,8 @@ class Machines {
   // Powers the machine on if need be. Nothing meant for an earlier process reaches this one.
   void start_process(NodeId node);
   // The kernel closes its connections, and keeps its page cache.
-  void end_process(NodeId node);
+  // Its peers are told after `teardown`: the kernel frees a process's memory before its sockets.
+  void end_process(NodeId node, Duration teardown = {});
   // A paused process gets its inputs when it resumes. Its kernel carries on.
   void set_paused(NodeId node, bool paused);
   void power_off(NodeId node);

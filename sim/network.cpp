@@ -104,11 +104,11 @@ std::optional<NodeId> Network::peer(ConnectionId id) const {
   return connections_[end->slot].sockets[end->side].route.to;
 }
 
-void Network::end_process(Agenda& agenda, NodeId node) {
+void Network::end_process(Agenda& agenda, NodeId node, Duration teardown) {
   hosts_[raw(node)].listeners.clear();
   hosts_[raw(node)].paused = false;
   for (const End end : ends_on(node)) {
-    if (socket(end).state == Socket::State::open) shut(agenda, end);
+    if (socket(end).state == Socket::State::open) shut(agenda, end, teardown);
   }
 }
 
@@ -206,14 +206,14 @@ SocketInput Network::read(Agenda& agenda, End end) {
   return input;
 }
 
-void Network::shut(Agenda& agenda, End end) {
+void Network::shut(Agenda& agenda, End end, Duration after) {
   Socket& closing = socket(end);
   closing.state = Socket::State::closed;
   discard_unread(end);
   if (socket(end.other()).state != Socket::State::open) {
     discard_in_transit(end);
   } else if (!closing.was_reset) {
-    transmit(agenda, end, Packet::Type::fin);
+    transmit(agenda, end, Packet::Type::fin, {}, after);
   }
   free_if_done(end.slot);
 }

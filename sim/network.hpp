@@ -57,7 +57,7 @@ class Network {
   [[nodiscard]] std::optional<NodeId> peer(ConnectionId id) const;
 
   // What happens to machines.
-  void end_process(Agenda& agenda, NodeId node);
+  void end_process(Agenda& agenda, NodeId node, Duration teardown);
   void set_paused(Agenda& agenda, NodeId node, bool paused);
   void power_off(Instant now, NodeId node);
   void power_on(NodeId node) { hosts_[raw(node)].powered = true; }
@@ -155,7 +155,7 @@ class Network {
   void schedule_readable(Agenda& agenda, End end);
   SocketInput read(Agenda& agenda, End end);
 
-  void shut(Agenda& agenda, End end);
+  void shut(Agenda& agenda, End end, Duration after = {});
   void discard_in_transit(End from, std::size_t keep = 0);
   void discard_unread(End at);
   void discard(const Packet& packet, Socket& sender);

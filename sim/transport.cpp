@@ -12,9 +12,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// Linux's defaults: tcp_syn_retries, tcp_retries2, tcp_orphan_retries, TCP_TIMEOUT_INIT,
-// TCP_RTO_MIN and TCP_RTO_MAX.
-constexpr int syn_retries = 6;
+// Linux's defaults: tcp_syn_linear_timeouts (since 6.5), tcp_syn_retries, tcp_retries2,
+// tcp_orphan_retries, TCP_TIMEOUT_INIT, TCP_RTO_MIN and TCP_RTO_MAX.
+constexpr int linear_syn_retries = 4;
+constexpr int syn_retries = linear_syn_retries + 6;
 constexpr int data_retries = 15;
 constexpr int orphan_retries = 8;
 constexpr Duration first_syn_timeout = 1s;
@@ -107,9 +108,11 @@ void Network::retransmit(Agenda& agenda, End from) {
   }
   const Duration latency = links_.base_latency(sender.route);
   const Duration first = handshake ? first_syn_timeout : min_retransmission_timeout + 2 * latency;
-  const std::int64_t factor = std::int64_t{1} << sender.retransmissions++;
-  const Duration timeout = std::min(first, max_retransmission_timeout) * factor;
-  packet.arrives = agenda.now() + std::min(timeout, max_retransmission_timeout);
+  const int doublings =
+      std::max(0, sender.retransmissions++ - (handshake ? linear_syn_retries : 0));
+  const Duration timeout = std::min(first, max_retransmission_timeout) * (1 << doublings);
+  packet.arrives =
+      agenda.now() + links_.draw_timer(sender.route, std::min(timeout, max_retransmission_timeout));
   packet.departs = packet.arrives - latency;
   schedule_arrival(agenda, from, packet.arrives);
 }

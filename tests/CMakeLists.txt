@@ -30,5 +30,7 @@ highwater_test(explore highwater::report)
 highwater_test(cluster highwater::report fmt::fmt nlohmann_json::nlohmann_json)
 add_test(NAME cli COMMAND ${PROJECT_SOURCE_DIR}/tests/cli/cli_test.sh $<TARGET_FILE:highwater>)
 add_test(NAME fuzz COMMAND ${PROJECT_SOURCE_DIR}/tests/cli/fuzz_test.sh $<TARGET_FILE:highwater>)
+add_test(NAME agreement COMMAND ${PROJECT_SOURCE_DIR}/tests/cli/agreement_test.sh
+                                $<TARGET_FILE:highwater_agreement>)
 add_test(NAME layers COMMAND ${PROJECT_SOURCE_DIR}/tests/layers.sh)
 add_test(NAME mistakes_fit COMMAND ${PROJECT_SOURCE_DIR}/tools/figures/mistakes.sh --check)

@@ -80,7 +80,7 @@ void Audit::note(Inquiry& /*inquiry*/, NodeId node, const ProcessEnded& ended) {
   Server& server = servers_[raw(node)];
   server.running.reset();
   if (!server.broker) return;
-  for (const PartitionId id : server.partitions) partitions_[raw(id)].set_current(node, false);
+  for (const PartitionId id : server.partitions) partitions_[raw(id)].note_process_ended(node);
   const BrokerRegistration* registration = metadata().find(*server.broker);
   if (registration == nullptr || ended.marker != registration->epoch) suspect(node);
 }

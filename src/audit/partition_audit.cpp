@@ -72,6 +72,17 @@ bool PartitionAudit::is_suspect(NodeId broker) const {
       replicas_, [broker](const Replica& each) { return each.node == broker && each.suspect; });
 }
 
+void PartitionAudit::set_current(NodeId broker, bool current) {
+  Replica& registered = replica(broker);
+  registered.current = current;
+  if (current && !registered.first_own_epoch) registered.first_own_epoch = state_->leader_epoch;
+}
+
+void PartitionAudit::note_process_ended(NodeId broker) {
+  replica(broker).current = false;
+  replica(broker).first_own_epoch.reset();
+}
+
 void PartitionAudit::suspect(NodeId broker) {
   replica(broker).suspect = true;
   ever_exceeded_budget_ = ever_exceeded_budget_ || exceeds_budget();
@@ -142,7 +153,7 @@ void PartitionAudit::check_member(Inquiry& inquiry, Replica& replica) {
 void PartitionAudit::note(Inquiry& inquiry, NodeId broker, const RoleChanged& changed) {
   Replica& changer = replica(broker);
   changer.high_watermark = changed.high_watermark;
-  if (!changed.leads) {
+  if (!changed.leads || !changer.owns(changed.epoch)) {
     update_match(inquiry, changer);
     return;
   }
@@ -194,10 +205,10 @@ void PartitionAudit::break_lineage(Inquiry& inquiry, Replica& leader, const Line
 void PartitionAudit::note(Inquiry& inquiry, NodeId broker, const HighWatermarkMoved& moved) {
   Replica& mover = replica(broker);
   const Offset before = std::exchange(mover.high_watermark, moved.high_watermark);
-  if (moved.leads) {
-    commit(inquiry, mover, moved.epoch, before);
-  } else {
+  if (!moved.leads) {
     check_agreement(inquiry, mover);
+  } else if (mover.owns(moved.epoch)) {
+    commit(inquiry, mover, moved.epoch, before);
   }
 }
 

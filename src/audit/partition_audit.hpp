@@ -50,7 +50,8 @@ class PartitionAudit {
   void note(Inquiry& inquiry, NodeId broker, const LatestOffsetAnswered& answer);
 
   // Whether the broker runs under its registered epoch.
-  void set_current(NodeId broker, bool current) { replica(broker).current = current; }
+  void set_current(NodeId broker, bool current);
+  void note_process_ended(NodeId broker);
   void suspect(NodeId broker);
   // Every ISR and ELR member that runs under its registered epoch must hold all that is committed.
   void check_members(Inquiry& inquiry);
@@ -65,12 +66,19 @@ class PartitionAudit {
     Offset matched;  // its log has been seen to hold the lineage up to here
     Offset high_watermark;
     bool current = true;
+    // A new process takes up the roles in its metadata before it has registered, but serves nobody.
+    // It truly leads only from this epoch on; none until it has registered.
+    std::optional<LeaderEpoch> first_own_epoch = LeaderEpoch{};
     bool suspect = false;
     bool damaged = false;  // a fault destroyed some of its data
     // Set from when it is found lacking as a member until it is complete again.
     std::optional<Excuse> shortfall;
     bool shortfall_reported = false;
     std::optional<Offset> known_mismatch;
+
+    [[nodiscard]] bool owns(LeaderEpoch epoch) const {
+      return first_own_epoch && epoch >= *first_own_epoch;
+    }
   };
   struct Answers {
     Offset first;

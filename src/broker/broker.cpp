@@ -3,16 +3,12 @@
 #include "broker/queries.hpp"
 
 namespace highwater::broker {
-namespace {
-
-// Kafka has the controller hand out blocks of producer ids. Here each registration owns a block.
-constexpr std::int64_t producer_ids_per_broker_epoch = 1'000'000;
-
-}  // namespace
 
 Broker::Broker(Context& context, const BrokerSetup& setup, MetadataImage metadata,
                log::LogDirectory directory)
-    : replicas_(context, setup, std::move(metadata), std::move(directory)), path_(setup) {
+    : replicas_(context, setup, std::move(metadata), std::move(directory)),
+      path_(setup),
+      producer_ids_(setup) {
   Housekeeping::start(context, setup);
   assume_all_roles(context);
 }
@@ -34,6 +30,10 @@ void Broker::handle(Context& context, const Input& input) {
       fetchers_[input.tag.index].handle(context, input, replicas_);
       break;
     case Owner::alter_partition: alter_partition_.end_backoff(); break;
+    case Owner::assignments:
+      if (auto request = assignments_.on_timer(replicas_))
+        controller_calls_.push_back({std::move(*request), AssignmentsManager::token});
+      break;
     case Owner::housekeeping: housekeeping_.handle(context, input, replicas_); break;
     default: HW_UNREACHABLE();
   }
@@ -74,10 +74,7 @@ Message Broker::answer_at_once(Context& context, const Message& request) {
           [&](const MetadataRequest& asked) -> Message {
             return answer_metadata(asked, replicas_.metadata());
           },
-          [&](const InitProducerIdRequest&) -> Message {
-            const std::int64_t block = raw(replicas_.setup().epoch) * producer_ids_per_broker_epoch;
-            return InitProducerIdResponse{.producer_id = ProducerId{block + producer_ids_given_++}};
-          },
+          [&](const InitProducerIdRequest&) -> Message { return producer_ids_.answer(); },
           [&](const ListOffsetsRequest& asked) -> Message {
             return answer_list_offsets(context, asked, replicas_);
           },
@@ -92,6 +89,10 @@ Message Broker::answer_at_once(Context& context, const Message& request) {
 void Broker::handle_controller_reply(Context& context, Tag token, std::optional<Message> reply) {
   if (token == AlterPartitionManager::token) {
     alter_partition_.handle_reply(context, reply, replicas_);
+  } else if (token == AssignmentsManager::token) {
+    assignments_.handle_reply(context, reply);
+  } else if (token == ProducerIdManager::token) {
+    producer_ids_.handle_reply(reply);
   } else {
     path_.respond(context, token.index,
                   std::move(reply).value_or(ElectLeadersResponse{Error::request_timed_out}));
@@ -118,6 +119,7 @@ void Broker::assume_all_roles(Context& context) {
   for (std::uint32_t id = 0; id < replicas_.metadata().partitions.size(); ++id) {
     assume_role(context, PartitionId{id});
   }
+  assignments_.check(context, replicas_);
   resume_fetchers(context);
 }
 
@@ -168,6 +170,9 @@ void Broker::follow_up(Context& context) {
   changed.clear();
   if (auto request = alter_partition_.next_request(replicas_)) {
     controller_calls_.push_back({std::move(*request), AlterPartitionManager::token});
+  }
+  if (const auto request = producer_ids_.next_request(replicas_.setup())) {
+    controller_calls_.push_back({*request, ProducerIdManager::token});
   }
 }
 

@@ -5,9 +5,11 @@
 #include <vector>
 
 #include "broker/alter_partition_manager.hpp"
+#include "broker/assignments_manager.hpp"
 #include "broker/fetch_handler.hpp"
 #include "broker/housekeeping.hpp"
 #include "broker/produce_handler.hpp"
+#include "broker/producer_id_manager.hpp"
 #include "broker/replica_fetcher.hpp"
 
 namespace highwater::broker {
@@ -26,6 +28,7 @@ class Broker {
          log::LogDirectory directory);
 
   void handle(Context& context, const Input& input);
+  void set_epoch(BrokerEpoch epoch) { replicas_.set_broker_epoch(epoch); }
   void apply(Context& context, const MetadataEntry& entry);
   void replace_metadata(Context& context, MetadataImage metadata);
   void handle_controller_reply(Context& context, Tag token, std::optional<Message> reply);
@@ -59,11 +62,12 @@ class Broker {
   ProduceHandler produces_;
   FetchHandler fetches_;
   AlterPartitionManager alter_partition_;
+  AssignmentsManager assignments_;
+  ProducerIdManager producer_ids_;
   Housekeeping housekeeping_;
   std::vector<ReplicaFetcher> fetchers_;
   boost::container::flat_map<std::pair<BrokerId, std::uint32_t>, std::uint32_t> fetcher_index_;
   std::vector<ControllerCall> controller_calls_;
-  std::int64_t producer_ids_given_ = 0;
   bool in_controlled_shutdown_ = false;
 };
 

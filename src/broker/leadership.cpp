@@ -5,11 +5,11 @@
 namespace highwater::broker {
 namespace {
 
-// Partition.isReplicaIsrEligible (KIP-841, KIP-903).
+// Partition.isReplicaIsrEligible (KIP-841, KIP-903). A process that has yet to register passes.
 bool is_isr_eligible(const FollowerProgress& follower, const MetadataImage& metadata) {
   const BrokerRegistration* registration = metadata.find(follower.broker);
   return registration != nullptr && registration->is_active() &&
-         follower.broker_epoch == registration->epoch;
+         (follower.broker_epoch == registration->epoch || follower.broker_epoch == no_broker_epoch);
 }
 
 }  // namespace
@@ -116,8 +116,11 @@ const IsrProposal& Leadership::propose(IsrProposal proposal, const BrokerList& i
                                        BrokerEpoch own_epoch) {
   for (const BrokerId member : isr) {
     const FollowerProgress* progress = follower(member);
-    proposal.isr.push_back({member, progress != nullptr ? progress->broker_epoch : own_epoch});
+    const auto epoch = progress != nullptr ? progress->broker_epoch : own_epoch;
+    proposal.isr.push_back({member, epoch == no_broker_epoch ? std::nullopt : epoch});
   }
+  // Kafka keeps them in a hash set, which puts small ids in order.
+  std::ranges::sort(proposal.isr, {}, &AlterPartitionRequest::Member::broker);
   return pending_.emplace(std::move(proposal));
 }
 

@@ -144,7 +144,8 @@ Error ReplicaManager::record_fetch(Context& context, Partition& partition,
   FollowerProgress* follower = partition.leadership->follower(replica.broker);
   if (follower == nullptr) return Error::unknown_leader_epoch;
   const BrokerRegistration* registration = metadata_.find(replica.broker);
-  if (registration != nullptr && !registration->fenced && registration->epoch > replica.epoch) {
+  if (registration != nullptr && !registration->fenced && replica.epoch != no_broker_epoch &&
+      registration->epoch > replica.epoch) {
     return Error::not_leader_or_follower;  // from a process that has since been replaced
   }
   const bool moved = follower->log_end != offset;

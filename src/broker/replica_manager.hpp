@@ -19,11 +19,13 @@ class ReplicaManager {
                  log::LogDirectory directory);
 
   [[nodiscard]] const BrokerSetup& setup() const { return setup_; }
+  void set_broker_epoch(BrokerEpoch epoch) { setup_.epoch = epoch; }
   [[nodiscard]] const ServerSettings& settings() const { return *setup_.settings; }
   [[nodiscard]] const MetadataImage& metadata() const { return metadata_; }
   MetadataImage& metadata() { return metadata_; }
 
   std::vector<Partition>& partitions() { return partitions_; }
+  [[nodiscard]] const std::vector<Partition>& partitions() const { return partitions_; }
   // Null if it is not hosted here.
   Partition* find(PartitionId id);
   [[nodiscard]] const Partition* find(PartitionId id) const;

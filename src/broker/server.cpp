@@ -6,10 +6,20 @@ namespace {
 // Checksumming segments and rebuilding their indexes after an unclean stop.
 constexpr sim::Bandwidth recovery_speed{500'000'000};
 
+// A cold JVM is slow to start its managers too: this share of `startup_time` at most.
+constexpr int launches_per_publishing = 8;
+// Until the JVM has started its shutdown hook. Servers that are stopped together go in any order.
+constexpr Duration longest_signal_delay = 20ms;
+
+ServerSetup on_directory(ServerSetup setup, DirectoryId directory) {
+  if (setup.member.broker) setup.member.broker->directory = directory;
+  return setup;
+}
+
 }  // namespace
 
 Server::Server(ServerSetup setup, ServerDisk disk)
-    : setup_(std::move(setup)),
+    : setup_(on_directory(std::move(setup), disk.logs.id)),
       member_(setup_.member, std::move(disk.metadata)),
       logs_(std::move(disk.logs)) {}
 
@@ -32,7 +42,14 @@ void Server::stop(Context& context) {
   if (is_stopping()) return;
   if (is_starting()) {
     context.exit(ExitReason::stopped);
-  } else if (!broker_) {
+    return;
+  }
+  enter(context, Phase::signalled);
+  context.set_timer(context.now() + context.random().below(longest_signal_delay), phase_tag());
+}
+
+void Server::shut_down(Context& context) {
+  if (!broker_) {
     leave_quorum(context);
   } else if (!setup_.member.settings->controlled_shutdown) {
     flush_logs(context);
@@ -41,7 +58,6 @@ void Server::stop(Context& context) {
     broker_->begin_controlled_shutdown();
     member_.begin_controlled_shutdown(context);
   }
-  exchange_notices(context);
 }
 
 void Server::handle(Context& context, const Input& input) {
@@ -63,7 +79,9 @@ void Server::enter(Context& context, Phase phase) {
   phase_ = phase;
   if (!setup_.member.broker) return;
   switch (phase) {
-    case Phase::registering: context.observe(BrokerPhaseChanged{BrokerPhase::starting}); break;
+    case Phase::awaiting_metadata:
+      context.observe(BrokerPhaseChanged{BrokerPhase::starting});
+      break;
     case Phase::recovering: context.observe(BrokerPhaseChanged{BrokerPhase::recovering}); break;
     case Phase::running: context.observe(BrokerPhaseChanged{BrokerPhase::running}); break;
     case Phase::controlled_shutdown:
@@ -87,9 +105,17 @@ void Server::advance(Context& context, Cause cause) {
     case Phase::recovering:
       if (--waits_ > 0) break;
       open_logs(context, false);
-      enter(context, Phase::awaiting_unfence);
-      member_.set_ready_to_unfence(context);
+      enter(context, Phase::publishing);
+      context.set_timer(
+          context.now() +
+              context.random().between(Duration{}, setup_.startup_time / launches_per_publishing),
+          phase_tag());
       break;
+    case Phase::publishing:
+      enter(context, Phase::awaiting_unfence);
+      ask_to_unfence_if_ready(context);
+      break;
+    case Phase::signalled: shut_down(context); break;
     case Phase::flushing:
       if (--waits_ == 0) write_marker(context);
       break;
@@ -128,8 +154,15 @@ void Server::take_notice(Context& context, kraft::Notice& notice) {
                    } else {
                      metadata_ = *snapshot.image;
                    }
+                   if (phase_ == Phase::awaiting_metadata) recover_logs(context);
                  },
-                 [&](kraft::CaughtUp) { recover_logs(context); },
+                 [&](kraft::Registered registered) {
+                   if (broker_) broker_->set_epoch(registered.epoch);
+                 },
+                 [&](kraft::CaughtUp) {
+                   caught_up_ = true;
+                   ask_to_unfence_if_ready(context);
+                 },
                  [&](kraft::Unfenced) {
                    RequestPath::open(context);
                    enter(context, Phase::running);
@@ -144,7 +177,7 @@ void Server::take_notice(Context& context, kraft::Notice& notice) {
 }
 
 void Server::join_quorum(Context& context) {
-  enter(context, setup_.member.broker ? Phase::registering : Phase::running);
+  enter(context, setup_.member.broker ? Phase::awaiting_metadata : Phase::running);
   member_.start(context, logs_.clean_shutdown_marker);
 }
 
@@ -168,12 +201,18 @@ void Server::recover_logs(Context& context) {
 
 void Server::open_logs(Context& context, bool established) {
   const BrokerSetup setup{.id = setup_.member.broker->id,
-                          .epoch = member_.broker_epoch().value(),
+                          .epoch = member_.broker_epoch().value_or(no_broker_epoch),
+                          .directory = logs_.id,
                           .settings = setup_.member.settings,
                           .service_times = setup_.service_times,
                           .rules = setup_.member.rules,
                           .established = established};
-  broker_.emplace(context, setup, std::exchange(metadata_, {}), std::exchange(logs_, {}));
+  broker_.emplace(context, setup, std::exchange(metadata_, {}),
+                  std::exchange(logs_, {.id = logs_.id}));
+}
+
+void Server::ask_to_unfence_if_ready(Context& context) {
+  if (caught_up_ && phase_ == Phase::awaiting_unfence) member_.set_ready_to_unfence(context);
 }
 
 void Server::flush_logs(Context& context) {

@@ -22,9 +22,11 @@ struct ServerSetup {
 
 // One Kafka process, from launch to exit: a broker, a controller or both. Kafka's KafkaRaftServer.
 //
-//   launching -> registering -> recovering -> awaiting_unfence -> running
-//   running -> controlled_shutdown -> flushing -> marking -> leaving_quorum
+//   launching -> awaiting_metadata -> recovering -> publishing -> awaiting_unfence -> running
+//   running -> signalled -> controlled_shutdown -> flushing -> marking -> leaving_quorum
 //
+// A broker registers meanwhile, and waits for that only to be unfenced. It may therefore follow its
+// leaders for some time as a process that the controller still refuses.
 // A dedicated controller goes from launching to running, and from there to leaving_quorum.
 class Server {
  public:
@@ -49,10 +51,12 @@ class Server {
  private:
   enum class Phase : std::uint8_t {
     launching,
-    registering,
+    awaiting_metadata,
     recovering,
+    publishing,
     awaiting_unfence,
     running,
+    signalled,
     controlled_shutdown,
     flushing,
     marking,
@@ -68,6 +72,8 @@ class Server {
   void join_quorum(Context& context);
   void recover_logs(Context& context);
   void open_logs(Context& context, bool established);
+  void ask_to_unfence_if_ready(Context& context);
+  void shut_down(Context& context);
   void flush_logs(Context& context);
   void write_marker(Context& context);
   void leave_quorum(Context& context);
@@ -76,6 +82,7 @@ class Server {
   ServerSetup setup_;
   Phase phase_ = Phase::launching;
   int waits_ = 0;  // timers and disk operations that the present phase still needs
+  bool caught_up_ = false;
   kraft::Member member_;
   // The broker takes these two when it opens its logs. The marker stays here.
   log::LogDirectory logs_;

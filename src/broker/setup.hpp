@@ -6,10 +6,11 @@
 
 namespace highwater::broker {
 
-// What a broker knows about itself once it has registered.
+// What a broker knows about itself.
 struct BrokerSetup {
   BrokerId id{};
-  BrokerEpoch epoch{};
+  BrokerEpoch epoch{};  // no_broker_epoch until it has registered
+  DirectoryId directory{};
   std::shared_ptr<const ServerSettings> settings;
   ServiceTimes service_times;
   Rules rules;

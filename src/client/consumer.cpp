@@ -81,7 +81,7 @@ std::int64_t Consumer::poll(Context& context) {
   if (subscription_.has_thrown()) return records;
 
   if (end_offsets_at_ <= context.now()) {
-    offsets_.ask_for_end_offsets(metadata);
+    offsets_.ask_for_end_offsets(context.now(), metadata);
     schedule_end_offsets(context);
   }
   end_offsets_.by(context, end_offsets_at_);

@@ -41,16 +41,20 @@ void OffsetFetcher::ask_about_waiting(Instant now, Metadata& metadata,
   look_again_at_ = never;
   for (const Waiting& waiting : std::exchange(waiting_, {})) {
     const Ticket ticket = waiting.ticket;
-    if (!subscription.is_current(ticket)) continue;
+    if (!waiting.for_end_offset && !subscription.is_current(ticket)) continue;
     const Subscription::Partition& partition = subscription[ticket.slot];
     const bool resets = partition.state == Subscription::State::awaiting_reset;
-    const std::optional<Leader> leader = resets ? metadata.leader(ticket.slot) : partition.leader;
+    const std::optional<Leader> leader =
+        resets || waiting.for_end_offset ? metadata.leader(ticket.slot) : partition.leader;
     if (now < waiting.not_before) {
       look_again_at_ = std::min(look_again_at_, waiting.not_before);
       waiting_.push_back(waiting);
     } else if (!leader) {
       metadata.request_prompt_update();
       waiting_.push_back(waiting);
+    } else if (waiting.for_end_offset) {
+      add_to_question<ListOffsetsRequest>(leader->broker, Purpose::end_offsets, ticket)
+          .partitions.push_back({partition.id, leader->epoch});
     } else if (resets) {
       add_to_question<ListOffsetsRequest>(leader->broker, Purpose::reset, ticket)
           .partitions.push_back({partition.id, leader->epoch, reset_to_});
@@ -62,17 +66,13 @@ void OffsetFetcher::ask_about_waiting(Instant now, Metadata& metadata,
   }
 }
 
-void OffsetFetcher::ask_for_end_offsets(const Metadata& metadata) {
-  BrokerList busy;
-  for (const auto& [token, question] : questions_) {
-    if (question.purpose == Purpose::end_offsets) busy.push_back(question.broker);
-  }
+void OffsetFetcher::ask_for_end_offsets(Instant now, const Metadata& metadata) {
+  if (end_offsets_awaited_ > 0) return;
   for (Slot slot{}; slot < metadata.end_slot(); slot = next(slot)) {
-    const std::optional<Leader> leader = metadata.leader(slot);
-    if (!leader || contains(busy, leader->broker)) continue;
-    add_to_question<ListOffsetsRequest>(leader->broker, Purpose::end_offsets, {slot})
-        .partitions.push_back({metadata.id_of(slot), leader->epoch});
+    waiting_.push_back({{slot}, now, true});
+    ++end_offsets_awaited_;
   }
+  look_again_at_ = now;
 }
 
 template <class Request>
@@ -132,7 +132,10 @@ void OffsetFetcher::on_reply(Context& context, const Reply& reply, Metadata& met
         subscription.complete_validation(context, ticket.slot, ended->end);
       }
     }
-    if (error == Error::none) continue;
+    if (error == Error::none) {
+      end_offsets_awaited_ -= static_cast<int>(question.purpose == Purpose::end_offsets);
+      continue;
+    }
     if (error) context.observe(ClientSawError{*error, metadata.id_of(ticket.slot), reply.broker});
     retry(context, question.purpose, ticket, metadata);
   }
@@ -140,8 +143,7 @@ void OffsetFetcher::on_reply(Context& context, const Reply& reply, Metadata& met
 
 void OffsetFetcher::retry(Context& context, Purpose purpose, Ticket ticket, Metadata& metadata) {
   metadata.request_update();
-  if (purpose == Purpose::end_offsets) return;
-  waiting_.push_back({ticket, from_now(context, retry_backoff_)});
+  waiting_.push_back({ticket, from_now(context, retry_backoff_), purpose == Purpose::end_offsets});
   look_again_at_ = std::min(look_again_at_, waiting_.back().not_before);
 }
 

@@ -16,8 +16,8 @@ class OffsetFetcher {
 
   // Asks about every position that waits, and sends what could not be sent before.
   void poll(Context& context, NetworkClient& network, Subscription& subscription);
-  // Skips leaders that have not answered the last such question. poll() must follow.
-  void ask_for_end_offsets(const Metadata& metadata);
+  // As KafkaConsumer.endOffsets does, it asks until it is answered. poll() must follow.
+  void ask_for_end_offsets(Instant now, const Metadata& metadata);
   void on_reply(Context& context, const Reply& reply, Metadata& metadata,
                 Subscription& subscription);
 
@@ -28,6 +28,7 @@ class OffsetFetcher {
   struct Waiting {
     Ticket ticket;
     Instant not_before;
+    bool for_end_offset = false;
   };
 
   struct Question {
@@ -46,6 +47,7 @@ class OffsetFetcher {
   Duration retry_backoff_;
   ListOffsetsRequest::Which reset_to_;
   std::vector<Waiting> waiting_;
+  std::int64_t end_offsets_awaited_ = 0;
   Instant look_again_at_ = never;
   std::uint64_t metadata_version_ = 0;
   boost::container::flat_map<Token, Question> questions_;

@@ -109,7 +109,10 @@ void Nodes::end_process(NodeId node, ExitReason reason) {
   }
   context.observe(ProcessEnded{reason, left.disk.logs.clean_shutdown_marker});
   host = {.process = std::move(left), .last_exit = reason};
-  if (reason != ExitReason::power_cut) world().end_process(node);
+  if (reason != ExitReason::power_cut) {
+    // Freeing a small JVM takes that long, and requests sent meanwhile fail with the connection.
+    world().end_process(node, world().random(node).between(Duration{10ms}, Duration{100ms}));
+  }
 }
 
 Nodes::Down& Nodes::cut_power(NodeId node, const scenario::Lose& lose, bool wiped) {
@@ -140,7 +143,8 @@ void Nodes::power_off(NodeId node, const scenario::Lose& lose) {
 }
 
 void Nodes::wipe(NodeId node) {
-  broker::ServerDisk files = std::exchange(cut_power(node, {}, true).disk, {});
+  broker::ServerDisk& disk = cut_power(node, {}, true).disk;
+  broker::ServerDisk files = std::exchange(disk, {.logs = {.id = next(disk.logs.id)}});
   world().disk(node).wipe();
   for (auto& [id, stored] : files.logs.logs) {
     report_cut(node, id, LogCut::Cause::wipe, Offset{}, stored.keep_batches(0));

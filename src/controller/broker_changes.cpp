@@ -32,12 +32,6 @@ auto with_member(BrokerList PartitionState::* list, BrokerId broker) {
   return [=](const PartitionState& partition) { return contains(partition.*list, broker); };
 }
 
-void remove_from_isrs(const ClusterView& cluster, BrokerId broker, Trigger trigger,
-                      RecordList& records) {
-  update_partitions(cluster, {.trigger = trigger, .broker = broker, .leaving = broker},
-                    with_member(&PartitionState::isr, broker), records);
-}
-
 // KIP-966: a broker that may have lost its page cache is no longer known to be complete.
 void remove_from_isrs_and_elrs(const ClusterView& cluster, BrokerId broker, RecordList& records) {
   const PartitionChange change{.trigger = Trigger::unclean_registration,
@@ -49,6 +43,12 @@ void remove_from_isrs_and_elrs(const ClusterView& cluster, BrokerId broker, Reco
 }
 
 }  // namespace
+
+void remove_from_isrs(const ClusterView& cluster, BrokerId broker, Trigger trigger,
+                      RecordList& records) {
+  update_partitions(cluster, {.trigger = trigger, .broker = broker, .leaving = broker},
+                    with_member(&PartitionState::isr, broker), records);
+}
 
 RecordList fence_broker(const ClusterView& cluster, BrokerId broker,
                         BrokerChangeRecord::Change why) {

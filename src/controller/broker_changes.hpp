@@ -8,6 +8,10 @@
 
 namespace highwater::controller {
 
+// Adds the records that take a broker out of every ISR, and find new leaders where it led.
+void remove_from_isrs(const ClusterView& cluster, BrokerId broker, ChangeReason::Trigger trigger,
+                      RecordList& records);
+
 // `why` is one of the two ways to be fenced. The broker leaves its ISRs, but never an ELR.
 [[nodiscard]] RecordList fence_broker(const ClusterView& cluster, BrokerId broker,
                                       BrokerChangeRecord::Change why);

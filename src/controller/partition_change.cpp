@@ -20,6 +20,7 @@ class PartitionChangeBuilder {
                          const PartitionChange& change)
       : cluster_(cluster), before_(before), change_(change), after_(before) {
     if (change.isr) after_.isr = *change.isr;
+    if (change.directory) after_.directories[*change.broker] = *change.directory;
   }
 
   std::optional<PartitionRecord> build(PartitionId partition) && {
@@ -58,9 +59,12 @@ class PartitionChangeBuilder {
     std::ranges::sort(after_.elr);
   }
 
+  // LeaderAcceptor. It goes by the directory that the replica had before this change.
   [[nodiscard]] bool is_acceptable(BrokerId broker) const {
-    return broker != change_.leaving &&
-           (broker == change_.joining || cluster_.image.is_active(broker));
+    const BrokerRegistration* registration = cluster_.image.find(broker);
+    return broker != change_.leaving && registration != nullptr &&
+           (broker == change_.joining || registration->is_active()) &&
+           registration->directory == before_.directory_of(broker);
   }
 
   // isValidNewLeader

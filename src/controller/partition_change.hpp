@@ -18,7 +18,8 @@ struct PartitionChange {
   ChangeReason::Trigger trigger{};
   std::optional<BrokerId> broker;  // whom the trigger is about
   Election election = Election::online;
-  std::optional<BrokerList> isr;  // none: as it is
+  std::optional<BrokerList> isr;         // none: as it is
+  std::optional<DirectoryId> directory;  // where `broker` now keeps its replica
 
   // What the same operation does to a broker, which the image does not show yet.
   std::optional<BrokerId> leaving;  // may not lead

@@ -35,9 +35,11 @@ Decision<BrokerRegistrationResponse> BrokerSessions::register_broker(
   } else if (existing != nullptr && has_session(*existing, now)) {
     return {.response = {.error = Error::duplicate_broker_registration}};
   } else {
-    const BrokerRegistration registration{request.broker,
-                                          BrokerEpoch{cluster.image.end_offset.value},
-                                          request.incarnation, request.rack};
+    const BrokerRegistration registration{.id = request.broker,
+                                          .epoch = BrokerEpoch{cluster.image.end_offset.value},
+                                          .incarnation = request.incarnation,
+                                          .rack = request.rack,
+                                          .directory = request.directory};
     decision.records =
         controller::register_incarnation(cluster, registration, request.previous_epoch);
     decision.response.epoch = registration.epoch;

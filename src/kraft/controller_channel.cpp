@@ -23,9 +23,12 @@ bool says_not_controller(const Message& message) {
   if (const auto* altered = std::get_if<AlterPartitionResponse>(&message)) {
     return refuses(*altered) || std::ranges::any_of(altered->partitions, refuses);
   }
-  if (const auto* elected = std::get_if<ElectLeadersResponse>(&message)) return refuses(*elected);
-  if (const auto* beat = std::get_if<BrokerHeartbeatResponse>(&message)) return refuses(*beat);
-  return refuses(std::get<BrokerRegistrationResponse>(message));
+  return std::visit(
+      [&]<class Response>(const Response& response) {
+        if constexpr (requires { response.error; }) return refuses(response);
+        return false;
+      },
+      message);
 }
 
 }  // namespace

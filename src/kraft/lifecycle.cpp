@@ -97,8 +97,8 @@ void Lifecycle::communicate(Context& context, const Process& process) {
                                            .want_shut_down = state_ == State::pending_shutdown};
     channel_.send(context, heartbeat, {}, process.quorum_leader);
   } else {
-    const BrokerRegistrationRequest registration{identity_.id, identity_.incarnation,
-                                                 identity_.rack, previous_epoch_};
+    const BrokerRegistrationRequest registration{
+        identity_.id, identity_.incarnation, identity_.rack, previous_epoch_, identity_.directory};
     channel_.send(context, registration, {}, process.quorum_leader);
   }
 }
@@ -120,6 +120,7 @@ void Lifecycle::on_reply(Context& context, const Process& process,
   const auto* heartbeat = std::get_if<BrokerHeartbeatResponse>(response);
   if (registered != nullptr && registered->error == Error::none) {
     epoch_ = registered->epoch;
+    process.notices.emplace_back(Registered{*epoch_});
     give_up_alarm_.clear();
     communicate(context, process);
   } else if (heartbeat == nullptr || heartbeat->error != Error::none) {

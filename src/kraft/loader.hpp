@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kraft/notice.hpp"
+#include "kraft/publisher.hpp"
 #include "kraft/replica.hpp"
 
 namespace highwater::kraft {
@@ -13,11 +13,10 @@ class Loader {
       : has_broker_(setup.broker.has_value()),
         snapshot_interval_(setup.settings->quorum.max_snapshot_interval) {}
 
-  void poll(Context& context, Replica& replica, Notices& notices);
-  [[nodiscard]] MetadataOffset applied_end() const { return applied_.offset; }
+  void poll(Context& context, Replica& replica, Publisher& publisher);
 
  private:
-  void load_snapshot(Instant now, const Snapshot& snapshot, Notices& notices);
+  void load_snapshot(Context& context, const Snapshot& snapshot, Publisher& publisher);
   [[nodiscard]] bool is_snapshot_due(Instant now, const MetadataLog& log) const;
 
   bool has_broker_;

@@ -15,11 +15,13 @@ constexpr Duration forwarding_retry_timeout = 60s;  // BrokerServer.startup
 Member::Member(const MemberSetup& setup, MetadataStore store)
     : replica_(setup, std::move(store)), loader_(setup), controller_(setup) {
   if (!setup.broker) return;
-  broker_ = BrokerSide{
-      Lifecycle{setup, *setup.broker},
-      ControllerChannel{setup, forever, tag(Owner::controller_channel, Channel::alter_partition)},
-      ControllerChannel{setup, forwarding_retry_timeout,
-                        tag(Owner::controller_channel, Channel::forwarding)}};
+  const auto channel = [&](Channel kind, Duration retry_timeout) {
+    return ControllerChannel{setup, retry_timeout, tag(Owner::controller_channel, kind)};
+  };
+  broker_ = BrokerSide{Lifecycle{setup, *setup.broker},
+                       {channel(Channel::alter_partition, forever),
+                        channel(Channel::assignments, forwarding_retry_timeout),
+                        channel(Channel::forwarding, forwarding_retry_timeout)}};
 }
 
 void Member::start(Context& context, std::optional<BrokerEpoch> previous_epoch) {
@@ -32,11 +34,12 @@ void Member::start_established(Context& context) {
   replica_.start_established(context);
   listen(context);
   poll(context);
-  controller_.assume_brokers_caught_up();
+  publisher_.publish(notices_);
+  controller_.assume_established(context);
   if (!broker_) return;
   broker_->lifecycle.start_established(context, process(), *replica_.log().latest_snapshot().image);
-  broker_->alter_partition.start(context, replica_.standing().leader);
-  broker_->forwarding.start(context, replica_.standing().leader);
+  for (ControllerChannel& channel : broker_->channels)
+    channel.start(context, replica_.standing().leader);
 }
 
 void Member::handle(Context& context, const Input& input) {
@@ -48,6 +51,7 @@ void Member::handle(Context& context, const Input& input) {
         on_request(context, input.connection, std::move(*input.message));
       }
       break;
+    case Owner::publisher: publisher_.on_timer(context, input.tag, notices_); return;
     case Owner::lifecycle: broker().lifecycle.handle(context, process(), input); return;
     case Owner::controller_channel: on_channel_input(context, input); return;
     default: HW_UNREACHABLE();
@@ -69,14 +73,14 @@ void Member::begin_controlled_shutdown(Context& context) {
 
 void Member::stop_broker(Context& context) {
   broker().lifecycle.stop(context);
-  broker().alter_partition.close(context);
-  broker().forwarding.close(context);
+  for (ControllerChannel& channel : broker().channels) channel.close(context);
 }
 
 void Member::send_to_controller(Context& context, Message request, Tag token) {
-  const bool alters = std::holds_alternative<AlterPartitionRequest>(request);
-  HW_ASSERT(alters || std::holds_alternative<ElectLeadersRequest>(request));
-  ControllerChannel& channel = alters ? broker().alter_partition : broker().forwarding;
+  Channel kind = Channel::forwarding;
+  if (std::holds_alternative<AlterPartitionRequest>(request)) kind = Channel::alter_partition;
+  if (std::holds_alternative<AssignReplicasToDirsRequest>(request)) kind = Channel::assignments;
+  ControllerChannel& channel = broker().channels.at(raw(kind));
   channel.send(context, std::move(request), token, replica_.standing().leader);
 }
 
@@ -99,7 +103,7 @@ Member::BrokerSide& Member::broker() {
 }
 
 Lifecycle::Process Member::process() {
-  return {replica_.standing().leader, loader_.applied_end(), notices_};
+  return {replica_.standing().leader, publisher_.applied_end(), notices_};
 }
 
 void Member::listen(Context& context) {
@@ -119,15 +123,14 @@ void Member::on_request(Context& context, ConnectionId connection, Message&& req
 }
 
 void Member::on_channel_input(Context& context, const Input& input) {
-  const bool alters = static_cast<Channel>(input.tag.kind) == Channel::alter_partition;
-  ControllerChannel& channel = alters ? broker().alter_partition : broker().forwarding;
+  ControllerChannel& channel = broker().channels.at(input.tag.kind);
   channel.handle(context, input, replica_.standing().leader);
   while (!channel.replies().empty()) notices_.emplace_back(channel.replies().pop_front());
 }
 
 void Member::poll(Context& context) {
   replica_.poll(context);
-  loader_.poll(context, replica_, notices_);
+  loader_.poll(context, replica_, publisher_);
   controller_.follow(context, replica_);
 }
 

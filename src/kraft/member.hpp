@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -27,7 +28,7 @@ class Member {
   // the broker is registered and unfenced. The only notice that follows at once is SnapshotLoaded.
   void start_established(Context& context);
 
-  // For inputs whose owner is the quorum, controller, lifecycle or controller channel.
+  // For inputs whose owner is one of those that come before Owner::server.
   void handle(Context& context, const Input& input);
   // The caller empties it after each call.
   std::vector<Notice>& notices() { return notices_; }
@@ -38,8 +39,8 @@ class Member {
   void begin_controlled_shutdown(Context& context);
   // No more registrations, heartbeats or requests.
   void stop_broker(Context& context);
-  // Sends an AlterPartition or an ElectLeaders to the active controller, each kind on a channel of
-  // its own, following the controller as it moves. ControllerReplied carries the token back.
+  // Sends a request to the active controller, following it as it moves. AlterPartition and
+  // AssignReplicasToDirs have channels to themselves. ControllerReplied carries the token back.
   void send_to_controller(Context& context, Message request, Tag token);
 
   // The last part of a clean stop: a leader resigns and waits for a successor, for a bounded time.
@@ -50,12 +51,11 @@ class Member {
   MetadataStore release_store() &&;
 
  private:
-  enum class Channel : std::uint8_t { alter_partition, forwarding };
+  enum class Channel : std::uint8_t { alter_partition, assignments, forwarding };
 
   struct BrokerSide {
     Lifecycle lifecycle;
-    ControllerChannel alter_partition;
-    ControllerChannel forwarding;
+    std::array<ControllerChannel, 3> channels;  // by Channel
   };
 
   BrokerSide& broker();
@@ -67,6 +67,7 @@ class Member {
 
   Replica replica_;
   Loader loader_;
+  Publisher publisher_;
   QuorumController controller_;  // never active on an observer
   std::optional<BrokerSide> broker_;
   Notices notices_;

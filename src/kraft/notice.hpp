@@ -16,7 +16,10 @@ struct EntryCommitted {  // only entries with records
 struct SnapshotLoaded {  // replaces all earlier metadata
   std::shared_ptr<const MetadataImage> image;
 };
-struct CaughtUp {};     // registered, and the metadata above is recent enough to publish
+struct Registered {
+  BrokerEpoch epoch{};
+};
+struct CaughtUp {};     // the controller agrees that the metadata is recent enough
 struct Unfenced {};     // for the first time in this process
 struct MayShutDown {};  // controlled shutdown is over
 struct ControllerReplied {
@@ -24,8 +27,8 @@ struct ControllerReplied {
   std::optional<Message> response;  // none: the channel gave up
 };
 
-using Notice = std::variant<EntryCommitted, SnapshotLoaded, CaughtUp, Unfenced, MayShutDown,
-                            ControllerReplied>;
+using Notice = std::variant<EntryCommitted, SnapshotLoaded, Registered, CaughtUp, Unfenced,
+                            MayShutDown, ControllerReplied>;
 using Notices = std::vector<Notice>;
 
 }  // namespace highwater::kraft

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "controller/alter_partition.hpp"
+#include "controller/assign_directories.hpp"
 #include "controller/elections.hpp"
 #include "kraft/listener.hpp"
 
@@ -18,13 +19,24 @@ void refuse(Context& context, ConnectionId connection) {
   respond(context, connection, Response{.error = Error::not_controller});
 }
 
+// ProducerIdControlManager.generateNextProducerId
+controller::Decision<AllocateProducerIdsResponse> allocate_producer_ids(
+    const MetadataImage& image, const AllocateProducerIdsRequest& request) {
+  const BrokerRegistration* broker = image.find(request.broker);
+  if (broker == nullptr || broker->epoch != request.broker_epoch)
+    return {.response = {.error = Error::stale_broker_epoch}};
+  return {.response = {.first = producer_id_block(image.end_offset)}};
+}
+
 }  // namespace
 
 bool QuorumController::serves(const Message& request) {
   return std::holds_alternative<BrokerHeartbeatRequest>(request) ||
          std::holds_alternative<BrokerRegistrationRequest>(request) ||
          std::holds_alternative<AlterPartitionRequest>(request) ||
-         std::holds_alternative<ElectLeadersRequest>(request);
+         std::holds_alternative<ElectLeadersRequest>(request) ||
+         std::holds_alternative<AssignReplicasToDirsRequest>(request) ||
+         std::holds_alternative<AllocateProducerIdsRequest>(request);
 }
 
 // ControllerWriteEvent. Even an answer that changes nothing waits, since it may reveal a decision
@@ -39,9 +51,11 @@ void QuorumController::decide(Context& context, Replica& replica, ConnectionId c
   }
   Term& term = *term_;
   auto [records, response] = decide_in(term);
+  // Nothing reads the record of a block of producer ids, so a no-op takes its place in the log.
+  const bool writes = !records.empty() || std::is_same_v<Reply, AllocateProducerIdsResponse>;
   if (response.error != Error::none) {
     respond(context, connection, std::move(response));
-  } else if (records.empty() || write(context, replica, term, std::move(records))) {
+  } else if (!writes || write(context, replica, term, std::move(records))) {
     term.waiting.push_back({term.image.end_offset, connection, std::move(response)});
   } else {
     refuse<Reply>(context, connection);
@@ -61,6 +75,12 @@ void QuorumController::serve(Context& context, Replica& replica, ConnectionId co
   } else if (const auto* proposal = std::get_if<AlterPartitionRequest>(&request)) {
     decide(context, replica, connection,
            [&](Term& term) { return controller::alter_partition(view_of(term), *proposal); });
+  } else if (const auto* assignment = std::get_if<AssignReplicasToDirsRequest>(&request)) {
+    decide(context, replica, connection,
+           [&](Term& term) { return controller::assign_directories(view_of(term), *assignment); });
+  } else if (const auto* allocation = std::get_if<AllocateProducerIdsRequest>(&request)) {
+    decide(context, replica, connection,
+           [&](Term& term) { return allocate_producer_ids(term.image, *allocation); });
   } else {
     decide(context, replica, connection, [&](Term& term) {
       return controller::elect_leaders(view_of(term), std::get<ElectLeadersRequest>(request));
@@ -87,8 +107,14 @@ void QuorumController::follow(Context& context, const Replica& replica) {
   }
 }
 
-void QuorumController::assume_brokers_caught_up() {
-  if (term_) term_->sessions.assume_caught_up(term_->image);
+// The elections' long periods count from time 0, so that a scenario can plan for them.
+void QuorumController::assume_established(Context& context) {
+  if (!term_) return;
+  term_->sessions.assume_caught_up(term_->image);
+  for (const Task task : {Task::no_op, Task::fence}) {
+    const Duration period = period_of(task);
+    if (period != forever) schedule(context, task, context.random().below(nonzero(period)));
+  }
 }
 
 controller::ClusterView QuorumController::view_of(const Term& term) const {

@@ -27,7 +27,7 @@ class QuorumController {
   // Activates, answers or steps down, as the replica's progress requires.
   void follow(Context& context, const Replica& replica);
   // For a cluster that starts as if it had long been running.
-  void assume_brokers_caught_up();
+  void assume_established(Context& context);
 
   // The kind of tag that is left for the listener's use.
   static constexpr std::uint8_t listener_kind = 0;
@@ -36,8 +36,9 @@ class QuorumController {
   enum class Task : std::uint8_t { no_op, fence, rebalance, unclean_sweep };
   static constexpr std::array tasks{Task::no_op, Task::fence, Task::rebalance, Task::unclean_sweep};
 
-  using Response = std::variant<BrokerRegistrationResponse, BrokerHeartbeatResponse,
-                                AlterPartitionResponse, ElectLeadersResponse>;
+  using Response =
+      std::variant<BrokerRegistrationResponse, BrokerHeartbeatResponse, AlterPartitionResponse,
+                   ElectLeadersResponse, AssignReplicasToDirsResponse, AllocateProducerIdsResponse>;
   struct Waiting {
     MetadataOffset until;
     ConnectionId connection{};

@@ -98,6 +98,7 @@ class Replica {
   // Elections, in replica_election.cpp.
   void restore_role(Context& context);
   Instant draw_election_deadline(Context& context) const;
+  Instant draw_fetch_deadline(Context& context) const;
   Instant inherited_election_deadline(Context& context) const;
   void enter(Role role);
   void enter_durably(Context& context, Role role, const ElectionState& election);

@@ -11,6 +11,12 @@ constexpr Duration max_fetch_wait = 500ms;
 
 }  // namespace
 
+// Followers hear from their leader together. It is the lateness of their threads that often lets
+// one of them win the first election after it.
+Instant Replica::draw_fetch_deadline(Context& context) const {
+  return context.now() + settings_.fetch_timeout + context.random().below(Duration{10ms});
+}
+
 // An observer has no fetch timeout. It believes in its leader until a voter tells it of another.
 Instant Replica::poll_as(Context& context, Follower& follower) {
   const Instant deadline = is_voter() ? follower.fetch_deadline : never;
@@ -66,7 +72,7 @@ Replica::Verdict Replica::on_fetched(Context& context, const QuorumFetchResponse
   auto* follower = std::get_if<Follower>(&role_);
   if (follower == nullptr) return Verdict::back_off;
   // Counted from before the fsync, so a slow enough disk makes a follower doubt its leader.
-  follower->fetch_deadline = context.now() + settings_.fetch_timeout;
+  follower->fetch_deadline = draw_fetch_deadline(context);
   follower->has_fetched = true;
   if (response.diverging_epoch) return truncate(context, *response.diverging_epoch);
   if (response.snapshot) {
@@ -81,7 +87,7 @@ Replica::Verdict Replica::on_fetched(Context& context, const FetchSnapshotRespon
   if (!absorb(context, response.status)) return Verdict::back_off;
   auto* follower = std::get_if<Follower>(&role_);
   if (follower == nullptr || !follower->download) return Verdict::back_off;
-  follower->fetch_deadline = context.now() + settings_.fetch_timeout;
+  follower->fetch_deadline = draw_fetch_deadline(context);
   follower->has_fetched = true;
   follower->download->position += response.bytes;
   if (response.image) install(context, {follower->download->snapshot, response.image});

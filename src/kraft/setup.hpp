@@ -13,6 +13,7 @@ struct BrokerIdentity {
   BrokerId id{};
   IncarnationId incarnation{};
   std::optional<RackId> rack;
+  DirectoryId directory{};
 };
 
 struct MemberSetup {

@@ -61,6 +61,7 @@ struct StoredLog {
 struct LogDirectory {
   std::map<PartitionId, StoredLog> logs;
   std::optional<BrokerEpoch> clean_shutdown_marker;
+  DirectoryId id{};
 
   // Null if the partition has no files here.
   [[nodiscard]] const StoredLog* find(PartitionId partition) const {

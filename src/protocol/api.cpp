@@ -18,6 +18,8 @@ constexpr auto api_table = std::to_array<ApiName>({
     {"BrokerHeartbeat", only(Api::broker_heartbeat)},
     {"AlterPartition", only(Api::alter_partition)},
     {"ElectLeaders", only(Api::elect_leaders)},
+    {"AssignReplicasToDirs", only(Api::assign_replicas_to_dirs)},
+    {"AllocateProducerIds", only(Api::allocate_producer_ids)},
     {"Vote", only(Api::vote)},
     {"BeginQuorumEpoch", only(Api::begin_quorum_epoch)},
     {"EndQuorumEpoch", only(Api::end_quorum_epoch)},

@@ -20,6 +20,8 @@ enum class Api : std::uint8_t {
   broker_heartbeat,
   alter_partition,
   elect_leaders,
+  assign_replicas_to_dirs,
+  allocate_producer_ids,
   vote,
   begin_quorum_epoch,
   end_quorum_epoch,

@@ -25,6 +25,7 @@ enum class Owner : std::uint8_t {
   // kraft::Member
   quorum,
   controller,
+  publisher,
   lifecycle,
   controller_channel,
   // The rest of a server
@@ -34,6 +35,8 @@ enum class Owner : std::uint8_t {
   fetch_handler,
   replica_fetcher,
   alter_partition,
+  assignments,
+  producer_ids,
   housekeeping,
   // Clients
   client_network,

@@ -14,6 +14,7 @@ struct BrokerRegistrationRequest {
   IncarnationId incarnation{};
   std::optional<RackId> rack;
   std::optional<BrokerEpoch> previous_epoch;  // from the clean-shutdown marker
+  DirectoryId directory{};
 };
 
 struct BrokerRegistrationResponse {
@@ -39,7 +40,7 @@ struct BrokerHeartbeatResponse {
 struct AlterPartitionRequest {
   struct Member {
     BrokerId broker{};
-    std::optional<BrokerEpoch> epoch;  // none: the leader has not seen it fetch
+    std::optional<BrokerEpoch> epoch;  // none: the leader has not seen it fetch with one
     bool operator==(const Member&) const = default;
   };
   // A leader always reports itself recovered, so that field is left out.
@@ -81,5 +82,32 @@ struct ElectLeadersResponse {
   Error error = Error::none;
   std::vector<Partition> partitions;
 };
+
+struct AssignReplicasToDirsRequest {
+  BrokerId broker{};
+  BrokerEpoch broker_epoch{};
+  DirectoryId directory{};
+  std::vector<PartitionId> partitions;
+};
+
+struct AssignReplicasToDirsResponse {
+  Error error = Error::none;
+};
+
+struct AllocateProducerIdsRequest {
+  BrokerId broker{};
+  BrokerEpoch broker_epoch{};
+};
+
+struct AllocateProducerIdsResponse {
+  Error error = Error::none;
+  ProducerId first{};
+};
+
+// Kafka counts off blocks of 1,000 ids. Here the offset of its record names a block that never
+// runs out.
+[[nodiscard]] constexpr ProducerId producer_id_block(MetadataOffset offset) {
+  return ProducerId{offset.value * 1'000'000};
+}
 
 }  // namespace highwater

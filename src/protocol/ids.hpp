@@ -35,9 +35,13 @@ enum class PartitionId : std::uint32_t {};
 enum class LeaderEpoch : std::int32_t {};
 enum class PartitionEpoch : std::int32_t {};
 enum class BrokerEpoch : std::int64_t {};
+// What a process gives for its epoch until it has registered.
+inline constexpr BrokerEpoch no_broker_epoch{-1};
 enum class QuorumEpoch : std::int32_t {};
 // Drawn afresh each time a broker's process starts.
 enum class IncarnationId : std::uint64_t {};
+// A broker's log directory. It counts the times that its disk has been replaced.
+enum class DirectoryId : std::uint32_t {};
 
 enum class ProducerId : std::int64_t {};
 enum class ProducerEpoch : std::int16_t {};

@@ -17,9 +17,11 @@ using Message = std::variant<
     FetchResponse, ListOffsetsRequest, ListOffsetsResponse, OffsetsForLeaderEpochRequest,
     OffsetsForLeaderEpochResponse, BrokerRegistrationRequest, BrokerRegistrationResponse,
     BrokerHeartbeatRequest, BrokerHeartbeatResponse, AlterPartitionRequest, AlterPartitionResponse,
-    ElectLeadersRequest, ElectLeadersResponse, VoteRequest, VoteResponse, BeginQuorumEpochRequest,
-    BeginQuorumEpochResponse, EndQuorumEpochRequest, EndQuorumEpochResponse, QuorumFetchRequest,
-    QuorumFetchResponse, FetchSnapshotRequest, FetchSnapshotResponse>;
+    ElectLeadersRequest, ElectLeadersResponse, AssignReplicasToDirsRequest,
+    AssignReplicasToDirsResponse, AllocateProducerIdsRequest, AllocateProducerIdsResponse,
+    VoteRequest, VoteResponse, BeginQuorumEpochRequest, BeginQuorumEpochResponse,
+    EndQuorumEpochRequest, EndQuorumEpochResponse, QuorumFetchRequest, QuorumFetchResponse,
+    FetchSnapshotRequest, FetchSnapshotResponse>;
 
 [[nodiscard]] inline bool is_request(const Message& message) {
   return message.index() % 2 == 0;

@@ -22,6 +22,7 @@ struct BrokerRegistration {
   std::optional<RackId> rack;
   bool fenced = true;
   bool in_controlled_shutdown = false;
+  DirectoryId directory{};
 
   [[nodiscard]] bool is_active() const { return !fenced && !in_controlled_shutdown; }
 };
@@ -37,7 +38,12 @@ struct PartitionState {
   LeaderEpoch leader_epoch{};
   PartitionEpoch partition_epoch{};
   bool recovering = false;  // after an unclean election, until the leader's first ISR change
+  boost::container::flat_map<BrokerId, DirectoryId> directories;  // but for a broker's first
 
+  [[nodiscard]] DirectoryId directory_of(BrokerId replica) const {
+    const auto found = directories.find(replica);
+    return found == directories.end() ? DirectoryId{} : found->second;
+  }
   bool operator==(const PartitionState&) const = default;
 };
 
@@ -65,6 +71,7 @@ struct ChangeReason {
     unclean_sweep,
     preferred_request,  // an operator's
     unclean_request,
+    directory_assignment,
   };
 
   Trigger trigger = Trigger::created;

@@ -81,6 +81,8 @@ std::string tell_change(const audit::PartitionChanged& change) {
   }
   if (!same_members(before.isr, after.isr)) parts.push_back(isr_change(change));
   if (!same_members(before.elr, after.elr)) parts.push_back(elr_change(change));
+  if (before.directories != after.directories)
+    parts.push_back(broker_name(change.record.reason.broker.value()) + " reports its new disk");
   if (parts.empty()) return "partition epoch " + std::to_string(raw(after.partition_epoch));
   return fmt::format("{}", fmt::join(parts, "; "));
 }
@@ -92,6 +94,7 @@ std::string kind_of_change(const audit::PartitionChanged& change) {
     if (!after.leader) return "offline, with no replica that may lead";
     return fmt::format("a new leader is elected as {}", why_elected(change));
   }
+  if (before.directories != after.directories) return "a replica is on a new disk";
   if (after.isr.size() == before.isr.size()) return "ELR changes";
   return after.isr.size() < before.isr.size() ? "ISR shrinks" : "ISR grows";
 }
@@ -100,7 +103,7 @@ std::string_view name_of(ChangeReason::Trigger trigger) {
   static constexpr auto names = std::to_array<std::string_view>(
       {"created", "broker-fenced", "broker-unfenced", "controlled-shutdown", "clean-registration",
        "unclean-registration", "alter-partition", "preferred-rebalance", "unclean-sweep",
-       "preferred-request", "unclean-request"});
+       "preferred-request", "unclean-request", "directory-assignment"});
   return names.at(raw(trigger));
 }
 

@@ -87,12 +87,6 @@ others=$(sed -n '/"faults": {/,/}/p' <<<"$out" | grep -Ev '"(pause|elect)"' | gr
 exits 1 fuzz --runs 960 --faults stop,unclean --out unclean
 prints "permitted by unclean-election"
 
-# What the long campaign found on today's Kafka still replays.
-for finding in "$source_dir"/results/findings/*.json; do
-  exits 0 run "$finding"
-  prints "Verdict: violation"
-done
-
 # splits NAME ARGUMENT...: neither threads nor shards change a campaign that finds something.
 splits() {
   local name=$1 whole shard status

@@ -66,6 +66,16 @@ TEST_CASE("Nor is a cluster that does not settle even without faults") {
                   .workable);
 }
 
+TEST_CASE("A restarted broker has no producer ids until it reaches the controller") {
+  play(R"(
+    {"at": "1s", "do": "stop", "nodes": "brokers", "for": "10s"},
+    {"at": "1s", "do": "stop", "nodes": "p", "for": "19s"},
+    {"at": "19s", "do": "pause", "nodes": "controllers", "for": "4s"},
+    {"at": "23s", "expect": {"producer": "p", "acked": {"max": 11},
+                             "errors": {"COORDINATOR_LOAD_IN_PROGRESS": {"min": 10}}}},
+    {"at": "29s", "expect": {"producer": "p", "acked": {"min": 80}}})");
+}
+
 TEST_CASE("In combined mode, the active controller is a broker's whole process") {
   play(R"(
     {"at": "5s", "do": "crash", "nodes": "active-controller"},

@@ -50,7 +50,7 @@ TEST_CASE("A dead leader is replaced only after the fetch timeout, and the broke
   rig.run_for(1100ms);
   rig.power_off(rig.active());
   const Duration outage = run_until_failover(rig);
-  CHECK(outage > 1900ms);
+  CHECK(outage > 1500ms);  // the timeout runs from their last answer, up to a long poll earlier
   CHECK(outage < 8s);
   CHECK(catches_up(rig, rig.node_of(b1)));
 }

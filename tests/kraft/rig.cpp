@@ -215,6 +215,7 @@ void Rig::on_notice(Server& server, Member& member, Context& context, const Noti
                    server.image = *loaded.image;
                    ++server.snapshots_loaded;
                  },
+                 [](const Registered&) {},
                  [&](const CaughtUp&) {
                    server.caught_up = true;
                    member.set_ready_to_unfence(context);

@@ -5,6 +5,22 @@
 
 namespace highwater::sim::test {
 
+// The kernel's timers fire late, by up to an eighth.
+bool is_a_timer_of(Duration nominal, Duration taken) {
+  return nominal < taken && taken <= nominal + nominal / 8;
+}
+
+TEST_CASE("an ended process's peer hears nothing until the teardown is over, even if it sends") {
+  Rig rig;
+  rig.connect();
+  rig.world.end_process(rig.server, 50ms);
+  rig.send(rig.near, 1);
+  rig.run_for(50ms);
+  CHECK(rig.heard.empty());
+  rig.run_for(2ms);
+  CHECK(rig.heard.at(0).cause == Cause::disconnected);
+}
+
 TEST_CASE("a connection takes one round trip to open") {
   Rig rig;
   rig.dial();
@@ -28,17 +44,19 @@ TEST_CASE("connecting to a machine without power backs off as Linux does") {
   Rig rig;
   rig.world.power_off(rig.server);
   rig.dial();
-  SECTION("and gives up after 127 seconds") {
+  SECTION("and gives up after 131 seconds, or an eighth more") {
     rig.run_for(200s);
     REQUIRE(rig.heard.size() == 1);
-    CHECK((rig.heard[0].cause == Cause::disconnected && rig.heard[0].at == 127s + 1ms));
+    CHECK(rig.heard[0].cause == Cause::disconnected);
+    CHECK(is_a_timer_of(131s, rig.heard[0].at - 1ms));
   }
   SECTION("and gets through on the next attempt after it is back") {
-    rig.run_for(4s);
+    const auto [back, attempt] = GENERATE(std::pair{1500ms, 2s}, std::pair{8000ms, 11s});
+    rig.run_for(back);
     rig.world.start_process(rig.server);
     rig.world.network().listen(rig.server, Rig::port, {});
     rig.run_for(10s);
-    CHECK(rig.heard.at(0).at == 7s + 1ms);
+    CHECK(is_a_timer_of(attempt, rig.heard.at(0).at - 1ms));
   }
 }
 
@@ -84,7 +102,7 @@ TEST_CASE("a cut is silent, and what it held arrives with a retransmission") {
   rig.remove(cut);
   rig.run_for(5s);
   CHECK(rig.payloads() == std::vector{1, 2});
-  CHECK(rig.heard.at(0).at == 11ms + 202ms * (1 + 2 + 4 + 8));
+  CHECK(is_a_timer_of(202ms * (1 + 2 + 4 + 8), rig.heard.at(0).at - 11ms));
 }
 
 TEST_CASE("a cut that lasts a quarter of an hour ends the connection") {
@@ -95,7 +113,7 @@ TEST_CASE("a cut that lasts a quarter of an hour ends the connection") {
   rig.run_for(1h);
   REQUIRE(rig.heard.size() == 1);
   CHECK(rig.heard[0].cause == Cause::disconnected);
-  CHECK((rig.heard[0].at > 920s && rig.heard[0].at < 930s));
+  CHECK(is_a_timer_of(924s, rig.heard[0].at));
   CHECK(rig.world.undelivered_count() == 0);
 }
 

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "controller/cluster_view.hpp"
+#include "protocol/controller_messages.hpp"
+
+namespace highwater::controller {
+
+// ReplicationControlManager.handleAssignReplicasToDirs
+[[nodiscard]] Decision<AssignReplicasToDirsResponse> assign_directories(
+    const ClusterView& cluster, const AssignReplicasToDirsRequest& request);
+
+}  // namespace highwater::controller

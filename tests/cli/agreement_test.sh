@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# Holds Highwater against the committed recordings of real Kafka. It needs neither Java nor root.
+source_dir=$(realpath "$(dirname "$0")/../..")
+
+# shellcheck source-path=SCRIPTDIR source=helpers.sh
+source "$(dirname "$0")/helpers.sh"
+
+recordings=$source_dir/tools/conformance/recordings
+
+exits 0 compare "$recordings"/*.json --known "$source_dir/tools/conformance/differences.json"
+
+# differs SUBJECT RECORDING [FLAG...]
+differs() {
+  exits 1 compare "${@:2}" --seeds 20
+  prints "  $1"
+}
+
+# The comparison fails when Highwater is wrong,
+differs "orders-0 time of change 1" "$recordings/leader-crash.json" --set broker.session.timeout.ms=14000
+differs "orders-0 history" "$recordings/last-replica-standing.json" --without KIP-966
+prints "  lost"
+differs "orders-0 history" "$recordings/power-loss-and-crash.json" --without KIP-966
+differs "lost" "$recordings/acks-all.json" --set acks=1
+differs "checkout errors" "$recordings/not-enough-replicas.json" --set delivery.timeout.ms=1000 \
+  --set producer:request.timeout.ms=500
+differs "checkout sent" "$recordings/controller-failover.json" --set /producers/0/rate=80
+
+# and when a difference is listed that is none.
+echo '[{"recording": "leader-crash", "subject": "lost", "cause": "?"}]' >stale.json
+differs "lost is listed" "$recordings/leader-crash.json" --known stale.json
+
+refuses "is not a recording" compare stale.json
+refuses "cannot read" compare missing.json
+
+exits 0 draw 1
+prints '"name": "drawn-1"'
+[[ ! $out =~ \"(at|for)\":\ \"[0-9.]+[mu]s\" ]] || fail "a drawn step is not at a whole second"
+
+((failures == 0))

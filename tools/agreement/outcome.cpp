@@ -1,0 +1,124 @@
+#include "tools/agreement/outcome.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "report/json.hpp"
+
+namespace highwater::agreement {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr std::array fate_fields{"lost", "duplicated", "reordered", "consumed_then_lost"};
+constexpr std::array producer_counts{
+    "sent", "acked", "failed", "lost", "duplicated", "reordered", "failed_but_written"};
+constexpr std::array consumer_counts{"consumed", "reprocessed", "skipped"};
+
+std::string set_text(const Json& brokers) {
+  return fmt::format("[{}]", fmt::join(brokers.get<std::set<int>>(), ","));
+}
+
+Transition transition_in(const Json& change) {
+  const Json& leader = change.at("leader");
+  return {change.at("at_ms"),
+          fmt::format("leader {}, epochs {}/{}, ISR {}, ELR {}, last known {}",
+                      leader.is_null() ? "none" : leader.dump(), change.at("leader_epoch").dump(),
+                      change.at("partition_epoch").dump(), set_text(change.at("isr")),
+                      set_text(change.at("elr")), set_text(change.at("last_known_elr")))};
+}
+
+void add_client(Outcome& outcome, const Json& client, std::span<const char* const> counts) {
+  const std::string name = client.at("name");
+  for (const char* field : counts) outcome.counts[name + " " + field] = client.at(field);
+  std::vector<std::string> kinds;
+  for (const auto& [kind, count] : client.at("errors").items()) {
+    kinds.push_back(kind);
+    outcome.counts[fmt::format("{} {}", name, kind)] = count;
+  }
+  outcome.errors[name + " errors"] =
+      kinds.empty() ? "none" : fmt::to_string(fmt::join(kinds, ", "));
+}
+
+void add_admin_call(Outcome& outcome, const std::string& name, const Json& call) {
+  const Json& error = call.at("error");
+  const Json& finished = call.at("finished_ms");
+  outcome.errors[name + " error"] = error.is_null() ? "none" : error.get<std::string>();
+  if (!finished.is_null()) outcome.times_ms[name + " finished"] = finished;
+  if (!call.at("offset").is_null()) outcome.counts[name + " offset"] = call.at("offset");
+}
+
+// A recording is in the format of a result, so one reader serves both.
+Outcome outcome_in(const Json& result) {
+  Outcome outcome;
+  for (const Json& partition : result.at("partitions")) {
+    History& history = outcome.histories[partition.at("name")];
+    for (const Json& change : partition.at("history")) history.push_back(transition_in(change));
+  }
+  for (const char* field : fate_fields)
+    outcome.fates[field] = result.at("records").at(field) > 0 ? "some" : "none";
+  outcome.fates["settled"] = result.at("settled") ? "yes" : "no";
+  for (const Json& producer : result.at("producers")) {
+    add_client(outcome, producer, producer_counts);
+    outcome.times_ms[producer.at("name").get<std::string>() + " longest stall"] =
+        producer.at("longest_stall_ms");
+  }
+  for (const Json& consumer : result.at("consumers"))
+    add_client(outcome, consumer, consumer_counts);
+  int number = 0;
+  for (const Json& call : result.at("admin"))
+    add_admin_call(outcome, fmt::format("admin step {}", ++number), call);
+  return outcome;
+}
+
+scenario::Scenario scenario_in(const Json& recording, const std::string& file,
+                               const scenario::Overrides& overrides) {
+  scenario::Reading reading = scenario::read(recording.at("scenario").dump(), file, overrides);
+  for (const scenario::Diagnostic& diagnostic : reading.diagnostics) {
+    if (diagnostic.severity == scenario::Severity::error)
+      throw std::runtime_error(to_text(diagnostic));
+  }
+  return std::move(*reading.scenario);
+}
+
+template <class Read>
+auto read_file(const std::filesystem::path& path, std::string_view kind, Read read) {
+  std::ifstream file{path};
+  if (!file) throw std::runtime_error("cannot read " + path.string());
+  try {
+    return read(Json::parse(file));
+  } catch (const Json::exception& error) {
+    throw std::runtime_error(fmt::format("{} is not {}: {}", path.string(), kind, error.what()));
+  }
+}
+
+}  // namespace
+
+Recording read_recording(const std::filesystem::path& path, const scenario::Overrides& overrides) {
+  return read_file(path, "a recording", [&](const Json& json) {
+    return Recording{.name = path.stem().string(),
+                     .kafka = json.at("kafka"),
+                     .scenario = scenario_in(json, path.string(), overrides),
+                     .outcome = outcome_in(json),
+                     .played_ms = json.at("played_ms")};
+  });
+}
+
+Outcome outcome_of(const cluster::Result& result) {
+  return outcome_in(Json::parse(report::to_json(result)));
+}
+
+std::vector<KnownDifference> read_known_differences(const std::filesystem::path& path) {
+  return read_file(path, "a list of differences", [](const Json& json) {
+    std::vector<KnownDifference> known;
+    for (const Json& each : json)
+      known.push_back({each.at("recording"), each.at("subject"), each.at("cause")});
+    return known;
+  });
+}
+
+}  // namespace highwater::agreement
