@@ -16,6 +16,13 @@ void for_each_batch(const log::StoredLog* stored, Offset from, Offset to, Visit 
   }
 }
 
+// None at the end of the log.
+std::optional<LeaderEpoch> epoch_at(const log::StoredLog* stored, Offset offset) {
+  const std::size_t index = stored != nullptr ? stored->batches.find(offset) : 0;
+  if (stored == nullptr || index == stored->batches.size()) return std::nullopt;
+  return stored->batches[index].batch.leader_epoch;
+}
+
 constexpr Offset no_end{unlimited};
 
 // Below `from`, retention has been at work. Each replica applies it by itself, and may still have
@@ -153,7 +160,7 @@ void PartitionAudit::check_member(Inquiry& inquiry, Replica& replica) {
 void PartitionAudit::note(Inquiry& inquiry, NodeId broker, const RoleChanged& changed) {
   Replica& changer = replica(broker);
   changer.high_watermark = changed.high_watermark;
-  if (!changed.leads || !changer.owns(changed.epoch)) {
+  if (!changed.leads || !changer.owns(changed.epoch, inquiry)) {
     update_match(inquiry, changer);
     return;
   }
@@ -178,7 +185,8 @@ void PartitionAudit::take_over(Inquiry& inquiry, Replica& leader, LeaderEpoch ep
     break_lineage(inquiry, leader, {epoch, excuse});
   }
   // After a break, the high watermark that a leader inherits can cover records that it alone has.
-  if (const Lineage::Break* last = lineage_.last_break()) {
+  const Lineage::Break* last = lineage_.last_break();
+  if (last != nullptr && epoch_at(stored, leader.matched) < last->epoch) {
     for_each_batch(stored, leader.matched, leader.high_watermark,
                    [&](const Batch& batch) { lineage_.drop(batch, last->excuse); });
     check_members(inquiry);
@@ -207,7 +215,7 @@ void PartitionAudit::note(Inquiry& inquiry, NodeId broker, const HighWatermarkMo
   const Offset before = std::exchange(mover.high_watermark, moved.high_watermark);
   if (!moved.leads) {
     check_agreement(inquiry, mover);
-  } else if (mover.owns(moved.epoch)) {
+  } else if (mover.owns(moved.epoch, inquiry)) {
     commit(inquiry, mover, moved.epoch, before);
   }
 }

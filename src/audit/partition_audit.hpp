@@ -76,8 +76,9 @@ class PartitionAudit {
     bool shortfall_reported = false;
     std::optional<Offset> known_mismatch;
 
-    [[nodiscard]] bool owns(LeaderEpoch epoch) const {
-      return first_own_epoch && epoch >= *first_own_epoch;
+    // Once metadata has been lost, epochs say nothing about who was registered.
+    [[nodiscard]] bool owns(LeaderEpoch epoch, const Inquiry& inquiry) const {
+      return inquiry.standing_excuse || (first_own_epoch && epoch >= *first_own_epoch);
     }
   };
   struct Answers {

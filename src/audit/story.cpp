@@ -61,7 +61,7 @@ Storyteller::Storyteller(const Charter& charter, const std::vector<Finding>& fin
       for (const BrokerId replica : metadata_->find(*finding.partition)->replicas) {
         thread.cast.push_back(brokers_.at(replica));
       }
-      if (finding.record) threads_of_.emplace(*finding.partition, threads_.size());
+      threads_of_.emplace(*finding.partition, threads_.size());
     }
     threads_.push_back(std::move(thread));
   }
@@ -71,8 +71,14 @@ void Storyteller::observe(const Observation& observation, const Evidence& eviden
   const std::optional<PartitionId> partition = partition_in(observation.fact);
   if (!partition) return;
   const auto [first, last] = threads_of_.equal_range(*partition);
-  for (auto entry = first; entry != last; ++entry)
-    follow_record(threads_[entry->second], observation, evidence);
+  for (auto entry = first; entry != last; ++entry) {
+    Thread& thread = threads_[entry->second];
+    if (std::holds_alternative<IsrAdditionForgotten>(observation.fact)) {
+      thread.asides.push_back({observation.at, observation.node, observation.fact});
+    } else if (thread.finding.record) {
+      follow_record(thread, observation, evidence);
+    }
+  }
 }
 
 void Storyteller::follow_record(Thread& thread, const Observation& observation,
@@ -138,6 +144,7 @@ bool Storyteller::bears_on(const Thread& thread, const Moment& moment) const {
         return contains(thread.cast, moment.node) && ended.reason > ExitReason::power_cut;
       },
       [&](const LogCut& cut) { return !finding.record && cut.partition == finding.partition; },
+      [](const IsrAdditionForgotten&) { return true; },
       [](const ControllerActivated&) { return true; },
       [](const SettlingBegan&) { return true; },
       [](const auto&) { return false; },
@@ -163,10 +170,12 @@ Story Storyteller::edit(const Thread& thread, const Story& history) const {
   const Story& own = thread.moments;
   const Instant end = own.empty() ? thread.finding.at : own.back().at;
   Story background;
-  std::ranges::copy_if(history, std::back_inserter(background), [&](const Moment& moment) {
-    return moment.at <= end && bears_on(thread, moment);
-  });
-  drop_prehistory(background, own.empty() ? end - 1us : own.front().at);
+  std::ranges::merge(history, thread.asides, std::back_inserter(background), {}, &Moment::at,
+                     &Moment::at);
+  std::erase_if(background,
+                [&](const Moment& moment) { return moment.at > end || !bears_on(thread, moment); });
+  // An ISR that has only just become full may be what broke the invariant.
+  drop_prehistory(background, own.empty() ? end - 1s : own.front().at);
   if (thread.finding.kind == FindingKind::stall) {
     // What began it is at the start. The rest is the same thing over and over.
     background.resize(std::min(background.size(), most_moments_before_a_breach));

@@ -28,6 +28,7 @@ class Storyteller {
     Finding finding;
     std::vector<NodeId> cast;  // whose faults bear on it
     Story moments;
+    Story asides;                     // of its partition, and in no history
     std::map<NodeId, Offset> copies;  // where each replica has the record
     bool committed = false;
     bool copies_told = false;

@@ -1,5 +1,7 @@
 #include "broker/broker.hpp"
 
+#include <algorithm>
+
 #include "broker/queries.hpp"
 
 namespace highwater::broker {
@@ -100,13 +102,20 @@ void Broker::handle_controller_reply(Context& context, Tag token, std::optional<
   follow_up(context);
 }
 
-void Broker::apply(Context& context, const MetadataEntry& entry) {
+void Broker::apply(const MetadataEntry& entry) {
   replicas_.metadata().apply(entry);
   for (const MetadataRecord& record : entry.all_records()) {
-    if (const auto* changed = std::get_if<PartitionRecord>(&record)) {
-      assume_role(context, changed->partition);
-    }
+    if (const auto* changed = std::get_if<PartitionRecord>(&record))
+      delta_.push_back(changed->partition);
   }
+}
+
+// Entries that arrive together are one MetadataDelta, so no role in between is ever taken up.
+void Broker::finish_delta(Context& context) {
+  if (delta_.empty()) return;
+  std::ranges::sort(delta_);
+  delta_.erase(std::unique(delta_.begin(), delta_.end()), delta_.end());
+  for (const PartitionId id : std::exchange(delta_, {})) assume_role(context, id);
   resume_fetchers(context);
 }
 

@@ -29,7 +29,9 @@ class Broker {
 
   void handle(Context& context, const Input& input);
   void set_epoch(BrokerEpoch epoch) { replicas_.set_broker_epoch(epoch); }
-  void apply(Context& context, const MetadataEntry& entry);
+  // finish_delta must follow the last of them, before any other call.
+  void apply(const MetadataEntry& entry);
+  void finish_delta(Context& context);
   void replace_metadata(Context& context, MetadataImage metadata);
   void handle_controller_reply(Context& context, Tag token, std::optional<Message> reply);
   // The caller empties it.
@@ -68,6 +70,7 @@ class Broker {
   std::vector<ReplicaFetcher> fetchers_;
   boost::container::flat_map<std::pair<BrokerId, std::uint32_t>, std::uint32_t> fetcher_index_;
   std::vector<ControllerCall> controller_calls_;
+  std::vector<PartitionId> delta_;
   bool in_controlled_shutdown_ = false;
 };
 

@@ -17,6 +17,16 @@ bool awaits_metadata(Error error) {
          error == Error::unknown_topic_id;
 }
 
+// Partition.makeLeader skips only older metadata. After an AlterPartition has been answered, the
+// metadata of that same change is not older, and takes the next proposal with it.
+void note_forgotten_addition(Context& context, const Partition& partition) {
+  if (!partition.leadership || !partition.leadership->pending()) return;
+  for (const auto& member : partition.leadership->pending()->isr) {
+    if (!contains(partition.leadership->isr(), member.broker))
+      context.observe(IsrAdditionForgotten{partition.id, member.broker});
+  }
+}
+
 }  // namespace
 
 ReplicaManager::ReplicaManager(Context& context, BrokerSetup setup, MetadataImage metadata,
@@ -70,6 +80,8 @@ bool ReplicaManager::assume_role(Context& context, PartitionId id) {
   Partition& partition =
       known != nullptr ? *known : host(id, log::Log::create(context, topic_settings(id)));
   if (state->partition_epoch < partition.partition_epoch) return false;
+  if (state->partition_epoch == partition.partition_epoch)
+    note_forgotten_addition(context, partition);
 
   const bool is_new_epoch = state->leader_epoch > partition.leader_epoch;
   const bool was_leader = partition.leadership.has_value();

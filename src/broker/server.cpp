@@ -131,11 +131,12 @@ void Server::exchange_notices(Context& context) {
   while (!member_.notices().empty() || (broker_ && !broker_->controller_calls().empty())) {
     for (kraft::Notice& notice : std::exchange(member_.notices(), {})) take_notice(context, notice);
     if (!broker_) continue;
+    broker_->finish_delta(context);
     for (ControllerCall& call : std::exchange(broker_->controller_calls(), {})) {
       if (is_serving()) member_.send_to_controller(context, std::move(call.request), call.token);
     }
   }
-  if (phase_ == Phase::leaving_quorum && member_.has_shut_down()) context.exit(ExitReason::stopped);
+  if (phase_ == Phase::leaving_quorum && member_.has_shut_down()) context.exit(exit_reason_);
 }
 
 void Server::take_notice(Context& context, kraft::Notice& notice) {
@@ -143,10 +144,11 @@ void Server::take_notice(Context& context, kraft::Notice& notice) {
   std::visit(Overloaded{
                  [&](const kraft::EntryCommitted& committed) {
                    if (broker_) {
-                     broker_->apply(context, committed.entry);
+                     broker_->apply(committed.entry);
                    } else {
                      metadata_.apply(committed.entry);
                    }
+                   if (phase_ == Phase::awaiting_metadata) recover_logs(context);
                  },
                  [&](const kraft::SnapshotLoaded& snapshot) {
                    if (broker_) {
@@ -159,6 +161,7 @@ void Server::take_notice(Context& context, kraft::Notice& notice) {
                  [&](kraft::Registered registered) {
                    if (broker_) broker_->set_epoch(registered.epoch);
                  },
+                 [&](kraft::RegistrationTimedOut) { give_up_starting(context); },
                  [&](kraft::CaughtUp) {
                    caught_up_ = true;
                    ask_to_unfence_if_ready(context);
@@ -213,6 +216,16 @@ void Server::open_logs(Context& context, bool established) {
 
 void Server::ask_to_unfence_if_ready(Context& context) {
   if (caught_up_ && phase_ == Phase::awaiting_unfence) member_.set_ready_to_unfence(context);
+}
+
+// A failed start-up shuts down whatever it has built. The marker then holds no broker epoch.
+void Server::give_up_starting(Context& context) {
+  exit_reason_ = ExitReason::registration_timeout;
+  if (broker_) {
+    flush_logs(context);
+  } else {
+    context.exit(exit_reason_);
+  }
 }
 
 void Server::flush_logs(Context& context) {

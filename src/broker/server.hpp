@@ -73,6 +73,7 @@ class Server {
   void recover_logs(Context& context);
   void open_logs(Context& context, bool established);
   void ask_to_unfence_if_ready(Context& context);
+  void give_up_starting(Context& context);
   void shut_down(Context& context);
   void flush_logs(Context& context);
   void write_marker(Context& context);
@@ -83,6 +84,7 @@ class Server {
   Phase phase_ = Phase::launching;
   int waits_ = 0;  // timers and disk operations that the present phase still needs
   bool caught_up_ = false;
+  ExitReason exit_reason_ = ExitReason::stopped;  // once it has shut down
   kraft::Member member_;
   // The broker takes these two when it opens its logs. The marker stays here.
   log::LogDirectory logs_;

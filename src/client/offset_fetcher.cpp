@@ -67,10 +67,8 @@ void OffsetFetcher::ask_about_waiting(Instant now, Metadata& metadata,
 }
 
 void OffsetFetcher::ask_for_end_offsets(Instant now, const Metadata& metadata) {
-  if (end_offsets_awaited_ > 0) return;
   for (Slot slot{}; slot < metadata.end_slot(); slot = next(slot)) {
-    waiting_.push_back({{slot}, now, true});
-    ++end_offsets_awaited_;
+    if (end_offsets_awaited_.insert(slot).second) waiting_.push_back({{slot}, now, true});
   }
   look_again_at_ = now;
 }
@@ -133,7 +131,7 @@ void OffsetFetcher::on_reply(Context& context, const Reply& reply, Metadata& met
       }
     }
     if (error == Error::none) {
-      end_offsets_awaited_ -= static_cast<int>(question.purpose == Purpose::end_offsets);
+      if (question.purpose == Purpose::end_offsets) end_offsets_awaited_.erase(ticket.slot);
       continue;
     }
     if (error) context.observe(ClientSawError{*error, metadata.id_of(ticket.slot), reply.broker});

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <boost/container/flat_map.hpp>
+#include <boost/container/flat_set.hpp>
 #include <vector>
 
 #include "client/network_client.hpp"
@@ -47,7 +48,7 @@ class OffsetFetcher {
   Duration retry_backoff_;
   ListOffsetsRequest::Which reset_to_;
   std::vector<Waiting> waiting_;
-  std::int64_t end_offsets_awaited_ = 0;
+  boost::container::flat_set<Slot> end_offsets_awaited_;
   Instant look_again_at_ = never;
   std::uint64_t metadata_version_ = 0;
   boost::container::flat_map<Token, Question> questions_;

@@ -130,6 +130,7 @@ cluster::Result Branch::play(const AtTurn& at_turn, Tally& tally) {
   ++tally.runs;
   tally.forked += static_cast<int>(is_fork_);
   tally.within_budget += static_cast<int>(result.within_budget);
+  tally.violations += static_cast<int>(result.verdict == Verdict::violation);
   tally.unworkable += static_cast<int>(!result.workable);
   tally.events += static_cast<std::int64_t>(result.events - earlier_events);
   tally.simulated_ms += (result.ended_at - began) / 1ms;

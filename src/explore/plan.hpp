@@ -29,6 +29,7 @@ struct Tally {
   std::int64_t runs = 0;
   std::int64_t forked = 0;
   std::int64_t within_budget = 0;
+  std::int64_t violations = 0;
   std::int64_t excused = 0;     // lost records, to faults that the goal does not allow
   std::int64_t unworkable = 0;  // on a cluster that does not settle even without faults
   std::int64_t repeated = 0;    // played again from their scenario, with the same digest
@@ -49,6 +50,7 @@ inline constexpr auto tally_fields = std::to_array<Named<std::int64_t Tally::*>>
     {"simulated_ms", &Tally::simulated_ms},
     {"forked", &Tally::forked},
     {"within_budget", &Tally::within_budget},
+    {"violations", &Tally::violations},
     {"excused", &Tally::excused},
     {"unworkable", &Tally::unworkable},
     {"repeated", &Tally::repeated},

@@ -38,8 +38,9 @@ void draw_machines(Dice& dice, scenario::Cluster& cluster) {
 
 // Short timeouts fit more failovers into a run. They stay well above the slowest round trip.
 void draw_timeouts(Dice& dice, Config& config) {
+  std::int64_t session = 9000;
   if (dice.percent(80)) {
-    const std::int64_t session = dice.one_of({1500, 2000, 3000, 5000});
+    session = dice.one_of({1500, 2000, 3000, 5000});
     set(config, "broker.session.timeout.ms", session);
     set(config, "broker.heartbeat.interval.ms", session / 3);
   }
@@ -53,7 +54,7 @@ void draw_timeouts(Dice& dice, Config& config) {
   maybe_set(dice, 50, config, "controller.quorum.retry.backoff.ms", {50, 200});
   maybe_set(dice, 60, config, "metadata.max.idle.interval.ms", {0, 2000});
   maybe_set(dice, 15, config, "metadata.log.max.snapshot.interval.ms", {3000, 10'000});
-  maybe_set(dice, 10, config, "initial.broker.registration.timeout.ms", {12'000});
+  maybe_set(dice, 10, config, "initial.broker.registration.timeout.ms", {session + 10'000});
   maybe_set(dice, 30, config, "leader.imbalance.check.interval.seconds", {2, 10});
 }
 

@@ -55,7 +55,8 @@ void Lifecycle::handle(Context& context, const Process& process, const Input& in
       if (epoch_) {
         finish_shutdown(context, process);
       } else {
-        context.exit(ExitReason::registration_timeout);
+        stop(context);
+        process.notices.emplace_back(RegistrationTimedOut{});
       }
       break;
   }

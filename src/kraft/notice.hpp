@@ -19,16 +19,17 @@ struct SnapshotLoaded {  // replaces all earlier metadata
 struct Registered {
   BrokerEpoch epoch{};
 };
-struct CaughtUp {};     // the controller agrees that the metadata is recent enough
-struct Unfenced {};     // for the first time in this process
-struct MayShutDown {};  // controlled shutdown is over
+struct RegistrationTimedOut {};  // initial.broker.registration.timeout.ms
+struct CaughtUp {};              // the controller agrees that the metadata is recent enough
+struct Unfenced {};              // for the first time in this process
+struct MayShutDown {};           // controlled shutdown is over
 struct ControllerReplied {
   Tag token;
   std::optional<Message> response;  // none: the channel gave up
 };
 
-using Notice = std::variant<EntryCommitted, SnapshotLoaded, Registered, CaughtUp, Unfenced,
-                            MayShutDown, ControllerReplied>;
+using Notice = std::variant<EntryCommitted, SnapshotLoaded, Registered, RegistrationTimedOut,
+                            CaughtUp, Unfenced, MayShutDown, ControllerReplied>;
 using Notices = std::vector<Notice>;
 
 }  // namespace highwater::kraft

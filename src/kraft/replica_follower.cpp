@@ -137,7 +137,8 @@ void Replica::install(Context& context, const Snapshot& snapshot) {
     return;
   }
   store_.log.replace_with(context, snapshot);
-  high_watermark_ = snapshot.id.offset;
+  // A new process is still building its parts, and has fetched what follows before it publishes.
+  if (high_watermark_) high_watermark_ = snapshot.id.offset;
   wait_for_disk(context, DiskWait::For::snapshot);
 }
 

@@ -119,6 +119,13 @@ struct IsrProposalRefused {
   Error error = Error::none;
 };
 
+// Metadata that is no newer than a leader's own state has replaced its pending addition, which the
+// controller may still commit.
+struct IsrAdditionForgotten {
+  PartitionId partition{};
+  BrokerId follower{};
+};
+
 // A client was told the latest offset.
 struct LatestOffsetAnswered {
   PartitionId partition{};
@@ -236,13 +243,13 @@ struct RequestServed {
   Duration response_send{};
 };
 
-using Fact =
-    std::variant<StepPlayed, SettlingBegan, ProcessStarted, ProcessEnded, PowerLost,
-                 BrokerPhaseChanged, RoleChanged, HighWatermarkMoved, DivergenceFound, LogCut,
-                 LogStartMoved, IsrProposed, IsrProposalRefused, LatestOffsetAnswered,
-                 QuorumRoleChanged, ControllerActivated, MetadataCommitted, RecordsOffered,
-                 RecordsAcked, RecordsFailed, ClientSawError, ProducerEpochBumped, RecordsConsumed,
-                 PositionMoved, AdminFinished, MessageSent, BatchAppended, RequestServed>;
+using Fact = std::variant<StepPlayed, SettlingBegan, ProcessStarted, ProcessEnded, PowerLost,
+                          BrokerPhaseChanged, RoleChanged, HighWatermarkMoved, DivergenceFound,
+                          LogCut, LogStartMoved, IsrProposed, IsrProposalRefused,
+                          IsrAdditionForgotten, LatestOffsetAnswered, QuorumRoleChanged,
+                          ControllerActivated, MetadataCommitted, RecordsOffered, RecordsAcked,
+                          RecordsFailed, ClientSawError, ProducerEpochBumped, RecordsConsumed,
+                          PositionMoved, AdminFinished, MessageSent, BatchAppended, RequestServed>;
 
 struct Observation {
   Instant at;

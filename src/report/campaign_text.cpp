@@ -64,14 +64,13 @@ std::string coverage_text(const explore::Tally& tally) {
   const auto listed = [](const auto& items) {
     return items.empty() ? "none" : fmt::format("{}", fmt::join(items, "; "));
   };
-  return labelled(
-             "Runs",
-             fmt::format(
-                 "{}; forks {}; within the fault budget {} ({}%); repeated to check determinism {}",
-                 number_text(tally.runs), number_text(tally.forked),
-                 number_text(tally.within_budget),
-                 100 * tally.within_budget / std::max<std::int64_t>(tally.runs, 1),
-                 number_text(tally.repeated))) +
+  return labelled("Runs",
+                  fmt::format("{}; forks {}; within the fault budget {} ({}%); with a violation "
+                              "{}; repeated to check determinism {}",
+                              number_text(tally.runs), number_text(tally.forked),
+                              number_text(tally.within_budget),
+                              100 * tally.within_budget / std::max<std::int64_t>(tally.runs, 1),
+                              number_text(tally.violations), number_text(tally.repeated))) +
          labelled("Played", fmt::format("{}; {}; {}", simulated_text(tally.simulated_ms),
                                         counted(tally.events, "event"),
                                         counted(tally.acked, "acknowledged record"))) +

@@ -130,6 +130,12 @@ std::string Narrator::tell_fact(NodeId node, const Fact& fact) const {
   const std::string who = printable(layout().name_of(node));
   return std::visit(
       Overloaded{
+          [&](const IsrAdditionForgotten& forgotten) {
+            return fmt::format(
+                "{} gets the metadata of its previous ISR change late, and forgets that it has "
+                "asked to add {} (a bug in Kafka 4.4)",
+                who, broker_name(forgotten.follower));
+          },
           [&](const StepPlayed& played) { return tell_step(*result_, played); },
           [](SettlingBegan) -> std::string {
             return "time is up: every fault is undone, and the cluster settles";

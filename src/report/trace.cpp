@@ -74,6 +74,9 @@ class TraceFields {
   Json operator()(const IsrProposalRefused& fact) const {
     return about("isr_refused", fact.partition, {{"error", json_of(fact.error)}});
   }
+  Json operator()(const IsrAdditionForgotten& fact) const {
+    return about("isr_forgotten", fact.partition, {{"follower", json_of(fact.follower)}});
+  }
   Json operator()(const LatestOffsetAnswered& fact) const {
     return about("latest_offset", fact.partition,
                  {{"offset", fact.offset.value}, {"leader_epoch", raw(fact.epoch)}});

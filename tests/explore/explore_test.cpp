@@ -50,6 +50,22 @@ TEST_CASE("A late heartbeat that elects a stopping broker is a near miss") {
   CHECK(result.near_misses[0].permitted_by == Permit::late_heartbeat);
 }
 
+TEST_CASE("The story of a loss to a forgotten ISR expansion names it") {
+  const cluster::Result result =
+      cluster::run(test::valid(scenario::load("forgotten-isr-expansion")));
+  REQUIRE_FALSE(result.stories.empty());
+  for (const audit::Story& story : result.stories)
+    CHECK(std::ranges::count_if(story, audit::fact_in<IsrAdditionForgotten>) == 1);
+}
+
+TEST_CASE("What an unregistered leader commits is not blamed on an earlier unclean election") {
+  const cluster::Result result = expect_ok(test::valid(scenario::load(
+      HIGHWATER_SOURCE_DIR "/tests/explore/regressions/commit-by-unregistered-leader.json")));
+  for (const audit::Finding& finding : result.findings) {
+    if (finding.kind == FindingKind::acked_loss) CHECK(finding.count == 20);
+  }
+}
+
 TEST_CASE("Drawn clusters are valid, read back equal, and keep Kafka's safe settings") {
   Dice dice{sim::Random{3}};
   for (int draw = 0; draw < 100; ++draw) {

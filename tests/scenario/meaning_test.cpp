@@ -200,6 +200,16 @@ TEST_CASE("a step must be one that can happen") {
                      "/when/to: there is no broker 4"));
 }
 
+TEST_CASE("A registration timeout that a restart cannot meet gets a warning") {
+  const auto warnings = [](const std::string& timeout) {
+    return lines_of(
+        read("{}", "test.json", {.set = {"initial.broker.registration.timeout.ms=" + timeout}})
+            .diagnostics);
+  };
+  CHECK(warnings("12000").find("exit again and again") != std::string::npos);
+  CHECK(warnings("14000").empty());
+}
+
 TEST_CASE("A setting that only the controller's file decides is a caveat in a broker's") {
   const auto warnings = [](const std::string& key, const std::string& value,
                            const std::string& rest, const Overrides& overrides = {}) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace highwater::agreement {
 namespace {
@@ -23,6 +24,11 @@ std::map<std::string, double> all_times(const Outcome& outcome) {
       times[fmt::format("{} time of change {}", partition, change)] = history[change].at_ms;
   }
   return times;
+}
+
+template <class Map>
+bool have_same_keys(const Map& one, const Map& other) {
+  return std::ranges::equal(one, other, {}, &Map::value_type::first, &Map::value_type::first);
 }
 
 std::string state_text(const History& history, History::const_iterator place) {
@@ -61,6 +67,9 @@ Comparison::Misfit Comparison::misfit_of(const Outcome& run) const {
 }
 
 void Comparison::add(const Outcome& run) {
+  if (!have_same_keys(run.histories, real_->histories) || !have_same_keys(run.fates, real_->fates))
+    throw std::runtime_error(
+        "a recording lacks a partition or client of its scenario, or has one more");
   Misfit misfit = misfit_of(run);
   if (misfit.differences.empty()) {
     for (const auto& [subject, kinds] : run.errors) ++errors_[subject][kinds];

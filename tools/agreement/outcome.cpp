@@ -14,7 +14,8 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr std::array fate_fields{"lost", "duplicated", "reordered", "consumed_then_lost"};
+constexpr std::array fate_fields{"lost",        "duplicated", "reordered", "consumed_then_lost",
+                                 "reprocessed", "skipped"};
 constexpr std::array producer_counts{
     "sent", "acked", "failed", "lost", "duplicated", "reordered", "failed_but_written"};
 constexpr std::array consumer_counts{"consumed", "reprocessed", "skipped"};
@@ -32,9 +33,17 @@ Transition transition_in(const Json& change) {
                       set_text(change.at("elr")), set_text(change.at("last_known_elr")))};
 }
 
+void add_fates(Outcome& outcome, const std::string& prefix, const Json& counts) {
+  for (const char* field : fate_fields) {
+    if (counts.contains(field))
+      outcome.fates[prefix + field] = counts.at(field) > 0 ? "some" : "none";
+  }
+}
+
 void add_client(Outcome& outcome, const Json& client, std::span<const char* const> counts) {
   const std::string name = client.at("name");
   for (const char* field : counts) outcome.counts[name + " " + field] = client.at(field);
+  add_fates(outcome, name + " ", client);
   std::vector<std::string> kinds;
   for (const auto& [kind, count] : client.at("errors").items()) {
     kinds.push_back(kind);
@@ -59,8 +68,7 @@ Outcome outcome_in(const Json& result) {
     History& history = outcome.histories[partition.at("name")];
     for (const Json& change : partition.at("history")) history.push_back(transition_in(change));
   }
-  for (const char* field : fate_fields)
-    outcome.fates[field] = result.at("records").at(field) > 0 ? "some" : "none";
+  add_fates(outcome, "", result.at("records"));
   outcome.fates["settled"] = result.at("settled") ? "yes" : "no";
   for (const Json& producer : result.at("producers")) {
     add_client(outcome, producer, producer_counts);
@@ -116,7 +124,8 @@ std::vector<KnownDifference> read_known_differences(const std::filesystem::path&
   return read_file(path, "a list of differences", [](const Json& json) {
     std::vector<KnownDifference> known;
     for (const Json& each : json)
-      known.push_back({each.at("recording"), each.at("subject"), each.at("cause")});
+      known.push_back(
+          {each.at("recording"), each.at("subject"), each.at("kafka"), each.at("cause")});
     return known;
   });
 }

@@ -45,6 +45,7 @@ struct Recording {
 struct KnownDifference {
   std::string recording;
   std::string subject;
+  std::string real;  // Kafka's side, so that no other difference in the subject passes for it
   std::string cause;
 };
 

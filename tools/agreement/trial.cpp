@@ -24,7 +24,8 @@ scenario::Scenario with_seed(scenario::Scenario scenario, std::uint64_t seed) {
 const KnownDifference* find_known(std::span<const KnownDifference> known, const Trial& trial,
                                   const Difference& difference) {
   const auto found = std::ranges::find_if(known, [&](const KnownDifference& each) {
-    return each.recording == trial.recording.name && each.subject == difference.subject;
+    return each.recording == trial.recording.name && each.subject == difference.subject &&
+           each.real == difference.real;
   });
   return found == known.end() ? nullptr : &*found;
 }

@@ -3,27 +3,20 @@
 # source, and fuzzes it. Prints results/mistakes.md, and fails if one is not caught.
 #
 #   mistakes.sh [PATTERN]   only the mistakes whose names match
-#   mistakes.sh --check     only checks that each still fits the source
+#   mistakes.sh --check     only checks that each, and each of mends.txt, still fits the source
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 # shellcheck source=tools/figures/json.sh
 source tools/figures/json.sh
+# shellcheck source=tools/figures/copy.sh
+source tools/figures/copy.sh
 
-mapfile -t lines < <(grep -v '^#\|^$' tools/figures/mistakes.txt)
-for ((at = 0; at < ${#lines[@]}; at += 4)); do
-  [[ $(grep -cF -- "${lines[at + 2]}" "${lines[at + 1]}") == 1 ]] ||
-    { echo "This no longer fits ${lines[at + 1]}: ${lines[at]}" >&2 && exit 2; }
-done
+read_edits tools/figures/mends.txt
+read_edits tools/figures/mistakes.txt
 [[ ${1:-} != --check ]] || exit 0
 
-copy=$(mktemp -d)
-trap 'rm -rf "$copy"' EXIT
-cp -r CMakeLists.txt cmake scenarios sim src tools "$copy"
-cd "$copy"
-export CCACHE_BASEDIR=$copy
-cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-O1 -DHIGHWATER_TESTS=OFF >/dev/null
-build() { cmake --build build --target highwater >build.log || { cat build.log >&2 && exit 2; }; }
-build
+enter_copy -O1
+build_copy
 cp build/highwater sound
 
 cat <<END
@@ -38,12 +31,12 @@ caught only if the shrunk scenario shows no violation without the mistake. Times
 END
 
 missed=0
-for ((at = 0; at < ${#lines[@]}; at += 4)); do
-  name=${lines[at]} file=${lines[at + 1]}
+for ((at = 0; at < ${#edits[@]}; at += 4)); do
+  name=${edits[at]} file=${edits[at + 1]}
   [[ $name =~ ${1:-.} ]] || continue
   original=$(<"$file")
-  printf '%s\n' "${original/"${lines[at + 2]}"/"${lines[at + 3]}"}" >"$file"
-  build
+  apply_edit "$at"
+  build_copy
   json=$(build/highwater fuzz --find violation --time 60s --json 2>/dev/null) || true
   printf '%s\n' "$original" >"$file"
 
