@@ -97,6 +97,10 @@ void Audit::note(Inquiry& inquiry, NodeId node, const PowerLost& lost) {
       servers_[raw(node)].was_suspect = true;
     }
   }
+  if (lost.wiped) {
+    for (const PartitionId id : servers_[raw(node)].partitions)
+      partitions_[raw(id)].note_wipe(node);
+  }
   suspect(node);
 }
 

@@ -153,7 +153,7 @@ void PartitionAudit::check_member(Inquiry& inquiry, Replica& replica) {
   if (replica.matched < lineage_.end()) update_match(inquiry, replica);
   if (replica.matched >= lineage_.end() || std::exchange(replica.shortfall_reported, true)) return;
   const bool was_violation = replica.shortfall && !*replica.shortfall;
-  if (!was_violation) replica.shortfall = judge(inquiry);
+  if (!was_violation) replica.shortfall = judge(inquiry, replica);
   report(inquiry, FindingKind::incomplete_replica, *replica.shortfall, replica);
 }
 
@@ -207,6 +207,8 @@ void PartitionAudit::break_lineage(Inquiry& inquiry, Replica& leader, const Line
   for (Replica& each : replicas_) {
     each.matched = std::min(each.matched, kept);
     each.known_mismatch.reset();
+    const log::StoredLog* own = inquiry.evidence.stored_log(each.node, id_);
+    if (own != nullptr && own->first_offset() > resume) each.stranded = cause.excuse;
   }
 }
 
@@ -247,13 +249,14 @@ void PartitionAudit::check_agreement(Inquiry& inquiry, Replica& replica) {
   replica.known_mismatch = replica.matched;
   const std::size_t index = stored->batches.find(replica.matched);
   if (index == stored->batches.size() || lineage_.was_dropped(stored->batches[index].batch)) return;
-  report(inquiry, FindingKind::divergence, judge(inquiry), replica);
+  report(inquiry, FindingKind::divergence, judge(inquiry, replica), replica);
 }
 
 void PartitionAudit::note(Inquiry& inquiry, NodeId broker, const LogCut& cut) {
   Replica& cutter = replica(broker);
   cutter.high_watermark = std::min(cutter.high_watermark, cut.to);
   cutter.known_mismatch.reset();
+  if (cut.to <= lineage_.start()) cutter.stranded.reset();
   if (cut.removed->empty()) return;
   cutter.matched = std::min(cutter.matched, cut.removed->front().base_offset);
   if (cut.cause == LogCut::Cause::power_cut || cut.cause == LogCut::Cause::wipe) {
@@ -308,7 +311,8 @@ void PartitionAudit::close(Inquiry& inquiry, bool settled) {
   for (const Replica& each : replicas_) {
     if (settled &&
         !agree_wholly(final_log, inquiry.evidence.stored_log(each.node, id_), lineage_.start())) {
-      report(inquiry, FindingKind::divergence, inquiry.standing_excuse, each);
+      report(inquiry, FindingKind::divergence,
+             each.stranded ? each.stranded : inquiry.standing_excuse, each);
     }
   }
   for_each_batch(final_log, lineage_.start(), no_end, [&](const Batch& batch) {

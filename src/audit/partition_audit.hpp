@@ -53,6 +53,8 @@ class PartitionAudit {
   void set_current(NodeId broker, bool current);
   void note_process_ended(NodeId broker);
   void suspect(NodeId broker);
+  // Even if every record has expired, it destroys where the log ended.
+  void note_wipe(NodeId broker) { replica(broker).damaged |= lineage_.end() > Offset{}; }
   // Every ISR and ELR member that runs under its registered epoch must hold all that is committed.
   void check_members(Inquiry& inquiry);
 
@@ -74,6 +76,9 @@ class PartitionAudit {
     // Set from when it is found lacking as a member until it is complete again.
     std::optional<Excuse> shortfall;
     bool shortfall_reported = false;
+    // Its log starts beyond where a break took the lineage back to, and has no epoch left to show
+    // that by. What it then lacks has that break's excuse.
+    Excuse stranded;
     std::optional<Offset> known_mismatch;
 
     // Once metadata has been lost, epochs say nothing about who was registered.
@@ -88,6 +93,9 @@ class PartitionAudit {
 
   Replica& replica(NodeId broker);
   [[nodiscard]] Excuse judge(const Inquiry& inquiry) const;
+  [[nodiscard]] Excuse judge(const Inquiry& inquiry, const Replica& replica) const {
+    return replica.stranded ? replica.stranded : judge(inquiry);
+  }
   void report(Inquiry& inquiry, FindingKind kind, Excuse excuse, const Replica& replica) const;
   const log::StoredLog* update_match(const Inquiry& inquiry, Replica& replica) const;
   void check_member(Inquiry& inquiry, Replica& replica);

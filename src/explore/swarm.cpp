@@ -37,7 +37,8 @@ void draw_machines(Dice& dice, scenario::Cluster& cluster) {
 }
 
 // Short timeouts fit more failovers into a run. They stay well above the slowest round trip.
-void draw_timeouts(Dice& dice, Config& config) {
+void draw_timeouts(Dice& dice, scenario::Cluster& cluster) {
+  Config& config = cluster.config;
   std::int64_t session = 9000;
   if (dice.percent(80)) {
     session = dice.one_of({1500, 2000, 3000, 5000});
@@ -54,7 +55,9 @@ void draw_timeouts(Dice& dice, Config& config) {
   maybe_set(dice, 50, config, "controller.quorum.retry.backoff.ms", {50, 200});
   maybe_set(dice, 60, config, "metadata.max.idle.interval.ms", {0, 2000});
   maybe_set(dice, 15, config, "metadata.log.max.snapshot.interval.ms", {3000, 10'000});
-  maybe_set(dice, 10, config, "initial.broker.registration.timeout.ms", {session + 10'000});
+  // Combined servers need more, or they can exit in turn for ever: see check_registration_timeout.
+  maybe_set(dice, 10, config, "initial.broker.registration.timeout.ms",
+            {cluster.combined() ? 3 * session + 10'000 : 12'000});
   maybe_set(dice, 30, config, "leader.imbalance.check.interval.seconds", {2, 10});
 }
 
@@ -123,7 +126,7 @@ scenario::Consumer draw_consumer(Dice& dice) {
 scenario::Scenario draw_scenario(Dice& dice) {
   scenario::Scenario scenario{.name = "fuzz", .duration = dice.one_of<Duration>({60s, 60s, 80s})};
   draw_machines(dice, scenario.cluster);
-  draw_timeouts(dice, scenario.cluster.config);
+  draw_timeouts(dice, scenario.cluster);
   draw_storage(dice, scenario.cluster.config);
   draw_topic(dice, scenario);
   const std::int64_t rate = dice.one_of({2, 4, 5, 10});

@@ -187,18 +187,6 @@ void find_server_conflicts(const ConfigView& server, const Conflicts& conflicts)
             heartbeat, server.number(heartbeat), session, server.number(session)),
         Weight::doubtful);
   }
-  constexpr std::string_view registration = "initial.broker.registration.timeout.ms";
-  const std::int64_t longest_wait = server.number(session) + server.number(heartbeat) +
-                                    server.number("controller.quorum.fetch.timeout.ms") +
-                                    server.number("controller.quorum.election.timeout.ms");
-  if (server.number(registration) < longest_wait) {
-    conflicts.add(
-        {registration, session},
-        fmt::format("{} ({}) leaves no time for a controller election and for the old session to "
-                    "end ({} ms), so restarted brokers can exit again and again",
-                    registration, server.number(registration), longest_wait),
-        Weight::doubtful);
-  }
 }
 
 // ProducerConfig.postProcessAndValidateIdempotenceConfigs, KafkaProducer.configureDeliveryTimeout

@@ -1,7 +1,9 @@
-// Settings that look as if they belonged in a broker's file, and are read from the controller's.
+// Settings whose effect depends on where the controllers run.
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
+#include <limits>
 
 #include "protocol/config_view.hpp"
 #include "scenario/settings.hpp"
@@ -36,6 +38,28 @@ void check_against_voters(const Scenario& scenario, std::string_view key, std::s
   }
 }
 
+// A broker that gives up registering takes its voter with it, and each new controller starts the
+// old sessions afresh. Servers that exit in turn are up together for half the timeout at most.
+void check_registration_timeout(const Scenario& scenario, const Place& config) {
+  constexpr std::string_view key = "initial.broker.registration.timeout.ms";
+  const Config& given = scenario.cluster.config;
+  const ConfigView view{scenario.kafka, Scope::server, given};
+  const auto milliseconds = [&](std::string_view name) {
+    std::int64_t number = 0;  // an invalid value has an error of its own
+    const std::string_view text = view.text(name);
+    std::from_chars(text.data(), text.data() + text.size(), number);
+    return std::clamp<std::int64_t>(number, 0, std::numeric_limits<std::int32_t>::max());
+  };
+  const std::int64_t needed = 2 * (milliseconds("broker.session.timeout.ms") +
+                                   milliseconds("broker.heartbeat.interval.ms") +
+                                   milliseconds("controller.quorum.election.timeout.ms"));
+  if (milliseconds(key) >= needed) return;
+  (config / key)
+      .warn(fmt::format(
+          "with {} below {}, combined servers that restart out of step can go on exiting in turn",
+          key, needed));
+}
+
 }  // namespace
 
 void check_control_settings(const Scenario& scenario, const Place& root) {
@@ -43,6 +67,8 @@ void check_control_settings(const Scenario& scenario, const Place& root) {
   if (!is_simulated(scenario.kafka) || !std::ranges::all_of(scenario.without, can_switch) ||
       !std::ranges::all_of(scenario.with, can_switch))
     return;
+  if (scenario.cluster.combined())
+    check_registration_timeout(scenario, root / "cluster" / "config");
   const Place brokers = root / "cluster" / "brokers";
   check_against_voters(scenario, "unclean.leader.election.enable",
                        "a controller holds elections by its own value", brokers);

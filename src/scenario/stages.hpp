@@ -31,7 +31,7 @@ void check_values(const Document& document, Problems& problems);
 
 // Checks the values against each other.
 void check_references(const Scenario& scenario, const Gaps& gaps, Problems& problems);
-// The part of that which weighs the brokers' files against the controllers'.
+// The part of that which depends on where the controllers run.
 void check_control_settings(const Scenario& scenario, const Place& root);
 
 }  // namespace highwater::scenario

@@ -200,14 +200,14 @@ TEST_CASE("a step must be one that can happen") {
                      "/when/to: there is no broker 4"));
 }
 
-TEST_CASE("A registration timeout that a restart cannot meet gets a warning") {
+TEST_CASE("A registration timeout that combined servers may never meet gets a warning") {
   const auto warnings = [](const std::string& timeout) {
-    return lines_of(
-        read("{}", "test.json", {.set = {"initial.broker.registration.timeout.ms=" + timeout}})
-            .diagnostics);
+    return lines_of(read(R"({"cluster": {"controllers": "combined"}})", "test.json",
+                         {.set = {"initial.broker.registration.timeout.ms=" + timeout}})
+                        .diagnostics);
   };
-  CHECK(warnings("12000").find("exit again and again") != std::string::npos);
-  CHECK(warnings("14000").empty());
+  CHECK(warnings("12000").find("exiting in turn") != std::string::npos);
+  CHECK(warnings("24000").empty());
 }
 
 TEST_CASE("A setting that only the controller's file decides is a caveat in a broker's") {

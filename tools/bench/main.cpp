@@ -113,7 +113,7 @@ void print_fuzzing() {
     const auto time_with = [&](int jobs) {
       return seconds_for([&] {
         HW_ASSERT(
-            run_campaign(plan, {.runs = 8 * runs, .keep_going = true, .jobs = jobs}).tally.runs >
+            run_campaign(plan, {.runs = 16 * runs, .keep_going = true, .jobs = jobs}).tally.runs >
             0);
       });
     };

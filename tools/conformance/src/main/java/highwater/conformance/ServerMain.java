@@ -15,7 +15,7 @@ import org.apache.kafka.common.utils.Utils;
 
 /** The process of a broker or controller: {@code kafka.Kafka}, unchanged, with listeners on its log. */
 final class ServerMain {
-    /** How much earlier than it may act a broker is let into Kafka's code, to build its parts. */
+    /** How long before its start-up time is over a broker is let into Kafka's code, to build its parts. */
     static final Duration HEAD_START = Duration.ofSeconds(1);
 
     private ServerMain() { }
@@ -38,7 +38,7 @@ final class ServerMain {
         Kafka.main(new String[] {home.config().toString()});
     }
 
-    /** Holds the two threads that first speak to the cluster, at the messages that they log just before. */
+    /** Holds back its metadata fetches and heartbeats, at messages that their threads log. It may register sooner. */
     private static void holdUntil(Instant start) {
         Consumer<MatchResult> hold = match -> {
             while (Instant.now().isBefore(start)) {
