@@ -1,64 +1,74 @@
 package highwater.conformance;
 
-import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.protocol.Errors;
 
-/** Plays {@code elect} and {@code list_offsets} through Kafka's admin client. */
+/** Plays steps through Kafka's admin client. One with several parts fails with the first error among them. */
 final class AdminCalls {
     private final Layout layout;
-    private final Instant timeZero;
-    private final List<Supplier<Recording.AdminCall>> calls = new ArrayList<>();
+    private final Metadata metadata;
     private Admin admin;
 
-    AdminCalls(Layout layout, Instant timeZero) {
+    AdminCalls(Layout layout, Metadata metadata) {
         this.layout = layout;
-        this.timeZero = timeZero;
+        this.metadata = metadata;
     }
 
-    Future<?> call(Scenario.Step step) {
-        double atMs = Quantities.millis(timeZero, Instant.now());
+    /** The result of {@code list_offsets} is the offset. */
+    CompletableFuture<?> call(Scenario.Step step) {
         if (admin == null) {
             admin = Admin.create(layout.clientConfig());
         }
-        String action = step.action().word();
-        CompletableFuture<Recording.AdminCall> answer =
-            (step.action() == Scenario.Action.ELECT ? elect(step) : listOffsets(step)).handle((offset, error) ->
-                new Recording.AdminCall(atMs, Quantities.millis(timeZero, Instant.now()), action,
-                    error == null ? null : Errors.forException(error).name(), offset));
-        calls.add(() -> answer.getNow(new Recording.AdminCall(atMs, null, action, null, null)));
-        return answer;
+        return switch (step.action()) {
+            case ELECT -> elect(step);
+            case LIST_OFFSETS -> listOffsets(Scenario.partition(step.partition()));
+            case CREATE_TOPIC -> createTopics(Json.MAPPER.convertValue(step.topic(), TopicRequest.class).topics());
+            case ADD_PARTITIONS -> future(admin.createPartitions(
+                Map.of(step.topicName(), NewPartitions.increaseTo(step.partitions(), step.assignment()))).all());
+            case ALTER_CONFIG -> ConfigChanges.of(step).send(admin);
+            case REASSIGN -> new Reassignment(admin, step).play(metadata);
+            default -> throw new IllegalArgumentException(step.action() + " is no admin call");
+        };
     }
 
-    List<Recording.AdminCall> results() {
-        return calls.stream().map(Supplier::get).toList();
+    static <T> CompletableFuture<T> future(KafkaFuture<T> answer) {
+        return answer.toCompletionStage().toCompletableFuture();
     }
 
-    /** Fails with the error of the first partition that has one. */
-    private CompletableFuture<Long> elect(Scenario.Step step) {
-        Scenario scenario = layout.scenario();
-        Set<TopicPartition> wanted = step.partition() == null ? null : Set.of(scenario.partition(step.partition()));
-        return admin.electLeaders(step.type(), wanted).partitions().toCompletionStage().toCompletableFuture()
-            .thenCompose(results -> scenario.partitions().stream()
-                .flatMap(partition -> results.getOrDefault(partition, Optional.empty()).stream())
-                .findFirst()
-                .map(CompletableFuture::<Long>failedFuture)
-                .orElse(CompletableFuture.completedFuture(null)));
+    /** Unlike Kafka's {@code all()}, it goes by this order in choosing among errors. */
+    static CompletableFuture<Void> inOrder(Stream<KafkaFuture<Void>> answers) {
+        return answers.map(AdminCalls::future)
+            .reduce(CompletableFuture.completedFuture(null), (earlier, later) -> earlier.thenCompose(done -> later));
     }
 
-    private CompletableFuture<Long> listOffsets(Scenario.Step step) {
-        TopicPartition partition = layout.scenario().partition(step.partition());
-        return admin.listOffsets(Map.of(partition, OffsetSpec.latest())).partitionResult(partition)
-            .toCompletionStage().toCompletableFuture().thenApply(info -> info.offset());
+    private CompletableFuture<Void> elect(Scenario.Step step) {
+        Set<TopicPartition> wanted = step.partition() == null ? null : Set.of(Scenario.partition(step.partition()));
+        Collection<TopicPartition> order = wanted == null ? metadata.partitions(layout.scenario()) : wanted;
+        return future(admin.electLeaders(step.type(), wanted).partitions()).thenCompose(results -> order.stream()
+            .flatMap(partition -> results.getOrDefault(partition, Optional.empty()).stream())
+            .findFirst()
+            .map(CompletableFuture::<Void>failedFuture)
+            .orElse(CompletableFuture.completedFuture(null)));
+    }
+
+    private CompletableFuture<Long> listOffsets(TopicPartition partition) {
+        return future(admin.listOffsets(Map.of(partition, OffsetSpec.latest())).partitionResult(partition))
+            .thenApply(info -> info.offset());
+    }
+
+    private CompletableFuture<Void> createTopics(List<NewTopic> topics) {
+        Map<String, KafkaFuture<Void>> answers = admin.createTopics(topics).values();
+        return inOrder(topics.stream().map(topic -> answers.get(topic.name())));
     }
 }

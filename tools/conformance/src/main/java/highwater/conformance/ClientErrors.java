@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.logging.Level;
 import java.util.regex.MatchResult;
+import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.LogTruncationException;
 import org.apache.kafka.clients.consumer.NoOffsetForPartitionException;
 import org.apache.kafka.common.errors.ApiException;
@@ -20,6 +21,9 @@ import org.apache.kafka.common.protocol.Errors;
  */
 final class ClientErrors {
     private static final String CLIENTS = "org.apache.kafka.clients.";
+    /** Produce is left to the Sender, which reports it batch by batch. What a coordinator is asked is not counted. */
+    private static final String UNCOUNTED_REQUESTS = "PRODUCE|FIND_COORDINATOR|JOIN_GROUP|SYNC_GROUP|LEAVE_GROUP"
+        + "|HEARTBEAT|CONSUMER_GROUP_HEARTBEAT|OFFSET_COMMIT|OFFSET_FETCH";
 
     private final Journal journal;
     private final Set<String> timedOutNodes = new HashSet<>();
@@ -41,6 +45,9 @@ final class ClientErrors {
         }
         if (exception instanceof NoOffsetForPartitionException) {
             return "NO_OFFSET_FOR_PARTITION";
+        }
+        if (exception instanceof CommitFailedException) {
+            return "COMMIT_FAILED";
         }
         if (exception instanceof TimeoutException && String.valueOf(exception.getMessage()).startsWith("Expiring")) {
             return "DELIVERY_TIMEOUT";
@@ -64,8 +71,9 @@ final class ClientErrors {
             match -> timedOutNodes.add(match.group(1)));
         Logging.listen(logger, Level.INFO, "Node (\\S+) disconnected|disconnect from node (\\S+)",
             match -> timedOutNodes.remove(Objects.requireNonNullElse(match.group(1), match.group(2))));
-        // The Sender reports a cancelled Produce request itself, batch by batch.
-        Logging.listen(logger, Level.INFO, "Cancelled in-flight (?!PRODUCE )\\w+ request .* due to node (\\S+)",
+        // A connection to a coordinator has a plus before the node's id.
+        Logging.listen(logger, Level.INFO,
+            "Cancelled in-flight (?!(?:" + UNCOUNTED_REQUESTS + ") )\\w+ request .* due to node ([^+]\\S*)",
             match -> noteCancelledRequest(match.group(1)));
     }
 

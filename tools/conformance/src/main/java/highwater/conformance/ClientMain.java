@@ -22,15 +22,18 @@ final class ClientMain {
         Layout layout = new Layout(Scenario.of(Json.MAPPER.readTree(scenarioFile.toFile())));
         Scenario.Client client = layout.scenario().client(args[1]);
         Logging.writeTo(System.err);
-        ClientErrors.listen(journal);
         Standby.loadClasses("org/apache/kafka/clients/", "org/apache/kafka/common/");
         ManagementFactory.getPlatformMBeanServer();
+        if (client instanceof Scenario.ConsumerSpec consumer && consumer.group() != null) {
+            GroupMember.rehearse(layout, consumer);
+        }
+        ClientErrors.listen(journal);
 
         Instant started = Standby.awaitStart(journal);
         Instant timeZero = Instant.parse(Standby.nextOrder());
         Runnable application = client instanceof Scenario.ProducerSpec producer
             ? new ProducerApplication(layout, producer, journal, timeZero, started)
-            : new ConsumerApplication(layout, (Scenario.ConsumerSpec) client, journal);
+            : ConsumerApplication.of(layout, (Scenario.ConsumerSpec) client, journal);
         journal.write(Event.Kind.RUNNING);
         runUntilTerminated(application);
     }

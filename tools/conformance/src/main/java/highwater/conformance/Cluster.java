@@ -6,11 +6,16 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
@@ -26,11 +31,14 @@ final class Cluster {
     private final MetadataLog metadataLog;
     private final Map<Machine, Node> nodes = new LinkedHashMap<>();
     private final Map<Machine, Disk> disks = new LinkedHashMap<>();
+    /** The brokers whose {@code add_broker} step has not happened. */
+    private final Set<Machine> absent;
 
     /** Formats the disks, and leaves every node down with a JVM standing by. */
     Cluster(Layout layout, Path work) throws IOException {
         this.layout = layout;
         this.work = work;
+        absent = new HashSet<>(layout.addedBrokers());
         network = new Network(layout);
         ledger = new Ledger(layout.scenario());
         metadataLog = new MetadataLog(
@@ -85,6 +93,31 @@ final class Cluster {
         return metadataLog.metadata();
     }
 
+    boolean has(Machine machine) {
+        return !absent.contains(machine);
+    }
+
+    void add(Machine broker) {
+        absent.remove(broker);
+    }
+
+    /** Among those that it has by now. */
+    List<Machine> machines(Predicate<Machine> wanted) {
+        return layout.machines(wanted.and(this::has));
+    }
+
+    /** Whether its process has finished starting, and a broker is unfenced too. */
+    boolean isServing(Machine machine) {
+        return node(machine).state() == Node.State.RUNNING
+            && (!machine.isBroker() || metadata().isUnfenced(machine.brokerId()));
+    }
+
+    /** Those that exist by now. */
+    List<TopicPartition> partitions() {
+        return metadata().partitions(scenario());
+    }
+
+    /** With those of absent brokers, which stand by. */
     Collection<Node> nodes() {
         return nodes.values();
     }
@@ -105,5 +138,10 @@ final class Cluster {
         return IntStream.of(metadata().partition(partition).replicas)
             .mapToObj(broker -> home(layout.broker(broker)).log(partition))
             .toList();
+    }
+
+    /** A cluster that has not settled may not answer, so the replica that has kept the most stands for it. */
+    PartitionLog longestReplica(TopicPartition partition) {
+        return Collections.max(replicas(partition), Comparator.comparingLong(PartitionLog::endOffset));
     }
 }

@@ -2,74 +2,101 @@ package highwater.conformance;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.locks.LockSupport;
+import java.util.Properties;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.InvalidOffsetException;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.LogTruncationException;
 import org.apache.kafka.clients.consumer.NoOffsetForPartitionException;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
-/** Polls a {@link KafkaConsumer} that is in no group, and journals what it reads. */
-final class ConsumerApplication implements Runnable {
-    private static final Duration POLL_TIMEOUT = Duration.ofMillis(100);
+/** Polls a {@link KafkaConsumer} until it is told to stop or cannot go on, and journals how far it has got. */
+abstract sealed class ConsumerApplication implements Runnable permits LoneConsumer, GroupMember {
+    static final Duration POLL_TIMEOUT = Duration.ofMillis(100);
 
-    private final Scenario.ConsumerSpec spec;
-    private final Journal journal;
-    private final KafkaConsumer<byte[], byte[]> consumer;
+    final Scenario.ConsumerSpec spec;
+    final Journal journal;
+    final KafkaConsumer<byte[], byte[]> consumer;
+    /** The assignment and the positions, as the journal has them. */
     private final Map<TopicPartition, Long> positions = new HashMap<>();
+    private Set<TopicPartition> assignment = Set.of();
     private Instant askedForEndOffsets = Instant.now();
 
-    ConsumerApplication(Layout layout, Scenario.ConsumerSpec spec, Journal journal) {
+    ConsumerApplication(Scenario.ConsumerSpec spec, Properties config, Journal journal) {
         this.spec = spec;
         this.journal = journal;
-        consumer = new KafkaConsumer<>(
-            layout.clientConfig(spec), new ByteArrayDeserializer(), new ByteArrayDeserializer());
-        consumer.assign(layout.scenario().partitionsOf(spec));
+        consumer = new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     }
+
+    static ConsumerApplication of(Layout layout, Scenario.ConsumerSpec spec, Journal journal) {
+        return spec.group() == null ? new LoneConsumer(layout, spec, journal) : new GroupMember(layout, spec, journal);
+    }
+
+    /** Polls once, and deals with all the records. */
+    abstract void pollAndProcess();
 
     @Override
     public void run() {
         try (consumer) {
             while (!ClientMain.isTerminated()) {
-                poll();
+                pollAndProcess();
                 maybeAskForEndOffsets();
             }
         } catch (LogTruncationException | NoOffsetForPartitionException e) {
             journal.writeError(ClientErrors.nameOf(e));
-        } catch (InvalidOffsetException e) {
-            // The fetch's OFFSET_OUT_OF_RANGE is counted already.
+        } catch (KafkaException e) {
+            // A fetch's OFFSET_OUT_OF_RANGE is counted already, and a coordinator's errors are not counted.
             e.printStackTrace();
         }
     }
 
-    private void poll() {
+    /** A reset or a rebalance moves a position without a record being processed, so positions are journalled too. */
+    ConsumerRecords<byte[], byte[]> poll() {
         ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL_TIMEOUT);
-        for (ConsumerRecord<byte[], byte[]> record : records) {
-            TopicPartition partition = new TopicPartition(record.topic(), record.partition());
-            journal.write(Event.Kind.CONSUMED, partition.toString(), record.offset(), RecordId.of(record.value()));
-            positions.put(partition, record.offset() + 1);
-        }
+        noteAssignment();
+        records.partitions().forEach(partition -> notePosition(partition, records.records(partition).get(0).offset()));
         if (records.isEmpty()) {
-            consumer.assignment().forEach(this::notePosition);
+            assignment.forEach(this::askForPosition);
         }
-        LockSupport.parkNanos(spec.processingTime().multipliedBy(records.count()).toNanos());
+        return records;
     }
 
-    /** A reset moves the position without returning a record. */
-    private void notePosition(TopicPartition partition) {
+    void noteConsumed(ConsumerRecord<byte[], byte[]> record) {
+        TopicPartition partition = new TopicPartition(record.topic(), record.partition());
+        journal.write(Event.Kind.CONSUMED, partition.toString(), record.offset(), RecordId.of(record.value()));
+        positions.put(partition, record.offset() + 1);
+    }
+
+    void noteAssignment() {
+        Set<TopicPartition> current = Set.copyOf(consumer.assignment());
+        if (!current.equals(assignment)) {
+            assignment = current;
+            positions.clear();
+            journal.write(Event.Kind.ASSIGNED, current.stream()
+                .sorted(Comparator.comparing(TopicPartition::topic).thenComparing(TopicPartition::partition))
+                .map(TopicPartition::toString).collect(Collectors.joining(",")), -1, null);
+        }
+    }
+
+    private void askForPosition(TopicPartition partition) {
         try {
-            Long position = consumer.position(partition, Duration.ZERO);
-            if (!position.equals(positions.put(partition, position))) {
-                journal.write(Event.Kind.POSITION, partition.toString(), position, null);
-            }
-        } catch (TimeoutException e) {
-            // It is being reset or validated, and a later poll will find it.
+            notePosition(partition, consumer.position(partition, Duration.ZERO));
+        } catch (TimeoutException | IllegalStateException e) {
+            // It is being reset or validated, or the background thread has just given it up. A later poll will tell.
+        }
+    }
+
+    private void notePosition(TopicPartition partition, Long position) {
+        if (!position.equals(positions.put(partition, position))) {
+            journal.write(Event.Kind.POSITION, partition.toString(), position, null);
         }
     }
 

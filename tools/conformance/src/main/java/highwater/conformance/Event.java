@@ -23,7 +23,9 @@ record Event(Instant at, Kind kind, String subject, long offset, RecordId record
         ACKED,
         /** {@code record} has failed on the partition {@code subject}. */
         FAILED,
-        /** {@code poll()} returned {@code record} from {@code offset} of the partition {@code subject}. */
+        /** A consumer's partitions are now those in {@code subject}, with commas between them. */
+        ASSIGNED,
+        /** {@code record} at {@code offset} of the partition {@code subject} is polled, or in a group processed. */
         CONSUMED,
         /** A consumer will next read {@code offset} of the partition {@code subject}. */
         POSITION,

@@ -1,8 +1,6 @@
 package highwater.conformance;
 
 import java.time.Duration;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +22,7 @@ record FinalLog(long startOffset, TreeMap<Long, RecordId> records) {
         config.put("fetch.max.wait.ms", "10");
         Map<String, FinalLog> logs = new HashMap<>();
         try (var consumer = new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
-            for (TopicPartition partition : cluster.scenario().partitions()) {
+            for (TopicPartition partition : partitionsInLedger(cluster)) {
                 long end = cluster.replicas(partition).get(0).endOffset();
                 logs.put(partition.toString(), read(consumer, partition, end));
             }
@@ -32,15 +30,18 @@ record FinalLog(long startOffset, TreeMap<Long, RecordId> records) {
         return logs;
     }
 
-    /** A cluster that has not settled may not answer, so the replica that has kept the most stands for it. */
+    /** Reads the files of a cluster that has not settled. */
     static Map<String, FinalLog> salvage(Cluster cluster) {
         Map<String, FinalLog> logs = new HashMap<>();
-        for (TopicPartition partition : cluster.scenario().partitions()) {
-            PartitionLog log = Collections.max(
-                cluster.replicas(partition), Comparator.comparingLong(PartitionLog::endOffset));
+        for (TopicPartition partition : partitionsInLedger(cluster)) {
+            PartitionLog log = cluster.longestReplica(partition);
             logs.put(partition.toString(), of(log.records(), log.endOffset()));
         }
         return logs;
+    }
+
+    private static List<TopicPartition> partitionsInLedger(Cluster cluster) {
+        return cluster.partitions().stream().filter(each -> !each.topic().equals(Scenario.OFFSETS_TOPIC)).toList();
     }
 
     private static FinalLog read(KafkaConsumer<byte[], byte[]> consumer, TopicPartition partition, long end) {

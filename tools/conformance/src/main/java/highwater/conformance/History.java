@@ -21,9 +21,11 @@ record History(List<PartitionHistory> partitions, List<BrokerEvent> brokers, Lis
     static History of(Metadata metadata, Layout layout, Instant timeZero) {
         List<Metadata.QuorumChange> elections = metadata.quorum();
         long earlier = elections.stream().filter(change -> change.at().isBefore(timeZero)).count();
+        Duration duration = layout.scenario().duration();
         return new History(
-            layout.scenario().partitions().stream()
-                .map(partition -> of(partition, metadata.history(partition), timeZero, layout.scenario().duration()))
+            metadata.partitions(layout.scenario()).stream()
+                .filter(partition -> since(timeZero, metadata.history(partition).get(0).at()) <= duration.toMillis())
+                .map(partition -> of(partition, metadata.history(partition), timeZero, duration))
                 .toList(),
             metadata.brokers().stream()
                 .filter(change -> !change.at().isBefore(timeZero))

@@ -6,17 +6,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.metadata.PartitionRegistration;
 
 /** Resolves selectors and judges {@code when} conditions, by the controller's last committed state. */
-record Inspector(Layout layout, Metadata metadata, Function<Machine, Node.State> states) {
-    private static final Pattern CALL = Pattern.compile("(leader|followers|rack)\\((.*)\\)");
+record Inspector(Layout layout, Metadata metadata, Predicate<Machine> present,
+                 Function<Machine, Node.State> states) {
+    private static final Pattern CALL = Pattern.compile("(leader|followers|coordinator|rack)\\((.*)\\)");
 
     List<Machine> select(List<String> selectors) {
-        return layout.machines(machine -> selectors.stream().anyMatch(selector -> matches(selector, machine)));
+        return layout.machines(
+            present.and(machine -> selectors.stream().anyMatch(selector -> matches(selector, machine))));
+    }
+
+    /** In the order of the selectors, and then of the layout. */
+    List<Machine> selectInOrder(List<String> selectors) {
+        return selectors.stream().flatMap(selector -> select(List.of(selector)).stream()).distinct().toList();
     }
 
     /** To a network fault, the admin client is one of the clients. */
@@ -47,12 +56,21 @@ record Inspector(Layout layout, Metadata metadata, Function<Machine, Node.State>
     }
 
     private boolean matchesCall(String function, String argument, Machine machine) {
-        if (function.equals("rack")) {
-            return argument.equals(machine.rack());
+        return switch (function) {
+            case "rack" -> argument.equals(machine.rack());
+            case "coordinator" -> metadata.offsetsPartition(argument)
+                .filter(partition -> isReplica(machine, partition, true)).isPresent();
+            default -> isReplica(machine, Scenario.partition(argument), function.equals("leader"));
+        };
+    }
+
+    private boolean isReplica(Machine machine, TopicPartition name, boolean leading) {
+        if (!metadata.exists(name)) {
+            return false;
         }
-        PartitionRegistration partition = metadata.partition(layout.scenario().partition(argument));
+        PartitionRegistration partition = metadata.partition(name);
         return PartitionState.ids(partition.replicas).stream().anyMatch(id -> id.equals(machine.brokerId()))
-            && (machine.brokerId() == partition.leader) == function.equals("leader");
+            && (machine.brokerId() == partition.leader) == leading;
     }
 
     /** A condition holds if it names something, and each of its checks holds for all that it names. */
@@ -75,7 +93,7 @@ record Inspector(Layout layout, Metadata metadata, Function<Machine, Node.State>
     private List<JsonNode> partitions(String glob) {
         // A dot is the only character of a topic's name that is special in a regular expression.
         String expression = glob.replace(".", "\\.").replace("*", ".*").replace('?', '.');
-        return layout.scenario().partitions().stream()
+        return metadata.partitions().stream()
             .filter(partition -> partition.toString().matches(expression))
             .<JsonNode>map(each -> Json.MAPPER.valueToTree(Recording.Partition.of(each, metadata.partition(each))))
             .toList();

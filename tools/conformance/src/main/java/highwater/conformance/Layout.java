@@ -2,6 +2,7 @@ package highwater.conformance;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,6 +16,7 @@ final class Layout {
     private final Scenario scenario;
     private final List<Machine> machines = new ArrayList<>();
     private final Map<Machine, Scenario.Server> servers = new LinkedHashMap<>();
+    private final List<Machine> addedBrokers = new ArrayList<>();
 
     Layout(Scenario scenario) {
         this.scenario = scenario;
@@ -23,6 +25,11 @@ final class Layout {
         for (Scenario.Server broker : scenario.cluster().brokers()) {
             Integer controllerId = voters.contains(broker.id()) ? broker.id() : null;
             servers.put(add("broker-" + broker.id(), broker.rack(), broker.id(), controllerId), broker);
+        }
+        for (Scenario.Server broker : scenario.addedBrokers()) {
+            Machine machine = add("broker-" + broker.id(), broker.rack(), broker.id(), null);
+            servers.put(machine, broker);
+            addedBrokers.add(machine);
         }
         for (JsonNode each : controllers) {
             Scenario.Server controller = Json.MAPPER.convertValue(each, Scenario.Server.class);
@@ -55,6 +62,11 @@ final class Layout {
         return machines.stream().filter(wanted).toList();
     }
 
+    /** The machines of {@code add_broker} steps, which are laid out from the start like the rest. */
+    List<Machine> addedBrokers() {
+        return addedBrokers;
+    }
+
     Machine broker(int id) {
         return machines(machine -> machine.isBroker() && machine.brokerId() == id).get(0);
     }
@@ -72,17 +84,20 @@ final class Layout {
         if (server.isBroker()) {
             return server.brokerId();
         }
-        int highest = scenario.cluster().brokers().stream().mapToInt(Scenario.Server::id).max().orElseThrow();
+        int highest = machines(Machine::isBroker).stream().mapToInt(Machine::brokerId).max().orElseThrow();
         return Math.toIntExact((highest / 1000 + 1) * 1000L + server.controllerId());
     }
 
     Properties serverConfig(Machine server, Path logDir) {
         Properties config = new Properties();
-        // These two only save processor time: there is no JMX client, and no compacted topic.
+        // These two only save processor time: there is no JMX client, and nothing is compacted.
         config.put("metric.reporters", "");
         config.put("log.cleaner.dedupe.buffer.size", "2097152");
         config.putAll(scenario.cluster().config());
         config.putAll(servers.get(server).config());
+        if (!scenario.groups().isEmpty()) {
+            keepOffsetsTopic(config);
+        }
         config.put("node.id", Integer.toString(nodeId(server)));
         config.put("log.dirs", logDir.toString());
         config.put("controller.listener.names", "CONTROLLER");
@@ -101,6 +116,14 @@ final class Layout {
         return config;
     }
 
+    private void keepOffsetsTopic(Properties config) {
+        // A group's history is read from the records that compaction would remove.
+        config.put("log.cleaner.min.compaction.lag.ms", Long.toString(Duration.ofDays(1).toMillis()));
+        // A broker that starts before the topic exists takes the count from here, and never looks again.
+        scenario.topic(Scenario.OFFSETS_TOPIC).ifPresent(
+            topic -> config.put("offsets.topic.num.partitions", Integer.toString(topic.assignment().size())));
+    }
+
     private static void addRole(Properties config, String role, String listener) {
         config.merge("process.roles", role, (first, second) -> first + "," + second);
         config.merge("listeners", listener, (first, second) -> first + "," + second);
@@ -114,7 +137,7 @@ final class Layout {
 
     /** For the harness's own clients. */
     Properties clientConfig() {
-        return clientConfig(machines(Machine::isBroker));
+        return clientConfig(machines(machine -> machine.isBroker() && !addedBrokers.contains(machine)));
     }
 
     private static Properties clientConfig(List<Machine> bootstrap) {

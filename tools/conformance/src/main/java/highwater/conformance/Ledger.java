@@ -10,17 +10,26 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Holds what the clients were told against what the logs have kept. */
 final class Ledger {
+    private record Charges(List<GroupAccount.Charge> reprocessed, List<GroupAccount.Charge> skipped) { }
+
     private final Map<String, ProducerAccount> producers = new LinkedHashMap<>();
     private final Map<String, ConsumerAccount> consumers = new LinkedHashMap<>();
     private final Map<String, Map<String, Long>> errors = new HashMap<>();
+    private final Map<String, GroupAccount> groupsByMember = new HashMap<>();
+    private final Map<String, List<String>> assignmentsAtDuration = new HashMap<>();
 
     Ledger(Scenario scenario) {
         scenario.producers().forEach(producer -> producers.put(producer.name(), new ProducerAccount()));
-        scenario.consumers().forEach(consumer -> consumers.put(consumer.name(), new ConsumerAccount()));
+        Map<String, GroupAccount> groups = new HashMap<>();
+        scenario.groups().forEach(group -> groups.put(group, new GroupAccount()));
+        for (Scenario.ConsumerSpec consumer : scenario.consumers()) {
+            consumers.put(consumer.name(), new ConsumerAccount());
+            groupsByMember.put(consumer.name(), groups.getOrDefault(consumer.group(), new GroupAccount()));
+            groupOf(consumer.name()).add(consumers.get(consumer.name()));
+        }
         scenario.clients().forEach(client -> errors.put(client.name(), new TreeMap<>()));
     }
 
@@ -38,8 +47,13 @@ final class Ledger {
         return producers.values().stream().anyMatch(ProducerAccount::hasUnanswered);
     }
 
-    ConsumerAccount consumer(String name) {
-        return consumers.get(name);
+    GroupAccount groupOf(String consumer) {
+        return groupsByMember.get(consumer);
+    }
+
+    /** Keeps the assignments, which settling may change. */
+    void onDuration() {
+        consumers.forEach((name, account) -> assignmentsAtDuration.put(name, account.assignment()));
     }
 
     List<Recording.ProducerSoFar> producersSoFar() {
@@ -51,28 +65,32 @@ final class Ledger {
 
     List<Recording.ConsumerSoFar> consumersSoFar() {
         List<Recording.ConsumerSoFar> results = new ArrayList<>();
-        consumers.forEach((name, account) -> results.add(new Recording.ConsumerSoFar(
-            name, account.reads().size(), account.reprocessed().size(), new TreeMap<>(errors.get(name)))));
+        List<GroupAccount.Charge> reprocessed = ofGroups(GroupAccount::reprocessed);
+        consumers.forEach((name, account) -> results.add(new Recording.ConsumerSoFar(name, account.reads().size(),
+            countAgainst(account, reprocessed), new TreeMap<>(errors.get(name)), account.assignment())));
         return results;
     }
 
     Recording.Accounts close(Map<String, FinalLog> logs) {
+        Charges charges = new Charges(ofGroups(GroupAccount::reprocessed), ofGroups(group -> group.skipped(logs)));
         List<Recording.ProducerResult> producerResults = new ArrayList<>();
-        producers.forEach((name, account) -> producerResults.add(new Recording.ProducerResult(
-            name, count(Set.of(name), logs), errors.get(name), account.latency(), account.longestStallMs())));
+        producers.forEach((name, account) -> producerResults.add(new Recording.ProducerResult(name,
+            count(Set.of(name), logs, charges), errors.get(name), account.latency(), account.longestStallMs())));
         List<Recording.ConsumerResult> consumerResults = new ArrayList<>();
         consumers.forEach((name, account) -> consumerResults.add(new Recording.ConsumerResult(name,
-            account.reads().size(), account.reprocessed().size(), account.skipped(logs).size(), errors.get(name))));
-        return new Recording.Accounts(count(producers.keySet(), logs), producerResults, consumerResults);
+            account.reads().size(), countAgainst(account, charges.reprocessed()),
+            countAgainst(account, charges.skipped()), errors.get(name), assignmentsAtDuration.get(name))));
+        return new Recording.Accounts(count(producers.keySet(), logs, charges), producerResults, consumerResults);
     }
 
     /** Counts the records of these producers. */
-    private Recording.Counts count(Set<String> names, Map<String, FinalLog> logs) {
+    private Recording.Counts count(Set<String> names, Map<String, FinalLog> logs, Charges charges) {
         Predicate<RecordId> theirs = record -> names.contains(record.producer());
         List<ProducerAccount> accounts = names.stream().map(producers::get).toList();
         List<Event> acks = accounts.stream().flatMap(account -> account.acks().stream()).toList();
         List<RecordId> failed = accounts.stream().flatMap(account -> account.failed().stream()).toList();
-        List<Event> reads = ofConsumers(ConsumerAccount::reads).filter(read -> theirs.test(read.record())).toList();
+        List<Event> reads = consumers.values().stream().flatMap(account -> account.reads().stream())
+            .filter(read -> theirs.test(read.record())).toList();
         List<RecordId> written = logs.values().stream()
             .flatMap(log -> log.records().values().stream()).filter(theirs).toList();
         Set<RecordId> kept = new HashSet<>(written);
@@ -86,12 +104,16 @@ final class Ledger {
             failed.stream().filter(kept::contains).count(),
             reads.size(),
             countGone(reads, kept, logs),
-            ofConsumers(ConsumerAccount::reprocessed).filter(theirs).count(),
-            ofConsumers(account -> account.skipped(logs)).filter(theirs).count());
+            charges.reprocessed().stream().map(GroupAccount.Charge::record).filter(theirs).count(),
+            charges.skipped().stream().map(GroupAccount.Charge::record).filter(theirs).count());
     }
 
-    private <T> Stream<T> ofConsumers(Function<ConsumerAccount, List<T>> part) {
-        return consumers.values().stream().map(part).flatMap(List::stream);
+    private List<GroupAccount.Charge> ofGroups(Function<GroupAccount, List<GroupAccount.Charge>> part) {
+        return groupsByMember.values().stream().distinct().map(part).flatMap(List::stream).toList();
+    }
+
+    private static long countAgainst(ConsumerAccount member, List<GroupAccount.Charge> charges) {
+        return charges.stream().filter(charge -> charge.member() == member).count();
     }
 
     /** Retention excuses a record below the log's start, and one with no offset (acks=0) once the start has moved. */

@@ -22,7 +22,7 @@ final class Limits {
     private static final Pattern RESERVED_KEY = Pattern.compile(
         "(node|broker)\\.id|process\\.roles|(advertised\\.)?listeners|.*\\.listener\\.names?|bootstrap\\.servers"
             + "|controller\\.quorum\\.(voters|bootstrap\\.servers)|(metadata\\.)?log\\.dirs?|(log\\.)?preallocate"
-            + "|metadata\\.log\\.segment\\..*|transactional\\.id|group\\.id");
+            + "|metadata\\.log\\.segment\\..*|transactional\\.id");
 
     private static final Map<String, String> DEFAULT_HARDWARE = new TreeMap<>(Map.of(
         "network/latency", "250us", "network/jitter", "50us", "network/bandwidth", "1GB/s",
@@ -37,7 +37,12 @@ final class Limits {
         scenario.path("without").valueStream()
             .filter(fix -> !fix.asText().equals("KIP-966"))
             .forEach(fix -> refusals.add("cannot switch off " + fix));
-        scenario.findValues("config").forEach(config -> refuseConfig(config, refusals));
+        List<JsonNode> outsideLedger = scenario.path("topics").valueStream()
+            .filter(topic -> topic.path("name").asText().equals(Scenario.OFFSETS_TOPIC))
+            .map(topic -> topic.path("config")).toList();
+        scenario.findValues("config").stream()
+            .filter(config -> outsideLedger.stream().noneMatch(exempt -> exempt == config))
+            .forEach(config -> refuseConfig(config, refusals));
         JsonNode timeline = scenario.path("timeline");
         for (int index = 0; index < timeline.size(); index++) {
             String place = "/timeline/" + index + ": cannot play ";

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalInt;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.apache.kafka.common.utils.Utils;
 
@@ -102,6 +103,12 @@ final class Node {
             startOrder = null;
             process.toHandle().destroy();
         }
+    }
+
+    /** Tells when the present process has ended, even if another has taken its place by then. */
+    BooleanSupplier watchExit() {
+        Process watched = isDown() ? null : process;
+        return () -> watched == null || process != watched;
     }
 
     /** SIGKILL, also for a JVM that stands by. {@link #awaitDeath} must follow. */

@@ -6,6 +6,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -35,12 +36,16 @@ record PartitionLog(Path directory) {
 
     TreeMap<Long, RecordId> records() {
         TreeMap<Long, RecordId> records = new TreeMap<>();
-        for (Path segment : segments()) {
-            for (RecordBatch batch : batches(segment)) {
-                batch.forEach(record -> records.put(record.offset(), RecordId.of(Utils.toArray(record.value()))));
-            }
+        for (RecordBatch batch : batches()) {
+            batch.forEach(record -> records.put(record.offset(), RecordId.of(Utils.toArray(record.value()))));
         }
         return records;
+    }
+
+    List<RecordBatch> batches() {
+        List<RecordBatch> batches = new ArrayList<>();
+        segments().forEach(segment -> batches(segment).forEach(batches::add));
+        return batches;
     }
 
     /** Removes every batch that holds this offset or a later one. Kafka's recovery mends the indexes. */

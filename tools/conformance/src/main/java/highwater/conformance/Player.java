@@ -20,18 +20,19 @@ final class Player implements Timeline.Stage {
     private final Holds holds;
     private final Instant timeZero;
     private final Inspector inspector;
-    private final AdminCalls admin;
+    private final AdminSteps admin;
     private final List<Recording.PlayedStep> played = new ArrayList<>();
     private final List<Recording.Snapshot> snapshots = new ArrayList<>();
     private final List<Recording.LogCut> logCuts = new ArrayList<>();
 
-    Player(Cluster cluster, Supervisor supervisor, Instant timeZero) {
+    Player(Cluster cluster, Supervisor supervisor, AdminSteps admin, Instant timeZero) {
         this.cluster = cluster;
         this.supervisor = supervisor;
         this.holds = supervisor.holds();
         this.timeZero = timeZero;
-        inspector = new Inspector(cluster.layout(), cluster.metadata(), machine -> cluster.node(machine).state());
-        admin = new AdminCalls(cluster.layout(), timeZero);
+        this.admin = admin;
+        inspector = new Inspector(
+            cluster.layout(), cluster.metadata(), cluster::has, machine -> cluster.node(machine).state());
     }
 
     Recording.Performance performance() {
@@ -53,10 +54,12 @@ final class Player implements Timeline.Stage {
     public Future<?> play(int index) {
         Scenario.Step step = cluster.scenario().timeline().get(index);
         List<String> selectors = subjectOf(step);
-        List<Machine> machines = inspector.select(selectors);
+        List<Machine> machines = step.action() == Scenario.Action.ROLLING_RESTART
+            ? inspector.selectInOrder(selectors)
+            : inspector.select(selectors);
         played.add(new Recording.PlayedStep(index, elapsedMs(), machines.stream().map(Machine::name).toList()));
-        if (step.action() == Scenario.Action.ELECT || step.action() == Scenario.Action.LIST_OFFSETS) {
-            return admin.call(step);
+        if (AdminSteps.ACTIONS.contains(step.action())) {
+            return admin.play(index, step, machines);
         }
         if (step.action() != null) {
             act(index, step, machines, inspector.selectOnNetwork(selectors));
@@ -98,14 +101,17 @@ final class Player implements Timeline.Stage {
             case HEAL -> holds.heal(onNetwork);
             case PRODUCE -> machines.forEach(machine -> cluster.node(machine).produce(step.count()));
             case DESCRIBE -> snapshots.add(Recording.Snapshot.of(elapsedMs(), cluster));
-            case ELECT, LIST_OFFSETS -> throw new IllegalArgumentException(step.action() + " is an admin call");
+            default -> throw new IllegalArgumentException(step.action() + " is an admin step");
         }
     }
 
     private void isolate(int index, Set<Machine> isolated, List<String> except) {
         Set<Machine> spared = inspector.selectOnNetwork(except);
         if (except.isEmpty() || !spared.isEmpty()) {
-            Set<Machine> others = Cut.without(inspector.selectOnNetwork(ALL), isolated);
+            Set<Machine> everything = inspector.selectOnNetwork(ALL);
+            // A broker that is added later must not find a way in.
+            everything.addAll(cluster.layout().addedBrokers());
+            Set<Machine> others = Cut.without(everything, isolated);
             holds.add(index, new Cut(isolated, Cut.without(others, spared), 1, false, true));
         }
     }

@@ -29,6 +29,11 @@ final class Quantities {
         return Math.toIntExact(sum(text, BYTES));
     }
 
+    /** Takes a size and "/s". */
+    static long bytesPerSecond(String text) {
+        return sum(text, BYTES);
+    }
+
     static double millis(Instant from, Instant to) {
         return ChronoUnit.MICROS.between(from, to) / 1000.0;
     }

@@ -29,9 +29,11 @@ final class Recorder {
         Instant timeZero = Instant.now().truncatedTo(ChronoUnit.MILLIS);
         Files.writeString(work.resolve("time-zero"), timeZero + "\n");
         Supervisor supervisor = new Supervisor(cluster, timeZero);
-        Player player = new Player(cluster, supervisor, timeZero);
-        play(scenario, supervisor, new Timeline(scenario.timeline(), player), timeZero);
-        Optional<String> obstacle = new Settling(cluster, supervisor).run();
+        AdminSteps admin = new AdminSteps(cluster, supervisor, timeZero);
+        Player player = new Player(cluster, supervisor, admin, timeZero);
+        play(scenario, supervisor, admin, new Timeline(scenario.timeline(), player), timeZero);
+        cluster.ledger().onDuration();
+        Optional<String> obstacle = new Settling(cluster, supervisor, admin).run();
         long playedMs = Duration.between(timeZero, Instant.now()).toMillis();
 
         List<String> caveats = Limits.caveats(resolved);
@@ -42,7 +44,8 @@ final class Recorder {
             System.getProperty("java.version"), resolved,
             Duration.between(launched, Instant.now()).toMillis(), Duration.between(launched, timeZero).toMillis(),
             playedMs, obstacle.isEmpty(), caveats, cluster.ledger().close(logs),
-            History.of(metadata, cluster.layout(), timeZero), player.performance());
+            History.of(metadata, cluster.layout(), timeZero), GroupLog.readAll(cluster, timeZero),
+            player.performance());
     }
 
     /**
@@ -54,10 +57,12 @@ final class Recorder {
         Commands.run("bash", "cd /proc && threads=([0-9]*/task/*) && renice -n -15 -p ${threads[@]##*/} || true");
     }
 
-    private static void play(Scenario scenario, Supervisor supervisor, Timeline timeline, Instant timeZero) {
+    private static void play(Scenario scenario, Supervisor supervisor, AdminSteps admin, Timeline timeline,
+                             Instant timeZero) {
         Duration now = Duration.ZERO;
         while (now.compareTo(scenario.duration()) < 0) {
             supervisor.poll();
+            admin.poll();
             now = Collections.min(List.of(Duration.between(timeZero, Instant.now()), scenario.duration()));
             timeline.advanceTo(now);
             Cluster.sleepOneTick();

@@ -11,7 +11,7 @@ import org.apache.kafka.metadata.PartitionRegistration;
 /** The output, with the names and meanings of Highwater's own result. Times count from time 0. */
 record Recording(int format, String name, String kafka, String command, String java, JsonNode scenario,
                  long wallMs, long setupMs, long playedMs, boolean settled, List<String> caveats,
-                 @JsonUnwrapped Accounts accounts, @JsonUnwrapped History history,
+                 @JsonUnwrapped Accounts accounts, @JsonUnwrapped History history, List<Group> groups,
                  @JsonUnwrapped Performance performance) {
 
     /** From the clients' journals and the final logs. */
@@ -25,13 +25,20 @@ record Recording(int format, String name, String kafka, String command, String j
 
     record Latency(Double p50, Double p99, Double max) { }
 
-    record ConsumerResult(String name, long consumed, long reprocessed, long skipped, Map<String, Long> errors) { }
+    record ConsumerResult(String name, long consumed, long reprocessed, long skipped, Map<String, Long> errors,
+                          List<String> assignment) { }
+
+    /** From the offsets topic. */
+    record Group(String name, List<Generation> history, Map<String, Long> offsets) { }
+
+    record Generation(long atMs, int generation, List<String> members) { }
 
     /** From what the harness did. */
     record Performance(List<Snapshot> snapshots, List<AdminCall> admin, List<PlayedStep> steps, List<LogCut> cuts,
                        List<Exit> exits) { }
 
-    record AdminCall(double atMs, Double finishedMs, @JsonProperty("do") String action, String error, Long offset) { }
+    record AdminCall(double atMs, Double finishedMs, @JsonProperty("do") String action, String error, String message,
+                     Long offset) { }
 
     record PlayedStep(int step, double atMs, List<String> nodes) { }
 
@@ -45,22 +52,24 @@ record Recording(int format, String name, String kafka, String command, String j
         static Snapshot of(double atMs, Cluster cluster) {
             Metadata metadata = cluster.metadata();
             return new Snapshot(atMs, cluster.ledger().producersSoFar(), cluster.ledger().consumersSoFar(),
-                cluster.nodes().stream().map(node -> new NodeStatus(node.machine().name(), node.state())).toList(),
+                cluster.machines(machine -> true).stream()
+                    .map(machine -> new NodeStatus(machine.name(), cluster.node(machine).state())).toList(),
                 cluster.layout().withNodeId(metadata.activeController()).name(),
-                cluster.scenario().partitions().stream()
+                cluster.partitions().stream()
                     .map(partition -> Partition.of(partition, metadata.partition(partition))).toList());
         }
     }
 
     record ProducerSoFar(String name, long sent, long acked, long failed, Map<String, Long> errors) { }
 
-    record ConsumerSoFar(String name, long consumed, long reprocessed, Map<String, Long> errors) { }
+    record ConsumerSoFar(String name, long consumed, long reprocessed, Map<String, Long> errors,
+                         List<String> assignment) { }
 
     record NodeStatus(String name, Node.State state) { }
 
-    record Partition(String name, List<Integer> replicas, @JsonUnwrapped PartitionState state) {
+    record Partition(String name, @JsonUnwrapped PartitionState state) {
         static Partition of(TopicPartition name, PartitionRegistration partition) {
-            return new Partition(name.toString(), PartitionState.ids(partition.replicas), PartitionState.of(partition));
+            return new Partition(name.toString(), PartitionState.of(partition));
         }
     }
 }

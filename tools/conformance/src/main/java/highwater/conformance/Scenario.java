@@ -7,6 +7,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.ElectionType;
@@ -15,6 +17,7 @@ import org.apache.kafka.common.TopicPartition;
 /** What {@code highwater validate --resolved --given-config} prints. A field that it leaves out is null. */
 record Scenario(String name, List<String> without, long seed, Duration duration, ClusterSpec cluster,
                 List<Topic> topics, List<ProducerSpec> producers, List<ConsumerSpec> consumers, List<Step> timeline) {
+    static final String OFFSETS_TOPIC = "__consumer_offsets";
 
     /** {@code controllers} is a list of servers, or the word "combined". */
     record ClusterSpec(List<Server> brokers, JsonNode controllers, int activeController,
@@ -47,24 +50,58 @@ record Scenario(String name, List<String> without, long seed, Duration duration,
                         String rack, List<Integer> bootstrap, Map<String, String> config) implements Client { }
 
     record ConsumerSpec(String name, List<String> topic, Duration from, Duration processingTime,
-                        Duration pollEndOffsets, String rack, List<Integer> bootstrap,
-                        Map<String, String> config) implements Client { }
+                        Duration pollEndOffsets, Commit commit, String rack, List<Integer> bootstrap,
+                        Map<String, String> config) implements Client {
+        ConsumerSpec {
+            if (commit == null) {
+                boolean manual = "false".equalsIgnoreCase(config.get("enable.auto.commit"));
+                commit = manual ? Commit.AFTER_PROCESSING : Commit.AUTO;
+            }
+        }
+
+        /** Null if it is in none. */
+        String group() {
+            return config.get("group.id");
+        }
+    }
+
+    /** When a member of a group commits its offsets. */
+    enum Commit {
+        AUTO,
+        @JsonProperty("after-processing") AFTER_PROCESSING,
+        @JsonProperty("before-processing") BEFORE_PROCESSING,
+        NEVER
+    }
 
     /** The actions that can be played. Any other is refused. */
     enum Action {
         STOP, CRASH, POWER_OFF, WIPE, START, PAUSE, RESUME, CUT, ISOLATE, THROTTLE, RESET, HEAL,
-        PRODUCE, DESCRIBE, ELECT, LIST_OFFSETS;
+        PRODUCE, DESCRIBE, ELECT, LIST_OFFSETS,
+        CREATE_TOPIC, ADD_PARTITIONS, REASSIGN, ALTER_CONFIG, ADD_BROKER, ROLLING_RESTART;
 
         String word() {
             return name().toLowerCase(Locale.ROOT);
         }
     }
 
-    /** An {@code expect} step has no action. */
+    /** An {@code expect} step has no action. {@code topic} is a name, except in {@code create_topic}. */
     record Step(Duration at, JsonNode when, Duration after, @JsonProperty("for") Duration lasts,
                 @JsonProperty("do") Action action, List<String> nodes, List<String> from, List<String> to,
                 List<String> except, boolean oneWay, double loss, JsonNode lose, String producer, long count,
-                String partition, ElectionType type) {
+                String partition, ElectionType type, JsonNode topic, int partitions, List<List<Integer>> assignment,
+                List<Integer> replicas, JsonNode plan, String throttle, boolean cancel, Integer broker,
+                Map<String, String> config, List<String> delete, int id, String rack,
+                Duration down, Gate gate, @JsonProperty("wait") Duration rest, String by) {
+        Step {
+            config = Objects.requireNonNullElse(config, Map.of());
+            delete = Objects.requireNonNullElse(delete, List.of());
+        }
+
+        /** Null if it names none. */
+        String topicName() {
+            return topic == null ? null : topic.textValue();
+        }
+
 
         /** The most unsynced records that a power cut takes from the end of each log. */
         long recordsToLose() {
@@ -91,6 +128,7 @@ record Scenario(String name, List<String> without, long seed, Duration duration,
         return clients().stream().filter(client -> client.name().equals(clientName)).findFirst().orElseThrow();
     }
 
+    /** Those that exist at time 0. */
     List<TopicPartition> partitions() {
         return topics.stream().flatMap(Topic::partitions).toList();
     }
@@ -99,7 +137,26 @@ record Scenario(String name, List<String> without, long seed, Duration duration,
         return partitions().stream().filter(partition -> client.topic().contains(partition.topic())).toList();
     }
 
-    TopicPartition partition(String partitionName) {
-        return partitions().stream().filter(each -> each.toString().equals(partitionName)).findFirst().orElseThrow();
+    Optional<Topic> topic(String topicName) {
+        return topics.stream().filter(topic -> topic.name().equals(topicName)).findFirst();
+    }
+
+    List<String> groups() {
+        return consumers.stream().map(ConsumerSpec::group).filter(Objects::nonNull).distinct().toList();
+    }
+
+    Stream<Step> steps(Action action) {
+        return timeline.stream().filter(step -> step.action() == action);
+    }
+
+    List<Server> addedBrokers() {
+        return steps(Action.ADD_BROKER).map(step -> new Server(step.id(), step.rack(), step.config())).toList();
+    }
+
+    /** The partition need not exist. */
+    static TopicPartition partition(String partitionName) {
+        int dash = partitionName.lastIndexOf('-');
+        return new TopicPartition(
+            partitionName.substring(0, dash), Integer.parseInt(partitionName.substring(dash + 1)));
     }
 }

@@ -9,15 +9,16 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.metadata.PartitionRegistration;
 
 /** Undoes every fault, and waits for the cluster to be whole and quiet. */
-record Settling(Cluster cluster, Supervisor supervisor) {
+record Settling(Cluster cluster, Supervisor supervisor, AdminSteps admin) {
     /** TCP may back off for two minutes, and a producer then takes as long to give up a batch. */
     private static final Duration TIMEOUT = Duration.ofMinutes(5);
     private static final Duration CHECK_INTERVAL = Duration.ofMillis(250);
 
     /** Returns what had not settled by the deadline, if anything. */
     Optional<String> run() {
+        admin.abandonRolls();
         supervisor.holds().releaseAll();
-        supervisor.start(cluster.layout().machines(machine -> !supervisor.hasGivenUp(machine)));
+        supervisor.start(cluster.machines(machine -> !supervisor.hasGivenUp(machine)));
         Instant deadline = Instant.now().plus(TIMEOUT);
         Optional<String> obstacle;
         do {
@@ -25,6 +26,7 @@ record Settling(Cluster cluster, Supervisor supervisor) {
             while (Instant.now().isBefore(check)) {
                 Cluster.sleepOneTick();
                 supervisor.poll();
+                admin.poll();
             }
             obstacle = nodeObstacle().or(this::partitionObstacle);
         } while (obstacle.isPresent() && Instant.now().isBefore(deadline));
@@ -32,7 +34,7 @@ record Settling(Cluster cluster, Supervisor supervisor) {
     }
 
     private Optional<String> nodeObstacle() {
-        for (Machine machine : cluster.layout().machines(each -> !supervisor.hasGivenUp(each))) {
+        for (Machine machine : cluster.machines(each -> !supervisor.hasGivenUp(each))) {
             if (cluster.node(machine).state() != Node.State.RUNNING) {
                 return Optional.of(machine.name() + " is " + cluster.node(machine).state().word());
             }
@@ -40,11 +42,14 @@ record Settling(Cluster cluster, Supervisor supervisor) {
                 return Optional.of(machine.name() + " is fenced");
             }
         }
+        if (admin.hasUnanswered()) {
+            return Optional.of("an admin step is unfinished");
+        }
         return cluster.ledger().hasUnansweredSends() ? Optional.of("sends are unanswered") : Optional.empty();
     }
 
     private Optional<String> partitionObstacle() {
-        for (TopicPartition partition : cluster.scenario().partitions()) {
+        for (TopicPartition partition : cluster.partitions()) {
             PartitionRegistration state = cluster.metadata().partition(partition);
             if (!state.hasLeader() || state.isr.length < state.replicas.length) {
                 return Optional.of("the ISR of " + partition + " is not full");
@@ -53,10 +58,10 @@ record Settling(Cluster cluster, Supervisor supervisor) {
             if (Set.copyOf(ends).size() > 1) {
                 return Optional.of("the logs of " + partition + " end at " + ends);
             }
-            for (Machine client : cluster.layout().machines(each -> !each.isServer() && !supervisor.hasGivenUp(each))) {
+            for (Machine client : cluster.machines(each -> !each.isServer() && !supervisor.hasGivenUp(each))) {
                 if (cluster.scenario().client(client.name()) instanceof Scenario.ConsumerSpec consumer
                     && consumer.topic().contains(partition.topic())
-                    && !cluster.ledger().consumer(consumer.name()).hasReached(partition.toString(), ends.get(0))) {
+                    && !cluster.ledger().groupOf(consumer.name()).hasReached(partition.toString(), ends.get(0))) {
                     return Optional.of(consumer.name() + " has not caught up on " + partition);
                 }
             }

@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.apache.kafka.metadata.PartitionRegistration;
@@ -39,7 +40,7 @@ final class Setup {
             handOver();
         }
         createTopics();
-        layout.machines(Machine::isBroker).forEach(
+        cluster.machines(Machine::isBroker).forEach(
             broker -> await(broker.name() + " to get producer ids", () -> ProducerIds.areGivenBy(broker)));
         awaitRebalanceCheck(active);
         if (cluster.metadata().activeController() != layout.nodeId(active)) {
@@ -53,7 +54,7 @@ final class Setup {
         List<Machine> rivals = layout.machines(machine -> machine.isController() && !machine.equals(active));
         rivals.forEach(cluster.network()::refuseControllerConnections);
         Instant now = Instant.now();
-        layout.machines(Machine::isServer).forEach(server -> cluster.node(server).start(now, now));
+        cluster.machines(Machine::isServer).forEach(server -> cluster.node(server).start(now, now));
         await(active.name() + " to be elected", () -> cluster.home(active).metadataSegment().toFile().length() > 0);
         rivals.forEach(cluster.network()::allowControllerConnections);
         awaitServers();
@@ -88,19 +89,22 @@ final class Setup {
     }
 
     private void awaitServers() {
-        await("the servers to start", () -> layout.machines(Machine::isServer).stream().allMatch(
-            server -> cluster.node(server).state() == Node.State.RUNNING
-                && (!server.isBroker() || cluster.metadata().isUnfenced(server.brokerId()))));
+        await("the servers to start", () -> cluster.machines(Machine::isServer).stream().allMatch(cluster::isServing));
         await("the quorum to elect a leader", () -> !cluster.metadata().quorum().isEmpty());
     }
 
     private void createTopics() {
         List<TopicPartition> partitions = cluster.scenario().partitions();
         try (Admin admin = Admin.create(layout.clientConfig())) {
-            admin.createTopics(cluster.scenario().topics().stream().map(Setup::newTopic).toList())
+            admin.createTopics(cluster.scenario().topics().stream().map(this::newTopic).toList())
                 .all().toCompletionStage().toCompletableFuture().join();
             await("the replicas to be created", () -> partitions.stream().allMatch(this::hasEveryReplica));
             await("the leaders to answer", () -> leadersAnswer(admin, partitions));
+            // To ask for a coordinator would create the offsets topic, if the scenario has left that to its clients.
+            if (cluster.scenario().topic(Scenario.OFFSETS_TOPIC).isPresent()) {
+                cluster.scenario().groups().forEach(
+                    group -> await("the coordinator of " + group, () -> coordinatorAnswers(admin, group)));
+            }
         } catch (CompletionException e) {
             if (e.getCause() instanceof InvalidConfigurationException refusal) {
                 throw new BadInputException("Kafka refuses a topic: " + refusal.getMessage());
@@ -109,22 +113,36 @@ final class Setup {
         }
     }
 
-    private static NewTopic newTopic(Scenario.Topic topic) {
-        Map<Integer, List<Integer>> assignment = new HashMap<>();
-        topic.assignment().forEach(replicas -> assignment.put(assignment.size(), replicas));
-        return new NewTopic(topic.name(), assignment).configs(topic.config());
+    private NewTopic newTopic(Scenario.Topic topic) {
+        Map<String, String> config = new HashMap<>();
+        if (topic.name().equals(Scenario.OFFSETS_TOPIC)) {
+            // What a broker gives it, when it creates the topic itself.
+            config.put("cleanup.policy", "compact");
+            config.put("compression.type", "producer");
+            config.put("segment.bytes",
+                cluster.scenario().cluster().config().getOrDefault("offsets.topic.segment.bytes", "104857600"));
+        }
+        config.putAll(topic.config());
+        return TopicRequest.assigned(topic.name(), topic.assignment()).configs(config);
+    }
+
+    private static boolean coordinatorAnswers(Admin admin, String group) {
+        return succeeds(admin.listConsumerGroupOffsets(group).all());
+    }
+
+    private static boolean succeeds(KafkaFuture<?> call) {
+        return call.toCompletionStage().toCompletableFuture().handle((answer, error) -> error == null).join();
     }
 
     private boolean hasEveryReplica(TopicPartition partition) {
-        return !cluster.metadata().history(partition).isEmpty()
+        return cluster.metadata().exists(partition)
             && IntStream.of(cluster.metadata().partition(partition).replicas)
                 .allMatch(broker -> Files.exists(cluster.home(layout.broker(broker)).log(partition).directory()));
     }
 
     private static boolean leadersAnswer(Admin admin, List<TopicPartition> partitions) {
         var latest = partitions.stream().collect(Collectors.toMap(each -> each, each -> OffsetSpec.latest()));
-        return admin.listOffsets(latest).all().toCompletionStage().toCompletableFuture()
-            .handle((offsets, error) -> error == null).join();
+        return succeeds(admin.listOffsets(latest).all());
     }
 
     private void verifyUntouched(TopicPartition partition) {

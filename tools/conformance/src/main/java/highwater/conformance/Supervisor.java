@@ -107,7 +107,7 @@ final class Supervisor {
             return;
         }
         notBefore.remove(machine);
-        if (!holds.keepDown(machine)) {
+        if (cluster.has(machine) && !holds.keepDown(machine)) {
             node.start(machine.isServer() ? due.plus(cluster.scenario().cluster().startupTime()) : due, timeZero);
         }
     }

@@ -7,6 +7,10 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Instant;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.metadata.PartitionRecord;
+import org.apache.kafka.common.metadata.TopicRecord;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.utils.Utils;
 
@@ -33,6 +37,13 @@ final class Fixtures {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Creates partition 0 of a new topic, led by the first of its ISR. */
+    static void create(Metadata metadata, String topic, PartitionRecord partition) {
+        Uuid id = Uuid.randomUuid();
+        metadata.replay(Instant.EPOCH, new TopicRecord().setTopicId(id).setName(topic));
+        metadata.replay(Instant.EPOCH, partition.setTopicId(id).setPartitionId(0).setLeader(partition.isr().get(0)));
     }
 
     static void append(Path segment, MemoryRecords batch) throws IOException {

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class InspectorTest {
     private final Layout layout = new Layout(Fixtures.scenario());
     private final Metadata metadata = new Metadata();
-    private final Inspector inspector = new Inspector(layout, metadata,
+    private final Inspector inspector = new Inspector(layout, metadata, machine -> true,
         machine -> machine.equals(layout.broker(1)) ? Node.State.DOWN : Node.State.RUNNING);
 
     InspectorTest() {
@@ -42,6 +42,20 @@ class InspectorTest {
         assertEquals(List.of("broker-3", "controller-1", "billing"), names("billing", "3", "controller-1"));
         assertEquals(List.of("broker-2", "controller-2"), names("rack(b)"));
         assertEquals(List.of("checkout", "billing"), names("clients"));
+    }
+
+    @Test
+    void aPartitionOrCoordinatorMatchesNothingUntilItExists() {
+        assertEquals(List.of(), names("leader(refunds-0)", "coordinator(billing)"));
+        Fixtures.create(metadata, Scenario.OFFSETS_TOPIC,
+            new PartitionRecord().setReplicas(List.of(1, 3)).setIsr(List.of(3)));
+        assertEquals(List.of("broker-3"), names("coordinator(billing)"));
+    }
+
+    @Test
+    void aRollGoesByTheOrderOfItsSelectors() {
+        assertEquals(List.of(layout.broker(2), layout.broker(1), layout.broker(3)),
+            inspector.selectInOrder(List.of("leader(orders-0)", "brokers")));
     }
 
     @Test

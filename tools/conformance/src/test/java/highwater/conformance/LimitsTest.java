@@ -39,6 +39,15 @@ class LimitsTest {
     }
 
     @Test
+    void onlyTheOffsetsTopicMayBeCompacted() {
+        scenario.set("topics", Fixtures.json("""
+            [{'name': 'orders', 'config': {'cleanup.policy': 'compact'}},
+             {'name': '__consumer_offsets', 'config': {'cleanup.policy': 'compact'}}]"""));
+        assertEquals(List.of("cannot tell loss from compaction under cleanup.policy=compact"),
+            Limits.refusals(scenario));
+    }
+
+    @Test
     void remarksOnOtherHardware() {
         scenario.withObject("/cluster/disk").put("fsync", "9ms");
         assertEquals(List.of("/cluster/disk/fsync is 9ms, which was not imitated"), Limits.caveats(scenario));

@@ -1,0 +1,103 @@
+package highwater.conformance;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+import org.apache.kafka.common.protocol.Errors;
+
+/** Plays the steps that take time to finish, and notes how each ended. */
+final class AdminSteps {
+    static final Set<Scenario.Action> ACTIONS = EnumSet.of(
+        Scenario.Action.ELECT, Scenario.Action.LIST_OFFSETS, Scenario.Action.CREATE_TOPIC,
+        Scenario.Action.ADD_PARTITIONS, Scenario.Action.REASSIGN, Scenario.Action.ALTER_CONFIG,
+        Scenario.Action.ADD_BROKER, Scenario.Action.ROLLING_RESTART);
+
+    private final Cluster cluster;
+    private final Supervisor supervisor;
+    private final Instant timeZero;
+    private final AdminCalls calls;
+    private final List<Supplier<Recording.AdminCall>> results = new ArrayList<>();
+    private final List<Future<?>> answers = new ArrayList<>();
+    private final Map<Machine, CompletableFuture<Void>> addedBrokers = new HashMap<>();
+    private final List<Roll> rolls = new ArrayList<>();
+
+    AdminSteps(Cluster cluster, Supervisor supervisor, Instant timeZero) {
+        this.cluster = cluster;
+        this.supervisor = supervisor;
+        this.timeZero = timeZero;
+        calls = new AdminCalls(cluster.layout(), cluster.metadata());
+    }
+
+    Future<?> play(int index, Scenario.Step step, List<Machine> machines) {
+        double atMs = elapsedMs();
+        String action = step.action().word();
+        CompletableFuture<Recording.AdminCall> answer = begin(index, step, machines).handle((value, error) ->
+            error == null
+                ? new Recording.AdminCall(atMs, elapsedMs(), action, null, null, offsetIn(value))
+                : new Recording.AdminCall(atMs, elapsedMs(), action, Errors.forException(error).name(),
+                    Errors.maybeUnwrapException(error).getMessage(), null));
+        results.add(() -> answer.getNow(new Recording.AdminCall(atMs, null, action, null, null, null)));
+        if (step.action() != Scenario.Action.ROLLING_RESTART) {
+            answers.add(answer);
+        }
+        return answer;
+    }
+
+    /** Moves on the steps that wait for processes. */
+    void poll() {
+        addedBrokers.forEach((broker, serving) -> {
+            if (!serving.isDone() && cluster.isServing(broker)) {
+                serving.complete(null);
+            }
+        });
+        rolls.forEach(roll -> roll.advanceTo(Instant.now()));
+    }
+
+    void abandonRolls() {
+        rolls.clear();
+    }
+
+    /** Rolls do not count. */
+    boolean hasUnanswered() {
+        return !answers.stream().allMatch(Future::isDone);
+    }
+
+    List<Recording.AdminCall> results() {
+        return results.stream().map(Supplier::get).toList();
+    }
+
+    private CompletableFuture<?> begin(int index, Scenario.Step step, List<Machine> machines) {
+        return switch (step.action()) {
+            case ADD_BROKER -> addBroker(cluster.layout().broker(step.id()));
+            case ROLLING_RESTART -> roll(new Roll(step, machines, new RollStage(cluster, supervisor, index)));
+            default -> calls.call(step);
+        };
+    }
+
+    private CompletableFuture<Void> addBroker(Machine broker) {
+        cluster.add(broker);
+        supervisor.enforce();
+        return addedBrokers.computeIfAbsent(broker, unused -> new CompletableFuture<>());
+    }
+
+    private CompletableFuture<Void> roll(Roll roll) {
+        rolls.add(roll);
+        roll.advanceTo(Instant.now());
+        return roll.finished();
+    }
+
+    private static Long offsetIn(Object answer) {
+        return answer instanceof Long offset ? offset : null;
+    }
+
+    private double elapsedMs() {
+        return Quantities.millis(timeZero, Instant.now());
+    }
+}

@@ -1,0 +1,38 @@
+package highwater.conformance;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.metadata.PartitionRegistration;
+
+/** What a roll waits for once a turn's nodes run again, by the controller's committed state. */
+enum Gate {
+    STARTED,
+    @JsonProperty("min-isr") MIN_ISR,
+    @JsonProperty("in-sync") IN_SYNC;
+
+    private static final String MIN_ISR_KEY = "min.insync.replicas";
+
+    /** {@code next} is empty after the last turn. */
+    boolean isOpen(Layout layout, Metadata metadata, List<Machine> next) {
+        return switch (this) {
+            case STARTED -> true;
+            case MIN_ISR -> metadata.partitions().stream().allMatch(each -> canSpare(layout, metadata, each, next));
+            case IN_SYNC -> metadata.partitions().stream().map(metadata::partition)
+                .allMatch(partition -> partition.isr.length == partition.replicas.length);
+        };
+    }
+
+    private static boolean canSpare(Layout layout, Metadata metadata, TopicPartition name, List<Machine> next) {
+        PartitionRegistration partition = metadata.partition(name);
+        long others = IntStream.of(partition.isr).filter(broker -> !next.contains(layout.broker(broker))).count();
+        if (others == partition.isr.length) {
+            return true;
+        }
+        String minIsr = metadata.dynamicConfig(name.topic(), MIN_ISR_KEY).orElseGet(() ->
+            layout.serverConfig(layout.broker(partition.isr[0]), Path.of("")).getProperty(MIN_ISR_KEY, "1"));
+        return others >= Math.min(Integer.parseInt(minIsr.strip()), partition.replicas.length);
+    }
+}

@@ -1,0 +1,105 @@
+package highwater.conformance;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.kafka.common.compress.Compression;
+import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.record.internal.MemoryRecords;
+import org.apache.kafka.common.record.internal.SimpleRecord;
+import org.apache.kafka.coordinator.common.runtime.CoordinatorRecord;
+import org.apache.kafka.coordinator.group.GroupCoordinatorRecordSerde;
+import org.apache.kafka.coordinator.group.generated.ConsumerGroupMemberMetadataKey;
+import org.apache.kafka.coordinator.group.generated.ConsumerGroupMemberMetadataValue;
+import org.apache.kafka.coordinator.group.generated.ConsumerGroupMetadataKey;
+import org.apache.kafka.coordinator.group.generated.ConsumerGroupMetadataValue;
+import org.apache.kafka.coordinator.group.generated.GroupMetadataKey;
+import org.apache.kafka.coordinator.group.generated.GroupMetadataValue;
+import org.apache.kafka.coordinator.group.generated.OffsetCommitKey;
+import org.apache.kafka.coordinator.group.generated.OffsetCommitValue;
+import org.apache.kafka.server.common.ApiMessageAndVersion;
+import org.junit.jupiter.api.Test;
+
+/** The history and offsets of the group billing, in a scenario of one second. */
+class GroupLogTest {
+    private static final String GROUP = "billing";
+
+    private final GroupLog log = new GroupLog(GROUP, Instant.EPOCH);
+
+    @Test
+    void aClassicGroupHasAnEntryForEachNewGeneration() {
+        store(100, classic(GROUP, 0));
+        store(200, classic(GROUP, 1, "right", "left"));
+        store(300, classic(GROUP, 1, "right", "left"), classic("audit", 7, "other"));
+        store(400, classic(GROUP, 2));
+        store(1001, classic(GROUP, 3, "left"));
+        assertEquals(List.of(
+            new Recording.Generation(200, 1, List.of("left", "right")),
+            new Recording.Generation(400, 2, List.of())), result().history());
+    }
+
+    @Test
+    void anEpochHasTheMembersThatExistAfterItsBatch() {
+        store(100, epoch(2), member("id-1", "left"));
+        store(200, member("id-2", "right"), epoch(3));
+        store(300, member("id-2", "right"));
+        store(400, CoordinatorRecord.tombstone(memberKey("id-1")), epoch(4));
+        assertEquals(List.of(
+            new Recording.Generation(100, 2, List.of("left")),
+            new Recording.Generation(200, 3, List.of("left", "right")),
+            new Recording.Generation(400, 4, List.of("right"))), result().history());
+    }
+
+    @Test
+    void theLastCommitCountsEvenAfterDuration() {
+        store(100, commit(GROUP, 0, 50), commit(GROUP, 1, 5));
+        store(2000, commit(GROUP, 0, 40), commit("audit", 0, 99), CoordinatorRecord.tombstone(offsetKey(GROUP, 1)));
+        assertEquals(Map.of("orders-0", 40L), result().offsets());
+    }
+
+    private Recording.Group result() {
+        return log.result(Duration.ofSeconds(1));
+    }
+
+    private void store(long atMs, CoordinatorRecord... records) {
+        GroupCoordinatorRecordSerde serde = new GroupCoordinatorRecordSerde();
+        MemoryRecords.withRecords(Compression.NONE, Stream.of(records)
+            .map(record -> new SimpleRecord(atMs, serde.serializeKey(record), serde.serializeValue(record)))
+            .toArray(SimpleRecord[]::new)).batches().forEach(log::replay);
+    }
+
+    private static CoordinatorRecord classic(String group, int generation, String... clients) {
+        return record(new GroupMetadataKey().setGroup(group), new GroupMetadataValue().setGeneration(generation)
+            .setMembers(Stream.of(clients)
+                .map(client -> new GroupMetadataValue.MemberMetadata().setClientId(client)).toList()));
+    }
+
+    private static CoordinatorRecord epoch(int epoch) {
+        return record(
+            new ConsumerGroupMetadataKey().setGroupId(GROUP), new ConsumerGroupMetadataValue().setEpoch(epoch));
+    }
+
+    private static CoordinatorRecord member(String memberId, String client) {
+        return record(memberKey(memberId), new ConsumerGroupMemberMetadataValue().setClientId(client));
+    }
+
+    private static ApiMessage memberKey(String memberId) {
+        return new ConsumerGroupMemberMetadataKey().setGroupId(GROUP).setMemberId(memberId);
+    }
+
+    private static CoordinatorRecord commit(String group, int partition, long offset) {
+        return record(offsetKey(group, partition), new OffsetCommitValue().setOffset(offset));
+    }
+
+    private static ApiMessage offsetKey(String group, int partition) {
+        return new OffsetCommitKey().setGroup(group).setTopic("orders").setPartition(partition);
+    }
+
+    private static CoordinatorRecord record(ApiMessage key, ApiMessage value) {
+        return CoordinatorRecord.record(key, new ApiMessageAndVersion(value, value.highestSupportedVersion()));
+    }
+}
