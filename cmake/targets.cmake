@@ -17,10 +17,10 @@ function(highwater_sources target folder)
     $<$<BOOL:${HIGHWATER_WERROR}>:-Werror>
     # Clang objects to the insides of libstdc++ 12's stable_sort.
     $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
-    # GCC misreads the inline buffer of Boost's small_vector as the whole of its storage, and
-    # takes a unity build's included sources for headers.
+    # GCC misreads the inline buffer of Boost's small_vector as the whole of its storage, sees
+    # overlaps in a literal plus a string, and takes a unity build's included sources for headers.
     $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overread -Wno-stringop-overflow -Wno-array-bounds
-                             -Wno-maybe-uninitialized -Wno-subobject-linkage>)
+                             -Wno-restrict -Wno-maybe-uninitialized -Wno-subobject-linkage>)
 endfunction()
 
 # The hot path is many short functions across layers, so GCC's optimised programs are linked with

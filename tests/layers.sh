@@ -16,11 +16,12 @@ src/protocol sim
 src/log sim protocol
 src/controller sim protocol
 src/kraft sim protocol controller
-src/broker sim protocol log kraft
-src/client sim protocol
+src/group sim protocol
+src/broker sim protocol log kraft group
+src/client sim protocol group
 src/scenario sim protocol
 src/audit sim protocol log
-src/cluster sim protocol log controller kraft broker client scenario audit
+src/cluster sim protocol log controller kraft group broker client scenario audit
 src/explore sim protocol scenario audit cluster
 src/report sim protocol scenario audit cluster explore
 END

@@ -6,6 +6,12 @@
 namespace highwater::audit {
 namespace {
 
+std::uint32_t partition_count(const Names& names) {
+  std::size_t count = 0;
+  for (const Names::Topic& topic : names.topics) count += topic.partitions.size();
+  return static_cast<std::uint32_t>(count);
+}
+
 Conclusion weigh(const std::vector<Finding>& findings) {
   std::set<std::optional<PartitionId>> losing;
   for (const Finding& finding : findings) {
@@ -32,22 +38,88 @@ Conclusion weigh(const std::vector<Finding>& findings) {
 Audit::Audit(const Charter& charter)
     : brokers_(charter.brokers),
       voters_(charter.voters),
+      files_(std::make_shared<const std::vector<Charter::ServerFile>>(charter.files)),
+      offsets_topic_(charter.names->offsets_topic),
+      terms_(charter.names->topics.size()),
       servers_(charter.node_count),
       quorum_(*charter.metadata),
-      ledger_(charter.node_count, charter.metadata->partitions.size()) {
+      groups_(charter.names->groups.size()),
+      ledger_(charter.node_count, partition_count(*charter.names)) {
   for (const auto& [broker, node] : brokers_) {
     servers_[raw(node)].broker = broker;
-    servers_[raw(node)].running = metadata().find(broker)->incarnation;
+    if (const auto* registration = metadata().find(broker))
+      servers_[raw(node)].running = registration->incarnation;
   }
   for (const auto& [producer, acks] : charter.producers) ledger_.add_producer(producer, acks);
-  partitions_.reserve(metadata().partitions.size());
-  for (const auto& state : metadata().partitions) {
-    const PartitionId id{static_cast<std::uint32_t>(partitions_.size())};
-    partitions_.emplace_back(id, state, brokers_, charter.terms[raw(state->topic)]);
-    for (const BrokerId broker : state->replicas) {
-      servers_[raw(brokers_.at(broker))].partitions.push_back(id);
+  std::map<GroupId, NodeId> firsts;
+  for (const auto& [node, member] : charter.members)
+    ledger_.add_member(node, firsts.try_emplace(member.group, node).first->second, member);
+
+  const std::uint32_t partitions = partition_count(*charter.names);
+  partitions_.reserve(partitions);
+  for (std::uint32_t id = 0; id < partitions; ++id) partitions_.emplace_back(PartitionId{id});
+  update_terms(std::nullopt);
+  metadata().for_each_partition([this](PartitionId id, const auto&) { adopt(time_zero, id); });
+}
+
+// Servers' files may disagree. The promise then rests on the weakest of them.
+Terms Audit::terms_of(TopicId topic) const {
+  Terms terms{.min_insync_replicas = std::numeric_limits<std::int32_t>::max()};
+  for (const auto& [broker, defaults] : *files_) {
+    const TopicSettings settings = metadata().settings_of(topic, defaults, broker);
+    if (broker)
+      terms.min_insync_replicas = std::min(terms.min_insync_replicas, settings.min_insync_replicas);
+    terms.unclean_leader_election |= settings.unclean_leader_election;
+  }
+  return terms;
+}
+
+// Of every topic, if none is given.
+void Audit::update_terms(std::optional<TopicId> topic) {
+  for (std::uint32_t index = 0; index < terms_.size(); ++index) {
+    const TopicId id{index};
+    if (topic.value_or(id) != id || metadata().find(id) == nullptr) continue;
+    terms_[index] = terms_of(id);
+    for (const PartitionId partition : metadata().find(id)->partitions) {
+      if (partitions_[raw(partition)].exists())
+        partitions_[raw(partition)].set_terms(terms_[index]);
     }
   }
+}
+
+bool Audit::is_current(BrokerId broker) const {
+  const BrokerRegistration* registration = metadata().find(broker);
+  return registration != nullptr &&
+         servers_[raw(brokers_.at(broker))].running == registration->incarnation;
+}
+
+// Takes up the partition's state in the metadata.
+void Audit::adopt(Instant now, PartitionId id) {
+  PartitionAudit& audited = partitions_[raw(id)];
+  const std::shared_ptr<const PartitionState>& state = metadata().partitions[raw(id)];
+  if (!audited.exists()) ledger_.note_creation(id, now);
+  for (const BrokerId broker : state->replicas) {
+    const NodeId node = brokers_.at(broker);
+    if (audited.knows(node)) continue;
+    audited.enrol(broker, node, is_current(broker), state->leader_epoch);
+    servers_[raw(node)].partitions.push_back(id);
+  }
+  audited.adopt(state);
+  audited.set_terms(terms_[raw(state->topic)]);
+}
+
+// Only metadata that has diverged from the audit's can make a replica that it does not know.
+template <class Observed>
+void Audit::note_of_replica(Inquiry& inquiry, NodeId node, const Observed& fact) {
+  PartitionAudit& audited = partitions_[raw(fact.partition)];
+  if (!audited.knows(node)) return;
+  audited.note(inquiry, node, fact);
+  if (offsets_topic_) read_groups(inquiry, fact.partition);
+}
+
+void Audit::read_groups(Inquiry& inquiry, PartitionId id) {
+  if (metadata().find(id)->topic == offsets_topic_)
+    groups_.read(id, partition(id).lineage(), inquiry.evidence, inquiry.now, findings_);
 }
 
 bool Audit::observe(const Observation& observation, const Evidence& evidence) {
@@ -62,7 +134,7 @@ bool Audit::observe(const Observation& observation, const Evidence& evidence) {
         if constexpr (requires { this->note(inquiry, node, fact); }) {
           this->note(inquiry, node, fact);
         } else if constexpr (requires { partitions_[0].note(inquiry, node, fact); }) {
-          partitions_[raw(fact.partition)].note(inquiry, node, fact);
+          this->note_of_replica(inquiry, node, fact);
         } else if constexpr (requires { ledger_.note(inquiry.now, node, fact); }) {
           ledger_.note(inquiry.now, node, fact);
         }
@@ -115,9 +187,8 @@ void Audit::note(Inquiry& inquiry, NodeId node, const QuorumRoleChanged& changed
 
 void Audit::note(Inquiry& inquiry, NodeId /*node*/, const ControllerActivated& activated) {
   if (!quorum_.note(inquiry.now, activated, findings_)) return;
-  for (std::uint32_t id = 0; id < partitions_.size(); ++id) {
-    partitions_[id].note(inquiry, {PartitionId{id}, metadata().partitions[id]});
-  }
+  update_terms(std::nullopt);
+  metadata().for_each_partition([&](PartitionId id, const auto&) { adopt(inquiry.now, id); });
   for (const auto& [broker, node] : brokers_) note_registration(inquiry, broker);
 }
 
@@ -132,8 +203,14 @@ void Audit::note(Inquiry& inquiry, NodeId node, const RecordsConsumed& consumed)
 bool Audit::note_committed(Inquiry& inquiry, const MetadataEntry& entry) {
   if (!quorum_.note(inquiry.now, entry, findings_)) return false;
   for (const MetadataRecord& record : entry.all_records()) {
+    if (const auto* topic = std::get_if<TopicRecord>(&record)) update_terms(topic->id);
+    if (std::holds_alternative<BrokerConfigRecord>(record)) update_terms(std::nullopt);
+  }
+  for (const MetadataRecord& record : entry.all_records()) {
     if (const auto* changed = std::get_if<PartitionRecord>(&record)) {
-      partitions_[raw(changed->partition)].note(inquiry, *changed);
+      adopt(inquiry.now, changed->partition);
+      partitions_[raw(changed->partition)].note(inquiry, changed->reason);
+      read_groups(inquiry, changed->partition);
     }
   }
   for (const MetadataRecord& record : entry.all_records()) {
@@ -150,8 +227,7 @@ bool Audit::note_committed(Inquiry& inquiry, const MetadataEntry& entry) {
 void Audit::note_registration(Inquiry& inquiry, BrokerId broker) {
   const NodeId node = brokers_.at(broker);
   const Server& server = servers_[raw(node)];
-  const BrokerRegistration* registration = metadata().find(broker);
-  const bool current = registration != nullptr && server.running == registration->incarnation;
+  const bool current = is_current(broker);
   if (!current) suspect(node);
   for (const PartitionId id : server.partitions) {
     partitions_[raw(id)].set_current(node, current);
@@ -176,14 +252,17 @@ Conclusion Audit::conclude(Instant now, const Evidence& evidence,
                            const std::vector<std::optional<PartitionId>>& stalled, bool workable) {
   Inquiry inquiry = inquire(now, evidence);
   const std::set<std::optional<PartitionId>> unsettled(stalled.begin(), stalled.end());
-  for (const std::optional<PartitionId> id : stalled) {
-    if (!workable) break;
-    findings_.add(
-        {.kind = FindingKind::stall, .partition = id, .permitted_by = quorum_.excuse(), .at = now});
+  if (workable) {
+    for (const std::optional<PartitionId> id : stalled)
+      findings_.add({.kind = FindingKind::stall,
+                     .partition = id,
+                     .permitted_by = quorum_.excuse(),
+                     .at = now});
   }
-  for (std::uint32_t id = 0; id < partitions_.size(); ++id) {
-    partitions_[id].close(inquiry, !unsettled.contains(PartitionId{id}));
-  }
+  metadata().for_each_partition([&](PartitionId id, const PartitionState& state) {
+    partitions_[raw(id)].close(inquiry, !unsettled.contains(id));
+    if (state.topic == offsets_topic_) partitions_[raw(id)].report_lost_writes(inquiry);
+  });
   return weigh(findings_.all());
 }
 

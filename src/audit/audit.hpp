@@ -3,20 +3,12 @@
 #include <memory>
 #include <vector>
 
+#include "audit/charter.hpp"
+#include "audit/group_audit.hpp"
 #include "audit/partition_audit.hpp"
 #include "audit/quorum_audit.hpp"
 
 namespace highwater::audit {
-
-// What the audit is told of a cluster before it starts.
-struct Charter {
-  std::shared_ptr<const MetadataImage> metadata;
-  boost::container::flat_map<BrokerId, NodeId> brokers;
-  std::vector<NodeId> voters;
-  boost::container::flat_map<NodeId, Acks> producers;
-  std::vector<Terms> terms;  // by topic
-  std::size_t node_count = 0;
-};
 
 struct Conclusion {
   Verdict verdict = Verdict::no_loss;
@@ -44,6 +36,12 @@ class Audit {
   [[nodiscard]] const PartitionAudit& partition(PartitionId id) const {
     return partitions_[raw(id)];
   }
+  [[nodiscard]] const GroupAudit& groups() const { return groups_; }
+  // What only the clients themselves can show.
+  void report(Finding finding) {
+    finding.permitted_by = quorum_.excuse();
+    findings_.add(finding);
+  }
   // Invariants broken so far. Losses are known only at the end.
   [[nodiscard]] const std::vector<Finding>& findings() const { return findings_.all(); }
   [[nodiscard]] bool stayed_within_budget() const;
@@ -69,13 +67,24 @@ class Audit {
   void note(Inquiry& inquiry, NodeId node, const RecordsConsumed& consumed);
   bool note_committed(Inquiry& inquiry, const MetadataEntry& entry);
   void note_registration(Inquiry& inquiry, BrokerId broker);
+  [[nodiscard]] bool is_current(BrokerId broker) const;
+  void adopt(Instant now, PartitionId id);
+  [[nodiscard]] Terms terms_of(TopicId topic) const;
+  void update_terms(std::optional<TopicId> topic);
+  template <class Observed>
+  void note_of_replica(Inquiry& inquiry, NodeId node, const Observed& fact);
+  void read_groups(Inquiry& inquiry, PartitionId id);
   void suspect(NodeId node);
 
   boost::container::flat_map<BrokerId, NodeId> brokers_;
   std::vector<NodeId> voters_;
+  std::shared_ptr<const std::vector<Charter::ServerFile>> files_;
+  std::optional<TopicId> offsets_topic_;
+  std::vector<Terms> terms_;     // by topic
   std::vector<Server> servers_;  // by node
   QuorumAudit quorum_;
   std::vector<PartitionAudit> partitions_;
+  GroupAudit groups_;
   Ledger ledger_;
   Findings findings_;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "log/stored_log.hpp"
+#include "protocol/group_records.hpp"
 
 namespace highwater::audit {
 
@@ -13,6 +14,8 @@ class Evidence {
   // Whether that offset of the broker's log would survive a power cut.
   [[nodiscard]] virtual bool is_on_disk(NodeId broker, PartitionId partition,
                                         Offset offset) const = 0;
+  // What a batch of __consumer_offsets holds.
+  [[nodiscard]] virtual const GroupWrite& payload_of(const Batch& batch) const = 0;
   // Where the metadata log of a server that is down ends.
   [[nodiscard]] virtual MetadataOffset metadata_end(NodeId server) const = 0;
 

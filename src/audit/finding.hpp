@@ -22,6 +22,22 @@ struct Finding {
   Instant at;
   std::optional<Records> record;  // one record
   std::optional<BrokerId> broker;
+  std::optional<GroupId> group;
+};
+
+// Records that a consumer, or its group, processed twice or never. Usually that is no fault of
+// Kafka's, and so no finding, but it has a story all the same.
+struct Episode {
+  enum class Kind : std::uint8_t { reprocessed, skipped };
+  Kind kind{};
+  PartitionId partition{};
+  std::optional<GroupId> group;
+  std::int64_t count = 0;
+
+  // Of the first case:
+  Instant at;
+  NodeId consumer{};
+  Offset offset;
 };
 
 // One finding for each kind, partition and permit, in the order they first arose.

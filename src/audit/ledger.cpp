@@ -66,27 +66,55 @@ void Ledger::note(Instant /*at*/, NodeId client, const ClientSawError& seen) {
   ++clients_[raw(client)].account.errors[seen.error];
 }
 
+void Ledger::add_member(NodeId consumer, NodeId first, const Charter::Member& member) {
+  clients_[raw(consumer)].group = member.group;
+  clients_[raw(consumer)].reads_as = first;
+  clients_[raw(first)].commits_first |= member.commits_first;
+}
+
 void Ledger::note(Instant at, NodeId consumer, const PositionMoved& moved) {
-  const auto [entry, is_new] = books_[raw(moved.partition)].readers.try_emplace(
-      consumer, Reader{moved.to, moved.to, moved.to});
+  Book& book = books_[raw(moved.partition)];
+  Client& owner = clients_[raw(reader_of(consumer))];
+  owner.first_position_at = std::min(owner.first_position_at, at);
+  const Offset first = owner.first_position_at < book.created_at ? Offset{} : moved.to;
+  const auto [entry, is_new] =
+      book.readers.try_emplace(reader_of(consumer), Reader{first, first, first});
   Reader& reader = entry->second;
-  const std::int64_t jump = std::max<std::int64_t>(moved.to - reader.furthest, 0);
-  reader.jumped += jump;
-  counts_of(consumer).skipped += jump;
+  if (const std::int64_t jump = moved.to - reader.furthest; jump > 0) {
+    reader.jumped[consumer] += jump;
+    counts_of(consumer).skipped += jump;
+    if (moved.cause != PositionMoved::Cause::committed)
+      reader.reset_over.insert(reader.furthest.value, moved.to.value);
+    if (!reader.skipped)
+      reader.skipped = {Episode::Kind::skipped, moved.partition, owner.group, 0, at, consumer,
+                        reader.furthest};
+  }
   reader.position = moved.to;
   reader.furthest = std::max(reader.furthest, moved.to);
-  if (moved.cause == PositionMoved::Cause::first_position) reader.last_delivery = at;
+  // A group's wait for a new owner is a stall, where a lone consumer's time down is not.
+  if (is_new || (!owner.group && moved.cause == PositionMoved::Cause::first_position))
+    reader.last_delivery = at;
 }
 
 void Ledger::note(Instant at, NodeId consumer, const RecordsConsumed& consumed, Instant sent_at) {
   Book& book = books_[raw(consumed.partition)];
-  Reader& reader = book.readers[consumer];
+  Reader& reader = book.readers[reader_of(consumer)];
   const NodeId producer = consumed.records.producer;
   if (clients_[raw(producer)].acks) {
     const std::int64_t known =
-        book.streams[producer].shares[consumer].consumed.insert(consumed.records);
+        book.streams[producer].shares[reader_of(consumer)].consumed.insert(consumed.records);
     // A duplicate further on in the log is the producer's doing, and is counted as that.
     const std::int64_t again = consumed.base_offset < reader.furthest ? known : 0;
+    if (again > 0 && !reader.reprocessed) {
+      reader.reprocessed = {Episode::Kind::reprocessed,
+                            consumed.partition,
+                            clients_[raw(consumer)].group,
+                            0,
+                            at,
+                            consumer,
+                            consumed.base_offset};
+    }
+    if (again > 0) reader.reprocessed->count += again;
     for (const NodeId client : {producer, consumer}) {
       counts_of(client).consumed += consumed.records.count;
       counts_of(client).reprocessed += again;
@@ -110,7 +138,7 @@ Account Ledger::account(NodeId client, Instant now) const {
 
 std::optional<Offset> Ledger::position(NodeId consumer, PartitionId partition) const {
   const auto& readers = books_[raw(partition)].readers;
-  const auto reader = readers.find(consumer);
+  const auto reader = readers.find(reader_of(consumer));
   return reader == readers.end() ? std::nullopt : std::optional{reader->second.position};
 }
 

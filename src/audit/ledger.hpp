@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "audit/accounts.hpp"
+#include "audit/charter.hpp"
 #include "audit/lineage.hpp"
 #include "audit/record_set.hpp"
 #include "protocol/observation.hpp"
@@ -18,6 +19,10 @@ class Ledger {
 
   // Records of any other producer stay outside the ledger.
   void add_producer(NodeId producer, Acks acks) { clients_[raw(producer)].acks = acks; }
+  // The members of one group read as one, under the name of the first.
+  void add_member(NodeId consumer, NodeId first, const Charter::Member& member);
+  // A reader that is there by then owes the partition's records from the first.
+  void note_creation(PartitionId partition, Instant at) { books_[raw(partition)].created_at = at; }
 
   void note(Instant at, NodeId producer, const RecordsOffered& offered);
   void note(Instant at, NodeId producer, const RecordsAcked& acked);
@@ -42,7 +47,9 @@ class Ledger {
     return clients_[raw(client)].account.records;
   }
   [[nodiscard]] RecordCounts totals() const;
-  // The last that the consumer was seen to have.
+  // Once it is closed.
+  [[nodiscard]] const std::vector<Episode>& episodes() const { return episodes_; }
+  // The last that the consumer, or its group, was seen to have.
   [[nodiscard]] std::optional<Offset> position(NodeId consumer, PartitionId partition) const;
 
  private:
@@ -50,10 +57,16 @@ class Ledger {
     Account account;
     std::optional<Acks> acks;  // of a producer
     Instant waiting_since;     // no answer has come since, though one is owed
+    std::optional<GroupId> group;
+    std::optional<NodeId> reads_as;
+    // Of a reader:
+    bool commits_first = false;  // some member does
+    Instant first_position_at = never;
   };
   struct Share {
     RecordSet consumed;
     RecordSet passed;  // kept, and behind the consumer
+    RecordSet owed;    // those of them that no reset has taken it past
   };
   // One producer's records on one partition.
   struct Stream {
@@ -67,27 +80,38 @@ class Ledger {
     std::pair<ProducerId, ProducerEpoch> session{no_producer_id, {}};
     RecordSet in_session;
   };
-  // One consumer on one partition.
+  // One consumer or group on one partition.
   struct Reader {
     Offset first;  // it owes nothing to the records below its first position
     Offset position;
     Offset furthest;
     Instant last_delivery;
-    std::int64_t jumped = 0;  // stands in for `skipped` until the final log is known
+    // These stand in for `skipped` until the final log is known.
+    boost::container::flat_map<NodeId, std::int64_t> jumped;
+    RecordSet reset_over;  // offsets
+    std::optional<Episode> reprocessed;
+    std::optional<Episode> skipped;
   };
   struct Book {
     boost::container::flat_map<NodeId, Stream> streams;  // by producer
     boost::container::flat_map<NodeId, Reader> readers;  // by consumer
+    Instant created_at;
   };
 
   RecordCounts& counts_of(NodeId client) { return clients_[raw(client)].account.records; }
   Stream* keep(PartitionId partition, const Batch& batch);
-  void count_reading(NodeId producer, const Stream& stream);
+  [[nodiscard]] NodeId reader_of(NodeId consumer) const {
+    return clients_[raw(consumer)].reads_as.value_or(consumer);
+  }
+  void count_reading(PartitionId partition, NodeId producer, const Stream& stream);
+  void close_reader(PartitionId partition, NodeId id, Instant now, bool may_skip,
+                    Findings& findings);
   void count_losses(Finding finding, NodeId producer, const Stream& stream, const Lineage& lineage,
                     Findings& findings);
 
   std::vector<Client> clients_;  // by node
   std::vector<Book> books_;      // by partition
+  std::vector<Episode> episodes_;
 };
 
 }  // namespace highwater::audit

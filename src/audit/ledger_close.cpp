@@ -66,9 +66,16 @@ void Ledger::keep_final(PartitionId partition, const Batch& batch, Instant now, 
   if (stream == nullptr) return;
   const Records& records = batch.records;
   for (const auto& [consumer, reader] : books_[raw(partition)].readers) {
-    if (reader.first <= batch.base_offset && batch.end_offset() <= reader.position) {
-      stream->shares[consumer].passed.insert(records);
-    }
+    // The last of a group to be heard of may be one that has lost its place, and lags behind.
+    const Offset end = clients_[raw(consumer)].group ? reader.furthest : reader.position;
+    const Offset from = std::max(reader.first, batch.base_offset);
+    const Offset to = std::min(end, batch.end_offset());
+    if (to <= from) continue;
+    const std::int64_t shift = records.first - batch.base_offset.value;
+    Share& share = stream->shares[consumer];
+    share.passed.insert(from.value + shift, to.value + shift);
+    if (!reader.reset_over.overlaps(from.value, to.value))
+      share.owed.insert(from.value + shift, to.value + shift);
   }
 
   // Brokers compare sequences only within one producer id and epoch, so only there is it promised.
@@ -89,10 +96,9 @@ void Ledger::keep_final(PartitionId partition, const Batch& batch, Instant now, 
 void Ledger::close(PartitionId partition, const Lineage& lineage, Instant now, Excuse excuse,
                    Findings& findings) {
   const Book& book = books_[raw(partition)];
-  for (const auto& [consumer, reader] : book.readers) counts_of(consumer).skipped -= reader.jumped;
   for (const auto& [producer, stream] : book.streams) {
     counts_of(producer).failed_but_written += (stream.failed & stream.kept).size();
-    count_reading(producer, stream);
+    count_reading(partition, producer, stream);
     // Every committed record was answered in the end, one way or the other, unless the run stalled.
     const bool all_kept = (stream.acked - stream.kept).empty() &&
                           (stream.failed - stream.kept).empty() && lineage.dropped().empty();
@@ -100,15 +106,62 @@ void Ledger::close(PartitionId partition, const Lineage& lineage, Instant now, E
     count_losses({.partition = partition, .permitted_by = excuse, .at = now}, producer, stream,
                  lineage, findings);
   }
+  const bool has_lost = lineage.last_break() != nullptr || !lineage.dropped().empty() || excuse;
+  for (const auto& [id, reader] : book.readers)
+    close_reader(partition, id, now, has_lost, findings);
 }
 
-void Ledger::count_reading(NodeId producer, const Stream& stream) {
+// A group that commits only what it has processed can skip nothing but by a reset, unless the
+// partition has lost records.
+void Ledger::close_reader(PartitionId partition, NodeId id, Instant now, bool may_skip,
+                          Findings& findings) {
+  const Book& book = books_[raw(partition)];
+  const Reader& reader = book.readers.at(id);
+  if (reader.reprocessed) episodes_.push_back(*reader.reprocessed);
+  // What the final log shows to be skipped is charged to those that jumped.
+  std::int64_t uncharged = reader.skipped ? reader.skipped->count : 0;
+  if (uncharged > 0) episodes_.push_back(*reader.skipped);
+  for (const auto& [consumer, jumped] : reader.jumped) {
+    counts_of(consumer).skipped += std::min(jumped, uncharged) - jumped;
+    uncharged -= std::min(jumped, uncharged);
+  }
+  if (uncharged > 0) counts_of(reader.skipped->consumer).skipped += uncharged;
+
+  const Client& owner = clients_[raw(id)];
+  if (!owner.group || owner.commits_first || may_skip) return;
+  for (const auto& [producer, stream] : book.streams) {
+    const auto share = stream.shares.find(id);
+    if (share == stream.shares.end()) continue;
+    const RecordSet missed = share->second.owed - share->second.consumed;
+    if (missed.empty()) continue;
+    findings.add({.kind = FindingKind::skipped_records,
+                  .partition = partition,
+                  .count = missed.size(),
+                  .at = reader.skipped ? reader.skipped->at : now,
+                  .record = Records{producer, 1, missed.front()},
+                  .group = owner.group});
+  }
+}
+
+void Ledger::count_reading(PartitionId partition, NodeId producer, const Stream& stream) {
   RecordSet consumed;
   for (const auto& [consumer, share] : stream.shares) {
     const std::int64_t skipped = (share.passed - share.consumed).size();
-    counts_of(consumer).skipped += skipped;
     counts_of(producer).skipped += skipped;
     consumed |= share.consumed;
+    if (skipped == 0) continue;
+    // Without a jump, the log has changed beneath the reader, or retention has overtaken it.
+    Reader& reader = books_[raw(partition)].readers.at(consumer);
+    if (!reader.skipped) {
+      reader.skipped = {Episode::Kind::skipped,
+                        partition,
+                        clients_[raw(consumer)].group,
+                        0,
+                        reader.last_delivery,
+                        consumer,
+                        reader.position};
+    }
+    reader.skipped->count += skipped;
   }
   counts_of(producer).consumed_then_lost += (consumed - stream.kept).size();
 }

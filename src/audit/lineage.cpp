@@ -43,7 +43,7 @@ void Lineage::cut(Offset offset, Offset resume, const Break& cause) {
   batches_.keep_first(kept);
   HW_ASSERT(batches_.empty() || resume == offset);
   if (batches_.empty()) start_ = resume;
-  end_ = resume;
+  end_ = rewound_to_ = resume;
   breaks_.push_back(cause);
 }
 

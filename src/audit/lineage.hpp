@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <vector>
 
 #include "audit/finding.hpp"
@@ -30,6 +31,9 @@ class Lineage {
   [[nodiscard]] const log::BatchList& batches() const { return batches_; }
   [[nodiscard]] const std::vector<DroppedBatch>& dropped() const { return dropped_; }
 
+  // Where the latest break took it back to.
+  [[nodiscard]] Offset rewound_to() const { return rewound_to_; }
+
   // How far `stored` holds exactly these batches, given that it does up to `known`.
   [[nodiscard]] Offset match(const log::StoredLog* stored, Offset known) const;
   [[nodiscard]] bool was_dropped(const Batch& batch) const;
@@ -50,6 +54,7 @@ class Lineage {
   log::BatchList batches_;
   Offset start_;
   Offset end_;
+  Offset rewound_to_{std::numeric_limits<std::int64_t>::max()};
   std::vector<DroppedBatch> dropped_;
   std::vector<Break> breaks_;
 };

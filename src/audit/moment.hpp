@@ -24,13 +24,27 @@ struct PartitionChanged {
   PartitionRecord record;
 };
 
+// A group has a new generation, or under KIP-848 a new epoch.
+struct GenerationBegan {
+  GroupId group{};
+  Generation generation{};
+  std::vector<NodeId> members;
+};
+
+// A group's commit for the partition that a story is about.
+struct OffsetStored {
+  GroupId group{};
+  Offset offset;
+};
+
 // The moment at which the audit made the finding.
 struct Detected {};
 
 struct Moment {
   Instant at;
   NodeId node{};
-  std::variant<Fact, PartitionChanged, RegisterBrokerRecord, BrokerChangeRecord, Copies, Detected>
+  std::variant<Fact, PartitionChanged, RegisterBrokerRecord, BrokerChangeRecord, GenerationBegan,
+               OffsetStored, Copies, Detected>
       what;
 };
 

@@ -16,11 +16,11 @@ void for_each_batch(const log::StoredLog* stored, Offset from, Offset to, Visit 
   }
 }
 
-// None at the end of the log.
-std::optional<LeaderEpoch> epoch_at(const log::StoredLog* stored, Offset offset) {
-  const std::size_t index = stored != nullptr ? stored->batches.find(offset) : 0;
-  if (stored == nullptr || index == stored->batches.size()) return std::nullopt;
-  return stored->batches[index].batch.leader_epoch;
+// Null at the end of the log.
+const Batch* batch_at(const log::StoredLog* stored, Offset offset) {
+  if (stored == nullptr) return nullptr;
+  const std::size_t index = stored->batches.find(offset);
+  return index < stored->batches.size() ? &stored->batches[index].batch : nullptr;
 }
 
 constexpr Offset no_end{unlimited};
@@ -40,16 +40,29 @@ bool agree_wholly(const log::StoredLog* one, const log::StoredLog* other, Offset
 
 }  // namespace
 
-PartitionAudit::PartitionAudit(PartitionId id, std::shared_ptr<const PartitionState> state,
-                               const boost::container::flat_map<BrokerId, NodeId>& addresses,
-                               const Terms& terms)
-    : id_(id),
-      state_(std::move(state)),
-      min_isr_(
-          std::min(terms.min_insync_replicas, static_cast<std::int32_t>(state_->replicas.size()))),
-      unclean_allowed_(terms.unclean_leader_election) {
-  for (const BrokerId broker : state_->replicas)
-    replicas_.push_back({broker, addresses.at(broker)});
+bool PartitionAudit::knows(NodeId broker) const {
+  return std::ranges::find(replicas_, broker, &Replica::node) != replicas_.end();
+}
+
+void PartitionAudit::enrol(BrokerId broker, NodeId node, bool current, LeaderEpoch epoch) {
+  replicas_.push_back({.broker = broker,
+                       .node = node,
+                       .current = current,
+                       .first_own_epoch = current ? std::optional{epoch} : std::nullopt});
+}
+
+void PartitionAudit::adopt(std::shared_ptr<const PartitionState> state) {
+  state_ = std::move(state);
+  for (Replica& each : replicas_) each.assigned = contains(state_->replicas, each.broker);
+}
+
+void PartitionAudit::set_terms(const Terms& terms) {
+  unclean_allowed_ = terms.unclean_leader_election;
+  min_isr_ =
+      std::min(terms.min_insync_replicas, static_cast<std::int32_t>(state_->replicas.size()));
+  promised_min_isr_ =
+      std::ssize(state_->isr) >= min_isr_ ? min_isr_ : std::min(promised_min_isr_, min_isr_);
+  ever_exceeded_budget_ = ever_exceeded_budget_ || exceeds_budget();
 }
 
 PartitionAudit::Replica& PartitionAudit::replica(NodeId broker) {
@@ -65,13 +78,13 @@ Offset PartitionAudit::high_watermark_on(NodeId broker) const {
 
 bool PartitionAudit::would_exceed_budget(std::span<const NodeId> brokers, bool destroys) const {
   const auto is_damaged = [&](const Replica& each) {
-    return each.damaged || (destroys && contains(brokers, each.node));
+    return each.assigned && (each.damaged || (destroys && contains(brokers, each.node)));
   };
   const auto is_doubted = [&](const Replica& each) {
-    return each.suspect || contains(brokers, each.node);
+    return each.assigned && (each.suspect || contains(brokers, each.node));
   };
   return std::ranges::any_of(replicas_, is_damaged) &&
-         std::ranges::count_if(replicas_, is_doubted) >= min_isr_;
+         std::ranges::count_if(replicas_, is_doubted) >= promised_min_isr_;
 }
 
 bool PartitionAudit::is_suspect(NodeId broker) const {
@@ -115,14 +128,17 @@ const log::StoredLog* PartitionAudit::update_match(const Inquiry& inquiry, Repli
 }
 
 // The last known leader is no unclean election in this sense: nobody asked for it.
-void PartitionAudit::note(Inquiry& inquiry, const PartitionRecord& record) {
-  state_ = record.state;
-  if (record.reason.elected_from != ElectedFrom::unclean) return;
-  const Excuse excuse =
-      unclean_allowed_ || record.reason.trigger == ChangeReason::Trigger::unclean_request
-          ? Permit::unclean_election
-          : judge(inquiry);
-  Replica& elected = *std::ranges::find(replicas_, *state_->leader, &Replica::broker);
+void PartitionAudit::note(Inquiry& inquiry, const ChangeReason& reason) {
+  using enum ChangeReason::Trigger;
+  // Kafka warns that another min ISR clears the ELR. Only the ISR is then known to be complete.
+  if (reason.trigger == min_isr_change) {
+    promised_min_isr_ = std::min(promised_min_isr_, static_cast<std::int32_t>(state_->isr.size()));
+  }
+  if (reason.elected_from != ElectedFrom::unclean && reason.trigger != unclean_cancellation) return;
+  const Excuse excuse = unclean_allowed_ || reason.trigger == unclean_request
+                            ? Permit::unclean_election
+                            : judge(inquiry);
+  Replica& elected = *std::ranges::find(replicas_, state_->isr.front(), &Replica::broker);
   lineage_epoch_ = state_->leader_epoch;
   break_lineage(inquiry, elected, {state_->leader_epoch, excuse});
 }
@@ -145,7 +161,7 @@ void PartitionAudit::check_members(Inquiry& inquiry) {
 }
 
 void PartitionAudit::check_member(Inquiry& inquiry, Replica& replica) {
-  if (!replica.current ||
+  if (!replica.current || !replica.assigned ||
       !(contains(state_->isr, replica.broker) || contains(state_->elr, replica.broker))) {
     replica.shortfall_reported = false;
     return;
@@ -186,7 +202,8 @@ void PartitionAudit::take_over(Inquiry& inquiry, Replica& leader, LeaderEpoch ep
   }
   // After a break, the high watermark that a leader inherits can cover records that it alone has.
   const Lineage::Break* last = lineage_.last_break();
-  if (last != nullptr && epoch_at(stored, leader.matched) < last->epoch) {
+  const Batch* beyond = batch_at(stored, leader.matched);
+  if (last != nullptr && (beyond == nullptr || beyond->leader_epoch < last->epoch)) {
     for_each_batch(stored, leader.matched, leader.high_watermark,
                    [&](const Batch& batch) { lineage_.drop(batch, last->excuse); });
     check_members(inquiry);
@@ -247,8 +264,8 @@ void PartitionAudit::check_agreement(Inquiry& inquiry, Replica& replica) {
   if (replica.matched >= replica.high_watermark || replica.known_mismatch == replica.matched)
     return;
   replica.known_mismatch = replica.matched;
-  const std::size_t index = stored->batches.find(replica.matched);
-  if (index == stored->batches.size() || lineage_.was_dropped(stored->batches[index].batch)) return;
+  const Batch* differing = batch_at(stored, replica.matched);
+  if (differing == nullptr || lineage_.was_dropped(*differing)) return;
   report(inquiry, FindingKind::divergence, judge(inquiry, replica), replica);
 }
 
@@ -309,7 +326,7 @@ void PartitionAudit::close(Inquiry& inquiry, bool settled) {
   const log::StoredLog* final_log =
       inquiry.evidence.stored_log(final_replica(inquiry, settled).node, id_);
   for (const Replica& each : replicas_) {
-    if (settled &&
+    if (settled && each.assigned &&
         !agree_wholly(final_log, inquiry.evidence.stored_log(each.node, id_), lineage_.start())) {
       report(inquiry, FindingKind::divergence,
              each.stranded ? each.stranded : inquiry.standing_excuse, each);
@@ -319,6 +336,20 @@ void PartitionAudit::close(Inquiry& inquiry, bool settled) {
     inquiry.ledger.keep_final(id_, batch, inquiry.now, inquiry.standing_excuse, inquiry.findings);
   });
   inquiry.ledger.close(id_, lineage_, inquiry.now, judge(inquiry), inquiry.findings);
+}
+
+void PartitionAudit::report_lost_writes(Inquiry& inquiry) const {
+  for (const auto& [batch, excuse] : lineage_.dropped()) {
+    const std::size_t index = lineage_.batches().find(batch.base_offset);
+    if (index < lineage_.batches().size() && lineage_.batches()[index].batch == batch) continue;
+    inquiry.findings.add({.kind = FindingKind::committed_loss,
+                          .partition = id_,
+                          .permitted_by = excuse,
+                          .count = batch.records.count,
+                          .at = inquiry.now,
+                          .record = Records{batch.records.producer, 1, batch.records.first},
+                          .group = inquiry.evidence.payload_of(batch).group});
+  }
 }
 
 }  // namespace highwater::audit

@@ -27,10 +27,19 @@ struct Terms {
 // The invariants of one partition, and its fault budget.
 class PartitionAudit {
  public:
-  PartitionAudit(PartitionId id, std::shared_ptr<const PartitionState> state,
-                 const boost::container::flat_map<BrokerId, NodeId>& addresses, const Terms& terms);
+  explicit PartitionAudit(PartitionId id) : id_(id) {}
+
+  [[nodiscard]] bool exists() const { return state_ != nullptr; }
+  // Whether the broker is a replica, or has been.
+  [[nodiscard]] bool knows(NodeId broker) const;
+  // `current`: it runs under its registered epoch.
+  void enrol(BrokerId broker, NodeId node, bool current, LeaderEpoch epoch);
+  // Likewise for any change of its state, before the terms that go with it.
+  void adopt(std::shared_ptr<const PartitionState> state);
+  void set_terms(const Terms& terms);
 
   [[nodiscard]] const Lineage& lineage() const { return lineage_; }
+  // The effective value.
   [[nodiscard]] std::int32_t min_isr() const { return min_isr_; }
   // The last that the replica's broker was seen to have.
   [[nodiscard]] Offset high_watermark_on(NodeId broker) const;
@@ -42,7 +51,8 @@ class PartitionAudit {
   [[nodiscard]] bool is_suspect(NodeId broker) const;
   [[nodiscard]] bool ever_exceeded_budget() const { return ever_exceeded_budget_; }
 
-  void note(Inquiry& inquiry, const PartitionRecord& record);
+  // After adopt().
+  void note(Inquiry& inquiry, const ChangeReason& reason);
   void note(Inquiry& inquiry, NodeId broker, const RoleChanged& changed);
   void note(Inquiry& inquiry, NodeId broker, const HighWatermarkMoved& moved);
   void note(Inquiry& inquiry, NodeId broker, const LogCut& cut);
@@ -60,6 +70,8 @@ class PartitionAudit {
 
   // Reads the final log. If the cluster has settled, its replicas must agree throughout.
   void close(Inquiry& inquiry, bool settled);
+  // For __consumer_offsets, whose records are outside the ledger.
+  void report_lost_writes(Inquiry& inquiry) const;
 
  private:
   struct Replica {
@@ -67,6 +79,7 @@ class PartitionAudit {
     NodeId node{};
     Offset matched;  // its log has been seen to hold the lineage up to here
     Offset high_watermark;
+    bool assigned = true;  // if not, a reassignment has taken it away
     bool current = true;
     // A new process takes up the roles in its metadata before it has registered, but serves nobody.
     // It truly leads only from this epoch on; none until it has registered.
@@ -107,8 +120,10 @@ class PartitionAudit {
 
   PartitionId id_;
   std::shared_ptr<const PartitionState> state_;  // as the controller has committed it
-  std::int32_t min_isr_;                         // the effective value
-  bool unclean_allowed_;
+  std::int32_t min_isr_ = 1;
+  // The lowest since the ISR last met it: raising min ISR does not copy a record.
+  std::int32_t promised_min_isr_ = std::numeric_limits<std::int32_t>::max();
+  bool unclean_allowed_ = false;
   SmallVector<Replica, 3> replicas_;
   Lineage lineage_;
   LeaderEpoch lineage_epoch_{};  // the latest in which the lineage was held against a leader

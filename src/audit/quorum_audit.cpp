@@ -56,7 +56,8 @@ void QuorumAudit::apply(Instant at, const MetadataEntry& entry, Findings& findin
   for (const MetadataRecord& record : entry.all_records()) {
     const auto* changed = std::get_if<PartitionRecord>(&record);
     const PartitionState* before = changed != nullptr ? image_.find(changed->partition) : nullptr;
-    if (before == nullptr) continue;
+    if (before == nullptr || changed->reason.trigger == ChangeReason::Trigger::unclean_cancellation)
+      continue;
     for (const BrokerId member : changed->state->isr) {
       if (!contains(before->isr, member)) added.emplace_back(changed->partition, member);
     }
@@ -75,7 +76,11 @@ void QuorumAudit::apply(Instant at, const MetadataEntry& entry, Findings& findin
 bool QuorumAudit::note(Instant at, const ControllerActivated& activated, Findings& findings) {
   const MetadataImage& theirs = *activated.image;
   const bool is_latest = !leaders_.empty() && activated.epoch >= leaders_.rbegin()->first;
-  if (theirs.partitions.size() < image_.partitions.size()) {
+  bool forgets = false;
+  image_.for_each_partition(
+      [&](PartitionId id, const auto&) { forgets = forgets || theirs.find(id) == nullptr; });
+  // A controller that has been deposed unawares may lack what its successor has created.
+  if (forgets && (is_latest || theirs.partitions.empty())) {
     report_divergence(at, findings);  // a quorum that has forgotten the topics
     return false;
   }

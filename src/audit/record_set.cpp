@@ -22,6 +22,11 @@ std::int64_t RecordSet::insert(std::int64_t first, std::int64_t end) {
   return known;
 }
 
+bool RecordSet::overlaps(std::int64_t first, std::int64_t end) const {
+  const auto run = std::ranges::upper_bound(runs_, first, {}, &Run::end);
+  return run != runs_.end() && run->first < end;
+}
+
 std::int64_t RecordSet::size() const {
   std::int64_t total = 0;
   for (const Run& run : runs_) total += run.end - run.first;

@@ -26,8 +26,21 @@ bool overlaps(const std::vector<NodeId>& nodes, const std::vector<NodeId>& cast)
 
 bool restores_full_isr(const Moment& moment) {
   const auto* changed = std::get_if<PartitionChanged>(&moment.what);
-  return changed != nullptr &&
+  return changed != nullptr && changed->before->replicas == changed->record.state->replicas &&
+         !changed->record.state->is_reassigning() &&
          changed->record.state->isr.size() == changed->before->replicas.size();
+}
+
+BrokerList replicas_ever(PartitionId id, const MetadataImage& first, const Story& history) {
+  BrokerList replicas = first.find(id) != nullptr ? first.find(id)->replicas : BrokerList{};
+  for (const Moment& moment : history) {
+    const auto* changed = std::get_if<PartitionChanged>(&moment.what);
+    if (changed == nullptr || changed->record.partition != id) continue;
+    for (const BrokerId replica : changed->record.state->replicas) {
+      if (!contains(replicas, replica)) replicas.push_back(replica);
+    }
+  }
+  return replicas;
 }
 
 // What happened before the ISR was last full is over and done with, except for faults still held.
@@ -52,15 +65,18 @@ void drop_prehistory(Story& story, Instant begin) {
 
 }  // namespace
 
-Storyteller::Storyteller(const Charter& charter, const std::vector<Finding>& findings)
-    : metadata_(charter.metadata), brokers_(charter.brokers) {
+Storyteller::Storyteller(const Charter& charter, const std::vector<Finding>& findings,
+                         const Story& history)
+    : brokers_(charter.brokers) {
   for (const Finding& finding : findings) {
     Thread thread{.finding = finding, .cast = charter.voters};
     if (finding.record) thread.cast.push_back(finding.record->producer);
+    for (const auto& [node, member] : charter.members) {
+      if (member.group == finding.group) thread.cast.push_back(node);
+    }
     if (finding.partition) {
-      for (const BrokerId replica : metadata_->find(*finding.partition)->replicas) {
-        thread.cast.push_back(brokers_.at(replica));
-      }
+      thread.replicas = replicas_ever(*finding.partition, *charter.metadata, history);
+      for (const BrokerId replica : thread.replicas) thread.cast.push_back(brokers_.at(replica));
       threads_of_.emplace(*finding.partition, threads_.size());
     }
     threads_.push_back(std::move(thread));
@@ -125,7 +141,7 @@ void Storyteller::follow_record(Thread& thread, const Observation& observation,
 Copies Storyteller::copies_of(const Thread& thread, const Evidence& evidence) const {
   const PartitionId partition = *thread.finding.partition;
   Copies held;
-  for (const BrokerId broker : metadata_->find(partition)->replicas) {
+  for (const BrokerId broker : thread.replicas) {
     const auto copy = thread.copies.find(brokers_.at(broker));
     if (copy == thread.copies.end()) continue;
     held.copies.push_back({broker, evidence.is_on_disk(copy->first, partition, copy->second)});
@@ -138,12 +154,14 @@ bool Storyteller::bears_on(const Thread& thread, const Moment& moment) const {
   const auto in_cast = [&](BrokerId broker) { return contains(thread.cast, brokers_.at(broker)); };
   const auto fact_bears = Overloaded{
       [&](const StepPlayed& step) {
-        return overlaps(step.nodes, thread.cast) || overlaps(step.peers, thread.cast);
+        return overlaps(step.nodes, thread.cast) || overlaps(step.peers, thread.cast) ||
+               step.alters_cluster;
       },
       [&](const ProcessEnded& ended) {
         return contains(thread.cast, moment.node) && ended.reason > ExitReason::power_cut;
       },
       [&](const LogCut& cut) { return !finding.record && cut.partition == finding.partition; },
+      [&](const GroupEvent& event) { return event.group == finding.group; },
       [](const IsrAdditionForgotten&) { return true; },
       [](const ControllerActivated&) { return true; },
       [](const SettlingBegan&) { return true; },
@@ -154,6 +172,7 @@ bool Storyteller::bears_on(const Thread& thread, const Moment& moment) const {
                         [&](const PartitionChanged& change) {
                           return change.record.partition == finding.partition;
                         },
+                        [&](const GenerationBegan& began) { return began.group == finding.group; },
                         [&](const RegisterBrokerRecord& record) {
                           return !record.after_clean_shutdown && in_cast(record.registration.id);
                         },

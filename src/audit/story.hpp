@@ -14,7 +14,8 @@ namespace highwater::audit {
 
 class Storyteller {
  public:
-  Storyteller(const Charter& charter, const std::vector<Finding>& findings);
+  // `history` tells which brokers have had each partition.
+  Storyteller(const Charter& charter, const std::vector<Finding>& findings, const Story& history);
 
   // Takes a detailed replay's observations.
   void observe(const Observation& observation, const Evidence& evidence);
@@ -27,6 +28,7 @@ class Storyteller {
   struct Thread {
     Finding finding;
     std::vector<NodeId> cast;  // whose faults bear on it
+    BrokerList replicas;       // at any time
     Story moments;
     Story asides;                     // of its partition, and in no history
     std::map<NodeId, Offset> copies;  // where each replica has the record
@@ -39,7 +41,6 @@ class Storyteller {
   [[nodiscard]] bool bears_on(const Thread& thread, const Moment& moment) const;
   [[nodiscard]] Story edit(const Thread& thread, const Story& history) const;
 
-  std::shared_ptr<const MetadataImage> metadata_;
   boost::container::flat_map<BrokerId, NodeId> brokers_;
   std::vector<Thread> threads_;
   std::multimap<PartitionId, std::size_t> threads_of_;

@@ -36,6 +36,7 @@ void Broker::handle(Context& context, const Input& input) {
       if (auto request = assignments_.on_timer(replicas_))
         controller_calls_.push_back({std::move(*request), AssignmentsManager::token});
       break;
+    case Owner::group_coordinator: groups_.handle(context, input, path_, replicas_); break;
     case Owner::housekeeping: housekeeping_.handle(context, input, replicas_); break;
     default: HW_UNREACHABLE();
   }
@@ -48,8 +49,10 @@ void Broker::serve(Context& context, ChannelId channel) {
     fetches_.serve(context, channel, path_, replicas_);
   } else if (std::holds_alternative<ProduceRequest>(request)) {
     serve_produce(context, channel);
-  } else if (std::holds_alternative<ElectLeadersRequest>(request)) {
-    controller_calls_.push_back({std::move(request), tag(Owner::request_path, 0, channel)});
+  } else if (const Api api = api_of(request); is_for_coordinator(api)) {
+    groups_.serve(context, channel, path_, replicas_);
+  } else if (is_forwarded(api)) {
+    controller_calls_.push_back({std::move(request), tag(Owner::request_path, api, channel)});
     path_.release_io_thread(context, channel);
   } else {
     Message response = answer_at_once(context, request);
@@ -74,7 +77,16 @@ Message Broker::answer_at_once(Context& context, const Message& request) {
       Overloaded{
           [](const ApiVersionsRequest&) -> Message { return ApiVersionsResponse{}; },
           [&](const MetadataRequest& asked) -> Message {
+            if (asked.allow_auto_create && replicas_.settings().auto_create_topics) {
+              for (const TopicId topic : asked.topics) create_if_missing(context, topic);
+            }
             return answer_metadata(asked, replicas_.metadata());
+          },
+          [&](const FindCoordinatorRequest& asked) -> Message {
+            const MetadataImage& metadata = replicas_.metadata();
+            create_if_missing(context, context.names().offsets_topic.value());
+            return answer_find_coordinator(
+                offsets_partition_of(asked.group, context.names(), metadata), metadata);
           },
           [&](const InitProducerIdRequest&) -> Message { return producer_ids_.answer(); },
           [&](const ListOffsetsRequest& asked) -> Message {
@@ -88,6 +100,12 @@ Message Broker::answer_at_once(Context& context, const Message& request) {
       request);
 }
 
+void Broker::create_if_missing(Context& context, TopicId topic) {
+  if (replicas_.metadata().find(topic) != nullptr) return;
+  if (auto request = auto_topics_.request(topic, context.names(), replicas_.settings()))
+    controller_calls_.push_back({std::move(*request), AutoTopicCreation::token_for(topic)});
+}
+
 void Broker::handle_controller_reply(Context& context, Tag token, std::optional<Message> reply) {
   if (token == AlterPartitionManager::token) {
     alter_partition_.handle_reply(context, reply, replicas_);
@@ -95,9 +113,12 @@ void Broker::handle_controller_reply(Context& context, Tag token, std::optional<
     assignments_.handle_reply(context, reply);
   } else if (token == ProducerIdManager::token) {
     producer_ids_.handle_reply(reply);
+  } else if (owner_of(token) == Owner::auto_topic_creation) {
+    auto_topics_.handle_reply(token);
   } else {
-    path_.respond(context, token.index,
-                  std::move(reply).value_or(ElectLeadersResponse{Error::request_timed_out}));
+    path_.respond(
+        context, token.index,
+        std::move(reply).value_or(error_response(Api{token.kind}, Error::request_timed_out)));
   }
   follow_up(context);
 }
@@ -107,15 +128,18 @@ void Broker::apply(const MetadataEntry& entry) {
   for (const MetadataRecord& record : entry.all_records()) {
     if (const auto* changed = std::get_if<PartitionRecord>(&record))
       delta_.push_back(changed->partition);
+    configs_changed_ |= std::holds_alternative<TopicRecord>(record) ||
+                        std::holds_alternative<BrokerConfigRecord>(record);
   }
 }
 
 // Entries that arrive together are one MetadataDelta, so no role in between is ever taken up.
 void Broker::finish_delta(Context& context) {
-  if (delta_.empty()) return;
+  if (delta_.empty() && !configs_changed_) return;
   std::ranges::sort(delta_);
   delta_.erase(std::unique(delta_.begin(), delta_.end()), delta_.end());
   for (const PartitionId id : std::exchange(delta_, {})) assume_role(context, id);
+  if (std::exchange(configs_changed_, false)) replicas_.reconfigure();
   resume_fetchers(context);
 }
 
@@ -125,15 +149,28 @@ void Broker::replace_metadata(Context& context, MetadataImage metadata) {
 }
 
 void Broker::assume_all_roles(Context& context) {
-  for (std::uint32_t id = 0; id < replicas_.metadata().partitions.size(); ++id) {
-    assume_role(context, PartitionId{id});
-  }
+  std::size_t count = replicas_.metadata().partitions.size();
+  for (const Partition& partition : replicas_.partitions())
+    count = std::max<std::size_t>(count, raw(partition.id) + 1);
+  for (std::uint32_t id = 0; id < count; ++id) assume_role(context, PartitionId{id});
+  replicas_.reconfigure();
   assignments_.check(context, replicas_);
   resume_fetchers(context);
 }
 
-// ReplicaManager.applyLocalLeadersDelta and applyLocalFollowersDelta.
 void Broker::assume_role(Context& context, PartitionId id) {
+  const Partition* known = replicas_.find(id);
+  const std::optional<BrokerId> followed = known != nullptr ? known->leader : std::nullopt;
+  if (!replicas_.remove_if_stray(context, id)) {
+    follow_leader(context, id);
+  } else if (followed && followed != replicas_.setup().id) {
+    fetcher_for(*followed, id).remove(id);
+  }
+  groups_.follow_role(context, id, path_, replicas_);
+}
+
+// ReplicaManager.applyLocalLeadersDelta and applyLocalFollowersDelta.
+void Broker::follow_leader(Context& context, PartitionId id) {
   const Partition* known = replicas_.find(id);
   const std::optional<BrokerId> followed = known != nullptr ? known->leader : std::nullopt;
   const bool is_new_epoch = replicas_.assume_role(context, id);
@@ -172,9 +209,10 @@ void Broker::resume_fetchers(Context& context) {
 void Broker::follow_up(Context& context) {
   std::vector<Slot>& changed = replicas_.changed();
   for (std::size_t index = 0; index < changed.size(); ++index) {
-    if (index > 0 && changed[index] == changed[index - 1]) continue;
+    if (index + 1 < changed.size() && changed[index] == changed[index + 1]) continue;
     produces_.recheck(context, changed[index], path_, replicas_);
     fetches_.recheck(context, changed[index], path_, replicas_);
+    groups_.recheck(context, changed[index], path_, replicas_);
   }
   changed.clear();
   if (auto request = alter_partition_.next_request(replicas_)) {

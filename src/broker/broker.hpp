@@ -6,7 +6,9 @@
 
 #include "broker/alter_partition_manager.hpp"
 #include "broker/assignments_manager.hpp"
+#include "broker/auto_topic_creation.hpp"
 #include "broker/fetch_handler.hpp"
+#include "broker/group_service.hpp"
 #include "broker/housekeeping.hpp"
 #include "broker/produce_handler.hpp"
 #include "broker/producer_id_manager.hpp"
@@ -46,6 +48,9 @@ class Broker {
   void write_final_checkpoints();
 
   [[nodiscard]] const ReplicaManager& replicas() const { return replicas_; }
+  [[nodiscard]] std::optional<group::State> state_of(GroupId group, const Names& names) const {
+    return groups_.state_of(group, names, replicas_);
+  }
   log::LogDirectory release_logs() && { return std::move(replicas_).release_logs(); }
 
  private:
@@ -53,8 +58,10 @@ class Broker {
   void serve_produce(Context& context, ChannelId channel);
   Message answer_at_once(Context& context, const Message& request);
 
+  void create_if_missing(Context& context, TopicId topic);
   void assume_all_roles(Context& context);
   void assume_role(Context& context, PartitionId id);
+  void follow_leader(Context& context, PartitionId id);
   ReplicaFetcher& fetcher_for(BrokerId leader, PartitionId id);
   void resume_fetchers(Context& context);
   void follow_up(Context& context);
@@ -67,10 +74,13 @@ class Broker {
   AssignmentsManager assignments_;
   ProducerIdManager producer_ids_;
   Housekeeping housekeeping_;
+  GroupService groups_;
+  AutoTopicCreation auto_topics_;
   std::vector<ReplicaFetcher> fetchers_;
   boost::container::flat_map<std::pair<BrokerId, std::uint32_t>, std::uint32_t> fetcher_index_;
   std::vector<ControllerCall> controller_calls_;
   std::vector<PartitionId> delta_;
+  bool configs_changed_ = false;
   bool in_controlled_shutdown_ = false;
 };
 

@@ -27,7 +27,7 @@ void FetchHandler::serve(Context& context, ChannelId channel, RequestPath& path,
   update_session(channel, request, replicas);
   Session& session = sessions_[channel];
   session.last_fetch = context.now();
-  const bool has_news = read(channel, replicas);
+  const bool has_news = read(context.now(), channel, replicas);
   const bool refused = session.replica && !record_progress(context, session, replicas);
   path.release_io_thread(context, channel);
   if (has_news || refused || request.max_wait <= Duration{} || session.entries.empty()) {
@@ -41,7 +41,7 @@ void FetchHandler::handle(Context& context, const Input& input, RequestPath& pat
                           ReplicaManager& replicas) {
   const ChannelId channel = input.tag.index;
   if (!sessions_[channel].max_wait.rings(context, input.tag)) return;
-  read(channel, replicas);
+  read(context.now(), channel, replicas);
   answer(context, channel, path, replicas);
 }
 
@@ -54,7 +54,7 @@ void FetchHandler::recheck(Context& context, Slot slot, RequestPath& path,
   // NOLINTNEXTLINE(modernize-loop-convert): a read may add watchers, and so move these
   for (std::size_t index = 0; index < watchers_[slot].size(); ++index) {
     const ChannelId channel = watchers_[slot][index];
-    if (sessions_[channel].max_wait.is_set() && read(channel, replicas)) {
+    if (sessions_[channel].max_wait.is_set() && read(context.now(), channel, replicas)) {
       answer(context, channel, path, replicas);
     }
   }
@@ -89,6 +89,7 @@ void FetchHandler::update_session(ChannelId channel, const FetchRequest& request
   if (request.full) end_session(channel, replicas);
   Session& session = sessions_[channel];
   session.replica = request.replica;
+  session.rack = replicas.settings().rack_aware_reads ? request.rack : std::nullopt;
   session.min_bytes = request.min_bytes;
   session.max_bytes = request.max_bytes;
   session.partition_max_bytes = request.partition_max_bytes;
@@ -120,27 +121,45 @@ void FetchHandler::forget(ChannelId channel, PartitionId id, ReplicaManager& rep
 }
 
 // Looks at each partition that is awake. Returns whether that gives reason to answer now.
-bool FetchHandler::read(ChannelId channel, ReplicaManager& replicas) {
+bool FetchHandler::read(Instant now, ChannelId channel, ReplicaManager& replicas) {
   Session& session = sessions_[channel];
   Bytes available = 0;
   bool failed = false;
   for (const PartitionId id : session.awake) {
     Entry& entry = session.entries.find(id)->second;
     if (!entry.slot) watch(channel, entry, replicas);
-    const Partition* partition = entry.slot ? &replicas.partitions()[*entry.slot] : nullptr;
-    entry.check = partition != nullptr ? partition->check_fetch(entry.request)
-                                       : FetchCheck{replicas.not_hosted(id)};
+    Partition* partition = entry.slot ? &replicas.partitions()[*entry.slot] : nullptr;
+    entry.check = partition != nullptr
+                      ? partition->check_fetch(entry.request, session.replica.has_value())
+                      : FetchCheck{replicas.not_hosted(id)};
     failed = failed || !entry.check.passed();
     if (partition == nullptr) continue;
     entry.high_watermark = partition->log.high_watermark();
+    if (!entry.check.passed()) continue;
+    if (!partition->leadership) {
+      partition->has_readers = true;
+    } else if (session.rack) {
+      entry.read_replica = partition->leadership->reader_in(*session.rack, entry.request.offset,
+                                                            replicas.metadata());
+      failed = failed || entry.read_replica;
+    }
     const Offset end = readable_end(*partition, session.replica.has_value());
-    if (!entry.check.passed() || end <= entry.request.offset) continue;
+    if (end <= entry.request.offset || is_throttled(now, session, *partition, replicas)) continue;
     available += session.min_bytes > 1
                      ? bytes_between(partition->log.stored(), entry.request.offset, end,
                                      session.partition_max_bytes)
                      : 1;
   }
   return failed || available >= session.min_bytes;
+}
+
+// ReplicaManager.shouldLeaderThrottle. A follower in the ISR is never held back, but uses the quota
+// up.
+bool FetchHandler::is_throttled(Instant now, const Session& session, const Partition& partition,
+                                ReplicaManager& replicas) {
+  return partition.leader_throttled && session.replica &&
+         !contains(partition.leadership->isr(), session.replica->broker) &&
+         replicas.leader_quota().is_exceeded(now);
 }
 
 void FetchHandler::watch(ChannelId channel, Entry& entry, ReplicaManager& replicas) {
@@ -187,6 +206,9 @@ void FetchHandler::answer(Context& context, ChannelId channel, RequestPath& path
   }
   session.awake.resize(kept);
   session.awake.insert(session.awake.end(), served.begin(), served.end());
+  // Empty fetches count too: they lengthen the window, which lets a new throttle start with a
+  // burst.
+  if (session.replica) replicas.leader_quota().record(context.now(), reply.throttled_bytes);
   path.respond(context, channel, std::move(message), reply.cold_bytes);
 }
 
@@ -205,11 +227,16 @@ bool FetchHandler::add_partition(Context& context, const Session& session, Entry
   told.high_watermark = entry.high_watermark;
   told.log_start = partition.log.start_offset();
   told.diverging_epoch = entry.check.diverging_epoch;
-  if (!told.diverging_epoch) {
+  told.preferred_read_replica = std::exchange(entry.read_replica, std::nullopt);
+  const bool sent_away = told.diverging_epoch || told.preferred_read_replica;
+  if (!sent_away && !is_throttled(context.now(), session, partition, replicas)) {
+    const Bytes before = reply.bytes;
     told.batch_count = add_records(context, session, entry, partition, reply);
+    if (partition.leader_throttled && session.replica)
+      reply.throttled_bytes += reply.bytes - before;
   }
-  if (told.batch_count > 0 || told.diverging_epoch ||
-      told.high_watermark != entry.told_high_watermark || told.log_start != entry.told_log_start) {
+  if (told.batch_count > 0 || sent_away || told.high_watermark != entry.told_high_watermark ||
+      told.log_start != entry.told_log_start) {
     entry.told_high_watermark = told.high_watermark;
     entry.told_log_start = told.log_start;
     reply.response.partitions.push_back(told);
@@ -246,7 +273,9 @@ bool FetchHandler::has_nothing_to_tell(const Session& session, const Entry& entr
   if (!entry.check.passed()) return false;
   Partition& partition = replicas.partitions()[*entry.slot];
   if (entry.told_high_watermark != partition.log.high_watermark()) return false;
-  if (!session.replica) return entry.request.offset >= partition.log.high_watermark();
+  // Whether another replica is better can change without this one changing.
+  if (!session.replica)
+    return !session.rack && entry.request.offset >= partition.log.high_watermark();
   const FollowerProgress* follower = partition.leadership->follower(session.replica->broker);
   return follower != nullptr && contains(partition.leadership->isr(), follower->broker) &&
          entry.request.offset == partition.log.end_offset() &&

@@ -31,13 +31,15 @@ class FetchHandler {
     FetchRequest::Partition request;
     std::optional<Slot> slot;  // once the partition is known to be hosted
     bool dormant = false;
-    FetchCheck check;       // as of the latest read
-    Offset high_watermark;  // likewise
+    FetchCheck check;                      // as of the latest read
+    Offset high_watermark;                 // likewise
+    std::optional<BrokerId> read_replica;  // likewise: the consumer is to go there instead
     std::optional<Offset> told_high_watermark;
     Offset told_log_start;
   };
   struct Session {
     std::optional<FetchRequest::Replica> replica;
+    std::optional<RackId> rack;  // if this broker selects replicas by it
     Bytes min_bytes = 0;
     Bytes max_bytes = 0;
     Bytes partition_max_bytes = 0;
@@ -50,12 +52,15 @@ class FetchHandler {
     FetchResponse& response;
     Bytes bytes = 0;
     Bytes cold_bytes = 0;
+    Bytes throttled_bytes = 0;
   };
 
   void update_session(ChannelId channel, const FetchRequest& request, ReplicaManager& replicas);
   void forget(ChannelId channel, PartitionId id, ReplicaManager& replicas);
   static void wake(Session& session, Entry& entry, ReplicaManager& replicas);
-  bool read(ChannelId channel, ReplicaManager& replicas);
+  bool read(Instant now, ChannelId channel, ReplicaManager& replicas);
+  static bool is_throttled(Instant now, const Session& session, const Partition& partition,
+                           ReplicaManager& replicas);
   void watch(ChannelId channel, Entry& entry, ReplicaManager& replicas);
   static bool record_progress(Context& context, Session& session, ReplicaManager& replicas);
   void answer(Context& context, ChannelId channel, RequestPath& path, ReplicaManager& replicas);

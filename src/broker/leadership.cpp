@@ -56,6 +56,21 @@ FollowerProgress* Leadership::follower(BrokerId broker) {
   return found == followers_.end() ? nullptr : &*found;
 }
 
+std::optional<BrokerId> Leadership::reader_in(RackId rack, Offset offset,
+                                              const MetadataImage& metadata) const {
+  const auto is_in_rack = [&](BrokerId broker) {
+    const BrokerRegistration* registration = metadata.find(broker);
+    return registration != nullptr && !registration->fenced && registration->rack == rack;
+  };
+  if (is_in_rack(self_)) return std::nullopt;
+  const FollowerProgress* best = nullptr;
+  for (const FollowerProgress& each : followers_) {
+    if (!contains(isr_, each.broker) || each.log_end < offset || !is_in_rack(each.broker)) continue;
+    if (best == nullptr || each.log_end > best->log_end) best = &each;
+  }
+  return best != nullptr ? std::optional{best->broker} : std::nullopt;
+}
+
 std::int64_t Leadership::min_isr() const {
   return std::min<std::int64_t>(min_insync_replicas_, std::ssize(followers_) + 1);
 }

@@ -51,11 +51,18 @@ class Leadership {
   // Gives each ISR member a whole lag period to show up in the new epoch.
   void begin_epoch(Offset log_end, Instant now, bool was_leader);
 
+  void set_min_insync_replicas(std::int32_t count) { min_insync_replicas_ = count; }
+
   [[nodiscard]] Offset epoch_start() const { return epoch_start_; }
   [[nodiscard]] const BrokerList& isr() const { return isr_; }
   [[nodiscard]] const std::optional<IsrProposal>& pending() const { return pending_; }
   // Null for a broker that is not a replica.
   FollowerProgress* follower(BrokerId broker);
+
+  // RackAwareReplicaSelector: the in-sync follower in that rack that is furthest on, if the leader
+  // is elsewhere and the follower has got to `offset`.
+  [[nodiscard]] std::optional<BrokerId> reader_in(RackId rack, Offset offset,
+                                                  const MetadataImage& metadata) const;
 
   [[nodiscard]] bool is_under_min_isr() const { return std::ssize(isr_) < min_isr(); }
   [[nodiscard]] bool is_maximal_isr_under_min() const;

@@ -23,7 +23,7 @@ void cut_and_report(Context& context, Partition& partition, LogCut::Cause cause,
 }  // namespace
 
 Error Partition::check_leader(std::optional<LeaderEpoch> current_leader_epoch) const {
-  if (current_leader_epoch && current_leader_epoch != leader_epoch) {
+  if (current_leader_epoch && current_leader_epoch != leader_epoch && !removed) {
     return current_leader_epoch < leader_epoch ? Error::fenced_leader_epoch
                                                : Error::unknown_leader_epoch;
   }
@@ -32,10 +32,11 @@ Error Partition::check_leader(std::optional<LeaderEpoch> current_leader_epoch) c
 
 // Partition.readRecords. A follower names the epoch of its last batch, so that each fetch also
 // proves that its log is a prefix of the leader's (KIP-595).
-FetchCheck Partition::check_fetch(const FetchRequest::Partition& fetch) const {
-  if (const Error error = check_leader(fetch.current_leader_epoch); error != Error::none) {
-    return {error};
-  }
+FetchCheck Partition::check_fetch(const FetchRequest::Partition& fetch, bool from_replica) const {
+  const Error error = check_leader(fetch.current_leader_epoch);
+  // A consumer may read from a follower (KIP-392).
+  const bool may_follow = error == Error::not_leader_or_follower && !from_replica && !removed;
+  if (error != Error::none && !may_follow) return {error};
   if (fetch.offset < log.start_offset()) return {Error::offset_out_of_range};
   if (fetch.last_fetched_epoch) {
     const std::optional<EpochEnd> ours = log.end_of(*fetch.last_fetched_epoch);
@@ -76,6 +77,12 @@ void Partition::truncate_to(Context& context, Offset offset, LogCut::Cause cause
 void Partition::restart_log_at(Context& context, Offset offset) {
   cut_and_report(context, *this, LogCut::Cause::out_of_range,
                  [&] { return log.truncate_fully_and_start_at(context, offset); });
+}
+
+void Partition::delete_log(Context& context) {
+  cut_and_report(context, *this, LogCut::Cause::removed,
+                 [&] { return log.truncate_fully_and_start_at(context, Offset{}); });
+  *this = {.id = id, .log = log::Log::create(context, log.settings()), .removed = true};
 }
 
 // AbstractFetcherThread.getOffsetTruncationState. If this replica never saw the leader's epoch,

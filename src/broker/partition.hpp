@@ -23,10 +23,17 @@ struct Partition {
   std::optional<LeaderEpoch> leader_epoch;  // none until the first metadata
   PartitionEpoch partition_epoch{};
   std::optional<Leadership> leadership;  // while it leads
+  bool removed = false;                  // it is no replica any more, and this only keeps its slot
+  bool has_readers = false;              // a consumer has fetched from it as a follower
+  bool leader_throttled = false;
+  bool follower_throttled = false;
+  // As a follower, it had reached the high watermark in its last answer from this epoch's leader.
+  std::optional<LeaderEpoch> caught_up_in;
 
   // Whether this replica leads, in the epoch that the request names if it names one (KIP-320).
   [[nodiscard]] Error check_leader(std::optional<LeaderEpoch> current_leader_epoch) const;
-  [[nodiscard]] FetchCheck check_fetch(const FetchRequest::Partition& fetch) const;
+  [[nodiscard]] FetchCheck check_fetch(const FetchRequest::Partition& fetch,
+                                       bool from_replica) const;
   // The answer to an acks=all write that ends at `end`, once there is one.
   [[nodiscard]] std::optional<Error> check_replicated(Offset end) const;
 
@@ -35,6 +42,7 @@ struct Partition {
   void raise_log_start(Context& context, Offset offset);
   void truncate_to(Context& context, Offset offset, LogCut::Cause cause);
   void restart_log_at(Context& context, Offset offset);
+  void delete_log(Context& context);
   // Truncates to where the leader's answer shows the two logs to part, or as near as it shows.
   void truncate_diverging(Context& context, const EpochEnd& leaders);
 };

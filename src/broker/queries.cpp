@@ -49,6 +49,13 @@ MetadataResponse answer_metadata(const MetadataRequest& request, const MetadataI
   return response;
 }
 
+FindCoordinatorResponse answer_find_coordinator(std::optional<PartitionId> offsets,
+                                                const MetadataImage& metadata) {
+  const auto leader = offsets ? describe_partition(*offsets, metadata).leader : std::nullopt;
+  if (!leader) return {Error::coordinator_not_available};
+  return {Error::none, *leader};
+}
+
 ListOffsetsResponse answer_list_offsets(Context& context, const ListOffsetsRequest& request,
                                         const ReplicaManager& replicas) {
   ListOffsetsResponse response;

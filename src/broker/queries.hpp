@@ -8,6 +8,9 @@ namespace highwater::broker {
 [[nodiscard]] MetadataResponse answer_metadata(const MetadataRequest& request,
                                                const MetadataImage& metadata);
 
+// `offsets` is the group's partition of __consumer_offsets, if there is such a topic.
+[[nodiscard]] FindCoordinatorResponse answer_find_coordinator(std::optional<PartitionId> offsets,
+                                                              const MetadataImage& metadata);
 ListOffsetsResponse answer_list_offsets(Context& context, const ListOffsetsRequest& request,
                                         const ReplicaManager& replicas);
 

@@ -6,6 +6,21 @@
 
 namespace highwater::broker {
 
+namespace {
+
+// Without any pause, a timeout of zero would retry for ever within one instant.
+Duration backoff_of(const ReplicaManager& replicas) {
+  return std::max<Duration>(replicas.settings().replica_fetch_backoff, 1ms);
+}
+
+Bytes bytes_in(std::span<const Batch> batches) {
+  Bytes bytes = 0;
+  for (const Batch& batch : batches) bytes += batch.bytes;
+  return bytes;
+}
+
+}  // namespace
+
 void ReplicaFetcher::add(PartitionId partition, LeaderEpoch epoch) {
   followed_[partition] = {.epoch = epoch};
   stale_.push_back(partition);
@@ -75,14 +90,17 @@ void ReplicaFetcher::handle(Context& context, const Input& input, ReplicaManager
 
 void ReplicaFetcher::work(Context& context, ReplicaManager& replicas) {
   end_delays(context.now());
+  if (holds_back_ || replicas.follower_quota().has_limit()) apply_throttle(context.now(), replicas);
   while (!out_of_range_.empty() &&
          !follows(out_of_range_.front().partition, out_of_range_.front().epoch)) {
     out_of_range_.pop_front();
   }
   const bool has_work = std::ranges::any_of(
-      followed_, [&](const auto& entry) { return entry.second.delayed_until <= context.now(); });
+      followed_, [&](const auto& entry) { return entry.second.is_ready(context.now()); });
   if (!has_work) {
-    if (!delayed_.empty()) backoff_.set(context, delayed_.front().first, tag_for(Kind::backoff));
+    const Instant retry_at = holds_back_ ? context.now() + backoff_of(replicas) : never;
+    backoff_.set(context, delayed_.empty() ? retry_at : std::min(retry_at, delayed_.front().first),
+                 tag_for(Kind::backoff));
   } else if (!connection_) {
     connect(context, replicas.settings());
   } else if (!out_of_range_.empty()) {
@@ -124,7 +142,7 @@ void ReplicaFetcher::send_fetch(Context& context, ReplicaManager& replicas) {
                        .partition_max_bytes = settings.replica_fetch_max_bytes};
   for (const PartitionId id : stale_) {
     const auto followed = followed_.find(id);
-    if (followed == followed_.end() || followed->second.delayed_until > context.now()) {
+    if (followed == followed_.end() || !followed->second.is_ready(context.now())) {
       if (session_.erase(id) > 0) request.forgotten.push_back(id);
       continue;
     }
@@ -155,11 +173,9 @@ void ReplicaFetcher::apply_fetch(Context& context, const FetchResponse& response
     const std::span<const Batch> batches = remaining.first(told.batch_count);
     remaining = remaining.subspan(told.batch_count);
     const FetchRequest::Partition& asked = session_.at(told.partition);
+    if (!follows(told.partition, asked.current_leader_epoch)) continue;
     Partition& partition = *replicas.find(told.partition);
-    if (!follows(told.partition, asked.current_leader_epoch) ||
-        asked.offset != partition.log.end_offset()) {
-      continue;
-    }
+    if (asked.offset != partition.log.end_offset()) continue;
     stale_.push_back(told.partition);
     if (told.error == Error::offset_out_of_range) {
       out_of_range_.push_back({told.partition, *asked.current_leader_epoch});
@@ -169,6 +185,9 @@ void ReplicaFetcher::apply_fetch(Context& context, const FetchResponse& response
       partition.truncate_diverging(context, *told.diverging_epoch);
     } else {
       apply_records(context, partition, told, batches);
+      if (partition.has_readers) replicas.mark_changed(partition);
+      if (partition.follower_throttled)
+        replicas.follower_quota().record(context.now(), bytes_in(batches));
     }
   }
 }
@@ -203,6 +222,22 @@ void ReplicaFetcher::apply_records(Context& context, Partition& partition,
   disk_waits_ += ReplicaManager::start_disk_work(context, partition, work, tag_for(Kind::disk));
   partition.move_high_watermark(context, told.high_watermark);
   partition.raise_log_start(context, told.log_start);
+  partition.caught_up_in = partition.log.end_offset() >= told.high_watermark
+                               ? std::optional{partition.leader_epoch}
+                               : std::nullopt;
+}
+
+// RemoteLeaderEndPoint.shouldFollowerThrottle
+void ReplicaFetcher::apply_throttle(Instant now, ReplicaManager& replicas) {
+  const bool exceeded = replicas.follower_quota().is_exceeded(now);
+  holds_back_ = false;
+  for (auto& [id, followed] : followed_) {
+    const Partition& partition = *replicas.find(id);
+    const bool held_back = exceeded && partition.follower_throttled &&
+                           partition.caught_up_in != partition.leader_epoch;
+    if (std::exchange(followed.held_back, held_back) != held_back) stale_.push_back(id);
+    holds_back_ = holds_back_ || held_back;
+  }
 }
 
 // AbstractFetcherThread.fetchOffsetAndTruncate.
@@ -210,7 +245,7 @@ void ReplicaFetcher::apply_offset(Context& context, const ListOffsetsResponse& r
                                   ReplicaManager& replicas) {
   OutOfRange& lost = out_of_range_.front();
   const ListOffsetsResponse::Partition& told = response.partitions.front();
-  Partition& partition = *replicas.find(lost.partition);
+  Partition& partition = replicas.partitions()[*replicas.slot_of(lost.partition)];
   const bool is_latest = lost.asking == ListOffsetsRequest::Which::latest;
   if (!follows(lost.partition, lost.epoch)) {
     // The answer is for a leadership that has ended.
@@ -241,8 +276,7 @@ void ReplicaFetcher::delay(Context& context, PartitionId partition,
                            const ReplicaManager& replicas) {
   Instant& until = followed_.at(partition).delayed_until;
   if (until > context.now()) return;
-  // Without any pause, a timeout of zero would retry for ever within one instant.
-  until = context.now() + std::max<Duration>(replicas.settings().replica_fetch_backoff, 1ms);
+  until = context.now() + backoff_of(replicas);
   delayed_.push_back({until, partition});
 }
 

@@ -33,6 +33,10 @@ class ReplicaFetcher {
   struct Followed {
     LeaderEpoch epoch{};
     Instant delayed_until;
+
+    bool held_back = false;  // by the follower's throttle
+
+    [[nodiscard]] bool is_ready(Instant now) const { return delayed_until <= now && !held_back; }
   };
   // A partition whose fetch offset the leader does not have.
   struct OutOfRange {
@@ -59,6 +63,7 @@ class ReplicaFetcher {
                    const ReplicaManager& replicas);
   void delay(Context& context, PartitionId partition, const ReplicaManager& replicas);
   void end_delays(Instant now);
+  void apply_throttle(Instant now, ReplicaManager& replicas);
   [[nodiscard]] bool follows(PartitionId partition, std::optional<LeaderEpoch> epoch) const;
 
   BrokerId leader_;
@@ -67,6 +72,7 @@ class ReplicaFetcher {
   std::optional<ConnectionId> connection_;
   std::int64_t failed_connects_ = 0;
   int disk_waits_ = 0;
+  bool holds_back_ = false;  // some partition
   Alarm timeout_;
   Alarm backoff_;
 

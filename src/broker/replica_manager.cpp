@@ -14,7 +14,7 @@ bool leaves_isr_as_it_was(Error error) {
 bool awaits_metadata(Error error) {
   return error == Error::fenced_leader_epoch || error == Error::invalid_update_version ||
          error == Error::invalid_request || error == Error::unknown_topic_or_partition ||
-         error == Error::unknown_topic_id;
+         error == Error::unknown_topic_id || error == Error::new_leader_elected;
 }
 
 // Partition.makeLeader skips only older metadata. After an AlterPartition has been answered, the
@@ -39,24 +39,68 @@ ReplicaManager::ReplicaManager(Context& context, BrokerSetup setup, MetadataImag
 }
 
 Partition& ReplicaManager::host(PartitionId id, log::Log log) {
-  slots_.emplace(id, static_cast<Slot>(partitions_.size()));
-  return partitions_.emplace_back(Partition{.id = id, .log = std::move(log)});
+  Partition hosted{.id = id, .log = std::move(log)};
+  configure(hosted);
+  const auto [slot, is_new] = slots_.emplace(id, static_cast<Slot>(partitions_.size()));
+  return is_new ? partitions_.emplace_back(std::move(hosted))
+                : partitions_[slot->second] = std::move(hosted);
 }
 
 TopicSettings ReplicaManager::topic_settings(PartitionId id) const {
   const PartitionState* state = metadata_.find(id);
   const TopicSettings& defaults = settings().topic_defaults;
-  return state != nullptr ? metadata_.settings_of(state->topic, defaults) : defaults;
+  return state != nullptr ? metadata_.settings_of(state->topic, defaults, setup_.id) : defaults;
+}
+
+void ReplicaManager::configure(Partition& partition) const {
+  const PartitionState* state = metadata_.find(partition.id);
+  if (state == nullptr) return;
+  const DynamicConfig& config = metadata_.find(state->topic)->config;
+  partition.leader_throttled = config.leader_throttled.includes(state->index, setup_.id);
+  partition.follower_throttled = config.follower_throttled.includes(state->index, setup_.id);
+}
+
+// A lower min ISR moves no high watermark by itself. That waits for the next append.
+void ReplicaManager::reconfigure() {
+  const DynamicConfig& own = metadata_.config_of(setup_.id);
+  const DynamicConfig& common = metadata_.config_of(std::nullopt);
+  leader_quota_.set_limit(own.leader_rate ? own.leader_rate : common.leader_rate);
+  follower_quota_.set_limit(own.follower_rate ? own.follower_rate : common.follower_rate);
+  for (Partition& partition : partitions_) {
+    const TopicSettings settings = topic_settings(partition.id);
+    partition.log.set_settings(settings);
+    if (partition.leadership)
+      partition.leadership->set_min_insync_replicas(settings.min_insync_replicas);
+    configure(partition);
+  }
+}
+
+std::optional<Slot> ReplicaManager::slot_of(PartitionId id) const {
+  const auto slot = slots_.find(id);
+  return slot == slots_.end() ? std::nullopt : std::optional{slot->second};
+}
+
+// ReplicaManager.stopPartitions, and at start-up LogManager.isStrayReplica.
+bool ReplicaManager::remove_if_stray(Context& context, PartitionId id) {
+  const PartitionState* state = metadata_.find(id);
+  Partition* partition = find(id);
+  if (partition == nullptr || (state != nullptr && contains(state->replicas, setup_.id)))
+    return false;
+  partition->delete_log(context);
+  mark_changed(*partition);
+  return true;
 }
 
 Partition* ReplicaManager::find(PartitionId id) {
   const auto slot = slots_.find(id);
-  return slot == slots_.end() ? nullptr : &partitions_[slot->second];
+  return slot == slots_.end() || partitions_[slot->second].removed ? nullptr
+                                                                   : &partitions_[slot->second];
 }
 
 const Partition* ReplicaManager::find(PartitionId id) const {
   const auto slot = slots_.find(id);
-  return slot == slots_.end() ? nullptr : &partitions_[slot->second];
+  return slot == slots_.end() || partitions_[slot->second].removed ? nullptr
+                                                                   : &partitions_[slot->second];
 }
 
 Error ReplicaManager::not_hosted(PartitionId id) const {
@@ -192,7 +236,7 @@ void ReplicaManager::propose(Context& context, Partition& partition, const Broke
 void ReplicaManager::apply_isr_answer(Context& context, const IsrProposal& proposal,
                                       const AlterPartitionResponse::Partition& answer) {
   proposals_.erase(proposal.partition);
-  Partition& partition = *find(proposal.partition);
+  Partition& partition = partitions_[*slot_of(proposal.partition)];
   if (!partition.leadership || partition.leadership->pending() != proposal) return;
 
   if (answer.error != Error::none) {
@@ -214,7 +258,8 @@ void ReplicaManager::apply_isr_answer(Context& context, const IsrProposal& propo
 log::LogDirectory ReplicaManager::release_logs() && {
   log::LogDirectory directory;
   for (Partition& partition : partitions_) {
-    directory.logs.emplace(partition.id, std::move(partition.log).release());
+    if (!partition.removed)
+      directory.logs.emplace(partition.id, std::move(partition.log).release());
   }
   return directory;
 }

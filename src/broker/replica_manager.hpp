@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "broker/partition.hpp"
+#include "broker/replication_quota.hpp"
 #include "broker/setup.hpp"
 
 namespace highwater::broker {
@@ -32,12 +33,21 @@ class ReplicaManager {
   [[nodiscard]] Slot slot_of(const Partition& partition) const {
     return static_cast<Slot>(&partition - partitions_.data());
   }
+  // Also of one that has been removed.
+  [[nodiscard]] std::optional<Slot> slot_of(PartitionId id) const;
   [[nodiscard]] Error not_hosted(PartitionId id) const;
   // For a client that has come to the wrong broker.
   [[nodiscard]] std::optional<LeaderHint> leader_hint(PartitionId id, Error error) const;
 
   // Leads or follows, as the metadata says. Returns whether the leader epoch is new.
   bool assume_role(Context& context, PartitionId id);
+  // Deletes the log if the metadata has no replica of it here. Returns whether it did.
+  bool remove_if_stray(Context& context, PartitionId id);
+  // Takes up the metadata's configs, of topics and of this broker.
+  void reconfigure();
+
+  ReplicationQuota& leader_quota() { return leader_quota_; }
+  ReplicationQuota& follower_quota() { return follower_quota_; }
 
   // A leader's duties.
   static log::AppendResult append(Context& context, Partition& partition, const Batch& batch,
@@ -66,6 +76,7 @@ class ReplicaManager {
  private:
   Partition& host(PartitionId id, log::Log log);
   [[nodiscard]] TopicSettings topic_settings(PartitionId id) const;
+  void configure(Partition& partition) const;
   [[nodiscard]] LeaderView view(const Context& context, const Partition& partition) const;
   void propose(Context& context, Partition& partition, const BrokerList& isr);
 
@@ -75,6 +86,8 @@ class ReplicaManager {
   boost::container::flat_map<PartitionId, Slot> slots_;
   boost::container::flat_map<PartitionId, IsrProposal> proposals_;
   std::vector<Slot> changed_;
+  ReplicationQuota leader_quota_;
+  ReplicationQuota follower_quota_;
 };
 
 }  // namespace highwater::broker

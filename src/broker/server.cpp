@@ -130,6 +130,9 @@ void Server::advance(Context& context, Cause cause) {
 void Server::exchange_notices(Context& context) {
   while (!member_.notices().empty() || (broker_ && !broker_->controller_calls().empty())) {
     for (kraft::Notice& notice : std::exchange(member_.notices(), {})) take_notice(context, notice);
+    // Logs are recovered once there is any metadata to give them their configs.
+    if (phase_ == Phase::awaiting_metadata && metadata_.end_offset > MetadataOffset{})
+      recover_logs(context);
     if (!broker_) continue;
     broker_->finish_delta(context);
     for (ControllerCall& call : std::exchange(broker_->controller_calls(), {})) {
@@ -148,7 +151,6 @@ void Server::take_notice(Context& context, kraft::Notice& notice) {
                    } else {
                      metadata_.apply(committed.entry);
                    }
-                   if (phase_ == Phase::awaiting_metadata) recover_logs(context);
                  },
                  [&](const kraft::SnapshotLoaded& snapshot) {
                    if (broker_) {
@@ -156,7 +158,6 @@ void Server::take_notice(Context& context, kraft::Notice& notice) {
                    } else {
                      metadata_ = *snapshot.image;
                    }
-                   if (phase_ == Phase::awaiting_metadata) recover_logs(context);
                  },
                  [&](kraft::Registered registered) {
                    if (broker_) broker_->set_epoch(registered.epoch);

@@ -17,6 +17,30 @@ AdminFinished election_result(std::uint32_t call, const ElectLeadersResponse& re
   return result;
 }
 
+AdminFinished result_of(std::uint32_t call, const std::optional<Refusal>& refusal) {
+  if (!refusal) return {call};
+  return {.call = call, .error = refusal->error, .message = refusal->message};
+}
+
+std::optional<AdminFinished> change_result(std::uint32_t call, const Message& message) {
+  return std::visit(
+      [call](const auto& response) -> std::optional<AdminFinished> {
+        if constexpr (requires { response.first_refusal; }) {
+          return response.error != Error::none ? AdminFinished{call, response.error}
+                                               : result_of(call, response.first_refusal);
+        }
+        return std::nullopt;
+      },
+      message);
+}
+
+// Moving data can take far longer than any one call may.
+template <class Task>
+bool outlasts_timeouts(const Task& task) {
+  const auto* reassigner = std::get_if<Reassigner>(&task);
+  return reassigner != nullptr && reassigner->is_verifying();
+}
+
 }  // namespace
 
 Admin::Admin(std::shared_ptr<const AdminSetup> setup)
@@ -24,7 +48,15 @@ Admin::Admin(std::shared_ptr<const AdminSetup> setup)
 
 void Admin::elect_leaders(Context& context, std::uint32_t call, ElectionType type,
                           std::optional<std::vector<PartitionId>> partitions) {
-  begin(context, call, ElectLeadersRequest{type, std::move(partitions)});
+  begin(context, call, Message{ElectLeadersRequest{type, std::move(partitions)}});
+}
+
+void Admin::submit(Context& context, std::uint32_t call, Message request) {
+  begin(context, call, std::move(request));
+}
+
+void Admin::reassign(Context& context, std::uint32_t call, Reassignment reassignment) {
+  begin(context, call, Reassigner{std::move(reassignment)});
 }
 
 void Admin::list_offsets(Context& context, std::uint32_t call, TopicId topic,
@@ -59,6 +91,8 @@ void Admin::run(Context& context) {
   network_.refresh_metadata(context);
   for (auto entry = calls_.begin(); entry != calls_.end();) {
     auto& [token, call] = *entry;
+    if (outlasts_timeouts(call.task))
+      call.deadline = from_now(context, setup_->settings.api_timeout);
     if (!call.in_flight && call.deadline <= context.now()) {
       context.observe(AdminFinished{call.id, Error::request_timed_out});
       entry = calls_.erase(entry);
@@ -92,8 +126,9 @@ Message Admin::request_for(const Call& call) {
     if (!call.target) return MetadataRequest{{task.topic}};
     return ListOffsetsRequest{.partitions = {{task.partition}}};
   };
-  const auto election = [](const ElectLeadersRequest& request) -> Message { return request; };
-  return std::visit(Overloaded{latest_offset, election}, call.task);
+  return std::visit(Overloaded{latest_offset, [](const Message& request) { return request; },
+                               [](const Reassigner& reassigner) { return reassigner.request(); }},
+                    call.task);
 }
 
 void Admin::back_off(Context& context, Call& call) const {
@@ -101,6 +136,11 @@ void Admin::back_off(Context& context, Call& call) const {
 }
 
 std::optional<AdminFinished> Admin::on_reply(Context& context, Call& call, const Reply& reply) {
+  if (reply.response != nullptr && std::holds_alternative<Reassigner>(call.task))
+    return on_reassigning(context, call, *reply.response);
+  if (auto result =
+          reply.response != nullptr ? change_result(call.id, *reply.response) : std::nullopt)
+    return result;
   if (const auto* elected = reply.as<ElectLeadersResponse>()) {
     return election_result(call.id, *elected);
   }
@@ -113,6 +153,23 @@ std::optional<AdminFinished> Admin::on_reply(Context& context, Call& call, const
   context.observe(ClientSawError{.error = reply.error, .broker = reply.broker});
   call.target.reset();
   back_off(context, call);
+  return std::nullopt;
+}
+
+std::optional<AdminFinished> Admin::on_reassigning(Context& context, Call& call,
+                                                   const Message& response) const {
+  auto& reassigner = std::get<Reassigner>(call.task);
+  const bool was_verifying = reassigner.is_verifying();
+  if (const Error error = error_in(response); error == Error::none) {
+    reassigner.on_response(response);
+  } else if (!was_verifying) {
+    return AdminFinished{call.id, error};
+  }
+  if (reassigner.is_done()) return result_of(call.id, reassigner.first_refusal());
+  if (was_verifying && reassigner.is_verifying())
+    call.not_before = context.now() + Reassigner::verify_interval;
+  call.deadline = from_now(context, setup_->settings.api_timeout);
+  call.tries = 0;
   return std::nullopt;
 }
 

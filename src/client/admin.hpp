@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "client/network_client.hpp"
+#include "client/reassigner.hpp"
 
 namespace highwater::client {
 
@@ -30,6 +31,10 @@ class Admin {
   // The latest offset.
   void list_offsets(Context& context, std::uint32_t call, TopicId topic, PartitionId partition);
 
+  // One request of an Api that is_forwarded, and whose response is an AdminResponse.
+  void submit(Context& context, std::uint32_t call, Message request);
+  void reassign(Context& context, std::uint32_t call, Reassignment reassignment);
+
   [[nodiscard]] bool is_idle() const { return calls_.empty(); }
 
  private:
@@ -37,7 +42,7 @@ class Admin {
     TopicId topic{};
     PartitionId partition{};
   };
-  using Task = std::variant<ElectLeadersRequest, LatestOffset>;
+  using Task = std::variant<Message, LatestOffset, Reassigner>;
 
   struct Call {
     std::uint32_t id = 0;
@@ -57,6 +62,8 @@ class Admin {
 
   // These return the result if the call is over.
   std::optional<AdminFinished> on_reply(Context& context, Call& call, const Reply& reply);
+  std::optional<AdminFinished> on_reassigning(Context& context, Call& call,
+                                              const Message& response) const;
   std::optional<AdminFinished> on_lookup(Context& context, Call& call,
                                          const MetadataResponse& response);
   std::optional<AdminFinished> on_offsets(Context& context, Call& call,

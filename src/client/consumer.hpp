@@ -1,5 +1,5 @@
-// The classic Java consumer without a group, assigned every partition of its topics, with the
-// application that polls it. While the application processes records, nothing new is sent.
+// The Java consumer, with the single-threaded application that polls it. While the application
+// processes records, nothing new is fetched. Without a group it has every partition of its topics.
 #pragma once
 
 #include <memory>
@@ -7,17 +7,10 @@
 #include <vector>
 
 #include "client/fetcher.hpp"
+#include "client/group_client.hpp"
 #include "client/offset_fetcher.hpp"
 
 namespace highwater::client {
-
-struct ConsumerSetup {
-  BrokerList bootstrap;
-  SmallVector<TopicId, 4> topics;
-  Duration processing_time{};                // per record
-  std::optional<Duration> poll_end_offsets;  // asks for the latest offsets that often
-  ConsumerSettings settings;
-};
 
 class Consumer {
  public:
@@ -25,16 +18,42 @@ class Consumer {
 
   void start(Context& context);
   void handle(Context& context, const Input& input);
-  // With nothing to commit and no group to leave, it exits at once.
+  // A group member first finishes the records in hand, commits and leaves. Any other exits at once.
   void close(Context& context);
 
   // The next offset that poll() will return. None until a reset has finished.
   [[nodiscard]] std::optional<Offset> position(PartitionId partition) const;
   // In order of id.
   [[nodiscard]] std::vector<PartitionId> assignment() const;
+  [[nodiscard]] std::optional<Generation> generation() const {
+    return group_ ? group_->generation() : std::nullopt;
+  }
+  // A group member that waits in poll(), and knows of no rebalance.
+  [[nodiscard]] bool is_at_rest() const {
+    return activity_ == Activity::polling && group_->is_stable();
+  }
 
  private:
+  // What a group member's application is doing.
+  enum class Activity : std::uint8_t {
+    polling,
+    committing_before,
+    processing,
+    committing_after,
+    closing
+  };
+
   void run(Context& context);
+  void run_alone(Context& context);
+  [[nodiscard]] GroupClient::Parts parts(Context& context) {
+    return {context, *setup_, network_, subscription_};
+  }
+  // In consumer_application.cpp. Each returns whether the application can go on at once.
+  bool act(Context& context);
+  bool await_records(Context& context);
+  bool commit(Context& context, Activity next);
+  bool process(Context& context);
+
   std::int64_t poll(Context& context);
   void schedule_end_offsets(Context& context);
 
@@ -43,7 +62,11 @@ class Consumer {
   Subscription subscription_;
   OffsetFetcher offsets_;
   Fetcher fetcher_;
-  Instant next_poll_at_;
+  std::optional<GroupClient> group_;
+  sim::Fifo<RecordsConsumed> in_hand_;  // returned by poll(), and not yet processed
+  Activity activity_ = Activity::polling;
+  bool asked_to_close_ = false;
+  Instant busy_until_;
   Instant end_offsets_at_ = never;
   Wakeup application_ = wakeup_for(Timer::application);
   Wakeup end_offsets_ = wakeup_for(Timer::calls);

@@ -7,13 +7,12 @@ namespace highwater::client {
 
 // --- Sessions
 
-// Puts the partition in its leader's session if it can be fetched, and in no other.
+// Puts the partition in the session of the broker to read it from, if it can be, and in no other.
 void Fetcher::place(Slot slot, const Subscription& subscription) {
   const Subscription::Partition& partition = subscription[slot];
   std::optional<BrokerId> leader;
-  if (partition.state == Subscription::State::fetching && partition.leader) {
-    leader = partition.leader->broker;
-  }
+  if (partition.is_fetchable() && partition.leader)
+    leader = partition.read_replica.value_or(partition.leader->broker);
   const std::optional<BrokerId> before = std::exchange(placed_.at(slot), leader);
   if (before && before != leader) {
     Session& session = sessions_.at(*before);
@@ -28,7 +27,20 @@ void Fetcher::place(Slot slot, const Subscription& subscription) {
   }
 }
 
+// AbstractFetch.selectReadReplica. Going back to the leader now and then lets it choose anew.
+void Fetcher::review_read_replicas(Instant now, Metadata& metadata, Subscription& subscription) {
+  for (Slot slot{}; slot < subscription.partitions().end_slot(); slot = next(slot)) {
+    const Subscription::Partition& partition = subscription[slot];
+    if (!partition.read_replica) continue;
+    const bool is_online = contains(metadata.brokers(), *partition.read_replica);
+    if (!is_online) metadata.request_update();
+    if (!is_online || partition.read_replica_expires < now)
+      subscription.set_read_replica(slot, std::nullopt);
+  }
+}
+
 void Fetcher::send_fetches(Context& context, NetworkClient& network, Subscription& subscription) {
+  if (rack_) review_read_replicas(context.now(), network.metadata(), subscription);
   for (const Slot slot : subscription.take_changes()) place(slot, subscription);
   std::size_t still_idle = 0;
   for (const BrokerId broker : idle_) {
@@ -57,6 +69,7 @@ bool Fetcher::try_fetch(Context& context, BrokerId broker, NetworkClient& networ
   auto& request = std::get<FetchRequest>(message);
   const ConnectionId connection = network.connection_to(peer);
   request.full = std::exchange(session.connection, connection) != connection;
+  request.rack = rack_;
   request.max_wait = settings_.fetch_max_wait;
   request.min_bytes = settings_.fetch_min_bytes;
   request.max_bytes = settings_.fetch_max_bytes;
@@ -92,15 +105,17 @@ void Fetcher::list_partitions(Session& session, const Subscription& subscription
 }
 
 // AbstractFetch.handleFetchSuccess. Leader hints count at once; errors wait in line with records.
-void Fetcher::on_reply(Context& context, const Reply& reply, Metadata& metadata) {
+void Fetcher::on_reply(Context& context, const Reply& reply, Metadata& metadata,
+                       Subscription& subscription) {
   idle_.push_back(reply.broker);
   const auto* response = reply.as<FetchResponse>();
+  Session& session = sessions_.at(reply.broker);
   if (response == nullptr) {
     context.observe(ClientSawError{.error = reply.error, .broker = reply.broker});
+    for (const auto& [slot, offset] : session.members)
+      subscription.set_read_replica(slot, std::nullopt);
     return;
   }
-
-  Session& session = sessions_.at(reply.broker);
   if (!response->batches.empty()) session.not_before = context.now();
   std::size_t next_batch = 0;
   for (const FetchResponse::Partition& answer : response->partitions) {
@@ -108,7 +123,7 @@ void Fetcher::on_reply(Context& context, const Reply& reply, Metadata& metadata)
     if (answer.error != Error::none) {
       context.observe(ClientSawError{answer.error, answer.partition, reply.broker});
       if (answer.current_leader) metadata.take_hint(answer.partition, *answer.current_leader);
-    } else if (answer.batch_count == 0) {
+    } else if (answer.batch_count == 0 && !answer.preferred_read_replica) {
       continue;
     }
     const std::optional<Slot> slot = metadata.slot_of(answer.partition);
@@ -116,7 +131,8 @@ void Fetcher::on_reply(Context& context, const Reply& reply, Metadata& metadata)
     const std::optional<Offset> asked =
         member != session.members.end() ? member->second : std::nullopt;
     if (!asked) continue;
-    completed_.push_back({member->first, reply.broker, answer.error, *asked, answer.batch_count});
+    completed_.push_back({member->first, reply.broker, answer.error, *asked, answer.batch_count,
+                          answer.preferred_read_replica});
     ++session.buffered;
     for (std::size_t index = first_batch; index < next_batch; ++index) {
       batches_.push_back(response->batches[index]);
@@ -127,20 +143,22 @@ void Fetcher::on_reply(Context& context, const Reply& reply, Metadata& metadata)
 // --- The buffer
 
 // FetchCollector.collectFetch. What was fetched for a position that no longer holds is dropped.
-std::int64_t Fetcher::collect(Context& context, Metadata& metadata, Subscription& subscription) {
+std::int64_t Fetcher::collect(Context& context, Metadata& metadata, Subscription& subscription,
+                              sim::Fifo<RecordsConsumed>& records) {
   const std::int64_t most = std::max(settings_.max_poll_records, 1);
   std::int64_t collected = 0;
   while (collected < most && has_buffered() && !subscription.has_thrown()) {
     Completed& fetch = completed_.front();
     const Subscription::Partition& partition = subscription[fetch.slot];
-    const bool fetching = partition.state == Subscription::State::fetching;
-    const bool in_place = fetching && partition.offset == fetch.next_offset;
-    if (fetch.error == Error::offset_out_of_range) {
-      if (in_place) subscription.out_of_range(context, fetch.slot);
+    if (!partition.is_fetchable()) {
+      // It has been revoked, or waits for a new position.
     } else if (fetch.error != Error::none) {
-      if (fetching && fetch.error != Error::unknown_leader_epoch) metadata.request_update();
-    } else if (in_place) {
-      collected += read_batch(context, fetch, most - collected, subscription);
+      handle_error(context, fetch, metadata, subscription);
+    } else if (fetch.read_replica) {
+      subscription.set_read_replica(fetch.slot, fetch.read_replica,
+                                    context.now() + settings_.client.metadata_max_age);
+    } else if (partition.offset == fetch.next_offset) {
+      collected += read_batch(fetch, most - collected, subscription, records);
       if (fetch.batches > 0) continue;
     }
     drop_first(subscription);
@@ -148,15 +166,28 @@ std::int64_t Fetcher::collect(Context& context, Metadata& metadata, Subscription
   return collected;
 }
 
-std::int64_t Fetcher::read_batch(Context& context, Completed& fetch, std::int64_t most,
-                                 Subscription& subscription) {
+// FetchCollector.handleInitializeErrors. Only a leader's word makes a position out of range.
+void Fetcher::handle_error(Context& context, const Completed& fetch, Metadata& metadata,
+                           Subscription& subscription) {
+  if (fetch.error == Error::unknown_leader_epoch) return;
+  const Subscription::Partition& partition = subscription[fetch.slot];
+  if (fetch.error != Error::offset_out_of_range) {
+    metadata.request_update();
+  } else if (!partition.read_replica && partition.offset == fetch.next_offset) {
+    subscription.out_of_range(context, fetch.slot);
+  }
+  subscription.set_read_replica(fetch.slot, std::nullopt);
+}
+
+std::int64_t Fetcher::read_batch(Completed& fetch, std::int64_t most, Subscription& subscription,
+                                 sim::Fifo<RecordsConsumed>& records) {
   const Batch& batch = batches_.front();
   const Offset from = std::max(fetch.next_offset, batch.base_offset);
   const std::int64_t count = std::clamp<std::int64_t>(batch.end_offset() - from, 0, most);
   if (count > 0) {
-    const Records records{batch.records.producer, static_cast<std::int32_t>(count),
-                          batch.records.first + (from - batch.base_offset)};
-    context.observe(RecordsConsumed{subscription[fetch.slot].id, from, records});
+    const Records read{batch.records.producer, static_cast<std::int32_t>(count),
+                       batch.records.first + (from - batch.base_offset)};
+    records.push_back({subscription[fetch.slot].id, from, read});
     fetch.next_offset = from + count;
     subscription.advance(fetch.slot, fetch.next_offset, batch.leader_epoch);
   }

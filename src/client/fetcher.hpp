@@ -13,15 +13,18 @@ namespace highwater::client {
 
 class Fetcher {
  public:
-  explicit Fetcher(const ConsumerSettings& settings) : settings_(settings) {}
+  Fetcher(ConsumerSettings settings, std::optional<RackId> rack)
+      : settings_(std::move(settings)), rack_(rack) {}
 
   // One fetch to each leader that has none in flight, and none of whose records are still buffered.
   void send_fetches(Context& context, NetworkClient& network, Subscription& subscription);
-  void on_reply(Context& context, const Reply& reply, Metadata& metadata);
+  void on_reply(Context& context, const Reply& reply, Metadata& metadata,
+                Subscription& subscription);
 
   [[nodiscard]] bool has_buffered() const { return !completed_.empty(); }
   // Hands up to max.poll.records to the application, and says how many.
-  std::int64_t collect(Context& context, Metadata& metadata, Subscription& subscription);
+  std::int64_t collect(Context& context, Metadata& metadata, Subscription& subscription,
+                       sim::Fifo<RecordsConsumed>& records);
 
  private:
   struct Session {
@@ -41,6 +44,7 @@ class Fetcher {
     Error error = Error::none;
     Offset next_offset;
     std::uint32_t batches = 0;  // how many are left, at the front of batches_
+    std::optional<BrokerId> read_replica;
   };
 
   void place(Slot slot, const Subscription& subscription);
@@ -48,11 +52,15 @@ class Fetcher {
                  const Subscription& subscription);
   static void list_partitions(Session& session, const Subscription& subscription,
                               FetchRequest& request);
-  std::int64_t read_batch(Context& context, Completed& fetch, std::int64_t most,
-                          Subscription& subscription);
+  static void review_read_replicas(Instant now, Metadata& metadata, Subscription& subscription);
+  static void handle_error(Context& context, const Completed& fetch, Metadata& metadata,
+                           Subscription& subscription);
+  std::int64_t read_batch(Completed& fetch, std::int64_t most, Subscription& subscription,
+                          sim::Fifo<RecordsConsumed>& records);
   void drop_first(const Subscription& subscription);
 
   ConsumerSettings settings_;
+  std::optional<RackId> rack_;
   boost::container::flat_map<BrokerId, Session> sessions_;
   std::vector<BrokerId> idle_;
   BySlot<std::optional<BrokerId>> placed_;

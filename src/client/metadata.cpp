@@ -25,6 +25,14 @@ std::optional<Leader> Metadata::leader(Slot slot) const {
   return Leader{*partition.named_leader, partition.epoch};
 }
 
+void Metadata::add_topic(TopicId id) {
+  if (topics_.try_emplace(id, TopicView{id}).second) request_prompt_update();
+}
+
+bool Metadata::has_heard_of_all_topics() const {
+  return std::ranges::all_of(topics_, [](const auto& entry) { return entry.second.answered; });
+}
+
 void Metadata::request_prompt_update() {
   request_update();
   if (std::exchange(unchanged_answers_, 0) > 1) {
@@ -33,7 +41,7 @@ void Metadata::request_prompt_update() {
 }
 
 MetadataRequest Metadata::request() const {
-  MetadataRequest request;
+  MetadataRequest request{.allow_auto_create = allow_auto_create_};
   for (const auto& [id, topic] : topics_) request.topics.push_back(id);
   return request;
 }
@@ -71,6 +79,7 @@ void Metadata::update(Context& context, const MetadataResponse& response) {
 // on record. A rebootstrap erases that record, so the first answer after it is believed, however
 // stale.
 void Metadata::update_topic(TopicView& topic, const MetadataResponse::TopicEntry& entry) {
+  topic.answered = true;
   const bool was_known = std::exchange(topic.known, entry.error == Error::none);
   if (!topic.known) return;
   for (std::size_t index = 0; index < entry.partitions.size(); ++index) {
@@ -115,6 +124,16 @@ void Metadata::take_hint(PartitionId partition, LeaderHint hint) {
   known.named_leader = hint.leader;
   known.epoch = hint.epoch;
   if (!std::exchange(known.available, true)) topic.available.push_back(*slot);
+  ++version_;
+}
+
+void Metadata::note_epoch(Slot slot, LeaderEpoch epoch) {
+  Partition& known = partitions_[slot];
+  if (epoch <= known.epoch) return;
+  known.epoch = epoch;
+  known.named_leader.reset();
+  find_available(topics_.at(known.topic));
+  request_prompt_update();
   ++version_;
 }
 

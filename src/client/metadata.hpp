@@ -20,7 +20,8 @@ struct Leader {
 
 struct TopicView {
   TopicId id{};
-  bool known = false;  // the last answer described it, and there has been no rebootstrap since
+  bool known = false;     // the last answer described it, and there has been no rebootstrap since
+  bool answered = false;  // some answer has named it, if only as unknown
   std::vector<Slot> partitions;  // in the topic's order
   std::vector<Slot> available;   // those with a leader
 };
@@ -42,6 +43,11 @@ class Metadata {
   [[nodiscard]] TopicId topic_of(Slot slot) const { return partitions_[slot].topic; }
   [[nodiscard]] std::optional<Leader> leader(Slot slot) const;
 
+  // A group's leader needs the topics of every member.
+  void add_topic(TopicId id);
+  [[nodiscard]] bool has_heard_of_all_topics() const;
+  void allow_auto_create(bool allowed) { allow_auto_create_ = allowed; }
+
   void request_update() { update_requested_ = true; }
   // Also drops the extra backoff that unchanged answers have earned.
   void request_prompt_update();
@@ -55,6 +61,8 @@ class Metadata {
   void update_failed(Context& context);
   // KIP-951. Only a newer epoch counts.
   void take_hint(PartitionId partition, LeaderHint hint);
+  // A committed offset shows that there has been this epoch, so any earlier leader is stale.
+  void note_epoch(Slot slot, LeaderEpoch epoch);
   // Forgets every broker and topic.
   void rebootstrap();
 
@@ -74,6 +82,7 @@ class Metadata {
   Duration max_age_;
   BrokerList bootstrap_;
 
+  bool allow_auto_create_ = false;
   bool bootstrapping_ = true;
   std::vector<BrokerId> brokers_;  // sorted
   boost::container::flat_map<TopicId, TopicView> topics_;

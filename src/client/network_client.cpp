@@ -7,16 +7,23 @@
 namespace highwater::client {
 namespace {
 
-enum class NetworkTag : std::uint8_t { broker_socket, bootstrap_socket, backoffs, deadlines };
+enum class NetworkTag : std::uint8_t {
+  broker_socket,
+  bootstrap_socket,
+  coordinator_socket,
+  backoffs,
+  deadlines
+};
 
 Tag socket_tag(Peer peer) {
-  return tag(Owner::client_network,
-             peer.bootstrap ? NetworkTag::bootstrap_socket : NetworkTag::broker_socket,
-             static_cast<std::size_t>(raw(peer.broker)));
+  NetworkTag kind = peer.bootstrap ? NetworkTag::bootstrap_socket : NetworkTag::broker_socket;
+  if (peer.coordinator) kind = NetworkTag::coordinator_socket;
+  return tag(Owner::client_network, kind, static_cast<std::size_t>(raw(peer.broker)));
 }
 
 Peer peer_of(Tag socket) {
-  return {static_cast<BrokerId>(socket.index), socket.kind == raw(NetworkTag::bootstrap_socket)};
+  return {static_cast<BrokerId>(socket.index), socket.kind == raw(NetworkTag::bootstrap_socket),
+          socket.kind == raw(NetworkTag::coordinator_socket)};
 }
 
 }  // namespace
@@ -151,6 +158,22 @@ void NetworkClient::send(Context& context, Peer peer, Message&& request, Token t
                          Duration timeout) {
   transmit(context, connections_.at(peer), std::move(request),
            {request_deadline(context, timeout), token, {}, Purpose::round_trip});
+}
+
+void NetworkClient::send_patiently(Context& context, Peer peer, Message&& request, Token token,
+                                   Duration timeout) {
+  transmit(context, connections_.at(peer), std::move(request),
+           {std::max(request_deadline(context), from_now(context, timeout)),
+            token,
+            {},
+            Purpose::round_trip});
+}
+
+Replies NetworkClient::close(Context& context, Peer peer) {
+  Replies replies;
+  if (connections_[peer].state != State::disconnected)
+    disconnect(context, peer, Error::network_exception, replies);
+  return replies;
 }
 
 bool NetworkClient::send_one_way(Context& context, Peer peer, Message&& request, Token token) {

@@ -15,10 +15,12 @@
 
 namespace highwater::client {
 
-// Kafka does not know which broker is behind a bootstrap address, and so connects to it twice.
+// Kafka does not know which broker is behind a bootstrap address, and so connects to it twice. A
+// coordinator gets a connection of its own too, where no heartbeat waits behind a fetch.
 struct Peer {
   BrokerId broker{};
   bool bootstrap = false;
+  bool coordinator = false;
   auto operator<=>(const Peer&) const = default;
 };
 
@@ -65,6 +67,11 @@ class NetworkClient {
   // The peer must be ready.
   void send(Context& context, Peer peer, Message&& request, Token token,
             Duration timeout = forever);
+  // For a request that is meant to take longer than request.timeout.ms.
+  void send_patiently(Context& context, Peer peer, Message&& request, Token token,
+                      Duration timeout);
+  // Returns what was in flight, as failed.
+  Replies close(Context& context, Peer peer);
   // For acks=0. True if the socket took it all at once; if not, a Reply follows.
   bool send_one_way(Context& context, Peer peer, Message&& request, Token token);
 

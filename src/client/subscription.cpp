@@ -5,27 +5,92 @@ namespace highwater::client {
 void Subscription::review(Context& context, const Metadata& metadata) {
   metadata_version_ = metadata.version();
   for (Slot slot{}; slot < metadata.end_slot(); slot = next(slot)) {
-    if (slot == partitions_.end_slot()) {
-      assign(slot, metadata.id_of(slot));
-      // SubscriptionState.resetInitializingPositions: without a group, nothing is committed.
-      if (policy_ == OffsetReset::none && !thrown_) {
-        context.observe(ClientSawError{Error::no_offset_for_partition, metadata.id_of(slot)});
-        throw_to_application(context);
+    partitions_.at(slot).id = metadata.id_of(slot);
+    if (partitions_[slot].state == State::unassigned) {
+      if (!in_group_) {
+        assignment_.insert(metadata.id_of(slot));
+        reset_without_commit(context, slot);
+      } else if (assignment_.contains(metadata.id_of(slot))) {
+        enter(slot, State::awaiting_commit);
       }
     }
-
     // TopicPartitionState.maybeValidatePosition (KIP-320). A position without an epoch is trusted.
     Partition& partition = partitions_[slot];
     const std::optional<Leader> leader = metadata.leader(slot);
-    if (partition.state == State::awaiting_reset || !leader || leader == partition.leader) continue;
+    if (partition.state <= State::awaiting_reset || !leader || leader == partition.leader) continue;
     partition.leader = leader;
+    partition.read_replica.reset();
     enter(slot, partition.epoch ? State::awaiting_validation : State::fetching);
   }
 }
 
-void Subscription::assign(Slot slot, PartitionId id) {
-  partitions_.at(slot).id = id;
+// SubscriptionState.resetInitializingPositions
+void Subscription::reset_without_commit(Context& context, Slot slot) {
   enter(slot, State::awaiting_reset);
+  if (policy_ == OffsetReset::none && !thrown_)
+    throw_to_application(context, {{Error::no_offset_for_partition, partitions_[slot].id}});
+}
+
+void Subscription::assign(Context& context, Metadata& metadata, PartitionSet partitions) {
+  assignment_ = std::move(partitions);
+  for (Slot slot{}; slot < partitions_.end_slot(); slot = next(slot)) {
+    Partition& partition = partitions_[slot];
+    if (std::exchange(partition.revoking, false)) changes_.push_back(slot);
+    if (partition.state == State::unassigned || assignment_.contains(partition.id)) continue;
+    partition = {.id = partition.id, .transitions = partition.transitions};
+    enter(slot, State::unassigned);
+  }
+  review(context, metadata);
+}
+
+void Subscription::begin_revoking(const PartitionSet& kept) {
+  for (Slot slot{}; slot < partitions_.end_slot(); slot = next(slot)) {
+    Partition& partition = partitions_[slot];
+    if (partition.state == State::unassigned || kept.contains(partition.id)) continue;
+    if (!std::exchange(partition.revoking, true)) changes_.push_back(slot);
+  }
+}
+
+CommittedOffsets Subscription::positions() const {
+  CommittedOffsets offsets;
+  for (const Partition& partition : partitions_) {
+    if (partition.state == State::fetching)
+      offsets[partition.id] = {*partition.offset, partition.epoch};
+  }
+  return offsets;
+}
+
+std::vector<Subscription::Ticket> Subscription::awaiting_commits() const {
+  std::vector<Ticket> tickets;
+  for (Slot slot{}; slot < partitions_.end_slot(); slot = next(slot)) {
+    if (partitions_[slot].state == State::awaiting_commit)
+      tickets.push_back({slot, partitions_[slot].transitions});
+  }
+  return tickets;
+}
+
+// ConsumerUtils.refreshCommittedOffsets. The log may have been truncated since the commit.
+void Subscription::complete_commit_lookup(Context& context, Metadata& metadata, Slot slot,
+                                          const CommittedOffset* committed) {
+  if (committed == nullptr) {
+    reset_without_commit(context, slot);
+    return;
+  }
+  Partition& partition = partitions_[slot];
+  context.observe(
+      PositionMoved{partition.id, PositionMoved::Cause::committed, {}, committed->offset});
+  if (committed->leader_epoch) metadata.note_epoch(slot, *committed->leader_epoch);
+  partition.offset = committed->offset;
+  partition.epoch = committed->leader_epoch;
+  partition.leader = metadata.leader(slot);
+  enter(slot, partition.epoch ? State::awaiting_validation : State::fetching);
+}
+
+void Subscription::set_read_replica(Slot slot, std::optional<BrokerId> replica, Instant expires) {
+  Partition& partition = partitions_[slot];
+  if (std::exchange(partition.read_replica, replica) == replica) return;
+  partition.read_replica_expires = expires;
+  changes_.push_back(slot);
 }
 
 void Subscription::advance(Slot slot, Offset offset, LeaderEpoch epoch) {
@@ -61,8 +126,7 @@ void Subscription::complete_validation(Context& context, Slot slot, std::optiona
   if (end && end->end >= partition.offset) {
     enter(slot, State::fetching);
   } else if (policy_ == OffsetReset::none) {
-    context.observe(ClientSawError{Error::log_truncation, partition.id});
-    throw_to_application(context);
+    throw_to_application(context, {{Error::log_truncation, partition.id}});
   } else if (end) {
     context.observe(
         PositionMoved{partition.id, PositionMoved::Cause::truncation, partition.offset, end->end});
@@ -78,10 +142,13 @@ void Subscription::enter(Slot slot, State state) {
   partition.state = state;
   ++partition.transitions;
   changes_.push_back(slot);
-  if (state != State::fetching) tickets_.push_back({slot, partition.transitions});
+  if (state == State::awaiting_reset || state == State::awaiting_validation)
+    tickets_.push_back({slot, partition.transitions});
 }
 
-void Subscription::throw_to_application(Context& context) {
+void Subscription::throw_to_application(Context& context,
+                                        std::optional<ClientSawError> unreported) {
+  if (unreported) context.observe(*unreported);
   thrown_ = true;
   context.exit(ExitReason::client_error);
 }

@@ -1,6 +1,9 @@
 // Where a consumer stands in each of its partitions: Kafka's SubscriptionState.
 //
-//   awaiting_reset -> fetching <-> awaiting_validation, and from those two to awaiting_reset
+//   unassigned -> awaiting_commit -> awaiting_reset -> fetching <-> awaiting_validation
+//
+// A committed offset skips the reset, and without a group there is none to ask for. The last two
+// can fall back to awaiting_reset.
 #pragma once
 
 #include <optional>
@@ -13,15 +16,26 @@ namespace highwater::client {
 
 class Subscription {
  public:
-  enum class State : std::uint8_t { awaiting_reset, awaiting_validation, fetching };
+  enum class State : std::uint8_t {
+    unassigned,
+    awaiting_commit,
+    awaiting_reset,
+    awaiting_validation,
+    fetching
+  };
 
   struct Partition {
     PartitionId id{};
-    State state = State::awaiting_reset;
-    std::optional<Offset> offset;      // the next to read; during a reset, the one given up
-    std::optional<LeaderEpoch> epoch;  // of the record before it, if that was read
-    std::optional<Leader> leader;      // the last one heard of; it is kept while there is none
+    State state = State::unassigned;
+    bool revoking = false;                 // it is about to go, so no more of it is read
+    std::optional<Offset> offset;          // the next to read; during a reset, the one given up
+    std::optional<LeaderEpoch> epoch;      // of the record before it, if that was read
+    std::optional<Leader> leader;          // the last one heard of; it is kept while there is none
+    std::optional<BrokerId> read_replica;  // where the leader has sent the consumer (KIP-392)
+    Instant read_replica_expires;
     std::uint32_t transitions = 0;
+
+    [[nodiscard]] bool is_fetchable() const { return state == State::fetching && !revoking; }
   };
 
   // One wait for a reset or a validation. An answer to an earlier wait does not count.
@@ -30,7 +44,8 @@ class Subscription {
     std::uint32_t transitions = 0;
   };
 
-  explicit Subscription(OffsetReset policy) : policy_(policy) {}
+  explicit Subscription(OffsetReset policy, bool in_group = false)
+      : policy_(policy), in_group_(in_group) {}
 
   [[nodiscard]] const BySlot<Partition>& partitions() const { return partitions_; }
   const Partition& operator[](Slot slot) const { return partitions_[slot]; }
@@ -40,11 +55,25 @@ class Subscription {
   // An exception has reached the application, and the process is ending.
   [[nodiscard]] bool has_thrown() const { return thrown_; }
 
-  // Assigns every partition that the metadata knows, and takes note of new leaders.
+  // Takes note of new leaders. Without a group, it assigns every partition that the metadata knows.
   void follow(Context& context, const Metadata& metadata) {
     if (metadata.version() != metadata_version_) review(context, metadata);
   }
-  void assign(Slot slot, PartitionId id);
+
+  [[nodiscard]] const PartitionSet& assignment() const { return assignment_; }
+  // Those that it had before keep their positions.
+  void assign(Context& context, Metadata& metadata, PartitionSet partitions);
+  void begin_revoking(const PartitionSet& kept);
+  // SubscriptionState.allConsumed: what a commit would store.
+  [[nodiscard]] CommittedOffsets positions() const;
+  [[nodiscard]] std::vector<Ticket> awaiting_commits() const;
+  void complete_commit_lookup(Context& context, Metadata& metadata, Slot slot,
+                              const CommittedOffset* committed);
+
+  void set_read_replica(Slot slot, std::optional<BrokerId> replica, Instant expires = never);
+  // The process ends, with an exception that the application does not catch.
+  void throw_to_application(Context& context, std::optional<ClientSawError> unreported = {});
+
   void advance(Slot slot, Offset offset, LeaderEpoch epoch);
   void out_of_range(Context& context, Slot slot);
   void complete_reset(Context& context, Slot slot, Offset offset, std::optional<Leader> leader);
@@ -57,9 +86,11 @@ class Subscription {
  private:
   void review(Context& context, const Metadata& metadata);
   void enter(Slot slot, State state);
-  void throw_to_application(Context& context);
+  void reset_without_commit(Context& context, Slot slot);
 
   OffsetReset policy_;
+  bool in_group_;
+  PartitionSet assignment_;  // some may have no slot yet
   BySlot<Partition> partitions_;
   std::vector<Ticket> tickets_;
   std::vector<Slot> changes_;

@@ -52,7 +52,15 @@ class Wakeup {
 };
 
 // The timers of Owner::client.
-enum class Timer : std::uint8_t { next_record, max_block, linger, delivery, application, calls };
+enum class Timer : std::uint8_t {
+  next_record,
+  max_block,
+  linger,
+  delivery,
+  application,
+  calls,
+  group
+};
 
 [[nodiscard]] inline Wakeup wakeup_for(Timer timer) {
   return Wakeup{tag(Owner::client, timer)};

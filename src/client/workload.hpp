@@ -20,6 +20,7 @@ struct Workload {
   bool sync = false;                             // waits for each record's answer
   std::optional<std::int64_t> keys;              // distinct keys, from "key-0" on, drawn at random
   std::optional<std::int32_t> partition;
+  bool may_create_topics = true;  // a real producer always may
 };
 
 struct RateProgress {

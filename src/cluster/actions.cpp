@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cluster/admin_requests.hpp"
 #include "cluster/inspection.hpp"
 
 namespace highwater::cluster {
@@ -122,6 +123,28 @@ class Player {
     });
   }
 
+  Effect operator()(const scenario::CreateTopic& create) { return submit(create); }
+  Effect operator()(const scenario::AddPartitions& add) { return submit(add); }
+  Effect operator()(const scenario::AlterConfig& alter) { return submit(alter); }
+  Effect operator()(const scenario::Reassign& reassign) {
+    return call(
+        [&](client::Admin& admin, Context& context) {
+          admin.reassign(context, step_, reassignment_for(layout(), reassign));
+        },
+        true);
+  }
+  Effect operator()(const scenario::AddBroker& add) {
+    const NodeId node = layout().brokers().at(add.id);
+    announce(false, {node});
+    nodes_->start(node);
+    return {.awaits_answer = true, .roll = Roll{step_, node}};
+  }
+  Effect operator()(const scenario::RollingRestart& restart) {
+    Roll roll{*cluster_, step_, restart};
+    if (roll.is_empty()) return {.matched = false};
+    return {.awaits_answer = true, .roll = std::move(roll)};
+  }
+
   Effect operator()(const scenario::Describe& /*describe*/) { HW_UNREACHABLE(); }
   Effect operator()(const scenario::Expectation& /*expectation*/) { HW_UNREACHABLE(); }
 
@@ -154,7 +177,11 @@ class Player {
     return select_on_network(*cluster_, selectors);
   }
 
-  [[nodiscard]] sim::NodeSet everyone() const { return set_of(on_network({scenario::Selector{}})); }
+  // A node that is cut off from everyone is cut off from a broker that comes later, too.
+  [[nodiscard]] sim::NodeSet everyone() const {
+    return set_of(
+        layout().nodes_where([](const NodeInfo& node) { return node.kind != NodeKind::probe; }));
+  }
 
   Effect between(const Selectors& from, const Selectors& to, sim::LinkFault fault) {
     fault.from = set_of(on_network(from));
@@ -165,10 +192,19 @@ class Player {
   }
 
   template <class Call>
-  Effect call(Call send) {
-    announce(false, {});
+  Effect call(Call send, bool alters_cluster = false) {
+    Context{nodes_->environment(), layout().admin()}.observe(
+        StepPlayed{.step = step_, .alters_cluster = alters_cluster});
     nodes_->tell<client::Admin>(layout().admin(), send);
     return {.awaits_answer = true};
+  }
+
+  Effect submit(const auto& operation) {
+    return call(
+        [&](client::Admin& admin, Context& context) {
+          admin.submit(context, step_, request_for(layout(), operation));
+        },
+        true);
   }
 
   Cluster* cluster_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cluster/cluster.hpp"
+#include "cluster/roll.hpp"
 
 namespace highwater::cluster {
 
@@ -9,6 +10,7 @@ struct Effect {
   bool matched = true;  // none of its selectors came up empty
   bool changed = true;
   bool awaits_answer = false;  // an admin step, which goes on until its AdminFinished
+  std::optional<Roll> roll;    // which is to be played until then
 };
 
 // Plays any action but `describe` and `expect`, which only look.

@@ -15,9 +15,10 @@ bool is_notable(const Observed& fact) {
   if constexpr (std::is_same_v<Observed, ProcessStarted>) {
     return fact.by_supervisor;
   } else if constexpr (std::is_same_v<Observed, PositionMoved>) {
-    return fact.cause != PositionMoved::Cause::first_position;
+    return fact.cause != PositionMoved::Cause::first_position &&
+           fact.cause != PositionMoved::Cause::committed;
   } else {
-    return is_one_of<Observed, StepPlayed, SettlingBegan, LogCut, AdminFinished>;
+    return is_one_of<Observed, StepPlayed, SettlingBegan, LogCut, AdminFinished, GroupEvent>;
   }
 }
 
@@ -26,8 +27,9 @@ bool is_notable(const Observed& fact) {
 Chronicle::Chronicle(const Layout& layout)
     : brokers_{.brokers = layout.metadata()->brokers},
       active_controller_(layout.first_active_controller()) {
-  histories_.reserve(layout.metadata()->partitions.size());
+  histories_.reserve(layout.partition_count());
   for (const auto& state : layout.metadata()->partitions) histories_.push_back({{.state = state}});
+  histories_.resize(layout.partition_count());
 }
 
 void Chronicle::note(const Observation& observation, const Layout& layout) {
@@ -78,13 +80,15 @@ void Chronicle::note_metadata(const Observation& observation, const MetadataEntr
       const bool unfences = changed->change == BrokerChangeRecord::Change::unfenced;
       if (known == nullptr || known->fenced == unfences) add_record(*changed);
     }
-    brokers_.apply(record);
+    if (!std::holds_alternative<PartitionRecord>(record)) brokers_.apply(record);
   }
   for (const MetadataRecord& record : entry.all_records()) {
     const auto* changed = std::get_if<PartitionRecord>(&record);
     if (changed == nullptr) continue;
     std::vector<Change>& history = histories_[raw(changed->partition)];
-    add_record(audit::PartitionChanged{history.back().state, *changed});
+    add_record(audit::PartitionChanged{
+        history.empty() ? std::make_shared<const PartitionState>() : history.back().state,
+        *changed});
     history.push_back({observation.at, changed->state, changed->reason});
   }
 }

@@ -4,6 +4,7 @@
 #include <set>
 #include <vector>
 
+#include "audit/group_audit.hpp"
 #include "cluster/result.hpp"
 
 namespace highwater::cluster {
@@ -15,6 +16,14 @@ class Chronicle {
 
   // Metadata entries must come once each.
   void note(const Observation& observation, const Layout& layout);
+
+  // Adds the generations that the audit has read since the last call.
+  void note(Instant now, const audit::GroupAudit& groups) {
+    for (; generations_told_ < groups.generations().size(); ++generations_told_) {
+      const audit::Moment& written = groups.generations()[generations_told_];
+      add({now, written.node, written.what});
+    }
+  }
 
   [[nodiscard]] const std::vector<Happening>& happenings() const { return happenings_; }
   [[nodiscard]] const std::vector<Change>& history(PartitionId partition) const {
@@ -33,6 +42,8 @@ class Chronicle {
   std::map<std::pair<NodeId, Error>, std::size_t> latest_run_;
   MetadataImage brokers_;  // the registrations alone
   NodeId active_controller_;
+  std::size_t generations_told_ = 0;
+
   std::set<NodeId> has_led_;  // the running processes that have been the active controller
 };
 

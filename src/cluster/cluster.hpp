@@ -15,9 +15,22 @@ struct Cluster {
 
   [[nodiscard]] Instant now() const { return nodes.now(); }
   [[nodiscard]] const Layout& layout() const { return nodes.layout(); }
-  // As the controller has committed it.
+  [[nodiscard]] bool has(PartitionId id) const { return audit.metadata().find(id) != nullptr; }
+  // Those that exist, by topic.
+  [[nodiscard]] std::vector<PartitionId> partitions() const {
+    std::vector<PartitionId> ids = layout().partitions();
+    std::erase_if(ids, [this](PartitionId id) { return !has(id); });
+    return ids;
+  }
+  // As the controller has committed it. Until it has been created, it has no replicas.
   [[nodiscard]] const PartitionState& partition(PartitionId id) const {
-    return *audit.metadata().find(id);
+    static const PartitionState uncreated;
+    return has(id) ? *audit.metadata().find(id) : uncreated;
+  }
+  // The leader of the group's partition of __consumer_offsets.
+  [[nodiscard]] std::optional<BrokerId> coordinator_of(GroupId group) const {
+    const auto id = broker::offsets_partition_of(group, *layout().names(), audit.metadata());
+    return id ? partition(*id).leader : std::nullopt;
   }
 
   Nodes nodes;

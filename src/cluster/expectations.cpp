@@ -70,7 +70,8 @@ Found field_of(const audit::Account& account, const Check& check) {
 
 Found field_of(const ConsumerStatus& consumer, const Check& check, const Layout& layout) {
   if (check.field == Field::lag) return consumer.lag;
-  if (check.field == Field::generation) return {};
+  if (check.field == Field::generation)
+    return consumer.generation ? Found{std::int64_t{raw(*consumer.generation)}} : Found{};
   if (check.field != Field::assignment) return field_of(consumer.account, check);
   std::vector<std::string> names;
   names.reserve(consumer.assignment.size());
@@ -138,9 +139,11 @@ bool Watch::for_each_check(const Cluster& cluster, Visit visit) const {
     });
   }
   if (!partitions_.empty()) {
-    return std::ranges::all_of(partitions_, [&](PartitionId id) {
-      return all_checks(id, inspect_partition(cluster, id));
-    });
+    const auto exists = [&](PartitionId id) { return cluster.has(id); };
+    return std::ranges::any_of(partitions_, exists) &&
+           std::ranges::all_of(partitions_, [&](PartitionId id) {
+             return !exists(id) || all_checks(id, inspect_partition(cluster, id));
+           });
   }
   return !clients_.empty() && std::ranges::all_of(clients_, [&](NodeId id) {
     return cluster.layout().node(id).kind == NodeKind::producer

@@ -25,11 +25,29 @@ bool is_selected(const Cluster& cluster, const scenario::Selector& selector, Nod
     case followers:
       return node.broker && node.broker != partition().leader &&
              contains(partition().replicas, *node.broker);
+    case coordinator:
+      return node.broker &&
+             node.broker == cluster.coordinator_of(layout.group_named(selector.name));
     case rack: return node.rack && node.rack == layout.rack_named(selector.name);
     case down: return cluster.nodes.is_down(id) || cluster.nodes.is_stopping(id);
     case all: break;
   }
   return true;
+}
+
+GroupStatus inspect_group(const Cluster& cluster, GroupId id) {
+  const audit::GroupAudit& groups = cluster.audit.groups();
+  GroupStatus status{.id = id, .coordinator = cluster.coordinator_of(id), .book = groups.book(id)};
+  std::ranges::copy_if(groups.generations(), std::back_inserter(status.history),
+                       [id](const audit::Moment& moment) {
+                         return std::get<audit::GenerationBegan>(moment.what).group == id;
+                       });
+  if (!status.coordinator) return status;
+  const auto* server =
+      cluster.nodes.find<broker::Server>(cluster.layout().brokers().at(*status.coordinator));
+  if (server != nullptr && server->broker() != nullptr)
+    status.state = server->broker()->state_of(id, *cluster.layout().names());
+  return status;
 }
 
 std::string_view why_down(const Cluster& cluster, NodeId id) {
@@ -72,7 +90,9 @@ std::string_view name_of(NodeState state) {
 
 std::vector<NodeId> select(const Cluster& cluster, const scenario::Selectors& selectors) {
   std::vector<NodeId> selected;
-  for (std::uint32_t id = 0; id < raw(cluster.layout().admin()); ++id) {
+  for (std::uint32_t id = 0; id < cluster.layout().nodes().size(); ++id) {
+    if (!cluster.layout().node(NodeId{id}).has_name() || cluster.nodes.is_absent(NodeId{id}))
+      continue;
     const auto selects = [&](const auto& each) { return is_selected(cluster, each, NodeId{id}); };
     if (std::ranges::any_of(selectors, selects)) selected.push_back(NodeId{id});
   }
@@ -122,15 +142,22 @@ ProducerStatus inspect_producer(const Cluster& cluster, NodeId id) {
 ConsumerStatus inspect_consumer(const Cluster& cluster, NodeId id) {
   const audit::Ledger& ledger = cluster.audit.ledger();
   ConsumerStatus status{.id = id, .account = ledger.account(id, cluster.now())};
-  const auto& consumers = cluster.nodes.blueprint().scenario.consumers;
-  const scenario::Consumer& consumer = consumers[cluster.layout().node(id).index];
-  for (const PartitionId partition : partitions_of(cluster.layout(), consumer)) {
+  const NodeInfo& node = cluster.layout().node(id);
+  const auto* process = cluster.nodes.find<client::Consumer>(id);
+  std::vector<PartitionId> owed;
+  if (!node.group) {
+    owed = partitions_of(cluster, cluster.nodes.blueprint().scenario.consumers[node.index]);
+  } else if (process != nullptr) {
+    owed = process->assignment();
+    status.generation = process->generation();
+  }
+  for (const PartitionId partition : owed) {
     const audit::PartitionAudit& audited = cluster.audit.partition(partition);
     const Offset position = ledger.position(id, partition).value_or(audited.lineage().start());
     status.lag +=
         std::max<std::int64_t>(end_before_probes(cluster, audited.lineage()) - position, 0);
-    if (!cluster.nodes.is_down(id)) status.assignment.push_back(partition);
   }
+  if (process != nullptr) status.assignment = std::move(owed);
   return status;
 }
 
@@ -148,7 +175,7 @@ void inspect_clients(const Cluster& cluster, ClusterStatus& status) {
 ClusterStatus inspect(const Cluster& cluster) {
   ClusterStatus status{.at = cluster.now(),
                        .active_controller = cluster.chronicle.active_controller()};
-  for (const PartitionId id : cluster.layout().partitions()) {
+  for (const PartitionId id : cluster.partitions()) {
     status.partitions.push_back(inspect_partition(cluster, id));
     status.partitions.back().history = cluster.chronicle.history(id);
   }
@@ -156,14 +183,17 @@ ClusterStatus inspect(const Cluster& cluster) {
     status.nodes.push_back(inspect_node(cluster, id));
   }
   inspect_clients(cluster, status);
+  for (std::uint32_t id = 0; id < cluster.layout().names()->groups.size(); ++id)
+    status.groups.push_back(inspect_group(cluster, GroupId{id}));
+  status.metadata = std::make_shared<const MetadataImage>(cluster.audit.metadata());
   return status;
 }
 
-std::vector<PartitionId> partitions_of(const Layout& layout, const scenario::Client& client) {
+std::vector<PartitionId> partitions_of(const Cluster& cluster, const scenario::Client& client) {
   std::vector<PartitionId> partitions;
   for (const std::string& name : client.topics) {
-    const Topic& topic = *layout.metadata()->find(layout.topic_named(name));
-    partitions.insert(partitions.end(), topic.partitions.begin(), topic.partitions.end());
+    if (const Topic* topic = cluster.audit.metadata().find(cluster.layout().topic_named(name)))
+      partitions.insert(partitions.end(), topic->partitions.begin(), topic->partitions.end());
   }
   return partitions;
 }

@@ -24,8 +24,8 @@ namespace highwater::cluster {
 void inspect_clients(const Cluster& cluster, ClusterStatus& status);
 [[nodiscard]] ClusterStatus inspect(const Cluster& cluster);
 
-// The partitions of a client's topics.
-[[nodiscard]] std::vector<PartitionId> partitions_of(const Layout& layout,
+// The partitions that a client's topics have now.
+[[nodiscard]] std::vector<PartitionId> partitions_of(const Cluster& cluster,
                                                      const scenario::Client& client);
 
 }  // namespace highwater::cluster

@@ -1,6 +1,7 @@
 #include "cluster/layout.hpp"
 
 #include "controller/placement.hpp"
+#include "protocol/config_view.hpp"
 #include "scenario/settings.hpp"
 
 namespace highwater::cluster {
@@ -36,12 +37,14 @@ void add_topic(MetadataImage& image, Topic topic, const scenario::Assignment& as
 }  // namespace
 
 const scenario::Server& server_of(const scenario::Scenario& scenario, const NodeInfo& node) {
+  if (node.added) return std::get<scenario::AddBroker>(scenario.timeline[node.index].action);
   return (node.broker ? scenario.cluster.brokers : scenario.cluster.controllers)[node.index];
 }
 
 scenario::Scenario with_placement(scenario::Scenario scenario) {
   const Layout layout{scenario};
   const MetadataImage& image = *layout.metadata();
+  scenario.topics = scenario::Census{scenario}.first_topics;
   for (scenario::Topic& topic : scenario.topics) {
     scenario::Assignment assignment;
     for (const PartitionId id : image.find(layout.topic_named(topic.name))->partitions)
@@ -51,7 +54,8 @@ scenario::Scenario with_placement(scenario::Scenario scenario) {
   return scenario;
 }
 
-Layout::Layout(const scenario::Scenario& scenario) {
+Layout::Layout(const scenario::Scenario& scenario, const scenario::Census& census)
+    : NameTable(census) {
   add_servers(scenario.cluster);
   const auto add_clients = [this](const auto& clients, NodeKind kind) {
     for (std::size_t index = 0; index < clients.size(); ++index) {
@@ -60,12 +64,22 @@ Layout::Layout(const scenario::Scenario& scenario) {
   };
   add_clients(scenario.producers, NodeKind::producer);
   add_clients(scenario.consumers, NodeKind::consumer);
-  add_node({.name = "(admin)", .kind = NodeKind::admin}, std::nullopt);
-  add_node({.name = "(probe)", .kind = NodeKind::probe}, std::nullopt);
-  for (const scenario::Topic& topic : scenario.topics) {
-    topics_.emplace(topic.name, TopicId{static_cast<std::uint32_t>(topics_.size())});
+  for (NodeInfo& node : nodes_) {
+    if (node.kind != NodeKind::consumer) continue;
+    if (const auto group = group_of(scenario.consumers[node.index]))
+      node.group = group_named(*group);
   }
-  metadata_ = std::make_shared<const MetadataImage>(first_metadata(scenario));
+  admin_ = add_node({.name = "(admin)", .kind = NodeKind::admin}, std::nullopt);
+  add_node({.name = "(probe)", .kind = NodeKind::probe}, std::nullopt);
+  metadata_ = std::make_shared<const MetadataImage>(first_metadata(scenario, census));
+
+  for (std::size_t step = 0; step < scenario.timeline.size(); ++step) {
+    const auto* added = std::get_if<scenario::AddBroker>(&scenario.timeline[step].action);
+    if (added == nullptr) continue;
+    NodeInfo node{
+        .name = numbered("broker-", added->id), .broker = added->id, .index = step, .added = true};
+    brokers_.emplace(added->id, add_node(std::move(node), added->rack));
+  }
 }
 
 NodeId Layout::add_node(NodeInfo node, const std::optional<std::string>& rack) {
@@ -95,7 +109,8 @@ void Layout::add_servers(const scenario::Cluster& cluster) {
       nodes_where([active](const NodeInfo& each) { return each.controller == active; }).at(0);
 }
 
-MetadataImage Layout::first_metadata(const scenario::Scenario& scenario) const {
+MetadataImage Layout::first_metadata(const scenario::Scenario& scenario,
+                                     const scenario::Census& census) const {
   MetadataImage image;
   std::vector<BrokerRegistration> registrations;
   for (const auto& [id, address] : brokers_) {
@@ -112,13 +127,15 @@ MetadataImage Layout::first_metadata(const scenario::Scenario& scenario) const {
   // the metadata, where it beats the brokers' files (ActivationRecordsGenerator).
   if (scenario::rules_of(scenario).eligible_leader_replicas) {
     const scenario::Server& controller = server_of(scenario, node(first_active_controller_));
-    image.cluster_overrides.min_insync_replicas =
+    const std::int32_t min_isr =
         scenario::settings_of(scenario, controller).topic_defaults.min_insync_replicas;
+    image.broker_configs[std::nullopt] = std::make_shared<const DynamicConfig>(
+        dynamic_config(Scope::server, {{"min.insync.replicas", std::to_string(min_isr)}}));
   }
 
   const sim::Random placement = sim::Random{scenario.seed}.stream("placement");
-  for (const scenario::Topic& topic : scenario.topics) {
-    add_topic(image, {.name = topic.name, .overrides = scenario::overrides_of(scenario, topic)},
+  for (const scenario::Topic& topic : census.first_topics) {
+    add_topic(image, {topic.name, topic_config(topic.name, topic.config)},
               assign(topic, registrations, placement.stream(topic.name)));
   }
   return image;
@@ -127,32 +144,6 @@ MetadataImage Layout::first_metadata(const scenario::Scenario& scenario) const {
 std::optional<RackId> Layout::rack_named(const std::string& name) const {
   const auto rack = racks_.find(name);
   return rack == racks_.end() ? std::nullopt : std::optional{rack->second};
-}
-
-std::vector<PartitionId> Layout::partitions() const {
-  std::vector<PartitionId> all(metadata_->partitions.size());
-  for (std::uint32_t id = 0; id < all.size(); ++id) all[id] = PartitionId{id};
-  return all;
-}
-
-PartitionId Layout::partition_named(const scenario::PartitionName& name) const {
-  return metadata_->find(topic_named(name.topic))
-      ->partitions.at(static_cast<std::size_t>(name.index));
-}
-
-std::vector<PartitionId> Layout::partitions_matching(const std::string& pattern) const {
-  if (!scenario::is_glob(pattern))
-    return {partition_named(scenario::parse_partition(pattern).value())};
-  std::vector<PartitionId> matching = partitions();
-  std::erase_if(matching,
-                [&](PartitionId id) { return !scenario::glob_matches(pattern, name_of(id)); });
-  return matching;
-}
-
-std::string Layout::name_of(PartitionId partition) const {
-  const PartitionState& state = *metadata_->find(partition);
-  return scenario::to_text(
-      scenario::PartitionName{metadata_->find(state.topic)->name, state.index});
 }
 
 }  // namespace highwater::cluster

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "cluster/name_table.hpp"
 #include "protocol/metadata.hpp"
 #include "scenario/scenario.hpp"
 
@@ -25,25 +26,30 @@ struct NodeInfo {
   std::optional<BrokerId> broker;
   std::optional<BrokerId> controller;  // in combined mode a server has both
   std::optional<RackId> rack;
-  std::size_t index = 0;  // in the scenario's list of its kind
+  std::size_t index =
+      0;               // in the scenario's list of its kind; for an added broker, in the timeline
+  bool added = false;  // it is not there until its step
+  std::optional<GroupId> group;
 
+  // Whether a timeline can name it.
+  [[nodiscard]] bool has_name() const { return kind == NodeKind::server || is_client(); }
   [[nodiscard]] bool is_client() const {
     return kind == NodeKind::producer || kind == NodeKind::consumer;
   }
 };
 
 // A scenario's machines and partitions, numbered, and the metadata that it starts with.
-class Layout {
+class Layout : public NameTable {
  public:
-  explicit Layout(const scenario::Scenario& scenario);
+  explicit Layout(const scenario::Scenario& scenario)
+      : Layout(scenario, scenario::Census{scenario}) {}
 
-  // Brokers, dedicated controllers, producers, consumers, the admin client, the probe.
+  // Brokers, dedicated controllers, producers, consumers, the admin client, the probe, and then
+  // the brokers that the timeline adds.
   [[nodiscard]] const std::vector<NodeInfo>& nodes() const { return nodes_; }
   [[nodiscard]] const NodeInfo& node(NodeId id) const { return nodes_[raw(id)]; }
-  [[nodiscard]] NodeId admin() const { return NodeId{raw(probe()) - 1}; }
-  [[nodiscard]] NodeId probe() const {
-    return NodeId{static_cast<std::uint32_t>(nodes_.size() - 1)};
-  }
+  [[nodiscard]] NodeId admin() const { return admin_; }
+  [[nodiscard]] NodeId probe() const { return next(admin_); }
   [[nodiscard]] const boost::container::flat_map<BrokerId, NodeId>& brokers() const {
     return brokers_;
   }
@@ -65,30 +71,30 @@ class Layout {
   }
 
   [[nodiscard]] const std::shared_ptr<const MetadataImage>& metadata() const { return metadata_; }
-  [[nodiscard]] std::vector<PartitionId> partitions() const;
-  [[nodiscard]] TopicId topic_named(const std::string& name) const { return topics_.at(name); }
-  [[nodiscard]] PartitionId partition_named(const scenario::PartitionName& name) const;
-  // `pattern` is a name or a glob.
-  [[nodiscard]] std::vector<PartitionId> partitions_matching(const std::string& pattern) const;
-
-  [[nodiscard]] std::string name_of(PartitionId partition) const;
+  [[nodiscard]] std::string name_of(PartitionId partition) const {
+    return to_text(partition_name(partition));
+  }
+  [[nodiscard]] const std::string& name_of(GroupId group) const { return names()->of(group); }
   [[nodiscard]] const std::string& name_of(NodeId id) const { return node(id).name; }
 
  private:
+  Layout(const scenario::Scenario& scenario, const scenario::Census& census);
+
   NodeId add_node(NodeInfo node, const std::optional<std::string>& rack);
   void add_servers(const scenario::Cluster& cluster);
-  [[nodiscard]] MetadataImage first_metadata(const scenario::Scenario& scenario) const;
+  [[nodiscard]] MetadataImage first_metadata(const scenario::Scenario& scenario,
+                                             const scenario::Census& census) const;
 
   std::vector<NodeInfo> nodes_;
   boost::container::flat_map<BrokerId, NodeId> brokers_;
   std::vector<NodeId> voters_;
   NodeId first_active_controller_{};
   std::map<std::string, RackId> racks_;
-  std::map<std::string, TopicId> topics_;
+  NodeId admin_{};
   std::shared_ptr<const MetadataImage> metadata_;
 };
 
-// Each topic gets the assignment that the scenario's seed would give it.
+// Each topic gets the assignment that the scenario's seed would give it, __consumer_offsets too.
 [[nodiscard]] scenario::Scenario with_placement(scenario::Scenario scenario);
 
 // The scenario's entry for a server.

@@ -21,13 +21,16 @@ Bytes surviving_size(const log::StoredLog& stored, const sim::FileExtent& extent
 Nodes::Nodes(std::shared_ptr<const Blueprint> blueprint)
     : blueprint_(std::move(blueprint)),
       environment_{.world = {blueprint_->scenario.seed, blueprint_->scenario.cluster.network},
-                   .addresses = layout().brokers()},
+                   .addresses = layout().brokers(),
+                   .names = layout().names()},
       hosts_(layout().nodes().size()) {
   for (const NodeInfo& node : layout().nodes()) {
     const auto rack = node.rack ? std::optional{raw(*node.rack)} : std::nullopt;
     world().add_machine(node.name, rack, blueprint_->scenario.cluster.disk);
   }
-  for (const NodeId node : layout().nodes_of(NodeKind::server)) establish_server(node);
+  for (const NodeId node : layout().nodes_of(NodeKind::server)) {
+    if (!layout().node(node).added) establish_server(node);
+  }
 }
 
 void Nodes::establish_server(NodeId node) {
@@ -57,6 +60,11 @@ void Nodes::honour_exit(NodeId node) {
 
 bool Nodes::is_stopping(NodeId node) const {
   return hosts_[raw(node)].asked_to_stop;
+}
+
+bool Nodes::is_running(NodeId node) const {
+  const auto* server = find<broker::Server>(node);
+  return !is_down(node) && !is_stopping(node) && (server == nullptr || !server->is_starting());
 }
 
 void Nodes::start(NodeId node, bool by_supervisor) {

@@ -44,6 +44,12 @@ class Nodes final : public audit::Evidence {
   }
   [[nodiscard]] bool is_down(NodeId node) const { return find<Down>(node) != nullptr; }
   [[nodiscard]] bool is_stopping(NodeId node) const;
+  // Up, and past its start-up.
+  [[nodiscard]] bool is_running(NodeId node) const;
+  // A broker that a step has yet to add.
+  [[nodiscard]] bool is_absent(NodeId node) const {
+    return layout().node(node).added && is_down(node) && !last_exit(node);
+  }
   // Why its last process ended. None if it has not had one.
   [[nodiscard]] std::optional<ExitReason> last_exit(NodeId node) const {
     return hosts_[raw(node)].last_exit;
@@ -60,6 +66,9 @@ class Nodes final : public audit::Evidence {
   [[nodiscard]] const log::StoredLog* stored_log(NodeId broker,
                                                  PartitionId partition) const override;
   [[nodiscard]] bool is_on_disk(NodeId broker, PartitionId partition, Offset offset) const override;
+  [[nodiscard]] const GroupWrite& payload_of(const Batch& batch) const override {
+    return environment_.group_writes.in(batch);
+  }
   [[nodiscard]] MetadataOffset metadata_end(NodeId server) const override;
 
  private:

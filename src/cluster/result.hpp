@@ -70,6 +70,9 @@ struct Result {
   std::vector<audit::Finding> findings;
   std::vector<audit::Story> stories;  // one for each finding, once `explain` has added them
   std::vector<audit::Finding> near_misses;
+  std::vector<audit::Episode> episodes;
+  std::vector<audit::Story> episode_stories;           // likewise
+  std::shared_ptr<const MetadataImage> last_metadata;  // after settling
   bool within_budget = true;
   bool settled = true;
   bool workable = true;          // if not, the cluster fails to settle even without its timeline

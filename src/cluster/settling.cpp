@@ -4,6 +4,7 @@
 
 #include "cluster/inspection.hpp"
 #include "protocol/quantity.hpp"
+#include "scenario/settings.hpp"
 
 namespace highwater::cluster {
 namespace {
@@ -20,6 +21,35 @@ Duration client_patience(const ClientSettings& client) {
          std::max(client.retry_backoff, client.retry_backoff_max);
 }
 
+// A group may wait for a member that is gone, and then through a rebalance.
+Duration consumer_patience(const client::ConsumerSetup& consumer) {
+  const ConsumerSettings& own = consumer.settings;
+  const Duration alone = client_patience(own.client) + own.fetch_max_wait;
+  return consumer.group ? alone + own.group.session_timeout + own.group.max_poll_interval : alone;
+}
+
+// Nothing tells a consumer of a new partition. It finds out when its metadata has aged.
+Duration discovery_allowance(const Cluster& cluster) {
+  const scenario::Scenario& scenario = cluster.nodes.blueprint().scenario;
+  Duration longest{};
+  if (cluster.partitions().size() == cluster.layout().metadata()->partitions.size() &&
+      cluster.nodes.find<client::Admin>(cluster.layout().admin())->is_idle())
+    return longest;
+  for (const scenario::Consumer& consumer : scenario.consumers)
+    longest = std::max(longest, settings_of(scenario, consumer).client.metadata_max_age);
+  return longest;
+}
+
+// A replication throttle is no fault, so it stays.
+sim::Bandwidth narrowest_throttle(const MetadataImage& metadata, sim::Bandwidth narrowest) {
+  for (const auto& [broker, config] : metadata.broker_configs) {
+    for (const auto& rate : {config->leader_rate, config->follower_rate}) {
+      if (rate && rate->bytes_per_second > 0) narrowest = std::min(narrowest, *rate);
+    }
+  }
+  return narrowest;
+}
+
 // The timeouts that a node may have to sit through, one after another, before it is well again.
 Duration patience_of(const NodeSetup& setup) {
   return std::visit(Overloaded{
@@ -29,7 +59,8 @@ Duration patience_of(const NodeSetup& setup) {
                                  own.heartbeat_interval + own.replica_lag_time_max +
                                  own.replica_fetch_backoff + own.replica_socket_timeout +
                                  own.connection.request_timeout + own.quorum.request_timeout +
-                                 own.quorum.fetch_timeout + 10 * own.quorum.election_timeout;
+                                 own.quorum.fetch_timeout + 10 * own.quorum.election_timeout +
+                                 own.coordinator.consumer_session_timeout;
                         },
                         [](const std::shared_ptr<const client::ProducerSetup>& producer) {
                           const ProducerSettings& own = producer->settings;
@@ -37,8 +68,7 @@ Duration patience_of(const NodeSetup& setup) {
                                  std::min<Duration>(own.delivery_timeout, 10min);
                         },
                         [](const std::shared_ptr<const client::ConsumerSetup>& consumer) {
-                          return client_patience(consumer->settings.client) +
-                                 consumer->settings.fetch_max_wait;
+                          return consumer_patience(*consumer);
                         },
                         [](const std::shared_ptr<const client::AdminSetup>& admin) {
                           return admin->settings.api_timeout;
@@ -62,7 +92,8 @@ Duration backlog_allowance(const Cluster& cluster) {
   for (const scenario::Consumer& consumer : scenario.consumers) {
     reading = std::max(reading, consumer.processing_time);
   }
-  const sim::Bandwidth narrowest = std::min(spec.network.bandwidth, spec.disk.bandwidth);
+  const sim::Bandwidth narrowest = narrowest_throttle(
+      cluster.audit.metadata(), std::min(spec.network.bandwidth, spec.disk.bandwidth));
   Duration total = 100 * round_trip;
   for (const NodeId node : cluster.layout().nodes_of(NodeKind::producer)) {
     const Bytes size = scenario.producers[cluster.layout().node(node).index].record_size;
@@ -80,14 +111,18 @@ Duration settling_allowance(const Cluster& cluster) {
     Duration& longest = std::holds_alternative<broker::ServerSetup>(setup) ? servers : clients;
     longest = std::max(longest, patience_of(setup));
   }
-  return std::min(retransmission_allowance + 2 * (servers + clients) + backlog_allowance(cluster),
+  return std::min(retransmission_allowance + 2 * (servers + clients) + backlog_allowance(cluster) +
+                      discovery_allowance(cluster),
                   longest_settling);
 }
 
-// Its ISR is full, and all its replicas end where the leader's high watermark is.
+// No reassignment is under way, its ISR is full, and all its replicas end where the leader's high
+// watermark is.
 bool is_whole(const Cluster& cluster, PartitionId id) {
   const PartitionState& state = cluster.partition(id);
-  if (!state.leader || state.isr.size() < state.replicas.size()) return false;
+  if (!cluster.has(id)) return true;
+  if (!state.leader || state.isr.size() < state.replicas.size() || state.is_reassigning())
+    return false;
   const auto& brokers = cluster.layout().brokers();
   const Offset end = cluster.audit.partition(id).high_watermark_on(brokers.at(*state.leader));
   return std::ranges::all_of(state.replicas, [&](BrokerId broker) {
@@ -98,36 +133,13 @@ bool is_whole(const Cluster& cluster, PartitionId id) {
   });
 }
 
-bool has_caught_up(const Cluster& cluster, NodeId node) {
-  const auto* consumer = cluster.nodes.find<client::Consumer>(node);
-  if (consumer == nullptr) return true;  // an exception has ended it
-  const auto& consumers = cluster.nodes.blueprint().scenario.consumers;
-  return std::ranges::all_of(
-      partitions_of(cluster.layout(), consumers[cluster.layout().node(node).index]),
-      [&](PartitionId id) {
-        return consumer->position(id) >= cluster.audit.partition(id).lineage().end();
-      });
-}
-
-bool clients_are_done(const Cluster& cluster) {
-  const Layout& layout = cluster.layout();
-  const auto is_idle = [&](NodeId node) {
-    const auto* producer = cluster.nodes.find<client::Producer>(node);
-    return producer == nullptr || producer->is_idle();
-  };
-  return cluster.nodes.find<client::Admin>(layout.admin())->is_idle() &&
-         std::ranges::all_of(layout.nodes_of(NodeKind::producer), is_idle) &&
-         std::ranges::all_of(layout.nodes_of(NodeKind::consumer),
-                             [&](NodeId node) { return has_caught_up(cluster, node); });
-}
-
 }  // namespace
 
 Settling::Settling(Cluster& cluster)
     : began_(cluster.now()),
       deadline_(began_ + settling_allowance(cluster)),
       next_check_(began_),
-      probed_(cluster.layout().metadata()->partitions.size()) {
+      probed_(cluster.layout().partition_count(), true) {
   Nodes& nodes = cluster.nodes;
   Context{nodes.environment(), cluster.layout().admin()}.observe(SettlingBegan{});
   const scenario::Selectors all{scenario::Selector{}};
@@ -158,19 +170,34 @@ bool Settling::partitions_are_whole(const Cluster& cluster) {
   return true;
 }
 
+bool Settling::clients_are_done(const Cluster& cluster) const {
+  const Layout& layout = cluster.layout();
+  const auto is_idle = [&](NodeId node) {
+    const auto* producer = cluster.nodes.find<client::Producer>(node);
+    return producer == nullptr || producer->is_idle();
+  };
+  return cluster.nodes.find<client::Admin>(layout.admin())->is_idle() &&
+         std::ranges::all_of(layout.nodes_of(NodeKind::producer), is_idle) &&
+         readers_.are_done(cluster);
+}
+
 void Settling::send_probes(Cluster& cluster) {
   probing_ = true;
-  if (probed_.empty()) return;
+  std::vector<PartitionId> writable = cluster.partitions();
+  std::erase_if(writable, [&](PartitionId id) { return cluster.layout().is_internal(id); });
+  if (writable.empty()) return;
+  for (const PartitionId id : writable) probed_[raw(id)] = false;
   cluster.nodes.start(cluster.layout().probe());
   cluster.nodes.tell<client::Producer>(cluster.layout().probe(),
                                        [&](auto& probe, Context& context) {
-                                         for (const PartitionId id : cluster.layout().partitions())
+                                         for (const PartitionId id : writable)
                                            probe.offer_to(context, id);
                                        });
 }
 
 // A topic that refuses even the smallest batch can never accept writes, which is no stall.
 void Settling::note(const Observation& observation, const Layout& layout) {
+  readers_.note(observation);
   if (observation.node != layout.probe()) return;
   if (const auto* acked = std::get_if<RecordsAcked>(&observation.fact)) {
     probed_[raw(acked->partition)] = true;
@@ -182,8 +209,8 @@ void Settling::note(const Observation& observation, const Layout& layout) {
 std::vector<std::optional<PartitionId>> Settling::stalled(const Cluster& cluster) const {
   std::vector<std::optional<PartitionId>> stalled;
   if (settled_) return stalled;
-  for (const PartitionId id : cluster.layout().partitions()) {
-    if (!is_whole(cluster, id) || (probing_ && !probed_[raw(id)])) stalled.emplace_back(id);
+  for (const PartitionId id : cluster.partitions()) {
+    if (!is_whole(cluster, id) || !probed_[raw(id)]) stalled.emplace_back(id);
   }
   if (stalled.empty()) stalled.emplace_back();
   return stalled;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cluster/cluster.hpp"
+#include "cluster/readers.hpp"
 
 namespace highwater::cluster {
 
@@ -23,12 +24,14 @@ class Settling {
 
  private:
   [[nodiscard]] bool partitions_are_whole(const Cluster& cluster);
+  [[nodiscard]] bool clients_are_done(const Cluster& cluster) const;
   void send_probes(Cluster& cluster);
 
   Instant began_;
   Instant deadline_;
   Instant next_check_;
   std::size_t last_laggard_ = 0;  // where to look first
+  Readers readers_;
   bool probing_ = false;
   bool settled_ = false;
   std::vector<bool> probed_;  // by partition

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "audit/episode_story.hpp"
 #include "audit/story.hpp"
 #include "cluster/inspection.hpp"
 
@@ -26,17 +27,33 @@ class TickListener : public Listener {
 
 class StoryListener final : public TickListener {
  public:
-  StoryListener(audit::Storyteller teller, Listener* ticked)
-      : TickListener(ticked), teller_(std::move(teller)) {}
+  StoryListener(const audit::Charter& charter, const Result& result, Listener* ticked)
+      : TickListener(ticked),
+        history_(history_of(result)),
+        findings_(charter, result.findings, history_),
+        episodes_(charter, result.episodes) {}
 
   [[nodiscard]] bool wants_detail() const override { return true; }
   void hear(const Observation& observation, const Cluster& cluster) override {
-    teller_.observe(observation, cluster.nodes);
+    findings_.observe(observation, cluster.nodes);
+    episodes_.observe(observation, cluster.nodes);
   }
-  [[nodiscard]] const audit::Storyteller& teller() const { return teller_; }
+
+  void add_stories(Result& result) const {
+    result.stories = findings_.stories(history_);
+    result.episode_stories = episodes_.stories(history_);
+  }
 
  private:
-  audit::Storyteller teller_;
+  static audit::Story history_of(const Result& result) {
+    audit::Story history;
+    for (const Happening& happening : result.happenings) history.push_back(happening.moment);
+    return history;
+  }
+
+  audit::Story history_;
+  audit::Storyteller findings_;
+  audit::EpisodeTeller episodes_;
 };
 
 }  // namespace
@@ -62,7 +79,18 @@ scenario::Scenario Simulation::scenario() const {
 
 void Simulation::add_step(scenario::Step step) {
   HW_ASSERT(!step.at || time_zero + *step.at >= now());
+  const bool may_bring_names = scenario::brings_names(step);
   timeline_.add(std::move(step));
+  if (!may_bring_names) return;
+  // Ids are handed out before a run, so one that needs more starts again. It takes the same course.
+  scenario::Scenario whole = scenario();
+  const scenario::Census needed{whole};
+  const scenario::Census present{cluster_.nodes.blueprint().scenario};
+  if (needed.sizes() == present.sizes() && needed.added_brokers == present.added_brokers) return;
+  Simulation again{std::move(whole)};
+  again.run_until(now());
+  HW_ASSERT(again.cluster_.nodes.world().digest() == cluster_.nodes.world().digest());
+  *this = std::move(again);
 }
 
 void Simulation::run_until(Instant until, Listener* listener) {
@@ -105,6 +133,7 @@ void Simulation::hand_on_observations(Listener* listener) {
   for (const Observation& observation : observations) {
     if (!cluster_.audit.observe(observation, cluster_.nodes)) continue;
     cluster_.chronicle.note(observation, cluster_.layout());
+    cluster_.chronicle.note(observation.at, cluster_.audit.groups());
     timeline_.note(cluster_, observation);
     if (const auto* ended = std::get_if<ProcessEnded>(&observation.fact)) {
       cluster_.faults.on_exit(cluster_.nodes, observation.node, ended->reason);
@@ -152,7 +181,9 @@ Result Simulation::finish(Listener* listener) {
   settle(listener);
   const std::vector<std::optional<PartitionId>> stalled = settling_->stalled(cluster_);
   result.settled = stalled.empty();
-  result.workable = result.settled || settles_without_timeline(listener);
+  result.workable =
+      result.settled || (!timeline_.steps().empty() && settles_without_timeline(listener));
+  if (!result.settled && result.workable) Readers::check_ownership(cluster_);
   audit::Conclusion conclusion =
       cluster_.audit.conclude(now(), cluster_.nodes, stalled, result.workable);
   result.digest = cluster_.nodes.world().digest();
@@ -162,6 +193,8 @@ Result Simulation::finish(Listener* listener) {
   result.records = cluster_.audit.ledger().totals();
   result.findings = std::move(conclusion.findings);
   result.near_misses = std::move(conclusion.near_misses);
+  result.episodes = cluster_.audit.ledger().episodes();
+  result.last_metadata = std::make_shared<const MetadataImage>(cluster_.audit.metadata());
   result.within_budget = cluster_.audit.stayed_within_budget();
   result.suspects = cluster_.audit.suspects();
   result.happenings = cluster_.chronicle.happenings();
@@ -172,14 +205,12 @@ Result Simulation::finish(Listener* listener) {
 }
 
 void explain(Result& result, Listener* listener) {
-  if (result.findings.empty()) return;
+  if (result.findings.empty() && result.episodes.empty()) return;
   Simulation replay{*result.scenario};
-  StoryListener listening{{replay.cluster().nodes.blueprint().charter, result.findings}, listener};
+  StoryListener listening{replay.cluster().nodes.blueprint().charter, result, listener};
   const std::uint64_t digest = replay.finish(&listening).digest;
   HW_ASSERT(digest == result.digest);
-  audit::Story history;
-  for (const Happening& happening : result.happenings) history.push_back(happening.moment);
-  result.stories = listening.teller().stories(history);
+  listening.add_stories(result);
 }
 
 Result run(const scenario::Scenario& scenario) {

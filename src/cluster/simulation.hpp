@@ -60,8 +60,8 @@ class Simulation {
   std::optional<Settling> settling_;
 };
 
-// Adds a story to each finding, by playing the result's scenario once more. The listener gets
-// only ticks.
+// Adds a story to each finding and episode, by playing the result's scenario once more. The
+// listener gets only ticks.
 void explain(Result& result, Listener* listener = nullptr);
 
 // From start to finish, with stories.

@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "audit/accounts.hpp"
+#include "audit/group_audit.hpp"
+#include "group/state.hpp"
 #include "protocol/metadata.hpp"
 
 namespace highwater::cluster {
@@ -51,6 +53,16 @@ struct ConsumerStatus {
   audit::Account account;
   std::int64_t lag = 0;  // committed records beyond its position
   std::vector<PartitionId> assignment;
+  std::optional<Generation> generation;
+};
+
+// A group as __consumer_offsets has committed it, but for its state, which is its coordinator's.
+struct GroupStatus {
+  GroupId id{};
+  std::optional<BrokerId> coordinator;
+  std::optional<group::State> state;  // none while it has no coordinator at work
+  audit::GroupBook book;
+  std::vector<audit::Moment> history;  // each a GenerationBegan, at the time of its writing
 };
 
 struct ClusterStatus {
@@ -60,6 +72,8 @@ struct ClusterStatus {
   std::vector<NodeStatus> nodes;
   std::vector<ProducerStatus> producers;
   std::vector<ConsumerStatus> consumers;
+  std::vector<GroupStatus> groups;
+  std::shared_ptr<const MetadataImage> metadata;
 };
 
 }  // namespace highwater::cluster

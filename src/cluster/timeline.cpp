@@ -31,6 +31,8 @@ void Timeline::play_next(Cluster& cluster) {
   const Appointment next = agenda_.extract(agenda_.begin()).value();
   if (next.task == Task::release) {
     release(cluster, next.step);
+  } else if (next.task == Task::roll) {
+    advance_roll(cluster, next.step);
   } else if (progress_[next.step].stage == Stage::idle) {
     arm(cluster, next.step);
   } else {
@@ -93,12 +95,16 @@ void Timeline::play_step(Cluster& cluster, StepId step) {
     snapshots_.push_back(std::make_shared<const ClusterStatus>(inspect(cluster)));
   } else {
     cluster.nodes.world().add_to_digest(played.action.index());
-    const Effect effect = play(cluster, step, played.action);
+    Effect effect = play(cluster, step, played.action);
     if (!effect.matched) fail(now, step, MatchedNothing{});
     if (!effect.changed) idle_steps_.push_back({step, now});
     if (effect.matched && played.lasts) agenda_.insert({now + *played.lasts, Task::release, step});
     if (effect.awaits_answer) {
       admin_.push_back({.step = step, .at = now});
+      if (effect.roll) {
+        rolls_.emplace(step, std::move(*effect.roll));
+        advance_roll(cluster, step);
+      }
       return;
     }
   }
@@ -130,6 +136,14 @@ void Timeline::release(Cluster& cluster, StepId step) {
   }
 }
 
+void Timeline::advance_roll(Cluster& cluster, StepId step) {
+  if (const std::optional<Instant> again = rolls_.at(step).advance(cluster)) {
+    agenda_.insert({*again, Task::roll, step});
+  } else {
+    rolls_.erase(step);
+  }
+}
+
 void Timeline::finish(Instant now, StepId step) {
   progress_[step].stage = Stage::done;
   const StepId following = step + 1;
@@ -149,6 +163,7 @@ void Timeline::abandon(Instant now) {
   agenda_.clear();
   watches_.clear();
   listeners_.clear();
+  rolls_.clear();
   abandoned_ = true;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cluster/expectations.hpp"
+#include "cluster/roll.hpp"
 
 namespace highwater::cluster {
 
@@ -39,7 +40,7 @@ class Timeline {
 
  private:
   // At one instant, holds end before new steps begin.
-  enum class Task : std::uint8_t { release, step };
+  enum class Task : std::uint8_t { release, step, roll };
   struct Appointment {
     Instant at;
     Task task = Task::step;
@@ -58,6 +59,7 @@ class Timeline {
   void play_step(Cluster& cluster, StepId step);
   void check(const Cluster& cluster, StepId step, const scenario::Expectation& expectation);
   void release(Cluster& cluster, StepId step);
+  void advance_roll(Cluster& cluster, StepId step);
   void finish(Instant now, StepId step);
   void fail(Instant now, StepId step, decltype(ExpectationResult::what) why);
 
@@ -66,6 +68,7 @@ class Timeline {
   std::set<Appointment> agenda_;
   std::map<StepId, Watch> watches_;
   std::set<StepId> listeners_;  // waiting for a message
+  std::map<StepId, Roll> rolls_;
   bool abandoned_ = false;
 
   std::vector<std::shared_ptr<const ClusterStatus>> snapshots_;

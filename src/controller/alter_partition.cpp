@@ -60,6 +60,8 @@ AlterPartitionResponse::Partition alter_one(const ClusterView& cluster, BrokerId
                                         .recovered = true});
   if (record) records.emplace_back(*record);
   const PartitionState& state = record ? *record->state : *cluster.image.find(proposal.partition);
+  // The change has completed a reassignment, and the sender is no replica any more.
+  if (state.leader != sender) return {proposal.partition, Error::new_leader_elected};
   return {proposal.partition, Error::none, state.leader_epoch, state.partition_epoch, state.isr};
 }
 
@@ -68,8 +70,7 @@ AlterPartitionResponse::Partition alter_one(const ClusterView& cluster, BrokerId
 Decision<AlterPartitionResponse> alter_partition(const ClusterView& cluster,
                                                  const AlterPartitionRequest& request) {
   Decision<AlterPartitionResponse> decision;
-  const BrokerRegistration* sender = cluster.image.find(request.broker);
-  if (sender == nullptr || sender->epoch != request.broker_epoch) {
+  if (!cluster.image.has_epoch(request.broker, request.broker_epoch)) {
     decision.response.error = Error::stale_broker_epoch;
     return decision;
   }

@@ -7,8 +7,7 @@ namespace highwater::controller {
 
 Decision<AssignReplicasToDirsResponse> assign_directories(
     const ClusterView& cluster, const AssignReplicasToDirsRequest& request) {
-  const BrokerRegistration* broker = cluster.image.find(request.broker);
-  if (broker == nullptr || broker->epoch != request.broker_epoch)
+  if (!cluster.image.has_epoch(request.broker, request.broker_epoch))
     return {.response = {.error = Error::stale_broker_epoch}};
 
   constexpr auto trigger = ChangeReason::Trigger::directory_assignment;
@@ -21,7 +20,8 @@ Decision<AssignReplicasToDirsResponse> assign_directories(
     if (auto record = change_partition(cluster, id, change))
       records.emplace_back(std::move(*record));
   }
-  if (request.directory == broker->directory) return {std::move(records)};
+  if (request.directory == cluster.image.find(request.broker)->directory)
+    return {std::move(records)};
 
   // A new process has spoken under the old one's registration, which has no such directory. That
   // counts as a failed disk.

@@ -14,7 +14,7 @@ using Trigger = ChangeReason::Trigger;
 template <class Concerned>
 void update_partitions(const ClusterView& cluster, PartitionChange change, Concerned is_concerned,
                        RecordList& records) {
-  cluster.for_each_partition([&](PartitionId id, const PartitionState& partition) {
+  cluster.image.for_each_partition([&](PartitionId id, const PartitionState& partition) {
     if (!is_concerned(partition)) return;
     const bool unclean = cluster.allows_unclean_election(partition.topic);
     change.election = unclean ? Election::unclean : Election::online;
@@ -89,13 +89,14 @@ RecordList register_incarnation(const ClusterView& cluster, const BrokerRegistra
     const Trigger trigger = clean ? Trigger::clean_registration : Trigger::unclean_registration;
     remove_from_isrs(cluster, registration.id, trigger, records);
   }
-  records.emplace_back(RegisterBrokerRecord{registration, clean});
+  records.emplace_back(RegisterBrokerRecord{registration, clean, existing == nullptr});
   return records;
 }
 
 bool has_leaderships(const MetadataImage& image, BrokerId broker) {
-  return std::ranges::any_of(image.partitions,
-                             [=](const auto& partition) { return partition->leader == broker; });
+  return std::ranges::any_of(image.partitions, [=](const auto& partition) {
+    return partition && partition->leader == broker;
+  });
 }
 
 }  // namespace highwater::controller

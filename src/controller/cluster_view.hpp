@@ -23,14 +23,6 @@ struct ClusterView {
   [[nodiscard]] bool allows_unclean_election(TopicId topic) const {
     return image.settings_of(topic, topic_defaults).unclean_leader_election;
   }
-
-  // Calls `visit(PartitionId, const PartitionState&)` in order of creation.
-  template <class Visit>
-  void for_each_partition(Visit visit) const {
-    for (std::uint32_t id = 0; id < image.partitions.size(); ++id) {
-      visit(PartitionId{id}, *image.partitions[id]);
-    }
-  }
 };
 
 // The records of one operation. Each was decided against the image as it was before all of them.

@@ -43,14 +43,14 @@ Decision<ElectLeadersResponse> elect_leaders(const ClusterView& cluster,
   if (request.partitions) {
     for (const PartitionId id : *request.partitions) elect(id);
   } else {
-    cluster.for_each_partition([&](PartitionId id, const PartitionState&) { elect(id); });
+    cluster.image.for_each_partition([&](PartitionId id, const PartitionState&) { elect(id); });
   }
   return decision;
 }
 
 RecordList rebalance_leaders(const ClusterView& cluster) {
   RecordList records;
-  cluster.for_each_partition([&](PartitionId id, const PartitionState&) {
+  cluster.image.for_each_partition([&](PartitionId id, const PartitionState&) {
     if (records.size() == max_elections_per_round) return;
     elect_leader(cluster, id, ElectionType::preferred, ChangeReason::Trigger::preferred_rebalance,
                  records);
@@ -60,7 +60,7 @@ RecordList rebalance_leaders(const ClusterView& cluster) {
 
 RecordList sweep_leaderless(const ClusterView& cluster) {
   RecordList records;
-  cluster.for_each_partition([&](PartitionId id, const PartitionState& partition) {
+  cluster.image.for_each_partition([&](PartitionId id, const PartitionState& partition) {
     if (partition.leader || records.size() == max_elections_per_round) return;
     if (!cluster.allows_unclean_election(partition.topic)) return;
     elect_leader(cluster, id, ElectionType::unclean, ChangeReason::Trigger::unclean_sweep, records);

@@ -21,14 +21,20 @@ class PartitionChangeBuilder {
       : cluster_(cluster), before_(before), change_(change), after_(before) {
     if (change.isr) after_.isr = *change.isr;
     if (change.directory) after_.directories[*change.broker] = *change.directory;
+    if (change.lists) take_lists(*change.lists);
   }
 
   std::optional<PartitionRecord> build(PartitionId partition) && {
+    complete_reassignment();
     populate_elr();
     const std::optional<Winner> winner = elect();
     after_.leader = winner ? std::optional{winner->broker} : std::nullopt;
     const bool leader_changed = after_.leader != before_.leader;
     if (leader_changed) hand_over(winner);
+    // The new epoch fences a replica that has yet to hear of its removal.
+    const BrokerList removed = without(before_.replicas, after_.replicas);
+    if (!removed.empty()) after_.leader_epoch = next(before_.leader_epoch);
+    for (const BrokerId replica : removed) after_.directories.erase(replica);
     // Before KIP-966 the last member stays listed, as the only one that may lead again.
     if (after_.isr.empty() && !uses_elr()) after_.isr = before_.isr;
     if (change_.recovered) after_.recovering = false;
@@ -44,16 +50,38 @@ class PartitionChangeBuilder {
  private:
   [[nodiscard]] bool uses_elr() const { return cluster_.rules.eligible_leader_replicas; }
 
+  void take_lists(const ReplicaLists& lists) {
+    after_.replicas = lists.replicas;
+    after_.adding = lists.adding;
+    after_.removing = lists.removing;
+    for (const BrokerId replica : without(lists.replicas, before_.replicas))
+      assign_default_directory(cluster_.image, replica, after_);
+  }
+
+  // PartitionReassignmentReplicas.maybeCompleteReassignment. Min ISR plays no part in it.
+  void complete_reassignment() {
+    if (!after_.is_reassigning()) return;
+    const BrokerList isr = without(after_.isr, after_.removing);
+    const BrokerList replicas = without(after_.replicas, after_.removing);
+    const bool shrinks = after_.adding.size() < after_.removing.size();
+    if (isr.empty() || !without(shrinks ? replicas : after_.adding, isr).empty()) return;
+    after_.isr = isr;
+    after_.replicas = replicas;
+    after_.adding.clear();
+    after_.removing.clear();
+  }
+
   // maybePopulateTargetElr. Below min ISR the high watermark stands still, so whoever leaves the
   // ISR from then on still holds every committed record.
   void populate_elr() {
     after_.elr.clear();
     if (!uses_elr() || std::ssize(after_.isr) >= cluster_.effective_min_isr(before_.topic)) return;
-    for (const BrokerId replica : before_.replicas) {
-      const bool was_complete = contains(before_.isr, replica) || contains(before_.elr, replica);
-      const bool lost_data = change_.leaving_lost_data && replica == change_.leaving;
-      if (was_complete && !lost_data && !contains(after_.isr, replica)) {
-        after_.elr.push_back(replica);
+    // Kafka does not ask whether they are still replicas.
+    for (const BrokerList* complete : {&before_.isr, &before_.elr}) {
+      for (const BrokerId member : *complete) {
+        const bool lost_data = change_.leaving_lost_data && member == change_.leaving;
+        if (!lost_data && !contains(after_.isr, member) && !contains(after_.elr, member))
+          after_.elr.push_back(member);
       }
     }
     std::ranges::sort(after_.elr);
@@ -63,6 +91,7 @@ class PartitionChangeBuilder {
   [[nodiscard]] bool is_acceptable(BrokerId broker) const {
     const BrokerRegistration* registration = cluster_.image.find(broker);
     return broker != change_.leaving && registration != nullptr &&
+           contains(before_.replicas, broker) &&
            (broker == change_.joining || registration->is_active()) &&
            registration->directory == before_.directory_of(broker);
   }
@@ -85,7 +114,7 @@ class PartitionChangeBuilder {
   }
 
   [[nodiscard]] std::optional<Winner> elect_uncleanly() const {
-    for (const BrokerId replica : before_.replicas) {
+    for (const BrokerId replica : after_.replicas) {
       if (is_acceptable(replica)) return Winner{replica, ElectedFrom::unclean};
     }
     return std::nullopt;
@@ -94,12 +123,12 @@ class PartitionChangeBuilder {
   // electPreferredLeader and electAnyLeader
   [[nodiscard]] std::optional<Winner> elect() const {
     if (change_.election == Election::preferred) {
-      if (const auto winner = elect_cleanly(before_.replicas.front())) return winner;
+      if (const auto winner = elect_cleanly(after_.replicas.front())) return winner;
     }
     if (before_.leader) {
       if (const auto winner = elect_cleanly(*before_.leader)) return winner;
     }
-    for (const BrokerId replica : before_.replicas) {
+    for (const BrokerId replica : after_.replicas) {
       if (const auto winner = elect_cleanly(replica)) return winner;
     }
     if (const auto winner = elect_last_known_leader()) return winner;
@@ -139,6 +168,18 @@ std::optional<PartitionRecord> change_partition(const ClusterView& cluster, Part
   const PartitionState* before = cluster.image.find(partition);
   HW_ASSERT(before != nullptr);
   return PartitionChangeBuilder{cluster, *before, change}.build(partition);
+}
+
+void assign_default_directory(const MetadataImage& image, BrokerId replica, PartitionState& state) {
+  const DirectoryId directory = image.find(replica)->directory;
+  if (directory != DirectoryId{}) state.directories[replica] = directory;
+}
+
+BrokerList without(BrokerList brokers, const BrokerList& excluded) {
+  const auto gone =
+      std::ranges::remove_if(brokers, [&](BrokerId broker) { return contains(excluded, broker); });
+  brokers.erase(gone.begin(), gone.end());
+  return brokers;
 }
 
 }  // namespace highwater::controller

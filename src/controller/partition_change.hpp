@@ -14,11 +14,19 @@ enum class Election : std::uint8_t {
   unclean,    // as online, but failing that any active replica
 };
 
+// What a reassignment, or its cancelling, makes of the lists of replicas.
+struct ReplicaLists {
+  BrokerList replicas;
+  BrokerList adding;
+  BrokerList removing;
+};
+
 struct PartitionChange {
   ChangeReason::Trigger trigger{};
   std::optional<BrokerId> broker;  // whom the trigger is about
   Election election = Election::online;
   std::optional<BrokerList> isr;         // none: as it is
+  std::optional<ReplicaLists> lists;     // likewise
   std::optional<DirectoryId> directory;  // where `broker` now keeps its replica
 
   // What the same operation does to a broker, which the image does not show yet.
@@ -33,5 +41,10 @@ struct PartitionChange {
 [[nodiscard]] std::optional<PartitionRecord> change_partition(const ClusterView& cluster,
                                                               PartitionId partition,
                                                               const PartitionChange& change);
+
+// A new replica is taken to be in the one log directory that its broker has registered.
+void assign_default_directory(const MetadataImage& image, BrokerId replica, PartitionState& state);
+
+[[nodiscard]] BrokerList without(BrokerList brokers, const BrokerList& excluded);
 
 }  // namespace highwater::controller

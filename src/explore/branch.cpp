@@ -63,6 +63,8 @@ Branch::Aim Branch::draw_aim() {
       aim.deadline = now + std::min(2 * generator_.reaction_time(), 2 * share);
       if (dice_.percent(30))
         aim.api = dice_.one_of({Api::alter_partition, Api::vote, Api::broker_registration});
+      if (!simulation_.cluster().layout().names()->groups.empty() && dice_.percent(20))
+        aim.api = dice_.one_of({Api::join_group, Api::sync_group, Api::offset_fetch});
       break;
   }
   return aim;

@@ -15,6 +15,8 @@ MaybeCue cue_in_record(const MetadataRecord& record, NodeId controller,
             return Cue{registration, brokers.at(each.registration.id)};
           },
           [&](const BrokerChangeRecord& each) { return Cue{fencing, brokers.at(each.broker)}; },
+          [&](const TopicRecord&) { return Cue{config_change, controller}; },
+          [&](const BrokerConfigRecord&) { return Cue{config_change, controller}; },
           [&](const PartitionRecord& each) {
             const std::optional<BrokerId>& leader = each.state->leader;
             return Cue{each.reason.elected_from ? election : isr_change,
@@ -56,6 +58,12 @@ std::optional<Cue> cue_in(const Observation& observation, const cluster::Cluster
           [&](const IsrProposed& fact) { return about(isr_proposal, fact.partition); },
           [&](const DivergenceFound& fact) { return about(truncation, fact.partition); },
           [&](const BrokerPhaseChanged&) -> MaybeCue { return Cue{broker_phase, node}; },
+          [&](const GroupEvent& fact) -> MaybeCue { return Cue{group_change, node, fact.member}; },
+          [&](const PositionMoved& fact) {
+            return fact.cause == PositionMoved::Cause::committed
+                       ? about(group_change, fact.partition)
+                       : MaybeCue{};
+          },
           [&](const QuorumRoleChanged&) -> MaybeCue { return Cue{quorum_role, node}; },
           [&](const ControllerActivated&) -> MaybeCue { return Cue{failover, node}; },
           [](const auto&) { return MaybeCue{}; },

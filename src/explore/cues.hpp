@@ -25,6 +25,8 @@ struct Cue {
     broker_phase,
     quorum_role,
     failover,
+    config_change,
+    group_change,
   };
 
   Kind kind{};

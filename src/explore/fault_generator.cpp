@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "explore/operations.hpp"
+
 namespace highwater::explore {
 namespace {
 
@@ -20,10 +22,13 @@ std::int64_t base_weight(FaultKind kind) {
     case pause:
     case lag:
     case elect:
+    case reassign:
     case unclean: return 4;
     case wipe:
     case start:
     case produce:
+    case alter_config:
+    case rolling_restart:
     case slow_disk: return 2;
     default: return 1;
   }
@@ -33,19 +38,16 @@ bool can_last(FaultKind kind) {
   return kind < FaultKind::elect && kind != FaultKind::reset;
 }
 
-scenario::PartitionName partition_name(const cluster::Cluster& cluster, PartitionId id) {
-  const PartitionState& state = cluster.partition(id);
-  return {cluster.layout().metadata()->find(state.topic)->name, state.index};
-}
-
 // Faults are wasted on a partition that nobody writes to.
 PartitionId draw_focus(Dice& dice, const cluster::Cluster& cluster) {
   const scenario::Scenario& scenario = cluster.nodes.blueprint().scenario;
   const scenario::Producer& producer = dice.one_in(scenario.producers);
-  const Topic& topic = *cluster.layout().metadata()->find(
-      cluster.layout().topic_named(dice.one_in(producer.topics)));
-  return producer.partition ? topic.partitions.at(static_cast<std::size_t>(*producer.partition))
-                            : dice.one_in(topic.partitions);
+  const cluster::Layout& layout = cluster.layout();
+  const TopicId id = layout.topic_named(dice.one_in(producer.topics));
+  const std::vector<PartitionId>& possible = layout.names()->of(id).partitions;
+  if (producer.partition) return possible.at(static_cast<std::size_t>(*producer.partition));
+  const Topic* topic = cluster.audit.metadata().find(id);
+  return dice.one_in(topic != nullptr ? topic->partitions : possible);
 }
 
 scenario::Lose draw_lose(Dice& dice) {
@@ -58,6 +60,10 @@ scenario::Lose draw_lose(Dice& dice) {
 ApiSet draw_apis(const Occasion& occasion) {
   if (occasion.cue && occasion.cue->kind == Cue::Kind::message && occasion.dice.percent(70)) {
     return only(occasion.cue->api);
+  }
+  if (!occasion.cluster.layout().names()->groups.empty() && occasion.dice.percent(25)) {
+    return only(occasion.dice.one_of({Api::join_group, Api::sync_group, Api::heartbeat,
+                                      Api::consumer_group_heartbeat, Api::offset_commit}));
   }
   return only(occasion.dice.one_of(
       {Api::produce, Api::replica_fetch, Api::replica_fetch, Api::alter_partition,
@@ -108,8 +114,13 @@ Duration FaultGenerator::draw_span(Dice& dice) const {
 
 std::optional<scenario::Step> FaultGenerator::draw(Dice& dice, const cluster::Cluster& cluster,
                                                    const std::optional<Cue>& cue) const {
-  const PartitionId partition =
-      cue && cue->partition && dice.percent(70) ? *cue->partition : focus_;
+  PartitionId partition = cue && cue->partition && dice.percent(70) ? *cue->partition : focus_;
+  const Names& names = *cluster.layout().names();
+  if (!names.groups.empty() && dice.percent(25)) {
+    const auto group = static_cast<GroupId>(dice.index_in(names.groups));
+    partition =
+        broker::offsets_partition_of(group, names, cluster.audit.metadata()).value_or(partition);
+  }
   const Occasion occasion{dice, cluster, cue, partition, quorum_percent_};
   for (int attempt = 0; attempt < attempts_per_draw; ++attempt) {
     const FaultKind kind = dice.weighted(weights_);
@@ -126,7 +137,9 @@ std::optional<scenario::Action> FaultGenerator::draw_action(const Occasion& occa
                                                             FaultKind kind) const {
   using enum FaultKind;
   using Election = scenario::Elect::Type;
-  const scenario::PartitionName partition = partition_name(occasion.cluster, occasion.partition);
+  if (is_operation(kind)) return draw_operation(occasion, kind, draw_span(occasion.dice));
+  const scenario::PartitionName partition =
+      occasion.cluster.layout().partition_name(occasion.partition);
   switch (kind) {
     case cut:
     case isolate:
@@ -195,7 +208,7 @@ bool FaultGenerator::admit(const Occasion& occasion, std::vector<NodeId>& nodes,
   const cluster::Cluster& cluster = occasion.cluster;
   switch (allowance_.kind) {
     case Allowance::Kind::budget:
-      return std::ranges::none_of(cluster.layout().partitions(), [&](PartitionId id) {
+      return std::ranges::none_of(cluster.partitions(), [&](PartitionId id) {
         return cluster.audit.partition(id).would_exceed_budget(nodes, destroys);
       });
     case Allowance::Kind::zone:

@@ -27,6 +27,13 @@ enum class FaultKind : std::uint8_t {
   fail_disk,
   elect,
   unclean,
+  // An operator's changes.
+  create_topic,
+  add_partitions,
+  reassign,
+  alter_config,
+  add_broker,
+  rolling_restart,
   // These do no harm. They move the cluster on, or make it show its state.
   start,
   resume,
@@ -51,6 +58,12 @@ inline constexpr auto fault_kind_names = std::to_array<Named<FaultKind>>({
     {"fail_disk", FaultKind::fail_disk},
     {"elect", FaultKind::elect},
     {"unclean", FaultKind::unclean},
+    {"create_topic", FaultKind::create_topic},
+    {"add_partitions", FaultKind::add_partitions},
+    {"reassign", FaultKind::reassign},
+    {"alter_config", FaultKind::alter_config},
+    {"add_broker", FaultKind::add_broker},
+    {"rolling_restart", FaultKind::rolling_restart},
     {"start", FaultKind::start},
     {"resume", FaultKind::resume},
     {"heal", FaultKind::heal},
@@ -63,6 +76,15 @@ using FaultKinds = std::bitset<fault_kind_names.size()>;
 // All but the unclean election.
 [[nodiscard]] inline FaultKinds default_fault_kinds() {
   return FaultKinds{}.set().reset(raw(FaultKind::unclean));
+}
+
+// A user's own scenario asks about its own replicas and settings, so those are left as they are.
+[[nodiscard]] inline FaultKinds default_fault_kinds_for_a_scenario() {
+  return default_fault_kinds().reset(raw(FaultKind::reassign)).reset(raw(FaultKind::alter_config));
+}
+
+[[nodiscard]] inline bool is_operation(FaultKind kind) {
+  return FaultKind::create_topic <= kind && kind <= FaultKind::rolling_restart;
 }
 
 [[nodiscard]] inline bool is_harmful(FaultKind kind) {

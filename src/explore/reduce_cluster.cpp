@@ -16,14 +16,7 @@ constexpr auto durability_keys = std::to_array<std::string_view>(
 
 // Placement depends on the seed and on the brokers, both of which may change from here on.
 void pin_assignments(Scenario& scenario) {
-  const cluster::Layout layout{scenario};
-  const MetadataImage& metadata = *layout.metadata();
-  for (std::size_t index = 0; index < scenario.topics.size(); ++index) {
-    scenario::Assignment assignment;
-    for (const PartitionId id : metadata.topics[index]->partitions)
-      assignment.push_back(metadata.find(id)->replicas);
-    scenario.topics[index].layout = std::move(assignment);
-  }
+  scenario = cluster::with_placement(std::move(scenario));
 }
 
 template <class Client>
@@ -60,6 +53,9 @@ void keep_half_of_partitions(Scenario& scenario, bool second) {
     for (scenario::Step& step : scenario.timeline) {
       auto* elect = std::get_if<scenario::Elect>(&step.action);
       if (elect != nullptr && elect->partition) renumber(*elect->partition, topic.name, dropped);
+      auto* reassign = std::get_if<scenario::Reassign>(&step.action);
+      if (reassign != nullptr && reassign->partition)
+        renumber(*reassign->partition, topic.name, dropped);
     }
     for (scenario::Producer& producer : scenario.producers) producer.partition.reset();
     return;
@@ -117,6 +113,9 @@ void drop_settings(Trial& trial) {
     for (scenario::Server& controller : copy.cluster.controllers) controller.rack.reset();
   });
   drop_keys(trial, [](Scenario& scenario) -> Config& { return scenario.cluster.config; });
+  for (std::size_t index = 0; index < trial.best().consumers.size(); ++index)
+    drop_keys(trial,
+              [index](Scenario& scenario) -> Config& { return scenario.consumers[index].config; });
   for (std::size_t index = 0; index < trial.best().producers.size(); ++index) {
     drop_keys(trial,
               [index](Scenario& scenario) -> Config& { return scenario.producers[index].config; });

@@ -32,7 +32,8 @@ Duration* present(std::optional<Duration>& time) {
 Duration* delay_in(scenario::Action& action) {
   return std::visit(
       [](auto& each) -> Duration* {
-        if constexpr (requires { each.by; }) return &each.by;
+        if constexpr (requires { Duration{each.by}; }) return &each.by;
+        if constexpr (requires { each.down; }) return &each.down;
         return nullptr;
       },
       action);
@@ -69,6 +70,7 @@ void end_sooner(Trial& trial) {
 void make_plainer(scenario::Action& action) {
   std::visit(Overloaded{[](scenario::PowerOff& off) { off.lose = {}; },
                         [](scenario::Cut& cut) { cut.one_way = false; },
+                        [](scenario::Reassign& reassign) { reassign.throttle.reset(); },
                         [](scenario::Delay& delay) { delay.requests.reset(); },
                         [](scenario::Isolate& isolate) { isolate.except.clear(); },
                         [](scenario::Produce& produce) { produce.count = 1; }, [](auto&) {}},

@@ -18,7 +18,8 @@ void SituationWatch::note(const Observation& observation, const cluster::Cluster
       Overloaded{
           [&](const MetadataCommitted& committed) {
             for (const MetadataRecord& record : committed.entry.all_records()) {
-              if (const auto* changed = std::get_if<PartitionRecord>(&record)) note(*changed);
+              if (const auto* changed = std::get_if<PartitionRecord>(&record))
+                note(*changed, cluster);
             }
           },
           [&](const HighWatermarkMoved& moved) {
@@ -50,6 +51,14 @@ void SituationWatch::note(const Observation& observation, const cluster::Cluster
           [&](const ClientSawError& seen) {
             reach(not_enough_replicas, seen.error == Error::not_enough_replicas);
             reach(offset_not_available, seen.error == Error::offset_not_available);
+            reach(commit_failed, seen.error == Error::commit_failed);
+          },
+          [&](const RecordsConsumed&) {
+            reach(group_at_work, cluster.layout().node(node).group.has_value());
+          },
+          [&](const GroupEvent& event) {
+            reach(session_expiry, event.kind == GroupEvent::Kind::session_expired);
+            reach(coordinator_failover, event.kind == GroupEvent::Kind::coordinator_loaded);
           },
           [&](const ProducerEpochBumped&) { reach(producer_epoch_bump); },
           [&](const PositionMoved& moved) {
@@ -60,11 +69,19 @@ void SituationWatch::note(const Observation& observation, const cluster::Cluster
       observation.fact);
 }
 
-void SituationWatch::note(const PartitionRecord& record) {
+void SituationWatch::note(const PartitionRecord& record, const cluster::Cluster& cluster) {
   using enum Situation;
   using Trigger = ChangeReason::Trigger;
   const PartitionState& state = *record.state;
   const ChangeReason& reason = record.reason;
+  const std::vector<cluster::Change>& history = cluster.chronicle.history(record.partition);
+  const bool was_reassigning =
+      history.size() > 1 && history[history.size() - 2].state->is_reassigning();
+  reach(partition_created, reason.trigger == Trigger::created);
+  reach(reassignment_cancelled, reason.trigger == Trigger::reassignment_cancelled);
+  reach(reassignment_completed,
+        was_reassigning && !state.is_reassigning() && reason.trigger == Trigger::alter_partition);
+  reach(election_while_reassigning, state.is_reassigning() && reason.elected_from);
   reach(offline_partition, !state.leader);
   reach(last_replica_standing, state.leader && state.isr.size() == 1 && state.replicas.size() > 1);
   reach(elr_election, reason.elected_from == ElectedFrom::elr);

@@ -28,6 +28,14 @@ enum class Situation : std::uint8_t {
   offset_not_available,
   producer_epoch_bump,
   consumer_truncation,
+  group_at_work,
+  session_expiry,
+  coordinator_failover,
+  commit_failed,
+  reassignment_completed,
+  reassignment_cancelled,
+  election_while_reassigning,
+  partition_created,
 };
 
 inline constexpr auto situation_names = std::to_array<Named<Situation>>({
@@ -49,6 +57,14 @@ inline constexpr auto situation_names = std::to_array<Named<Situation>>({
     {"OFFSET_NOT_AVAILABLE", Situation::offset_not_available},
     {"producer epoch bump", Situation::producer_epoch_bump},
     {"truncation detected by a consumer", Situation::consumer_truncation},
+    {"a group at work", Situation::group_at_work},
+    {"group member evicted", Situation::session_expiry},
+    {"coordinator failover", Situation::coordinator_failover},
+    {"CommitFailedException", Situation::commit_failed},
+    {"reassignment completed", Situation::reassignment_completed},
+    {"reassignment cancelled", Situation::reassignment_cancelled},
+    {"election during a reassignment", Situation::election_while_reassigning},
+    {"partition created", Situation::partition_created},
 });
 
 using Situations = std::bitset<situation_names.size()>;
@@ -64,7 +80,7 @@ class SituationWatch {
   void reach(Situation situation, bool condition = true) {
     if (condition) reached_.set(raw(situation));
   }
-  void note(const PartitionRecord& record);
+  void note(const PartitionRecord& record, const cluster::Cluster& cluster);
 
   Situations reached_;
   // ISR changes that a leader has proposed and the controller has not decided.

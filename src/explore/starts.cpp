@@ -77,7 +77,8 @@ scenario::Scenario draw_start(const Plan& plan, Dice& dice) {
 }
 
 std::vector<std::vector<NodeId>> zones_of(const cluster::Layout& layout) {
-  const std::vector<NodeId> servers = layout.nodes_of(cluster::NodeKind::server);
+  const std::vector<NodeId> servers = layout.nodes_where(
+      [](const auto& node) { return node.kind == cluster::NodeKind::server && !node.added; });
   std::map<RackId, std::vector<NodeId>> racks;
   for (const NodeId node : servers) {
     if (const std::optional<RackId> rack = layout.node(node).rack) racks[*rack].push_back(node);
@@ -102,7 +103,7 @@ std::vector<ZoneLoss> zone_losses(const Plan& plan) {
     const scenario::Step wipe{.at = plan.scenario->duration, .action = scenario::Wipe{nodes}};
     losses.push_back({wipe});
     std::vector<NodeId> others =
-        layout.nodes_where([](const auto& node) { return node.broker.has_value(); });
+        layout.nodes_where([](const auto& node) { return node.broker && !node.added; });
     if (std::erase_if(others, [&](NodeId node) { return contains(zone, node); }) == 0 ||
         others.empty())
       continue;

@@ -121,6 +121,69 @@ scenario::Consumer draw_consumer(Dice& dice) {
   return consumer;
 }
 
+void draw_classic_member(Dice& dice, Config& member, Config& servers) {
+  const std::int64_t session = dice.one_of({2000, 4000, 10'000});
+  set(member, "session.timeout.ms", session);
+  set(member, "heartbeat.interval.ms", session / 3);
+  set(servers, "group.min.session.timeout.ms", 2000);
+  maybe_set(dice, 70, servers, "group.initial.rebalance.delay.ms", {0, 500});
+  if (dice.percent(60)) {
+    member.push_back({"partition.assignment.strategy",
+                      std::string{"org.apache.kafka.clients.consumer."} +
+                          dice.one_of({"RoundRobinAssignor", "CooperativeStickyAssignor",
+                                       "CooperativeStickyAssignor"})});
+  }
+}
+
+void draw_consumer_member(Dice& dice, Config& member, Config& servers) {
+  member.push_back({"group.protocol", "consumer"});
+  if (dice.percent(30)) member.push_back({"group.remote.assignor", "range"});
+  const std::int64_t session = dice.one_of({3000, 10'000});
+  for (const char* key :
+       {"group.consumer.session.timeout.ms", "group.consumer.min.session.timeout.ms"})
+    set(servers, key, session);
+  for (const char* key :
+       {"group.consumer.heartbeat.interval.ms", "group.consumer.min.heartbeat.interval.ms"})
+    set(servers, key, session / 4);
+}
+
+void draw_group(Dice& dice, scenario::Scenario& scenario) {
+  using enum scenario::Commit;
+  Config& servers = scenario.cluster.config;
+  set(servers, "offsets.topic.num.partitions", 1);
+  set(servers, "offsets.topic.replication.factor",
+      std::min<std::int64_t>(dice.one_of({1, 2, 3, 3, 3}), std::ssize(scenario.cluster.brokers)));
+  maybe_set(dice, 70, servers, "min.insync.replicas", {2});
+  maybe_set(dice, 40, servers, "offsets.commit.timeout.ms", {1000});
+
+  scenario::Consumer member = draw_consumer(dice);
+  member.poll_end_offsets.reset();
+  member.commit =
+      dice.one_of({automatic, automatic, after_processing, after_processing, before_processing});
+  member.config.push_back({"group.id", "team"});
+  (dice.percent(60) ? draw_classic_member : draw_consumer_member)(dice, member.config, servers);
+  maybe_set(dice, 70, member.config, "max.poll.interval.ms", {5000, 15'000});
+  set(member.config, "max.poll.records", dice.one_of({5, 100}));
+  maybe_set(dice, 60, member.config, "auto.commit.interval.ms", {500, 2000});
+  maybe_set(dice, 40, member.config, "default.api.timeout.ms", {3000});
+  maybe_set(dice, 70, member.config, "metadata.max.age.ms", {5000});
+  const bool is_static = dice.percent(25);
+  for (std::int64_t left = dice.between(1, 3); left > 0; --left) {
+    scenario::Consumer& added = scenario.consumers.emplace_back(member);
+    added.name = "member-" + std::to_string(left);
+    if (is_static) added.config.push_back({"group.instance.id", added.name});
+    if (dice.percent(25)) added.from = std::chrono::seconds{dice.between(1, 30)};
+  }
+}
+
+// Every consumer is sent to a replica in the first rack.
+void read_from_followers(scenario::Scenario& scenario) {
+  scenario.cluster.config.push_back(
+      {"replica.selector.class", "org.apache.kafka.common.replica.RackAwareReplicaSelector"});
+  for (scenario::Consumer& consumer : scenario.consumers)
+    consumer.config.push_back({"client.rack", "a"});
+}
+
 }  // namespace
 
 scenario::Scenario draw_scenario(Dice& dice) {
@@ -132,7 +195,13 @@ scenario::Scenario draw_scenario(Dice& dice) {
   const std::int64_t rate = dice.one_of({2, 4, 5, 10});
   scenario.producers.push_back(draw_producer(dice, "writer", rate));
   if (dice.percent(25)) scenario.producers.push_back(draw_producer(dice, "other-writer", 2));
-  if (dice.percent(40)) scenario.consumers.push_back(draw_consumer(dice));
+  if (dice.percent(30)) scenario.consumers.push_back(draw_consumer(dice));
+  if (dice.percent(40)) draw_group(dice, scenario);
+  if (scenario.cluster.brokers.front().rack && dice.percent(50)) read_from_followers(scenario);
+  if (scenario.producers.size() > 1 && dice.percent(25)) {
+    scenario.producers.back().topics = {"automatic"};
+    scenario.cluster.config.push_back({"auto.create.topics.enable", "true"});
+  }
   return scenario;
 }
 

@@ -22,6 +22,7 @@ enum class Part : std::uint8_t {
   voters,
   client,
   clients,
+  member,  // of a group
   rack,
   server,
   servers,
@@ -38,6 +39,16 @@ NodeList replicas_where(const Occasion& occasion, auto wanted) {
   for (const BrokerId broker : occasion.cluster.partition(occasion.partition).replicas) {
     if (wanted(broker)) nodes.push_back(occasion.cluster.layout().brokers().at(broker));
   }
+  return nodes;
+}
+
+bool is_server(const cluster::NodeInfo& node) {
+  return node.kind == cluster::NodeKind::server;
+}
+
+NodeList present_where(const Occasion& occasion, auto wanted) {
+  NodeList nodes = occasion.cluster.layout().nodes_where(wanted);
+  std::erase_if(nodes, [&](NodeId node) { return occasion.cluster.nodes.is_absent(node); });
   return nodes;
 }
 
@@ -75,19 +86,23 @@ NodeList players_of(const Occasion& occasion, Part part) {
       return one_node_of(dice, layout.nodes_where(std::mem_fn(&cluster::NodeInfo::is_client)));
     case Part::clients: return layout.nodes_where(std::mem_fn(&cluster::NodeInfo::is_client));
     case Part::rack: {
-      const std::optional<RackId> rack = layout.node(one_replica(any).front()).rack;
-      return layout.nodes_where(
-          [&](const cluster::NodeInfo& node) { return rack && node.rack == rack; });
+      const NodeList some = one_replica(any);
+      const std::optional<RackId> rack = some.empty() ? std::nullopt : layout.node(some[0]).rack;
+      return present_where(
+          occasion, [&](const cluster::NodeInfo& node) { return rack && node.rack == rack; });
     }
-    case Part::server: return one_node_of(dice, layout.nodes_of(cluster::NodeKind::server));
+    case Part::member:
+      return one_node_of(
+          dice, layout.nodes_where([](const auto& node) { return node.group.has_value(); }));
+    case Part::server: return one_node_of(dice, present_where(occasion, is_server));
     case Part::servers: break;
   }
-  return layout.nodes_of(cluster::NodeKind::server);
+  return present_where(occasion, is_server);
 }
 
 // The admin client and the probe can be party to a cue, but no timeline can name them.
 NodeList if_named(const Occasion& occasion, std::optional<NodeId> node) {
-  return node && node < occasion.cluster.layout().admin() ? NodeList{*node} : NodeList{};
+  return node && occasion.cluster.layout().node(*node).has_name() ? NodeList{*node} : NodeList{};
 }
 
 }  // namespace
@@ -98,6 +113,8 @@ std::vector<NodeId> draw_targets(const Occasion& occasion) {
   if (const std::optional<Cue>& cue = occasion.cue; cue && dice.percent(45)) {
     return if_named(occasion, cue->peer && dice.percent(40) ? cue->peer : cue->node);
   }
+  if (!occasion.cluster.layout().names()->groups.empty() && dice.percent(25))
+    return players_of(occasion, member);
   if (dice.percent(occasion.quorum_percent)) {
     return players_of(
         occasion,

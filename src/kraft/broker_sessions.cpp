@@ -53,10 +53,9 @@ Decision<BrokerHeartbeatResponse> BrokerSessions::heartbeat(const ClusterView& c
                                                             const BrokerHeartbeatRequest& request,
                                                             Instant now) {
   contacts_[{request.broker, request.epoch}] = now;
-  const BrokerRegistration* broker = cluster.image.find(request.broker);
-  if (broker == nullptr || broker->epoch != request.epoch) {
+  if (!cluster.image.has_epoch(request.broker, request.epoch))
     return {.response = {.error = Error::stale_broker_epoch}};
-  }
+  const BrokerRegistration* broker = cluster.image.find(request.broker);
   const State before = state_of(*broker);
   const State after = next_state(cluster.image, before, request);
   const bool fenced = after == State::fenced || after == State::shutdown_now;

@@ -23,12 +23,7 @@ bool says_not_controller(const Message& message) {
   if (const auto* altered = std::get_if<AlterPartitionResponse>(&message)) {
     return refuses(*altered) || std::ranges::any_of(altered->partitions, refuses);
   }
-  return std::visit(
-      [&]<class Response>(const Response& response) {
-        if constexpr (requires { response.error; }) return refuses(response);
-        return false;
-      },
-      message);
+  return error_in(message) == Error::not_controller;
 }
 
 }  // namespace

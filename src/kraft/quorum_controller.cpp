@@ -4,7 +4,10 @@
 
 #include "controller/alter_partition.hpp"
 #include "controller/assign_directories.hpp"
+#include "controller/configs.hpp"
 #include "controller/elections.hpp"
+#include "controller/reassignments.hpp"
+#include "controller/topics.hpp"
 #include "kraft/listener.hpp"
 
 namespace highwater::kraft {
@@ -22,8 +25,7 @@ void refuse(Context& context, ConnectionId connection) {
 // ProducerIdControlManager.generateNextProducerId
 controller::Decision<AllocateProducerIdsResponse> allocate_producer_ids(
     const MetadataImage& image, const AllocateProducerIdsRequest& request) {
-  const BrokerRegistration* broker = image.find(request.broker);
-  if (broker == nullptr || broker->epoch != request.broker_epoch)
+  if (!image.has_epoch(request.broker, request.broker_epoch))
     return {.response = {.error = Error::stale_broker_epoch}};
   return {.response = {.first = producer_id_block(image.end_offset)}};
 }
@@ -33,8 +35,7 @@ controller::Decision<AllocateProducerIdsResponse> allocate_producer_ids(
 bool QuorumController::serves(const Message& request) {
   return std::holds_alternative<BrokerHeartbeatRequest>(request) ||
          std::holds_alternative<BrokerRegistrationRequest>(request) ||
-         std::holds_alternative<AlterPartitionRequest>(request) ||
-         std::holds_alternative<ElectLeadersRequest>(request) ||
+         std::holds_alternative<AlterPartitionRequest>(request) || is_forwarded(api_of(request)) ||
          std::holds_alternative<AssignReplicasToDirsRequest>(request) ||
          std::holds_alternative<AllocateProducerIdsRequest>(request);
 }
@@ -82,7 +83,34 @@ void QuorumController::serve(Context& context, Replica& replica, ConnectionId co
     decide(context, replica, connection,
            [&](Term& term) { return allocate_producer_ids(term.image, *allocation); });
   } else {
-    decide(context, replica, connection, [&](Term& term) {
+    serve_operator(context, replica, connection, request);
+  }
+}
+
+void QuorumController::serve_operator(Context& context, Replica& replica, ConnectionId connection,
+                                      const Message& request) {
+  const Names& names = context.names();
+  const auto answer = [&](auto decide_in) { decide(context, replica, connection, decide_in); };
+  if (const auto* topics = std::get_if<CreateTopicsRequest>(&request)) {
+    answer([&](Term& term) {
+      return controller::create_topics(term.image, names, settings_->default_sizes, *topics,
+                                       context.random());
+    });
+  } else if (const auto* growth = std::get_if<CreatePartitionsRequest>(&request)) {
+    answer([&](Term& term) {
+      return controller::create_partitions(term.image, names, *growth, context.random());
+    });
+  } else if (const auto* moves = std::get_if<AlterPartitionReassignmentsRequest>(&request)) {
+    answer(
+        [&](Term& term) { return controller::alter_reassignments(view_of(term), names, *moves); });
+  } else if (const auto* listing = std::get_if<ListPartitionReassignmentsRequest>(&request)) {
+    answer([&](Term& term) -> controller::Decision<ListPartitionReassignmentsResponse> {
+      return {.response = controller::list_reassignments(term.image, *listing)};
+    });
+  } else if (const auto* configs = std::get_if<IncrementalAlterConfigsRequest>(&request)) {
+    answer([&](Term& term) { return controller::alter_configs(view_of(term), names, *configs); });
+  } else {
+    answer([&](Term& term) {
       return controller::elect_leaders(view_of(term), std::get<ElectLeadersRequest>(request));
     });
   }

@@ -38,7 +38,10 @@ class QuorumController {
 
   using Response =
       std::variant<BrokerRegistrationResponse, BrokerHeartbeatResponse, AlterPartitionResponse,
-                   ElectLeadersResponse, AssignReplicasToDirsResponse, AllocateProducerIdsResponse>;
+                   ElectLeadersResponse, AssignReplicasToDirsResponse, AllocateProducerIdsResponse,
+                   CreateTopicsResponse, CreatePartitionsResponse,
+                   AlterPartitionReassignmentsResponse, ListPartitionReassignmentsResponse,
+                   IncrementalAlterConfigsResponse>;
   struct Waiting {
     MetadataOffset until;
     ConnectionId connection{};
@@ -52,6 +55,8 @@ class QuorumController {
   };
 
   [[nodiscard]] controller::ClusterView view_of(const Term& term) const;
+  void serve_operator(Context& context, Replica& replica, ConnectionId connection,
+                      const Message& request);
   void activate(Context& context, const Replica& replica);
   void renounce(Context& context);
   bool write(Context& context, Replica& replica, Term& term, controller::RecordList records);

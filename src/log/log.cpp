@@ -189,8 +189,9 @@ std::size_t Log::count_deletable_segments(Instant now) const {
     const bool is_active = count + 1 == segments.size();
     const Offset end = is_active ? end_ : segments[count + 1].base_offset;
     const Bytes rest = is_active ? 0 : stored_.end_position() - segments[count + 1].position;
-    const bool breached = (!is_active && end <= start_) || rest >= settings_.retention_bytes ||
-                          now - segments[count].largest_timestamp > settings_.retention_time;
+    const bool expired = rest >= settings_.retention_bytes ||
+                         now - segments[count].largest_timestamp > settings_.retention_time;
+    const bool breached = (!is_active && end <= start_) || (expired && settings_.deletes);
     if (!breached || end > high_watermark_ || end == segments[count].base_offset) break;
   }
   return count;

@@ -36,6 +36,7 @@ class Log {
   [[nodiscard]] Offset high_watermark() const { return high_watermark_; }
   [[nodiscard]] Offset recovery_point() const { return recovery_point_; }
   [[nodiscard]] const TopicSettings& settings() const { return settings_; }
+  void set_settings(const TopicSettings& settings) { settings_ = settings; }
   [[nodiscard]] const StoredLog& stored() const { return stored_; }
   [[nodiscard]] std::optional<LeaderEpoch> latest_epoch() const { return stored_.epochs.latest(); }
   [[nodiscard]] std::optional<EpochEnd> end_of(LeaderEpoch epoch) const {

@@ -16,6 +16,19 @@ enum class Api : std::uint8_t {
   replica_fetch,
   list_offsets,
   offsets_for_leader_epoch,
+  find_coordinator,
+  join_group,
+  sync_group,
+  heartbeat,
+  leave_group,
+  consumer_group_heartbeat,
+  offset_commit,
+  offset_fetch,
+  create_topics,
+  create_partitions,
+  alter_partition_reassignments,
+  list_partition_reassignments,
+  incremental_alter_configs,
   broker_registration,
   broker_heartbeat,
   alter_partition,
@@ -34,6 +47,17 @@ using ApiSet = std::uint64_t;
 
 [[nodiscard]] constexpr ApiSet only(Api api) {
   return ApiSet{1} << static_cast<unsigned>(api);
+}
+
+// Those that a group's coordinator serves.
+[[nodiscard]] constexpr bool is_for_coordinator(Api api) {
+  return Api::join_group <= api && api <= Api::offset_fetch;
+}
+
+// Those that a broker passes on to the controller.
+[[nodiscard]] constexpr bool is_forwarded(Api api) {
+  return (Api::create_topics <= api && api <= Api::incremental_alter_configs) ||
+         api == Api::elect_leaders;
 }
 
 struct ApiName {

@@ -19,7 +19,8 @@ struct ApiVersionsRequest {};
 struct ApiVersionsResponse {};
 
 struct MetadataRequest {
-  SmallVector<TopicId, 4> topics;
+  TopicList topics;
+  bool allow_auto_create = false;
 };
 
 struct MetadataResponse {
@@ -79,6 +80,7 @@ struct FetchRequest {
     BrokerEpoch epoch{};
   };
   std::optional<Replica> replica;  // none: a consumer
+  std::optional<RackId> rack;      // a consumer's client.rack
   bool full = true;
   Duration max_wait{};
   Bytes min_bytes = 1;
@@ -98,6 +100,7 @@ struct FetchResponse {
     Offset high_watermark;
     Offset log_start;
     std::optional<EpochEnd> diverging_epoch;
+    std::optional<BrokerId> preferred_read_replica;  // instead of records (KIP-392)
     std::optional<LeaderHint> current_leader;
   };
   SmallVector<Partition, 2> partitions;

@@ -54,6 +54,24 @@ constexpr ConfigKey policy_key(ScopeSet scopes, std::string_view name, std::stri
   key.type = ConfigKey::Type::choices;
   return key;
 }
+constexpr ConfigKey typed_key(ConfigKey::Type type, ScopeSet scopes, std::string_view name,
+                              std::string_view meaning) {
+  return {name, scopes, type, {}, 0, 0, {}, meaning, {}};
+}
+
+constexpr ConfigKey class_key(ConfigKey::Type type, ScopeSet scopes, std::string_view name,
+                              std::string_view initial, std::string_view choices,
+                              std::string_view meaning) {
+  return {name, scopes, type, initial, 0, 0, choices, meaning, {}};
+}
+
+using KeyUse = ConfigKey::Use;
+
+constexpr ConfigKey used(KeyUse use, ConfigKey key) {
+  key.use = use;
+  return key;
+}
+
 constexpr ConfigKey inheriting(std::string_view synonyms, ConfigKey key) {
   key.synonyms = synonyms;
   return key;
@@ -90,32 +108,45 @@ constexpr auto keys_of_4_4 = std::to_array<ConfigKey>({
     inheriting("message.max.bytes", number_key(on_topic, "max.message.bytes", "", int_from(0),
                                                "The largest batch that the leader accepts")),
 
+    typed_key(ConfigKey::Type::replicas, on_topic, "leader.replication.throttled.replicas",
+              "Where the leader's throttle applies"),
+    typed_key(ConfigKey::Type::replicas, on_topic, "follower.replication.throttled.replicas",
+              "Where the follower's throttle applies"),
+
+    boolean_key(on_server, "auto.create.topics.enable", "true",
+                "Create a topic when a client asks about it"),
     number_key(on_server, "num.partitions", "1", int_from(1), "For a topic without `partitions`"),
     number_key(on_server, "default.replication.factor", "1", int_from(1),
                "For a topic without `replication_factor`"),
-    number_key(on_server, "min.insync.replicas", "1", int_from(1), "The default for topics"),
-    boolean_key(on_server, "unclean.leader.election.enable", "false", "The default for topics"),
-    number_key(on_server, "log.flush.interval.messages", long_max, long_from(1),
-               "The default of `flush.messages`"),
-    number_key(on_server, "log.flush.interval.ms", "", long_from(0),
-               "The default of `flush.ms`; unset: `log.flush.scheduler.interval.ms`"),
-    number_key(on_server, "log.segment.bytes", "1073741824", int_from(smallest_segment),
-               "The default of `segment.bytes`"),
-    number_key(on_server, "log.roll.ms", "", long_from(1), "The default of `segment.ms`"),
+    used(KeyUse::dynamic,
+         number_key(on_server, "min.insync.replicas", "1", int_from(1), "The default for topics")),
+    used(KeyUse::dynamic, boolean_key(on_server, "unclean.leader.election.enable", "false",
+                                      "The default for topics")),
+    used(KeyUse::dynamic, number_key(on_server, "log.flush.interval.messages", long_max,
+                                     long_from(1), "The default of `flush.messages`")),
+    used(KeyUse::dynamic,
+         number_key(on_server, "log.flush.interval.ms", "", long_from(0),
+                    "The default of `flush.ms`; unset: `log.flush.scheduler.interval.ms`")),
+    used(KeyUse::dynamic, number_key(on_server, "log.segment.bytes", "1073741824",
+                                     int_from(smallest_segment), "The default of `segment.bytes`")),
+    used(KeyUse::dynamic,
+         number_key(on_server, "log.roll.ms", "", long_from(1), "The default of `segment.ms`")),
     number_key(on_server, "log.roll.hours", "168", int_from(1), "Counts without `log.roll.ms`"),
-    number_key(on_server, "log.retention.ms", "", any_long, "The default of `retention.ms`"),
+    used(KeyUse::dynamic,
+         number_key(on_server, "log.retention.ms", "", any_long, "The default of `retention.ms`")),
     number_key(on_server, "log.retention.minutes", "", any_int,
                "Counts without `log.retention.ms`"),
     number_key(on_server, "log.retention.hours", "168", any_int, "Counts without the two above"),
-    number_key(on_server, "log.retention.bytes", "-1", any_long,
-               "The default of `retention.bytes`"),
-    policy_key(on_server, "log.cleanup.policy", "delete"),
-    number_key(on_server, "message.max.bytes", "1048588", int_from(0),
-               "The default of `max.message.bytes`"),
+    used(KeyUse::dynamic, number_key(on_server, "log.retention.bytes", "-1", any_long,
+                                     "The default of `retention.bytes`")),
+    used(KeyUse::dynamic, policy_key(on_server, "log.cleanup.policy", "delete")),
+    used(KeyUse::dynamic, number_key(on_server, "message.max.bytes", "1048588", int_from(0),
+                                     "The default of `max.message.bytes`")),
 
-    number_key(on_server, "num.network.threads", "3", thread_count,
-               "Threads that read requests and write responses"),
-    number_key(on_server, "num.io.threads", "8", thread_count, "Threads that handle requests"),
+    used(KeyUse::dynamic_in_kafka, number_key(on_server, "num.network.threads", "3", thread_count,
+                                              "Threads that read requests and write responses")),
+    used(KeyUse::dynamic_in_kafka, number_key(on_server, "num.io.threads", "8", thread_count,
+                                              "Threads that handle requests")),
     number_key(on_server, "queued.max.requests", "500", int_from(1),
                "Requests that may wait for an I/O thread"),
 
@@ -133,8 +164,19 @@ constexpr auto keys_of_4_4 = std::to_array<ConfigKey>({
                "What a follower fetches at once from one partition"),
     number_key(on_server, "replica.fetch.response.max.bytes", "10485760", int_from(0),
                "What a follower fetches at once in all"),
-    number_key(on_server, "num.replica.fetchers", "1", thread_count,
-               "Fetcher threads for each leader"),
+    used(KeyUse::dynamic_in_kafka, number_key(on_server, "num.replica.fetchers", "1", thread_count,
+                                              "Fetcher threads for each leader")),
+
+    used(KeyUse::only_dynamic,
+         number_key(
+             on_server, "leader.replication.throttled.rate", "", long_from(0),
+             "Bytes a second to throttled replicas outside the ISR. Only `alter_config` sets it")),
+    used(KeyUse::only_dynamic,
+         number_key(on_server, "follower.replication.throttled.rate", "", long_from(0),
+                    "Bytes a second for throttled replicas that lag. Only `alter_config` sets it")),
+    class_key(ConfigKey::Type::java_class, on_server, "replica.selector.class", "",
+              "org.apache.kafka.common.replica.RackAwareReplicaSelector",
+              "Send a consumer to an in-sync replica in its `client.rack`"),
 
     number_key(on_server, "replica.high.watermark.checkpoint.interval.ms", "5000", long_from(0),
                "How often high watermarks are saved"),
@@ -146,8 +188,9 @@ constexpr auto keys_of_4_4 = std::to_array<ConfigKey>({
                "How often logs are checked against `flush.ms`"),
     number_key(on_server, "log.retention.check.interval.ms", "300000", long_from(1),
                "How often retention is applied"),
-    number_key(on_server, "producer.id.expiration.ms", "86400000", int_from(1),
-               "How long a log remembers an idle producer"),
+    used(KeyUse::dynamic_in_kafka,
+         number_key(on_server, "producer.id.expiration.ms", "86400000", int_from(1),
+                    "How long a log remembers an idle producer")),
 
     number_key(on_server, "broker.heartbeat.interval.ms", "2000", int_from(0),
                "How often a broker sends the controller a heartbeat"),
@@ -180,6 +223,32 @@ constexpr auto keys_of_4_4 = std::to_array<ConfigKey>({
                "How often the active controller writes a no-op record; 0: never"),
     number_key(on_server, "metadata.log.max.snapshot.interval.ms", "3600000", long_from(0),
                "How often the metadata log is snapshotted"),
+
+    number_key(on_server, "offsets.topic.num.partitions", "50", {1, 10'000},
+               "Of `__consumer_offsets`"),
+    number_key(on_server, "offsets.topic.replication.factor", "3", {1, 32'767},
+               "With fewer brokers than this it cannot be created, and no group works"),
+    number_key(on_server, "offsets.commit.timeout.ms", "5000", int_from(1),
+               "How long a coordinator waits for its write to be replicated"),
+    number_key(on_server, "group.initial.rebalance.delay.ms", "3000", int_from(0),
+               "How long an empty classic group waits for more members"),
+    number_key(on_server, "group.min.session.timeout.ms", "6000", int_from(0),
+               "The least `session.timeout.ms` that a member may ask for"),
+    number_key(on_server, "group.max.session.timeout.ms", "1800000", int_from(0), "The most"),
+    number_key(on_server, "group.consumer.session.timeout.ms", "45000", int_from(1),
+               "Under `group.protocol=consumer`, a member that is silent for this long is removed"),
+    number_key(on_server, "group.consumer.min.session.timeout.ms", "45000", int_from(1),
+               "Its least value"),
+    number_key(on_server, "group.consumer.max.session.timeout.ms", "60000", int_from(1),
+               "Its greatest"),
+    number_key(on_server, "group.consumer.heartbeat.interval.ms", "5000", int_from(1),
+               "How often such a member sends a heartbeat"),
+    number_key(on_server, "group.consumer.min.heartbeat.interval.ms", "5000", int_from(1),
+               "Its least value"),
+    number_key(on_server, "group.consumer.max.heartbeat.interval.ms", "15000", int_from(1),
+               "Its greatest"),
+    number_key(on_server, "group.consumer.assignment.interval.ms", "1000", {0, 15'000},
+               "The least time between two target assignments of such a group"),
 
     choice_key(on_producer, "acks", "all", "all -1 0 1",
                "Who must have a record before it is acknowledged"),
@@ -220,8 +289,46 @@ constexpr auto keys_of_4_4 = std::to_array<ConfigKey>({
     number_key(on_consumer, "max.poll.records", "500", int_from(1),
                "Records that one poll returns"),
 
-    number_key(on_admin, "default.api.timeout.ms", "60000", int_from(0),
-               "How long an admin call may take"),
+    typed_key(ConfigKey::Type::text, on_consumer, "client.rack",
+              "Asks to read from a replica in that rack"),
+    boolean_key(on_consumer, "allow.auto.create.topics", "true",
+                "Let its questions create a topic"),
+    typed_key(ConfigKey::Type::text, on_consumer, "group.id",
+              "Share the partitions with that group. Without it, read all of them"),
+    used(KeyUse::any_group, choice_key(on_consumer, "group.protocol", "classic", "classic consumer",
+                                       "`consumer` is KIP-848")),
+    used(KeyUse::any_group,
+         typed_key(ConfigKey::Type::text, on_consumer, "group.instance.id",
+                   "Makes a static member. With `count`, each copy adds its number")),
+    used(KeyUse::any_group,
+         number_key(
+             on_consumer, "max.poll.interval.ms", "300000", int_from(1),
+             "A member that does not poll for this long leaves. A rebalance waits as long for it")),
+    used(KeyUse::any_group,
+         boolean_key(on_consumer, "enable.auto.commit", "true", "Commit from within `poll()`")),
+    used(KeyUse::any_group,
+         number_key(on_consumer, "auto.commit.interval.ms", "5000", int_from(0), "How often")),
+    used(KeyUse::classic_group,
+         number_key(on_consumer, "session.timeout.ms", "45000", int_from(0),
+                    "A classic member that is silent for this long is removed")),
+    used(KeyUse::classic_group,
+         number_key(on_consumer, "heartbeat.interval.ms", "3000", int_from(0),
+                    "How often a classic member sends a heartbeat")),
+    used(KeyUse::classic_group,
+         class_key(
+             ConfigKey::Type::java_classes, on_consumer, "partition.assignment.strategy",
+             "org.apache.kafka.clients.consumer.RangeAssignor,"
+             "org.apache.kafka.clients.consumer.CooperativeStickyAssignor",
+             "org.apache.kafka.clients.consumer.RangeAssignor "
+             "org.apache.kafka.clients.consumer.RoundRobinAssignor "
+             "org.apache.kafka.clients.consumer.StickyAssignor "
+             "org.apache.kafka.clients.consumer.CooperativeStickyAssignor",
+             "A classic member's assignors. It rebalances cooperatively only if all of them can")),
+    used(KeyUse::consumer_group,
+         choice_key(on_consumer, "group.remote.assignor", "", "uniform range",
+                    "The coordinator's assignor under KIP-848; unset: `uniform`")),
+    used(KeyUse::any_group, number_key(on_consumer | on_admin, "default.api.timeout.ms", "60000",
+                                       int_from(0), "How long `commitSync()` tries")),
 
     number_key(on_server | on_clients, "request.timeout.ms", "30000", int_from(0),
                "A connection is closed when an answer takes longer"),
@@ -269,6 +376,11 @@ const ConfigKey* modelled_key(const Release& release, Scope scope, std::string_v
     if (key.applies_to(scope) && key.name == name) return &key;
   }
   return nullptr;
+}
+
+bool is_dynamic(std::string_view server_key) {
+  const ConfigKey* const key = modelled_key(Release{}, Scope::server, server_key);
+  return key == nullptr || key->use != KeyUse::fixed;
 }
 
 }  // namespace highwater

@@ -27,7 +27,26 @@ using ScopeSet = std::uint8_t;
 [[nodiscard]] std::string_view name_of(Scope scope);
 
 struct ConfigKey {
-  enum class Type : std::uint8_t { number, boolean, choice, choices };
+  enum class Type : std::uint8_t {
+    number,
+    boolean,
+    choice,
+    choices,
+    java_class,  // one of the choices, which may be given without its package
+    java_classes,
+    text,
+    replicas,  // "*", or pairs of a partition and a broker: "0:1,0:2"
+  };
+  // Where it counts, besides in a server's file or a client's config.
+  enum class Use : std::uint8_t {
+    fixed,
+    dynamic,           // it can be altered while the cluster runs
+    only_dynamic,      // and a server's file has no say
+    dynamic_in_kafka,  // but not here
+    any_group,         // it takes a group.id
+    classic_group,
+    consumer_group,
+  };
 
   std::string_view name;
   ScopeSet scopes = 0;
@@ -39,6 +58,8 @@ struct ConfigKey {
   std::string_view meaning;
   std::string_view
       synonyms;  // the server keys that a topic key defaults to; the first one set wins
+
+  Use use = Use::fixed;
 
   [[nodiscard]] bool applies_to(Scope scope) const { return (scopes & only(scope)) != 0; }
 };
@@ -66,6 +87,9 @@ struct UnmodelledKey {
 
 // The value in its usual spelling: "true" for "TRUE", "1000" for "1e3".
 [[nodiscard]] Parsed<std::string> canonical_value(const ConfigKey& key, std::string_view value);
+
+// Whether Kafka lets a broker key be altered. It takes those that are not modelled on trust.
+[[nodiscard]] bool is_dynamic(std::string_view server_key);
 
 struct ConfigProblem {
   enum class Weight : std::uint8_t { ignored, ignored_but_matters, doubtful, refused };

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "protocol/catalogue.hpp"
+#include "protocol/catalogue_conflicts.hpp"
 #include "protocol/config_view.hpp"
 #include "protocol/words.hpp"
 
@@ -36,10 +37,8 @@ constexpr auto key_remarks = std::to_array<KeyRemark>({
     {"isolation.level", Weight::ignored_but_matters, no_transactions, "read_uncommitted"},
     {"remote.storage.enable", Weight::ignored_but_matters, no_tiers, "false"},
     {"remote.log.storage.system.enable", Weight::ignored_but_matters, no_tiers, "false"},
-    {"replica.selector.class", Weight::ignored_but_matters, "consumers always read from leaders"},
     {"partitioner.class", Weight::ignored, "the built-in partitioner is used"},
-    {"group.id", Weight::ignored,
-     "groups are not simulated by this version, so the consumer reads every partition"},
+    {"offsets.retention.minutes", Weight::ignored_but_matters, "committed offsets never expire"},
     {"broker.rack", Weight::ignored, R"(give the broker a "rack" instead)"},
     {"bootstrap.servers", Weight::ignored, R"(list broker ids under "bootstrap" instead)"},
 });
@@ -78,6 +77,38 @@ ConfigValue canonical_choices(const ConfigKey& key, std::string_view value) {
     list += (list.empty() ? "" : ",") + *choice.value;
   }
   return {list};
+}
+
+// "RoundRobinAssignor" and "round-robin" both come to "roundrobin".
+std::string bare_class_name(std::string_view name) {
+  std::string bare = lower_case(name.substr(name.rfind('.') + 1));
+  std::erase_if(bare, [](char letter) { return letter == '-' || letter == '_'; });
+  for (const std::string_view suffix : {"assignor", "replicaselector"}) {
+    if (bare.ends_with(suffix)) bare.resize(bare.size() - suffix.size());
+  }
+  return bare;
+}
+
+ConfigValue canonical_classes(const ConfigKey& key, std::string_view value) {
+  const std::vector<std::string_view> classes = split(key.choices, " ");
+  const std::vector<std::string_view> parts = split(value, ", ");
+  if (parts.empty()) return ConfigValue::refused("must name a class");
+  std::vector<std::string_view> chosen;
+  for (const std::string_view part : parts) {
+    const auto known = std::ranges::find(classes, bare_class_name(part), bare_class_name);
+    if (known == classes.end()) {
+      return ConfigValue::refused(fmt::format("{} is not simulated; the choices are {}",
+                                              in_quotes(part), fmt::join(classes, ", ")));
+    }
+    if (contains(chosen, *known)) return ConfigValue::refused(in_quotes(part) + " is given twice");
+    chosen.push_back(*known);
+  }
+  return {fmt::to_string(fmt::join(chosen, ","))};
+}
+
+ConfigValue canonical_replicas(std::string_view value) {
+  if (throttled_replicas(value)) return {fmt::to_string(fmt::join(split(value, ", "), ","))};
+  return ConfigValue::refused(R"(must be "*", or pairs of a partition and a broker: "0:1,0:2")");
 }
 
 ConfigProblem unmodelled_problem(const Release& release, const UnmodelledKey& key,
@@ -138,85 +169,6 @@ std::optional<ConfigProblem> entry_problem(const Release& release, Scope scope,
   return ConfigProblem{Weight::refused, entry.key, misplaced_text(release, scope, entry.key)};
 }
 
-Config usable_entries(const Release& release, Scope scope, const Config& config) {
-  Config usable;
-  for (const ConfigEntry& entry : config) {
-    const ConfigKey* const key = modelled_key(release, scope, entry.key);
-    const bool valid = key != nullptr ? canonical_value(*key, entry.value).value.has_value()
-                                      : entry.key == "transactional.id";
-    if (valid) usable.push_back(entry);
-  }
-  return usable;
-}
-
-// Collects the problems that take several keys, and blames the first of them that `config` sets.
-struct Conflicts {
-  const Config& config;
-  std::vector<ConfigProblem>& problems;
-
-  void add(std::initializer_list<std::string_view> keys, std::string cause,
-           Weight weight = Weight::refused) const {
-    for (const std::string_view key : keys) {
-      if (std::ranges::find(config, key, &ConfigEntry::key) == config.end()) continue;
-      problems.push_back({weight, std::string(key), std::move(cause)});
-      return;
-    }
-  }
-};
-
-// KafkaConfig.validateValues
-void find_server_conflicts(const ConfigView& server, const Conflicts& conflicts) {
-  constexpr std::string_view wait = "replica.fetch.wait.max.ms";
-  for (const std::string_view bound : {"replica.socket.timeout.ms", "replica.lag.time.max.ms"}) {
-    if (server.number(wait) <= server.number(bound)) continue;
-    conflicts.add({bound, wait},
-                  fmt::format("a broker refuses to start unless {} ({}) is at least {} ({})", bound,
-                              server.number(bound), wait, server.number(wait)));
-  }
-  if (inherited_value(server, "retention.ms") == "0") {
-    conflicts.add({"log.retention.ms", "log.retention.minutes", "log.retention.hours"},
-                  "a broker refuses to start unless retention is unlimited (-1) or at least 1");
-  }
-  constexpr std::string_view heartbeat = "broker.heartbeat.interval.ms";
-  constexpr std::string_view session = "broker.session.timeout.ms";
-  if (server.number(heartbeat) * 2 > server.number(session)) {
-    conflicts.add(
-        {heartbeat, session},
-        fmt::format(
-            "{} ({}) is more than half of {} ({}), so one late heartbeat gets a broker fenced",
-            heartbeat, server.number(heartbeat), session, server.number(session)),
-        Weight::doubtful);
-  }
-}
-
-// ProducerConfig.postProcessAndValidateIdempotenceConfigs, KafkaProducer.configureDeliveryTimeout
-void find_producer_conflicts(const ConfigView& producer, const Conflicts& conflicts) {
-  const ProducerSettings settings = producer_settings(producer);
-  const bool wanted = producer.is("enable.idempotence", "true");
-  const bool demanded = wanted && producer.is_set("enable.idempotence");
-  if (demanded && settings.retries == 0) {
-    conflicts.add({"retries"}, "a producer with enable.idempotence=true needs retries above 0");
-  }
-  if (demanded && settings.acks != Acks::all) {
-    conflicts.add({"acks"}, "a producer with enable.idempotence=true needs acks=all");
-  }
-  // Kafka insists even where other keys are about to switch idempotence off.
-  if (wanted && settings.max_in_flight > 5) {
-    conflicts.add({"max.in.flight.requests.per.connection"},
-                  "must be at most 5 unless enable.idempotence is set to false");
-  }
-  if (!settings.idempotent && producer.is_set("transactional.id")) {
-    conflicts.add({"transactional.id"}, "a producer with a transactional.id needs idempotence");
-  }
-  const std::int64_t needed = settings.delivery_timeout / 1ms;
-  if (producer.number("delivery.timeout.ms") < needed) {
-    conflicts.add(
-        {"delivery.timeout.ms"},
-        fmt::format("delivery.timeout.ms must be at least linger.ms + request.timeout.ms ({})",
-                    needed));
-  }
-}
-
 }  // namespace
 
 ScopeSet scopes_of(const Release& release, std::string_view name) {
@@ -243,6 +195,10 @@ std::string unknown_key_text(const Release& release, ScopeSet scopes, std::strin
 Parsed<std::string> canonical_value(const ConfigKey& key, std::string_view value) {
   if (key.type == ConfigKey::Type::number) return canonical_number(key, value);
   if (key.type == ConfigKey::Type::choices) return canonical_choices(key, value);
+  if (key.type == ConfigKey::Type::text) return {std::string{trimmed(value)}};
+  if (key.type == ConfigKey::Type::replicas) return canonical_replicas(value);
+  if (key.type == ConfigKey::Type::java_class || key.type == ConfigKey::Type::java_classes)
+    return canonical_classes(key, value);
   return canonical_choice(key, value);
 }
 
@@ -258,11 +214,7 @@ std::vector<ConfigProblem> check_config(const Release& release, Scope scope, con
       problems.push_back(std::move(*problem));
     }
   }
-  const Config own = usable_entries(release, scope, config);
-  const Config inherited = usable_entries(release, scope, beneath);
-  const ConfigView view(release, scope, own, &inherited);
-  if (scope == Scope::server) find_server_conflicts(view, {own, problems});
-  if (scope == Scope::producer) find_producer_conflicts(view, {own, problems});
+  find_conflicts(release, scope, config, beneath, problems);
   return problems;
 }
 

@@ -1,8 +1,10 @@
 #include "protocol/config_view.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <limits>
 
+#include "protocol/names.hpp"
 #include "protocol/words.hpp"
 
 namespace highwater {
@@ -53,8 +55,7 @@ std::int64_t inherited_number(const ConfigView& server, std::string_view topic_k
   return server.number("log.flush.scheduler.interval.ms");
 }
 
-// As if the cleanup policy were `delete`.
-TopicSettings inherited_settings(const ConfigView& server) {
+TopicSettings topic_defaults_of(const ConfigView& server) {
   const auto number = [&server](std::string_view key) { return inherited_number(server, key); };
   return {
       .min_insync_replicas = int_of(server, "min.insync.replicas"),
@@ -66,16 +67,84 @@ TopicSettings inherited_settings(const ConfigView& server) {
       .retention_time = clamped_time(number("retention.ms"), 1ms),
       .retention_bytes = clamped_size(number("retention.bytes")),
       .max_message_bytes = number("max.message.bytes"),
+      .deletes = policy_deletes(server.text("log.cleanup.policy")),
   };
 }
 
-TopicSettings topic_defaults_of(const ConfigView& server) {
-  TopicSettings settings = inherited_settings(server);
-  if (!policy_deletes(server.text("log.cleanup.policy"))) {
-    settings.retention_time = forever;
-    settings.retention_bytes = unlimited;
+// A broker's dynamic keys go by the first synonym of the topic's.
+TopicOverrides overrides_in(const ConfigView& view, Scope scope) {
+  const auto given = [&](std::string_view key, auto read) {
+    if (scope == Scope::server)
+      key = split(modelled_key(view.release(), Scope::topic, key)->synonyms, " ").front();
+    return view.is_set(key) ? std::optional{read(view, key)} : std::nullopt;
+  };
+  const auto number = std::mem_fn(&ConfigView::number);
+  const auto size = [](const auto& in, auto key) { return clamped_size(in.number(key)); };
+  const auto flag = [](const auto& in, auto key) { return in.is(key, "true"); };
+  const auto deletes = [](const auto& in, auto key) { return policy_deletes(in.text(key)); };
+  return {.min_insync_replicas = given("min.insync.replicas", int_of),
+          .unclean_leader_election = given("unclean.leader.election.enable", flag),
+          .flush_messages = given("flush.messages", number),
+          .flush_interval = given("flush.ms", millis_of),
+          .segment_bytes = given("segment.bytes", number),
+          .segment_age = given("segment.ms", millis_of),
+          .retention_time = given("retention.ms", millis_of),
+          .retention_bytes = given("retention.bytes", size),
+          .max_message_bytes = given("max.message.bytes", number),
+          .deletes = given("cleanup.policy", deletes)};
+}
+
+std::optional<std::int32_t> given_int(const ConfigView& view, std::string_view name) {
+  return view.is_set(name) ? std::optional{int_of(view, name)} : std::nullopt;
+}
+
+CoordinatorSettings coordinator_settings_of(const ConfigView& server) {
+  return {
+      .offsets_partitions = int_of(server, "offsets.topic.num.partitions"),
+      .offsets_replication_factor = int_of(server, "offsets.topic.replication.factor"),
+      .write_timeout = millis_of(server, "offsets.commit.timeout.ms"),
+      .initial_rebalance_delay = millis_of(server, "group.initial.rebalance.delay.ms"),
+      .min_session_timeout = millis_of(server, "group.min.session.timeout.ms"),
+      .max_session_timeout = millis_of(server, "group.max.session.timeout.ms"),
+      .consumer_session_timeout = millis_of(server, "group.consumer.session.timeout.ms"),
+      .consumer_heartbeat_interval = millis_of(server, "group.consumer.heartbeat.interval.ms"),
+      .consumer_assignment_interval = millis_of(server, "group.consumer.assignment.interval.ms"),
+  };
+}
+
+AssignorList assignors_of(const ConfigView& consumer, GroupProtocol protocol) {
+  if (protocol == GroupProtocol::consumer) {
+    if (!consumer.is_set("group.remote.assignor")) return {};
+    return {consumer.is("group.remote.assignor", "range") ? Assignor::range : Assignor::uniform};
   }
-  return settings;
+  // The catalogue lists the classes in the order of Assignor.
+  const ConfigKey& key = consumer.key("partition.assignment.strategy");
+  const std::vector<std::string_view> classes = split(key.choices, " ");
+  const std::string chosen = canonical_value(key, consumer.text(key.name)).value.value();
+  AssignorList assignors;
+  for (const std::string_view name : split(chosen, ","))
+    assignors.push_back(static_cast<Assignor>(std::ranges::find(classes, name) - classes.begin()));
+  return assignors;
+}
+
+GroupSettings group_settings_of(const ConfigView& consumer) {
+  const GroupProtocol protocol =
+      consumer.is("group.protocol", "classic") ? GroupProtocol::classic : GroupProtocol::consumer;
+  return {.protocol = protocol,
+          .assignors = assignors_of(consumer, protocol),
+          .session_timeout = millis_of(consumer, "session.timeout.ms"),
+          .heartbeat_interval = millis_of(consumer, "heartbeat.interval.ms"),
+          .max_poll_interval = millis_of(consumer, "max.poll.interval.ms"),
+          .auto_commit = consumer.is("enable.auto.commit", "true"),
+          .auto_commit_interval = millis_of(consumer, "auto.commit.interval.ms"),
+          .api_timeout = millis_of(consumer, "default.api.timeout.ms")};
+}
+
+bool has_use(const ConfigView& view, ConfigKey::Use use) {
+  if (use < ConfigKey::Use::any_group) return true;
+  if (!view.is_set("group.id")) return false;
+  return use == ConfigKey::Use::any_group ||
+         (use == ConfigKey::Use::classic_group) == view.is("group.protocol", "classic");
 }
 
 QuorumSettings quorum_settings_of(const ConfigView& server) {
@@ -180,6 +249,11 @@ ServerSettings server_settings(const ConfigView& server) {
       .topic_defaults = topic_defaults_of(server),
       .quorum = quorum_settings_of(server),
       .connection = connection_settings_of(server, reconnect_backoff, reconnect_backoff),
+      .coordinator = coordinator_settings_of(server),
+      .default_sizes = {given_int(server, "num.partitions"),
+                        given_int(server, "default.replication.factor")},
+      .auto_create_topics = server.is("auto.create.topics.enable", "true"),
+      .rack_aware_reads = server.is_set("replica.selector.class"),
       .network_threads = int_of(server, "num.network.threads"),
       .io_threads = int_of(server, "num.io.threads"),
       .queued_max_requests = int_of(server, "queued.max.requests"),
@@ -208,42 +282,44 @@ ServerSettings server_settings(const ConfigView& server) {
   };
 }
 
-TopicOverrides topic_overrides(const ConfigView& topic, const ConfigView& server) {
-  const auto number = [&topic](std::string_view key) {
-    return topic.is_set(key) ? std::optional{topic.number(key)} : std::nullopt;
+DynamicConfig dynamic_config(Scope scope, Config entries) {
+  DynamicConfig config{std::move(entries)};
+  const ConfigView view{Release{}, scope, config.entries};
+  config.overrides = overrides_in(view, scope);
+  const auto replicas = [&](std::string_view key) { return *throttled_replicas(view.text(key)); };
+  const auto rate = [&](std::string_view key) {
+    return view.is_set(key) ? std::optional{sim::Bandwidth{view.number(key)}} : std::nullopt;
   };
-  const auto millis = [&topic](std::string_view key) {
-    return topic.is_set(key) ? std::optional{millis_of(topic, key)} : std::nullopt;
-  };
-  TopicOverrides overrides{
-      .flush_messages = number("flush.messages"),
-      .flush_interval = millis("flush.ms"),
-      .segment_bytes = number("segment.bytes"),
-      .segment_age = millis("segment.ms"),
-      .retention_time = millis("retention.ms"),
-      .max_message_bytes = number("max.message.bytes"),
-  };
-  if (topic.is_set("min.insync.replicas")) {
-    overrides.min_insync_replicas = int_of(topic, "min.insync.replicas");
+  if (scope == Scope::topic) {
+    config.leader_throttled = replicas("leader.replication.throttled.replicas");
+    config.follower_throttled = replicas("follower.replication.throttled.replicas");
+  } else {
+    config.leader_rate = rate("leader.replication.throttled.rate");
+    config.follower_rate = rate("follower.replication.throttled.rate");
   }
-  if (topic.is_set("unclean.leader.election.enable")) {
-    overrides.unclean_leader_election = topic.is("unclean.leader.election.enable", "true");
-  }
-  if (const auto bytes = number("retention.bytes"))
-    overrides.retention_bytes = clamped_size(*bytes);
+  return config;
+}
 
-  const bool server_deletes = policy_deletes(server.text("log.cleanup.policy"));
-  const bool deletes = topic.is_set("cleanup.policy") ? policy_deletes(topic.text("cleanup.policy"))
-                                                      : server_deletes;
-  if (!deletes) {
-    overrides.retention_time = forever;
-    overrides.retention_bytes = unlimited;
-  } else if (!server_deletes) {
-    const TopicSettings retained = overrides.over(inherited_settings(server));
-    overrides.retention_time = retained.retention_time;
-    overrides.retention_bytes = retained.retention_bytes;
+DynamicConfig topic_config(std::string_view name, Config entries) {
+  if (name == offsets_topic_name) {
+    std::erase_if(entries, [](const ConfigEntry& entry) { return entry.key == "cleanup.policy"; });
+    entries.push_back({"cleanup.policy", "compact"});
   }
-  return overrides;
+  return dynamic_config(Scope::topic, std::move(entries));
+}
+
+std::optional<ThrottledReplicas> throttled_replicas(std::string_view text) {
+  ThrottledReplicas replicas{.all = trimmed(text) == "*"};
+  if (replicas.all) return replicas;
+  for (const std::string_view pair : split(text, ", ")) {
+    const std::size_t colon = pair.find(':');
+    const auto partition = plain_number<std::int32_t>(pair.substr(0, colon));
+    const auto broker = plain_number<std::int32_t>(pair.substr(colon + 1));
+    if (colon == std::string_view::npos || !partition || !broker) return std::nullopt;
+    replicas.listed.emplace_back(*partition, BrokerId{*broker});
+  }
+  std::ranges::sort(replicas.listed);
+  return replicas;
 }
 
 ProducerSettings producer_settings(const ConfigView& producer) {
@@ -277,6 +353,8 @@ ConsumerSettings consumer_settings(const ConfigView& consumer) {
       .max_partition_fetch_bytes = consumer.number("max.partition.fetch.bytes"),
       .fetch_max_wait = millis_of(consumer, "fetch.max.wait.ms"),
       .max_poll_records = int_of(consumer, "max.poll.records"),
+      .allow_auto_create = consumer.is("allow.auto.create.topics", "true"),
+      .group = group_settings_of(consumer),
   };
 }
 
@@ -286,6 +364,7 @@ AdminSettings admin_settings(const ConfigView& admin) {
 }
 
 std::string effective_value(const ConfigView& view, std::string_view name) {
+  if (!has_use(view, view.key(name).use)) return "";
   if (name == "enable.idempotence") return idempotence_of(view) ? "true" : "false";
   if (name == "delivery.timeout.ms") return std::to_string(delivery_timeout_ms(view));
   if (name == "reconnect.backoff.max.ms") return std::to_string(reconnect_backoff_max_ms(view));

@@ -8,6 +8,7 @@
 
 #include "protocol/catalogue.hpp"
 #include "protocol/config.hpp"
+#include "protocol/metadata.hpp"
 #include "protocol/settings.hpp"
 
 namespace highwater {
@@ -38,13 +39,18 @@ class ConfigView {
 };
 
 [[nodiscard]] ServerSettings server_settings(const ConfigView& server);
-// `server` matters because the cleanup policy decides whether retention applies.
-[[nodiscard]] TopicOverrides topic_overrides(const ConfigView& topic, const ConfigView& server);
+// Of a topic, or in the scope of a server: of one broker or all.
+[[nodiscard]] DynamicConfig dynamic_config(Scope scope, Config entries);
+// For a new topic. __consumer_offsets is compacted, so retention leaves it alone.
+[[nodiscard]] DynamicConfig topic_config(std::string_view name, Config entries);
+// None if the text is no such list.
+[[nodiscard]] std::optional<ThrottledReplicas> throttled_replicas(std::string_view text);
 [[nodiscard]] ProducerSettings producer_settings(const ConfigView& producer);
 [[nodiscard]] ConsumerSettings consumer_settings(const ConfigView& consumer);
 [[nodiscard]] AdminSettings admin_settings(const ConfigView& admin);
 
-// Like ConfigView::text, but it knows the defaults that depend on a client's other keys.
+// Like ConfigView::text, but it knows the defaults that depend on a client's other keys. Empty for
+// a key that has no default, or that the others leave no use for.
 [[nodiscard]] std::string effective_value(const ConfigView& view, std::string_view name);
 // What a topic key comes to on a server when the topic does not set it.
 [[nodiscard]] std::string inherited_value(const ConfigView& server, std::string_view topic_key);

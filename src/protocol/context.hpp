@@ -6,7 +6,9 @@
 #include <utility>
 #include <vector>
 
+#include "protocol/group_records.hpp"
 #include "protocol/message.hpp"
+#include "protocol/names.hpp"
 #include "protocol/observation.hpp"
 #include "sim/world.hpp"
 
@@ -38,6 +40,8 @@ enum class Owner : std::uint8_t {
   assignments,
   producer_ids,
   housekeeping,
+  group_coordinator,
+  auto_topic_creation,
   // Clients
   client_network,
   client,
@@ -59,7 +63,9 @@ template <class Kind>
 struct Environment {
   sim::World<Message> world;
   boost::container::flat_map<BrokerId, NodeId> addresses;  // the name service
-  std::vector<Observation> observations;                   // not yet handed on
+  std::shared_ptr<const Names> names = std::make_shared<const Names>();
+  GroupWrites group_writes;
+  std::vector<Observation> observations;  // not yet handed on
   bool detailed = false;
   std::optional<ExitReason> exit;  // the node that has just run wants its process ended
 };
@@ -85,6 +91,9 @@ class Context {
     environment_->observations.push_back({now(), self_, std::forward<Observed>(fact)});
   }
   [[nodiscard]] bool wants_detail() const { return environment_->detailed; }
+
+  [[nodiscard]] const Names& names() const { return *environment_->names; }
+  GroupWrites& group_writes() { return environment_->group_writes; }
 
   // Sockets. See sim::Network.
   [[nodiscard]] std::optional<NodeId> address_of(BrokerId broker) const;

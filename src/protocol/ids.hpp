@@ -5,6 +5,7 @@
 #include <boost/container/small_vector.hpp>
 #include <compare>
 #include <cstdint>
+#include <vector>
 
 #include "sim/input.hpp"
 #include "sim/units.hpp"
@@ -29,7 +30,7 @@ using SmallVector = boost::container::small_vector<T, InPlace>;
 enum class BrokerId : std::int32_t {};
 enum class RackId : std::uint32_t {};
 enum class TopicId : std::uint32_t {};
-// Counts the partitions of all topics, in order of creation, so that it can index a vector.
+// Stands for a topic's name and a partition's number, and can index a vector. See Names.
 enum class PartitionId : std::uint32_t {};
 
 enum class LeaderEpoch : std::int32_t {};
@@ -46,6 +47,13 @@ enum class DirectoryId : std::uint32_t {};
 enum class ProducerId : std::int64_t {};
 enum class ProducerEpoch : std::int16_t {};
 inline constexpr ProducerId no_producer_id{-1};
+
+enum class GroupId : std::uint32_t {};
+// A group.instance.id. They are numbered in the order of their text, which assignors go by.
+enum class InstanceId : std::uint32_t {};
+// A classic group's generation, or a group or member epoch of KIP-848. Kafka's requests mix them.
+enum class Generation : std::int32_t {};
+inline constexpr Generation no_generation{-1};
 
 template <class Epoch>
   requires std::is_enum_v<Epoch>
@@ -81,6 +89,9 @@ struct EpochEnd {
 };
 
 using BrokerList = SmallVector<BrokerId, 4>;
+using TopicList = SmallVector<TopicId, 4>;
+// The replicas of each partition, the preferred leader first.
+using Assignment = std::vector<BrokerList>;
 
 template <class Range, class Value>
 [[nodiscard]] constexpr bool contains(const Range& range, const Value& value) {

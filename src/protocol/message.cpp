@@ -1,5 +1,9 @@
 #include "protocol/message.hpp"
 
+#include <boost/mp11/algorithm.hpp>
+
+#include "sim/assert.hpp"
+
 namespace highwater {
 namespace {
 
@@ -59,6 +63,28 @@ Api api_of(const Message& message) {
   }
   const std::size_t pair = message.index() / 2;
   return static_cast<Api>(pair < raw(Api::consumer_fetch) ? pair : pair + 1);
+}
+
+Message error_response(Api api, Error error) {
+  const std::size_t pair = api <= Api::consumer_fetch ? raw(api) : raw(api) - 1U;
+  return boost::mp11::mp_with_index<std::variant_size_v<Message>>(
+      2 * pair + 1, [error](auto index) -> Message {
+        std::variant_alternative_t<index, Message> response;
+        if constexpr (requires { response.error; }) {
+          response.error = error;
+          return response;
+        }
+        HW_UNREACHABLE();
+      });
+}
+
+Error error_in(const Message& response) {
+  return std::visit(
+      [](const auto& body) {
+        if constexpr (requires { body.error; }) return body.error;
+        return Error::none;
+      },
+      response);
 }
 
 Bytes wire_size(const Message& message) {

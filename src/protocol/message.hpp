@@ -2,9 +2,11 @@
 
 #include <variant>
 
+#include "protocol/admin_messages.hpp"
 #include "protocol/api.hpp"
 #include "protocol/broker_messages.hpp"
 #include "protocol/controller_messages.hpp"
+#include "protocol/group_messages.hpp"
 #include "protocol/quorum_messages.hpp"
 
 namespace highwater {
@@ -15,7 +17,15 @@ using Message = std::variant<
     ApiVersionsRequest, ApiVersionsResponse, MetadataRequest, MetadataResponse,
     InitProducerIdRequest, InitProducerIdResponse, ProduceRequest, ProduceResponse, FetchRequest,
     FetchResponse, ListOffsetsRequest, ListOffsetsResponse, OffsetsForLeaderEpochRequest,
-    OffsetsForLeaderEpochResponse, BrokerRegistrationRequest, BrokerRegistrationResponse,
+    OffsetsForLeaderEpochResponse, FindCoordinatorRequest, FindCoordinatorResponse,
+    JoinGroupRequest, JoinGroupResponse, SyncGroupRequest, SyncGroupResponse, HeartbeatRequest,
+    HeartbeatResponse, LeaveGroupRequest, LeaveGroupResponse, ConsumerGroupHeartbeatRequest,
+    ConsumerGroupHeartbeatResponse, OffsetCommitRequest, OffsetCommitResponse, OffsetFetchRequest,
+    OffsetFetchResponse, CreateTopicsRequest, CreateTopicsResponse, CreatePartitionsRequest,
+    CreatePartitionsResponse, AlterPartitionReassignmentsRequest,
+    AlterPartitionReassignmentsResponse, ListPartitionReassignmentsRequest,
+    ListPartitionReassignmentsResponse, IncrementalAlterConfigsRequest,
+    IncrementalAlterConfigsResponse, BrokerRegistrationRequest, BrokerRegistrationResponse,
     BrokerHeartbeatRequest, BrokerHeartbeatResponse, AlterPartitionRequest, AlterPartitionResponse,
     ElectLeadersRequest, ElectLeadersResponse, AssignReplicasToDirsRequest,
     AssignReplicasToDirsResponse, AllocateProducerIdsRequest, AllocateProducerIdsResponse,
@@ -28,6 +38,10 @@ using Message = std::variant<
 }
 
 [[nodiscard]] Api api_of(const Message& message);
+// The response to a request of that Api with nothing in it but an error, which it must have.
+[[nodiscard]] Message error_response(Api api, Error error);
+// The error of a response as a whole. None if it has no such field.
+[[nodiscard]] Error error_in(const Message& response);
 
 // Close to the real encoding's size: records count in full, the rest by a flat rate.
 [[nodiscard]] Bytes wire_size(const Message& message);

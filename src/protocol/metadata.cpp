@@ -5,6 +5,12 @@
 namespace highwater {
 namespace {
 
+template <class Value>
+void place_at(std::vector<Value>& values, std::size_t index, const Value& value) {
+  if (index >= values.size()) values.resize(index + 1);
+  values[index] = value;
+}
+
 void change_registration(BrokerRegistration& broker, BrokerChangeRecord::Change change) {
   using enum BrokerChangeRecord::Change;
   switch (change) {
@@ -22,22 +28,27 @@ void MetadataImage::apply(const MetadataEntry& entry) {
   end_offset = entry.end_offset();
 }
 
-// Records about unknown brokers and partitions are skipped. They can only come from a quorum that
+// Records about unknown brokers are skipped. They can only come from a quorum that
 // has lost its log, and the audit reports that.
 void MetadataImage::apply(const MetadataRecord& record) {
-  std::visit(Overloaded{
-                 [this](const RegisterBrokerRecord& added) {
-                   brokers[added.registration.id] = added.registration;
-                 },
-                 [this](const BrokerChangeRecord& changed) {
-                   const auto broker = brokers.find(changed.broker);
-                   if (broker != brokers.end()) change_registration(broker->second, changed.change);
-                 },
-                 [this](const PartitionRecord& changed) {
-                   if (find(changed.partition)) partitions[raw(changed.partition)] = changed.state;
-                 },
-             },
-             record);
+  std::visit(
+      Overloaded{
+          [this](const RegisterBrokerRecord& added) {
+            brokers[added.registration.id] = added.registration;
+          },
+          [this](const BrokerChangeRecord& changed) {
+            const auto broker = brokers.find(changed.broker);
+            if (broker != brokers.end()) change_registration(broker->second, changed.change);
+          },
+          [this](const PartitionRecord& changed) {
+            place_at(partitions, raw(changed.partition), changed.state);
+          },
+          [this](const TopicRecord& changed) { place_at(topics, raw(changed.id), changed.topic); },
+          [this](const BrokerConfigRecord& changed) {
+            broker_configs[changed.broker] = changed.config;
+          },
+      },
+      record);
 }
 
 const BrokerRegistration* MetadataImage::find(BrokerId broker) const {
@@ -58,9 +69,23 @@ bool MetadataImage::is_active(BrokerId broker) const {
   return registration != nullptr && registration->is_active();
 }
 
-TopicSettings MetadataImage::settings_of(TopicId topic, const TopicSettings& defaults) const {
-  HW_ASSERT(find(topic) != nullptr);
-  return find(topic)->overrides.over(cluster_overrides.over(defaults));
+bool MetadataImage::has_epoch(BrokerId broker, BrokerEpoch epoch) const {
+  const BrokerRegistration* registration = find(broker);
+  return registration != nullptr && registration->epoch == epoch;
+}
+
+const DynamicConfig& MetadataImage::config_of(std::optional<BrokerId> broker) const {
+  static const DynamicConfig nothing;
+  const auto entry = broker_configs.find(broker);
+  return entry == broker_configs.end() ? nothing : *entry->second;
+}
+
+TopicSettings MetadataImage::settings_of(TopicId topic, const TopicSettings& defaults,
+                                         std::optional<BrokerId> broker) const {
+  TopicSettings settings = config_of(std::nullopt).overrides.over(defaults);
+  if (broker) settings = config_of(broker).overrides.over(settings);
+  const Topic* known = find(topic);
+  return known != nullptr ? known->config.overrides.over(settings) : settings;
 }
 
 }  // namespace highwater

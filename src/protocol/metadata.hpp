@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include "protocol/config.hpp"
 #include "protocol/ids.hpp"
 #include "protocol/settings.hpp"
 
@@ -30,7 +31,7 @@ struct BrokerRegistration {
 struct PartitionState {
   TopicId topic{};
   std::int32_t index = 0;  // within the topic
-  BrokerList replicas;
+  BrokerList replicas;     // during a reassignment: the target, and then those being removed
   BrokerList isr;
   BrokerList elr;
   BrokerList last_known_elr;  // at most one: who led when the partition lost its leader
@@ -40,6 +41,10 @@ struct PartitionState {
   bool recovering = false;  // after an unclean election, until the leader's first ISR change
   boost::container::flat_map<BrokerId, DirectoryId> directories;  // but for a broker's first
 
+  BrokerList adding;
+  BrokerList removing;
+
+  [[nodiscard]] bool is_reassigning() const { return !adding.empty() || !removing.empty(); }
   [[nodiscard]] DirectoryId directory_of(BrokerId replica) const {
     const auto found = directories.find(replica);
     return found == directories.end() ? DirectoryId{} : found->second;
@@ -47,9 +52,29 @@ struct PartitionState {
   bool operator==(const PartitionState&) const = default;
 };
 
+// The replicas whose replication a quota applies to, on one side.
+struct ThrottledReplicas {
+  bool all = false;
+  std::vector<std::pair<std::int32_t, BrokerId>> listed;  // sorted; a partition's index first
+
+  [[nodiscard]] bool includes(std::int32_t partition, BrokerId broker) const {
+    return all || std::ranges::binary_search(listed, std::pair{partition, broker});
+  }
+};
+
+// Settings in the metadata, of a topic, a broker or all brokers: as they were set, and typed.
+struct DynamicConfig {
+  Config entries;
+  TopicOverrides overrides;
+  ThrottledReplicas leader_throttled;  // of a topic
+  ThrottledReplicas follower_throttled;
+  std::optional<sim::Bandwidth> leader_rate;  // of brokers
+  std::optional<sim::Bandwidth> follower_rate;
+};
+
 struct Topic {
   std::string name;
-  TopicOverrides overrides;
+  DynamicConfig config;
   std::vector<PartitionId> partitions;
 };
 
@@ -72,6 +97,10 @@ struct ChangeReason {
     preferred_request,  // an operator's
     unclean_request,
     directory_assignment,
+    reassignment,
+    reassignment_cancelled,
+    unclean_cancellation,  // no original replica was in the ISR, so the first is put there
+    min_isr_change,
   };
 
   Trigger trigger = Trigger::created;
@@ -82,6 +111,7 @@ struct ChangeReason {
 struct RegisterBrokerRecord {
   BrokerRegistration registration;
   bool after_clean_shutdown = false;  // as the controller judged it; for explanations
+  bool is_first = false;              // likewise
 };
 
 struct BrokerChangeRecord {
@@ -101,7 +131,19 @@ struct PartitionRecord {
   ChangeReason reason;
 };
 
-using MetadataRecord = std::variant<RegisterBrokerRecord, BrokerChangeRecord, PartitionRecord>;
+// A topic is new, or has more partitions or another config. Those of its partitions come first.
+struct TopicRecord {
+  TopicId id{};
+  std::shared_ptr<const Topic> topic;
+};
+
+struct BrokerConfigRecord {
+  std::optional<BrokerId> broker;  // none: the default for all
+  std::shared_ptr<const DynamicConfig> config;
+};
+
+using MetadataRecord = std::variant<RegisterBrokerRecord, BrokerChangeRecord, PartitionRecord,
+                                    TopicRecord, BrokerConfigRecord>;
 
 // The records of one controller operation, which commit together or not at all.
 struct MetadataEntry {
@@ -120,9 +162,12 @@ struct MetadataEntry {
 
 struct MetadataImage {
   boost::container::flat_map<BrokerId, BrokerRegistration> brokers;
-  std::vector<std::shared_ptr<const Topic>> topics;               // by TopicId
-  std::vector<std::shared_ptr<const PartitionState>> partitions;  // by PartitionId
-  TopicOverrides cluster_overrides;
+  // By id, and null for those that do not exist.
+  std::vector<std::shared_ptr<const Topic>> topics;
+  std::vector<std::shared_ptr<const PartitionState>> partitions;
+  // That of no broker is the default for all.
+  boost::container::flat_map<std::optional<BrokerId>, std::shared_ptr<const DynamicConfig>>
+      broker_configs;
   MetadataOffset end_offset;  // everything below it has been applied
 
   void apply(const MetadataEntry& entry);
@@ -133,9 +178,22 @@ struct MetadataImage {
   [[nodiscard]] const Topic* find(TopicId topic) const;
   [[nodiscard]] const PartitionState* find(PartitionId partition) const;
 
+  // Empty if nothing is set.
+  [[nodiscard]] const DynamicConfig& config_of(std::optional<BrokerId> broker) const;
+
   [[nodiscard]] bool is_active(BrokerId broker) const;
+  [[nodiscard]] bool has_epoch(BrokerId broker, BrokerEpoch epoch) const;
+  // Calls `visit(PartitionId, const PartitionState&)` in order of id.
+  template <class Visit>
+  void for_each_partition(Visit visit) const {
+    for (std::uint32_t id = 0; id < partitions.size(); ++id) {
+      if (partitions[id]) visit(PartitionId{id}, *partitions[id]);
+    }
+  }
+
   // As a server with these defaults in its own file sees them.
-  [[nodiscard]] TopicSettings settings_of(TopicId topic, const TopicSettings& defaults) const;
+  [[nodiscard]] TopicSettings settings_of(TopicId topic, const TopicSettings& defaults,
+                                          std::optional<BrokerId> broker = {}) const;
 };
 
 }  // namespace highwater

@@ -17,9 +17,10 @@ namespace highwater {
 // --- The timeline and the life of processes
 
 struct StepPlayed {
-  std::uint32_t step = 0;  // its place in the scenario's timeline
-  bool released = false;   // its `for` has run out
-  bool holds = false;      // it begins a fault that lasts
+  std::uint32_t step = 0;       // its place in the scenario's timeline
+  bool released = false;        // its `for` has run out
+  bool holds = false;           // it begins a fault that lasts
+  bool alters_cluster = false;  // an operator's change, which can bear on any partition
   std::vector<NodeId> nodes;
   std::vector<NodeId> peers;  // `to` or `except`
 };
@@ -94,6 +95,7 @@ struct LogCut {
     out_of_range,  // the leader's log ends before this one, or starts after it
     power_cut,
     wipe,
+    removed,  // the metadata no longer has the broker among the replicas
   };
   PartitionId partition{};
   Cause cause = Cause::divergence;
@@ -162,6 +164,23 @@ struct MetadataCommitted {
   MetadataEntry entry;
 };
 
+// --- Groups
+
+// Why a group changes: from its coordinator, but for the poll timeout, which is the member's own.
+struct GroupEvent {
+  enum class Kind : std::uint8_t {
+    member_left,
+    session_expired,
+    rebalance_timeout,  // it did not rejoin, sync or let go of a partition in time
+    static_member_returned,
+    poll_timeout,
+    coordinator_loaded,
+  };
+  GroupId group{};
+  Kind kind{};
+  std::optional<NodeId> member;
+};
+
 // --- Clients
 
 // The application called send() this many times.
@@ -196,7 +215,7 @@ struct ProducerEpochBumped {
   ProducerEpoch epoch{};
 };
 
-// poll() returned these to the application.
+// poll() returned these to the application. In a group: it has also processed them.
 struct RecordsConsumed {
   PartitionId partition{};
   Offset base_offset;
@@ -204,7 +223,12 @@ struct RecordsConsumed {
 };
 
 struct PositionMoved {
-  enum class Cause : std::uint8_t { first_position, out_of_range, truncation };
+  enum class Cause : std::uint8_t {
+    first_position,  // by auto.offset.reset
+    out_of_range,
+    truncation,
+    committed,  // it takes over a partition where its group had got to
+  };
   PartitionId partition{};
   Cause cause = Cause::first_position;
   std::optional<Offset> from;
@@ -216,6 +240,7 @@ struct AdminFinished {
   Error error = Error::none;
   std::optional<Offset> offset;  // list_offsets: the answer
   std::int32_t elected = 0;      // elect: how many partitions got a new leader
+  std::string message;           // Kafka's, with an error
 };
 
 // --- Detail, reported only while someone asks for it
@@ -243,13 +268,14 @@ struct RequestServed {
   Duration response_send{};
 };
 
-using Fact = std::variant<StepPlayed, SettlingBegan, ProcessStarted, ProcessEnded, PowerLost,
-                          BrokerPhaseChanged, RoleChanged, HighWatermarkMoved, DivergenceFound,
-                          LogCut, LogStartMoved, IsrProposed, IsrProposalRefused,
-                          IsrAdditionForgotten, LatestOffsetAnswered, QuorumRoleChanged,
-                          ControllerActivated, MetadataCommitted, RecordsOffered, RecordsAcked,
-                          RecordsFailed, ClientSawError, ProducerEpochBumped, RecordsConsumed,
-                          PositionMoved, AdminFinished, MessageSent, BatchAppended, RequestServed>;
+using Fact =
+    std::variant<StepPlayed, SettlingBegan, ProcessStarted, ProcessEnded, PowerLost,
+                 BrokerPhaseChanged, RoleChanged, HighWatermarkMoved, DivergenceFound, LogCut,
+                 LogStartMoved, IsrProposed, IsrProposalRefused, IsrAdditionForgotten,
+                 LatestOffsetAnswered, QuorumRoleChanged, ControllerActivated, MetadataCommitted,
+                 GroupEvent, RecordsOffered, RecordsAcked, RecordsFailed, ClientSawError,
+                 ProducerEpochBumped, RecordsConsumed, PositionMoved, AdminFinished, MessageSent,
+                 BatchAppended, RequestServed>;
 
 struct Observation {
   Instant at;

@@ -13,6 +13,7 @@ TopicSettings TopicOverrides::over(const TopicSettings& defaults) const {
       .retention_time = retention_time.value_or(defaults.retention_time),
       .retention_bytes = retention_bytes.value_or(defaults.retention_bytes),
       .max_message_bytes = max_message_bytes.value_or(defaults.max_message_bytes),
+      .deletes = deletes.value_or(defaults.deletes),
   };
 }
 

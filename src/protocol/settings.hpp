@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "protocol/batch.hpp"
+#include "protocol/group_messages.hpp"
 
 namespace highwater {
 
@@ -29,6 +30,7 @@ struct TopicSettings {
   Duration retention_time{};
   Bytes retention_bytes{};
   Bytes max_message_bytes{};
+  bool deletes{};  // cleanup.policy has `delete`; if not, retention removes nothing
 };
 
 // Settings kept in the cluster's metadata. They beat those in a server's own file.
@@ -42,6 +44,7 @@ struct TopicOverrides {
   std::optional<Duration> retention_time;
   std::optional<Bytes> retention_bytes;
   std::optional<Bytes> max_message_bytes;
+  std::optional<bool> deletes;
 
   [[nodiscard]] TopicSettings over(const TopicSettings& defaults) const;
 };
@@ -66,11 +69,36 @@ struct QuorumSettings {
   Duration max_snapshot_interval{};
 };
 
+struct CoordinatorSettings {
+  std::int32_t offsets_partitions{};
+  std::int32_t offsets_replication_factor{};
+  Duration write_timeout{};  // offsets.commit.timeout.ms
+  // The classic protocol
+  Duration initial_rebalance_delay{};
+  Duration min_session_timeout{};
+  Duration max_session_timeout{};
+  // KIP-848
+  Duration consumer_session_timeout{};
+  Duration consumer_heartbeat_interval{};
+  Duration consumer_assignment_interval{};
+};
+
+// For a topic whose creator leaves them open.
+struct TopicSizes {
+  std::optional<std::int32_t> partitions;  // none: the file does not set it
+  std::optional<std::int32_t> replication_factor;
+};
+
 // One server.properties.
 struct ServerSettings {
   TopicSettings topic_defaults;
   QuorumSettings quorum;
   ConnectionSettings connection;
+  CoordinatorSettings coordinator;
+
+  TopicSizes default_sizes;
+  bool auto_create_topics{};
+  bool rack_aware_reads{};  // replica.selector.class
 
   std::int32_t network_threads{};
   std::int32_t io_threads{};
@@ -137,6 +165,19 @@ struct ProducerSettings {
 
 enum class OffsetReset : std::uint8_t { earliest, latest, none };
 
+enum class GroupProtocol : std::uint8_t { classic, consumer };
+
+struct GroupSettings {
+  GroupProtocol protocol{};
+  AssignorList assignors;  // under KIP-848 at most one, which the coordinator is asked for
+  Duration session_timeout{};
+  Duration heartbeat_interval{};
+  Duration max_poll_interval{};
+  bool auto_commit{};
+  Duration auto_commit_interval{};
+  Duration api_timeout{};  // how long commitSync() tries
+};
+
 struct ConsumerSettings {
   ClientSettings client;
   OffsetReset auto_offset_reset{};
@@ -145,6 +186,8 @@ struct ConsumerSettings {
   Bytes max_partition_fetch_bytes{};
   Duration fetch_max_wait{};
   std::int32_t max_poll_records{};
+  bool allow_auto_create{};
+  GroupSettings group;  // counts only with a group.id
 };
 
 struct AdminSettings {

@@ -23,6 +23,8 @@ enum class FindingKind : std::uint8_t {
   duplicate,
   reordering,
   metadata_divergence,
+  skipped_records,
+  ownership,
   stall,
 };
 
@@ -53,6 +55,8 @@ inline constexpr auto finding_kind_names = std::to_array<Named<FindingKind>>({
     {"duplicate", FindingKind::duplicate},
     {"reordering", FindingKind::reordering},
     {"metadata-divergence", FindingKind::metadata_divergence},
+    {"skipped-records", FindingKind::skipped_records},
+    {"ownership", FindingKind::ownership},
     {"stall", FindingKind::stall},
 });
 

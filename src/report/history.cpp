@@ -36,8 +36,13 @@ Weight weight_of(const Happening& happening) {
   if (audit::fact_in<StepPlayed>(happening.moment) ||
       audit::fact_in<SettlingBegan>(happening.moment))
     return Weight::step;
-  if (audit::fact_in<LogCut>(happening.moment) ||
-      audit::fact_in<ControllerActivated>(happening.moment))
+  if (const auto* answer = audit::fact_in<AdminFinished>(happening.moment))
+    return answer->error != Error::none ? Weight::step : Weight::news;
+  if (const auto* cut = audit::fact_in<LogCut>(happening.moment))
+    return cut->cause == LogCut::Cause::removed ? Weight::detail : Weight::turning_point;
+  if (audit::fact_in<ControllerActivated>(happening.moment) ||
+      audit::fact_in<GroupEvent>(happening.moment) ||
+      std::holds_alternative<audit::GenerationBegan>(what))
     return Weight::turning_point;
   if (const auto* change = std::get_if<audit::PartitionChanged>(&what)) {
     return change->before->leader != change->record.state->leader ? Weight::turning_point
@@ -75,6 +80,7 @@ std::optional<Likeness> likeness_of(const Happening& happening) {
     return Likeness{"partition change", kind_of_change(*change)};
   }
   if (const auto* cut = audit::fact_in<LogCut>(happening.moment)) {
+    if (cut->cause == LogCut::Cause::removed) return Likeness{"replica", "the log is deleted"};
     if (cut->leader) return Likeness{"replica", "the log is truncated to match the leader's"};
     return Likeness{"replica", cut->cause == LogCut::Cause::wipe
                                    ? "records are lost with the disk"
@@ -84,6 +90,7 @@ std::optional<Likeness> likeness_of(const Happening& happening) {
     return Likeness{"broker", std::string{kind_of_broker_change(change->change)}};
   }
   if (const auto* record = std::get_if<RegisterBrokerRecord>(&happening.moment.what)) {
+    if (record->is_first) return Likeness{"broker", "registered"};
     return Likeness{"broker", record->after_clean_shutdown
                                   ? "registered again, after a clean shutdown"
                                   : "registered again, after an unclean shutdown"};
@@ -101,6 +108,8 @@ std::vector<std::vector<const Happening*>> group(const cluster::Result& result, 
   std::vector<std::vector<const Happening*>> groups;
   std::map<Likeness, std::size_t> open;
   for (const Happening& happening : result.happenings) {
+    const auto* change = std::get_if<audit::PartitionChanged>(&happening.moment.what);
+    if (change != nullptr && !everything && !is_shown(result, change->record.partition)) continue;
     if (const auto likeness = everything ? std::nullopt : likeness_of(happening)) {
       const auto [entry, is_new] = open.try_emplace(*likeness, groups.size());
       if (!is_new &&
@@ -172,7 +181,11 @@ std::size_t fit_to_screen(std::vector<Line>& lines, std::size_t most_lines) {
 }
 
 std::string snapshot_text(const cluster::Result& result, const cluster::ClusterStatus& status) {
-  return timed_line(status.at, "kafka-topics.sh --describe") + describe_topics(result, status);
+  const std::string topics =
+      timed_line(status.at, "kafka-topics.sh --describe") + describe_topics(result, status);
+  if (status.groups.empty()) return topics;
+  return topics + timed_line(status.at, "kafka-consumer-groups.sh --describe --all-groups") +
+         describe_groups(result, status);
 }
 
 }  // namespace
@@ -185,8 +198,9 @@ std::string timed_line(Instant at, std::string_view sentence) {
 std::string history_text(const cluster::Result& result, bool everything) {
   std::vector<Line> lines = all_lines(result, everything);
   add_noted_checks(result, lines);
-  const std::size_t most_lines =
-      result.stories.empty() ? most_lines_alone : most_lines_before_a_story;
+  const std::size_t most_lines = result.stories.empty() && result.episode_stories.empty()
+                                     ? most_lines_alone
+                                     : most_lines_before_a_story;
   for (std::size_t place = 0; place < lines.size(); ++place) lines[place].place = place;
   const std::size_t left_out = everything ? 0 : fit_to_screen(lines, most_lines);
   std::string text;

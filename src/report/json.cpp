@@ -33,6 +33,7 @@ Json change_json(const cluster::Change& change) {
   const PartitionState& state = *change.state;
   const std::optional<ElectedFrom>& source = change.reason.elected_from;
   return {{"at_ms", json_of(change.at)},
+          {"replicas", json_of(state.replicas)},
           {"leader", json_of(state.leader)},
           {"leader_epoch", raw(state.leader_epoch)},
           {"partition_epoch", raw(state.partition_epoch)},
@@ -52,6 +53,8 @@ class ResultWriter {
     const PartitionState& state = *partition.state;
     return {{"name", layout().name_of(partition.id)},
             {"replicas", json_of(state.replicas)},
+            {"adding_replicas", json_of(state.adding)},
+            {"removing_replicas", json_of(state.removing)},
             {"leader", json_of(state.leader)},
             {"leader_epoch", raw(state.leader_epoch)},
             {"partition_epoch", raw(state.partition_epoch)},
@@ -93,9 +96,43 @@ class ResultWriter {
             {"errors", errors_json(account)},
             {"lag", consumer.lag},
             {"longest_stall_ms", json_of(account.longest_stall)},
-            {"assignment", json_array(consumer.assignment,
-                                      [this](PartitionId id) { return layout().name_of(id); })},
-            {"generation", nullptr}};
+            {"assignment", names_of(consumer.assignment)},
+            {"generation", json_of(consumer.generation)}};
+  }
+
+  [[nodiscard]] Json operator()(const cluster::GroupStatus& group) const {
+    const auto member = [this](const audit::GroupBook::Member& each) {
+      return Json{{"name", layout().name_of(each.id.client)},
+                  {"assignment", names_of(each.assignment)}};
+    };
+    const auto generation = [this](const audit::Moment& moment) {
+      const auto& began = std::get<audit::GenerationBegan>(moment.what);
+      Json members = names_of(began.members);
+      std::sort(members.begin(), members.end());
+      return Json{{"at_ms", json_of(moment.at)},
+                  {"generation", raw(began.generation)},
+                  {"members", members}};
+    };
+    Json offsets = Json::object();
+    for (const auto& [id, committed] : group.book.offsets)
+      offsets[layout().name_of(id)] = committed.offset.value;
+    return {{"name", layout().name_of(group.id)},
+            {"coordinator", json_of(group.coordinator)},
+            {"state", group.state ? Json(name_of(*group.state)) : Json{}},
+            {"generation", json_of(group.book.generation)},
+            {"members", json_array(group.book.members, member)},
+            {"offsets", offsets},
+            {"history", json_array(group.history, generation)}};
+  }
+
+  [[nodiscard]] Json operator()(const audit::Episode& episode) const {
+    return {{"kind", name_of(episode.kind)},
+            {"group", episode.group ? Json(layout().name_of(*episode.group)) : Json{}},
+            {"consumer", layout().name_of(episode.consumer)},
+            {"partition", layout().name_of(episode.partition)},
+            {"offset", episode.offset.value},
+            {"count", episode.count},
+            {"text", Narrator{*result_}.tell(episode)}};
   }
 
   [[nodiscard]] Json operator()(const cluster::ClusterStatus& status) const {
@@ -109,7 +146,7 @@ class ResultWriter {
             {"finished_ms", json_of(call.finished_at)},
             {"do", name_of(result_->scenario->timeline[call.step].action)},
             {"error", json_of(call.answer.error)},
-            {"message", call.finished_at ? tell_answer(call.answer) : "no answer came"},
+            {"message", message_of(call)},
             {"offset", json_of(call.answer.offset)}};
   }
 
@@ -138,6 +175,7 @@ class ResultWriter {
   void add_status(Json& json, const cluster::ClusterStatus& status) const {
     json["producers"] = json_array(status.producers, *this);
     json["consumers"] = json_array(status.consumers, *this);
+    json["groups"] = json_array(status.groups, *this);
     json["nodes"] = json_array(status.nodes, *this);
     json["active_controller"] = layout().name_of(status.active_controller);
     json["partitions"] = json_array(status.partitions, *this);
@@ -146,10 +184,7 @@ class ResultWriter {
   [[nodiscard]] Json findings() const {
     Json json = json_array(result_->findings, *this);
     for (std::size_t index = 0; index < result_->stories.size(); ++index) {
-      json[index]["story"] = json_array(result_->stories[index], [&](const audit::Moment& moment) {
-        return Json{{"at_ms", json_of(moment.at)},
-                    {"text", Narrator{*result_}.tell(moment, result_->findings[index])}};
-      });
+      json[index]["story"] = story_json(result_->stories[index], result_->findings[index]);
       if (const std::optional<std::string> settings = tell_settings(*result_, index)) {
         json[index]["story"].push_back(
             {{"at_ms", json_of(result_->stories[index].back().at)}, {"text", *settings}});
@@ -158,8 +193,34 @@ class ResultWriter {
     return json;
   }
 
+  [[nodiscard]] Json episodes() const {
+    Json json = json_array(result_->episodes, *this);
+    for (std::size_t index = 0; index < result_->episode_stories.size(); ++index)
+      json[index]["story"] = story_json(result_->episode_stories[index], result_->episodes[index]);
+    return json;
+  }
+
  private:
   [[nodiscard]] const cluster::Layout& layout() const { return *result_->layout; }
+
+  template <class Ids>
+  [[nodiscard]] Json names_of(const Ids& ids) const {
+    return json_array(ids, [this](auto id) { return layout().name_of(id); });
+  }
+
+  template <class Subject>
+  [[nodiscard]] Json story_json(const audit::Story& story, const Subject& subject) const {
+    return json_array(story, [&](const audit::Moment& moment) {
+      return Json{{"at_ms", json_of(moment.at)},
+                  {"text", Narrator{*result_}.tell(moment, subject)}};
+    });
+  }
+
+  // Kafka's own, if it gave one.
+  [[nodiscard]] std::string message_of(const cluster::AdminResult& call) const {
+    if (!call.finished_at) return "it did not finish";
+    return call.answer.message.empty() ? tell_answer(*result_, call.answer) : call.answer.message;
+  }
 
   const cluster::Result* result_;
 };
@@ -188,6 +249,7 @@ std::string to_json(const cluster::Result& result, const std::vector<std::string
   json["admin"] = json_array(result.admin, writer);
   json["findings"] = writer.findings();
   json["near_misses"] = json_array(result.near_misses, writer);
+  json["episodes"] = writer.episodes();
   json["within_budget"] = result.within_budget;
   json["settled"] = result.settled;
   json["expectations"] = json_array(result.expectations, writer);

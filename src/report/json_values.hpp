@@ -26,6 +26,10 @@ inline Json json_of(Offset offset) {
 inline Json json_of(BrokerId broker) {
   return raw(broker);
 }
+inline Json json_of(Generation generation) {
+  return raw(generation);
+}
+
 inline Json json_of(Error error) {
   return error == Error::none ? Json{} : Json(name_of(error));
 }

@@ -48,16 +48,38 @@ std::string isr_change(const audit::PartitionChanged& change) {
   std::string_view verb = "goes from";
   if (after.size() != before.size())
     verb = after.size() < before.size() ? "shrinks from" : "grows from";
-  const bool lagged =
-      change.record.reason.trigger == Trigger::alter_partition && after.size() < before.size();
+  const bool lagged = change.record.reason.trigger == Trigger::alter_partition &&
+                      after.size() < before.size() &&
+                      change.before->replicas == change.record.state->replicas;
   if (before.empty()) return "ISR becomes " + members(after);
   return fmt::format("ISR {} {} to {}{}", verb, members(before), members(after),
                      lagged ? " (replica.lag.time.max.ms)" : "");
 }
 
+bool has_moved(const audit::PartitionChanged& change) {
+  const PartitionState& before = *change.before;
+  const PartitionState& after = *change.record.state;
+  return before.replicas != after.replicas || before.adding != after.adding ||
+         before.removing != after.removing;
+}
+
+std::string replica_change(const audit::PartitionChanged& change) {
+  const PartitionState& after = *change.record.state;
+  if (after.is_reassigning())
+    return fmt::format("a reassignment begins, adding {} and removing {}", members(after.adding),
+                       members(after.removing));
+  const Trigger trigger = change.record.reason.trigger;
+  const bool cancelled =
+      trigger == Trigger::reassignment_cancelled || trigger == Trigger::unclean_cancellation;
+  return fmt::format("the reassignment {}, with replicas {}",
+                     cancelled ? "is cancelled" : "completes", members(after.replicas));
+}
+
 std::string elr_change(const audit::PartitionChanged& change) {
   const ChangeReason& reason = change.record.reason;
   std::string text = "ELR becomes " + members(change.record.state->elr);
+  if (reason.trigger == Trigger::min_isr_change)
+    return text + ", since min.insync.replicas was altered";
   if (reason.trigger != Trigger::unclean_registration || !reason.broker) return text;
   return fmt::format("{}, since {} may have lost unsynced records", text,
                      broker_name(*reason.broker));
@@ -72,7 +94,11 @@ std::string broker_name(BrokerId broker) {
 std::string tell_change(const audit::PartitionChanged& change) {
   const PartitionState& before = *change.before;
   const PartitionState& after = *change.record.state;
+  if (before.replicas.empty())
+    return fmt::format("created on {}, led by {}", members(after.replicas),
+                       broker_name(*after.leader));
   std::vector<std::string> parts;
+  if (has_moved(change)) parts.push_back(replica_change(change));
   if (after.leader != before.leader) {
     parts.push_back(after.leader ? fmt::format("{} is elected for leader epoch {} as {}",
                                                broker_name(*after.leader), raw(after.leader_epoch),
@@ -81,7 +107,8 @@ std::string tell_change(const audit::PartitionChanged& change) {
   }
   if (!same_members(before.isr, after.isr)) parts.push_back(isr_change(change));
   if (!same_members(before.elr, after.elr)) parts.push_back(elr_change(change));
-  if (before.directories != after.directories)
+  if (change.record.reason.trigger == Trigger::directory_assignment &&
+      before.directories != after.directories)
     parts.push_back(broker_name(change.record.reason.broker.value()) + " reports its new disk");
   if (parts.empty()) return "partition epoch " + std::to_string(raw(after.partition_epoch));
   return fmt::format("{}", fmt::join(parts, "; "));
@@ -90,6 +117,9 @@ std::string tell_change(const audit::PartitionChanged& change) {
 std::string kind_of_change(const audit::PartitionChanged& change) {
   const PartitionState& before = *change.before;
   const PartitionState& after = *change.record.state;
+  if (before.replicas.empty()) return "created";
+  if (has_moved(change))
+    return after.is_reassigning() ? "a reassignment begins" : "a reassignment ends";
   if (after.leader != before.leader) {
     if (!after.leader) return "offline, with no replica that may lead";
     return fmt::format("a new leader is elected as {}", why_elected(change));
@@ -103,7 +133,8 @@ std::string_view name_of(ChangeReason::Trigger trigger) {
   static constexpr auto names = std::to_array<std::string_view>(
       {"created", "broker-fenced", "broker-unfenced", "controlled-shutdown", "clean-registration",
        "unclean-registration", "alter-partition", "preferred-rebalance", "unclean-sweep",
-       "preferred-request", "unclean-request", "directory-assignment"});
+       "preferred-request", "unclean-request", "directory-assignment", "reassignment",
+       "reassignment-cancelled", "unclean-cancellation", "min-isr-change"});
   return names.at(raw(trigger));
 }
 

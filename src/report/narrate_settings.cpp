@@ -61,23 +61,23 @@ std::optional<std::string> tell_settings(const cluster::Result& result, std::siz
   const audit::Finding& finding = result.findings[index];
   if (!finding.partition) return std::nullopt;
   const cluster::Layout& layout = *result.layout;
-  const PartitionState& partition = *layout.metadata()->find(*finding.partition);
+  const MetadataImage& metadata = *result.last_metadata;
+  const PartitionState& partition = *metadata.find(*finding.partition);
   const auto server_settings = [&](NodeId node) {
     return settings_of(*result.scenario, server_of(*result.scenario, layout.node(node)));
   };
   const ServerSettings broker = server_settings(layout.brokers().at(partition.replicas[0]));
   const ServerSettings controller = server_settings(layout.first_active_controller());
-  const TopicSettings topic =
-      layout.metadata()->settings_of(partition.topic, broker.topic_defaults);
+  const TopicSettings topic = metadata.settings_of(partition.topic, broker.topic_defaults);
   const Themes themes = themes_of(result.stories[index]);
 
   std::vector<std::string> settings;
-  if (finding.record) settings.push_back(producer_setting(result, finding));
+  if (finding.record && layout.node(finding.record->producer).is_client())
+    settings.push_back(producer_setting(result, finding));
   settings.push_back(replica_setting(layout, partition));
   settings.push_back(fmt::format("min.insync.replicas={}", topic.min_insync_replicas));
   if (themes.unclean_election) {
-    const TopicSettings decided =
-        layout.metadata()->settings_of(partition.topic, controller.topic_defaults);
+    const TopicSettings decided = metadata.settings_of(partition.topic, controller.topic_defaults);
     settings.push_back(
         fmt::format("unclean.leader.election.enable={}", decided.unclean_leader_election));
   }

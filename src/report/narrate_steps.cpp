@@ -116,6 +116,44 @@ class StepTeller {
   Wording operator()(const scenario::ListOffsets& list) const {
     return {"an operator asks for the latest offset of " + to_text(list.partition)};
   }
+  Wording operator()(const scenario::CreateTopic& create) const {
+    const scenario::TopicEntry& topic = create.topic;
+    return {topic.count ? fmt::format("an operator creates {} named {}-N",
+                                      counted(*topic.count, "topic"), printable(topic.name))
+                        : "an operator creates the topic " + printable(topic.name)};
+  }
+  Wording operator()(const scenario::AddPartitions& add) const {
+    return {fmt::format("an operator grows {} to {}", printable(add.topic),
+                        counted(add.partitions, "partition"))};
+  }
+  Wording operator()(const scenario::Reassign& reassign) const {
+    const auto moves = reassign.moves();
+    std::string what = counted(std::ssize(moves), "partition");
+    if (moves.size() == 1)
+      what = printable(to_text(scenario::PartitionName{moves[0].topic, moves[0].partition}));
+    if (reassign.cancel)
+      return {"an operator cancels " +
+              (moves.empty() ? "every reassignment" : "the reassignment of " + what)};
+    if (moves.size() == 1) what += fmt::format(" to [{}]", list_text(moves[0].replicas));
+    if (reassign.throttle)
+      what +=
+          ", throttled to " + quantity_text(Unit::bandwidth, reassign.throttle->bytes_per_second);
+    return {"an operator reassigns " + what};
+  }
+  Wording operator()(const scenario::AlterConfig& alter) const {
+    std::vector<std::string> changes;
+    for (const auto& [key, value] : alter.config)
+      changes.push_back(fmt::format("sets {}={}", key, value));
+    for (const std::string& key : alter.deleted) changes.push_back("unsets " + key);
+    const std::string target =
+        alter.topic.value_or(alter.broker ? broker_name(*alter.broker) : "all brokers");
+    return {printable(fmt::format(
+        "an operator {} on {}", changes.empty() ? "alters nothing" : enumerated(changes), target))};
+  }
+  Wording operator()(const scenario::AddBroker& /*add*/) const { return {is("added")}; }
+  Wording operator()(const scenario::RollingRestart& /*restart*/) const {
+    return {"the roll stops " + who_, "the roll starts " + who_};
+  }
   Wording operator()(const scenario::Describe& /*describe*/) const { return {}; }
   Wording operator()(const scenario::Expectation& /*expectation*/) const { return {}; }
 
@@ -145,15 +183,32 @@ std::string verdict_list(const std::vector<Verdict>& verdicts) {
 
 }  // namespace
 
-std::string tell_step(const cluster::Result& result, const StepPlayed& played) {
+std::string tell_step(const cluster::Result& result, const StepPlayed& played, Instant at) {
   const scenario::Step& step = result.scenario->timeline[played.step];
   Wording wording = std::visit(StepTeller{*result.layout, played}, step.action);
   if (played.released) return std::move(wording.ends);
   if (std::ranges::count(result.idle_steps, played.step, &cluster::IdleStep::step) > 0) {
     wording.begins += ", which changes nothing";
   }
-  if (!step.note.empty()) wording.begins += ". " + printable(step.note);
+  // A roll has a line for each turn, and the note goes with the first.
+  const auto call = std::ranges::find(result.admin, played.step, &cluster::AdminResult::step);
+  const bool is_later_turn = call != result.admin.end() && call->at < at;
+  if (!step.note.empty() && !is_later_turn) wording.begins += ". " + printable(step.note);
   return std::move(wording.begins);
+}
+
+std::string tell_answer(const cluster::Result& result, const AdminFinished& answer) {
+  if (answer.error != Error::none) {
+    return fmt::format("the operator is told {}{}", name_of(answer.error),
+                       answer.message.empty() ? "" : ": " + printable(answer.message));
+  }
+  if (answer.offset)
+    return fmt::format("the operator is told that the latest offset is {}", answer.offset->value);
+  const scenario::Action& action = result.scenario->timeline[answer.call].action;
+  if (!std::holds_alternative<scenario::Elect>(action))
+    return fmt::format("{} has finished", name_of(action));
+  return fmt::format("the operator is told that {} changed leader",
+                     counted(answer.elected, "partition"));
 }
 
 ExpectationText tell_expectation(const cluster::Result& result,

@@ -67,13 +67,14 @@ std::string_view name_of(ExitReason reason) {
 }
 
 std::string_view name_of(LogCut::Cause cause) {
-  static constexpr auto names =
-      std::to_array<std::string_view>({"divergence", "out-of-range", "power-cut", "wipe"});
+  static constexpr auto names = std::to_array<std::string_view>(
+      {"divergence", "out-of-range", "power-cut", "wipe", "removed"});
   return names.at(raw(cause));
 }
 
 std::string_view tell_error(Error error) {
   if (error == Error::delivery_timeout) return "TimeoutException (delivery.timeout.ms)";
+  if (error == Error::commit_failed) return "CommitFailedException";
   if (error == Error::max_block_timeout) return "TimeoutException (max.block.ms)";
   return name_of(error);
 }
@@ -110,11 +111,14 @@ std::string Narrator::tell(const cluster::Happening& happening) const {
 std::string Narrator::tell(const audit::Moment& moment) const {
   return std::visit(
       Overloaded{
-          [&](const Fact& fact) { return tell_fact(moment.node, fact); },
+          [&](const Fact& fact) { return tell_fact(moment.at, moment.node, fact); },
           [&](const audit::PartitionChanged& change) {
             return layout().name_of(change.record.partition) + ": " + tell_change(change);
           },
+          [&](const audit::GenerationBegan& began) { return tell_generation(began); },
+          [](audit::OffsetStored) -> std::string { HW_UNREACHABLE(); },
           [](const RegisterBrokerRecord& record) {
+            if (record.is_first) return broker_name(record.registration.id) + " registers";
             return fmt::format("{} registers again, after {} shutdown",
                                broker_name(record.registration.id),
                                record.after_clean_shutdown ? "a clean" : "an unclean");
@@ -126,7 +130,7 @@ std::string Narrator::tell(const audit::Moment& moment) const {
       moment.what);
 }
 
-std::string Narrator::tell_fact(NodeId node, const Fact& fact) const {
+std::string Narrator::tell_fact(Instant at, NodeId node, const Fact& fact) const {
   const std::string who = printable(layout().name_of(node));
   return std::visit(
       Overloaded{
@@ -136,7 +140,7 @@ std::string Narrator::tell_fact(NodeId node, const Fact& fact) const {
                 "asked to add {} (a bug in Kafka 4.4)",
                 who, broker_name(forgotten.follower));
           },
-          [&](const StepPlayed& played) { return tell_step(*result_, played); },
+          [&](const StepPlayed& played) { return tell_step(*result_, played, at); },
           [](SettlingBegan) -> std::string {
             return "time is up: every fault is undone, and the cluster settles";
           },
@@ -154,15 +158,9 @@ std::string Narrator::tell_fact(NodeId node, const Fact& fact) const {
           [&](const ProducerEpochBumped&) {
             return who + " bumps its producer epoch, and numbers its batches afresh";
           },
-          [&](const PositionMoved& moved) {
-            return fmt::format("{} {} on {}, and moves from offset {} to {}", who,
-                               moved.cause == PositionMoved::Cause::truncation
-                                   ? "detects truncation"
-                                   : "is out of range",
-                               layout().name_of(moved.partition),
-                               moved.from.value_or(Offset{}).value, moved.to.value);
-          },
-          [&](const AdminFinished& answer) { return tell_answer(answer); },
+          [&](const PositionMoved& moved) { return tell_move(node, moved); },
+          [&](const GroupEvent& event) { return tell_event(node, event); },
+          [&](const AdminFinished& answer) { return tell_answer(*result_, answer); },
           [](const auto&) -> std::string { HW_UNREACHABLE(); },
       },
       fact);
@@ -176,6 +174,8 @@ std::string Narrator::tell_cut(NodeId node, const LogCut& cut) const {
     return fmt::format("{} loses all {} of {} with its disk", who, counted(count, "record"),
                        partition);
   }
+  if (cut.cause == LogCut::Cause::removed)
+    return fmt::format("{} is no replica of {} any more, and deletes its log", who, partition);
   if (cut.cause == LogCut::Cause::power_cut) {
     return fmt::format("{} loses {} of {} with its page cache; its log now ends at {}", who,
                        counted(count, "record"), partition, cut.to.value);
@@ -190,15 +190,6 @@ std::string Narrator::tell_cut(NodeId node, const LogCut& cut) const {
       "{} truncates {} to offset {} to match {}, dropping {}{}", who, partition, cut.to.value,
       leader, counted(count, "record"),
       committed > 0 ? fmt::format(" ({} below its high watermark)", number_text(committed)) : "");
-}
-
-std::string tell_answer(const AdminFinished& answer) {
-  if (answer.error != Error::none)
-    return fmt::format("the operator is told {}", name_of(answer.error));
-  if (answer.offset)
-    return fmt::format("the operator is told that the latest offset is {}", answer.offset->value);
-  return fmt::format("the operator is told that {} changed leader",
-                     counted(answer.elected, "partition"));
 }
 
 std::string Narrator::tell(const audit::Moment& moment, const audit::Finding& finding) const {
@@ -219,6 +210,11 @@ std::string Narrator::tell_of_record(const audit::Moment& moment,
           [&](const BatchAppended& appended) {
             if (!appended.leads) return who + " fetches a copy of it";
             const Batch& batch = appended.batch;
+            if (record.producer == moment.node) {
+              return fmt::format("{}, as coordinator, appends a record of group {} at offset {}",
+                                 who, printable(layout().name_of(*finding.group)),
+                                 batch.base_offset.value);
+            }
             return fmt::format("{}, leading in epoch {}, appends a record from {} at offset {}",
                                who, raw(batch.leader_epoch),
                                printable(layout().name_of(record.producer)),
@@ -246,6 +242,7 @@ std::string Narrator::tell_of_record(const audit::Moment& moment,
 std::string Narrator::tell(const audit::Finding& finding) const {
   const std::string partition = finding.partition ? layout().name_of(*finding.partition) : "";
   const std::string broker = finding.broker ? broker_name(*finding.broker) : "";
+  const std::string group = finding.group ? printable(layout().name_of(*finding.group)) : "";
   const std::string_view verb = finding.count == 1 ? "is" : "are";
   switch (finding.kind) {
     case FindingKind::acked_loss:
@@ -276,6 +273,11 @@ std::string Narrator::tell(const audit::Finding& finding) const {
                          counted(finding.count, "record"), verb, partition);
     case FindingKind::metadata_divergence:
       return "Two nodes have committed different metadata at one offset.";
+    case FindingKind::skipped_records:
+      return fmt::format("Group {} commits only what it has processed, yet has skipped {} of {}.",
+                         group, counted(finding.count, "record"), partition);
+    case FindingKind::ownership:
+      return fmt::format("In group {}, {} does not have exactly one owner.", group, partition);
     case FindingKind::stall: break;
   }
   return fmt::format("{} did not recover after every fault was undone.",

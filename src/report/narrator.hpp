@@ -17,10 +17,17 @@ class Narrator {
   // What was found, in one sentence.
   [[nodiscard]] std::string tell(const audit::Finding& finding) const;
 
+  // A moment of that episode's story.
+  [[nodiscard]] std::string tell(const audit::Moment& moment, const audit::Episode& episode) const;
+  [[nodiscard]] std::string tell(const audit::Episode& episode) const;
+
  private:
+  [[nodiscard]] std::string tell_event(NodeId node, const GroupEvent& event) const;
+  [[nodiscard]] std::string tell_generation(const audit::GenerationBegan& began) const;
+  [[nodiscard]] std::string tell_move(NodeId node, const PositionMoved& moved) const;
   [[nodiscard]] const cluster::Layout& layout() const { return *result_->layout; }
   [[nodiscard]] std::string tell(const audit::Moment& moment) const;
-  [[nodiscard]] std::string tell_fact(NodeId node, const Fact& fact) const;
+  [[nodiscard]] std::string tell_fact(Instant at, NodeId node, const Fact& fact) const;
   [[nodiscard]] std::string tell_of_record(const audit::Moment& moment,
                                            const audit::Finding& finding) const;
   [[nodiscard]] std::string tell_cut(NodeId node, const LogCut& cut) const;
@@ -30,10 +37,16 @@ class Narrator {
 
 [[nodiscard]] std::string broker_name(BrokerId broker);
 
-[[nodiscard]] std::string tell_answer(const AdminFinished& answer);
+// Text leaves out the partitions of __consumer_offsets that hold no group.
+[[nodiscard]] bool is_shown(const cluster::Result& result, PartitionId partition);
+[[nodiscard]] std::string tell_answer(const cluster::Result& result, const AdminFinished& answer);
+// "Stable", as Kafka's tools print it.
+[[nodiscard]] std::string_view name_of(group::State state);
+[[nodiscard]] std::string_view name_of(audit::Episode::Kind kind);
 
 // What a step did, to the nodes that its selectors came to.
-[[nodiscard]] std::string tell_step(const cluster::Result& result, const StepPlayed& played);
+[[nodiscard]] std::string tell_step(const cluster::Result& result, const StepPlayed& played,
+                                    Instant at);
 
 // "broker-2 is elected leader ..., ISR 1,2,3 -> 2,3", without the partition's name.
 [[nodiscard]] std::string tell_change(const audit::PartitionChanged& change);

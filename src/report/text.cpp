@@ -19,6 +19,7 @@ using Rows = std::vector<std::vector<std::string>>;
 
 constexpr std::size_t most_rows = 6;
 constexpr std::size_t most_findings = 5;
+constexpr std::size_t most_episodes = 3;
 constexpr std::size_t most_failures = 8;
 
 // ANSI's Select Graphic Rendition codes.
@@ -93,7 +94,10 @@ std::string partitions_table(const Result& result, const TextOptions& options) {
             rough_text(each.offline),
             rough_text(each.under_min_isr)};
   };
-  return worst_rows(result.status.partitions, options, trouble, row,
+  std::vector<cluster::PartitionStatus> shown = result.status.partitions;
+  std::erase_if(
+      shown, [&](const auto& each) { return !options.everything && !is_shown(result, each.id); });
+  return worst_rows(shown, options, trouble, row,
                     {"Partition", "Leader", "Epoch", "Replicas", "ISR", "ELR", "High watermark",
                      "Leaderless", "Under min ISR"},
                     6);
@@ -188,6 +192,32 @@ std::string story_text(const Result& result, std::size_t index) {
   return text;
 }
 
+// Skipped records matter more than repeated ones, and the story of one stands for the rest.
+std::string episodes_text(const Result& result, const TextOptions& options) {
+  const Narrator narrator{result};
+  std::vector<std::size_t> order(result.episodes.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater{},
+                           [&](std::size_t index) { return result.episodes[index].kind; });
+  const std::size_t shown =
+      options.everything ? order.size() : std::min(order.size(), most_episodes);
+  std::string text;
+  for (std::size_t place = 0; place < shown; ++place)
+    text += "  " + wrapped(narrator.tell(result.episodes[order[place]]), 4) + "\n";
+  if (shown < order.size()) text += more_line(order.size() - shown, "partition");
+  const std::size_t told =
+      options.everything ? shown : static_cast<std::size_t>(result.findings.empty());
+  for (std::size_t place = 0; place < told && !result.episode_stories.empty(); ++place) {
+    const audit::Episode& episode = result.episodes[order[place]];
+    text += heading(options,
+                    fmt::format("The story of the first {} record of {}", name_of(episode.kind),
+                                result.layout->name_of(episode.partition)));
+    for (const audit::Moment& moment : result.episode_stories[order[place]])
+      text += timed_line(moment.at, narrator.tell(moment, episode));
+  }
+  return text;
+}
+
 std::string verdict_text(const Result& result, const TextOptions& options) {
   const audit::RecordCounts& records = result.records;
   const bool is_clean = result.verdict == Verdict::no_loss;
@@ -198,10 +228,14 @@ std::string verdict_text(const Result& result, const TextOptions& options) {
   } else if (records.committed_lost > 0) {
     summary =
         counted(records.committed_lost, "committed record") + " lost, none of them acknowledged.";
+  } else if (std::ranges::any_of(result.findings, audit::is_loss)) {
+    summary = "No producer's record was lost, but a group's commits were.";
   } else if (!is_clean) {
     summary = "No record was lost, but an invariant broke.";
   }
   if (records.failed > 0) summary += fmt::format(" {} failed.", counted(records.failed, "send"));
+  if (records.skipped > 0)
+    summary += fmt::format(" Consumers skipped {}.", counted(records.skipped, "record"));
   if (records.duplicated > 0)
     summary += fmt::format(" The logs hold {}.", counted(records.duplicated, "duplicate"));
   const std::string_view style = std::array{green, yellow, red}.at(raw(result.verdict));
@@ -280,6 +314,8 @@ std::string to_text(const Result& result, const TextOptions& options) {
     if (!status.consumers.empty()) text += consumers_table(result, options);
     text += rare_counts(result.records);
   }
+  if (!result.episodes.empty())
+    text += heading(options, "Reprocessed and skipped") + episodes_text(result, options);
   if (!result.findings.empty())
     text += heading(options, "Findings") + findings_text(result, options);
   return text + verdict_text(result, options) + expectations_text(result, options);

@@ -20,6 +20,9 @@ struct TextOptions {
 [[nodiscard]] std::string findings_text(const cluster::Result& result,
                                         const TextOptions& options = {});
 
+// As kafka-consumer-groups.sh --describe prints each group.
+[[nodiscard]] std::string describe_groups(const cluster::Result& result,
+                                          const cluster::ClusterStatus& status);
 // As kafka-topics.sh --describe prints it.
 [[nodiscard]] std::string describe_topics(const cluster::Result& result,
                                           const cluster::ClusterStatus& status);

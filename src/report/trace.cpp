@@ -123,12 +123,32 @@ class TraceFields {
     const PartitionState& state = *record.state;
     return {{"type", "partition"},
             {"partition", layout_->name_of(record.partition)},
+            {"replicas", json_of(state.replicas)},
             {"leader", json_of(state.leader)},
             {"leader_epoch", raw(state.leader_epoch)},
             {"partition_epoch", raw(state.partition_epoch)},
             {"isr", json_of(state.isr)},
             {"elr", json_of(state.elr)},
             {"reason", name_of(record.reason.trigger)}};
+  }
+
+  Json operator()(const TopicRecord& record) const {
+    return {{"type", "topic"},
+            {"topic", record.topic->name},
+            {"partitions", record.topic->partitions.size()},
+            {"config", entries(record.topic->config)}};
+  }
+  Json operator()(const BrokerConfigRecord& record) const {
+    return {{"type", "broker-config"},
+            {"broker", json_of(record.broker)},
+            {"config", entries(*record.config)}};
+  }
+  Json operator()(const GroupEvent& fact) const {
+    return {{"event", "group"},
+            {"group", layout_->name_of(fact.group)},
+            {"what", nth_name(fact.kind, "member-left", "session-expired", "rebalance-timeout",
+                              "static-member-returned", "poll-timeout", "coordinator-loaded")},
+            {"member", fact.member ? Json(layout_->name_of(*fact.member)) : Json{}}};
   }
 
   Json operator()(const RecordsOffered& fact) const {
@@ -157,7 +177,8 @@ class TraceFields {
   }
   Json operator()(const PositionMoved& fact) const {
     return about("position", fact.partition,
-                 {{"cause", nth_name(fact.cause, "first-position", "out-of-range", "truncation")},
+                 {{"cause", nth_name(fact.cause, "first-position", "out-of-range", "truncation",
+                                     "committed")},
                   {"from", json_of(fact.from)},
                   {"to", fact.to.value}});
   }
@@ -187,6 +208,11 @@ class TraceFields {
     Json json{{"event", event},
               {"partition", partition ? Json(layout_->name_of(*partition)) : Json{}}};
     json.update(fields);
+    return json;
+  }
+  static Json entries(const DynamicConfig& config) {
+    Json json = Json::object();
+    for (const auto& [key, value] : config.entries) json[key] = value;
     return json;
   }
   [[nodiscard]] Json names(const std::vector<NodeId>& nodes) const {

@@ -32,6 +32,20 @@ constexpr auto action_table = std::to_array<ActionInfo>({
      "Prints the state as `kafka-topics.sh --describe` does, and adds a snapshot"},
     {"elect", Effect::instant, "Asks for a leader election through the admin client"},
     {"list_offsets", Effect::instant, "Asks for the latest offset, as a client is told it"},
+    {"create_topic", Effect::instant,
+     "Creates it through the admin client. An error is reported, and the run goes on"},
+    {"add_partitions", Effect::instant, "Gives a topic more partitions. No data moves"},
+    {"reassign", Effect::instant,
+     "Moves replicas, as `kafka-reassign-partitions.sh` does. It has finished when they have "
+     "moved"},
+    {"alter_config",
+     Effect::instant,
+     "Alters the config of a topic, a broker or, with neither, all brokers",
+     {"config", "delete"}},
+    {"add_broker", Effect::instant,
+     "Starts a new, empty broker. It has finished when that is running"},
+    {"rolling_restart", Effect::instant,
+     "In the background, each in turn: stop, stay `down`, start, pass the gate, `wait`"},
 });
 static_assert(action_table.size() + 1 == std::variant_size_v<Action>);
 

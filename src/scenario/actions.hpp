@@ -10,6 +10,7 @@
 
 #include "protocol/words.hpp"
 #include "scenario/kinds.hpp"
+#include "scenario/operation_forms.hpp"
 #include "scenario/timeline.hpp"
 
 namespace highwater::scenario {
@@ -28,11 +29,6 @@ struct ActionInfo {
 // Null for an Expectation.
 [[nodiscard]] const ActionInfo* info_of(const Action& action);
 [[nodiscard]] Action blank_action(const ActionInfo& info);
-
-// Part of the format, but not simulated.
-inline constexpr auto later_actions =
-    std::to_array<std::string_view>({"create_topic", "add_partitions", "reassign", "alter_config",
-                                     "add_broker", "rolling_restart"});
 
 inline constexpr auto election_types = std::to_array<Named<Elect::Type>>({
     {"preferred", Elect::Type::preferred},

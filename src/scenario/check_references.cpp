@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "protocol/names.hpp"
 #include "scenario/checks.hpp"
 #include "scenario/directory.hpp"
 #include "scenario/stages.hpp"
@@ -36,18 +37,10 @@ void check_unique_ids(const std::vector<Server>& servers, const Place& place) {
   }
 }
 
-// Topic.validate
 void check_topic_name(const std::string& name, const Place& place) {
-  constexpr std::string_view legal =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-";
-  constexpr std::size_t longest = 249;
-  if (name == "." || name == "..") place.error(R"(a topic cannot be named "." or "..")");
   if (name == "__cluster_metadata") place.error("that name is reserved for the metadata log");
-  if (name.size() > longest) place.error("a topic's name has at most 249 characters");
-  if (name.find_first_not_of(legal) != std::string::npos) {
-    place.error(in_quotes(name) +
-                " holds characters other than ASCII letters, digits, '.', '_' and '-'");
-  }
+  if (std::ssize(name) > limits::name_bytes.most) place.exceeds(limits::name_bytes);
+  if (const std::optional<std::string> why = why_invalid_topic(name)) place.error(*why);
 }
 
 void check_client_name(const std::string& name, const Place& place) {
@@ -88,6 +81,8 @@ class ReferenceChecker {
     check_each("producers", scenario_->producers, &ReferenceChecker::check_producer);
     check_each("consumers", scenario_->consumers, &ReferenceChecker::check_client);
     check_each("timeline", scenario_->timeline, &ReferenceChecker::check_step);
+    check_groups(*scenario_, root_);
+    check_operations(*scenario_, directory_, root_);
   }
 
  private:
@@ -117,9 +112,7 @@ class ReferenceChecker {
 
   void check_topic(const Topic& topic, const Place& place) {
     check_topic_name(topic.name, place / "name");
-    // Topic.unifyCollisionChars: metric names cannot tell '.' from '_'.
-    std::string unified = topic.name;
-    std::ranges::replace(unified, '.', '_');
+    const std::string unified = unified_topic_name(topic.name);
     if (const auto [other, is_new] = topic_names_.emplace(unified, topic.name); !is_new) {
       (place / "name")
           .error(other->second == topic.name
@@ -149,6 +142,12 @@ class ReferenceChecker {
     for (std::size_t index = 0; index < assignment.size(); ++index) {
       replicas_.add(std::ssize(assignment[index]), list);
       check_broker_list(assignment[index], list / index);
+      for (const Server& added : directory_.census().added_brokers) {
+        const bool is_new =
+            std::ranges::count(scenario_->cluster.brokers, added.id, &Server::id) == 0;
+        if (is_new && contains(assignment[index], added.id))
+          (list / index).error(fmt::format("broker {} is not there at time 0", raw(added.id)));
+      }
     }
   }
 
@@ -173,8 +172,8 @@ class ReferenceChecker {
     std::set<std::string_view> seen;
     for (const std::string& name : client.topics) {
       if (!seen.insert(name).second) topics.error(in_quotes(name) + " is given twice");
-      const Topic* const topic = directory_.check_topic(name, topics);
-      if (topic != nullptr) client_partitions_.add(topic->partition_count(), topics);
+      directory_.check_client_topic(name, topics);
+      client_partitions_.add(directory_.size_of(name), topics);
     }
     check_broker_list(client.bootstrap, place / "bootstrap");
     if (duration_known_ && client.from > scenario_->duration) {
@@ -231,6 +230,9 @@ class ReferenceChecker {
       directory_.check_selector(selectors[index], node, place / index);
     }
   }
+
+  // Its partition is for Kafka to refuse.
+  static void check_names(const Reassign& /*reassign*/, const Place& /*place*/) {}
 
   void check_names(const Produce& produce, const Place& place) {
     directory_.check_producer(produce.producer, place / "producer");

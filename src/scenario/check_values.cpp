@@ -117,6 +117,16 @@ class FormChecker {
 
   void check(kind::Config kind, const Config& config, const Place& place) const {
     if (!place.within(limits::config_keys, std::ssize(config))) return;
+    if (kind.altered) return;
+    for (const ConfigEntry& entry : config) {
+      const ConfigKey* const key = modelled_key(release_, kind.scope, entry.key);
+      if (key != nullptr && key->use == ConfigKey::Use::only_dynamic)
+        (place / entry.key).warn(entry.key + " has no effect in a server's file; use alter_config");
+    }
+    check_entries(kind, config, place);
+  }
+
+  void check_entries(kind::Config kind, const Config& config, const Place& place) const {
     const Config none;
     const Config& beneath = kind.over_cluster ? *cluster_config_ : none;
     for (const ConfigProblem& problem : check_config(release_, kind.scope, config, beneath)) {
@@ -154,6 +164,27 @@ class FormChecker {
         Overloaded{[&](const Expectation& value) { check_expectation(value, place / "expect"); },
                    [&](const auto& action) { this->check_members(action, place); }},
         step.action);
+    if (const auto* alter = std::get_if<AlterConfig>(&step.action)) check_altered(*alter, place);
+  }
+
+  // A key that Kafka cannot alter is for Kafka to refuse.
+  void check_altered(const AlterConfig& alter, const Place& place) const {
+    const Scope scope = alter.topic ? Scope::topic : Scope::server;
+    if (std::ssize(alter.config) > limits::config_keys.most) return;
+    check_entries({scope, !alter.topic}, alter.config, place / "config");
+    for (const ConfigEntry& entry : alter.config) {
+      const ConfigKey* const key = modelled_key(release_, scope, entry.key);
+      if (key != nullptr && key->use == ConfigKey::Use::dynamic_in_kafka)
+        (place / "config" / entry.key).not_simulated("altering " + entry.key);
+    }
+    for (std::size_t index = 0; index < alter.deleted.size() && !place.gave_up(); ++index) {
+      const std::string& name = alter.deleted[index];
+      if ((scopes_of(release_, name) & only(scope)) == 0) {
+        (place / "delete" / index).error(unknown_key_text(release_, only(scope), name));
+      } else if (std::ranges::count(alter.config, name, &ConfigEntry::key) > 0) {
+        (place / "delete" / index).error(in_quotes(name) + " is both set and deleted");
+      }
+    }
   }
 
   static void check_expectation(const Expectation& expectation, const Place& place) {

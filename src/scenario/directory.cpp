@@ -7,10 +7,13 @@
 #include <string>
 #include <utility>
 
+#include "protocol/names.hpp"
+#include "scenario/settings.hpp"
+
 namespace highwater::scenario {
 namespace {
 
-std::vector<std::string> rack_names(const Scenario& scenario) {
+std::vector<std::string> rack_names(const Scenario& scenario, const Census& census) {
   std::set<std::string> racks;
   const auto gather = [&racks](const auto& nodes) {
     for (const auto& node : nodes) {
@@ -19,6 +22,7 @@ std::vector<std::string> rack_names(const Scenario& scenario) {
   };
   gather(scenario.cluster.brokers);
   gather(scenario.cluster.controllers);
+  gather(census.added_brokers);
   gather(scenario.producers);
   gather(scenario.consumers);
   return {racks.begin(), racks.end()};
@@ -29,6 +33,16 @@ std::vector<std::string> client_names(const Scenario& scenario) {
   names.reserve(scenario.producers.size() + scenario.consumers.size());
   for (const Producer& producer : scenario.producers) names.push_back(producer.name);
   for (const Consumer& consumer : scenario.consumers) names.push_back(consumer.name);
+  return names;
+}
+
+std::vector<std::string> declared_topics(const Scenario& scenario) {
+  std::vector<std::string> names;
+  for (const Topic& topic : scenario.topics) names.push_back(topic.name);
+  for (const Step& step : scenario.timeline) {
+    if (const auto* create = std::get_if<CreateTopic>(&step.action))
+      std::ranges::move(create->topic.names(), std::back_inserter(names));
+  }
   return names;
 }
 
@@ -50,13 +64,17 @@ void check_pattern(NameIndex& index, std::string_view pattern, const Place& plac
 Directory::Directory(const Scenario& scenario, const Gaps& gaps)
     : scenario_(&scenario),
       gaps_(gaps),
+      census_(scenario),
+      sizes_(census_.sizes()),
       voters_(scenario.cluster.voters()),
-      racks_("rack", rack_names(scenario)),
-      topics_(NameIndex::of("topic", scenario.topics)),
+      racks_("rack", rack_names(scenario, census_)),
+      groups_("group", census_.groups),
+      topics_("topic", declared_topics(scenario)),
       producers_(NameIndex::of("producer", scenario.producers)),
       consumers_(NameIndex::of("consumer", scenario.consumers)),
       clients_("client", client_names(scenario)) {
   for (const Server& broker : scenario.cluster.brokers) brokers_.push_back(broker.id);
+  for (const Server& broker : census_.added_brokers) brokers_.push_back(broker.id);
   std::ranges::sort(brokers_);
 }
 
@@ -74,18 +92,35 @@ void Directory::check_voter(BrokerId id, const Place& place) const {
   place.error(fmt::format("there is no controller {}; the ids are {}", raw(id), ids_text(voters_)));
 }
 
-const Topic* Directory::check_topic(std::string_view name, const Place& place) const {
-  if (const std::optional<std::size_t> at = topics_.find(name)) return &scenario_->topics[*at];
-  if (!gaps_.topics) topics_.report_unknown(name, place);
-  return nullptr;
+std::int32_t Directory::size_of(const std::string& topic) const {
+  const auto size = sizes_.find(topic);
+  return size == sizes_.end() ? 0 : size->second;
+}
+
+// Kafka would create a misspelt topic, and the run would answer another question than was asked.
+void Directory::check_client_topic(const std::string& name, const Place& place) const {
+  if (name == offsets_topic_name) place.error("a client cannot use the internal topic");
+  if (gaps_.topics || topics_.find(name) || place.is_faulty()) return;
+  const auto automatic = value_in(scenario_->cluster.config, "auto.create.topics.enable");
+  if (const std::optional<std::string> why = why_invalid_topic(name)) {
+    place.error(*why);
+  } else if (!automatic && topics_.has_near(name)) {
+    topics_.report_unknown(name, place);
+  } else if (!automatic) {
+    place.warn(in_quotes(name) + " is not declared, so it is left to automatic creation");
+  } else if (equal_ignoring_case(*automatic, "false")) {
+    place.warn(in_quotes(name) + " is not declared, and automatic creation is off");
+  }
 }
 
 void Directory::check_partition(const PartitionName& partition, const Place& place) const {
-  const Topic* const topic = check_topic(partition.topic, place);
-  if (topic == nullptr || (partition.index >= 0 && partition.index < topic->partition_count()))
-    return;
-  place.error(fmt::format("there is no partition {}: the topic has {}, numbered from 0",
-                          in_quotes(to_text(partition)), topic->partition_count()));
+  const std::int32_t size = size_of(partition.topic);
+  if (size == 0) {
+    if (!gaps_.topics) topics_.report_unknown(partition.topic, place);
+  } else if (partition.index < 0 || partition.index >= size) {
+    place.error(fmt::format("there is no partition {}: the topic has {}, numbered from 0",
+                            in_quotes(to_text(partition)), size));
+  }
 }
 
 void Directory::check_partition(std::string_view name, const Place& place) const {
@@ -122,6 +157,10 @@ void Directory::check_selector(const Selector& selector, kind::Node node,
     case Selector::Kind::client: check_client(selector.name, place); break;
     case Selector::Kind::leader:
     case Selector::Kind::followers: check_partition(selector.partition, place); break;
+    case Selector::Kind::coordinator:
+      if (!gaps_.clients && !groups_.find(selector.name))
+        groups_.report_unknown(selector.name, place);
+      break;
     case Selector::Kind::rack:
       if (!gaps_.brokers && !gaps_.clients && !racks_.find(selector.name)) {
         racks_.report_unknown(selector.name, place);
@@ -170,12 +209,10 @@ void Directory::check_subject(const Subject& subject, const Place& place) {
 NameIndex& Directory::partitions() {
   if (partitions_) return *partitions_;
   std::vector<std::string> names;
-  for (const Topic& topic : scenario_->topics) {
+  for (const auto& [topic, size] : sizes_) {
     const std::int64_t room = limits::partitions.most - std::ssize(names);
-    for (std::int32_t index = 0; index < std::min<std::int64_t>(topic.partition_count(), room);
-         ++index) {
-      names.push_back(to_text(PartitionName{topic.name, index}));
-    }
+    for (std::int32_t index = 0; index < std::min<std::int64_t>(size, room); ++index)
+      names.push_back(to_text(PartitionName{topic, index}));
   }
   return partitions_.emplace("partition", std::move(names));
 }

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "scenario/census.hpp"
 #include "scenario/kinds.hpp"
 #include "scenario/name_index.hpp"
 #include "scenario/problems.hpp"
@@ -19,12 +20,15 @@ class Directory {
  public:
   Directory(const Scenario& scenario, const Gaps& gaps);
 
+  [[nodiscard]] const Census& census() const { return census_; }
+  // Those that the timeline adds count too.
   [[nodiscard]] bool lacks_broker(std::int64_t id) const;
 
   void check_broker(std::int64_t id, const Place& place) const;
   void check_voter(BrokerId id, const Place& place) const;
-  // Null if there is no such topic.
-  [[nodiscard]] const Topic* check_topic(std::string_view name, const Place& place) const;
+  // The most partitions that it can have. Zero if nothing can create it.
+  [[nodiscard]] std::int32_t size_of(const std::string& topic) const;
+  void check_client_topic(const std::string& name, const Place& place) const;
   void check_partition(const PartitionName& partition, const Place& place) const;
   void check_partition(std::string_view name, const Place& place) const;
   void check_producer(std::string_view name, const Place& place) const;
@@ -38,10 +42,13 @@ class Directory {
 
   const Scenario* scenario_;
   Gaps gaps_;
+  Census census_;
+  std::map<std::string, std::int32_t> sizes_;
   std::vector<BrokerId> brokers_;  // ascending
   std::vector<BrokerId> voters_;
   NameIndex racks_;
-  NameIndex topics_;
+  NameIndex groups_;
+  NameIndex topics_;  // those that are declared, in `topics` or by a step
   NameIndex producers_;
   NameIndex consumers_;
   NameIndex clients_;                    // producers, then consumers

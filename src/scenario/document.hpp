@@ -18,21 +18,18 @@ enum class Mode : std::uint8_t { kraft, zookeeper };
 inline constexpr auto mode_names =
     std::to_array<Named<Mode>>({{"kraft", Mode::kraft}, {"zookeeper", Mode::zookeeper}});
 
+inline constexpr auto commit_names = std::to_array<Named<Commit>>({
+    {"auto", Commit::automatic},
+    {"after-processing", Commit::after_processing},
+    {"before-processing", Commit::before_processing},
+    {"never", Commit::never},
+});
+
 struct ClusterEntry : Cluster {
   std::vector<std::string> racks;
   Mode mode = Mode::kraft;
   std::optional<std::vector<Server>> zookeepers;
   bool operator==(const ClusterEntry&) const = default;
-};
-
-struct TopicEntry {
-  std::string name;
-  std::optional<std::int32_t> count;
-  std::optional<std::int32_t> partitions;
-  std::optional<std::int32_t> replication_factor;
-  std::optional<Assignment> assignment;
-  Config config;
-  bool operator==(const TopicEntry&) const = default;
 };
 
 // Its topics may be globs.
@@ -115,22 +112,6 @@ void properties(Form<ClusterEntry> /*form*/, auto&& add) {
   add("startup_time", &Entry::startup_time, kind::time, "Process start, before log recovery");
 }
 
-void properties(Form<TopicEntry> /*form*/, auto&& add) {
-  using Entry = TopicEntry;
-  using Replicas = kind::List<kind::Quantity>;
-  constexpr kind::Quantity up_to_limit{Unit::count, 1, limits::partitions};
-  constexpr Replicas replicas{kind::id, kind::Lone::refused, kind::Empty::refused, limits::brokers};
-  add(required("name"), &Entry::name, kind::Name{}, "By Kafka's rules for topic names");
-  add("count", &Entry::count, up_to_limit, "Makes `name-0` to `name-(N-1)`");
-  add("partitions", &Entry::partitions, up_to_limit, "By default `num.partitions`");
-  add("replication_factor", &Entry::replication_factor,
-      kind::Quantity{Unit::count, 1, kind::id.max}, "By default `default.replication.factor`");
-  add("assignment", &Entry::assignment,
-      kind::List<Replicas>{replicas, kind::Lone::refused, kind::Empty::refused, limits::partitions},
-      "The replicas of each partition, instead of the two above. The first one leads at time 0");
-  add("config", &Entry::config, kind::Config{Scope::topic}, "Topic keys");
-}
-
 template <class Entry>
 void client_identity(auto&& add) {
   add(required("name"), &Entry::name, kind::Name{}, "Unlike every other client's, and no selector");
@@ -138,7 +119,7 @@ void client_identity(auto&& add) {
       "Makes `name-0` to `name-(N-1)`");
   add(required("topic"), &Entry::topics,
       kind::List{kind::Name{}, kind::Lone::preferred, kind::Empty::refused},
-      "Names, or globs with `*` and `?`");
+      "Names, or globs with `*` and `?`. One that nothing declares is left to automatic creation");
   add("from", &Entry::from, kind::time, "When it begins");
 }
 
@@ -177,6 +158,9 @@ void properties(Form<ClientEntry<Consumer>> /*form*/, auto&& add) {
   add("poll_end_offsets", &Entry::poll_end_offsets,
       kind::Quantity{Unit::time, 1000, limits::microseconds},
       "Asks for the latest offsets that often");
+  add("commit", &Entry::commit, kind::Word<Named<Commit>>{commit_names, "way to commit"},
+      "In a group. By default `auto`, or with `enable.auto.commit=false`, `after-processing`. The "
+      "two manual ways call `commitSync()` for each poll that has records");
   client_connection<Entry>(Scope::consumer, add);
 }
 
@@ -202,7 +186,7 @@ void properties(Form<Document> /*form*/, auto&& add) {
   add("producers", &Document::producers, list_of(kind::Object{"producer"}, limits::clients),
       "Java producers");
   add("consumers", &Document::consumers, list_of(kind::Object{"consumer"}, limits::clients),
-      "Java consumers, each reading every partition of its topics");
+      "Java consumers. One without a `group.id` reads every partition of its topics");
   add("timeline", &Document::timeline, list_of(kind::Step{}, limits::steps),
       "Faults, admin calls and expectations");
   add("expect", &Document::expect, kind::Outcome{}, "What must hold after settling");

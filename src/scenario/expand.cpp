@@ -5,7 +5,9 @@
 #include <set>
 #include <utility>
 
+#include "protocol/names.hpp"
 #include "scenario/name_index.hpp"
+#include "scenario/settings.hpp"
 #include "scenario/stages.hpp"
 
 namespace highwater::scenario {
@@ -22,15 +24,6 @@ bool has_faulty_id(const std::vector<Server>& servers, const Place& place) {
     if ((place / index / "id").is_faulty()) return true;
   }
   return place.is_faulty();
-}
-
-// The key's default stands in for a value that check_values has refused.
-std::int32_t server_number(const Config& config, std::string_view name) {
-  const ConfigKey& key = *modelled_key(Release{}, Scope::server, name);
-  const auto entry = std::ranges::find(config, name, &ConfigEntry::key);
-  std::optional<std::string> value;
-  if (entry != config.end()) value = canonical_value(key, entry->value).value;
-  return std::stoi(value.value_or(std::string(key.default_value)));
 }
 
 void check_against_assignment(const TopicEntry& entry, const Assignment& assignment,
@@ -69,13 +62,26 @@ std::int64_t weight_of(const Client& client) {
   return bytes + 4 * std::ssize(client.bootstrap) + (client.rack ? std::ssize(*client.rack) : 0);
 }
 
+void add_suffix(Topic& topic, const std::string& suffix) {
+  topic.name += suffix;
+}
+
+// Two members with one instance id would fence each other.
+void add_suffix(Client& client, const std::string& suffix) {
+  client.name += suffix;
+  const auto instance = std::ranges::find(client.config, "group.instance.id", &ConfigEntry::key);
+  if (instance != client.config.end()) instance->value += suffix;
+}
+
 class Expander {
  public:
   Expander(Gaps& gaps, Problems& problems) : gaps_(&gaps), problems_(&problems) {}
 
   std::vector<Topic> topics(std::vector<TopicEntry> entries, const Config& cluster_config) {
-    const Spread defaults{server_number(cluster_config, "num.partitions"),
-                          server_number(cluster_config, "default.replication.factor")};
+    const auto number = [&](std::string_view key) {
+      return static_cast<std::int32_t>(server_number(cluster_config, key));
+    };
+    const Spread defaults{number("num.partitions"), number("default.replication.factor")};
     const Place list = Place(*problems_) / "topics";
     Expansion<Topic> expansion;
     std::int64_t partitions = 0;
@@ -101,11 +107,34 @@ class Expander {
     return std::move(expansion.items);
   }
 
+  // What a client's globs can match. A step that is too large to expand is left out of the rest.
+  std::vector<std::string> topic_names(Scenario& scenario) {
+    std::vector<std::string> names;
+    for (const Topic& topic : scenario.topics) names.push_back(topic.name);
+    for (std::size_t index = 0; index < scenario.timeline.size(); ++index) {
+      Action& action = scenario.timeline[index].action;
+      const auto* create = std::get_if<CreateTopic>(&action);
+      if (create == nullptr) continue;
+      const TopicEntry& entry = create->topic;
+      const Place place = Place(*problems_) / "timeline" / index / "topic";
+      if (entry.assignment) check_against_assignment(entry, *entry.assignment, place);
+      bytes_ += entry.count.value_or(1) * (64 + std::ssize(entry.name));
+      if (is_copyable(place) && place.within(limits::expanded_bytes, bytes_)) {
+        std::ranges::move(entry.names(), std::back_inserter(names));
+      } else {
+        action = Describe{};
+        gaps_->topics = true;
+      }
+    }
+    std::erase(names, offsets_topic_name);
+    return names;
+  }
+
   template <class Role>
   std::vector<Role> clients(const std::string& name, std::vector<ClientEntry<Role>> entries,
-                            const std::vector<Topic>& topics) {
+                            const std::vector<std::string>& topics) {
     const Place list = Place(*problems_) / name;
-    NameIndex topic_index = NameIndex::of("topic", topics);
+    NameIndex topic_index{"topic", topics};
     Expansion<Role> expansion;
     for (std::size_t index = 0; index < entries.size(); ++index) {
       const Place place = list / index;
@@ -158,23 +187,27 @@ class Expander {
     if (!place.within(limits::expanded_bytes, bytes_)) return false;
     for (std::int32_t copy = 0; copy < count.value_or(1); ++copy) {
       expansion.items.push_back(item);
-      if (count) expansion.items.back().name += fmt::format("-{}", copy);
+      if (count) add_suffix(expansion.items.back(), fmt::format("-{}", copy));
       expansion.sources.push_back(source);
     }
     return true;
   }
 
   std::vector<std::string> matched_topics(const std::vector<std::string>& patterns,
-                                          const std::vector<Topic>& topics, NameIndex& index,
+                                          const std::vector<std::string>& topics, NameIndex& index,
                                           const Place& place) const {
     std::vector<std::string> names;
-    std::set<std::size_t> seen;
+    std::set<std::string_view> seen;
     for (std::size_t at = 0; at < patterns.size() && !place.gave_up(); ++at) {
       const std::vector<std::size_t> matches =
           index.matching(patterns[at], topics.size(), place / at);
-      if (matches.empty() && !gaps_->topics) index.report_unknown(patterns[at], place / at);
+      if (matches.empty() && !is_glob(patterns[at])) {
+        names.push_back(patterns[at]);  // it may be meant for automatic creation
+      } else if (matches.empty() && !gaps_->topics) {
+        index.report_unknown(patterns[at], place / at);
+      }
       for (const std::size_t match : matches) {
-        if (seen.insert(match).second) names.push_back(topics[match].name);
+        if (seen.insert(topics[match]).second) names.push_back(topics[match]);
       }
     }
     return names;
@@ -212,10 +245,9 @@ Scenario expand(Document document, Gaps& gaps, Problems& problems) {
   };
   Expander expander(gaps, problems);
   scenario.topics = expander.topics(std::move(document.topics), cluster.config);
-  scenario.producers =
-      expander.clients("producers", std::move(document.producers), scenario.topics);
-  scenario.consumers =
-      expander.clients("consumers", std::move(document.consumers), scenario.topics);
+  const std::vector<std::string> topics = expander.topic_names(scenario);
+  scenario.producers = expander.clients("producers", std::move(document.producers), topics);
+  scenario.consumers = expander.clients("consumers", std::move(document.consumers), topics);
   return scenario;
 }
 

@@ -66,9 +66,9 @@ constexpr auto field_table = std::to_array<FieldInfo>({
                   "Read by a consumer, then gone"}),
     {"consumed", Field::consumed, of_ledger | of_consumer, Shape::number, "Read by a consumer"},
     {"reprocessed", Field::reprocessed, of_ledger | of_consumer, Shape::number,
-     "Read again by the same consumer"},
+     "Read again by the same consumer, or by its group"},
     {"skipped", Field::skipped, of_ledger | of_consumer, Shape::number,
-     "Passed over by a consumer"},
+     "Passed over by a consumer, or by its whole group"},
     {"errors", Field::errors, of_clients, Shape::number,
      "How often it saw each Kafka error, retried ones included", Keys::errors},
     or_null({"latency_ms", Field::latency_ms, of_producer, Shape::milliseconds,
@@ -78,7 +78,8 @@ constexpr auto field_table = std::to_array<FieldInfo>({
     {"lag", Field::lag, of_consumer, Shape::number, "Records that it has yet to read"},
     {"assignment", Field::assignment, of_consumer, Shape::partition_set,
      "The partitions that it reads"},
-    or_null({"generation", Field::generation, of_consumer, Shape::number, "Of its group"}),
+    or_null({"generation", Field::generation, of_consumer, Shape::number,
+             "Of its group, or under KIP-848 its member epoch; null while it is no member"}),
 });
 
 constexpr bool is_indexed_by_field() {

@@ -68,6 +68,7 @@ struct Node {
 struct Config {
   Scope scope{};
   bool over_cluster = false;
+  bool altered = false;  // by alter_config, whose other properties decide the scope
 };
 
 // A number of servers, or a list of them.
@@ -102,6 +103,10 @@ inline constexpr Quantity id{Unit::count, 0, {largest_int - 1, {}}};
 inline constexpr Quantity time{Unit::time, 0, limits::microseconds};
 inline constexpr Quantity bandwidth{Unit::bandwidth, 1, {petabyte, {}}};
 inline constexpr Quantity records{Unit::count, 0, limits::records};
+inline constexpr Quantity partition_count{Unit::count, 1, limits::partitions};
+inline constexpr List<Quantity> replicas{id, Lone::refused, Empty::refused, limits::brokers};
+inline constexpr List<List<Quantity>> assignment{replicas, Lone::refused, Empty::refused,
+                                                 limits::partitions};
 inline constexpr List<Node> nodes{{}, Lone::preferred, Empty::refused};
 inline constexpr List<Node> nodes_or_none{{}, Lone::preferred};
 inline constexpr List<Node> servers{{Node::Among::servers}, Lone::preferred, Empty::refused};

@@ -45,15 +45,19 @@ std::vector<std::size_t> NameIndex::matching(std::string_view pattern, std::size
   return found;
 }
 
+std::vector<std::string_view> NameIndex::candidates() const {
+  constexpr std::ptrdiff_t most = 1000;
+  return {names_.begin(), names_.begin() + std::min(std::ssize(names_), most)};
+}
+
+bool NameIndex::has_near(std::string_view name) const {
+  return nearest_word(name, candidates()).has_value();
+}
+
 void NameIndex::report_unknown(std::string_view pattern, const Place& place) const {
   if (place.gave_up() || place.is_faulty()) return;
-  constexpr std::size_t most_candidates = 1000;
-  std::vector<std::string_view> candidates;
-  for (std::size_t at = 0; at < std::min(names_.size(), most_candidates); ++at) {
-    candidates.emplace_back(names_[at]);
-  }
   place.error(fmt::format("no {} {} {}{}", what_, is_glob(pattern) ? "matches" : "is named",
-                          in_quotes(pattern), suggestion(pattern, candidates)));
+                          in_quotes(pattern), suggestion(pattern, candidates())));
 }
 
 }  // namespace highwater::scenario

@@ -31,10 +31,14 @@ class NameIndex {
   // The positions that a name or glob matches, in ascending order; at most `most` of them.
   [[nodiscard]] std::vector<std::size_t> matching(std::string_view pattern, std::size_t most,
                                                   const Place& place);
+  // Whether the name looks like a misspelling of one of these.
+  [[nodiscard]] bool has_near(std::string_view name) const;
   void report_unknown(std::string_view pattern, const Place& place) const;
 
  private:
   [[nodiscard]] std::vector<std::size_t>::const_iterator first_from(std::string_view name) const;
+
+  [[nodiscard]] std::vector<std::string_view> candidates() const;
 
   std::string_view what_;
   std::vector<std::string> names_;

@@ -40,12 +40,6 @@ std::optional<std::string> read_config_value(const Json& json, const Place& plac
   return value;
 }
 
-const ActionInfo* read_action_name(const Json& json, const Place& place) {
-  const std::string word = lower_case(trimmed(json.text));
-  if (contains(later_actions, word)) place.not_simulated("the action " + in_quotes(word));
-  return read_row(json, all_actions(), "action", place);
-}
-
 // A class, so that the overloads can call each other in any order.
 struct FormReader {
   template <class T>
@@ -185,7 +179,9 @@ struct FormReader {
       std::optional<std::string> value = read_config_value(member, place / member.key);
       if (!value) continue;
       std::string name = lower_case(trimmed(member.key));
-      if (const ConfigKey* const key = modelled_key(Release{}, kind.scope, name)) {
+      const ConfigKey* key = modelled_key(Release{}, kind.scope, name);
+      if (key == nullptr && kind.altered) key = modelled_key(Release{}, Scope::topic, name);
+      if (key != nullptr) {
         value = canonical_value(*key, *value).value.value_or(*value);
       }
       config.push_back({std::move(name), std::move(*value)});
@@ -257,7 +253,7 @@ struct FormReader {
     if (!expect_object(json, place)) return;
     const Json* const word = json.find("do");
     const ActionInfo* const info =
-        word != nullptr ? read_action_name(*word, place / "do") : nullptr;
+        word != nullptr ? read_row(*word, all_actions(), "action", place / "do") : nullptr;
     if (word != nullptr && info == nullptr) {
       read_timing_alone(json, step, place);
       return;

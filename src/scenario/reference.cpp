@@ -164,10 +164,19 @@ std::string limits_list() {
   return list;
 }
 
+std::vector<std::string_view> without_packages(std::string_view values) {
+  std::vector<std::string_view> names = split(values, " ,");
+  for (std::string_view& name : names) name.remove_prefix(name.rfind('.') + 1);
+  return names;
+}
+
 std::string values_text(const ConfigKey& key) {
-  if (key.type != ConfigKey::Type::number) {
-    return (key.type == ConfigKey::Type::choices ? "list of " : "") +
-           code_list(split(key.choices, " "));
+  using enum ConfigKey::Type;
+  if (key.type == text) return "text";
+  if (key.type == replicas) return "`*`, or `partition:broker` pairs";
+  if (key.type != number) {
+    const bool is_list = key.type == choices || key.type == java_classes;
+    return (is_list ? "list of " : "") + code_list(without_packages(key.choices));
   }
   constexpr std::int64_t int_max = std::numeric_limits<std::int32_t>::max();
   if (key.max < int_max) return fmt::format("{} to {}", key.min, key.max);
@@ -180,9 +189,12 @@ std::string keys_table(ScopeSet scopes) {
   std::string table = table_head({"Key", "Values", "Default", "Meaning"});
   for (const ConfigKey& key : modelled_keys(Release{})) {
     if ((key.scopes & ~only(Scope::admin)) != scopes) continue;
-    const std::string initial =
-        key.synonyms.empty() ? code(key.default_value) : code_list(split(key.synonyms, " "));
-    table += table_row({code(key.name), values_text(key), initial, key.meaning});
+    const std::string initial = key.synonyms.empty()
+                                    ? code_list(without_packages(key.default_value))
+                                    : code_list(split(key.synonyms, " "));
+    const std::string meaning = fmt::format(
+        "{}{}", key.meaning, key.use == ConfigKey::Use::dynamic ? ". Can be altered" : "");
+    table += table_row({code(key.name), values_text(key), initial, meaning});
   }
   return table;
 }

@@ -17,14 +17,6 @@
 
 namespace highwater::scenario {
 
-// A broker or a dedicated controller. The two kinds are numbered apart, so ids may coincide.
-struct Server {
-  BrokerId id{};
-  std::optional<std::string> rack;
-  Config config;  // on top of the cluster's
-  bool operator==(const Server&) const = default;
-};
-
 // Servers with the ids 1 to `count`.
 [[nodiscard]] std::vector<Server> numbered_servers(std::int32_t count);
 
@@ -53,8 +45,7 @@ struct Spread {
   bool operator==(const Spread&) const = default;
 };
 
-// The replicas of each partition, the preferred leader first.
-using Assignment = std::vector<BrokerList>;
+using highwater::Assignment;
 
 struct Topic {
   std::string name;
@@ -88,9 +79,13 @@ struct Producer : Client {
   bool operator==(const Producer&) const = default;
 };
 
+// When a group member's application commits.
+enum class Commit : std::uint8_t { automatic, after_processing, before_processing, never };
+
 struct Consumer : Client {
   Duration processing_time{};  // per record
   std::optional<Duration> poll_end_offsets;
+  std::optional<Commit> commit;  // none: as enable.auto.commit suggests
   bool operator==(const Consumer&) const = default;
 };
 

@@ -81,7 +81,7 @@ constexpr std::string_view basic_definitions = R"json({
   },
   "partition": {"description": "Such as \"orders-0\"", "type": "string", "pattern": "^.+-[0-9]+$"},
   "selector": {
-    "description": "A broker id, broker-1, controller-1, a client's name, brokers, controllers, clients, active-controller, leader(orders-0), followers(orders-0), rack(a), down or all",
+    "description": "A broker id, broker-1, controller-1, a client's name, brokers, controllers, clients, active-controller, leader(orders-0), followers(orders-0), coordinator(billing), rack(a), down or all",
     "type": ["string", "integer"], "minLength": 1, "minimum": 0
   },
   "range": {
@@ -155,8 +155,8 @@ Json config_schema(Scope scope) {
     if (key.type == ConfigKey::Type::number) {
       schema = literal(R"({"type": ["integer", "string"]})");
       if (key.min >= -1) schema.set("minimum", Json::number(std::to_string(key.min)));
-    } else if (key.type == ConfigKey::Type::choices) {
-      schema = literal(R"({"type": ["string", "array"]})");
+    } else if (key.type > ConfigKey::Type::choice) {
+      schema = literal(R"({"type": ["string", "integer", "array"]})");
     } else {
       const std::vector<std::string_view> choices = split(key.choices, " ");
       Json& values = schema.set("enum", strings(choices));
@@ -292,6 +292,7 @@ class SchemaBuilder {
   }
 
   Json schema_of(kind::Config kind, Form<Config> /*form*/) {
+    if (kind.altered) return literal(R"({"type": "object"})");
     return define(fmt::format("{}_config", highwater::name_of(kind.scope)),
                   config_schema(kind.scope));
   }

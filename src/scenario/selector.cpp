@@ -23,6 +23,7 @@ constexpr auto word_selectors = std::to_array<SelectorName>({
 constexpr auto call_selectors = std::to_array<SelectorName>({
     {"leader", Selector::Kind::leader},
     {"followers", Selector::Kind::followers},
+    {"coordinator", Selector::Kind::coordinator},
     {"rack", Selector::Kind::rack},
 });
 
@@ -38,7 +39,7 @@ Parsed<Selector> later_selector(std::string_view text, std::string_view needs) {
 
 Parsed<Selector> parse_call(std::string_view text, std::size_t open) {
   const std::string_view word = trimmed(text.substr(0, open));
-  if (equal_ignoring_case(word, "coordinator")) return later_selector(text, "a consumer group");
+
   const SelectorName* const call = row_named(call_selectors, word);
   if (call == nullptr) {
     return Parsed<Selector>::refused(fmt::format("unknown selector {}{}", in_quotes(word),
@@ -46,7 +47,7 @@ Parsed<Selector> parse_call(std::string_view text, std::size_t open) {
   }
   if (!text.ends_with(')')) return Parsed<Selector>::refused(in_quotes(text) + " must end with )");
   const std::string_view argument = trimmed(text.substr(open + 1, text.size() - open - 2));
-  if (call->value == Selector::Kind::rack) {
+  if (call->value == Selector::Kind::rack || call->value == Selector::Kind::coordinator) {
     return {Selector{.kind = call->value, .name = std::string(argument)}};
   }
   const std::optional<PartitionName> partition = parse_partition(argument);
@@ -78,7 +79,9 @@ std::string to_text(const Selector& selector) {
     case Selector::Kind::controller:
       return fmt::format("{}-{}", name_in(numbered_selectors, selector.kind), raw(selector.id));
     case Selector::Kind::client: return selector.name;
-    case Selector::Kind::rack: return fmt::format("rack({})", selector.name);
+    case Selector::Kind::coordinator:
+    case Selector::Kind::rack:
+      return fmt::format("{}({})", name_in(call_selectors, selector.kind), selector.name);
     case Selector::Kind::leader:
     case Selector::Kind::followers:
       return fmt::format("{}({})", name_in(call_selectors, selector.kind),

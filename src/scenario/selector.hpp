@@ -27,9 +27,10 @@ struct Selector {
     controllers,
     clients,
     active_controller,
-    leader,     // partition
-    followers,  // partition
-    rack,       // name; the clients that declare it too
+    leader,       // partition
+    followers,    // partition
+    coordinator,  // name, of a group
+    rack,         // name; the clients that declare it too
     down,
     all,
   };

@@ -12,9 +12,27 @@ ServerSettings settings_of(const Scenario& scenario, const Server& server) {
   return server_settings({scenario.kafka, Scope::server, server.config, &scenario.cluster.config});
 }
 
-TopicOverrides overrides_of(const Scenario& scenario, const Topic& topic) {
-  return topic_overrides({scenario.kafka, Scope::topic, topic.config},
-                         {scenario.kafka, Scope::server, scenario.cluster.config});
+std::optional<std::string_view> value_in(const Config& config, std::string_view key) {
+  const auto entry = std::ranges::find(config, key, &ConfigEntry::key);
+  return entry == config.end() ? std::nullopt : std::optional{trimmed(entry->value)};
+}
+
+std::optional<std::string_view> group_of(const Consumer& consumer) {
+  return value_in(consumer.config, "group.id");
+}
+
+Commit commit_of(const Consumer& consumer) {
+  if (!group_of(consumer)) return Commit::never;
+  const std::string_view automatic = value_in(consumer.config, "enable.auto.commit").value_or("");
+  return consumer.commit.value_or(equal_ignoring_case(automatic, "false") ? Commit::after_processing
+                                                                          : Commit::automatic);
+}
+
+std::int64_t server_number(const Config& config, std::string_view name) {
+  const ConfigKey& key = *modelled_key(Release{}, Scope::server, name);
+  const std::optional<std::string> value =
+      canonical_value(key, value_in(config, name).value_or("")).value;
+  return std::stoll(value.value_or(std::string(key.default_value)));
 }
 
 ProducerSettings settings_of(const Scenario& scenario, const Producer& producer) {
@@ -22,7 +40,9 @@ ProducerSettings settings_of(const Scenario& scenario, const Producer& producer)
 }
 
 ConsumerSettings settings_of(const Scenario& scenario, const Consumer& consumer) {
-  return consumer_settings({scenario.kafka, Scope::consumer, consumer.config});
+  ConsumerSettings settings = consumer_settings({scenario.kafka, Scope::consumer, consumer.config});
+  settings.group.auto_commit = commit_of(consumer) == Commit::automatic;
+  return settings;
 }
 
 AdminSettings admin_settings_of(const Scenario& scenario) {

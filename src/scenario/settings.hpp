@@ -9,9 +9,16 @@ namespace highwater::scenario {
 [[nodiscard]] Rules rules_of(const Scenario& scenario);
 // The cluster's config, then the server's own.
 [[nodiscard]] ServerSettings settings_of(const Scenario& scenario, const Server& server);
-[[nodiscard]] TopicOverrides overrides_of(const Scenario& scenario, const Topic& topic);
+
 [[nodiscard]] ProducerSettings settings_of(const Scenario& scenario, const Producer& producer);
 [[nodiscard]] ConsumerSettings settings_of(const Scenario& scenario, const Consumer& consumer);
 [[nodiscard]] AdminSettings admin_settings_of(const Scenario& scenario);
+
+// These work on a scenario that has not been checked, too.
+[[nodiscard]] std::optional<std::string_view> value_in(const Config& config, std::string_view key);
+[[nodiscard]] std::optional<std::string_view> group_of(const Consumer& consumer);
+[[nodiscard]] Commit commit_of(const Consumer& consumer);
+// The key's default stands in for a value that is missing or invalid.
+[[nodiscard]] std::int64_t server_number(const Config& config, std::string_view name);
 
 }  // namespace highwater::scenario

@@ -34,4 +34,9 @@ void check_references(const Scenario& scenario, const Gaps& gaps, Problems& prob
 // The part of that which depends on where the controllers run.
 void check_control_settings(const Scenario& scenario, const Place& root);
 
+// Those about consumer groups, and about an operator's steps.
+void check_groups(const Scenario& scenario, const Place& root);
+class Directory;
+void check_operations(const Scenario& scenario, const Directory& directory, const Place& root);
+
 }  // namespace highwater::scenario

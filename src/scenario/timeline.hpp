@@ -9,6 +9,7 @@
 
 #include "protocol/api.hpp"
 #include "scenario/expectation.hpp"
+#include "scenario/operations.hpp"
 #include "scenario/selector.hpp"
 #include "sim/random.hpp"
 
@@ -141,7 +142,8 @@ struct ListOffsets {
 
 using Action = std::variant<Stop, Crash, PowerOff, Wipe, Start, Pause, Resume, Lag, Cut, Isolate,
                             Delay, Throttle, Reset, SlowDisk, FailDisk, Heal, Produce, Describe,
-                            Elect, ListOffsets, Expectation>;
+                            Elect, ListOffsets, CreateTopic, AddPartitions, Reassign, AlterConfig,
+                            AddBroker, RollingRestart, Expectation>;
 
 // Holds at the moment a message of one of those APIs is sent.
 struct Sent {

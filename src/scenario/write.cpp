@@ -5,6 +5,7 @@
 
 #include "protocol/config_view.hpp"
 #include "scenario/form_writer.hpp"
+#include "scenario/settings.hpp"
 
 namespace highwater::scenario {
 namespace {
@@ -17,8 +18,9 @@ void fill_in_config(const Release& release, Scope scope, Config& config) {
   const Config given = config;
   const ConfigView view(release, scope, given);
   for (const ConfigKey& key : modelled_keys(release)) {
-    if (!key.applies_to(scope) || sets_key(given, key.name) || key.default_value.empty()) continue;
-    config.push_back({std::string(key.name), effective_value(view, key.name)});
+    if (!key.applies_to(scope) || sets_key(given, key.name)) continue;
+    std::string value = effective_value(view, key.name);
+    if (!value.empty()) config.push_back({std::string(key.name), std::move(value)});
   }
 }
 
@@ -27,7 +29,7 @@ Config topic_defaults(const Scenario& scenario) {
   const Cluster& cluster = scenario.cluster;
   Config defaults;
   for (const ConfigKey& key : modelled_keys(scenario.kafka)) {
-    if (!key.applies_to(Scope::topic)) continue;
+    if (key.synonyms.empty()) continue;
     std::string value = inherited_value({scenario.kafka, Scope::server, cluster.config}, key.name);
     const auto agrees = [&](const Server& server) {
       const ConfigView view(scenario.kafka, Scope::server, server.config, &cluster.config);
@@ -64,8 +66,13 @@ Scenario with_config_defaults(Scenario scenario) {
   fill_in_config(scenario.kafka, Scope::server, scenario.cluster.config);
   for (Producer& each : scenario.producers)
     fill_in_config(scenario.kafka, Scope::producer, each.config);
-  for (Consumer& each : scenario.consumers)
+  for (Consumer& each : scenario.consumers) {
+    if (group_of(each) && !sets_key(each.config, "enable.auto.commit")) {
+      const bool automatic = commit_of(each) == Commit::automatic;
+      each.config.push_back({"enable.auto.commit", automatic ? "true" : "false"});
+    }
     fill_in_config(scenario.kafka, Scope::consumer, each.config);
+  }
   return scenario;
 }
 

@@ -16,8 +16,14 @@ class Witness : public Evidence {
   static constexpr NodeId consumer{5};
   static constexpr NodeId controller{6};
 
-  explicit Witness(Acks acks = Acks::all, Terms terms = {.min_insync_replicas = 2})
-      : audit(charter(acks, terms)) {}
+  static constexpr GroupId group{0};
+  static constexpr NodeId member{9};
+
+  // `is_offsets_topic` makes the partition that of __consumer_offsets.
+  explicit Witness(Acks acks = Acks::all,
+                   const TopicSettings& settings = {.min_insync_replicas = 2},
+                   bool is_offsets_topic = false)
+      : audit(charter(acks, settings, is_offsets_topic)) {}
 
   static NodeId node(int broker) { return NodeId{static_cast<std::uint32_t>(broker)}; }
   static BrokerList brokers(std::initializer_list<int> ids) {
@@ -50,6 +56,15 @@ class Witness : public Evidence {
     append({1, 2, 3}, number);
     raise(1, logs_[node(1)].end_offset().value);
     ack(number);
+  }
+
+  void store(const GroupWrite& write) {
+    Batch batch{.records = writes_.add(node(1), write)};
+    for (auto& [replica, log] : logs_) {
+      batch.base_offset = log.end_offset();
+      log.batches.push_back({batch});
+    }
+    raise(1, logs_[node(1)].end_offset().value);
   }
 
   void cut(int replica, std::size_t keep, LogCut::Cause cause = LogCut::Cause::divergence) {
@@ -116,15 +131,23 @@ class Witness : public Evidence {
                                 Offset /*at*/) const override {
     return false;
   }
+  [[nodiscard]] const GroupWrite& payload_of(const Batch& batch) const override {
+    return writes_.in(batch);
+  }
   [[nodiscard]] MetadataOffset metadata_end(NodeId /*server*/) const override { return {}; }
 
   Audit audit;
 
  private:
-  static Charter charter(Acks acks, Terms terms) {
-    MetadataImage image;
-    Charter charter{
-        .voters = {controller, NodeId{7}, NodeId{8}}, .terms = {terms}, .node_count = 9};
+  static Charter charter(Acks acks, const TopicSettings& settings, bool is_offsets_topic) {
+    Names names{.topics = {{"orders", {partition}}}, .groups = {"billing"}};
+    if (is_offsets_topic) names.offsets_topic = TopicId{0};
+    Charter charter{.voters = {controller, NodeId{7}, NodeId{8}},
+                    .files = {{BrokerId{1}, settings}},
+                    .names = std::make_shared<const Names>(names),
+                    .node_count = 10};
+    MetadataImage image{
+        .topics = {std::make_shared<const Topic>(Topic{"orders", {}, {partition}})}};
     for (const int id : {1, 2, 3}) {
       image.brokers[BrokerId{id}] = {.id = BrokerId{id}, .fenced = false};
       charter.brokers[BrokerId{id}] = node(id);
@@ -133,12 +156,14 @@ class Witness : public Evidence {
         .replicas = brokers({1, 2, 3}), .isr = brokers({1, 2, 3}), .leader = BrokerId{1}})};
     charter.metadata = std::make_shared<const MetadataImage>(image);
     charter.producers[producer] = acks;
+    charter.members[member] = {group};
     return charter;
   }
 
   [[nodiscard]] const PartitionState& state() const { return *audit.metadata().find(partition); }
 
   std::map<NodeId, log::StoredLog> logs_{{node(1), {}}, {node(2), {}}, {node(3), {}}};
+  GroupWrites writes_;
   std::map<int, LeaderEpoch> epochs_;
   std::uint64_t incarnations_ = 0;
   Instant now_;

@@ -95,7 +95,8 @@ TEST_CASE("Finding where two logs part can take several fetches") {
   Partition follower = replica({1, 2, 2, 4, 4});
   const auto fetch = [&] {
     return leader.check_fetch(
-        {.offset = follower.log.end_offset(), .last_fetched_epoch = follower.log.latest_epoch()});
+        {.offset = follower.log.end_offset(), .last_fetched_epoch = follower.log.latest_epoch()},
+        true);
   };
 
   follower.truncate_diverging(context, fetch().diverging_epoch.value());

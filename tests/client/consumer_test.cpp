@@ -1,5 +1,7 @@
 // A consumer without a group.
 #include "tests/client/rig.hpp"
+
+#include <array>
 #include "tests/support/catch.hpp"
 
 namespace highwater::client::test {
@@ -194,8 +196,11 @@ TEST_CASE("Buffered records from the old leader are dropped once the change is k
 TEST_CASE("With auto.offset.reset=none, truncation and a bad offset reach the application") {
   for (const bool truncated : {true, false}) {
     ConsumerRig rig;
-    Subscription subscription(OffsetReset::none);
-    subscription.assign(Slot{}, p0);
+    Metadata metadata(client_defaults, {}, std::array{orders});
+    metadata.update(rig.context, {.brokers = {BrokerId{1}},
+                                  .topics = {{.topic = orders, .partitions = {{p0}}}}});
+    Subscription subscription(OffsetReset::none, true);
+    subscription.assign(rig.context, metadata, {p0});
     subscription.advance(Slot{}, Offset{5}, LeaderEpoch{});
     subscription.complete_validation(rig.context, Slot{}, EpochEnd{{}, Offset{5}});
     CHECK_FALSE(rig.environment.exit);

@@ -37,13 +37,13 @@ inline constexpr ProducerSettings producer_defaults{.client = client_defaults,
                                                     .max_request_size = 1048576,
                                                     .adaptive_partitioning = true};
 
-inline constexpr ConsumerSettings consumer_defaults{.client = client_defaults,
-                                                    .auto_offset_reset = OffsetReset::latest,
-                                                    .fetch_min_bytes = 1,
-                                                    .fetch_max_bytes = 52428800,
-                                                    .max_partition_fetch_bytes = 1048576,
-                                                    .fetch_max_wait = 500ms,
-                                                    .max_poll_records = 500};
+inline const ConsumerSettings consumer_defaults{.client = client_defaults,
+                                                .auto_offset_reset = OffsetReset::latest,
+                                                .fetch_min_bytes = 1,
+                                                .fetch_max_bytes = 52428800,
+                                                .max_partition_fetch_bytes = 1048576,
+                                                .fetch_max_wait = 500ms,
+                                                .max_poll_records = 500};
 
 [[nodiscard]] constexpr std::int64_t per_second(std::int64_t records) {
   return records * 1'000'000;

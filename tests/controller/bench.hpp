@@ -6,7 +6,9 @@
 
 #include "controller/alter_partition.hpp"
 #include "controller/broker_changes.hpp"
+#include "controller/configs.hpp"
 #include "controller/elections.hpp"
+#include "controller/reassignments.hpp"
 
 namespace highwater::controller::test {
 
@@ -15,6 +17,7 @@ inline constexpr BrokerId b2{2};
 inline constexpr BrokerId b3{3};
 inline constexpr BrokerId b4{4};
 inline constexpr PartitionId p0{0};
+inline constexpr TopicId orders{0};
 
 // Four healthy brokers, whose epochs are their ids, and one topic. Each operation is decided by the
 // rules and applied at once.
@@ -94,6 +97,20 @@ class Bench {
     return response.partitions.at(0).error;
   }
 
+  template <class Response>
+  Refusal carry_out(const Decision<Response>& decision) {
+    apply(decision.records);
+    return decision.response.first_refusal.value_or(Refusal{});
+  }
+  Error configure(const IncrementalAlterConfigsRequest::Resource& resource) {
+    return carry_out(alter_configs(view(), names, {{resource}})).error;
+  }
+  // No replicas: cancel.
+  Error reassign(const std::optional<BrokerList>& replicas) {
+    return carry_out(alter_reassignments(view(), names, {{{{orders, 0}, replicas}}})).error;
+  }
+
+  Names names{.topics = {{"orders", {p0, PartitionId{1}, PartitionId{2}}}}};
   MetadataImage image;
   TopicSettings defaults{.min_insync_replicas = 2};
   Rules rules;

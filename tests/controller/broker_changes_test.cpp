@@ -79,8 +79,7 @@ TEST_CASE("Min ISR is capped by the number of replicas, and a topic's own value 
   bench.defaults.min_insync_replicas = 3;
   CHECK(bench.view().effective_min_isr(TopicId{0}) == 2);
 
-  bench.image.topics[0] =
-      std::make_shared<const Topic>(Topic{"orders", {.min_insync_replicas = 1}, {p0}});
+  bench.configure({.topic = orders, .set = {{"min.insync.replicas", "1"}}});
   bench.fence(b2);
   CHECK(bench.partition().elr.empty());
 }

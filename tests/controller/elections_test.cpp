@@ -47,7 +47,7 @@ TEST_CASE("The unclean sweep elects only where the setting allows it") {
   bench.unfence(b3);
   CHECK(sweep_leaderless(bench.view()).empty());
 
-  bench.image.cluster_overrides.unclean_leader_election = true;
+  bench.configure({.set = {{"unclean.leader.election.enable", "true"}}});
   bench.apply(sweep_leaderless(bench.view()));
   CHECK(bench.partition().leader == b3);
   CHECK(bench.reason.trigger == ChangeReason::Trigger::unclean_sweep);

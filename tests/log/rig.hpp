@@ -13,7 +13,8 @@ inline constexpr TopicSettings lasting{.min_insync_replicas = 1,
                                        .segment_age = forever,
                                        .retention_time = forever,
                                        .retention_bytes = unlimited,
-                                       .max_message_bytes = 1000};
+                                       .max_message_bytes = 1000,
+                                       .deletes = true};
 
 // Every batch has 10 records in 100 bytes, so three fill a segment.
 struct Rig {

@@ -19,8 +19,7 @@ ProducerSettings producer_with(const Config& config) {
 }
 
 TopicSettings topic_with(const Config& topic, const Config& server) {
-  return topic_overrides({{}, Scope::topic, topic}, {{}, Scope::server, server})
-      .over(server_with(server).topic_defaults);
+  return dynamic_config(Scope::topic, topic).overrides.over(server_with(server).topic_defaults);
 }
 
 bool gets(Scope scope, const Config& config, Weight weight, std::string_view cause) {
@@ -112,12 +111,11 @@ TEST_CASE("the flush interval falls back on the scheduler's") {
 
 TEST_CASE("a cleanup policy without delete means no retention") {
   const Config compacting{{"log.cleanup.policy", "compact"}, {"log.retention.ms", "7"}};
-  CHECK(topic_with({{"cleanup.policy", "compact"}, {"retention.ms", "5"}}, {}).retention_time ==
-        forever);
-  CHECK(topic_with({{"cleanup.policy", ""}, {"retention.bytes", "5"}}, {}).retention_bytes ==
-        unlimited);
-  CHECK(topic_with({{"cleanup.policy", "compact,delete"}}, {}).retention_time == 168h);
-  CHECK(topic_with({{"retention.ms", "5"}}, compacting).retention_time == forever);
+  CHECK_FALSE(topic_with({{"cleanup.policy", "compact"}}, {}).deletes);
+  CHECK_FALSE(topic_with({{"cleanup.policy", ""}}, {}).deletes);
+  CHECK(topic_with({{"cleanup.policy", "compact,delete"}}, {}).deletes);
+  CHECK_FALSE(topic_with({}, compacting).deletes);
+  CHECK(topic_with({{"cleanup.policy", "delete"}}, compacting).deletes);
   CHECK(topic_with({{"cleanup.policy", "delete"}}, compacting).retention_time == 7ms);
 }
 
@@ -176,7 +174,11 @@ TEST_CASE("real keys are told apart from mistakes") {
   CHECK(gets(Scope::server, {{"listener.name.x.ssl.protocol", "x"}}, Weight::ignored,
              "not modelled"));
   CHECK(gets(Scope::server, {{"zookeeper.connect", "x"}}, Weight::ignored, "no longer has"));
-  CHECK(gets(Scope::consumer, {{"group.id", "x"}}, Weight::ignored, "reads every partition"));
+  CHECK(gets(Scope::consumer, {{"enable.auto.commit", "true"}}, Weight::refused,
+             "without a group.id"));
+  CHECK(gets(Scope::consumer,
+             {{"group.id", "x"}, {"group.protocol", "consumer"}, {"session.timeout.ms", "9000"}},
+             Weight::refused, "cannot be set when group.protocol"));
   CHECK(gets(Scope::producer, {{"transactional.id", "x"}}, Weight::ignored_but_matters,
              "transactions"));
   CHECK(gets(Scope::consumer, {{"isolation.level", "read_uncommitted"}}, Weight::ignored,

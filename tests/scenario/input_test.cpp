@@ -190,11 +190,7 @@ TEST_CASE("what this version does not simulate is refused as such") {
         R"({"cluster": {"mode": "zookeeper"}})", R"({"cluster": {"zookeepers": 3}})"}) {
     CHECK(refused(text, cause));
   }
-  for (const std::string action : {"create_topic", "add_partitions", "reassign", "alter_config",
-                                   "add_broker", "rolling_restart"}) {
-    CHECK(refused(with_steps(R"({"do": ")" + action + R"(", "topic": "orders"})"), cause));
-  }
-  for (const std::string selector : {"coordinator(billing)", "zookeeper-1", "zookeepers"}) {
+  for (const std::string selector : {"zookeeper-1", "zookeepers"}) {
     CHECK(refused(with_steps(R"({"do": "crash", "nodes": ")" + selector + "\"}"), cause));
   }
   CHECK(refused(R"({"kafka": "9.9"})", "not a Kafka release"));

@@ -92,11 +92,40 @@ TEST_CASE("a step becomes its action, with all for an absent end") {
 TEST_CASE("each action's name gives that action") {
   Names names;
   for (const Step& step : accepted(everything).timeline) names.emplace_back(name_of(step.action));
-  names.resize(23);
-  CHECK(names == Names{"stop",     "crash",    "power_off", "power_off",    "wipe",      "start",
-                       "pause",    "resume",   "lag",       "cut",          "isolate",   "delay",
-                       "throttle", "throttle", "reset",     "slow_disk",    "fail_disk", "heal",
-                       "produce",  "describe", "elect",     "list_offsets", "expect"});
+  names.resize(33);
+  CHECK(names == Names{"stop",
+                       "crash",
+                       "power_off",
+                       "power_off",
+                       "wipe",
+                       "start",
+                       "pause",
+                       "resume",
+                       "lag",
+                       "cut",
+                       "isolate",
+                       "delay",
+                       "throttle",
+                       "throttle",
+                       "reset",
+                       "slow_disk",
+                       "fail_disk",
+                       "heal",
+                       "produce",
+                       "describe",
+                       "elect",
+                       "list_offsets",
+                       "add_broker",
+                       "create_topic",
+                       "add_partitions",
+                       "reassign",
+                       "reassign",
+                       "reassign",
+                       "alter_config",
+                       "alter_config",
+                       "rolling_restart",
+                       "pause",
+                       "expect"});
   CHECK(Names{std::string(name_of(Stop{})), std::string(name_of(Crash{})),
               std::string(name_of(Wipe{})), std::string(name_of(Start{})),
               std::string(name_of(Pause{})), std::string(name_of(Resume{})),
@@ -111,8 +140,8 @@ TEST_CASE("settings take the cluster's config, then the node's own") {
   CHECK(first.topic_defaults.retention_time == 1h);
   CHECK(first.topic_defaults.flush_interval == 900ms);
   CHECK(settings_of(scenario, scenario.cluster.brokers[1]).topic_defaults.retention_time == 168h);
-  CHECK(overrides_of(scenario, scenario.topics[0]).min_insync_replicas == 2);
-  CHECK_FALSE(overrides_of(scenario, scenario.topics[1]).min_insync_replicas.has_value());
+  CHECK(overrides_of(scenario.topics[0]).min_insync_replicas == 2);
+  CHECK_FALSE(overrides_of(scenario.topics[1]).min_insync_replicas.has_value());
   CHECK(settings_of(scenario, scenario.producers[0]).acks == Acks::leader);
   CHECK(settings_of(scenario, scenario.producers[1]).compressed);
   CHECK(settings_of(scenario, scenario.consumers[0]).auto_offset_reset == OffsetReset::earliest);
@@ -145,7 +174,7 @@ TEST_CASE("a topic must be one that Kafka would create") {
   CHECK(topic_refused(R"("name": "a", "assignment": [[1]], "replication_factor": 2)",
                       "another number"));
   CHECK(topic_refused(R"("name": "a b")", "characters other than"));
-  CHECK(topic_refused(R"("name": "..")", "cannot be named"));
+  CHECK(topic_refused(R"("name": "..")", "'..' is not allowed"));
   CHECK(topic_refused(R"("name": ")" + std::string(250, 'a') + '"', "249"));
   CHECK(topic_refused(R"("name": "a.b"}, {"name": "a_b")", "collides"));
   CHECK(topic_refused(R"("partitions": 1)", R"("name" is missing)"));

@@ -15,7 +15,7 @@ bool setting_refused(const std::string& setting, const std::string& part) {
 
 TopicSettings in_force(const Scenario& scenario, std::size_t topic, std::size_t broker) {
   const ServerSettings server = settings_of(scenario, scenario.cluster.brokers[broker]);
-  return overrides_of(scenario, scenario.topics[topic]).over(server.topic_defaults);
+  return overrides_of(scenario.topics[topic]).over(server.topic_defaults);
 }
 
 TEST_CASE("flags beat the file") {

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <utility>
 
+#include "protocol/config_view.hpp"
 #include "scenario/read.hpp"
 #include "tests/support/catch.hpp"
 
@@ -30,6 +31,10 @@ inline bool refused(std::string_view text, std::string_view part, const Override
   UNSCOPED_INFO(lines);
   return !reading.scenario && reading.diagnostics.size() == 1 &&
          lines.find(part) != std::string::npos;
+}
+
+inline TopicOverrides overrides_of(const Topic& topic) {
+  return topic_config(topic.name, topic.config).overrides;
 }
 
 // A scenario with the topic orders, the producer checkout and the consumer billing.
@@ -70,7 +75,8 @@ inline constexpr std::string_view everything = R"json({
      "compression_ratio": 0.25, "config": {"compression.type": "lz4"}}
   ],
   "consumers": [{"name": "billing", "topic": "orders", "processing_time": "1ms", "from": "2s",
-                 "poll_end_offsets": "1s", "config": {"auto.offset.reset": "earliest"}}],
+                 "poll_end_offsets": "1s", "commit": "before-processing",
+                 "config": {"auto.offset.reset": "earliest", "group.id": "g"}}],
   "timeline": [
     {"at": "1s", "do": "stop", "nodes": 0, "for": "1s", "note": "first"},
     {"after": "2s", "do": "crash", "nodes": ["leader(orders-0)", "checkout"], "optional": true},
@@ -94,6 +100,16 @@ inline constexpr std::string_view everything = R"json({
     {"do": "describe"},
     {"do": "elect", "partition": "orders-0", "type": "unclean"},
     {"do": "list_offsets", "partition": "orders-0"},
+    {"do": "add_broker", "id": 9, "rack": "b", "config": {"num.io.threads": 2}},
+    {"do": "create_topic", "topic": {"name": "late", "partitions": 3, "config": {"retention.ms": 5}}},
+    {"do": "add_partitions", "topic": "orders", "partitions": 2, "assignment": [[9, 5, 7]]},
+    {"do": "reassign", "partition": "orders-0", "replicas": [9, 5], "throttle": "1MB/s"},
+    {"do": "reassign", "plan": {"partitions": [{"topic": "late", "partition": 1, "replicas": [0]}]}},
+    {"do": "reassign", "cancel": true},
+    {"do": "alter_config", "topic": "late", "config": {"flush.messages": 1}, "delete": ["retention.ms"]},
+    {"do": "alter_config", "broker": 5, "config": {"log.retention.ms": 70000}},
+    {"do": "rolling_restart", "nodes": "brokers", "by": "rack", "gate": "min-isr", "down": "1s", "wait": "2s"},
+    {"do": "pause", "nodes": "coordinator(g)"},
     {"expect": {"partition": "logs-*", "leader": null, "replicas": [5, 0], "elr": [],
                 "isr": {"contains": 5, "size": {"max": 2}}, "log_end": {"5": 10, "7": null}}},
     {"expect": {"node": 0, "state": "down", "reason": "crashed"}},

@@ -50,12 +50,12 @@ TEST_CASE("the resolved form fills in defaults without changing them") {
   CHECK(producer.client.connection.reconnect_backoff_max == 10ms);
   // One broker has a retention of its own, which no topic may now hide.
   const TopicSettings defaults = settings_of(resolved, resolved.cluster.brokers[0]).topic_defaults;
-  CHECK(overrides_of(resolved, resolved.topics[0]).over(defaults).retention_time == 1h);
+  CHECK(overrides_of(resolved.topics[0]).over(defaults).retention_time == 1h);
 }
 
 TEST_CASE("checks that were put together in any order read back equal") {
   Scenario scenario = accepted(everything);
-  std::ranges::reverse(std::get<Expectation>(scenario.timeline[22].action).checks);
+  std::ranges::reverse(std::get<Expectation>(scenario.timeline[32].action).checks);
   CHECK(accepted(write(scenario)) == scenario);
 }
 

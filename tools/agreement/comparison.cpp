@@ -46,7 +46,9 @@ Comparison::Comparison(const Recording& recording)
 Comparison::Misfit Comparison::misfit_of(const Outcome& run) const {
   Misfit misfit;
   for (const auto& [partition, real] : real_->histories) {
-    const History& simulated = run.histories.at(partition);
+    static const History uncreated;
+    const History& simulated =
+        run.histories.contains(partition) ? run.histories.at(partition) : uncreated;
     const auto [ours, theirs] =
         std::ranges::mismatch(simulated, real, {}, &Transition::state, &Transition::state);
     misfit.states_shared += theirs - real.begin();

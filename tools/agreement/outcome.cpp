@@ -24,13 +24,17 @@ std::string set_text(const Json& brokers) {
   return fmt::format("[{}]", fmt::join(brokers.get<std::set<int>>(), ","));
 }
 
-Transition transition_in(const Json& change) {
+// Replicas are named only once they have changed: older recordings have none.
+Transition transition_in(const Json& change, const Json& first) {
   const Json& leader = change.at("leader");
+  const Json replicas = change.value("replicas", Json{});
+  const bool has_moved = replicas != first.value("replicas", Json{});
   return {change.at("at_ms"),
-          fmt::format("leader {}, epochs {}/{}, ISR {}, ELR {}, last known {}",
+          fmt::format("leader {}, epochs {}/{}, ISR {}, ELR {}, last known {}{}",
                       leader.is_null() ? "none" : leader.dump(), change.at("leader_epoch").dump(),
                       change.at("partition_epoch").dump(), set_text(change.at("isr")),
-                      set_text(change.at("elr")), set_text(change.at("last_known_elr")))};
+                      set_text(change.at("elr")), set_text(change.at("last_known_elr")),
+                      has_moved ? ", replicas " + replicas.dump() : "")};
 }
 
 void add_fates(Outcome& outcome, const std::string& prefix, const Json& counts) {
@@ -53,10 +57,34 @@ void add_client(Outcome& outcome, const Json& client, std::span<const char* cons
       kinds.empty() ? "none" : fmt::to_string(fmt::join(kinds, ", "));
 }
 
+// Of its dealings with the coordinator, a real client shows only what reaches the application.
+Json without_routine_errors(Json member) {
+  Json& errors = member.at("errors");
+  errors = errors.contains("COMMIT_FAILED") ? Json{{"COMMIT_FAILED", errors.at("COMMIT_FAILED")}}
+                                            : Json::object();
+  return member;
+}
+
+// Returns the names of all who have been its members.
+std::set<std::string> add_group(Outcome& outcome, const Json& group) {
+  std::set<std::string> members;
+  History& history = outcome.histories["group " + group.at("name").get<std::string>()];
+  history.push_back({0, "new"});
+  for (const Json& change : group.at("history")) {
+    const auto names = change.at("members").get<std::vector<std::string>>();
+    members.insert(names.begin(), names.end());
+    history.push_back(
+        {change.at("at_ms"), fmt::format("generation {} of [{}]", change.at("generation").dump(),
+                                         fmt::join(names, ","))});
+  }
+  return members;
+}
+
 void add_admin_call(Outcome& outcome, const std::string& name, const Json& call) {
   const Json& error = call.at("error");
   const Json& finished = call.at("finished_ms");
   outcome.errors[name + " error"] = error.is_null() ? "none" : error.get<std::string>();
+  outcome.fates[name + " finishes"] = finished.is_null() ? "no" : "yes";
   if (!finished.is_null()) outcome.times_ms[name + " finished"] = finished;
   if (!call.at("offset").is_null()) outcome.counts[name + " offset"] = call.at("offset");
 }
@@ -66,7 +94,8 @@ Outcome outcome_in(const Json& result) {
   Outcome outcome;
   for (const Json& partition : result.at("partitions")) {
     History& history = outcome.histories[partition.at("name")];
-    for (const Json& change : partition.at("history")) history.push_back(transition_in(change));
+    for (const Json& change : partition.at("history"))
+      history.push_back(transition_in(change, partition.at("history").front()));
   }
   add_fates(outcome, "", result.at("records"));
   outcome.fates["settled"] = result.at("settled") ? "yes" : "no";
@@ -75,8 +104,13 @@ Outcome outcome_in(const Json& result) {
     outcome.times_ms[producer.at("name").get<std::string>() + " longest stall"] =
         producer.at("longest_stall_ms");
   }
-  for (const Json& consumer : result.at("consumers"))
-    add_client(outcome, consumer, consumer_counts);
+  std::set<std::string> members;
+  for (const Json& group : result.value("groups", Json::array()))
+    members.merge(add_group(outcome, group));
+  for (const Json& consumer : result.at("consumers")) {
+    const bool is_member = members.contains(consumer.at("name"));
+    add_client(outcome, is_member ? without_routine_errors(consumer) : consumer, consumer_counts);
+  }
   int number = 0;
   for (const Json& call : result.at("admin"))
     add_admin_call(outcome, fmt::format("admin step {}", ++number), call);

@@ -43,7 +43,8 @@ std::uint64_t seed_in(const std::string& text) {
   return seed;
 }
 
-explore::FaultKinds faults_in(const std::vector<std::string>& names) {
+explore::FaultKinds faults_in(const std::vector<std::string>& names,
+                              explore::FaultKinds otherwise) {
   explore::FaultKinds kinds;
   for (const std::string& name : names) {
     const auto* row = row_named(explore::fault_kind_names, trimmed(name));
@@ -53,7 +54,7 @@ explore::FaultKinds faults_in(const std::vector<std::string>& names) {
     }
     kinds.set(raw(row->value));
   }
-  return kinds.any() ? kinds : explore::default_fault_kinds();
+  return kinds.any() ? kinds : otherwise;
 }
 
 }  // namespace
@@ -86,9 +87,12 @@ explore::Goal goal_of(const std::optional<std::string>& find) {
 }
 
 explore::Plan plan_of(const FuzzArguments& arguments) {
-  explore::Plan plan{.overrides = arguments.overrides,
-                     .faults = faults_in(arguments.faults),
-                     .goal = goal_of(arguments.find)};
+  explore::Plan plan{
+      .overrides = arguments.overrides,
+      .faults = faults_in(arguments.faults, !arguments.scenario
+                                                ? explore::default_fault_kinds()
+                                                : explore::default_fault_kinds_for_a_scenario()),
+      .goal = goal_of(arguments.find)};
   if (const auto seed = std::exchange(plan.overrides.seed, std::nullopt))
     plan.seed = seed_in(*seed);
   plan.goal.any_faults = arguments.any_faults;

@@ -1,0 +1,111 @@
+#include "audit/episode_story.hpp"
+
+#include <algorithm>
+
+namespace highwater::audit {
+namespace {
+
+constexpr std::size_t most_background_moments = 10;
+
+}  // namespace
+
+EpisodeTeller::EpisodeTeller(const Charter& charter, const std::vector<Episode>& episodes)
+    : names_(charter.names) {
+  for (const Episode& episode : episodes) {
+    Thread thread{episode, {episode.consumer}};
+    for (const auto& [node, member] : charter.members) {
+      if (member.group == episode.group) thread.readers.push_back(node);
+    }
+    threads_of_.emplace(episode.partition, threads_.size());
+    threads_.push_back(std::move(thread));
+  }
+}
+
+void EpisodeTeller::observe(const Observation& observation, const Evidence& evidence) {
+  const auto follow = [&](PartitionId partition) {
+    const auto [first, last] = threads_of_.equal_range(partition);
+    for (auto entry = first; entry != last; ++entry)
+      note_reader(threads_[entry->second], observation);
+  };
+  std::visit(Overloaded{
+                 [&](const RecordsConsumed& consumed) { follow(consumed.partition); },
+                 [&](const PositionMoved& moved) { follow(moved.partition); },
+                 [&](const BatchAppended& appended) {
+                   // Only a coordinator appends records of its own making.
+                   if (appended.leads && appended.batch.records.producer == observation.node)
+                     note_commit(observation, evidence.payload_of(appended.batch));
+                 },
+                 [](const auto&) {},
+             },
+             observation.fact);
+}
+
+void EpisodeTeller::note_commit(const Observation& observation, const GroupWrite& write) {
+  const auto* offsets = std::get_if<CommittedOffsets>(&write.content);
+  if (offsets == nullptr) return;
+  for (const auto& [partition, committed] : *offsets) {
+    const auto [first, last] = threads_of_.equal_range(partition);
+    for (auto entry = first; entry != last; ++entry) {
+      Thread& thread = threads_[entry->second];
+      if (thread.episode.group != write.group || observation.at >= thread.episode.at) continue;
+      thread.commit = {observation.at, observation.node,
+                       OffsetStored{write.group, committed.offset}};
+    }
+  }
+}
+
+void EpisodeTeller::note_reader(Thread& thread, const Observation& observation) {
+  const Episode& episode = thread.episode;
+  if (observation.at > episode.at || !contains(thread.readers, observation.node)) return;
+  const auto* consumed = std::get_if<RecordsConsumed>(&observation.fact);
+  if (consumed == nullptr) {
+    thread.move = {observation.at, observation.node, observation.fact};
+    return;
+  }
+  const Offset wanted =
+      episode.kind == Episode::Kind::skipped ? episode.offset - 1 : episode.offset;
+  if (thread.reading || wanted < consumed->base_offset ||
+      wanted - consumed->base_offset >= consumed->records.count)
+    return;
+  thread.reading = {observation.at, observation.node,
+                    Fact{RecordsConsumed{episode.partition, wanted}}};
+}
+
+bool EpisodeTeller::bears_on(const Thread& thread, const Moment& moment) const {
+  const Episode& episode = thread.episode;
+  const auto matters = [&](PartitionId id) {
+    return id == episode.partition ||
+           (episode.group && contains(names_->of(*names_->offsets_topic).partitions, id));
+  };
+  if (const auto* began = std::get_if<GenerationBegan>(&moment.what))
+    return began->group == episode.group;
+  if (const auto* event = fact_in<GroupEvent>(moment)) return event->group == episode.group;
+  if (const auto* cut = fact_in<LogCut>(moment))
+    return matters(cut->partition) && cut->cause != LogCut::Cause::removed;
+  if (const auto* seen = fact_in<ClientSawError>(moment))
+    return seen->error == Error::commit_failed && contains(thread.readers, moment.node);
+  return fact_in<StepPlayed>(moment) != nullptr || fact_in<SettlingBegan>(moment) != nullptr;
+}
+
+std::vector<Story> EpisodeTeller::stories(const Story& history) const {
+  std::vector<Story> stories;
+  for (const Thread& thread : threads_) {
+    Story own;
+    for (const auto* moment : {&thread.commit, &thread.reading, &thread.move}) {
+      if (*moment) own.push_back(**moment);
+    }
+    std::ranges::stable_sort(own, {}, &Moment::at);
+    const Instant begin = thread.commit || thread.reading ? own.front().at : time_zero;
+    Story background;
+    std::ranges::copy_if(history, std::back_inserter(background), [&](const Moment& moment) {
+      return begin <= moment.at && moment.at <= thread.episode.at && bears_on(thread, moment);
+    });
+    background.resize(std::min(background.size(), most_background_moments));
+    Story& story = stories.emplace_back();
+    std::ranges::merge(background, own, std::back_inserter(story), {}, &Moment::at, &Moment::at);
+    story.push_back({.at = thread.episode.at, .what = Detected{}});
+  }
+  return stories;
+}
+
+}  // namespace highwater::audit

@@ -1,0 +1,85 @@
+#include "audit/group_audit.hpp"
+
+namespace highwater::audit {
+namespace {
+
+std::vector<GroupBook::Member> members_in(const ClassicGroupRecord& record) {
+  std::vector<GroupBook::Member> members;
+  members.reserve(record.members.size());
+  for (const auto& member : record.members)
+    members.push_back({member.subscriber.id, member.assignment});
+  return members;
+}
+
+// A member owns a partition until it has said that it has let go.
+std::vector<GroupBook::Member> members_in(const ConsumerGroupRecord& record) {
+  std::vector<GroupBook::Member> members;
+  for (const auto& member : record.members) {
+    PartitionSet& owned = members.emplace_back(GroupBook::Member{member.id}).assignment;
+    for (const auto* held : {&member.assigned, &member.revoking}) {
+      for (const auto& [id, since] : *held) owned.insert(id);
+    }
+  }
+  return members;
+}
+
+}  // namespace
+
+void GroupAudit::read(PartitionId partition, const Lineage& lineage, const Evidence& evidence,
+                      Instant now, Findings& findings) {
+  Bookmark& bookmark = bookmarks_[partition];
+  const log::BatchList& batches = lineage.batches();
+  // When the log loses records, its groups go back to what is left.
+  if (std::exchange(bookmark.dropped, lineage.dropped().size()) != lineage.dropped().size()) {
+    for (const GroupId group : bookmark.groups) books_[raw(group)] = {};
+    bookmark.next = std::min(bookmark.next, lineage.rewound_to());
+    for (std::size_t index = 0; index < batches.find(bookmark.next); ++index)
+      apply(evidence.payload_of(batches[index].batch));
+  }
+  for (std::size_t index = batches.find(bookmark.next); index < batches.size(); ++index) {
+    const GroupWrite& write = evidence.payload_of(batches[index].batch);
+    if (!contains(bookmark.groups, write.group)) bookmark.groups.push_back(write.group);
+    const std::optional<Generation> before = book(write.group).generation;
+    apply(write);
+    check(batches[index].batch, write, before, now, findings);
+  }
+  bookmark.next = lineage.end();
+}
+
+void GroupAudit::apply(const GroupWrite& write) {
+  GroupBook& book = books_[raw(write.group)];
+  std::visit(Overloaded{
+                 [&](const CommittedOffsets& offsets) {
+                   for (const auto& [id, offset] : offsets) book.offsets[id] = offset;
+                 },
+                 [&](const ClassicGroupRecord& record) {
+                   if (record.generation > Generation{}) book.generation = record.generation;
+                   book.members = members_in(record);
+                 },
+                 [&](const ConsumerGroupRecord& record) {
+                   book.generation = record.epoch;
+                   book.members = members_in(record);
+                 },
+             },
+             write.content);
+}
+
+void GroupAudit::check(const Batch& batch, const GroupWrite& write,
+                       std::optional<Generation> before, Instant now, Findings& findings) {
+  if (std::holds_alternative<CommittedOffsets>(write.content)) return;
+  const GroupBook& after = book(write.group);
+  GenerationBegan began{write.group, after.generation.value_or(no_generation)};
+  PartitionSet owned;
+  for (const GroupBook::Member& member : after.members) {
+    began.members.push_back(member.id.client);
+    for (const PartitionId id : member.assignment) {
+      if (!owned.insert(id).second)
+        findings.add(
+            {.kind = FindingKind::ownership, .partition = id, .at = now, .group = write.group});
+    }
+  }
+  if (after.generation != before)
+    generations_.push_back({batch.timestamp, batch.records.producer, std::move(began)});
+}
+
+}  // namespace highwater::audit

@@ -1,0 +1,18 @@
+// Beginning and cancelling reassignments. One completes within whichever later change brings its
+// new replicas into the ISR: see change_partition.
+#pragma once
+
+#include "controller/cluster_view.hpp"
+#include "protocol/admin_messages.hpp"
+#include "protocol/names.hpp"
+
+namespace highwater::controller {
+
+[[nodiscard]] Decision<AlterPartitionReassignmentsResponse> alter_reassignments(
+    const ClusterView& cluster, const Names& names,
+    const AlterPartitionReassignmentsRequest& request);
+
+[[nodiscard]] ListPartitionReassignmentsResponse list_reassignments(
+    const MetadataImage& image, const ListPartitionReassignmentsRequest& request);
+
+}  // namespace highwater::controller
