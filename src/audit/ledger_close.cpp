@@ -169,6 +169,10 @@ void Ledger::count_reading(PartitionId partition, NodeId producer, const Stream&
 void Ledger::count_losses(Finding finding, NodeId producer, const Stream& stream,
                           const Lineage& lineage, Findings& findings) {
   const auto committed = committed_by_excuse(lineage, producer, finding.permitted_by);
+  // Once the quorum has forgotten its past, a leader can commit where the audit cannot follow.
+  const Excuse uncommitted = finding.permitted_by == Permit::controller_storage
+                                 ? finding.permitted_by
+                                 : excuse_of(*clients_[raw(producer)].acks);
   const auto report = [&](FindingKind kind, const RecordSet& records, Excuse excuse) {
     if (records.empty()) return std::int64_t{0};
     finding.kind = kind;
@@ -186,8 +190,7 @@ void Ledger::count_losses(Finding finding, NodeId producer, const Stream& stream
     counts.committed_lost += report(FindingKind::committed_loss, gone, excuse);
     never_committed = never_committed - gone;
   }
-  counts.lost +=
-      report(FindingKind::acked_loss, never_committed, excuse_of(*clients_[raw(producer)].acks));
+  counts.lost += report(FindingKind::acked_loss, never_committed, uncommitted);
 }
 
 }  // namespace highwater::audit

@@ -335,7 +335,8 @@ void PartitionAudit::close(Inquiry& inquiry, bool settled) {
   for_each_batch(final_log, lineage_.start(), no_end, [&](const Batch& batch) {
     inquiry.ledger.keep_final(id_, batch, inquiry.now, inquiry.standing_excuse, inquiry.findings);
   });
-  inquiry.ledger.close(id_, lineage_, inquiry.now, judge(inquiry), inquiry.findings);
+  const Excuse excuse = inquiry.standing_excuse ? inquiry.standing_excuse : judge(inquiry);
+  inquiry.ledger.close(id_, lineage_, inquiry.now, excuse, inquiry.findings);
 }
 
 void PartitionAudit::report_lost_writes(Inquiry& inquiry) const {

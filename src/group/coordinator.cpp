@@ -34,6 +34,7 @@ void Coordinator::replay(const GroupWrite& write, Instant now) {
 
 std::vector<GroupId> Coordinator::groups() const {
   std::vector<GroupId> ids;
+  ids.reserve(classic_groups_.size() + consumer_groups_.size());
   for (const auto& [id, group] : classic_groups_) ids.push_back(id);
   for (const auto& [id, group] : consumer_groups_) ids.push_back(id);
   return ids;

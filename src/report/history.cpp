@@ -181,7 +181,7 @@ std::size_t fit_to_screen(std::vector<Line>& lines, std::size_t most_lines) {
 }
 
 std::string snapshot_text(const cluster::Result& result, const cluster::ClusterStatus& status) {
-  const std::string topics =
+  std::string topics =
       timed_line(status.at, "kafka-topics.sh --describe") + describe_topics(result, status);
   if (status.groups.empty()) return topics;
   return topics + timed_line(status.at, "kafka-consumer-groups.sh --describe --all-groups") +

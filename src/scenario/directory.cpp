@@ -38,6 +38,7 @@ std::vector<std::string> client_names(const Scenario& scenario) {
 
 std::vector<std::string> declared_topics(const Scenario& scenario) {
   std::vector<std::string> names;
+  names.reserve(scenario.topics.size());
   for (const Topic& topic : scenario.topics) names.push_back(topic.name);
   for (const Step& step : scenario.timeline) {
     if (const auto* create = std::get_if<CreateTopic>(&step.action))

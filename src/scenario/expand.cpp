@@ -110,6 +110,7 @@ class Expander {
   // What a client's globs can match. A step that is too large to expand is left out of the rest.
   std::vector<std::string> topic_names(Scenario& scenario) {
     std::vector<std::string> names;
+    names.reserve(scenario.topics.size());
     for (const Topic& topic : scenario.topics) names.push_back(topic.name);
     for (std::size_t index = 0; index < scenario.timeline.size(); ++index) {
       Action& action = scenario.timeline[index].action;

@@ -63,7 +63,8 @@ class Rig : public Host {
   [[nodiscard]] Offset high_watermark() const override { return stuck_at.value_or(log_end()); }
   [[nodiscard]] const MetadataImage& metadata() const override { return image_; }
   void respond(Caller caller, Message&& response) override {
-    REQUIRE(answers_.emplace(caller, std::move(response)).second);
+    REQUIRE_FALSE(is_answered(caller));
+    answers_.emplace(caller, std::move(response));
   }
 
   Coordinator coordinator{settings};

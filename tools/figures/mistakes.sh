@@ -11,19 +11,23 @@ source tools/figures/json.sh
 # shellcheck source=tools/figures/copy.sh
 source tools/figures/copy.sh
 
-read_edits tools/figures/mends.txt
 read_edits tools/figures/mistakes.txt
+read_edits tools/figures/mends.txt
 [[ ${1:-} != --check ]] || exit 0
 
+# Kafka's own bugs would be found first.
 enter_copy -O1
+for ((at = 0; at < ${#edits[@]}; at += 4)); do apply_edit "$at"; done
+read_edits tools/figures/mistakes.txt
 build_copy
 cp build/highwater sound
 
 cat <<END
 # Planted mistakes
 
-Written by \`tools/figures/mistakes.sh\`. Each mistake is made in a temporary copy of the source, built
-with \`-O1\`, and searched for with \`fuzz --find violation --time 60s\` on $(getconf _NPROCESSORS_ONLN) cores. It counts as
+Written by \`tools/figures/mistakes.sh\`. Each mistake is made in a temporary copy of the source
+that has [Kafka's own bugs mended](fuzzing.md#kafka-44-with-its-bugs-mended). That is built
+with \`-O1\`, and searched with \`fuzz --find violation --time 60s\` on $(getconf _NPROCESSORS_ONLN) cores. It counts as
 caught only if the shrunk scenario shows no violation without the mistake. Times include shrinking.
 
 | Mistake | Caught as | Runs | Seconds | Faults |

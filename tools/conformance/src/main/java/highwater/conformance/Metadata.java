@@ -13,6 +13,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.metadata.BrokerRegistrationChangeRecord;
+import org.apache.kafka.common.metadata.ClearElrRecord;
 import org.apache.kafka.common.metadata.ConfigRecord;
 import org.apache.kafka.common.metadata.PartitionChangeRecord;
 import org.apache.kafka.common.metadata.PartitionRecord;
@@ -119,6 +120,8 @@ final class Metadata {
         } else if (message instanceof PartitionChangeRecord change) {
             TopicPartition partition = new TopicPartition(topicNames.get(change.topicId()), change.partitionId());
             partitions.get(partition).add(new PartitionChange(at, partition(partition).merge(change)));
+        } else if (message instanceof ClearElrRecord clear) {
+            clearElrs(at, clear.topicName());
         } else if (message instanceof RegisterBrokerRecord registration) {
             brokers.add(new BrokerChange(at, registration.brokerId(), "register"));
         } else if (message instanceof BrokerRegistrationChangeRecord change) {
@@ -126,6 +129,18 @@ final class Metadata {
         } else if (message instanceof ConfigRecord config) {
             var resource = new ConfigResource(ConfigResource.Type.forId(config.resourceType()), config.resourceName());
             configs.computeIfAbsent(resource, unused -> new HashMap<>()).put(config.name(), config.value());
+        }
+    }
+
+    /** An empty name stands for every topic. */
+    private void clearElrs(Instant at, String topic) {
+        var cleared = new PartitionChangeRecord().setEligibleLeaderReplicas(List.of()).setLastKnownElr(List.of());
+        for (TopicPartition each : partitions()) {
+            PartitionRegistration before = partition(each);
+            boolean isNamed = topic.isEmpty() || topic.equals(each.topic());
+            if (isNamed && before.elr.length + before.lastKnownElr.length > 0) {
+                partitions.get(each).add(new PartitionChange(at, before.merge(cleared)));
+            }
         }
     }
 
