@@ -12,29 +12,37 @@ class Slab {
  public:
   template <class Value>
   std::uint32_t add(Value&& value) {
-    if (free_.empty()) {
+    ++size_;
+    if (first_free_ == no_slot) {
       values_.emplace_back(std::forward<Value>(value));
+      next_free_.emplace_back();
       return static_cast<std::uint32_t>(values_.size() - 1);
     }
-    const std::uint32_t slot = free_.back();
-    free_.pop_back();
+    const std::uint32_t slot = std::exchange(first_free_, next_free_[first_free_]);
     values_[slot] = std::forward<Value>(value);
     return slot;
   }
 
   // The value stays as it is until the slot is used again.
-  void free(std::uint32_t slot) { free_.push_back(slot); }
+  void free(std::uint32_t slot) {
+    next_free_[slot] = std::exchange(first_free_, slot);
+    --size_;
+  }
 
   T& operator[](std::uint32_t slot) { return values_[slot]; }
   const T& operator[](std::uint32_t slot) const { return values_[slot]; }
 
   // Slots are below this, freed ones included.
   [[nodiscard]] std::uint32_t extent() const { return static_cast<std::uint32_t>(values_.size()); }
-  [[nodiscard]] std::size_t size() const { return values_.size() - free_.size(); }
+  [[nodiscard]] std::size_t size() const { return size_; }
 
  private:
+  static constexpr std::uint32_t no_slot = ~0U;
+
   Storage values_;
-  std::vector<std::uint32_t> free_;
+  std::vector<std::uint32_t> next_free_;  // by slot: the free ones form a list, the latest first
+  std::uint32_t first_free_ = no_slot;
+  std::uint32_t size_ = 0;
 };
 
 }  // namespace highwater::sim

@@ -35,7 +35,7 @@ class World : public Machines {
     Input<Payload> input{played->node, played->cause, played->tag, played->connection};
     if (input.cause == Cause::message) {
       input.message = &payloads_[played->parcel.slot];
-      network().discarded().push_back(played->parcel.slot);  // once the receiver has had it
+      delivered_ = played->parcel.slot;
     }
     return input;
   }
@@ -47,11 +47,13 @@ class World : public Machines {
 
  private:
   void free_discarded() {
+    if (delivered_) payloads_.free(*std::exchange(delivered_, std::nullopt));
     for (const std::uint32_t slot : network().discarded()) payloads_.free(slot);
     network().discarded().clear();
   }
 
   Slab<Payload, std::deque<Payload>> payloads_;  // which stay in place while a receiver sends
+  std::optional<std::uint32_t> delivered_;       // to be freed once the receiver has had it
 };
 
 }  // namespace highwater::sim

@@ -6,12 +6,6 @@
 namespace highwater::audit {
 namespace {
 
-std::uint32_t partition_count(const Names& names) {
-  std::size_t count = 0;
-  for (const Names::Topic& topic : names.topics) count += topic.partitions.size();
-  return static_cast<std::uint32_t>(count);
-}
-
 Conclusion weigh(const std::vector<Finding>& findings) {
   std::set<std::optional<PartitionId>> losing;
   for (const Finding& finding : findings) {
@@ -44,7 +38,7 @@ Audit::Audit(const Charter& charter)
       servers_(charter.node_count),
       quorum_(*charter.metadata),
       groups_(charter.names->groups.size()),
-      ledger_(charter.node_count, partition_count(*charter.names)) {
+      ledger_(charter.node_count, charter.names->partition_count()) {
   for (const auto& [broker, node] : brokers_) {
     servers_[raw(node)].broker = broker;
     if (const auto* registration = metadata().find(broker))
@@ -55,10 +49,10 @@ Audit::Audit(const Charter& charter)
   for (const auto& [node, member] : charter.members)
     ledger_.add_member(node, firsts.try_emplace(member.group, node).first->second, member);
 
-  const std::uint32_t partitions = partition_count(*charter.names);
+  const std::size_t partitions = charter.names->partition_count();
   partitions_.reserve(partitions);
   for (std::uint32_t id = 0; id < partitions; ++id) partitions_.emplace_back(PartitionId{id});
-  update_terms(std::nullopt);
+  update_all_terms();
   metadata().for_each_partition([this](PartitionId id, const auto&) { adopt(time_zero, id); });
 }
 
@@ -74,17 +68,16 @@ Terms Audit::terms_of(TopicId topic) const {
   return terms;
 }
 
-// Of every topic, if none is given.
-void Audit::update_terms(std::optional<TopicId> topic) {
-  for (std::uint32_t index = 0; index < terms_.size(); ++index) {
-    const TopicId id{index};
-    if (topic.value_or(id) != id || metadata().find(id) == nullptr) continue;
-    terms_[index] = terms_of(id);
-    for (const PartitionId partition : metadata().find(id)->partitions) {
-      if (partitions_[raw(partition)].exists())
-        partitions_[raw(partition)].set_terms(terms_[index]);
-    }
+void Audit::update_terms(TopicId topic) {
+  if (metadata().find(topic) == nullptr) return;
+  const Terms& terms = terms_[raw(topic)] = terms_of(topic);
+  for (const PartitionId partition : metadata().find(topic)->partitions) {
+    if (partitions_[raw(partition)].exists()) partitions_[raw(partition)].set_terms(terms);
   }
+}
+
+void Audit::update_all_terms() {
+  for (std::uint32_t id = 0; id < terms_.size(); ++id) update_terms(TopicId{id});
 }
 
 bool Audit::is_current(BrokerId broker) const {
@@ -187,7 +180,7 @@ void Audit::note(Inquiry& inquiry, NodeId node, const QuorumRoleChanged& changed
 
 void Audit::note(Inquiry& inquiry, NodeId /*node*/, const ControllerActivated& activated) {
   if (!quorum_.note(inquiry.now, activated, findings_)) return;
-  update_terms(std::nullopt);
+  update_all_terms();
   metadata().for_each_partition([&](PartitionId id, const auto&) { adopt(inquiry.now, id); });
   for (const auto& [broker, node] : brokers_) note_registration(inquiry, broker);
 }
@@ -204,7 +197,7 @@ bool Audit::note_committed(Inquiry& inquiry, const MetadataEntry& entry) {
   if (!quorum_.note(inquiry.now, entry, findings_)) return false;
   for (const MetadataRecord& record : entry.all_records()) {
     if (const auto* topic = std::get_if<TopicRecord>(&record)) update_terms(topic->id);
-    if (std::holds_alternative<BrokerConfigRecord>(record)) update_terms(std::nullopt);
+    if (std::holds_alternative<BrokerConfigRecord>(record)) update_all_terms();
   }
   for (const MetadataRecord& record : entry.all_records()) {
     if (const auto* changed = std::get_if<PartitionRecord>(&record)) {

@@ -70,7 +70,8 @@ class Audit {
   [[nodiscard]] bool is_current(BrokerId broker) const;
   void adopt(Instant now, PartitionId id);
   [[nodiscard]] Terms terms_of(TopicId topic) const;
-  void update_terms(std::optional<TopicId> topic);
+  void update_terms(TopicId topic);
+  void update_all_terms();
   template <class Observed>
   void note_of_replica(Inquiry& inquiry, NodeId node, const Observed& fact);
   void read_groups(Inquiry& inquiry, PartitionId id);

@@ -21,6 +21,7 @@ std::vector<PartitionId> misplaced(const ReplicaManager& replicas) {
 }  // namespace
 
 void AssignmentsManager::check(Context& context, const ReplicaManager& replicas) {
+  if (replicas.setup().directory == DirectoryId{}) return;  // it has never had another
   if (!busy_ && !misplaced(replicas).empty()) schedule(context);
 }
 

@@ -140,6 +140,7 @@ void Broker::finish_delta(Context& context) {
   delta_.erase(std::unique(delta_.begin(), delta_.end()), delta_.end());
   for (const PartitionId id : std::exchange(delta_, {})) assume_role(context, id);
   if (std::exchange(configs_changed_, false)) replicas_.reconfigure();
+  assignments_.check(context, replicas_);
   resume_fetchers(context);
 }
 

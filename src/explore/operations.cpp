@@ -23,7 +23,9 @@ BrokerList registered_brokers(const Occasion& occasion) {
 
 // Kafka 4.4 has bugs that an operator walks straight into (docs/verdicts.md). They would be found
 // within seconds, and hide all else. So this one waits for its last change to finish, leaves min
-// ISR alone during an outage, and does not bring back a removed replica that is still in the ELR.
+// ISR alone during an outage, does not bring back a removed replica that is still in the ELR,
+// adds no partitions under a group of static members, and changes the replication factor only of a
+// topic with one partition.
 constexpr bool avoids_known_bugs = true;
 
 bool is_operator_busy(const cluster::Cluster& cluster) {
@@ -46,6 +48,17 @@ bool is_unsafe_to_alter_min_isr(const cluster::Cluster& cluster) {
   return is_operator_busy(cluster) || !std::ranges::all_of(cluster.partitions(), is_well);
 }
 
+bool is_unsafe_to_grow(const cluster::Cluster& cluster) {
+  return std::ranges::any_of(cluster.nodes.blueprint().scenario.consumers, [](const auto& each) {
+    return scenario::value_in(each.config, "group.instance.id").has_value();
+  });
+}
+
+bool has_several_partitions(const Occasion& occasion, TopicId topic) {
+  const Topic* known = occasion.cluster.audit.metadata().find(topic);
+  return known != nullptr && known->partitions.size() > 1;
+}
+
 MaybeAction draw_creation(const Occasion& occasion) {
   const cluster::Layout& layout = occasion.cluster.layout();
   if (!has_room_for_partitions(layout)) return std::nullopt;
@@ -60,6 +73,7 @@ MaybeAction draw_growth(const Occasion& occasion) {
   const cluster::Layout& layout = occasion.cluster.layout();
   if (!has_room_for_partitions(layout) || layout.is_internal(occasion.partition))
     return std::nullopt;
+  if (avoids_known_bugs && is_unsafe_to_grow(occasion.cluster)) return std::nullopt;
   const Topic& topic =
       *occasion.cluster.audit.metadata().find(occasion.cluster.partition(occasion.partition).topic);
   return scenario::AddPartitions{topic.name,
@@ -84,7 +98,8 @@ MaybeAction draw_reassignment(const Occasion& occasion) {
     reassign.replicas = state.replicas;
     (*reassign.replicas)[dice.index_in(state.replicas)] = *spare;
   } else {
-    const std::int64_t count = std::ssize(state.replicas) + dice.between(-1, 1);
+    const bool keeps_count = avoids_known_bugs && has_several_partitions(occasion, state.topic);
+    const std::int64_t count = std::ssize(state.replicas) + (keeps_count ? 0 : dice.between(-1, 1));
     brokers.resize(
         static_cast<std::size_t>(std::clamp<std::int64_t>(count, 1, std::ssize(brokers))));
     reassign.replicas = brokers;

@@ -27,6 +27,12 @@ void for_each_java_char(std::string_view text, Visit visit) {
 
 }  // namespace
 
+std::size_t Names::partition_count() const {
+  std::size_t count = 0;
+  for (const Topic& topic : topics) count += topic.partitions.size();
+  return count;
+}
+
 std::optional<std::string> why_invalid_topic(std::string_view name) {
   constexpr std::string_view legal =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-";

@@ -25,6 +25,7 @@ struct Names {
 
   [[nodiscard]] const Topic& of(TopicId topic) const { return topics[raw(topic)]; }
   [[nodiscard]] const std::string& of(GroupId group) const { return groups[raw(group)]; }
+  [[nodiscard]] std::size_t partition_count() const;
 };
 
 // Topic.validate: what is wrong with the name, in Kafka's words.

@@ -7,7 +7,9 @@ source "$(dirname "$0")/helpers.sh"
 
 recordings=$source_dir/tools/conformance/recordings
 
-exits 0 compare "$recordings"/*.json --known "$source_dir/tools/conformance/differences.json"
+# A known difference takes 200 seeds to confirm, which is too slow under the sanitizers.
+[[ ${HIGHWATER_SEEDS:-} == 1 ]] ||
+  exits 0 compare "$recordings"/*.json --known "$source_dir/tools/conformance/differences.json"
 
 # differs SUBJECT RECORDING [FLAG...]
 differs() {
