@@ -1,5 +1,7 @@
 #include "explore/operations.hpp"
 
+#include "scenario/settings.hpp"
+
 namespace highwater::explore {
 namespace {
 
