@@ -71,9 +71,10 @@ final class ClientErrors {
             match -> timedOutNodes.add(match.group(1)));
         Logging.listen(logger, Level.INFO, "Node (\\S+) disconnected|disconnect from node (\\S+)",
             match -> timedOutNodes.remove(Objects.requireNonNullElse(match.group(1), match.group(2))));
-        // A connection to a coordinator has a plus before the node's id.
+        // A connection to a coordinator has a plus before the node's id, or in 3.9 an id just below 2^31.
         Logging.listen(logger, Level.INFO,
-            "Cancelled in-flight (?!(?:" + UNCOUNTED_REQUESTS + ") )\\w+ request .* due to node ([^+]\\S*)",
+            "Cancelled in-flight (?!(?:" + UNCOUNTED_REQUESTS + ") )\\w+ request .* due to node "
+                + "(?!2147\\d{6})([^+]\\S*)",
             match -> noteCancelledRequest(match.group(1)));
     }
 

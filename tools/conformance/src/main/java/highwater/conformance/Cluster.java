@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -18,7 +17,6 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.Uuid;
 
 /** The real cluster: its network, processes and disks, and what can be seen of them. */
 final class Cluster {
@@ -28,7 +26,8 @@ final class Cluster {
     private final Path work;
     private final Network network;
     private final Ledger ledger;
-    private final MetadataLog metadataLog;
+    private final Mode mode;
+    private final Jvm jvm;
     private final Map<Machine, Node> nodes = new LinkedHashMap<>();
     private final Map<Machine, Disk> disks = new LinkedHashMap<>();
     /** The brokers whose {@code add_broker} step has not happened. */
@@ -41,24 +40,31 @@ final class Cluster {
         absent = new HashSet<>(layout.addedBrokers());
         network = new Network(layout);
         ledger = new Ledger(layout.scenario());
-        metadataLog = new MetadataLog(
-            layout.machines(Machine::isController).stream().map(voter -> home(voter).metadataSegment()).toList(),
-            InstantSource.system());
-        Uuid clusterId = Uuid.randomUuid();
+        mode = Mode.of(layout, work);
+        jvm = Jvm.read(Home.jvmOptionsIn(work));
         for (Machine machine : layout.machines()) {
-            Home home = home(machine);
-            Files.createDirectories(home.directory());
-            Consumer<Event> listener = event -> ledger.accept(machine.name(), event);
-            if (machine.isServer()) {
-                disks.put(machine, new Disk(layout, machine, home, clusterId));
-                listener = disks.get(machine)::accept;
-            }
-            nodes.put(machine, new Node(machine, home, network, listener));
+            Files.createDirectories(home(machine).directory());
+            nodes.put(machine, machine.isServer() ? newServer(machine) : newClient(machine));
             node(machine).prepare();
         }
         for (Disk disk : disks.values()) {
             disk.wipe();
         }
+    }
+
+    private Node newServer(Machine server) throws IOException {
+        Disk disk = new Disk(mode, server, home(server));
+        disks.put(server, disk);
+        Consumer<Event> listener = event -> {
+            disk.accept(event);
+            mode.accept(server, event);
+        };
+        return new Node(server, home(server), network, jvm, mode.program(server), listener);
+    }
+
+    private Node newClient(Machine client) throws IOException {
+        return new Node(client, home(client), network, jvm, new Node.Program(ClientMain.class, Duration.ZERO),
+            event -> ledger.accept(client.name(), event));
     }
 
     static void sleepOneTick() {
@@ -85,12 +91,16 @@ final class Cluster {
         return ledger;
     }
 
-    MetadataLog metadataLog() {
-        return metadataLog;
+    Mode mode() {
+        return mode;
+    }
+
+    Jvm jvm() {
+        return jvm;
     }
 
     Metadata metadata() {
-        return metadataLog.metadata();
+        return mode.source().metadata();
     }
 
     boolean has(Machine machine) {
@@ -106,10 +116,9 @@ final class Cluster {
         return layout.machines(wanted.and(this::has));
     }
 
-    /** Whether its process has finished starting, and a broker is unfenced too. */
+    /** Whether its process has finished starting, and it has its place in the cluster too. */
     boolean isServing(Machine machine) {
-        return node(machine).state() == Node.State.RUNNING
-            && (!machine.isBroker() || metadata().isUnfenced(machine.brokerId()));
+        return node(machine).state() == Node.State.RUNNING && mode.hasJoined(machine);
     }
 
     /** Those that exist by now. */

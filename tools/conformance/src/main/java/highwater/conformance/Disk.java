@@ -1,22 +1,16 @@
 package highwater.conformance;
 
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.PrintStream;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import kafka.tools.StorageTool;
-import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.utils.Utils;
 
 /** The log directory of one server. */
@@ -24,32 +18,24 @@ final class Disk {
     /** It leaves out the metadata log, and the directories that Kafka has renamed to delete them. */
     private static final Pattern REPLICA = Pattern.compile("(?!__cluster_metadata-).+-\\d+");
 
+    private final Mode mode;
+    private final Machine server;
     private final Home home;
-    private final List<String> formatArguments;
     private final Map<String, PageCache> replicas = new TreeMap<>();
 
-    Disk(Layout layout, Machine server, Home home, Uuid clusterId) throws IOException {
+    Disk(Mode mode, Machine server, Home home) throws IOException {
+        this.mode = mode;
+        this.server = server;
         this.home = home;
         try (Writer writer = Files.newBufferedWriter(home.config(), StandardCharsets.ISO_8859_1)) {
-            layout.serverConfig(server, home.logDir()).store(writer, null);
-        }
-        formatArguments = new ArrayList<>(List.of("format", "--cluster-id=" + clusterId, "--config=" + home.config()));
-        if (layout.scenario().without().contains("KIP-966")) {
-            formatArguments.add("--feature=eligible.leader.replicas.version=0");
+            mode.config(server).store(writer, null);
         }
     }
 
-    /** Leaves it as {@code kafka-storage.sh format} leaves a new disk. */
+    /** Leaves it as a new disk that is ready for its server. */
     void wipe() throws IOException {
         Utils.delete(home.logDir().toFile());
-        PrintStream quiet = new PrintStream(OutputStream.nullOutputStream());
-        try {
-            if (StorageTool.execute(formatArguments.toArray(String[]::new), quiet) != 0) {
-                throw new IllegalStateException("could not format " + home.logDir());
-            }
-        } catch (ConfigException | IllegalArgumentException e) {
-            throw new BadInputException("Kafka refuses the config of " + home.directory().getFileName() + ": " + e);
-        }
+        mode.format(server);
         replicas.clear();
     }
 
@@ -79,6 +65,9 @@ final class Disk {
 
     /** Replicas come and go with new topics and reassignments. One that comes back has nothing synced. */
     private void findReplicas() {
+        if (server.isZooKeeper()) {
+            return; // It syncs all that it acknowledges, so a power cut takes nothing.
+        }
         List<String> names = List.of(home.logDir().toFile().list((parent, name) -> REPLICA.matcher(name).matches()));
         replicas.keySet().retainAll(Set.copyOf(names));
         names.forEach(this::replica);

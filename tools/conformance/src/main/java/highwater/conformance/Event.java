@@ -9,8 +9,10 @@ record Event(Instant at, Kind kind, String subject, long offset, RecordId record
     enum Kind {
         /** The JVM has loaded its classes, and waits to be started. */
         STANDING_BY,
-        /** Kafka has finished starting, or the client is constructed. */
+        /** The server has finished starting, or the client is constructed. */
         RUNNING,
+        /** A ZooKeeper server is now "looking", "following" or "leading" ({@code subject}). */
+        ROLE,
         /** The process is gone. The harness writes this one. */
         EXITED,
         /** The partition {@code subject} is synced below {@code offset}. */

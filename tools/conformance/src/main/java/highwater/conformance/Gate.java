@@ -1,7 +1,6 @@
 package highwater.conformance;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.TopicPartition;
@@ -32,7 +31,7 @@ enum Gate {
             return true;
         }
         String minIsr = metadata.dynamicConfig(name.topic(), MIN_ISR_KEY).orElseGet(() ->
-            layout.serverConfig(layout.broker(partition.isr[0]), Path.of("")).getProperty(MIN_ISR_KEY, "1"));
+            layout.kafkaConfig(layout.broker(partition.isr[0])).getProperty(MIN_ISR_KEY, "1"));
         return others >= Math.min(Integer.parseInt(minIsr.strip()), partition.replicas.length);
     }
 }

@@ -3,7 +3,6 @@ package highwater.conformance;
 import java.time.Duration;
 import java.util.Properties;
 import java.util.concurrent.locks.LockSupport;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -27,6 +26,7 @@ final class GroupMember extends ConsumerApplication {
      * The first consumer of a JVM takes up to half a second to build, so one is built and thrown away before the start.
      * It is pointed at its own machine, where nothing listens, so that no broker hears of it.
      */
+    @SuppressWarnings("deprecation") // Kafka 3.9 has no other way to close without waiting.
     static void rehearse(Layout layout, Scenario.ConsumerSpec spec) {
         Properties config = config(layout, spec);
         config.put("bootstrap.servers", "127.0.0.1:" + Machine.BROKER_PORT);
@@ -34,7 +34,7 @@ final class GroupMember extends ConsumerApplication {
         understudy.subscribe(spec.topic());
         understudy.poll(Duration.ZERO);
         try {
-            understudy.close(CloseOptions.timeout(Duration.ZERO));
+            understudy.close(Duration.ZERO);
         } catch (KafkaException e) {
             // It had no time to leave a group that it never joined.
         }

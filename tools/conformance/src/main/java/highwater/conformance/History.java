@@ -6,7 +6,7 @@ import java.time.Instant;
 import java.util.List;
 import org.apache.kafka.common.TopicPartition;
 
-/** The part of a recording that comes from the metadata log, timed by when each batch committed. */
+/** The part of a recording that comes from the {@link MetadataSource}. */
 record History(List<PartitionHistory> partitions, List<BrokerEvent> brokers, List<QuorumEvent> quorum) {
     record PartitionHistory(@JsonUnwrapped Recording.Partition atDuration, List<Change> history,
                             List<Change> settling) { }

@@ -15,6 +15,11 @@ record Home(Path directory) {
         return work.resolve("scenario.json");
     }
 
+    /** The options and class path of a node's JVM, one word a line, as {@code sandbox} writes them. */
+    static Path jvmOptionsIn(Path work) {
+        return work.resolve("jvm-options");
+    }
+
     Path config() {
         return directory.resolve("server.properties");
     }
@@ -25,6 +30,10 @@ record Home(Path directory) {
 
     Path metadataSegment() {
         return logDir().resolve("__cluster_metadata-0/00000000000000000000.log");
+    }
+
+    Path transactionLogs() {
+        return logDir().resolve("version-2");
     }
 
     PartitionLog log(TopicPartition partition) {

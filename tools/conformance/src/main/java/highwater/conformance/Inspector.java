@@ -46,6 +46,7 @@ record Inspector(Layout layout, Metadata metadata, Predicate<Machine> present,
             case "all" -> true;
             case "brokers" -> machine.isBroker();
             case "controllers" -> machine.isController();
+            case "zookeepers" -> machine.isZooKeeper();
             case "clients" -> !machine.isServer();
             case "active-controller" -> machine.equals(layout.withNodeId(metadata.activeController()));
             case "down" -> Set.of(Node.State.DOWN, Node.State.STOPPING).contains(states.apply(machine));

@@ -1,7 +1,6 @@
 package highwater.conformance;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,33 +19,45 @@ final class Layout {
 
     Layout(Scenario scenario) {
         this.scenario = scenario;
-        JsonNode controllers = scenario.cluster().controllers();
-        List<Integer> voters = controllers.isArray() ? List.of() : combinedVoters();
-        for (Scenario.Server broker : scenario.cluster().brokers()) {
-            Integer controllerId = voters.contains(broker.id()) ? broker.id() : null;
-            servers.put(add("broker-" + broker.id(), broker.rack(), broker.id(), controllerId), broker);
+        Scenario.ClusterSpec cluster = scenario.cluster();
+        cluster.brokers().forEach(this::addBroker);
+        scenario.addedBrokers().forEach(broker -> addedBrokers.add(addBroker(broker)));
+        if (cluster.usesZooKeeper()) {
+            cluster.zookeepers().forEach(each -> addServer("zookeeper-", each, null, null, each.id()));
+        } else {
+            for (JsonNode each : cluster.controllers()) {
+                Scenario.Server controller = Json.MAPPER.convertValue(each, Scenario.Server.class);
+                addServer("controller-", controller, null, controller.id(), null);
+            }
         }
-        for (Scenario.Server broker : scenario.addedBrokers()) {
-            Machine machine = add("broker-" + broker.id(), broker.rack(), broker.id(), null);
-            servers.put(machine, broker);
-            addedBrokers.add(machine);
-        }
-        for (JsonNode each : controllers) {
-            Scenario.Server controller = Json.MAPPER.convertValue(each, Scenario.Server.class);
-            servers.put(add("controller-" + controller.id(), controller.rack(), null, controller.id()), controller);
-        }
-        scenario.clients().forEach(client -> add(client.name(), client.rack(), null, null));
+        scenario.clients().forEach(
+            client -> machines.add(new Machine(client.name(), nextIndex(), client.rack(), null, null, null)));
+    }
+
+    private Machine addBroker(Scenario.Server broker) {
+        boolean canControl = scenario.cluster().usesZooKeeper() || combinedVoters().contains(broker.id());
+        return addServer("broker-", broker, broker.id(), canControl ? broker.id() : null, null);
     }
 
     private List<Integer> combinedVoters() {
+        if (scenario.cluster().controllers().isArray()) {
+            return List.of();
+        }
         List<Integer> ids = scenario.cluster().brokers().stream().map(Scenario.Server::id).sorted().toList();
         return ids.size() > 5 ? ids.subList(0, 3) : ids;
     }
 
-    private Machine add(String name, String rack, Integer brokerId, Integer controllerId) {
-        Machine machine = new Machine(name, Machine.ADMIN.index() + 1 + machines.size(), rack, brokerId, controllerId);
+    private Machine addServer(String prefix, Scenario.Server server, Integer brokerId, Integer controllerId,
+                              Integer zooKeeperId) {
+        Machine machine =
+            new Machine(prefix + server.id(), nextIndex(), server.rack(), brokerId, controllerId, zooKeeperId);
         machines.add(machine);
+        servers.put(machine, server);
         return machine;
+    }
+
+    private int nextIndex() {
+        return Machine.ADMIN.index() + 1 + machines.size();
     }
 
     Scenario scenario() {
@@ -76,7 +87,7 @@ final class Layout {
     }
 
     Machine withNodeId(int id) {
-        return machines(machine -> machine.isServer() && nodeId(machine) == id).get(0);
+        return machines(machine -> machine.isKafka() && nodeId(machine) == id).get(0);
     }
 
     /** Kafka has one space of ids, so dedicated controllers count from the next thousand above the brokers. */
@@ -88,27 +99,21 @@ final class Layout {
         return Math.toIntExact((highest / 1000 + 1) * 1000L + server.controllerId());
     }
 
-    Properties serverConfig(Machine server, Path logDir) {
+    /** What the scenario gives this server alone. */
+    Map<String, String> ownConfig(Machine server) {
+        return servers.get(server).config();
+    }
+
+    /** The part of a broker's or controller's config that is the same in every {@link Mode}. */
+    Properties kafkaConfig(Machine server) {
         Properties config = new Properties();
         // These two only save processor time: there is no JMX client, and nothing is compacted.
         config.put("metric.reporters", "");
         config.put("log.cleaner.dedupe.buffer.size", "2097152");
         config.putAll(scenario.cluster().config());
-        config.putAll(servers.get(server).config());
+        config.putAll(ownConfig(server));
         if (!scenario.groups().isEmpty()) {
             keepOffsetsTopic(config);
-        }
-        config.put("node.id", Integer.toString(nodeId(server)));
-        config.put("log.dirs", logDir.toString());
-        config.put("controller.listener.names", "CONTROLLER");
-        config.put("controller.quorum.voters", machines(Machine::isController).stream()
-            .map(voter -> nodeId(voter) + "@" + voter.address() + ":" + Machine.CONTROLLER_PORT)
-            .collect(Collectors.joining(",")));
-        if (server.isBroker()) {
-            addRole(config, "broker", "PLAINTEXT://" + server.address() + ":" + Machine.BROKER_PORT);
-        }
-        if (server.isController()) {
-            addRole(config, "controller", "CONTROLLER://" + server.address() + ":" + Machine.CONTROLLER_PORT);
         }
         if (server.rack() != null) {
             config.put("broker.rack", server.rack());
@@ -122,11 +127,6 @@ final class Layout {
         // A broker that starts before the topic exists takes the count from here, and never looks again.
         scenario.topic(Scenario.OFFSETS_TOPIC).ifPresent(
             topic -> config.put("offsets.topic.num.partitions", Integer.toString(topic.assignment().size())));
-    }
-
-    private static void addRole(Properties config, String role, String listener) {
-        config.merge("process.roles", role, (first, second) -> first + "," + second);
-        config.merge("listeners", listener, (first, second) -> first + "," + second);
     }
 
     Properties clientConfig(Scenario.Client client) {

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 
 /** What the harness cannot imitate: it refuses faults and settings, and only remarks on hardware. */
 final class Limits {
+    private static final Map<String, String> RELEASE_BY_MODE = Map.of("kraft", "4.4", "zookeeper", "3.9");
     private static final Set<String> ACTIONS =
         Stream.of(Scenario.Action.values()).map(Scenario.Action::word).collect(Collectors.toSet());
     private static final Set<String> CONDITION_FIELDS = Set.of(
@@ -22,7 +23,8 @@ final class Limits {
     private static final Pattern RESERVED_KEY = Pattern.compile(
         "(node|broker)\\.id|process\\.roles|(advertised\\.)?listeners|.*\\.listener\\.names?|bootstrap\\.servers"
             + "|controller\\.quorum\\.(voters|bootstrap\\.servers)|(metadata\\.)?log\\.dirs?|(log\\.)?preallocate"
-            + "|metadata\\.log\\.segment\\..*|transactional\\.id");
+            + "|metadata\\.log\\.segment\\..*|transactional\\.id|zookeeper\\.(connect|metadata\\.migration\\.enable)"
+            + "|data(Log)?Dir|clientPort(Address)?|server\\.\\d+|peerType|dynamicConfigFile");
 
     private static final Map<String, String> DEFAULT_HARDWARE = new TreeMap<>(Map.of(
         "network/latency", "250us", "network/jitter", "50us", "network/bandwidth", "1GB/s",
@@ -33,10 +35,10 @@ final class Limits {
 
     static List<String> refusals(JsonNode scenario) {
         List<String> refusals = new ArrayList<>();
-        scenario.path("with").forEach(fix -> refusals.add("cannot switch on " + fix));
-        scenario.path("without").valueStream()
-            .filter(fix -> !fix.asText().equals("KIP-966"))
-            .forEach(fix -> refusals.add("cannot switch off " + fix));
+        refuseRelease(scenario, refusals);
+        if (usesZooKeeper(scenario)) {
+            refuseWithZooKeeper(scenario, refusals);
+        }
         List<JsonNode> outsideLedger = scenario.path("topics").valueStream()
             .filter(topic -> topic.path("name").asText().equals(Scenario.OFFSETS_TOPIC))
             .map(topic -> topic.path("config")).toList();
@@ -66,6 +68,34 @@ final class Limits {
             }
         }
         return caveats;
+    }
+
+    private static boolean usesZooKeeper(JsonNode scenario) {
+        return scenario.at("/cluster/mode").asText().equals("zookeeper");
+    }
+
+    /** Of all the fixes, real Kafka has a switch for one, and only in KRaft. */
+    private static void refuseRelease(JsonNode scenario, List<String> refusals) {
+        String mode = scenario.at("/cluster/mode").asText();
+        String release = scenario.path("kafka").asText();
+        if (!release.equals(RELEASE_BY_MODE.get(mode))) {
+            refusals.add("cannot play Kafka " + release + " in the mode \"" + mode
+                + "\", only 4.4 in \"kraft\" and 3.9 in \"zookeeper\"");
+        }
+        scenario.path("with").forEach(fix -> refusals.add("cannot switch on " + fix));
+        scenario.path("without").valueStream()
+            .filter(fix -> usesZooKeeper(scenario) || !fix.asText().equals("KIP-966"))
+            .forEach(fix -> refusals.add("cannot switch off " + fix));
+    }
+
+    private static void refuseWithZooKeeper(JsonNode scenario, List<String> refusals) {
+        JsonNode ensemble = scenario.path("cluster").path("zookeepers");
+        if (ensemble.isEmpty()) {
+            refusals.add("cannot play \"zookeepers\": " + ensemble + ", only dedicated servers");
+        }
+        if (scenario.findValuesAsText("group.protocol").stream().anyMatch("consumer"::equalsIgnoreCase)) {
+            refusals.add("cannot play group.protocol=consumer in ZooKeeper mode");
+        }
     }
 
     private static void refuseConfig(JsonNode config, List<String> refusals) {

@@ -1,12 +1,18 @@
 package highwater.conformance;
 
-/** A place on the network. An id is null where the machine does not have that role. */
-record Machine(String name, int index, String rack, Integer brokerId, Integer controllerId) {
+/**
+ * A place on the network. An id is null where the machine does not have that role. In ZooKeeper mode every broker
+ * can become the controller, and so has both ids.
+ */
+record Machine(String name, int index, String rack, Integer brokerId, Integer controllerId, Integer zooKeeperId) {
     static final int BROKER_PORT = 9092;
     static final int CONTROLLER_PORT = 9093;
+    static final int ZOOKEEPER_CLIENT_PORT = 2181;
+    static final int ZOOKEEPER_QUORUM_PORT = 2888;
+    static final int ZOOKEEPER_ELECTION_PORT = 3888;
 
     /** Where the harness's own admin client and consumer run. */
-    static final Machine ADMIN = new Machine("(admin)", 1, null, null, null);
+    static final Machine ADMIN = new Machine("(admin)", 1, null, null, null, null);
 
     boolean isBroker() {
         return brokerId != null;
@@ -16,8 +22,16 @@ record Machine(String name, int index, String rack, Integer brokerId, Integer co
         return controllerId != null;
     }
 
-    boolean isServer() {
+    boolean isKafka() {
         return isBroker() || isController();
+    }
+
+    boolean isZooKeeper() {
+        return zooKeeperId != null;
+    }
+
+    boolean isServer() {
+        return isKafka() || isZooKeeper();
     }
 
     /** From the range that RFC 2544 sets aside for tests. */

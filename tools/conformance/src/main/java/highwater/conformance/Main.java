@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * Reads a resolved scenario from standard input. {@code check} says whether it can be played.
+ * Reads a resolved scenario from standard input. {@code check} prints its mode, if it can be played.
  * {@code record WORK COMMAND} plays it and prints the recording, and must run inside the script {@code sandbox}.
  */
 final class Main {
@@ -43,7 +43,9 @@ final class Main {
             Path work = Path.of(args.get(1));
             Logging.writeTo(new PrintStream(work.resolve("harness.log").toFile(), StandardCharsets.UTF_8));
             System.out.println(Json.format(Json.MAPPER.valueToTree(Recorder.record(resolved, work, args.get(2)))));
-        } else if (!args.equals(List.of("check"))) {
+        } else if (args.equals(List.of("check"))) {
+            System.out.println(resolved.at("/cluster/mode").asText());
+        } else {
             throw new BadInputException("usage: Main check | Main record WORK COMMAND");
         }
     }

@@ -10,22 +10,11 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.common.metadata.BrokerRegistrationChangeRecord;
-import org.apache.kafka.common.metadata.ClearElrRecord;
-import org.apache.kafka.common.metadata.ConfigRecord;
-import org.apache.kafka.common.metadata.PartitionChangeRecord;
-import org.apache.kafka.common.metadata.PartitionRecord;
-import org.apache.kafka.common.metadata.RegisterBrokerRecord;
-import org.apache.kafka.common.metadata.TopicRecord;
-import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.utils.Utils;
-import org.apache.kafka.metadata.BrokerRegistrationFencingChange;
-import org.apache.kafka.metadata.BrokerRegistrationInControlledShutdownChange;
 import org.apache.kafka.metadata.PartitionRegistration;
 
-/** The history that the metadata log tells. */
+/** The history that the metadata log or ZooKeeper tells. */
 final class Metadata {
     record PartitionChange(Instant at, PartitionRegistration partition) { }
 
@@ -33,10 +22,10 @@ final class Metadata {
 
     record QuorumChange(Instant at, int epoch, int leaderNodeId) { }
 
-    private final Map<Uuid, String> topicNames = new HashMap<>();
     private final Map<TopicPartition, List<PartitionChange>> partitions = new LinkedHashMap<>();
     private final Map<ConfigResource, Map<String, String>> configs = new HashMap<>();
     private final List<BrokerChange> brokers = new ArrayList<>();
+    private final Map<Integer, Boolean> unfenced = new HashMap<>();
     private final List<QuorumChange> quorum = new ArrayList<>();
 
     /** In order of creation. */
@@ -100,55 +89,32 @@ final class Metadata {
     }
 
     boolean isUnfenced(int broker) {
-        return brokers.stream().filter(change -> change.broker() == broker)
-            .reduce((earlier, later) -> later)
-            .filter(last -> last.event().equals("unfence"))
-            .isPresent();
+        return unfenced.getOrDefault(broker, false);
     }
 
     void onQuorumLeader(Instant at, int epoch, int nodeId) {
         quorum.add(new QuorumChange(at, epoch, nodeId));
     }
 
-    void replay(Instant at, ApiMessage message) {
-        if (message instanceof TopicRecord topic) {
-            topicNames.put(topic.topicId(), topic.name());
-        } else if (message instanceof PartitionRecord created) {
-            TopicPartition partition = new TopicPartition(topicNames.get(created.topicId()), created.partitionId());
-            partitions.put(partition, new ArrayList<>());
-            partitions.get(partition).add(new PartitionChange(at, new PartitionRegistration(created)));
-        } else if (message instanceof PartitionChangeRecord change) {
-            TopicPartition partition = new TopicPartition(topicNames.get(change.topicId()), change.partitionId());
-            partitions.get(partition).add(new PartitionChange(at, partition(partition).merge(change)));
-        } else if (message instanceof ClearElrRecord clear) {
-            clearElrs(at, clear.topicName());
-        } else if (message instanceof RegisterBrokerRecord registration) {
-            brokers.add(new BrokerChange(at, registration.brokerId(), "register"));
-        } else if (message instanceof BrokerRegistrationChangeRecord change) {
-            replayRegistrationChange(at, change);
-        } else if (message instanceof ConfigRecord config) {
-            var resource = new ConfigResource(ConfigResource.Type.forId(config.resourceType()), config.resourceName());
-            configs.computeIfAbsent(resource, unused -> new HashMap<>()).put(config.name(), config.value());
-        }
+    /** {@code serving} is whether the event leaves the broker unfenced. */
+    void onBroker(Instant at, int broker, String event, boolean serving) {
+        brokers.add(new BrokerChange(at, broker, event));
+        unfenced.put(broker, serving);
     }
 
-    /** An empty name stands for every topic. */
-    private void clearElrs(Instant at, String topic) {
-        var cleared = new PartitionChangeRecord().setEligibleLeaderReplicas(List.of()).setLastKnownElr(List.of());
-        for (TopicPartition each : partitions()) {
-            PartitionRegistration before = partition(each);
-            boolean isNamed = topic.isEmpty() || topic.equals(each.topic());
-            if (isNamed && before.elr.length + before.lastKnownElr.length > 0) {
-                partitions.get(each).add(new PartitionChange(at, before.merge(cleared)));
-            }
-        }
+    void onPartition(Instant at, TopicPartition partition, PartitionRegistration state) {
+        partitions.computeIfAbsent(partition, unused -> new ArrayList<>()).add(new PartitionChange(at, state));
     }
 
-    private void replayRegistrationChange(Instant at, BrokerRegistrationChangeRecord change) {
-        BrokerRegistrationFencingChange.fromValue(change.fenced()).orElseThrow().asBoolean()
-            .ifPresent(fenced -> brokers.add(new BrokerChange(at, change.brokerId(), fenced ? "fence" : "unfence")));
-        if (change.inControlledShutdown() != BrokerRegistrationInControlledShutdownChange.NONE.value()) {
-            brokers.add(new BrokerChange(at, change.brokerId(), "controlled-shutdown"));
-        }
+    /** For a change that a recording does not show, and that so earns no entry of its own. */
+    void amendPartition(TopicPartition partition, PartitionRegistration state) {
+        List<PartitionChange> history = partitions.get(partition);
+        int last = history.size() - 1;
+        history.set(last, new PartitionChange(history.get(last).at(), state));
+    }
+
+    /** The resource's dynamic config, to be changed in place. */
+    Map<String, String> config(ConfigResource resource) {
+        return configs.computeIfAbsent(resource, unused -> new HashMap<>());
     }
 }

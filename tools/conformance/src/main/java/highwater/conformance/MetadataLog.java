@@ -26,7 +26,7 @@ import org.apache.kafka.metadata.MetadataRecordSerde;
  * Follows the voters' metadata logs on disk, which is fresher than asking a broker and works through any cut.
  * A batch counts as committed once a majority holds it.
  */
-final class MetadataLog {
+final class MetadataLog implements MetadataSource {
     private record BatchId(long baseOffset, int epoch) {
         BatchId(RecordBatch batch) {
             this(batch.baseOffset(), batch.partitionLeaderEpoch());
@@ -39,6 +39,7 @@ final class MetadataLog {
     private final Map<BatchId, Instant> commitTimes;
     private final InstantSource clock;
     private final Metadata metadata = new Metadata();
+    private final MetadataRecords records = new MetadataRecords(metadata);
     private long committedEnd;
 
     /** Takes each voter's first segment. A recording is far too short to fill it. */
@@ -53,13 +54,15 @@ final class MetadataLog {
     }
 
     /** A batch that reached a majority can still be overwritten, so only the final log is history. */
-    Metadata finalMetadata() {
+    @Override
+    public Metadata finalMetadata() {
         MetadataLog again = new MetadataLog(committedBytes.keySet(), clock, commitTimes);
         again.poll();
         return again.metadata;
     }
 
-    Metadata metadata() {
+    @Override
+    public Metadata metadata() {
         return metadata;
     }
 
@@ -67,7 +70,8 @@ final class MetadataLog {
         committedBytes.replace(segment, 0L);
     }
 
-    void poll() {
+    @Override
+    public void poll() {
         List<RecordBatch> pending = committedBytes.keySet().stream().flatMap(this::uncommitted).toList();
         Map<Long, Map<Integer, List<RecordBatch>>> copies = pending.stream().collect(
             Collectors.groupingBy(RecordBatch::baseOffset, Collectors.groupingBy(RecordBatch::partitionLeaderEpoch)));
@@ -98,7 +102,7 @@ final class MetadataLog {
         for (Record record : batch) {
             if (!batch.isControlBatch()) {
                 ByteBufferAccessor value = new ByteBufferAccessor(record.value());
-                metadata.replay(at, MetadataRecordSerde.INSTANCE.read(value, record.valueSize()).message());
+                records.replay(at, MetadataRecordSerde.INSTANCE.read(value, record.valueSize()).message());
             } else if (ControlRecordType.parse(record.key()) == ControlRecordType.LEADER_CHANGE) {
                 int leader = ControlRecordUtils.deserializeLeaderChangeMessage(record).leaderId();
                 metadata.onQuorumLeader(at, batch.partitionLeaderEpoch(), leader);

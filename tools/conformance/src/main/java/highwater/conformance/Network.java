@@ -14,7 +14,9 @@ import java.util.stream.Stream;
  * and neighbours are static, so a sender is never told of a fault: it hears nothing, and TCP backs off.
  */
 final class Network {
-    private static final String SERVER_PORTS = "{ " + Machine.BROKER_PORT + ", " + Machine.CONTROLLER_PORT + " }";
+    private static final String SERVER_PORTS = Stream.of(Machine.BROKER_PORT, Machine.CONTROLLER_PORT,
+            Machine.ZOOKEEPER_CLIENT_PORT, Machine.ZOOKEEPER_QUORUM_PORT, Machine.ZOOKEEPER_ELECTION_PORT)
+        .map(String::valueOf).collect(Collectors.joining(", ", "{ ", " }"));
 
     private final List<Machine> machines;
     private final Map<Machine, Integer> boots = new HashMap<>();

@@ -3,8 +3,7 @@ package highwater.conformance;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.management.ManagementFactory;
-import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,9 +24,14 @@ final class Node {
         }
     }
 
+    /** {@code headStart} is how long before it is to act the program is set going. It then holds itself back. */
+    record Program(Class<?> main, Duration headStart) { }
+
     private final Machine machine;
     private final Home home;
     private final Network network;
+    private final Jvm jvm;
+    private final Program program;
     private final Journal journal;
     private final Consumer<Event> listener;
     private Process process;
@@ -38,10 +42,13 @@ final class Node {
     private String startOrder;
     private Instant startOrderAt;
 
-    Node(Machine machine, Home home, Network network, Consumer<Event> listener) throws IOException {
+    Node(Machine machine, Home home, Network network, Jvm jvm, Program program, Consumer<Event> listener)
+        throws IOException {
         this.machine = machine;
         this.home = home;
         this.network = network;
+        this.jvm = jvm;
+        this.program = program;
         this.listener = listener;
         this.journal = new Journal(home.journal());
     }
@@ -62,17 +69,14 @@ final class Node {
         return standingBy;
     }
 
-    /** Launches the next JVM, with this JVM's options, unless there is one. */
+    /** Launches the next JVM, unless there is one. */
     void prepare() {
         if (process != null) {
             return;
         }
         List<String> command = new ArrayList<>(List.of(network.prefix(machine).split(" ")));
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"),
-            (machine.isServer() ? ServerMain.class : ClientMain.class).getName(),
-            home.directory().toString(), machine.name()));
+        command.addAll(jvm.command());
+        command.addAll(List.of(program.main().getName(), home.directory().toString(), machine.name()));
         try {
             process = new ProcessBuilder(command).redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(home.output().toFile())).start();
@@ -86,7 +90,7 @@ final class Node {
         prepare();
         state = State.STARTING;
         startOrder = at + "\n" + timeZero;
-        startOrderAt = machine.isBroker() && !machine.isController() ? at.minus(ServerMain.HEAD_START) : at;
+        startOrderAt = at.minus(program.headStart());
         sendStartOrderIfDue();
     }
 

@@ -124,7 +124,6 @@ final class Player implements Timeline.Stage {
             for (Machine server : machines.stream().filter(Machine::isServer).toList()) {
                 if (step.action() == Scenario.Action.WIPE) {
                     cluster.disk(server).wipe();
-                    cluster.metadataLog().onWiped(cluster.home(server).metadataSegment());
                 } else {
                     cluster.disk(server).losePower(step.recordsToLose()).forEach((partition, loss) ->
                         logCuts.add(new Recording.LogCut(atMs, server.name(), partition, loss)));

@@ -16,12 +16,15 @@ import org.apache.kafka.common.utils.Utils;
 
 /** Asks one broker for a producer id, which no client can be made to do. */
 final class ProducerIds {
+    /** Both releases know it. */
+    private static final short VERSION = 5;
+
     private ProducerIds() { }
 
     /** A broker gets its block of ids only after the first such request, which it refuses. */
     static boolean areGivenBy(Machine broker) {
         InitProducerIdRequest request = new InitProducerIdRequest.Builder(
-            new InitProducerIdRequestData().setTransactionalId(null).setTransactionTimeoutMs(1)).build();
+            new InitProducerIdRequestData().setTransactionalId(null).setTransactionTimeoutMs(1)).build(VERSION);
         RequestHeader header = new RequestHeader(request.apiKey(), request.version(), "set-up", 0);
         byte[] answer = exchange(broker, Utils.toArray(request.serializeWithHeader(header)));
         var response = (InitProducerIdResponse) AbstractResponse.parseResponse(ByteBuffer.wrap(answer), header);

@@ -12,7 +12,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.kafka.common.utils.internals.AppInfoParser;
 
 /** One recording from end to end: set up, play, settle, read back. */
 final class Recorder {
@@ -38,9 +37,9 @@ final class Recorder {
 
         List<String> caveats = Limits.caveats(resolved);
         obstacle.ifPresent(what -> caveats.add("the cluster did not settle: " + what));
-        Metadata metadata = cluster.metadataLog().finalMetadata();
+        Metadata metadata = cluster.mode().source().finalMetadata();
         Map<String, FinalLog> logs = obstacle.isEmpty() ? FinalLog.readBack(cluster) : FinalLog.salvage(cluster);
-        return new Recording(1, scenario.name(), AppInfoParser.getVersion(), command,
+        return new Recording(1, scenario.name(), cluster.jvm().kafkaVersion(), command,
             System.getProperty("java.version"), resolved,
             Duration.between(launched, Instant.now()).toMillis(), Duration.between(launched, timeZero).toMillis(),
             playedMs, obstacle.isEmpty(), caveats, cluster.ledger().close(logs),

@@ -19,9 +19,13 @@ record Scenario(String name, List<String> without, long seed, Duration duration,
                 List<Topic> topics, List<ProducerSpec> producers, List<ConsumerSpec> consumers, List<Step> timeline) {
     static final String OFFSETS_TOPIC = "__consumer_offsets";
 
-    /** {@code controllers} is a list of servers, or the word "combined". */
-    record ClusterSpec(List<Server> brokers, JsonNode controllers, int activeController,
-                       Map<String, String> config, Duration startupTime) { }
+    /** It has {@code zookeepers} or {@code controllers}, which is a list of servers or the word "combined". */
+    record ClusterSpec(List<Server> brokers, String mode, JsonNode controllers, List<Server> zookeepers,
+                       int activeController, Map<String, String> config, Duration startupTime) {
+        boolean usesZooKeeper() {
+            return mode.equals("zookeeper");
+        }
+    }
 
     record Server(int id, String rack, Map<String, String> config) { }
 

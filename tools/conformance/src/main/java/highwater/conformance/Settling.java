@@ -38,8 +38,8 @@ record Settling(Cluster cluster, Supervisor supervisor, AdminSteps admin) {
             if (cluster.node(machine).state() != Node.State.RUNNING) {
                 return Optional.of(machine.name() + " is " + cluster.node(machine).state().word());
             }
-            if (machine.isBroker() && !cluster.metadata().isUnfenced(machine.brokerId())) {
-                return Optional.of(machine.name() + " is fenced");
+            if (!cluster.isServing(machine)) {
+                return Optional.of(machine.name() + (machine.isBroker() ? " is fenced" : " is in no quorum"));
             }
         }
         if (admin.hasUnanswered()) {

@@ -72,7 +72,7 @@ final class Supervisor {
 
     /** Catches up with what the cluster has done, and then enforces the holds. */
     void poll() {
-        cluster.metadataLog().poll();
+        cluster.mode().source().poll();
         for (Node node : cluster.nodes()) {
             node.poll().ifPresent(status -> onExit(node.machine(), status));
         }

@@ -26,6 +26,14 @@ final class Fixtures {
         }
     }
 
+    /** The same, with the controllers turned into ZooKeeper servers. */
+    static ObjectNode resolvedWithZooKeeper() {
+        ObjectNode resolved = resolved().put("kafka", "3.9");
+        ObjectNode cluster = resolved.withObject("/cluster").put("mode", "zookeeper");
+        cluster.set("zookeepers", cluster.remove("controllers"));
+        return resolved;
+    }
+
     static Scenario scenario() {
         return Scenario.of(resolved());
     }
@@ -41,9 +49,10 @@ final class Fixtures {
 
     /** Creates partition 0 of a new topic, led by the first of its ISR. */
     static void create(Metadata metadata, String topic, PartitionRecord partition) {
+        MetadataRecords records = new MetadataRecords(metadata);
         Uuid id = Uuid.randomUuid();
-        metadata.replay(Instant.EPOCH, new TopicRecord().setTopicId(id).setName(topic));
-        metadata.replay(Instant.EPOCH, partition.setTopicId(id).setPartitionId(0).setLeader(partition.isr().get(0)));
+        records.replay(Instant.EPOCH, new TopicRecord().setTopicId(id).setName(topic));
+        records.replay(Instant.EPOCH, partition.setTopicId(id).setPartitionId(0).setLeader(partition.isr().get(0)));
     }
 
     static void append(Path segment, MemoryRecords batch) throws IOException {

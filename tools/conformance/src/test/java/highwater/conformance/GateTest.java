@@ -49,8 +49,9 @@ class GateTest {
     }
 
     private void setMinIsr(ConfigResource resource, String value) {
-        metadata.replay(Instant.EPOCH, new ConfigRecord().setResourceType(resource.type().id())
-            .setResourceName(resource.name()).setName("min.insync.replicas").setValue(value));
+        new MetadataRecords(metadata).replay(Instant.EPOCH, new ConfigRecord()
+            .setResourceType(resource.type().id()).setResourceName(resource.name())
+            .setName("min.insync.replicas").setValue(value));
     }
 
     private boolean isOpen(Gate gate, int... next) {

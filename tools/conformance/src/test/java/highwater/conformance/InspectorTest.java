@@ -20,12 +20,13 @@ class InspectorTest {
         machine -> machine.equals(layout.broker(1)) ? Node.State.DOWN : Node.State.RUNNING);
 
     InspectorTest() {
+        MetadataRecords records = new MetadataRecords(metadata);
         Uuid topic = Uuid.randomUuid();
         metadata.onQuorumLeader(Instant.EPOCH, 1, layout.nodeId(layout.controller(2)));
-        metadata.replay(Instant.EPOCH, new TopicRecord().setTopicId(topic).setName("orders"));
-        metadata.replay(Instant.EPOCH, new PartitionRecord().setTopicId(topic).setPartitionId(0).setLeader(1)
+        records.replay(Instant.EPOCH, new TopicRecord().setTopicId(topic).setName("orders"));
+        records.replay(Instant.EPOCH, new PartitionRecord().setTopicId(topic).setPartitionId(0).setLeader(1)
             .setLeaderEpoch(0).setPartitionEpoch(0).setReplicas(List.of(1, 2, 3)).setIsr(List.of(1, 2, 3)));
-        metadata.replay(Instant.EPOCH,
+        records.replay(Instant.EPOCH,
             new PartitionChangeRecord().setTopicId(topic).setPartitionId(0).setLeader(2).setIsr(List.of(3, 2)));
     }
 
@@ -42,6 +43,18 @@ class InspectorTest {
         assertEquals(List.of("broker-3", "controller-1", "billing"), names("billing", "3", "controller-1"));
         assertEquals(List.of("broker-2", "controller-2"), names("rack(b)"));
         assertEquals(List.of("checkout", "billing"), names("clients"));
+    }
+
+    @Test
+    void withZooKeeperTheControllersAreTheBrokers() {
+        Layout other = new Layout(Scenario.of(Fixtures.resolvedWithZooKeeper()));
+        metadata.onQuorumLeader(Instant.EPOCH, 2, 3);
+        Inspector selector = new Inspector(other, metadata, machine -> true, machine -> Node.State.RUNNING);
+        assertEquals(other.machines(Machine::isBroker), selector.select(List.of("controllers")));
+        assertEquals(other.machines(Machine::isZooKeeper), selector.select(List.of("zookeepers")));
+        assertEquals(List.of("broker-1", "broker-3", "zookeeper-2"),
+            selector.select(List.of("controller-1", "active-controller", "zookeeper-2")).stream()
+                .map(Machine::name).toList());
     }
 
     @Test

@@ -33,6 +33,28 @@ class LimitsTest {
     }
 
     @Test
+    void eachModeHasOneRelease() {
+        assertEquals(List.of(), Limits.refusals(Fixtures.resolvedWithZooKeeper()));
+        String only = ", only 4.4 in \"kraft\" and 3.9 in \"zookeeper\"";
+        assertEquals(List.of("cannot play Kafka 3.9 in the mode \"kraft\"" + only),
+            Limits.refusals(scenario.put("kafka", "3.9")));
+        assertEquals(List.of("cannot play Kafka 2.8 in the mode \"zookeeper\"" + only),
+            Limits.refusals(Fixtures.resolvedWithZooKeeper().put("kafka", "2.8")));
+    }
+
+    @Test
+    void refusesWhatZooKeeperModeLacks() {
+        ObjectNode old = Fixtures.resolvedWithZooKeeper();
+        old.withArray("without").add("KIP-966");
+        old.withObject("/cluster").put("zookeepers", "combined");
+        old.withObject("/consumers/0/config").put("group.protocol", "consumer");
+        assertEquals(List.of(
+            "cannot switch off \"KIP-966\"",
+            "cannot play \"zookeepers\": \"combined\", only dedicated servers",
+            "cannot play group.protocol=consumer in ZooKeeper mode"), Limits.refusals(old));
+    }
+
+    @Test
     void refusesKeysThatTheHarnessSets() {
         scenario.withObject("/cluster/brokers/1/config").put("log.dirs", "/data");
         assertEquals(List.of("cannot set log.dirs"), Limits.refusals(scenario));

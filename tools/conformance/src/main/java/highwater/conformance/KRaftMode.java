@@ -1,0 +1,125 @@
+package highwater.conformance;
+
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.stream.Collectors;
+import kafka.tools.StorageTool;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.config.ConfigException;
+
+/** Kafka 4.4, with a quorum of controllers. */
+final class KRaftMode implements Mode {
+    private final Layout layout;
+    private final Path work;
+    private final MetadataLog log;
+    private final Uuid clusterId = Uuid.randomUuid();
+
+    KRaftMode(Layout layout, Path work) {
+        this.layout = layout;
+        this.work = work;
+        log = new MetadataLog(
+            layout.machines(Machine::isController).stream().map(voter -> home(voter).metadataSegment()).toList(),
+            InstantSource.system());
+    }
+
+    @Override
+    public Node.Program program(Machine server) {
+        return new Node.Program(ServerMain.class, server.isController() ? Duration.ZERO : ServerMain.HEAD_START);
+    }
+
+    @Override
+    public Properties config(Machine server) {
+        Properties config = layout.kafkaConfig(server);
+        config.put("node.id", Integer.toString(layout.nodeId(server)));
+        config.put("log.dirs", home(server).logDir().toString());
+        config.put("controller.listener.names", "CONTROLLER");
+        config.put("controller.quorum.voters", layout.machines(Machine::isController).stream()
+            .map(voter -> layout.nodeId(voter) + "@" + voter.address() + ":" + Machine.CONTROLLER_PORT)
+            .collect(Collectors.joining(",")));
+        if (server.isBroker()) {
+            addRole(config, "broker", "PLAINTEXT://" + server.address() + ":" + Machine.BROKER_PORT);
+        }
+        if (server.isController()) {
+            addRole(config, "controller", "CONTROLLER://" + server.address() + ":" + Machine.CONTROLLER_PORT);
+        }
+        return config;
+    }
+
+    private static void addRole(Properties config, String role, String listener) {
+        config.merge("process.roles", role, (first, second) -> first + "," + second);
+        config.merge("listeners", listener, (first, second) -> first + "," + second);
+    }
+
+    /** As {@code kafka-storage.sh format} does. */
+    @Override
+    public void format(Machine server) {
+        Home home = home(server);
+        List<String> words =
+            new ArrayList<>(List.of("format", "--cluster-id=" + clusterId, "--config=" + home.config()));
+        if (layout.scenario().without().contains("KIP-966")) {
+            words.add("--feature=eligible.leader.replicas.version=0");
+        }
+        PrintStream quiet = new PrintStream(OutputStream.nullOutputStream());
+        try {
+            if (StorageTool.execute(words.toArray(String[]::new), quiet) != 0) {
+                throw new IllegalStateException("could not format " + home.logDir());
+            }
+        } catch (ConfigException | IllegalArgumentException e) {
+            throw new BadInputException("Kafka refuses the config of " + server.name() + ": " + e);
+        }
+        log.onWiped(home.metadataSegment());
+    }
+
+    /** Kafka cannot be told whom to elect, so no other voter may ask for votes until this one has won. */
+    @Override
+    public void startServers(Cluster cluster, Starter starter, Machine active) {
+        List<Machine> servers = cluster.machines(Machine::isServer);
+        List<Machine> rivals = layout.machines(machine -> machine.isController() && !machine.equals(active));
+        rivals.forEach(cluster.network()::refuseControllerConnections);
+        starter.start(servers);
+        starter.await(active.name() + " to be elected", () -> home(active).metadataSegment().toFile().length() > 0);
+        rivals.forEach(cluster.network()::allowControllerConnections);
+        starter.awaitServing(servers);
+        starter.await("the quorum to elect a leader", () -> !log.metadata().quorum().isEmpty());
+        while (!isLedAsAtTimeZero(active)) {
+            handOver(cluster, starter);
+            starter.awaitServing(servers);
+        }
+    }
+
+    /** On a busy machine a new leader can be deposed. Restarting its successor forces another election. */
+    private void handOver(Cluster cluster, Starter starter) {
+        Node leader = cluster.node(layout.withNodeId(log.metadata().activeController()));
+        int elections = log.metadata().quorum().size();
+        leader.stop();
+        starter.await(leader.machine().name() + " to stop", leader::isDown);
+        leader.start(Instant.now(), Instant.now());
+        starter.await("another election", () -> log.metadata().quorum().size() > elections);
+    }
+
+    @Override
+    public boolean isLedAsAtTimeZero(Machine active) {
+        return log.metadata().activeController() == layout.nodeId(active);
+    }
+
+    @Override
+    public Duration rebalancePeriodsBegin() {
+        return Duration.ZERO;
+    }
+
+    @Override
+    public MetadataSource source() {
+        return log;
+    }
+
+    private Home home(Machine server) {
+        return Home.of(work, server);
+    }
+}
