@@ -15,13 +15,15 @@ sim sim
 src/protocol sim
 src/log sim protocol
 src/controller sim protocol
-src/kraft sim protocol controller
+src/membership sim protocol
+src/kraft sim protocol controller membership
+src/zookeeper sim protocol controller membership
 src/group sim protocol
-src/broker sim protocol log kraft group
+src/broker sim protocol log membership kraft zookeeper group
 src/client sim protocol group
 src/scenario sim protocol
 src/audit sim protocol log
-src/cluster sim protocol log controller kraft group broker client scenario audit
+src/cluster sim protocol log controller kraft zookeeper group broker client scenario audit
 src/explore sim protocol scenario audit cluster
 src/report sim protocol scenario audit cluster explore
 END

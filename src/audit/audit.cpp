@@ -36,7 +36,7 @@ Audit::Audit(const Charter& charter)
       offsets_topic_(charter.names->offsets_topic),
       terms_(charter.names->topics.size()),
       servers_(charter.node_count),
-      quorum_(*charter.metadata),
+      quorum_(*charter.metadata, charter.mode),
       groups_(charter.names->groups.size()),
       ledger_(charter.node_count, charter.names->partition_count()) {
   for (const auto& [broker, node] : brokers_) {

@@ -20,6 +20,7 @@ struct Charter {
     bool commits_first = false;  // before it processes, so it may skip records
   };
 
+  Mode mode = Mode::kraft;
   std::shared_ptr<const MetadataImage> metadata;
   boost::container::flat_map<BrokerId, NodeId> brokers;  // those that join later too
   std::vector<NodeId> voters;

@@ -23,6 +23,15 @@ const Batch* batch_at(const log::StoredLog* stored, Offset offset) {
   return index < stored->batches.size() ? &stored->batches[index].batch : nullptr;
 }
 
+// ZooKeeper mode completes a reassignment in several writes, and tells the leader before it takes
+// the old replicas out of the ISR. They are then no candidates in the controller's eyes.
+bool is_being_dropped(const PartitionState& state, BrokerId broker) {
+  return contains(state.removing, broker) &&
+         std::ranges::all_of(state.replicas, [&](BrokerId each) {
+           return contains(state.removing, each) || contains(state.isr, each);
+         });
+}
+
 constexpr Offset no_end{unlimited};
 
 // Below `from`, retention has been at work. Each replica applies it by itself, and may still have
@@ -161,7 +170,7 @@ void PartitionAudit::check_members(Inquiry& inquiry) {
 }
 
 void PartitionAudit::check_member(Inquiry& inquiry, Replica& replica) {
-  if (!replica.current || !replica.assigned ||
+  if (!replica.current || !replica.assigned || is_being_dropped(*state_, replica.broker) ||
       !(contains(state_->isr, replica.broker) || contains(state_->elr, replica.broker))) {
     replica.shortfall_reported = false;
     return;
@@ -221,11 +230,20 @@ void PartitionAudit::break_lineage(Inquiry& inquiry, Replica& leader, const Line
   }
   const Offset kept = std::min(leader.matched, resume);
   lineage_.cut(leader.matched, resume, cause);
+  // A leader whose restart no controller saw breaks the lineage within its own epoch. What it
+  // answered until then lies before the break.
+  if (const auto own = answers_.find(cause.epoch); own != answers_.end()) {
+    const Answers earlier = own->second;
+    answers_.erase(own);
+    answers_.try_emplace(LeaderEpoch{raw(cause.epoch) - 1}, earlier).first->second.last =
+        earlier.last;
+  }
   for (Replica& each : replicas_) {
     each.matched = std::min(each.matched, kept);
     each.known_mismatch.reset();
     const log::StoredLog* own = inquiry.evidence.stored_log(each.node, id_);
-    if (own != nullptr && own->first_offset() > resume) each.stranded = cause.excuse;
+    if (own != nullptr && std::max(own->first_offset(), own->checkpoints.log_start) > resume)
+      each.stranded = cause.excuse;
   }
 }
 

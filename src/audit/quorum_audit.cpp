@@ -63,6 +63,9 @@ void QuorumAudit::apply(Instant at, const MetadataEntry& entry, Findings& findin
     }
   }
   image_.apply(entry);
+  // In ZooKeeper mode a session can expire at any moment, and the controller acts on that
+  // afterwards.
+  if (mode_ == Mode::zookeeper) return;
   for (const auto& [partition, broker] : added) {
     if (image_.is_active(broker)) continue;
     findings.add({.kind = FindingKind::ineligible_isr,
@@ -74,6 +77,7 @@ void QuorumAudit::apply(Instant at, const MetadataEntry& entry, Findings& findin
 }
 
 bool QuorumAudit::note(Instant at, const ControllerActivated& activated, Findings& findings) {
+  if (!activated.image) return false;
   const MetadataImage& theirs = *activated.image;
   const bool is_latest = !leaders_.empty() && activated.epoch >= leaders_.rbegin()->first;
   bool forgets = false;

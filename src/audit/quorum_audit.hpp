@@ -4,6 +4,7 @@
 
 #include "audit/finding.hpp"
 #include "protocol/observation.hpp"
+#include "protocol/rules.hpp"
 #include "sim/fifo.hpp"
 
 namespace highwater::audit {
@@ -11,7 +12,8 @@ namespace highwater::audit {
 // Watches the metadata quorum, and keeps the cluster's committed metadata.
 class QuorumAudit {
  public:
-  explicit QuorumAudit(MetadataImage image) : image_(std::move(image)) {}
+  explicit QuorumAudit(MetadataImage image, Mode mode = Mode::kraft)
+      : image_(std::move(image)), mode_(mode) {}
 
   // Every entry that any replica has seen committed.
   [[nodiscard]] const MetadataImage& metadata() const { return image_; }
@@ -42,6 +44,7 @@ class QuorumAudit {
   void report_divergence(Instant at, Findings& findings);
 
   MetadataImage image_;
+  Mode mode_;
   sim::Fifo<Fingerprint> recent_;
   boost::container::flat_map<QuorumEpoch, NodeId> leaders_;
   bool storage_lost_ = false;

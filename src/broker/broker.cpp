@@ -12,7 +12,13 @@ Broker::Broker(Context& context, const BrokerSetup& setup, MetadataImage metadat
       path_(setup),
       producer_ids_(setup) {
   Housekeeping::start(context, setup);
-  assume_all_roles(context);
+  if (setup.established || !setup.rules.uses_zookeeper()) assume_all_roles(context);
+  replicas_.reconfigure();
+}
+
+void Broker::set_epoch(BrokerEpoch epoch) {
+  replicas_.set_broker_epoch(epoch);
+  producer_ids_.note_registration(replicas_.setup());
 }
 
 void Broker::handle(Context& context, const Input& input) {
@@ -37,7 +43,12 @@ void Broker::handle(Context& context, const Input& input) {
         controller_calls_.push_back({std::move(*request), AssignmentsManager::token});
       break;
     case Owner::group_coordinator: groups_.handle(context, input, path_, replicas_); break;
-    case Owner::housekeeping: housekeeping_.handle(context, input, replicas_); break;
+    case Owner::housekeeping:
+      // Where an idle follower can fall out of sync, its latest empty fetch has to count.
+      if (input.tag == Housekeeping::isr_shrink && !replicas_.rules().keeps_idle_follower)
+        fetches_.wake_all(replicas_);
+      housekeeping_.handle(context, input, replicas_);
+      break;
     default: HW_UNREACHABLE();
   }
   follow_up(context);
@@ -45,7 +56,9 @@ void Broker::handle(Context& context, const Input& input) {
 
 void Broker::serve(Context& context, ChannelId channel) {
   Message& request = path_.request(channel);
-  if (std::holds_alternative<FetchRequest>(request)) {
+  if (replicas_.is_writing_isr() && needs_held_lock(request)) {
+    locked_out_.push_back(channel);
+  } else if (std::holds_alternative<FetchRequest>(request)) {
     fetches_.serve(context, channel, path_, replicas_);
   } else if (std::holds_alternative<ProduceRequest>(request)) {
     serve_produce(context, channel);
@@ -55,7 +68,8 @@ void Broker::serve(Context& context, ChannelId channel) {
     controller_calls_.push_back({std::move(request), tag(Owner::request_path, api, channel)});
     path_.release_io_thread(context, channel);
   } else {
-    Message response = answer_at_once(context, request);
+    Message response =
+        is_from_controller(api) ? obey(context, request) : answer_at_once(context, request);
     path_.release_io_thread(context, channel);
     path_.respond(context, channel, std::move(response));
   }
@@ -101,7 +115,7 @@ Message Broker::answer_at_once(Context& context, const Message& request) {
 }
 
 void Broker::create_if_missing(Context& context, TopicId topic) {
-  if (replicas_.metadata().find(topic) != nullptr) return;
+  if (has_partitions(replicas_.metadata(), topic)) return;
   if (auto request = auto_topics_.request(topic, context.names(), replicas_.settings()))
     controller_calls_.push_back({std::move(*request), AutoTopicCreation::token_for(topic)});
 }
@@ -109,6 +123,7 @@ void Broker::create_if_missing(Context& context, TopicId topic) {
 void Broker::handle_controller_reply(Context& context, Tag token, std::optional<Message> reply) {
   if (token == AlterPartitionManager::token) {
     alter_partition_.handle_reply(context, reply, replicas_);
+    for (const ChannelId channel : std::exchange(locked_out_, {})) serve(context, channel);
   } else if (token == AssignmentsManager::token) {
     assignments_.handle_reply(context, reply);
   } else if (token == ProducerIdManager::token) {
@@ -159,38 +174,38 @@ void Broker::assume_all_roles(Context& context) {
   resume_fetchers(context);
 }
 
+// ReplicaManager.applyDelta, and at start-up LogManager.isStrayReplica.
 void Broker::assume_role(Context& context, PartitionId id) {
-  const Partition* known = replicas_.find(id);
-  const std::optional<BrokerId> followed = known != nullptr ? known->leader : std::nullopt;
-  if (!replicas_.remove_if_stray(context, id)) {
-    follow_leader(context, id);
-  } else if (followed && followed != replicas_.setup().id) {
-    fetcher_for(*followed, id).remove(id);
+  const PartitionState* state = replicas_.metadata().find(id);
+  if (state != nullptr && contains(state->replicas, replicas_.setup().id)) {
+    take_role(context, id, *state);
+  } else if (Partition* stray = replicas_.find(id)) {
+    stop_following(id, stray->leader);
+    replicas_.remove(context, *stray);
   }
   groups_.follow_role(context, id, path_, replicas_);
 }
 
-// ReplicaManager.applyLocalLeadersDelta and applyLocalFollowersDelta.
-void Broker::follow_leader(Context& context, PartitionId id) {
-  const Partition* known = replicas_.find(id);
-  const std::optional<BrokerId> followed = known != nullptr ? known->leader : std::nullopt;
-  const bool is_new_epoch = replicas_.assume_role(context, id);
-  Partition* partition = replicas_.find(id);
-  const PartitionState* state = replicas_.metadata().find(id);
-  if (partition == nullptr || state == nullptr) return;
+void Broker::take_role(Context& context, PartitionId id, const PartitionState& state) {
+  const Rules& rules = replicas_.rules();
+  Partition& partition = replicas_.find_or_create(context, id);
+  const std::optional<BrokerId> followed = partition.leader;
+  const bool misses_nothing = partition.misses_nothing_by(state, rules);
+  const bool begins_anew = replicas_.assume_role(context, partition, state) && !misses_nothing;
 
-  const BrokerId self = replicas_.setup().id;
-  const bool is_leaving = in_controlled_shutdown_ && !contains(state->isr, self);
-  const bool changes_leader = is_new_epoch || followed != partition->leader;
-  if ((changes_leader || is_leaving) && followed && followed != self) {
-    fetcher_for(*followed, id).remove(id);
-  }
-  if (!is_new_epoch || is_leaving || !partition->leader || partition->leadership) return;
+  const bool is_leaving = in_controlled_shutdown_ &&
+                          (rules.uses_zookeeper() || !contains(state.isr, replicas_.setup().id));
+  if (begins_anew || followed != partition.leader || is_leaving) stop_following(id, followed);
+  if (!begins_anew || !partition.leader || partition.leadership) return;
+
   // With no epoch to compare, only what is known to be committed can be trusted.
-  if (!partition->log.latest_epoch()) {
-    partition->truncate_to(context, partition->log.high_watermark(), LogCut::Cause::divergence);
-  }
-  fetcher_for(*partition->leader, id).add(id, *partition->leader_epoch);
+  if (!rules.truncates_by_epoch || (!is_leaving && !partition.log.latest_epoch()))
+    partition.truncate_to_high_watermark(context);
+  if (!is_leaving) fetcher_for(*partition.leader, id).add(partition, rules);
+}
+
+void Broker::stop_following(PartitionId id, std::optional<BrokerId> leader) {
+  if (leader && leader != replicas_.setup().id) fetcher_for(*leader, id).remove(id);
 }
 
 ReplicaFetcher& Broker::fetcher_for(BrokerId leader, PartitionId id) {

@@ -13,6 +13,7 @@
 #include "broker/produce_handler.hpp"
 #include "broker/producer_id_manager.hpp"
 #include "broker/replica_fetcher.hpp"
+#include "membership/notice.hpp"
 
 namespace highwater::broker {
 
@@ -30,16 +31,24 @@ class Broker {
          log::LogDirectory directory);
 
   void handle(Context& context, const Input& input);
-  void set_epoch(BrokerEpoch epoch) { replicas_.set_broker_epoch(epoch); }
+  void set_epoch(BrokerEpoch epoch);
   // finish_delta must follow the last of them, before any other call.
   void apply(const MetadataEntry& entry);
   void finish_delta(Context& context);
   void replace_metadata(Context& context, MetadataImage metadata);
+  // In ZooKeeper mode.
+  void set_configs(const membership::ConfigsRead& configs, const Names& names);
+  // Of the last UpdateMetadata, once.
+  std::optional<ControlHeader> take_controller_news() {
+    return std::exchange(controller_news_, std::nullopt);
+  }
+
   void handle_controller_reply(Context& context, Tag token, std::optional<Message> reply);
   // The caller empties it.
   std::vector<ControllerCall>& controller_calls() { return controller_calls_; }
 
-  // From now on it stops following a partition once it is out of its ISR.
+  // From now on it stops following a partition once it is out of its ISR, and in ZooKeeper mode
+  // follows no new leader.
   void begin_controlled_shutdown() { in_controlled_shutdown_ = true; }
   // Drops its connections and flushes its logs. Returns how many inputs with `tag` to wait for.
   // It must get no input after this.
@@ -61,10 +70,19 @@ class Broker {
   void create_if_missing(Context& context, TopicId topic);
   void assume_all_roles(Context& context);
   void assume_role(Context& context, PartitionId id);
-  void follow_leader(Context& context, PartitionId id);
+  void take_role(Context& context, PartitionId id, const PartitionState& state);
+  void stop_following(PartitionId id, std::optional<BrokerId> leader);
   ReplicaFetcher& fetcher_for(BrokerId leader, PartitionId id);
   void resume_fetchers(Context& context);
   void follow_up(Context& context);
+
+  // In broker_pushed.cpp.
+  Message obey(Context& context, const Message& request);
+  Error admit(const ControlHeader& header);
+  void obey(Context& context, const UpdateMetadataRequest& request);
+  void obey(Context& context, const LeaderAndIsrRequest& request);
+  void obey(Context& context, const StopReplicaRequest& request);
+  [[nodiscard]] bool needs_held_lock(const Message& request) const;
 
   ReplicaManager replicas_;
   RequestPath path_;
@@ -82,6 +100,10 @@ class Broker {
   std::vector<PartitionId> delta_;
   bool configs_changed_ = false;
   bool in_controlled_shutdown_ = false;
+
+  ControllerEpoch controller_epoch_{};
+  std::optional<ControlHeader> controller_news_;
+  std::vector<ChannelId> locked_out_;  // each with its I/O thread
 };
 
 }  // namespace highwater::broker

@@ -45,8 +45,8 @@ void FetchHandler::handle(Context& context, const Input& input, RequestPath& pat
   answer(context, channel, path, replicas);
 }
 
-// A higher high watermark alone does not release a follower's fetch, so a follower's own high
-// watermark can trail by a whole long poll.
+// Other than in 2.4 and 2.5, a higher high watermark alone does not release a follower's fetch, so
+// a follower's own high watermark can trail by a whole long poll.
 void FetchHandler::recheck(Context& context, Slot slot, RequestPath& path,
                            ReplicaManager& replicas) {
   if (slot >= watchers_.size()) return;
@@ -67,6 +67,10 @@ void FetchHandler::wake(Slot slot, ReplicaManager& replicas) {
     Session& session = sessions_[channel];
     wake(session, session.entries.find(id)->second, replicas);
   }
+}
+
+void FetchHandler::wake_all(ReplicaManager& replicas) {
+  for (Slot slot = 0; slot < watchers_.size(); ++slot) wake(slot, replicas);
 }
 
 void FetchHandler::wake(Session& session, Entry& entry, ReplicaManager& replicas) {
@@ -124,24 +128,28 @@ void FetchHandler::forget(ChannelId channel, PartitionId id, ReplicaManager& rep
 bool FetchHandler::read(Instant now, ChannelId channel, ReplicaManager& replicas) {
   Session& session = sessions_[channel];
   Bytes available = 0;
-  bool failed = false;
+  bool is_urgent = false;
   for (const PartitionId id : session.awake) {
     Entry& entry = session.entries.find(id)->second;
     if (!entry.slot) watch(channel, entry, replicas);
     Partition* partition = entry.slot ? &replicas.partitions()[*entry.slot] : nullptr;
-    entry.check = partition != nullptr
-                      ? partition->check_fetch(entry.request, session.replica.has_value())
-                      : FetchCheck{replicas.not_hosted(id)};
-    failed = failed || !entry.check.passed();
+    entry.check =
+        partition != nullptr
+            ? partition->check_fetch(entry.request, session.replica.has_value(), replicas.rules())
+            : FetchCheck{replicas.not_hosted(id)};
+    is_urgent = is_urgent || !entry.check.passed();
     if (partition == nullptr) continue;
     entry.high_watermark = partition->log.high_watermark();
     if (!entry.check.passed()) continue;
+    if (session.replica && replicas.rules().pushes_high_watermark &&
+        entry.told_high_watermark < entry.high_watermark)
+      is_urgent = true;
     if (!partition->leadership) {
       partition->has_readers = true;
     } else if (session.rack) {
       entry.read_replica = partition->leadership->reader_in(*session.rack, entry.request.offset,
                                                             replicas.metadata());
-      failed = failed || entry.read_replica;
+      is_urgent = is_urgent || entry.read_replica;
     }
     const Offset end = readable_end(*partition, session.replica.has_value());
     if (end <= entry.request.offset || is_throttled(now, session, *partition, replicas)) continue;
@@ -150,7 +158,7 @@ bool FetchHandler::read(Instant now, ChannelId channel, ReplicaManager& replicas
                                      session.partition_max_bytes)
                      : 1;
   }
-  return failed || available >= session.min_bytes;
+  return is_urgent || available >= session.min_bytes;
 }
 
 // ReplicaManager.shouldLeaderThrottle. A follower in the ISR is never held back, but uses the quota
@@ -176,7 +184,9 @@ bool FetchHandler::record_progress(Context& context, Session& session, ReplicaMa
   bool accepted = true;
   for (const PartitionId id : session.awake) {
     Entry& entry = session.entries.find(id)->second;
-    if (!entry.check.passed()) continue;
+    const bool counts = entry.check.diverging_epoch ? !replicas.rules().ignores_diverged_fetch
+                                                    : entry.check.passed();
+    if (!counts) continue;
     entry.check.error = replicas.record_fetch(context, replicas.partitions()[*entry.slot],
                                               *session.replica, entry.request.offset);
     accepted = accepted && entry.check.passed();

@@ -22,6 +22,7 @@ class FetchHandler {
 
   // The partition has changed: sessions must read it again.
   void wake(Slot slot, ReplicaManager& replicas);
+  void wake_all(ReplicaManager& replicas);
   // Wakes it, and answers the parked fetches that now have something to say.
   void recheck(Context& context, Slot slot, RequestPath& path, ReplicaManager& replicas);
   void end_session(ChannelId channel, ReplicaManager& replicas);

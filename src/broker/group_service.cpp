@@ -47,8 +47,8 @@ class PartitionWriter final : public group::Host {
   Error append(GroupWrite write) override {
     Batch batch{.timestamp = context_->now(), .bytes = batch_bytes(write)};
     batch.records = context_->group_writes().add(context_->self(), std::move(write));
-    const log::AppendResult result =
-        ReplicaManager::append(*context_, partition(), batch, Acks::leader);
+    const Acks acks = replicas_->rules().coordinator_awaits_isr ? Acks::leader : Acks::all;
+    const log::AppendResult result = ReplicaManager::append(*context_, partition(), batch, acks);
     if (result.error == Error::kafka_storage_error) context_->exit(ExitReason::disk_failure);
     if (result.error != Error::none) return result.error;
     const Tag disk = tag(Owner::group_coordinator, GroupTag::disk, slot_);
@@ -82,7 +82,7 @@ class PartitionWriter final : public group::Host {
 std::optional<PartitionId> offsets_partition_of(GroupId group, const Names& names,
                                                 const MetadataImage& metadata) {
   const Topic* topic = metadata.find(names.offsets_topic.value());
-  if (topic == nullptr) return std::nullopt;
+  if (topic == nullptr || topic->partitions.empty()) return std::nullopt;
   return topic->partitions[offsets_partition_for(names.of(group), topic->partitions.size())];
 }
 
@@ -92,8 +92,7 @@ void GroupService::follow_role(Context& context, PartitionId id, RequestPath& pa
   const std::optional<Slot> slot = replicas.slot_of(id);
   if (!slot) return;
   const Partition& partition = replicas.partitions()[*slot];
-  if (partition.leadership &&
-      replicas.metadata().find(id)->topic == context.names().offsets_topic) {
+  if (partition.leadership && partition.place.topic == context.names().offsets_topic) {
     const auto [shard, is_new] = shards_.try_emplace(*slot);
     if (!is_new) return;
     const Duration load_time =

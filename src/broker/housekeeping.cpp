@@ -23,10 +23,12 @@ constexpr std::array<CheckpointFile, 3> checkpoint_files{{
     {&log::Log::start_offset, &log::Checkpoints::log_start},
 }};
 
-Duration period_of(Task task, const ServerSettings& settings) {
+Duration period_of(Task task, const BrokerSetup& setup) {
+  const ServerSettings& settings = *setup.settings;
+  const int checks_per_lag = setup.rules.credits_previous_fetch ? 2 : 1;
   const std::array periods{
       settings.high_watermark_checkpoint_interval, settings.recovery_point_checkpoint_interval,
-      settings.log_start_checkpoint_interval,      settings.replica_lag_time_max / 2,
+      settings.log_start_checkpoint_interval,      settings.replica_lag_time_max / checks_per_lag,
       settings.flush_scheduler_interval,           settings.retention_check_interval,
   };
   return std::max<Duration>(periods.at(raw(task)), 1ms);
@@ -57,9 +59,8 @@ void Housekeeping::start(Context& context, const BrokerSetup& setup) {
   for (std::uint8_t number = 0; number < raw(Task::none); ++number) {
     const Task task{number};
     const bool is_log_task = task != Task::high_watermark_checkpoint && task != Task::isr_shrink;
-    const Duration first = setup.established
-                               ? context.random().below(period_of(task, *setup.settings))
-                               : log_task_delay * static_cast<int>(is_log_task);
+    const Duration first = setup.established ? context.random().below(period_of(task, setup))
+                                             : log_task_delay * static_cast<int>(is_log_task);
     context.set_timer(context.now() + first, tag(Owner::housekeeping, task));
   }
 }
@@ -81,7 +82,7 @@ void Housekeeping::handle(Context& context, const Input& input, ReplicaManager& 
     case Task::retention: apply_retention(context, replicas); break;
     case Task::none: return;
   }
-  context.set_timer(context.now() + period_of(task, replicas.settings()), input.tag);
+  context.set_timer(context.now() + period_of(task, replicas.setup()), input.tag);
 }
 
 void Housekeeping::begin_checkpoint(Context& context, Task task, ReplicaManager& replicas) {

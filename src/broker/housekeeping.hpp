@@ -23,6 +23,8 @@ class Housekeeping {
   // For an fsync that nobody waits for.
   static constexpr Tag background_flush = tag(Owner::housekeeping, Task::none);
 
+  static constexpr Tag isr_shrink = tag(Owner::housekeeping, Task::isr_shrink);
+
   static void start(Context& context, const BrokerSetup& setup);
   void handle(Context& context, const Input& input, ReplicaManager& replicas);
 

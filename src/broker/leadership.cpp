@@ -6,27 +6,41 @@ namespace highwater::broker {
 namespace {
 
 // Partition.isReplicaIsrEligible (KIP-841, KIP-903). A process that has yet to register passes.
-bool is_isr_eligible(const FollowerProgress& follower, const MetadataImage& metadata) {
-  const BrokerRegistration* registration = metadata.find(follower.broker);
-  return registration != nullptr && registration->is_active() &&
-         (follower.broker_epoch == registration->epoch || follower.broker_epoch == no_broker_epoch);
+bool is_isr_eligible(const FollowerProgress& follower, const LeaderView& view) {
+  if (view.rules->bars_inactive_members && !view.metadata->is_active(follower.broker)) return false;
+  return !view.rules->checks_member_epochs || follower.broker_epoch == no_broker_epoch ||
+         (follower.broker_epoch &&
+          view.metadata->has_epoch(follower.broker, *follower.broker_epoch));
+}
+
+// In 0.8 any fetch was a sign of life, and one large burst could put every follower out of sync.
+bool is_within_message_lag(const FollowerProgress& follower, const LeaderView& view) {
+  const bool is_slow = follower.log_end != FollowerProgress::unknown &&
+                       view.log_end - follower.log_end > view.settings->replica_lag_max_messages;
+  return !is_slow && view.now - std::max(follower.last_fetch, follower.last_caught_up) <=
+                         view.settings->replica_lag_time_max;
 }
 
 }  // namespace
 
 // Under steady writes a follower may never fetch at the very end of the log. It then counts as
 // having been caught up when it last fetched, provided it now has all that the leader had then.
-void FollowerProgress::record_fetch(Offset offset, BrokerEpoch epoch, Offset leader_end,
-                                    Instant now) {
-  if (offset >= leader_end) {
-    last_caught_up = now;
-  } else if (offset >= leader_end_at_last_fetch) {
+void FollowerProgress::record_fetch(Offset offset, BrokerEpoch epoch, const LeaderView& view) {
+  if (offset >= view.log_end) {
+    last_caught_up = view.now;
+  } else if (offset >= leader_end_at_last_fetch && view.rules->credits_previous_fetch) {
     last_caught_up = std::max(last_caught_up, last_fetch);
   }
   log_end = offset;
-  leader_end_at_last_fetch = std::max(leader_end_at_last_fetch, leader_end);
-  last_fetch = now;
+  leader_end_at_last_fetch = std::max(leader_end_at_last_fetch, view.log_end);
+  last_fetch = view.now;
   broker_epoch = epoch;
+}
+
+bool FollowerProgress::is_caught_up(const LeaderView& view) const {
+  if (!view.rules->lags_by_time) return is_within_message_lag(*this, view);
+  return (log_end == view.log_end && view.rules->keeps_idle_follower) ||
+         view.now - last_caught_up <= view.settings->replica_lag_time_max;
 }
 
 void Leadership::adopt(const PartitionState& state) {
@@ -40,10 +54,11 @@ void Leadership::adopt(const PartitionState& state) {
   commit(state.isr);
 }
 
-void Leadership::begin_epoch(Offset log_end, Instant now, bool was_leader) {
+void Leadership::begin_epoch(Offset log_end, Instant grace_from, bool was_leader) {
   epoch_start_ = log_end;
   for (FollowerProgress& each : followers_) {
-    each.last_caught_up = contains(isr_, each.broker) ? now : FollowerProgress::long_ago;
+    each.last_caught_up = contains(isr_, each.broker) ? std::max(grace_from, each.last_caught_up)
+                                                      : FollowerProgress::long_ago;
     if (was_leader) {
       each.leader_end_at_last_fetch = log_end;
       each.last_fetch = each.last_caught_up;
@@ -54,6 +69,10 @@ void Leadership::begin_epoch(Offset log_end, Instant now, bool was_leader) {
 FollowerProgress* Leadership::follower(BrokerId broker) {
   const auto found = std::ranges::find(followers_, broker, &FollowerProgress::broker);
   return found == followers_.end() ? nullptr : &*found;
+}
+
+bool Leadership::has_follower(BrokerId broker) const {
+  return std::ranges::count(followers_, broker, &FollowerProgress::broker) > 0;
 }
 
 std::optional<BrokerId> Leadership::reader_in(RackId rack, Offset offset,
@@ -72,6 +91,7 @@ std::optional<BrokerId> Leadership::reader_in(RackId rack, Offset offset,
 }
 
 std::int64_t Leadership::min_isr() const {
+  if (!caps_min_isr_) return min_insync_replicas_;
   return std::min<std::int64_t>(min_insync_replicas_, std::ssize(followers_) + 1);
 }
 
@@ -92,14 +112,16 @@ bool Leadership::is_maximal_isr_under_min() const {
 // keeps an eligible leader replica complete (KAFKA-15583). The leader also waits for a follower
 // that is about to join, which could otherwise never reach a high watermark that keeps moving.
 Offset Leadership::next_high_watermark(const LeaderView& view) const {
-  if (is_under_min_isr()) return view.high_watermark;
+  const Rules& rules = *view.rules;
+  if (rules.strict_min_isr && is_under_min_isr()) return view.high_watermark;
   Offset lowest = view.log_end;
   for (const FollowerProgress& each : followers_) {
     if (each.log_end >= lowest) continue;
-    const bool awaited =
-        in_maximal_isr(each.broker) || (each.is_caught_up(view.log_end, view.now, view.max_lag) &&
-                                        is_isr_eligible(each, *view.metadata));
-    if (awaited) lowest = each.log_end;
+    const bool is_member =
+        rules.counts_pending_member ? in_maximal_isr(each.broker) : contains(isr_, each.broker);
+    if (is_member ||
+        (rules.credits_previous_fetch && each.is_caught_up(view) && is_isr_eligible(each, view)))
+      lowest = each.log_end;
   }
   return std::max(lowest, view.high_watermark);
 }
@@ -109,8 +131,9 @@ Offset Leadership::next_high_watermark(const LeaderView& view) const {
 std::optional<BrokerList> Leadership::expansion(const FollowerProgress& follower,
                                                 const LeaderView& view) const {
   if (pending_ || contains(isr_, follower.broker)) return std::nullopt;
-  if (follower.log_end < view.high_watermark || follower.log_end < epoch_start_) return {};
-  if (!is_isr_eligible(follower, *view.metadata)) return std::nullopt;
+  if (follower.log_end < view.high_watermark) return std::nullopt;
+  if (follower.log_end < epoch_start_ && view.rules->joins_within_epoch) return std::nullopt;
+  if (!is_isr_eligible(follower, view)) return std::nullopt;
   BrokerList isr = isr_;
   isr.push_back(follower.broker);
   return isr;
@@ -120,7 +143,7 @@ std::optional<BrokerList> Leadership::shrinkage(const LeaderView& view) const {
   if (pending_) return std::nullopt;
   BrokerList isr = isr_;
   for (const FollowerProgress& each : followers_) {
-    if (each.is_caught_up(view.log_end, view.now, view.max_lag)) continue;
+    if (each.is_caught_up(view)) continue;
     isr.erase(std::remove(isr.begin(), isr.end(), each.broker), isr.end());
   }
   if (isr.size() == isr_.size()) return std::nullopt;

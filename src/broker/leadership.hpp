@@ -10,6 +10,16 @@ namespace highwater::broker {
 
 using IsrProposal = AlterPartitionRequest::Partition;
 
+// What the rules below may look at, besides the leader's own state.
+struct LeaderView {
+  Instant now;
+  Offset log_end;
+  Offset high_watermark;
+  const ServerSettings* settings = nullptr;
+  const Rules* rules = nullptr;
+  const MetadataImage* metadata = nullptr;  // this broker's copy, however stale
+};
+
 // What the leader knows of one follower. Kafka's ReplicaState.
 struct FollowerProgress {
   static constexpr Offset unknown{-1};
@@ -22,19 +32,8 @@ struct FollowerProgress {
   Instant last_caught_up = long_ago;
   std::optional<BrokerEpoch> broker_epoch;
 
-  void record_fetch(Offset offset, BrokerEpoch epoch, Offset leader_end, Instant now);
-  [[nodiscard]] bool is_caught_up(Offset leader_end, Instant now, Duration max_lag) const {
-    return log_end == leader_end || now - last_caught_up <= max_lag;
-  }
-};
-
-// What the rules below may look at, besides the leader's own state.
-struct LeaderView {
-  Instant now;
-  Offset log_end;
-  Offset high_watermark;
-  Duration max_lag{};
-  const MetadataImage* metadata = nullptr;  // this broker's copy, however stale
+  void record_fetch(Offset offset, BrokerEpoch epoch, const LeaderView& view);
+  [[nodiscard]] bool is_caught_up(const LeaderView& view) const;
 };
 
 // The ISR is committed, or has one change pending with the controller:
@@ -43,13 +42,14 @@ struct LeaderView {
 //   pending   -> committed   the controller accepts or refuses, or new metadata arrives
 class Leadership {
  public:
-  Leadership(BrokerId self, std::int32_t min_insync_replicas)
-      : self_(self), min_insync_replicas_(min_insync_replicas) {}
+  // Since KAFKA-15583 min ISR is capped by the number of replicas.
+  Leadership(BrokerId self, std::int32_t min_insync_replicas, bool caps_min_isr)
+      : self_(self), min_insync_replicas_(min_insync_replicas), caps_min_isr_(caps_min_isr) {}
 
   // Adopts the controller's replicas and ISR, and forgets any pending change.
   void adopt(const PartitionState& state);
-  // Gives each ISR member a whole lag period to show up in the new epoch.
-  void begin_epoch(Offset log_end, Instant now, bool was_leader);
+  // Gives each ISR member a lag period from `grace_from` to show up in the new epoch.
+  void begin_epoch(Offset log_end, Instant grace_from, bool was_leader);
 
   void set_min_insync_replicas(std::int32_t count) { min_insync_replicas_ = count; }
 
@@ -58,6 +58,7 @@ class Leadership {
   [[nodiscard]] const std::optional<IsrProposal>& pending() const { return pending_; }
   // Null for a broker that is not a replica.
   FollowerProgress* follower(BrokerId broker);
+  [[nodiscard]] bool has_follower(BrokerId broker) const;
 
   // RackAwareReplicaSelector: the in-sync follower in that rack that is furthest on, if the leader
   // is elsewhere and the follower has got to `offset`.
@@ -84,6 +85,7 @@ class Leadership {
 
   BrokerId self_;
   std::int32_t min_insync_replicas_;
+  bool caps_min_isr_;
   Offset epoch_start_;
   BrokerList isr_;
   std::optional<IsrProposal> pending_;

@@ -7,6 +7,12 @@ ProducerIdManager::ProducerIdManager(const BrokerSetup& setup) {
   if (setup.established) next_id_ = producer_id_block(MetadataOffset{raw(setup.epoch)});
 }
 
+// Before 3.0 a broker took its block from ZooKeeper as it started.
+void ProducerIdManager::note_registration(const BrokerSetup& setup) {
+  if (!setup.rules.asks_for_producer_ids && !next_id_)
+    next_id_ = producer_id_block(MetadataOffset{raw(setup.epoch)});
+}
+
 InitProducerIdResponse ProducerIdManager::answer() {
   if (next_id_) return {.producer_id = *std::exchange(next_id_, next(*next_id_))};
   if (asking_ == Asking::no) asking_ = Asking::due;

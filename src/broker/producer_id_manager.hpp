@@ -16,6 +16,7 @@ class ProducerIdManager {
 
   explicit ProducerIdManager(const BrokerSetup& setup);
 
+  void note_registration(const BrokerSetup& setup);
   InitProducerIdResponse answer();
   // The request to send now, if one is due.
   std::optional<AllocateProducerIdsRequest> next_request(const BrokerSetup& setup);

@@ -4,6 +4,7 @@ namespace highwater::broker {
 namespace {
 
 MetadataResponse::Partition describe_partition(PartitionId id, const MetadataImage& metadata) {
+  if (metadata.find(id) == nullptr) return {id};
   const PartitionState& state = *metadata.find(id);
   const BrokerRegistration* leader = state.leader ? metadata.find(*state.leader) : nullptr;
   const bool is_alive = leader != nullptr && !leader->fenced;
@@ -18,9 +19,10 @@ Error check_hosted_leader(const ReplicaManager& replicas, PartitionId id,
 
 // Until its high watermark reaches the start of its own epoch, a new leader may know less than
 // its predecessor told a client. It says nothing rather than go backwards (KIP-207).
-ListOffsetsResponse::Partition latest_for_client(Context& context, const Partition& partition) {
+ListOffsetsResponse::Partition latest_for_client(Context& context, const Partition& partition,
+                                                 const Rules& rules) {
   const Offset offset = partition.log.high_watermark();
-  if (offset < partition.leadership->epoch_start()) {
+  if (offset < partition.leadership->epoch_start() && rules.withholds_stale_offsets) {
     return {partition.id, Error::offset_not_available};
   }
   context.observe(LatestOffsetAnswered{partition.id, *partition.leader_epoch, offset});
@@ -28,6 +30,10 @@ ListOffsetsResponse::Partition latest_for_client(Context& context, const Partiti
 }
 
 }  // namespace
+
+bool has_partitions(const MetadataImage& metadata, TopicId topic) {
+  return metadata.find(topic) != nullptr && !metadata.find(topic)->partitions.empty();
+}
 
 MetadataResponse answer_metadata(const MetadataRequest& request, const MetadataImage& metadata) {
   MetadataResponse response;
@@ -37,7 +43,7 @@ MetadataResponse answer_metadata(const MetadataRequest& request, const MetadataI
   for (const TopicId id : request.topics) {
     auto& entry = response.topics.emplace_back(MetadataResponse::TopicEntry{id});
     const Topic* topic = metadata.find(id);
-    if (topic == nullptr) {
+    if (!has_partitions(metadata, id)) {
       entry.error = Error::unknown_topic_or_partition;
       continue;
     }
@@ -71,7 +77,7 @@ ListOffsetsResponse answer_list_offsets(Context& context, const ListOffsetsReque
       answer.offset = partition.log.end_offset();
       answer.leader_epoch = partition.leader_epoch;
     } else {
-      answer = latest_for_client(context, partition);
+      answer = latest_for_client(context, partition, replicas.rules());
     }
   }
   return response;
@@ -83,7 +89,8 @@ OffsetsForLeaderEpochResponse answer_offsets_for_leader_epoch(
   for (const auto& [id, current_epoch, epoch] : request.partitions) {
     const Error error = check_hosted_leader(replicas, id, current_epoch);
     response.partitions.push_back(
-        {id, error, error == Error::none ? replicas.find(id)->log.end_of(epoch) : std::nullopt});
+        {id, error,
+         error == Error::none ? replicas.find(id)->end_of(epoch, replicas.rules()) : std::nullopt});
   }
   return response;
 }

@@ -5,6 +5,9 @@
 
 namespace highwater::broker {
 
+// In ZooKeeper mode a broker can know a topic by its config alone.
+[[nodiscard]] bool has_partitions(const MetadataImage& metadata, TopicId topic);
+
 [[nodiscard]] MetadataResponse answer_metadata(const MetadataRequest& request,
                                                const MetadataImage& metadata);
 

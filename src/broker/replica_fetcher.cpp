@@ -19,11 +19,33 @@ Bytes bytes_in(std::span<const Batch> batches) {
   return bytes;
 }
 
+// Before 0.11 each record stood alone in a log, so a fetch could begin at any of them.
+void drop_records_below(Offset offset, Batch& batch) {
+  const std::int64_t dropped = offset - batch.base_offset;
+  if (dropped <= 0 || dropped >= batch.records.count) return;
+  batch.bytes -= static_cast<std::int32_t>(batch.bytes * dropped / batch.records.count);
+  batch.base_offset = offset;
+  batch.records.first += dropped;
+  batch.records.count -= static_cast<std::int32_t>(dropped);
+}
+
+// Before KAFKA-7414 a follower took this for an unclean election, and would rather halt than lose
+// records to one that is not allowed.
+void truncate_to_leader(Context& context, Partition& partition, Offset leader_end,
+                        const Rules& rules) {
+  if (rules.truncates_when_ahead || partition.log.settings().unclean_leader_election) {
+    partition.truncate_to(context, leader_end, LogCut::Cause::out_of_range);
+  } else {
+    context.exit(ExitReason::ahead_of_leader);
+  }
+}
+
 }  // namespace
 
-void ReplicaFetcher::add(PartitionId partition, LeaderEpoch epoch) {
-  followed_[partition] = {.epoch = epoch};
-  stale_.push_back(partition);
+void ReplicaFetcher::add(const Partition& partition, const Rules& rules) {
+  followed_[partition.id] = {.epoch = rules.fences_fetches ? partition.leader_epoch : std::nullopt,
+                             .truncating = rules.truncates_by_epoch && !rules.truncates_on_fetch};
+  stale_.push_back(partition.id);
 }
 
 void ReplicaFetcher::remove(PartitionId partition) {
@@ -67,6 +89,8 @@ void ReplicaFetcher::handle(Context& context, const Input& input, ReplicaManager
       timeout_.clear();
       if (const auto* fetched = std::get_if<FetchResponse>(input.message)) {
         apply_fetch(context, *fetched, replicas);
+      } else if (const auto* ends = std::get_if<OffsetsForLeaderEpochResponse>(input.message)) {
+        apply_epoch_ends(context, *ends, replicas);
       } else {
         apply_offset(context, std::get<ListOffsetsResponse>(*input.message), replicas);
       }
@@ -107,7 +131,7 @@ void ReplicaFetcher::work(Context& context, ReplicaManager& replicas) {
     const auto& [partition, epoch, which] = out_of_range_.front();
     send(context, replicas, ListOffsetsRequest{true, {{partition, epoch, which}}},
          State::listing_offsets);
-  } else {
+  } else if (replicas.rules().truncates_on_fetch || !ask_for_epoch_ends(context, replicas)) {
     send_fetch(context, replicas);
   }
 }
@@ -147,8 +171,9 @@ void ReplicaFetcher::send_fetch(Context& context, ReplicaManager& replicas) {
       continue;
     }
     const log::Log& log = replicas.find(id)->log;
-    const FetchRequest::Partition wanted{id, followed->second.epoch, log.end_offset(),
-                                         log.latest_epoch()};
+    const FetchRequest::Partition wanted{
+        id, followed->second.epoch, log.end_offset(),
+        replicas.rules().truncates_on_fetch ? log.latest_epoch() : std::nullopt};
     const auto [known, is_new] = session_.try_emplace(id, wanted);
     if (is_new || std::exchange(known->second, wanted) != wanted) {
       request.partitions.push_back(wanted);
@@ -173,18 +198,20 @@ void ReplicaFetcher::apply_fetch(Context& context, const FetchResponse& response
     const std::span<const Batch> batches = remaining.first(told.batch_count);
     remaining = remaining.subspan(told.batch_count);
     const FetchRequest::Partition& asked = session_.at(told.partition);
-    if (!follows(told.partition, asked.current_leader_epoch)) continue;
+    if (!follows(told.partition, asked.current_leader_epoch) ||
+        followed_.at(told.partition).truncating)
+      continue;
     Partition& partition = *replicas.find(told.partition);
     if (asked.offset != partition.log.end_offset()) continue;
     stale_.push_back(told.partition);
     if (told.error == Error::offset_out_of_range) {
-      out_of_range_.push_back({told.partition, *asked.current_leader_epoch});
+      out_of_range_.push_back({told.partition, asked.current_leader_epoch});
     } else if (told.error != Error::none) {
       apply_error(context, told.partition, told.error, replicas);
     } else if (told.diverging_epoch) {
-      partition.truncate_diverging(context, *told.diverging_epoch);
+      partition.truncate_diverging(context, *told.diverging_epoch, replicas.rules());
     } else {
-      apply_records(context, partition, told, batches);
+      apply_records(context, replicas.rules(), partition, told, batches);
       if (partition.has_readers) replicas.mark_changed(partition);
       if (partition.follower_throttled)
         replicas.follower_quota().record(context.now(), bytes_in(batches));
@@ -193,12 +220,13 @@ void ReplicaFetcher::apply_fetch(Context& context, const FetchResponse& response
 }
 
 // ReplicaFetcherThread.processPartitionData.
-void ReplicaFetcher::apply_records(Context& context, Partition& partition,
+void ReplicaFetcher::apply_records(Context& context, const Rules& rules, Partition& partition,
                                    const FetchResponse::Partition& told,
                                    std::span<const Batch> batches) {
   log::DiskWork work;
-  for (const Batch& batch : batches) {
-    if (batch.leader_epoch > partition.leader_epoch) break;  // KAFKA-18723
+  for (Batch batch : batches) {
+    if (batch.leader_epoch > partition.leader_epoch && rules.skips_later_epochs) break;
+    if (!rules.record_batches) drop_records_below(partition.log.end_offset(), batch);
     // An empty log may start in the middle of one of the leader's batches, and then starts again
     // with that batch (Partition.appendRecordsToFollowerOrFutureReplica).
     if (batch.base_offset < partition.log.end_offset() &&
@@ -252,7 +280,7 @@ void ReplicaFetcher::apply_offset(Context& context, const ListOffsetsResponse& r
   } else if (told.error != Error::none) {
     apply_error(context, lost.partition, told.error, replicas);
   } else if (is_latest && told.offset < partition.log.end_offset()) {
-    partition.truncate_to(context, told.offset, LogCut::Cause::out_of_range);
+    truncate_to_leader(context, partition, told.offset, replicas.rules());
   } else if (is_latest) {
     lost.asking = ListOffsetsRequest::Which::earliest;
     return;
@@ -260,6 +288,40 @@ void ReplicaFetcher::apply_offset(Context& context, const ListOffsetsResponse& r
     partition.restart_log_at(context, told.offset);
   }
   out_of_range_.pop_front();
+}
+
+// AbstractFetcherThread.maybeTruncate, before fetches carried the last epoch (KIP-101). Returns
+// whether there is anything to ask.
+bool ReplicaFetcher::ask_for_epoch_ends(Context& context, ReplicaManager& replicas) {
+  epoch_question_.partitions.clear();
+  for (auto& [id, followed] : followed_) {
+    if (!followed.truncating || !followed.is_ready(context.now())) continue;
+    const std::optional<LeaderEpoch> last = replicas.find(id)->log.latest_epoch();
+    followed.truncating = last.has_value();
+    if (last) epoch_question_.partitions.push_back({id, followed.epoch, *last});
+  }
+  if (epoch_question_.partitions.empty()) return false;
+  send(context, replicas, epoch_question_, State::comparing_epochs);
+  return true;
+}
+
+void ReplicaFetcher::apply_epoch_ends(Context& context,
+                                      const OffsetsForLeaderEpochResponse& response,
+                                      ReplicaManager& replicas) {
+  for (std::size_t index = 0; index < response.partitions.size(); ++index) {
+    const auto& [id, error, end] = response.partitions[index];
+    if (!follows(id, epoch_question_.partitions[index].current_leader_epoch)) continue;
+    stale_.push_back(id);
+    Partition& partition = *replicas.find(id);
+    if (error != Error::none) {
+      apply_error(context, id, error, replicas);
+    } else if (end) {
+      followed_.at(id).truncating = !partition.truncate_diverging(context, *end, replicas.rules());
+    } else {
+      partition.truncate_to_high_watermark(context);
+      followed_.at(id).truncating = false;
+    }
+  }
 }
 
 // A fenced follower has nothing to ask this leader until the controller tells it more.

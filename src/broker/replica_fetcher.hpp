@@ -18,7 +18,7 @@ class ReplicaFetcher {
   // `index` comes back in the tag of each of its inputs.
   ReplicaFetcher(BrokerId leader, std::uint32_t index) : leader_(leader), index_(index) {}
 
-  void add(PartitionId partition, LeaderEpoch epoch);
+  void add(const Partition& partition, const Rules& rules);
   void remove(PartitionId partition);
   // After adding and removing: starts a thread that has work, and ends one that has none.
   void resume(Context& context, ReplicaManager& replicas);
@@ -28,10 +28,18 @@ class ReplicaFetcher {
 
  private:
   enum class Kind : std::uint8_t { socket, disk, timeout, backoff };
-  enum class State : std::uint8_t { idle, connecting, fetching, writing, listing_offsets };
+  enum class State : std::uint8_t {
+    idle,
+    connecting,
+    fetching,
+    writing,
+    listing_offsets,
+    comparing_epochs
+  };
 
   struct Followed {
-    LeaderEpoch epoch{};
+    std::optional<LeaderEpoch> epoch;  // that its requests name (KIP-320)
+    bool truncating = false;           // it must ask where its last epoch ends before it may fetch
     Instant delayed_until;
 
     bool held_back = false;  // by the follower's throttle
@@ -41,7 +49,7 @@ class ReplicaFetcher {
   // A partition whose fetch offset the leader does not have.
   struct OutOfRange {
     PartitionId partition{};
-    LeaderEpoch epoch{};
+    std::optional<LeaderEpoch> epoch;
     ListOffsetsRequest::Which asking = ListOffsetsRequest::Which::latest;
   };
 
@@ -55,10 +63,13 @@ class ReplicaFetcher {
   void disconnect(Context& context);
 
   void apply_fetch(Context& context, const FetchResponse& response, ReplicaManager& replicas);
-  void apply_records(Context& context, Partition& partition, const FetchResponse::Partition& told,
-                     std::span<const Batch> batches);
+  void apply_records(Context& context, const Rules& rules, Partition& partition,
+                     const FetchResponse::Partition& told, std::span<const Batch> batches);
   void apply_offset(Context& context, const ListOffsetsResponse& response,
                     ReplicaManager& replicas);
+  bool ask_for_epoch_ends(Context& context, ReplicaManager& replicas);
+  void apply_epoch_ends(Context& context, const OffsetsForLeaderEpochResponse& response,
+                        ReplicaManager& replicas);
   void apply_error(Context& context, PartitionId partition, Error error,
                    const ReplicaManager& replicas);
   void delay(Context& context, PartitionId partition, const ReplicaManager& replicas);
@@ -79,6 +90,7 @@ class ReplicaFetcher {
   boost::container::flat_map<PartitionId, Followed> followed_;
   sim::Fifo<std::pair<Instant, PartitionId>> delayed_;
   sim::Fifo<OutOfRange> out_of_range_;
+  OffsetsForLeaderEpochRequest epoch_question_;  // the last that it sent
   // What the leader's session holds, and the partitions for which that may be out of date.
   boost::container::flat_map<PartitionId, FetchRequest::Partition> session_;
   std::vector<PartitionId> stale_;

@@ -8,7 +8,7 @@ namespace {
 // Partition.handleAlterPartitionError. After any other refusal the leader cannot tell what the
 // controller holds, so the change stays pending until new metadata settles it.
 bool leaves_isr_as_it_was(Error error) {
-  return error == Error::ineligible_replica;
+  return error == Error::ineligible_replica || error == Error::operation_not_attempted;
 }
 
 bool awaits_metadata(Error error) {
@@ -34,30 +34,30 @@ ReplicaManager::ReplicaManager(Context& context, BrokerSetup setup, MetadataImag
     : setup_(std::move(setup)), metadata_(std::move(metadata)) {
   partitions_.reserve(directory.logs.size());
   for (auto& [id, stored] : directory.logs) {
-    host(id, log::Log::load(context, std::move(stored), topic_settings(id)));
+    const TopicPartition place = context.names().places[raw(id)];
+    host(id, place, log::Log::load(context, std::move(stored), topic_settings(place.topic)));
   }
 }
 
-Partition& ReplicaManager::host(PartitionId id, log::Log log) {
-  Partition hosted{.id = id, .log = std::move(log)};
+Partition& ReplicaManager::host(PartitionId id, TopicPartition place, log::Log log) {
+  Partition hosted{.id = id, .place = place, .log = std::move(log)};
   configure(hosted);
   const auto [slot, is_new] = slots_.emplace(id, static_cast<Slot>(partitions_.size()));
   return is_new ? partitions_.emplace_back(std::move(hosted))
                 : partitions_[slot->second] = std::move(hosted);
 }
 
-TopicSettings ReplicaManager::topic_settings(PartitionId id) const {
-  const PartitionState* state = metadata_.find(id);
-  const TopicSettings& defaults = settings().topic_defaults;
-  return state != nullptr ? metadata_.settings_of(state->topic, defaults, setup_.id) : defaults;
+TopicSettings ReplicaManager::topic_settings(TopicId topic) const {
+  return metadata_.settings_of(topic, settings().topic_defaults, setup_.id);
 }
 
 void ReplicaManager::configure(Partition& partition) const {
-  const PartitionState* state = metadata_.find(partition.id);
-  if (state == nullptr) return;
-  const DynamicConfig& config = metadata_.find(state->topic)->config;
-  partition.leader_throttled = config.leader_throttled.includes(state->index, setup_.id);
-  partition.follower_throttled = config.follower_throttled.includes(state->index, setup_.id);
+  const Topic* topic = metadata_.find(partition.place.topic);
+  if (topic == nullptr) return;
+  partition.leader_throttled =
+      topic->config.leader_throttled.includes(partition.place.index, setup_.id);
+  partition.follower_throttled =
+      topic->config.follower_throttled.includes(partition.place.index, setup_.id);
 }
 
 // A lower min ISR moves no high watermark by itself. That waits for the next append.
@@ -67,7 +67,7 @@ void ReplicaManager::reconfigure() {
   leader_quota_.set_limit(own.leader_rate ? own.leader_rate : common.leader_rate);
   follower_quota_.set_limit(own.follower_rate ? own.follower_rate : common.follower_rate);
   for (Partition& partition : partitions_) {
-    const TopicSettings settings = topic_settings(partition.id);
+    const TopicSettings settings = topic_settings(partition.place.topic);
     partition.log.set_settings(settings);
     if (partition.leadership)
       partition.leadership->set_min_insync_replicas(settings.min_insync_replicas);
@@ -80,15 +80,16 @@ std::optional<Slot> ReplicaManager::slot_of(PartitionId id) const {
   return slot == slots_.end() ? std::nullopt : std::optional{slot->second};
 }
 
-// ReplicaManager.stopPartitions, and at start-up LogManager.isStrayReplica.
-bool ReplicaManager::remove_if_stray(Context& context, PartitionId id) {
-  const PartitionState* state = metadata_.find(id);
-  Partition* partition = find(id);
-  if (partition == nullptr || (state != nullptr && contains(state->replicas, setup_.id)))
-    return false;
-  partition->delete_log(context);
-  mark_changed(*partition);
-  return true;
+Partition& ReplicaManager::find_or_create(Context& context, PartitionId id) {
+  if (Partition* known = find(id)) return *known;
+  const TopicPartition place = context.names().places[raw(id)];
+  return host(id, place, log::Log::create(context, topic_settings(place.topic)));
+}
+
+// ReplicaManager.stopPartitions
+void ReplicaManager::remove(Context& context, Partition& partition) {
+  partition.delete_log(context);
+  mark_changed(partition);
 }
 
 Partition* ReplicaManager::find(PartitionId id) {
@@ -111,43 +112,44 @@ Error ReplicaManager::not_hosted(PartitionId id) const {
 std::optional<LeaderHint> ReplicaManager::leader_hint(PartitionId id, Error error) const {
   if (error != Error::not_leader_or_follower && error != Error::fenced_leader_epoch) return {};
   const PartitionState* state = metadata_.find(id);
-  if (state == nullptr || !state->leader) return std::nullopt;
+  if (state == nullptr || !state->leader || !rules().leader_hints) return std::nullopt;
   return LeaderHint{*state->leader, state->leader_epoch};
 }
 
 // Partition.makeLeader and makeFollower. Neither truncates: a new leader keeps its whole log, and
 // a follower learns what to drop from its first fetch.
-bool ReplicaManager::assume_role(Context& context, PartitionId id) {
-  const PartitionState* state = metadata_.find(id);
-  if (state == nullptr || !contains(state->replicas, setup_.id)) return false;
-  Partition* known = find(id);
-  Partition& partition =
-      known != nullptr ? *known : host(id, log::Log::create(context, topic_settings(id)));
-  if (state->partition_epoch < partition.partition_epoch) return false;
-  if (state->partition_epoch == partition.partition_epoch)
+bool ReplicaManager::assume_role(Context& context, Partition& partition,
+                                 const PartitionState& state) {
+  if (state.partition_epoch < partition.partition_epoch) return false;
+  if (state.partition_epoch == partition.partition_epoch)
     note_forgotten_addition(context, partition);
 
-  const bool is_new_epoch = state->leader_epoch > partition.leader_epoch;
+  const bool is_new_epoch = state.leader_epoch > partition.leader_epoch;
   const bool was_leader = partition.leadership.has_value();
-  const bool leads = state->leader == setup_.id;
+  const bool leads = state.leader == setup_.id;
   log::Log& log = partition.log;
-  partition.leader = state->leader;
-  partition.leader_epoch = state->leader_epoch;
-  partition.partition_epoch = state->partition_epoch;
+  if (!partition.leader_epoch) partition.first_role_at = context.now();
+  partition.leader = state.leader;
+  partition.leader_epoch = state.leader_epoch;
+  partition.partition_epoch = state.partition_epoch;
   if (is_new_epoch) {
-    context.observe(RoleChanged{id, state->leader, state->leader_epoch, leads, log.end_offset(),
-                                log.high_watermark()});
+    context.observe(RoleChanged{partition.id, state.leader, state.leader_epoch, leads,
+                                log.end_offset(), log.high_watermark()});
   }
   mark_changed(partition);
   if (!leads) {
     partition.leadership.reset();
     return is_new_epoch;
   }
-  if (!was_leader) partition.leadership.emplace(setup_.id, log.settings().min_insync_replicas);
-  partition.leadership->adopt(*state);
+  if (!was_leader)
+    partition.leadership.emplace(setup_.id, log.settings().min_insync_replicas,
+                                 rules().strict_min_isr);
+  partition.leadership->adopt(state);
   if (is_new_epoch) {
-    log.begin_epoch(state->leader_epoch);
-    partition.leadership->begin_epoch(log.end_offset(), context.now(), was_leader);
+    if (rules().records_empty_epochs) log.begin_epoch(state.leader_epoch);
+    partition.leadership->begin_epoch(
+        log.end_offset(), rules().grace_in_new_epoch ? context.now() : partition.first_role_at,
+        was_leader);
   }
   advance_high_watermark(context, partition);
   return is_new_epoch;
@@ -157,7 +159,8 @@ LeaderView ReplicaManager::view(const Context& context, const Partition& partiti
   return {.now = context.now(),
           .log_end = partition.log.end_offset(),
           .high_watermark = partition.log.high_watermark(),
-          .max_lag = settings().replica_lag_time_max,
+          .settings = &settings(),
+          .rules = &rules(),
           .metadata = &metadata_};
 }
 
@@ -186,7 +189,7 @@ int ReplicaManager::start_disk_work(Context& context, Partition& partition,
 }
 
 void ReplicaManager::advance_high_watermark(Context& context, Partition& partition) {
-  if (!partition.leadership) return;
+  if (!partition.leadership || (is_writing_isr() && proposals_.contains(partition.id))) return;
   const Offset next = partition.leadership->next_high_watermark(view(context, partition));
   if (next == partition.log.high_watermark()) return;
   partition.move_high_watermark(context, next);
@@ -200,16 +203,17 @@ Error ReplicaManager::record_fetch(Context& context, Partition& partition,
   FollowerProgress* follower = partition.leadership->follower(replica.broker);
   if (follower == nullptr) return Error::unknown_leader_epoch;
   const BrokerRegistration* registration = metadata_.find(replica.broker);
-  if (registration != nullptr && !registration->fenced && replica.epoch != no_broker_epoch &&
-      registration->epoch > replica.epoch) {
+  if (rules().refuses_stale_follower && registration != nullptr && !registration->fenced &&
+      replica.epoch != no_broker_epoch && registration->epoch > replica.epoch) {
     return Error::not_leader_or_follower;  // from a process that has since been replaced
   }
   const bool moved = follower->log_end != offset;
   // A straggler from an abandoned connection sets the follower back. Its live session may have
   // this partition dormant, and must wake to put that right.
   if (offset < follower->log_end) mark_changed(partition);
-  follower->record_fetch(offset, replica.epoch, partition.log.end_offset(), context.now());
-  if (const auto isr = partition.leadership->expansion(*follower, view(context, partition))) {
+  const LeaderView now = view(context, partition);
+  follower->record_fetch(offset, replica.epoch, now);
+  if (const auto isr = partition.leadership->expansion(*follower, now)) {
     propose(context, partition, *isr);
   }
   if (moved) advance_high_watermark(context, partition);
@@ -243,6 +247,7 @@ void ReplicaManager::apply_isr_answer(Context& context, const IsrProposal& propo
     context.observe(IsrProposalRefused{partition.id, answer.error});
     if (leaves_isr_as_it_was(answer.error)) {
       partition.leadership->withdraw();
+      if (!rules().alter_partition) advance_high_watermark(context, partition);
     } else if (!awaits_metadata(answer.error)) {
       proposals_.emplace(partition.id, proposal);
     }

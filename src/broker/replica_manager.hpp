@@ -22,6 +22,7 @@ class ReplicaManager {
   [[nodiscard]] const BrokerSetup& setup() const { return setup_; }
   void set_broker_epoch(BrokerEpoch epoch) { setup_.epoch = epoch; }
   [[nodiscard]] const ServerSettings& settings() const { return *setup_.settings; }
+  [[nodiscard]] const Rules& rules() const { return setup_.rules; }
   [[nodiscard]] const MetadataImage& metadata() const { return metadata_; }
   MetadataImage& metadata() { return metadata_; }
 
@@ -39,10 +40,12 @@ class ReplicaManager {
   // For a client that has come to the wrong broker.
   [[nodiscard]] std::optional<LeaderHint> leader_hint(PartitionId id, Error error) const;
 
-  // Leads or follows, as the metadata says. Returns whether the leader epoch is new.
-  bool assume_role(Context& context, PartitionId id);
-  // Deletes the log if the metadata has no replica of it here. Returns whether it did.
-  bool remove_if_stray(Context& context, PartitionId id);
+  // A new one has an empty log and no role.
+  Partition& find_or_create(Context& context, PartitionId id);
+  // Leads or follows, as the state says. Returns whether the leader epoch is new.
+  bool assume_role(Context& context, Partition& partition, const PartitionState& state);
+  // Deletes its log.
+  void remove(Context& context, Partition& partition);
   // Takes up the metadata's configs, of topics and of this broker.
   void reconfigure();
 
@@ -67,6 +70,11 @@ class ReplicaManager {
   [[nodiscard]] const boost::container::flat_map<PartitionId, IsrProposal>& proposals() const {
     return proposals_;
   }
+  // Those partitions stand still meanwhile, if it is the leader that writes them to ZooKeeper.
+  [[nodiscard]] bool is_writing_isr() const {
+    return !rules().alter_partition && !proposals_.empty();
+  }
+
   // Partitions whose parked requests deserve another look. The caller empties it.
   std::vector<Slot>& changed() { return changed_; }
   void mark_changed(const Partition& partition) { changed_.push_back(slot_of(partition)); }
@@ -74,8 +82,8 @@ class ReplicaManager {
   log::LogDirectory release_logs() &&;
 
  private:
-  Partition& host(PartitionId id, log::Log log);
-  [[nodiscard]] TopicSettings topic_settings(PartitionId id) const;
+  Partition& host(PartitionId id, TopicPartition place, log::Log log);
+  [[nodiscard]] TopicSettings topic_settings(TopicId topic) const;
   void configure(Partition& partition) const;
   [[nodiscard]] LeaderView view(const Context& context, const Partition& partition) const;
   void propose(Context& context, Partition& partition, const BrokerList& isr);

@@ -1,5 +1,7 @@
 #include "broker/server.hpp"
 
+#include "broker/pushed_state.hpp"
+
 namespace highwater::broker {
 namespace {
 
@@ -12,7 +14,8 @@ constexpr int launches_per_publishing = 8;
 constexpr Duration longest_signal_delay = 20ms;
 
 ServerSetup on_directory(ServerSetup setup, DirectoryId directory) {
-  if (setup.member.broker) setup.member.broker->directory = directory;
+  if (setup.member.broker && setup.member.rules.directory_ids)
+    setup.member.broker->directory = directory;
   return setup;
 }
 
@@ -20,15 +23,15 @@ ServerSetup on_directory(ServerSetup setup, DirectoryId directory) {
 
 Server::Server(ServerSetup setup, ServerDisk disk)
     : setup_(on_directory(std::move(setup), disk.logs.id)),
-      member_(setup_.member, std::move(disk.metadata)),
+      member_(setup_.member, std::move(disk.control)),
       logs_(std::move(disk.logs)) {}
 
 void Server::start(Context& context) const {
   context.set_timer(context.now() + setup_.startup_time, phase_tag());
 }
 
-void Server::start_established(Context& context) {
-  member_.start_established(context);
+void Server::start_established(Context& context, std::shared_ptr<const MetadataImage> image) {
+  member_.start_established(context, std::move(image));
   exchange_notices(context);
   if (setup_.member.broker) {
     open_logs(context, true);
@@ -69,6 +72,8 @@ void Server::handle(Context& context, const Input& input) {
     member_.handle(context, input);
   } else if (owner > Owner::server) {
     if (is_serving()) broker_->handle(context, input);
+    if (const auto header = is_serving() ? broker_->take_controller_news() : std::nullopt)
+      member_.set_controller(context, *header);
   } else if (input.tag == phase_tag()) {
     advance(context, input.cause);
   }
@@ -129,10 +134,10 @@ void Server::advance(Context& context, Cause cause) {
 
 void Server::exchange_notices(Context& context) {
   while (!member_.notices().empty() || (broker_ && !broker_->controller_calls().empty())) {
-    for (kraft::Notice& notice : std::exchange(member_.notices(), {})) take_notice(context, notice);
+    for (membership::Notice& notice : std::exchange(member_.notices(), {}))
+      take_notice(context, notice);
     // Logs are recovered once there is any metadata to give them their configs.
-    if (phase_ == Phase::awaiting_metadata && metadata_.end_offset > MetadataOffset{})
-      recover_logs(context);
+    if (phase_ == Phase::awaiting_metadata && has_configs_) recover_logs(context);
     if (!broker_) continue;
     broker_->finish_delta(context);
     for (ControllerCall& call : std::exchange(broker_->controller_calls(), {})) {
@@ -142,42 +147,55 @@ void Server::exchange_notices(Context& context) {
   if (phase_ == Phase::leaving_quorum && member_.has_shut_down()) context.exit(exit_reason_);
 }
 
-void Server::take_notice(Context& context, kraft::Notice& notice) {
+void Server::take_notice(Context& context, membership::Notice& notice) {
   if (!setup_.member.broker || phase_ >= Phase::flushing) return;
-  std::visit(Overloaded{
-                 [&](const kraft::EntryCommitted& committed) {
-                   if (broker_) {
-                     broker_->apply(committed.entry);
-                   } else {
-                     metadata_.apply(committed.entry);
-                   }
-                 },
-                 [&](const kraft::SnapshotLoaded& snapshot) {
-                   if (broker_) {
-                     broker_->replace_metadata(context, *snapshot.image);
-                   } else {
-                     metadata_ = *snapshot.image;
-                   }
-                 },
-                 [&](kraft::Registered registered) {
-                   if (broker_) broker_->set_epoch(registered.epoch);
-                 },
-                 [&](kraft::RegistrationTimedOut) { give_up_starting(context); },
-                 [&](kraft::CaughtUp) {
-                   caught_up_ = true;
-                   ask_to_unfence_if_ready(context);
-                 },
-                 [&](kraft::Unfenced) {
-                   RequestPath::open(context);
-                   enter(context, Phase::running);
-                 },
-                 [&](kraft::MayShutDown) { flush_logs(context); },
-                 [&](kraft::ControllerReplied& reply) {
-                   broker_->handle_controller_reply(context, reply.token,
-                                                    std::move(reply.response));
-                 },
-             },
-             notice);
+  std::visit(
+      Overloaded{
+          [&](const membership::EntryCommitted& committed) {
+            if (broker_) {
+              broker_->apply(committed.entry);
+            } else {
+              metadata_.apply(committed.entry);
+              has_configs_ = true;
+            }
+          },
+          [&](const membership::SnapshotLoaded& snapshot) {
+            if (broker_) {
+              broker_->replace_metadata(context, *snapshot.image);
+            } else {
+              metadata_ = *snapshot.image;
+              has_configs_ = metadata_.end_offset > MetadataOffset{};
+            }
+          },
+          [&](membership::Registered registered) {
+            if (broker_) broker_->set_epoch(registered.epoch);
+          },
+          [&](const membership::ConfigsRead& configs) { take_configs(configs, context.names()); },
+          [&](membership::StartFailed failed) { give_up_starting(context, failed.reason); },
+          [&](membership::CaughtUp) {
+            caught_up_ = true;
+            ask_to_unfence_if_ready(context);
+          },
+          [&](membership::Unfenced) {
+            RequestPath::open(context);
+            enter(context, Phase::running);
+          },
+          [&](membership::MayShutDown) { flush_logs(context); },
+          [&](membership::ControllerReplied& reply) {
+            broker_->handle_controller_reply(context, reply.token, std::move(reply.response));
+          },
+      },
+      notice);
+}
+
+// In ZooKeeper mode they are all that a broker needs before it registers.
+void Server::take_configs(const membership::ConfigsRead& configs, const Names& names) {
+  has_configs_ = caught_up_ = true;
+  if (broker_) {
+    broker_->set_configs(configs, names);
+  } else {
+    apply_configs(configs, names, metadata_);
+  }
 }
 
 void Server::join_quorum(Context& context) {
@@ -206,7 +224,7 @@ void Server::recover_logs(Context& context) {
 void Server::open_logs(Context& context, bool established) {
   const BrokerSetup setup{.id = setup_.member.broker->id,
                           .epoch = member_.broker_epoch().value_or(no_broker_epoch),
-                          .directory = logs_.id,
+                          .directory = setup_.member.broker->directory,
                           .settings = setup_.member.settings,
                           .service_times = setup_.service_times,
                           .rules = setup_.member.rules,
@@ -216,12 +234,12 @@ void Server::open_logs(Context& context, bool established) {
 }
 
 void Server::ask_to_unfence_if_ready(Context& context) {
-  if (caught_up_ && phase_ == Phase::awaiting_unfence) member_.set_ready_to_unfence(context);
+  if (caught_up_ && phase_ == Phase::awaiting_unfence) member_.set_ready(context);
 }
 
 // A failed start-up shuts down whatever it has built. The marker then holds no broker epoch.
-void Server::give_up_starting(Context& context) {
-  exit_reason_ = ExitReason::registration_timeout;
+void Server::give_up_starting(Context& context, ExitReason reason) {
+  exit_reason_ = reason;
   if (broker_) {
     flush_logs(context);
   } else {

@@ -4,37 +4,39 @@
 #include <optional>
 
 #include "broker/broker.hpp"
-#include "kraft/member.hpp"
+#include "broker/control_plane.hpp"
 
 namespace highwater::broker {
 
 // All that a server leaves for its next process.
 struct ServerDisk {
   log::LogDirectory logs;
-  kraft::MetadataStore metadata;
+  ControlStore control;
 };
 
 struct ServerSetup {
-  kraft::MemberSetup member;
+  membership::MemberSetup member;
   ServiceTimes service_times;
   Duration startup_time{};
 };
 
-// One Kafka process, from launch to exit: a broker, a controller or both. Kafka's KafkaRaftServer.
+// One server process, from launch to exit: a broker, a KRaft controller or ZooKeeper server, or
+// both.
 //
 //   launching -> awaiting_metadata -> recovering -> publishing -> awaiting_unfence -> running
 //   running -> signalled -> controlled_shutdown -> flushing -> marking -> leaving_quorum
 //
-// A broker registers meanwhile, and waits for that only to be unfenced. It may therefore follow its
-// leaders for some time as a process that the controller still refuses.
-// A dedicated controller goes from launching to running, and from there to leaving_quorum.
+// Under KRaft a broker registers meanwhile, and waits for that only to be unfenced. It may
+// therefore follow its leaders for some time as a process that the controller still refuses. In
+// ZooKeeper mode it registers last, and has no role until a controller gives it one. A server that
+// is no broker goes from launching to running, and from there to leaving_quorum.
 class Server {
  public:
   Server(ServerSetup setup, ServerDisk disk);
 
   void start(Context& context) const;
   // At time 0, as if it had long been running.
-  void start_established(Context& context);
+  void start_established(Context& context, std::shared_ptr<const MetadataImage> image);
   // SIGTERM. It ends in Context::exit.
   void stop(Context& context);
   void handle(Context& context, const Input& input);
@@ -67,13 +69,14 @@ class Server {
   [[nodiscard]] Tag phase_tag() const { return tag(Owner::server, phase_); }
   void advance(Context& context, Cause cause);
   void exchange_notices(Context& context);
-  void take_notice(Context& context, kraft::Notice& notice);
+  void take_notice(Context& context, membership::Notice& notice);
 
+  void take_configs(const membership::ConfigsRead& configs, const Names& names);
   void join_quorum(Context& context);
   void recover_logs(Context& context);
   void open_logs(Context& context, bool established);
   void ask_to_unfence_if_ready(Context& context);
-  void give_up_starting(Context& context);
+  void give_up_starting(Context& context, ExitReason reason);
   void shut_down(Context& context);
   void flush_logs(Context& context);
   void write_marker(Context& context);
@@ -83,9 +86,10 @@ class Server {
   ServerSetup setup_;
   Phase phase_ = Phase::launching;
   int waits_ = 0;  // timers and disk operations that the present phase still needs
+  bool has_configs_ = false;
   bool caught_up_ = false;
   ExitReason exit_reason_ = ExitReason::stopped;  // once it has shut down
-  kraft::Member member_;
+  ControlPlane member_;
   // The broker takes these two when it opens its logs. The marker stays here.
   log::LogDirectory logs_;
   MetadataImage metadata_;

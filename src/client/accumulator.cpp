@@ -58,7 +58,13 @@ bool Accumulator::is_record_too_large() const {
 
 std::int64_t Accumulator::append(Context& context, const TopicView& topic, std::optional<Slot> slot,
                                  std::int64_t count, Instant offered_at) {
-  if (!slot) return append_sticky(context, topic, count, offered_at);
+  if (!slot && settings_.client.rules.sticky_partitioner)
+    return append_sticky(context, topic, count, offered_at);
+  if (!slot) {
+    if (!has_memory()) return 0;
+    slot = next_in_turn(topic, topics_[topic.id].turn, context.random());
+    count = 1;
+  }
   use(*slot);
   const Appended appended = extend_batch(context.now(), *slot, count, unlimited, offered_at);
   if (appended.records > 0 || !has_memory()) return appended.records;

@@ -76,6 +76,7 @@ class Accumulator {
   struct TopicState {
     std::optional<Slot> sticky;
     Bytes sticky_bytes = 0;
+    std::optional<std::size_t> turn;
     std::size_t used_partitions = 0;
     CompressionEstimate estimate;
   };

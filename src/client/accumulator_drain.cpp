@@ -58,7 +58,8 @@ SmallVector<BrokerId, 8> Accumulator::leaders() const {
 // RecordAccumulator.shouldBackoff: not if a newer leader has been heard of (KIP-951).
 Instant Accumulator::backs_off_until(const Queue& queue) const {
   const ProducerBatch& first = batches_[queue.first()];
-  const bool leader_changed = queue.leader && first.sent_in_epoch < queue.leader->epoch;
+  const bool leader_changed = settings_.client.rules.leader_hints && queue.leader &&
+                              first.sent_in_epoch < queue.leader->epoch;
   return leader_changed ? time_zero : first.retry_at;
 }
 

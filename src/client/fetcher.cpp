@@ -96,7 +96,8 @@ void Fetcher::list_partitions(Session& session, const Subscription& subscription
     const auto member = session.members.find(slot);
     if (member != session.members.end() && partition.leader && partition.offset) {
       member->second = partition.offset;
-      request.partitions.push_back({partition.id, partition.leader->epoch, *partition.offset});
+      request.partitions.push_back(
+          {partition.id, partition.leader->known_epoch(), *partition.offset});
     } else {
       request.forgotten.push_back(partition.id);
     }

@@ -8,6 +8,7 @@ Metadata::Metadata(const ClientSettings& settings, BrokerList bootstrap,
                    std::span<const TopicId> topics)
     : backoff_(retry_backoff(settings)),
       max_age_(settings.metadata_max_age),
+      tracks_epochs_(settings.rules.tracks_leader_epochs),
       bootstrap_(std::move(bootstrap)) {
   for (const TopicId id : topics) topics_[id].id = id;
   rebootstrap();
@@ -22,7 +23,7 @@ std::optional<Slot> Metadata::slot_of(PartitionId partition) const {
 std::optional<Leader> Metadata::leader(Slot slot) const {
   const Partition& partition = partitions_[slot];
   if (!partition.available || !partition.named_leader) return std::nullopt;
-  return Leader{*partition.named_leader, partition.epoch};
+  return Leader{*partition.named_leader, partition.epoch, tracks_epochs_};
 }
 
 void Metadata::add_topic(TopicId id) {
@@ -90,7 +91,7 @@ void Metadata::update_topic(TopicView& topic, const MetadataResponse::TopicEntry
       slots_.emplace_back(told.partition, topic.partitions.back());
     }
     Partition& partition = partitions_.at(topic.partitions[index]);
-    if (was_known && told.leader_epoch < partition.epoch) continue;
+    if (was_known && told.leader_epoch < partition.epoch && tracks_epochs_) continue;
     if (is_new || !was_known || partition.epoch < told.leader_epoch) unchanged_answers_ = 0;
     partition = {told.partition, topic.id, told.leader, told.leader_epoch};
   }
@@ -129,7 +130,7 @@ void Metadata::take_hint(PartitionId partition, LeaderHint hint) {
 
 void Metadata::note_epoch(Slot slot, LeaderEpoch epoch) {
   Partition& known = partitions_[slot];
-  if (epoch <= known.epoch) return;
+  if (epoch <= known.epoch || !tracks_epochs_) return;
   known.epoch = epoch;
   known.named_leader.reset();
   find_available(topics_.at(known.topic));

@@ -15,6 +15,11 @@ namespace highwater::client {
 struct Leader {
   BrokerId broker{};
   LeaderEpoch epoch{};
+  bool has_epoch = true;  // before KIP-320 a client is not told it
+
+  [[nodiscard]] std::optional<LeaderEpoch> known_epoch() const {
+    return has_epoch ? std::optional{epoch} : std::nullopt;
+  }
   bool operator==(const Leader&) const = default;
 };
 
@@ -80,6 +85,7 @@ class Metadata {
 
   Backoff backoff_;
   Duration max_age_;
+  bool tracks_epochs_;
   BrokerList bootstrap_;
 
   bool allow_auto_create_ = false;

@@ -54,14 +54,14 @@ void OffsetFetcher::ask_about_waiting(Instant now, Metadata& metadata,
       waiting_.push_back(waiting);
     } else if (waiting.for_end_offset) {
       add_to_question<ListOffsetsRequest>(leader->broker, Purpose::end_offsets, ticket)
-          .partitions.push_back({partition.id, leader->epoch});
+          .partitions.push_back({partition.id, leader->known_epoch()});
     } else if (resets) {
       add_to_question<ListOffsetsRequest>(leader->broker, Purpose::reset, ticket)
-          .partitions.push_back({partition.id, leader->epoch, reset_to_});
+          .partitions.push_back({partition.id, leader->known_epoch(), reset_to_});
     } else {
       add_to_question<OffsetsForLeaderEpochRequest>(leader->broker, Purpose::validation, ticket)
           .partitions.push_back(
-              {partition.id, leader->epoch, partition.epoch.value_or(LeaderEpoch{})});
+              {partition.id, leader->known_epoch(), partition.epoch.value_or(LeaderEpoch{})});
     }
   }
 }

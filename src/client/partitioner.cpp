@@ -64,4 +64,10 @@ Slot next_sticky_partition(const TopicView& topic, std::span<const QueueLength> 
   }
 }
 
+Slot next_in_turn(const TopicView& topic, std::optional<std::size_t>& turn, sim::Random& random) {
+  turn = turn ? *turn + 1 : random.index_in(topic.partitions);
+  const std::vector<Slot>& slots = topic.available.empty() ? topic.partitions : topic.available;
+  return slots[*turn % slots.size()];
+}
+
 }  // namespace highwater::client

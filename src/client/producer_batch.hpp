@@ -43,6 +43,10 @@ class BatchPool {
 
   [[nodiscard]] std::optional<BatchId> oldest_unanswered() const { return oldest_; }
 
+  [[nodiscard]] std::optional<BatchId> next_unanswered(BatchId id) const {
+    return entries_[raw(id)].newer;
+  }
+
   BatchId add(const ProducerBatch& batch) { return insert(batch, newest_, std::nullopt); }
   BatchId add_before(BatchId newer, const ProducerBatch& batch) {
     return insert(batch, entry(newer).older, newer);

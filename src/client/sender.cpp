@@ -54,7 +54,7 @@ void Sender::poll(Context& context, bool hurry) {
   }
   linger_.by(context, next_ready);
   if (const std::optional<BatchId> oldest = batches.oldest_unanswered()) {
-    delivery_.by(context, expiry_of(batches[*oldest]));
+    delivery_.by(context, std::max(expiry_of(batches[*oldest]), next_scan_at_));
   }
 }
 
@@ -157,7 +157,8 @@ void Sender::on_error(Context& context, BrokerId broker, BatchId id, const Answe
 }
 
 bool Sender::can_retry(Instant now, const ProducerBatch& batch, const Answer& answer) {
-  if (expiry_of(batch) <= now || batch.retries >= settings_.retries) return false;
+  const bool has_expired = settings_.client.rules.delivery_timeout && expiry_of(batch) <= now;
+  if (has_expired || batch.retries >= settings_.retries) return false;
   return idempotence_ ? idempotence_->can_retry(batch, answer) : is_retriable(answer.error);
 }
 
@@ -194,10 +195,30 @@ void Sender::give_up(Context& context, BatchId id, Error error) {
 }
 
 Instant Sender::expiry_of(const ProducerBatch& batch) const {
-  return batch.created_at + settings_.delivery_timeout;
+  if (settings_.client.rules.delivery_timeout) return batch.created_at + settings_.delivery_timeout;
+  return batch.created_at + settings_.linger + settings_.client.connection.request_timeout;
+}
+
+// RecordAccumulator.expiredBatches before KIP-91. Only a batch that waits in its queue expires, and
+// each retry starts its time anew.
+void Sender::expire_waiting_batches(Context& context) {
+  const BatchPool& batches = accumulator_.batches();
+  std::optional<BatchId> next = batches.oldest_unanswered();
+  while (next && expiry_of(batches[*next]) <= context.now()) {
+    const BatchId id = *std::exchange(next, batches.next_unanswered(*next));
+    const ProducerBatch& batch = batches[id];
+    if (!batch.in_flight &&
+        batch.retry_at + settings_.client.connection.request_timeout <= context.now())
+      give_up(context, id, Error::delivery_timeout);
+  }
+  next_scan_at_ = context.now() + 100ms;
 }
 
 void Sender::expire_batches(Context& context) {
+  if (!settings_.client.rules.delivery_timeout) {
+    expire_waiting_batches(context);
+    return;
+  }
   const BatchPool& batches = accumulator_.batches();
   while (const std::optional<BatchId> id = batches.oldest_unanswered()) {
     if (context.now() < expiry_of(batches[*id])) return;

@@ -41,11 +41,13 @@ class Sender {
 
   [[nodiscard]] Instant expiry_of(const ProducerBatch& batch) const;
   void expire_batches(Context& context);
+  void expire_waiting_batches(Context& context);
 
   ProducerSettings settings_;
   NetworkClient network_;
   Accumulator accumulator_;
   std::optional<Idempotence> idempotence_;
+  Instant next_scan_at_;   // for expire_waiting_batches
   Instant ask_for_id_at_;  // never while the question is out
   sim::Slab<BatchList> requests_;
   Wakeup linger_ = wakeup_for(Timer::linger);

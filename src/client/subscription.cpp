@@ -20,7 +20,7 @@ void Subscription::review(Context& context, const Metadata& metadata) {
     if (partition.state <= State::awaiting_reset || !leader || leader == partition.leader) continue;
     partition.leader = leader;
     partition.read_replica.reset();
-    enter(slot, partition.epoch ? State::awaiting_validation : State::fetching);
+    enter(slot, partition.epoch && validates_ ? State::awaiting_validation : State::fetching);
   }
 }
 
@@ -83,7 +83,7 @@ void Subscription::complete_commit_lookup(Context& context, Metadata& metadata, 
   partition.offset = committed->offset;
   partition.epoch = committed->leader_epoch;
   partition.leader = metadata.leader(slot);
-  enter(slot, partition.epoch ? State::awaiting_validation : State::fetching);
+  enter(slot, partition.epoch && validates_ ? State::awaiting_validation : State::fetching);
 }
 
 void Subscription::set_read_replica(Slot slot, std::optional<BrokerId> replica, Instant expires) {

@@ -44,8 +44,10 @@ class Subscription {
     std::uint32_t transitions = 0;
   };
 
-  explicit Subscription(OffsetReset policy, bool in_group = false)
-      : policy_(policy), in_group_(in_group) {}
+  Subscription(const ConsumerSettings& settings, bool in_group)
+      : policy_(settings.auto_offset_reset),
+        in_group_(in_group),
+        validates_(settings.client.rules.validates_positions) {}
 
   [[nodiscard]] const BySlot<Partition>& partitions() const { return partitions_; }
   const Partition& operator[](Slot slot) const { return partitions_[slot]; }
@@ -90,6 +92,7 @@ class Subscription {
 
   OffsetReset policy_;
   bool in_group_;
+  bool validates_;
   PartitionSet assignment_;  // some may have no slot yet
   BySlot<Partition> partitions_;
   std::vector<Ticket> tickets_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "protocol/catalogue.hpp"
 #include "scenario/settings.hpp"
 
 namespace highwater::cluster {
@@ -31,10 +32,12 @@ broker::ServerSetup server_setup(const Scenario& scenario, const Layout& layout,
   std::shared_ptr<const ServerSettings> settings = server.config.empty() ? common : nullptr;
   if (!settings) settings = std::make_shared<const ServerSettings>(settings_of(scenario, server));
   if (server.config.empty()) common = settings;
-  broker::ServerSetup setup{
-      .member = {.voters = layout.voters(), .settings = settings, .rules = rules_of(scenario)},
-      .service_times = scenario.cluster.service_time,
-      .startup_time = scenario.cluster.startup_time};
+  broker::ServerSetup setup{.member = {.voters = layout.voters(),
+                                       .settings = settings,
+                                       .rules = rules_of(scenario),
+                                       .zookeeper_tick = scenario.cluster.zookeeper_tick},
+                            .service_times = scenario.cluster.service_time,
+                            .startup_time = scenario.cluster.startup_time};
   if (node.broker) setup.member.broker = {.id = *node.broker, .rack = node.rack};
   return setup;
 }
@@ -62,7 +65,7 @@ NodeSetup producer_setup(const Scenario& scenario, const Layout& layout,
 // which is taken to be the consumer's name.
 class MemberOrder {
  public:
-  explicit MemberOrder(const Scenario& scenario) {
+  explicit MemberOrder(const Scenario& scenario) : release_(scenario.kafka) {
     for (const scenario::Consumer& consumer : scenario.consumers) {
       clients_.push_back(consumer.name + "-");
       if (const auto instance = instance_of(consumer)) instances_.emplace_back(*instance);
@@ -85,14 +88,19 @@ class MemberOrder {
   }
 
  private:
-  static std::optional<std::string_view> instance_of(const scenario::Consumer& consumer) {
-    return scenario::value_in(consumer.config, "group.instance.id");
+  [[nodiscard]] std::optional<std::string_view> instance_of(
+      const scenario::Consumer& consumer) const {
+    constexpr std::string_view key = "group.instance.id";
+    return span_of(Scope::consumer, key).includes(release_)
+               ? scenario::value_in(consumer.config, key)
+               : std::nullopt;
   }
   static std::uint32_t place_in(const std::vector<std::string>& sorted, std::string_view name) {
     return static_cast<std::uint32_t>(std::lower_bound(sorted.begin(), sorted.end(), name) -
                                       sorted.begin());
   }
 
+  Release release_;
   std::vector<std::string> clients_;
   std::vector<std::string> instances_;
 };
@@ -111,7 +119,7 @@ NodeSetup consumer_setup(const Scenario& scenario, const Layout& layout, const N
   return std::make_shared<const client::ConsumerSetup>(std::move(setup));
 }
 
-// The smallest write there can be, tried until it gets through.
+// The smallest write there can be, tried until it gets through, by the latest client.
 NodeSetup probe_setup(const Scenario& scenario, const Layout& layout) {
   scenario::Producer probe;
   for (const Names::Topic& topic : layout.names()->topics) {
@@ -124,11 +132,12 @@ NodeSetup probe_setup(const Scenario& scenario, const Layout& layout) {
                   {"batch.size", "0"},
                   {"max.block.ms", "2147483647"},
                   {"delivery.timeout.ms", "2147483647"}};
-  return producer_setup(scenario, layout, probe, false);
+  return producer_setup({.duration = scenario.duration}, layout, probe, false);
 }
 
-audit::Charter draw_charter(const Layout& layout, const std::vector<NodeSetup>& setups) {
-  audit::Charter charter{.metadata = layout.metadata(),
+audit::Charter draw_charter(const Layout& layout, Mode mode, const std::vector<NodeSetup>& setups) {
+  audit::Charter charter{.mode = mode,
+                         .metadata = layout.metadata(),
                          .brokers = layout.brokers(),
                          .voters = layout.voters(),
                          .names = layout.names(),
@@ -175,7 +184,7 @@ Blueprint::Blueprint(Scenario valid_scenario)
       case NodeKind::probe: setups.push_back(probe_setup(scenario, *layout)); break;
     }
   }
-  charter = draw_charter(*layout, setups);
+  charter = draw_charter(*layout, scenario.cluster.mode, setups);
 }
 
 }  // namespace highwater::cluster

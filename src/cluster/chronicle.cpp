@@ -34,34 +34,41 @@ Chronicle::Chronicle(const Layout& layout)
 
 void Chronicle::note(const Observation& observation, const Layout& layout) {
   const auto keep = [&] { add({observation.at, observation.node, observation.fact}); };
-  std::visit(Overloaded{
-                 [&](const MetadataCommitted& fact) { note_metadata(observation, fact.entry); },
-                 [&](const ClientSawError& fact) {
-                   if (layout.node(observation.node).is_client())
-                     note_repeating(observation, fact.error);
-                 },
-                 [&](const ProducerEpochBumped&) { note_repeating(observation, Error::none); },
-                 [&](const ControllerActivated& fact) {
-                   active_controller_ = observation.node;
-                   has_led_.insert(observation.node);
-                   if (observation.at == time_zero) return;
-                   add({observation.at, observation.node, Fact{ControllerActivated{fact.epoch}}});
-                 },
-                 [&](const ProcessEnded& fact) {
-                   has_led_.erase(observation.node);
-                   if (fact.reason != ExitReason::killed && fact.reason != ExitReason::power_cut)
-                     keep();
-                 },
-                 // A leader that died comes back as resigned, which is no news.
-                 [&](const QuorumRoleChanged& fact) {
-                   if (fact.role == QuorumRole::resigned && has_led_.contains(observation.node))
-                     keep();
-                 },
-                 [&](const auto& fact) {
-                   if (is_notable(fact)) keep();
-                 },
-             },
-             observation.fact);
+  std::visit(
+      Overloaded{
+          [&](const MetadataCommitted& fact) { note_metadata(observation, fact.entry); },
+          [&](const ClientSawError& fact) {
+            if (layout.node(observation.node).is_client()) note_repeating(observation, fact.error);
+          },
+          [&](const ProducerEpochBumped&) { note_repeating(observation, Error::none); },
+          [&](const ControllerActivated& fact) {
+            // In ZooKeeper mode one that has been deposed meanwhile can be the later to finish
+            // loading.
+            if (fact.image || fact.epoch >= controller_epoch_) {
+              active_controller_ = observation.node;
+              controller_epoch_ = fact.epoch;
+            }
+
+            has_led_.insert(observation.node);
+            if (observation.at == time_zero) return;
+            add({observation.at, observation.node, Fact{ControllerActivated{fact.epoch}}});
+          },
+          [&](const ProcessEnded& fact) {
+            has_led_.erase(observation.node);
+            if (fact.reason != ExitReason::killed && fact.reason != ExitReason::power_cut) keep();
+          },
+          // A leader that died comes back as resigned, which is no news.
+          [&](const QuorumRoleChanged& fact) {
+            if (layout.node(observation.node).zookeeper) {
+              if (observation.at > time_zero) keep();
+            } else if (fact.role == QuorumRole::resigned && has_led_.contains(observation.node))
+              keep();
+          },
+          [&](const auto& fact) {
+            if (is_notable(fact)) keep();
+          },
+      },
+      observation.fact);
 }
 
 void Chronicle::note_metadata(const Observation& observation, const MetadataEntry& entry) {

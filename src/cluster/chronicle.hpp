@@ -42,6 +42,7 @@ class Chronicle {
   std::map<std::pair<NodeId, Error>, std::size_t> latest_run_;
   MetadataImage brokers_;  // the registrations alone
   NodeId active_controller_;
+  QuorumEpoch controller_epoch_{};
   std::size_t generations_told_ = 0;
 
   std::set<NodeId> has_led_;  // the running processes that have been the active controller

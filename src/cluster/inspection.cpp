@@ -16,6 +16,8 @@ bool is_selected(const Cluster& cluster, const scenario::Selector& selector, Nod
   switch (selector.kind) {
     case broker: return node.broker == selector.id;
     case controller: return node.controller == selector.id;
+    case zookeeper: return node.zookeeper == selector.id;
+    case zookeepers: return node.zookeeper.has_value();
     case client: return node.is_client() && node.name == selector.name;
     case brokers: return node.broker.has_value();
     case controllers: return node.controller.has_value();
@@ -53,9 +55,10 @@ GroupStatus inspect_group(const Cluster& cluster, GroupId id) {
 std::string_view why_down(const Cluster& cluster, NodeId id) {
   static constexpr auto by_hold =
       std::to_array<std::string_view>({"stopped", "crashed", "powered off", "wiped"});
-  static constexpr auto by_exit =
-      std::to_array<std::string_view>({"stopped", "crashed", "powered off", "disk failure",
-                                       "registration timeout", "metadata fault", "client error"});
+  static constexpr auto by_exit = std::to_array<std::string_view>(
+      {"stopped", "crashed", "powered off", "disk failure", "registration timeout",
+       "metadata fault", "client error", "ZooKeeper unreachable", "already registered",
+       "ahead of its leader"});
   if (const auto held = cluster.faults.held_down(id)) return by_hold.at(raw(*held));
   const std::optional<ExitReason> exit = cluster.nodes.last_exit(id);
   return exit ? by_exit.at(raw(*exit)) : "not started";

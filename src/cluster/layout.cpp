@@ -12,11 +12,12 @@ std::string numbered(const char* kind, BrokerId id) {
 }
 
 scenario::Assignment assign(const scenario::Topic& topic,
-                            const std::vector<BrokerRegistration>& brokers, sim::Random random) {
+                            const std::vector<BrokerRegistration>& brokers, const Rules& rules,
+                            sim::Random random) {
   const auto* spread = std::get_if<scenario::Spread>(&topic.layout);
   if (spread == nullptr) return std::get<scenario::Assignment>(topic.layout);
-  return controller::place_replicas(brokers, spread->partitions, spread->replication_factor,
-                                    random);
+  return controller::place_replicas(brokers, {spread->partitions, spread->replication_factor},
+                                    rules, random);
 }
 
 void add_topic(MetadataImage& image, Topic topic, const scenario::Assignment& assignment) {
@@ -38,7 +39,7 @@ void add_topic(MetadataImage& image, Topic topic, const scenario::Assignment& as
 
 const scenario::Server& server_of(const scenario::Scenario& scenario, const NodeInfo& node) {
   if (node.added) return std::get<scenario::AddBroker>(scenario.timeline[node.index].action);
-  return (node.broker ? scenario.cluster.brokers : scenario.cluster.controllers)[node.index];
+  return (node.broker ? scenario.cluster.brokers : scenario.cluster.dedicated())[node.index];
 }
 
 scenario::Scenario with_placement(scenario::Scenario scenario) {
@@ -78,6 +79,7 @@ Layout::Layout(const scenario::Scenario& scenario, const scenario::Census& censu
     if (added == nullptr) continue;
     NodeInfo node{
         .name = numbered("broker-", added->id), .broker = added->id, .index = step, .added = true};
+    if (scenario.cluster.uses_zookeeper()) node.controller = added->id;
     brokers_.emplace(added->id, add_node(std::move(node), added->rack));
   }
 }
@@ -93,17 +95,25 @@ NodeId Layout::add_node(NodeInfo node, const std::optional<std::string>& rack) {
 
 void Layout::add_servers(const scenario::Cluster& cluster) {
   const std::vector<BrokerId> voters = cluster.voters();
+  const bool with_zookeeper = cluster.uses_zookeeper();
+  const auto voter_id = with_zookeeper ? &NodeInfo::zookeeper : &NodeInfo::controller;
   for (std::size_t index = 0; index < cluster.brokers.size(); ++index) {
     const auto& [id, rack, config] = cluster.brokers[index];
     NodeInfo node{.name = numbered("broker-", id), .broker = id, .index = index};
-    if (cluster.combined() && contains(voters, id)) node.controller = id;
+    if (with_zookeeper) node.controller = id;
+    if (cluster.combined() && contains(voters, id)) node.*voter_id = id;
     brokers_.emplace(id, add_node(std::move(node), rack));
   }
-  for (std::size_t index = 0; index < cluster.controllers.size(); ++index) {
-    const auto& [id, rack, config] = cluster.controllers[index];
-    add_node({.name = numbered("controller-", id), .controller = id, .index = index}, rack);
+  for (std::size_t index = 0; index < cluster.dedicated().size(); ++index) {
+    const auto& [id, rack, config] = cluster.dedicated()[index];
+    NodeInfo node{.name = numbered(with_zookeeper ? "zookeeper-" : "controller-", id),
+                  .index = index};
+    node.*voter_id = id;
+    add_node(std::move(node), rack);
   }
-  voters_ = nodes_where([](const NodeInfo& each) { return each.controller.has_value(); });
+  voters_ = nodes_where([&](const NodeInfo& each) { return (each.*voter_id).has_value(); });
+  if (with_zookeeper)
+    std::ranges::sort(voters_, {}, [this](NodeId id) { return node(id).zookeeper; });
   const BrokerId active = cluster.first_active_controller();
   first_active_controller_ =
       nodes_where([active](const NodeInfo& each) { return each.controller == active; }).at(0);
@@ -111,6 +121,7 @@ void Layout::add_servers(const scenario::Cluster& cluster) {
 
 MetadataImage Layout::first_metadata(const scenario::Scenario& scenario,
                                      const scenario::Census& census) const {
+  const Rules rules = scenario::rules_of(scenario);
   MetadataImage image;
   std::vector<BrokerRegistration> registrations;
   for (const auto& [id, address] : brokers_) {
@@ -125,7 +136,7 @@ MetadataImage Layout::first_metadata(const scenario::Scenario& scenario,
 
   // With eligible leader replicas the first controller writes its own min.insync.replicas into
   // the metadata, where it beats the brokers' files (ActivationRecordsGenerator).
-  if (scenario::rules_of(scenario).eligible_leader_replicas) {
+  if (rules.eligible_leader_replicas) {
     const scenario::Server& controller = server_of(scenario, node(first_active_controller_));
     const std::int32_t min_isr =
         scenario::settings_of(scenario, controller).topic_defaults.min_insync_replicas;
@@ -136,7 +147,7 @@ MetadataImage Layout::first_metadata(const scenario::Scenario& scenario,
   const sim::Random placement = sim::Random{scenario.seed}.stream("placement");
   for (const scenario::Topic& topic : census.first_topics) {
     add_topic(image, {topic.name, topic_config(topic.name, topic.config)},
-              assign(topic, registrations, placement.stream(topic.name)));
+              assign(topic, registrations, rules, placement.stream(topic.name)));
   }
   return image;
 }

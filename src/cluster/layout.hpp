@@ -24,7 +24,8 @@ struct NodeInfo {
   std::string name;
   NodeKind kind = NodeKind::server;
   std::optional<BrokerId> broker;
-  std::optional<BrokerId> controller;  // in combined mode a server has both
+  std::optional<BrokerId> controller;  // in combined and ZooKeeper modes a broker can be one
+  std::optional<BrokerId> zookeeper;
   std::optional<RackId> rack;
   std::size_t index =
       0;               // in the scenario's list of its kind; for an added broker, in the timeline
@@ -44,8 +45,8 @@ class Layout : public NameTable {
   explicit Layout(const scenario::Scenario& scenario)
       : Layout(scenario, scenario::Census{scenario}) {}
 
-  // Brokers, dedicated controllers, producers, consumers, the admin client, the probe, and then
-  // the brokers that the timeline adds.
+  // Brokers, dedicated controllers or ZooKeeper servers, producers, consumers, the admin client,
+  // the probe, and then the brokers that the timeline adds.
   [[nodiscard]] const std::vector<NodeInfo>& nodes() const { return nodes_; }
   [[nodiscard]] const NodeInfo& node(NodeId id) const { return nodes_[raw(id)]; }
   [[nodiscard]] NodeId admin() const { return admin_; }
@@ -53,6 +54,7 @@ class Layout : public NameTable {
   [[nodiscard]] const boost::container::flat_map<BrokerId, NodeId>& brokers() const {
     return brokers_;
   }
+  // The KRaft quorum, or the ZooKeeper ensemble in ascending order.
   [[nodiscard]] const std::vector<NodeId>& voters() const { return voters_; }
   [[nodiscard]] NodeId first_active_controller() const { return first_active_controller_; }
   [[nodiscard]] std::optional<RackId> rack_named(const std::string& name) const;

@@ -11,8 +11,8 @@ NameTable::NameTable(const scenario::Census& census) {
     if (name == offsets_topic_name) names.offsets_topic = entry->second;
     std::vector<PartitionId>& ids = names.topics[raw(entry->second)].partitions;
     for (auto index = static_cast<std::int32_t>(ids.size()); index < size; ++index) {
-      ids.push_back(PartitionId{static_cast<std::uint32_t>(places_.size())});
-      places_.push_back({entry->second, index});
+      ids.push_back(PartitionId{static_cast<std::uint32_t>(names.places.size())});
+      names.places.push_back({entry->second, index});
     }
   }
   names_ = std::make_shared<const Names>(std::move(names));
@@ -20,7 +20,7 @@ NameTable::NameTable(const scenario::Census& census) {
 
 std::vector<PartitionId> NameTable::partitions() const {
   std::vector<PartitionId> all;
-  all.reserve(places_.size());
+  all.reserve(partition_count());
   for (const Names::Topic& topic : names_->topics)
     all.insert(all.end(), topic.partitions.begin(), topic.partitions.end());
   return all;
@@ -46,7 +46,7 @@ std::vector<PartitionId> NameTable::partitions_matching(const std::string& patte
 }
 
 scenario::PartitionName NameTable::partition_name(PartitionId partition) const {
-  const auto [topic, index] = places_[raw(partition)];
+  const auto [topic, index] = names_->places[raw(partition)];
   return {names_->of(topic).name, index};
 }
 

@@ -16,11 +16,11 @@ class NameTable {
   explicit NameTable(const scenario::Census& census);
 
   [[nodiscard]] const std::shared_ptr<const Names>& names() const { return names_; }
-  [[nodiscard]] std::size_t partition_count() const { return places_.size(); }
+  [[nodiscard]] std::size_t partition_count() const { return names_->places.size(); }
   // By topic, and then by number.
   [[nodiscard]] std::vector<PartitionId> partitions() const;
   [[nodiscard]] bool is_internal(PartitionId partition) const {
-    return places_[raw(partition)].topic == names_->offsets_topic;
+    return names_->places[raw(partition)].topic == names_->offsets_topic;
   }
 
   [[nodiscard]] TopicId topic_named(const std::string& name) const { return topics_.at(name); }
@@ -34,7 +34,6 @@ class NameTable {
  private:
   std::shared_ptr<const Names> names_;
   std::map<std::string, TopicId> topics_;
-  std::vector<TopicPartition> places_;  // by partition
 };
 
 }  // namespace highwater::cluster

@@ -1,4 +1,5 @@
 #include "cluster/nodes.hpp"
+#include "zookeeper/meaning.hpp"
 
 namespace highwater::cluster {
 namespace {
@@ -16,6 +17,17 @@ Bytes surviving_size(const log::StoredLog& stored, const sim::FileExtent& extent
   return extent.durable;
 }
 
+broker::ControlStore first_store(const Blueprint& blueprint) {
+  const Layout& layout = *blueprint.layout;
+  const NodeId controller = layout.first_active_controller();
+  if (!blueprint.scenario.cluster.uses_zookeeper())
+    return {.metadata = kraft::MetadataStore::established(layout.metadata(), controller)};
+  const membership::MemberSetup& setup =
+      std::get<broker::ServerSetup>(blueprint.setups[raw(controller)]).member;
+  return {.ensemble = zookeeper::EnsembleStore::established(zookeeper::first_tree(
+              *layout.metadata(), setup.broker->id, setup.settings->zookeeper.session_timeout))};
+}
+
 }  // namespace
 
 Nodes::Nodes(std::shared_ptr<const Blueprint> blueprint)
@@ -28,20 +40,19 @@ Nodes::Nodes(std::shared_ptr<const Blueprint> blueprint)
     const auto rack = node.rack ? std::optional{raw(*node.rack)} : std::nullopt;
     world().add_machine(node.name, rack, blueprint_->scenario.cluster.disk);
   }
+  const broker::ControlStore store = first_store(*blueprint_);
   for (const NodeId node : layout().nodes_of(NodeKind::server)) {
-    if (!layout().node(node).added) establish_server(node);
+    if (!layout().node(node).added) establish_server(node, store);
   }
 }
 
-void Nodes::establish_server(NodeId node) {
-  const auto store =
-      kraft::MetadataStore::established(layout().metadata(), layout().first_active_controller());
+void Nodes::establish_server(NodeId node, const broker::ControlStore& store) {
   Context context{environment_, node};
   hosts_[raw(node)]
       .process
       .emplace<broker::Server>(std::get<broker::ServerSetup>(blueprint_->setups[raw(node)]),
-                               broker::ServerDisk{.metadata = store})
-      .start_established(context);
+                               broker::ServerDisk{.control = store})
+      .start_established(context, layout().metadata());
 }
 
 void Nodes::step() {
@@ -143,7 +154,8 @@ Nodes::Down& Nodes::cut_power(NodeId node, const scenario::Lose& lose, bool wipe
 void Nodes::power_off(NodeId node, const scenario::Lose& lose) {
   broker::ServerDisk& files = cut_power(node, lose, false).disk;
   const sim::Disk& disk = world().disk(node);
-  files.metadata.drop_unsynced(disk);
+  files.control.metadata.drop_unsynced(disk);
+  files.control.ensemble.drop_unsynced();
   for (auto& [id, stored] : files.logs.logs) {
     std::vector<Batch> removed = stored.keep_bytes(disk.extent(stored.file).written);
     report_cut(node, id, LogCut::Cause::power_cut, stored.end_offset(), std::move(removed));
@@ -175,7 +187,9 @@ const log::StoredLog* Nodes::stored_log(NodeId broker, PartitionId partition) co
 }
 
 MetadataOffset Nodes::metadata_end(NodeId server) const {
-  return find<Down>(server)->disk.metadata.log.end().offset;
+  const broker::ControlStore& store = find<Down>(server)->disk.control;
+  return blueprint_->scenario.cluster.uses_zookeeper() ? store.ensemble.tree.metadata_end
+                                                       : store.metadata.log.end().offset;
 }
 
 bool Nodes::is_on_disk(NodeId broker, PartitionId partition, Offset offset) const {

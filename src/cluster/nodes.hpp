@@ -83,7 +83,7 @@ class Nodes final : public audit::Evidence {
     bool asked_to_stop = false;
   };
 
-  void establish_server(NodeId node);
+  void establish_server(NodeId node, const broker::ControlStore& store);
   void honour_exit(NodeId node);
   void end_process(NodeId node, ExitReason reason);
   Down& cut_power(NodeId node, const scenario::Lose& lose, bool wiped);

@@ -50,16 +50,25 @@ sim::Bandwidth narrowest_throttle(const MetadataImage& metadata, sim::Bandwidth 
   return narrowest;
 }
 
+Duration control_patience(const membership::MemberSetup& member) {
+  const ServerSettings& own = *member.settings;
+  if (!member.rules.uses_zookeeper())
+    return own.session_timeout + own.heartbeat_interval + own.quorum.request_timeout +
+           own.quorum.fetch_timeout + 10 * own.quorum.election_timeout;
+  // An ensemble's limits, and the longest session, come to 35 ticks.
+  return 35 * member.zookeeper_tick + own.zookeeper.session_timeout +
+         own.zookeeper.controller_socket_timeout +
+         own.zookeeper.shutdown_attempts * own.zookeeper.shutdown_backoff;
+}
+
 // The timeouts that a node may have to sit through, one after another, before it is well again.
 Duration patience_of(const NodeSetup& setup) {
   return std::visit(Overloaded{
                         [](const broker::ServerSetup& server) {
                           const ServerSettings& own = *server.member.settings;
-                          return server.startup_time + own.session_timeout +
-                                 own.heartbeat_interval + own.replica_lag_time_max +
-                                 own.replica_fetch_backoff + own.replica_socket_timeout +
-                                 own.connection.request_timeout + own.quorum.request_timeout +
-                                 own.quorum.fetch_timeout + 10 * own.quorum.election_timeout +
+                          return server.startup_time + control_patience(server.member) +
+                                 own.replica_lag_time_max + own.replica_fetch_backoff +
+                                 own.replica_socket_timeout + own.connection.request_timeout +
                                  own.coordinator.consumer_session_timeout;
                         },
                         [](const std::shared_ptr<const client::ProducerSetup>& producer) {
@@ -114,6 +123,17 @@ Duration settling_allowance(const Cluster& cluster) {
   return std::min(retransmission_allowance + 2 * (servers + clients) + backlog_allowance(cluster) +
                       discovery_allowance(cluster),
                   longest_settling);
+}
+
+// Before KAFKA-15583, min ISR could exceed the number of replicas.
+bool refuses_every_write(const Cluster& cluster, PartitionId id) {
+  const PartitionState& state = cluster.partition(id);
+  const NodeId leader = cluster.layout().brokers().at(*state.leader);
+  const membership::MemberSetup& member =
+      std::get<broker::ServerSetup>(cluster.nodes.blueprint().setups[raw(leader)]).member;
+  const TopicSettings settings = cluster.audit.metadata().settings_of(
+      state.topic, member.settings->topic_defaults, state.leader);
+  return !member.rules.strict_min_isr && settings.min_insync_replicas > std::ssize(state.replicas);
 }
 
 // No reassignment is under way, its ISR is full, and all its replicas end where the leader's high
@@ -184,7 +204,9 @@ bool Settling::clients_are_done(const Cluster& cluster) const {
 void Settling::send_probes(Cluster& cluster) {
   probing_ = true;
   std::vector<PartitionId> writable = cluster.partitions();
-  std::erase_if(writable, [&](PartitionId id) { return cluster.layout().is_internal(id); });
+  std::erase_if(writable, [&](PartitionId id) {
+    return cluster.layout().is_internal(id) || refuses_every_write(cluster, id);
+  });
   if (writable.empty()) return;
   for (const PartitionId id : writable) probed_[raw(id)] = false;
   cluster.nodes.start(cluster.layout().probe());

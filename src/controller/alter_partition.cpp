@@ -10,12 +10,6 @@ namespace {
 
 using Proposal = AlterPartitionRequest::Partition;
 
-BrokerList proposed_isr(const Proposal& proposal) {
-  BrokerList isr;
-  for (const auto& member : proposal.isr) isr.push_back(member.broker);
-  return isr;
-}
-
 bool is_well_formed(const BrokerList& isr, const PartitionState& partition, BrokerId leader) {
   return contains(isr, leader) && std::ranges::all_of(isr, [&](BrokerId member) {
            return contains(partition.replicas, member) && std::ranges::count(isr, member) == 1;
@@ -24,33 +18,16 @@ bool is_well_formed(const BrokerList& isr, const PartitionState& partition, Brok
 
 // KIP-841 keeps out brokers that are not active, and KIP-903 those that have restarted since the
 // leader saw them fetch.
-bool is_eligible(const MetadataImage& image, const AlterPartitionRequest::Member& member) {
-  const BrokerRegistration* registration = image.find(member.broker);
-  return registration != nullptr && registration->is_active() &&
-         member.epoch.value_or(registration->epoch) == registration->epoch;
-}
-
-// validateAlterPartitionData
-Error validate(const MetadataImage& image, BrokerId sender, const Proposal& proposal) {
-  const PartitionState* partition = image.find(proposal.partition);
-  if (partition == nullptr) return Error::unknown_topic_id;
-  // Only a later controller can have told the leader of a later epoch.
-  if (proposal.leader_epoch > partition->leader_epoch ||
-      proposal.partition_epoch > partition->partition_epoch) {
-    return Error::not_controller;
-  }
-  if (proposal.leader_epoch < partition->leader_epoch) return Error::fenced_leader_epoch;
-  if (partition->leader != sender) return Error::invalid_request;
-  if (proposal.partition_epoch < partition->partition_epoch) return Error::invalid_update_version;
-  if (!is_well_formed(proposed_isr(proposal), *partition, sender)) return Error::invalid_request;
-  const bool all_eligible = std::ranges::all_of(
-      proposal.isr, [&](const auto& member) { return is_eligible(image, member); });
-  return all_eligible ? Error::none : Error::ineligible_replica;
+bool is_eligible(const ClusterView& cluster, const AlterPartitionRequest::Member& member) {
+  const BrokerRegistration* registration = cluster.image.find(member.broker);
+  if (cluster.rules.bars_inactive_members && !cluster.image.is_active(member.broker)) return false;
+  return !cluster.rules.checks_member_epochs || !member.epoch ||
+         (registration != nullptr && registration->epoch == member.epoch);
 }
 
 AlterPartitionResponse::Partition alter_one(const ClusterView& cluster, BrokerId sender,
                                             const Proposal& proposal, RecordList& records) {
-  const Error error = validate(cluster.image, sender, proposal);
+  const Error error = validate_proposal(cluster, sender, proposal);
   if (error != Error::none) return {.partition = proposal.partition, .error = error};
 
   const auto record = change_partition(cluster, proposal.partition,
@@ -66,6 +43,30 @@ AlterPartitionResponse::Partition alter_one(const ClusterView& cluster, BrokerId
 }
 
 }  // namespace
+
+BrokerList proposed_isr(const Proposal& proposal) {
+  BrokerList isr;
+  for (const auto& member : proposal.isr) isr.push_back(member.broker);
+  return isr;
+}
+
+// validateAlterPartitionData
+Error validate_proposal(const ClusterView& cluster, BrokerId sender, const Proposal& proposal) {
+  const PartitionState* partition = cluster.image.find(proposal.partition);
+  if (partition == nullptr) return Error::unknown_topic_id;
+  // Only a later controller can have told the leader of a later epoch.
+  if (proposal.leader_epoch > partition->leader_epoch ||
+      proposal.partition_epoch > partition->partition_epoch) {
+    return Error::not_controller;
+  }
+  if (proposal.leader_epoch < partition->leader_epoch) return Error::fenced_leader_epoch;
+  if (partition->leader != sender) return Error::invalid_request;
+  if (proposal.partition_epoch < partition->partition_epoch) return Error::invalid_update_version;
+  if (!is_well_formed(proposed_isr(proposal), *partition, sender)) return Error::invalid_request;
+  const bool all_eligible = std::ranges::all_of(
+      proposal.isr, [&](const auto& member) { return is_eligible(cluster, member); });
+  return all_eligible ? Error::none : Error::ineligible_replica;
+}
 
 Decision<AlterPartitionResponse> alter_partition(const ClusterView& cluster,
                                                  const AlterPartitionRequest& request) {

@@ -5,6 +5,11 @@
 
 namespace highwater::controller {
 
+[[nodiscard]] BrokerList proposed_isr(const AlterPartitionRequest::Partition& proposal);
+// Why a controller of either mode refuses the proposal, if it does.
+[[nodiscard]] Error validate_proposal(const ClusterView& cluster, BrokerId sender,
+                                      const AlterPartitionRequest::Partition& proposal);
+
 // Judges a leader's proposed ISRs, as ReplicationControlManager.alterPartition does. Min ISR never
 // blocks a shrink.
 [[nodiscard]] Decision<AlterPartitionResponse> alter_partition(

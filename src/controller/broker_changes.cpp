@@ -85,7 +85,7 @@ RecordList register_incarnation(const ClusterView& cluster, const BrokerRegistra
   RecordList records;
   if (!clean && cluster.rules.eligible_leader_replicas) {
     remove_from_isrs_and_elrs(cluster, registration.id, records);
-  } else {
+  } else if (cluster.rules.registration_leaves_isrs) {
     const Trigger trigger = clean ? Trigger::clean_registration : Trigger::unclean_registration;
     remove_from_isrs(cluster, registration.id, trigger, records);
   }

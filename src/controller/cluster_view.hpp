@@ -11,7 +11,7 @@ namespace highwater::controller {
 struct ClusterView {
   const MetadataImage& image;
   const TopicSettings& topic_defaults;  // from the controller's own file
-  Rules rules;
+  const Rules& rules;
 
   // ReplicationControlManager.getTopicEffectiveMinIsr, which counts partition 0's replicas.
   [[nodiscard]] std::int64_t effective_min_isr(TopicId topic) const {
@@ -21,7 +21,8 @@ struct ClusterView {
   }
 
   [[nodiscard]] bool allows_unclean_election(TopicId topic) const {
-    return image.settings_of(topic, topic_defaults).unclean_leader_election;
+    return rules.honours_unclean_setting &&
+           image.settings_of(topic, topic_defaults).unclean_leader_election;
   }
 };
 

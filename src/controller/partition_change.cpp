@@ -4,15 +4,11 @@
 #include <memory>
 #include <utility>
 
+#include "controller/candidates.hpp"
 #include "sim/assert.hpp"
 
 namespace highwater::controller {
 namespace {
-
-struct Winner {
-  BrokerId broker{};
-  ElectedFrom source{};
-};
 
 class PartitionChangeBuilder {
  public:
@@ -37,6 +33,8 @@ class PartitionChangeBuilder {
     for (const BrokerId replica : removed) after_.directories.erase(replica);
     // Before KIP-966 the last member stays listed, as the only one that may lead again.
     if (after_.isr.empty() && !uses_elr()) after_.isr = before_.isr;
+    if (!cluster_.rules.shrink_keeps_epoch && !without(before_.isr, after_.isr).empty())
+      after_.leader_epoch = next(before_.leader_epoch);
     if (change_.recovered) after_.recovering = false;
     if (after_ == before_) return std::nullopt;
 
@@ -51,9 +49,7 @@ class PartitionChangeBuilder {
   [[nodiscard]] bool uses_elr() const { return cluster_.rules.eligible_leader_replicas; }
 
   void take_lists(const ReplicaLists& lists) {
-    after_.replicas = lists.replicas;
-    after_.adding = lists.adding;
-    after_.removing = lists.removing;
+    after_.set_lists(lists);
     for (const BrokerId replica : without(lists.replicas, before_.replicas))
       assign_default_directory(cluster_.image, replica, after_);
   }
@@ -63,8 +59,10 @@ class PartitionChangeBuilder {
     if (!after_.is_reassigning()) return;
     const BrokerList isr = without(after_.isr, after_.removing);
     const BrokerList replicas = without(after_.replicas, after_.removing);
-    const bool shrinks = after_.adding.size() < after_.removing.size();
-    if (isr.empty() || !without(shrinks ? replicas : after_.adding, isr).empty()) return;
+    const bool needs_all =
+        !cluster_.rules.completes_by_added_replicas ||
+        (cluster_.rules.completes_shrinking_whole && after_.adding.size() < after_.removing.size());
+    if (isr.empty() || !without(needs_all ? replicas : after_.adding, isr).empty()) return;
     after_.isr = isr;
     after_.replicas = replicas;
     after_.adding.clear();
@@ -96,12 +94,14 @@ class PartitionChangeBuilder {
            registration->directory == before_.directory_of(broker);
   }
 
+  [[nodiscard]] auto acceptor() const {
+    return [this](BrokerId broker) { return is_acceptable(broker); };
+  }
+
   // isValidNewLeader
-  [[nodiscard]] std::optional<Winner> elect_cleanly(BrokerId broker) const {
-    if (!is_acceptable(broker)) return std::nullopt;
-    if (contains(after_.isr, broker)) return Winner{broker, ElectedFrom::isr};
-    if (after_.isr.empty() && contains(after_.elr, broker)) return Winner{broker, ElectedFrom::elr};
-    return std::nullopt;
+  [[nodiscard]] std::optional<Winner> elect_cleanly(const BrokerList& replicas) const {
+    return after_.isr.empty() ? elect_first(replicas, after_.elr, ElectedFrom::elr, acceptor())
+                              : elect_first(replicas, after_.isr, ElectedFrom::isr, acceptor());
   }
 
   // canElectLastKnownLeader. It does not ask whether unclean elections are enabled.
@@ -113,26 +113,18 @@ class PartitionChangeBuilder {
     return Winner{last_leader, ElectedFrom::last_known_leader};
   }
 
-  [[nodiscard]] std::optional<Winner> elect_uncleanly() const {
-    for (const BrokerId replica : after_.replicas) {
-      if (is_acceptable(replica)) return Winner{replica, ElectedFrom::unclean};
-    }
-    return std::nullopt;
-  }
-
   // electPreferredLeader and electAnyLeader
   [[nodiscard]] std::optional<Winner> elect() const {
     if (change_.election == Election::preferred) {
-      if (const auto winner = elect_cleanly(after_.replicas.front())) return winner;
+      if (const auto winner = elect_cleanly({after_.replicas.front()})) return winner;
     }
     if (before_.leader) {
-      if (const auto winner = elect_cleanly(*before_.leader)) return winner;
+      if (const auto winner = elect_cleanly({*before_.leader})) return winner;
     }
-    for (const BrokerId replica : after_.replicas) {
-      if (const auto winner = elect_cleanly(replica)) return winner;
-    }
+    if (const auto winner = elect_cleanly(after_.replicas)) return winner;
     if (const auto winner = elect_last_known_leader()) return winner;
-    return change_.election == Election::unclean ? elect_uncleanly() : std::nullopt;
+    return change_.election == Election::unclean ? elect_uncleanly(after_.replicas, acceptor())
+                                                 : std::nullopt;
   }
 
   // tryElection and maybeUpdateLastKnownLeader

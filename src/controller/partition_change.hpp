@@ -1,5 +1,5 @@
-// The one place where a partition's leader, ISR and ELR are decided: Kafka's
-// PartitionChangeBuilder. It never sees a log, so no election can prefer a longer one.
+// Where a KRaft controller decides a partition's leader, ISR and ELR: Kafka's
+// PartitionChangeBuilder.
 #pragma once
 
 #include <optional>
@@ -12,13 +12,6 @@ enum class Election : std::uint8_t {
   online,     // keep the leader if it may stay, or else the first replica that is eligible
   preferred,  // as online, but the first assigned replica comes before the present leader
   unclean,    // as online, but failing that any active replica
-};
-
-// What a reassignment, or its cancelling, makes of the lists of replicas.
-struct ReplicaLists {
-  BrokerList replicas;
-  BrokerList adding;
-  BrokerList removing;
 };
 
 struct PartitionChange {

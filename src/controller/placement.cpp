@@ -114,11 +114,28 @@ class RackList {
   std::int64_t placed_since_shuffle_ = 0;
 };
 
+std::vector<BrokerRegistration> live_brokers(std::span<const BrokerRegistration> brokers,
+                                             const Rules& rules) {
+  std::vector<BrokerRegistration> alive;
+  for (BrokerRegistration broker : brokers) {
+    if (!rules.places_by_rack) broker.rack.reset();
+    if (!broker.fenced) alive.push_back(broker);
+  }
+  return alive;
+}
+
 }  // namespace
 
 std::optional<PlacementError> why_not_placeable(std::span<const BrokerRegistration> brokers,
-                                                std::int32_t replication_factor) {
+                                                std::int32_t replication_factor, Mode mode) {
   const std::string factor = std::to_string(replication_factor);
+  if (mode == Mode::zookeeper) {
+    const auto alive = std::ranges::count(brokers, false, &BrokerRegistration::fenced);
+    if (0 < replication_factor && replication_factor <= alive) return std::nullopt;
+    return PlacementError{.message = "Replication factor: " + factor +
+                                     " larger than available brokers: " + std::to_string(alive) +
+                                     "."};
+  }
   const auto because = [&](const std::string& cause) {
     return PlacementError{.message =
                               "Unable to replicate the partition " + factor + " time(s): " + cause};
@@ -134,12 +151,15 @@ std::optional<PlacementError> why_not_placeable(std::span<const BrokerRegistrati
 }
 
 std::vector<BrokerList> place_replicas(std::span<const BrokerRegistration> brokers,
-                                       std::int32_t partitions, std::int32_t replication_factor,
+                                       const Placement& wanted, const Rules& rules,
                                        sim::Random& random) {
-  HW_ASSERT(partitions >= 0 && !why_not_placeable(brokers, replication_factor));
+  HW_ASSERT(wanted.partitions >= 0 &&
+            !why_not_placeable(brokers, wanted.replication_factor, rules.mode));
+  if (rules.uses_zookeeper())
+    return place_round_robin(live_brokers(brokers, rules), wanted, random);
   RackList racks{brokers, random};
-  std::vector<BrokerList> assignment(static_cast<std::size_t>(partitions));
-  for (BrokerList& replicas : assignment) replicas = racks.place(replication_factor, random);
+  std::vector<BrokerList> assignment(static_cast<std::size_t>(wanted.partitions));
+  for (BrokerList& replicas : assignment) replicas = racks.place(wanted.replication_factor, random);
   return assignment;
 }
 

@@ -29,8 +29,7 @@ PartitionChange reassignment(const PartitionState& partition, const BrokerList& 
 // cancelPartitionReassignment and PartitionReassignmentRevert
 std::variant<PartitionChange, Refusal> cancellation(const ClusterView& cluster,
                                                     const PartitionState& partition) {
-  if (!partition.is_reassigning())
-    return Refusal{Error::no_reassignment_in_progress, "No partition reassignment is in progress."};
+  if (!partition.is_reassigning()) return nothing_to_cancel();
   const BrokerList replicas = without(partition.replicas, partition.adding);
   BrokerList isr = without(partition.isr, partition.adding);
   const bool unclean = cluster.allows_unclean_election(partition.topic);
@@ -52,15 +51,9 @@ std::variant<PartitionChange, Refusal> cancellation(const ClusterView& cluster,
 std::optional<Refusal> alter_reassignment(
     const ClusterView& cluster, const Names& names,
     const AlterPartitionReassignmentsRequest::Partition& wanted, RecordList& records) {
-  const auto [topic_id, index] = wanted.partition;
-  const std::string& name = names.of(topic_id).name;
-  const Topic* topic = cluster.image.find(topic_id);
-  if (topic == nullptr || index >= std::ssize(topic->partitions)) {
-    return Refusal{Error::unknown_topic_or_partition,
-                   topic == nullptr ? fmt::format("Unable to find a topic named {}.", name)
-                                    : fmt::format("Unable to find partition {}:{}.", name, index)};
-  }
-  const PartitionId id = topic->partitions[static_cast<std::size_t>(index)];
+  const auto found = find_partition(cluster.image, names, wanted.partition);
+  if (const auto* refusal = std::get_if<Refusal>(&found)) return *refusal;
+  const PartitionId id = std::get<PartitionId>(found);
   const PartitionState& partition = *cluster.image.find(id);
   if (wanted.replicas) {
     if (auto refusal = check_manual_replicas(cluster.image, *wanted.replicas)) return refusal;
@@ -75,6 +68,30 @@ std::optional<Refusal> alter_reassignment(
 }
 
 }  // namespace
+
+std::variant<PartitionId, Refusal> find_partition(const MetadataImage& image, const Names& names,
+                                                  TopicPartition partition) {
+  const auto [topic_id, index] = partition;
+  const std::string& name = names.of(topic_id).name;
+  const Topic* topic = image.find(topic_id);
+  if (topic == nullptr || index >= std::ssize(topic->partitions)) {
+    return Refusal{Error::unknown_topic_or_partition,
+                   topic == nullptr ? fmt::format("Unable to find a topic named {}.", name)
+                                    : fmt::format("Unable to find partition {}:{}.", name, index)};
+  }
+  return topic->partitions[static_cast<std::size_t>(index)];
+}
+
+Refusal nothing_to_cancel() {
+  return {Error::no_reassignment_in_progress, "No partition reassignment is in progress."};
+}
+
+std::optional<Refusal> check_alive(const MetadataImage& image, const BrokerList& adding) {
+  const auto is_alive = [&](BrokerId broker) { return image.is_active(broker); };
+  if (std::ranges::all_of(adding, is_alive)) return std::nullopt;
+  return Refusal{Error::invalid_replica_assignment,
+                 "Replica assignment has brokers that are not alive."};
+}
 
 Decision<AlterPartitionReassignmentsResponse> alter_reassignments(
     const ClusterView& cluster, const Names& names,

@@ -8,6 +8,15 @@
 
 namespace highwater::controller {
 
+[[nodiscard]] std::variant<PartitionId, Refusal> find_partition(const MetadataImage& image,
+                                                                const Names& names,
+                                                                TopicPartition partition);
+[[nodiscard]] Refusal nothing_to_cancel();
+// In ZooKeeper mode a reassignment can add no broker that is down.
+[[nodiscard]] std::optional<Refusal> check_alive(const MetadataImage& image,
+                                                 const BrokerList& adding);
+
+// Under KRaft.
 [[nodiscard]] Decision<AlterPartitionReassignmentsResponse> alter_reassignments(
     const ClusterView& cluster, const Names& names,
     const AlterPartitionReassignmentsRequest& request);

@@ -46,9 +46,11 @@ struct Growth {
   std::int32_t count = 0;
   std::int32_t replication_factor = 0;
   Assignment assignment;  // empty: for the placer to make
+  std::optional<BrokerId> first_leader;
 };
 
-std::optional<Refusal> check_manual(const MetadataImage& image, const Growth& growth) {
+std::optional<Refusal> check_manual(const ClusterView& cluster, const Growth& growth) {
+  const MetadataImage& image = cluster.image;
   std::size_t index = growth.first;
   for (const BrokerList& replicas : growth.assignment) {
     if (auto refusal = check_manual_replicas(image, replicas)) return refusal;
@@ -59,7 +61,7 @@ std::optional<Refusal> check_manual(const MetadataImage& image, const Growth& gr
                                  "which have {} replica(s).",
                                  replicas.size(), growth.replication_factor)};
     }
-    if (active_among(image, replicas).empty()) {
+    if (active_among(image, replicas).empty() && !cluster.rules.uses_zookeeper()) {
       return Refusal{Error::invalid_replica_assignment,
                      fmt::format("All brokers specified in the manual partition assignment for "
                                  "partition {} are fenced or in controlled shutdown.",
@@ -70,20 +72,26 @@ std::optional<Refusal> check_manual(const MetadataImage& image, const Growth& gr
   return std::nullopt;
 }
 
-std::optional<Refusal> place(const MetadataImage& image, Growth& growth, sim::Random& random) {
-  if (!growth.assignment.empty()) return check_manual(image, growth);
+std::optional<Refusal> place(const ClusterView& cluster, Growth& growth, sim::Random& random) {
+  const MetadataImage& image = cluster.image;
+  if (!growth.assignment.empty()) return check_manual(cluster, growth);
   std::vector<BrokerRegistration> brokers;
   for (const auto& [id, registration] : image.brokers) brokers.push_back(registration);
-  if (const auto problem = why_not_placeable(brokers, growth.replication_factor)) {
+  if (const auto problem =
+          why_not_placeable(brokers, growth.replication_factor, cluster.rules.mode)) {
     // Only the creation of a topic puts its own words before the placer's.
-    const std::size_t skipped = growth.first == 0 ? 0 : problem->message.find(": ") + 2;
+    const std::size_t skipped =
+        growth.first == 0 || cluster.rules.uses_zookeeper() ? 0 : problem->message.find(": ") + 2;
     return Refusal{problem->error, problem->message.substr(skipped)};
   }
-  growth.assignment = place_replicas(brokers, growth.count, growth.replication_factor, random);
+  growth.assignment = place_replicas(
+      brokers, {growth.count, growth.replication_factor, growth.first, growth.first_leader},
+      cluster.rules, random);
   return std::nullopt;
 }
 
-// A new partition's ISR is its active replicas, and the first of them leads.
+// A new partition's ISR is its active replicas, and the first of them leads. In ZooKeeper mode
+// there may be none, and then the first to return does.
 void add_partitions(const MetadataImage& image, const Names& names, TopicId id, Topic topic,
                     const Assignment& assignment, RecordList& records) {
   for (const BrokerList& replicas : assignment) {
@@ -91,7 +99,11 @@ void add_partitions(const MetadataImage& image, const Names& names, TopicId id, 
                          .index = static_cast<std::int32_t>(topic.partitions.size()),
                          .replicas = replicas,
                          .isr = active_among(image, replicas)};
-    state.leader = state.isr.front();
+    if (state.isr.empty()) {
+      state.isr = replicas;
+    } else {
+      state.leader = state.isr.front();
+    }
     for (const BrokerId replica : replicas) assign_default_directory(image, replica, state);
     topic.partitions.push_back(names.of(id).partitions.at(topic.partitions.size()));
     records.emplace_back(PartitionRecord{topic.partitions.back(),
@@ -112,10 +124,19 @@ Growth first_growth(const Names& names, const TopicSizes& defaults,
           topic.replication_factor.value_or(defaults.replication_factor.value_or(1))};
 }
 
-std::optional<Refusal> check_growth(const Topic* topic, const CreatePartitionsRequest& request) {
+std::optional<Refusal> check_growth(const Topic* topic, const CreatePartitionsRequest& request,
+                                    Mode mode) {
   if (topic == nullptr) return Refusal{Error::unknown_topic_or_partition};
   const std::int64_t present = std::ssize(topic->partitions);
   const std::int64_t more = request.count - present;
+  if (more <= 0 && mode == Mode::zookeeper) {
+    return Refusal{
+        Error::invalid_partitions,
+        more == 0 ? fmt::format("Topic already has {} partitions.", present)
+                  : fmt::format(
+                        "Topic currently has {} partitions, which is higher than the requested {}.",
+                        present, request.count)};
+  }
   if (more == 0)
     return Refusal{Error::invalid_partitions,
                    fmt::format("Topic already has {} partition(s).", present)};
@@ -152,10 +173,11 @@ std::optional<Refusal> check_manual_replicas(const MetadataImage& image,
   return std::nullopt;
 }
 
-Decision<CreateTopicsResponse> create_topics(const MetadataImage& image, const Names& names,
+Decision<CreateTopicsResponse> create_topics(const ClusterView& cluster, const Names& names,
                                              const TopicSizes& defaults,
                                              const CreateTopicsRequest& request,
                                              sim::Random& random) {
+  const MetadataImage& image = cluster.image;
   std::int64_t total = 0;
   for (const auto& topic : request.topics) total += first_growth(names, defaults, topic).count;
   if (total > most_partitions_per_request)
@@ -165,7 +187,7 @@ Decision<CreateTopicsResponse> create_topics(const MetadataImage& image, const N
   for (const auto& topic : request.topics) {
     Growth growth = first_growth(names, defaults, topic);
     std::optional<Refusal> refusal = check_new_name(image, names, topic.topic);
-    if (!refusal) refusal = place(image, growth, random);
+    if (!refusal) refusal = place(cluster, growth, random);
     if (refusal) {
       decision.response.refuse(std::move(*refusal));
       continue;
@@ -178,16 +200,19 @@ Decision<CreateTopicsResponse> create_topics(const MetadataImage& image, const N
   return decision;
 }
 
-Decision<CreatePartitionsResponse> create_partitions(const MetadataImage& image, const Names& names,
+Decision<CreatePartitionsResponse> create_partitions(const ClusterView& cluster, const Names& names,
                                                      const CreatePartitionsRequest& request,
                                                      sim::Random& random) {
+  const MetadataImage& image = cluster.image;
   const Topic* topic = image.find(request.topic);
-  if (auto refusal = check_growth(topic, request)) return {.response = {.first_refusal = refusal}};
+  if (auto refusal = check_growth(topic, request, cluster.rules.mode))
+    return {.response = {.first_refusal = refusal}};
   Growth growth{topic->partitions.size(),
                 request.count - static_cast<std::int32_t>(topic->partitions.size()),
                 static_cast<std::int32_t>(image.find(topic->partitions.front())->replicas.size()),
-                request.assignment};
-  if (auto refusal = place(image, growth, random)) return {.response = {.first_refusal = refusal}};
+                request.assignment, image.find(topic->partitions.front())->replicas.front()};
+  if (auto refusal = place(cluster, growth, random))
+    return {.response = {.first_refusal = refusal}};
   RecordList records;
   add_partitions(image, names, request.topic, *topic, growth.assignment, records);
   return {std::move(records)};

@@ -10,7 +10,7 @@
 namespace highwater::controller {
 
 // `defaults` are from the controller's own file.
-[[nodiscard]] Decision<CreateTopicsResponse> create_topics(const MetadataImage& image,
+[[nodiscard]] Decision<CreateTopicsResponse> create_topics(const ClusterView& cluster,
                                                            const Names& names,
                                                            const TopicSizes& defaults,
                                                            const CreateTopicsRequest& request,
@@ -18,7 +18,7 @@ namespace highwater::controller {
 
 // The new partitions have as many replicas as the first has now.
 [[nodiscard]] Decision<CreatePartitionsResponse> create_partitions(
-    const MetadataImage& image, const Names& names, const CreatePartitionsRequest& request,
+    const ClusterView& cluster, const Names& names, const CreatePartitionsRequest& request,
     sim::Random& random);
 
 // validateManualPartitionAssignment

@@ -67,6 +67,7 @@ Branch::Aim Branch::draw_aim() {
         aim.api = dice_.one_of({Api::join_group, Api::sync_group, Api::offset_fetch});
       break;
   }
+  if (aim.api) aim.api = in_mode_of(simulation_.cluster(), *aim.api);
   return aim;
 }
 

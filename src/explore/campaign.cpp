@@ -16,7 +16,8 @@ using WallClock = std::chrono::steady_clock;
 
 std::uint64_t fingerprint(const Plan& plan, const Limits& limits) {
   std::uint64_t hash = sim::fold(plan.seed, plan.scenario ? scenario::write(*plan.scenario) : "");
-  hash = sim::fold(hash, plan.overrides.kafka.value_or(""));
+  hash = sim::fold(sim::fold(hash, plan.overrides.kafka.value_or("")),
+                   plan.overrides.mode.value_or(""));
   for (const auto* words : {&plan.overrides.without, &plan.overrides.with, &plan.overrides.set}) {
     for (const std::string& word : *words) hash = sim::fold(hash, word);
     hash = sim::fold(hash, words->size());

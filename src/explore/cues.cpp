@@ -1,4 +1,5 @@
 #include "explore/cues.hpp"
+#include "scenario/settings.hpp"
 
 namespace highwater::explore {
 namespace {
@@ -93,6 +94,20 @@ std::uint64_t protocol_state(const Cue& cue, const cluster::Cluster& cluster,
   const bool controller_is_down = cluster.nodes.is_down(cluster.chronicle.active_controller());
   return sim::fold(sim::fold(replicas, raw(cue.kind)),
                    static_cast<std::uint64_t>(controller_is_down));
+}
+
+Api in_mode_of(const cluster::Cluster& cluster, Api api) {
+  const scenario::Scenario& scenario = cluster.nodes.blueprint().scenario;
+  if (!scenario.cluster.uses_zookeeper()) return api;
+  switch (api) {
+    case Api::alter_partition: return rules_of(scenario).alter_partition ? api : Api::zookeeper;
+    case Api::broker_heartbeat: return Api::zookeeper;
+    case Api::quorum_fetch: return Api::leader_and_isr;
+    case Api::broker_registration: return Api::update_metadata;
+    case Api::vote: return Api::zookeeper_election;
+    case Api::begin_quorum_epoch: return Api::zookeeper_quorum;
+    default: return api;
+  }
 }
 
 }  // namespace highwater::explore

@@ -47,4 +47,7 @@ struct Cue {
 [[nodiscard]] std::uint64_t protocol_state(const Cue& cue, const cluster::Cluster& cluster,
                                            PartitionId partition);
 
+// The request that does the job of one of KRaft's, in the cluster's own mode.
+[[nodiscard]] Api in_mode_of(const cluster::Cluster& cluster, Api api);
+
 }  // namespace highwater::explore

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "explore/known_bugs.hpp"
 #include "explore/operations.hpp"
+#include "scenario/validate.hpp"
 
 namespace highwater::explore {
 namespace {
@@ -65,10 +67,12 @@ ApiSet draw_apis(const Occasion& occasion) {
     return only(occasion.dice.one_of({Api::join_group, Api::sync_group, Api::heartbeat,
                                       Api::consumer_group_heartbeat, Api::offset_commit}));
   }
-  return only(occasion.dice.one_of(
-      {Api::produce, Api::replica_fetch, Api::replica_fetch, Api::alter_partition,
-       Api::alter_partition, Api::broker_heartbeat, Api::quorum_fetch, Api::quorum_fetch,
-       Api::broker_registration, Api::vote, Api::begin_quorum_epoch, Api::metadata}));
+  return only(in_mode_of(
+      occasion.cluster,
+      occasion.dice.one_of({Api::produce, Api::replica_fetch, Api::replica_fetch,
+                            Api::alter_partition, Api::alter_partition, Api::broker_heartbeat,
+                            Api::quorum_fetch, Api::quorum_fetch, Api::broker_registration,
+                            Api::vote, Api::begin_quorum_epoch, Api::metadata})));
 }
 
 void keep_where(const cluster::Layout& layout, std::vector<NodeId>& nodes, auto wanted) {
@@ -99,7 +103,8 @@ FaultGenerator::FaultGenerator(Dice& dice, const cluster::Cluster& cluster, Faul
   const auto settings_of = [&](NodeId node) {
     return std::get<broker::ServerSetup>(setups[raw(node)]).member.settings;
   };
-  session_timeout_ = settings_of(cluster.layout().first_active_controller())->session_timeout;
+  session_timeout_ = settings_of(cluster.layout().first_active_controller())
+                         ->liveness_timeout(cluster.nodes.blueprint().scenario.cluster.mode);
   lag_timeout_ = settings_of(cluster.layout().brokers().begin()->second)->replica_lag_time_max;
 }
 
@@ -125,7 +130,7 @@ std::optional<scenario::Step> FaultGenerator::draw(Dice& dice, const cluster::Cl
   for (int attempt = 0; attempt < attempts_per_draw; ++attempt) {
     const FaultKind kind = dice.weighted(weights_);
     std::optional<scenario::Action> action = draw_action(occasion, kind);
-    if (!action) continue;
+    if (!action || !scenario::release_has(cluster.nodes.blueprint().scenario, *action)) continue;
     scenario::Step step{.action = std::move(*action)};
     if (can_last(kind) && dice.percent(88)) step.lasts = draw_span(dice);
     return step;
@@ -179,7 +184,9 @@ std::optional<scenario::Action> FaultGenerator::draw_node_fault(const Occasion& 
   const bool destroys =
       kind == wipe || (kind == power_off && lose.kind != scenario::Lose::Kind::none);
   const bool is_unclean = kind == crash || kind == power_off || kind == wipe || kind == fail_disk;
-  if (is_unclean && !admit(occasion, nodes, destroys)) return std::nullopt;
+  if (is_unclean &&
+      (is_unsafe_to_stop_uncleanly(occasion.cluster) || !admit(occasion, nodes, destroys)))
+    return std::nullopt;
   const bool wipes_voter =
       kind == wipe && std::ranges::find_first_of(nodes, layout.voters()) != nodes.end();
   if (nodes.empty() || (wipes_voter && allowance_.kind == Allowance::Kind::budget))

@@ -15,8 +15,8 @@ struct Allowance {
   std::vector<NodeId> zone;  // one machine, or one rack
 };
 
-// Draws one run's faults. It knows Kafka's roles and timeouts, but no bug, and it never looks at
-// the release or its fixes.
+// Draws one run's faults. It knows Kafka's roles and timeouts, but no bug, and of the release only
+// which requests and operations it has.
 class FaultGenerator {
  public:
   // Draws its own subset of `allowed`, and a partition to concentrate on.

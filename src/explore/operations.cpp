@@ -1,5 +1,6 @@
 #include "explore/operations.hpp"
 
+#include "explore/known_bugs.hpp"
 #include "scenario/settings.hpp"
 
 namespace highwater::explore {
@@ -23,44 +24,6 @@ BrokerList registered_brokers(const Occasion& occasion) {
   return brokers;
 }
 
-// Kafka 4.4 has bugs that an operator walks straight into (docs/verdicts.md). They would be found
-// within seconds, and hide all else. So this one waits for its last change to finish, leaves min
-// ISR alone during an outage, does not bring back a removed replica that is still in the ELR,
-// adds no partitions under a group of static members, and changes the replication factor only of a
-// topic with one partition.
-constexpr bool avoids_known_bugs = true;
-
-bool is_operator_busy(const cluster::Cluster& cluster) {
-  return !cluster.nodes.find<client::Admin>(cluster.layout().admin())->is_idle();
-}
-
-bool is_unsafe_to_reassign(const Occasion& occasion, const PartitionState& state) {
-  const auto is_removed = [&](BrokerId member) { return !contains(state.replicas, member); };
-  return is_operator_busy(occasion.cluster) || state.is_reassigning() ||
-         std::ranges::any_of(state.elr, is_removed);
-}
-
-bool is_unsafe_to_alter_min_isr(const cluster::Cluster& cluster) {
-  const auto is_well = [&](PartitionId id) {
-    const PartitionState& state = cluster.partition(id);
-    return state.isr.size() > 1 ||
-           (state.leader && state.replicas.size() == 1 &&
-            cluster.nodes.is_running(cluster.layout().brokers().at(*state.leader)));
-  };
-  return is_operator_busy(cluster) || !std::ranges::all_of(cluster.partitions(), is_well);
-}
-
-bool is_unsafe_to_grow(const cluster::Cluster& cluster) {
-  return std::ranges::any_of(cluster.nodes.blueprint().scenario.consumers, [](const auto& each) {
-    return scenario::value_in(each.config, "group.instance.id").has_value();
-  });
-}
-
-bool has_several_partitions(const Occasion& occasion, TopicId topic) {
-  const Topic* known = occasion.cluster.audit.metadata().find(topic);
-  return known != nullptr && known->partitions.size() > 1;
-}
-
 MaybeAction draw_creation(const Occasion& occasion) {
   const cluster::Layout& layout = occasion.cluster.layout();
   if (!has_room_for_partitions(layout)) return std::nullopt;
@@ -75,7 +38,7 @@ MaybeAction draw_growth(const Occasion& occasion) {
   const cluster::Layout& layout = occasion.cluster.layout();
   if (!has_room_for_partitions(layout) || layout.is_internal(occasion.partition))
     return std::nullopt;
-  if (avoids_known_bugs && is_unsafe_to_grow(occasion.cluster)) return std::nullopt;
+  if (is_unsafe_to_grow(occasion.cluster)) return std::nullopt;
   const Topic& topic =
       *occasion.cluster.audit.metadata().find(occasion.cluster.partition(occasion.partition).topic);
   return scenario::AddPartitions{topic.name,
@@ -89,10 +52,14 @@ MaybeAction draw_reassignment(const Occasion& occasion) {
   scenario::Reassign reassign{.partition =
                                   occasion.cluster.layout().partition_name(occasion.partition)};
   if (state.is_reassigning() && dice.percent(60)) {
+    const auto stays = [&](BrokerId member) { return !contains(state.adding, member); };
+    if (is_unsafe_to_keep_only(occasion.cluster, occasion.partition,
+                               std::ranges::count_if(state.isr, stays)))
+      return std::nullopt;
     reassign.cancel = true;
     return reassign;
   }
-  if (avoids_known_bugs && is_unsafe_to_reassign(occasion, state)) return std::nullopt;
+  if (is_unsafe_to_reassign(occasion.cluster, state)) return std::nullopt;
   BrokerList brokers = registered_brokers(occasion);
   const auto spare =
       std::ranges::find_if(brokers, [&](BrokerId each) { return !contains(state.replicas, each); });
@@ -100,10 +67,12 @@ MaybeAction draw_reassignment(const Occasion& occasion) {
     reassign.replicas = state.replicas;
     (*reassign.replicas)[dice.index_in(state.replicas)] = *spare;
   } else {
-    const bool keeps_count = avoids_known_bugs && has_several_partitions(occasion, state.topic);
+    const bool keeps_count = is_unsafe_to_resize(occasion.cluster, state.topic);
     const std::int64_t count = std::ssize(state.replicas) + (keeps_count ? 0 : dice.between(-1, 1));
     brokers.resize(
         static_cast<std::size_t>(std::clamp<std::int64_t>(count, 1, std::ssize(brokers))));
+    if (is_unsafe_to_keep_only(occasion.cluster, occasion.partition, std::ssize(brokers)))
+      return std::nullopt;
     reassign.replicas = brokers;
   }
   if (dice.percent(30)) reassign.throttle = sim::Bandwidth{dice.one_of({20'000, 200'000})};
@@ -115,7 +84,7 @@ MaybeAction draw_alteration(const Occasion& occasion) {
   scenario::AlterConfig alter{
       .topic = occasion.cluster.layout().partition_name(occasion.partition).topic};
   if (dice.percent(70)) {
-    if (avoids_known_bugs && is_unsafe_to_alter_min_isr(occasion.cluster)) return std::nullopt;
+    if (is_unsafe_to_alter_min_isr(occasion.cluster)) return std::nullopt;
     if (dice.percent(25)) alter.topic.reset();
     alter.config = {{"min.insync.replicas", std::to_string(dice.between(1, 3))}};
   } else if (dice.percent(70)) {

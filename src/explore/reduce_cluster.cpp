@@ -104,15 +104,17 @@ void reduce_cluster(Trial& trial) {
 void drop_settings(Trial& trial) {
   const Scenario plain;
   trial.attempt([&](Scenario& copy) { copy.seed = plain.seed; });
-  trial.attempt([&](Scenario& copy) { copy.cluster.controllers = plain.cluster.controllers; });
+  trial.attempt([&](Scenario& copy) { copy.cluster.dedicated() = plain.cluster.controllers; });
   trial.attempt([&](Scenario& copy) { copy.cluster.network = plain.cluster.network; });
   trial.attempt([&](Scenario& copy) { copy.cluster.disk = plain.cluster.disk; });
   trial.attempt([&](Scenario& copy) { copy.cluster.startup_time = plain.cluster.startup_time; });
   trial.attempt([](Scenario& copy) {
     for (scenario::Server& broker : copy.cluster.brokers) broker.rack.reset();
-    for (scenario::Server& controller : copy.cluster.controllers) controller.rack.reset();
+    for (scenario::Server& voter : copy.cluster.dedicated()) voter.rack.reset();
   });
   drop_keys(trial, [](Scenario& scenario) -> Config& { return scenario.cluster.config; });
+  trial.attempt(
+      [&](Scenario& copy) { copy.cluster.zookeeper_tick = plain.cluster.zookeeper_tick; });
   for (std::size_t index = 0; index < trial.best().consumers.size(); ++index)
     drop_keys(trial,
               [index](Scenario& scenario) -> Config& { return scenario.consumers[index].config; });

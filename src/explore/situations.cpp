@@ -27,7 +27,7 @@ void SituationWatch::note(const Observation& observation, const cluster::Cluster
                   moved.leads && moved.epoch < cluster.partition(moved.partition).leader_epoch);
           },
           [&](const LogCut& cut) {
-            reach(truncation, cut.cause == LogCut::Cause::divergence);
+            reach(truncation, cut.cause <= LogCut::Cause::unconfirmed);
             reach(out_of_range_follower, cut.cause == LogCut::Cause::out_of_range);
           },
           [&](const DivergenceFound& found) {
@@ -79,8 +79,8 @@ void SituationWatch::note(const PartitionRecord& record, const cluster::Cluster&
       history.size() > 1 && history[history.size() - 2].state->is_reassigning();
   reach(partition_created, reason.trigger == Trigger::created);
   reach(reassignment_cancelled, reason.trigger == Trigger::reassignment_cancelled);
-  reach(reassignment_completed,
-        was_reassigning && !state.is_reassigning() && reason.trigger == Trigger::alter_partition);
+  reach(reassignment_completed, was_reassigning && !state.is_reassigning() &&
+                                    reason.trigger != Trigger::reassignment_cancelled);
   reach(election_while_reassigning, state.is_reassigning() && reason.elected_from);
   reach(offline_partition, !state.leader);
   reach(last_replica_standing, state.leader && state.isr.size() == 1 && state.replicas.size() > 1);

@@ -36,21 +36,36 @@ scenario::Reading with_overrides(const scenario::Scenario& drawn,
   return reading;
 }
 
+std::string first_error(const scenario::Reading& reading) {
+  return std::ranges::find(reading.diagnostics, scenario::Severity::error,
+                           &scenario::Diagnostic::severity)
+      ->cause;
+}
+
+// An empty scenario of the release, the mode and the fixes that the flags ask for.
+scenario::Scenario base_for(scenario::Overrides overrides) {
+  std::erase_if(overrides.set, [](const std::string& each) {
+    return !each.starts_with("/kafka") && !each.starts_with("/with") &&
+           !each.starts_with("/cluster/mode");
+  });
+  scenario::Reading reading = scenario::read("{}", "a drawn cluster", overrides);
+  if (!reading.scenario) throw UnfitOverrides(first_error(reading));
+  return std::move(*reading.scenario);
+}
+
 // An override may clash with one drawn cluster and suit the next: five replicas need five brokers.
 scenario::Scenario draw_fitting(const scenario::Overrides& overrides, Dice& dice) {
-  const bool has_overrides = overrides.kafka || !overrides.without.empty() ||
-                             !overrides.with.empty() || !overrides.set.empty();
-  if (!has_overrides) return draw_scenario(dice);
+  const scenario::Scenario base = base_for(overrides);
+  if (overrides.set.empty()) return draw_scenario(dice, base);
   scenario::Reading reading;
   for (int attempt = 0; attempt < attempts_to_fit; ++attempt) {
-    reading = with_overrides(draw_scenario(dice), overrides);
+    reading = with_overrides(draw_scenario(dice, base), overrides);
     if (reading.scenario) return without_expectations(std::move(*reading.scenario));
   }
-  const auto error = std::ranges::find(reading.diagnostics, scenario::Severity::error,
-                                       &scenario::Diagnostic::severity);
+
   throw UnfitOverrides(
       "no drawn cluster, of 2 to 5 brokers, can take these flags. For one of them: " +
-      error->cause);
+      first_error(reading));
 }
 
 // For each producer, early enough that the kernel has not yet written its records back. A time

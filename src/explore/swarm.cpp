@@ -1,4 +1,7 @@
 #include "explore/swarm.hpp"
+#include "explore/known_bugs.hpp"
+#include "protocol/catalogue.hpp"
+#include "scenario/settings.hpp"
 
 #include <string>
 
@@ -17,10 +20,10 @@ void maybe_set(Dice& dice, std::int64_t percent, Config& config, const char* key
 
 void draw_machines(Dice& dice, scenario::Cluster& cluster) {
   cluster.brokers = scenario::numbered_servers(dice.one_of({2, 3, 3, 3, 3, 3, 4, 4, 5}));
-  cluster.controllers = scenario::numbered_servers(dice.one_of({0, 0, 1, 3, 3, 3, 3, 3, 3, 5}));
+  cluster.dedicated() = scenario::numbered_servers(dice.one_of({0, 0, 1, 3, 3, 3, 3, 3, 3, 5}));
   if (dice.percent(25)) {
     const auto racks = static_cast<std::size_t>(dice.between(2, 3));
-    for (auto* servers : {&cluster.brokers, &cluster.controllers}) {
+    for (auto* servers : {&cluster.brokers, &cluster.dedicated()}) {
       for (std::size_t index = 0; index < servers->size(); ++index) {
         (*servers)[index].rack = std::string(1, static_cast<char>('a' + index % racks));
       }
@@ -44,6 +47,9 @@ void draw_timeouts(Dice& dice, scenario::Cluster& cluster) {
     session = dice.one_of({1500, 2000, 3000, 5000});
     set(config, "broker.session.timeout.ms", session);
     set(config, "broker.heartbeat.interval.ms", session / 3);
+    set(config, "zookeeper.session.timeout.ms", session);
+    set(config, "controlled.shutdown.retry.backoff.ms", session / 3);
+    if (cluster.uses_zookeeper()) cluster.zookeeper_tick = session / 3 * 1ms;
   }
   maybe_set(dice, 80, config, "replica.lag.time.max.ms", {1000, 2000, 4000, 10'000});
   maybe_set(dice, 30, config, "replica.fetch.wait.max.ms", {200, 800});
@@ -121,24 +127,26 @@ scenario::Consumer draw_consumer(Dice& dice) {
   return consumer;
 }
 
-void draw_classic_member(Dice& dice, Config& member, Config& servers) {
-  const std::int64_t session = dice.one_of({2000, 4000, 10'000});
+void draw_classic_member(Dice& dice, const Rules& rules, std::int64_t least_session, Config& member,
+                         Config& servers) {
+  const std::int64_t session =
+      std::max<std::int64_t>(dice.one_of({2000, 4000, 10'000}), least_session);
   set(member, "session.timeout.ms", session);
   set(member, "heartbeat.interval.ms", session / 3);
   set(servers, "group.min.session.timeout.ms", 2000);
   maybe_set(dice, 70, servers, "group.initial.rebalance.delay.ms", {0, 500});
   if (dice.percent(60)) {
+    const bool cooperative = dice.below(3) > 0 && rules.cooperative_rebalancing;
     member.push_back({"partition.assignment.strategy",
                       std::string{"org.apache.kafka.clients.consumer."} +
-                          dice.one_of({"RoundRobinAssignor", "CooperativeStickyAssignor",
-                                       "CooperativeStickyAssignor"})});
+                          (cooperative ? "CooperativeStickyAssignor" : "RoundRobinAssignor")});
   }
 }
 
-void draw_consumer_member(Dice& dice, Config& member, Config& servers) {
+void draw_consumer_member(Dice& dice, std::int64_t least_session, Config& member, Config& servers) {
   member.push_back({"group.protocol", "consumer"});
   if (dice.percent(30)) member.push_back({"group.remote.assignor", "range"});
-  const std::int64_t session = dice.one_of({3000, 10'000});
+  const std::int64_t session = std::max<std::int64_t>(dice.one_of({3000, 10'000}), least_session);
   for (const char* key :
        {"group.consumer.session.timeout.ms", "group.consumer.min.session.timeout.ms"})
     set(servers, key, session);
@@ -147,7 +155,7 @@ void draw_consumer_member(Dice& dice, Config& member, Config& servers) {
     set(servers, key, session / 4);
 }
 
-void draw_group(Dice& dice, scenario::Scenario& scenario) {
+void draw_group(Dice& dice, const Rules& rules, scenario::Scenario& scenario) {
   using enum scenario::Commit;
   Config& servers = scenario.cluster.config;
   set(servers, "offsets.topic.num.partitions", 1);
@@ -161,7 +169,12 @@ void draw_group(Dice& dice, scenario::Scenario& scenario) {
   member.commit =
       dice.one_of({automatic, automatic, after_processing, after_processing, before_processing});
   member.config.push_back({"group.id", "team"});
-  (dice.percent(60) ? draw_classic_member : draw_consumer_member)(dice, member.config, servers);
+  const std::int64_t least_session = safe_member_session(scenario) / 1ms;
+  if (dice.percent(60) || !rules.consumer_protocol) {
+    draw_classic_member(dice, rules, least_session, member.config, servers);
+  } else {
+    draw_consumer_member(dice, least_session, member.config, servers);
+  }
   maybe_set(dice, 70, member.config, "max.poll.interval.ms", {5000, 15'000});
   set(member.config, "max.poll.records", dice.one_of({5, 100}));
   maybe_set(dice, 60, member.config, "auto.commit.interval.ms", {500, 2000});
@@ -184,10 +197,33 @@ void read_from_followers(scenario::Scenario& scenario) {
     consumer.config.push_back({"client.rack", "a"});
 }
 
+// Older releases have defaults that promise nothing, and lack some keys.
+void fit_to_release(scenario::Scenario& scenario) {
+  const auto fit = [&](Scope scope, Config& config, const Config& wanted = {}) {
+    std::erase_if(config, [&](const ConfigEntry& entry) {
+      return !has_effect(scenario.kafka, scenario.cluster.mode, scope, entry.key);
+    });
+    for (const ConfigEntry& entry : wanted) {
+      if (default_in(scenario.kafka, scope, *modelled_key(scope, entry.key)) != entry.value)
+        config.push_back(entry);
+    }
+  };
+  fit(Scope::server, scenario.cluster.config, {{"unclean.leader.election.enable", "false"}});
+  for (scenario::Producer& producer : scenario.producers)
+    fit(Scope::producer, producer.config, {{"acks", "all"}});
+  for (scenario::Consumer& consumer : scenario.consumers) fit(Scope::consumer, consumer.config);
+}
+
 }  // namespace
 
-scenario::Scenario draw_scenario(Dice& dice) {
-  scenario::Scenario scenario{.name = "fuzz", .duration = dice.one_of<Duration>({60s, 60s, 80s})};
+scenario::Scenario draw_scenario(Dice& dice, const scenario::Scenario& base) {
+  scenario::Scenario scenario{.name = "fuzz",
+                              .kafka = base.kafka,
+                              .without = base.without,
+                              .with = base.with,
+                              .duration = dice.one_of<Duration>({60s, 60s, 80s}),
+                              .cluster = {.mode = base.cluster.mode}};
+  const Rules rules = rules_of(scenario);
   draw_machines(dice, scenario.cluster);
   draw_timeouts(dice, scenario.cluster);
   draw_storage(dice, scenario.cluster.config);
@@ -196,12 +232,13 @@ scenario::Scenario draw_scenario(Dice& dice) {
   scenario.producers.push_back(draw_producer(dice, "writer", rate));
   if (dice.percent(25)) scenario.producers.push_back(draw_producer(dice, "other-writer", 2));
   if (dice.percent(30)) scenario.consumers.push_back(draw_consumer(dice));
-  if (dice.percent(40)) draw_group(dice, scenario);
+  if (dice.percent(40) && rules.consumer_groups) draw_group(dice, rules, scenario);
   if (scenario.cluster.brokers.front().rack && dice.percent(50)) read_from_followers(scenario);
   if (scenario.producers.size() > 1 && dice.percent(25)) {
     scenario.producers.back().topics = {"automatic"};
     scenario.cluster.config.push_back({"auto.create.topics.enable", "true"});
   }
+  fit_to_release(scenario);
   return scenario;
 }
 

@@ -9,6 +9,7 @@ namespace highwater::explore {
 // (swarm testing). Producers use acks=all, and unclean election is off.
 //
 // Partition counts and replication factors are also in the cluster's config, as its defaults.
-[[nodiscard]] scenario::Scenario draw_scenario(Dice& dice);
+// Of `base` it keeps the release, the mode and the fixes, and leaves out what that release lacks.
+[[nodiscard]] scenario::Scenario draw_scenario(Dice& dice, const scenario::Scenario& base = {});
 
 }  // namespace highwater::explore

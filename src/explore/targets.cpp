@@ -160,9 +160,12 @@ scenario::Selectors selectors_for(const cluster::Layout& layout, const std::vect
     const cluster::NodeInfo& node = layout.node(id);
     if (node.is_client()) {
       selectors.push_back({.kind = Kind::client, .name = node.name});
+    } else if (node.broker) {
+      selectors.push_back({Kind::broker, *node.broker});
+    } else if (node.zookeeper) {
+      selectors.push_back({Kind::zookeeper, *node.zookeeper});
     } else {
-      selectors.push_back({node.broker ? Kind::broker : Kind::controller,
-                           node.broker ? *node.broker : *node.controller});
+      selectors.push_back({Kind::controller, *node.controller});
     }
   }
   return selectors;

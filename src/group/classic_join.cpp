@@ -131,6 +131,8 @@ void ClassicGroup::finish_replacing(Turn& turn, const std::pair<MemberId, Member
   turn.observe(id_, GroupEvent::Kind::static_member_returned, member->id());
   JoinGroupResponse response = join_response(*member);
   response.skip_assignment = true;
+  // Before KIP-814 a leader was told that it was none, and so stopped watching its members' topics.
+  if (!turn.settings().static_leader_skips) response.members.clear();
   settle(turn, member->joining, std::move(response));
 }
 

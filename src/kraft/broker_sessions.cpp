@@ -52,7 +52,8 @@ Decision<BrokerRegistrationResponse> BrokerSessions::register_broker(
 Decision<BrokerHeartbeatResponse> BrokerSessions::heartbeat(const ClusterView& cluster,
                                                             const BrokerHeartbeatRequest& request,
                                                             Instant now) {
-  contacts_[{request.broker, request.epoch}] = now;
+  const bool outlives_fencing = cluster.rules.session_outlives_fencing;
+  if (outlives_fencing) contacts_[{request.broker, request.epoch}] = now;
   if (!cluster.image.has_epoch(request.broker, request.epoch))
     return {.response = {.error = Error::stale_broker_epoch}};
   const BrokerRegistration* broker = cluster.image.find(request.broker);
@@ -66,6 +67,11 @@ Decision<BrokerHeartbeatResponse> BrokerSessions::heartbeat(const ClusterView& c
   const bool just_unfenced = before == State::fenced && after == State::unfenced;
   progress.applied_end = just_unfenced ? MetadataOffset{} : request.applied_end;
   if (fenced) progress.shutdown_end.reset();
+  if (!fenced) {
+    contacts_[{request.broker, request.epoch}] = now;
+  } else if (!outlives_fencing) {
+    contacts_.erase({request.broker, request.epoch});
+  }
   if (after == State::controlled_shutdown && !progress.shutdown_end) {
     progress.shutdown_end = cluster.image.end_offset + std::ssize(records);
   }
@@ -86,6 +92,12 @@ std::optional<RecordList> BrokerSessions::expire_one(const ClusterView& cluster,
   if (broker == nullptr || broker->epoch != epoch) return RecordList{};
   progress_.at(id).shutdown_end.reset();
   return controller::fence_broker(cluster, id, BrokerChangeRecord::Change::fenced_by_timeout);
+}
+
+Instant BrokerSessions::next_expiry(Instant now) const {
+  Instant oldest = now;
+  for (const auto& [broker, contact] : contacts_) oldest = std::min(oldest, contact);
+  return oldest + session_timeout_;
 }
 
 bool BrokerSessions::has_expired(Instant contact, Instant now) const {

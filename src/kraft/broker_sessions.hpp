@@ -29,6 +29,8 @@ class BrokerSessions {
   std::optional<controller::RecordList> expire_one(const controller::ClusterView& cluster,
                                                    Instant now);
 
+  [[nodiscard]] Instant next_expiry(Instant now) const;
+
  private:
   // BrokerControlState
   enum class State : std::uint8_t { fenced, unfenced, controlled_shutdown, shutdown_now };
@@ -49,7 +51,8 @@ class BrokerSessions {
                                       State state);
 
   Duration session_timeout_;
-  // Any heartbeat starts a session, a fenced broker's too, and only time ends it.
+  // Any heartbeat starts a session, a fenced broker's too, and only time ends it. Before 4.0
+  // a fenced broker had none.
   boost::container::flat_map<std::pair<BrokerId, BrokerEpoch>, Instant> contacts_;
   boost::container::flat_map<BrokerId, Progress> progress_;  // of every registered broker
 };

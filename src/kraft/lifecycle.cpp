@@ -56,7 +56,7 @@ void Lifecycle::handle(Context& context, const Process& process, const Input& in
         finish_shutdown(context, process);
       } else {
         stop(context);
-        process.notices.emplace_back(RegistrationTimedOut{});
+        process.notices.emplace_back(StartFailed{ExitReason::registration_timeout});
       }
       break;
   }

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "kraft/controller_channel.hpp"
+#include "kraft/vocabulary.hpp"
 
 namespace highwater::kraft {
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "kraft/listener.hpp"
+#include "kraft/vocabulary.hpp"
 #include "sim/assert.hpp"
 
 namespace highwater::kraft {

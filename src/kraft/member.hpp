@@ -4,14 +4,12 @@
 #include <optional>
 #include <vector>
 
-#include "kraft/controller_channel.hpp"
 #include "kraft/lifecycle.hpp"
 #include "kraft/loader.hpp"
 #include "kraft/metadata_store.hpp"
-#include "kraft/notice.hpp"
 #include "kraft/quorum_controller.hpp"
 #include "kraft/replica.hpp"
-#include "kraft/setup.hpp"
+#include "kraft/vocabulary.hpp"
 #include "protocol/context.hpp"
 
 namespace highwater::kraft {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kraft/notice.hpp"
+#include "kraft/vocabulary.hpp"
 #include "protocol/alarm.hpp"
 
 namespace highwater::kraft {

@@ -8,7 +8,7 @@
 #include "controller/elections.hpp"
 #include "controller/reassignments.hpp"
 #include "controller/topics.hpp"
-#include "kraft/listener.hpp"
+#include "kraft/vocabulary.hpp"
 
 namespace highwater::kraft {
 namespace {
@@ -93,12 +93,12 @@ void QuorumController::serve_operator(Context& context, Replica& replica, Connec
   const auto answer = [&](auto decide_in) { decide(context, replica, connection, decide_in); };
   if (const auto* topics = std::get_if<CreateTopicsRequest>(&request)) {
     answer([&](Term& term) {
-      return controller::create_topics(term.image, names, settings_->default_sizes, *topics,
+      return controller::create_topics(view_of(term), names, settings_->default_sizes, *topics,
                                        context.random());
     });
   } else if (const auto* growth = std::get_if<CreatePartitionsRequest>(&request)) {
     answer([&](Term& term) {
-      return controller::create_partitions(term.image, names, *growth, context.random());
+      return controller::create_partitions(view_of(term), names, *growth, context.random());
     });
   } else if (const auto* moves = std::get_if<AlterPartitionReassignmentsRequest>(&request)) {
     answer(
@@ -191,7 +191,9 @@ Duration QuorumController::period_of(Task task) const {
                                                             : forever;
     case Task::fence: return settings.session_timeout / 8;
     case Task::rebalance:
-      return settings.auto_leader_rebalance ? settings.leader_imbalance_check_interval : forever;
+      return settings.auto_leader_rebalance && rules_.rebalances_leaders
+                 ? settings.leader_imbalance_check_interval
+                 : forever;
     case Task::unclean_sweep: return settings.unclean_election_interval;
   }
   return forever;
@@ -221,7 +223,11 @@ void QuorumController::run(Context& context, Replica& replica, Term& term, Task 
       has_more = records.size() == controller::max_elections_per_round;
       break;
   }
-  schedule(context, task, has_more ? immediate_period : period_of(task));
+  // Before 4.0 the controller woke when the next session was due to end.
+  const bool is_timed = task == Task::fence && !rules_.session_outlives_fencing;
+  const Duration period =
+      is_timed ? term.sessions.next_expiry(context.now()) - context.now() : period_of(task);
+  schedule(context, task, has_more ? immediate_period : period);
   if (task == Task::no_op || !records.empty()) write(context, replica, term, std::move(records));
 }
 

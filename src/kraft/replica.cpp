@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "kraft/listener.hpp"
+#include "kraft/vocabulary.hpp"
 #include "sim/assert.hpp"
 
 namespace highwater::kraft {
@@ -35,6 +35,8 @@ ConnectionSettings quorum_connections(const ServerSettings& settings) {
 Replica::Replica(const MemberSetup& setup, MetadataStore store)
     : voters_(setup.voters),
       settings_(with_nonzero_timeouts(setup.settings->quorum)),
+      pre_vote_(setup.rules.pre_vote),
+      check_quorum_(setup.rules.check_quorum),
       store_(std::move(store)),
       election_(store_.election),
       client_(voters_, quorum_connections(*setup.settings), tag(Owner::quorum, Kind::client)),
@@ -183,7 +185,7 @@ void Replica::take(Context& context, const Answer& answer) {
       [&](const FetchSnapshotResponse& fetched) { return on_fetched(context, fetched); },
       [&](const VoteResponse& vote) {
         if (!absorb(context, vote.status)) return Verdict::back_off;
-        count_vote(context, answer.voter, vote.granted);
+        count_vote(context, answer.peer, vote.granted);
         return Verdict::carry_on;
       },
       [&](const BeginQuorumEpochResponse& response) {
@@ -191,7 +193,7 @@ void Replica::take(Context& context, const Answer& answer) {
       },
       [&](const EndQuorumEpochResponse& response) {
         if (!absorb(context, response.status)) return Verdict::back_off;
-        if (auto* role = std::get_if<Resigned>(&role_)) role->informed.push_back(answer.voter);
+        if (auto* role = std::get_if<Resigned>(&role_)) role->informed.push_back(answer.peer);
         return Verdict::carry_on;
       },
       [](const auto&) -> Verdict { HW_UNREACHABLE(); },
@@ -200,9 +202,9 @@ void Replica::take(Context& context, const Answer& answer) {
       answer.response ? std::visit(on_response, *answer.response) : Verdict::back_off;
   if (!requests_.expects(answer, now)) return;  // the answer led to a new role
   if (verdict == Verdict::back_off) {
-    requests_.back_off(answer.voter, now + settings_.retry_backoff);
+    requests_.back_off(answer.peer, now + settings_.retry_backoff);
   } else {
-    requests_.reset(answer.voter);
+    requests_.reset(answer.peer);
   }
 }
 

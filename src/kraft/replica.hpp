@@ -9,7 +9,7 @@
 #include "kraft/metadata_store.hpp"
 #include "kraft/request_manager.hpp"
 #include "kraft/roles.hpp"
-#include "kraft/setup.hpp"
+#include "kraft/vocabulary.hpp"
 
 namespace highwater::kraft {
 
@@ -105,6 +105,7 @@ class Replica {
   [[nodiscard]] std::optional<NodeId> vote_in(QuorumEpoch epoch) const;
   void become_unattached(Context& context, QuorumEpoch epoch);
   void become_follower(Context& context, QuorumEpoch epoch, NodeId leader);
+  void stand(Context& context);
   void become_prospective(Context& context);
   void become_candidate(Context& context, QuorumEpoch epoch);
   void abandon_pre_vote(Context& context);
@@ -114,6 +115,7 @@ class Replica {
   Instant poll_as(Context& context, Prospective& prospective);
   Instant poll_as(Context& context, Candidate& candidate);
   Instant poll_as(Context& context, Resigned& resigned);
+  Instant back_off_and_stand(Context& context, Candidate& candidate);
   Instant canvass(Context& context, const Ballot& ballot, bool pre_vote);
   [[nodiscard]] bool can_grant(const VoteRequest& request) const;
   void record_vote(Context& context, NodeId candidate);
@@ -155,6 +157,8 @@ class Replica {
   std::vector<NodeId> voters_;
   std::optional<VoterIndex> self_;
   QuorumSettings settings_;
+  bool pre_vote_;
+  bool check_quorum_;
   MetadataStore store_;
 
   ElectionState election_;  // ahead of the store's while that is being written
@@ -164,7 +168,7 @@ class Replica {
   bool standing_observed_ = false;
   std::optional<MetadataOffset> committed_end_;
 
-  VoterClient client_;
+  PeerClient client_;
   RequestManager requests_;
   Instant ask_around_at_;
   std::vector<ParkedFetch> parked_;  // oldest first

@@ -93,6 +93,16 @@ void Replica::become_follower(Context& context, QuorumEpoch epoch, NodeId leader
   refuse_parked(context);
 }
 
+// Without a pre-vote, one voter that is cut off raises its epoch, and deposes the leader on its
+// return.
+void Replica::stand(Context& context) {
+  if (pre_vote_) {
+    become_prospective(context);
+  } else {
+    become_candidate(context, next(election_.epoch));
+  }
+}
+
 void Replica::become_prospective(Context& context) {
   enter(Prospective{draw_election_deadline(context), Ballot{voters_.size(), own_index()}});
   if (voters_.size() == 1) become_candidate(context, next(election_.epoch));
@@ -146,7 +156,7 @@ Instant Replica::poll_as(Context& context, Unattached& unattached) {
   if (context.now() < unattached.election_deadline) {
     return std::min(ask_around(context), unattached.election_deadline);
   }
-  become_prospective(context);
+  stand(context);
   return context.now();
 }
 
@@ -162,10 +172,28 @@ Instant Replica::poll_as(Context& context, Prospective& prospective) {
 // A candidate that has lost sits out its timeout.
 Instant Replica::poll_as(Context& context, Candidate& candidate) {
   const Instant deadline = shutdown_deadline_ ? never : candidate.election_deadline;
+  if (!pre_vote_ && !shutdown_deadline_ &&
+      (context.now() >= deadline || candidate.ballot.is_lost()))
+    return back_off_and_stand(context, candidate);
   if (context.now() < deadline) {
     return std::min(canvass(context, candidate.ballot, false), deadline);
   }
   become_prospective(context);
+  return context.now();
+}
+
+// binaryExponentialElectionBackoffMs
+Instant Replica::back_off_and_stand(Context& context, Candidate& candidate) {
+  if (!candidate.backs_off_until) {
+    const Duration backoff =
+        100ms * context.random().below(std::int64_t{2} << std::min(candidate.losses, 20));
+    candidate.backs_off_until =
+        context.now() + nonzero(std::min(backoff, settings_.election_backoff_max));
+  }
+  if (context.now() < *candidate.backs_off_until) return *candidate.backs_off_until;
+  const int losses = candidate.losses + 1;
+  stand(context);
+  if (auto* again = std::get_if<Candidate>(&role_)) again->losses = losses;
   return context.now();
 }
 

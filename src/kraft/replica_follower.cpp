@@ -21,7 +21,7 @@ Instant Replica::draw_fetch_deadline(Context& context) const {
 Instant Replica::poll_as(Context& context, Follower& follower) {
   const Instant deadline = is_voter() ? follower.fetch_deadline : never;
   if (context.now() < deadline) return std::min(fetch_from_best_voter(context, follower), deadline);
-  become_prospective(context);
+  stand(context);
   return context.now();
 }
 

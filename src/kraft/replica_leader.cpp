@@ -3,8 +3,8 @@
 #include <functional>
 #include <utility>
 
-#include "kraft/listener.hpp"
 #include "kraft/replica.hpp"
+#include "kraft/vocabulary.hpp"
 
 namespace highwater::kraft {
 namespace {
@@ -53,7 +53,7 @@ Leader Replica::new_leader(Instant now) const {
 }
 
 Instant Replica::next_quorum_deadline(Instant now) const {
-  return voters_.size() == 1 ? never : now + settings_.fetch_timeout * 3 / 2;
+  return voters_.size() == 1 || !check_quorum_ ? never : now + settings_.fetch_timeout * 3 / 2;
 }
 
 // It can commit earlier epochs' entries only by way of one of its own: the leader-change record.

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "kraft/voter_client.hpp"
+#include "kraft/vocabulary.hpp"
 
 namespace highwater::kraft {
 
@@ -25,7 +25,7 @@ class RequestManager {
     return waits_[voter].request && is_ready(voter, now);
   }
   [[nodiscard]] bool expects(const Answer& answer, Instant now) const {
-    return waits_[answer.voter].request == answer.request && !is_ready(answer.voter, now);
+    return waits_[answer.peer].request == answer.request && !is_ready(answer.peer, now);
   }
   // When the request in flight times out, if there is one.
   [[nodiscard]] std::optional<Instant> in_flight_until(Instant now) const {

@@ -11,6 +11,7 @@
 //   any         -> Follower      it heard of a leader, in a later epoch or one where it knew none
 //   any         -> Unattached    it heard of a later epoch, but not of its leader
 //
+// Before KIP-996 there is no Prospective, and a voter becomes a Candidate instead.
 // An observer is only ever Unattached or Follower.
 #pragma once
 
@@ -19,7 +20,7 @@
 #include <variant>
 #include <vector>
 
-#include "kraft/voter_client.hpp"
+#include "kraft/vocabulary.hpp"
 
 namespace highwater::kraft {
 
@@ -64,6 +65,9 @@ struct Prospective {
 struct Candidate {
   Instant election_deadline;
   Ballot ballot;
+  // Without pre-votes: how many elections it has lost in a row, and when it may stand again.
+  int losses = 0;
+  std::optional<Instant> backs_off_until;
 };
 
 struct Leader {

@@ -46,13 +46,6 @@ struct CreatePartitionsRequest {
 };
 using CreatePartitionsResponse = AdminResponse<CreatePartitionsRequest>;
 
-// A partition as an operator names it. It need not exist.
-struct TopicPartition {
-  TopicId topic{};
-  std::int32_t index = 0;
-  auto operator<=>(const TopicPartition&) const = default;
-};
-
 struct AlterPartitionReassignmentsRequest {
   struct Partition {
     TopicPartition partition;

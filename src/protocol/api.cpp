@@ -38,6 +38,13 @@ constexpr auto api_table = std::to_array<ApiName>({
     {"EndQuorumEpoch", only(Api::end_quorum_epoch)},
     {"FetchMetadata", only(Api::quorum_fetch)},
     {"FetchSnapshot", only(Api::fetch_snapshot)},
+    {"LeaderAndIsr", only(Api::leader_and_isr)},
+    {"UpdateMetadata", only(Api::update_metadata)},
+    {"StopReplica", only(Api::stop_replica)},
+    {"ControlledShutdown", only(Api::controlled_shutdown)},
+    {"ZooKeeper", only(Api::zookeeper)},
+    {"ZooKeeperElection", only(Api::zookeeper_election)},
+    {"ZooKeeperQuorum", only(Api::zookeeper_quorum)},
     {"Fetch", only(Api::consumer_fetch) | only(Api::replica_fetch) | only(Api::quorum_fetch)},
 });
 

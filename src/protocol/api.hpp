@@ -40,6 +40,13 @@ enum class Api : std::uint8_t {
   end_quorum_epoch,
   quorum_fetch,
   fetch_snapshot,
+  leader_and_isr,
+  update_metadata,
+  stop_replica,
+  controlled_shutdown,
+  zookeeper,
+  zookeeper_election,
+  zookeeper_quorum,
 };
 
 // Bit N stands for the Api whose number is N.
@@ -58,6 +65,11 @@ using ApiSet = std::uint64_t;
 [[nodiscard]] constexpr bool is_forwarded(Api api) {
   return (Api::create_topics <= api && api <= Api::incremental_alter_configs) ||
          api == Api::elect_leaders;
+}
+
+// Those that a controller sends to brokers, in ZooKeeper mode.
+[[nodiscard]] constexpr bool is_from_controller(Api api) {
+  return Api::leader_and_isr <= api && api <= Api::stop_replica;
 }
 
 struct ApiName {

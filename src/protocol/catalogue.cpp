@@ -1,5 +1,6 @@
-// The modelled keys. Defaults and ranges are those of Kafka 4.4's ConfigDefs, except that a time or
-// size without a validator may not be negative, and that threads are capped.
+// The modelled keys. catalogue_history.cpp has their past. Defaults and ranges are those of
+// Kafka 4.4's ConfigDefs, except that a time or size without a validator may not be negative, and
+// that threads are capped.
 #include "protocol/catalogue.hpp"
 
 #include <algorithm>
@@ -77,7 +78,7 @@ constexpr ConfigKey inheriting(std::string_view synonyms, ConfigKey key) {
   return key;
 }
 
-constexpr auto keys_of_4_4 = std::to_array<ConfigKey>({
+constexpr auto key_table = std::to_array<ConfigKey>({
     inheriting(
         "min.insync.replicas",
         number_key(
@@ -152,6 +153,8 @@ constexpr auto keys_of_4_4 = std::to_array<ConfigKey>({
 
     number_key(on_server, "replica.lag.time.max.ms", "30000", long_from(0),
                "A follower that has not caught up for this long leaves the ISR"),
+    number_key(on_server, "replica.lag.max.messages", "4000", long_from(0),
+               "So does one that is this many records behind"),
     number_key(on_server, "replica.fetch.wait.max.ms", "500", int_from(0),
                "How long the leader may hold a follower's fetch"),
     number_key(on_server, "replica.fetch.backoff.ms", "1000", int_from(0),
@@ -223,6 +226,22 @@ constexpr auto keys_of_4_4 = std::to_array<ConfigKey>({
                "How often the active controller writes a no-op record; 0: never"),
     number_key(on_server, "metadata.log.max.snapshot.interval.ms", "3600000", long_from(0),
                "How often the metadata log is snapshotted"),
+
+    number_key(
+        on_server, "zookeeper.session.timeout.ms", "18000", int_from(1),
+        "A broker that is silent for this long is dead. ZooKeeper holds it to 2 to 20 ticks"),
+    number_key(
+        on_server, "zookeeper.connection.timeout.ms", "", int_from(1),
+        "A starting broker that cannot connect for this long exits; unset: the session timeout"),
+    number_key(on_server, "controller.socket.timeout.ms", "30000", int_from(0),
+               "How long the controller waits for a connection to a broker, and a broker for the "
+               "controller"),
+    number_key(on_server, "controlled.shutdown.max.retries", "3", int_from(0),
+               "How often a stopping broker asks to be relieved"),
+    number_key(on_server, "controlled.shutdown.retry.backoff.ms", "5000", long_from(0),
+               "The pause between two such requests"),
+    number_key(on_server, "leader.imbalance.per.broker.percentage", "10", int_from(0),
+               "Leadership returns to a broker that lacks more than this share of its own"),
 
     number_key(on_server, "offsets.topic.num.partitions", "50", {1, 10'000},
                "Of `__consumer_offsets`"),
@@ -366,20 +385,19 @@ std::string_view name_of(Scope scope) {
   return name_in(scope_names, scope);
 }
 
-std::span<const ConfigKey> modelled_keys(const Release& release) {
-  HW_ASSERT(is_simulated(release));
-  return keys_of_4_4;
+std::span<const ConfigKey> modelled_keys() {
+  return key_table;
 }
 
-const ConfigKey* modelled_key(const Release& release, Scope scope, std::string_view name) {
-  for (const ConfigKey& key : modelled_keys(release)) {
+const ConfigKey* modelled_key(Scope scope, std::string_view name) {
+  for (const ConfigKey& key : modelled_keys()) {
     if (key.applies_to(scope) && key.name == name) return &key;
   }
   return nullptr;
 }
 
 bool is_dynamic(std::string_view server_key) {
-  const ConfigKey* const key = modelled_key(Release{}, Scope::server, server_key);
+  const ConfigKey* const key = modelled_key(Scope::server, server_key);
   return key == nullptr || key->use != KeyUse::fixed;
 }
 

@@ -64,10 +64,37 @@ struct ConfigKey {
   [[nodiscard]] bool applies_to(Scope scope) const { return (scopes & only(scope)) != 0; }
 };
 
-// The release must be a simulated one.
-[[nodiscard]] std::span<const ConfigKey> modelled_keys(const Release& release);
-[[nodiscard]] const ConfigKey* modelled_key(const Release& release, Scope scope,
-                                            std::string_view name);
+[[nodiscard]] std::span<const ConfigKey> modelled_keys();
+[[nodiscard]] const ConfigKey* modelled_key(Scope scope, std::string_view name);
+
+// The releases that have a key, and the mode in which it does something.
+struct KeySpan {
+  Version since = first_version;
+  Version until = no_version;  // the first without it
+  std::optional<Mode> only_in;
+
+  [[nodiscard]] bool includes(const Release& release) const {
+    return release.reaches(since) && !release.reaches(until);
+  }
+};
+
+// For a release that lacks the key, the value that gives its behaviour.
+struct EarlierDefault {
+  std::string_view key;
+  ScopeSet scopes = 0;
+  Version before;
+  std::string_view value;
+};
+
+[[nodiscard]] KeySpan span_of(Scope scope, std::string_view name);
+[[nodiscard]] bool has_effect(const Release& release, Mode mode, Scope scope,
+                              std::string_view name);
+// Those of one key are oldest first.
+[[nodiscard]] std::span<const EarlierDefault> earlier_defaults();
+[[nodiscard]] std::string_view default_in(const Release& release, Scope scope,
+                                          const ConfigKey& key);
+// With the range that it had in that release.
+[[nodiscard]] ConfigKey as_in(const Release& release, ConfigKey key);
 
 // A real key that changes nothing in a simulation.
 struct UnmodelledKey {
@@ -80,10 +107,9 @@ struct UnmodelledKey {
 [[nodiscard]] const UnmodelledKey* unmodelled_key(Scope scope, std::string_view name);
 
 // Where Kafka knows the key, modelled or not.
-[[nodiscard]] ScopeSet scopes_of(const Release& release, std::string_view name);
+[[nodiscard]] ScopeSet scopes_of(std::string_view name);
 // For a key that no scope has: that it is unknown, and the nearest one in `scopes`.
-[[nodiscard]] std::string unknown_key_text(const Release& release, ScopeSet scopes,
-                                           std::string_view name);
+[[nodiscard]] std::string unknown_key_text(ScopeSet scopes, std::string_view name);
 
 // The value in its usual spelling: "true" for "TRUE", "1000" for "1e3".
 [[nodiscard]] Parsed<std::string> canonical_value(const ConfigKey& key, std::string_view value);
@@ -99,8 +125,8 @@ struct ConfigProblem {
 };
 
 // What is wrong with each entry, and with their combination on top of `beneath`.
-[[nodiscard]] std::vector<ConfigProblem> check_config(const Release& release, Scope scope,
-                                                      const Config& config,
+[[nodiscard]] std::vector<ConfigProblem> check_config(const Release& release, Mode mode,
+                                                      Scope scope, const Config& config,
                                                       const Config& beneath = {});
 
 }  // namespace highwater

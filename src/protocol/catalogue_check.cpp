@@ -113,7 +113,7 @@ ConfigValue canonical_replicas(std::string_view value) {
 
 ConfigProblem unmodelled_problem(const Release& release, const UnmodelledKey& key,
                                  const ConfigEntry& entry) {
-  if (key.removed) {
+  if (key.removed && release.reaches("4.0")) {
     return {
         Weight::ignored, entry.key,
         fmt::format("Kafka {} no longer has {}, so it is ignored", name_of(release), entry.key)};
@@ -127,8 +127,8 @@ ConfigProblem unmodelled_problem(const Release& release, const UnmodelledKey& ke
 }
 
 // A topic key's name on a server, or the reverse.
-std::string_view counterpart_of(const Release& release, Scope scope, std::string_view name) {
-  for (const ConfigKey& key : modelled_keys(release)) {
+std::string_view counterpart_of(Scope scope, std::string_view name) {
+  for (const ConfigKey& key : modelled_keys()) {
     const std::vector<std::string_view> synonyms = split(key.synonyms, " ");
     if (scope == Scope::topic && contains(synonyms, name)) return key.name;
     if (scope == Scope::server && key.name == name && !synonyms.empty()) return synonyms.front();
@@ -136,26 +136,38 @@ std::string_view counterpart_of(const Release& release, Scope scope, std::string
   return {};
 }
 
-std::string misplaced_text(const Release& release, Scope scope, std::string_view name) {
-  const ScopeSet homes = scopes_of(release, name);
-  if (homes == 0) return unknown_key_text(release, only(scope), name);
+std::string misplaced_text(Scope scope, std::string_view name) {
+  const ScopeSet homes = scopes_of(name);
+  if (homes == 0) return unknown_key_text(only(scope), name);
   std::string places;
   for (const Scope home : written_scopes) {
     if ((homes & only(home)) == 0) continue;
     places += places.empty() ? "" : " or ";
     places += home == Scope::server ? "the cluster" : fmt::format("a {}", name_of(home));
   }
-  const std::string_view counterpart = counterpart_of(release, scope, name);
+  const std::string_view counterpart = counterpart_of(scope, name);
   return fmt::format("{} is not a {} key: it belongs in the config of {}{}", in_quotes(name),
                      name_of(scope), places,
                      counterpart.empty() ? "" : "; did you mean " + in_quotes(counterpart) + "?");
 }
 
-std::optional<ConfigProblem> entry_problem(const Release& release, Scope scope,
+std::string absence_text(const Release& release, Mode mode, Scope scope, const std::string& key) {
+  const KeySpan span = span_of(scope, key);
+  if (span.includes(release)) return fmt::format("{} has no effect in {}", key, title_of(mode));
+  if (release.reaches(span.until))
+    return fmt::format("Kafka {} no longer has {}, so it is ignored", name_of(release), key);
+  return fmt::format("{} came with Kafka {}, so {} ignores it", key, span.since.text,
+                     name_of(release));
+}
+
+std::optional<ConfigProblem> entry_problem(const Release& release, Mode mode, Scope scope,
                                            const ConfigEntry& entry) {
-  if (const ConfigKey* const key = modelled_key(release, scope, entry.key)) {
-    const ConfigValue value = canonical_value(*key, entry.value);
+  if (const ConfigKey* const key = modelled_key(scope, entry.key)) {
+    const ConfigValue value = canonical_value(as_in(release, *key), entry.value);
     if (!value.value) return ConfigProblem{Weight::refused, entry.key, value.problem};
+    if (!has_effect(release, mode, scope, entry.key))
+      return ConfigProblem{Weight::ignored, entry.key,
+                           absence_text(release, mode, scope, entry.key)};
     if (key->type == ConfigKey::Type::choices &&
         value.value->find("compact") != std::string::npos) {
       return ConfigProblem{Weight::ignored_but_matters, entry.key,
@@ -166,24 +178,24 @@ std::optional<ConfigProblem> entry_problem(const Release& release, Scope scope,
   if (const UnmodelledKey* const key = unmodelled_key(scope, entry.key)) {
     return unmodelled_problem(release, *key, entry);
   }
-  return ConfigProblem{Weight::refused, entry.key, misplaced_text(release, scope, entry.key)};
+  return ConfigProblem{Weight::refused, entry.key, misplaced_text(scope, entry.key)};
 }
 
 }  // namespace
 
-ScopeSet scopes_of(const Release& release, std::string_view name) {
+ScopeSet scopes_of(std::string_view name) {
   ScopeSet scopes = 0;
   for (const Scope scope : written_scopes) {
-    if (modelled_key(release, scope, name) != nullptr || unmodelled_key(scope, name) != nullptr) {
+    if (modelled_key(scope, name) != nullptr || unmodelled_key(scope, name) != nullptr) {
       scopes |= only(scope);
     }
   }
   return scopes;
 }
 
-std::string unknown_key_text(const Release& release, ScopeSet scopes, std::string_view name) {
+std::string unknown_key_text(ScopeSet scopes, std::string_view name) {
   std::vector<std::string_view> names;
-  for (const ConfigKey& key : modelled_keys(release)) {
+  for (const ConfigKey& key : modelled_keys()) {
     if ((key.scopes & scopes) != 0) names.push_back(key.name);
   }
   for (const UnmodelledKey& key : unmodelled_keys()) {
@@ -202,15 +214,15 @@ Parsed<std::string> canonical_value(const ConfigKey& key, std::string_view value
   return canonical_choice(key, value);
 }
 
-std::vector<ConfigProblem> check_config(const Release& release, Scope scope, const Config& config,
-                                        const Config& beneath) {
+std::vector<ConfigProblem> check_config(const Release& release, Mode mode, Scope scope,
+                                        const Config& config, const Config& beneath) {
   std::vector<ConfigProblem> problems;
   if (config.empty()) return problems;
   std::set<std::string_view> seen;
   for (const ConfigEntry& entry : config) {
     if (!seen.insert(entry.key).second) {
       problems.push_back({Weight::refused, entry.key, in_quotes(entry.key) + " is given twice"});
-    } else if (auto problem = entry_problem(release, scope, entry)) {
+    } else if (auto problem = entry_problem(release, mode, scope, entry)) {
       problems.push_back(std::move(*problem));
     }
   }

@@ -13,9 +13,10 @@ using Weight = ConfigProblem::Weight;
 Config usable_entries(const Release& release, Scope scope, const Config& config) {
   Config usable;
   for (const ConfigEntry& entry : config) {
-    const ConfigKey* const key = modelled_key(release, scope, entry.key);
-    const bool valid = key != nullptr ? canonical_value(*key, entry.value).value.has_value()
-                                      : entry.key == "transactional.id";
+    const ConfigKey* const key = modelled_key(scope, entry.key);
+    const bool valid = key != nullptr
+                           ? canonical_value(as_in(release, *key), entry.value).value.has_value()
+                           : entry.key == "transactional.id";
     if (valid) usable.push_back(entry);
   }
   return usable;
@@ -72,16 +73,19 @@ void find_producer_conflicts(const ConfigView& producer, const Conflicts& confli
   if (demanded && settings.acks != Acks::all) {
     conflicts.add({"acks"}, "a producer with enable.idempotence=true needs acks=all");
   }
-  // Kafka insists even where other keys are about to switch idempotence off.
-  if (wanted && settings.max_in_flight > 5) {
+  // From 4.0, Kafka insists even where other keys are about to switch idempotence off.
+  const int most_in_flight = producer.release().reaches("1.0") ? 5 : 1;
+  if ((producer.release().reaches("4.0") ? wanted : demanded) &&
+      settings.max_in_flight > most_in_flight) {
     conflicts.add({"max.in.flight.requests.per.connection"},
-                  "must be at most 5 unless enable.idempotence is set to false");
+                  fmt::format("must be at most {} unless enable.idempotence is set to false",
+                              most_in_flight));
   }
   if (!settings.idempotent && producer.is_set("transactional.id")) {
     conflicts.add({"transactional.id"}, "a producer with a transactional.id needs idempotence");
   }
   const std::int64_t needed = settings.delivery_timeout / 1ms;
-  if (producer.number("delivery.timeout.ms") < needed) {
+  if (producer.is_set("delivery.timeout.ms") && producer.number("delivery.timeout.ms") < needed) {
     conflicts.add(
         {"delivery.timeout.ms"},
         fmt::format("delivery.timeout.ms must be at least linger.ms + request.timeout.ms ({})",
@@ -114,7 +118,7 @@ void find_consumer_conflicts(const ConfigView& consumer, const Conflicts& confli
     conflicts.add({"enable.auto.commit"}, "enable.auto.commit cannot be true without a group.id");
   const bool is_classic = consumer.is("group.protocol", "classic");
   const auto foreign = is_classic ? ConfigKey::Use::consumer_group : ConfigKey::Use::classic_group;
-  for (const ConfigKey& key : modelled_keys(consumer.release())) {
+  for (const ConfigKey& key : modelled_keys()) {
     if (key.use != foreign) continue;
     conflicts.add({key.name}, fmt::format("{} cannot be set when group.protocol={}", key.name,
                                           consumer.text("group.protocol")));

@@ -35,7 +35,7 @@ constexpr auto unmodelled_names = std::to_array<KeyNames>({
         controller.quorum.bootstrap.servers controller.quorum.fetch.max.bytes
         controller.quorum.fetch.snapshot.max.bytes controller.quorum.voters
         controller.quota.window.num controller.quota.window.size.seconds
-        controller.socket.timeout.ms cordoned.log.dirs create.topic.policy.class.name
+        cordoned.log.dirs create.topic.policy.class.name
         delegation.token.expiry.check.interval.ms delegation.token.expiry.time.ms
         delegation.token.max.lifetime.ms delegation.token.secret.key
         delete.records.purgatory.purge.interval.requests delete.topic.enable
@@ -196,14 +196,14 @@ constexpr auto unmodelled_names = std::to_array<KeyNames>({
         ssl.truststore.location ssl.truststore.password ssl.truststore.type)"},
     {of_server, Fate::removed, R"(
         advertised.host.name advertised.port broker.id.generation.enable
-        control.plane.listener.name controlled.shutdown.max.retries
-        controlled.shutdown.retry.backoff.ms controller.message.queue.size
+        control.plane.listener.name
+        controller.message.queue.size
         delegation.token.master.key eligible.leader.replicas.enable group.coordinator.new.enable
         group.share.enable group.share.max.groups host.name inter.broker.protocol.version
-        leader.imbalance.per.broker.percentage log.delete.delay.ms
+        log.delete.delay.ms
         log.message.downconversion.enable log.message.format.version
         log.message.timestamp.difference.max.ms offsets.commit.required.acks password.encoder.
-        port quota.consumer.default quota.producer.default replica.lag.max.messages
+        port quota.consumer.default quota.producer.default
         reserved.broker.max.id zookeeper.)"},
     {of_topic, Fate::removed, R"(
         message.downconversion.enable message.format.version message.timestamp.difference.max.ms)"},

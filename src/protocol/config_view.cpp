@@ -32,6 +32,10 @@ Duration millis_of(const ConfigView& view, std::string_view name) {
   return clamped_time(view.number(name), 1ms);
 }
 
+bool release_has(const ConfigView& view, std::string_view name) {
+  return span_of(view.scope(), name).includes(view.release());
+}
+
 std::int32_t int_of(const ConfigView& view, std::string_view name) {
   return static_cast<std::int32_t>(view.number(name));
 }
@@ -42,7 +46,7 @@ bool policy_deletes(std::string_view policy) {
 
 // AbstractKafkaConfig.logRetentionTimeMillis, logRollTimeMillis and logFlushIntervalMs.
 std::int64_t inherited_number(const ConfigView& server, std::string_view topic_key) {
-  const ConfigKey* const key = modelled_key(server.release(), Scope::topic, topic_key);
+  const ConfigKey* const key = modelled_key(Scope::topic, topic_key);
   HW_ASSERT(key != nullptr);
   for (const std::string_view synonym : split(key->synonyms, " ")) {
     if (server.text(synonym).empty()) continue;
@@ -74,8 +78,7 @@ TopicSettings topic_defaults_of(const ConfigView& server) {
 // A broker's dynamic keys go by the first synonym of the topic's.
 TopicOverrides overrides_in(const ConfigView& view, Scope scope) {
   const auto given = [&](std::string_view key, auto read) {
-    if (scope == Scope::server)
-      key = split(modelled_key(view.release(), Scope::topic, key)->synonyms, " ").front();
+    if (scope == Scope::server) key = split(modelled_key(Scope::topic, key)->synonyms, " ").front();
     return view.is_set(key) ? std::optional{read(view, key)} : std::nullopt;
   };
   const auto number = std::mem_fn(&ConfigView::number);
@@ -134,7 +137,10 @@ GroupSettings group_settings_of(const ConfigView& consumer) {
           .assignors = assignors_of(consumer, protocol),
           .session_timeout = millis_of(consumer, "session.timeout.ms"),
           .heartbeat_interval = millis_of(consumer, "heartbeat.interval.ms"),
-          .max_poll_interval = millis_of(consumer, "max.poll.interval.ms"),
+          // Without a heartbeat thread, a member that did not poll lost its session.
+          .max_poll_interval = millis_of(consumer, release_has(consumer, "max.poll.interval.ms")
+                                                       ? "max.poll.interval.ms"
+                                                       : "session.timeout.ms"),
           .auto_commit = consumer.is("enable.auto.commit", "true"),
           .auto_commit_interval = millis_of(consumer, "auto.commit.interval.ms"),
           .api_timeout = millis_of(consumer, "default.api.timeout.ms")};
@@ -160,6 +166,19 @@ QuorumSettings quorum_settings_of(const ConfigView& server) {
   };
 }
 
+ZooKeeperSettings zookeeper_settings_of(const ConfigView& server) {
+  constexpr std::string_view session = "zookeeper.session.timeout.ms";
+  constexpr std::string_view connection = "zookeeper.connection.timeout.ms";
+  return {
+      .session_timeout = millis_of(server, session),
+      .connection_timeout = millis_of(server, server.is_set(connection) ? connection : session),
+      .controller_socket_timeout = millis_of(server, "controller.socket.timeout.ms"),
+      .shutdown_backoff = millis_of(server, "controlled.shutdown.retry.backoff.ms"),
+      .shutdown_attempts = int_of(server, "controlled.shutdown.max.retries"),
+      .imbalance_percent = int_of(server, "leader.imbalance.per.broker.percentage"),
+  };
+}
+
 ConnectionSettings connection_settings_of(const ConfigView& view, Duration backoff,
                                           Duration backoff_max) {
   return {
@@ -173,9 +192,10 @@ ConnectionSettings connection_settings_of(const ConfigView& view, Duration backo
 
 // CommonClientConfigs.postProcessReconnectBackoffConfigs: a backoff set alone does not grow.
 std::int64_t reconnect_backoff_max_ms(const ConfigView& client) {
+  constexpr std::string_view max = "reconnect.backoff.max.ms";
   const bool alone =
-      client.is_set("reconnect.backoff.ms") && !client.is_set("reconnect.backoff.max.ms");
-  return client.number(alone ? "reconnect.backoff.ms" : "reconnect.backoff.max.ms");
+      !release_has(client, max) || (client.is_set("reconnect.backoff.ms") && !client.is_set(max));
+  return client.number(alone ? "reconnect.backoff.ms" : max);
 }
 
 ClientSettings client_settings_of(const ConfigView& client) {
@@ -183,14 +203,34 @@ ClientSettings client_settings_of(const ConfigView& client) {
       .connection = connection_settings_of(client, millis_of(client, "reconnect.backoff.ms"),
                                            clamped_time(reconnect_backoff_max_ms(client), 1ms)),
       .retry_backoff = millis_of(client, "retry.backoff.ms"),
-      .retry_backoff_max = millis_of(client, "retry.backoff.max.ms"),
+      .retry_backoff_max =
+          millis_of(client, release_has(client, "retry.backoff.max.ms") ? "retry.backoff.max.ms"
+                                                                        : "retry.backoff.ms"),
       .metadata_max_age = millis_of(client, "metadata.max.age.ms"),
       .rebootstrap = client.is("metadata.recovery.strategy", "rebootstrap"),
       .rebootstrap_trigger = millis_of(client, "metadata.recovery.rebootstrap.trigger.ms"),
   };
 }
 
+// Before idempotence was the default, asking for it brought the settings that it needs.
+bool yields_to_idempotence(const ConfigView& producer, std::string_view name) {
+  return !producer.is_set(name) && producer.is("enable.idempotence", "true");
+}
+
+std::int32_t retries_of(const ConfigView& producer) {
+  return yields_to_idempotence(producer, "retries") ? static_cast<std::int32_t>(java_int_max)
+                                                    : int_of(producer, "retries");
+}
+
+std::int32_t max_in_flight_of(const ConfigView& producer) {
+  constexpr std::string_view name = "max.in.flight.requests.per.connection";
+  const bool needs_one =
+      yields_to_idempotence(producer, name) && !producer.release().reaches("1.0");
+  return needs_one ? 1 : int_of(producer, name);
+}
+
 Acks acks_of(const ConfigView& producer) {
+  if (yields_to_idempotence(producer, "acks")) return Acks::all;
   if (producer.is("acks", "0")) return Acks::none;
   return producer.is("acks", "1") ? Acks::leader : Acks::all;
 }
@@ -198,7 +238,7 @@ Acks acks_of(const ConfigView& producer) {
 // ProducerConfig.postProcessAndValidateIdempotenceConfigs: the default gives way silently.
 bool idempotence_of(const ConfigView& producer) {
   return producer.is("enable.idempotence", "true") && acks_of(producer) == Acks::all &&
-         producer.number("retries") != 0;
+         retries_of(producer) != 0 && max_in_flight_of(producer) <= 5;
 }
 
 std::int64_t linger_ms(const ConfigView& producer) {
@@ -214,7 +254,7 @@ std::int64_t delivery_timeout_ms(const ConfigView& producer) {
 }  // namespace
 
 const ConfigKey& ConfigView::key(std::string_view name) const {
-  const ConfigKey* const key = modelled_key(release_, scope_, name);
+  const ConfigKey* const key = modelled_key(scope_, name);
   HW_ASSERT(key != nullptr);
   return *key;
 }
@@ -223,14 +263,14 @@ const ConfigEntry* ConfigView::find(std::string_view name) const {
   for (const Config* const layer : {config_, beneath_}) {
     if (layer == nullptr) continue;
     const auto entry = std::ranges::find(*layer, name, &ConfigEntry::key);
-    if (entry != layer->end()) return &*entry;
+    if (entry != layer->end()) return span_of(scope_, name).includes(release_) ? &*entry : nullptr;
   }
   return nullptr;
 }
 
 std::string_view ConfigView::text(std::string_view name) const {
   const ConfigEntry* const entry = find(name);
-  return entry != nullptr ? trimmed(entry->value) : key(name).default_value;
+  return entry != nullptr ? trimmed(entry->value) : default_in(release_, scope_, key(name));
 }
 
 std::int64_t ConfigView::number(std::string_view name) const {
@@ -248,6 +288,7 @@ ServerSettings server_settings(const ConfigView& server) {
   return {
       .topic_defaults = topic_defaults_of(server),
       .quorum = quorum_settings_of(server),
+      .zookeeper = zookeeper_settings_of(server),
       .connection = connection_settings_of(server, reconnect_backoff, reconnect_backoff),
       .coordinator = coordinator_settings_of(server),
       .default_sizes = {given_int(server, "num.partitions"),
@@ -258,6 +299,7 @@ ServerSettings server_settings(const ConfigView& server) {
       .io_threads = int_of(server, "num.io.threads"),
       .queued_max_requests = int_of(server, "queued.max.requests"),
       .replica_lag_time_max = millis("replica.lag.time.max.ms"),
+      .replica_lag_max_messages = server.number("replica.lag.max.messages"),
       .replica_fetch_wait_max = millis("replica.fetch.wait.max.ms"),
       .replica_fetch_backoff = millis("replica.fetch.backoff.ms"),
       .replica_socket_timeout = millis("replica.socket.timeout.ms"),
@@ -327,8 +369,8 @@ ProducerSettings producer_settings(const ConfigView& producer) {
       .client = client_settings_of(producer),
       .acks = acks_of(producer),
       .idempotent = idempotence_of(producer),
-      .retries = int_of(producer, "retries"),
-      .max_in_flight = int_of(producer, "max.in.flight.requests.per.connection"),
+      .retries = retries_of(producer),
+      .max_in_flight = max_in_flight_of(producer),
       .linger = clamped_time(linger_ms(producer), 1ms),
       .max_block = millis_of(producer, "max.block.ms"),
       .delivery_timeout = clamped_time(delivery_timeout_ms(producer), 1ms),
@@ -366,13 +408,16 @@ AdminSettings admin_settings(const ConfigView& admin) {
 std::string effective_value(const ConfigView& view, std::string_view name) {
   if (!has_use(view, view.key(name).use)) return "";
   if (name == "enable.idempotence") return idempotence_of(view) ? "true" : "false";
+  if (name == "acks" && yields_to_idempotence(view, name)) return "all";
+  if (name == "retries") return std::to_string(retries_of(view));
+  if (name.starts_with("max.in.flight.")) return std::to_string(max_in_flight_of(view));
   if (name == "delivery.timeout.ms") return std::to_string(delivery_timeout_ms(view));
   if (name == "reconnect.backoff.max.ms") return std::to_string(reconnect_backoff_max_ms(view));
   return std::string(view.text(name));
 }
 
 std::string inherited_value(const ConfigView& server, std::string_view topic_key) {
-  const ConfigKey* const key = modelled_key(server.release(), Scope::topic, topic_key);
+  const ConfigKey* const key = modelled_key(Scope::topic, topic_key);
   HW_ASSERT(key != nullptr);
   if (key->type != ConfigKey::Type::number) return std::string(server.text(key->synonyms));
   return std::to_string(inherited_number(server, topic_key));

@@ -13,7 +13,8 @@
 
 namespace highwater {
 
-// Refers to configs that check_config has passed. Keys must be modelled in its scope.
+// Refers to configs that check_config has passed, and ignores what their release lacks. Keys must
+// be modelled in its scope.
 class ConfigView {
  public:
   ConfigView(const Release& release, Scope scope, const Config& config,
@@ -23,6 +24,7 @@ class ConfigView {
   [[nodiscard]] const ConfigKey& key(std::string_view name) const;
   [[nodiscard]] const Release& release() const { return release_; }
 
+  [[nodiscard]] Scope scope() const { return scope_; }
   [[nodiscard]] bool is_set(std::string_view name) const { return find(name) != nullptr; }
   // What is set, or else the default. Empty if the key has neither.
   [[nodiscard]] std::string_view text(std::string_view name) const;

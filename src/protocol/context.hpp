@@ -21,15 +21,24 @@ using Input = sim::Input<Message>;
 
 inline constexpr sim::Port broker_port{0};
 inline constexpr sim::Port controller_port{1};
+inline constexpr sim::Port zookeeper_client_port{2};
+inline constexpr sim::Port zookeeper_election_port{3};
+inline constexpr sim::Port zookeeper_quorum_port{4};
 
 // The part of a process that a timer, a connection or a disk operation belongs to.
 enum class Owner : std::uint8_t {
-  // kraft::Member
+  // kraft::Member and zookeeper::Member
   quorum,
   controller,
   publisher,
   lifecycle,
   controller_channel,
+  zookeeper_election,
+  zookeeper_port,
+  zookeeper_client,
+  broker_channels,
+  isr_writer,
+  controlled_shutdown,
   // The rest of a server
   server,
   request_path,

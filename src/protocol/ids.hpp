@@ -38,7 +38,10 @@ enum class PartitionEpoch : std::int32_t {};
 enum class BrokerEpoch : std::int64_t {};
 // What a process gives for its epoch until it has registered.
 inline constexpr BrokerEpoch no_broker_epoch{-1};
+// Of the KRaft quorum, or of the ZooKeeper ensemble.
 enum class QuorumEpoch : std::int32_t {};
+// Counts the elections of a controller among the brokers, in ZooKeeper mode.
+enum class ControllerEpoch : std::int32_t {};
 // Drawn afresh each time a broker's process starts.
 enum class IncarnationId : std::uint64_t {};
 // A broker's log directory. It counts the times that its disk has been replaced.
@@ -86,6 +89,14 @@ struct EpochEnd {
   LeaderEpoch epoch{};
   Offset end;
   bool operator==(const EpochEnd&) const = default;
+};
+
+// A partition as an operator names it. It need not exist.
+struct TopicPartition {
+  TopicId topic{};
+  std::int32_t index = 0;
+
+  auto operator<=>(const TopicPartition&) const = default;
 };
 
 using BrokerList = SmallVector<BrokerId, 4>;

@@ -41,6 +41,12 @@ Bytes body_size(const FetchSnapshotResponse& response) {
   return response.bytes;
 }
 
+Bytes body_size(const ZooKeeperResponse& response) {
+  Bytes bytes = 0;
+  for (const ZkResult& result : response.results) bytes += bytes_for(result.nodes.size() + 1);
+  return bytes;
+}
+
 template <class Body>
 Bytes body_size(const Body& body) {
   if constexpr (requires { body.partitions.size(); }) {
@@ -54,7 +60,7 @@ Bytes body_size(const Body& body) {
 
 // Message lists its pairs in the order of Api, but for the one pair that serves two kinds of fetch.
 Api api_of(const Message& message) {
-  static_assert(std::variant_size_v<Message> == std::size_t{2} * raw(Api::fetch_snapshot));
+  static_assert(std::variant_size_v<Message> == std::size_t{2} * raw(Api::zookeeper_quorum));
   if (const auto* fetch = std::get_if<FetchRequest>(&message)) {
     return fetch->replica ? Api::replica_fetch : Api::consumer_fetch;
   }
@@ -69,8 +75,9 @@ Message error_response(Api api, Error error) {
   const std::size_t pair = api <= Api::consumer_fetch ? raw(api) : raw(api) - 1U;
   return boost::mp11::mp_with_index<std::variant_size_v<Message>>(
       2 * pair + 1, [error](auto index) -> Message {
-        std::variant_alternative_t<index, Message> response;
-        if constexpr (requires { response.error; }) {
+        using Response = std::variant_alternative_t<index, Message>;
+        if constexpr (requires { &Response::error; }) {
+          Response response;
           response.error = error;
           return response;
         }

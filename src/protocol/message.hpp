@@ -7,7 +7,9 @@
 #include "protocol/broker_messages.hpp"
 #include "protocol/controller_messages.hpp"
 #include "protocol/group_messages.hpp"
+#include "protocol/pushed_messages.hpp"
 #include "protocol/quorum_messages.hpp"
+#include "protocol/zookeeper_messages.hpp"
 
 namespace highwater {
 
@@ -31,7 +33,10 @@ using Message = std::variant<
     AssignReplicasToDirsResponse, AllocateProducerIdsRequest, AllocateProducerIdsResponse,
     VoteRequest, VoteResponse, BeginQuorumEpochRequest, BeginQuorumEpochResponse,
     EndQuorumEpochRequest, EndQuorumEpochResponse, QuorumFetchRequest, QuorumFetchResponse,
-    FetchSnapshotRequest, FetchSnapshotResponse>;
+    FetchSnapshotRequest, FetchSnapshotResponse, LeaderAndIsrRequest, LeaderAndIsrResponse,
+    UpdateMetadataRequest, UpdateMetadataResponse, StopReplicaRequest, StopReplicaResponse,
+    ControlledShutdownRequest, ControlledShutdownResponse, ZooKeeperRequest, ZooKeeperResponse,
+    ElectionRequest, ElectionResponse, FollowerPacket, LeaderPacket>;
 
 [[nodiscard]] inline bool is_request(const Message& message) {
   return message.index() % 2 == 0;

@@ -28,6 +28,15 @@ struct BrokerRegistration {
   [[nodiscard]] bool is_active() const { return !fenced && !in_controlled_shutdown; }
 };
 
+// A partition's assignment, as a reassignment or its cancelling makes it.
+struct ReplicaLists {
+  BrokerList replicas;
+  BrokerList adding;
+  BrokerList removing;
+
+  bool operator==(const ReplicaLists&) const = default;
+};
+
 struct PartitionState {
   TopicId topic{};
   std::int32_t index = 0;  // within the topic
@@ -44,6 +53,12 @@ struct PartitionState {
   BrokerList adding;
   BrokerList removing;
 
+  [[nodiscard]] ReplicaLists lists() const { return {replicas, adding, removing}; }
+  void set_lists(const ReplicaLists& lists) {
+    replicas = lists.replicas;
+    adding = lists.adding;
+    removing = lists.removing;
+  }
   [[nodiscard]] bool is_reassigning() const { return !adding.empty() || !removing.empty(); }
   [[nodiscard]] DirectoryId directory_of(BrokerId replica) const {
     const auto found = directories.find(replica);
@@ -101,6 +116,7 @@ struct ChangeReason {
     reassignment_cancelled,
     unclean_cancellation,  // no original replica was in the ISR, so the first is put there
     min_isr_change,
+    controller_failover,
   };
 
   Trigger trigger = Trigger::created;

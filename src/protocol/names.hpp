@@ -19,7 +19,8 @@ struct Names {
     std::vector<PartitionId> partitions;  // as many as it can ever have
   };
 
-  std::vector<Topic> topics;  // by TopicId
+  std::vector<Topic> topics;           // by TopicId
+  std::vector<TopicPartition> places;  // by PartitionId
   std::optional<TopicId> offsets_topic;
   std::vector<std::string> groups;  // by GroupId
 

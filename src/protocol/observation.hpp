@@ -38,8 +38,11 @@ enum class ExitReason : std::uint8_t {
   power_cut,
   disk_failure,
   registration_timeout,
-  metadata_fault,  // its copy of the metadata log contradicts the quorum's
-  client_error,    // an exception reached the application
+  metadata_fault,         // its copy of the metadata log contradicts the quorum's
+  client_error,           // an exception reached the application
+  zookeeper_unreachable,  // at start-up
+  already_registered,     // the session of its previous process has not yet expired
+  ahead_of_leader,        // without KAFKA-7414
 };
 
 struct ProcessEnded {
@@ -92,6 +95,7 @@ struct DivergenceFound {
 struct LogCut {
   enum class Cause : std::uint8_t {
     divergence,    // the leader's log differs from here on
+    unconfirmed,   // they are above its high watermark, and it has no epoch to go by
     out_of_range,  // the leader's log ends before this one, or starts after it
     power_cut,
     wipe,
@@ -154,12 +158,13 @@ struct QuorumRoleChanged {
 };
 
 struct ControllerActivated {
-  QuorumEpoch epoch{};
-  std::shared_ptr<const MetadataImage> image;  // all of it committed
+  QuorumEpoch epoch{};                         // in ZooKeeper mode, the controller epoch
+  std::shared_ptr<const MetadataImage> image;  // all of it committed; null in ZooKeeper mode
 };
 
 // A replica, voter or observer, has learnt that this entry of its own log is committed. It
-// reports entries in order, and again after a restart; those in a snapshot it does not.
+// reports entries in order, and again after a restart; those in a snapshot it does not. Of a
+// ZooKeeper ensemble only the leader reports, and what its transactions mean to Kafka.
 struct MetadataCommitted {
   MetadataEntry entry;
 };

@@ -9,16 +9,11 @@
 
 #include "protocol/batch.hpp"
 #include "protocol/group_messages.hpp"
+#include "protocol/rules.hpp"
 
 namespace highwater {
 
 inline constexpr std::int64_t unlimited = std::numeric_limits<std::int64_t>::max();
-
-// What a release does, where releases differ. Protocol code asks for a rule, never a version.
-struct Rules {
-  bool eligible_leader_replicas = true;  // KIP-966
-  bool operator==(const Rules&) const = default;
-};
 
 struct TopicSettings {
   std::int32_t min_insync_replicas{};
@@ -77,10 +72,20 @@ struct CoordinatorSettings {
   Duration initial_rebalance_delay{};
   Duration min_session_timeout{};
   Duration max_session_timeout{};
+  bool static_leader_skips = true;  // KIP-814
   // KIP-848
   Duration consumer_session_timeout{};
   Duration consumer_heartbeat_interval{};
   Duration consumer_assignment_interval{};
+};
+
+struct ZooKeeperSettings {
+  Duration session_timeout{};
+  Duration connection_timeout{};  // for the first connection of a process
+  Duration controller_socket_timeout{};
+  Duration shutdown_backoff{};
+  std::int32_t shutdown_attempts{};
+  std::int32_t imbalance_percent{};
 };
 
 // For a topic whose creator leaves them open.
@@ -93,6 +98,7 @@ struct TopicSizes {
 struct ServerSettings {
   TopicSettings topic_defaults;
   QuorumSettings quorum;
+  ZooKeeperSettings zookeeper;
   ConnectionSettings connection;
   CoordinatorSettings coordinator;
 
@@ -105,6 +111,7 @@ struct ServerSettings {
   std::int32_t queued_max_requests{};
 
   Duration replica_lag_time_max{};
+  std::int64_t replica_lag_max_messages{};
   Duration replica_fetch_wait_max{};
   Duration replica_fetch_backoff{};
   Duration replica_socket_timeout{};
@@ -128,6 +135,11 @@ struct ServerSettings {
   bool auto_leader_rebalance{};
   Duration leader_imbalance_check_interval{};
   Duration unclean_election_interval{};
+
+  // How long a silent broker is taken to be alive.
+  [[nodiscard]] Duration liveness_timeout(Mode mode) const {
+    return mode == Mode::kraft ? session_timeout : zookeeper.session_timeout;
+  }
 };
 
 // Processor time per request, which no Kafka setting controls.
@@ -144,6 +156,7 @@ struct ClientSettings {
   Duration metadata_max_age{};
   bool rebootstrap{};  // metadata.recovery.strategy
   Duration rebootstrap_trigger{};
+  Rules rules;
 };
 
 struct ProducerSettings {

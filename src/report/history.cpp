@@ -57,8 +57,11 @@ Weight weight_of(const Happening& happening) {
   return routine ? Weight::detail : Weight::news;
 }
 
-std::string_view kind_of_broker_change(BrokerChangeRecord::Change change) {
+std::string_view kind_of_broker_change(BrokerChangeRecord::Change change, Mode mode) {
   using enum BrokerChangeRecord::Change;
+  if (mode == Mode::zookeeper)
+    return change == fenced_by_timeout ? "the ZooKeeper session expires"
+                                       : "the ZooKeeper session is closed";
   switch (change) {
     case fenced_by_timeout: return "fenced, with no heartbeat within broker.session.timeout.ms";
     case fenced_on_request: return "fenced at their own request, to shut down";
@@ -75,22 +78,24 @@ struct Likeness {
   auto operator<=>(const Likeness&) const = default;
 };
 
-std::optional<Likeness> likeness_of(const Happening& happening) {
+std::optional<Likeness> likeness_of(const Happening& happening, Mode mode) {
   if (const auto* change = std::get_if<audit::PartitionChanged>(&happening.moment.what)) {
     return Likeness{"partition change", kind_of_change(*change)};
   }
   if (const auto* cut = audit::fact_in<LogCut>(happening.moment)) {
     if (cut->cause == LogCut::Cause::removed) return Likeness{"replica", "the log is deleted"};
+    if (cut->cause == LogCut::Cause::unconfirmed)
+      return Likeness{"replica", "the log is truncated to its high watermark"};
     if (cut->leader) return Likeness{"replica", "the log is truncated to match the leader's"};
     return Likeness{"replica", cut->cause == LogCut::Cause::wipe
                                    ? "records are lost with the disk"
                                    : "records are lost with the page cache"};
   }
   if (const auto* change = std::get_if<BrokerChangeRecord>(&happening.moment.what)) {
-    return Likeness{"broker", std::string{kind_of_broker_change(change->change)}};
+    return Likeness{"broker", std::string{kind_of_broker_change(change->change, mode)}};
   }
   if (const auto* record = std::get_if<RegisterBrokerRecord>(&happening.moment.what)) {
-    if (record->is_first) return Likeness{"broker", "registered"};
+    if (record->is_first || mode == Mode::zookeeper) return Likeness{"broker", "registered"};
     return Likeness{"broker", record->after_clean_shutdown
                                   ? "registered again, after a clean shutdown"
                                   : "registered again, after an unclean shutdown"};
@@ -110,7 +115,8 @@ std::vector<std::vector<const Happening*>> group(const cluster::Result& result, 
   for (const Happening& happening : result.happenings) {
     const auto* change = std::get_if<audit::PartitionChanged>(&happening.moment.what);
     if (change != nullptr && !everything && !is_shown(result, change->record.partition)) continue;
-    if (const auto likeness = everything ? std::nullopt : likeness_of(happening)) {
+    if (const auto likeness =
+            everything ? std::nullopt : likeness_of(happening, result.scenario->cluster.mode)) {
       const auto [entry, is_new] = open.try_emplace(*likeness, groups.size());
       if (!is_new &&
           happening.moment.at - groups[entry->second].back()->moment.at <= longest_gap_in_a_group) {
@@ -133,7 +139,7 @@ std::vector<Line> all_lines(const cluster::Result& result, bool everything) {
   for (const auto& members : group(result, everything)) {
     const Happening& first = *members.front();
     if (members.size() >= smallest_group) {
-      const Likeness likeness = likeness_of(first).value();
+      const Likeness likeness = likeness_of(first, result.scenario->cluster.mode).value();
       lines.push_back(
           {first.moment.at, weight_of(first),
            fmt::format("{}: {}", counted(std::ssize(members), likeness.noun), likeness.text),

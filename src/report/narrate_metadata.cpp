@@ -110,6 +110,8 @@ std::string tell_change(const audit::PartitionChanged& change) {
   if (change.record.reason.trigger == Trigger::directory_assignment &&
       before.directories != after.directories)
     parts.push_back(broker_name(change.record.reason.broker.value()) + " reports its new disk");
+  if (parts.empty() && after.leader_epoch != before.leader_epoch)
+    return "leader epoch " + std::to_string(raw(after.leader_epoch));
   if (parts.empty()) return "partition epoch " + std::to_string(raw(after.partition_epoch));
   return fmt::format("{}", fmt::join(parts, "; "));
 }
@@ -125,7 +127,8 @@ std::string kind_of_change(const audit::PartitionChanged& change) {
     return fmt::format("a new leader is elected as {}", why_elected(change));
   }
   if (before.directories != after.directories) return "a replica is on a new disk";
-  if (after.isr.size() == before.isr.size()) return "ELR changes";
+  if (after.isr.size() == before.isr.size())
+    return before.elr != after.elr ? "ELR changes" : "a new epoch begins";
   return after.isr.size() < before.isr.size() ? "ISR shrinks" : "ISR grows";
 }
 
@@ -134,7 +137,7 @@ std::string_view name_of(ChangeReason::Trigger trigger) {
       {"created", "broker-fenced", "broker-unfenced", "controlled-shutdown", "clean-registration",
        "unclean-registration", "alter-partition", "preferred-rebalance", "unclean-sweep",
        "preferred-request", "unclean-request", "directory-assignment", "reassignment",
-       "reassignment-cancelled", "unclean-cancellation", "min-isr-change"});
+       "reassignment-cancelled", "unclean-cancellation", "min-isr-change", "controller-failover"});
   return names.at(raw(trigger));
 }
 

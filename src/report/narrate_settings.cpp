@@ -86,12 +86,14 @@ std::optional<std::string> tell_settings(const cluster::Result& result, std::siz
                            ? "flush.messages unset"
                            : fmt::format("flush.messages={}", topic.flush_messages));
   }
-  if (themes.lost_data && !rules_of(*result.scenario).eligible_leader_replicas) {
+  const Rules rules = rules_of(*result.scenario);
+  if (themes.lost_data && !rules.eligible_leader_replicas) {
     settings.emplace_back("no eligible leader replicas (KIP-966)");
   }
   if (themes.fencing)
-    settings.push_back(
-        fmt::format("broker.session.timeout.ms={}", controller.session_timeout / 1ms));
+    settings.push_back(fmt::format("{}.session.timeout.ms={}",
+                                   rules.uses_zookeeper() ? "zookeeper" : "broker",
+                                   controller.liveness_timeout(rules.mode) / 1ms));
   if (themes.lagging)
     settings.push_back(
         fmt::format("replica.lag.time.max.ms={}", broker.replica_lag_time_max / 1ms));

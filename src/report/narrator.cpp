@@ -21,13 +21,25 @@ std::string tell_exit(const std::string& who, const ProcessEnded& ended) {
     case ExitReason::metadata_fault:
       return who + " halts: its metadata log contradicts the quorum's";
     case ExitReason::client_error: return who + " exits with that exception";
+    case ExitReason::zookeeper_unreachable:
+      return who + " exits: it could not reach ZooKeeper within zookeeper.connection.timeout.ms";
+    case ExitReason::already_registered:
+      return who +
+             " exits with NodeExists: the ZooKeeper session of its last process has yet to expire";
+    case ExitReason::ahead_of_leader:
+      return who + " halts rather than truncate: its log is ahead of its leader's";
   }
   return who + " is gone";
 }
 
-std::string tell_broker_change(const BrokerChangeRecord& record) {
+std::string tell_broker_change(const BrokerChangeRecord& record, Mode mode) {
   using enum BrokerChangeRecord::Change;
   const std::string who = broker_name(record.broker);
+  if (mode == Mode::zookeeper)
+    return who +
+           (record.change == fenced_by_timeout
+                ? " loses its ZooKeeper session: no contact within zookeeper.session.timeout.ms"
+                : " closes its ZooKeeper session");
   switch (record.change) {
     case fenced_by_timeout:
       return who + " is fenced: no heartbeat within broker.session.timeout.ms";
@@ -36,6 +48,21 @@ std::string tell_broker_change(const BrokerChangeRecord& record) {
     case controlled_shutdown: break;
   }
   return who + " enters controlled shutdown";
+}
+
+std::string tell_registration(const RegisterBrokerRecord& record, Mode mode) {
+  const std::string who = broker_name(record.registration.id);
+  if (mode == Mode::zookeeper) return who + " registers in ZooKeeper";
+  if (record.is_first) return who + " registers";
+  return fmt::format("{} registers again, after {} shutdown", who,
+                     record.after_clean_shutdown ? "a clean" : "an unclean");
+}
+
+std::string tell_quorum_role(const std::string& who, const QuorumRoleChanged& changed, Mode mode) {
+  if (mode == Mode::kraft) return who + " resigns as leader of the quorum";
+  return who + (changed.role == QuorumRole::leader
+                    ? " becomes the leader of the ZooKeeper ensemble"
+                    : " has lost its majority, and stops serving ZooKeeper's clients");
 }
 
 std::string tell_copies(const audit::Copies& held) {
@@ -60,15 +87,15 @@ std::int64_t count_records(const std::vector<Batch>& batches) {
 }  // namespace
 
 std::string_view name_of(ExitReason reason) {
-  static constexpr auto names =
-      std::to_array<std::string_view>({"stopped", "killed", "power-cut", "disk-failure",
-                                       "registration-timeout", "metadata-fault", "client-error"});
+  static constexpr auto names = std::to_array<std::string_view>(
+      {"stopped", "killed", "power-cut", "disk-failure", "registration-timeout", "metadata-fault",
+       "client-error", "zookeeper-unreachable", "already-registered", "ahead-of-leader"});
   return names.at(raw(reason));
 }
 
 std::string_view name_of(LogCut::Cause cause) {
   static constexpr auto names = std::to_array<std::string_view>(
-      {"divergence", "out-of-range", "power-cut", "wipe", "removed"});
+      {"divergence", "unconfirmed", "out-of-range", "power-cut", "wipe", "removed"});
   return names.at(raw(cause));
 }
 
@@ -95,7 +122,7 @@ std::string_view tell_excuse(audit::Excuse excuse) {
              "its fencing.";
     case Permit::controller_storage: break;
   }
-  return "The loss of a controller's metadata log permits this.";
+  return "The loss of a controller's metadata log, or of a ZooKeeper server's, permits this.";
 }
 
 std::string Narrator::tell(const cluster::Happening& happening) const {
@@ -117,13 +144,8 @@ std::string Narrator::tell(const audit::Moment& moment) const {
           },
           [&](const audit::GenerationBegan& began) { return tell_generation(began); },
           [](audit::OffsetStored) -> std::string { HW_UNREACHABLE(); },
-          [](const RegisterBrokerRecord& record) {
-            if (record.is_first) return broker_name(record.registration.id) + " registers";
-            return fmt::format("{} registers again, after {} shutdown",
-                               broker_name(record.registration.id),
-                               record.after_clean_shutdown ? "a clean" : "an unclean");
-          },
-          [](const BrokerChangeRecord& record) { return tell_broker_change(record); },
+          [&](const RegisterBrokerRecord& record) { return tell_registration(record, mode()); },
+          [&](const BrokerChangeRecord& record) { return tell_broker_change(record, mode()); },
           [](const audit::Copies& copies) { return tell_copies(copies); },
           [](audit::Detected) -> std::string { HW_UNREACHABLE(); },
       },
@@ -137,7 +159,7 @@ std::string Narrator::tell_fact(Instant at, NodeId node, const Fact& fact) const
           [&](const IsrAdditionForgotten& forgotten) {
             return fmt::format(
                 "{} gets the metadata of its previous ISR change late, and forgets that it has "
-                "asked to add {} (a bug in Kafka 4.4)",
+                "asked to add {}  (a bug in Kafka)",
                 who, broker_name(forgotten.follower));
           },
           [&](const StepPlayed& played) { return tell_step(*result_, played, at); },
@@ -147,10 +169,10 @@ std::string Narrator::tell_fact(Instant at, NodeId node, const Fact& fact) const
           [&](const ProcessStarted&) { return who + " is restarted by its supervisor"; },
           [&](const ProcessEnded& ended) { return tell_exit(who, ended); },
           [&](const LogCut& cut) { return tell_cut(node, cut); },
-          [&](const QuorumRoleChanged&) { return who + " resigns as leader of the quorum"; },
+          [&](const QuorumRoleChanged& changed) { return tell_quorum_role(who, changed, mode()); },
           [&](const ControllerActivated& active) {
-            return fmt::format("{} becomes the active controller, in quorum epoch {}", who,
-                               raw(active.epoch));
+            return fmt::format("{} becomes the active controller, in {} epoch {}", who,
+                               mode() == Mode::kraft ? "quorum" : "controller", raw(active.epoch));
           },
           [&](const ClientSawError& seen) {
             return fmt::format("{} sees {}", who, tell_error(seen.error));
@@ -179,6 +201,10 @@ std::string Narrator::tell_cut(NodeId node, const LogCut& cut) const {
   if (cut.cause == LogCut::Cause::power_cut) {
     return fmt::format("{} loses {} of {} with its page cache; its log now ends at {}", who,
                        counted(count, "record"), partition, cut.to.value);
+  }
+  if (cut.cause == LogCut::Cause::unconfirmed) {
+    return fmt::format("{} truncates {} to its own high watermark, {}, dropping {}", who, partition,
+                       cut.to.value, counted(count, "record"));
   }
   const std::string leader = cut.leader ? broker_name(*cut.leader) : "the leader";
   if (cut.removed->empty() || cut.to > cut.removed->front().base_offset) {

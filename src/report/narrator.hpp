@@ -26,6 +26,7 @@ class Narrator {
   [[nodiscard]] std::string tell_generation(const audit::GenerationBegan& began) const;
   [[nodiscard]] std::string tell_move(NodeId node, const PositionMoved& moved) const;
   [[nodiscard]] const cluster::Layout& layout() const { return *result_->layout; }
+  [[nodiscard]] Mode mode() const { return result_->scenario->cluster.mode; }
   [[nodiscard]] std::string tell(const audit::Moment& moment) const;
   [[nodiscard]] std::string tell_fact(Instant at, NodeId node, const Fact& fact) const;
   [[nodiscard]] std::string tell_of_record(const audit::Moment& moment,

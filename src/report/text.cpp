@@ -43,10 +43,17 @@ std::string more_line(std::size_t count, std::string_view noun) {
 
 std::string title_text(const scenario::Scenario& scenario, const TextOptions& options) {
   std::string kafka = name_of(scenario.kafka);
-  for (const Fix fix : scenario.without) kafka += fmt::format(" without {}", name_of(fix));
+  for (const auto& [word, fixes] :
+       {std::pair{"without", &scenario.without}, {"with", &scenario.with}}) {
+    std::vector<std::string> names;
+    for (const Fix fix : *fixes) names.emplace_back(name_of(fix));
+    if (!names.empty()) kafka += fmt::format(" {} {}", word, enumerated(names));
+  }
   const scenario::Cluster& cluster = scenario.cluster;
-  const std::string controllers = counted(
-      std::ssize(cluster.voters()), cluster.combined() ? "combined controller" : "controller");
+  const std::string controllers =
+      counted(std::ssize(cluster.voters()),
+              fmt::format("{}{}", cluster.combined() ? "combined " : "",
+                          cluster.uses_zookeeper() ? "ZooKeeper server" : "controller"));
   std::string text = fmt::format(
       "{}: Kafka {}, {}, {}, seed {}\n", styled(options, bold, printable(scenario.name)), kafka,
       counted(std::ssize(cluster.brokers), "broker"), controllers, scenario.seed);

@@ -63,15 +63,13 @@ void check_registration_timeout(const Scenario& scenario, const Place& config) {
 }  // namespace
 
 void check_control_settings(const Scenario& scenario, const Place& root) {
-  const auto can_switch = [](Fix fix) { return is_simulated(fix); };
-  if (!is_simulated(scenario.kafka) || !std::ranges::all_of(scenario.without, can_switch) ||
-      !std::ranges::all_of(scenario.with, can_switch))
-    return;
+  if (scenario.cluster.uses_zookeeper()) return;
   if (scenario.cluster.combined())
     check_registration_timeout(scenario, root / "cluster" / "config");
   const Place brokers = root / "cluster" / "brokers";
-  check_against_voters(scenario, "unclean.leader.election.enable",
-                       "a controller holds elections by its own value", brokers);
+  if (rules_of(scenario).honours_unclean_setting)
+    check_against_voters(scenario, "unclean.leader.election.enable",
+                         "a controller holds elections by its own value", brokers);
   if (!rules_of(scenario).eligible_leader_replicas) return;
   check_against_voters(scenario, "min.insync.replicas",
                        "the first controller makes its own value the whole cluster's", brokers);

@@ -23,7 +23,7 @@ void check_commit(const Consumer& consumer, const Place& place) {
 }
 
 std::int64_t consumer_number(const Consumer& consumer, std::string_view name) {
-  const ConfigKey& key = *modelled_key(Release{}, Scope::consumer, name);
+  const ConfigKey& key = *modelled_key(Scope::consumer, name);
   const auto value = canonical_value(key, value_in(consumer.config, name).value_or("")).value;
   return std::stoll(value.value_or(std::string(key.default_value)));
 }

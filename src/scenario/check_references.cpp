@@ -74,7 +74,7 @@ class ReferenceChecker {
         duration_known_(!(root / "duration").is_faulty()) {}
 
   void check_all() {
-    check_fixes();
+    check_release(*scenario_, root_);
     check_cluster(scenario_->cluster, root_ / "cluster");
     check_control_settings(*scenario_, root_);
     check_each("topics", scenario_->topics, &ReferenceChecker::check_topic);
@@ -92,21 +92,11 @@ class ReferenceChecker {
     }
   }
 
-  void check_fixes() const {
-    const std::set<Fix> without(scenario_->without.begin(), scenario_->without.end());
-    for (std::size_t index = 0; index < scenario_->with.size(); ++index) {
-      const Fix fix = scenario_->with[index];
-      if (!is_simulated(fix) || !without.contains(fix)) continue;
-      (root_ / "with" / index)
-          .error(fmt::format("{} is switched both on and off", highwater::name_of(fix)));
-    }
-  }
-
   void check_cluster(const Cluster& cluster, const Place& place) const {
     check_unique_ids(cluster.brokers, place / "brokers");
-    check_unique_ids(cluster.controllers, place / "controllers");
+    check_unique_ids(cluster.dedicated(), place / dedicated_name(cluster.mode));
     if (cluster.active_controller) {
-      directory_.check_voter(*cluster.active_controller, place / "active_controller");
+      directory_.check_controller(*cluster.active_controller, place / "active_controller");
     }
   }
 
@@ -128,8 +118,11 @@ class ReferenceChecker {
     const std::int64_t brokers = std::ssize(scenario_->cluster.brokers);
     if (!gaps_.brokers && spread.replication_factor > brokers) {
       factor.error(fmt::format(
-          "Unable to replicate the partition {0} time(s): The target replication factor of {0} "
-          "cannot be reached because only {1} broker(s) are registered.",
+          fmt::runtime(scenario_->cluster.uses_zookeeper()
+                           ? "Replication factor: {0} larger than available brokers: {1}."
+                           : "Unable to replicate the partition {0} time(s): The target "
+                             "replication factor of {0} "
+                             "cannot be reached because only {1} broker(s) are registered."),
           spread.replication_factor, brokers));
     }
     partitions_.add(spread.partitions, place / "partitions");

@@ -35,7 +35,8 @@ Severity severity_of(ConfigProblem::Weight weight) {
 class FormChecker {
  public:
   explicit FormChecker(const Document& document)
-      : release_(is_simulated(document.kafka) ? document.kafka : Release{}),
+      : release_(document.kafka),
+        mode_(document.mode()),
         cluster_config_(&document.cluster.config) {}
 
   template <class T>
@@ -77,14 +78,7 @@ class FormChecker {
   }
 
   template <class Row, class Value>
-  static void check(const kind::Word<Row>& /*kind*/, Value value, const Place& place) {
-    if constexpr (std::is_same_v<Value, Fix>) {
-      if (!is_simulated(value))
-        place.not_simulated(fmt::format("switching {}", highwater::name_of(value)));
-    } else if constexpr (std::is_same_v<Value, Mode>) {
-      if (value == Mode::zookeeper) place.not_simulated("ZooKeeper mode");
-    }
-  }
+  static void check(const kind::Word<Row>& /*kind*/, Value /*value*/, const Place& /*place*/) {}
 
   static void check(kind::Text /*kind*/, const std::string& text, const Place& place) {
     if (std::ssize(text) > limits::text_bytes.most) place.exceeds(limits::text_bytes);
@@ -100,9 +94,7 @@ class FormChecker {
   }
 
   static void check(kind::Release /*kind*/, const Release& release, const Place& place) {
-    if (is_simulated(release)) return;
-    place.not_simulated("Kafka " + highwater::name_of(release),
-                        "use " + highwater::name_of(Release{}));
+    if (!exists(release)) place.error("Kafka has had no release " + highwater::name_of(release));
   }
 
   static void check(kind::Apis /*kind*/, ApiSet apis, const Place& place) {
@@ -119,7 +111,7 @@ class FormChecker {
     if (!place.within(limits::config_keys, std::ssize(config))) return;
     if (kind.altered) return;
     for (const ConfigEntry& entry : config) {
-      const ConfigKey* const key = modelled_key(release_, kind.scope, entry.key);
+      const ConfigKey* const key = modelled_key(kind.scope, entry.key);
       if (key != nullptr && key->use == ConfigKey::Use::only_dynamic)
         (place / entry.key).warn(entry.key + " has no effect in a server's file; use alter_config");
     }
@@ -129,7 +121,8 @@ class FormChecker {
   void check_entries(kind::Config kind, const Config& config, const Place& place) const {
     const Config none;
     const Config& beneath = kind.over_cluster ? *cluster_config_ : none;
-    for (const ConfigProblem& problem : check_config(release_, kind.scope, config, beneath)) {
+    for (const ConfigProblem& problem :
+         check_config(release_, mode_, kind.scope, config, beneath)) {
       (place / problem.key).report(severity_of(problem.weight), problem.cause);
     }
   }
@@ -173,14 +166,14 @@ class FormChecker {
     if (std::ssize(alter.config) > limits::config_keys.most) return;
     check_entries({scope, !alter.topic}, alter.config, place / "config");
     for (const ConfigEntry& entry : alter.config) {
-      const ConfigKey* const key = modelled_key(release_, scope, entry.key);
+      const ConfigKey* const key = modelled_key(scope, entry.key);
       if (key != nullptr && key->use == ConfigKey::Use::dynamic_in_kafka)
         (place / "config" / entry.key).not_simulated("altering " + entry.key);
     }
     for (std::size_t index = 0; index < alter.deleted.size() && !place.gave_up(); ++index) {
       const std::string& name = alter.deleted[index];
-      if ((scopes_of(release_, name) & only(scope)) == 0) {
-        (place / "delete" / index).error(unknown_key_text(release_, only(scope), name));
+      if ((scopes_of(name) & only(scope)) == 0) {
+        (place / "delete" / index).error(unknown_key_text(only(scope), name));
       } else if (std::ranges::count(alter.config, name, &ConfigEntry::key) > 0) {
         (place / "delete" / index).error(in_quotes(name) + " is both set and deleted");
       }
@@ -193,6 +186,7 @@ class FormChecker {
   }
 
   Release release_;
+  Mode mode_;
   const Config* cluster_config_;
 };
 

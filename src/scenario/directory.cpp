@@ -21,7 +21,7 @@ std::vector<std::string> rack_names(const Scenario& scenario, const Census& cens
     }
   };
   gather(scenario.cluster.brokers);
-  gather(scenario.cluster.controllers);
+  gather(scenario.cluster.dedicated());
   gather(census.added_brokers);
   gather(scenario.producers);
   gather(scenario.consumers);
@@ -67,7 +67,9 @@ Directory::Directory(const Scenario& scenario, const Gaps& gaps)
       gaps_(gaps),
       census_(scenario),
       sizes_(census_.sizes()),
-      voters_(scenario.cluster.voters()),
+      controllers_(scenario.cluster.controller_ids()),
+      zookeepers_(scenario.cluster.uses_zookeeper() ? scenario.cluster.voters()
+                                                    : std::vector<BrokerId>{}),
       racks_("rack", rack_names(scenario, census_)),
       groups_("group", census_.groups),
       topics_("topic", declared_topics(scenario)),
@@ -88,9 +90,20 @@ void Directory::check_broker(std::int64_t id, const Place& place) const {
   place.error(fmt::format("there is no broker {}; the ids are {}", id, ids_text(brokers_)));
 }
 
-void Directory::check_voter(BrokerId id, const Place& place) const {
-  if (gaps_.controllers || contains(voters_, id)) return;
-  place.error(fmt::format("there is no controller {}; the ids are {}", raw(id), ids_text(voters_)));
+void Directory::check_controller(BrokerId id, const Place& place) const {
+  if (gaps_.controllers || contains(controllers_, id)) return;
+  place.error(
+      fmt::format("there is no controller {}; the ids are {}", raw(id), ids_text(controllers_)));
+}
+
+void Directory::check_zookeeper(const Selector& selector, const Place& place) const {
+  if (!scenario_->cluster.uses_zookeeper()) {
+    place.error(in_quotes(to_text(selector)) + " needs ZooKeeper mode");
+  } else if (selector.kind == Selector::Kind::zookeeper && !gaps_.controllers &&
+             !contains(zookeepers_, selector.id)) {
+    place.error(fmt::format("there is no ZooKeeper server {}; the ids are {}", raw(selector.id),
+                            ids_text(zookeepers_)));
+  }
 }
 
 std::int32_t Directory::size_of(const std::string& topic) const {
@@ -145,7 +158,8 @@ void Directory::check_client(std::string_view name, const Place& place) const {
   if (gaps_.clients || clients_.find(name) || place.gave_up() || place.is_faulty()) return;
   std::vector<std::string> names = client_names(*scenario_);
   for (const BrokerId id : brokers_) names.push_back(fmt::format("broker-{}", raw(id)));
-  for (const BrokerId id : voters_) names.push_back(fmt::format("controller-{}", raw(id)));
+  for (const BrokerId id : controllers_) names.push_back(fmt::format("controller-{}", raw(id)));
+  for (const BrokerId id : zookeepers_) names.push_back(fmt::format("zookeeper-{}", raw(id)));
   for (const std::string_view word : selector_words()) names.emplace_back(word);
   NameIndex("node", std::move(names)).report_unknown(name, place);
 }
@@ -154,7 +168,9 @@ void Directory::check_selector(const Selector& selector, kind::Node node,
                                const Place& place) const {
   switch (selector.kind) {
     case Selector::Kind::broker: check_broker(raw(selector.id), place); break;
-    case Selector::Kind::controller: check_voter(selector.id, place); break;
+    case Selector::Kind::controller: check_controller(selector.id, place); break;
+    case Selector::Kind::zookeeper:
+    case Selector::Kind::zookeepers: check_zookeeper(selector, place); break;
     case Selector::Kind::client: check_client(selector.name, place); break;
     case Selector::Kind::leader:
     case Selector::Kind::followers: check_partition(selector.partition, place); break;
@@ -177,7 +193,10 @@ void Directory::check_fit(const Selector& selector, kind::Node node, const Place
   const bool is_client = selector.kind == client || selector.kind == Selector::Kind::clients;
   const bool is_controller = selector.kind == controller || selector.kind == controllers ||
                              selector.kind == active_controller;
-  const bool is_no_broker = is_client || (is_controller && !scenario_->cluster.combined());
+  const bool is_voter = scenario_->cluster.uses_zookeeper()
+                            ? selector.kind == zookeeper || selector.kind == zookeepers
+                            : is_controller;
+  const bool is_no_broker = is_client || (is_voter && !scenario_->cluster.combined());
   if (node.among == kind::Node::Among::brokers && is_no_broker) {
     place.error("only brokers fetch replicas, so this cannot apply to " +
                 in_quotes(to_text(selector)));

@@ -25,7 +25,7 @@ class Directory {
   [[nodiscard]] bool lacks_broker(std::int64_t id) const;
 
   void check_broker(std::int64_t id, const Place& place) const;
-  void check_voter(BrokerId id, const Place& place) const;
+  void check_controller(BrokerId id, const Place& place) const;
   // The most partitions that it can have. Zero if nothing can create it.
   [[nodiscard]] std::int32_t size_of(const std::string& topic) const;
   void check_client_topic(const std::string& name, const Place& place) const;
@@ -37,6 +37,7 @@ class Directory {
 
  private:
   void check_client(std::string_view name, const Place& place) const;
+  void check_zookeeper(const Selector& selector, const Place& place) const;
   void check_fit(const Selector& selector, kind::Node node, const Place& place) const;
   NameIndex& partitions();
 
@@ -45,7 +46,8 @@ class Directory {
   Census census_;
   std::map<std::string, std::int32_t> sizes_;
   std::vector<BrokerId> brokers_;  // ascending
-  std::vector<BrokerId> voters_;
+  std::vector<BrokerId> controllers_;
+  std::vector<BrokerId> zookeepers_;
   NameIndex racks_;
   NameIndex groups_;
   NameIndex topics_;  // those that are declared, in `topics` or by a step

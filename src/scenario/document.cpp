@@ -17,6 +17,8 @@ Document document_of(const Scenario& scenario) {
       .timeline = scenario.timeline,
       .expect = scenario.expect,
   };
+  if (scenario.cluster.mode != default_mode(scenario.kafka))
+    document.cluster.given_mode = scenario.cluster.mode;
   for (const Topic& topic : scenario.topics) {
     TopicEntry entry{.name = topic.name, .config = topic.config};
     if (const auto* const spread = std::get_if<Spread>(&topic.layout)) {

@@ -13,11 +13,6 @@
 
 namespace highwater::scenario {
 
-enum class Mode : std::uint8_t { kraft, zookeeper };
-
-inline constexpr auto mode_names =
-    std::to_array<Named<Mode>>({{"kraft", Mode::kraft}, {"zookeeper", Mode::zookeeper}});
-
 inline constexpr auto commit_names = std::to_array<Named<Commit>>({
     {"auto", Commit::automatic},
     {"after-processing", Commit::after_processing},
@@ -27,8 +22,7 @@ inline constexpr auto commit_names = std::to_array<Named<Commit>>({
 
 struct ClusterEntry : Cluster {
   std::vector<std::string> racks;
-  Mode mode = Mode::kraft;
-  std::optional<std::vector<Server>> zookeepers;
+  std::optional<Mode> given_mode;
   bool operator==(const ClusterEntry&) const = default;
 };
 
@@ -55,6 +49,8 @@ struct Document {
   std::vector<ClientEntry<Consumer>> consumers;
   std::vector<Step> timeline;
   Outcome expect;
+
+  [[nodiscard]] Mode mode() const { return cluster.given_mode.value_or(default_mode(kafka)); }
 };
 
 [[nodiscard]] Document document_of(const Scenario& scenario);
@@ -95,14 +91,18 @@ void properties(Form<ClusterEntry> /*form*/, auto&& add) {
   add("brokers", &Entry::brokers, kind::Servers{limits::brokers},
       "A number N gives the ids 1 to N");
   add("racks", &Entry::racks, kind::List{kind::Name{}}, "Dealt round-robin to each kind of server");
-  add("mode", &Entry::mode, kind::Word<Named<Mode>>{mode_names, "mode"},
-      "ZooKeeper mode is not simulated by this version");
+  add("mode", &Entry::given_mode, kind::Word<Named<Mode>>{mode_names, "mode"},
+      "By default `kraft` from 3.3, and `zookeeper` before");
   add("controllers", &Entry::controllers, voters,
-      "Dedicated ones, numbered apart from the brokers. `combined` makes every broker a voter, or "
+      "In KRaft mode. Dedicated ones, numbered apart from the brokers. `combined` makes every "
+      "broker a voter, or "
       "the three lowest ids of more than five");
-  add("zookeepers", &Entry::zookeepers, voters, "For ZooKeeper mode");
+  add("zookeepers", &Entry::zookeepers, voters, "In ZooKeeper mode, likewise");
+  add("zookeeper_tick", &Entry::zookeeper_tick,
+      kind::Quantity{Unit::time, 10'000, {60'000'000, {}}},
+      "ZooKeeper's `tickTime`. A session lasts from 2 to 20 of them");
   add("active_controller", &Entry::active_controller, kind::id,
-      "At time 0; by default the voter with the highest id");
+      "At time 0; by default the highest id. In ZooKeeper mode, a broker");
   add("config", &Entry::config, kind::Config{Scope::server},
       "`server.properties` keys, on brokers and controllers alike");
   add("network", &Entry::network, kind::Object{"network"}, "Between any two machines");

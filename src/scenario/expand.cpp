@@ -26,6 +26,21 @@ bool has_faulty_id(const std::vector<Server>& servers, const Place& place) {
   return place.is_faulty();
 }
 
+// It is no error, so that one scenario can be run in both modes.
+void drop_other_mode(Cluster& cluster, const Place& place) {
+  const Cluster plain;
+  const auto drop = [&](auto member, std::string_view name) {
+    if (std::exchange(cluster.*member, plain.*member) != plain.*member)
+      (place / name).warn(fmt::format(R"("{}" has no effect in {})", name, title_of(cluster.mode)));
+  };
+  if (cluster.uses_zookeeper()) {
+    drop(&Cluster::controllers, "controllers");
+  } else {
+    drop(&Cluster::zookeepers, "zookeepers");
+    drop(&Cluster::zookeeper_tick, "zookeeper_tick");
+  }
+}
+
 void check_against_assignment(const TopicEntry& entry, const Assignment& assignment,
                               const Place& place) {
   if (entry.partitions && *entry.partitions != std::ssize(assignment)) {
@@ -225,12 +240,13 @@ class Expander {
 Scenario expand(Document document, Gaps& gaps, Problems& problems) {
   const Place place = Place(problems) / "cluster";
   ClusterEntry& cluster = document.cluster;
-  if (cluster.zookeepers) (place / "zookeepers").not_simulated("ZooKeeper mode");
+  cluster.mode = document.mode();
+  drop_other_mode(cluster, place);
   gaps.brokers = has_faulty_id(cluster.brokers, place / "brokers");
-  gaps.controllers = has_faulty_id(cluster.controllers, place / "controllers") ||
-                     (cluster.combined() && gaps.brokers);
+  gaps.controllers = has_faulty_id(cluster.dedicated(), place / dedicated_name(cluster.mode)) ||
+                     ((cluster.combined() || cluster.uses_zookeeper()) && gaps.brokers);
   deal_racks(cluster.racks, cluster.brokers);
-  deal_racks(cluster.racks, cluster.controllers);
+  deal_racks(cluster.racks, cluster.dedicated());
 
   Scenario scenario{
       .name = document.name.value_or(""),

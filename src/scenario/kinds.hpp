@@ -10,6 +10,7 @@
 #include <type_traits>
 
 #include "protocol/catalogue.hpp"
+#include "protocol/ids.hpp"
 #include "protocol/quantity.hpp"
 #include "scenario/limits.hpp"
 #include "sim/random.hpp"

@@ -54,6 +54,8 @@ class Edit {
 
   void set_member(std::string_view name) const { root_->set(name, mine(Json::string(argument_))); }
 
+  void set_mode() const { set_pointer("/cluster/mode", mine(Json::string(argument_))); }
+
   // The flag beats a file that says the opposite.
   void switch_fixes(std::string_view list_name, std::string_view opposite_name) const {
     const std::vector<std::string_view> fixes = split(argument_, ", ");
@@ -161,7 +163,7 @@ class Edit {
       wanted = prefix->value == Scope::server ? cluster_side : only(prefix->value);
       key = trimmed(key.substr(colon + 1));
     }
-    const ScopeSet known = scopes_of(Release{}, key);
+    const ScopeSet known = scopes_of(key);
     const ScopeSet scopes = known & wanted;
     if (known == 0) {
       refuse(unknown_text(key, wanted));
@@ -179,7 +181,7 @@ class Edit {
   static std::string unknown_text(std::string_view key, ScopeSet wanted) {
     bool is_property = key.find('/') != std::string_view::npos;
     properties(Form<Document>{}, [&](Label label, auto&&...) { is_property |= label.name == key; });
-    if (!is_property) return unknown_key_text(Release{}, wanted, key);
+    if (!is_property) return unknown_key_text(wanted, key);
     return fmt::format("Kafka has no key {}; did you mean the JSON pointer {}?", in_quotes(key),
                        in_quotes(fmt::format("/{}", key)));
   }
@@ -217,7 +219,7 @@ class Edit {
   void set_on_servers(std::string_view key, const Json& value) const {
     std::vector<std::string_view> beaten{key};
     std::string_view topic_key = key;
-    for (const ConfigKey& candidate : modelled_keys(Release{})) {
+    for (const ConfigKey& candidate : modelled_keys()) {
       std::vector<std::string_view> synonyms = split(candidate.synonyms, " ");
       if (!contains(synonyms, key)) continue;
       beaten = std::move(synonyms);
@@ -260,6 +262,7 @@ void apply_overrides(const Overrides& overrides, Json& root, Problems& problems)
   for (const std::string& text : overrides.set) Edit("--set", text, root, problems).set();
   if (overrides.seed) Edit("--seed", *overrides.seed, root, problems).set_member("seed");
   if (overrides.kafka) Edit("--kafka", *overrides.kafka, root, problems).set_member("kafka");
+  if (overrides.mode) Edit("--mode", *overrides.mode, root, problems).set_mode();
   for (const std::string& fix : overrides.without) {
     Edit("--without", fix, root, problems).switch_fixes("without", "with");
   }

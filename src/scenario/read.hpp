@@ -15,6 +15,7 @@ namespace highwater::scenario {
 struct Overrides {
   std::optional<std::string> seed;
   std::optional<std::string> kafka;
+  std::optional<std::string> mode;
   std::vector<std::string> without;
   std::vector<std::string> with;
   std::vector<std::string> set;  // KEY=VALUE

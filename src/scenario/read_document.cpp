@@ -179,8 +179,8 @@ struct FormReader {
       std::optional<std::string> value = read_config_value(member, place / member.key);
       if (!value) continue;
       std::string name = lower_case(trimmed(member.key));
-      const ConfigKey* key = modelled_key(Release{}, kind.scope, name);
-      if (key == nullptr && kind.altered) key = modelled_key(Release{}, Scope::topic, name);
+      const ConfigKey* key = modelled_key(kind.scope, name);
+      if (key == nullptr && kind.altered) key = modelled_key(Scope::topic, name);
       if (key != nullptr) {
         value = canonical_value(*key, *value).value.value_or(*value);
       }

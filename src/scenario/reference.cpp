@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <initializer_list>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include "protocol/api.hpp"
@@ -151,9 +153,43 @@ std::string fields_table() {
 }
 
 std::string fixes_table() {
-  std::string table = table_head({"Fix", "What it brought", "Can be switched"});
+  std::string table = table_head({"Fix", "Since", "Only in", "What it brought"});
   for (const FixInfo& fix : all_fixes()) {
-    table += table_row({code(fix.name), fix.meaning, is_simulated(fix.value) ? "yes" : ""});
+    table += table_row(
+        {code(fix.name), fix.since.text, fix.only_in ? title_of(*fix.only_in) : "", fix.meaning});
+  }
+  return table;
+}
+
+std::vector<std::string_view> without_packages(std::string_view values) {
+  std::vector<std::string_view> names = split(values, " ,");
+  for (std::string_view& name : names) name.remove_prefix(name.rfind('.') + 1);
+  return names;
+}
+
+std::string key_spans_table() {
+  std::string table = table_head({"Key", "From", "Before", "Only in"});
+  std::string_view previous;
+  for (const ConfigKey& key : modelled_keys()) {
+    const KeySpan span = span_of(static_cast<Scope>(std::countr_zero(key.scopes)), key.name);
+    const bool came = span.since.text != first_version.text;
+    const bool went = span.until.text != no_version.text;
+    if (!(came || went || span.only_in) || std::exchange(previous, key.name) == key.name) continue;
+    table += table_row({code(key.name), came ? span.since.text : "", went ? span.until.text : "",
+                        span.only_in ? title_of(*span.only_in) : ""});
+  }
+  return table;
+}
+
+std::string earlier_defaults_table() {
+  std::string table = table_head({"Key", "Of", "Before", "Value"});
+  for (const EarlierDefault& row : earlier_defaults()) {
+    std::string owners;
+    for (const Scope scope : {Scope::server, Scope::producer, Scope::consumer, Scope::admin}) {
+      if ((row.scopes & only(scope)) != 0) append(owners, ", ", highwater::name_of(scope));
+    }
+    table +=
+        table_row({code(row.key), owners, row.before.text, code_list(without_packages(row.value))});
   }
   return table;
 }
@@ -162,12 +198,6 @@ std::string limits_list() {
   std::string list;
   for (const Limit& limit : limits::all) list += fmt::format("- {}\n", limit.text);
   return list;
-}
-
-std::vector<std::string_view> without_packages(std::string_view values) {
-  std::vector<std::string_view> names = split(values, " ,");
-  for (std::string_view& name : names) name.remove_prefix(name.rfind('.') + 1);
-  return names;
 }
 
 std::string values_text(const ConfigKey& key) {
@@ -187,7 +217,7 @@ std::string values_text(const ConfigKey& key) {
 // The keys of exactly these scopes, the admin client aside.
 std::string keys_table(ScopeSet scopes) {
   std::string table = table_head({"Key", "Values", "Default", "Meaning"});
-  for (const ConfigKey& key : modelled_keys(Release{})) {
+  for (const ConfigKey& key : modelled_keys()) {
     if ((key.scopes & ~only(Scope::admin)) != scopes) continue;
     const std::string initial = key.synonyms.empty()
                                     ? code_list(without_packages(key.default_value))
@@ -215,6 +245,8 @@ std::string table_named(std::string_view name, const Json& schema) {
   if (name == "actions") return actions_table(member(definitions, "step"));
   if (name == "fields") return fields_table();
   if (name == "fixes") return fixes_table();
+  if (name == "key spans") return key_spans_table();
+  if (name == "earlier defaults") return earlier_defaults_table();
   if (name == "limits") return limits_list();
   if (name == "apis") return code_list(names_in(api_names())) + '\n';
   HW_ASSERT(definitions.find(name) != nullptr);

@@ -6,6 +6,18 @@
 
 namespace highwater::scenario {
 
+namespace {
+
+std::vector<BrokerId> sorted_ids(const std::vector<Server>& servers) {
+  std::vector<BrokerId> ids;
+  ids.reserve(servers.size());
+  for (const Server& server : servers) ids.push_back(server.id);
+  std::ranges::sort(ids);
+  return ids;
+}
+
+}  // namespace
+
 std::vector<Server> numbered_servers(std::int32_t count) {
   std::vector<Server> servers;
   for (std::int32_t id = 1; id <= count; ++id) servers.push_back({.id = BrokerId{id}});
@@ -13,16 +25,18 @@ std::vector<Server> numbered_servers(std::int32_t count) {
 }
 
 std::vector<BrokerId> Cluster::voters() const {
-  std::vector<BrokerId> ids;
-  for (const Server& server : combined() ? brokers : controllers) ids.push_back(server.id);
-  std::ranges::sort(ids);
+  std::vector<BrokerId> ids = sorted_ids(combined() ? brokers : dedicated());
   if (combined() && ids.size() > 5) ids.resize(3);
   return ids;
 }
 
+std::vector<BrokerId> Cluster::controller_ids() const {
+  return uses_zookeeper() ? sorted_ids(brokers) : voters();
+}
+
 BrokerId Cluster::first_active_controller() const {
   if (active_controller) return *active_controller;
-  const std::vector<BrokerId> ids = voters();
+  const std::vector<BrokerId> ids = controller_ids();
   HW_ASSERT(!ids.empty());
   return ids.back();
 }

@@ -22,7 +22,11 @@ namespace highwater::scenario {
 
 struct Cluster {
   std::vector<Server> brokers = numbered_servers(3);
-  std::vector<Server> controllers = numbered_servers(3);  // empty: combined mode
+  Mode mode = Mode::kraft;
+  // Only one of these two counts. If it is empty, brokers do that job as well.
+  std::vector<Server> controllers = numbered_servers(3);
+  std::vector<Server> zookeepers = numbered_servers(3);
+  Duration zookeeper_tick = 2s;
   std::optional<BrokerId> active_controller;
   Config config;
   sim::NetworkSpec network;
@@ -30,10 +34,20 @@ struct Cluster {
   ServiceTimes service_time;
   Duration startup_time = 3s;
 
-  [[nodiscard]] bool combined() const { return controllers.empty(); }
-  // The quorum, in ascending order. Combined: every broker, or the lowest three of more than five.
+  [[nodiscard]] bool uses_zookeeper() const { return mode == Mode::zookeeper; }
+  // The servers that keep the metadata and hold no broker.
+  [[nodiscard]] const std::vector<Server>& dedicated() const {
+    return uses_zookeeper() ? zookeepers : controllers;
+  }
+  std::vector<Server>& dedicated() { return uses_zookeeper() ? zookeepers : controllers; }
+  [[nodiscard]] bool combined() const { return dedicated().empty(); }
+  // The quorum or the ensemble, in ascending order. Combined: every broker, or the lowest three of
+  // more than five.
   [[nodiscard]] std::vector<BrokerId> voters() const;
-  // `active_controller`, or else the voter with the highest id.
+  // Those that can become the active controller, in ascending order: voters, or with ZooKeeper,
+  // brokers.
+  [[nodiscard]] std::vector<BrokerId> controller_ids() const;
+  // `active_controller`, or else the highest of them.
   [[nodiscard]] BrokerId first_active_controller() const;
   bool operator==(const Cluster&) const = default;
 };

@@ -81,7 +81,7 @@ constexpr std::string_view basic_definitions = R"json({
   },
   "partition": {"description": "Such as \"orders-0\"", "type": "string", "pattern": "^.+-[0-9]+$"},
   "selector": {
-    "description": "A broker id, broker-1, controller-1, a client's name, brokers, controllers, clients, active-controller, leader(orders-0), followers(orders-0), coordinator(billing), rack(a), down or all",
+    "description": "A broker id, broker-1, controller-1, zookeeper-1, a client's name, brokers, controllers, zookeepers, clients, active-controller, leader(orders-0), followers(orders-0), coordinator(billing), rack(a), down or all",
     "type": ["string", "integer"], "minLength": 1, "minimum": 0
   },
   "range": {
@@ -149,7 +149,7 @@ Json expectation_schema() {
 Json config_schema(Scope scope) {
   Json config = literal(R"({"type": "object",
       "additionalProperties": {"type": ["string", "number", "boolean", "array"]}})");
-  for (const ConfigKey& key : modelled_keys(Release{})) {
+  for (const ConfigKey& key : modelled_keys()) {
     if (!key.applies_to(scope)) continue;
     Json schema = Json::object();
     if (key.type == ConfigKey::Type::number) {

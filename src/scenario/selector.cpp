@@ -14,6 +14,7 @@ using SelectorName = Named<Selector::Kind>;
 constexpr auto word_selectors = std::to_array<SelectorName>({
     {"brokers", Selector::Kind::brokers},
     {"controllers", Selector::Kind::controllers},
+    {"zookeepers", Selector::Kind::zookeepers},
     {"clients", Selector::Kind::clients},
     {"active-controller", Selector::Kind::active_controller},
     {"down", Selector::Kind::down},
@@ -30,12 +31,8 @@ constexpr auto call_selectors = std::to_array<SelectorName>({
 constexpr auto numbered_selectors = std::to_array<SelectorName>({
     {"broker", Selector::Kind::broker},
     {"controller", Selector::Kind::controller},
+    {"zookeeper", Selector::Kind::zookeeper},
 });
-
-Parsed<Selector> later_selector(std::string_view text, std::string_view needs) {
-  return Parsed<Selector>::refused(
-      fmt::format("{} needs {}, which is not simulated by this version", in_quotes(text), needs));
-}
 
 Parsed<Selector> parse_call(std::string_view text, std::size_t open) {
   const std::string_view word = trimmed(text.substr(0, open));
@@ -77,6 +74,7 @@ std::string to_text(const Selector& selector) {
   switch (selector.kind) {
     case Selector::Kind::broker:
     case Selector::Kind::controller:
+    case Selector::Kind::zookeeper:
       return fmt::format("{}-{}", name_in(numbered_selectors, selector.kind), raw(selector.id));
     case Selector::Kind::client: return selector.name;
     case Selector::Kind::coordinator:
@@ -95,7 +93,7 @@ Parsed<Selector> parse_selector(std::string_view text) {
   if (const SelectorName* const word = row_named(word_selectors, text)) {
     return {Selector{.kind = word->value}};
   }
-  if (equal_ignoring_case(text, "zookeepers")) return later_selector(text, "ZooKeeper mode");
+
   if (const std::size_t open = text.find('('); open != std::string_view::npos) {
     return parse_call(text, open);
   }
@@ -106,8 +104,6 @@ Parsed<Selector> parse_selector(std::string_view text) {
   }
   // "broker-1" has the shape of a partition's name.
   if (const std::optional<PartitionName> numbered = parse_partition(text)) {
-    if (equal_ignoring_case(numbered->topic, "zookeeper"))
-      return later_selector(text, "ZooKeeper mode");
     if (const SelectorName* const server = row_named(numbered_selectors, numbered->topic)) {
       return {Selector{.kind = server->value, .id = BrokerId{numbered->index}}};
     }

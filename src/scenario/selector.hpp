@@ -21,10 +21,12 @@ struct PartitionName {
 struct Selector {
   enum class Kind : std::uint8_t {
     broker,      // id
-    controller,  // id; in combined mode, that broker's whole process
+    controller,  // id; in combined and ZooKeeper modes, that broker's whole process
+    zookeeper,   // id
     client,      // name
     brokers,
     controllers,
+    zookeepers,
     clients,
     active_controller,
     leader,       // partition

@@ -4,12 +4,26 @@
 
 namespace highwater::scenario {
 
+namespace {
+
+template <class Settings>
+Settings with_rules(const Scenario& scenario, Settings settings) {
+  settings.client.rules = rules_of(scenario);
+  return settings;
+}
+
+}  // namespace
+
 Rules rules_of(const Scenario& scenario) {
-  return highwater::rules_of(scenario.kafka, scenario.without, scenario.with);
+  return highwater::rules_of(scenario.kafka, scenario.cluster.mode, scenario.without,
+                             scenario.with);
 }
 
 ServerSettings settings_of(const Scenario& scenario, const Server& server) {
-  return server_settings({scenario.kafka, Scope::server, server.config, &scenario.cluster.config});
+  ServerSettings settings =
+      server_settings({scenario.kafka, Scope::server, server.config, &scenario.cluster.config});
+  settings.coordinator.static_leader_skips = rules_of(scenario).static_leader_skips;
+  return settings;
 }
 
 std::optional<std::string_view> value_in(const Config& config, std::string_view key) {
@@ -29,25 +43,26 @@ Commit commit_of(const Consumer& consumer) {
 }
 
 std::int64_t server_number(const Config& config, std::string_view name) {
-  const ConfigKey& key = *modelled_key(Release{}, Scope::server, name);
+  const ConfigKey& key = *modelled_key(Scope::server, name);
   const std::optional<std::string> value =
       canonical_value(key, value_in(config, name).value_or("")).value;
   return std::stoll(value.value_or(std::string(key.default_value)));
 }
 
 ProducerSettings settings_of(const Scenario& scenario, const Producer& producer) {
-  return producer_settings({scenario.kafka, Scope::producer, producer.config});
+  return with_rules(scenario,
+                    producer_settings({scenario.kafka, Scope::producer, producer.config}));
 }
 
 ConsumerSettings settings_of(const Scenario& scenario, const Consumer& consumer) {
   ConsumerSettings settings = consumer_settings({scenario.kafka, Scope::consumer, consumer.config});
   settings.group.auto_commit = commit_of(consumer) == Commit::automatic;
-  return settings;
+  return with_rules(scenario, settings);
 }
 
 AdminSettings admin_settings_of(const Scenario& scenario) {
   const Config defaults;
-  return admin_settings({scenario.kafka, Scope::admin, defaults});
+  return with_rules(scenario, admin_settings({scenario.kafka, Scope::admin, defaults}));
 }
 
 }  // namespace highwater::scenario

@@ -17,6 +17,11 @@ struct Gaps {
   bool clients = false;
 };
 
+// The property that lists Cluster::dedicated().
+[[nodiscard]] inline std::string_view dedicated_name(Mode mode) {
+  return mode == Mode::kraft ? "controllers" : "zookeepers";
+}
+
 // Edits the file's JSON as the command line asks.
 void apply_overrides(const Overrides& overrides, Json& root, Problems& problems);
 
@@ -31,7 +36,9 @@ void check_values(const Document& document, Problems& problems);
 
 // Checks the values against each other.
 void check_references(const Scenario& scenario, const Gaps& gaps, Problems& problems);
-// The part of that which depends on where the controllers run.
+// The part of that about what the release, the mode and the fixes allow.
+void check_release(const Scenario& scenario, const Place& root);
+// That which depends on where the controllers run.
 void check_control_settings(const Scenario& scenario, const Place& root);
 
 // Those about consumer groups, and about an operator's steps.

@@ -14,11 +14,13 @@ bool sets_key(const Config& config, std::string_view key) {
   return std::ranges::find(config, key, &ConfigEntry::key) != config.end();
 }
 
-void fill_in_config(const Release& release, Scope scope, Config& config) {
+void fill_in_config(const Scenario& scenario, Scope scope, Config& config) {
   const Config given = config;
-  const ConfigView view(release, scope, given);
-  for (const ConfigKey& key : modelled_keys(release)) {
-    if (!key.applies_to(scope) || sets_key(given, key.name)) continue;
+  const ConfigView view(scenario.kafka, scope, given);
+  for (const ConfigKey& key : modelled_keys()) {
+    if (!key.applies_to(scope) || sets_key(given, key.name) ||
+        !has_effect(scenario.kafka, scenario.cluster.mode, scope, key.name))
+      continue;
     std::string value = effective_value(view, key.name);
     if (!value.empty()) config.push_back({std::string(key.name), std::move(value)});
   }
@@ -28,7 +30,7 @@ void fill_in_config(const Release& release, Scope scope, Config& config) {
 Config topic_defaults(const Scenario& scenario) {
   const Cluster& cluster = scenario.cluster;
   Config defaults;
-  for (const ConfigKey& key : modelled_keys(scenario.kafka)) {
+  for (const ConfigKey& key : modelled_keys()) {
     if (key.synonyms.empty()) continue;
     std::string value = inherited_value({scenario.kafka, Scope::server, cluster.config}, key.name);
     const auto agrees = [&](const Server& server) {
@@ -63,15 +65,14 @@ Scenario with_config_defaults(Scenario scenario) {
       if (!sets_key(topic.config, entry.key)) topic.config.push_back(entry);
     }
   }
-  fill_in_config(scenario.kafka, Scope::server, scenario.cluster.config);
-  for (Producer& each : scenario.producers)
-    fill_in_config(scenario.kafka, Scope::producer, each.config);
+  fill_in_config(scenario, Scope::server, scenario.cluster.config);
+  for (Producer& each : scenario.producers) fill_in_config(scenario, Scope::producer, each.config);
   for (Consumer& each : scenario.consumers) {
     if (group_of(each) && !sets_key(each.config, "enable.auto.commit")) {
       const bool automatic = commit_of(each) == Commit::automatic;
       each.config.push_back({"enable.auto.commit", automatic ? "true" : "false"});
     }
-    fill_in_config(scenario.kafka, Scope::consumer, each.config);
+    fill_in_config(scenario, Scope::consumer, each.config);
   }
   return scenario;
 }
@@ -82,7 +83,17 @@ std::string write(const Scenario& scenario) {
 
 std::string write_resolved(const Scenario& scenario) {
   const FormWriter writer(FormWriter::Defaults::filled_in);
-  return to_page(writer.write_members(document_of(resolved(scenario))));
+  Document document = document_of(resolved(scenario));
+  document.cluster.given_mode = scenario.cluster.mode;
+  Json json = writer.write_members(document);
+  Json& cluster = *json.find("cluster");
+  if (scenario.cluster.uses_zookeeper()) {
+    cluster.erase("controllers");
+  } else {
+    cluster.erase("zookeepers");
+    cluster.erase("zookeeper_tick");
+  }
+  return to_page(json);
 }
 
 }  // namespace highwater::scenario

@@ -19,7 +19,7 @@ struct Leader {
   }
   const FollowerProgress& fetch(int broker, std::int64_t offset) {
     FollowerProgress& follower = *leadership.follower(BrokerId{broker});
-    follower.record_fetch({offset}, BrokerEpoch{}, view.log_end, view.now);
+    follower.record_fetch({offset}, BrokerEpoch{}, view);
     return follower;
   }
   [[nodiscard]] std::int64_t high_watermark() const {
@@ -27,8 +27,14 @@ struct Leader {
   }
 
   MetadataImage metadata;
-  Leadership leadership{BrokerId{1}, 2};
-  LeaderView view{.now = time_zero, .log_end = {100}, .max_lag = 30s, .metadata = &metadata};
+  ServerSettings settings{.replica_lag_time_max = 30s};
+  Rules rules;
+  Leadership leadership{BrokerId{1}, 2, true};
+  LeaderView view{.now = time_zero,
+                  .log_end = {100},
+                  .settings = &settings,
+                  .rules = &rules,
+                  .metadata = &metadata};
 };
 
 TEST_CASE("The high watermark waits for a caught-up follower outside the ISR, if it could join") {
@@ -91,17 +97,17 @@ TEST_CASE("Finding where two logs part can take several fetches") {
     return partition;
   };
   Partition leader = replica({1, 1, 3, 3, 5});
-  leader.leadership.emplace(BrokerId{1}, 1);
+  leader.leadership.emplace(BrokerId{1}, 1, true);
   Partition follower = replica({1, 2, 2, 4, 4});
   const auto fetch = [&] {
     return leader.check_fetch(
         {.offset = follower.log.end_offset(), .last_fetched_epoch = follower.log.latest_epoch()},
-        true);
+        true, {});
   };
 
-  follower.truncate_diverging(context, fetch().diverging_epoch.value());
+  follower.truncate_diverging(context, fetch().diverging_epoch.value(), {});
   CHECK(follower.log.end_offset().value == 3);
-  follower.truncate_diverging(context, fetch().diverging_epoch.value());
+  follower.truncate_diverging(context, fetch().diverging_epoch.value(), {});
   CHECK(follower.log.end_offset().value == 1);
   CHECK(fetch().passed());
 }

@@ -10,13 +10,13 @@ Refusal create(Bench& bench, const std::string& name, CreateTopicsRequest::Topic
   const auto first = static_cast<std::uint32_t>(10 * bench.names.topics.size());
   bench.names.topics.push_back({name, {PartitionId{first}, PartitionId{first + 1}}});
   sim::Random random{1};
-  return bench.carry_out(create_topics(bench.image, bench.names, {2, 3}, {{topic}}, random));
+  return bench.carry_out(create_topics(bench.view(), bench.names, {2, 3}, {{topic}}, random));
 }
 
 Refusal grow(Bench& bench, std::int32_t count, const Assignment& assignment = {}) {
   sim::Random random{1};
   return bench.carry_out(
-      create_partitions(bench.image, bench.names, {orders, count, assignment}, random));
+      create_partitions(bench.view(), bench.names, {orders, count, assignment}, random));
 }
 
 TEST_CASE(

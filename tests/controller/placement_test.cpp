@@ -33,7 +33,7 @@ std::string refusal(const std::vector<BrokerRegistration>& brokers, std::int32_t
 TEST_CASE("A partition's replicas are all in different racks, even if the racks are uneven") {
   sim::Random random{GENERATE(range<std::uint64_t>(0, 10))};
   const auto brokers = brokers_in({0, 0, 0, 0, 1, 1, 2});
-  for (const BrokerList& replicas : place_replicas(brokers, 30, 3, random)) {
+  for (const BrokerList& replicas : place_replicas(brokers, {30, 3}, {}, random)) {
     std::set<std::optional<RackId>> racks;
     for (const BrokerId replica : replicas) racks.insert(brokers[raw(replica)].rack);
     CHECK(racks.size() == 3);
@@ -44,7 +44,7 @@ TEST_CASE("Without racks, every broker leads equally often") {
   sim::Random random{GENERATE(range<std::uint64_t>(0, 10))};
   auto brokers = brokers_in({0, 0, 0, 0});
   for (BrokerRegistration& broker : brokers) broker.rack.reset();
-  const auto counts = leaderships(place_replicas(brokers, 20, 2, random));
+  const auto counts = leaderships(place_replicas(brokers, {20, 2}, {}, random));
   CHECK(counts.size() == 4);
   for (const auto& [broker, count] : counts) CHECK(count == 5);
 }
@@ -54,11 +54,23 @@ TEST_CASE("A fenced broker holds replicas but never leads, and one shutting down
   auto brokers = brokers_in({0, 1, 1, 2, 2});
   brokers[0].fenced = true;
   brokers[4].in_controlled_shutdown = true;
-  for (const BrokerList& replicas : place_replicas(brokers, 12, 4, random)) {
+  for (const BrokerList& replicas : place_replicas(brokers, {12, 4}, {}, random)) {
     CHECK(replicas.front() != BrokerId{0});
     CHECK(std::set(replicas.begin(), replicas.end()) ==
           std::set{BrokerId{0}, BrokerId{1}, BrokerId{2}, BrokerId{3}});
   }
+}
+
+TEST_CASE("In ZooKeeper mode, replicas go round the racks and every broker leads equally often") {
+  sim::Random random{GENERATE(range<std::uint64_t>(0, 10))};
+  const auto brokers = brokers_in({0, 0, 1, 1, 2, 2});
+  const auto assignment = place_replicas(brokers, {12, 3}, {.mode = Mode::zookeeper}, random);
+  for (const BrokerList& replicas : assignment) {
+    std::set<std::optional<RackId>> racks;
+    for (const BrokerId replica : replicas) racks.insert(brokers[raw(replica)].rack);
+    CHECK(racks.size() == 3);
+  }
+  for (const auto& [broker, count] : leaderships(assignment)) CHECK(count == 2);
 }
 
 TEST_CASE("Placement starts at a random broker") {
@@ -66,7 +78,7 @@ TEST_CASE("Placement starts at a random broker") {
   std::vector<BrokerList> firsts;
   for (std::uint64_t seed = 0; seed < 40; ++seed) {
     sim::Random random{seed};
-    firsts.push_back(place_replicas(brokers, 1, 1, random).front());
+    firsts.push_back(place_replicas(brokers, {1, 1}, {}, random).front());
   }
   CHECK(leaderships(firsts).size() == 4);
 }

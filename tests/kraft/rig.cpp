@@ -34,6 +34,7 @@ ServerSettings default_settings() {
                      .append_linger = 25ms,
                      .max_idle_interval = 500ms,
                      .max_snapshot_interval = 1h},
+          .zookeeper = {.controller_socket_timeout = 30s},
           .connection = {.connection_setup_timeout = 10s, .connection_setup_timeout_max = 30s},
           .heartbeat_interval = 2s,
           .session_timeout = 9s,
@@ -209,28 +210,28 @@ void Rig::act(NodeId node, const std::function<void(Member&, Context&)>& action)
 }
 
 void Rig::on_notice(Server& server, Member& member, Context& context, const Notice& notice) {
-  std::visit(
-      Overloaded{
-          [&](const EntryCommitted& committed) { server.image.apply(committed.entry); },
-          [&](const SnapshotLoaded& loaded) {
-            server.image = *loaded.image;
-            ++server.snapshots_loaded;
-          },
-          [](const Registered&) {},
-          [&](const RegistrationTimedOut&) { context.exit(ExitReason::registration_timeout); },
-          [&](const CaughtUp&) {
-            server.caught_up = true;
-            member.set_ready_to_unfence(context);
-          },
-          [&](const Unfenced&) { server.unfenced = true; },
-          [&](const MayShutDown&) {
-            server.stopping = true;
-            member.stop_broker(context);
-            member.begin_shutdown(context);
-          },
-          [&](const ControllerReplied& reply) { server.replies.push_back(reply); },
-      },
-      notice);
+  std::visit(Overloaded{
+                 [&](const EntryCommitted& committed) { server.image.apply(committed.entry); },
+                 [&](const SnapshotLoaded& loaded) {
+                   server.image = *loaded.image;
+                   ++server.snapshots_loaded;
+                 },
+                 [](const Registered&) {},
+                 [](const membership::ConfigsRead&) { FAIL("only ZooKeeper gives these"); },
+                 [&](const StartFailed&) { context.exit(ExitReason::registration_timeout); },
+                 [&](const CaughtUp&) {
+                   server.caught_up = true;
+                   member.set_ready_to_unfence(context);
+                 },
+                 [&](const Unfenced&) { server.unfenced = true; },
+                 [&](const MayShutDown&) {
+                   server.stopping = true;
+                   member.stop_broker(context);
+                   member.begin_shutdown(context);
+                 },
+                 [&](const ControllerReplied& reply) { server.replies.push_back(reply); },
+             },
+             notice);
 }
 
 void Rig::end_process(NodeId node) {

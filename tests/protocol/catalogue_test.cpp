@@ -14,7 +14,7 @@ ServerSettings server_with(const Config& config) {
 }
 
 ProducerSettings producer_with(const Config& config) {
-  REQUIRE(check_config({}, Scope::producer, config).empty());
+  REQUIRE(check_config({}, Mode::kraft, Scope::producer, config).empty());
   return producer_settings({{}, Scope::producer, config});
 }
 
@@ -23,30 +23,32 @@ TopicSettings topic_with(const Config& topic, const Config& server) {
 }
 
 bool gets(Scope scope, const Config& config, Weight weight, std::string_view cause) {
-  const std::vector<ConfigProblem> problems = check_config({}, scope, config);
+  const std::vector<ConfigProblem> problems = check_config({}, Mode::kraft, scope, config);
   for (const ConfigProblem& problem : problems) UNSCOPED_INFO(problem.cause);
   return problems.size() == 1 && problems[0].weight == weight &&
          problems[0].cause.find(cause) != std::string::npos;
 }
 
 TEST_CASE("the catalogue is consistent with itself") {
-  for (const ConfigKey& key : modelled_keys({})) {
+  for (const ConfigKey& key : modelled_keys()) {
     INFO(key.name);
     if (!key.default_value.empty())
       CHECK(canonical_value(key, key.default_value).value == key.default_value);
     for (const std::string_view synonym : split(key.synonyms, " ")) {
-      CHECK(modelled_key({}, Scope::server, synonym) != nullptr);
+      CHECK(modelled_key(Scope::server, synonym) != nullptr);
     }
     for (const Scope scope : {Scope::server, Scope::topic, Scope::producer, Scope::consumer}) {
       if (!key.applies_to(scope)) continue;
-      CHECK(modelled_key({}, scope, key.name) == &key);
-      CHECK(unmodelled_key(scope, key.name) == nullptr);
+      CHECK(modelled_key(scope, key.name) == &key);
+      // A prefix stands for the rest of its family.
+      const UnmodelledKey* also = unmodelled_key(scope, key.name);
+      CHECK((also == nullptr || also->name.ends_with('.')));
     }
   }
 }
 
 TEST_CASE("every modelled key takes both ends of its range") {
-  for (const ConfigKey& key : modelled_keys({})) {
+  for (const ConfigKey& key : modelled_keys()) {
     if (key.type != ConfigKey::Type::number) continue;
     for (const std::int64_t end : {key.min, key.max}) {
       INFO(key.name << "=" << end);
@@ -165,8 +167,9 @@ TEST_CASE("what stops a real broker from starting is refused") {
 
 TEST_CASE("a server's own config is checked on top of the cluster's") {
   const Config own{{"replica.fetch.wait.max.ms", "2000"}};
-  CHECK(check_config({}, Scope::server, own).empty());
-  CHECK(check_config({}, Scope::server, own, {{"replica.lag.time.max.ms", "1000"}}).size() == 1);
+  CHECK(check_config({}, Mode::kraft, Scope::server, own).empty());
+  CHECK(check_config({}, Mode::kraft, Scope::server, own, {{"replica.lag.time.max.ms", "1000"}})
+            .size() == 1);
 }
 
 TEST_CASE("real keys are told apart from mistakes") {

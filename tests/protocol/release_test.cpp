@@ -23,19 +23,48 @@ TEST_CASE("only releases that Kafka has had are known") {
   }
 }
 
-TEST_CASE("4.4 is the release that is simulated") {
-  CHECK(is_simulated(Release{}));
-  CHECK(is_simulated(Release{4, 4, 0, 0}));
-  CHECK_FALSE(is_simulated(Release{4, 3}));
-  CHECK_FALSE(is_simulated(Release{2, 4}));
+Rules rules_in(std::string_view release, Mode mode = Mode::zookeeper) {
+  return rules_of(release_named(release).value(), mode);
 }
 
-TEST_CASE("KIP-966 switches eligible leader replicas") {
-  const std::array fixes{Fix::kip_966};
-  CHECK(rules_of({}, {}, {}).eligible_leader_replicas);
-  CHECK_FALSE(rules_of({}, fixes, {}).eligible_leader_replicas);
-  CHECK(rules_of({}, {}, fixes).eligible_leader_replicas);
-  CHECK_FALSE(is_simulated(Fix::kip_101));
+TEST_CASE("The default rules are those of the latest release") {
+  CHECK(rules_of(all_releases().back(), Mode::kraft) == Rules{});
+}
+
+TEST_CASE("A line of releases stands for its last patch") {
+  CHECK_FALSE(rules_in("2.0.0").joins_within_epoch);
+  CHECK(rules_in("2.0.1").joins_within_epoch);
+  CHECK(rules_in("2.0").joins_within_epoch);
+  CHECK_FALSE(rules_in("0.10.2").truncates_by_epoch);
+  CHECK(rules_in("0.11.0.0").truncates_by_epoch);
+}
+
+TEST_CASE("ZooKeeper mode never got KRaft's fixes") {
+  CHECK(rules_in("3.9", Mode::kraft).checks_member_epochs);
+  CHECK_FALSE(rules_in("3.9").checks_member_epochs);
+  CHECK_FALSE(has_mode(release_named("4.0").value(), Mode::zookeeper));
+  CHECK_FALSE(has_mode(release_named("2.7").value(), Mode::kraft));
+}
+
+TEST_CASE("Each fix can be switched off, and on in a release that lacks it") {
+  for (const FixInfo& fix : all_fixes()) {
+    INFO(fix.name);
+    const Mode mode = fix.only_in.value_or(Mode::zookeeper);
+    const std::array alone{fix.value};
+    const std::array founded{fix.builds_on.value_or(fix.value), fix.value};
+    const Release late = release_named(mode == Mode::kraft ? "4.4" : "3.9").value();
+    const Release early = release_named(mode == Mode::kraft ? "3.0" : "0.8.2").value();
+    CHECK(rules_of(late, mode).*fix.rule);
+    CHECK_FALSE(rules_of(late, mode, alone).*fix.rule);
+    CHECK_FALSE(rules_of(early, mode).*fix.rule);
+    CHECK(rules_of(early, mode, {}, founded).*fix.rule);
+  }
+}
+
+TEST_CASE("What builds on a fix goes with it") {
+  const Rules rules = rules_of({}, Mode::kraft, std::array{Fix::kip_101});
+  CHECK_FALSE(rules.finds_common_epoch);
+  CHECK_FALSE(rules.truncates_on_fetch);
 }
 
 }  // namespace

@@ -183,15 +183,19 @@ TEST_CASE("a key that Kafka does not have is an error") {
   CHECK(refused(with_producer(R"("linger.ms": 1)"), R"(go inside "config")"));
 }
 
-TEST_CASE("what this version does not simulate is refused as such") {
-  constexpr std::string_view cause = "not simulated by this version";
-  for (const auto* const text :
-       {R"({"kafka": "2.0"})", R"({"without": ["KIP-101"]})", R"({"with": "kip-903"})",
-        R"({"cluster": {"mode": "zookeeper"}})", R"({"cluster": {"zookeepers": 3}})"}) {
-    CHECK(refused(text, cause));
-  }
+TEST_CASE("what a release or its mode never had is refused as such") {
+  CHECK(refused(R"({"cluster": {"mode": "zookeeper"}})", "Kafka 4.4 has no ZooKeeper mode"));
+  CHECK(refused(R"({"kafka": "2.7", "cluster": {"mode": "kraft"}})", "came with 2.8"));
+
+  CHECK(refused(R"({"kafka": "2.0", "with": "KIP-966"})", "only in KRaft mode"));
+  CHECK(refused(R"({"without": "KIP-380"})", "only in ZooKeeper mode"));
+  CHECK(refused(R"({"kafka": "0.10.2", "with": "KIP-279"})", "builds on KIP-101"));
+  CHECK(refused(R"({"kafka": "0.8.2", "topics": [{"name": "t"}],
+                  "consumers": [{"name": "c", "topic": "t", "config": {"group.id": "g"}}]})",
+                "needs Kafka 0.9.0 or later"));
   for (const std::string selector : {"zookeeper-1", "zookeepers"}) {
-    CHECK(refused(with_steps(R"({"do": "crash", "nodes": ")" + selector + "\"}"), cause));
+    CHECK(refused(with_steps(R"({"do": "crash", "nodes": ")" + selector + "\"}"),
+                  "needs ZooKeeper mode"));
   }
   CHECK(refused(R"({"kafka": "9.9"})", "not a Kafka release"));
   CHECK(refused(R"({"without": ["KIP-996"]})", R"(did you mean "KIP-966")"));

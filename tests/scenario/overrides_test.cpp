@@ -28,7 +28,7 @@ TEST_CASE("flags beat the file") {
 
 TEST_CASE("an error in a flag names the flag") {
   CHECK(refused("{}", "--seed x: error: /seed", {.seed = "x"}));
-  CHECK(refused("{}", "--kafka 3.9: error: /kafka: Kafka 3.9 is not simulated", {.kafka = "3.9"}));
+  CHECK(refused("{}", "--kafka 2.9: error: /kafka", {.kafka = "2.9"}));
   CHECK(refused(everything, "--without KIP-1: error", {.without = {"KIP-1"}}));
   CHECK(refused("{}", "--with KIP-966: error", {.without = {"KIP-966"}, .with = {"KIP-966"}}));
 }

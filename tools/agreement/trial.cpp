@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <chrono>
+#include <set>
 
 #include "cluster/simulation.hpp"
 #include "report/phrases.hpp"
@@ -65,7 +67,9 @@ std::string headline(std::span<const Trial> trials) {
   double real_ms = 0;
   double simulated_ms = 0;
   std::int64_t agreeing = 0;
+  std::set<std::string, std::greater<>> releases;
   for (const Trial& trial : trials) {
+    releases.insert(trial.recording.kafka);
     real_ms += trial.recording.played_ms;
     simulated_ms += trial.run_ms;
     agreeing += static_cast<int>(trial.differences.empty());
@@ -73,8 +77,8 @@ std::string headline(std::span<const Trial> trials) {
   return fmt::format(
       "Highwater agrees with {} of {} recordings of Kafka {}. Real Kafka took {:.0f} minutes to "
       "play them,\nnot counting its set-up. Highwater takes {:.2f} s, which is {} times as fast.\n",
-      agreeing, trials.size(), trials.front().recording.kafka, real_ms / 60'000,
-      simulated_ms / 1000, report::number_text(static_cast<std::int64_t>(real_ms / simulated_ms)));
+      agreeing, trials.size(), fmt::join(releases, " and "), real_ms / 60'000, simulated_ms / 1000,
+      report::number_text(static_cast<std::int64_t>(real_ms / simulated_ms)));
 }
 
 }  // namespace

@@ -59,6 +59,7 @@ Exit merge_command(const MergeArguments& arguments);
 Exit run_command(const RunArguments& arguments);
 Exit validate_command(const ValidateArguments& arguments);
 Exit list_command();
+Exit releases_command();
 Exit schema_command();
 
 // Reads a scenario, and says on standard error what is wrong with it.

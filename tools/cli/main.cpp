@@ -34,6 +34,8 @@ void add_overrides(CLI::App& app, scenario::Overrides& overrides) {
   add_text_option(app, "--seed", overrides.seed, "Replaces the scenario's seed")->type_name("N");
   add_text_option(app, "--kafka", overrides.kafka, "The Kafka release to simulate")
       ->type_name("VERSION");
+  add_text_option(app, "--mode", overrides.mode, "kraft or zookeeper, for a release that has both")
+      ->type_name("MODE");
   const auto add_list = [&](const char* name, std::vector<std::string>& list, const char* type,
                             const char* help) {
     return app.add_option(name, list, help)->type_name(type)->allow_extra_args(false)->take_all();
@@ -161,6 +163,8 @@ Exit dispatch(int argc, const char* const* argv) {
   app.add_subcommand("list", "Lists the built-in scenarios")->callback([&] {
     command = list_command;
   });
+  app.add_subcommand("releases", "Lists the Kafka releases and the fixes that can be switched")
+      ->callback([&] { command = releases_command; });
   app.add_subcommand("schema", "Prints the JSON Schema of a scenario")->callback([&] {
     command = schema_command;
   });

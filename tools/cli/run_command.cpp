@@ -44,6 +44,7 @@ std::string command_to_reproduce(const RunArguments& arguments, std::uint64_t se
   std::string command =
       fmt::format("highwater run {} --seed {}", report::shell_word(arguments.scenario), seed);
   if (overrides.kafka) command += " --kafka " + report::shell_word(*overrides.kafka);
+  if (overrides.mode) command += " --mode " + report::shell_word(*overrides.mode);
   for (const std::string& fix : overrides.without)
     command += " --without " + report::shell_word(fix);
   for (const std::string& fix : overrides.with) command += " --with " + report::shell_word(fix);

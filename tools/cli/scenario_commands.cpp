@@ -5,6 +5,7 @@
 
 #include "cluster/layout.hpp"
 #include "report/phrases.hpp"
+#include "report/releases.hpp"
 #include "scenario/built_in.hpp"
 #include "scenario/schema.hpp"
 #include "scenario/write.hpp"
@@ -58,6 +59,11 @@ Exit list_command() {
                         report::wrapped(description_of(each), width + 4));
   }
   print(text);
+  return Exit::fine;
+}
+
+Exit releases_command() {
+  print(report::releases_text());
   return Exit::fine;
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Prints results/fuzzing.md. It takes about a quarter of an hour on two cores, and fails if
+# Prints results/fuzzing.md. It takes about half an hour on two cores, and fails if
 # the mended copy has a violation. Findings stay in build/figures. Usage: fuzzing.sh [PROGRAM]
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
@@ -9,7 +9,7 @@ source tools/figures/json.sh
 source tools/figures/copy.sh
 
 program=$(realpath "${1:-build/highwater}")
-findings=$PWD/build/figures
+findings=$PWD/build/figures/fuzzing
 rm -rf "$findings"
 read_edits tools/figures/mends.txt
 enter_copy -O2
@@ -50,39 +50,52 @@ search reference --set min.insync.replicas=1
 search --without KIP-966
 search --without KIP-966 --find acked-loss
 
-# campaign PROGRAM FOLDER: the summary of a long campaign, with a line for each finding.
+# campaign PROGRAM FOLDER ARGUMENT...: the summary of a long campaign, with a line for each finding.
 campaign() {
-  local text status=0
-  text=$("$1" fuzz --runs 200000 --keep-going --out "$2") || status=$?
-  echo '```'
+  local text status=0 arguments=(--runs 100000 --keep-going "${@:3}")
+  text=$("$1" fuzz "${arguments[@]}" --out "$findings/$2") || status=$?
+  printf '\n```\n$ highwater fuzz %s\n' "${arguments[*]}"
   sed -n '/^Found /p; /^What seed/,$p' <<<"$text"
   echo '```'
-  echo
-  echo "Of the repeated runs, $(field repeated_forks "$("$1" merge "$2" --json)") were forks. Each had the digest of a fresh run of its scenario."
   return "$status"
 }
 
 cat <<'END'
 
-## Kafka 4.4
+## Kafka as it is
 
-`highwater fuzz --runs 200000 --keep-going`, on all cores.
-
+Each campaign is on all cores, and draws groups and operations as well as faults.
 END
-campaign "$program" "$findings/as-it-is" || (($? == 1))
+campaign "$program" 4.4 || (($? == 1))
+campaign "$program" 3.9-kraft --kafka 3.9 || (($? == 1))
+campaign "$program" 3.9-zookeeper --kafka 3.9 --mode zookeeper || (($? == 1))
 
 cat <<'END'
 
-## Kafka 4.4 with its bugs mended
+## Kafka with its bugs mended
 
-Findings of one kind hide each other, so the same campaign is played by a temporary copy of the
-source in which [the bugs that real Kafka has](../docs/verdicts.md#bugs-in-kafka-44) are mended:
+Findings of one kind hide each other. So to show that known bugs explain them all, the campaigns are
+played again by a temporary copy of the source, in which the bugs of
+[4.4](../docs/verdicts.md#bugs-in-kafka-44) and of
+[ZooKeeper mode](../docs/model/zookeeper.md#what-it-breaks) are mended:
 
 END
 for ((at = 0; at < ${#edits[@]}; at += 4)); do
   echo "- ${edits[at]}."
   apply_edit "$at"
 done
-echo
+cat <<'END'
+
+3.9 also lacks eligible leader replicas. Under KRaft they are switched on. ZooKeeper mode cannot have
+them, so that campaign leaves out `power_off` and `wipe`, and with them `reassign`, whose two flaws
+have no small mend.
+END
 build_copy
-campaign build/highwater "$findings/mended"
+harmless=stop,crash,pause,lag,cut,isolate,delay,throttle,reset,slow_disk,fail_disk,elect,start,resume,heal
+harmless+=,produce,list_offsets,create_topic,add_partitions,alter_config,add_broker,rolling_restart
+status=0
+campaign build/highwater 4.4-mended || status=$?
+campaign build/highwater 3.9-kraft-mended --kafka 3.9 --with KIP-966 || status=$?
+campaign build/highwater 3.9-zookeeper-mended --kafka 3.9 --mode zookeeper --faults "$harmless" ||
+  status=$?
+exit "$status"

@@ -148,4 +148,8 @@ final class Layout {
             .collect(Collectors.joining(",")));
         return config;
     }
+
+    Duration zooKeeperTick() {
+        return scenario.cluster().zookeeperTick();
+    }
 }

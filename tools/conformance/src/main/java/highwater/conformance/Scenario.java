@@ -21,7 +21,8 @@ record Scenario(String name, List<String> without, long seed, Duration duration,
 
     /** It has {@code zookeepers} or {@code controllers}, which is a list of servers or the word "combined". */
     record ClusterSpec(List<Server> brokers, String mode, JsonNode controllers, List<Server> zookeepers,
-                       int activeController, Map<String, String> config, Duration startupTime) {
+                       int activeController, Map<String, String> config, Duration startupTime,
+                       Duration zookeeperTick) {
         boolean usesZooKeeper() {
             return mode.equals("zookeeper");
         }

@@ -59,7 +59,8 @@ final class ZooKeeperMode implements Mode {
     /** ZooKeeper runs standalone if it finds only one server listed. */
     private Properties zooKeeperConfig(Machine server) {
         Properties config = new Properties();
-        config.putAll(Map.of("tickTime", "2000", "initLimit", "10", "syncLimit", "5"));
+        config.put("tickTime", Long.toString(layout.zooKeeperTick().toMillis()));
+        config.putAll(Map.of( "initLimit", "10", "syncLimit", "5"));
         config.putAll(layout.ownConfig(server));
         config.put("admin.enableServer", "false");
         config.put("dataDir", home(server).logDir().toString());

@@ -29,7 +29,8 @@ final class Fixtures {
     /** The same, with the controllers turned into ZooKeeper servers. */
     static ObjectNode resolvedWithZooKeeper() {
         ObjectNode resolved = resolved().put("kafka", "3.9");
-        ObjectNode cluster = resolved.withObject("/cluster").put("mode", "zookeeper");
+        ObjectNode cluster = resolved.withObject("/cluster").put("mode", "zookeeper")
+            .put("zookeeper_tick", "2s");
         cluster.set("zookeepers", cluster.remove("controllers"));
         return resolved;
     }

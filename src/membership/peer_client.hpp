@@ -9,34 +9,38 @@
 #include "protocol/backoff.hpp"
 #include "sim/fifo.hpp"
 
-namespace highwater::kraft {
+namespace highwater::membership {
 
-// A place in the list of voters.
-using VoterIndex = std::size_t;
+// Peers are numbered in the order in which they were first named.
+using PeerIndex = std::size_t;
 
 enum class RequestId : std::uint64_t {};
 
 struct Answer {
-  VoterIndex voter = 0;
+  PeerIndex peer = 0;
   RequestId request{};
   std::optional<Message> response;  // none: the connection failed, or time ran out
 };
 
-// Connections to the voters' controller listeners, each with one request in flight: Kafka's
+// Connections to one port of other servers, each with one request in flight: Kafka's
 // NetworkClient under an InterBrokerSendThread. Every request gets exactly one Answer, and never
 // from within send().
-class VoterClient {
+class PeerClient {
  public:
   // Inputs come with the owner and kind of `tag`.
-  VoterClient(std::span<const NodeId> voters, const ConnectionSettings& settings, Tag tag);
+  PeerClient(std::span<const NodeId> peers, const ConnectionSettings& settings, Tag tag,
+             sim::Port port = controller_port);
 
-  RequestId send(Context& context, VoterIndex voter, Message&& request);
+  PeerIndex index_of(NodeId peer);
+
+  RequestId send(Context& context, PeerIndex peer, Message&& request);
   void handle(Context& context, const Input& input);
   // The caller empties it.
   sim::Fifo<Answer>& answers() { return answers_; }
 
-  void disconnect(Context& context, VoterIndex voter);
-  // Drops every connection and request, with no answers.
+  void disconnect(Context& context, PeerIndex peer);
+  // These drop connections and requests, with no answers.
+  void forget(Context& context, PeerIndex peer);
   void close(Context& context);
 
  private:
@@ -60,20 +64,21 @@ class VoterClient {
     Alarm alarm;
   };
 
-  [[nodiscard]] Tag tag_of(VoterIndex voter) const;
-  void on_timer(Context& context, VoterIndex voter);
-  void on_message(VoterIndex voter, Message&& response);
-  void on_disconnected(Context& context, VoterIndex voter);
-  void fail_unsent(VoterIndex voter, Instant expiring_by);
-  void advance(Context& context, VoterIndex voter);
+  [[nodiscard]] Tag tag_of(PeerIndex peer) const;
+  void on_timer(Context& context, PeerIndex peer);
+  void on_message(PeerIndex peer, Message&& response);
+  void on_disconnected(Context& context, PeerIndex peer);
+  void fail_unsent(PeerIndex peer, Instant expiring_by);
+  void advance(Context& context, PeerIndex peer);
 
   std::vector<Link> links_;
   Duration request_timeout_;
   Backoff reconnect_backoff_;
   Backoff setup_timeout_;
   Tag tag_;
+  sim::Port port_;
   RequestId last_request_{};
   sim::Fifo<Answer> answers_;
 };
 
-}  // namespace highwater::kraft
+}  // namespace highwater::membership

@@ -7,7 +7,7 @@
 
 #include "protocol/settings.hpp"
 
-namespace highwater::kraft {
+namespace highwater::membership {
 
 struct BrokerIdentity {
   BrokerId id{};
@@ -17,10 +17,11 @@ struct BrokerIdentity {
 };
 
 struct MemberSetup {
-  std::vector<NodeId> voters;            // a member that is one of them is a controller
+  std::vector<NodeId> voters;            // the KRaft controllers, or the ZooKeeper servers
   std::optional<BrokerIdentity> broker;  // if the process also holds a broker
   std::shared_ptr<const ServerSettings> settings;
   Rules rules;
+  Duration zookeeper_tick = 2s;
 };
 
 // Kafka answers a zero timeout with a busy loop, which in a simulation would stop the clock.
@@ -28,4 +29,4 @@ struct MemberSetup {
   return std::max<Duration>(timeout, 1ms);
 }
 
-}  // namespace highwater::kraft
+}  // namespace highwater::membership

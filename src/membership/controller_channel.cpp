@@ -1,17 +1,18 @@
-#include "kraft/controller_channel.hpp"
+#include "membership/controller_channel.hpp"
 
 #include <algorithm>
 #include <utility>
 
-namespace highwater::kraft {
+namespace highwater::membership {
 namespace {
 
-constexpr Duration controller_socket_timeout = 30s;  // controller.socket.timeout.ms
-constexpr Duration search_interval = 100ms;          // NodeToControllerRequestThread.doWork
+constexpr Duration search_interval = 100ms;  // NodeToControllerRequestThread.doWork
 
 // NodeToControllerChannelManagerImpl.buildNetworkClient
-ConnectionSettings channel_connections(ConnectionSettings connection, Duration retry_timeout) {
-  connection.request_timeout = std::min(controller_socket_timeout, retry_timeout);
+ConnectionSettings channel_connections(const ServerSettings& settings, Duration retry_timeout) {
+  ConnectionSettings connection = settings.connection;
+  connection.request_timeout =
+      std::min(settings.zookeeper.controller_socket_timeout, retry_timeout);
   connection.reconnect_backoff = 50ms;
   connection.reconnect_backoff_max = 50ms;
   return connection;
@@ -29,10 +30,9 @@ bool says_not_controller(const Message& message) {
 }  // namespace
 
 ControllerChannel::ControllerChannel(const MemberSetup& setup, Duration retry_timeout, Tag tag)
-    : voters_(setup.voters),
-      retry_timeout_(nonzero(retry_timeout)),
-      search_tag_{tag.owner, tag.kind, static_cast<std::uint32_t>(voters_.size())},
-      client_(voters_, channel_connections(setup.settings->connection, retry_timeout), tag) {}
+    : retry_timeout_(nonzero(retry_timeout)),
+      search_tag_{tag.owner, tag.kind, std::numeric_limits<std::uint32_t>::max()},
+      client_({}, channel_connections(*setup.settings, retry_timeout), tag) {}
 
 void ControllerChannel::send(Context& context, Message request, Tag token,
                              std::optional<NodeId> leader) {
@@ -69,14 +69,12 @@ void ControllerChannel::on_answer(Context& context, Answer answer) {
     replies_.push_back({queue_.pop_front().token, std::move(answer.response)});
     return;
   }
-  if (answer.response) client_.disconnect(context, answer.voter);
+  if (answer.response) client_.disconnect(context, answer.peer);
   controller_.reset();
 }
 
 void ControllerChannel::advance(Context& context, std::optional<NodeId> leader) {
-  if (!controller_ && leader) {
-    controller_ = static_cast<VoterIndex>(std::ranges::find(voters_, *leader) - voters_.begin());
-  }
+  if (!controller_ && leader) controller_ = client_.index_of(*leader);
   if (in_flight_ || queue_.empty()) return;
   if (controller_) {
     in_flight_ = true;
@@ -86,4 +84,4 @@ void ControllerChannel::advance(Context& context, std::optional<NodeId> leader) 
   }
 }
 
-}  // namespace highwater::kraft
+}  // namespace highwater::membership

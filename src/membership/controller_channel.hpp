@@ -3,15 +3,15 @@
 #include <optional>
 #include <vector>
 
-#include "kraft/notice.hpp"
-#include "kraft/setup.hpp"
-#include "kraft/voter_client.hpp"
+#include "membership/notice.hpp"
+#include "membership/peer_client.hpp"
+#include "membership/setup.hpp"
 
-namespace highwater::kraft {
+namespace highwater::membership {
 
 // Carries a broker's requests to the active controller, one at a time: Kafka's
 // NodeToControllerChannelManager. It keeps to one controller until that fails or refuses, and only
-// then asks the local replica who leads, which is the `leader` of each call.
+// then turns to whom its process takes for the controller, which is the `leader` of each call.
 class ControllerChannel {
  public:
   // It gives up on a request that fails when older than `retry_timeout`. Inputs come with the
@@ -36,11 +36,10 @@ class ControllerChannel {
   void on_answer(Context& context, Answer answer);
   void advance(Context& context, std::optional<NodeId> leader);
 
-  std::vector<NodeId> voters_;
   Duration retry_timeout_;
   Tag search_tag_;
-  VoterClient client_;
-  std::optional<VoterIndex> controller_;
+  PeerClient client_;
+  std::optional<PeerIndex> controller_;
   sim::Fifo<Item> queue_;
   bool in_flight_ = false;  // the first in the queue is
   bool closed_ = false;
@@ -48,4 +47,4 @@ class ControllerChannel {
   sim::Fifo<ControllerReplied> replies_;
 };
 
-}  // namespace highwater::kraft
+}  // namespace highwater::membership

@@ -5,7 +5,7 @@
 
 #include "protocol/context.hpp"
 
-namespace highwater::kraft {
+namespace highwater::membership {
 
 // Mutes the connection until respond().
 inline void begin_serving(Context& context, ConnectionId connection) {
@@ -17,4 +17,4 @@ inline void respond(Context& context, ConnectionId connection, Message&& respons
   context.unmute(connection);
 }
 
-}  // namespace highwater::kraft
+}  // namespace highwater::membership

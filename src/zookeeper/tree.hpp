@@ -1,0 +1,29 @@
+// Reads and writes of a server's DataTree. ZooKeeper's leader settles a write's outcome before it
+// proposes it. Here each server does so as it commits, in the same order and to the same effect.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "protocol/zookeeper_messages.hpp"
+
+namespace highwater::zookeeper {
+
+struct ZnodeChange {
+  ZkPath path;
+  std::optional<Znode> before;
+  std::optional<Znode> after;
+};
+
+struct Outcome {
+  ZkError session_error = ZkError::none;  // if there is one, nothing else has happened
+  ZkResults results;
+  std::vector<ZnodeChange> changes;
+};
+
+[[nodiscard]] const Znode* find(const DataTree& tree, const ZkPath& path);
+// The call must not write.
+[[nodiscard]] ZkResults read(const DataTree& tree, const ZkCall& call);
+Outcome apply(DataTree& tree, const Transaction& transaction);
+
+}  // namespace highwater::zookeeper
