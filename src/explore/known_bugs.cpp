@@ -19,11 +19,21 @@ bool has_removed_replica_in_elr(const PartitionState& state) {
                              [&](BrokerId member) { return !contains(state.replicas, member); });
 }
 
+// A replica that has stopped uncleanly will leave the ELR, and the removed ones alone in it.
+bool has_doubtful_replica(const cluster::Cluster& cluster, PartitionId id) {
+  return std::ranges::any_of(cluster.partition(id).replicas, [&](BrokerId broker) {
+    const NodeId node = cluster.layout().brokers().at(broker);
+    return cluster.audit.partition(id).is_suspect(node);
+  });
+}
+
 }  // namespace
 
-bool is_unsafe_to_reassign(const cluster::Cluster& cluster, const PartitionState& state) {
+bool is_unsafe_to_reassign(const cluster::Cluster& cluster, PartitionId partition) {
+  const PartitionState& state = cluster.partition(partition);
   return avoids_known_bugs &&
-         (is_operator_busy(cluster) || state.is_reassigning() || has_removed_replica_in_elr(state));
+         (is_operator_busy(cluster) || state.is_reassigning() ||
+          has_removed_replica_in_elr(state) || has_doubtful_replica(cluster, partition));
 }
 
 bool is_unsafe_to_stop_uncleanly(const cluster::Cluster& cluster) {
@@ -43,14 +53,15 @@ bool is_unsafe_to_resize(const cluster::Cluster& cluster, TopicId topic) {
 }
 
 bool is_unsafe_to_alter_min_isr(const cluster::Cluster& cluster) {
-  const auto is_well = [&](PartitionId id) {
-    const PartitionState& state = cluster.partition(id);
-    return state.isr.size() > 1 ||
-           (state.leader && state.replicas.size() == 1 &&
-            cluster.nodes.is_running(cluster.layout().brokers().at(*state.leader)));
+  const auto is_whole = [&](PartitionId id) {
+    return cluster.partition(id).isr.size() == cluster.partition(id).replicas.size();
+  };
+  const auto is_up = [&](NodeId node) {
+    return cluster.nodes.is_absent(node) || cluster.nodes.is_running(node);
   };
   return avoids_known_bugs &&
-         (is_operator_busy(cluster) || !std::ranges::all_of(cluster.partitions(), is_well));
+         (is_operator_busy(cluster) || !std::ranges::all_of(cluster.partitions(), is_whole) ||
+          !std::ranges::all_of(cluster.layout().nodes_of(cluster::NodeKind::server), is_up));
 }
 
 bool is_unsafe_to_grow(const cluster::Cluster& cluster) {

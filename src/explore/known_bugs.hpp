@@ -9,8 +9,7 @@
 namespace highwater::explore {
 
 // reassignment-back-never-ends, removed-replica-stays-eligible
-[[nodiscard]] bool is_unsafe_to_reassign(const cluster::Cluster& cluster,
-                                         const PartitionState& state);
+[[nodiscard]] bool is_unsafe_to_reassign(const cluster::Cluster& cluster, PartitionId partition);
 // removed-replica-stays-eligible
 [[nodiscard]] bool is_unsafe_to_stop_uncleanly(const cluster::Cluster& cluster);
 // cancellation-leaves-one-copy. A completion does not ask about min ISR either.

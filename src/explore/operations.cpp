@@ -59,7 +59,7 @@ MaybeAction draw_reassignment(const Occasion& occasion) {
     reassign.cancel = true;
     return reassign;
   }
-  if (is_unsafe_to_reassign(occasion.cluster, state)) return std::nullopt;
+  if (is_unsafe_to_reassign(occasion.cluster, occasion.partition)) return std::nullopt;
   BrokerList brokers = registered_brokers(occasion);
   const auto spare =
       std::ranges::find_if(brokers, [&](BrokerId each) { return !contains(state.replicas, each); });

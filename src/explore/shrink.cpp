@@ -24,7 +24,10 @@ class Shrinking final : public Trial {
     if ((*should_stop_)()) return false;
     Scenario candidate = best();
     edit(candidate);
-    if (candidate == best() || has_errors(scenario::validate(candidate))) return false;
+    if (candidate == best()) return false;
+    // A new warning may mean settings that fail by themselves, whatever the faults.
+    const auto problems = scenario::validate(candidate);
+    if (has_errors(problems) || problems.size() > scenario::validate(best()).size()) return false;
     std::optional<Discovery> again = reproduce(candidate, best_.symptom, goal_);
     if (again) best_ = std::move(*again);
     return again.has_value();

@@ -10,7 +10,7 @@ program=$(realpath "${1:-build/highwater}")
 work=$PWD/build/figures/history
 limit_ms=60000
 most_faults=6
-least_control_runs=240
+least_control_ms=1000
 loss='acked-loss|committed-loss|incomplete-replica'
 
 # The bug, its fix, the kinds of finding that are its damage, and where it is searched for.
@@ -32,11 +32,13 @@ bugs=(
   "under-min-isr-read KAFKA-15583 $loss 4.4"
 )
 
-# is_cured FILE FIX KIND RUNS
+# is_cured FILE FIX KIND MILLISECONDS. A scenario gets one trial, however often it is found.
 is_cured() {
   local json
+  [[ ! -e $1.control ]] && mkdir "$1.control" || return 1
+  [[ $(field verdict "$("$program" run "$1" --with "$2" --json 2>/dev/null)") == *-loss ]] || return 1
   json=$("$program" fuzz "$1" --with "$2" --find "$3" --keep-going --jobs 1 --json \
-    --runs $(($4 > least_control_runs ? $4 : least_control_runs)) --out "$1.control" 2>/dev/null) ||
+    --time "$(($4 > least_control_ms ? $4 : least_control_ms))ms" --out "$1.control" 2>/dev/null) ||
     (($? == 1)) || return 1
   [[ -z $(violations_in "$json") ]]
 }
@@ -51,7 +53,7 @@ search() {
     runs=$(field runs "$json")
     while read -r kind faults file; do
       if [[ $kind =~ ^($kinds)$ ]] && ((faults <= most_faults)) &&
-        is_cured "$file" "$fix" "$kind" "$runs"; then
+        is_cured "$file" "$fix" "$kind" "$(field wall_ms "$json")"; then
         echo "$(field wall_ms "$json") $runs $faults $kind"
         return
       fi
@@ -115,8 +117,8 @@ is the latest that can lack the fix, so that every other fix is on. A finding co
 - it is a violation of a kind that the bug causes. \`incomplete-replica\` is the step before a loss: a
   replica that may be elected lacks committed records;
 - it shrinks to at most $most_faults faults;
-- a campaign from that scenario with the fix on, of as many runs and at least $least_control_runs, has no violation of
-  that kind.
+- with the fix on, that scenario has no violation, and a campaign from it that lasts as long as the
+  search did, and at least a second, has none of that kind.
 
 If the first finding does not count, the same campaign is played with \`--keep-going\` and four times
 the runs, until one does or it takes 60 s. The figures are then of the last campaign, and so upper
