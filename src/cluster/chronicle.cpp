@@ -61,8 +61,9 @@ void Chronicle::note(const Observation& observation, const Layout& layout) {
           [&](const QuorumRoleChanged& fact) {
             if (layout.node(observation.node).zookeeper) {
               if (observation.at > time_zero) keep();
-            } else if (fact.role == QuorumRole::resigned && has_led_.contains(observation.node))
+            } else if (fact.role == QuorumRole::resigned && has_led_.contains(observation.node)) {
               keep();
+            }
           },
           [&](const auto& fact) {
             if (is_notable(fact)) keep();
