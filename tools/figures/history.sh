@@ -49,7 +49,7 @@ search() {
   shift 3
   while true; do
     json=$("$program" fuzz "$@" --without "$fix" --jobs 1 --time "${limit_ms}ms" "${longer[@]}" \
-      --json --out "$folder" 2>/dev/null) || (($? == 1))
+      --json --out "$folder" 2>/dev/null) || (($? == 1)) || { echo "A search failed: $*" >&2 && return 2; }
     runs=$(field runs "$json")
     while read -r kind faults file; do
       if [[ $kind =~ ^($kinds)$ ]] && ((faults <= most_faults)) &&
@@ -70,7 +70,7 @@ row() {
   for seed in 1 2 3 4 5; do
     # Three misses settle the median.
     ((${#each[@]} - ${#hits[@]} < 3)) || break
-    found=$(search "$work/$name-$seed" "$fix" "$kinds" --kafka "$@" --seed "$seed")
+    found=$(search "$work/$name-$seed" "$fix" "$kinds" --kafka "$@" --seed "$seed") || return
     if [[ -n $found ]] && ((${found%% *} <= limit_ms)); then
       hits+=("$found") each+=("$(seconds_of "${found%% *}")")
     else
