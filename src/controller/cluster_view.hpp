@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "protocol/metadata.hpp"
+#include "sim/assert.hpp"
 
 namespace highwater::controller {
 
@@ -16,6 +17,7 @@ struct ClusterView {
   // ReplicationControlManager.getTopicEffectiveMinIsr, which counts partition 0's replicas.
   [[nodiscard]] std::int64_t effective_min_isr(TopicId topic) const {
     const std::int64_t configured = image.settings_of(topic, topic_defaults).min_insync_replicas;
+    HW_ASSERT(image.find(topic) != nullptr);
     const PartitionState& first = *image.find(image.find(topic)->partitions.front());
     return std::min<std::int64_t>(configured, std::ssize(first.replicas));
   }

@@ -153,6 +153,11 @@ controller::ClusterView QuorumController::view_of(const Term& term) const {
 void QuorumController::activate(Context& context, const Replica& replica) {
   const QuorumEpoch epoch = replica.standing().epoch;
   MetadataImage image = replica.log().image_at(replica.log().end().offset);
+  // A record that cannot be replayed is a fatal fault. Kafka's standby would have met it sooner.
+  if (!image.is_whole()) {
+    context.exit(ExitReason::metadata_fault);
+    return;
+  }
   context.observe(ControllerActivated{epoch, std::make_shared<const MetadataImage>(image)});
   BrokerSessions sessions{image, settings_->session_timeout, context.now()};
   term_ = Term{epoch, std::move(image), std::move(sessions)};

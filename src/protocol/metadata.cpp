@@ -1,5 +1,6 @@
 #include "protocol/metadata.hpp"
 
+#include <algorithm>
 #include "sim/assert.hpp"
 
 namespace highwater {
@@ -62,6 +63,19 @@ const Topic* MetadataImage::find(TopicId topic) const {
 
 const PartitionState* MetadataImage::find(PartitionId partition) const {
   return raw(partition) < partitions.size() ? partitions[raw(partition)].get() : nullptr;
+}
+
+bool MetadataImage::is_whole() const {
+  const auto exists = [this](PartitionId id) { return find(id) != nullptr; };
+  const auto has_its_partitions = [&](const auto& topic) {
+    return !topic || std::ranges::all_of(topic->partitions, exists);
+  };
+  const auto is_listed = [this](const auto& state) {
+    const Topic* topic = state ? find(state->topic) : nullptr;
+    return !state || (topic != nullptr && state->index < std::ssize(topic->partitions));
+  };
+  return std::ranges::all_of(topics, has_its_partitions) &&
+         std::ranges::all_of(partitions, is_listed);
 }
 
 bool MetadataImage::is_active(BrokerId broker) const {
