@@ -38,6 +38,7 @@ highwater_layer(client src/client PUBLIC highwater::group)
 highwater_layer(scenario src/scenario
                 PUBLIC highwater::protocol PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 highwater_embed_scenarios(highwater_scenario)
+highwater_layer(import src/import PUBLIC highwater::scenario PRIVATE fmt::fmt)
 highwater_layer(audit src/audit PUBLIC highwater::log)
 highwater_layer(cluster src/cluster
                 PUBLIC highwater::broker highwater::client highwater::scenario highwater::audit)

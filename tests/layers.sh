@@ -22,6 +22,7 @@ src/group sim protocol
 src/broker sim protocol log membership kraft zookeeper group
 src/client sim protocol group
 src/scenario sim protocol
+src/import sim protocol scenario
 src/audit sim protocol log
 src/cluster sim protocol log controller kraft zookeeper group broker client scenario audit
 src/explore sim protocol scenario audit cluster

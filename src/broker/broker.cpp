@@ -257,4 +257,21 @@ void Broker::write_final_checkpoints() {
   }
 }
 
+Gauges Broker::gauges() const {
+  Gauges gauges{.queued_requests = path_.queued_requests(),
+                .produces = produces_.purgatory(),
+                .fetches = fetches_.purgatory()};
+  for (const Partition& partition : replicas_.partitions()) {
+    if (partition.removed) continue;
+    ++gauges.partitions;
+    gauges.max_lag = std::max(gauges.max_lag, partition.fetch_lag);
+    if (!partition.leadership) continue;
+    ++gauges.leaders;
+    gauges.under_replicated += partition.leadership->is_under_replicated() ? 1 : 0;
+    gauges.under_min_isr += partition.leadership->is_under_min_isr() ? 1 : 0;
+    gauges.at_min_isr += partition.leadership->is_at_min_isr() ? 1 : 0;
+  }
+  return gauges;
+}
+
 }  // namespace highwater::broker

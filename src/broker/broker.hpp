@@ -57,6 +57,7 @@ class Broker {
   void write_final_checkpoints();
 
   [[nodiscard]] const ReplicaManager& replicas() const { return replicas_; }
+  [[nodiscard]] Gauges gauges() const;
   [[nodiscard]] std::optional<group::State> state_of(GroupId group, const Names& names) const {
     return groups_.state_of(group, names, replicas_);
   }

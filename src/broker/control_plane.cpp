@@ -59,6 +59,15 @@ std::optional<BrokerEpoch> ControlPlane::broker_epoch() const {
                     parts_);
 }
 
+bool ControlPlane::is_active_controller() const {
+  return std::visit(
+      Overloaded{[](const kraft::Member& member) { return member.is_active_controller(); },
+                 [](const WithZooKeeper& parts) {
+                   return parts.broker && parts.broker->is_active_controller();
+                 }},
+      parts_);
+}
+
 void ControlPlane::set_ready(Context& context) {
   if (auto* member = std::get_if<kraft::Member>(&parts_)) {
     member->set_ready_to_unfence(context);

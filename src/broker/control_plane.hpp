@@ -32,6 +32,7 @@ class ControlPlane {
   }
 
   [[nodiscard]] std::optional<BrokerEpoch> broker_epoch() const;
+  [[nodiscard]] bool is_active_controller() const;
   // Its logs are open, and it would like to be counted as alive.
   void set_ready(Context& context);
   // In ZooKeeper mode a broker knows the controller from that controller's own requests.

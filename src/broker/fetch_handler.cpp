@@ -292,4 +292,14 @@ bool FetchHandler::has_nothing_to_tell(const Session& session, const Entry& entr
          follower->log_end == entry.request.offset;
 }
 
+PurgatoryGauges FetchHandler::purgatory() const {
+  PurgatoryGauges gauges;
+  for (const Session& session : sessions_) {
+    if (!session.max_wait.is_set()) continue;
+    ++gauges.operations;
+    gauges.watches += std::ssize(session.entries);
+  }
+  return gauges;
+}
+
 }  // namespace highwater::broker

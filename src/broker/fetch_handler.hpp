@@ -3,6 +3,7 @@
 #include <boost/container/flat_map.hpp>
 #include <vector>
 
+#include "broker/gauges.hpp"
 #include "broker/replica_manager.hpp"
 #include "broker/request_path.hpp"
 #include "protocol/alarm.hpp"
@@ -26,6 +27,8 @@ class FetchHandler {
   // Wakes it, and answers the parked fetches that now have something to say.
   void recheck(Context& context, Slot slot, RequestPath& path, ReplicaManager& replicas);
   void end_session(ChannelId channel, ReplicaManager& replicas);
+
+  [[nodiscard]] PurgatoryGauges purgatory() const;
 
  private:
   struct Entry {

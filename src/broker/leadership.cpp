@@ -44,6 +44,7 @@ bool FollowerProgress::is_caught_up(const LeaderView& view) const {
 }
 
 void Leadership::adopt(const PartitionState& state) {
+  replication_factor_ = state.replicas.size() - state.adding.size();
   SmallVector<FollowerProgress, 2> followers;
   for (const BrokerId replica : state.replicas) {
     if (replica == self_) continue;

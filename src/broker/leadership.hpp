@@ -66,6 +66,8 @@ class Leadership {
                                                   const MetadataImage& metadata) const;
 
   [[nodiscard]] bool is_under_min_isr() const { return std::ssize(isr_) < min_isr(); }
+  [[nodiscard]] bool is_at_min_isr() const { return std::ssize(isr_) == min_isr(); }
+  [[nodiscard]] bool is_under_replicated() const { return isr_.size() < replication_factor_; }
   [[nodiscard]] bool is_maximal_isr_under_min() const;
   [[nodiscard]] Offset next_high_watermark(const LeaderView& view) const;
 
@@ -86,6 +88,7 @@ class Leadership {
   BrokerId self_;
   std::int32_t min_insync_replicas_;
   bool caps_min_isr_;
+  std::size_t replication_factor_ = 0;  // without the replicas that are being added
   Offset epoch_start_;
   BrokerList isr_;
   std::optional<IsrProposal> pending_;

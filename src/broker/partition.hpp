@@ -31,6 +31,7 @@ struct Partition {
   bool follower_throttled = false;
   // As a follower, it had reached the high watermark in its last answer from this epoch's leader.
   std::optional<LeaderEpoch> caught_up_in;
+  std::int64_t fetch_lag = 0;  // how far short of it that answer left it
 
   // Whether this replica leads, in the epoch that the request names if it names one (KIP-320).
   [[nodiscard]] Error check_leader(std::optional<LeaderEpoch> current_leader_epoch) const;

@@ -159,4 +159,14 @@ void ProduceHandler::stop_watching(ChannelId channel, Slot slot) {
   watchers.erase(std::remove(watchers.begin(), watchers.end(), channel), watchers.end());
 }
 
+PurgatoryGauges ProduceHandler::purgatory() const {
+  PurgatoryGauges gauges;
+  for (const Operation& operation : operations_) {
+    if (!operation.timeout.is_set()) continue;
+    ++gauges.operations;
+    gauges.watches += std::ssize(operation.response.partitions);
+  }
+  return gauges;
+}
+
 }  // namespace highwater::broker

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "broker/gauges.hpp"
 #include "broker/replica_manager.hpp"
 #include "broker/request_path.hpp"
 #include "protocol/alarm.hpp"
@@ -17,6 +18,8 @@ class ProduceHandler {
   // For inputs whose owner is Owner::produce_handler.
   void handle(Context& context, const Input& input, RequestPath& path, ReplicaManager& replicas);
   void recheck(Context& context, Slot slot, RequestPath& path, ReplicaManager& replicas);
+
+  [[nodiscard]] PurgatoryGauges purgatory() const;
 
  private:
   enum class Kind : std::uint8_t { disk, timeout };

@@ -250,9 +250,8 @@ void ReplicaFetcher::apply_records(Context& context, const Rules& rules, Partiti
   disk_waits_ += ReplicaManager::start_disk_work(context, partition, work, tag_for(Kind::disk));
   partition.move_high_watermark(context, told.high_watermark);
   partition.raise_log_start(context, told.log_start);
-  partition.caught_up_in = partition.log.end_offset() >= told.high_watermark
-                               ? std::optional{partition.leader_epoch}
-                               : std::nullopt;
+  partition.fetch_lag = std::max<std::int64_t>(told.high_watermark - partition.log.end_offset(), 0);
+  partition.caught_up_in = partition.fetch_lag == 0 ? partition.leader_epoch : std::nullopt;
 }
 
 // RemoteLeaderEndPoint.shouldFollowerThrottle

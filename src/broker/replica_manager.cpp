@@ -133,6 +133,7 @@ bool ReplicaManager::assume_role(Context& context, Partition& partition,
   partition.leader_epoch = state.leader_epoch;
   partition.partition_epoch = state.partition_epoch;
   if (is_new_epoch) {
+    partition.fetch_lag = 0;
     context.observe(RoleChanged{partition.id, state.leader, state.leader_epoch, leads,
                                 log.end_offset(), log.high_watermark()});
   }
@@ -253,6 +254,10 @@ void ReplicaManager::apply_isr_answer(Context& context, const IsrProposal& propo
     }
   } else if (answer.leader_epoch == partition.leader_epoch &&
              answer.partition_epoch >= partition.partition_epoch) {
+    if (context.wants_detail()) {
+      context.observe(IsrProposalAccepted{partition.id,
+                                          answer.isr.size() > partition.leadership->isr().size()});
+    }
     partition.leadership->commit(answer.isr);
     partition.partition_epoch = answer.partition_epoch;
     mark_changed(partition);

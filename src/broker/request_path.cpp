@@ -8,6 +8,14 @@ namespace {
 // Copying or checksumming a request's bytes, on top of the fixed service time.
 constexpr sim::Bandwidth memory_bandwidth{1'000'000'000};
 
+Bytes record_bytes_in(const Message& response) {
+  Bytes bytes = 0;
+  if (const auto* fetched = std::get_if<FetchResponse>(&response)) {
+    for (const Batch& batch : fetched->batches) bytes += batch.bytes;
+  }
+  return bytes;
+}
+
 }  // namespace
 
 RequestPath::RequestPath(const BrokerSetup& setup)
@@ -145,23 +153,32 @@ void RequestPath::respond(Context& context, ChannelId id, Message&& response, By
 void RequestPath::write_response(Context& context, ChannelId id, Message&& response) {
   const Channel& channel = channels_[id];
   const Bytes bytes = wire_size(response);
+  const Bytes records = context.wants_detail() ? record_bytes_in(response) : 0;
   const Instant sent = occupy_network_thread(context.now(), channel, bytes);
   const ConnectionId connection = *channel.connection;
   if (context.send_sized(connection, std::move(response), bytes, sent - context.now()) &&
       context.await_written(connection)) {
     context.unmute(connection);
   }
-  if (!context.wants_detail()) return;
+  if (context.wants_detail()) report_served(context, channel, sent, records);
+}
+
+void RequestPath::report_served(Context& context, const Channel& channel, Instant sent,
+                                Bytes record_bytes) {
   context.observe(RequestServed{.api = channel.api,
                                 .request_queue = channel.dequeued - channel.read,
                                 .local = channel.handled - channel.dequeued,
                                 .remote = channel.responded - channel.handled,
                                 .response_queue = channel.sending - channel.responded,
-                                .response_send = sent - channel.sending});
+                                .response_send = sent - channel.sending,
+                                .record_bytes = record_bytes});
 }
 
-void RequestPath::skip_response(Context& context, ChannelId channel) {
-  context.unmute(*channels_[channel].connection);
+void RequestPath::skip_response(Context& context, ChannelId id) {
+  Channel& channel = channels_[id];
+  context.unmute(*channel.connection);
+  channel.responded = channel.sending = context.now();
+  if (context.wants_detail()) report_served(context, channel, context.now(), 0);
 }
 
 void RequestPath::disconnect(Context& context, ChannelId channel) {

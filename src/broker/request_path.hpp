@@ -43,8 +43,12 @@ class RequestPath {
   void respond(Context& context, ChannelId id, Message&& response, Bytes cold_bytes = 0);
 
   // Instead of a response, under acks=0.
-  void skip_response(Context& context, ChannelId channel);
+  void skip_response(Context& context, ChannelId id);
   void disconnect(Context& context, ChannelId channel);
+
+  [[nodiscard]] std::int64_t queued_requests() const {
+    return static_cast<std::int64_t>(std::min(request_queue_.size(), queue_capacity_));
+  }
 
  private:
   enum class Kind : std::uint8_t { socket, io_done, cold_read };
@@ -77,6 +81,8 @@ class RequestPath {
   void read_request(Context& context, ChannelId id);
   void start_io(Context& context, ChannelId id);
   void write_response(Context& context, ChannelId id, Message&& response);
+  static void report_served(Context& context, const Channel& channel, Instant sent,
+                            Bytes record_bytes);
   void forget(ChannelId id);
 
   ServiceTimes service_times_;

@@ -43,6 +43,7 @@ class Server {
 
   [[nodiscard]] bool is_starting() const { return phase_ < Phase::running; }
   [[nodiscard]] bool is_stopping() const { return phase_ > Phase::running; }
+  [[nodiscard]] bool is_active_controller() const { return member_.is_active_controller(); }
   // Null until its logs are loaded.
   [[nodiscard]] const Broker* broker() const { return broker_ ? &*broker_ : nullptr; }
   // Null if the partition has no files here.

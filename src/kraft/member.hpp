@@ -30,6 +30,8 @@ class Member {
   void handle(Context& context, const Input& input);
   // The caller empties it after each call.
   std::vector<Notice>& notices() { return notices_; }
+  // As it believes.
+  [[nodiscard]] bool is_active_controller() const { return controller_.is_active(); }
 
   // The broker's side.
   [[nodiscard]] std::optional<BrokerEpoch> broker_epoch() const;

@@ -28,6 +28,7 @@ class QuorumController {
   void follow(Context& context, const Replica& replica);
   // For a cluster that starts as if it had long been running.
   void assume_established(Context& context);
+  [[nodiscard]] bool is_active() const { return term_.has_value(); }
 
   // The kind of tag that is left for the listener's use.
   static constexpr std::uint8_t listener_kind = 0;

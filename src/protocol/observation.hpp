@@ -263,6 +263,13 @@ struct BatchAppended {
   Batch batch;
 };
 
+// A leader has heard that the controller took its proposal, and had not yet learnt so from
+// metadata.
+struct IsrProposalAccepted {
+  PartitionId partition{};
+  bool expands = false;
+};
+
 // The stages of Kafka's request metrics.
 struct RequestServed {
   Api api{};
@@ -271,6 +278,7 @@ struct RequestServed {
   Duration remote{};
   Duration response_queue{};
   Duration response_send{};
+  Bytes record_bytes = 0;  // in the response
 };
 
 using Fact =
@@ -280,7 +288,7 @@ using Fact =
                  LatestOffsetAnswered, QuorumRoleChanged, ControllerActivated, MetadataCommitted,
                  GroupEvent, RecordsOffered, RecordsAcked, RecordsFailed, ClientSawError,
                  ProducerEpochBumped, RecordsConsumed, PositionMoved, AdminFinished, MessageSent,
-                 BatchAppended, RequestServed>;
+                 BatchAppended, IsrProposalAccepted, RequestServed>;
 
 struct Observation {
   Instant at;

@@ -10,13 +10,6 @@ namespace {
 
 constexpr int result_format = 1;
 
-Json counts_json(const audit::RecordCounts& records) {
-  Json json = Json::object();
-  for (const auto& [name, field] : audit::record_count_fields)
-    json[std::string{name}] = records.*field;
-  return json;
-}
-
 Json errors_json(const audit::Account& account) {
   Json json = Json::object();
   for (const auto& [error, count] : account.errors) json[std::string{name_of(error)}] = count;

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
+#include "audit/accounts.hpp"
 #include "protocol/errors.hpp"
 #include "protocol/ids.hpp"
 
@@ -41,6 +42,13 @@ inline Json json_of(const BrokerList& brokers) {
 template <class Value>
 Json json_of(const std::optional<Value>& value) {
   return value ? json_of(*value) : Json{};
+}
+
+inline Json counts_json(const audit::RecordCounts& records) {
+  Json json = Json::object();
+  for (const auto& [name, field] : audit::record_count_fields)
+    json[std::string{name}] = records.*field;
+  return json;
 }
 
 template <class Range, class Convert>

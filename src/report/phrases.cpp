@@ -28,6 +28,11 @@ std::string exact_text(Duration time) {
   return quantity_text(Unit::time, time.count());
 }
 
+std::string milliseconds_text(Duration time) {
+  const std::int64_t fraction = (time % 1ms).count();
+  return fraction == 0 ? std::to_string(time / 1ms) : fmt::format("{}.{:03}", time / 1ms, fraction);
+}
+
 std::string number_text(std::int64_t number) {
   std::string text = std::to_string(number);
   const std::size_t first_digit = number < 0 ? 1 : 0;

@@ -16,6 +16,8 @@ namespace highwater::report {
 [[nodiscard]] std::string rough_text(Duration time);
 // Exact, as a scenario would give it: "1m30s"
 [[nodiscard]] std::string exact_text(Duration time);
+// For programs: "1500", "0.250"
+[[nodiscard]] std::string milliseconds_text(Duration time);
 // "12,345"
 [[nodiscard]] std::string number_text(std::int64_t number);
 // "1 record", "2,000 records"

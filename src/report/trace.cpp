@@ -71,6 +71,9 @@ class TraceFields {
     return about("isr_proposed", fact.partition,
                  {{"from", json_of(fact.from)}, {"to", json_of(fact.to)}});
   }
+  Json operator()(const IsrProposalAccepted& fact) const {
+    return about("isr_accepted", fact.partition, {{"expands", fact.expands}});
+  }
   Json operator()(const IsrProposalRefused& fact) const {
     return about("isr_refused", fact.partition, {{"error", json_of(fact.error)}});
   }
@@ -199,7 +202,8 @@ class TraceFields {
             {"local_ms", json_of(fact.local)},
             {"remote_ms", json_of(fact.remote)},
             {"response_queue_ms", json_of(fact.response_queue)},
-            {"response_send_ms", json_of(fact.response_send)}};
+            {"response_send_ms", json_of(fact.response_send)},
+            {"record_bytes", fact.record_bytes}};
   }
 
  private:

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "protocol/quantity.hpp"
 #include "scenario/diagnostic.hpp"
 #include "scenario/scenario.hpp"
 
@@ -30,7 +31,17 @@ struct Reading {
 [[nodiscard]] Reading read(std::string_view bytes, std::string_view file,
                            const Overrides& overrides = {});
 
-// `source` is a path, "-" for standard input, or the name of a built-in scenario.
+// A file's bytes, to be read more than once.
+struct Source {
+  std::string file;
+  std::string bytes;  // they end just past the limit for a file, if it is longer
+};
+
+// `path` may be "-", for standard input.
+[[nodiscard]] Parsed<Source> file_source(const std::string& path);
+// `source` is such a path, or the name of a built-in scenario.
+[[nodiscard]] Parsed<Source> scenario_source(const std::string& source);
+
 [[nodiscard]] Reading load(const std::string& source, const Overrides& overrides = {});
 
 }  // namespace highwater::scenario

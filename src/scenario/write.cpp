@@ -81,6 +81,22 @@ std::string write(const Scenario& scenario) {
   return to_page(FormWriter(FormWriter::Defaults::left_out).write_members(document_of(scenario)));
 }
 
+std::string write_for_review(const Scenario& scenario) {
+  const FormWriter writer(FormWriter::Defaults::left_out);
+  const Document document = document_of(scenario);
+  Json json = writer.write_members(document, "kafka");
+  Json cluster = writer.write_members(document.cluster, "brokers");
+  Json& brokers = cluster.set("brokers", Json::array());
+  for (const Server& broker : scenario.cluster.brokers)
+    brokers.items.push_back(writer.write_members(broker, "id"));
+  cluster.key = "cluster";
+  json.erase("cluster");
+  json.items.insert(std::ranges::find(json.items, "topics", &Json::key), std::move(cluster));
+  for (std::size_t index = 0; index < document.producers.size(); ++index)
+    json.find("producers")->items[index] = writer.write_members(document.producers[index], "rate");
+  return to_page(json);
+}
+
 std::string write_resolved(const Scenario& scenario) {
   const FormWriter writer(FormWriter::Defaults::filled_in);
   Document document = document_of(resolved(scenario));

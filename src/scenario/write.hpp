@@ -1,4 +1,4 @@
-// From a scenario to JSON. Both forms end with a newline.
+// From a scenario to JSON. Each form ends with a newline.
 #pragma once
 
 #include <string>
@@ -9,6 +9,10 @@ namespace highwater::scenario {
 
 // As a person would write it, without defaults. A valid scenario reads back equal.
 [[nodiscard]] std::string write(const Scenario& scenario);
+
+// The same, but always with what its reader should check: the release, each broker, and each
+// producer's rate.
+[[nodiscard]] std::string write_for_review(const Scenario& scenario);
 
 // With every field filled in. It reads back as a scenario that runs the same.
 [[nodiscard]] std::string write_resolved(const Scenario& scenario);

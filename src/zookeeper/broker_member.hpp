@@ -29,6 +29,7 @@ class BrokerMember {
   Notices& notices() { return notices_; }
 
   [[nodiscard]] std::optional<BrokerEpoch> epoch() const { return epoch_; }
+  [[nodiscard]] bool is_active_controller() const { return controller_.is_active(); }
   // As the last UpdateMetadata had it.
   void set_controller(NodeId node, ControllerEpoch epoch);
   void register_broker(Context& context);

@@ -25,6 +25,7 @@ class Controller {
   [[nodiscard]] static FolderSet first_watches(bool is_active);
   void assume_active(Context& context, const MetadataImage& image);
   void set_session(SessionId session) { session_ = session; }
+  [[nodiscard]] bool is_active() const { return term_.has_value(); }
 
   // Each of these is an event, and waits its turn.
   void on_registered(Context& context);

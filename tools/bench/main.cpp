@@ -12,6 +12,7 @@
 #include "explore/campaign.hpp"
 #include "scenario/read.hpp"
 #include "tools/bench/event_loops.hpp"
+#include "tools/bench/outage_sweep.hpp"
 
 namespace highwater::bench {
 namespace {
@@ -138,6 +139,25 @@ void print_fuzzing() {
       mean(faults), mean(tally.acked), median(speedups));
 }
 
+void print_sweep() {
+  const explore::Sweep sweep = outage_sweep();
+  const double unit = seconds_per_event(run_baseline_loop, 64);
+  std::vector<explore::SweepRow> rows;
+  const double seconds = seconds_for([&] { rows = run_sweep(sweep, 2); });
+  const explore::SweepRow& replayed = rows[rows.size() * 3 / 4];
+  const cluster::Result alone = cluster::run(sweep.read(replayed.cell).scenario.value());
+  HW_ASSERT(explore::row_of(replayed.cell, alone) == replayed);
+  fmt::print(
+      "\n## An operator's sweep\n\n"
+      "The sweep of [the guide](../docs/your-cluster.md) on 12 brokers in 3 racks with 1,000 "
+      "partitions, once,\n"
+      "with two jobs. One cell was then played alone, and gave the same figures.\n\n"
+      "| Baseline events | Time | Runs | Simulated, each | Acknowledged records, each "
+      "|\n|---|---|---|---|---|\n"
+      "| {:.0f} | {:.1f} s | {} | {} s | {} |\n",
+      seconds / unit, seconds, rows.size(), alone.scenario->duration / 1s, replayed.records.acked);
+}
+
 void print_event_loops() {
   fmt::print(
       "\n## The event queue alone\n\nMillion events a second.\n\n"
@@ -162,6 +182,7 @@ int main() try {
   highwater::bench::print_reference();
   highwater::bench::print_event_loops();
   highwater::bench::print_fuzzing();
+  highwater::bench::print_sweep();
   return 0;
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);

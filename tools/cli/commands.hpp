@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "import/import.hpp"
 #include "scenario/read.hpp"
 #include "tools/cli/console.hpp"
 
@@ -14,6 +15,9 @@ struct RunArguments {
   std::string scenario;
   scenario::Overrides overrides;
   std::optional<std::string> trace;
+  std::optional<std::string> metrics;
+  std::optional<std::string> metrics_interval;
+  std::optional<std::string> metrics_start;
   bool json = false;
   bool verbose = false;
 };
@@ -53,6 +57,24 @@ struct MergeArguments {
   bool json = false;
 };
 
+struct SweepArguments {
+  std::string scenario;
+  scenario::Overrides overrides;
+  std::vector<std::string> vary;
+  std::optional<std::string> seeds;
+  std::optional<std::string> jobs;
+  std::optional<std::string> csv;
+  bool json = false;
+};
+
+struct ImportArguments {
+  std::vector<std::string> files;
+  importer::Options options;
+  std::optional<std::string> out;
+};
+
+Exit import_command(const ImportArguments& arguments);
+Exit sweep_command(const SweepArguments& arguments);
 Exit fuzz_command(const FuzzArguments& arguments);
 Exit shrink_command(const ShrinkArguments& arguments);
 Exit merge_command(const MergeArguments& arguments);
@@ -67,5 +89,9 @@ scenario::Reading load_aloud(const std::string& source, const scenario::Override
 
 // The warnings that could change a verdict.
 [[nodiscard]] std::vector<std::string> caveats_in(const scenario::Reading& reading);
+
+// Says that an assertion failed, and how to play that run again.
+Exit report_bug(const std::logic_error& bug, const std::string& source,
+                const scenario::Overrides& overrides);
 
 }  // namespace highwater::cli

@@ -3,27 +3,15 @@
 #include <fmt/format.h>
 
 #include <charconv>
-#include <thread>
 
 #include "protocol/quantity.hpp"
+#include "tools/cli/flags.hpp"
 
 namespace highwater::cli {
 namespace {
 
 constexpr std::chrono::seconds default_search_time{20};
-constexpr std::int64_t most_jobs = 1024;
 constexpr std::int64_t most_runs = 1'000'000'000'000;
-
-std::int64_t quantity_in(std::string_view flag, Unit unit, std::string_view text,
-                         std::int64_t most) {
-  const Parsed<std::int64_t> parsed = parse_quantity(unit, text);
-  if (!parsed.value) throw UserError(fmt::format("{}: {}", flag, parsed.problem));
-  if (*parsed.value < 1 || *parsed.value > most) {
-    throw UserError(fmt::format("{}: {} must be above 0 and at most {}", flag, in_quotes(text),
-                                quantity_text(unit, most)));
-  }
-  return *parsed.value;
-}
 
 explore::Shard shard_in(const std::string& text) {
   const std::size_t slash = text.find('/');
@@ -60,9 +48,7 @@ explore::FaultKinds faults_in(const std::vector<std::string>& names,
 }  // namespace
 
 explore::Limits limits_of(const FuzzArguments& arguments) {
-  explore::Limits limits{
-      .keep_going = arguments.keep_going,
-      .jobs = static_cast<int>(std::max(std::thread::hardware_concurrency(), 1U))};
+  explore::Limits limits{.keep_going = arguments.keep_going, .jobs = jobs_in(arguments.jobs)};
   if (arguments.runs) limits.runs = quantity_in("--runs", Unit::count, *arguments.runs, most_runs);
   if (arguments.time) {
     const Duration year = std::chrono::days{365};
@@ -70,8 +56,7 @@ explore::Limits limits_of(const FuzzArguments& arguments) {
         Duration{quantity_in("--time", Unit::time, *arguments.time, year.count())});
   }
   if (!limits.runs && !limits.time) limits.time = default_search_time;
-  if (arguments.jobs)
-    limits.jobs = static_cast<int>(quantity_in("--jobs", Unit::count, *arguments.jobs, most_jobs));
+
   if (arguments.shard) limits.shard = shard_in(*arguments.shard);
   return limits;
 }

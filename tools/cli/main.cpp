@@ -15,6 +15,8 @@ constexpr const char* scenario_help =
     "A file, - for standard input, or the name of a built-in scenario";
 
 constexpr const char* find_help = "Only `violation`, or one kind of finding such as `duplicate`";
+constexpr const char* mode_help = "kraft or zookeeper, for a release that has both";
+constexpr const char* jobs_help = "Threads; by default, one for each core";
 constexpr const char* out_help = "The folder for findings; by default, findings";
 
 template <class Store>
@@ -30,20 +32,21 @@ void choose_when_named(CLI::App& app, Command& command, Exit (*perform)(const Ar
   app.callback([=, &command] { command = [=] { return perform(*arguments); }; });
 }
 
+CLI::Option* add_list(CLI::App& app, const char* name, std::vector<std::string>& list,
+                      const char* type, const char* help) {
+  return app.add_option(name, list, help)->type_name(type)->allow_extra_args(false)->take_all();
+}
+
 void add_overrides(CLI::App& app, scenario::Overrides& overrides) {
   add_text_option(app, "--seed", overrides.seed, "Replaces the scenario's seed")->type_name("N");
   add_text_option(app, "--kafka", overrides.kafka, "The Kafka release to simulate")
       ->type_name("VERSION");
-  add_text_option(app, "--mode", overrides.mode, "kraft or zookeeper, for a release that has both")
-      ->type_name("MODE");
-  const auto add_list = [&](const char* name, std::vector<std::string>& list, const char* type,
-                            const char* help) {
-    return app.add_option(name, list, help)->type_name(type)->allow_extra_args(false)->take_all();
-  };
-  add_list("--without", overrides.without, "FIX", "Switches a fix off, such as KIP-966")
+  add_text_option(app, "--mode", overrides.mode, mode_help)->type_name("MODE");
+
+  add_list(app, "--without", overrides.without, "FIX", "Switches a fix off, such as KIP-966")
       ->delimiter(',');
-  add_list("--with", overrides.with, "FIX", "Switches a later fix on")->delimiter(',');
-  add_list("--set", overrides.set, "KEY=VALUE",
+  add_list(app, "--with", overrides.with, "FIX", "Switches a later fix on")->delimiter(',');
+  add_list(app, "--set", overrides.set, "KEY=VALUE",
            "Sets a Kafka config key, or a JSON pointer such as /timeline/0/at");
 }
 
@@ -58,7 +61,62 @@ void add_run(CLI::App& app, Command& command) {
   add_text_option(run, "--trace", arguments->trace,
                   "Writes every observation to a file, as JSON Lines")
       ->type_name("FILE");
+  CLI::Option* metrics =
+      add_text_option(
+          run, "--metrics", arguments->metrics,
+          "Writes Kafka's metrics over time: CSV to a .csv file, and otherwise OpenMetrics")
+          ->type_name("FILE");
+  add_text_option(run, "--metrics-interval", arguments->metrics_interval,
+                  "Between samples; by default 1s, or more for a long run")
+      ->type_name("DURATION")
+      ->needs(metrics);
+  add_text_option(run, "--metrics-start", arguments->metrics_start,
+                  "The Unix time of time 0 in OpenMetrics; by default 0")
+      ->type_name("SECONDS")
+      ->needs(metrics);
   choose_when_named(run, command, run_command, arguments);
+}
+
+void add_sweep(CLI::App& app, Command& command) {
+  const auto arguments = std::make_shared<SweepArguments>();
+  CLI::App& sweep = *app.add_subcommand(
+      "sweep", "Plays a scenario across settings, releases, fault times and seeds, and compares");
+  sweep.add_option("scenario", arguments->scenario, scenario_help)->required();
+  add_list(sweep, "--vary", arguments->vary, "KEY=A,B",
+           "Or KEY=FROM..TO/STEP. A key as for --set, or kafka, mode, without or with");
+  add_text_option(sweep, "--seeds", arguments->seeds, "Runs of each combination; by default 1")
+      ->type_name("N");
+  add_text_option(sweep, "--jobs", arguments->jobs, jobs_help)->type_name("N");
+  add_overrides(sweep, arguments->overrides);
+  add_text_option(sweep, "--csv", arguments->csv, "Also writes a row for each run to a file")
+      ->type_name("FILE");
+  sweep.add_flag("--json", arguments->json, "Prints the runs as JSON");
+  choose_when_named(sweep, command, sweep_command, arguments);
+}
+
+void add_import(CLI::App& app, Command& command) {
+  const auto arguments = std::make_shared<ImportArguments>();
+  CLI::App& importing = *app.add_subcommand(
+      "import", "Prints a scenario of your own cluster, from Kafka's files and tools' output");
+  importing
+      .add_option("files", arguments->files,
+                  "Output of kafka-topics.sh or kafka-configs.sh --describe, properties files, or "
+                  "reassignment JSON; - for standard input")
+      ->required()
+      ->take_all();
+  add_text_option(importing, "--kafka", arguments->options.kafka, "The cluster's release")
+      ->type_name("VERSION");
+  add_text_option(importing, "--mode", arguments->options.mode, mode_help)->type_name("MODE");
+  add_list(importing, "--racks", arguments->options.racks, "A,B|ID=A",
+           "Racks to deal to the brokers in order of id, or pairs such as 1=a and controller-1=a")
+      ->delimiter(',');
+  add_text_option(importing, "--outage", arguments->options.outage,
+                  "Adds a power cut of that rack, as /timeline/0")
+      ->type_name("RACK");
+  importing.add_flag("--roll", arguments->options.roll, "Adds a rolling restart of the brokers");
+  add_text_option(importing, "--out", arguments->out, "Writes it to a file instead")
+      ->type_name("FILE");
+  choose_when_named(importing, command, import_command, arguments);
 }
 
 void add_validate(CLI::App& app, Command& command) {
@@ -82,8 +140,7 @@ void add_fuzz(CLI::App& app, Command& command) {
   add_text_option(fuzz, "--time", arguments->time,
                   "Stops after that long; 20s if there is no --runs")
       ->type_name("DURATION");
-  add_text_option(fuzz, "--jobs", arguments->jobs, "Threads; by default, one for each core")
-      ->type_name("N");
+  add_text_option(fuzz, "--jobs", arguments->jobs, jobs_help)->type_name("N");
   add_overrides(fuzz, arguments->overrides);
   fuzz.get_option("--seed")->description("The campaign's seed; by default 1");
   fuzz.add_option("--faults", arguments->faults,
@@ -156,6 +213,8 @@ Exit dispatch(int argc, const char* const* argv) {
     return Exit::bad_input;
   };
   add_run(app, command);
+  add_import(app, command);
+  add_sweep(app, command);
   add_fuzz(app, command);
   add_shrink(app, command);
   add_merge(app, command);

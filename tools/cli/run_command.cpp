@@ -1,12 +1,14 @@
 #include <fmt/format.h>
 
 #include "cluster/simulation.hpp"
+#include "report/command.hpp"
 #include "report/json.hpp"
 #include "report/narrator.hpp"
 #include "report/phrases.hpp"
 #include "report/text.hpp"
 #include "report/trace.hpp"
 #include "tools/cli/commands.hpp"
+#include "tools/cli/metrics_file.hpp"
 
 namespace highwater::cli {
 namespace {
@@ -39,27 +41,20 @@ class RunListener final : public cluster::Listener {
   ProgressLine progress_;
 };
 
-std::string command_to_reproduce(const RunArguments& arguments, std::uint64_t seed) {
-  const scenario::Overrides& overrides = arguments.overrides;
-  std::string command =
-      fmt::format("highwater run {} --seed {}", report::shell_word(arguments.scenario), seed);
-  if (overrides.kafka) command += " --kafka " + report::shell_word(*overrides.kafka);
-  if (overrides.mode) command += " --mode " + report::shell_word(*overrides.mode);
-  for (const std::string& fix : overrides.without)
-    command += " --without " + report::shell_word(fix);
-  for (const std::string& fix : overrides.with) command += " --with " + report::shell_word(fix);
-  for (const std::string& setting : overrides.set)
-    command += " --set " + report::shell_word(setting);
-  return command;
-}
-
-cluster::Result simulate(const scenario::Scenario& scenario,
-                         const std::optional<std::string>& trace_path) {
+cluster::Result simulate(const scenario::Scenario& scenario, const RunArguments& arguments) {
+  if (arguments.trace && arguments.trace == arguments.metrics)
+    throw UserError("--trace and --metrics name the same file");
   std::optional<OutputFile> trace;
-  if (trace_path) trace.emplace(*trace_path);
+  if (arguments.trace) trace.emplace(*arguments.trace);
+  std::optional<MetricsFile> metrics;
+  if (arguments.metrics) metrics.emplace(arguments, scenario.duration);
+
   RunListener listener{"simulating", trace ? &*trace : nullptr};
-  cluster::Result result = cluster::Simulation{scenario}.finish(&listener);
+  cluster::Simulation simulation{scenario};
+  if (metrics) metrics->measure(simulation, listener);
+  cluster::Result result = simulation.finish(&listener);
   if (trace) trace->commit();
+  if (metrics) metrics->commit();
   return result;
 }
 
@@ -70,12 +65,20 @@ void add_stories(cluster::Result& result) {
 
 }  // namespace
 
+Exit report_bug(const std::logic_error& bug, const std::string& source,
+                const scenario::Overrides& overrides) {
+  say(fmt::format("highwater: this is a bug in Highwater, not a finding about Kafka: {}",
+                  bug.what()));
+  say("To reproduce it: " + report::printable(report::run_command_text(source, overrides)));
+  return Exit::bug;
+}
+
 Exit run_command(const RunArguments& arguments) {
   const scenario::Reading reading = load_aloud(arguments.scenario, arguments.overrides);
   if (!reading.scenario) return Exit::bad_input;
   catch_signals();
   try {
-    cluster::Result result = simulate(*reading.scenario, arguments.trace);
+    cluster::Result result = simulate(*reading.scenario, arguments);
     add_stories(result);
     for (const cluster::IdleStep& idle : result.idle_steps)
       say("warning: " + report::tell_idle_step(result, idle));
@@ -87,11 +90,9 @@ Exit run_command(const RunArguments& arguments) {
                          : report::to_text(result, options));
     return result.ok ? Exit::fine : Exit::failed;
   } catch (const std::logic_error& bug) {
-    say(fmt::format("highwater: this is a bug in Highwater, not a finding about Kafka: {}",
-                    bug.what()));
-    say("To reproduce it: " +
-        report::printable(command_to_reproduce(arguments, reading.scenario->seed)));
-    return Exit::bug;
+    scenario::Overrides overrides = arguments.overrides;
+    overrides.seed = std::to_string(reading.scenario->seed);
+    return report_bug(bug, arguments.scenario, overrides);
   }
 }
 

@@ -1,0 +1,80 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "import/passages.hpp"
+#include "import/stages.hpp"
+#include "protocol/words.hpp"
+
+namespace highwater::importer {
+namespace {
+
+// Empty if no server's file has it.
+std::string_view server_value(const Survey& survey, std::string_view key) {
+  for (const PropertiesFile& file : survey.servers) {
+    const Setting* setting = setting_in(file.settings, key);
+    if (setting != nullptr && !setting->value.empty() && !setting->is_default)
+      return setting->value;
+  }
+  return {};
+}
+
+// A migration to KRaft leaves zookeeper.connect beside process.roles.
+std::optional<Mode> mode_shown_by(const Survey& survey) {
+  if (!server_value(survey, "process.roles").empty()) return Mode::kraft;
+  if (survey.clue || !server_value(survey, "zookeeper.connect").empty()) return Mode::zookeeper;
+  return std::nullopt;
+}
+
+Release guess_release(const Survey& survey, std::optional<Mode> mode, Remarks& remarks) {
+  const auto guess = [&](const Release& release, std::string_view why) {
+    remarks.assumed(
+        fmt::format("Kafka {}, {}. Releases differ in what they lose: give yours with --kafka",
+                    name_of(release), why));
+    return release;
+  };
+  if (mode != Mode::zookeeper) return guess({}, "the latest");
+  const std::string_view protocol = server_value(survey, "inter.broker.protocol.version");
+  const std::optional<Release> named = release_named(protocol.substr(0, protocol.find('-')));
+  if (named && has_mode(*named, *mode)) return guess(*named, "from inter.broker.protocol.version");
+  if (survey.clue)
+    return guess(survey.clue->newest,
+                 fmt::format("the latest that fits, since {}", survey.clue->what));
+  return guess(release_named("3.9").value(), "the latest with ZooKeeper");
+}
+
+}  // namespace
+
+void choose_release(Draft& draft) {
+  const Options& options = draft.options;
+  std::optional<Mode> mode = mode_shown_by(draft.survey);
+  if (options.mode) {
+    const auto* row = row_named(mode_names, *options.mode);
+    if (row == nullptr)
+      draft.remarks.error({"--mode"}, "unknown mode " + in_quotes(*options.mode) +
+                                          suggestion(*options.mode, names_in(mode_names)));
+    if (row != nullptr) mode = row->value;
+  }
+  const std::optional<Release> release = options.kafka
+                                             ? release_named(*options.kafka)
+                                             : guess_release(draft.survey, mode, draft.remarks);
+  if (!release) {
+    draft.remarks.error({"--kafka"},
+                        fmt::format("unknown release {}; `highwater releases` lists them",
+                                    in_quotes(*options.kafka)));
+    return;
+  }
+  draft.scenario.kafka = *release;
+  draft.scenario.cluster.mode = mode.value_or(default_mode(*release));
+  const std::string_view title = title_of(draft.scenario.cluster.mode);
+  if (!has_mode(*release, draft.scenario.cluster.mode)) {
+    draft.remarks.error(
+        {"--kafka"},
+        fmt::format("Kafka {} has no {}, which {}", name_of(*release), title,
+                    options.mode ? "--mode asks for" : "the files show; --mode overrules them"));
+  } else if (!mode && has_mode(*release, Mode::kraft) && has_mode(*release, Mode::zookeeper)) {
+    draft.remarks.assumed(fmt::format("{}; --mode changes that", title));
+  }
+}
+
+}  // namespace highwater::importer

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "import/survey.hpp"
+#include "protocol/catalogue.hpp"
+
+namespace highwater::importer {
+
+// Decides which settings reach the scenario. Only keys that Highwater knows to matter pass, so no
+// password, key or address can.
+class Sieve {
+ public:
+  Sieve(const Release& release, Mode mode, Remarks& remarks)
+      : release_(release), mode_(mode), remarks_(&remarks) {}
+
+  // In the order that they were first given.
+  [[nodiscard]] Config sift(Scope scope, const Settings& settings);
+  // Names what has not passed.
+  void report() const;
+
+ private:
+  [[nodiscard]] std::optional<std::string> value_of(Scope scope, const ConfigKey& key,
+                                                    const Setting& setting);
+  [[nodiscard]] std::optional<std::string> value_of_unmodelled(Scope scope, const Setting& setting);
+  void set_aside_unknown(Scope scope, const Setting& setting);
+
+  Release release_;
+  Mode mode_;
+  Remarks* remarks_;
+  std::map<Scope, std::set<std::string>> without_effect_;
+  std::map<Scope, std::set<std::string>> unknown_;
+};
+
+// Adds the entry, or replaces its value.
+void set_entry(Config& config, const std::string& key, std::string value);
+
+}  // namespace highwater::importer

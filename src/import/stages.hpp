@@ -1,0 +1,33 @@
+// The stages from a survey to a scenario, in order. Each says what it assumes.
+#pragma once
+
+#include <vector>
+
+#include "import/import.hpp"
+#include "import/sieve.hpp"
+#include "import/survey.hpp"
+#include "scenario/scenario.hpp"
+
+namespace highwater::importer {
+
+struct Draft {
+  Survey survey;
+  Options options;
+  Remarks remarks;
+  scenario::Scenario scenario;
+  std::vector<scenario::ReassignmentPlan::Move> moves;  // under way, or planned
+};
+
+void choose_release(Draft& draft);
+// A plan gives the replicas of partitions that no listing has, and moves the others.
+void merge_plans(Draft& draft);
+void add_servers(Draft& draft, Sieve& sieve);
+void add_racks(Draft& draft);
+void add_topics(Draft& draft, Sieve& sieve);
+void add_clients(Draft& draft, Sieve& sieve);
+void add_timeline(Draft& draft);
+
+// Of a valid scenario.
+void warn_of_risks(const scenario::Scenario& scenario, Remarks& remarks);
+
+}  // namespace highwater::importer

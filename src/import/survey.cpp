@@ -1,0 +1,132 @@
+#include "import/survey.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include "import/readers.hpp"
+#include "protocol/words.hpp"
+#include "scenario/encoding.hpp"
+#include "scenario/limits.hpp"
+
+namespace highwater::importer {
+namespace {
+
+constexpr std::string_view current_plan_heading = "Current partition replica assignment";
+
+// What kafka-reassign-partitions.sh says around its JSON.
+bool is_chatter(std::string_view text) {
+  constexpr auto openings =
+      std::to_array<std::string_view>({current_plan_heading, "Proposed partition reassignment",
+                                       "Save this to use as", "Successfully started"});
+  return std::ranges::any_of(openings,
+                             [text](std::string_view each) { return text.starts_with(each); });
+}
+
+void note_command(Survey& survey, std::string_view command) {
+  if (!mentions(command, "--zookeeper")) return;
+  survey.add_clue(mentions(command, "kafka-configs") ? "3.9" : "2.8", "a command has --zookeeper");
+}
+
+struct Sorted {
+  std::vector<Line> others;
+  bool has_tool_output = false;
+};
+
+// Reads what Kafka's tools printed.
+Sorted read_tool_output(const Desk& desk, std::span<const Line> lines) {
+  Sorted sorted;
+  ConfigsReader configs{desk};
+  bool is_current = false;
+  bool goes_on = false;
+  for (std::size_t taken = 0; !lines.empty();
+       lines = lines.subspan(std::max<std::size_t>(taken, 1))) {
+    const Line& line = lines.front();
+    const std::string_view text = trimmed(line.text);
+    taken = 0;
+    if (!goes_on) {
+      if (text.empty() || is_comment(text)) continue;
+      if (is_chatter(text)) {
+        is_current = text.starts_with(current_plan_heading);
+        continue;
+      }
+      taken = read_plan(desk, lines, is_current);
+      if (taken > 0 || configs.read(line) || read_topic_line(desk, line)) {
+        sorted.has_tool_output = true;
+        continue;
+      }
+    }
+    sorted.others.push_back(line);
+    goes_on = is_continued(line.text);
+  }
+  return sorted;
+}
+
+void report_unread(const Desk& desk, std::span<const Line> lines) {
+  while (!lines.empty()) {
+    std::size_t run = 1;
+    while (run < lines.size() && lines[run].number == lines[run - 1].number + 1) ++run;
+    desk.remarks.warn(desk.at(lines.front()),
+                      run == 1 ? "cannot read this line, so it is left out"
+                               : fmt::format("cannot read lines {} to {}, so they are left out",
+                                             lines.front().number, lines[run - 1].number));
+    lines = lines.subspan(run);
+  }
+}
+
+bool read_passage(const Desk& desk, const Passage& passage) {
+  note_command(desk.survey, passage.command);
+  const auto [others, has_tool_output] = read_tool_output(desk, passage.lines);
+  if (others.empty()) return has_tool_output;
+  if (mentions(passage.command, "kafka-topics") && mentions(passage.command, "--list")) {
+    desk.remarks.ignored(desk.at(others.front()), "the names that --list printed");
+    return has_tool_output;
+  }
+  if (read_properties(desk, others, passage.command + desk.file.substr(desk.file.rfind('/') + 1)))
+    return true;
+  report_unread(desk, others);
+  return has_tool_output;
+}
+
+// Web pages put no-break spaces where there were tabs.
+std::string plain_text(std::string_view bytes) {
+  std::string text = scenario::to_utf8(bytes);
+  for (std::size_t at = text.find("\u00a0"); at != std::string::npos; at = text.find("\u00a0", at))
+    text.replace(at, 2, "  ");
+  return text;
+}
+
+}  // namespace
+
+const Setting* setting_in(const Settings& settings, std::string_view key) {
+  const auto found = std::find_if(settings.rbegin(), settings.rend(),
+                                  [key](const Setting& each) { return each.key == key; });
+  return found == settings.rend() ? nullptr : &*found;
+}
+
+void Survey::add_clue(std::string_view release, std::string_view what) {
+  const Release newest = release_named(release).value();
+  if (!clue ||
+      std::tie(newest.major, newest.minor) < std::tie(clue->newest.major, clue->newest.minor))
+    clue = {newest, what};
+}
+
+void read_into(Survey& survey, const std::string& file, std::string_view bytes, Remarks& remarks) {
+  if (std::ssize(bytes) > scenario::limits::file_bytes.most) {
+    remarks.error({file},
+                  fmt::format("exceeds the limit of {}", scenario::limits::file_bytes.text));
+    return;
+  }
+  const std::string text = plain_text(bytes);
+  bool has_facts = false;
+  for (const Passage& passage : passages_in(text))
+    has_facts = read_passage({file, survey, remarks}, passage) || has_facts;
+  if (has_facts) return;
+  remarks.error({file},
+                "holds no output of kafka-topics.sh or kafka-configs.sh --describe, no Kafka "
+                "properties and no reassignment JSON");
+}
+
+}  // namespace highwater::importer

@@ -1,0 +1,56 @@
+#!/usr/bin/env bash
+# Runs import, sweep and run --metrics as a user does. Usage: operator_test.sh PATH_TO_HIGHWATER
+example=$(realpath "$(dirname "$0")/../../docs/example")
+
+# shellcheck source-path=SCRIPTDIR source=helpers.sh
+source "$(dirname "$0")/helpers.sh"
+
+exits 0 import - --racks a,b,c --outage b <"$example/topics.txt"
+says "assumed: racks are dealt"
+printed=$out
+exits 0 import "$example/topics.txt" --racks a,b --racks c --outage b --out "it's mine.json"
+[[ $(<"it's mine.json") == "$printed" && -z $out ]] || fail "--out differs from what is printed"
+
+echo "Topic: t Partition: 0 Leader: 1 Replicas: 1," >cut.txt
+refuses "cut.txt:1: error" import cut.txt --out "it's mine.json"
+refuses "would replace" import cut.txt --out ./cut.txt
+refuses "absent.txt: cannot be opened" import absent.txt
+refuses "is a directory" import .
+[[ $(<"it's mine.json") == "$printed" ]] || fail "a failed import changed its output file"
+rm cut.txt
+
+# A printed command, given to a shell, plays the same run.
+exits 0 sweep "it's mine.json" --set /duration=20s --vary '/timeline/0/nodes=rack(a),[1,2]' \
+  --seeds 2 --json --csv runs.csv
+[[ $(wc -l <runs.csv) == 5 ]] || fail "the CSV has not four runs"
+mapfile -t digests < <(grep -o '"digest": "[0-9a-f]*"' <<<"$out")
+mapfile -t commands < <(sed -n 's/^ *"command": "highwater \(.*\)"$/\1/p' <<<"$out" | sed 's/\\\\/\\/g')
+((${#commands[@]} == 4)) || fail "the JSON has not four runs"
+for index in "${!commands[@]}"; do
+  eval "exits 0 ${commands[index]} --json"
+  prints "${digests[index]}"
+done
+rm runs.csv "it's mine.json"
+
+exits 1 sweep leader-crash --vary /expect/lost=0,5
+prints "An expectation failed in #2."
+refuses "Nothing was run" sweep leader-crash --vary acks=1,2 --csv runs.csv
+refuses "min.insync.replicas" sweep leader-crash --vary min.insync.replica=1,2
+refuses "is given twice" sweep leader-crash --vary acks=1 --vary acks=all
+refuses "ends before it begins" sweep leader-crash --vary /timeline/0/at=9s..1s/1s
+refuses "limit of 100,000 runs" sweep leader-crash --vary linger.ms=1..1000 --seeds 101
+refuses "no such file" sweep absent --vary acks=1
+refuses "cannot write" sweep leader-crash --csv absent/runs.csv
+
+exits 0 run leader-crash --json
+plain=$out
+exits 0 run leader-crash --json --metrics metrics.CSV --metrics-interval 20s
+[[ $out == "$plain" ]] || fail "measuring changed the result"
+[[ $(grep -c '^[0-9]*,broker-2,up,' metrics.CSV) == 4 ]] || fail "there are not four samples"
+rm metrics.CSV
+refuses "100,000 samples" run leader-crash --set /duration=1h --metrics m --metrics-interval 1ms
+refuses "Unix time" run leader-crash --metrics m --metrics-start yesterday
+refuses "same file" run leader-crash --metrics m --trace m
+leaves_only
+
+((failures == 0))
