@@ -9,6 +9,7 @@ namespace {
 
 // "$ ", "user@host:~$ ", "[user@host ~]# ", "bash-5.1$ ", "C:\\kafka>". A lone "#" is a comment.
 bool has_prompt(std::string_view line) {
+  if (line.starts_with("\u279c") || line.starts_with("\u276f")) return true;  // zsh's arrows
   const std::size_t sigil = line.find_first_of("$#%>");
   if (sigil == std::string_view::npos) return false;
   const std::string_view before = line.substr(0, sigil);
@@ -26,9 +27,17 @@ bool calls_tool(std::string_view line) {
          !mentions(head, "Topic:");
 }
 
+// Even behind a root's "#".
+bool shows_properties(std::string_view line) {
+  const std::vector<std::string_view> words = split(line, " ");
+  return words.size() >= 2 && words[words.size() - 2] == "cat" && line.ends_with(".properties") &&
+         !mentions(line, "=");
+}
+
 // `head` and `tail` put "==> name <==" above each file.
 bool begins_passage(std::string_view line) {
-  return line.starts_with("==> ") || (!is_comment(line) && (has_prompt(line) || calls_tool(line)));
+  return line.starts_with("==> ") || shows_properties(line) ||
+         (!is_comment(line) && (has_prompt(line) || calls_tool(line)));
 }
 
 }  // namespace

@@ -34,6 +34,13 @@ std::vector<std::string> deal(const std::vector<std::string>& racks,
   return dealt;
 }
 
+void follow_brokers(scenario::Cluster& cluster) {
+  for (scenario::Server& controller : cluster.controllers) {
+    const auto broker = std::ranges::find(cluster.brokers, controller.id, &scenario::Server::id);
+    if (broker != cluster.brokers.end()) controller.rack = broker->rack;
+  }
+}
+
 // Returns the racks that name no server.
 std::vector<std::string> apply_rack_flag(Draft& draft) {
   std::vector<std::string> to_deal;
@@ -77,6 +84,7 @@ void add_racks(Draft& draft) {
         {}, fmt::format("brokers {} are in no rack, so no outage of one reaches them; use --racks",
                         some_of(rackless, 12)));
   }
+  if (draft.has_combined_servers) follow_brokers(cluster);
   const std::vector<std::string> voters = deal(racks, cluster.dedicated());
   if (voters.empty()) return;
   draft.remarks.assumed(

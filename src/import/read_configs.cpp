@@ -41,7 +41,10 @@ Settings joined_settings(std::string_view text, const Where& where) {
 
 bool ConfigsReader::read(const Line& line) {
   if (read_heading(line)) return true;
-  if (!mentions(line.text, sensitive_label)) return false;
+  if (!mentions(line.text, sensitive_label)) {
+    *this = ConfigsReader{*desk_};  // it may be the heading of what follows
+    return false;
+  }
   if (!has_heading_) {
     desk_->remarks.error(desk_->at(line),
                          "no heading above says which topic or broker has this setting");
@@ -56,7 +59,7 @@ bool ConfigsReader::read_heading(const Line& line) {
   const std::vector<std::string_view> words = split(text, " \t");
   const auto verb = std::ranges::find_if(
       words, [](std::string_view word) { return word == "are" || word == "are:"; });
-  const std::size_t subject = text.find("onfigs for ");
+  const std::size_t subject = std::min(text.find("onfigs for "), text.find("onfig for "));
   if (verb == words.end() || subject == std::string_view::npos ||
       mentions(text.substr(0, subject), "="))
     return false;
@@ -69,8 +72,10 @@ bool ConfigsReader::read_heading(const Line& line) {
   if (settings_ == nullptr) {
     desk_->remarks.ignored(desk_->at(line), "settings that are not a topic's or a broker's");
   } else {
-    for (Setting& each : joined_settings(text.substr(verb_at + verb->size()), desk_->at(line)))
+    for (Setting& each : joined_settings(text.substr(verb_at + verb->size()), desk_->at(line))) {
+      each.is_override = true;
       settings_->push_back(std::move(each));
+    }
   }
   return true;
 }
@@ -86,7 +91,7 @@ Settings* ConfigsReader::settings_for(std::string_view entity, bool lists_all, c
   const std::optional<BrokerId> id = broker_id_in(words[1]);
   if (!id || !lists_all) return &(survey.broker_settings[id] = {});
   const Setting named{"broker.id", std::string{words[1]}, desk_->at(line)};
-  return &survey.servers.emplace_back(PropertiesFile{named.where, {named}}).settings;
+  return &survey.servers.emplace_back(PropertiesFile{named.where, {named}, true}).settings;
 }
 
 // Its synonyms begin with the source that counts.
@@ -95,7 +100,11 @@ void ConfigsReader::read_entry(const Line& line) {
   Setting setting = setting_of(line.text.substr(0, end), desk_->at(line));
   const std::string_view rest = line.text.substr(end);
   setting.is_default = mentions(rest, "synonyms={DEFAULT_CONFIG:") || mentions(rest, "synonyms={}");
-  if (setting.value != "null") settings_->push_back(std::move(setting));
+  setting.is_override =
+      !mentions(rest, "synonyms={") || mentions(rest, "synonyms={DYNAMIC_TOPIC_CONFIG:");
+  // The heading has the id, also of a broker that generated its own.
+  if (setting.value != "null" && setting.key != "broker.id" && setting.key != "node.id")
+    settings_->push_back(std::move(setting));
 }
 
 }  // namespace highwater::importer

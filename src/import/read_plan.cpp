@@ -52,6 +52,10 @@ Parsed<Move> move_in(const Json& item) {
 void read_moves(const Desk& desk, const Json& root, Plan plan) {
   const Json* version = root.find("version");
   const Json* partitions = root.find("partitions");
+  if (partitions == nullptr && root.find("topics") != nullptr) {
+    desk.remarks.ignored(plan.where, "a list of topics to move");
+    return;
+  }
   if (partitions == nullptr || partitions->items.empty()) {
     desk.remarks.error(plan.where, R"(this JSON is no reassignment: it lists no "partitions")");
     return;

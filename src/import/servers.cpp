@@ -25,7 +25,15 @@ struct ServerFile {
   IdSet voters;
   std::size_t quorum_addresses = 0;  // of a dynamic KRaft quorum, or of ZooKeeper
   Config config;
+  bool is_listing = false;
 };
+
+// Zero if that cannot be told: one name elsewhere is most often a service in front of several.
+std::size_t servers_at(std::string_view addresses) {
+  const std::size_t count = split(addresses, ", ").size();
+  return count > 1 || addresses.starts_with("localhost") || addresses.starts_with("127.") ? count
+                                                                                          : 0;
+}
 
 ServerFile server_file(const PropertiesFile& given, Sieve& sieve, Remarks& remarks) {
   const auto value = [&](std::string_view key) -> std::string_view {
@@ -34,7 +42,8 @@ ServerFile server_file(const PropertiesFile& given, Sieve& sieve, Remarks& remar
   };
   ServerFile file{.where = given.where,
                   .id = broker_id_in(value("node.id")),
-                  .config = sieve.sift(Scope::server, given.settings)};
+                  .config = sieve.sift(Scope::server, given.settings),
+                  .is_listing = given.is_listing};
   if (!file.id) file.id = broker_id_in(value("broker.id"));
   file.is_controller = mentions(value("process.roles"), "controller");
   file.is_broker = mentions(value("process.roles"), "broker") || !file.is_controller;
@@ -48,8 +57,16 @@ ServerFile server_file(const PropertiesFile& given, Sieve& sieve, Remarks& remar
   for (const std::string_view voter : split(value("controller.quorum.voters"), ", ")) {
     if (const auto id = broker_id_in(voter.substr(0, voter.find('@')))) file.voters.insert(*id);
   }
-  file.quorum_addresses = std::max(split(value("controller.quorum.bootstrap.servers"), ", ").size(),
-                                   split(value("zookeeper.connect"), ", ").size());
+  file.quorum_addresses = std::max(servers_at(value("controller.quorum.bootstrap.servers")),
+                                   servers_at(value("zookeeper.connect")));
+  return file;
+}
+
+// What a running broker listed beats its file.
+ServerFile merged(ServerFile file, ServerFile listing) {
+  if (file.is_listing) std::swap(file, listing);
+  for (const auto& [key, value] : listing.config) set_entry(file.config, key, value);
+  if (listing.rack) file.rack = listing.rack;
   return file;
 }
 
@@ -95,12 +112,17 @@ class ServerBuilder {
     quorum_addresses_ = std::max(quorum_addresses_, file.quorum_addresses);
     is_combined_ = is_combined_ || (file.is_broker && file.is_controller);
     std::vector<ServerFile>& files = file.is_broker ? broker_files_ : controller_files_;
-    if (file.id &&
-        std::erase_if(files, [&](const ServerFile& other) { return other.id == file.id; }) > 0)
+    const auto earlier = file.id ? std::ranges::find(files, file.id, &ServerFile::id) : files.end();
+    if (earlier == files.end()) {
+      files.push_back(std::move(file));
+    } else if (earlier->is_listing != file.is_listing) {
+      *earlier = merged(*earlier, std::move(file));
+    } else {
       draft_->remarks.warn(
           file.where,
           fmt::format("these settings of server {} replace earlier ones", raw(*file.id)));
-    files.push_back(std::move(file));
+      *earlier = std::move(file);
+    }
   }
 
   // A server without a file of its own is taken to be like one whose file names no id, or else like
@@ -186,6 +208,10 @@ class ServerBuilder {
 
   void add_controllers() {
     cluster_->controllers.clear();
+    // Under KRaft no two nodes share an id.
+    for (const Server& broker : cluster_->brokers)
+      is_combined_ = is_combined_ || voters_.contains(broker.id);
+    draft_->has_combined_servers = is_combined_;
     if (is_combined_ && controller_files_.empty()) {
       const std::vector<BrokerId> voting = cluster_->voters();
       if (voters_.empty())
@@ -198,9 +224,11 @@ class ServerBuilder {
           "each controller has a machine of its own, in its broker's rack: a scenario cannot "
           "combine only some servers");
     for (const BrokerId id : controller_ids()) {
-      Server& controller = cluster_->controllers.emplace_back(server_like(controller_files_, id));
+      const bool has_broker =
+          is_combined_ && std::ranges::count(cluster_->brokers, id, &Server::id) > 0;
+      Server& controller = cluster_->controllers.emplace_back(
+          server_like(has_broker ? broker_files_ : controller_files_, id));
       apply_dynamic(std::nullopt, controller.config);
-      if (is_combined_ && !controller.rack) controller.rack = server_like(broker_files_, id).rack;
     }
   }
 
@@ -224,7 +252,7 @@ class ServerBuilder {
                     [&](const ConfigEntry& entry) { return !contains(broker.config, entry); });
     if (!controller_files_.empty()) {
       for (Server& controller : cluster_->controllers) keep_own_defaults(controller.config);
-    } else if (!shared.empty() && !cluster_->uses_zookeeper() && !cluster_->combined()) {
+    } else if (!shared.empty() && !cluster_->uses_zookeeper() && !is_combined_) {
       draft_->remarks.assumed(
           "the controllers have the brokers' settings. Give a controller's file too: some, such as "
           "unclean.leader.election.enable, count only there");

@@ -16,6 +16,7 @@ struct Draft {
   Remarks remarks;
   scenario::Scenario scenario;
   std::vector<scenario::ReassignmentPlan::Move> moves;  // under way, or planned
+  bool has_combined_servers = false;  // a controller with a broker's id is on that broker's machine
 };
 
 void choose_release(Draft& draft);

@@ -20,7 +20,8 @@ struct Setting {
   std::string key;
   std::string value;
   Where where;
-  bool is_default = false;  // a tool listed it, though nobody set it
+  bool is_default = false;   // a tool listed it, though nobody set it
+  bool is_override = false;  // kafka-configs.sh showed it as the topic's own
 };
 
 // Of two with one key, the later counts.
@@ -55,6 +56,7 @@ struct Plan {
 struct PropertiesFile {
   Where where;
   Settings settings;
+  bool is_listing = false;  // of kafka-configs.sh --all, and so with dynamic values
 };
 
 // Something in the files that only the releases up to this one, with ZooKeeper, would show.

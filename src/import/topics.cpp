@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "import/stages.hpp"
+#include "protocol/config_view.hpp"
 #include "protocol/names.hpp"
 #include "scenario/limits.hpp"
 #include "scenario/settings.hpp"
@@ -134,12 +135,38 @@ void remark_on_listings(const Survey& survey, Remarks& remarks) {
         {}, fmt::format("the settings of topics that no listing has: {}", some_of(unlisted)));
 }
 
+// A listing also shows what a topic inherits from the broker that answered. A KRaft controller
+// ignores that broker's value of this key, but would heed the topic's.
+bool drop_inherited_unclean(const scenario::Scenario& scenario, const Settings& settings,
+                            Config& config) {
+  constexpr std::string_view key = "unclean.leader.election.enable";
+  const scenario::Cluster& cluster = scenario.cluster;
+  const std::optional<std::string_view> listed = scenario::value_in(config, key);
+  if (!listed || setting_in(settings, key)->is_override || cluster.uses_zookeeper() ||
+      cluster.combined())
+    return false;
+  const auto agrees = [&](const scenario::Server& server) {
+    return inherited_value({scenario.kafka, Scope::server, server.config, &cluster.config}, key) ==
+           *listed;
+  };
+  if (!agrees(cluster.brokers.front()) || agrees(cluster.controllers.front())) return false;
+  std::erase_if(config, [key](const ConfigEntry& entry) { return entry.key == key; });
+  return true;
+}
+
 // The offsets topic is simulated as compacted already, and would only draw a caveat.
-Config config_of(const std::string& name, Survey& survey, Sieve& sieve) {
+Config config_of(const std::string& name, Draft& draft, Sieve& sieve) {
+  const Survey& survey = draft.survey;
   Settings settings = survey.topics.at(name).settings;
   if (const auto more = survey.topic_settings.find(name); more != survey.topic_settings.end())
     settings.insert(settings.end(), more->second.begin(), more->second.end());
   Config config = sieve.sift(Scope::topic, settings);
+  if (drop_inherited_unclean(draft.scenario, settings, config)) {
+    draft.remarks.assumed(
+        fmt::format("{} only inherits its unclean.leader.election.enable from the brokers; if it "
+                    "is the topic's own, add the output of kafka-configs.sh",
+                    name));
+  }
   if (name == offsets_topic_name)
     std::erase_if(config, [](const ConfigEntry& entry) { return entry.key == "cleanup.policy"; });
   return config;
@@ -187,7 +214,7 @@ void add_topics(Draft& draft, Sieve& sieve) {
   std::size_t turn = 0;
   for (const auto& [name, listed] : draft.survey.topics)
     draft.scenario.topics.push_back(
-        {name, assignment_of(listed, brokers, turn), config_of(name, draft.survey, sieve)});
+        {name, assignment_of(listed, brokers, turn), config_of(name, draft, sieve)});
 }
 
 }  // namespace highwater::importer

@@ -212,9 +212,16 @@ ClientSettings client_settings_of(const ConfigView& client) {
   };
 }
 
-// Before idempotence was the default, asking for it brought the settings that it needs.
+// Before idempotence was the default, a transactional id asked for it too.
+bool wants_idempotence(const ConfigView& producer) {
+  return producer.is("enable.idempotence", "true") ||
+         (!producer.is_set("enable.idempotence") && producer.is_set("transactional.id") &&
+          producer.release().reaches("0.11"));
+}
+
+// And asking for it brought the settings that it needs.
 bool yields_to_idempotence(const ConfigView& producer, std::string_view name) {
-  return !producer.is_set(name) && producer.is("enable.idempotence", "true");
+  return !producer.is_set(name) && wants_idempotence(producer);
 }
 
 std::int32_t retries_of(const ConfigView& producer) {
@@ -237,7 +244,7 @@ Acks acks_of(const ConfigView& producer) {
 
 // ProducerConfig.postProcessAndValidateIdempotenceConfigs: the default gives way silently.
 bool idempotence_of(const ConfigView& producer) {
-  return producer.is("enable.idempotence", "true") && acks_of(producer) == Acks::all &&
+  return wants_idempotence(producer) && acks_of(producer) == Acks::all &&
          retries_of(producer) != 0 && max_in_flight_of(producer) <= 5;
 }
 

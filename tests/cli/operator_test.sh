@@ -37,6 +37,7 @@ prints "An expectation failed in #2."
 refuses "Nothing was run" sweep leader-crash --vary acks=1,2 --csv runs.csv
 refuses "min.insync.replicas" sweep leader-crash --vary min.insync.replica=1,2
 refuses "is given twice" sweep leader-crash --vary acks=1 --vary acks=all
+refuses "either --seeds" sweep leader-crash --vary seed=1,2 --seeds 2
 refuses "ends before it begins" sweep leader-crash --vary /timeline/0/at=9s..1s/1s
 refuses "limit of 100,000 runs" sweep leader-crash --vary linger.ms=1..1000 --seeds 101
 refuses "no such file" sweep absent --vary acks=1

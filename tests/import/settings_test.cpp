@@ -120,6 +120,67 @@ All configs for broker 3 are:
   import_of("  flush.ms=1 sensitive=false synonyms={}").is_refused("file1:1: error: no heading");
 }
 
+TEST_CASE("What a topic inherits from brokers does not reach the controllers") {
+  const std::string unclean = "unclean.leader.election.enable=true";
+  std::vector<std::string> files{orders_listing(unclean), "node.id=1\n" + unclean,
+                                 "node.id=9\nprocess.roles=controller"};
+  CHECK(Import{files}.topic("orders").config.empty());
+  files.push_back("Dynamic configs for topic orders are:\n  " + unclean +
+                  " sensitive=false synonyms={DYNAMIC_TOPIC_CONFIG:" + unclean + "}");
+  CHECK(Import{files}.topic("orders").config.size() == 1);
+}
+
+TEST_CASE("Each listed setting goes to the broker whose heading it is under") {
+  const std::string entry =
+      "  num.io.threads=6 sensitive=false synonyms={DYNAMIC_BROKER_CONFIG:num.io.threads=6}\n";
+  const Config listed{{"num.io.threads", "6"}};
+  CHECK(import_of(orders_listing() +
+                  "Configs for broker 1 are:\nDefault config for brokers in the cluster are:\n" +
+                  entry)
+            .made()
+            .cluster.config == listed);
+  import_of("Configs for broker 1 are:\nSome other heading:\n" + entry).is_refused("no heading");
+  const Import merged{
+      {"All configs for broker 1001 are:\n  broker.id=-1 sensitive=false synonyms={}\n" + entry,
+       "broker.id=1001\nnum.io.threads=2\nbroker.rack=a"}};
+  CHECK(merged.made().cluster.config == listed);
+  CHECK(Import::servers(merged.made().cluster.brokers) == "1001=a");
+}
+
+TEST_CASE("A voter that holds replicas is in its broker's rack") {
+  const Import result{
+      {orders_listing(),
+       "process.roles=broker\nnode.id=4\ncontroller.quorum.voters=1@a:1,2@b:1,3@c:1"},
+      {.racks = {"1=c", "2=a", "3=a", "4=b"}}};
+  CHECK(Import::servers(result.made().cluster.controllers) == "1=c 2=a 3=a");
+  result.says("rack a holds 2 of the 3 controllers");
+}
+
+TEST_CASE("One address does not make a quorum of one, unless it is local") {
+  CHECK(
+      import_of("broker.id=1\nzookeeper.connect=service:2181").made().cluster.dedicated().size() ==
+      3);
+  CHECK(import_of("broker.id=1\nzookeeper.connect=localhost:2181")
+            .made()
+            .cluster.dedicated()
+            .size() == 1);
+}
+
+TEST_CASE("A transactional id brings idempotence, also where that was not the default") {
+  const Import result = import_of("transactional.id=x", {.kafka = "2.8"});
+  CHECK(settings_of(result.made(), result.made().producers.at(0)).idempotent);
+  result.never_shows("has acks");
+}
+
+TEST_CASE("Files shown one after another in a terminal stay apart") {
+  const std::string prompt = GENERATE("# ", "\u279c  ~ ", "\u276f ");
+  const Import result =
+      import_of(prompt + "cat a.properties\nnode.id=1\nnum.partitions=2\n" + prompt +
+                "cat b.properties\nacks=1\n$ cat move.json\n" + R"({"topics": [{"topic": "t"}]})");
+  CHECK(result.made().producers.at(0).config == Config{{"acks", "1"}});
+  CHECK(result.made().cluster.config == Config{{"num.partitions", "2"}});
+}
+
 TEST_CASE("Racks come from files and flags") {
   const Import result{{orders_listing(), "node.id=2\nbroker.rack=z"},
                       {.racks = {"a", "b", "4=c", "controller-3=c"}}};

@@ -27,6 +27,8 @@ explore::Sweep sweep_of(const SweepArguments& arguments) {
   }
   if (arguments.seeds)
     sweep.seeds = quantity_in("--seeds", Unit::count, *arguments.seeds, explore::most_sweep_runs);
+  if (sweep.seeds > 1 && (keys.contains("seed") || keys.contains("/seed")))
+    throw UserError("give either --seeds or --vary seed");
   if (sweep.cell_count() * sweep.seeds > explore::most_sweep_runs)
     throw UserError("the sweep exceeds the limit of 100,000 runs");
   return sweep;
