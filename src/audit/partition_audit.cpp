@@ -242,14 +242,17 @@ void PartitionAudit::break_lineage(Inquiry& inquiry, Replica& leader, const Line
     each.matched = std::min(each.matched, kept);
     each.known_mismatch.reset();
     const log::StoredLog* own = inquiry.evidence.stored_log(each.node, id_);
-    if (own != nullptr && std::max(own->first_offset(), own->checkpoints.log_start) > resume)
+    if (own != nullptr && std::max(own->first_offset(), own->checkpoints.log_start) > resume) {
       each.stranded = cause.excuse;
+      each.has_stale_start = false;
+    }
   }
 }
 
 void PartitionAudit::note(Inquiry& inquiry, NodeId broker, const HighWatermarkMoved& moved) {
   Replica& mover = replica(broker);
   const Offset before = std::exchange(mover.high_watermark, moved.high_watermark);
+  end_stranding(inquiry, mover);
   if (!moved.leads) {
     check_agreement(inquiry, mover);
   } else if (mover.owns(moved.epoch, inquiry)) {
@@ -287,11 +290,22 @@ void PartitionAudit::check_agreement(Inquiry& inquiry, Replica& replica) {
   report(inquiry, FindingKind::divergence, judge(inquiry, replica), replica);
 }
 
+void PartitionAudit::end_stranding(const Inquiry& inquiry, Replica& replica) const {
+  if (!replica.has_stale_start) return;
+  const log::StoredLog* own = inquiry.evidence.stored_log(replica.node, id_);
+  if (own != nullptr &&
+      std::max(own->first_offset(), own->checkpoints.log_start) > lineage_.start())
+    return;
+  replica.stranded.reset();
+  replica.has_stale_start = false;
+}
+
 void PartitionAudit::note(Inquiry& inquiry, NodeId broker, const LogCut& cut) {
   Replica& cutter = replica(broker);
   cutter.high_watermark = std::min(cutter.high_watermark, cut.to);
   cutter.known_mismatch.reset();
-  if (cut.to <= lineage_.start()) cutter.stranded.reset();
+  if (cutter.stranded && cut.to <= lineage_.start()) cutter.has_stale_start = true;
+  end_stranding(inquiry, cutter);
   if (cut.removed->empty()) return;
   cutter.matched = std::min(cutter.matched, cut.removed->front().base_offset);
   if (cut.cause == LogCut::Cause::power_cut || cut.cause == LogCut::Cause::wipe) {

@@ -92,6 +92,7 @@ class PartitionAudit {
     // Its log starts beyond where a break took the lineage back to, and has no epoch left to show
     // that by. What it then lacks has that break's excuse.
     Excuse stranded;
+    bool has_stale_start = false;  // only its checkpoint still strands it, should it crash
     std::optional<Offset> known_mismatch;
 
     // Once metadata has been lost, epochs say nothing about who was registered.
@@ -112,6 +113,7 @@ class PartitionAudit {
   void report(Inquiry& inquiry, FindingKind kind, Excuse excuse, const Replica& replica) const;
   const log::StoredLog* update_match(const Inquiry& inquiry, Replica& replica) const;
   void check_member(Inquiry& inquiry, Replica& replica);
+  void end_stranding(const Inquiry& inquiry, Replica& replica) const;
   void check_agreement(Inquiry& inquiry, Replica& replica);
   void take_over(Inquiry& inquiry, Replica& leader, LeaderEpoch epoch);
   void break_lineage(Inquiry& inquiry, Replica& leader, const Lineage::Break& cause);

@@ -20,7 +20,7 @@ struct CheckpointFile {
 constexpr std::array<CheckpointFile, 3> checkpoint_files{{
     {&log::Log::high_watermark, &log::Checkpoints::high_watermark},
     {&log::Log::recovery_point, &log::Checkpoints::recovery_point},
-    {&log::Log::start_offset, &log::Checkpoints::log_start},
+    {&log::Log::start_to_checkpoint, &log::Checkpoints::log_start},
 }};
 
 Duration period_of(Task task, const BrokerSetup& setup) {

@@ -32,6 +32,11 @@ class Log {
   [[nodiscard]] static Bytes recovery_position(const StoredLog& stored);
 
   [[nodiscard]] Offset start_offset() const { return start_; }
+  // LogManager.checkpointLogStartOffsetsInDir leaves out a start that the first segment's name
+  // gives.
+  [[nodiscard]] Offset start_to_checkpoint() const {
+    return start_ > stored_.first_offset() ? start_ : Offset{};
+  }
   [[nodiscard]] Offset end_offset() const { return end_; }
   [[nodiscard]] Offset high_watermark() const { return high_watermark_; }
   [[nodiscard]] Offset recovery_point() const { return recovery_point_; }

@@ -105,6 +105,9 @@ TEST_CASE("Retention by size leaves at least retention.bytes, and all that is un
   rig.log.set_high_watermark({100});
   CHECK(rig.log.delete_old_segments(rig.context));
   CHECK(rig.log.start_offset().value == 60);
+  CHECK(rig.log.start_to_checkpoint().value == 0);
+  rig.log.raise_start_offset({70});
+  CHECK(rig.log.start_to_checkpoint().value == 70);
 }
 
 TEST_CASE("Retention by time goes by a segment's newest batch, and takes the active one too") {
