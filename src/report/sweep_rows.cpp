@@ -50,6 +50,7 @@ std::string sweep_json(const SweepReport& report) {
 
 std::string sweep_csv(const SweepReport& report) {
   std::vector<std::string> cells;
+  cells.reserve(report.sweep.axes.size());
   for (const explore::Axis& axis : report.sweep.axes) cells.push_back(axis.key);
   cells.insert(cells.end(), {"seed", "ok", "verdict"});
   for (const auto& [name, field] : audit::record_count_fields) cells.emplace_back(name);

@@ -8,6 +8,7 @@ source "$(dirname "$0")/helpers.sh"
 
 cp "$docs"/example/* .
 PATH=$(dirname "$program"):$PATH
+fence='```'
 commands=0
 # Without -r, read joins a line that ends in a backslash to the next, as a shell does.
 # shellcheck disable=SC2162
@@ -16,9 +17,9 @@ while IFS= read line; do
     last=${line#'$ '}
     out=$(bash -c "$last" 2>&1 </dev/null) || (($? == 1)) || fail "$out"
     commands=$((commands + 1))
-  elif [[ $line != '```'* && $line != '...' ]]; then
+  elif [[ $line != "$fence"* && $line != '...' ]]; then
     prints "$line"
   fi
-done < <(sed -n '/^```console$/,/^```$/p' "$docs/your-cluster.md")
+done < <(sed -n "/^${fence}console\$/,/^$fence\$/p" "$docs/your-cluster.md")
 
 ((commands >= 3 && failures == 0))

@@ -52,6 +52,6 @@ rm metrics.CSV
 refuses "100,000 samples" run leader-crash --set /duration=1h --metrics m --metrics-interval 1ms
 refuses "Unix time" run leader-crash --metrics m --metrics-start yesterday
 refuses "same file" run leader-crash --metrics m --trace m
-leaves_only
+leaves_only ""
 
 ((failures == 0))

@@ -85,7 +85,7 @@ TEST_CASE("Traffic metrics agree with the ledger, and measuring changes nothing"
   CHECK(run.sum("highwater_records_consumed", 70s) == run.result.records.consumed);
   CHECK(run.sum("highwater_records_sent", 30s) == 600);
   const std::int64_t bytes = run.sum("BytesInPerSec", 70s);
-  CHECK(bytes > 1200 * 1000);
+  CHECK(bytes > 1'200'000);
   CHECK(run.sum("BytesOutPerSec", 70s) == bytes);
   CHECK(run.sum("ReplicationBytesInPerSec", 70s) == run.sum("ReplicationBytesOutPerSec", 70s));
   CHECK(run.sum("ReplicationBytesInPerSec", 70s) > bytes);
