@@ -185,4 +185,6 @@ refuses "cannot make the folder" fuzz --out small.json/findings
 refuses "scenario is required" shrink
 refuses "folders is required" merge
 
+replays "(violation)" "$source_dir"/results/findings/*.json
+
 ((failures == 0))
