@@ -7,6 +7,7 @@ namespace {
 
 // A story about an invariant tells this many of the moments that led up to it.
 constexpr std::size_t most_moments_before_a_breach = 14;
+constexpr std::size_t most_moments_of_a_record = 100;
 
 std::optional<PartitionId> partition_in(const Fact& fact) {
   return std::visit(
@@ -134,6 +135,8 @@ void Storyteller::follow_record(Thread& thread, const Observation& observation,
       observation.fact);
   if (!told) return;
   thread.copies_told |= shows_copies;
+  // A record that is truncated and fetched in a loop has no end of them. The last tells how it ends.
+  if (thread.moments.size() >= most_moments_of_a_record) thread.moments.pop_back();
   thread.moments.push_back({observation.at, node, observation.fact});
   if (shows_copies) thread.moments.push_back({observation.at, node, copies_of(thread, evidence)});
 }
