@@ -4,6 +4,7 @@ project(highwater VERSION 0.1.0 LANGUAGES CXX
 
 option(HIGHWATER_TESTS "Build the tests" ON)
 option(HIGHWATER_LTO "Use link-time optimisation in GCC release builds" ON)
+option(HIGHWATER_VIEWER "Build the viewer for --html, which needs Node.js and npm" ON)
 option(HIGHWATER_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -14,11 +15,15 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-find_package(Boost 1.74 REQUIRED CONFIG)
-find_package(CLI11 REQUIRED)
-find_package(fmt 8 REQUIRED)
-find_package(nlohmann_json 3.10 REQUIRED)
-find_package(Threads REQUIRED)
+if(EMSCRIPTEN)
+  include(cmake/emscripten.cmake)
+else()
+  find_package(Boost 1.74 REQUIRED CONFIG)
+  find_package(CLI11 REQUIRED)
+  find_package(fmt 8 REQUIRED)
+  find_package(nlohmann_json 3.10 REQUIRED)
+  find_package(Threads REQUIRED)
+endif()
 
 include(cmake/embed.cmake)
 include(cmake/targets.cmake)
@@ -43,12 +48,21 @@ highwater_layer(audit src/audit PUBLIC highwater::log)
 highwater_layer(cluster src/cluster
                 PUBLIC highwater::broker highwater::client highwater::scenario highwater::audit)
 highwater_layer(explore src/explore PUBLIC highwater::cluster Threads::Threads)
+highwater_layer(replay src/replay PUBLIC highwater::cluster)
 highwater_layer(report src/report
                 PUBLIC highwater::explore PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+highwater_layer(viewer src/viewer
+                PUBLIC highwater::replay highwater::report
+                PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+highwater_layer(course src/course PUBLIC highwater::report PRIVATE fmt::fmt)
+highwater_layer(shell src/shell PUBLIC highwater::replay highwater::report PRIVATE fmt::fmt)
+highwater_layer(playground src/playground
+                PUBLIC highwater::viewer highwater::course
+                PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
 add_subdirectory(tools)
 
-if(HIGHWATER_TESTS)
+if(HIGHWATER_TESTS AND NOT EMSCRIPTEN)
   enable_testing()
   add_subdirectory(tests)
 endif()

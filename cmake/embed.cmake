@@ -22,3 +22,31 @@ function(highwater_embed_scenarios target)
   target_sources(${target} PRIVATE ${generated}/built_in_scenarios.inc)
   target_include_directories(${target} PRIVATE ${generated})
 endfunction()
+
+# Bundles tools/web, and compiles the page into a target as the bytes of viewer_page.inc.
+function(highwater_embed_viewer target)
+  set(web ${PROJECT_SOURCE_DIR}/tools/web)
+  set(generated ${PROJECT_BINARY_DIR}/generated)
+  target_sources(${target} PRIVATE ${generated}/viewer_page.inc)
+  target_include_directories(${target} PRIVATE ${generated})
+  set_source_files_properties(${PROJECT_SOURCE_DIR}/tools/cli/html_file.cpp PROPERTIES
+    SKIP_UNITY_BUILD_INCLUSION ON)
+  if(NOT HIGHWATER_VIEWER)
+    file(CONFIGURE OUTPUT ${generated}/viewer_page.inc CONTENT "")
+    return()
+  endif()
+
+  find_program(NPM npm)
+  if(NOT NPM)
+    message(FATAL_ERROR "The viewer needs Node.js and npm. -DHIGHWATER_VIEWER=OFF does without it.")
+  endif()
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${web}/src/* ${web}/scripts/*)
+  add_custom_command(
+    OUTPUT ${generated}/viewer_page.inc
+    COMMAND ${web}/install.sh
+    COMMAND ${NPM} run --silent bundle -- viewer ${generated}/viewer_page.inc
+    DEPENDS ${sources} ${web}/package-lock.json
+    WORKING_DIRECTORY ${web}
+    COMMENT "Bundling the viewer"
+    VERBATIM)
+endfunction()

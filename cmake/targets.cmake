@@ -43,7 +43,7 @@ function(highwater_layer name folder)
   target_include_directories(highwater_${name} PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
   target_link_libraries(highwater_${name} ${ARGN})
-  if(NOT name MATCHES "scenario|import|explore|report")
+  if(NOT name MATCHES "scenario|import|explore|replay|report|viewer|course|shell|playground")
     target_compile_options(highwater_${name} PRIVATE $<${highwater_lto}:-O3 -flto -ffat-lto-objects>)
   endif()
 endfunction()

@@ -10,6 +10,10 @@ enum class NodeId : std::uint32_t {};
 
 // Never reused: the id of a closed connection stays harmless.
 enum class ConnectionId : std::uint64_t {};
+// The id by which the peer knows the same connection.
+[[nodiscard]] constexpr ConnectionId other_end(ConnectionId id) {
+  return ConnectionId{static_cast<std::uint64_t>(id) ^ 1U};
+}
 
 enum class FileId : std::uint32_t {};
 enum class Port : std::uint8_t {};

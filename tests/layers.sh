@@ -26,6 +26,11 @@ src/import sim protocol scenario
 src/audit sim protocol log
 src/cluster sim protocol log controller kraft zookeeper group broker client scenario audit
 src/explore sim protocol scenario audit cluster
+src/replay sim protocol cluster
 src/report sim protocol scenario audit cluster explore
+src/viewer sim protocol scenario cluster replay report
+src/course sim protocol scenario cluster report
+src/shell sim protocol scenario cluster replay report
+src/playground sim protocol scenario explore report viewer course
 END
 exit "$status"

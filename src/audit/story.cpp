@@ -135,7 +135,8 @@ void Storyteller::follow_record(Thread& thread, const Observation& observation,
       observation.fact);
   if (!told) return;
   thread.copies_told |= shows_copies;
-  // A record that is truncated and fetched in a loop has no end of them. The last tells how it ends.
+  // A record that is truncated and fetched in a loop has no end of them. The last tells how it
+  // ends.
   if (thread.moments.size() >= most_moments_of_a_record) thread.moments.pop_back();
   thread.moments.push_back({observation.at, node, observation.fact});
   if (shows_copies) thread.moments.push_back({observation.at, node, copies_of(thread, evidence)});

@@ -4,12 +4,32 @@
 
 namespace highwater::broker {
 
+namespace {
+
+void report_queueing(Context& context, ChannelId channel, RequestPath& path) {
+  const auto [queued, dequeued] = path.time_in_queue(channel);
+  context.observe_batches(path.request(channel), BatchMoved::Stage::queued, queued);
+  context.observe_batches(path.request(channel), BatchMoved::Stage::dequeued, dequeued);
+}
+
+void report_answers(Context& context, const ProduceRequest& request,
+                    const ProduceResponse& response) {
+  for (std::size_t entry = 0; entry < request.partitions.size(); ++entry) {
+    const auto& [id, batch] = request.partitions[entry];
+    context.observe(BatchMoved{id, batch, BatchMoved::Stage::answered, context.now(),
+                               response.partitions[entry].error});
+  }
+}
+
+}  // namespace
+
 // An error never undoes an append: a write that fails from here on may still commit.
 void ProduceHandler::append(Context& context, ChannelId channel, RequestPath& path,
                             ReplicaManager& replicas) {
   if (channel >= operations_.size()) operations_.resize(channel + 1);
   Operation& operation = operations_[channel];
   const auto& request = std::get<ProduceRequest>(path.request(channel));
+  if (context.wants_detail()) report_queueing(context, channel, path);
   operation.response.partitions.clear();
   for (const auto& [id, batch] : request.partitions) {
     const auto entry = static_cast<std::uint32_t>(operation.response.partitions.size());
@@ -101,6 +121,8 @@ void ProduceHandler::after_append(Context& context, ChannelId channel, RequestPa
     answer(context, channel, path, replicas);
     return;
   }
+  if (context.wants_detail())
+    context.observe_batches(path.request(channel), BatchMoved::Stage::parked, context.now());
   watchers_.resize(replicas.partitions().size());
   for (const Appended& appended : operation.unanswered) watchers_[appended.slot].push_back(channel);
   operation.timeout.set(context, context.now() + request.timeout,
@@ -150,6 +172,8 @@ void ProduceHandler::answer(Context& context, ChannelId channel, RequestPath& pa
   for (auto& partition : operation.response.partitions) {
     partition.current_leader = replicas.leader_hint(partition.partition, partition.error);
   }
+  if (context.wants_detail())
+    report_answers(context, std::get<ProduceRequest>(path.request(channel)), operation.response);
   path.respond(context, channel, std::move(operation.response));
 }
 

@@ -10,6 +10,7 @@
 #include <optional>
 #include <vector>
 
+#include <utility>
 #include "broker/setup.hpp"
 #include "protocol/context.hpp"
 #include "sim/fifo.hpp"
@@ -36,6 +37,11 @@ class RequestPath {
   std::optional<Turn> handle(Context& context, const Input& input);
 
   Message& request(ChannelId channel) { return channels_[channel].message; }
+
+  // When it joined the request queue, and when it left it.
+  [[nodiscard]] std::pair<Instant, Instant> time_in_queue(ChannelId channel) const {
+    return {channels_[channel].read, channels_[channel].dequeued};
+  }
 
   // Serving a request takes both of these, the first before the second.
   void release_io_thread(Context& context, ChannelId channel);

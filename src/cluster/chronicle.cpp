@@ -7,8 +7,8 @@ namespace {
 // than the default request timeout.
 constexpr Duration longest_gap_in_a_run = 32s;
 
-template <class Observed, class... Listed>
-constexpr bool is_one_of = (std::is_same_v<Observed, Listed> || ...);
+// Where epochs have been used twice, a follower can truncate and fetch the same records for ever.
+constexpr Duration longest_gap_in_a_loop = 100ms;
 
 template <class Observed>
 bool is_notable(const Observed& fact) {
@@ -18,7 +18,7 @@ bool is_notable(const Observed& fact) {
     return fact.cause != PositionMoved::Cause::first_position &&
            fact.cause != PositionMoved::Cause::committed;
   } else {
-    return is_one_of<Observed, StepPlayed, SettlingBegan, LogCut, AdminFinished, GroupEvent>;
+    return is_one_of<Observed, StepPlayed, SettlingBegan, AdminFinished, GroupEvent>;
   }
 }
 
@@ -40,6 +40,7 @@ void Chronicle::note(const Observation& observation, const Layout& layout) {
           [&](const ClientSawError& fact) {
             if (layout.node(observation.node).is_client()) note_repeating(observation, fact.error);
           },
+          [&](const LogCut& cut) { note_cut(observation, cut); },
           [&](const ProducerEpochBumped&) { note_repeating(observation, Error::none); },
           [&](const ControllerActivated& fact) {
             // In ZooKeeper mode one that has been deposed meanwhile can be the later to finish
@@ -109,6 +110,22 @@ void Chronicle::note_repeating(const Observation& observation, Error error) {
     return;
   }
   run->second = happenings_.size();
+  add({observation.at, observation.node, observation.fact});
+}
+
+void Chronicle::note_cut(const Observation& observation, const LogCut& cut) {
+  const auto [latest, is_first] = latest_cut_.try_emplace({observation.node, cut.partition});
+  if (!is_first) {
+    Happening& before = happenings_[latest->second];
+    const LogCut& same = *audit::fact_in<LogCut>(before.moment);
+    if (same.cause == cut.cause && same.to == cut.to &&
+        observation.at - before.until <= longest_gap_in_a_loop) {
+      ++before.count;
+      before.until = observation.at;
+      return;
+    }
+  }
+  latest->second = happenings_.size();
   add({observation.at, observation.node, observation.fact});
 }
 

@@ -35,11 +35,13 @@ class Chronicle {
  private:
   void note_metadata(const Observation& observation, const MetadataEntry& entry);
   void note_repeating(const Observation& observation, Error error);
+  void note_cut(const Observation& observation, const LogCut& cut);
   void add(audit::Moment moment);
 
   std::vector<Happening> happenings_;
   std::vector<std::vector<Change>> histories_;  // by partition
   std::map<std::pair<NodeId, Error>, std::size_t> latest_run_;
+  std::map<std::pair<NodeId, PartitionId>, std::size_t> latest_cut_;
   MetadataImage brokers_;  // the registrations alone
   NodeId active_controller_;
   QuorumEpoch controller_epoch_{};

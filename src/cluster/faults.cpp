@@ -153,6 +153,25 @@ std::optional<Faults::Down> Faults::held_down(NodeId node) const {
   return strongest;
 }
 
+std::vector<Hold> Faults::in_force() const {
+  std::vector<Hold> holds;
+  for (NodeId node{}; raw(node) < nodes_.size(); node = next(node)) {
+    const NodeHolds& own = nodes_[raw(node)];
+    for (const auto& [step, how] : own.down) holds.push_back({step, {node}});
+    for (const auto& [step, by] : own.slow_disk) holds.push_back({step, {node}});
+    for (const StepId step : own.paused) holds.push_back({step, {node}});
+    for (const StepId step : own.failed_disk) holds.push_back({step, {node}});
+  }
+  for (const auto& [step, link] : links_) {
+    Hold& hold = holds.emplace_back(Hold{step});
+    for (NodeId node{}; raw(node) < nodes_.size(); node = next(node)) {
+      if (link.fault.from.contains(node)) hold.nodes.push_back(node);
+      if (link.fault.to.contains(node)) hold.peers.push_back(node);
+    }
+  }
+  return holds;
+}
+
 // A node that is still shutting down when its last hold goes is started once it has exited.
 void Faults::apply_down(Nodes& nodes, NodeId node) {
   const std::optional<Down> held = held_down(node);

@@ -12,6 +12,14 @@ namespace highwater::cluster {
 // A step's place in the timeline.
 using StepId = std::uint32_t;
 
+// What is left of one step's fault: on one node, or on the links between two sets.
+struct Hold {
+  StepId step = 0;
+  std::vector<NodeId> nodes;
+  std::vector<NodeId> peers;
+  auto operator<=>(const Hold&) const = default;
+};
+
 // The faults in force, each a hold of its own, and the supervisor that runs every node which
 // nothing holds down. Each operation returns whether it changed anything.
 class Faults {
@@ -47,6 +55,7 @@ class Faults {
   // The strongest hold that keeps the node down.
   enum class Down : std::uint8_t { stopped, crashed, powered_off, wiped };
   [[nodiscard]] std::optional<Down> held_down(NodeId node) const;
+  [[nodiscard]] std::vector<Hold> in_force() const;
 
  private:
   struct NodeHolds {

@@ -152,6 +152,10 @@ MetadataImage Layout::first_metadata(const scenario::Scenario& scenario,
   return image;
 }
 
+const std::string& Layout::name_of(RackId rack) const {
+  return std::ranges::find(racks_, rack, [](const auto& entry) { return entry.second; })->first;
+}
+
 std::optional<RackId> Layout::rack_named(const std::string& name) const {
   const auto rack = racks_.find(name);
   return rack == racks_.end() ? std::nullopt : std::optional{rack->second};

@@ -78,6 +78,7 @@ class Layout : public NameTable {
   }
   [[nodiscard]] const std::string& name_of(GroupId group) const { return names()->of(group); }
   [[nodiscard]] const std::string& name_of(NodeId id) const { return node(id).name; }
+  [[nodiscard]] const std::string& name_of(RackId rack) const;
 
  private:
   Layout(const scenario::Scenario& scenario, const scenario::Census& census);

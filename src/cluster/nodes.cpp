@@ -59,6 +59,10 @@ void Nodes::step() {
   const std::optional<Input> input = world().step();
   if (!input) return;
   Context context{environment_, input->node};
+  if (context.wants_detail() && input->cause == Cause::message) {
+    context.observe(MessageRead{input->connection});
+    context.observe_batches(*input->message, BatchMoved::Stage::received, now());
+  }
   std::visit(Overloaded{[](Down&) { HW_UNREACHABLE(); },
                         [&](auto& process) { process.handle(context, *input); }},
              hosts_[raw(input->node)].process);

@@ -11,20 +11,6 @@ namespace {
 
 constexpr std::uint64_t events_per_tick = 4096;
 
-// Lets a run's listener abandon a second run that serves the first, without hearing it.
-class TickListener : public Listener {
- public:
-  explicit TickListener(Listener* ticked) : ticked_(ticked) {}
-
-  void hear(const Observation& /*observation*/, const Cluster& /*cluster*/) override {}
-  void tick(const Cluster& cluster) override {
-    if (ticked_ != nullptr) ticked_->tick(cluster);
-  }
-
- private:
-  Listener* ticked_;
-};
-
 class StoryListener final : public TickListener {
  public:
   StoryListener(const audit::Charter& charter, const Result& result, Listener* ticked)
@@ -164,6 +150,16 @@ bool Simulation::settles_without_timeline(Listener* listener) const {
   trial.run_until(end, &ticking);
   trial.settle(&ticking);
   return trial.settling_->stalled(trial.cluster_).empty();
+}
+
+Result Simulation::so_far() const {
+  Result result{.scenario = std::make_shared<const scenario::Scenario>(scenario()),
+                .layout = cluster_.nodes.blueprint().layout,
+                .status = inspect(cluster_),
+                .happenings = cluster_.chronicle.happenings()};
+  result.last_metadata = result.status.metadata;
+  timeline_.report(result);
+  return result;
 }
 
 Result Simulation::finish(Listener* listener) {

@@ -30,6 +30,20 @@ class Listener {
   virtual void tick(const Cluster& /*cluster*/) {}
 };
 
+// Lets a run's listener abandon a second run that serves the first, without hearing it.
+class TickListener : public Listener {
+ public:
+  explicit TickListener(Listener* ticked) : ticked_(ticked) {}
+
+  void hear(const Observation& /*observation*/, const Cluster& /*cluster*/) override {}
+  void tick(const Cluster& cluster) override {
+    if (ticked_ != nullptr) ticked_->tick(cluster);
+  }
+
+ private:
+  Listener* ticked_;
+};
+
 // One run of a scenario. It is a value: a copy is a fork, and goes on exactly as the original
 // would.
 class Simulation {
@@ -46,6 +60,8 @@ class Simulation {
   void run_until(Instant until, Listener* listener = nullptr);
   // The step must be valid, and must not be due before now().
   void add_step(scenario::Step step);
+  // What has happened, and how things stand. It has no verdict, findings or final counts.
+  [[nodiscard]] Result so_far() const;
   // Plays the rest, settles, and counts. Once.
   Result finish(Listener* listener = nullptr);
 

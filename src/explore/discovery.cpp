@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cluster/simulation.hpp"
+#include "scenario/edit.hpp"
 
 namespace highwater::explore {
 namespace {
@@ -122,21 +123,14 @@ std::optional<Discovery> reproduce(const scenario::Scenario& scenario, const Sym
 }
 
 scenario::Scenario without_expectations(scenario::Scenario scenario) {
-  scenario.expect = {};
-  std::vector<scenario::Step> steps;
-  for (std::size_t index = 0; index < scenario.timeline.size(); ++index) {
-    scenario::Step& step = scenario.timeline[index];
+  scenario.challenge.reset();
+  for (scenario::Step& step : scenario.timeline) {
     step.optional = true;
-    if (std::holds_alternative<scenario::Expectation>(step.action))
-      step.action = scenario::Describe{};
-    // A step that only looks is still needed if the next one waits for it.
-    const bool is_awaited =
-        index + 1 < scenario.timeline.size() && !scenario.timeline[index + 1].at;
-    if (is_awaited || !std::holds_alternative<scenario::Describe>(step.action))
-      steps.push_back(step);
+    // It only looks, as an expectation does, and so goes with them.
+    if (std::holds_alternative<scenario::Describe>(step.action))
+      step.action = scenario::Expectation{};
   }
-  scenario.timeline = std::move(steps);
-  return scenario;
+  return without_checks(std::move(scenario));
 }
 
 }  // namespace highwater::explore

@@ -85,6 +85,27 @@ std::vector<Duration> midsts_of_writes(const scenario::Scenario& scenario) {
 
 }  // namespace
 
+std::optional<scenario::Producer> start_from(Plan& plan, const scenario::Scenario& given) {
+  scenario::Scenario& scenario = plan.scenario.emplace(without_expectations(given));
+  plan.goal.one_zone = true;
+  scenario::Producer writer;
+  writer.name = "fuzz-writer";
+  writer.records_per_million_seconds = 20'000'000;
+  for (const scenario::Topic& topic : scenario.topics) {
+    const auto writes_it = [&](const scenario::Producer& each) {
+      return each.records_per_million_seconds > 0 && contains(each.topics, topic.name);
+    };
+    if (std::ranges::none_of(scenario.producers, writes_it)) writer.topics.push_back(topic.name);
+  }
+  if (writer.topics.empty()) return std::nullopt;
+  const auto is_taken = [&](const scenario::Client& client) { return client.name == writer.name; };
+  while (std::ranges::any_of(scenario.producers, is_taken) ||
+         std::ranges::any_of(scenario.consumers, is_taken))
+    writer.name += "-2";
+  scenario.producers.push_back(writer);
+  return writer;
+}
+
 scenario::Scenario draw_start(const Plan& plan, Dice& dice) {
   scenario::Scenario scenario = plan.scenario ? *plan.scenario : draw_fitting(plan.overrides, dice);
   scenario.seed = static_cast<std::uint64_t>(dice.between(1, 999'999));

@@ -15,6 +15,10 @@ class UnfitOverrides : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// Makes it a plan for a user's scenario. A topic that nobody writes to can lose nothing, and would
+// pass for a sound one, so such topics get a producer, which this returns.
+std::optional<scenario::Producer> start_from(Plan& plan, const scenario::Scenario& given);
+
 // The plan's own scenario, or a drawn one, with a seed of its own.
 [[nodiscard]] scenario::Scenario draw_start(const Plan& plan, Dice& dice);
 

@@ -94,7 +94,7 @@ TopicFacts facts_of(const scenario::Scenario& scenario, const scenario::Topic& t
       .min_isr = std::stoll(value_on(decides_min_isr, "min.insync.replicas")),
       .allows_unclean = value_on(controller, "unclean.leader.election.enable") == "true"};
   for (const BrokerList& replicas : std::get<Assignment>(topic.layout)) {
-    facts.fewest_replicas = std::min(facts.fewest_replicas, std::ssize(replicas));
+    facts.fewest_replicas = std::min<std::int64_t>(facts.fewest_replicas, std::ssize(replicas));
     facts.fewest_outside_a_rack = std::min(
         facts.fewest_outside_a_rack, std::ssize(replicas) - fullest_rack(replicas, racks).second);
   }

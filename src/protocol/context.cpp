@@ -12,10 +12,17 @@ bool Context::send_sized(ConnectionId connection, Message&& message, Bytes bytes
   const Api api = api_of(message);
   if (wants_detail()) {
     if (const auto peer = network().peer(connection)) {
-      observe(MessageSent{*peer, api, is_request(message), bytes});
+      observe(MessageSent{*peer, api, is_request(message), bytes, connection});
+      observe_batches(message, BatchMoved::Stage::sent, now());
     }
   }
   return world().send(connection, std::move(message), sim::MessageKind{raw(api)}, bytes, after);
+}
+
+void Context::observe_batches(const Message& message, BatchMoved::Stage stage, Instant at) {
+  const auto* request = std::get_if<ProduceRequest>(&message);
+  if (request == nullptr) return;
+  for (const auto& [id, batch] : request->partitions) observe(BatchMoved{id, batch, stage, at});
 }
 
 }  // namespace highwater

@@ -100,6 +100,8 @@ class Context {
     environment_->observations.push_back({now(), self_, std::forward<Observed>(fact)});
   }
   [[nodiscard]] bool wants_detail() const { return environment_->detailed; }
+  // For each batch of the message, if that is a Produce request.
+  void observe_batches(const Message& message, BatchMoved::Stage stage, Instant at);
 
   [[nodiscard]] const Names& names() const { return *environment_->names; }
   GroupWrites& group_writes() { return environment_->group_writes; }

@@ -109,6 +109,9 @@ template <class Range, class Value>
   return std::find(range.begin(), range.end(), value) != range.end();
 }
 
+template <class T, class... Listed>
+inline constexpr bool is_one_of = (std::is_same_v<T, Listed> || ...);
+
 // Makes one visitor of several lambdas.
 template <class... Cases>
 struct Overloaded : Cases... {

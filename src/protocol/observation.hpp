@@ -255,6 +255,29 @@ struct MessageSent {
   Api api{};
   bool is_request = false;
   Bytes bytes = 0;
+  ConnectionId connection{};
+};
+
+// The process has read the oldest unread message of that connection.
+struct MessageRead {
+  ConnectionId connection{};
+};
+
+// A batch in a Produce request has reached a stage of its way.
+struct BatchMoved {
+  enum class Stage : std::uint8_t {
+    sent,
+    received,  // by a network thread
+    queued,
+    dequeued,  // by an I/O thread
+    parked,    // in purgatory
+    answered,
+  };
+  PartitionId partition{};
+  Batch batch;
+  Stage stage{};
+  Instant at;                 // some stages are known only a little later
+  Error error = Error::none;  // of the answer
 };
 
 struct BatchAppended {
@@ -288,7 +311,7 @@ using Fact =
                  LatestOffsetAnswered, QuorumRoleChanged, ControllerActivated, MetadataCommitted,
                  GroupEvent, RecordsOffered, RecordsAcked, RecordsFailed, ClientSawError,
                  ProducerEpochBumped, RecordsConsumed, PositionMoved, AdminFinished, MessageSent,
-                 BatchAppended, IsrProposalAccepted, RequestServed>;
+                 MessageRead, BatchMoved, BatchAppended, IsrProposalAccepted, RequestServed>;
 
 struct Observation {
   Instant at;

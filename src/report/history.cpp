@@ -21,15 +21,8 @@ constexpr std::size_t smallest_group = 4;
 constexpr Duration longest_gap_in_a_group = 2s;
 constexpr std::size_t time_column = 12;
 
-// From the first to be left out to the last.
-enum class Weight : std::uint8_t { detail, news, turning_point, step };
-
-struct Line {
-  Instant at;
-  Weight weight = Weight::news;
-  std::string text;
-  std::size_t place = 0;
-};
+using Line = HistoryLine;
+using Weight = HistoryLine::Weight;
 
 Weight weight_of(const Happening& happening) {
   const auto& what = happening.moment.what;
@@ -130,6 +123,13 @@ std::vector<std::vector<const Happening*>> group(const cluster::Result& result, 
   return groups;
 }
 
+std::optional<PartitionId> partition_of(const Happening& happening) {
+  if (const auto* change = std::get_if<audit::PartitionChanged>(&happening.moment.what))
+    return change->record.partition;
+  if (const auto* cut = audit::fact_in<LogCut>(happening.moment)) return cut->partition;
+  return std::nullopt;
+}
+
 std::vector<Line> all_lines(const cluster::Result& result, bool everything) {
   const Narrator narrator{result};
   const auto place_of = [&](const Happening& happening) {
@@ -147,11 +147,13 @@ std::vector<Line> all_lines(const cluster::Result& result, bool everything) {
       continue;
     }
     for (const Happening* each : members)
-      lines.push_back({each->moment.at, weight_of(*each), narrator.tell(*each), place_of(*each)});
+      lines.push_back({each->moment.at, weight_of(*each), narrator.tell(*each), place_of(*each),
+                       partition_of(*each)});
   }
   std::ranges::sort(lines, {}, &Line::place);
   // Settling is worth a line only if something comes of it.
-  if (audit::fact_in<SettlingBegan>(result.happenings.back().moment)) lines.pop_back();
+  if (!lines.empty() && audit::fact_in<SettlingBegan>(result.happenings.back().moment))
+    lines.pop_back();
   return lines;
 }
 
@@ -176,16 +178,6 @@ void add_noted_checks(const cluster::Result& result, std::vector<Line>& lines) {
   std::ranges::stable_sort(lines, {}, &Line::at);
 }
 
-// Returns how many lines went. Within one weight, later lines go first.
-std::size_t fit_to_screen(std::vector<Line>& lines, std::size_t most_lines) {
-  if (lines.size() <= most_lines + 1) return 0;
-  const std::size_t excess = lines.size() - most_lines;
-  std::ranges::stable_sort(lines, std::greater{}, [](const Line& line) { return line.weight; });
-  lines.resize(most_lines);
-  std::ranges::sort(lines, {}, &Line::place);
-  return excess;
-}
-
 std::string snapshot_text(const cluster::Result& result, const cluster::ClusterStatus& status) {
   std::string topics =
       timed_line(status.at, "kafka-topics.sh --describe") + describe_topics(result, status);
@@ -196,19 +188,33 @@ std::string snapshot_text(const cluster::Result& result, const cluster::ClusterS
 
 }  // namespace
 
+std::vector<Line> history_lines(const cluster::Result& result, bool everything) {
+  std::vector<Line> lines = all_lines(result, everything);
+  add_noted_checks(result, lines);
+  for (std::size_t place = 0; place < lines.size(); ++place) lines[place].place = place;
+  return lines;
+}
+
+std::size_t keep_weightiest(std::vector<Line>& lines, std::size_t most_lines) {
+  if (lines.size() <= most_lines + 1) return 0;
+  const std::size_t excess = lines.size() - most_lines;
+  std::ranges::stable_sort(lines, std::greater{}, [](const Line& line) { return line.weight; });
+  lines.resize(most_lines);
+  std::ranges::sort(lines, {}, &Line::place);
+  return excess;
+}
+
 std::string timed_line(Instant at, std::string_view sentence) {
   return fmt::format("{:>{}}  {}\n", clock_text(at), time_column - 2,
                      wrapped(sentence, time_column));
 }
 
 std::string history_text(const cluster::Result& result, bool everything) {
-  std::vector<Line> lines = all_lines(result, everything);
-  add_noted_checks(result, lines);
+  std::vector<Line> lines = history_lines(result, everything);
   const std::size_t most_lines = result.stories.empty() && result.episode_stories.empty()
                                      ? most_lines_alone
                                      : most_lines_before_a_story;
-  for (std::size_t place = 0; place < lines.size(); ++place) lines[place].place = place;
-  const std::size_t left_out = everything ? 0 : fit_to_screen(lines, most_lines);
+  const std::size_t left_out = everything ? 0 : keep_weightiest(lines, most_lines);
   std::string text;
   auto snapshot = result.snapshots.begin();
   for (const Line& line : lines) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <array>
 #include "explore/sweep.hpp"
 
 namespace highwater::report {
@@ -18,6 +19,25 @@ struct SweepReport {
   // By axis.
   [[nodiscard]] std::vector<std::string> values_of(const explore::SweepRow& row) const;
 };
+
+inline constexpr auto sweep_figure_titles =
+    std::to_array<std::string_view>({"With loss", "Lost", "Duplicated", "Failed", "Write stall",
+                                     "Offline", "Below min ISR", "p99"});
+
+struct SweepFigure {
+  std::int64_t size = 0;  // to compare it by
+  std::string text;
+};
+
+// One combination of values. Each figure is the worst of its runs.
+struct SweepCell {
+  const explore::SweepRow* worst = nullptr;
+  std::vector<SweepFigure> figures;  // in the order of their titles
+};
+
+[[nodiscard]] std::vector<SweepCell> sweep_cells(const SweepReport& report);
+// What follows the cells in the text.
+[[nodiscard]] std::string sweep_notes(const SweepReport& report);
 
 // A line for each cell; and if a step's time varies, the moments at which harm is done.
 [[nodiscard]] std::string sweep_text(const SweepReport& report);

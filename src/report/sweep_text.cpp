@@ -62,22 +62,25 @@ const SweepRow& worst_run(const Runs& runs) {
   });
 }
 
-std::vector<std::string> figures_of(const Runs& runs) {
-  const auto most = [&](std::int64_t audit::RecordCounts::* count) {
-    return number_text(worst_of(runs, [count](const SweepRow& row) { return row.records.*count; }));
+std::vector<SweepFigure> figures_of(const Runs& runs) {
+  const auto most = [&](std::int64_t audit::RecordCounts::* count) -> SweepFigure {
+    const std::int64_t worst =
+        worst_of(runs, [count](const SweepRow& row) { return row.records.*count; });
+    return {worst, number_text(worst)};
   };
-  const auto longest = [&](Duration SweepRow::* time) {
-    return rough_text(worst_of(runs, std::mem_fn(time)));
+  const auto longest = [&](auto time) -> SweepFigure {
+    const std::optional<Duration> worst = worst_of(runs, std::mem_fn(time));
+    return {worst.value_or(Duration{}).count(), worst ? rough_text(*worst) : "-"};
   };
-  const std::optional<Duration> p99 = worst_of(runs, std::mem_fn(&SweepRow::p99));
-  return {fmt::format("{}/{}", std::ranges::count_if(runs, &SweepRow::has_loss), runs.size()),
+  const std::int64_t with_loss = std::ranges::count_if(runs, &SweepRow::has_loss);
+  return {{with_loss, fmt::format("{}/{}", with_loss, runs.size())},
           most(&audit::RecordCounts::lost),
           most(&audit::RecordCounts::duplicated),
           most(&audit::RecordCounts::failed),
           longest(&SweepRow::longest_stall),
           longest(&SweepRow::offline),
           longest(&SweepRow::under_min_isr),
-          p99 ? rough_text(*p99) : "-"};
+          longest(&SweepRow::p99)};
 }
 
 // With an axis ignored, its lines are not cells and have no numbers.
@@ -96,11 +99,13 @@ std::string sweep_table(const SweepReport& report, const std::vector<Runs>& grou
   std::vector<std::string> keys;
   keys.reserve(report.sweep.axes.size());
   for (const explore::Axis& axis : report.sweep.axes) keys.push_back(axis.key);
-  const std::vector<std::string> titles{"With loss",   "Lost",    "Duplicated",    "Failed",
-                                        "Write stall", "Offline", "Below min ISR", "p99"};
+  const std::vector<std::string> titles(sweep_figure_titles.begin(), sweep_figure_titles.end());
   add("#", keys, titles);
-  for (const Runs& runs : groups)
-    add(std::to_string(lines.size()), report.values_of(*runs.front()), figures_of(runs));
+  for (const Runs& runs : groups) {
+    std::vector<std::string> figures;
+    for (SweepFigure& figure : figures_of(runs)) figures.push_back(std::move(figure.text));
+    add(std::to_string(lines.size()), report.values_of(*runs.front()), figures);
+  }
   return table_text(lines, lines.front().size() - titles.size());
 }
 
@@ -184,12 +189,23 @@ std::string sweep_text(const SweepReport& report) {
   for (std::size_t cell = 0; cell < cells.size(); ++cell)
     text += fmt::format("  {:<{}}  {}\n", cell + 1, width,
                         printable(report.command_for(worst_run(cells[cell]))));
+  return text + sweep_notes(report);
+}
 
+std::vector<SweepCell> sweep_cells(const SweepReport& report) {
+  std::vector<SweepCell> cells;
+  for (const Runs& runs : runs_by_values(report, std::nullopt))
+    cells.push_back({&worst_run(runs), figures_of(runs)});
+  return cells;
+}
+
+std::string sweep_notes(const SweepReport& report) {
   const std::vector<explore::Axis>& axes = report.sweep.axes;
   const auto moment = std::ranges::find_if(axes, &explore::Axis::is_moment);
-  if (moment != axes.end())
-    text += moments_text(report, static_cast<std::size_t>(moment - axes.begin()));
-  return text + troubles_text(report, cells);
+  const std::string windows =
+      moment == axes.end() ? ""
+                           : moments_text(report, static_cast<std::size_t>(moment - axes.begin()));
+  return windows + troubles_text(report, runs_by_values(report, std::nullopt));
 }
 
 }  // namespace highwater::report

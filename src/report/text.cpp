@@ -10,6 +10,7 @@
 #include "report/history.hpp"
 #include "report/narrator.hpp"
 #include "report/phrases.hpp"
+#include "report/summary.hpp"
 
 namespace highwater::report {
 namespace {
@@ -42,21 +43,8 @@ std::string more_line(std::size_t count, std::string_view noun) {
 }
 
 std::string title_text(const scenario::Scenario& scenario, const TextOptions& options) {
-  std::string kafka = name_of(scenario.kafka);
-  for (const auto& [word, fixes] :
-       {std::pair{"without", &scenario.without}, {"with", &scenario.with}}) {
-    std::vector<std::string> names;
-    for (const Fix fix : *fixes) names.emplace_back(name_of(fix));
-    if (!names.empty()) kafka += fmt::format(" {} {}", word, enumerated(names));
-  }
-  const scenario::Cluster& cluster = scenario.cluster;
-  const std::string controllers =
-      counted(std::ssize(cluster.voters()),
-              fmt::format("{}{}", cluster.combined() ? "combined " : "",
-                          cluster.uses_zookeeper() ? "ZooKeeper server" : "controller"));
-  std::string text = fmt::format(
-      "{}: Kafka {}, {}, {}, seed {}\n", styled(options, bold, printable(scenario.name)), kafka,
-      counted(std::ssize(cluster.brokers), "broker"), controllers, scenario.seed);
+  std::string text = fmt::format("{}: {}\n", styled(options, bold, printable(scenario.name)),
+                                 setting_text(scenario));
   if (!scenario.description.empty()) text += wrapped(printable(scenario.description), 0) + "\n";
   return text;
 }
@@ -165,23 +153,6 @@ std::string rare_counts(const audit::RecordCounts& records) {
   return parts.empty() ? "" : fmt::format("  Of all records: {}.\n", fmt::join(parts, ", "));
 }
 
-// A record that was acknowledged and committed makes two findings. One story serves both.
-bool repeats_a_story(const Result& result, const audit::Finding& finding) {
-  return finding.kind == FindingKind::committed_loss &&
-         std::ranges::any_of(result.findings, [&](const audit::Finding& other) {
-           return other.kind == FindingKind::acked_loss && other.partition == finding.partition &&
-                  other.permitted_by == finding.permitted_by;
-         });
-}
-
-std::vector<std::size_t> by_gravity(const std::vector<audit::Finding>& findings) {
-  std::vector<std::size_t> order(findings.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, audit::is_graver,
-                           [&](std::size_t index) { return findings[index]; });
-  return order;
-}
-
 std::string story_title(const audit::Finding& finding) {
   if (!finding.record) return fmt::format("The story of the {} finding", name_of(finding.kind));
   return fmt::format("The story of the first {} ({})",
@@ -226,28 +197,10 @@ std::string episodes_text(const Result& result, const TextOptions& options) {
 }
 
 std::string verdict_text(const Result& result, const TextOptions& options) {
-  const audit::RecordCounts& records = result.records;
-  const bool is_clean = result.verdict == Verdict::no_loss;
-  std::string summary = "Nothing acknowledged or committed was lost.";
-  if (records.lost > 0) {
-    summary = fmt::format("{} of {} lost.", number_text(records.lost),
-                          counted(records.acked, "acknowledged record"));
-  } else if (records.committed_lost > 0) {
-    summary =
-        counted(records.committed_lost, "committed record") + " lost, none of them acknowledged.";
-  } else if (std::ranges::any_of(result.findings, audit::is_loss)) {
-    summary = "No producer's record was lost, but a group's commits were.";
-  } else if (!is_clean) {
-    summary = "No record was lost, but an invariant broke.";
-  }
-  if (records.failed > 0) summary += fmt::format(" {} failed.", counted(records.failed, "send"));
-  if (records.skipped > 0)
-    summary += fmt::format(" Consumers skipped {}.", counted(records.skipped, "record"));
-  if (records.duplicated > 0)
-    summary += fmt::format(" The logs hold {}.", counted(records.duplicated, "duplicate"));
   const std::string_view style = std::array{green, yellow, red}.at(raw(result.verdict));
   std::string text =
-      fmt::format("\nVerdict: {}. {}\n", styled(options, style, name_of(result.verdict)), summary);
+      fmt::format("\nVerdict: {}. {}\n", styled(options, style, name_of(result.verdict)),
+                  verdict_summary(result));
   if (!result.near_misses.empty()) {
     const audit::Finding& miss = result.near_misses.front();
     text += "  " +
@@ -267,8 +220,7 @@ std::string expectations_text(const Result& result, const TextOptions& options) 
   std::size_t failed = 0;
   for (const cluster::ExpectationResult& each : result.expectations) {
     if (each.ok || (++failed > most_failures && !options.everything)) continue;
-    const auto [subject, expected, found] = tell_expectation(result, each);
-    const std::string sentence = fmt::format("{}: expected {}, found {}", subject, expected, found);
+    const std::string sentence = tell_failure(result, each);
     failures += each.step ? timed_line(each.at, sentence)
                           : fmt::format("{:>10}  {}\n", "in the end", sentence);
   }
@@ -292,11 +244,8 @@ std::string findings_text(const Result& result, const TextOptions& options) {
   std::string text;
   for (std::size_t place = 0; place < shown; ++place) {
     const audit::Finding& finding = result.findings[order[place]];
-    const std::string label = fmt::format(
-        "{} ({})", name_of(finding.kind),
-        finding.permitted_by ? fmt::format("permitted by {}", name_of(*finding.permitted_by))
-                             : "violation");
-    text += "  " + wrapped(fmt::format("{}: {}", label, narrator.tell(finding)), 4) + "\n";
+    text +=
+        "  " + wrapped(fmt::format("{}: {}", label_of(finding), narrator.tell(finding)), 4) + "\n";
   }
   if (shown < order.size()) text += more_line(order.size() - shown, "finding");
   for (std::size_t place = 0; place < shown && !result.stories.empty(); ++place) {
@@ -316,6 +265,12 @@ std::string to_text(const Result& result, const TextOptions& options) {
     text += heading(options, "Partitions at " + exact_text(result.scenario->duration));
     text += partitions_table(result, options);
   }
+  return text + outcome_text(result, options);
+}
+
+std::string outcome_text(const Result& result, const TextOptions& options) {
+  const cluster::ClusterStatus& status = result.status;
+  std::string text;
   if (!status.producers.empty()) {
     text += heading(options, "Records, after settling") + producers_table(result, options);
     if (!status.consumers.empty()) text += consumers_table(result, options);

@@ -16,6 +16,10 @@ struct TextOptions {
 // A run for a person to read.
 [[nodiscard]] std::string to_text(const cluster::Result& result, const TextOptions& options = {});
 
+// Its last part: the records, the findings and the verdict.
+[[nodiscard]] std::string outcome_text(const cluster::Result& result,
+                                       const TextOptions& options = {});
+
 // The findings and their stories alone.
 [[nodiscard]] std::string findings_text(const cluster::Result& result,
                                         const TextOptions& options = {});

@@ -13,6 +13,11 @@ std::string_view nth_name(Enum value, Names... names) {
   return std::array{std::string_view{names}...}.at(raw(value));
 }
 
+// The same at both ends.
+std::uint64_t connection_number(ConnectionId id) {
+  return std::min(raw(id), raw(sim::other_end(id)));
+}
+
 // The fields of each kind of observation, after its name.
 class TraceFields {
  public:
@@ -193,7 +198,21 @@ class TraceFields {
     return {{"event", fact.is_request ? "request" : "response"},
             {"api", name_of(fact.api)},
             {"to", layout_->name_of(fact.to)},
-            {"bytes", fact.bytes}};
+            {"bytes", fact.bytes},
+            {"connection", connection_number(fact.connection)}};
+  }
+
+  Json operator()(const MessageRead& fact) const {
+    return {{"event", "read"}, {"connection", connection_number(fact.connection)}};
+  }
+
+  Json operator()(const BatchMoved& fact) const {
+    return about("batch", fact.partition,
+                 {{"stage", nth_name(fact.stage, "sent", "received", "queued", "dequeued", "parked",
+                                     "answered")},
+                  {"since_ms", json_of(fact.at)},
+                  {"error", json_of(fact.error)},
+                  {"records", records(fact.batch.records)}});
   }
   Json operator()(const RequestServed& fact) const {
     return {{"event", "served"},

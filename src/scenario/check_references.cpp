@@ -82,6 +82,7 @@ class ReferenceChecker {
     check_each("consumers", scenario_->consumers, &ReferenceChecker::check_client);
     check_each("timeline", scenario_->timeline, &ReferenceChecker::check_step);
     check_groups(*scenario_, root_);
+    check_challenge(*scenario_, root_);
     check_operations(*scenario_, directory_, root_);
   }
 

@@ -16,6 +16,7 @@ Document document_of(const Scenario& scenario) {
       .cluster = {scenario.cluster},
       .timeline = scenario.timeline,
       .expect = scenario.expect,
+      .challenge = scenario.challenge,
   };
   if (scenario.cluster.mode != default_mode(scenario.kafka))
     document.cluster.given_mode = scenario.cluster.mode;

@@ -49,6 +49,7 @@ struct Document {
   std::vector<ClientEntry<Consumer>> consumers;
   std::vector<Step> timeline;
   Outcome expect;
+  std::optional<Challenge> challenge;
 
   [[nodiscard]] Mode mode() const { return cluster.given_mode.value_or(default_mode(kafka)); }
 };
@@ -164,6 +165,15 @@ void properties(Form<ClientEntry<Consumer>> /*form*/, auto&& add) {
   client_connection<Entry>(Scope::consumer, add);
 }
 
+void properties(Form<Challenge> /*form*/, auto&& add) {
+  add("may_change", &Challenge::may_change, kind::List{kind::Name{}},
+      "Kafka config keys, wherever they stand, and JSON pointers such as `/kafka`");
+  add("may_do", &Challenge::may_do, kind::List{kind::Name{}}, "The actions that may be added");
+  add("most_faults", &Challenge::most_faults, kind::Quantity{Unit::count, 0, limits::steps},
+      "Of the added ones. Each node that is hit counts, or each on the smaller side of a link "
+      "fault");
+}
+
 void properties(Form<Document> /*form*/, auto&& add) {
   const kind::List fixes{kind::Word<FixInfo>{all_fixes(), "fix"}};
   const auto list_of = [](auto item, const Limit& limit) {
@@ -190,6 +200,8 @@ void properties(Form<Document> /*form*/, auto&& add) {
   add("timeline", &Document::timeline, list_of(kind::Step{}, limits::steps),
       "Faults, admin calls and expectations");
   add("expect", &Document::expect, kind::Outcome{}, "What must hold after settling");
+  add("challenge", &Document::challenge, kind::Object{"challenge"},
+      "Makes the scenario an exercise for `grade`, with its expectations as the goal");
 }
 
 // The words in a scenario's own `expect`. Its other properties are result fields.

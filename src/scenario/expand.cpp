@@ -259,6 +259,7 @@ Scenario expand(Document document, Gaps& gaps, Problems& problems) {
       .cluster = static_cast<const Cluster&>(cluster),
       .timeline = std::move(document.timeline),
       .expect = std::move(document.expect),
+      .challenge = std::move(document.challenge),
   };
   Expander expander(gaps, problems);
   scenario.topics = expander.topics(std::move(document.topics), cluster.config);

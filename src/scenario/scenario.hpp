@@ -103,6 +103,14 @@ struct Consumer : Client {
   bool operator==(const Consumer&) const = default;
 };
 
+// What a student may do to a scenario to make its expectations hold.
+struct Challenge {
+  std::vector<std::string> may_change;  // config keys and JSON pointers
+  std::vector<std::string> may_do;      // names of actions
+  std::optional<std::int64_t> most_faults;
+  bool operator==(const Challenge&) const = default;
+};
+
 struct Scenario {
   std::string name;
   std::string description;
@@ -117,6 +125,7 @@ struct Scenario {
   std::vector<Consumer> consumers;
   std::vector<Step> timeline;
   Outcome expect;
+  std::optional<Challenge> challenge;
   bool operator==(const Scenario&) const = default;
 };
 

@@ -41,6 +41,8 @@ void check_release(const Scenario& scenario, const Place& root);
 // That which depends on where the controllers run.
 void check_control_settings(const Scenario& scenario, const Place& root);
 
+// The rules of a challenge, if it is one.
+void check_challenge(const Scenario& scenario, const Place& root);
 // Those about consumer groups, and about an operator's steps.
 void check_groups(const Scenario& scenario, const Place& root);
 class Directory;

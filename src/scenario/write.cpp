@@ -81,6 +81,10 @@ std::string write(const Scenario& scenario) {
   return to_page(FormWriter(FormWriter::Defaults::left_out).write_members(document_of(scenario)));
 }
 
+std::string write(const Step& step) {
+  return to_line(FormWriter(FormWriter::Defaults::left_out).write_member(kind::Step{}, step));
+}
+
 std::string write_for_review(const Scenario& scenario) {
   const FormWriter writer(FormWriter::Defaults::left_out);
   const Document document = document_of(scenario);

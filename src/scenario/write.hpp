@@ -10,7 +10,10 @@ namespace highwater::scenario {
 // As a person would write it, without defaults. A valid scenario reads back equal.
 [[nodiscard]] std::string write(const Scenario& scenario);
 
-// The same, but always with what its reader should check: the release, each broker, and each
+// On one line, without the newline.
+[[nodiscard]] std::string write(const Step& step);
+
+// Like the first, but always with what its reader should check: the release, each broker, and each
 // producer's rate.
 [[nodiscard]] std::string write_for_review(const Scenario& scenario);
 

@@ -27,6 +27,7 @@ TEST_CASE("Every built-in scenario holds for every seed, and listening does not 
     INFO(built_in.name);
     CHECK(scenario.name == built_in.name);
     CHECK_FALSE(scenario.description.empty());
+    if (scenario.challenge) continue;  // it holds only once it is solved
     CHECK_FALSE(scenario.expect.verdicts.empty());
     for (scenario.seed = 1; scenario.seed <= seed_count(); ++scenario.seed) {
       INFO("seed " << scenario.seed);

@@ -107,5 +107,16 @@ TEST_CASE("The report of a large cluster fits a screen") {
   CHECK(std::ranges::count(report::to_text(result, {.everything = true}), '\n') > 200);
 }
 
+TEST_CASE("A follower that truncates in a loop makes one happening, not one for each turn") {
+  cluster::Simulation simulation{
+      valid(scenario::load(HIGHWATER_SOURCE_DIR "/tests/cluster/truncation-loop.json"))};
+  simulation.run_until(time_zero + 67s);
+  const std::vector<cluster::Happening> happenings = simulation.so_far().happenings;
+  CHECK(happenings.size() < 200);
+  CHECK(std::ranges::any_of(happenings, [](const cluster::Happening& each) {
+    return audit::fact_in<LogCut>(each.moment) != nullptr && each.count > 1000;
+  }));
+}
+
 }  // namespace
 }  // namespace highwater::test

@@ -18,6 +18,7 @@ struct RunArguments {
   std::optional<std::string> metrics;
   std::optional<std::string> metrics_interval;
   std::optional<std::string> metrics_start;
+  std::optional<std::string> html;
   bool json = false;
   bool verbose = false;
 };
@@ -64,7 +65,19 @@ struct SweepArguments {
   std::optional<std::string> seeds;
   std::optional<std::string> jobs;
   std::optional<std::string> csv;
+  std::optional<std::string> html;
   bool json = false;
+};
+
+struct ShellArguments {
+  std::optional<std::string> scenario;
+  scenario::Overrides overrides;
+};
+
+struct GradeArguments {
+  std::string challenge;
+  std::vector<std::string> answers;  // files and folders
+  std::optional<std::string> csv;
 };
 
 struct ImportArguments {
@@ -75,6 +88,8 @@ struct ImportArguments {
 
 Exit import_command(const ImportArguments& arguments);
 Exit sweep_command(const SweepArguments& arguments);
+Exit shell_command(const ShellArguments& arguments);
+Exit grade_command(const GradeArguments& arguments);
 Exit fuzz_command(const FuzzArguments& arguments);
 Exit shrink_command(const ShrinkArguments& arguments);
 Exit merge_command(const MergeArguments& arguments);
@@ -84,11 +99,9 @@ Exit list_command();
 Exit releases_command();
 Exit schema_command();
 
-// Reads a scenario, and says on standard error what is wrong with it.
+// Each says on standard error what is wrong with the scenario.
+scenario::Reading aloud(scenario::Reading reading);
 scenario::Reading load_aloud(const std::string& source, const scenario::Overrides& overrides);
-
-// The warnings that could change a verdict.
-[[nodiscard]] std::vector<std::string> caveats_in(const scenario::Reading& reading);
 
 // Says that an assertion failed, and how to play that run again.
 Exit report_bug(const std::logic_error& bug, const std::string& source,

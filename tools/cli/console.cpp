@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <map>
 #include <system_error>
 #include <utility>
 
@@ -40,6 +41,11 @@ void catch_signals() {
 
 bool is_interrupted() {
   return interrupt_flag();
+}
+
+void forget_interrupt() {
+  interrupt_flag() = false;
+  catch_signals();
 }
 
 void print(std::string_view text) {
@@ -109,6 +115,22 @@ void OutputFile::commit() {
 void OutputFile::fail(int error) const {
   throw UserError(
       fmt::format("cannot write {}: {}", path_.string(), std::generic_category().message(error)));
+}
+
+void save(const std::filesystem::path& path, std::string_view text) {
+  OutputFile file{path};
+  file.write(text);
+  file.commit();
+}
+
+void check_distinct(std::initializer_list<Named<const std::optional<std::string>*>> outputs) {
+  std::map<std::filesystem::path, std::string_view> flags;
+  for (const auto& [flag, path] : outputs) {
+    if (!*path) continue;
+    const auto [first, is_new] =
+        flags.emplace(std::filesystem::path{**path}.lexically_normal(), flag);
+    if (!is_new) throw UserError(fmt::format("{} and {} name the same file", first->second, flag));
+  }
 }
 
 }  // namespace highwater::cli

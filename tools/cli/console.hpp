@@ -5,9 +5,11 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include "protocol/words.hpp"
 
 namespace highwater::cli {
 
@@ -24,6 +26,8 @@ struct Interrupted : std::exception {};
 // From then on Ctrl-C and SIGTERM only set a flag, and a closed pipe is an error like any other.
 void catch_signals();
 [[nodiscard]] bool is_interrupted();
+// For a program that goes on after Ctrl-C.
+void forget_interrupt();
 
 // To standard output.
 void print(std::string_view text);
@@ -67,5 +71,10 @@ class OutputFile {
   std::filesystem::path temporary_;  // empty when writing directly, and once committed
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, &std::fclose};
 };
+
+void save(const std::filesystem::path& path, std::string_view text);
+
+// Throws UserError if two of the flags name one file.
+void check_distinct(std::initializer_list<Named<const std::optional<std::string>*>> outputs);
 
 }  // namespace highwater::cli

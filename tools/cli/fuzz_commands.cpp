@@ -10,6 +10,7 @@
 #include "explore/starts.hpp"
 #include "report/campaign.hpp"
 #include "report/phrases.hpp"
+#include "report/summary.hpp"
 #include "tools/cli/fuzz_arguments.hpp"
 
 namespace highwater::cli {
@@ -24,12 +25,6 @@ void make_folder(const fs::path& folder) {
   fs::create_directories(folder, error);
   if (error)
     throw UserError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
-}
-
-void save(const fs::path& path, std::string_view text) {
-  OutputFile file{path};
-  file.write(text);
-  file.commit();
 }
 
 // Saves the findings, and prints the summary.
@@ -52,27 +47,13 @@ Exit publish(const explore::Summary& summary, const fs::path& folder, bool json)
   return exit;
 }
 
-// A topic that nobody writes to can lose nothing, and would pass for a sound one.
-void add_missing_producer(scenario::Scenario& scenario) {
+void start_aloud(explore::Plan& plan, const scenario::Scenario& scenario) {
   if (scenario.topics.empty())
     throw UserError("the scenario has no topic, so there is nothing to lose");
-  scenario::Producer writer;
-  writer.name = "fuzz-writer";
-  writer.records_per_million_seconds = 20'000'000;
-  for (const scenario::Topic& topic : scenario.topics) {
-    const auto writes_it = [&](const scenario::Producer& each) {
-      return each.records_per_million_seconds > 0 && contains(each.topics, topic.name);
-    };
-    if (std::ranges::none_of(scenario.producers, writes_it)) writer.topics.push_back(topic.name);
+  if (const std::optional<scenario::Producer> added = explore::start_from(plan, scenario)) {
+    say(fmt::format("warning: no producer writes steadily to {}; adding {}, with Kafka's defaults",
+                    report::enumerated(added->topics), added->name));
   }
-  if (writer.topics.empty()) return;
-  const auto is_taken = [&](const scenario::Client& client) { return client.name == writer.name; };
-  while (std::ranges::any_of(scenario.producers, is_taken) ||
-         std::ranges::any_of(scenario.consumers, is_taken))
-    writer.name += "-2";
-  say(fmt::format("warning: no producer writes steadily to {}; adding {}, with Kafka's defaults",
-                  report::enumerated(writer.topics), writer.name));
-  scenario.producers.push_back(std::move(writer));
 }
 
 explore::Summary search(const explore::Plan& plan, const explore::Limits& limits) {
@@ -155,10 +136,8 @@ Exit fuzz_command(const FuzzArguments& arguments) {
     const scenario::Reading reading =
         load_aloud(*arguments.scenario, std::exchange(plan.overrides, {}));
     if (!reading.scenario) return Exit::bad_input;
-    caveats = caveats_in(reading);
-    plan.scenario = explore::without_expectations(*reading.scenario);
-    add_missing_producer(*plan.scenario);
-    plan.goal.one_zone = true;
+    caveats = report::caveats_in(reading.diagnostics);
+    start_aloud(plan, *reading.scenario);
   }
   // Opened first, so that a folder that cannot be written is known before the search and not after.
   const fs::path folder = arguments.out.value_or(default_folder);

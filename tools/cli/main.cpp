@@ -74,6 +74,9 @@ void add_run(CLI::App& app, Command& command) {
                   "The Unix time of time 0 in OpenMetrics; by default 0")
       ->type_name("SECONDS")
       ->needs(metrics);
+  add_text_option(run, "--html", arguments->html,
+                  "Writes a visual replay, as one page that opens offline")
+      ->type_name("FILE");
   choose_when_named(run, command, run_command, arguments);
 }
 
@@ -90,8 +93,35 @@ void add_sweep(CLI::App& app, Command& command) {
   add_overrides(sweep, arguments->overrides);
   add_text_option(sweep, "--csv", arguments->csv, "Also writes a row for each run to a file")
       ->type_name("FILE");
+  add_text_option(sweep, "--html", arguments->html,
+                  "Also writes the table as one page that opens offline")
+      ->type_name("FILE");
   sweep.add_flag("--json", arguments->json, "Prints the runs as JSON");
   choose_when_named(sweep, command, sweep_command, arguments);
+}
+
+void add_shell(CLI::App& app, Command& command) {
+  const auto arguments = std::make_shared<ShellArguments>();
+  CLI::App& shell = *app.add_subcommand(
+      "shell",
+      "Plays a cluster command by command, from the terminal or a script on standard input");
+  add_text_option(shell, "scenario", arguments->scenario,
+                  "A file or a built-in scenario; by default, three empty brokers");
+  add_overrides(shell, arguments->overrides);
+  choose_when_named(shell, command, shell_command, arguments);
+}
+
+void add_grade(CLI::App& app, Command& command) {
+  const auto arguments = std::make_shared<GradeArguments>();
+  CLI::App& grade = *app.add_subcommand(
+      "grade", "Replays the answers to a challenge, and prints their marks as CSV");
+  grade.add_option("challenge", arguments->challenge, scenario_help)->required();
+  grade.add_option("answers", arguments->answers, "Scenario files, or folders of them")
+      ->required()
+      ->take_all();
+  add_text_option(grade, "--csv", arguments->csv, "Writes them to a file instead")
+      ->type_name("FILE");
+  choose_when_named(grade, command, grade_command, arguments);
 }
 
 void add_import(CLI::App& app, Command& command) {
@@ -218,6 +248,8 @@ Exit dispatch(int argc, const char* const* argv) {
   add_fuzz(app, command);
   add_shrink(app, command);
   add_merge(app, command);
+  add_shell(app, command);
+  add_grade(app, command);
   add_validate(app, command);
   app.add_subcommand("list", "Lists the built-in scenarios")->callback([&] {
     command = list_command;

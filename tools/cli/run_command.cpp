@@ -5,45 +5,18 @@
 #include "report/json.hpp"
 #include "report/narrator.hpp"
 #include "report/phrases.hpp"
+#include "report/summary.hpp"
 #include "report/text.hpp"
-#include "report/trace.hpp"
 #include "tools/cli/commands.hpp"
+#include "tools/cli/html_file.hpp"
 #include "tools/cli/metrics_file.hpp"
+#include "tools/cli/run_listener.hpp"
+#include "viewer/data.hpp"
 
 namespace highwater::cli {
 namespace {
 
-// Shows progress, heeds Ctrl-C, and writes the trace if there is to be one.
-class RunListener final : public cluster::Listener {
- public:
-  RunListener(std::string_view task, OutputFile* trace) : task_(task), trace_(trace) {}
-
-  [[nodiscard]] bool wants_detail() const override { return trace_ != nullptr; }
-
-  void hear(const Observation& observation, const cluster::Cluster& cluster) override {
-    if (trace_ != nullptr) trace_->write(report::trace_line(observation, cluster.layout()));
-  }
-
-  void tick(const cluster::Cluster& cluster) override {
-    if (is_interrupted()) throw Interrupted{};
-    if (!progress_.is_due()) return;
-    const Duration duration = cluster.nodes.blueprint().scenario.duration;
-    const Duration played = cluster.now().time_since_epoch();
-    progress_.show(played >= duration
-                       ? fmt::format("{}: settling, at {}", task_, report::rough_text(played))
-                       : fmt::format("{}: {}% of {}", task_, played * 100 / duration,
-                                     report::exact_text(duration)));
-  }
-
- private:
-  std::string_view task_;
-  OutputFile* trace_;
-  ProgressLine progress_;
-};
-
 cluster::Result simulate(const scenario::Scenario& scenario, const RunArguments& arguments) {
-  if (arguments.trace && arguments.trace == arguments.metrics)
-    throw UserError("--trace and --metrics name the same file");
   std::optional<OutputFile> trace;
   if (arguments.trace) trace.emplace(*arguments.trace);
   std::optional<MetricsFile> metrics;
@@ -59,8 +32,14 @@ cluster::Result simulate(const scenario::Scenario& scenario, const RunArguments&
 }
 
 void add_stories(cluster::Result& result) {
-  RunListener listener{"following the findings", nullptr};
+  RunListener listener{"following the findings"};
   cluster::explain(result, &listener);
+}
+
+void write_replay(HtmlFile& html, const cluster::Result& result,
+                  const std::vector<std::string>& caveats) {
+  RunListener listener{"recording the replay"};
+  html.commit(viewer::run_data(result, caveats, &listener));
 }
 
 }  // namespace
@@ -76,16 +55,20 @@ Exit report_bug(const std::logic_error& bug, const std::string& source,
 Exit run_command(const RunArguments& arguments) {
   const scenario::Reading reading = load_aloud(arguments.scenario, arguments.overrides);
   if (!reading.scenario) return Exit::bad_input;
+  check_distinct({{"--trace", &arguments.trace},
+                  {"--metrics", &arguments.metrics},
+                  {"--html", &arguments.html}});
   catch_signals();
+  std::optional<HtmlFile> html;
+  if (arguments.html) html.emplace(*arguments.html);
   try {
     cluster::Result result = simulate(*reading.scenario, arguments);
     add_stories(result);
     for (const cluster::IdleStep& idle : result.idle_steps)
       say("warning: " + report::tell_idle_step(result, idle));
-    report::TextOptions options{wants_colour(), arguments.verbose, caveats_in(reading)};
-    if (!result.workable)
-      options.caveats.emplace_back(
-          "with these settings the cluster does not settle even without faults");
+    const report::TextOptions options{wants_colour(), arguments.verbose,
+                                      report::caveats_of(result, reading.diagnostics)};
+    if (html) write_replay(*html, result, options.caveats);
     print(arguments.json ? report::to_json(result, options.caveats)
                          : report::to_text(result, options));
     return result.ok ? Exit::fine : Exit::failed;

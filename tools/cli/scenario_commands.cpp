@@ -14,19 +14,14 @@
 namespace highwater::cli {
 
 scenario::Reading load_aloud(const std::string& source, const scenario::Overrides& overrides) {
-  scenario::Reading reading = scenario::load(source, overrides);
+  return aloud(scenario::load(source, overrides));
+}
+
+scenario::Reading aloud(scenario::Reading reading) {
   for (const scenario::Diagnostic& diagnostic : reading.diagnostics) {
     say(report::printable(to_text(diagnostic)));
   }
   return reading;
-}
-
-std::vector<std::string> caveats_in(const scenario::Reading& reading) {
-  std::vector<std::string> caveats;
-  for (const scenario::Diagnostic& diagnostic : reading.diagnostics) {
-    if (diagnostic.severity == scenario::Severity::caveat) caveats.push_back(diagnostic.cause);
-  }
-  return caveats;
 }
 
 Exit validate_command(const ValidateArguments& arguments) {

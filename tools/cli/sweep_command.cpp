@@ -6,9 +6,12 @@
 #include "protocol/words.hpp"
 #include "report/command.hpp"
 #include "report/phrases.hpp"
+#include "report/summary.hpp"
 #include "report/sweep.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/flags.hpp"
+#include "tools/cli/html_file.hpp"
+#include "viewer/data.hpp"
 
 namespace highwater::cli {
 namespace {
@@ -50,7 +53,7 @@ bool check_cells(report::SweepReport& report) {
               report::run_command_text(report.source, report.sweep.overrides_of(cell))));
       return false;
     }
-    for (std::string& caveat : caveats_in(reading)) {
+    for (std::string& caveat : report::caveats_in(reading.diagnostics)) {
       if (!contains(report.caveats, caveat)) report.caveats.push_back(std::move(caveat));
     }
   }
@@ -75,7 +78,10 @@ Exit sweep_command(const SweepArguments& arguments) {
   catch_signals();
   if (!check_cells(report)) return Exit::bad_input;
   std::optional<OutputFile> csv;
+  check_distinct({{"--csv", &arguments.csv}, {"--html", &arguments.html}});
   if (arguments.csv) csv.emplace(*arguments.csv);
+  std::optional<HtmlFile> html;
+  if (arguments.html) html.emplace(*arguments.html);
   try {
     report.rows = sweep_with_progress(report.sweep, jobs);
   } catch (const explore::SweepBug& bug) {
@@ -85,6 +91,7 @@ Exit sweep_command(const SweepArguments& arguments) {
     csv->write(report::sweep_csv(report));
     csv->commit();
   }
+  if (html) html->commit(viewer::sweep_data(report));
   print(arguments.json ? report::sweep_json(report) : report::sweep_text(report));
   return std::ranges::all_of(report.rows, &explore::SweepRow::ok) ? Exit::fine : Exit::failed;
 }

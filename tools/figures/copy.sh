@@ -20,7 +20,7 @@ enter_copy() {
   cd "$copy" || exit 2
   export CCACHE_BASEDIR=$copy
   cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="$1" \
-    -DHIGHWATER_TESTS=OFF >/dev/null
+    -DHIGHWATER_TESTS=OFF -DHIGHWATER_VIEWER=OFF >/dev/null
 }
 
 # apply_edit INDEX: of its first line in `edits`.

@@ -1,0 +1,24 @@
+// Cuts a command line into words.
+#pragma once
+
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace highwater::shell {
+
+// Why a command cannot be done. The session is then as it was.
+class Refusal : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+using Words = std::span<const std::string>;
+
+// Quotes and backslashes work as in a POSIX shell, and # begins a comment. What stands between
+// brackets or braces is kept as it is, since it is JSON.
+[[nodiscard]] std::vector<std::string> words_in(std::string_view line);
+
+}  // namespace highwater::shell

@@ -1,0 +1,174 @@
+#include "shell/shell.hpp"
+
+#include <map>
+
+#include "report/json.hpp"
+#include "scenario/write.hpp"
+#include "sim/random.hpp"
+#include "tests/support/play.hpp"
+
+namespace highwater::test {
+namespace {
+
+struct Terminal {
+  explicit Terminal(const std::string& name = "")
+      : shell(name.empty() ? parse("{}") : valid(scenario::load(name)),
+              {.save = [this](const std::string& path, std::string_view text) {
+                files[path] = text;
+              }}) {}
+
+  bool prints(std::string_view line, std::string_view part) {
+    const std::string text = shell.execute(line);
+    UNSCOPED_INFO(text);
+    return text.find(part) != std::string::npos;
+  }
+
+  std::string refusal(std::string_view line) {
+    const std::string before = state();
+    try {
+      shell.execute(line);
+    } catch (const shell::Refusal& refused) {
+      CHECK(state() == before);
+      return refused.what();
+    }
+    return "";
+  }
+
+  std::string last_step(std::string_view line) {
+    shell.execute(line);
+    scenario::Step step = shell.session().scenario().timeline.back();
+    step.at.reset();
+    return write(step);
+  }
+
+  [[nodiscard]] std::string state() const {
+    return write(shell.session().scenario()) +
+           report::to_json(shell.session().simulation().so_far());
+  }
+
+  std::map<std::string, std::string> files;
+  shell::Shell shell;
+};
+
+TEST_CASE("Lines are cut into words as a POSIX shell would, but JSON stays whole") {
+  CHECK(shell::words_in(R"( a 'b c' d"e \" f"\ g x=[1, "]"] {"a": {}} # no)") ==
+        std::vector<std::string>{"a", "b c", "de \" f g", R"(x=[1, "]"])", R"({"a": {}})"});
+  CHECK_THROWS_WITH(shell::words_in("a 'b"), "a quote is not closed");
+  CHECK_THROWS_WITH(shell::words_in("{[}"), "a bracket is not closed");
+}
+
+TEST_CASE("An action's fields are given by name or by place") {
+  Terminal terminal{"lesson-write-path"};
+  CHECK(terminal.last_step("pause leader(orders-0) for 2s") ==
+        R"json({"do": "pause", "nodes": "leader(orders-0)", "for": "2s"})json");
+  CHECK(terminal.last_step("delay from=1 2,3 1s requests=Produce") ==
+        R"({"do": "delay", "from": 1, "to": [2, 3], "by": "1s", "requests": ["Produce"]})");
+  CHECK(terminal.last_step("produce checkout 7") ==
+        R"({"do": "produce", "producer": "checkout", "count": 7})");
+  CHECK(terminal.last_step("alter_config orders retention.ms=60000") ==
+        R"({"do": "alter_config", "topic": "orders", "config": {"retention.ms": 60000}})");
+  CHECK(
+      terminal.last_step("create_topic payments 4 2") ==
+      R"({"do": "create_topic", "topic": {"name": "payments", "partitions": 4, "replication_factor": 2}})");
+  CHECK(terminal.last_step(R"({"do": "heal"})") == R"({"do": "heal"})");
+}
+
+TEST_CASE("Kafka's tools work as tutorials print them") {
+  Terminal terminal;
+  const std::string topics = "$ bin/kafka-topics.sh --bootstrap-server localhost:9092 ";
+  const std::string create = topics + "--create --topic a --partitions 2 --replication-factor 3";
+  CHECK(terminal.prints(create + " --config min.insync.replicas=2", "Created topic a.\n"));
+  CHECK(terminal.prints(create, "Error while executing topic command : Topic 'a' already exists."));
+  CHECK(terminal.shell.execute(create + " --if-not-exists").empty());
+  CHECK(terminal.prints(topics + "--create --topic b --replication-factor 4",
+                        "only 3 broker(s) are registered"));
+  CHECK(terminal.shell
+            .execute(topics +
+                     "--alter --topic a --partitions 3 --replica-assignment 1:2:3,1:2:3,3:2:1")
+            .empty());
+  CHECK(terminal.prints("docker exec -it kafka kafka-topics --describe --topic=a",
+                        "Partition: 2\tLeader: 3\tReplicas: 3,2,1\tIsr: 3,2,1"));
+  CHECK(terminal.prints(topics + "--describe --topic c", "Topic 'c' does not exist as expected"));
+  CHECK(terminal.shell.execute(topics + "--describe --under-replicated-partitions").empty());
+
+  terminal.shell.execute("producer writer a rate=10");
+  terminal.shell.execute("consumer reader a group.id=g");
+  terminal.shell.execute("stop 3");
+  terminal.shell.execute("wait 15s");
+  CHECK(terminal.shell.execute(topics + "--describe --topic a --at-min-isr-partitions")
+            .starts_with("\tTopic: a\tPartition: 0"));
+  CHECK(terminal.shell.execute(topics + "--list") == "__consumer_offsets\na\n");
+  CHECK(terminal.prints("kafka-consumer-groups.sh --describe --group g", "CURRENT-OFFSET"));
+  CHECK(terminal.prints("kafka-consumer-groups.sh --describe --group h", "'h' does not exist"));
+}
+
+TEST_CASE("What is refused names its cause and changes nothing") {
+  Terminal terminal{"lesson-acks"};
+  terminal.shell.execute("until 2s");
+  const auto refuses = [&](std::string_view line, std::string_view part) {
+    const std::string why = terminal.refusal(line);
+    INFO(line << ": " << why);
+    CHECK(why.find(part) != std::string::npos);
+  };
+  refuses("crsh 1", R"(did you mean "crash"?)");
+  refuses("crash 9", "broker 9");
+  refuses("crash", "nodes");
+  refuses("crash 1 2", R"(unexpected word "2")");
+  refuses("crash 1 for=1s for=2s", "given twice");
+  refuses("crash down", "matches nothing");
+  refuses("crash 1 at=1s", "has passed");
+  refuses("wait 5", "unit");
+  refuses("wait 31d", "30 simulated days");
+  refuses("set acks=2", "acks");
+  refuses("kafka-topics.sh --delete --topic orders", "not simulated");
+  refuses("kafka-topics.sh --create", "--topic is missing");
+}
+
+TEST_CASE("Going back forgets what was done since, and undo brings it back") {
+  Terminal terminal{"lesson-write-path"};
+  terminal.shell.execute("wait 2s");
+  const std::string before = terminal.state();
+  terminal.shell.execute("crash 1");
+  CHECK(terminal.prints("wait 2m", "broker-2 is elected"));
+  const std::string after = terminal.state();
+  terminal.shell.execute("back to 2s");
+  CHECK(terminal.state() == before);
+  terminal.shell.execute("undo");
+  CHECK(terminal.state() == after);
+}
+
+TEST_CASE("A saved session replays exactly, whatever was typed") {
+  const std::vector<std::string> lines{"wait 3s",
+                                       "wait 41s",
+                                       "next",
+                                       "back 2s",
+                                       "undo",
+                                       "crash leader(orders-0) for 5s",
+                                       "power_off 2 for 9s",
+                                       "cut 1 3 for 4s",
+                                       "start down",
+                                       "elect",
+                                       "produce checkout 3",
+                                       "set acks=1",
+                                       "consumer late orders group.id=g",
+                                       "reassign orders-0 3,2",
+                                       "add_broker 4",
+                                       "kafka-topics.sh --create --topic more --partitions 2",
+                                       "stop 3 at=70s",
+                                       "rolling_restart"};
+  for (std::uint64_t seed = 1; seed <= 6; ++seed) {
+    Terminal terminal{"lesson-write-path"};
+    sim::Random random{seed};
+    for (int turn = 0; turn < 12; ++turn) terminal.refusal(lines[random.next() % lines.size()]);
+    terminal.shell.execute("save a.json");
+    INFO(terminal.files["a.json"]);
+    cluster::Simulation fresh{parse(terminal.files["a.json"])};
+    fresh.run_until(terminal.shell.session().now());
+    CHECK(report::to_json(fresh.so_far()) ==
+          report::to_json(terminal.shell.session().simulation().so_far()));
+    CHECK(fresh.finish().digest == terminal.shell.session().outcome().digest);
+  }
+}
+
+}  // namespace
+}  // namespace highwater::test

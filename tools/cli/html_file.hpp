@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "tools/cli/console.hpp"
+
+namespace highwater::cli {
+
+// One page that holds the viewer and what it shows, and needs nothing else.
+class HtmlFile {
+ public:
+  explicit HtmlFile(const std::filesystem::path& path);
+
+  // `data` is from viewer/data.hpp.
+  void commit(std::string_view data);
+
+ private:
+  OutputFile file_;
+};
+
+}  // namespace highwater::cli

@@ -1,0 +1,83 @@
+#include <fmt/format.h>
+
+#include "report/phrases.hpp"
+#include "report/summary.hpp"
+#include "scenario/validate.hpp"
+#include "shell/shell.hpp"
+#include "tools/cli/commands.hpp"
+#include "tools/cli/html_file.hpp"
+#include "tools/cli/line_reader.hpp"
+#include "tools/cli/run_listener.hpp"
+#include "viewer/data.hpp"
+
+namespace highwater::cli {
+namespace {
+
+std::optional<scenario::Scenario> first_scenario(const ShellArguments& arguments) {
+  if (arguments.scenario == "-")
+    throw UserError("standard input is for the shell's commands; give the scenario as a file");
+  if (arguments.scenario) return load_aloud(*arguments.scenario, arguments.overrides).scenario;
+  return aloud(scenario::read("{}", "session", arguments.overrides)).scenario;
+}
+
+shell::Host host_with(RunListener& listener) {
+  const auto report = [&listener](const std::string& path, const cluster::Result& result) {
+    HtmlFile{path}.commit(viewer::run_data(
+        result, report::caveats_of(result, validate(*result.scenario)), &listener));
+  };
+  return {&listener, [](const std::string& path, std::string_view text) { save(path, text); },
+          report};
+}
+
+// Returns why the command was not done, if it was not.
+std::optional<std::string> attempt(shell::Shell& shell, RunListener& listener,
+                                   const std::string& line) {
+  std::string text;
+  try {
+    text = shell.execute(line);
+  } catch (const shell::Refusal& refusal) {
+    return refusal.what();
+  } catch (const UserError& error) {
+    return error.what();
+  }
+  listener.clear_progress();
+  print(text);
+  return std::nullopt;
+}
+
+// A script stops at the first line that cannot be done. A person just tries again.
+void converse(shell::Shell& shell, RunListener& listener, LineReader& reader) {
+  while (!shell.has_ended()) {
+    const auto line = reader.read(fmt::format("{}> ", report::clock_text(shell.session().now())));
+    if (!line) break;
+    try {
+      const std::optional<std::string> problem = attempt(shell, listener, *line);
+      if (problem && !reader.is_interactive())
+        throw UserError(fmt::format("line {}: {}", reader.line_number(), *problem));
+      if (problem) say("error: " + report::printable(*problem));
+    } catch (const Interrupted&) {
+      if (!reader.is_interactive()) throw;
+      forget_interrupt();
+      listener.clear_progress();
+      say("Interrupted. Nothing has changed.");
+    }
+  }
+}
+
+}  // namespace
+
+Exit shell_command(const ShellArguments& arguments) {
+  std::optional<scenario::Scenario> scenario = first_scenario(arguments);
+  if (!scenario) return Exit::bad_input;
+  LineReader reader{shell::Shell::vocabulary()};
+  if (reader.is_interactive())
+    print(fmt::format("{}. Time stands still until you move it; try `help`.\n",
+                      report::setting_text(*scenario)));
+  catch_signals();
+  RunListener listener{"simulating"};
+  shell::Shell shell{std::move(*scenario), host_with(listener)};
+  converse(shell, listener, reader);
+  return shell.was_disappointed() ? Exit::failed : Exit::fine;
+}
+
+}  // namespace highwater::cli

@@ -1,0 +1,82 @@
+import type { VNode } from "preact";
+
+import type { ClusterNode, Condition, Decision } from "../data";
+import { valueAt } from "../tracks";
+import { clipped, grouped } from "../words";
+import type { Box } from "./layout";
+
+interface Props {
+  node: ClusterNode;
+  condition: Condition;
+  box: Box;
+  now: number;
+  /** Of the chosen partition. */
+  decision: Decision | undefined;
+  faults: string[];
+  pick: ((event: MouseEvent | KeyboardEvent) => void) | undefined;
+}
+
+function roleOf(broker: number, decision: Decision | undefined): string {
+  if (!decision?.replicas.includes(broker)) return "";
+  if (decision.leader === broker) return "★ leader";
+  if (decision.isr.includes(broker)) return "follower, in ISR";
+  return decision.elr.includes(broker) ? "in ELR" : "out of ISR";
+}
+
+/** What stands below the name, the most telling first. */
+function detailsOf({ node, condition, now, decision }: Props): string[] {
+  const [, acked = 0, failed = 0, consumed = 0] = valueAt(node.counts, now) ?? [];
+  const details = condition.text === "running" ? [] : [condition.text];
+  if (node.broker !== null) details.push(roleOf(node.broker, decision));
+  if (condition.controls) details.push("◆ active controller");
+  if (node.kind === "producer") {
+    details.push(`${grouped(acked)} acked${failed > 0 ? `, ${grouped(failed)} failed` : ""}`);
+    details.push(`acks=${node.acks ?? ""}`);
+  }
+  if (node.kind === "consumer") {
+    details.push(`${grouped(consumed)} read`);
+    if (node.group !== null) details.push(condition.assignment.join(" ") || "no partitions");
+  }
+  return details.filter((line) => line !== "");
+}
+
+export function NodeBox(props: Props): VNode {
+  const { node, condition, box, decision, faults, pick } = props;
+  const name = node.kind === "admin" ? "operator" : node.name;
+  const details = detailsOf(props);
+  const lines = details.slice(0, Math.max(Math.floor((box.height - 22) / 16), 0));
+  const letters = Math.floor(box.width / 6.6);
+  const top = (box.height - 16 * lines.length) / 2 + 5;
+  const leads = node.broker !== null && decision?.leader === node.broker;
+  const badge = faults.filter((fault) => !condition.text.includes(fault)).join(", ");
+  return (
+    <g
+      class={`node ${node.kind} ${condition.state}${leads ? " leads" : ""}`}
+      transform={`translate(${box.x} ${box.y})`}
+      role={pick ? "button" : "img"}
+      aria-label={[name, ...details, ...faults].join(", ")}
+      tabindex={pick ? 0 : undefined}
+      onClick={pick}
+      onKeyDown={(event) => event.key === "Enter" && pick?.(event)}
+    >
+      <title>{[name, ...details, ...faults].join("\n")}</title>
+      <rect width={box.width} height={box.height} rx={node.kind === "broker" ? 4 : 12} />
+      {box.height >= 12 && (
+        <text class="name" x={box.width / 2} y={top}>
+          {box.width < 76 && node.broker !== null ? node.broker : clipped(name, letters - 2)}
+        </text>
+      )}
+      {box.width >= 76 &&
+        lines.map((line, place) => (
+          <text x={box.width / 2} y={top + 16 * (place + 1)}>
+            {clipped(line, letters)}
+          </text>
+        ))}
+      {badge !== "" && (
+        <text class="fault-label" x={box.width / 2} y={box.height + (box.width < 76 ? -2 : 8)}>
+          ⚡{box.width < 76 ? "" : ` ${badge}`}
+        </text>
+      )}
+    </g>
+  );
+}

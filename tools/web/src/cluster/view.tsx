@@ -1,0 +1,195 @@
+import type { VNode } from "preact";
+import { useMemo, useState } from "preact/hooks";
+
+import type { Decision, Fault, NodeIndex, Run } from "../data";
+import { useSize } from "../hooks";
+import type { Player } from "../player";
+import { valueAt } from "../tracks";
+import { counted, faultName } from "../words";
+import { type Dot, dotsAt, type Flight, flightsOf, slowOnes } from "./flights";
+import { centre, type Plan, planOf } from "./layout";
+import { NodeBox } from "./node";
+
+/** A node, or the link between two, and where on the page it was clicked. */
+export interface Target {
+  nodes: [NodeIndex] | [NodeIndex, NodeIndex];
+  x: number;
+  y: number;
+}
+
+interface Props {
+  run: Run;
+  player: Player;
+  decision: Decision | undefined;
+  pick: ((target: Target) => void) | undefined;
+}
+
+type Pair = [NodeIndex, NodeIndex];
+
+/** Beyond this, lines would hide the nodes. */
+const mostLinks = 60;
+
+function pairsOf(flights: Flight[]): Pair[] {
+  const pairs = new Map<string, Pair>();
+  for (const { from, to } of flights) {
+    const pair: Pair = from < to ? [from, to] : [to, from];
+    if (from !== to) pairs.set(pair.join(), pair);
+  }
+  return [...pairs.values()];
+}
+
+function endsOf(
+  plan: Plan,
+  [from, to]: Pair,
+): { x1: number; y1: number; x2: number; y2: number } | undefined {
+  const [one, other] = [plan.boxes.get(from), plan.boxes.get(to)];
+  if (!one || !other) return undefined;
+  const [[x1, y1], [x2, y2]] = [centre(one), centre(other)];
+  return { x1, y1, x2, y2 };
+}
+
+function faultOn([one, other]: Pair, faults: Fault[]): Fault | undefined {
+  const joins = (fault: Fault, from: NodeIndex, to: NodeIndex): boolean =>
+    fault.nodes.includes(from) && fault.peers.includes(to);
+  return faults.find((fault) => joins(fault, one, other) || joins(fault, other, one));
+}
+
+function Message({ dot, plan, named }: { dot: Dot; plan: Plan; named: boolean }): VNode | null {
+  const { flight, progress } = dot;
+  const ends = endsOf(plan, [flight.from, flight.to]);
+  if (!ends) return null;
+  const lost = flight.took < 0;
+  const share = lost ? Math.min(progress, 0.5) : progress;
+  const [x, y] = [ends.x1 + (ends.x2 - ends.x1) * share, ends.y1 + (ends.y2 - ends.y1) * share];
+  const tone = `message ${flight.kind.data ? "data" : "control"} ${flight.kind.request ? "request" : "response"}`;
+  return (
+    <g class={tone} transform={`translate(${x} ${y})`}>
+      {lost && progress > 0.5 ? (
+        <path class="lost" d="M-4-4L4 4M4-4L-4 4" />
+      ) : flight.kind.data ? (
+        <circle r={4.5} />
+      ) : (
+        <rect x={-3} y={-3} width={6} height={6} />
+      )}
+      {named && <text y={-8}>{flight.kind.api}</text>}
+    </g>
+  );
+}
+
+function Legend({
+  control,
+  setControl,
+}: {
+  control: boolean;
+  setControl: (on: boolean) => void;
+}): VNode {
+  return (
+    <span class="legend">
+      <span>
+        <i class="data">●</i> request
+      </span>
+      <span>
+        <i class="data">○</i> response
+      </span>
+      <span>
+        <i class="bad">✕</i> never arrives
+      </span>
+      <label>
+        <input type="checkbox" checked={control} onChange={() => setControl(!control)} />
+        <i class="control">■</i> heartbeats and metadata
+      </label>
+    </span>
+  );
+}
+
+export function ClusterView({ run, player, decision, pick }: Props): VNode {
+  const { now, speed } = player;
+  const [frame, size] = useSize();
+  const [control, setControl] = useState(false);
+  const flights = useMemo(() => flightsOf(run.traffic), [run]);
+  const shown = useMemo(
+    () => flights.filter(({ kind }) => control || kind.data),
+    [flights, control],
+  );
+  const slow = useMemo(() => slowOnes(shown), [shown]);
+  const pairs = useMemo(() => pairsOf(flights), [flights]);
+  const plan = useMemo(() => {
+    const hasOperator = flights.some(({ from }) => run.nodes[from]?.kind === "admin");
+    return planOf(run.nodes, hasOperator, size);
+  }, [run, flights, size]);
+
+  const faults = run.faults.filter((fault) => fault.from <= now && now < fault.until);
+  const dots = dotsAt(shown, slow, now, speed);
+  const picker = (
+    nodes: Target["nodes"],
+  ): ((event: MouseEvent | KeyboardEvent) => void) | undefined =>
+    pick &&
+    ((event) => {
+      const { left, bottom } = (event.currentTarget as Element).getBoundingClientRect();
+      const [x, y] = "clientX" in event ? [event.clientX, event.clientY] : [left, bottom];
+      pick({ nodes, x, y });
+    });
+
+  const link = (pair: Pair): VNode | null => {
+    const [ends, fault] = [endsOf(plan, pair), faultOn(pair, faults)];
+    if (!ends || (!fault && pairs.length > mostLinks)) return null;
+    const name = pair.map((index) => run.nodes[index]?.name).join(" to ");
+    return (
+      <g class={fault ? "link broken" : "link"} aria-label={name} onClick={picker(pair)}>
+        <title>{name}</title>
+        <line {...ends} />
+        {pick && <line class="grip" {...ends} />}
+        {fault && (
+          <text class="fault-label" x={(ends.x1 + ends.x2) / 2} y={(ends.y1 + ends.y2) / 2 + 4}>
+            ⚡ {faultName(fault.action)}
+          </text>
+        )}
+      </g>
+    );
+  };
+
+  return (
+    <section class="panel cluster" aria-label="The cluster">
+      <header>
+        <h2>Cluster</h2>
+        {pick && <span class="hint">Click a node or a link to break it.</span>}
+        {plan.leftOut > 0 && <span class="hint">{counted(plan.leftOut, "client")} not drawn</span>}
+        <Legend control={control} setControl={setControl} />
+      </header>
+      <div class="canvas" ref={frame}>
+        {size.width > 0 && (
+          <svg {...size}>
+            {plan.racks.map(({ name, box }) => (
+              <g class="rack">
+                <rect {...box} rx={6} />
+                <text x={box.x + 6} y={box.y + 14}>
+                  {name}
+                </text>
+              </g>
+            ))}
+            {pairs.map(link)}
+            {dots.map((dot) => (
+              <Message dot={dot} plan={plan} named={speed < 0.1 && dots.length <= 12} />
+            ))}
+            {[...plan.boxes].map(([index, box]) => {
+              const node = run.nodes[index];
+              const condition = node && valueAt(node.conditions, now);
+              if (!node || !condition) return null;
+              const own = faults.filter(
+                (each) => each.peers.length === 0 && each.nodes.includes(index),
+              );
+              return (
+                <NodeBox
+                  key={index}
+                  {...{ node, condition, box, now, decision }}
+                  faults={own.map((fault) => faultName(fault.action))}
+                  pick={node.kind === "admin" ? undefined : picker([index])}
+                />
+              );
+            })}
+          </svg>
+        )}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,190 @@
+// What the engine reports: the shapes that src/viewer writes. Times are in microseconds.
+
+/** Each frame holds until the next. */
+export type Track<Value> = readonly (readonly [at: number, value: Value])[];
+
+/** A place in `Run.nodes`. */
+export type NodeIndex = number;
+export type Verdict = "no-loss" | "permitted-loss" | "violation";
+
+export interface Condition {
+  state: "starting" | "running" | "paused" | "stopping" | "down";
+  text: string;
+  /** It takes itself for the active controller. */
+  controls: boolean;
+  assignment: string[];
+}
+
+export interface ClusterNode {
+  name: string;
+  kind: "broker" | "controller" | "zookeeper" | "producer" | "consumer" | "admin" | "probe";
+  broker: number | null;
+  rack: string | null;
+  group: string | null;
+  acks: string | null;
+  /** Null until it is added. */
+  conditions: Track<Condition | null>;
+  counts: Track<[sent: number, acked: number, failed: number, consumed: number]>;
+}
+
+export interface Fault {
+  action: string;
+  from: number;
+  until: number;
+  nodes: NodeIndex[];
+  /** Empty unless it is on the links between the two lists. */
+  peers: NodeIndex[];
+}
+
+export interface MessageKind {
+  api: string;
+  request: boolean;
+  /** It is of an API that carries records. */
+  data: boolean;
+}
+
+export interface Traffic {
+  kinds: MessageKind[];
+  /** Five numbers each: sent, the time until it was read or -1, from, to, and its kind. */
+  flights: number[];
+}
+
+export interface Decision {
+  replicas: number[];
+  leader: number | null;
+  epoch: number;
+  isr: number[];
+  elr: number[];
+  minIsr: number;
+  text: string;
+}
+
+export interface Belief {
+  leader: number | null;
+  epoch: number;
+  /** Only while it leads. */
+  isr: number[] | null;
+}
+
+export type Progress = [start: number, end: number, high: number, flushed: number, acked: number];
+export type EpochRuns = [start: number, epoch: number][];
+
+export interface Cut {
+  at: number;
+  from: number;
+  to: number;
+  runs: EpochRuns;
+  cause: string;
+}
+
+export interface Replica {
+  node: NodeIndex;
+  progress: Track<Progress>;
+  beliefs: Track<Belief | null>;
+  runs: Track<EpochRuns>;
+  cuts: Cut[];
+}
+
+export interface Reader {
+  name: string;
+  committed: boolean;
+  positions: Track<number>;
+}
+
+export interface Partition {
+  id: number;
+  name: string;
+  decisions: Track<Decision>;
+  replicas: Replica[];
+  readers: Reader[];
+}
+
+export interface Sentence {
+  at: number;
+  text: string;
+}
+
+export interface Moment extends Sentence {
+  major: boolean;
+  partition: number | null;
+}
+
+export interface Story {
+  label: string;
+  text: string;
+  partition: number | null;
+  record: [producer: NodeIndex, number: number] | null;
+  moments: Sentence[];
+  settings: string;
+}
+
+export interface Phrase {
+  /** Empty if the step does not move the record on. */
+  station: string;
+  bad: boolean;
+  text: string;
+}
+
+/** Of the newest record of a batch, which begins with the producer's record `first`. */
+export interface Journey {
+  partition: number;
+  producer: NodeIndex;
+  first: number;
+  number: number;
+  offset: number | null;
+  /** The values are places in `phrases`. */
+  steps: Track<number>;
+}
+
+export interface Chart {
+  title: string;
+  lines: { label: string; values: (number | null)[] }[];
+}
+
+export interface Run {
+  kind: "run";
+  name: string;
+  description: string;
+  setting: string;
+  kafka: string;
+  digest: string;
+  duration: number;
+  /** When it had settled. */
+  end: number;
+  verdict: Verdict;
+  summary: string;
+  records: Record<string, number>;
+  caveats: string[];
+  failures: string[];
+  thinned: string[];
+  scenario: string;
+  firstPartition: number | null;
+  moments: Moment[];
+  stories: Story[];
+  controllers: Track<NodeIndex>;
+  nodes: ClusterNode[];
+  faults: Fault[];
+  traffic: Traffic;
+  partitions: Partition[];
+  journeys: { phrases: Phrase[]; records: Journey[] };
+  metrics: { at: number[]; charts: Chart[] };
+}
+
+export interface SweepCell {
+  /** Into each axis's values. */
+  indices: number[];
+  verdict: Verdict;
+  figures: [size: number, text: string][];
+  command: string;
+}
+
+export interface Sweep {
+  kind: "sweep";
+  name: string;
+  runs: number;
+  axes: { key: string; values: string[]; moment: boolean }[];
+  figures: string[];
+  cells: SweepCell[];
+  notes: string;
+  thinned: string[];
+}

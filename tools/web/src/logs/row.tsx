@@ -1,0 +1,180 @@
+import type { VNode } from "preact";
+
+import type { Decision } from "../data";
+import { counted, grouped, multiples } from "../words";
+import { type ReplicaNow, staleBelief, type Stretch, stretchesOf } from "./snapshot";
+
+/** From offsets to pixels. */
+export interface Scale {
+  from: number;
+  to: number;
+  left: number;
+  right: number;
+  x: (offset: number) => number;
+}
+
+interface Props {
+  replica: ReplicaNow;
+  decision: Decision;
+  scale: Scale;
+  top: number;
+  height: number;
+  /** The offset of the record that is being followed. */
+  followed: number | undefined;
+  follow: (offset: number) => void;
+}
+
+const causes: Record<string, string> = {
+  "power-cut": "lost with the page cache",
+  wipe: "lost with the disk",
+  removed: "deleted",
+};
+
+export function epochTone(epoch: number): string {
+  return `epoch-${((epoch % 6) + 6) % 6}`;
+}
+
+function roleText({ broker, condition }: ReplicaNow, decision: Decision): string {
+  const standing = decision.isr.includes(broker)
+    ? "in ISR"
+    : decision.elr.includes(broker)
+      ? "in ELR"
+      : decision.replicas.includes(broker)
+        ? "out of ISR"
+        : "removed";
+  const role = decision.leader === broker ? "★ leader" : standing;
+  return !condition || condition.state === "running" ? role : `${role}, ${condition.state}`;
+}
+
+/** One cell for each record if there is room, and the epoch in words either way. */
+function Records({
+  stretch,
+  scale,
+  height,
+}: {
+  stretch: Stretch;
+  scale: Scale;
+  height: number;
+}): VNode {
+  const [left, right] = [scale.x(stretch.from), scale.x(stretch.to)];
+  const cell = scale.x(1) - scale.x(0);
+  const label = right - left > 64 ? `epoch ${stretch.epoch}` : `e${stretch.epoch}`;
+  const dividers = cell >= 5 ? multiples(1, stretch.from + 1, stretch.to - 1) : [];
+  return (
+    <g class={`records ${epochTone(stretch.epoch)}`}>
+      <rect x={left} width={Math.max(right - left, 1)} height={height} />
+      <path d={dividers.map((offset) => `M${scale.x(offset)} 0v${height}`).join("")} />
+      {right - left >= 16 && (
+        <text x={left + 3} y={height / 2 + 4}>
+          {label}
+        </text>
+      )}
+    </g>
+  );
+}
+
+function Truncation({
+  replica,
+  scale,
+  height,
+}: {
+  replica: ReplicaNow;
+  scale: Scale;
+  height: number;
+}): VNode | null {
+  const { cut } = replica;
+  if (!cut) return null;
+  const left = scale.x(Math.max(cut.from, scale.from));
+  const right = Math.max(scale.x(cut.to), left + 2);
+  const stillGone = stretchesOf(cut.runs, Math.max(cut.from, replica.end, scale.from), cut.to);
+  return (
+    <g class="truncation">
+      {stillGone.map((stretch) => (
+        <Records {...{ stretch, scale, height }} />
+      ))}
+      <rect class="outline" x={left} width={right - left} height={height} />
+      <text
+        class="fault-label"
+        x={Math.min(Math.max((left + right) / 2, scale.left + 130), scale.right - 130)}
+        y={-4}
+      >
+        ✂ {counted(cut.to - cut.from, "record")} {causes[cut.cause] ?? "truncated"}
+      </text>
+    </g>
+  );
+}
+
+function Label({
+  replica,
+  decision,
+  height,
+}: Pick<Props, "replica" | "decision" | "height">): VNode {
+  const stale = staleBelief(replica, decision);
+  return (
+    <>
+      <text y={height / 2 - (stale ? 3 : -5)}>
+        <tspan class="name">{replica.name}</tspan>
+        <tspan dx={8}>{roleText(replica, decision)}</tspan>
+      </text>
+      {stale && (
+        <text class="stale" y={height / 2 + 13}>
+          ⚠ {stale}
+        </text>
+      )}
+    </>
+  );
+}
+
+export function LogRow({ replica, decision, scale, top, height, followed, follow }: Props): VNode {
+  const { start, end, high, flushed, acked } = replica;
+  const at = (offset: number): number => scale.x(Math.min(Math.max(offset, scale.from), scale.to));
+  const pickRecord = (event: MouseEvent): void => {
+    const origin = (event.currentTarget as SVGGElement).ownerSVGElement?.getBoundingClientRect();
+    const share = (event.clientX - (origin?.left ?? 0) - scale.left) / (scale.right - scale.left);
+    follow(Math.floor(scale.from + share * (scale.to - scale.from)));
+  };
+  return (
+    <g
+      class={`replica ${replica.condition?.state ?? ""}`}
+      transform={`translate(0 ${top})`}
+      role="img"
+      aria-label={`${replica.name}: log end ${end}, high watermark ${high}, on disk ${flushed}`}
+    >
+      <Label {...{ replica, decision, height }} />
+      <rect class="groove" x={scale.left} width={scale.right - scale.left} height={height} />
+      <g class="log" onClick={pickRecord}>
+        {stretchesOf(replica.runs, Math.max(start, scale.from), end).map((stretch) => (
+          <Records {...{ stretch, scale, height }} />
+        ))}
+      </g>
+      <Truncation {...{ replica, scale, height }} />
+      <rect
+        class="on-disk"
+        x={at(start)}
+        y={height + 2}
+        width={Math.max(at(flushed) - at(start), 0)}
+        height={4}
+      />
+      <path class="in-cache" d={`M${at(flushed)} ${height + 4}H${at(end)}`} />
+      {followed !== undefined && followed < end && followed >= scale.from && (
+        <circle class="followed" cx={scale.x(followed + 0.5)} cy={height / 2} r={5} />
+      )}
+      {replica.belief?.isr && acked > high && (
+        <path class="acked" d={`M${at(high)} -4H${at(acked)}`}>
+          <title>Acknowledged, but not committed</title>
+        </path>
+      )}
+      <path
+        class="high"
+        d={
+          high < scale.from ? `M${scale.left} -4v8l-7-4z` : `M${at(high)} ${height}V-2l-5-7h10l-5 7`
+        }
+      />
+      {[end, high, flushed].map((offset, column) => (
+        <text class="figure" x={scale.right + 56 * (column + 1)} y={height / 2 + 5}>
+          {grouped(offset)}
+        </text>
+      ))}
+    </g>
+  );
+}

@@ -1,0 +1,99 @@
+// A partition as it stands at one moment.
+import type { Belief, Condition, Cut, Decision, EpochRuns, Partition, Replica, Run } from "../data";
+import { valueAt } from "../tracks";
+import { second } from "../words";
+
+export interface ReplicaNow {
+  name: string;
+  broker: number;
+  condition: Condition | null;
+  belief: Belief | null;
+  start: number;
+  end: number;
+  high: number;
+  flushed: number;
+  acked: number;
+  runs: EpochRuns;
+  /** The latest, while it is still news. */
+  cut: Cut | undefined;
+}
+
+export interface Stretch {
+  from: number;
+  to: number;
+  epoch: number;
+}
+
+const cutShownFor = 4 * second;
+
+function replicaAt(run: Run, replica: Replica, now: number): ReplicaNow {
+  const node = run.nodes[replica.node];
+  const [start = 0, end = 0, high = 0, flushed = 0, acked = 0] =
+    valueAt(replica.progress, now) ?? [];
+  return {
+    name: node?.name ?? "",
+    broker: node?.broker ?? -1,
+    condition: valueAt(node?.conditions ?? [], now) ?? null,
+    belief: valueAt(replica.beliefs, now) ?? null,
+    runs: valueAt(replica.runs, now) ?? [],
+    cut: replica.cuts.findLast((cut) => cut.at <= now && now < cut.at + cutShownFor),
+    start,
+    end,
+    high,
+    flushed,
+    acked,
+  };
+}
+
+/** Those that are assigned, or that still have something to show. */
+export function replicasAt(
+  run: Run,
+  partition: Partition,
+  decision: Decision,
+  now: number,
+): ReplicaNow[] {
+  return partition.replicas
+    .map((replica) => replicaAt(run, replica, now))
+    .filter((each) => decision.replicas.includes(each.broker) || each.end > 0 || each.cut);
+}
+
+export function stretchesOf(runs: EpochRuns, from: number, to: number): Stretch[] {
+  return runs
+    .map(([start, epoch], place) => ({
+      from: Math.max(start, from),
+      to: Math.min(runs[place + 1]?.[0] ?? to, to),
+      epoch,
+    }))
+    .filter((stretch) => stretch.from < stretch.to);
+}
+
+/** How what the broker thinks differs from what the controller has committed, if it does. */
+export function staleBelief(
+  { belief, broker }: ReplicaNow,
+  decision: Decision,
+): string | undefined {
+  if (!belief) return undefined;
+  if (belief.leader !== decision.leader) {
+    if (belief.leader === broker) return "still thinks it leads";
+    return belief.leader === null ? "knows of no leader" : `still follows broker-${belief.leader}`;
+  }
+  if (belief.epoch !== decision.epoch) return `still in epoch ${belief.epoch}`;
+  const members = (ids: number[]): string => ids.toSorted((one, other) => one - other).join(", ");
+  if (belief.isr && members(belief.isr) !== members(decision.isr))
+    return `thinks the ISR is ${members(belief.isr)}`;
+  return undefined;
+}
+
+/** The offsets to draw: wide enough for every log's end, and for a truncation. */
+export function rangeOf(replicas: ReplicaNow[], whole: boolean): [from: number, to: number] {
+  const ends = replicas.flatMap(({ end, cut }) => (cut ? [end, cut.from, cut.to] : [end]));
+  const lowest = Math.min(...(whole ? replicas.map(({ start }) => start) : ends));
+  const highest = Math.max(...ends);
+  // It moves in leaps, since records that slide all the time cannot be read.
+  const needed = Math.max((highest - lowest) * (whole ? 1.05 : 1.5), 40);
+  const width = 40 * 2 ** Math.ceil(Math.log2(needed / 40));
+  if (whole) return [lowest, lowest + width];
+  const leap = width / 4;
+  const to = Math.max((Math.floor(highest / leap) + 1) * leap, width);
+  return [to - width, to];
+}

@@ -1,0 +1,52 @@
+import type { VNode } from "preact";
+
+import type { Run, Story } from "../data";
+import { Entries, Notice, VerdictBadge } from "../widgets";
+import { clock, grouped } from "../words";
+
+interface Props {
+  run: Run;
+  now: number;
+  show: (at: number, partition: number | null) => void;
+  /** None if the story's record was not recorded. */
+  follower: (story: Story) => (() => void) | undefined;
+}
+
+const alwaysCounted = ["sent", "acked", "lost"];
+
+export function OutcomeView({ run, now, show, follower }: Props): VNode {
+  const counts = Object.entries(run.records).filter(
+    ([name, count]) => count > 0 || alwaysCounted.includes(name),
+  );
+  return (
+    <>
+      <p>
+        <VerdictBadge verdict={run.verdict} /> {run.summary}
+      </p>
+      <dl class="counts">
+        {counts.map(([name, count]) => (
+          <div>
+            <dd>{grouped(count)}</dd>
+            <dt>{name.replaceAll("_", " ")}</dt>
+          </div>
+        ))}
+      </dl>
+      <Notice title="Caveats" lines={run.caveats} />
+      <Notice title="Expectations that failed" lines={run.failures} />
+      {run.stories.map((story, place) => (
+        <details class="story" open={place === 0}>
+          <summary>
+            <b>{story.label}:</b> {story.text}
+          </summary>
+          <Entries
+            entries={story.moments.map(({ at, text }) => ({ at, text, time: clock(at) }))}
+            now={now}
+            choose={(step) => show(story.moments[step]?.at ?? 0, story.partition)}
+          />
+          {story.settings !== "" && <p class="hint">{story.settings}</p>}
+          {follower(story) && <button onClick={follower(story)}>Follow its batch</button>}
+        </details>
+      ))}
+    </>
+  );
+}

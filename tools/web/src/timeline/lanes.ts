@@ -1,0 +1,92 @@
+// What the timeline's lanes hold.
+import type { Partition, Run } from "../data";
+import { epochTone } from "../logs/row";
+import { spansOf } from "../tracks";
+import { brokers, faultName } from "../words";
+
+export interface Bar {
+  from: number;
+  until: number;
+  label: string;
+  tone: string;
+}
+
+export interface Lane {
+  title: string;
+  bars: Bar[];
+}
+
+const mostFaultLanes = 2;
+
+function partitionLanes({ decisions }: Partition, end: number): Lane[] {
+  const leaders = spansOf(decisions, end, ({ leader, epoch }) => `${leader ?? ""}/${epoch}`);
+  const isrs = spansOf(decisions, end, ({ isr, elr, minIsr }) => [isr, elr, minIsr].join("/"));
+  return [
+    {
+      title: "Leader",
+      bars: leaders.map(({ from, until, value: { leader, epoch } }) => ({
+        from,
+        until,
+        label: leader === null ? "none" : `broker-${leader}, epoch ${epoch}`,
+        tone: leader === null ? "bad" : epochTone(epoch),
+      })),
+    },
+    {
+      title: "ISR",
+      bars: isrs.map(({ from, until, value: { isr, elr, replicas, minIsr } }) => ({
+        from,
+        until,
+        label:
+          brokers(isr) +
+          (isr.length < minIsr ? " (under min)" : "") +
+          (elr.length > 0 ? `, ELR ${brokers(elr)}` : ""),
+        tone: isr.length < minIsr ? "bad" : isr.length < replicas.length ? "weak" : "plain",
+      })),
+    },
+  ];
+}
+
+function faultBars({ faults, nodes }: Run): Bar[] {
+  const names = (indices: number[]): string =>
+    indices.length > 2
+      ? `${indices.length} nodes`
+      : indices.map((each) => nodes[each]?.name).join(", ");
+  // One step's faults begin and end together, and make one bar.
+  const joined = new Map<string, (typeof faults)[number]>();
+  for (const fault of faults) {
+    const key = [fault.action, fault.from, fault.until, fault.peers].join();
+    joined.set(key, { ...fault, nodes: [...(joined.get(key)?.nodes ?? []), ...fault.nodes] });
+  }
+  return [...joined.values()].map(({ from, until, action, nodes: hit, peers }) => ({
+    from,
+    until,
+    label: `⚡ ${names(hit)}${peers.length > 0 ? ` – ${names(peers)}` : ""} ${faultName(action)}`,
+    tone: "fault",
+  }));
+}
+
+/** Faults that overlap get a lane each, up to a limit. */
+function faultLanes(run: Run): Lane[] {
+  const lanes: Lane[] = [{ title: "Faults", bars: [] }];
+  for (const bar of faultBars(run)) {
+    const free = lanes.find(({ bars }) => bars.every(({ until }) => until <= bar.from));
+    if (free) free.bars.push(bar);
+    else if (lanes.length <= mostFaultLanes) lanes.push({ title: "", bars: [bar] });
+    else lanes.at(-1)?.bars.push(bar);
+  }
+  return lanes;
+}
+
+export function lanesOf(run: Run, partition: Partition | undefined): Lane[] {
+  const controllers = spansOf(run.controllers, run.end, String).map(({ from, until, value }) => ({
+    from,
+    until,
+    label: run.nodes[value]?.name ?? "",
+    tone: "plain",
+  }));
+  return [
+    ...(partition ? partitionLanes(partition, run.end) : []),
+    ...(controllers.length > 1 ? [{ title: "Controller", bars: controllers }] : []),
+    ...faultLanes(run),
+  ];
+}

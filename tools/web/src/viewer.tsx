@@ -1,0 +1,155 @@
+// One run, in all its views. A report and the playground differ only in what they put around it.
+import type { VNode } from "preact";
+import { useMemo, useState } from "preact/hooks";
+
+import { ClusterView, type Target } from "./cluster/view";
+import type { Journey, Run, Story } from "./data";
+import { LogsView } from "./logs/view";
+import type { Player } from "./player";
+import { ChartsView } from "./side/charts";
+import { OutcomeView } from "./side/outcome";
+import { RecordView, sentAt, stepsOf } from "./side/record";
+import { Controls } from "./timeline/controls";
+import { TimelineView } from "./timeline/view";
+import { valueAt } from "./tracks";
+import { Entries, Notice, type Tab, Tabs } from "./widgets";
+import { clock } from "./words";
+
+interface Props {
+  run: Run;
+  player: Player;
+  tab: string;
+  setTab: (name: string) => void;
+  tabsBefore?: Tab[];
+  tabsAfter?: Tab[];
+  pick?: (target: Target) => void;
+}
+
+const slowMotion = 0.001;
+
+function journeyOf(run: Run, { partition, record }: Story): Journey | undefined {
+  if (!record) return undefined;
+  const [producer, number] = record;
+  return run.journeys.records.find(
+    (each) =>
+      each.partition === partition &&
+      each.producer === producer &&
+      each.first <= number &&
+      number <= each.number,
+  );
+}
+
+/** Of those that have been at that offset or near it, the latest. */
+function journeyAt(journeys: Journey[], offset: number, now: number): Journey | undefined {
+  const distance = ({ offset: last, first, number }: Journey): number =>
+    last === null ? Infinity : Math.max(offset - last, last - (number - first) - offset, 0);
+  const begun = journeys.filter((journey) => sentAt(journey) <= now);
+  const nearest = Math.min(...begun.map(distance));
+  return begun.findLast((journey) => distance(journey) === nearest);
+}
+
+export function Viewer({
+  run,
+  player,
+  tab,
+  setTab,
+  tabsBefore = [],
+  tabsAfter = [],
+  pick,
+}: Props): VNode {
+  const { now } = player;
+  const [chosen, choose] = useState(run.firstPartition);
+  const [wanted, setWanted] = useState<Journey>();
+  const partition = run.partitions.find(({ id }) => id === chosen) ?? run.partitions[0];
+  const journeys = useMemo(
+    () =>
+      run.journeys.records
+        .filter((each) => each.partition === partition?.id)
+        .sort((one, other) => sentAt(one) - sentAt(other)),
+    [run, partition],
+  );
+  const followed = wanted && journeys.includes(wanted) ? wanted : undefined;
+  const moments = useMemo(
+    () =>
+      run.moments.map((each) => ({
+        ...each,
+        time: clock(each.at),
+        tone: each.major ? "major" : "",
+      })),
+    [run],
+  );
+
+  const show = (at: number, id: number | null): void => {
+    if (id !== null) choose(id);
+    player.seek(at);
+  };
+  const follow = (journey: Journey | undefined): void => {
+    setWanted(journey);
+    player.setSpeed(journey ? slowMotion : 1);
+    if (journey) show(sentAt(journey), journey.partition);
+    setTab("Record");
+  };
+  const follower = (story: Story): (() => void) | undefined => {
+    const journey = journeyOf(run, story);
+    return journey && (() => follow(journey));
+  };
+  const latest = moments.findLast(({ at }) => at <= now)?.at ?? -1;
+  const events = useMemo(
+    () => (
+      <Entries
+        follows
+        entries={moments}
+        now={latest}
+        choose={(place) => show(moments[place]?.at ?? 0, moments[place]?.partition ?? null)}
+      />
+    ),
+    [moments, latest],
+  );
+
+  const tabs: Tab[] = [
+    ...tabsBefore,
+    { name: "Outcome", content: () => <OutcomeView {...{ run, now, show, follower }} /> },
+    {
+      name: "Events",
+      content: () =>
+        moments.length > 0 ? events : <p class="hint">No faults, elections or client errors.</p>,
+    },
+    {
+      name: "Record",
+      content: () => <RecordView {...{ run, player, journeys, followed, follow }} />,
+    },
+    { name: "Charts", content: () => <ChartsView run={run} player={player} /> },
+    ...tabsAfter,
+  ];
+  const sentences = followed && tab === "Record" ? stepsOf(run, followed) : run.moments;
+  return (
+    <main class="viewer">
+      <div class="stage">
+        <ClusterView
+          run={run}
+          player={player}
+          decision={partition && valueAt(partition.decisions, now)}
+          pick={pick}
+        />
+        <LogsView
+          {...{ run, partition, now, choose }}
+          followed={followed?.offset ?? undefined}
+          follow={(offset) => follow(journeyAt(journeys, offset, now))}
+        />
+      </div>
+      <div class="side">
+        <Tabs tabs={tabs} chosen={tab} choose={setTab} />
+        {run.thinned.length > 0 && (
+          <details class="thinned">
+            <summary>This replay is thinned. The verdict and its counts are exact.</summary>
+            <Notice title="To keep it small:" lines={run.thinned} />
+          </details>
+        )}
+      </div>
+      <section class="panel time" aria-label="The timeline">
+        <Controls player={player} end={run.end} sentences={sentences} />
+        <TimelineView {...{ run, partition, player }} />
+      </section>
+    </main>
+  );
+}

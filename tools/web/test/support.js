@@ -1,0 +1,77 @@
+// What the tests share: the program, and a browser that may neither complain nor use the network.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, before } from "node:test";
+import { fileURLToPath, pathToFileURL } from "node:url";
+
+import { launch } from "../scripts/chromium";
+
+export const root = fileURLToPath(new URL("../../../", import.meta.url));
+export const playground = join(root, "build/playground.html");
+export const work = mkdtempSync(join(tmpdir(), "highwater-"));
+after(() => rmSync(work, { recursive: true }));
+
+export function highwater(args, input) {
+  const program = process.env.HIGHWATER ?? join(root, "build/highwater");
+  const { status, stdout, stderr } = spawnSync(program, args, {
+    input,
+    encoding: "utf8",
+    maxBuffer: 1e9,
+  });
+  assert.ok(status === 0 || status === 1, `highwater ${args.join(" ")}: ${stderr}`);
+  return stdout;
+}
+
+/** Returns a function that opens a file from disk for the length of one test. */
+export function withChromium() {
+  let browser;
+  before(async () => (browser = await launch()));
+  after(() => browser.close());
+  return async (test, file, fragment = "") => {
+    const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+    const troubles = [];
+    page.on(
+      "console",
+      (message) => ["error", "warning"].includes(message.type()) && troubles.push(message.text()),
+    );
+    page.on("pageerror", (error) => troubles.push(error.stack));
+    page.on(
+      "dialog",
+      (dialog) => troubles.push(`a dialog: ${dialog.message()}`) && dialog.dismiss(),
+    );
+    page.on("request", (request) => {
+      const isOwn =
+        request.url().startsWith(pathToFileURL(file).href) || /^(blob|data):/.test(request.url());
+      if (!isOwn) troubles.push(`a request for ${request.url()}`);
+    });
+    test.after(async () => {
+      await page.close();
+      assert.deepEqual(troubles, []);
+    });
+    await page.goto(pathToFileURL(file).href + fragment);
+    await page.locator("main").waitFor();
+    return page;
+  };
+}
+
+/** Waits until the text is somewhere in the element. */
+export function shows(page, selector, text) {
+  return page.locator(selector).filter({ hasText: text }).first().waitFor({ state: "attached" });
+}
+
+export function press(page, name, role = "button") {
+  return page.getByRole(role, { name }).first().click();
+}
+
+/** Drags the playhead to that share of the timeline's width. Returns the time that it then shows. */
+export async function scrub(page, share) {
+  const { x, y, width } = await page.getByRole("slider").boundingBox();
+  await page.mouse.move(x + 100, y + 30);
+  await page.mouse.down();
+  await page.mouse.move(x + width * share, y + 30, { steps: 3 });
+  await page.mouse.up();
+  return parseFloat(await page.locator(".clock").textContent());
+}
