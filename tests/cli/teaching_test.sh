@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The commands for a course: shell, grade and --html. Usage: teaching_test.sh PATH_TO_HIGHWATER
+docs=$(realpath "$(dirname "$0")/../../docs")
 answers=$(realpath "$(dirname "$0")/../course/answers")
 
 # shellcheck source-path=SCRIPTDIR source=helpers.sh
@@ -36,6 +37,18 @@ prints './late/b.txt,failed,"lost: expected at least 1, found 0"'
 refuses 'leader-crash is no challenge' grade leader-crash .
 refuses 'nowhere: no such file or folder' grade challenge-acks nowhere
 cd .. && rm -r class script
+
+# block LANGUAGE PAGE
+block() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{//!p}" "$docs/$2"; }
+exits 0 shell < <(block text shell.md)
+prints 'leads (stale)'
+prints 'Verdict: permitted-loss'
+block json course/lecturers-guide.md >task.json
+exits 0 shell task.json <<<$'set acks=1\nwait 1s\nisolate leader(orders-0) clients for 20s\nsave answer.json'
+exits 0 grade task.json task.json answer.json
+prints 'task.json,failed'
+prints 'answer.json,passed'
+rm zombie.json task.json answer.json
 
 refuses 'cannot write none/a.html' run lesson-acks --html none/a.html
 refuses '--trace and --html name the same file' run lesson-acks --html a --trace ./a

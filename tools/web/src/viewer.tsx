@@ -10,6 +10,7 @@ import { ChartsView } from "./side/charts";
 import { OutcomeView } from "./side/outcome";
 import { RecordView, sentAt, stepsOf } from "./side/record";
 import { Controls } from "./timeline/controls";
+import { sentencesOf } from "./timeline/sentences";
 import { TimelineView } from "./timeline/view";
 import { valueAt } from "./tracks";
 import { Entries, Notice, type Tab, Tabs } from "./widgets";
@@ -23,6 +24,8 @@ interface Props {
   tabsBefore?: Tab[];
   tabsAfter?: Tab[];
   pick?: (target: Target) => void;
+  /** The timeline does not give the outcome away. */
+  veiled?: boolean;
 }
 
 const slowMotion = 0.001;
@@ -56,6 +59,7 @@ export function Viewer({
   tabsBefore = [],
   tabsAfter = [],
   pick,
+  veiled = false,
 }: Props): VNode {
   const { now } = player;
   const [chosen, choose] = useState(run.firstPartition);
@@ -121,7 +125,8 @@ export function Viewer({
     { name: "Charts", content: () => <ChartsView run={run} player={player} /> },
     ...tabsAfter,
   ];
-  const sentences = followed && tab === "Record" ? stepsOf(run, followed) : run.moments;
+  const happenings = useMemo(() => sentencesOf(run, partition), [run, partition]);
+  const sentences = followed && tab === "Record" ? stepsOf(run, followed) : happenings;
   return (
     <main class="viewer">
       <div class="stage">
@@ -148,7 +153,7 @@ export function Viewer({
       </div>
       <section class="panel time" aria-label="The timeline">
         <Controls player={player} end={run.end} sentences={sentences} />
-        <TimelineView {...{ run, partition, player }} />
+        <TimelineView {...{ run, partition, player, veiled }} />
       </section>
     </main>
   );

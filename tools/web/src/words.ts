@@ -32,7 +32,7 @@ export function clipped(text: string, most: number): string {
 const faultNames: Record<string, string> = {
   stop: "stopped",
   crash: "crashed",
-  power_off: "power off",
+  power_off: "powered off",
   wipe: "wiped",
   pause: "paused",
   lag: "lagging",

@@ -19,8 +19,27 @@ export interface Plan {
 const gap = 8;
 const smallestClient = 20;
 
-export function centre(box: Box): [number, number] {
-  return [box.x + box.width / 2, box.y + box.height / 2];
+export interface Line {
+  x1: number;
+  y1: number;
+  x2: number;
+  y2: number;
+}
+
+/** Where the line between two centres leaves the first box. */
+function edgeOf(box: Box, other: Box): [number, number] {
+  const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+  const [dx, dy] = [other.x + other.width / 2 - x, other.y + other.height / 2 - y];
+  const share = Math.min(box.width / 2 / Math.abs(dx), box.height / 2 / Math.abs(dy));
+  return [x + dx * share, y + dy * share];
+}
+
+/** None unless they are two nodes that are both drawn. */
+export function endsOf({ boxes }: Plan, [from, to]: [NodeIndex, NodeIndex]): Line | undefined {
+  const [one, other] = [boxes.get(from), boxes.get(to)];
+  if (!one || !other || from === to) return undefined;
+  const [[x1, y1], [x2, y2]] = [edgeOf(one, other), edgeOf(other, one)];
+  return { x1, y1, x2, y2 };
 }
 
 /** A grid whose cells come as near to `most` in size as the area allows, spread over it. */
@@ -71,7 +90,8 @@ class Planner {
     const shown = indices.slice(0, Math.floor(area.height / smallestClient));
     this.plan.leftOut += indices.length - shown.length;
     const height = Math.min(area.height / shown.length, 70);
-    const top = area.y + (area.height - height * shown.length) / 2;
+    // Level with the lowest brokers, from where no link runs behind another broker.
+    const top = area.y + area.height - height * shown.length + 8;
     const boxAt = (place: number): Box => ({
       ...area,
       y: top + place * height + 2,

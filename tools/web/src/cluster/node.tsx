@@ -17,7 +17,8 @@ interface Props {
 }
 
 function roleOf(broker: number, decision: Decision | undefined): string {
-  if (!decision?.replicas.includes(broker)) return "";
+  if (!decision) return "";
+  if (!decision.replicas.includes(broker)) return "no replica";
   if (decision.leader === broker) return "★ leader";
   if (decision.isr.includes(broker)) return "follower, in ISR";
   return decision.elr.includes(broker) ? "in ELR" : "out of ISR";
@@ -28,7 +29,7 @@ function detailsOf({ node, condition, now, decision }: Props): string[] {
   const [, acked = 0, failed = 0, consumed = 0] = valueAt(node.counts, now) ?? [];
   const details = condition.text === "running" ? [] : [condition.text];
   if (node.broker !== null) details.push(roleOf(node.broker, decision));
-  if (condition.controls) details.push("◆ active controller");
+  if (condition.controls) details.push(node.kind === "broker" ? "◆ controller" : "◆ active");
   if (node.kind === "producer") {
     details.push(`${grouped(acked)} acked${failed > 0 ? `, ${grouped(failed)} failed` : ""}`);
     details.push(`acks=${node.acks ?? ""}`);

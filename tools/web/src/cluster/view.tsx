@@ -7,7 +7,7 @@ import type { Player } from "../player";
 import { valueAt } from "../tracks";
 import { counted, faultName } from "../words";
 import { type Dot, dotsAt, type Flight, flightsOf, slowOnes } from "./flights";
-import { centre, type Plan, planOf } from "./layout";
+import { endsOf, type Plan, planOf } from "./layout";
 import { NodeBox } from "./node";
 
 /** A node, or the link between two, and where on the page it was clicked. */
@@ -36,16 +36,6 @@ function pairsOf(flights: Flight[]): Pair[] {
     if (from !== to) pairs.set(pair.join(), pair);
   }
   return [...pairs.values()];
-}
-
-function endsOf(
-  plan: Plan,
-  [from, to]: Pair,
-): { x1: number; y1: number; x2: number; y2: number } | undefined {
-  const [one, other] = [plan.boxes.get(from), plan.boxes.get(to)];
-  if (!one || !other) return undefined;
-  const [[x1, y1], [x2, y2]] = [centre(one), centre(other)];
-  return { x1, y1, x2, y2 };
 }
 
 function faultOn([one, other]: Pair, faults: Fault[]): Fault | undefined {
@@ -168,9 +158,6 @@ export function ClusterView({ run, player, decision, pick }: Props): VNode {
               </g>
             ))}
             {pairs.map(link)}
-            {dots.map((dot) => (
-              <Message dot={dot} plan={plan} named={speed < 0.1 && dots.length <= 12} />
-            ))}
             {[...plan.boxes].map(([index, box]) => {
               const node = run.nodes[index];
               const condition = node && valueAt(node.conditions, now);
@@ -187,6 +174,9 @@ export function ClusterView({ run, player, decision, pick }: Props): VNode {
                 />
               );
             })}
+            {dots.map((dot) => (
+              <Message dot={dot} plan={plan} named={speed < 0.1 && dots.length <= 12} />
+            ))}
           </svg>
         )}
       </div>

@@ -75,6 +75,7 @@ export function staleBelief(
   if (!belief) return undefined;
   if (belief.leader !== decision.leader) {
     if (belief.leader === broker) return "still thinks it leads";
+    if (decision.leader === broker) return "not yet told that it leads";
     return belief.leader === null ? "knows of no leader" : `still follows broker-${belief.leader}`;
   }
   if (belief.epoch !== decision.epoch) return `still in epoch ${belief.epoch}`;
@@ -90,9 +91,10 @@ export function rangeOf(replicas: ReplicaNow[], whole: boolean): [from: number, 
   const lowest = Math.min(...(whole ? replicas.map(({ start }) => start) : ends));
   const highest = Math.max(...ends);
   // It moves in leaps, since records that slide all the time cannot be read.
-  const needed = Math.max((highest - lowest) * (whole ? 1.05 : 1.5), 40);
-  const width = 40 * 2 ** Math.ceil(Math.log2(needed / 40));
-  if (whole) return [lowest, lowest + width];
+  const roomFor = (records: number): number =>
+    40 * 2 ** Math.ceil(Math.log2(Math.max(records / 40, 1)));
+  if (whole) return [lowest, lowest + roomFor(highest - lowest + 1)];
+  const width = Math.min(roomFor((highest - lowest) * 1.4), roomFor(highest + 1));
   const leap = width / 4;
   const to = Math.max((Math.floor(highest / leap) + 1) * leap, width);
   return [to - width, to];

@@ -147,6 +147,7 @@ function Workplace({
       <Viewer
         key={bench.opened}
         {...{ run, player, tab, setTab }}
+        veiled={study?.stage === "Predict" && ["", "Lesson"].includes(tab)}
         tabsBefore={[first]}
         tabsAfter={[editor]}
         pick={(picked) => {

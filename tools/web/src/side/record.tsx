@@ -109,6 +109,7 @@ export function RecordView({ run, player, journeys, followed, follow }: Props): 
       </p>
       <Stations steps={steps} now={player.now} />
       <Entries
+        follows
         entries={entries}
         now={player.now}
         choose={(step) => player.seek(steps[step]?.at ?? 0)}

@@ -64,7 +64,7 @@ function Caption({ sentences, now }: { sentences: Sentence[]; now: number }): VN
   const told = sentences.filter(({ at }) => at === latest).map(({ text }) => text);
   const more = told.length > mostTold ? [`and ${told.length - mostTold} more`] : [];
   return (
-    <p class="caption" aria-live="polite">
+    <p class={told.join().length > 170 ? "caption long" : "caption"} aria-live="polite">
       {latest === undefined ? (
         <span class="hint">Press Play, or → for the next thing that happens.</span>
       ) : (

@@ -90,3 +90,8 @@ export function lanesOf(run: Run, partition: Partition | undefined): Lane[] {
     ...faultLanes(run),
   ];
 }
+
+export function veil(lane: Lane, end: number): Lane {
+  if (lane.bars.every(({ tone }) => tone === "fault")) return lane;
+  return { ...lane, bars: [{ from: 0, until: end, label: "Predict first", tone: "plain" }] };
+}

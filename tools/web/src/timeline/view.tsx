@@ -5,12 +5,14 @@ import type { Partition, Run } from "../data";
 import { useSize } from "../hooks";
 import type { Player } from "../player";
 import { clipped, clock, multiples, roundStep, second } from "../words";
-import { type Lane, lanesOf } from "./lanes";
+import { type Lane, lanesOf, veil } from "./lanes";
 
 interface Props {
   run: Run;
   partition: Partition | undefined;
   player: Player;
+  /** Only the faults show, and not what comes of them. */
+  veiled: boolean;
 }
 
 interface TimeScale {
@@ -85,9 +87,12 @@ function Lanes({ run, lanes, scale }: { run: Run; lanes: Lane[]; scale: TimeScal
   );
 }
 
-export function TimelineView({ run, partition, player }: Props): VNode {
+export function TimelineView({ run, partition, player, veiled }: Props): VNode {
   const [frame, { width }] = useSize();
-  const lanes = useMemo(() => lanesOf(run, partition), [run, partition]);
+  const lanes = useMemo(
+    () => lanesOf(run, partition).map((lane) => (veiled ? veil(lane, run.end) : lane)),
+    [run, partition, veiled],
+  );
   const scale = useMemo(() => scaleOf(run, width), [run, width]);
   const drawing = useMemo(() => <Lanes {...{ run, lanes, scale }} />, [run, lanes, scale]);
   const scrub = (event: PointerEvent): void => {
