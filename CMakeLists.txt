@@ -55,7 +55,7 @@ highwater_layer(viewer src/viewer
                 PUBLIC highwater::replay highwater::report
                 PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 highwater_layer(course src/course PUBLIC highwater::report PRIVATE fmt::fmt)
-highwater_layer(shell src/shell PUBLIC highwater::replay highwater::report PRIVATE fmt::fmt)
+highwater_layer(shell src/shell PUBLIC highwater::replay highwater::course PRIVATE fmt::fmt)
 highwater_layer(playground src/playground
                 PUBLIC highwater::viewer highwater::course
                 PRIVATE fmt::fmt nlohmann_json::nlohmann_json)

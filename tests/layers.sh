@@ -30,7 +30,7 @@ src/replay sim protocol cluster
 src/report sim protocol scenario audit cluster explore
 src/viewer sim protocol scenario cluster replay report
 src/course sim protocol scenario cluster report
-src/shell sim protocol scenario cluster replay report
+src/shell sim protocol scenario cluster replay report course
 src/playground sim protocol scenario explore report viewer course
 END
 exit "$status"

@@ -99,6 +99,8 @@ void Producer::run_application(Context& context) {
   while (is_application_free()) {
     const Demand::Run run = demand_.due(context.now());
     if (run.count == 0) break;
+    // Kafka's producer first asks about a topic in send(), so no topic is created before that.
+    sender_.metadata().allow_auto_create(setup_->workload.may_create_topics);
     Send send = prepare(context, run);
     std::int64_t offered = try_send(context, send, tally);
     if (offered == 0) {

@@ -12,7 +12,6 @@ Sender::Sender(const BrokerList& bootstrap, const Workload& workload,
                settings.max_in_flight),
       accumulator_(workload, settings, std::move(earlier)) {
   if (settings.idempotent) idempotence_.emplace();
-  network_.metadata().allow_auto_create(workload.may_create_topics);
 }
 
 void Sender::handle(Context& context, const Input& input) {

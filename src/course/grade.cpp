@@ -13,6 +13,8 @@
 #include "report/phrases.hpp"
 #include "report/summary.hpp"
 #include "scenario/actions.hpp"
+#include "scenario/built_in.hpp"
+#include "scenario/read.hpp"
 #include "scenario/validate.hpp"
 
 namespace highwater::course {
@@ -51,8 +53,14 @@ Scenario with_goal(const Scenario& challenge, Scenario answer) {
   return answer;
 }
 
-// A fault counts once for each node that it hits, and a fault of links for each on its smaller
-// side.
+// The nodes that it hit. For a fault of links: the fewest nodes that all those links end in.
+std::int64_t size_of(const StepPlayed& fault, const scenario::Action& action) {
+  if (fault.peers.empty() || std::holds_alternative<scenario::Isolate>(action))
+    return std::ssize(fault.nodes);
+  if (fault.nodes == fault.peers) return std::ssize(fault.nodes) - 1;
+  return std::min(std::ssize(fault.nodes), std::ssize(fault.peers));
+}
+
 std::int64_t faults_played(const cluster::Result& result, const std::vector<std::size_t>& added) {
   std::int64_t faults = 0;
   for (const cluster::Happening& happening : result.happenings) {
@@ -60,10 +68,7 @@ std::int64_t faults_played(const cluster::Result& result, const std::vector<std:
     if (played == nullptr || !contains(added, played->step)) continue;
     const scenario::Action& action = result.scenario->timeline[played->step].action;
     if (!played->holds && !std::holds_alternative<scenario::Reset>(action)) continue;
-    const bool has_sides =
-        !played->peers.empty() && !std::holds_alternative<scenario::Isolate>(action);
-    faults += has_sides ? std::min(std::ssize(played->nodes), std::ssize(played->peers))
-                        : std::ssize(played->nodes);
+    faults += size_of(*played, action);
   }
   return faults;
 }
@@ -100,6 +105,14 @@ std::optional<std::string> why_no_challenge(const Scenario& scenario) {
   if (scenario.expect == scenario::Outcome{} && std::ranges::none_of(scenario.timeline, is_goal))
     return "it expects nothing, so every answer would pass";
   return std::nullopt;
+}
+
+std::optional<Scenario> challenge_behind(const Scenario& opened) {
+  std::optional<Scenario> candidate = opened;
+  const scenario::BuiltIn* namesake = row_named(scenario::built_ins(), opened.name);
+  if (!opened.challenge && namesake != nullptr)
+    candidate = scenario::read(namesake->text, namesake->name).scenario;
+  return candidate && !why_no_challenge(*candidate) ? candidate : std::nullopt;
 }
 
 Grade grade(const Scenario& challenge, const Scenario& answer, cluster::Listener* listener) {

@@ -32,6 +32,10 @@ struct Grade {
 // What keeps a scenario from serving as a challenge, if anything does.
 [[nodiscard]] std::optional<std::string> why_no_challenge(const scenario::Scenario& scenario);
 
+// The challenge that someone who opens this scenario is working on: itself, or the built-in one of
+// its name. An answer is saved without the rules, or it would be judged against itself.
+[[nodiscard]] std::optional<scenario::Scenario> challenge_behind(const scenario::Scenario& opened);
+
 // `challenge` must serve as one. The answer's own rules and expectations count for nothing.
 [[nodiscard]] Grade grade(const scenario::Scenario& challenge, const scenario::Scenario& answer,
                           cluster::Listener* listener = nullptr);

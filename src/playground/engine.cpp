@@ -69,7 +69,12 @@ Json challenge_json(const Scenario& challenge, const Scenario& attempt) {
           {"reasons", graded.reasons}};
 }
 
-// `origin` is the scenario as it was opened. If that is a challenge, this is an answer to it.
+// `origin` is the scenario as it was opened.
+std::optional<Scenario> challenge_in(const Json& request) {
+  const std::optional<Scenario> origin = read_member(request, "origin").scenario;
+  return origin ? course::challenge_behind(*origin) : std::nullopt;
+}
+
 Json play(const Json& request) {
   const Reading reading = read_member(request, "text");
   Json reply = with_diagnostics(reading);
@@ -77,9 +82,8 @@ Json play(const Json& request) {
   const cluster::Result result = cluster::run(*reading.scenario);
   reply["replay"] = viewer::run_data(result, report::caveats_of(result, reading.diagnostics));
   reply["steps"] = steps_json(*reading.scenario);
-  if (const std::optional<Scenario> origin = read_member(request, "origin").scenario;
-      origin && !course::why_no_challenge(*origin))
-    reply["challenge"] = challenge_json(*origin, *reading.scenario);
+  if (const std::optional<Scenario> challenge = challenge_in(request))
+    reply["challenge"] = challenge_json(*challenge, *reading.scenario);
   return reply;
 }
 
@@ -94,7 +98,8 @@ Json edit(const Json& request) {
   }
   if (request.contains("forgetFrom"))
     forget_steps_from(scenario, Duration{request["forgetFrom"].get<std::int64_t>()});
-  if (!scenario.challenge) scenario = without_checks(std::move(scenario));
+  if (!challenge_in(request)) scenario = without_checks(std::move(scenario));
+  scenario.challenge.reset();
   const Reading changed =
       edited(scenario, {.set = request.value("set", std::vector<std::string>{})});
   Json reply = with_diagnostics(changed);

@@ -108,8 +108,8 @@ void Journeys::note_append(const Observation& observation, const BatchAppended& 
   if (journey == journeys_.end()) return;
   const Offset offset = appended.batch.end_offset() - 1;
   if (!journey->second.offset) journey->second.offset = offset;
-  add_step(record,
-           {observation.at, appended.leads ? Stage::appended : Stage::copied, observation.node});
+  add_step(record, {observation.at, appended.leads ? Stage::appended : Stage::copied,
+                    observation.node, Error::none, offset});
   uncommitted_[{observation.node, appended.partition, offset}] = record;
   unflushed_[{observation.node, appended.partition, offset}] = record;
 }

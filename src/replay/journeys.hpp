@@ -39,6 +39,7 @@ class Journeys {
     Stage stage{};
     NodeId node{};
     Error error = Error::none;
+    Offset offset;  // where it is appended or copied to
   };
 
   struct Journey {

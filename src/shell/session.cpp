@@ -67,8 +67,9 @@ class Watcher final : public cluster::TickListener {
 
 }  // namespace
 
-Session::Session(Scenario scenario, cluster::Listener* listener)
-    : listener_(listener),
+Session::Session(Scenario scenario, Length length, cluster::Listener* listener)
+    : length_(length),
+      listener_(listener),
       revisions_{{time_zero, std::make_shared<const Scenario>(scenario)}},
       simulation_(std::move(scenario)) {}
 
@@ -122,6 +123,7 @@ void Session::run_until(Instant until) {
 
 bool Session::run_until(const Watcher::Condition& holds, Instant limit) {
   Watcher watcher{holds, listener_};
+  if (length_ == Length::fixed) limit = std::min(limit, time_zero + scenario().duration);
   while (!watcher.wants_pause() && now() < limit) {
     last_beyond(now());
     simulation_.run_until(std::min(limit, time_zero + scenario().duration), &watcher);
@@ -149,6 +151,11 @@ void Session::revise(Scenario revised) {
 // By whole minutes, since each change of duration plays the run again.
 void Session::last_beyond(Instant at) {
   if (at < time_zero + scenario().duration) return;
+  if (length_ == Length::fixed) {
+    if (at == time_zero + scenario().duration) return;
+    throw Refusal(fmt::format("the challenge ends at {}; try `verdict`",
+                              report::exact_text(scenario().duration)));
+  }
   Scenario longer = scenario();
   longer.duration = std::chrono::floor<std::chrono::minutes>(at.time_since_epoch()) + 1min;
   warnings_or_refuse(validate(longer), scenario());

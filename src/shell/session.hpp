@@ -25,8 +25,10 @@ class Session {
     Instant now;
   };
 
-  // The listener gets only ticks. If it throws, `restore` makes the session whole again.
-  Session(scenario::Scenario scenario, cluster::Listener* listener);
+  enum class Length : std::uint8_t { grows, fixed };
+
+  // The listener gets only ticks. Whatever throws may leave the session half changed.
+  Session(scenario::Scenario scenario, Length length, cluster::Listener* listener);
 
   [[nodiscard]] Instant now() const { return simulation_.now(); }
   [[nodiscard]] const scenario::Scenario& scenario() const { return *revisions_.back().scenario; }
@@ -42,7 +44,7 @@ class Session {
   // As if the scenario had been so from time 0.
   std::vector<std::string> override_with(const scenario::Overrides& overrides);
 
-  // The scenario's duration grows as needed.
+  // The scenario's duration grows as needed, if it may.
   void run_until(Instant until);
   // Until the end of the first millisecond in which that holds, and at most until `limit`.
   bool run_until(const std::function<bool(const Observation&, const cluster::Cluster&)>& holds,
@@ -58,6 +60,7 @@ class Session {
   void last_beyond(Instant at);
   void replay_until(Instant until);
 
+  Length length_;
   cluster::Listener* listener_;
   std::vector<Bookmark::Revision> revisions_;
   cluster::Simulation simulation_;

@@ -6,7 +6,9 @@
 #include <array>
 #include <utility>
 
+#include "course/grade.hpp"
 #include "report/phrases.hpp"
+#include "report/summary.hpp"
 #include "report/text.hpp"
 #include "scenario/edit.hpp"
 #include "scenario/limits.hpp"
@@ -58,6 +60,12 @@ bool is_answered_at_once(const scenario::Step& step) {
   return !step.when && !step.after && std::visit(is_quick, step.action);
 }
 
+// A challenge's expectations are its goal. Any others are about to be upset.
+scenario::Scenario to_work_on(scenario::Scenario opened, bool is_challenge) {
+  opened.challenge.reset();
+  return is_challenge ? opened : without_checks(std::move(opened));
+}
+
 bool is_same_place(const Session::Bookmark& one, const Session::Bookmark& other) {
   return one.now == other.now && one.revisions.back().scenario == other.revisions.back().scenario;
 }
@@ -101,8 +109,27 @@ std::vector<std::string_view> Shell::vocabulary() {
 
 Shell::Shell(scenario::Scenario scenario, Host host)
     : host_(std::move(host)),
-      session_(scenario.challenge ? std::move(scenario) : without_checks(std::move(scenario)),
-               host_.listener) {}
+      challenge_(course::challenge_behind(scenario)),
+      session_(to_work_on(std::move(scenario), challenge_.has_value()),
+               challenge_ ? Session::Length::fixed : Session::Length::grows, host_.listener) {}
+
+std::string Shell::greeting() const {
+  std::string text = fmt::format("{}.\nTime stands still until you move it. Try `help`.\n",
+                                 report::setting_text(session_.scenario()));
+  if (!challenge_) return text;
+  text += fmt::format("\n{}\n", report::wrapped(report::printable(challenge_->description), 0));
+  for (const std::string& rule : course::tell_rules(*challenge_->challenge))
+    text += fmt::format("  {}\n", report::wrapped(report::printable(rule), 4));
+  return text + "`verdict` gives your mark.\n";
+}
+
+std::string Shell::mark_text() const {
+  if (!challenge_) return "";
+  const course::Grade grade = course::grade(*challenge_, session_.scenario(), host_.listener);
+  std::string text = fmt::format("Mark: {}.\n", name_of(grade.mark));
+  for (const std::string& reason : grade.reasons) text += "  " + report::printable(reason) + "\n";
+  return text;
+}
 
 std::string Shell::execute(std::string_view line) {
   const std::vector<std::string> all = words_in(line);
@@ -258,14 +285,15 @@ std::string Shell::verdict(Words words) {
   expect_no_words(words);
   const cluster::Result result = session_.outcome();
   return fmt::format("Played on to {}, and settled.\n{}",
-                     report::exact_text(result.scenario->duration), report::outcome_text(result));
+                     report::exact_text(result.scenario->duration),
+                     report::outcome_text(result) + mark_text());
 }
 
 std::string Shell::save(Words words) {
   const std::string& path = only_word(words, "the file's name");
   host_.save(path, scenario::write(session_.scenario()));
-  return fmt::format("Saved. To replay it: highwater run {}\n",
-                     report::printable(report::shell_word(path)));
+  return mark_text() + fmt::format("Saved. To replay it: highwater run {}\n",
+                                   report::printable(report::shell_word(path)));
 }
 
 std::string Shell::report(Words words) {

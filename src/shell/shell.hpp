@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include <optional>
 #include "shell/session.hpp"
 #include "shell/words.hpp"
 
@@ -25,6 +26,8 @@ class Shell {
   // If it throws, as with a Refusal, the session is as it was.
   std::string execute(std::string_view line);
 
+  // For a person at a terminal.
+  [[nodiscard]] std::string greeting() const;
   [[nodiscard]] const Session& session() const { return session_; }
   [[nodiscard]] bool has_ended() const { return ended_; }
   // Whether an `expect` command has failed.
@@ -44,6 +47,7 @@ class Shell {
   std::string dispatch(Words words);
   std::string play(scenario::Json step);
   std::string run_to(Instant until);
+  [[nodiscard]] std::string mark_text() const;
 
   std::string wait(Words words);
   std::string until(Words words);
@@ -65,6 +69,7 @@ class Shell {
   std::string quit(Words words);
 
   Host host_;
+  std::optional<scenario::Scenario> challenge_;
   Session session_;
   std::vector<Session::Bookmark> undone_to_;
   bool ended_ = false;

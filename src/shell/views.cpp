@@ -82,7 +82,7 @@ std::string node_detail(const cluster::Cluster& cluster, NodeId id) {
     facts.emplace_back("the latest active controller");
   if (node.broker && !cluster.audit.metadata().is_active(*node.broker))
     facts.emplace_back("out of service, as the controller sees it");
-  return report::enumerated(facts);
+  return facts.empty() ? "" : report::enumerated(facts);
 }
 
 }  // namespace

@@ -70,6 +70,20 @@ class Phrasebook {
   std::map<std::tuple<Stage, NodeId, Error>, std::size_t> places_;
 };
 
+// [node, offset, from, until], for each time that a log held it.
+Json copies_json(const std::vector<replay::Journeys::Step>& steps, Instant end) {
+  Json copies = Json::array();
+  for (auto step = steps.begin(); step != steps.end(); ++step) {
+    if (step->stage != Stage::appended && step->stage != Stage::copied) continue;
+    const auto dropped = std::find_if(step, steps.end(), [&](const replay::Journeys::Step& later) {
+      return later.stage == Stage::dropped && later.node == step->node;
+    });
+    copies.push_back({raw(step->node), step->offset.value, time_json(step->at),
+                      time_json(dropped != steps.end() ? dropped->at : end + 1us)});
+  }
+  return copies;
+}
+
 }  // namespace
 
 Json journeys_json(const cluster::Result& result, const replay::Journeys& journeys) {
@@ -86,6 +100,7 @@ Json journeys_json(const cluster::Result& result, const replay::Journeys& journe
                        {"first", journey.batch.first},
                        {"number", record.number},
                        {"offset", json_of(journey.offset)},
+                       {"copies", copies_json(steps, result.ended_at)},
                        {"steps", json_array(steps, step_json)}});
   }
   return {{"phrases", std::move(book.phrases)}, {"records", std::move(records)}};

@@ -84,6 +84,19 @@ TEST_CASE("Each node that a fault hits counts") {
             .faults == 1);
 }
 
+TEST_CASE("A delay both ways on one link is one fault") {
+  const std::string both_ways =
+      R"(/timeline/-={"at": "5s", "do": "delay", "from": [1, 3], "to": [1, 3], "by": "1s"})";
+  CHECK(graded("challenge-high-watermark", {both_ways}).faults == 1);
+}
+
+TEST_CASE("An answer that is opened again is judged by its challenge, and never by itself") {
+  const scenario::Scenario challenge = valid(scenario::load("challenge-acks"));
+  CHECK(course::challenge_behind(challenge) == challenge);
+  CHECK(course::challenge_behind(parse(R"({"name": "challenge-acks"})")) == challenge);
+  CHECK_FALSE(course::challenge_behind(parse(R"({"name": "lesson-acks"})")));
+}
+
 TEST_CASE("A challenge that could not be graded fairly is refused") {
   const auto why = [](std::string_view json) {
     return course::why_no_challenge(parse(json)).value_or("");

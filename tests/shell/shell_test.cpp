@@ -62,7 +62,7 @@ TEST_CASE("An action's fields are given by name or by place") {
   CHECK(terminal.last_step("pause leader(orders-0) for 2s") ==
         R"json({"do": "pause", "nodes": "leader(orders-0)", "for": "2s"})json");
   CHECK(terminal.last_step("delay from=1 2,3 1s requests=Produce") ==
-        R"({"do": "delay", "from": 1, "to": [2, 3], "by": "1s", "requests": ["Produce"]})");
+        R"({"do": "delay", "from": 1, "to": [2, 3], "by": "1s", "requests": "Produce"})");
   CHECK(terminal.last_step("produce checkout 7") ==
         R"({"do": "produce", "producer": "checkout", "count": 7})");
   CHECK(terminal.last_step("alter_config orders retention.ms=60000") ==
@@ -122,6 +122,31 @@ TEST_CASE("What is refused names its cause and changes nothing") {
   refuses("set acks=2", "acks");
   refuses("kafka-topics.sh --delete --topic orders", "not simulated");
   refuses("kafka-topics.sh --create", "--topic is missing");
+}
+
+TEST_CASE("A producer that is added later does not create its topic before the user did") {
+  Terminal terminal;
+  terminal.shell.execute("wait 5s");
+  terminal.shell.execute("create_topic orders 3 3");
+  terminal.shell.execute("producer checkout orders rate=10");
+  terminal.shell.execute("producer audit unheard-of rate=10");
+  terminal.shell.execute("wait 2s");
+  CHECK(terminal.prints("describe", "Topic: orders\tPartitionCount: 3\tReplicationFactor: 3"));
+  CHECK(terminal.prints("describe", "Topic: unheard-of\tPartitionCount: 1"));
+}
+
+TEST_CASE("A challenge keeps its duration, and tells its rules and its mark") {
+  Terminal terminal{"challenge-elections"};
+  CHECK(terminal.shell.greeting().find("Add at most 3 faults") != std::string::npos);
+  CHECK(terminal.prints("verdict", "Mark: failed"));
+  terminal.shell.execute("crash controller-2,controller-3,1");
+  terminal.shell.execute("until 30s");
+  CHECK(terminal.refusal("wait 1s") == "the challenge ends at 30s; try `verdict`");
+  CHECK(terminal.prints("save a.json", "Mark: passed"));
+  CHECK_FALSE(parse(terminal.files["a.json"]).challenge);
+  terminal.shell.execute("back 1s");
+  terminal.shell.execute("crash 2");
+  CHECK(terminal.prints("verdict", "Mark: disallowed.\n  it has 4 faults"));
 }
 
 TEST_CASE("Going back forgets what was done since, and undo brings it back") {

@@ -70,12 +70,10 @@ Exit shell_command(const ShellArguments& arguments) {
   std::optional<scenario::Scenario> scenario = first_scenario(arguments);
   if (!scenario) return Exit::bad_input;
   LineReader reader{shell::Shell::vocabulary()};
-  if (reader.is_interactive())
-    print(fmt::format("{}. Time stands still until you move it; try `help`.\n",
-                      report::setting_text(*scenario)));
   catch_signals();
   RunListener listener{"simulating"};
   shell::Shell shell{std::move(*scenario), host_with(listener)};
+  if (reader.is_interactive()) print(shell.greeting());
   converse(shell, listener, reader);
   return shell.was_disappointed() ? Exit::failed : Exit::fine;
 }

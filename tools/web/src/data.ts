@@ -132,6 +132,7 @@ export interface Journey {
   first: number;
   number: number;
   offset: number | null;
+  copies: [node: NodeIndex, offset: number, from: number, until: number][];
   /** The values are places in `phrases`. */
   steps: Track<number>;
 }

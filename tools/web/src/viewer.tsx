@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 
 import { ClusterView, type Target } from "./cluster/view";
-import type { Journey, Run, Story } from "./data";
+import type { Journey, NodeIndex, Run, Story } from "./data";
 import { LogsView } from "./logs/view";
 import type { Player } from "./player";
 import { ChartsView } from "./side/charts";
@@ -42,13 +42,21 @@ function journeyOf(run: Run, { partition, record }: Story): Journey | undefined 
   );
 }
 
-/** Of those that have been at that offset or near it, the latest. */
-function journeyAt(journeys: Journey[], offset: number, now: number): Journey | undefined {
-  const distance = ({ offset: last, first, number }: Journey): number =>
-    last === null ? Infinity : Math.max(offset - last, last - (number - first) - offset, 0);
-  const begun = journeys.filter((journey) => sentAt(journey) <= now);
-  const nearest = Math.min(...begun.map(distance));
-  return begun.findLast((journey) => distance(journey) === nearest);
+/** The one whose batch that log now has at the offset, or nearest to it. */
+function journeyAt(
+  journeys: Journey[],
+  node: NodeIndex,
+  offset: number,
+  now: number,
+): Journey | undefined {
+  const distance = ({ copies, first, number }: Journey): number =>
+    Math.min(
+      ...copies
+        .filter(([holder, , from, until]) => holder === node && from <= now && now < until)
+        .map(([, last]) => Math.max(offset - last, last - (number - first) - offset, 0)),
+    );
+  const nearest = Math.min(...journeys.map(distance));
+  return nearest === Infinity ? undefined : journeys.find((each) => distance(each) === nearest);
 }
 
 export function Viewer({
@@ -138,8 +146,8 @@ export function Viewer({
         />
         <LogsView
           {...{ run, partition, now, choose }}
-          followed={followed?.offset ?? undefined}
-          follow={(offset) => follow(journeyAt(journeys, offset, now))}
+          followed={followed}
+          follow={(node, offset) => follow(journeyAt(journeys, node, offset, now))}
         />
       </div>
       <div class="side">

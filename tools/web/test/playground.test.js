@@ -72,6 +72,7 @@ test("a student finishes a lesson, and the answer passes `grade` too", async (t)
 
   await press(page, "Next lesson");
   await shows(page, ".lesson h2", "4. The high watermark");
+  assert.ok(await page.getByRole("button", { name: "Undo" }).isDisabled());
   await shows(page, ".chooser option", "acknowledgement means ✓");
 });
 

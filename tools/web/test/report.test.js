@@ -46,6 +46,10 @@ test("a report steps, plays and scrubs through a zombie leader's loss", async (t
   ])
     await shows(page, ".entries li", step);
   await shows(page, ".stations .skipped", "Purgatory");
+  await press(page, /counts the record as acknowledged/);
+  await page.locator(`${replica("broker-1")} .followed`).waitFor();
+  await page.keyboard.press("End");
+  await page.locator(".followed").waitFor({ state: "detached" });
 
   await press(page, "Charts", "tab");
   await page.locator(".chart canvas").nth(3).waitFor();

@@ -19,9 +19,9 @@ interface Props {
   scale: Scale;
   top: number;
   height: number;
-  /** The offset of the record that is being followed. */
-  followed: number | undefined;
-  follow: (offset: number) => void;
+  /** Where this log has the record that is being followed. */
+  followed: number[];
+  follow: (node: number, offset: number) => void;
 }
 
 const causes: Record<string, string> = {
@@ -131,7 +131,7 @@ export function LogRow({ replica, decision, scale, top, height, followed, follow
   const pickRecord = (event: MouseEvent): void => {
     const origin = (event.currentTarget as SVGGElement).ownerSVGElement?.getBoundingClientRect();
     const share = (event.clientX - (origin?.left ?? 0) - scale.left) / (scale.right - scale.left);
-    follow(Math.floor(scale.from + share * (scale.to - scale.from)));
+    follow(replica.node, Math.floor(scale.from + share * (scale.to - scale.from)));
   };
   return (
     <g
@@ -156,9 +156,11 @@ export function LogRow({ replica, decision, scale, top, height, followed, follow
         height={4}
       />
       <path class="in-cache" d={`M${at(flushed)} ${height + 4}H${at(end)}`} />
-      {followed !== undefined && followed < end && followed >= scale.from && (
-        <circle class="followed" cx={scale.x(followed + 0.5)} cy={height / 2} r={5} />
-      )}
+      {followed
+        .filter((offset) => offset >= scale.from)
+        .map((offset) => (
+          <circle class="followed" cx={scale.x(offset + 0.5)} cy={height / 2} r={5} />
+        ))}
       {replica.belief?.isr && acked > high && (
         <path class="acked" d={`M${at(high)} -4H${at(acked)}`}>
           <title>Acknowledged, but not committed</title>

@@ -1,9 +1,20 @@
 // A partition as it stands at one moment.
-import type { Belief, Condition, Cut, Decision, EpochRuns, Partition, Replica, Run } from "../data";
+import type {
+  Belief,
+  Condition,
+  Cut,
+  Decision,
+  EpochRuns,
+  NodeIndex,
+  Partition,
+  Replica,
+  Run,
+} from "../data";
 import { valueAt } from "../tracks";
 import { second } from "../words";
 
 export interface ReplicaNow {
+  node: NodeIndex;
   name: string;
   broker: number;
   condition: Condition | null;
@@ -31,6 +42,7 @@ function replicaAt(run: Run, replica: Replica, now: number): ReplicaNow {
   const [start = 0, end = 0, high = 0, flushed = 0, acked = 0] =
     valueAt(replica.progress, now) ?? [];
   return {
+    node: replica.node,
     name: node?.name ?? "",
     broker: node?.broker ?? -1,
     condition: valueAt(node?.conditions ?? [], now) ?? null,

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 
-import type { Decision, Partition, Run } from "../data";
+import type { Decision, Journey, Partition, Run } from "../data";
 import { type Size, useSize } from "../hooks";
 import { valueAt } from "../tracks";
 import { brokers, clipped, grouped, multiples, roundStep } from "../words";
@@ -14,8 +14,8 @@ interface Props {
   partition: Partition | undefined;
   now: number;
   choose: (id: number) => void;
-  followed: number | undefined;
-  follow: (offset: number) => void;
+  followed: Journey | undefined;
+  follow: (node: number, offset: number) => void;
 }
 
 const labelWidth = 214;
@@ -47,6 +47,7 @@ function Logs(
 ): VNode {
   const { run, partition, decision, now, whole, size, followed, follow } = props;
   const replicas = replicasAt(run, partition, decision, now);
+  const copies = followed?.copies.filter(([, , since, until]) => since <= now && now < until) ?? [];
   const [from, to] = rangeOf(replicas, whole);
   const [left, right] = [labelWidth, Math.max(size.width - figuresWidth, labelWidth + 100)];
   const x = (offset: number): number => left + ((offset - from) / (to - from)) * (right - left);
@@ -60,7 +61,8 @@ function Logs(
       {replicas.map((replica, row) => (
         <LogRow
           key={replica.name}
-          {...{ replica, decision, scale, followed, follow }}
+          {...{ replica, decision, scale, follow }}
+          followed={copies.flatMap(([node, offset]) => (node === replica.node ? [offset] : []))}
           top={axisHeight + 4 + row * pitch}
           height={Math.min(pitch - 20, 34)}
         />

@@ -60,7 +60,8 @@ export class Bench {
   /** Each of these four says whether it worked. If not, nothing has changed but the message. */
   open(text: string, set: string[] = [], origin = text): Promise<boolean> {
     return this.work(async () => {
-      await this.play(set.length > 0 ? await this.edited(text, { set }) : text, origin);
+      await this.play(set.length > 0 ? await this.edited(text, origin, { set }) : text, origin);
+      this.versions = this.versions.slice(-1);
       this.opened++;
     });
   }
@@ -68,7 +69,10 @@ export class Bench {
   edit(edit: Edit): Promise<boolean> {
     return this.work(async () => {
       if (this.version)
-        await this.play(await this.edited(this.version.text, edit), this.version.origin);
+        await this.play(
+          await this.edited(this.version.text, this.version.origin, edit),
+          this.version.origin,
+        );
     });
   }
 
@@ -102,8 +106,8 @@ export class Bench {
     return (await this.engine.ask("check", { text })).diagnostics;
   }
 
-  private async edited(text: string, edit: Edit): Promise<string> {
-    const reply = await this.engine.ask("edit", { text, ...edit });
+  private async edited(text: string, origin: string, edit: Edit): Promise<string> {
+    const reply = await this.engine.ask("edit", { text, origin, ...edit });
     if (reply.text !== undefined) return reply.text;
     throw problemIn(reply.diagnostics.map((each) => ({ ...each, line: 0 })));
   }

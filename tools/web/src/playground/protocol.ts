@@ -67,7 +67,7 @@ export interface Requests {
   /** `origin` is the text as it was opened, which may be a challenge. */
   play: { text: string; origin: string };
   check: { text: string };
-  edit: { text: string } & Edit;
+  edit: { text: string; origin: string } & Edit;
   fuzz: { text: string; tree: number };
 }
 
