@@ -154,7 +154,7 @@ export function Viewer({
         <Tabs tabs={tabs} chosen={tab} choose={setTab} />
         {run.thinned.length > 0 && (
           <details class="thinned">
-            <summary>This replay is thinned. The verdict and its counts are exact.</summary>
+            <summary>This replay is thinned. The verdict is exact.</summary>
             <Notice title="To keep it small:" lines={run.thinned} />
           </details>
         )}

@@ -20,7 +20,8 @@ export interface Dot {
 
 /** A flight of microseconds is stretched to this much real time, or nobody would see it. */
 const shortestShow = 0.45 * second;
-const mostDots = 300;
+const mostDots = 2000;
+const dotsOnARoute = 3;
 
 export function flightsOf({ flights, kinds }: Traffic): Flight[] {
   const all: Flight[] = [];
@@ -39,14 +40,21 @@ export function slowOnes(flights: Flight[]): Flight[] {
 
 export function dotsAt(flights: Flight[], slow: Flight[], now: number, speed: number): Dot[] {
   const show = shortestShow * Math.min(speed, 2);
-  const since = now - Math.max(show, 5000);
+  const since = now - Math.max(2 * show, 5000);
   const count = (at: number): number =>
     countUpTo(flights.length, (place) => flights[place]?.sent ?? 0, at);
   const recent = flights.slice(Math.max(count(since), count(now) - mostDots), count(now));
   const lingering = slow.filter(
     (flight) => flight.sent <= since && now < flight.sent + flight.took,
   );
+  const routes = new Set<string>();
+  const isFirstOfItsKind = ({ from, to, kind, sent, took }: Flight): boolean => {
+    const slice = Math.floor((sent * dotsOnARoute) / Math.max(show, Math.min(took, second)));
+    const key = [from, to, kind.api, kind.request, slice].join();
+    return routes.size < routes.add(key).size;
+  };
   return [...lingering.slice(0, mostDots), ...recent]
+    .filter(isFirstOfItsKind)
     .map((flight) => ({ flight, progress: (now - flight.sent) / Math.max(flight.took, show) }))
     .filter((dot) => dot.progress < 1);
 }

@@ -45,7 +45,8 @@ export function NodeBox(props: Props): VNode {
   const { node, condition, box, decision, faults, pick } = props;
   const name = node.kind === "admin" ? "operator" : node.name;
   const details = detailsOf(props);
-  const lines = details.slice(0, Math.max(Math.floor((box.height - 22) / 16), 0));
+  const isNarrow = box.width < 76;
+  const lines = details.slice(0, isNarrow ? 0 : Math.max(Math.floor((box.height - 22) / 16), 0));
   const letters = Math.floor(box.width / 6.6);
   const top = (box.height - 16 * lines.length) / 2 + 5;
   const leads = node.broker !== null && decision?.leader === node.broker;
@@ -64,18 +65,19 @@ export function NodeBox(props: Props): VNode {
       <rect width={box.width} height={box.height} rx={node.kind === "broker" ? 4 : 12} />
       {box.height >= 12 && (
         <text class="name" x={box.width / 2} y={top}>
-          {box.width < 76 && node.broker !== null ? node.broker : clipped(name, letters - 2)}
+          {isNarrow && node.broker !== null
+            ? `${leads ? "★" : ""}${node.broker}`
+            : clipped(name, letters - 2)}
         </text>
       )}
-      {box.width >= 76 &&
-        lines.map((line, place) => (
-          <text x={box.width / 2} y={top + 16 * (place + 1)}>
-            {clipped(line, letters)}
-          </text>
-        ))}
+      {lines.map((line, place) => (
+        <text x={box.width / 2} y={top + 16 * (place + 1)}>
+          {clipped(line, letters)}
+        </text>
+      ))}
       {badge !== "" && (
-        <text class="fault-label" x={box.width / 2} y={box.height + (box.width < 76 ? -2 : 8)}>
-          ⚡{box.width < 76 ? "" : ` ${badge}`}
+        <text class="fault-label" x={box.width / 2} y={box.height + (isNarrow ? -2 : 8)}>
+          ⚡{isNarrow ? "" : ` ${badge}`}
         </text>
       )}
     </g>

@@ -26,14 +26,20 @@ interface Props {
 
 type Pair = [NodeIndex, NodeIndex];
 
-/** Beyond this, lines would hide the nodes. */
+/** Beyond this, only the traffic of the chosen partition's brokers is drawn. */
 const mostLinks = 60;
 
-function pairsOf(flights: Flight[]): Pair[] {
+/** The links that carry a message or a fault at some time. */
+function pairsOf(flights: Flight[], faults: Fault[]): Pair[] {
   const pairs = new Map<string, Pair>();
-  for (const { from, to } of flights) {
+  const add = (from: NodeIndex, to: NodeIndex): void => {
     const pair: Pair = from < to ? [from, to] : [to, from];
-    if (from !== to) pairs.set(pair.join(), pair);
+    pairs.set(pair.join(), pair);
+  };
+  for (const { from, to } of flights) add(from, to);
+  for (const { nodes, peers } of faults) {
+    if (nodes.length * peers.length > mostLinks) continue;
+    for (const from of nodes) for (const to of peers) add(from, to);
   }
   return [...pairs.values()];
 }
@@ -102,14 +108,21 @@ export function ClusterView({ run, player, decision, pick }: Props): VNode {
     [flights, control],
   );
   const slow = useMemo(() => slowOnes(shown), [shown]);
-  const pairs = useMemo(() => pairsOf(flights), [flights]);
+  const pairs = useMemo(() => pairsOf(flights, run.faults), [flights, run]);
   const plan = useMemo(() => {
     const hasOperator = flights.some(({ from }) => run.nodes[from]?.kind === "admin");
     return planOf(run.nodes, hasOperator, size);
   }, [run, flights, size]);
 
   const faults = run.faults.filter((fault) => fault.from <= now && now < fault.until);
-  const dots = dotsAt(shown, slow, now, speed);
+  const isCrowded = pairs.length > mostLinks;
+  const matters = (index: NodeIndex): boolean => {
+    const broker = run.nodes[index]?.broker ?? null;
+    return !isCrowded || broker === null || (decision?.replicas.includes(broker) ?? false);
+  };
+  const dots = dotsAt(shown, slow, now, speed).filter(
+    ({ flight }) => matters(flight.from) && matters(flight.to),
+  );
   const picker = (
     nodes: Target["nodes"],
   ): ((event: MouseEvent | KeyboardEvent) => void) | undefined =>
@@ -122,7 +135,7 @@ export function ClusterView({ run, player, decision, pick }: Props): VNode {
 
   const link = (pair: Pair): VNode | null => {
     const [ends, fault] = [endsOf(plan, pair), faultOn(pair, faults)];
-    if (!ends || (!fault && pairs.length > mostLinks)) return null;
+    if (!ends || (!fault && !pair.every(matters))) return null;
     const name = pair.map((index) => run.nodes[index]?.name).join(" to ");
     return (
       <g class={fault ? "link broken" : "link"} aria-label={name} onClick={picker(pair)}>

@@ -16,14 +16,19 @@ export function GradeView({ grade }: { grade: Grade }): VNode {
   );
 }
 
+function fieldText(key: string, value: unknown): string {
+  const namesNodes = ["nodes", "from", "to", "except"].includes(key);
+  const words = [value].flat().map((item) => {
+    if (typeof item === "number" && namesNodes) return `broker-${item}`;
+    return typeof item === "string" ? item : JSON.stringify(item);
+  });
+  return (key === "do" || key === "nodes" ? "" : `${key} `) + words.join(", ");
+}
+
 function stepText(step: Record<string, unknown>): string {
-  const word = (value: unknown): string =>
-    typeof value === "string" ? value : JSON.stringify(value).replace(/^\[|\]$|"/g, "");
   return Object.entries(step)
     .filter(([key]) => !["at", "note", "optional"].includes(key))
-    .map(([key, value]) =>
-      key === "do" || key === "nodes" ? word(value) : `${key} ${word(value)}`,
-    )
+    .map(([key, value]) => fieldText(key, value))
     .join(" ");
 }
 
