@@ -130,7 +130,7 @@ Json fuzz(const Json& request) {
 }
 
 Json reply_to(const Json& request) {
-  const std::string& operation = request.at("do").get_ref<const std::string&>();
+  const auto& operation = request.at("do").get_ref<const std::string&>();
   if (operation == "catalogue") return catalogue();
   if (operation == "check") return with_diagnostics(read_member(request, "text"));
   if (operation == "play") return play(request);

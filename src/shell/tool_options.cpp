@@ -27,8 +27,8 @@ ToolOptions::ToolOptions(Words words, std::string_view flags, std::string_view w
       given_.emplace_back(name, word.substr(equals + 1));
     } else if (!contains(valued, name)) {
       given_.emplace_back(name, "");
-    } else if (++at < words.size() && !words[at].starts_with("--")) {
-      given_.emplace_back(name, words[at]);
+    } else if (at + 1 < words.size() && !words[at + 1].starts_with("--")) {
+      given_.emplace_back(name, words[++at]);
     } else {
       throw Refusal(fmt::format("--{} needs a value", name));
     }
