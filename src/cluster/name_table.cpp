@@ -35,8 +35,12 @@ PartitionId NameTable::partition_named(const scenario::PartitionName& name) cons
 }
 
 std::vector<PartitionId> NameTable::partitions_matching(const std::string& pattern) const {
-  if (!scenario::is_glob(pattern))
-    return {partition_named(scenario::parse_partition(pattern).value())};
+  if (!scenario::is_glob(pattern)) {
+    const std::optional<scenario::PartitionName> name = scenario::parse_partition(pattern);
+    if (!name || !topics_.contains(name->topic)) return {};
+    if (name->index >= std::ssize(names_->of(topic_named(name->topic)).partitions)) return {};
+    return {partition_named(*name)};
+  }
   std::vector<PartitionId> matching = partitions();
   std::erase_if(matching, [&](PartitionId id) {
     return (is_internal(id) && !pattern.starts_with('_')) ||

@@ -57,6 +57,14 @@ TEST_CASE("Lines are cut into words as a POSIX shell would, but JSON stays whole
   CHECK_THROWS_WITH(shell::words_in("{[}"), "a bracket is not closed");
 }
 
+TEST_CASE("logs takes a partition, a topic or a glob, and refuses what names none") {
+  Terminal terminal{"leader-crash"};
+  for (const std::string name : {"", "orders-0", "orders", "ord*"})
+    CHECK(terminal.prints("logs " + name, "orders-0: leader"));
+  for (const std::string name : {"order", "order-0", "orders-99", "orders--1", "-", "x*"})
+    CHECK(terminal.refusal("logs " + name).starts_with("no partition matches"));
+}
+
 TEST_CASE("An action's fields are given by name or by place") {
   Terminal terminal{"lesson-write-path"};
   CHECK(terminal.last_step("pause leader(orders-0) for 2s") ==
