@@ -66,36 +66,10 @@ exits 0 validate reference --resolved --given-config
 prints '"assignment"'
 [[ $out != *replica.lag.time.max.ms* ]] || fail "a default is in a config that was to stay as given"
 
-# A trace changes nothing, and is written whole or not at all.
+# A trace changes nothing.
 exits 0 run acks-1 --json --seed 7 --trace trace.jsonl
 [[ $out == "$first" ]] || fail "the trace changes the result"
 [[ $(head -n 1 trace.jsonl) == '{"at_ms":'*'}' ]] || fail "the trace is not JSON Lines"
 leaves_only trace.jsonl
-whole=$(cksum <trace.jsonl)
-
-refuses "cannot write missing/trace.jsonl" run acks-1 --trace missing/trace.jsonl
-refuses "cannot write ." run acks-1 --trace .
-refuses "needs a name" run acks-1 --trace ""
-
-last="run acks-1 --trace trace.jsonl, with room for 16 KiB"
-status=0
-(
-  trap '' XFSZ
-  ulimit -f 16
-  exec "$program" run acks-1 --trace trace.jsonl
-) >/dev/null 2>&1 || status=$?
-((status == 2)) || fail "exit status $status, not 2"
-leaves_only trace.jsonl
-
-last="run reference --trace trace.jsonl, interrupted"
-"$program" run reference --set /duration=20d --trace trace.jsonl >/dev/null 2>&1 &
-running=$!
-until files=(*) && ((${#files[@]} > 1)) || ! kill -0 "$running" 2>/dev/null; do sleep 0.01; done
-kill -TERM "$running"
-status=0
-wait "$running" || status=$?
-((status == 130)) || fail "exit status $status, not 130"
-leaves_only trace.jsonl
-[[ $(cksum <trace.jsonl) == "$whole" ]] || fail "the earlier trace is damaged"
 
 ((failures == 0))

@@ -8,6 +8,7 @@
 #include "import/import.hpp"
 #include "scenario/read.hpp"
 #include "tools/cli/console.hpp"
+#include "tools/cli/output_file.hpp"
 
 namespace highwater::cli {
 

@@ -147,7 +147,7 @@ Exit fuzz_command(const FuzzArguments& arguments) {
     shard_file.emplace(folder /
                        fmt::format("shard-{}-of-{}.json", limits.shard.number, limits.shard.count));
   }
-  catch_signals();
+  defer_interrupts();
   explore::Summary summary = search(plan, limits);
   summary.caveats = std::move(caveats);
   if (is_interrupted()) say("highwater: interrupted; this is what had been found");
@@ -176,7 +176,7 @@ Exit shrink_command(const ShrinkArguments& arguments) {
   }
   std::optional<OutputFile> file;
   if (arguments.out) file.emplace(*arguments.out);
-  catch_signals();
+  defer_interrupts();
   const explore::Discovery shrunk =
       explore::shrink(*found, goal, explore::Settings::users, is_interrupted);
   const std::string text = report::finding_file(shrunk).text;

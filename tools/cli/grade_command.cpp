@@ -74,7 +74,7 @@ Exit grade_command(const GradeArguments& arguments) {
   if (const std::optional<std::string> why = course::why_no_challenge(*challenge))
     throw UserError(fmt::format("{} is no challenge: {}", arguments.challenge, *why));
   const std::vector<std::string> files = answer_files(arguments);
-  catch_signals();
+  defer_interrupts();
   std::optional<OutputFile> csv;
   if (arguments.csv) csv.emplace(*arguments.csv);
 

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "tools/cli/console.hpp"
+#include "tools/cli/output_file.hpp"
 
 namespace highwater::cli {
 

@@ -18,11 +18,8 @@ Exit import_command(const ImportArguments& arguments) {
   for (const importer::Remark& remark : imported.remarks) say(report::printable(to_text(remark)));
   if (!imported.scenario) return Exit::bad_input;
 
-  catch_signals();
   if (arguments.out) {
-    OutputFile file{*arguments.out};
-    file.write(*imported.scenario);
-    file.commit();
+    save(*arguments.out, *imported.scenario);
   } else {
     print(*imported.scenario);
   }

@@ -14,6 +14,7 @@
 #include "scenario/limits.hpp"
 #include "scenario/read.hpp"
 #include "tools/cli/console.hpp"
+#include "tools/cli/signals.hpp"
 
 namespace highwater::cli {
 namespace {

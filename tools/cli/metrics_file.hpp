@@ -3,6 +3,7 @@
 #include "cluster/simulation.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/console.hpp"
+#include "tools/cli/output_file.hpp"
 
 namespace highwater::cli {
 

@@ -58,7 +58,7 @@ Exit run_command(const RunArguments& arguments) {
   check_distinct({{"--trace", &arguments.trace},
                   {"--metrics", &arguments.metrics},
                   {"--html", &arguments.html}});
-  catch_signals();
+  defer_interrupts();
   std::optional<HtmlFile> html;
   if (arguments.html) html.emplace(*arguments.html);
   try {

@@ -4,6 +4,7 @@
 
 #include "cluster/simulation.hpp"
 #include "tools/cli/console.hpp"
+#include "tools/cli/output_file.hpp"
 
 namespace highwater::cli {
 

@@ -70,7 +70,7 @@ Exit shell_command(const ShellArguments& arguments) {
   std::optional<scenario::Scenario> scenario = first_scenario(arguments);
   if (!scenario) return Exit::bad_input;
   LineReader reader{shell::Shell::vocabulary()};
-  catch_signals();
+  defer_interrupts();
   RunListener listener{"simulating"};
   shell::Shell shell{std::move(*scenario), host_with(listener)};
   if (reader.is_interactive()) print(shell.greeting());

@@ -75,7 +75,7 @@ std::vector<explore::SweepRow> sweep_with_progress(const explore::Sweep& sweep, 
 Exit sweep_command(const SweepArguments& arguments) {
   report::SweepReport report{arguments.scenario, sweep_of(arguments)};
   const int jobs = jobs_in(arguments.jobs);
-  catch_signals();
+  defer_interrupts();
   if (!check_cells(report)) return Exit::bad_input;
   std::optional<OutputFile> csv;
   check_distinct({{"--csv", &arguments.csv}, {"--html", &arguments.html}});
