@@ -25,3 +25,17 @@ highwater_program(highwater_bench tools/bench highwater::explore highwater::impo
 
 highwater_program(highwater_agreement tools/agreement
                   highwater::report CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+
+add_library(highwater_readers OBJECT EXCLUDE_FROM_ALL)
+highwater_sources(highwater_readers tools/input_fuzzer)
+target_link_libraries(highwater_readers PUBLIC highwater::import highwater::shell)
+if(HIGHWATER_LIBFUZZER)
+  # Only the layers that read text guide it. The simulation would drown them out.
+  foreach(layer protocol scenario import shell)
+    target_compile_options(highwater_${layer} PRIVATE -fsanitize=fuzzer-no-link)
+  endforeach()
+  add_executable(highwater_input_fuzzer)
+  target_link_libraries(highwater_input_fuzzer PRIVATE highwater_readers -fsanitize=fuzzer)
+  set_target_properties(highwater_input_fuzzer PROPERTIES
+                        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
