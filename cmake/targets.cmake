@@ -39,6 +39,7 @@ endfunction()
 function(highwater_layer name folder)
   add_library(highwater_${name} STATIC)
   add_library(highwater::${name} ALIAS highwater_${name})
+  set_target_properties(highwater_${name} PROPERTIES EXPORT_NAME ${name})
   highwater_sources(highwater_${name} ${folder})
   target_include_directories(highwater_${name} PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)

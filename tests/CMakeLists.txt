@@ -45,3 +45,13 @@ add_test(NAME agreement COMMAND ${PROJECT_SOURCE_DIR}/tests/cli/agreement_test.s
                                 $<TARGET_FILE:highwater_agreement>)
 add_test(NAME layers COMMAND ${PROJECT_SOURCE_DIR}/tests/layers.sh)
 add_test(NAME mistakes_fit COMMAND ${PROJECT_SOURCE_DIR}/tools/figures/mistakes.sh --check)
+
+# Here too, so that the linter sees it. The test below builds it against what was installed.
+add_library(highwater_example OBJECT)
+highwater_sources(highwater_example examples/fork)
+target_link_libraries(highwater_example PRIVATE highwater::highwater)
+
+if(CMAKE_BUILD_TYPE STREQUAL Release AND HIGHWATER_VIEWER)
+  add_test(NAME packages
+           COMMAND ${PROJECT_SOURCE_DIR}/tests/install/packages_test.sh ${PROJECT_BINARY_DIR})
+endif()

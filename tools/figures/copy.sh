@@ -16,7 +16,7 @@ read_edits() {
 enter_copy() {
   copy=$(mktemp -d)
   trap 'rm -rf "$copy"' EXIT
-  cp -r CMakeLists.txt cmake scenarios sim src tools "$copy"
+  cp -r CMakeLists.txt cmake include scenarios sim src tools "$copy"
   cd "$copy" || exit 2
   export CCACHE_BASEDIR=$copy
   cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="$1" \

@@ -1,0 +1,18 @@
+# All that the build and the tests need, for a system without apt: see docs/install.md.
+name: highwater
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cxx-compiler
+  - cmake >=3.22
+  - ninja
+  - ccache
+  - libboost-devel
+  - cli11
+  - fmt
+  - nlohmann_json
+  - libedit
+  - nodejs >=18
+  - catch2 >=3
+  - parallel
