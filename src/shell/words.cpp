@@ -2,6 +2,8 @@
 
 #include <cctype>
 
+#include "report/phrases.hpp"
+
 namespace highwater::shell {
 namespace {
 
@@ -65,6 +67,9 @@ class Scanner {
 };
 
 }  // namespace
+
+// A cause repeats what was typed, and a NUL in that would cut it short.
+Refusal::Refusal(std::string_view cause) : std::runtime_error(report::printable(cause)) {}
 
 std::vector<std::string> words_in(std::string_view line) {
   std::vector<std::string> words;

@@ -12,7 +12,7 @@ namespace highwater::shell {
 // Why a command cannot be done. The session is then as it was.
 class Refusal : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  explicit Refusal(std::string_view cause);
 };
 
 using Words = std::span<const std::string>;
