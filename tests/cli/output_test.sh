@@ -52,7 +52,8 @@ done
 
 # A pipe whose reader has gone.
 mkfifo "$work/pipe"
-exec {reader}<>"$work/pipe" {closed}>"$work/pipe"
+exec {reader}<>"$work/pipe"
+exec {closed}>"$work/pipe"
 exec {reader}<&-
 for last in "${printers[@]}"; do
   read -ra words <<<"$last"

@@ -80,7 +80,7 @@ std::string operand_form(const CLI::Option& operand) {
 std::string flag_form(const CLI::Option& flag) {
   std::string form;
   for (const std::string& letter : flag.get_snames())
-    form += fmt::format("\\fB\\-{}\\fR, ", letter);
+    form += fmt::format(R"(\fB\-{}\fR, )", letter);
   form += fmt::format("\\fB{}\\fR", roff(flag.get_name()));
   if (flag.get_items_expected_max() > 0)
     form += fmt::format(" \\fI{}\\fR", roff(flag.get_type_name()));
