@@ -74,7 +74,10 @@ void print_method() {
       "Written by `tools/dev bench`, on {} with compiler {}.\n\n"
       "Costs are in **baseline events**: a time divided by that of one event of a "
       "`std::priority_queue`\n"
-      "loop with 64 events pending, measured beside it. Each figure is the median of {} rounds.\n",
+      "loop with 64 events pending, measured beside it. Each figure is the median of {} rounds.\n"
+      "The ratio does not cancel all the noise of a shared host: runs of one binary have differed "
+      "by two\n"
+      "thirds. To compare two builds, count their instructions too.\n",
       processor_name(), __VERSION__, rounds);
 }
 
