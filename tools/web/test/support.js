@@ -57,9 +57,15 @@ export function withChromium() {
   };
 }
 
-/** Waits until the text is somewhere in the element. */
+/** Playwright matches a string in any letter case, and would find "Solved" in "Not solved yet". */
+function inThisCase(text) {
+  return new RegExp(text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&").replaceAll(" ", "\\s+"));
+}
+
+/** Waits until the text, or a match of the pattern, is somewhere in the element. */
 export function shows(page, selector, text) {
-  return page.locator(selector).filter({ hasText: text }).first().waitFor({ state: "attached" });
+  const hasText = typeof text === "string" ? inThisCase(text) : text;
+  return page.locator(selector).filter({ hasText }).first().waitFor({ state: "attached" });
 }
 
 export function press(page, name, role = "button") {
