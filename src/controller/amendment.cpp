@@ -3,18 +3,11 @@
 #include <algorithm>
 #include <map>
 
+#include "controller/broker_list.hpp"
 #include "controller/candidates.hpp"
-#include "controller/partition_change.hpp"
 
 namespace highwater::controller {
 namespace {
-
-template <class Predicate>
-BrokerList members_where(const BrokerList& brokers, Predicate wanted) {
-  BrokerList kept;
-  std::ranges::copy_if(brokers, std::back_inserter(kept), wanted);
-  return kept;
-}
 
 std::optional<Winner> winner_of(const ClusterView& cluster, const PartitionState& partition,
                                 Amendment::Kind kind) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "controller/broker_list.hpp"
 #include "controller/partition_change.hpp"
 
 namespace highwater::controller {
@@ -18,10 +19,8 @@ void update_partitions(const ClusterView& cluster, PartitionChange change, Conce
     if (!is_concerned(partition)) return;
     const bool unclean = cluster.allows_unclean_election(partition.topic);
     change.election = unclean ? Election::unclean : Election::online;
-    BrokerList& isr = change.isr.emplace();
-    for (const BrokerId member : partition.isr) {
-      if (member != change.leaving) isr.push_back(member);
-    }
+    change.isr =
+        members_where(partition.isr, [&](BrokerId each) { return each != change.leaving; });
     if (auto record = change_partition(cluster, id, change)) {
       records.emplace_back(std::move(*record));
     }

@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 
+#include "controller/broker_list.hpp"
 #include "controller/candidates.hpp"
 #include "sim/assert.hpp"
 
@@ -165,13 +166,6 @@ std::optional<PartitionRecord> change_partition(const ClusterView& cluster, Part
 void assign_default_directory(const MetadataImage& image, BrokerId replica, PartitionState& state) {
   const DirectoryId directory = image.find(replica)->directory;
   if (directory != DirectoryId{}) state.directories[replica] = directory;
-}
-
-BrokerList without(BrokerList brokers, const BrokerList& excluded) {
-  const auto gone =
-      std::ranges::remove_if(brokers, [&](BrokerId broker) { return contains(excluded, broker); });
-  brokers.erase(gone.begin(), gone.end());
-  return brokers;
 }
 
 }  // namespace highwater::controller

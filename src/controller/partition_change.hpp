@@ -38,6 +38,4 @@ struct PartitionChange {
 // A new replica is taken to be in the one log directory that its broker has registered.
 void assign_default_directory(const MetadataImage& image, BrokerId replica, PartitionState& state);
 
-[[nodiscard]] BrokerList without(BrokerList brokers, const BrokerList& excluded);
-
 }  // namespace highwater::controller

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <set>
 
+#include "controller/broker_list.hpp"
 #include "controller/partition_change.hpp"
 #include "controller/topics.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "controller/broker_list.hpp"
 #include "controller/partition_change.hpp"
 #include "controller/placement.hpp"
 #include "protocol/config_view.hpp"
@@ -33,11 +34,7 @@ std::optional<Refusal> check_new_name(const MetadataImage& image, const Names& n
 }
 
 BrokerList active_among(const MetadataImage& image, const BrokerList& replicas) {
-  BrokerList active;
-  for (const BrokerId replica : replicas) {
-    if (image.is_active(replica)) active.push_back(replica);
-  }
-  return active;
+  return members_where(replicas, [&](BrokerId replica) { return image.is_active(replica); });
 }
 
 // Partitions to be added to a topic.

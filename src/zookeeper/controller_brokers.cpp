@@ -3,7 +3,7 @@
 
 #include <utility>
 
-#include "controller/partition_change.hpp"
+#include "controller/broker_list.hpp"
 #include "zookeeper/meaning.hpp"
 
 namespace highwater::zookeeper {
@@ -35,7 +35,7 @@ void Controller::end(Context& context, const ReadBrokers& /*step*/, const ZkResu
     } else if (rules_.notices_bounces && broker.epoch > known->epoch) {
       bounced.push_back(broker);
     }
-    dead = controller::without(std::move(dead), {broker.id});
+    dead = controller::without(dead, {broker.id});
   }
   for (const BrokerId broker : ids_of(bounced)) channels_.close(context, broker);
   for (const BrokerId broker : dead) channels_.close(context, broker);

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "controller/partition_change.hpp"
 #include "zookeeper/meaning.hpp"
 
 namespace highwater::zookeeper {

@@ -3,7 +3,7 @@
 
 #include <utility>
 
-#include "controller/partition_change.hpp"
+#include "controller/broker_list.hpp"
 #include "controller/reassignments.hpp"
 #include "zookeeper/meaning.hpp"
 
