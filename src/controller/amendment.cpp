@@ -1,8 +1,5 @@
 #include "controller/amendment.hpp"
 
-#include <algorithm>
-#include <map>
-
 #include "controller/broker_list.hpp"
 #include "controller/candidates.hpp"
 
@@ -62,43 +59,6 @@ std::optional<LeaderAndIsr> amend(const ClusterView& cluster, const PartitionSta
     state.reason.elected_from = winner->source;
   }
   return state;
-}
-
-std::vector<PartitionId> imbalanced_partitions(const ClusterView& cluster, std::int32_t percent) {
-  const MetadataImage& image = cluster.image;
-  struct Share {
-    std::int64_t preferred = 0;
-    std::vector<PartitionId> led_elsewhere;
-  };
-  std::map<BrokerId, Share> shares;
-  bool is_moving = false;
-  image.for_each_partition([&](PartitionId id, const PartitionState& partition) {
-    Share& share = shares[partition.replicas.front()];
-    ++share.preferred;
-    is_moving = is_moving || partition.is_reassigning();
-    if (partition.leader != partition.replicas.front()) share.led_elsewhere.push_back(id);
-  });
-  if (is_moving && !cluster.rules.rebalances_while_moving) return {};
-
-  std::vector<PartitionId> partitions;
-  for (const auto& [broker, share] : shares) {
-    if (100 * std::ssize(share.led_elsewhere) <= percent * share.preferred ||
-        !image.is_active(broker))
-      continue;
-    std::ranges::copy_if(share.led_elsewhere, std::back_inserter(partitions),
-                         [&, preferred = broker](PartitionId id) {
-                           return !cluster.rules.rebalances_by_cache ||
-                                  contains(image.find(id)->isr, preferred);
-                         });
-  }
-  return partitions;
-}
-
-ReplicaLists reassigned(const ReplicaLists& lists, const BrokerList& target) {
-  const BrokerList origin = without(lists.replicas, lists.adding);
-  ReplicaLists after{target, without(target, origin), without(origin, target)};
-  after.replicas.insert(after.replicas.end(), after.removing.begin(), after.removing.end());
-  return after;
 }
 
 }  // namespace highwater::controller

@@ -34,12 +34,4 @@ struct Amendment {
                                                 const PartitionState& partition,
                                                 const Amendment& amendment);
 
-// checkAndTriggerAutoLeaderRebalance: the partitions of each broker that lacks more than that share
-// of the leaderships for which it is preferred.
-[[nodiscard]] std::vector<PartitionId> imbalanced_partitions(const ClusterView& cluster,
-                                                             std::int32_t percent);
-
-// ReplicaAssignment.reassignTo. Unlike KRaft's, a second one starts from the original replicas.
-[[nodiscard]] ReplicaLists reassigned(const ReplicaLists& lists, const BrokerList& target);
-
 }  // namespace highwater::controller

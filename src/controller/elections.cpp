@@ -1,5 +1,8 @@
 #include "controller/elections.hpp"
 
+#include <algorithm>
+#include <iterator>
+#include <map>
 #include <utility>
 
 #include "controller/partition_change.hpp"
@@ -66,6 +69,36 @@ RecordList sweep_leaderless(const ClusterView& cluster) {
     elect_leader(cluster, id, ElectionType::unclean, ChangeReason::Trigger::unclean_sweep, records);
   });
   return records;
+}
+
+std::vector<PartitionId> imbalanced_partitions(const ClusterView& cluster, std::int32_t percent) {
+  const MetadataImage& image = cluster.image;
+  struct Share {
+    std::int64_t preferred = 0;
+    std::vector<PartitionId> led_elsewhere;
+  };
+  std::map<BrokerId, Share> shares;
+  bool is_moving = false;
+  image.for_each_partition([&](PartitionId id, const PartitionState& partition) {
+    Share& share = shares[partition.replicas.front()];
+    ++share.preferred;
+    is_moving = is_moving || partition.is_reassigning();
+    if (partition.leader != partition.replicas.front()) share.led_elsewhere.push_back(id);
+  });
+  if (is_moving && !cluster.rules.rebalances_while_moving) return {};
+
+  std::vector<PartitionId> partitions;
+  for (const auto& [broker, share] : shares) {
+    if (100 * std::ssize(share.led_elsewhere) <= percent * share.preferred ||
+        !image.is_active(broker))
+      continue;
+    std::ranges::copy_if(share.led_elsewhere, std::back_inserter(partitions),
+                         [&, preferred = broker](PartitionId id) {
+                           return !cluster.rules.rebalances_by_cache ||
+                                  contains(image.find(id)->isr, preferred);
+                         });
+  }
+  return partitions;
 }
 
 }  // namespace highwater::controller

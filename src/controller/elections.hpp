@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <vector>
 
 #include "controller/cluster_view.hpp"
 #include "protocol/controller_messages.hpp"
@@ -20,5 +22,10 @@ inline constexpr std::size_t max_elections_per_round = 1000;
 
 // maybeElectUncleanLeaders: for leaderless partitions whose topics allow it.
 [[nodiscard]] RecordList sweep_leaderless(const ClusterView& cluster);
+
+// ZooKeeper mode's checkAndTriggerAutoLeaderRebalance: the partitions of each broker that lacks
+// more than that share of the leaderships for which it is preferred.
+[[nodiscard]] std::vector<PartitionId> imbalanced_partitions(const ClusterView& cluster,
+                                                             std::int32_t percent);
 
 }  // namespace highwater::controller

@@ -94,6 +94,13 @@ std::optional<Refusal> check_alive(const MetadataImage& image, const BrokerList&
                  "Replica assignment has brokers that are not alive."};
 }
 
+ReplicaLists reassigned(const ReplicaLists& lists, const BrokerList& target) {
+  const BrokerList origin = without(lists.replicas, lists.adding);
+  ReplicaLists after{target, without(target, origin), without(origin, target)};
+  after.replicas.insert(after.replicas.end(), after.removing.begin(), after.removing.end());
+  return after;
+}
+
 Decision<AlterPartitionReassignmentsResponse> alter_reassignments(
     const ClusterView& cluster, const Names& names,
     const AlterPartitionReassignmentsRequest& request) {

@@ -16,6 +16,10 @@ namespace highwater::controller {
 [[nodiscard]] std::optional<Refusal> check_alive(const MetadataImage& image,
                                                  const BrokerList& adding);
 
+// ZooKeeper mode's ReplicaAssignment.reassignTo. Unlike KRaft's, a second one starts from the
+// original replicas.
+[[nodiscard]] ReplicaLists reassigned(const ReplicaLists& lists, const BrokerList& target);
+
 // Under KRaft.
 [[nodiscard]] Decision<AlterPartitionReassignmentsResponse> alter_reassignments(
     const ClusterView& cluster, const Names& names,

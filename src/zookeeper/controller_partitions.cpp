@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "controller/elections.hpp"
 #include "zookeeper/meaning.hpp"
 
 namespace highwater::zookeeper {
