@@ -126,28 +126,23 @@ std::vector<BrokerRegistration> live_brokers(std::span<const BrokerRegistration>
 
 }  // namespace
 
-std::optional<PlacementError> why_not_placeable(std::span<const BrokerRegistration> brokers,
-                                                std::int32_t replication_factor, Mode mode) {
+std::optional<std::string> why_not_placeable(std::span<const BrokerRegistration> brokers,
+                                             std::int32_t replication_factor, Mode mode) {
   const std::string factor = std::to_string(replication_factor);
   if (mode == Mode::zookeeper) {
     const auto alive = std::ranges::count(brokers, false, &BrokerRegistration::fenced);
     if (0 < replication_factor && replication_factor <= alive) return std::nullopt;
-    return PlacementError{.message = "Replication factor: " + factor +
-                                     " larger than available brokers: " + std::to_string(alive) +
-                                     "."};
+    return "Replication factor: " + factor +
+           " larger than available brokers: " + std::to_string(alive) + ".";
   }
-  const auto because = [&](const std::string& cause) {
-    return PlacementError{.message =
-                              "Unable to replicate the partition " + factor + " time(s): " + cause};
-  };
-  if (replication_factor <= 0) return because("The replication factor must be positive.");
+  if (replication_factor <= 0) return "The replication factor must be positive.";
   if (std::ranges::none_of(brokers, &BrokerRegistration::is_active)) {
-    return because("All brokers are currently fenced.");
+    return "All brokers are currently fenced.";
   }
   const auto usable = std::ranges::count_if(brokers, is_usable);
   if (replication_factor <= usable) return std::nullopt;
-  return because("The target replication factor of " + factor + " cannot be reached because only " +
-                 std::to_string(usable) + " broker(s) are registered.");
+  return "The target replication factor of " + factor + " cannot be reached because only " +
+         std::to_string(usable) + " broker(s) are registered.";
 }
 
 std::vector<BrokerList> place_replicas(std::span<const BrokerRegistration> brokers,

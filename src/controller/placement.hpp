@@ -8,16 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "protocol/errors.hpp"
 #include "protocol/metadata.hpp"
 #include "sim/random.hpp"
 
 namespace highwater::controller {
-
-struct PlacementError {
-  Error error = Error::invalid_replication_factor;
-  std::string message;
-};
 
 struct Placement {
   std::int32_t partitions = 0;
@@ -29,7 +23,7 @@ struct Placement {
 
 // Under KRaft fenced brokers count, as long as one broker is not fenced, and those in controlled
 // shutdown do not. In ZooKeeper mode all count that are not fenced.
-[[nodiscard]] std::optional<PlacementError> why_not_placeable(
+[[nodiscard]] std::optional<std::string> why_not_placeable(
     std::span<const BrokerRegistration> brokers, std::int32_t replication_factor,
     Mode mode = Mode::kraft);
 

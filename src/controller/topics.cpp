@@ -74,12 +74,13 @@ std::optional<Refusal> place(const ClusterView& cluster, Growth& growth, sim::Ra
   if (!growth.assignment.empty()) return check_manual(cluster, growth);
   std::vector<BrokerRegistration> brokers;
   for (const auto& [id, registration] : image.brokers) brokers.push_back(registration);
-  if (const auto problem =
-          why_not_placeable(brokers, growth.replication_factor, cluster.rules.mode)) {
-    // Only the creation of a topic puts its own words before the placer's.
-    const std::size_t skipped =
-        growth.first == 0 || cluster.rules.uses_zookeeper() ? 0 : problem->message.find(": ") + 2;
-    return Refusal{problem->error, problem->message.substr(skipped)};
+  if (const auto why = why_not_placeable(brokers, growth.replication_factor, cluster.rules.mode)) {
+    // Only KRaft's creation of a topic puts its own words before the placer's.
+    const bool has_preface = growth.first == 0 && !cluster.rules.uses_zookeeper();
+    return Refusal{Error::invalid_replication_factor,
+                   has_preface ? fmt::format("Unable to replicate the partition {} time(s): {}",
+                                             growth.replication_factor, *why)
+                               : *why};
   }
   growth.assignment = place_replicas(
       brokers, {growth.count, growth.replication_factor, growth.first, growth.first_leader},

@@ -25,7 +25,7 @@ std::map<BrokerId, int> leaderships(const std::vector<BrokerList>& assignment) {
 }
 
 std::string refusal(const std::vector<BrokerRegistration>& brokers, std::int32_t factor) {
-  return why_not_placeable(brokers, factor).value_or(PlacementError{}).message;
+  return why_not_placeable(brokers, factor).value_or("");
 }
 
 }  // namespace
