@@ -179,10 +179,8 @@ void BrokerMember::on_event(Context& context, const Client::Answered& answered) 
 }
 
 void BrokerMember::read_configs(Context& context) {
-  const auto watched = [](Folder folder) {
-    return ZkOperation{.kind = ZkOperation::Kind::list, .path = {folder}, .watch = true};
-  };
-  client_.call(context, {{watched(Folder::topic_configs), watched(Folder::broker_configs)}},
+  client_.call(context,
+               {{watched_list(Folder::topic_configs), watched_list(Folder::broker_configs)}},
                tag(Owner::lifecycle, Call::configs));
 }
 

@@ -183,7 +183,7 @@ void Controller::begin(Context& /*context*/, const Claim& step) {
 
 void Controller::begin(Context& /*context*/, const Load& /*step*/) {
   using enum ZkOperation::Kind;
-  read({{.kind = list, .path = {Folder::brokers}, .watch = true},
+  read({watched_list(Folder::brokers),
         {list, {Folder::topics}},
         {list, {Folder::states}},
         {list, {Folder::topic_configs}},
@@ -199,7 +199,7 @@ void Controller::end(Context& context, const Load& /*step*/, const ZkResults& re
 // onControllerFailover
 void Controller::take_over(Context& context) {
   const BrokerList live = live_brokers();
-  const Partitions all = partitions_where([](const PartitionState&) { return true; });
+  const Partitions all = all_partitions();
   for (const BrokerId broker : live) channels_.open(context, broker);
   push_metadata(context, all, live);
   push_roles(context, all, live);

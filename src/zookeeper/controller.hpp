@@ -90,6 +90,7 @@ class Controller {
   [[nodiscard]] BrokerList live_brokers() const;
   template <class Predicate>
   [[nodiscard]] Partitions partitions_where(Predicate wanted) const;
+  [[nodiscard]] Partitions all_partitions() const;
   [[nodiscard]] Partitions partitions_on(const BrokerList& brokers) const;
 
   // In controller_brokers.cpp.

@@ -18,7 +18,7 @@ BrokerList ids_of(const std::vector<BrokerRegistration>& brokers) {
 }  // namespace
 
 void Controller::begin(Context& /*context*/, const ReadBrokers& /*step*/) {
-  read({{.kind = ZkOperation::Kind::list, .path = {Folder::brokers}, .watch = true}});
+  read({watched_list(Folder::brokers)});
 }
 
 // processBrokerChange. A watch tells only that something has changed. Without broker epochs, a
@@ -53,7 +53,7 @@ void Controller::begin(Context& context, const Arrive& step) {
   }
   const Partitions hosted = partitions_on(arrived);
   push_metadata(context, {}, existing);
-  push_metadata(context, partitions_where([](const PartitionState&) { return true; }), arrived);
+  push_metadata(context, all_partitions(), arrived);
   push_roles(context, hosted, arrived);
   std::vector<Step> steps{ElectOffline{{Trigger::broker_unfenced, arrived.front()}}};
   plan_checks(hosted, true, steps);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "controller/alter_partition.hpp"
+#include "zookeeper/meaning.hpp"
 
 namespace highwater::zookeeper {
 namespace {
@@ -45,13 +46,7 @@ void Controller::begin(Context& /*context*/, const WriteIsrs& step) {
   ZkCall call;
   for (const auto& proposal : step.request.partitions) {
     if (answer_without_write(leader, proposal)) continue;
-    const LeaderAndIsr state{leader,
-                             proposal.leader_epoch,
-                             controller::proposed_isr(proposal),
-                             term_->epoch,
-                             {Trigger::alter_partition, leader}};
-    call.operations.push_back({ZkOperation::Kind::set, state_path(proposal.partition), state,
-                               raw(proposal.partition_epoch)});
+    call.operations.push_back(write_for(leader, proposal, term_->epoch));
   }
   write(std::move(call));
 }
@@ -83,7 +78,7 @@ void Controller::end(Context& context, const WriteIsrs& step, const ZkResults& r
 // --- Before 2.7, when leaders wrote for themselves and told of it later
 
 void Controller::begin(Context& /*context*/, const ReadIsrChanges& /*step*/) {
-  read({{.kind = ZkOperation::Kind::list, .path = {Folder::isr_changes}, .watch = true}});
+  read({watched_list(Folder::isr_changes)});
 }
 
 // processIsrChangeNotification

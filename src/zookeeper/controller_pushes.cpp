@@ -56,6 +56,10 @@ BrokerList Controller::live_brokers() const {
   return brokers;
 }
 
+Partitions Controller::all_partitions() const {
+  return partitions_where([](const PartitionState&) { return true; });
+}
+
 Partitions Controller::partitions_on(const BrokerList& brokers) const {
   return partitions_where([&](const PartitionState& state) {
     return std::ranges::find_first_of(state.replicas, brokers) != state.replicas.end();

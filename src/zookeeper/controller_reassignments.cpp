@@ -104,7 +104,7 @@ void Controller::complete_reassignment(PartitionId id) {
 
 void Controller::begin(Context& /*context*/, const CheckReassignments& /*step*/) {
   std::vector<Step> steps;
-  plan_checks(partitions_where([](const PartitionState&) { return true; }), false, steps);
+  plan_checks(all_partitions(), false, steps);
   then(std::move(steps));
 }
 

@@ -78,8 +78,8 @@ class EnsembleServer {
     int connects_left = 0;
 
     bool is_up_to_date = false;
-    std::vector<SharedTransaction>
-        held;  // at time 0 clients can come before the leader has answered
+    // At time 0 clients can come before the leader has answered.
+    std::vector<SharedTransaction> held;
   };
 
   // In ensemble_server.cpp.

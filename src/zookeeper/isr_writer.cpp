@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "controller/alter_partition.hpp"
+#include "zookeeper/meaning.hpp"
 
 namespace highwater::zookeeper {
 namespace {
@@ -28,15 +29,8 @@ void IsrWriter::write(Context& context, Client& client, AlterPartitionRequest re
   request_ = std::move(request);
   token_ = token;
   ZkCall call;
-  for (const auto& proposal : request_.partitions) {
-    const LeaderAndIsr state{request_.broker,
-                             proposal.leader_epoch,
-                             controller::proposed_isr(proposal),
-                             epoch,
-                             {ChangeReason::Trigger::alter_partition, request_.broker}};
-    call.operations.push_back({ZkOperation::Kind::set, state_path(proposal.partition), state,
-                               raw(proposal.partition_epoch)});
-  }
+  for (const auto& proposal : request_.partitions)
+    call.operations.push_back(write_for(request_.broker, proposal, epoch));
   client.call(context, std::move(call), write_token);
 }
 

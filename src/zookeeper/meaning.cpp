@@ -4,6 +4,8 @@
 #include <set>
 #include <utility>
 
+#include "controller/alter_partition.hpp"
+
 namespace highwater::zookeeper {
 namespace {
 
@@ -17,6 +19,15 @@ ZkPath path_of(Folder folder, TopicId topic) {
 
 LeaderAndIsr leader_and_isr(const PartitionState& state, ControllerEpoch epoch) {
   return {state.leader, state.leader_epoch, state.isr, epoch};
+}
+
+// Null stands for a topic without a config node.
+std::shared_ptr<const Topic> topic_of(const Names& names, TopicId id, std::size_t partitions,
+                                      const Znode* config) {
+  Topic topic{.name = names.of(id).name, .partitions = names.of(id).partitions};
+  topic.partitions.resize(partitions);
+  if (config != nullptr) topic.config = *std::get<SharedConfig>(config->data);
+  return std::make_shared<const Topic>(std::move(topic));
 }
 
 // Turns one transaction's changes into records, those of partitions before those of their topics.
@@ -134,14 +145,6 @@ PartitionState partition_state(TopicPartition place, const ReplicaLists& lists,
   return partition;
 }
 
-std::shared_ptr<const Topic> topic_of(const Names& names, TopicId id, std::size_t partitions,
-                                      const Znode* config) {
-  Topic topic{.name = names.of(id).name, .partitions = names.of(id).partitions};
-  topic.partitions.resize(partitions);
-  if (config != nullptr) topic.config = *std::get<SharedConfig>(config->data);
-  return std::make_shared<const Topic>(std::move(topic));
-}
-
 TopicAssignment assignment_of(const MetadataImage& image, TopicId topic,
                               ChangeReason::Trigger trigger) {
   std::vector<ReplicaLists> lists;
@@ -155,6 +158,17 @@ std::vector<MetadataRecord> records_of(const Transaction& transaction, const Out
   Interpreter interpreter{transaction, tree, names};
   for (const ZnodeChange& change : outcome.changes) interpreter.add(change);
   return std::move(interpreter).take_records();
+}
+
+ZkOperation write_for(BrokerId leader, const AlterPartitionRequest::Partition& proposal,
+                      ControllerEpoch epoch) {
+  const LeaderAndIsr state{leader,
+                           proposal.leader_epoch,
+                           controller::proposed_isr(proposal),
+                           epoch,
+                           {ChangeReason::Trigger::alter_partition, leader}};
+  return {ZkOperation::Kind::set, state_path(proposal.partition), state,
+          raw(proposal.partition_epoch)};
 }
 
 ZkCall writes_for(std::span<const MetadataRecord> records, const MetadataImage& image,

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "protocol/controller_messages.hpp"
 #include "protocol/names.hpp"
 #include "zookeeper/tree.hpp"
 
@@ -28,9 +29,6 @@ inline constexpr ControllerEpoch first_controller_epoch{1};
 [[nodiscard]] BrokerRegistration registration_in(const Znode& node);
 [[nodiscard]] PartitionState partition_state(TopicPartition place, const ReplicaLists& lists,
                                              const Znode& state);
-// Null stands for a topic without a config node.
-[[nodiscard]] std::shared_ptr<const Topic> topic_of(const Names& names, TopicId id,
-                                                    std::size_t partitions, const Znode* config);
 [[nodiscard]] TopicAssignment assignment_of(const MetadataImage& image, TopicId topic,
                                             ChangeReason::Trigger trigger);
 
@@ -38,6 +36,11 @@ inline constexpr ControllerEpoch first_controller_epoch{1};
 [[nodiscard]] std::vector<MetadataRecord> records_of(const Transaction& transaction,
                                                      const Outcome& outcome, const DataTree& tree,
                                                      const Names& names);
+// Stores a leader's proposal, if the state node still has the version that the leader knows.
+[[nodiscard]] ZkOperation write_for(BrokerId leader,
+                                    const AlterPartitionRequest::Partition& proposal,
+                                    ControllerEpoch epoch);
+
 // The writes that store new topics, new partitions and configs. `image` has the records already.
 [[nodiscard]] ZkCall writes_for(std::span<const MetadataRecord> records, const MetadataImage& image,
                                 ControllerEpoch epoch);

@@ -22,6 +22,11 @@ struct Outcome {
 };
 
 [[nodiscard]] const Znode* find(const DataTree& tree, const ZkPath& path);
+// Lists the folder, and asks to be told of its next change.
+[[nodiscard]] inline ZkOperation watched_list(Folder folder) {
+  return {.kind = ZkOperation::Kind::list, .path = {folder}, .watch = true};
+}
+
 // The call must not write.
 [[nodiscard]] ZkResults read(const DataTree& tree, const ZkCall& call);
 Outcome apply(DataTree& tree, const Transaction& transaction);
