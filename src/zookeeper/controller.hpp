@@ -59,8 +59,8 @@ class Controller {
   using Amendment = controller::Amendment;
   using Trigger = ChangeReason::Trigger;
 
-  // The thread and the election, in controller.cpp. `begin` does a step, or makes its call, and
-  // then `end` takes the results.
+  // The thread, in controller.cpp. `begin` does a step, or makes its call, and then `end` takes the
+  // results.
   void enqueue(Context& context, Step event);
   void work(Context& context);
   void then(std::vector<Step> steps);
@@ -73,6 +73,7 @@ class Controller {
   [[nodiscard]] controller::ClusterView view() const {
     return {term_->image, settings_->topic_defaults, rules_};
   }
+  // In controller_election.cpp.
   void begin(Context& context, const Reelect& step);
   void end(Context& context, const Reelect& step, const ZkResults& results);
   void begin(Context& context, const Claim& step);
