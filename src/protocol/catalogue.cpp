@@ -12,13 +12,6 @@
 namespace highwater {
 namespace {
 
-constexpr ScopeSet on_server = only(Scope::server);
-constexpr ScopeSet on_topic = only(Scope::topic);
-constexpr ScopeSet on_producer = only(Scope::producer);
-constexpr ScopeSet on_consumer = only(Scope::consumer);
-constexpr ScopeSet on_admin = only(Scope::admin);
-constexpr ScopeSet on_clients = on_producer | on_consumer | on_admin;
-
 struct KeyRange {
   std::int64_t min = 0;
   std::int64_t max = 0;

@@ -24,6 +24,13 @@ using ScopeSet = std::uint8_t;
   return static_cast<ScopeSet>(1U << static_cast<unsigned>(scope));
 }
 
+inline constexpr ScopeSet on_server = only(Scope::server);
+inline constexpr ScopeSet on_topic = only(Scope::topic);
+inline constexpr ScopeSet on_producer = only(Scope::producer);
+inline constexpr ScopeSet on_consumer = only(Scope::consumer);
+inline constexpr ScopeSet on_admin = only(Scope::admin);
+inline constexpr ScopeSet on_clients = on_producer | on_consumer | on_admin;
+
 [[nodiscard]] std::string_view name_of(Scope scope);
 
 struct ConfigKey {
@@ -56,8 +63,8 @@ struct ConfigKey {
   std::int64_t max = 0;
   std::string_view choices;  // separated by blanks
   std::string_view meaning;
-  std::string_view
-      synonyms;  // the server keys that a topic key defaults to; the first one set wins
+  // The server keys that a topic key defaults to. The first one set wins.
+  std::string_view synonyms;
 
   Use use = Use::fixed;
 

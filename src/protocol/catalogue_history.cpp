@@ -5,17 +5,12 @@
 namespace highwater {
 namespace {
 
-constexpr ScopeSet for_server = only(Scope::server);
-constexpr ScopeSet for_producer = only(Scope::producer);
-constexpr ScopeSet for_consumer = only(Scope::consumer);
-constexpr ScopeSet for_admin = only(Scope::admin);
-constexpr ScopeSet for_clients = for_producer | for_consumer | for_admin;
-constexpr ScopeSet for_all = for_server | only(Scope::topic) | for_clients;
+constexpr ScopeSet on_all = on_server | on_topic | on_clients;
 
 struct KeyLife {
   std::string_view key;  // or a prefix, if it ends with a dot. The first row that fits counts
   KeySpan span;
-  ScopeSet scopes = for_all;
+  ScopeSet scopes = on_all;
 };
 
 constexpr KeySpan kraft_from(Version since) {
@@ -65,7 +60,7 @@ constexpr auto key_lives = std::to_array<KeyLife>({
     {"max.poll.records", {"0.10.0"}},
     {"fetch.max.bytes", {"0.10.1"}},
     {"max.poll.interval.ms", {"0.10.1"}},
-    {"default.api.timeout.ms", {"2.0"}, for_consumer},
+    {"default.api.timeout.ms", {"2.0"}, on_consumer},
     {"client.rack", {"2.3"}},
     {"allow.auto.create.topics", {"2.3"}},
     {"group.instance.id", {"2.3"}},
@@ -76,47 +71,47 @@ constexpr auto key_lives = std::to_array<KeyLife>({
 constexpr std::string_view endless = "2147483647";
 
 constexpr auto earlier_default_table = std::to_array<EarlierDefault>({
-    {"unclean.leader.election.enable", for_server, "0.11.0", "true"},
-    {"message.max.bytes", for_server, "2.5", "1000012"},
-    {"replica.lag.time.max.ms", for_server, "2.5", "10000"},
-    {"zookeeper.session.timeout.ms", for_server, "2.5", "6000"},
+    {"unclean.leader.election.enable", on_server, "0.11.0", "true"},
+    {"message.max.bytes", on_server, "2.5", "1000012"},
+    {"replica.lag.time.max.ms", on_server, "2.5", "10000"},
+    {"zookeeper.session.timeout.ms", on_server, "2.5", "6000"},
     // There was no pause at all. This one keeps such a loop from taking most of a run's time.
-    {"replica.fetch.backoff.ms", for_server, "0.9.0", "10"},
-    {"replica.fetch.response.max.bytes", for_server, "0.10.1", endless},
-    {"producer.id.expiration.ms", for_server, "3.4", "604800000"},
-    {"group.max.session.timeout.ms", for_server, "0.10.0", "30000"},
-    {"group.max.session.timeout.ms", for_server, "2.3", "300000"},
-    {"group.initial.rebalance.delay.ms", for_server, "0.11.0", "0"},
-    {"group.consumer.assignment.interval.ms", for_server, "4.3", "0"},
-    {"metadata.max.idle.interval.ms", for_server, "3.3", "0"},
+    {"replica.fetch.backoff.ms", on_server, "0.9.0", "10"},
+    {"replica.fetch.response.max.bytes", on_server, "0.10.1", endless},
+    {"producer.id.expiration.ms", on_server, "3.4", "604800000"},
+    {"group.max.session.timeout.ms", on_server, "0.10.0", "30000"},
+    {"group.max.session.timeout.ms", on_server, "2.3", "300000"},
+    {"group.initial.rebalance.delay.ms", on_server, "0.11.0", "0"},
+    {"group.consumer.assignment.interval.ms", on_server, "4.3", "0"},
+    {"metadata.max.idle.interval.ms", on_server, "3.3", "0"},
 
-    {"socket.connection.setup.timeout.ms", for_all, "2.7", "127000"},  // Linux's own limit
-    {"socket.connection.setup.timeout.max.ms", for_all, "2.8", "127000"},
-    {"reconnect.backoff.ms", for_clients, "0.9.0", "10"},
-    {"metadata.recovery.strategy", for_clients, "4.0", "none"},
-    {"metadata.recovery.rebootstrap.trigger.ms", for_clients, "4.0", endless},
+    {"socket.connection.setup.timeout.ms", on_all, "2.7", "127000"},  // Linux's own limit
+    {"socket.connection.setup.timeout.max.ms", on_all, "2.8", "127000"},
+    {"reconnect.backoff.ms", on_clients, "0.9.0", "10"},
+    {"metadata.recovery.strategy", on_clients, "4.0", "none"},
+    {"metadata.recovery.rebootstrap.trigger.ms", on_clients, "4.0", endless},
 
-    {"acks", for_producer, "3.0", "1"},
+    {"acks", on_producer, "3.0", "1"},
     // 3.0.0 and 3.1.0 said true, and did not apply it (KAFKA-13598).
-    {"enable.idempotence", for_producer, "3.0.1", "false"},
-    {"enable.idempotence", for_producer, "3.1.0", "true"},
-    {"enable.idempotence", for_producer, "3.1.1", "false"},
-    {"retries", for_producer, "2.1", "0"},
-    {"linger.ms", for_producer, "4.0", "0"},
-    {"partitioner.adaptive.partitioning.enable", for_producer, "3.3", "false"},
+    {"enable.idempotence", on_producer, "3.0.1", "false"},
+    {"enable.idempotence", on_producer, "3.1.0", "true"},
+    {"enable.idempotence", on_producer, "3.1.1", "false"},
+    {"retries", on_producer, "2.1", "0"},
+    {"linger.ms", on_producer, "4.0", "0"},
+    {"partitioner.adaptive.partitioning.enable", on_producer, "3.3", "false"},
 
-    {"session.timeout.ms", for_consumer, "0.10.1", "30000"},
-    {"session.timeout.ms", for_consumer, "3.0", "10000"},
-    {"request.timeout.ms", for_consumer, "0.10.1", "40000"},
-    {"request.timeout.ms", for_consumer, "2.0", "305000"},
-    {"max.poll.records", for_consumer, "0.10.1", endless},
-    {"fetch.max.bytes", for_consumer, "0.10.1", endless},
-    {"default.api.timeout.ms", for_consumer, "2.0", endless},
-    {"partition.assignment.strategy", for_consumer, "3.0",
+    {"session.timeout.ms", on_consumer, "0.10.1", "30000"},
+    {"session.timeout.ms", on_consumer, "3.0", "10000"},
+    {"request.timeout.ms", on_consumer, "0.10.1", "40000"},
+    {"request.timeout.ms", on_consumer, "2.0", "305000"},
+    {"max.poll.records", on_consumer, "0.10.1", endless},
+    {"fetch.max.bytes", on_consumer, "0.10.1", endless},
+    {"default.api.timeout.ms", on_consumer, "2.0", endless},
+    {"partition.assignment.strategy", on_consumer, "3.0",
      "org.apache.kafka.clients.consumer.RangeAssignor"},
 
-    {"request.timeout.ms", for_admin, "2.5", "120000"},
-    {"default.api.timeout.ms", for_admin, "2.5", "120000"},
+    {"request.timeout.ms", on_admin, "2.5", "120000"},
+    {"default.api.timeout.ms", on_admin, "2.5", "120000"},
 });
 
 }  // namespace

@@ -8,11 +8,6 @@
 namespace highwater {
 namespace {
 
-constexpr ScopeSet of_server = only(Scope::server);
-constexpr ScopeSet of_topic = only(Scope::topic);
-constexpr ScopeSet of_producer = only(Scope::producer);
-constexpr ScopeSet of_consumer = only(Scope::consumer);
-
 enum class Fate : std::uint8_t { current, removed };
 
 struct KeyNames {
@@ -23,7 +18,7 @@ struct KeyNames {
 
 // clang-format off
 constexpr auto unmodelled_names = std::to_array<KeyNames>({
-    {of_server, Fate::current, R"(
+    {on_server, Fate::current, R"(
         add.partitions.to.txn.retry.backoff.max.ms add.partitions.to.txn.retry.backoff.ms
         advertised.listeners allow.everyone.if.no.acl.found alter.config.policy.class.name
         alter.log.dirs.replication.quota.window.num
@@ -137,33 +132,33 @@ constexpr auto unmodelled_names = std::to_array<KeyNames>({
         transaction.state.log.num.partitions transaction.state.log.replication.factor
         transaction.state.log.segment.bytes transactional.id.expiration.ms
         unstable.api.versions.enable unstable.feature.versions.enable)"},
-    {of_topic, Fate::current, R"(
+    {on_topic, Fate::current, R"(
         delete.retention.ms errors.deadletterqueue.group.enable file.delete.delay.ms
         index.interval.bytes internal.segment.bytes local.retention.bytes local.retention.ms
         max.compaction.lag.ms message.timestamp.after.max.ms message.timestamp.before.max.ms
         message.timestamp.type min.cleanable.dirty.ratio min.compaction.lag.ms preallocate
         remote.copy.lag.bytes remote.copy.lag.ms remote.log.copy.disable
         remote.log.delete.on.disable remote.storage.enable segment.index.bytes segment.jitter.ms)"},
-    {of_producer, Fate::current, R"(
+    {on_producer, Fate::current, R"(
         buffer.memory.allocation.strategy client.rack key.serializer metadata.max.idle.ms
         partitioner.availability.timeout.ms partitioner.class partitioner.rack.aware
         transaction.timeout.ms transactional.id value.serializer)"},
-    {of_consumer, Fate::current, R"(
+    {on_consumer, Fate::current, R"(
         check.crcs exclude.internal.topics internal.throw.on.fetch.stable.offset.unsupported
         isolation.level key.deserializer share.acknowledgement.mode share.acquire.mode
         value.deserializer)"},
-    {of_server | of_topic, Fate::current, R"(
+    {on_server | on_topic, Fate::current, R"(
         compression.type max.decompressed.message.bytes)"},
-    {of_server | of_producer, Fate::current, R"(
+    {on_server | on_producer, Fate::current, R"(
         transaction.two.phase.commit.enable)"},
-    {of_producer | of_consumer, Fate::current, R"(
+    {on_producer | on_consumer, Fate::current, R"(
         bootstrap.resolve.timeout.ms bootstrap.servers client.dns.lookup client.id
         enable.metrics.push interceptor.classes metadata.cluster.check.enable
         receive.buffer.bytes sasl.mechanism sasl.oauthbearer.header.urlencode security.protocol
         send.buffer.bytes)"},
-    {of_server | of_topic | of_producer, Fate::current, R"(
+    {on_server | on_topic | on_producer, Fate::current, R"(
         compression.gzip.level compression.lz4.level compression.zstd.level)"},
-    {of_server | of_producer | of_consumer, Fate::current, R"(
+    {on_server | on_producer | on_consumer, Fate::current, R"(
         config.providers config.providers. connections.max.idle.ms metric.reporters
         metrics.num.samples metrics.recording.level metrics.sample.window.ms
         sasl.client.callback.handler.class sasl.jaas.config sasl.kerberos.kinit.cmd
@@ -194,7 +189,7 @@ constexpr auto unmodelled_names = std::to_array<KeyNames>({
         ssl.keystore.location ssl.keystore.password ssl.keystore.type ssl.protocol ssl.provider
         ssl.secure.random.implementation ssl.trustmanager.algorithm ssl.truststore.certificates
         ssl.truststore.location ssl.truststore.password ssl.truststore.type)"},
-    {of_server, Fate::removed, R"(
+    {on_server, Fate::removed, R"(
         advertised.host.name advertised.port broker.id.generation.enable
         control.plane.listener.name
         controller.message.queue.size
@@ -205,13 +200,13 @@ constexpr auto unmodelled_names = std::to_array<KeyNames>({
         log.message.timestamp.difference.max.ms offsets.commit.required.acks password.encoder.
         port quota.consumer.default quota.producer.default
         reserved.broker.max.id zookeeper.)"},
-    {of_topic, Fate::removed, R"(
+    {on_topic, Fate::removed, R"(
         message.downconversion.enable message.format.version message.timestamp.difference.max.ms)"},
-    {of_producer, Fate::removed, R"(
+    {on_producer, Fate::removed, R"(
         block.on.buffer.full metadata.fetch.timeout.ms timeout.ms)"},
-    {of_consumer, Fate::removed, R"(
+    {on_consumer, Fate::removed, R"(
         internal.leave.group.on.close)"},
-    {of_server | of_producer | of_consumer, Fate::removed, R"(
+    {on_server | on_producer | on_consumer, Fate::removed, R"(
         auto.include.jmx.reporter)"},
 });
 // clang-format on
