@@ -103,6 +103,16 @@ struct EarlierDefault {
 // With the range that it had in that release.
 [[nodiscard]] ConfigKey as_in(const Release& release, ConfigKey key);
 
+// Where releases differ in how they read a config, besides in its keys, defaults and ranges.
+struct ConfigRules {
+  std::int32_t idempotent_in_flight = 5;  // the most requests that such a producer may have out
+  // That limit holds even where other keys are about to switch the default idempotence off.
+  bool default_limits_in_flight = true;
+  bool has_removed_keys = false;  // see UnmodelledKey::removed
+};
+
+[[nodiscard]] ConfigRules config_rules_of(const Release& release);
+
 // A real key that changes nothing in a simulation.
 struct UnmodelledKey {
   std::string_view name;  // or a prefix, if it ends with a dot

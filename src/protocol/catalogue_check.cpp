@@ -111,13 +111,14 @@ ConfigValue canonical_replicas(std::string_view value) {
   return ConfigValue::refused(R"(must be "*", or pairs of a partition and a broker: "0:1,0:2")");
 }
 
+std::string removal_text(const Release& release, std::string_view key) {
+  return fmt::format("Kafka {} no longer has {}, so it is ignored", name_of(release), key);
+}
+
 ConfigProblem unmodelled_problem(const Release& release, const UnmodelledKey& key,
                                  const ConfigEntry& entry) {
-  if (key.removed && release.reaches("4.0")) {
-    return {
-        Weight::ignored, entry.key,
-        fmt::format("Kafka {} no longer has {}, so it is ignored", name_of(release), entry.key)};
-  }
+  if (key.removed && !config_rules_of(release).has_removed_keys)
+    return {Weight::ignored, entry.key, removal_text(release, entry.key)};
   const KeyRemark* const remark = row_named(key_remarks, entry.key);
   if (remark == nullptr || (!remark->harmless_value.empty() &&
                             equal_ignoring_case(remark->harmless_value, trimmed(entry.value)))) {
@@ -154,8 +155,7 @@ std::string misplaced_text(Scope scope, std::string_view name) {
 std::string absence_text(const Release& release, Mode mode, Scope scope, const std::string& key) {
   const KeySpan span = span_of(scope, key);
   if (span.includes(release)) return fmt::format("{} has no effect in {}", key, title_of(mode));
-  if (release.reaches(span.until))
-    return fmt::format("Kafka {} no longer has {}, so it is ignored", name_of(release), key);
+  if (release.reaches(span.until)) return removal_text(release, key);
   return fmt::format("{} came with Kafka {}, so {} ignores it", key, span.since.text,
                      name_of(release));
 }

@@ -73,13 +73,12 @@ void find_producer_conflicts(const ConfigView& producer, const Conflicts& confli
   if (demanded && settings.acks != Acks::all) {
     conflicts.add({"acks"}, "a producer with enable.idempotence=true needs acks=all");
   }
-  // From 4.0, Kafka insists even where other keys are about to switch idempotence off.
-  const int most_in_flight = producer.release().reaches("1.0") ? 5 : 1;
-  if ((producer.release().reaches("4.0") ? wanted : demanded) &&
-      settings.max_in_flight > most_in_flight) {
+  const ConfigRules rules = config_rules_of(producer.release());
+  if ((rules.default_limits_in_flight ? wanted : demanded) &&
+      settings.max_in_flight > rules.idempotent_in_flight) {
     conflicts.add({"max.in.flight.requests.per.connection"},
                   fmt::format("must be at most {} unless enable.idempotence is set to false",
-                              most_in_flight));
+                              rules.idempotent_in_flight));
   }
   if (!settings.idempotent && producer.is_set("transactional.id")) {
     conflicts.add({"transactional.id"}, "a producer with a transactional.id needs idempotence");

@@ -148,4 +148,10 @@ ConfigKey as_in(const Release& release, ConfigKey key) {
   return key;
 }
 
+ConfigRules config_rules_of(const Release& release) {
+  return {.idempotent_in_flight = release.reaches("1.0") ? 5 : 1,
+          .default_limits_in_flight = release.reaches("4.0"),
+          .has_removed_keys = !release.reaches("4.0")};
+}
+
 }  // namespace highwater

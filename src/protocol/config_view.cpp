@@ -216,7 +216,7 @@ ClientSettings client_settings_of(const ConfigView& client) {
 bool wants_idempotence(const ConfigView& producer) {
   return producer.is("enable.idempotence", "true") ||
          (!producer.is_set("enable.idempotence") && producer.is_set("transactional.id") &&
-          producer.release().reaches("0.11"));
+          release_has(producer, "enable.idempotence"));
 }
 
 // And asking for it brought the settings that it needs.
@@ -231,8 +231,8 @@ std::int32_t retries_of(const ConfigView& producer) {
 
 std::int32_t max_in_flight_of(const ConfigView& producer) {
   constexpr std::string_view name = "max.in.flight.requests.per.connection";
-  const bool needs_one =
-      yields_to_idempotence(producer, name) && !producer.release().reaches("1.0");
+  const bool needs_one = yields_to_idempotence(producer, name) &&
+                         config_rules_of(producer.release()).idempotent_in_flight == 1;
   return needs_one ? 1 : int_of(producer, name);
 }
 
