@@ -115,8 +115,7 @@ void Survey::add_clue(std::string_view release, std::string_view what) {
 
 void read_into(Survey& survey, const std::string& file, std::string_view bytes, Remarks& remarks) {
   if (std::ssize(bytes) > scenario::limits::file_bytes.most) {
-    remarks.error({file},
-                  fmt::format("exceeds the limit of {}", scenario::limits::file_bytes.text));
+    remarks.error({file}, scenario::limits::file_bytes.exceeded());
     return;
   }
   const std::string text = plain_text(bytes);

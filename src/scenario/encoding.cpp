@@ -46,10 +46,9 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
   return out;
 }
 
-// Zero unless the bytes start with a well-formed character.
+// Zero unless the bytes start with a well-formed character beyond ASCII.
 std::size_t utf8_length(std::string_view bytes) {
   const char32_t lead = byte_at(bytes, 0);
-  if (lead < 0x80) return 1;
   if (lead < 0xc2 || lead > 0xf4) return 0;
   std::size_t length = lead < 0xe0 ? 2 : 3;
   if (lead >= 0xf0) length = 4;
@@ -63,6 +62,17 @@ std::size_t utf8_length(std::string_view bytes) {
   return overlong || is_surrogate(code) || code > 0x10ffff ? 0 : length;
 }
 
+// How many of the first bytes are well-formed.
+std::size_t utf8_run(std::string_view bytes) {
+  std::size_t at = 0;
+  while (at < bytes.size()) {
+    const std::size_t length = byte_at(bytes, at) < 0x80 ? 1 : utf8_length(bytes.substr(at));
+    if (length == 0) break;
+    at += length;
+  }
+  return at;
+}
+
 // Takes each byte that is not UTF-8 for Windows-1252.
 std::string from_single_bytes(std::string_view bytes) {
   constexpr std::u32string_view from_0x80 =
@@ -72,7 +82,7 @@ std::string from_single_bytes(std::string_view bytes) {
   std::string out;
   out.reserve(bytes.size());
   while (!bytes.empty()) {
-    const std::size_t length = utf8_length(bytes);
+    const std::size_t length = utf8_run(bytes);
     const char32_t byte = byte_at(bytes, 0);
     if (length > 0) {
       out += bytes.substr(0, length);
@@ -94,8 +104,8 @@ std::string decoded(std::string_view bytes) {
 }
 
 void unify_line_ends(std::string& text) {
-  std::size_t kept = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
+  std::size_t kept = std::min(text.find('\r'), text.size());
+  for (std::size_t at = kept; at < text.size(); ++at) {
     if (text[at] == '\r' && text[at + 1] == '\n') continue;
     text[kept++] = text[at] == '\r' ? '\n' : text[at];
   }
@@ -113,16 +123,9 @@ std::size_t ignorable_length(std::string_view text) {
   return text.starts_with("\xc2\xa0") ? 2 : 0;
 }
 
-std::size_t closing_quote(std::string_view text, std::size_t opening) {
-  std::size_t at = opening + 1;
-  while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2 : 1;
-  return at;
-}
-
 }  // namespace
 
 std::string to_utf8(std::string_view bytes) {
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   std::string text = decoded(bytes);
   if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
   unify_line_ends(text);
@@ -146,6 +149,16 @@ void blank_out_leniencies(std::string& text) {
     previous = letter;
     if (letter == '"') at = closing_quote(text, at);
   }
+}
+
+std::size_t closing_quote(std::string_view text, std::size_t opening) {
+  std::size_t at = opening + 1;
+  while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2 : 1;
+  return at;
+}
+
+std::int32_t line_after(std::string_view text) {
+  return static_cast<std::int32_t>(1 + std::ranges::count(text, '\n'));
 }
 
 }  // namespace highwater::scenario

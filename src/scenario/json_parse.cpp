@@ -1,5 +1,4 @@
 // nlohmann/json's SAX parser, fed through an iterator that tells how far it has read.
-#include <algorithm>
 #include <cstddef>
 #include <iterator>
 #include <memory>
@@ -10,6 +9,7 @@
 #include "protocol/words.hpp"
 #include "scenario/encoding.hpp"
 #include "scenario/json.hpp"
+#include "scenario/json_outline.hpp"
 #include "scenario/limits.hpp"
 
 namespace highwater::scenario {
@@ -56,7 +56,8 @@ std::string syntax_cause(std::string_view message) {
 
 class TreeBuilder {
  public:
-  explicit TreeBuilder(std::string_view text) : text_(text) {}
+  TreeBuilder(std::string_view text, std::vector<std::uint32_t> sizes)
+      : text_(text), sizes_(std::move(sizes)) {}
 
   ParsedJson build() && {
     const TrackedIterator begin(std::to_address(text_.begin()), consumed_);
@@ -80,7 +81,8 @@ class TreeBuilder {
 
   bool key(std::string& name) {
     Frame& frame = frames_.back();
-    frame.repeated = !frame.keys.insert(lower_case(name)).second;
+    frame.repeated = frame.size <= few_keys ? frame.json.find(name) != nullptr
+                                            : !frame.keys.insert(lower_case(name)).second;
     frame.key = std::move(name);
     frame.key_line = line();
     if (frame.repeated) report(in_quotes(*frame.key) + " is given twice");
@@ -95,11 +97,13 @@ class TreeBuilder {
 
  private:
   static constexpr std::size_t most_repeats = 100;
+  static constexpr std::size_t few_keys = 16;
 
   // An array or object that is still open.
   struct Frame {
     Json json;
-    std::set<std::string> keys;
+    std::size_t size = 0;            // once it is closed
+    std::set<std::string> keys;      // of an object that has more than a few
     std::optional<std::string> key;  // that awaits its value
     std::int32_t key_line = 0;
     bool repeated = false;
@@ -120,15 +124,15 @@ class TreeBuilder {
     result_.problems.push_back({line(), std::move(pointer), std::move(cause)});
   }
 
-  bool within(const Limit& limit, std::int64_t amount) {
-    if (amount > limit.most) report("exceeds the limit of " + std::string(limit.text));
-    return amount <= limit.most;
-  }
-
   bool open(Json json) {
     json.origin.line = line();
-    if (!within(limits::nesting, std::ssize(frames_) + 1)) return false;
-    frames_.push_back({.json = std::move(json)});
+    if (std::ssize(frames_) == limits::nesting.most) {
+      report(limits::nesting.exceeded());
+      return false;
+    }
+    const std::size_t size = sizes_.at(opened_++);
+    json.items.reserve(size);
+    frames_.push_back({.json = std::move(json), .size = size});
     return true;
   }
 
@@ -139,7 +143,6 @@ class TreeBuilder {
   }
 
   bool add(Json json) {
-    if (!within(limits::values, ++values_)) return false;
     if (json.origin.line == 0) json.origin.line = line();
     if (frames_.empty()) {
       result_.json = std::move(json);
@@ -156,10 +159,11 @@ class TreeBuilder {
   }
 
   std::string_view text_;
+  std::vector<std::uint32_t> sizes_;  // as in Outline
+  std::size_t opened_ = 0;
   std::size_t consumed_ = 0;
   std::size_t counted_ = 0;
   std::int32_t line_ = 1;
-  std::int64_t values_ = 0;
   std::vector<Frame> frames_;
   ParsedJson result_;
 };
@@ -171,11 +175,13 @@ ParsedJson parse_json(std::string_view bytes) {
   blank_out_leniencies(text);
   if (trimmed(text).empty()) return {.problems = {{.line = 1, .cause = "there is no JSON in it"}}};
   // The library would take a zero byte for the end of the input.
-  if (const auto zero = std::ranges::find(text, '\0'); zero != text.end()) {
-    const auto line = static_cast<std::int32_t>(1 + std::count(text.begin(), zero, '\n'));
+  if (const std::size_t zero = text.find('\0'); zero != std::string::npos) {
+    const std::int32_t line = line_after(std::string_view(text).substr(0, zero));
     return {.problems = {{.line = line, .cause = "not text: it holds a zero byte"}}};
   }
-  return TreeBuilder(text).build();
+  Outline outline = outline_of(text);
+  if (outline.excess) return {.problems = {std::move(*outline.excess)}};
+  return TreeBuilder(text, std::move(outline.sizes)).build();
 }
 
 }  // namespace highwater::scenario

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace highwater::scenario {
@@ -10,6 +11,8 @@ namespace highwater::scenario {
 struct Limit {
   std::int64_t most = 0;
   std::string_view text;  // follows "the limit of"
+
+  [[nodiscard]] std::string exceeded() const { return "exceeds the limit of " + std::string(text); }
 };
 
 namespace limits {

@@ -117,7 +117,7 @@ class Edit {
   void set_pointer(std::string_view pointer, Json value) const {
     const std::vector<std::string> tokens = pointer_tokens(pointer);
     if (std::ssize(tokens) > limits::nesting.most) {
-      refuse(fmt::format("exceeds the limit of {}", limits::nesting.text));
+      refuse(limits::nesting.exceeded());
       return;
     }
     Json* at = root_;

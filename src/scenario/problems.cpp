@@ -104,7 +104,7 @@ void Place::not_simulated(std::string_view what, std::string_view advice) const 
 }
 
 void Place::exceeds(const Limit& limit) const {
-  error(fmt::format("exceeds the limit of {}", limit.text));
+  error(limit.exceeded());
 }
 
 bool Place::within(const Limit& limit, std::int64_t amount) const {

@@ -42,7 +42,7 @@ Duration time_in(Words words) {
   if (!time.value) throw Refusal(time.problem);
   if (*time.value < 0) throw Refusal("a time cannot be negative");
   if (*time.value > scenario::limits::microseconds.most)
-    throw Refusal(fmt::format("that exceeds the limit of {}", scenario::limits::microseconds.text));
+    throw Refusal("that " + scenario::limits::microseconds.exceeded());
   return Duration{*time.value};
 }
 

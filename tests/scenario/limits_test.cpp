@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "scenario/json_outline.hpp"
 #include "scenario/validate.hpp"
 #include "tests/scenario/reading.hpp"
 
@@ -113,6 +114,37 @@ TEST_CASE("a file of tiny values cannot fill the memory") {
     zeros += thousand;
   }
   CHECK(refused(zeros + "]", "limit of 4,000,000 JSON values"));
+}
+
+TEST_CASE("the first value beyond the limit is named by line and field") {
+  std::string text = "{\"a\": 1,\n\"b\\u002fc\": [[";
+  for (std::int64_t index = 0; index < limits::values.most - 2; ++index) text += "0,";
+  text += "0],\n0]}";
+  CHECK(refused(text, "test.json:2: error: /b~1c/0: exceeds the limit of 4,000,000 JSON values"));
+}
+
+TEST_CASE("an outline counts the items of each array and object") {
+  using Sizes = std::vector<std::uint32_t>;
+  CHECK(outline_of(R"({"a": [1, -2.5e3, true, {}], "b": {"c": "d"}})").sizes == Sizes{2, 4, 0, 1});
+  CHECK(outline_of(R"(["[{,:", "\"]", "\\", []])").sizes == Sizes{4, 0});
+  CHECK(outline_of("\xef\xbb\xbf[1]").sizes == Sizes{1});
+}
+
+TEST_CASE("an outline ends where the parser would refuse the text") {
+  CHECK(outline_of("name,rack [1]").sizes.empty());
+  CHECK(outline_of("] [1]").sizes.empty());
+  CHECK(outline_of("[] [1]").sizes.size() == 1);
+  CHECK(outline_of(R"(["open [\)").sizes.size() == 1);
+  CHECK(outline_of(std::string(1000, '[')).sizes.size() == 64);
+}
+
+TEST_CASE("a key given twice is found in an object of any size") {
+  for (const std::int64_t count : {1, 15, 16, 17, 500}) {
+    const ParsedJson parsed = parse_json("{" + repeated(R"("k{}": 1)", count) + R"(, "K0": [2]})");
+    REQUIRE(parsed.problems.size() == 1);
+    CHECK(parsed.problems[0].pointer == "/K0");
+    CHECK(std::ssize(parsed.json.value().items) == count);
+  }
 }
 
 TEST_CASE("the list of errors ends somewhere") {

@@ -42,8 +42,7 @@ std::vector<std::string> script_lines() {
   const Parsed<scenario::Source> source = scenario::file_source("-");
   if (!source.value) throw UserError("standard input " + source.problem);
   if (std::ssize(source.value->bytes) > scenario::limits::file_bytes.most)
-    throw UserError("the script exceeds the limit of " +
-                    std::string{scenario::limits::file_bytes.text});
+    throw UserError("the script " + scenario::limits::file_bytes.exceeded());
   std::vector<std::string> lines;
   std::istringstream text{scenario::to_utf8(source.value->bytes)};
   for (std::string line; std::getline(text, line);) lines.push_back(std::move(line));
