@@ -48,8 +48,7 @@ std::span<const Release> all_releases() {
 
 bool exists(const Release& release) {
   return std::ranges::any_of(release_table, [&](const Release& last) {
-    return last.major == release.major && last.minor == release.minor &&
-           last.series == release.series && release.patch.value_or(0) >= 0 &&
+    return last.line() == release.line() && release.patch.value_or(0) >= 0 &&
            release.patch <= last.patch;
   });
 }

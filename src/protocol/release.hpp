@@ -41,6 +41,7 @@ struct Release {
   std::optional<std::int32_t> patch;  // an earlier patch than the last
 
   [[nodiscard]] bool reaches(const Version& version) const;
+  [[nodiscard]] Release line() const { return {major, minor, series}; }
 
   bool operator==(const Release&) const = default;
 };

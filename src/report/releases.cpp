@@ -30,8 +30,8 @@ std::string releases_table() {
       told.push_back(fix.value);
       fixes.push_back(fix.name);
     }
-    rows.push_back({name_of(Release{last.major, last.minor, last.series}), name_of(last),
-                    modes_text(last), fmt::format("{}", fmt::join(fixes, ", "))});
+    rows.push_back({name_of(last.line()), name_of(last), modes_text(last),
+                    fmt::format("{}", fmt::join(fixes, ", "))});
   }
   return table_text(rows, rows.front().size());
 }

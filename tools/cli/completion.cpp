@@ -28,18 +28,9 @@ Completions values_of(const CLI::Option& flag) {
     values.words = words_of(finding_kind_names);
     values.words.emplace_back("violation");
   } else if (type == "VERSION") {
-    for (const Release& last : all_releases())
-      values.words.push_back(name_of(Release{last.major, last.minor, last.series}));
+    for (const Release& last : all_releases()) values.words.push_back(name_of(last.line()));
   }
   return values;
-}
-
-Completions flags_of(const CLI::App& command) {
-  Completions flags;
-  for (const CLI::Option* option : command.get_options()) {
-    if (option->nonpositional()) flags.words.push_back(option->get_name());
-  }
-  return flags;
 }
 
 Completions operands_of(const CLI::App& command) {
@@ -55,19 +46,15 @@ Completions operands_of(const CLI::App& command) {
 
 Completions candidates(const CLI::App& app, std::span<const std::string> typed) {
   const bool wants_flag = typed.back().starts_with('-');
-  if (typed.size() == 1 && wants_flag) return flags_of(app);
-  Completions commands;
+  if (typed.size() == 1) return {wants_flag ? flag_names(app) : command_names(app)};
   for (const CLI::App* command : public_commands(app)) {
-    if (typed.size() == 1) {
-      commands.words.push_back(command->get_name());
-    } else if (command->get_name() == typed.front()) {
-      const CLI::Option* before = command->get_option_no_throw(typed[typed.size() - 2]);
-      if (before != nullptr && before->nonpositional() && before->get_items_expected_max() > 0)
-        return values_of(*before);
-      return wants_flag ? flags_of(*command) : operands_of(*command);
-    }
+    if (command->get_name() != typed.front()) continue;
+    const CLI::Option* before = command->get_option_no_throw(typed[typed.size() - 2]);
+    if (before != nullptr && before->nonpositional() && before->get_items_expected_max() > 0)
+      return values_of(*before);
+    return wants_flag ? Completions{flag_names(*command)} : operands_of(*command);
   }
-  return commands;
+  return {};
 }
 
 }  // namespace

@@ -169,12 +169,9 @@ void add_fuzz(CLI::App& app, Command& command) {
   add_text_option(fuzz, "--jobs", arguments->jobs, jobs_help)->type_name("N");
   add_overrides(fuzz, arguments->overrides);
   fuzz.get_option("--seed")->description("The campaign's seed; by default 1");
-  fuzz.add_option("--faults", arguments->faults,
-                  "Only these timeline actions; `unclean` forces unclean elections")
-      ->type_name("A,B")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->take_all();
+  add_list(fuzz, "--faults", arguments->faults, "A,B",
+           "Only these timeline actions; `unclean` forces unclean elections")
+      ->delimiter(',');
   add_text_option(fuzz, "--find", arguments->find, find_help)->type_name("KIND");
   fuzz.add_flag("--any-faults", arguments->any_faults,
                 "Also reports losses beyond the fault budget");
@@ -261,6 +258,20 @@ void declare_grammar(CLI::App& app, Command& command) {
 
 std::vector<const CLI::App*> public_commands(const CLI::App& app) {
   return app.get_subcommands([](const CLI::App* each) { return !each->get_group().empty(); });
+}
+
+std::vector<std::string> command_names(const CLI::App& app) {
+  std::vector<std::string> names;
+  for (const CLI::App* command : public_commands(app)) names.push_back(command->get_name());
+  return names;
+}
+
+std::vector<std::string> flag_names(const CLI::App& command) {
+  std::vector<std::string> names;
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->nonpositional()) names.push_back(option->get_name());
+  }
+  return names;
 }
 
 }  // namespace highwater::cli

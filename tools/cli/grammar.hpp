@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 #include <functional>
+#include <string>
 #include <vector>
 
 #include "tools/cli/console.hpp"
@@ -16,5 +17,7 @@ void declare_grammar(CLI::App& app, Command& command);
 
 // Those that the help lists.
 [[nodiscard]] std::vector<const CLI::App*> public_commands(const CLI::App& app);
+[[nodiscard]] std::vector<std::string> command_names(const CLI::App& app);
+[[nodiscard]] std::vector<std::string> flag_names(const CLI::App& command);
 
 }  // namespace highwater::cli

@@ -1,4 +1,6 @@
 #include <CLI/CLI.hpp>
+#include <algorithm>
+#include <iterator>
 #include <sstream>
 
 #include "protocol/words.hpp"
@@ -12,15 +14,12 @@ namespace {
 // CLI11 names a word that it did not expect, but not the one that was meant.
 std::string misspelling(const CLI::App& app) {
   const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
-  std::vector<std::string> words;
-  for (const CLI::App* each : public_commands(command)) words.push_back(each->get_name());
-  for (const CLI::Option* each : command.get_options()) {
-    if (each->nonpositional()) words.push_back(each->get_name());
-  }
   const std::vector<std::string> unknown = app.remaining(true);
   if (unknown.empty()) return "";
   const std::string typed = unknown.front().substr(0, unknown.front().find('='));
   if (&command != &app && !typed.starts_with('-')) return "unexpected argument " + in_quotes(typed);
+  std::vector<std::string> words = command_names(command);
+  std::ranges::move(flag_names(command), std::back_inserter(words));
   const std::vector<std::string_view> vocabulary(words.begin(), words.end());
   const std::string_view kind = typed.starts_with('-') ? "option " : "command ";
   return "unknown " + std::string{kind} + in_quotes(typed) + suggestion(typed, vocabulary);
