@@ -9,15 +9,12 @@
 #include <utility>
 
 namespace highwater::cli {
-namespace {
 
 using namespace std::chrono_literals;
 
 bool write_all(std::FILE* file, std::string_view text) {
   return std::fwrite(text.data(), 1, text.size(), file) == text.size();
 }
-
-}  // namespace
 
 void print(std::string_view text) {
   if (!write_all(stdout, text) || std::fflush(stdout) != 0) {

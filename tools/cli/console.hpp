@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdio>
 #include <stdexcept>
 #include <string_view>
 
@@ -15,6 +16,8 @@ class UserError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// On failure, errno has the cause.
+bool write_all(std::FILE* file, std::string_view text);
 // To standard output.
 void print(std::string_view text);
 // A line on standard error.

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-
 #include "protocol/quantity.hpp"
 #include "tools/cli/flags.hpp"
 
@@ -22,13 +20,9 @@ explore::Shard shard_in(const std::string& text) {
 }
 
 std::uint64_t seed_in(const std::string& text) {
-  std::uint64_t seed = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
-  if (error != std::errc{} || end != text.data() + text.size()) {
-    throw UserError(
-        fmt::format("--seed: {} is not a whole number from 0 to 2^64 - 1", in_quotes(text)));
-  }
-  return seed;
+  if (const auto seed = plain_number<std::uint64_t>(text)) return *seed;
+  throw UserError(
+      fmt::format("--seed: {} is not a whole number from 0 to 2^64 - 1", in_quotes(text)));
 }
 
 explore::FaultKinds faults_in(const std::vector<std::string>& names,

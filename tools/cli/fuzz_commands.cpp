@@ -151,10 +151,7 @@ Exit fuzz_command(const FuzzArguments& arguments) {
   explore::Summary summary = search(plan, limits);
   summary.caveats = std::move(caveats);
   if (is_interrupted()) say("highwater: interrupted; this is what had been found");
-  if (shard_file) {
-    shard_file->write(report::shard_json(summary));
-    shard_file->commit();
-  }
+  if (shard_file) shard_file->commit(report::shard_json(summary));
   return publish(summary, folder, arguments.json);
 }
 
@@ -181,8 +178,7 @@ Exit shrink_command(const ShrinkArguments& arguments) {
       explore::shrink(*found, goal, explore::Settings::users, is_interrupted);
   const std::string text = report::finding_file(shrunk).text;
   if (file) {
-    file->write(text);
-    file->commit();
+    file->commit(text);
   } else {
     print(text);
   }

@@ -87,8 +87,7 @@ Exit grade_command(const GradeArguments& arguments) {
     marks.push_back(grade.mark);
   }
   if (csv) {
-    csv->write(table);
-    csv->commit();
+    csv->commit(table);
   } else {
     print(table);
   }

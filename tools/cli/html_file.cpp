@@ -26,8 +26,7 @@ void HtmlFile::commit(std::string_view data) {
   HW_ASSERT(place != std::string_view::npos);
   file_.write(viewer_page().substr(0, place));
   file_.write(data);
-  file_.write(viewer_page().substr(place + marker.size()));
-  file_.commit();
+  file_.commit(viewer_page().substr(place + marker.size()));
 }
 
 }  // namespace highwater::cli

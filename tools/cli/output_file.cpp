@@ -33,10 +33,11 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::write(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), file_.get()) != text.size()) fail(errno);
+  if (!write_all(file_.get(), text)) fail(errno);
 }
 
-void OutputFile::commit() {
+void OutputFile::commit(std::string_view rest) {
+  if (!rest.empty()) write(rest);
   if (std::fclose(file_.release()) != 0) fail(errno);
   if (temporary_.empty()) return;
   std::error_code error;
@@ -51,9 +52,7 @@ void OutputFile::fail(int error) const {
 }
 
 void save(const std::filesystem::path& path, std::string_view text) {
-  OutputFile file{path};
-  file.write(text);
-  file.commit();
+  OutputFile{path}.commit(text);
 }
 
 void check_distinct(std::initializer_list<Named<const std::optional<std::string>*>> outputs) {

@@ -21,7 +21,8 @@ class OutputFile {
   ~OutputFile();
 
   void write(std::string_view text);
-  void commit();
+  // Writes `rest` first.
+  void commit(std::string_view rest = {});
 
  private:
   [[noreturn]] void fail(int error) const;

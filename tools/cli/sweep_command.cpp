@@ -87,10 +87,7 @@ Exit sweep_command(const SweepArguments& arguments) {
   } catch (const explore::SweepBug& bug) {
     return report_bug(bug, arguments.scenario, bug.overrides);
   }
-  if (csv) {
-    csv->write(report::sweep_csv(report));
-    csv->commit();
-  }
+  if (csv) csv->commit(report::sweep_csv(report));
   if (html) html->commit(viewer::sweep_data(report));
   print(arguments.json ? report::sweep_json(report) : report::sweep_text(report));
   return std::ranges::all_of(report.rows, &explore::SweepRow::ok) ? Exit::fine : Exit::failed;
