@@ -36,12 +36,6 @@ scenario::Reading with_overrides(const scenario::Scenario& drawn,
   return reading;
 }
 
-std::string first_error(const scenario::Reading& reading) {
-  return std::ranges::find(reading.diagnostics, scenario::Severity::error,
-                           &scenario::Diagnostic::severity)
-      ->cause;
-}
-
 // An empty scenario of the release, the mode and the fixes that the flags ask for.
 scenario::Scenario base_for(scenario::Overrides overrides) {
   std::erase_if(overrides.set, [](const std::string& each) {
@@ -49,7 +43,7 @@ scenario::Scenario base_for(scenario::Overrides overrides) {
            !each.starts_with("/cluster/mode");
   });
   scenario::Reading reading = scenario::read("{}", "a drawn cluster", overrides);
-  if (!reading.scenario) throw UnfitOverrides(first_error(reading));
+  if (!reading.scenario) throw UnfitOverrides(first_error(reading.diagnostics)->cause);
   return std::move(*reading.scenario);
 }
 
@@ -65,7 +59,7 @@ scenario::Scenario draw_fitting(const scenario::Overrides& overrides, Dice& dice
 
   throw UnfitOverrides(
       "no drawn cluster, of 2 to 5 brokers, can take these flags. For one of them: " +
-      first_error(reading));
+      first_error(reading.diagnostics)->cause);
 }
 
 // For each producer, early enough that the kernel has not yet written its records back. A time

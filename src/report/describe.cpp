@@ -131,9 +131,8 @@ std::string describe_topics(const cluster::Result& result, const cluster::Cluste
     text += fmt::format(
         "\tTopic: {}\tPartition: {}\tLeader: {}\tReplicas: {}\tIsr: {}{}\tElr: {}\tLastKnownElr: "
         "{}\n",
-        topic.name, state.index, state.leader ? std::to_string(raw(*state.leader)) : "none",
-        list_text(state.replicas), list_text(state.isr), moving, list_text(state.elr),
-        list_text(state.last_known_elr));
+        topic.name, state.index, leader_text(state.leader), list_text(state.replicas),
+        list_text(state.isr), moving, list_text(state.elr), list_text(state.last_known_elr));
   }
   return text;
 }

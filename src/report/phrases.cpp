@@ -51,6 +51,10 @@ std::string list_text(const BrokerList& brokers) {
   return text;
 }
 
+std::string leader_text(std::optional<BrokerId> leader) {
+  return leader ? std::to_string(raw(*leader)) : "none";
+}
+
 std::string enumerated(std::span<const std::string> items, std::size_t most) {
   if (items.size() <= 1) return items.empty() ? "nothing" : items[0];
   const std::size_t named = items.size() <= most ? items.size() - 1 : most - 1;
@@ -97,8 +101,7 @@ std::string wrapped(std::string_view text, std::size_t indent) {
   return lines;
 }
 
-std::string table_text(const std::vector<std::vector<std::string>>& rows,
-                       std::size_t first_number) {
+std::string table_text(const Rows& rows, std::size_t first_number) {
   std::vector<std::size_t> widths(rows.front().size());
   for (const auto& row : rows) {
     for (std::size_t column = 0; column < row.size(); ++column) {

@@ -1,6 +1,7 @@
 // Small pieces of text that every report uses.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -24,6 +25,8 @@ namespace highwater::report {
 [[nodiscard]] std::string counted(std::int64_t count, std::string_view noun);
 // "1,2,3", as Kafka's tools print replicas
 [[nodiscard]] std::string list_text(const BrokerList& brokers);
+// "1", or "none"
+[[nodiscard]] std::string leader_text(std::optional<BrokerId> leader);
 // "a, b and c", or "a, b, c and 7 more"
 [[nodiscard]] std::string enumerated(std::span<const std::string> items, std::size_t most = 4);
 // A user's text on one line, with nothing that a terminal would act on.
@@ -34,8 +37,9 @@ namespace highwater::report {
 // Breaks at spaces. Lines after the first start with `indent` spaces, and the first is taken to.
 [[nodiscard]] std::string wrapped(std::string_view text, std::size_t indent);
 
+using Rows = std::vector<std::vector<std::string>>;
+
 // Columns of text, the first row being their titles. Columns from `first_number` on align right.
-[[nodiscard]] std::string table_text(const std::vector<std::vector<std::string>>& rows,
-                                     std::size_t first_number);
+[[nodiscard]] std::string table_text(const Rows& rows, std::size_t first_number);
 
 }  // namespace highwater::report

@@ -10,8 +10,6 @@
 namespace highwater::report {
 namespace {
 
-using Table = std::vector<std::vector<std::string>>;
-
 std::string modes_text(const Release& release) {
   const Mode usual = default_mode(release);
   const Mode other = usual == Mode::kraft ? Mode::zookeeper : Mode::kraft;
@@ -21,7 +19,7 @@ std::string modes_text(const Release& release) {
 }
 
 std::string releases_table() {
-  Table rows{{"--kafka", "Last patch", "--mode", "New fixes"}};
+  Rows rows{{"--kafka", "Last patch", "--mode", "New fixes"}};
   std::vector<Fix> told;
   for (const Release& last : all_releases()) {
     std::vector<std::string_view> fixes;
@@ -37,7 +35,7 @@ std::string releases_table() {
 }
 
 std::string fixes_table() {
-  Table rows{{"Fix", "Since", "What it brought"}};
+  Rows rows{{"Fix", "Since", "What it brought"}};
   for (const FixInfo& fix : all_fixes()) {
     std::string meaning{fix.meaning};
     if (fix.only_in) meaning += fmt::format(" ({})", title_of(*fix.only_in));

@@ -1,8 +1,7 @@
 // A sweep's runs as JSON and as CSV.
-#include <fmt/format.h>
-
 #include "report/command.hpp"
 #include "report/csv.hpp"
+#include "report/json.hpp"
 #include "report/json_values.hpp"
 #include "report/phrases.hpp"
 #include "report/sweep.hpp"
@@ -25,7 +24,7 @@ Json row_json(const SweepReport& report, const explore::SweepRow& row) {
           {"under_min_isr_ms", json_of(row.under_min_isr)},
           {"longest_stall_ms", json_of(row.longest_stall)},
           {"latency_p99_ms", json_of(row.p99)},
-          {"digest", fmt::format("{:016x}", row.digest)},
+          {"digest", digest_text(row.digest)},
           {"command", report.command_for(row)}};
 }
 

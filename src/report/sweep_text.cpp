@@ -3,10 +3,10 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <map>
 #include <tuple>
 
-#include <functional>
 #include "report/phrases.hpp"
 #include "report/sweep.hpp"
 
@@ -86,7 +86,7 @@ std::vector<SweepFigure> figures_of(const Runs& runs) {
 // With an axis ignored, its lines are not cells and have no numbers.
 std::string sweep_table(const SweepReport& report, const std::vector<Runs>& groups,
                         std::optional<std::size_t> ignored) {
-  std::vector<std::vector<std::string>> lines;
+  Rows lines;
   const auto add = [&](const std::string& number, const std::vector<std::string>& values,
                        const std::vector<std::string>& figures) {
     std::vector<std::string>& line = lines.emplace_back();

@@ -16,7 +16,6 @@ namespace highwater::report {
 namespace {
 
 using cluster::Result;
-using Rows = std::vector<std::vector<std::string>>;
 
 constexpr std::size_t most_rows = 6;
 constexpr std::size_t most_findings = 5;
@@ -80,7 +79,7 @@ std::string partitions_table(const Result& result, const TextOptions& options) {
   const auto row = [&](const cluster::PartitionStatus& each) -> std::vector<std::string> {
     const PartitionState& state = *each.state;
     return {result.layout->name_of(each.id),
-            state.leader ? std::to_string(raw(*state.leader)) : "none",
+            leader_text(state.leader),
             std::to_string(raw(state.leader_epoch)),
             list_text(state.replicas),
             or_dash(state.isr),

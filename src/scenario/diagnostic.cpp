@@ -19,9 +19,13 @@ std::string to_text(const Diagnostic& diagnostic) {
   return text + diagnostic.cause;
 }
 
+const Diagnostic* first_error(std::span<const Diagnostic> diagnostics) {
+  const auto first = std::ranges::find(diagnostics, Severity::error, &Diagnostic::severity);
+  return first == diagnostics.end() ? nullptr : &*first;
+}
+
 bool has_errors(std::span<const Diagnostic> diagnostics) {
-  return std::ranges::find(diagnostics, Severity::error, &Diagnostic::severity) !=
-         diagnostics.end();
+  return first_error(diagnostics) != nullptr;
 }
 
 }  // namespace highwater::scenario

@@ -24,6 +24,8 @@ struct Diagnostic {
 
 // `orders.json:12: error: /timeline/0/do: unknown action "crsh"; did you mean "crash"?`
 [[nodiscard]] std::string to_text(const Diagnostic& diagnostic);
+// Null if there is none.
+[[nodiscard]] const Diagnostic* first_error(std::span<const Diagnostic> diagnostics);
 [[nodiscard]] bool has_errors(std::span<const Diagnostic> diagnostics);
 
 }  // namespace highwater::scenario

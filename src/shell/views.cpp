@@ -16,18 +16,15 @@
 namespace highwater::shell {
 namespace {
 
+using report::leader_text;
 using report::number_text;
-using Table = std::vector<std::vector<std::string>>;
+using report::Rows;
 
 constexpr std::size_t most_news = 40;
 constexpr std::size_t most_partitions = 8;
 
 std::string brokers_text(const BrokerList& brokers) {
   return brokers.empty() ? "none" : report::list_text(brokers);
-}
-
-std::string leader_text(std::optional<BrokerId> leader) {
-  return leader ? std::to_string(raw(*leader)) : "none";
 }
 
 std::string role_text(const cluster::Cluster& cluster, BrokerId broker, PartitionId id) {
@@ -56,7 +53,7 @@ std::string epochs_text(const log::StoredLog* stored) {
 
 std::string partition_text(const cluster::Cluster& cluster, PartitionId id) {
   const PartitionState& state = cluster.partition(id);
-  Table rows{{"Replica", "Role", "Offsets, by epoch", "Log end", "High watermark", "On disk"}};
+  Rows rows{{"Replica", "Role", "Offsets, by epoch", "Log end", "High watermark", "On disk"}};
   for (const BrokerId broker : state.replicas) {
     const NodeId node = cluster.layout().brokers().at(broker);
     const replay::Extent extent = replay::extent_of(cluster, node, id);
@@ -104,7 +101,7 @@ std::string news_text(const Session& session, Instant since) {
 
 std::string status_text(const Session& session) {
   const cluster::Cluster& cluster = session.simulation().cluster();
-  Table rows{{"Node", "State", ""}};
+  Rows rows{{"Node", "State", ""}};
   for (const NodeId id : select(cluster, {scenario::Selector{}})) {
     const cluster::NodeStatus status = inspect_node(cluster, id);
     rows.push_back({report::printable(cluster.layout().name_of(id)),

@@ -53,11 +53,7 @@ std::vector<std::string> answer_files(const GradeArguments& arguments) {
 
 course::Grade grade_file(const scenario::Scenario& challenge, const std::string& file) {
   const scenario::Reading reading = scenario::load(file);
-  if (!reading.scenario) {
-    const auto first = std::ranges::find(reading.diagnostics, scenario::Severity::error,
-                                         &scenario::Diagnostic::severity);
-    return {Mark::unreadable, {to_text(*first)}};
-  }
+  if (!reading.scenario) return {Mark::unreadable, {to_text(*first_error(reading.diagnostics))}};
   RunListener listener{"grading"};
   try {
     return course::grade(challenge, *reading.scenario, &listener);
