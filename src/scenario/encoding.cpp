@@ -112,6 +112,11 @@ void unify_line_ends(std::string& text) {
   text.resize(kept);
 }
 
+// Trying ignorable_length at every byte would take a second for a file of the largest size.
+bool may_be_ignorable(char first) {
+  return first == '/' || first == '#' || first == '`' || first == '\xc2';
+}
+
 // The length of the comment, Markdown fence or no-break space that the text starts with, or zero.
 std::size_t ignorable_length(std::string_view text) {
   if (text.starts_with("//") || text.starts_with('#') || text.starts_with("```"))
@@ -121,6 +126,12 @@ std::size_t ignorable_length(std::string_view text) {
     return end == nowhere ? 0 : end + 2;
   }
   return text.starts_with("\xc2\xa0") ? 2 : 0;
+}
+
+void blank_out(std::string& text, std::size_t from, std::size_t length) {
+  for (std::size_t at = from; at < from + length; ++at) {
+    if (text[at] != '\n') text[at] = ' ';
+  }
 }
 
 }  // namespace
@@ -136,10 +147,8 @@ void blank_out_leniencies(std::string& text) {
   std::size_t comma = nowhere;  // that follows a value, and that nothing has followed yet
   char previous = ',';
   for (std::size_t at = 0; at < text.size(); ++at) {
-    const std::size_t end = at + ignorable_length(std::string_view(text).substr(at));
-    for (std::size_t blank = at; blank < end; ++blank) {
-      if (text[blank] != '\n') text[blank] = ' ';
-    }
+    if (may_be_ignorable(text[at]))
+      blank_out(text, at, ignorable_length(std::string_view(text).substr(at)));
     const char letter = text[at];
     if (letter == ' ' || letter == '\t' || letter == '\n') continue;
     if (letter == '/') return;  // an open comment, say: the parser will stop here

@@ -1,4 +1,5 @@
 // nlohmann/json's SAX parser, fed through an iterator that tells how far it has read.
+#include <algorithm>
 #include <cstddef>
 #include <iterator>
 #include <memory>
@@ -173,7 +174,8 @@ class TreeBuilder {
 ParsedJson parse_json(std::string_view bytes) {
   std::string text = to_utf8(bytes);
   blank_out_leniencies(text);
-  if (trimmed(text).empty()) return {.problems = {{.line = 1, .cause = "there is no JSON in it"}}};
+  if (std::ranges::all_of(text, [](char c) { return c == ' ' || c == '\t' || c == '\n'; }))
+    return {.problems = {{.line = 1, .cause = "there is no JSON in it"}}};
   // The library would take a zero byte for the end of the input.
   if (const std::size_t zero = text.find('\0'); zero != std::string::npos) {
     const std::int32_t line = line_after(std::string_view(text).substr(0, zero));
