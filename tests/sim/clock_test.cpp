@@ -6,6 +6,10 @@
 namespace highwater::sim::test {
 
 TEST_CASE("events leave in order of time, and ties in the order they came") {
+  // Within the wheel, all round it, and on both sides of its edge with ties between the two.
+  const auto [step, steps] = GENERATE(table<std::int64_t, std::int64_t>(
+      {{1, 40}, {1, 4096}, {1, 10'000}, {1024, 8}, {4095, 3}, {1'000'000, 5}}));
+  const std::int64_t pops_in_100 = GENERATE(33, 100);
   Random random{7};
   EventQueue<int> queue;
   std::vector<std::pair<Instant, int>> expected;
@@ -15,11 +19,11 @@ TEST_CASE("events leave in order of time, and ties in the order they came") {
     popped.emplace_back(queue.now(), event);
   };
   for (int event = 0; event < 5000; ++event) {
-    expected.emplace_back(queue.now() + random.below(Duration{40}), event);
+    expected.emplace_back(queue.now() + Duration{step * random.below(steps)}, event);
     queue.schedule(expected.back().first, event);
-    if (random.below(3) == 0) pop();
+    if (event >= 5 && random.below(100) < pops_in_100) pop();
   }
-  while (queue.size() > 0) pop();
+  while (queue.next_time() < never) pop();
   std::ranges::sort(expected);
   CHECK(popped == expected);
 }
