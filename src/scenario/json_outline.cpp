@@ -11,6 +11,11 @@
 namespace highwater::scenario {
 namespace {
 
+// A list or a text that is only a little too long is left to the reader, which knows what it holds
+// and can name a closer limit. An escape takes up to six bytes for one.
+constexpr std::int64_t longest_list = 2 * limits::list_items.most;
+constexpr std::int64_t longest_token = 8 * limits::text_bytes.most;
+
 // An array or object that is still open.
 struct Level {
   std::size_t number = 0;  // in Outline::sizes
@@ -31,15 +36,25 @@ std::size_t token_end(std::string_view text, std::size_t at) {
   return at;
 }
 
-JsonProblem excess_after(std::string_view before, const std::vector<Level>& levels,
-                         const Outline& outline) {
+JsonProblem excess_after(std::string_view before, const Limit& limit,
+                         const std::vector<Level>& levels, const Outline& outline) {
   std::string pointer;
   for (const Level& level : levels) {
     const auto key = nlohmann::json::parse(level.key, nullptr, false);
     if (key.is_string()) pointer += pointer_step(key.get<std::string>());
     if (!level.is_object) pointer += pointer_step(std::to_string(outline.sizes[level.number]));
   }
-  return {line_after(before), pointer, limits::values.exceeded()};
+  return {line_after(before), pointer, limit.exceeded()};
+}
+
+// For the value that is to be the next item of the innermost level.
+const Limit* limit_passed(std::int64_t values, std::string_view token,
+                          const std::vector<Level>& levels, const Outline& outline) {
+  if (values > limits::values.most) return &limits::values;
+  if (std::ssize(token) > longest_token) return &limits::text_bytes;
+  const bool is_in_list = !levels.empty() && !levels.back().is_object;
+  return is_in_list && outline.sizes[levels.back().number] >= longest_list ? &limits::list_items
+                                                                           : nullptr;
 }
 
 }  // namespace
@@ -62,14 +77,15 @@ Outline outline_of(std::string_view text) {
     if (levels.empty()) break;
     const std::size_t first = at;
     at = token_end(text, at);
+    const std::string_view token = text.substr(first, at + 1 - first);
     if (letter == ']' || letter == '}') {
       levels.pop_back();
     } else if (levels.back().is_object && levels.back().key.empty()) {
-      levels.back().key = text.substr(first, at + 1 - first);
+      levels.back().key = token;
       continue;
     }
-    if (++values > limits::values.most) {
-      outline.excess = excess_after(text.substr(0, at), levels, outline);
+    if (const Limit* const limit = limit_passed(++values, token, levels, outline)) {
+      outline.excess = excess_after(text.substr(0, first), *limit, levels, outline);
       break;
     }
     if (levels.empty()) break;

@@ -12,7 +12,7 @@ namespace highwater::scenario {
 
 struct Outline {
   std::vector<std::uint32_t> sizes;   // of the arrays and objects, in the order that they open
-  std::optional<JsonProblem> excess;  // at the first value beyond the limit
+  std::optional<JsonProblem> excess;  // at the first value beyond a limit
 };
 
 // Checks no syntax, and is exact as far as the text is valid. It ends with the outermost value, or

@@ -108,19 +108,19 @@ TEST_CASE("lists, names and texts are limited") {
 }
 
 TEST_CASE("a file of tiny values cannot fill the memory") {
-  std::string zeros = "[";
-  for (std::int64_t index = 0; index < limits::values.most / 1000; ++index) {
-    static const std::string thousand = "[" + repeated("0", 1000) + "],";
-    zeros += thousand;
-  }
-  CHECK(refused(zeros + "]", "limit of 4,000,000 JSON values"));
+  const std::string hundred_thousand = "[" + repeated("0", 99'999) + "]";
+  const std::string text = "{\"a\": 1,\n\"b\\u002fc\": [" + repeated(hundred_thousand, 41) + "]}";
+  CHECK(refused(text, "test.json:2: error: /b~1c/39: exceeds the limit of 4,000,000 JSON values"));
 }
 
-TEST_CASE("the first value beyond the limit is named by line and field") {
-  std::string text = "{\"a\": 1,\n\"b\\u002fc\": [[";
-  for (std::int64_t index = 0; index < limits::values.most - 2; ++index) text += "0,";
-  text += "0],\n0]}";
-  CHECK(refused(text, "test.json:2: error: /b~1c/0: exceeds the limit of 4,000,000 JSON values"));
+TEST_CASE("a list or a text far beyond its limit is refused before any value is built") {
+  const auto excess = [](const std::string& text) { return outline_of(text).excess.value(); };
+  const JsonProblem list = excess(R"({"topics": [)" + repeated("0", 500'000) + "]}");
+  CHECK(list.pointer == "/topics/400000");
+  CHECK(list.cause == limits::list_items.exceeded());
+  const JsonProblem text = excess(R"({"name": ")" + std::string(900'000, 'x') + R"("})");
+  CHECK(text.pointer == "/name");
+  CHECK(text.cause == limits::text_bytes.exceeded());
 }
 
 TEST_CASE("an outline counts the items of each array and object") {
