@@ -11,8 +11,8 @@ namespace highwater::sim {
 template <class T>
 class Fifo {
  public:
-  [[nodiscard]] bool empty() const { return head_ == items_.size(); }
-  [[nodiscard]] std::size_t size() const { return items_.size() - head_; }
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+  [[nodiscard]] std::size_t size() const { return size_; }
 
   T& operator[](std::size_t index) { return items_[head_ + index]; }
   const T& operator[](std::size_t index) const { return items_[head_ + index]; }
@@ -26,15 +26,24 @@ class Fifo {
   auto end() { return items_.end(); }
   [[nodiscard]] auto end() const { return items_.end(); }
 
-  void push_back(const T& item) { items_.push_back(item); }
-  void push_back(T&& item) { items_.push_back(std::move(item)); }
-  void pop_back() { items_.pop_back(); }
+  void push_back(const T& item) {
+    items_.push_back(item);
+    ++size_;
+  }
+  void push_back(T&& item) {
+    items_.push_back(std::move(item));
+    ++size_;
+  }
+  void pop_back() {
+    items_.pop_back();
+    --size_;
+  }
 
   T pop_front() {
-    T item = std::move(items_[head_++]);
-    if (empty()) {
+    T item = std::move(front());
+    if (--size_ == 0) {
       clear();
-    } else if (head_ >= 16 && head_ >= size()) {
+    } else if (++head_ >= 16 && head_ >= size_) {
       items_.erase(items_.begin(), begin());
       head_ = 0;
     }
@@ -43,12 +52,13 @@ class Fifo {
 
   void clear() {
     items_.clear();
-    head_ = 0;
+    head_ = size_ = 0;
   }
 
  private:
   std::vector<T> items_;
   std::size_t head_ = 0;
+  std::size_t size_ = 0;
 };
 
 }  // namespace highwater::sim

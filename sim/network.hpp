@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -54,7 +55,7 @@ class Network {
   // A muted socket keeps what arrives, the peer's close included.
   void mute(ConnectionId id);
   void unmute(Agenda& agenda, ConnectionId id);
-  [[nodiscard]] std::optional<NodeId> peer(ConnectionId id) const;
+  [[nodiscard]] std::optional<NodeId> peer(ConnectionId id);
 
   // What happens to machines.
   void end_process(Agenda& agenda, NodeId node, Duration teardown);
@@ -93,6 +94,8 @@ class Network {
       closed,  // the process has let go, or the machine lost power
     };
 
+    std::uint32_t slot = 0;  // its connection's
+    std::uint8_t side = 0;
     Route route;
     Tag tag;
     State state = State::unborn;
@@ -123,41 +126,47 @@ class Network {
     std::vector<std::pair<Port, Tag>> listeners;
   };
 
-  struct End {
-    std::uint32_t slot = 0;
-    std::uint8_t side = 0;
-    [[nodiscard]] End other() const { return {slot, static_cast<std::uint8_t>(1 - side)}; }
-  };
+  Socket& peer_of(const Socket& socket) {
+    return connections_[socket.slot].sockets[1 - socket.side];
+  }
+  [[nodiscard]] ConnectionId id_of(const Socket& socket) const;
+  // Null if the connection is gone.
+  Socket* find_open(ConnectionId id) {
+    const std::uint32_t slot = static_cast<std::uint32_t>(raw(id)) >> 1U;
+    if (slot >= connections_.extent()) return nullptr;
+    Connection& connection = connections_[slot];
+    Socket& socket = connection.sockets[raw(id) & 1U];
+    const bool is_open =
+        connection.generation == raw(id) >> 32U && socket.state == Socket::State::open;
+    return is_open ? &socket : nullptr;
+  }
+  std::vector<std::reference_wrapper<Socket>> sockets_on(std::optional<NodeId> node);
 
-  Socket& socket(End end) { return connections_[end.slot].sockets[end.side]; }
-  [[nodiscard]] ConnectionId id_of(End end) const;
-  [[nodiscard]] std::optional<End> open_end(ConnectionId id) const;
-  [[nodiscard]] std::vector<End> ends_on(std::optional<NodeId> node) const;
-
-  void transmit(Agenda& agenda, End from, Packet::Type type, const Parcel& parcel = {},
+  void transmit(Agenda& agenda, Socket& sender, Packet::Type type, const Parcel& parcel = {},
                 Duration after = {});
-  void schedule_arrival(Agenda& agenda, End from, Instant at);
-  std::optional<SocketInput> arrive(Agenda& agenda, End from);
-  bool is_held_up(Agenda& agenda, End from);
-  void retransmit(Agenda& agenda, End from);
-  void retime(End from, Instant now);
-  void accept(Agenda& agenda, End at);
-  void bounce(Agenda& agenda, End from);
-  void deliver_reset(Agenda& agenda, End to);
+  void schedule_arrival(Agenda& agenda, Socket& sender, Instant at);
+  std::optional<SocketInput> arrive(Agenda& agenda, Socket& sender);
+  bool is_held_up(Agenda& agenda, Socket& sender);
+  void retransmit(Agenda& agenda, Socket& sender);
+  void retime(Socket& sender, Instant now);
+  void accept(Agenda& agenda, Socket& acceptor);
+  void bounce(Agenda& agenda, Socket& closed);
+  void deliver_reset(Agenda& agenda, Socket& socket);
 
-  [[nodiscard]] bool has_input(End end) const {
-    const auto& sockets = connections_[end.slot].sockets;
-    const Socket& reader = sockets[end.side];
-    const bool has_news = sockets[end.other().side].arrived > 0 || reader.was_reset;
+  bool has_input(const Socket& reader) {
+    const bool has_news = peer_of(reader).arrived > 0 || reader.was_reset;
     return ((has_news && !reader.muted) || reader.has_written()) &&
            reader.state == Socket::State::open && !hosts_[raw(reader.route.from)].paused;
   }
-  void schedule_readable(Agenda& agenda, End end);
-  SocketInput read(Agenda& agenda, End end);
+  void check_readable(Agenda& agenda, Socket& reader) {
+    if (!reader.readable_scheduled && has_input(reader)) schedule_readable(agenda, reader);
+  }
+  void schedule_readable(Agenda& agenda, Socket& reader);
+  std::optional<SocketInput> read(Agenda& agenda, Socket& reader);
 
-  void shut(Agenda& agenda, End end, Duration after = {});
-  void discard_in_transit(End from, std::size_t keep = 0);
-  void discard_unread(End at);
+  void shut(Agenda& agenda, Socket& closing, Duration after = {});
+  void discard_in_transit(Socket& sender, std::size_t keep = 0);
+  void discard_unread(Socket& reader);
   void discard(const Packet& packet, Socket& sender);
   void free_if_done(std::uint32_t slot);
 

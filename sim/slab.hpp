@@ -13,11 +13,7 @@ class Slab {
   template <class Value>
   std::uint32_t add(Value&& value) {
     ++size_;
-    if (first_free_ == no_slot) {
-      values_.emplace_back(std::forward<Value>(value));
-      next_free_.emplace_back();
-      return static_cast<std::uint32_t>(values_.size() - 1);
-    }
+    if (first_free_ == no_slot) return append(std::forward<Value>(value));
     const std::uint32_t slot = std::exchange(first_free_, next_free_[first_free_]);
     values_[slot] = std::forward<Value>(value);
     return slot;
@@ -33,11 +29,20 @@ class Slab {
   const T& operator[](std::uint32_t slot) const { return values_[slot]; }
 
   // Slots are below this, freed ones included.
-  [[nodiscard]] std::uint32_t extent() const { return static_cast<std::uint32_t>(values_.size()); }
+  [[nodiscard]] std::uint32_t extent() const {
+    return static_cast<std::uint32_t>(next_free_.size());
+  }
   [[nodiscard]] std::size_t size() const { return size_; }
 
  private:
   static constexpr std::uint32_t no_slot = ~0U;
+
+  template <class Value>
+  [[gnu::noinline]] std::uint32_t append(Value&& value) {
+    values_.emplace_back(std::forward<Value>(value));
+    next_free_.emplace_back();
+    return extent() - 1;
+  }
 
   Storage values_;
   std::vector<std::uint32_t> next_free_;  // by slot: the free ones form a list, the latest first

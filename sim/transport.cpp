@@ -35,50 +35,49 @@ Cause Network::Packet::cause() const {
   return Cause::disconnected;
 }
 
-void Network::transmit(Agenda& agenda, End from, Packet::Type type, const Parcel& parcel,
+void Network::transmit(Agenda& agenda, Socket& sender, Packet::Type type, const Parcel& parcel,
                        Duration after) {
-  Socket& sender = socket(from);
   const Instant departs = links_.transmit(sender.route, agenda.now() + after, parcel.bytes);
   const Instant arrives = departs + links_.draw_latency(sender.route);
   sender.sent.push_back({type, parcel, departs, arrives});
   sender.unread_bytes += parcel.bytes;
-  if (sender.sent.size() == sender.arrived + 1) schedule_arrival(agenda, from, arrives);
+  if (sender.sent.size() == sender.arrived + 1) schedule_arrival(agenda, sender, arrives);
 }
 
-void Network::schedule_arrival(Agenda& agenda, End from, Instant at) {
-  socket(from).arrival_stamp = next_stamp_;
+void Network::schedule_arrival(Agenda& agenda, Socket& sender, Instant at) {
+  sender.arrival_stamp = next_stamp_;
   agenda.schedule(std::max(at, agenda.now()), {.type = Event::Type::arrival,
-                                               .side = from.side,
-                                               .subject = from.slot,
+                                               .side = sender.side,
+                                               .subject = sender.slot,
                                                .stamp = next_stamp_});
   if (++next_stamp_ == 0) next_stamp_ = 1;
 }
 
-std::optional<SocketInput> Network::arrive(Agenda& agenda, End from) {
-  if (is_held_up(agenda, from)) return std::nullopt;
-  const End to = from.other();
-  Socket& sender = socket(from);
+std::optional<SocketInput> Network::arrive(Agenda& agenda, Socket& sender) {
+  const bool may_be_held_up = links_.has_faults() || !hosts_[raw(sender.route.to)].powered;
+  if (may_be_held_up && is_held_up(agenda, sender)) return std::nullopt;
+  Socket& reader = peer_of(sender);
   const Packet::Type type = sender.sent[sender.arrived++].type;
   sender.arrival_stamp = 0;
-  if (hosts_[raw(sender.route.from)].powered) sender.retransmissions = 0;
+  if (sender.retransmissions > 0 && hosts_[raw(sender.route.from)].powered)
+    sender.retransmissions = 0;
   if (sender.arrived < sender.sent.size()) {
-    schedule_arrival(agenda, from, sender.sent[sender.arrived].arrives);
+    schedule_arrival(agenda, sender, sender.sent[sender.arrived].arrives);
   }
 
-  if (type == Packet::Type::syn) accept(agenda, to);
-  if (socket(to).state != Socket::State::open) {
-    discard_unread(to);
-    bounce(agenda, to);
-    free_if_done(to.slot);
+  if (type == Packet::Type::syn) accept(agenda, reader);
+  if (reader.state != Socket::State::open) [[unlikely]] {
+    discard_unread(reader);
+    bounce(agenda, reader);
+    free_if_done(reader.slot);
     return std::nullopt;
   }
-  if (type == Packet::Type::rst) deliver_reset(agenda, to);
-  if (socket(to).readable_scheduled || !has_input(to)) return std::nullopt;
-  return read(agenda, to);
+  if (type == Packet::Type::rst) deliver_reset(agenda, reader);
+  if (reader.readable_scheduled) return std::nullopt;
+  return read(agenda, reader);
 }
 
-bool Network::is_held_up(Agenda& agenda, End from) {
-  const Socket& sender = socket(from);
+bool Network::is_held_up(Agenda& agenda, Socket& sender) {
   bool dropped = !hosts_[raw(sender.route.to)].powered;
   if (links_.has_faults()) {
     const Packet& packet = sender.sent[sender.arrived];
@@ -86,24 +85,23 @@ bool Network::is_held_up(Agenda& agenda, End from) {
         packet.type == Packet::Type::data ? std::optional{packet.parcel.kind} : std::nullopt;
     const Instant due = packet.arrives + links_.delay(sender.route, kind);
     if (agenda.now() < due) {
-      schedule_arrival(agenda, from, due);
+      schedule_arrival(agenda, sender, due);
       return true;
     }
     dropped = dropped || links_.draw_drop(sender.route);
   }
-  if (dropped) retransmit(agenda, from);
+  if (dropped) retransmit(agenda, sender);
   return dropped;
 }
 
-void Network::retransmit(Agenda& agenda, End from) {
-  Socket& sender = socket(from);
+void Network::retransmit(Agenda& agenda, Socket& sender) {
   Packet& packet = sender.sent[sender.arrived];
   const bool handshake = packet.type == Packet::Type::syn || packet.type == Packet::Type::syn_ack;
   const int limit = sender.state == Socket::State::open ? data_retries : orphan_retries;
   // The last retransmission gets its full timeout too, but nothing is sent when that is over.
   if (std::cmp_greater(sender.retransmissions, handshake ? syn_retries : limit)) {
-    deliver_reset(agenda, from);
-    free_if_done(from.slot);
+    deliver_reset(agenda, sender);
+    free_if_done(sender.slot);
     return;
   }
   const Duration latency = links_.base_latency(sender.route);
@@ -114,12 +112,11 @@ void Network::retransmit(Agenda& agenda, End from) {
   packet.arrives =
       agenda.now() + links_.draw_timer(sender.route, std::min(timeout, max_retransmission_timeout));
   packet.departs = packet.arrives - latency;
-  schedule_arrival(agenda, from, packet.arrives);
+  schedule_arrival(agenda, sender, packet.arrives);
 }
 
 // The link has widened: what still waits for it is sent afresh.
-void Network::retime(End from, Instant now) {
-  Socket& sender = socket(from);
+void Network::retime(Socket& sender, Instant now) {
   const std::size_t first = sender.arrived + (sender.retransmissions > 0 ? 1 : 0);
   for (std::size_t index = first; index < sender.sent.size(); ++index) {
     Packet& packet = sender.sent[index];
@@ -130,43 +127,40 @@ void Network::retime(End from, Instant now) {
   }
 }
 
-void Network::accept(Agenda& agenda, End at) {
-  Socket& acceptor = socket(at);
+void Network::accept(Agenda& agenda, Socket& acceptor) {
   const auto& listeners = hosts_[raw(acceptor.route.from)].listeners;
   const auto listener =
-      std::ranges::find(listeners, connections_[at.slot].port, &std::pair<Port, Tag>::first);
+      std::ranges::find(listeners, connections_[acceptor.slot].port, &std::pair<Port, Tag>::first);
   if (listener == listeners.end()) {
     acceptor.state = Socket::State::closed;
     return;
   }
   acceptor.state = Socket::State::open;
   acceptor.tag = listener->second;
-  transmit(agenda, at, Packet::Type::syn_ack);
+  transmit(agenda, acceptor, Packet::Type::syn_ack);
 }
 
 // A kernel answers a packet for a socket that it does not have with a reset.
-void Network::bounce(Agenda& agenda, End from) {
-  Socket& closed = socket(from);
-  const Socket& peer = socket(from.other());
+void Network::bounce(Agenda& agenda, Socket& closed) {
+  const Socket& peer = peer_of(closed);
   const bool already = !closed.sent.empty() && closed.sent.back().type == Packet::Type::rst;
   if (already || peer.state != Socket::State::open || peer.was_reset) return;
   closed.retransmissions = 0;
-  transmit(agenda, from, Packet::Type::rst);
+  transmit(agenda, closed, Packet::Type::rst);
 }
 
 // What has already arrived can still be read; Cause::disconnected comes after it.
-void Network::deliver_reset(Agenda& agenda, End to) {
-  socket(to).was_reset = true;
-  if (std::exchange(socket(to).wants_written, false)) {  // a blocked write fails, muted or not
-    socket(to).muted = false;
-    discard_unread(to);
+void Network::deliver_reset(Agenda& agenda, Socket& socket) {
+  socket.was_reset = true;
+  if (std::exchange(socket.wants_written, false)) {  // a blocked write fails, muted or not
+    socket.muted = false;
+    discard_unread(socket);
   }
-  discard_in_transit(to);
-  schedule_readable(agenda, to);
+  discard_in_transit(socket);
+  check_readable(agenda, socket);
 }
 
-void Network::discard_in_transit(End from, std::size_t keep) {
-  Socket& sender = socket(from);
+void Network::discard_in_transit(Socket& sender, std::size_t keep) {
   while (sender.sent.size() > sender.arrived + keep) {
     discard(sender.sent.back(), sender);
     sender.sent.pop_back();
@@ -174,11 +168,11 @@ void Network::discard_in_transit(End from, std::size_t keep) {
   if (keep == 0) sender.arrival_stamp = 0;
 }
 
-void Network::discard_unread(End at) {
-  Socket& sender = socket(at.other());
+void Network::discard_unread(Socket& reader) {
+  Socket& sender = peer_of(reader);
   // A connection that its process has yet to accept goes without a word to it.
   if (sender.arrived > 0 && sender.sent.front().type == Packet::Type::syn)
-    socket(at).state = Socket::State::closed;
+    reader.state = Socket::State::closed;
   for (; sender.arrived > 0; --sender.arrived) discard(sender.sent.pop_front(), sender);
 }
 

@@ -32,12 +32,12 @@ class World : public Machines {
     free_discarded();
     const std::optional<SocketInput> played = play_event();
     if (!played) return std::nullopt;
-    Input<Payload> input{played->node, played->cause, played->tag, played->connection};
-    if (input.cause == Cause::message) {
-      input.message = &payloads_[played->parcel.slot];
+    Payload* message = nullptr;
+    if (played->cause == Cause::message) {
+      message = &payloads_[played->parcel.slot];
       delivered_ = played->parcel.slot;
     }
-    return input;
+    return Input<Payload>{played->node, played->cause, played->tag, played->connection, message};
   }
 
   [[nodiscard]] std::size_t undelivered_count() {

@@ -55,14 +55,21 @@ void Broker::handle(Context& context, const Input& input) {
 }
 
 void Broker::serve(Context& context, ChannelId channel) {
-  Message& request = path_.request(channel);
+  const Message& request = path_.request(channel);
   if (replicas_.is_writing_isr() && needs_held_lock(request)) {
     locked_out_.push_back(channel);
   } else if (std::holds_alternative<FetchRequest>(request)) {
     fetches_.serve(context, channel, path_, replicas_);
   } else if (std::holds_alternative<ProduceRequest>(request)) {
     serve_produce(context, channel);
-  } else if (const Api api = api_of(request); is_for_coordinator(api)) {
+  } else {
+    serve_other(context, channel);
+  }
+}
+
+void Broker::serve_other(Context& context, ChannelId channel) {
+  Message& request = path_.request(channel);
+  if (const Api api = api_of(request); is_for_coordinator(api)) {
     groups_.serve(context, channel, path_, replicas_);
   } else if (is_forwarded(api)) {
     controller_calls_.push_back({std::move(request), tag(Owner::request_path, api, channel)});
@@ -224,6 +231,7 @@ void Broker::resume_fetchers(Context& context) {
 // What Kafka leaves to its action queue: work that a change makes possible elsewhere.
 void Broker::follow_up(Context& context) {
   std::vector<Slot>& changed = replicas_.changed();
+  replicas_.begin_round();
   for (std::size_t index = 0; index < changed.size(); ++index) {
     if (index + 1 < changed.size() && changed[index] == changed[index + 1]) continue;
     produces_.recheck(context, changed[index], path_, replicas_);
@@ -231,6 +239,11 @@ void Broker::follow_up(Context& context) {
     groups_.recheck(context, changed[index], path_, replicas_);
   }
   changed.clear();
+  if (!replicas_.proposals().empty() || producer_ids_.is_due()) [[unlikely]]
+    call_controller();
+}
+
+void Broker::call_controller() {
   if (auto request = alter_partition_.next_request(replicas_)) {
     controller_calls_.push_back({std::move(*request), AlterPartitionManager::token});
   }

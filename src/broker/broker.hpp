@@ -66,6 +66,7 @@ class Broker {
  private:
   void serve(Context& context, ChannelId channel);
   void serve_produce(Context& context, ChannelId channel);
+  void serve_other(Context& context, ChannelId channel);
   Message answer_at_once(Context& context, const Message& request);
 
   void create_if_missing(Context& context, TopicId topic);
@@ -76,6 +77,7 @@ class Broker {
   ReplicaFetcher& fetcher_for(BrokerId leader, PartitionId id);
   void resume_fetchers(Context& context);
   void follow_up(Context& context);
+  void call_controller();
 
   // In broker_pushed.cpp.
   Message obey(Context& context, const Message& request);

@@ -27,6 +27,7 @@ void FetchHandler::serve(Context& context, ChannelId channel, RequestPath& path,
   update_session(channel, request, replicas);
   Session& session = sessions_[channel];
   session.last_fetch = context.now();
+  replicas.begin_round();
   const bool has_news = read(context.now(), channel, replicas);
   const bool refused = session.replica && !record_progress(context, session, replicas);
   path.release_io_thread(context, channel);
@@ -41,6 +42,7 @@ void FetchHandler::handle(Context& context, const Input& input, RequestPath& pat
                           ReplicaManager& replicas) {
   const ChannelId channel = input.tag.index;
   if (!sessions_[channel].max_wait.rings(context, input.tag)) return;
+  replicas.begin_round();
   read(context.now(), channel, replicas);
   answer(context, channel, path, replicas);
 }
@@ -53,7 +55,7 @@ void FetchHandler::recheck(Context& context, Slot slot, RequestPath& path,
   wake(slot, replicas);
   // NOLINTNEXTLINE(modernize-loop-convert): a read may add watchers, and so move these
   for (std::size_t index = 0; index < watchers_[slot].size(); ++index) {
-    const ChannelId channel = watchers_[slot][index];
+    const ChannelId channel = entries_[watchers_[slot][index]].channel;
     if (sessions_[channel].max_wait.is_set() && read(context.now(), channel, replicas)) {
       answer(context, channel, path, replicas);
     }
@@ -62,10 +64,8 @@ void FetchHandler::recheck(Context& context, Slot slot, RequestPath& path,
 
 void FetchHandler::wake(Slot slot, ReplicaManager& replicas) {
   if (slot >= watchers_.size()) return;
-  const PartitionId id = replicas.partitions()[slot].id;
-  for (const ChannelId channel : watchers_[slot]) {
-    Session& session = sessions_[channel];
-    wake(session, session.entries.find(id)->second, replicas);
+  for (const EntryId id : watchers_[slot]) {
+    if (entries_[id].dormant) wake_entry(id, replicas);
   }
 }
 
@@ -73,9 +73,11 @@ void FetchHandler::wake_all(ReplicaManager& replicas) {
   for (Slot slot = 0; slot < watchers_.size(); ++slot) wake(slot, replicas);
 }
 
-void FetchHandler::wake(Session& session, Entry& entry, ReplicaManager& replicas) {
-  if (!std::exchange(entry.dormant, false)) return;
-  session.awake.push_back(entry.request.partition);
+void FetchHandler::wake_entry(EntryId id, ReplicaManager& replicas) {
+  Entry& entry = entries_[id];
+  Session& session = sessions_[entry.channel];
+  entry.dormant = false;
+  session.awake.push_back(id);
   Partition& partition = replicas.partitions()[*entry.slot];
   if (!session.replica ||
       partition.check_leader(entry.request.current_leader_epoch) != Error::none) {
@@ -99,10 +101,14 @@ void FetchHandler::update_session(ChannelId channel, const FetchRequest& request
   session.partition_max_bytes = request.partition_max_bytes;
   for (const PartitionId id : request.forgotten) forget(channel, id, replicas);
   for (const FetchRequest::Partition& partition : request.partitions) {
-    const auto [entry, is_new] = session.entries.try_emplace(partition.partition);
-    if (is_new) session.awake.push_back(partition.partition);
-    wake(session, entry->second, replicas);
-    entry->second.request = partition;
+    const auto [known, is_new] = session.entries.try_emplace(partition.partition);
+    EntryId& id = known->second;
+    if (is_new) {
+      id = entries_.add(Entry{channel});
+      session.awake.push_back(id);
+    }
+    if (entries_[id].dormant) wake_entry(id, replicas);
+    entries_[id].request = partition;
   }
 }
 
@@ -112,53 +118,61 @@ void FetchHandler::end_session(ChannelId channel, ReplicaManager& replicas) {
   while (!session.entries.empty()) forget(channel, session.entries.rbegin()->first, replicas);
 }
 
-void FetchHandler::forget(ChannelId channel, PartitionId id, ReplicaManager& replicas) {
+void FetchHandler::forget(ChannelId channel, PartitionId partition, ReplicaManager& replicas) {
   Session& session = sessions_[channel];
-  const auto entry = session.entries.find(id);
-  if (entry == session.entries.end()) return;
-  wake(session, entry->second, replicas);
+  const auto known = session.entries.find(partition);
+  if (known == session.entries.end()) return;
+  const EntryId id = known->second;
+  if (entries_[id].dormant) wake_entry(id, replicas);
   session.awake.erase(std::find(session.awake.rbegin(), session.awake.rend(), id).base() - 1);
-  if (const std::optional<Slot> slot = entry->second.slot) {
-    watchers_[*slot].erase(std::ranges::find(watchers_[*slot], channel));
+  if (const std::optional<Slot> slot = entries_[id].slot) {
+    watchers_[*slot].erase(std::ranges::find(watchers_[*slot], id));
   }
-  session.entries.erase(entry);
+  session.entries.erase(known);
+  entries_.free(id);
 }
 
-// Looks at each partition that is awake. Returns whether that gives reason to answer now.
+// Looks at each partition that is awake, once in a round. Returns whether that gives reason to
+// answer now.
 bool FetchHandler::read(Instant now, ChannelId channel, ReplicaManager& replicas) {
   Session& session = sessions_[channel];
-  Bytes available = 0;
+  Reading& reading = session.reading;
+  if (reading.round != replicas.round()) reading = {replicas.round()};
   bool is_urgent = false;
-  for (const PartitionId id : session.awake) {
-    Entry& entry = session.entries.find(id)->second;
-    if (!entry.slot) watch(channel, entry, replicas);
-    Partition* partition = entry.slot ? &replicas.partitions()[*entry.slot] : nullptr;
-    entry.check =
-        partition != nullptr
-            ? partition->check_fetch(entry.request, session.replica.has_value(), replicas.rules())
-            : FetchCheck{replicas.not_hosted(id)};
-    is_urgent = is_urgent || !entry.check.passed();
-    if (partition == nullptr) continue;
-    entry.high_watermark = partition->log.high_watermark();
-    if (!entry.check.passed()) continue;
-    if (session.replica && replicas.rules().pushes_high_watermark &&
-        entry.told_high_watermark < entry.high_watermark)
-      is_urgent = true;
-    if (!partition->leadership) {
-      partition->has_readers = true;
-    } else if (session.rack) {
-      entry.read_replica = partition->leadership->reader_in(*session.rack, entry.request.offset,
-                                                            replicas.metadata());
-      is_urgent = is_urgent || entry.read_replica;
-    }
-    const Offset end = readable_end(*partition, session.replica.has_value());
-    if (end <= entry.request.offset || is_throttled(now, session, *partition, replicas)) continue;
-    available += session.min_bytes > 1
-                     ? bytes_between(partition->log.stored(), entry.request.offset, end,
-                                     session.partition_max_bytes)
-                     : 1;
+  for (; reading.entries < session.awake.size(); ++reading.entries)
+    is_urgent |= read_entry(now, session, session.awake[reading.entries], replicas);
+  return is_urgent || reading.available >= session.min_bytes;
+}
+
+// Adds what it has to the session's reading. Returns whether it must be told at once.
+bool FetchHandler::read_entry(Instant now, Session& session, EntryId id, ReplicaManager& replicas) {
+  Entry& entry = entries_[id];
+  if (!entry.slot) watch(id, replicas);
+  if (!entry.slot) {
+    entry.check = {replicas.not_hosted(entry.request.partition)};
+    return true;
   }
-  return is_urgent || available >= session.min_bytes;
+  Partition& partition = replicas.partitions()[*entry.slot];
+  entry.check = partition.check_fetch(entry.request, session.replica.has_value(), replicas.rules());
+  entry.high_watermark = partition.log.high_watermark();
+  if (!entry.check.passed()) return true;
+
+  const Offset end = readable_end(partition, session.replica.has_value());
+  if (end > entry.request.offset && !is_throttled(now, session, partition, replicas)) {
+    session.reading.available += session.min_bytes > 1
+                                     ? bytes_between(partition.log.stored(), entry.request.offset,
+                                                     end, session.partition_max_bytes)
+                                     : 1;
+  }
+  if (!partition.leadership) {
+    partition.has_readers = true;
+  } else if (session.rack) {
+    entry.read_replica =
+        partition.leadership->reader_in(*session.rack, entry.request.offset, replicas.metadata());
+    if (entry.read_replica) return true;
+  }
+  return session.replica && replicas.rules().pushes_high_watermark &&
+         entry.told_high_watermark < entry.high_watermark;
 }
 
 // ReplicaManager.shouldLeaderThrottle. A follower in the ISR is never held back, but uses the quota
@@ -170,20 +184,22 @@ bool FetchHandler::is_throttled(Instant now, const Session& session, const Parti
          replicas.leader_quota().is_exceeded(now);
 }
 
-void FetchHandler::watch(ChannelId channel, Entry& entry, ReplicaManager& replicas) {
+void FetchHandler::watch(EntryId id, ReplicaManager& replicas) {
+  Entry& entry = entries_[id];
   const Partition* partition = replicas.find(entry.request.partition);
   if (partition == nullptr) return;
   entry.slot = replicas.slot_of(*partition);
   watchers_.resize(replicas.partitions().size());
-  watchers_[*entry.slot].push_back(channel);
+  watchers_[*entry.slot].push_back(id);
 }
 
 // Only on arrival, and never for a fetch that diverges: its offset says nothing of the leader's
 // records (KAFKA-13141). Returns false if the leader refuses the follower.
-bool FetchHandler::record_progress(Context& context, Session& session, ReplicaManager& replicas) {
+bool FetchHandler::record_progress(Context& context, const Session& session,
+                                   ReplicaManager& replicas) {
   bool accepted = true;
-  for (const PartitionId id : session.awake) {
-    Entry& entry = session.entries.find(id)->second;
+  for (const EntryId id : session.awake) {
+    Entry& entry = entries_[id];
     const bool counts = entry.check.diverging_epoch ? !replicas.rules().ignores_diverged_fetch
                                                     : entry.check.passed();
     if (!counts) continue;
@@ -198,28 +214,29 @@ void FetchHandler::answer(Context& context, ChannelId channel, RequestPath& path
                           ReplicaManager& replicas) {
   Session& session = sessions_[channel];
   session.max_wait.clear();
-  Message message{std::in_place_type<FetchResponse>};
-  Reply reply{std::get<FetchResponse>(message)};
+  Reply reply{std::get<FetchResponse>(response_)};
+  reply.response.partitions.clear();
+  reply.response.batches.clear();
   reply.response.to_replica = session.replica.has_value();
   // Partitions that got records go to the back, so that none starves when the response is full.
-  SmallVector<PartitionId, 8> served;
+  served_.clear();
   std::size_t kept = 0;
-  for (const PartitionId id : session.awake) {
-    Entry& entry = session.entries.find(id)->second;
+  for (const EntryId id : session.awake) {
+    Entry& entry = entries_[id];
     if (add_partition(context, session, entry, replicas, reply)) {
-      served.push_back(id);
+      served_.push_back(id);
     } else if (has_nothing_to_tell(session, entry, replicas)) {
       entry.dormant = true;
     } else {
       session.awake[kept++] = id;
     }
   }
+  for (const EntryId id : served_) session.awake[kept++] = id;
   session.awake.resize(kept);
-  session.awake.insert(session.awake.end(), served.begin(), served.end());
-  // Empty fetches count too: they lengthen the window, which lets a new throttle start with a
-  // burst.
+  // Empty fetches count too: they lengthen the window, so a new throttle starts with a burst.
   if (session.replica) replicas.leader_quota().record(context.now(), reply.throttled_bytes);
-  path.respond(context, channel, std::move(message), reply.cold_bytes);
+  if (reply.throttled_bytes > 0) replicas.begin_round();  // others may now be throttled
+  path.respond(context, channel, std::move(response_), reply.cold_bytes);
 }
 
 // Returns whether the partition got records.

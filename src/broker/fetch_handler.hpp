@@ -31,7 +31,10 @@ class FetchHandler {
   [[nodiscard]] PurgatoryGauges purgatory() const;
 
  private:
+  // One partition of one session.
+  using EntryId = std::uint32_t;
   struct Entry {
+    ChannelId channel = 0;
     FetchRequest::Partition request;
     std::optional<Slot> slot;  // once the partition is known to be hosted
     bool dormant = false;
@@ -41,14 +44,21 @@ class FetchHandler {
     std::optional<Offset> told_high_watermark;
     Offset told_log_start;
   };
+  // How far a session's partitions have been looked at.
+  struct Reading {
+    Round round{};
+    std::size_t entries = 0;  // of those that are awake
+    Bytes available = 0;
+  };
   struct Session {
     std::optional<FetchRequest::Replica> replica;
     std::optional<RackId> rack;  // if this broker selects replicas by it
     Bytes min_bytes = 0;
     Bytes max_bytes = 0;
     Bytes partition_max_bytes = 0;
-    boost::container::flat_map<PartitionId, Entry> entries;
-    std::vector<PartitionId> awake;  // in the order they are served
+    boost::container::flat_map<PartitionId, EntryId> entries;
+    std::vector<EntryId> awake;  // in the order they are served
+    Reading reading;
     Instant last_fetch;
     Alarm max_wait;  // set while a fetch is parked
   };
@@ -60,13 +70,14 @@ class FetchHandler {
   };
 
   void update_session(ChannelId channel, const FetchRequest& request, ReplicaManager& replicas);
-  void forget(ChannelId channel, PartitionId id, ReplicaManager& replicas);
-  static void wake(Session& session, Entry& entry, ReplicaManager& replicas);
+  void forget(ChannelId channel, PartitionId partition, ReplicaManager& replicas);
+  void wake_entry(EntryId id, ReplicaManager& replicas);
   bool read(Instant now, ChannelId channel, ReplicaManager& replicas);
+  bool read_entry(Instant now, Session& session, EntryId id, ReplicaManager& replicas);
   static bool is_throttled(Instant now, const Session& session, const Partition& partition,
                            ReplicaManager& replicas);
-  void watch(ChannelId channel, Entry& entry, ReplicaManager& replicas);
-  static bool record_progress(Context& context, Session& session, ReplicaManager& replicas);
+  void watch(EntryId id, ReplicaManager& replicas);
+  bool record_progress(Context& context, const Session& session, ReplicaManager& replicas);
   void answer(Context& context, ChannelId channel, RequestPath& path, ReplicaManager& replicas);
   static std::uint32_t add_records(Context& context, const Session& session, const Entry& entry,
                                    const Partition& partition, Reply& reply);
@@ -75,8 +86,12 @@ class FetchHandler {
   static bool has_nothing_to_tell(const Session& session, const Entry& entry,
                                   ReplicaManager& replicas);
 
-  std::vector<Session> sessions_;                    // by channel
-  std::vector<SmallVector<ChannelId, 4>> watchers_;  // by slot
+  std::vector<Session> sessions_;  // by channel
+  sim::Slab<Entry> entries_;
+  std::vector<SmallVector<EntryId, 4>> watchers_;  // by slot
+  // For answer() alone, and kept because setting them up anew costs more than filling them.
+  std::vector<EntryId> served_;
+  Message response_ = FetchResponse{};
 };
 
 }  // namespace highwater::broker

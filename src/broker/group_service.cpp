@@ -155,6 +155,7 @@ void GroupService::advance(Context& context, Slot slot, RequestPath& path,
                            ReplicaManager& replicas) {
   const auto entry = shards_.find(slot);
   if (entry == shards_.end() || !entry->second.coordinator) return;
+  replicas.begin_round();  // it may append
   auto& [coordinator, alarm] = entry->second;
   PartitionWriter writer{context, slot, path, replicas};
   coordinator->advance(context, writer);

@@ -145,6 +145,8 @@ void ProduceHandler::recheck(Context& context, Slot slot, RequestPath& path,
   if (slot >= watchers_.size() || watchers_[slot].empty()) return;
   const SmallVector<ChannelId, 2> watchers = watchers_[slot];
   for (const ChannelId channel : watchers) {
+    if (std::exchange(operations_[channel].checked_in, replicas.round()) == replicas.round())
+      continue;
     if (settle(channel, replicas)) answer(context, channel, path, replicas);
   }
 }

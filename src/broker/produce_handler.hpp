@@ -35,6 +35,7 @@ class ProduceHandler {
     int disk_waits = 0;             // its own, and those of earlier appends to the same logs
     std::vector<ChannelId> behind;  // later appends that wait for this one
     Alarm timeout;
+    Round checked_in{};
   };
 
   void wait_for_log_locks(ChannelId channel);

@@ -21,7 +21,7 @@ InitProducerIdResponse ProducerIdManager::answer() {
 
 std::optional<AllocateProducerIdsRequest> ProducerIdManager::next_request(
     const BrokerSetup& setup) {
-  if (asking_ != Asking::due) return std::nullopt;
+  if (!is_due()) return std::nullopt;
   asking_ = Asking::in_flight;
   return AllocateProducerIdsRequest{setup.id, setup.epoch};
 }

@@ -19,6 +19,7 @@ class ProducerIdManager {
   void note_registration(const BrokerSetup& setup);
   InitProducerIdResponse answer();
   // The request to send now, if one is due.
+  [[nodiscard]] bool is_due() const { return asking_ == Asking::due; }
   std::optional<AllocateProducerIdsRequest> next_request(const BrokerSetup& setup);
   void handle_reply(const std::optional<Message>& reply);
 

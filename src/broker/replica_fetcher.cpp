@@ -13,12 +13,6 @@ Duration backoff_of(const ReplicaManager& replicas) {
   return std::max<Duration>(replicas.settings().replica_fetch_backoff, 1ms);
 }
 
-Bytes bytes_in(std::span<const Batch> batches) {
-  Bytes bytes = 0;
-  for (const Batch& batch : batches) bytes += batch.bytes;
-  return bytes;
-}
-
 // Before 0.11 each record stood alone in a log, so a fetch could begin at any of them.
 void drop_records_below(Offset offset, Batch& batch) {
   const std::int64_t dropped = offset - batch.base_offset;
@@ -129,8 +123,7 @@ void ReplicaFetcher::work(Context& context, ReplicaManager& replicas) {
     connect(context, replicas.settings());
   } else if (!out_of_range_.empty()) {
     const auto& [partition, epoch, which] = out_of_range_.front();
-    send(context, replicas, ListOffsetsRequest{true, {{partition, epoch, which}}},
-         State::listing_offsets);
+    send(context, replicas, ListOffsetsRequest{true, {{partition, epoch, which}}});
   } else if (replicas.rules().truncates_on_fetch || !ask_for_epoch_ends(context, replicas)) {
     send_fetch(context, replicas);
   }
@@ -140,7 +133,7 @@ void ReplicaFetcher::connect(Context& context, const ServerSettings& settings) {
   const std::optional<NodeId> address = context.address_of(leader_);
   HW_ASSERT(address.has_value());
   connection_ = context.connect(*address, broker_port, tag_for(Kind::socket));
-  state_ = State::connecting;
+  state_ = State::awaiting_leader;
   const Backoff setup{settings.connection.connection_setup_timeout,
                       settings.connection.connection_setup_timeout_max};
   const Duration patience =
@@ -148,22 +141,23 @@ void ReplicaFetcher::connect(Context& context, const ServerSettings& settings) {
   timeout_.set(context, context.now() + patience, tag_for(Kind::timeout));
 }
 
-void ReplicaFetcher::send(Context& context, const ReplicaManager& replicas, Message&& request,
-                          State state) {
+void ReplicaFetcher::send(Context& context, const ReplicaManager& replicas, Message&& request) {
   context.send(*connection_, std::move(request), replicas.setup().service_times.io);
-  state_ = state;
+  state_ = State::awaiting_leader;
   timeout_.set(context, context.now() + replicas.settings().connection.request_timeout,
                tag_for(Kind::timeout));
 }
 
 void ReplicaFetcher::send_fetch(Context& context, ReplicaManager& replicas) {
   const ServerSettings& settings = replicas.settings();
-  FetchRequest request{.replica = {{replicas.setup().id, replicas.setup().epoch}},
-                       .full = session_.empty(),
-                       .max_wait = settings.replica_fetch_wait_max,
-                       .min_bytes = settings.replica_fetch_min_bytes,
-                       .max_bytes = settings.replica_fetch_response_max_bytes,
-                       .partition_max_bytes = settings.replica_fetch_max_bytes};
+  Message message{std::in_place_type<FetchRequest>};
+  auto& request = std::get<FetchRequest>(message);
+  request.replica = {replicas.setup().id, replicas.setup().epoch};
+  request.full = session_.empty();
+  request.max_wait = settings.replica_fetch_wait_max;
+  request.min_bytes = settings.replica_fetch_min_bytes;
+  request.max_bytes = settings.replica_fetch_response_max_bytes;
+  request.partition_max_bytes = settings.replica_fetch_max_bytes;
   for (const PartitionId id : stale_) {
     const auto followed = followed_.find(id);
     if (followed == followed_.end() || !followed->second.is_ready(context.now())) {
@@ -180,7 +174,7 @@ void ReplicaFetcher::send_fetch(Context& context, ReplicaManager& replicas) {
     }
   }
   stale_.clear();
-  send(context, replicas, std::move(request), State::fetching);
+  send(context, replicas, std::move(message));
 }
 
 void ReplicaFetcher::fail_connection(Context& context, const ReplicaManager& replicas) {
@@ -198,8 +192,9 @@ void ReplicaFetcher::apply_fetch(Context& context, const FetchResponse& response
     const std::span<const Batch> batches = remaining.first(told.batch_count);
     remaining = remaining.subspan(told.batch_count);
     const FetchRequest::Partition& asked = session_.at(told.partition);
-    if (!follows(told.partition, asked.current_leader_epoch) ||
-        followed_.at(told.partition).truncating)
+    const auto followed = followed_.find(told.partition);
+    if (followed == followed_.end() || followed->second.epoch != asked.current_leader_epoch ||
+        followed->second.truncating)
       continue;
     Partition& partition = *replicas.find(told.partition);
     if (asked.offset != partition.log.end_offset()) continue;
@@ -300,7 +295,7 @@ bool ReplicaFetcher::ask_for_epoch_ends(Context& context, ReplicaManager& replic
     if (last) epoch_question_.partitions.push_back({id, followed.epoch, *last});
   }
   if (epoch_question_.partitions.empty()) return false;
-  send(context, replicas, epoch_question_, State::comparing_epochs);
+  send(context, replicas, epoch_question_);
   return true;
 }
 

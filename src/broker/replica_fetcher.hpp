@@ -28,14 +28,7 @@ class ReplicaFetcher {
 
  private:
   enum class Kind : std::uint8_t { socket, disk, timeout, backoff };
-  enum class State : std::uint8_t {
-    idle,
-    connecting,
-    fetching,
-    writing,
-    listing_offsets,
-    comparing_epochs
-  };
+  enum class State : std::uint8_t { idle, awaiting_leader, writing };
 
   struct Followed {
     std::optional<LeaderEpoch> epoch;  // that its requests name (KIP-320)
@@ -57,7 +50,7 @@ class ReplicaFetcher {
 
   void work(Context& context, ReplicaManager& replicas);
   void connect(Context& context, const ServerSettings& settings);
-  void send(Context& context, const ReplicaManager& replicas, Message&& request, State state);
+  void send(Context& context, const ReplicaManager& replicas, Message&& request);
   void send_fetch(Context& context, ReplicaManager& replicas);
   void fail_connection(Context& context, const ReplicaManager& replicas);
   void disconnect(Context& context);

@@ -31,7 +31,9 @@ void note_forgotten_addition(Context& context, const Partition& partition) {
 
 ReplicaManager::ReplicaManager(Context& context, BrokerSetup setup, MetadataImage metadata,
                                log::LogDirectory directory)
-    : setup_(std::move(setup)), metadata_(std::move(metadata)) {
+    : setup_(std::move(setup)),
+      metadata_(std::move(metadata)),
+      slots_(context.names().places.size(), no_slot) {
   partitions_.reserve(directory.logs.size());
   for (auto& [id, stored] : directory.logs) {
     const TopicPartition place = context.names().places[raw(id)];
@@ -42,9 +44,10 @@ ReplicaManager::ReplicaManager(Context& context, BrokerSetup setup, MetadataImag
 Partition& ReplicaManager::host(PartitionId id, TopicPartition place, log::Log log) {
   Partition hosted{.id = id, .place = place, .log = std::move(log)};
   configure(hosted);
-  const auto [slot, is_new] = slots_.emplace(id, static_cast<Slot>(partitions_.size()));
-  return is_new ? partitions_.emplace_back(std::move(hosted))
-                : partitions_[slot->second] = std::move(hosted);
+  Slot& slot = slots_[raw(id)];
+  if (slot != no_slot) return partitions_[slot] = std::move(hosted);
+  slot = static_cast<Slot>(partitions_.size());
+  return partitions_.emplace_back(std::move(hosted));
 }
 
 TopicSettings ReplicaManager::topic_settings(TopicId topic) const {
@@ -76,8 +79,7 @@ void ReplicaManager::reconfigure() {
 }
 
 std::optional<Slot> ReplicaManager::slot_of(PartitionId id) const {
-  const auto slot = slots_.find(id);
-  return slot == slots_.end() ? std::nullopt : std::optional{slot->second};
+  return slots_[raw(id)] == no_slot ? std::nullopt : std::optional{slots_[raw(id)]};
 }
 
 Partition& ReplicaManager::find_or_create(Context& context, PartitionId id) {
@@ -90,18 +92,6 @@ Partition& ReplicaManager::find_or_create(Context& context, PartitionId id) {
 void ReplicaManager::remove(Context& context, Partition& partition) {
   partition.delete_log(context);
   mark_changed(partition);
-}
-
-Partition* ReplicaManager::find(PartitionId id) {
-  const auto slot = slots_.find(id);
-  return slot == slots_.end() || partitions_[slot->second].removed ? nullptr
-                                                                   : &partitions_[slot->second];
-}
-
-const Partition* ReplicaManager::find(PartitionId id) const {
-  const auto slot = slots_.find(id);
-  return slot == slots_.end() || partitions_[slot->second].removed ? nullptr
-                                                                   : &partitions_[slot->second];
 }
 
 Error ReplicaManager::not_hosted(PartitionId id) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <boost/container/flat_map.hpp>
+#include <map>
 #include <vector>
 
 #include "broker/partition.hpp"
@@ -11,6 +11,8 @@ namespace highwater::broker {
 
 // A hosted partition's place in its ReplicaManager.
 using Slot = std::uint32_t;
+
+enum class Round : std::uint64_t {};
 
 // The partitions that a broker hosts, and its own copy of the cluster's metadata.
 class ReplicaManager {
@@ -29,8 +31,10 @@ class ReplicaManager {
   std::vector<Partition>& partitions() { return partitions_; }
   [[nodiscard]] const std::vector<Partition>& partitions() const { return partitions_; }
   // Null if it is not hosted here.
-  Partition* find(PartitionId id);
-  [[nodiscard]] const Partition* find(PartitionId id) const;
+  Partition* find(PartitionId id) { return hosts(id) ? &partitions_[slots_[raw(id)]] : nullptr; }
+  [[nodiscard]] const Partition* find(PartitionId id) const {
+    return hosts(id) ? &partitions_[slots_[raw(id)]] : nullptr;
+  }
   [[nodiscard]] Slot slot_of(const Partition& partition) const {
     return static_cast<Slot>(&partition - partitions_.data());
   }
@@ -67,9 +71,7 @@ class ReplicaManager {
                              Tag tag);
 
   // Proposals that the controller has not yet answered, at most one per partition.
-  [[nodiscard]] const boost::container::flat_map<PartitionId, IsrProposal>& proposals() const {
-    return proposals_;
-  }
+  [[nodiscard]] const std::map<PartitionId, IsrProposal>& proposals() const { return proposals_; }
   // Those partitions stand still meanwhile, if it is the leader that writes them to ZooKeeper.
   [[nodiscard]] bool is_writing_isr() const {
     return !rules().alter_partition && !proposals_.empty();
@@ -79,9 +81,19 @@ class ReplicaManager {
   std::vector<Slot>& changed() { return changed_; }
   void mark_changed(const Partition& partition) { changed_.push_back(slot_of(partition)); }
 
+  // Within one round no partition changes, so a parked request needs one look, however many of its
+  // partitions are among the changed.
+  [[nodiscard]] Round round() const { return round_; }
+  void begin_round() { round_ = next(round_); }
+
   log::LogDirectory release_logs() &&;
 
  private:
+  static constexpr Slot no_slot = ~0U;
+
+  [[nodiscard]] bool hosts(PartitionId id) const {
+    return slots_[raw(id)] != no_slot && !partitions_[slots_[raw(id)]].removed;
+  }
   Partition& host(PartitionId id, TopicPartition place, log::Log log);
   [[nodiscard]] TopicSettings topic_settings(TopicId topic) const;
   void configure(Partition& partition) const;
@@ -91,9 +103,10 @@ class ReplicaManager {
   BrokerSetup setup_;
   MetadataImage metadata_;
   std::vector<Partition> partitions_;
-  boost::container::flat_map<PartitionId, Slot> slots_;
-  boost::container::flat_map<PartitionId, IsrProposal> proposals_;
+  std::vector<Slot> slots_;  // by partition
+  std::map<PartitionId, IsrProposal> proposals_;
   std::vector<Slot> changed_;
+  Round round_{};
   ReplicationQuota leader_quota_;
   ReplicationQuota follower_quota_;
 };

@@ -9,11 +9,8 @@ namespace {
 constexpr sim::Bandwidth memory_bandwidth{1'000'000'000};
 
 Bytes record_bytes_in(const Message& response) {
-  Bytes bytes = 0;
-  if (const auto* fetched = std::get_if<FetchResponse>(&response)) {
-    for (const Batch& batch : fetched->batches) bytes += batch.bytes;
-  }
-  return bytes;
+  const auto* fetched = std::get_if<FetchResponse>(&response);
+  return fetched != nullptr ? bytes_in(fetched->batches) : 0;
 }
 
 }  // namespace

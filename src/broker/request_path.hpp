@@ -8,9 +8,9 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 #include <vector>
 
-#include <utility>
 #include "broker/setup.hpp"
 #include "protocol/context.hpp"
 #include "sim/fifo.hpp"

@@ -77,7 +77,7 @@ void Server::handle(Context& context, const Input& input) {
   } else if (input.tag == phase_tag()) {
     advance(context, input.cause);
   }
-  exchange_notices(context);
+  if (has_notices() || phase_ == Phase::leaving_quorum) exchange_notices(context);
 }
 
 void Server::enter(Context& context, Phase phase) {
@@ -133,7 +133,7 @@ void Server::advance(Context& context, Cause cause) {
 }
 
 void Server::exchange_notices(Context& context) {
-  while (!member_.notices().empty() || (broker_ && !broker_->controller_calls().empty())) {
+  while (has_notices()) {
     for (membership::Notice& notice : std::exchange(member_.notices(), {}))
       take_notice(context, notice);
     // Logs are recovered once there is any metadata to give them their configs.

@@ -69,6 +69,9 @@ class Server {
   void enter(Context& context, Phase phase);
   [[nodiscard]] Tag phase_tag() const { return tag(Owner::server, phase_); }
   void advance(Context& context, Cause cause);
+  bool has_notices() {
+    return !member_.notices().empty() || (broker_ && !broker_->controller_calls().empty());
+  }
   void exchange_notices(Context& context);
   void take_notice(Context& context, membership::Notice& notice);
 

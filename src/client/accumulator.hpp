@@ -41,10 +41,20 @@ class Accumulator {
 
   // --- The sender's side
 
-  // Those with batches waiting.
-  [[nodiscard]] SmallVector<BrokerId, 8> leaders() const;
-  // When it should be sent a request. In a hurry, batches do not linger.
-  Instant ready_at(BrokerId leader, bool hurry);
+  // Calls `send(leader)` for each leader that should be sent a request now, for as long as that
+  // holds and it returns true. Returns when the next one should. In a hurry, batches do not linger.
+  template <class Send>
+  Instant for_each_ready(Instant now, bool hurry, Send send) {
+    Instant next_ready = never;
+    for (std::size_t index = 0; index < backlogs_.size();) {
+      auto& [leader, backlog] = *backlogs_.nth(index);
+      const Instant at = ready_at(backlog, hurry);
+      if (at > now) next_ready = std::min(next_ready, at);
+      // A backlog that is drained dry goes, and the next takes its place.
+      if (at > now || !send(leader)) ++index;
+    }
+    return next_ready;
+  }
   // At most one batch of each partition. The leader must have batches waiting.
   BatchList drain(BrokerId leader, Instant now, std::optional<Idempotence>& idempotence);
 
@@ -109,6 +119,7 @@ class Accumulator {
   void regroup(const Metadata& metadata);
   void enlist(Slot slot);
   void review(Slot slot);
+  Instant ready_at(Backlog& backlog, bool hurry) const;
   void add_to_times(Backlog& backlog, const Queue& queue) const;
   [[nodiscard]] Instant backs_off_until(const Queue& queue) const;
   [[nodiscard]] Bytes size_so_far(const ProducerBatch& batch) const;

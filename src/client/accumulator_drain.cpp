@@ -47,12 +47,6 @@ void Accumulator::review(Slot slot) {
   if (slots.empty()) backlogs_.erase(entry);
 }
 
-SmallVector<BrokerId, 8> Accumulator::leaders() const {
-  SmallVector<BrokerId, 8> leaders;
-  for (const auto& [leader, backlog] : backlogs_) leaders.push_back(leader);
-  return leaders;
-}
-
 // --- Readiness
 
 // RecordAccumulator.shouldBackoff: not if a newer leader has been heard of (KIP-951).
@@ -73,10 +67,7 @@ void Accumulator::add_to_times(Backlog& backlog, const Queue& queue) const {
   backlog.ready_in_a_hurry_at = std::min(backlog.ready_in_a_hurry_at, sendable);
 }
 
-Instant Accumulator::ready_at(BrokerId leader, bool hurry) {
-  const auto entry = backlogs_.find(leader);
-  if (entry == backlogs_.end()) return never;
-  Backlog& backlog = entry->second;
+Instant Accumulator::ready_at(Backlog& backlog, bool hurry) const {
   if (std::exchange(backlog.stale, false)) {
     backlog.ready_at = backlog.ready_in_a_hurry_at = never;
     for (const Slot slot : backlog.slots) add_to_times(backlog, queues_[slot]);

@@ -45,7 +45,7 @@ Replies NetworkClient::handle(Context& context, const Input& input) {
   }
 
   const Peer peer = peer_of(input.tag);
-  Connection& connection = connections_.at(peer);
+  Connection& connection = connection_of(peer);
   if (connection.state == State::disconnected || connection.id != input.connection) return replies;
   switch (input.cause) {
     case Cause::connected:
@@ -53,7 +53,7 @@ Replies NetworkClient::handle(Context& context, const Input& input) {
       connection.failed_setups = 0;
       transmit(context, connection, ApiVersionsRequest{}, {request_deadline(context)});
       break;
-    case Cause::message: receive(context, peer, *input.message, replies); break;
+    case Cause::message: receive(context, peer, connection, *input.message, replies); break;
     case Cause::written:
       connection.writing = false;
       if (!connection.in_flight.empty() &&
@@ -70,6 +70,11 @@ Replies NetworkClient::handle(Context& context, const Input& input) {
 
 // --- Choosing and opening connections
 
+NetworkClient::Connection& NetworkClient::add_connection(Peer peer) {
+  places_.emplace(peer, static_cast<std::uint32_t>(connections_.size()));
+  return connections_.emplace_back();
+}
+
 Peer NetworkClient::known_peer(BrokerId broker) const {
   return {broker, metadata_.is_bootstrapping()};
 }
@@ -81,21 +86,21 @@ bool NetworkClient::can_send(const Connection& connection) const {
 
 bool NetworkClient::has_ready_connection() const {
   return std::ranges::any_of(metadata_.brokers(), [&](BrokerId broker) {
-    const auto entry = connections_.find(known_peer(broker));
-    return entry != connections_.end() && entry->second.state == State::ready;
+    const auto entry = places_.find(known_peer(broker));
+    return entry != places_.end() && connections_[entry->second].state == State::ready;
   });
 }
 
 bool NetworkClient::ready(Context& context, Peer peer) {
-  const Connection& connection = connections_[peer];
-  if (connection.state == State::disconnected) connect(context, peer);
+  Connection& connection = connection_of(peer);
+  if (connection.state == State::disconnected) connect(context, peer, connection);
   // NetworkClient.isReady: a metadata request that is due goes before all others.
   return can_send(connection) && !is_refresh_due(context.now());
 }
 
 bool NetworkClient::is_backing_off(Peer peer, Instant now) const {
-  const auto entry = connections_.find(peer);
-  return entry != connections_.end() && now < entry->second.reconnect_at;
+  const auto entry = places_.find(peer);
+  return entry != places_.end() && now < connections_[entry->second].reconnect_at;
 }
 
 // NetworkClient.leastLoadedNode
@@ -109,7 +114,7 @@ std::optional<Peer> NetworkClient::least_loaded(Context& context) {
   const std::size_t start = context.random().index_in(brokers);
   for (std::size_t step = 0; step < brokers.size(); ++step) {
     const Peer peer = known_peer(brokers[(start + step) % brokers.size()]);
-    const Connection& connection = connections_[peer];
+    const Connection& connection = connection_of(peer);
     if (can_send(connection)) {
       const std::size_t load = connection.in_flight.size();
       if (load == 0) return peer;
@@ -129,8 +134,7 @@ std::optional<Peer> NetworkClient::least_loaded(Context& context) {
   return std::nullopt;
 }
 
-void NetworkClient::connect(Context& context, Peer peer) {
-  Connection& connection = connections_.at(peer);
+void NetworkClient::connect(Context& context, Peer peer, Connection& connection) {
   if (connection.reconnect_at <= context.now()) {
     if (const std::optional<NodeId> address = context.address_of(peer.broker)) {
       const Backoff setup_timeout{settings_.connection.connection_setup_timeout,
@@ -156,13 +160,13 @@ Instant NetworkClient::request_deadline(const Context& context, Duration timeout
 
 void NetworkClient::send(Context& context, Peer peer, Message&& request, Token token,
                          Duration timeout) {
-  transmit(context, connections_.at(peer), std::move(request),
+  transmit(context, connection_of(peer), std::move(request),
            {request_deadline(context, timeout), token, {}, Purpose::round_trip});
 }
 
 void NetworkClient::send_patiently(Context& context, Peer peer, Message&& request, Token token,
                                    Duration timeout) {
-  transmit(context, connections_.at(peer), std::move(request),
+  transmit(context, connection_of(peer), std::move(request),
            {std::max(request_deadline(context), from_now(context, timeout)),
             token,
             {},
@@ -171,13 +175,13 @@ void NetworkClient::send_patiently(Context& context, Peer peer, Message&& reques
 
 Replies NetworkClient::close(Context& context, Peer peer) {
   Replies replies;
-  if (connections_[peer].state != State::disconnected)
+  if (connection_of(peer).state != State::disconnected)
     disconnect(context, peer, Error::network_exception, replies);
   return replies;
 }
 
 bool NetworkClient::send_one_way(Context& context, Peer peer, Message&& request, Token token) {
-  Connection& connection = connections_.at(peer);
+  Connection& connection = connection_of(peer);
   transmit(context, connection, std::move(request),
            {request_deadline(context), token, {}, Purpose::one_way});
   if (connection.writing) return false;
@@ -194,8 +198,8 @@ void NetworkClient::transmit(Context& context, Connection& connection, Message&&
   deadlines_.by(context, entry.deadline);
 }
 
-void NetworkClient::receive(Context& context, Peer peer, Message& response, Replies& replies) {
-  Connection& connection = connections_.at(peer);
+void NetworkClient::receive(Context& context, Peer peer, Connection& connection, Message& response,
+                            Replies& replies) {
   if (connection.in_flight.empty() || connection.in_flight.front().api != api_of(response)) {
     disconnect(context, peer, Error::network_exception, replies);
     return;
@@ -215,7 +219,7 @@ void NetworkClient::receive(Context& context, Peer peer, Message& response, Repl
 
 // NetworkClient.processDisconnection. The broker may still carry out what was in flight.
 void NetworkClient::disconnect(Context& context, Peer peer, Error error, Replies& replies) {
-  Connection& connection = connections_.at(peer);
+  Connection& connection = connection_of(peer);
   if (connection.state != State::disconnected) context.close(connection.id);
   if (connection.state == State::connecting) ++connection.failed_setups;
   const Backoff backoff{settings_.connection.reconnect_backoff,
@@ -244,7 +248,8 @@ void NetworkClient::disconnect(Context& context, Peer peer, Error error, Replies
 
 void NetworkClient::check_deadlines(Context& context, Replies& replies) {
   Instant earliest = never;
-  for (const auto& [peer, connection] : connections_) {
+  for (const auto& [peer, place] : places_) {
+    const Connection& connection = connections_[place];
     Instant deadline = connection.state == State::connecting ? connection.setup_deadline : never;
     for (const InFlight& request : connection.in_flight) {
       deadline = std::min(deadline, request.deadline);
@@ -259,7 +264,7 @@ void NetworkClient::check_deadlines(Context& context, Replies& replies) {
   // NetworkClient.handleRebootstrap
   if (rebootstrap_at_ <= context.now()) {
     for (const BrokerId broker : metadata_.brokers()) {
-      if (connections_[known_peer(broker)].state == State::disconnected) continue;
+      if (connection_of(known_peer(broker)).state == State::disconnected) continue;
       disconnect(context, known_peer(broker), Error::network_exception, replies);
     }
     metadata_.rebootstrap();
@@ -297,12 +302,12 @@ void NetworkClient::refresh_metadata(Context& context) {
   }
   if (!peer) return;
 
-  Connection& connection = connections_.at(*peer);
+  Connection& connection = connection_of(*peer);
   if (can_send(connection)) {
     transmit(context, connection, metadata_.request(), {request_deadline(context)});
     refresh_in_flight_ = true;
   } else if (connection.state == State::disconnected) {
-    connect(context, *peer);
+    connect(context, *peer, connection);
   }
 }
 

@@ -9,6 +9,7 @@
 #include <boost/container/flat_map.hpp>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "client/metadata.hpp"
 #include "sim/fifo.hpp"
@@ -21,7 +22,13 @@ struct Peer {
   BrokerId broker{};
   bool bootstrap = false;
   bool coordinator = false;
-  auto operator<=>(const Peer&) const = default;
+
+  // One comparison orders two peers, which every request and response has to look up.
+  [[nodiscard]] std::int64_t rank() const {
+    return 4 * std::int64_t{raw(broker)} + (bootstrap ? 2 : 0) + (coordinator ? 1 : 0);
+  }
+  bool operator==(const Peer&) const = default;
+  bool operator<(const Peer& other) const { return rank() < other.rank(); }
 };
 
 // The sender's own number for a request.
@@ -60,7 +67,9 @@ class NetworkClient {
   bool ready(Context& context, Peer peer);
   // Its connection has failed, and it is too early to try again.
   [[nodiscard]] bool is_backing_off(Peer peer, Instant now) const;
-  [[nodiscard]] ConnectionId connection_to(Peer peer) const { return connections_.at(peer).id; }
+  [[nodiscard]] ConnectionId connection_to(Peer peer) const {
+    return connections_[places_.at(peer)].id;
+  }
   // If there is none, an input follows when there may be.
   std::optional<Peer> least_loaded(Context& context);
 
@@ -98,15 +107,21 @@ class NetworkClient {
     std::int64_t failed_setups = 0;
   };
 
+  Connection& connection_of(Peer peer) {
+    const auto known = places_.find(peer);
+    return known != places_.end() ? connections_[known->second] : add_connection(peer);
+  }
+  Connection& add_connection(Peer peer);
   [[nodiscard]] Peer known_peer(BrokerId broker) const;
   [[nodiscard]] bool can_send(const Connection& connection) const;
   [[nodiscard]] bool is_refresh_due(Instant now) const;
   [[nodiscard]] bool has_ready_connection() const;
 
-  void connect(Context& context, Peer peer);
+  void connect(Context& context, Peer peer, Connection& connection);
   void transmit(Context& context, Connection& connection, Message&& request, InFlight entry);
   [[nodiscard]] Instant request_deadline(const Context& context, Duration timeout = forever) const;
-  void receive(Context& context, Peer peer, Message& response, Replies& replies);
+  void receive(Context& context, Peer peer, Connection& connection, Message& response,
+               Replies& replies);
   void receive_metadata(Context& context, const MetadataResponse& response);
   void disconnect(Context& context, Peer peer, Error error, Replies& replies);
   void check_deadlines(Context& context, Replies& replies);
@@ -114,7 +129,9 @@ class NetworkClient {
   ClientSettings settings_;
   std::size_t max_in_flight_;
   Metadata metadata_;
-  boost::container::flat_map<Peer, Connection> connections_;
+  // Apart from the connections, so that a search touches little memory.
+  boost::container::flat_map<Peer, std::uint32_t> places_;
+  std::vector<Connection> connections_;
   bool refresh_in_flight_ = false;
   Instant rebootstrap_at_ = never;  // KIP-1102: unless metadata has come by then
   Wakeup backoffs_;

@@ -43,14 +43,8 @@ void Sender::poll(Context& context, bool hurry) {
     }
   }
 
-  Instant next_ready = never;
-  for (const BrokerId leader : accumulator_.leaders()) {
-    Instant ready_at = accumulator_.ready_at(leader, hurry);
-    while (ready_at <= context.now() && send_request(context, leader)) {
-      ready_at = accumulator_.ready_at(leader, hurry);
-    }
-    if (ready_at > context.now()) next_ready = std::min(next_ready, ready_at);
-  }
+  const Instant next_ready = accumulator_.for_each_ready(
+      context.now(), hurry, [&](BrokerId leader) { return send_request(context, leader); });
   linger_.by(context, next_ready);
   if (const std::optional<BatchId> oldest = batches.oldest_unanswered()) {
     delivery_.by(context, std::max(expiry_of(batches[*oldest]), next_scan_at_));

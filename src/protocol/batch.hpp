@@ -36,6 +36,12 @@ struct Batch {
   bool operator==(const Batch&) const = default;
 };
 
+[[nodiscard]] Bytes bytes_in(const auto& batches) {
+  Bytes bytes = 0;
+  for (const Batch& batch : batches) bytes += batch.bytes;
+  return bytes;
+}
+
 inline constexpr std::int32_t batch_header_bytes = 61;
 
 enum class Acks : std::int8_t { all = -1, none = 0, leader = 1 };

@@ -9,14 +9,17 @@ std::optional<NodeId> Context::address_of(BrokerId broker) const {
 }
 
 bool Context::send_sized(ConnectionId connection, Message&& message, Bytes bytes, Duration after) {
-  const Api api = api_of(message);
-  if (wants_detail()) {
-    if (const auto peer = network().peer(connection)) {
-      observe(MessageSent{*peer, api, is_request(message), bytes, connection});
-      observe_batches(message, BatchMoved::Stage::sent, now());
-    }
+  const sim::MessageKind kind{raw(api_of(message))};
+  if (wants_detail()) [[unlikely]]
+    observe_sent(connection, message, bytes);
+  return world().send(connection, std::move(message), kind, bytes, after);
+}
+
+void Context::observe_sent(ConnectionId connection, const Message& message, Bytes bytes) {
+  if (const auto peer = network().peer(connection)) {
+    observe(MessageSent{*peer, api_of(message), is_request(message), bytes, connection});
+    observe_batches(message, BatchMoved::Stage::sent, now());
   }
-  return world().send(connection, std::move(message), sim::MessageKind{raw(api)}, bytes, after);
 }
 
 void Context::observe_batches(const Message& message, BatchMoved::Stage stage, Instant at) {

@@ -27,7 +27,7 @@ inline constexpr sim::Port zookeeper_quorum_port{4};
 
 // The part of a process that a timer, a connection or a disk operation belongs to.
 enum class Owner : std::uint8_t {
-  // kraft::Member and zookeeper::Member
+  // The control plane, of either mode
   quorum,
   controller,
   publisher,
@@ -97,7 +97,7 @@ class Context {
 
   template <class Observed>
   void observe(Observed&& fact) {
-    environment_->observations.push_back({now(), self_, std::forward<Observed>(fact)});
+    environment_->observations.emplace_back(now(), self_, std::forward<Observed>(fact));
   }
   [[nodiscard]] bool wants_detail() const { return environment_->detailed; }
   // For each batch of the message, if that is a Produce request.
@@ -145,6 +145,7 @@ class Context {
 
  private:
   [[nodiscard]] sim::World<Message>& world() const { return environment_->world; }
+  void observe_sent(ConnectionId connection, const Message& message, Bytes bytes);
   sim::Network& network() { return world().network(); }
   sim::Agenda& agenda() { return world().agenda(); }
   sim::Disk& disk() { return world().disk(self_); }

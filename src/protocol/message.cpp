@@ -21,9 +21,7 @@ Bytes body_size(const ProduceRequest& request) {
 }
 
 Bytes body_size(const FetchResponse& response) {
-  Bytes bytes = bytes_for(response.partitions.size());
-  for (const Batch& batch : response.batches) bytes += batch.bytes;
-  return bytes;
+  return bytes_for(response.partitions.size()) + bytes_in(response.batches);
 }
 
 Bytes body_size(const MetadataResponse& response) {

@@ -64,7 +64,7 @@ struct QuorumFetchResponse {
   std::optional<MetadataOffset> high_watermark;
   std::optional<QuorumLogEnd> diverging_epoch;
   std::optional<QuorumLogEnd> snapshot;
-  SmallVector<MetadataEntry, 2> entries;
+  std::vector<MetadataEntry> entries;
 };
 
 struct FetchSnapshotRequest {
