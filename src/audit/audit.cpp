@@ -242,10 +242,10 @@ std::vector<NodeId> Audit::suspects() const {
 }
 
 Conclusion Audit::conclude(Instant now, const Evidence& evidence,
-                           const std::vector<std::optional<PartitionId>>& stalled, bool workable) {
+                           const std::vector<std::optional<PartitionId>>& stalled, bool is_stall) {
   Inquiry inquiry = inquire(now, evidence);
   const std::set<std::optional<PartitionId>> unsettled(stalled.begin(), stalled.end());
-  if (workable) {
+  if (is_stall) {
     for (const std::optional<PartitionId> id : stalled)
       findings_.add({.kind = FindingKind::stall,
                      .partition = id,

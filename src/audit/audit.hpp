@@ -27,9 +27,9 @@ class Audit {
   bool observe(const Observation& observation, const Evidence& evidence);
 
   // Once, at the end. `stalled` names the partitions that did not settle, or holds one empty entry
-  // if something else did not. That is no finding unless the configuration is `workable`.
+  // if something else did not. That is no finding unless it `is_stall`.
   Conclusion conclude(Instant now, const Evidence& evidence,
-                      const std::vector<std::optional<PartitionId>>& stalled, bool workable = true);
+                      const std::vector<std::optional<PartitionId>>& stalled, bool is_stall = true);
 
   [[nodiscard]] const MetadataImage& metadata() const { return quorum_.metadata(); }
   [[nodiscard]] const Ledger& ledger() const { return ledger_; }

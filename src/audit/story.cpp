@@ -162,7 +162,7 @@ bool Storyteller::bears_on(const Thread& thread, const Moment& moment) const {
                step.alters_cluster;
       },
       [&](const ProcessEnded& ended) {
-        return contains(thread.cast, moment.node) && ended.reason > ExitReason::power_cut;
+        return contains(thread.cast, moment.node) && is_own_failure(ended.reason);
       },
       [&](const LogCut& cut) { return !finding.record && cut.partition == finding.partition; },
       [&](const GroupEvent& event) { return event.group == finding.group; },

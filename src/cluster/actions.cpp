@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "cluster/admin_requests.hpp"
-#include "cluster/inspection.hpp"
+#include "cluster/selection.hpp"
 
 namespace highwater::cluster {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cluster/inspection.hpp"
+#include "cluster/selection.hpp"
 
 namespace highwater::cluster {
 namespace {

@@ -3,20 +3,11 @@
 #include <algorithm>
 
 namespace highwater::cluster {
-namespace {
-
-// The supervisor waits up to twice as long each time that a server exits again within the window.
-// Without jitter, two servers that need each other could miss each other for ever.
-constexpr Duration first_restart_delay = 1s;
-constexpr int most_doublings = 4;
-constexpr Duration quick_exit_window = 2min;
-
-}  // namespace
 
 // Returns whether the node was running.
 bool Faults::hold_down(Nodes& nodes, StepId step, NodeId node, Down how) {
   nodes_[raw(node)].down.emplace(step, how);
-  cancel_start(node);
+  supervisor_.cancel_start(node);
   return !nodes.is_down(node);
 }
 
@@ -81,7 +72,7 @@ bool Faults::add_link_fault(Nodes& nodes, StepId step, const sim::LinkFault& fau
 bool Faults::start(Nodes& nodes, NodeId node) {
   const bool was_held = !std::exchange(nodes_[raw(node)].down, {}).empty();
   const bool was_down = nodes.is_down(node);
-  nodes_[raw(node)].not_before = time_zero;
+  supervisor_.allow_early_start(node);
   apply_down(nodes, node);
   return was_held || was_down;
 }
@@ -176,13 +167,7 @@ std::vector<Hold> Faults::in_force() const {
 void Faults::apply_down(Nodes& nodes, NodeId node) {
   const std::optional<Down> held = held_down(node);
   if (held < Down::powered_off) nodes.world().network().power_on(node);
-  if (held || !nodes.is_down(node)) return;
-  if (const Instant not_before = nodes_[raw(node)].not_before; nodes.now() < not_before) {
-    start_at(node, not_before);
-    return;
-  }
-  cancel_start(node);
-  nodes.start(node);
+  if (!held && nodes.is_down(node)) supervisor_.start(nodes, node);
 }
 
 void Faults::apply_pause(Nodes& nodes, NodeId node) {
@@ -202,41 +187,12 @@ void Faults::apply_disk(Nodes& nodes, NodeId node) {
   }
 }
 
-void Faults::first_start_at(NodeId node, Instant at) {
-  nodes_[raw(node)].not_before = at;
-  start_at(node, at);
-}
-
-void Faults::start_at(NodeId node, Instant at) {
-  cancel_start(node);
-  nodes_[raw(node)].starts_at = at;
-  starts_.emplace(at, node);
-}
-
-void Faults::cancel_start(NodeId node) {
-  if (const auto at = std::exchange(nodes_[raw(node)].starts_at, {})) starts_.erase({*at, node});
-}
-
 void Faults::on_exit(Nodes& nodes, NodeId node, ExitReason reason) {
-  const Instant now = nodes.now();
   NodeHolds& holds = nodes_[raw(node)];
   holds.paused.clear();
   holds.sigterm_pending = false;
-  if (!holds.down.empty() || reason == ExitReason::client_error) return;
-  if (reason == ExitReason::stopped) {
-    start_at(node, now);
-    return;
-  }
-  if (now - std::exchange(holds.last_exit, now) > quick_exit_window) holds.quick_exits = 0;
-  const Duration longest =
-      first_restart_delay * (1 << std::min(holds.quick_exits++, most_doublings));
-  start_at(node, now + nodes.world().random(node).between(longest / 2, longest));
-}
-
-void Faults::start_next(Nodes& nodes) {
-  const NodeId node = starts_.begin()->second;
-  cancel_start(node);
-  if (nodes.is_down(node)) nodes.start(node, nodes.last_exit(node) > ExitReason::power_cut);
+  if (holds.down.empty() && reason != ExitReason::client_error)
+    supervisor_.restart(nodes, node, reason);
 }
 
 }  // namespace highwater::cluster

@@ -5,7 +5,7 @@
 #include <set>
 #include <vector>
 
-#include "cluster/nodes.hpp"
+#include "cluster/supervisor.hpp"
 
 namespace highwater::cluster {
 
@@ -20,11 +20,11 @@ struct Hold {
   auto operator<=>(const Hold&) const = default;
 };
 
-// The faults in force, each a hold of its own, and the supervisor that runs every node which
-// nothing holds down. Each operation returns whether it changed anything.
+// The faults in force, each a hold of its own. A node that nothing holds down is left to the
+// supervisor. Each operation returns whether it changed anything.
 class Faults {
  public:
-  explicit Faults(std::size_t node_count) : nodes_(node_count) {}
+  explicit Faults(std::size_t node_count) : nodes_(node_count), supervisor_(node_count) {}
 
   bool stop(Nodes& nodes, StepId step, NodeId node);
   bool crash(Nodes& nodes, StepId step, NodeId node);
@@ -43,14 +43,9 @@ class Faults {
   // another step still keeps down or paused is not among them.
   std::vector<NodeId> release(Nodes& nodes, StepId step, const std::vector<NodeId>& held);
 
-  // A client that is not to start before `at`, unless it is told to.
-  void first_start_at(NodeId node, Instant at);
   // To be told of every ProcessEnded.
   void on_exit(Nodes& nodes, NodeId node, ExitReason reason);
-  [[nodiscard]] Instant next_start() const {
-    return starts_.empty() ? never : starts_.begin()->first;
-  }
-  void start_next(Nodes& nodes);
+  Supervisor& supervisor() { return supervisor_; }
 
   // The strongest hold that keeps the node down.
   enum class Down : std::uint8_t { stopped, crashed, powered_off, wiped };
@@ -64,11 +59,6 @@ class Faults {
     std::map<StepId, Duration> slow_disk;
     std::set<StepId> failed_disk;
     bool sigterm_pending = false;  // a paused process sees the signal when it resumes
-    // The supervisor's notes.
-    Instant not_before;
-    std::optional<Instant> starts_at;
-    Instant last_exit;
-    int quick_exits = 0;
   };
   struct LinkHold {
     sim::LinkFault fault;
@@ -77,8 +67,6 @@ class Faults {
   };
 
   bool hold_down(Nodes& nodes, StepId step, NodeId node, Down how);
-  void start_at(NodeId node, Instant at);
-  void cancel_start(NodeId node);
   void apply_down(Nodes& nodes, NodeId node);
   void apply_pause(Nodes& nodes, NodeId node);
   void apply_disk(Nodes& nodes, NodeId node);
@@ -86,7 +74,7 @@ class Faults {
 
   std::vector<NodeHolds> nodes_;
   std::map<StepId, LinkHold> links_;
-  std::set<std::pair<Instant, NodeId>> starts_;
+  Supervisor supervisor_;
 };
 
 }  // namespace highwater::cluster

@@ -3,39 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "cluster/selection.hpp"
+
 namespace highwater::cluster {
 namespace {
-
-bool is_selected(const Cluster& cluster, const scenario::Selector& selector, NodeId id) {
-  using enum scenario::Selector::Kind;
-  const Layout& layout = cluster.layout();
-  const NodeInfo& node = layout.node(id);
-  const auto partition = [&]() -> const PartitionState& {
-    return cluster.partition(layout.partition_named(selector.partition));
-  };
-  switch (selector.kind) {
-    case broker: return node.broker == selector.id;
-    case controller: return node.controller == selector.id;
-    case zookeeper: return node.zookeeper == selector.id;
-    case zookeepers: return node.zookeeper.has_value();
-    case client: return node.is_client() && node.name == selector.name;
-    case brokers: return node.broker.has_value();
-    case controllers: return node.controller.has_value();
-    case clients: return node.is_client();
-    case active_controller: return id == cluster.chronicle.active_controller();
-    case leader: return node.broker && node.broker == partition().leader;
-    case followers:
-      return node.broker && node.broker != partition().leader &&
-             contains(partition().replicas, *node.broker);
-    case coordinator:
-      return node.broker &&
-             node.broker == cluster.coordinator_of(layout.group_named(selector.name));
-    case rack: return node.rack && node.rack == layout.rack_named(selector.name);
-    case down: return cluster.nodes.is_down(id) || cluster.nodes.is_stopping(id);
-    case all: break;
-  }
-  return true;
-}
 
 GroupStatus inspect_group(const Cluster& cluster, GroupId id) {
   const audit::GroupAudit& groups = cluster.audit.groups();
@@ -59,6 +30,7 @@ std::string_view why_down(const Cluster& cluster, NodeId id) {
       {"stopped", "crashed", "powered off", "disk failure", "registration timeout",
        "metadata fault", "client error", "ZooKeeper unreachable", "already registered",
        "ahead of its leader"});
+  static_assert(by_exit.size() == raw(ExitReason::ahead_of_leader) + 1);
   if (const auto held = cluster.faults.held_down(id)) return by_hold.at(raw(*held));
   const std::optional<ExitReason> exit = cluster.nodes.last_exit(id);
   return exit ? by_exit.at(raw(*exit)) : "not started";
@@ -89,28 +61,6 @@ std::string_view name_of(NodeState state) {
   static constexpr auto names =
       std::to_array<std::string_view>({"starting", "running", "paused", "stopping", "down"});
   return names.at(raw(state));
-}
-
-std::vector<NodeId> select(const Cluster& cluster, const scenario::Selectors& selectors) {
-  std::vector<NodeId> selected;
-  for (std::uint32_t id = 0; id < cluster.layout().nodes().size(); ++id) {
-    if (!cluster.layout().node(NodeId{id}).has_name() || cluster.nodes.is_absent(NodeId{id}))
-      continue;
-    const auto selects = [&](const auto& each) { return is_selected(cluster, each, NodeId{id}); };
-    if (std::ranges::any_of(selectors, selects)) selected.push_back(NodeId{id});
-  }
-  return selected;
-}
-
-std::vector<NodeId> select_on_network(const Cluster& cluster,
-                                      const scenario::Selectors& selectors) {
-  using enum scenario::Selector::Kind;
-  std::vector<NodeId> nodes = select(cluster, selectors);
-  const auto takes_clients = [](const auto& each) {
-    return each.kind == clients || each.kind == all;
-  };
-  if (std::ranges::any_of(selectors, takes_clients)) nodes.push_back(cluster.layout().admin());
-  return nodes;
 }
 
 PartitionStatus inspect_partition(const Cluster& cluster, PartitionId id) {

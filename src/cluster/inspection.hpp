@@ -7,14 +7,6 @@
 
 namespace highwater::cluster {
 
-// The brokers, controllers and clients that any of the selectors names now, in order of id.
-[[nodiscard]] std::vector<NodeId> select(const Cluster& cluster,
-                                         const scenario::Selectors& selectors);
-
-// The admin client has no name, but on the network it is one of the clients.
-[[nodiscard]] std::vector<NodeId> select_on_network(const Cluster& cluster,
-                                                    const scenario::Selectors& selectors);
-
 // Without its history.
 [[nodiscard]] PartitionStatus inspect_partition(const Cluster& cluster, PartitionId id);
 [[nodiscard]] NodeStatus inspect_node(const Cluster& cluster, NodeId id);

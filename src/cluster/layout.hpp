@@ -27,8 +27,8 @@ struct NodeInfo {
   std::optional<BrokerId> controller;  // in combined and ZooKeeper modes a broker can be one
   std::optional<BrokerId> zookeeper;
   std::optional<RackId> rack;
-  std::size_t index =
-      0;               // in the scenario's list of its kind; for an added broker, in the timeline
+  // In the scenario's list of its kind; for an added broker, in the timeline.
+  std::size_t index = 0;
   bool added = false;  // it is not there until its step
   std::optional<GroupId> group;
 

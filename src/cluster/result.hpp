@@ -75,6 +75,7 @@ struct Result {
   std::shared_ptr<const MetadataImage> last_metadata;  // after settling
   bool within_budget = true;
   bool settled = true;
+  bool cut_short = false;        // settling was given up before its deadline
   bool workable = true;          // if not, the cluster fails to settle even without its timeline
   std::vector<NodeId> suspects;  // see Audit::suspects
 

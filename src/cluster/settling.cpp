@@ -2,127 +2,22 @@
 
 #include <algorithm>
 
-#include "cluster/inspection.hpp"
-#include "protocol/quantity.hpp"
-#include "scenario/settings.hpp"
+#include "cluster/selection.hpp"
+#include "cluster/settling_allowance.hpp"
 
 namespace highwater::cluster {
 namespace {
 
 constexpr Duration check_interval = 20ms;
-// Two of TCP's longest pauses before a retransmission.
-constexpr Duration retransmission_allowance = 4min;
-constexpr Duration longest_settling = std::chrono::days{30};
 
-Duration client_patience(const ClientSettings& client) {
-  const ConnectionSettings& connection = client.connection;
-  return connection.request_timeout + connection.connection_setup_timeout_max +
-         connection.reconnect_backoff_max +
-         std::max(client.retry_backoff, client.retry_backoff_max);
-}
+// Timeouts can put the deadline weeks away, and heartbeats alone would make that wait minutes long.
+// An hour is beyond every default.
+constexpr Duration certain_wait = 1h;
+constexpr std::uint64_t least_events_allowed = 10'000'000;
 
-// A group may wait for a member that is gone, and then through a rebalance.
-Duration consumer_patience(const client::ConsumerSetup& consumer) {
-  const ConsumerSettings& own = consumer.settings;
-  const Duration alone = client_patience(own.client) + own.fetch_max_wait;
-  return consumer.group ? alone + own.group.session_timeout + own.group.max_poll_interval : alone;
-}
-
-// Nothing tells a consumer of a new partition. It finds out when its metadata has aged.
-Duration discovery_allowance(const Cluster& cluster) {
-  const scenario::Scenario& scenario = cluster.nodes.blueprint().scenario;
-  Duration longest{};
-  if (cluster.partitions().size() == cluster.layout().metadata()->partitions.size() &&
-      cluster.nodes.find<client::Admin>(cluster.layout().admin())->is_idle())
-    return longest;
-  for (const scenario::Consumer& consumer : scenario.consumers)
-    longest = std::max(longest, settings_of(scenario, consumer).client.metadata_max_age);
-  return longest;
-}
-
-// A replication throttle is no fault, so it stays.
-sim::Bandwidth narrowest_throttle(const MetadataImage& metadata, sim::Bandwidth narrowest) {
-  for (const auto& [broker, config] : metadata.broker_configs) {
-    for (const auto& rate : {config->leader_rate, config->follower_rate}) {
-      if (rate && rate->bytes_per_second > 0) narrowest = std::min(narrowest, *rate);
-    }
-  }
-  return narrowest;
-}
-
-Duration control_patience(const membership::MemberSetup& member) {
-  const ServerSettings& own = *member.settings;
-  if (!member.rules.uses_zookeeper())
-    return own.session_timeout + own.heartbeat_interval + own.quorum.request_timeout +
-           own.quorum.fetch_timeout + 10 * own.quorum.election_timeout;
-  // An ensemble's limits, and the longest session, come to 35 ticks.
-  return 35 * member.zookeeper_tick + own.zookeeper.session_timeout +
-         own.zookeeper.controller_socket_timeout +
-         own.zookeeper.shutdown_attempts * own.zookeeper.shutdown_backoff;
-}
-
-// The timeouts that a node may have to sit through, one after another, before it is well again.
-Duration patience_of(const NodeSetup& setup) {
-  return std::visit(Overloaded{
-                        [](const broker::ServerSetup& server) {
-                          const ServerSettings& own = *server.member.settings;
-                          return server.startup_time + control_patience(server.member) +
-                                 own.replica_lag_time_max + own.replica_fetch_backoff +
-                                 own.replica_socket_timeout + own.connection.request_timeout +
-                                 own.coordinator.consumer_session_timeout;
-                        },
-                        [](const std::shared_ptr<const client::ProducerSetup>& producer) {
-                          const ProducerSettings& own = producer->settings;
-                          return client_patience(own.client) + own.linger +
-                                 std::min<Duration>(own.delivery_timeout, 10min);
-                        },
-                        [](const std::shared_ptr<const client::ConsumerSetup>& consumer) {
-                          return consumer_patience(*consumer);
-                        },
-                        [](const std::shared_ptr<const client::AdminSetup>& admin) {
-                          return admin->settings.api_timeout;
-                        },
-                    },
-                    setup);
-}
-
-Duration times(Duration each, std::int64_t count) {
-  return Duration{scale_up(each.count(), count, 1)};
-}
-
-// As if every record had to be written, copied and read anew, each in a request of its own.
-Duration backlog_allowance(const Cluster& cluster) {
-  const scenario::Scenario& scenario = cluster.nodes.blueprint().scenario;
-  const scenario::Cluster& spec = scenario.cluster;
-  const Duration round_trip =
-      2 * (std::max(spec.network.latency, spec.network.cross_rack_latency) + spec.network.jitter +
-           spec.service_time.network + spec.service_time.io + spec.disk.fsync);
-  Duration reading{};
-  for (const scenario::Consumer& consumer : scenario.consumers) {
-    reading = std::max(reading, consumer.processing_time);
-  }
-  const sim::Bandwidth narrowest = narrowest_throttle(
-      cluster.audit.metadata(), std::min(spec.network.bandwidth, spec.disk.bandwidth));
-  Duration total = 100 * round_trip;
-  for (const NodeId node : cluster.layout().nodes_of(NodeKind::producer)) {
-    const Bytes size = scenario.producers[cluster.layout().node(node).index].record_size;
-    const Duration each =
-        reading + 2 * round_trip + 4 * narrowest.time_for(size + batch_header_bytes);
-    total += std::min(times(each, cluster.audit.ledger().counts(node).sent), longest_settling);
-  }
-  return total;
-}
-
-Duration settling_allowance(const Cluster& cluster) {
-  Duration servers{};
-  Duration clients{};
-  for (const NodeSetup& setup : cluster.nodes.blueprint().setups) {
-    Duration& longest = std::holds_alternative<broker::ServerSetup>(setup) ? servers : clients;
-    longest = std::max(longest, patience_of(setup));
-  }
-  return std::min(retransmission_allowance + 2 * (servers + clients) + backlog_allowance(cluster) +
-                      discovery_allowance(cluster),
-                  longest_settling);
+// A long run may take as much work again.
+std::uint64_t last_event_for(std::uint64_t events_so_far) {
+  return events_so_far + std::max(events_so_far, least_events_allowed);
 }
 
 // Before KAFKA-15583, min ISR could exceed the number of replicas.
@@ -159,6 +54,7 @@ Settling::Settling(Cluster& cluster)
     : began_(cluster.now()),
       deadline_(began_ + settling_allowance(cluster)),
       next_check_(began_),
+      last_event_(last_event_for(cluster.nodes.world().event_count())),
       probed_(cluster.layout().partition_count(), true) {
   Nodes& nodes = cluster.nodes;
   Context{nodes.environment(), cluster.layout().admin()}.observe(SettlingBegan{});
@@ -175,17 +71,23 @@ bool Settling::check(Cluster& cluster) {
   // Checks grow sparser, so that a long wait costs little and still ends soon after it can.
   const Instant now = cluster.now();
   next_check_ = std::min(now + std::max(check_interval, (now - began_) / 100), deadline_);
-  if (partitions_are_whole(cluster)) {
-    if (!probing_ && clients_are_done(cluster)) send_probes(cluster);
-    settled_ = probing_ && !contains(probed_, false);
-  }
-  return settled_ || now >= deadline_;
+  if (!probing_ && is_ready_for_probes(cluster)) send_probes(cluster);
+  settled_ = probing_ && !contains(probed_, false) && partitions_are_whole(cluster);
+  if (settled_ || now >= deadline_) return true;
+  cut_short_ = now - began_ >= certain_wait && cluster.nodes.world().event_count() >= last_event_;
+  return cut_short_;
+}
+
+// The cheapest look comes first: most checks fail, and a large cluster's partitions are many.
+bool Settling::is_ready_for_probes(const Cluster& cluster) {
+  return (probed_.empty() || is_whole(cluster, last_laggard_)) && clients_are_done(cluster) &&
+         partitions_are_whole(cluster);
 }
 
 bool Settling::partitions_are_whole(const Cluster& cluster) {
   for (std::size_t looked = 0; looked < probed_.size(); ++looked) {
-    if (!is_whole(cluster, PartitionId{static_cast<std::uint32_t>(last_laggard_)})) return false;
-    last_laggard_ = (last_laggard_ + 1) % probed_.size();
+    if (!is_whole(cluster, last_laggard_)) return false;
+    last_laggard_ = raw(next(last_laggard_)) < probed_.size() ? next(last_laggard_) : PartitionId{};
   }
   return true;
 }

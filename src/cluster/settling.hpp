@@ -22,7 +22,11 @@ class Settling {
   // The partitions that did not settle. One empty entry if it was something else.
   [[nodiscard]] std::vector<std::optional<PartitionId>> stalled(const Cluster& cluster) const;
 
+  // It ended unsettled before its deadline, which is no stall.
+  [[nodiscard]] bool was_cut_short() const { return cut_short_; }
+
  private:
+  [[nodiscard]] bool is_ready_for_probes(const Cluster& cluster);
   [[nodiscard]] bool partitions_are_whole(const Cluster& cluster);
   [[nodiscard]] bool clients_are_done(const Cluster& cluster) const;
   void send_probes(Cluster& cluster);
@@ -30,10 +34,12 @@ class Settling {
   Instant began_;
   Instant deadline_;
   Instant next_check_;
-  std::size_t last_laggard_ = 0;  // where to look first
+  std::uint64_t last_event_;
+  PartitionId last_laggard_{};  // where to look first
   Readers readers_;
   bool probing_ = false;
   bool settled_ = false;
+  bool cut_short_ = false;
   std::vector<bool> probed_;  // by partition
 };
 

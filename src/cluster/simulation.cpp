@@ -53,7 +53,7 @@ Simulation::Simulation(scenario::Scenario scenario)
   for (const NodeId node : layout.nodes_of(NodeKind::consumer)) {
     const Duration from =
         cluster_.nodes.blueprint().scenario.consumers[layout.node(node).index].from;
-    cluster_.faults.first_start_at(node, time_zero + from);
+    cluster_.faults.supervisor().first_start_at(node, time_zero + from);
   }
 }
 
@@ -95,23 +95,34 @@ Instant Simulation::play_before(Instant until, Listener* listener, bool may_paus
     if (may_pause && listener->wants_pause()) until = std::min(until, now() + 1us);
     if (timeline_.is_watching()) timeline_.check_watches(cluster_);
     cluster_.nodes.environment().detailed = wants_detail || timeline_.is_listening();
-    const Instant start = cluster_.faults.next_start();
+    const Instant start = cluster_.faults.supervisor().next_start();
     const Instant outside = std::min(start, timeline_.next_time());
     const Instant inside = world.next_time();
     if (std::min(inside, outside) >= until) return until;
     if (inside < outside) {
-      cluster_.nodes.step();
-      if (listener != nullptr && world.event_count() % events_per_tick == 0)
-        listener->tick(cluster_);
+      play_events(std::min(outside, until), listener);
       continue;
     }
     world.advance_to(outside);
     if (outside == start) {
-      cluster_.faults.start_next(cluster_.nodes);
+      cluster_.faults.supervisor().start_next(cluster_.nodes);
     } else {
       timeline_.play_next(cluster_);
     }
   }
+}
+
+// At least one. Until something is observed, only a watch or a listener's tick can change the plan.
+void Simulation::play_events(Instant until, Listener* listener) {
+  const sim::World<Message>& world = cluster_.nodes.world();
+  const std::vector<Observation>& observations = cluster_.nodes.environment().observations;
+  do {
+    cluster_.nodes.step();
+    if (listener != nullptr && world.event_count() % events_per_tick == 0) {
+      listener->tick(cluster_);
+      return;
+    }
+  } while (observations.empty() && !timeline_.is_watching() && world.next_time() < until);
 }
 
 void Simulation::hand_on_observations(Listener* listener) {
@@ -177,11 +188,12 @@ Result Simulation::finish(Listener* listener) {
   settle(listener);
   const std::vector<std::optional<PartitionId>> stalled = settling_->stalled(cluster_);
   result.settled = stalled.empty();
-  result.workable =
-      result.settled || (!timeline_.steps().empty() && settles_without_timeline(listener));
-  if (!result.settled && result.workable) Readers::check_ownership(cluster_);
-  audit::Conclusion conclusion =
-      cluster_.audit.conclude(now(), cluster_.nodes, stalled, result.workable);
+  result.cut_short = settling_->was_cut_short();
+  result.workable = result.settled || result.cut_short ||
+                    (!timeline_.steps().empty() && settles_without_timeline(listener));
+  const bool is_stall = !result.settled && !result.cut_short && result.workable;
+  if (is_stall) Readers::check_ownership(cluster_);
+  audit::Conclusion conclusion = cluster_.audit.conclude(now(), cluster_.nodes, stalled, is_stall);
   result.digest = cluster_.nodes.world().digest();
   result.events = cluster_.nodes.world().event_count();
   result.ended_at = now();

@@ -24,7 +24,8 @@ class Listener {
   [[nodiscard]] virtual bool wants_detail() const { return false; }
   // Each metadata entry comes once, from the first replica to see it committed.
   virtual void hear(const Observation& observation, const Cluster& cluster) = 0;
-  // Asked after each event. If so, Simulation::run_until ends with the present microsecond.
+  // Asked after each hear() and tick(). If so, Simulation::run_until ends with the present
+  // microsecond.
   [[nodiscard]] virtual bool wants_pause() const { return false; }
   // Called every few thousand events. It may throw, to abandon the run.
   virtual void tick(const Cluster& /*cluster*/) {}
@@ -67,6 +68,7 @@ class Simulation {
 
  private:
   Instant play_before(Instant until, Listener* listener, bool may_pause = false);
+  void play_events(Instant until, Listener* listener);
   void hand_on_observations(Listener* listener);
   void settle(Listener* listener);
   [[nodiscard]] bool settles_without_timeline(Listener* listener) const;

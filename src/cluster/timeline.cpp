@@ -4,6 +4,7 @@
 
 #include "cluster/actions.hpp"
 #include "cluster/inspection.hpp"
+#include "cluster/selection.hpp"
 
 namespace highwater::cluster {
 

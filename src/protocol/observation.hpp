@@ -45,6 +45,12 @@ enum class ExitReason : std::uint8_t {
   ahead_of_leader,        // without KAFKA-7414
 };
 
+// The process gave up by itself. No signal or power cut ended it.
+[[nodiscard]] constexpr bool is_own_failure(ExitReason reason) {
+  return reason != ExitReason::stopped && reason != ExitReason::killed &&
+         reason != ExitReason::power_cut;
+}
+
 struct ProcessEnded {
   ExitReason reason = ExitReason::stopped;
   std::optional<BrokerEpoch> marker;  // the clean-shutdown marker that a broker left

@@ -72,6 +72,11 @@ std::vector<std::string> caveats_in(std::span<const scenario::Diagnostic> diagno
 std::vector<std::string> caveats_of(const cluster::Result& result,
                                     std::span<const scenario::Diagnostic> diagnostics) {
   std::vector<std::string> caveats = caveats_in(diagnostics);
+  if (result.cut_short) {
+    caveats.emplace_back(
+        "the cluster had not settled when Highwater stopped waiting, though its timeouts or its "
+        "backlog allow it longer; loss is counted from the replica that has kept the most");
+  }
   if (!result.workable)
     caveats.emplace_back("with these settings the cluster does not settle even without faults");
   return caveats;

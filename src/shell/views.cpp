@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cluster/inspection.hpp"
+#include "cluster/selection.hpp"
 #include "replay/replica_view.hpp"
 #include "report/history.hpp"
 #include "report/narrator.hpp"

@@ -138,5 +138,25 @@ TEST_CASE("With huge timeouts a paused follower is never dropped, and the run st
     "expect": {"verdict": "no-loss", "acked": 300}})");
 }
 
+// Records linger for 24 days, and the brokers' heartbeats go on all that time.
+TEST_CASE("A wait that timeouts would stretch over weeks is cut short, and is no stall") {
+  const cluster::Result result = play("", R"({
+    "cluster": {"config": {"replica.fetch.wait.max.ms": 5}},
+    "producers": [{"name": "p", "topic": "orders", "rate": 1, "config": {"linger.ms": 2000000000}}],
+    "expect": {"verdict": "no-loss", "acked": 0}})");
+  CHECK(result.cut_short);
+  CHECK_FALSE(result.settled);
+  CHECK(result.ended_at > time_zero + 1h);
+  CHECK(result.ended_at < time_zero + 3h);
+}
+
+TEST_CASE("A long wait that costs little is sat out") {
+  const cluster::Result result = play("", R"({
+    "producers": [{"name": "p", "topic": "orders", "rate": 1, "config": {"linger.ms": 4000000}}],
+    "expect": {"verdict": "no-loss", "acked": 30}})");
+  CHECK(result.settled);
+  CHECK(result.ended_at > time_zero + 1h);
+}
+
 }  // namespace
 }  // namespace highwater::test
