@@ -39,7 +39,6 @@ constexpr auto key_lives = std::to_array<KeyLife>({
     {"controlled.shutdown.max.retries", zookeeper_only},
     {"controlled.shutdown.retry.backoff.ms", zookeeper_only},
     {"leader.imbalance.per.broker.percentage", zookeeper_only},
-    {"controller.socket.timeout.ms", {.only_in = Mode::zookeeper}},
     {"broker.heartbeat.interval.ms", kraft_from("2.8")},
     {"broker.session.timeout.ms", kraft_from("2.8")},
     {"initial.broker.registration.timeout.ms", kraft_from("2.8")},
