@@ -21,7 +21,13 @@ target_include_directories(highwater SYSTEM PRIVATE ${LIBEDIT_HEADERS})
 highwater_embed_viewer(highwater)
 target_compile_definitions(highwater PRIVATE HIGHWATER_VERSION="${PROJECT_VERSION}")
 
-highwater_program(highwater_bench tools/bench highwater::explore highwater::import fmt::fmt)
+# The benchmark sets its event loop beside ns-3's. Nothing else uses ns-3.
+find_library(NS3_CORE ns3-core)
+if(NS3_CORE)
+  highwater_program(highwater_bench tools/bench
+                    highwater::explore highwater::import fmt::fmt ${NS3_CORE})
+  set_target_properties(highwater_bench PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 
 highwater_program(highwater_agreement tools/agreement
                   highwater::report CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)

@@ -10,9 +10,6 @@
 namespace highwater::bench {
 namespace {
 
-constexpr std::uint64_t node_count = 16;
-constexpr std::uint64_t delay_range = 1024;
-
 struct BaselineEvent {
   std::uint64_t at;
   std::uint64_t sequence;

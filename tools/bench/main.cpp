@@ -1,8 +1,8 @@
 // Prints results/speed.md.
 #include <fmt/format.h>
-#include <sys/resource.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <fstream>
 #include <string>
@@ -12,53 +12,12 @@
 #include "explore/campaign.hpp"
 #include "scenario/read.hpp"
 #include "tools/bench/event_loops.hpp"
+#include "tools/bench/measure.hpp"
 #include "tools/bench/outage_sweep.hpp"
+#include "tools/bench/workloads.hpp"
 
 namespace highwater::bench {
 namespace {
-
-constexpr std::int64_t loop_events = 2'000'000;
-constexpr int rounds = 11;
-
-template <class Work>
-double seconds_for(Work work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return values[values.size() / 2];
-}
-
-double seconds_per_event(std::uint64_t (*loop)(int, std::int64_t), int pending) {
-  return seconds_for([&] { HW_ASSERT(loop(pending, loop_events) > 0); }) / loop_events;
-}
-
-struct Cost {
-  double seconds = 0;
-  double baseline_events = 0;
-};
-
-// Each round times the baseline right beside the work, so that both meet the same machine.
-template <class Work>
-Cost cost_of(Work work) {
-  std::vector<double> seconds;
-  std::vector<double> ratios;
-  for (int round = 0; round < rounds; ++round) {
-    const double unit = seconds_per_event(run_baseline_loop, 64);
-    seconds.push_back(seconds_for(work));
-    ratios.push_back(seconds.back() / unit);
-  }
-  return {median(seconds), median(ratios)};
-}
-
-double peak_megabytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
-}
 
 std::string processor_name() {
   std::ifstream info{"/proc/cpuinfo"};
@@ -68,33 +27,80 @@ std::string processor_name() {
   return "an unknown processor";
 }
 
+double simulated_seconds(const cluster::Result& result) {
+  return std::chrono::duration<double>(result.ended_at.time_since_epoch()).count();
+}
+
+cluster::Result run_to_rest(const scenario::Scenario& scenario) {
+  cluster::Result result = cluster::run(scenario);
+  HW_ASSERT(result.ok && result.settled);
+  return result;
+}
+
 void print_method() {
-  fmt::print(
-      "# Speed\n\n"
-      "Written by `tools/dev bench`, on {} with compiler {}.\n\n"
-      "Costs are in **baseline events**: a time divided by that of one event of a "
-      "`std::priority_queue`\n"
-      "loop with 64 events pending, measured beside it. Each figure is the median of {} rounds.\n"
-      "The ratio does not cancel all the noise of a shared host: runs of one binary have differed "
-      "by two\n"
-      "thirds. To compare two builds, count their instructions too.\n",
-      processor_name(), __VERSION__, rounds);
+  fmt::print(R"(# Speed
+
+Written by `tools/dev bench`, on {} with compiler {}.
+
+Costs are in **baseline events**: a time divided by that of one event of a `std::priority_queue`
+loop with 64 events pending, measured beside it. Where there are several rounds, the quickest counts,
+for the baseline too. The ratio does not cancel all the noise of a shared host: single runs of one
+binary have differed by two thirds. To compare two builds, count their instructions too.
+
+A run is timed from set-up to verdict, with the audit on. Memory is the peak resident size of a
+process that does nothing else.
+)",
+             processor_name(), __VERSION__);
 }
 
 void print_reference() {
+  constexpr int rounds = 100;
   const scenario::Scenario reference = scenario::load("reference").scenario.value();
   cluster::Result result;
-  const Cost cost = cost_of([&] { result = cluster::run(reference); });
-  HW_ASSERT(result.ok);
-  const double simulated =
-      std::chrono::duration<double>(result.ended_at.time_since_epoch()).count();
-  fmt::print(
-      "\n## The reference scenario\n\n"
-      "From set-up to verdict, audit on. Memory is the whole process's peak resident size.\n\n"
-      "| Baseline events | Time | Times real time | Events | Memory |\n|---|---|---|---|---|\n"
-      "| {:.0f} | {:.1f} ms | {:.0f} | {} | {:.1f} MB |\n",
-      cost.baseline_events, cost.seconds * 1e3, simulated / cost.seconds, result.events,
-      peak_megabytes());
+  const Cost cost = cost_of(rounds, [&] { result = run_to_rest(reference); });
+  fmt::print(R"(
+## The reference scenario
+
+{} rounds.
+
+| Baseline events | Time | Times real time | Events | Memory |
+|---|---|---|---|---|
+| {:.0f} | {:.1f} ms | {:.0f} | {} | {:.1f} MB |
+)",
+             rounds, cost.baseline_events, cost.seconds * 1e3,
+             simulated_seconds(result) / cost.seconds, result.events, peak_megabytes());
+}
+
+void print_event_loops_with(int pending) {
+  constexpr std::int64_t events = 1'000'000;
+  const std::array<std::string, 4> schedulers{"PriorityQueue", "Heap", "Map", "Calendar"};
+  // All must play the very same events.
+  const std::uint64_t handled = run_baseline_loop(pending, events);
+  std::vector<Work> loops{[=] { HW_ASSERT(run_own_loop(pending, events) == handled); },
+                          [=] { HW_ASSERT(run_baseline_loop(pending, events) == handled); }};
+  for (const std::string& scheduler : schedulers)
+    loops.emplace_back([=] { HW_ASSERT(run_ns3_loop(scheduler, pending, events) == handled); });
+  const std::vector<double> seconds = seconds_side_by_side(5, loops);
+  const auto best = std::min_element(seconds.begin() + 2, seconds.end());
+  const auto rate = [](double time) { return events / time / 1e6; };
+  fmt::print("| {} | {:.1f} | {:.1f} | {:.1f} ({}) | {:.1f} | {:.1f} |\n", pending,
+             rate(seconds[0]), rate(seconds[1]), rate(*best),
+             schedulers.at(best - seconds.begin() - 2), seconds[1] / seconds[0],
+             *best / seconds[0]);
+}
+
+void print_event_loops() {
+  fmt::print(R"(
+## The event queue alone
+
+Million events a second, in 5 rounds. Each event schedules another, up to 1,024 µs ahead, as a
+message does. Timeouts, more than 4 ms ahead, take Highwater's slower heap, which this does not
+measure. ns-3 is the system's build, with the quickest of its schedulers other than the linear list.
+
+| Pending | Highwater | `std::priority_queue` | ns-3 | Times the first | Times ns-3 |
+|---|---|---|---|---|---|
+)");
+  for (const int pending : {64, 10'000}) print_event_loops_with(pending);
 }
 
 // Ten campaigns, so that the figure does not hang on one draw of clusters.
@@ -102,90 +108,138 @@ void print_fuzzing() {
   constexpr std::int64_t runs = 192;
   explore::Plan plan{.goal = {.violations_only = true}, .forks = false};
   explore::Tally tally;
-  std::vector<double> speedups;
-  double seconds = 0;
-  double baseline_events = 0;
+  Cost total;
   for (plan.seed = 1; plan.seed <= 10; ++plan.seed) {
-    const double unit = seconds_per_event(run_baseline_loop, 64);
-    const double one_core =
-        seconds_for([&] { tally += run_campaign(plan, {.runs = runs, .keep_going = true}).tally; });
-    seconds += one_core;
-    baseline_events += one_core / unit;
+    explore::Tally own;
+    const Cost cost =
+        cost_of(3, [&] { own = run_campaign(plan, {.runs = runs, .keep_going = true}).tally; });
+    tally += own;
+    total = {total.seconds + cost.seconds, total.baseline_events + cost.baseline_events};
   }
   plan.forks = true;
-  for (plan.seed = 1; plan.seed <= 3; ++plan.seed) {
-    const auto time_with = [&](int jobs) {
-      return seconds_for([&] {
-        HW_ASSERT(
-            run_campaign(plan, {.runs = 16 * runs, .keep_going = true, .jobs = jobs}).tally.runs >
-            0);
-      });
+  plan.seed = 1;
+  const auto with_jobs = [&](int jobs) -> Work {
+    return [&plan, jobs] {
+      HW_ASSERT(
+          run_campaign(plan, {.runs = 16 * runs, .keep_going = true, .jobs = jobs}).tally.runs > 0);
     };
-    const double one_core = time_with(1);
-    speedups.push_back(one_core / time_with(2));
-  }
+  };
+  const std::vector<double> by_jobs = seconds_side_by_side(2, {with_jobs(1), with_jobs(2)});
   std::int64_t faults = 0;
   for (const auto& [name, kind] : explore::fault_kind_names)
     faults += is_harmful(kind) ? tally.faults.at(raw(kind)) : 0;
-  const auto mean = [&](auto total) {
-    return static_cast<double>(total) / static_cast<double>(tally.runs);
+  const auto mean = [&](auto sum) {
+    return static_cast<double>(sum) / static_cast<double>(tally.runs);
   };
-  fmt::print(
-      "\n## A fuzz run\n\n"
-      "The mean of {} runs on drawn clusters, each played from time 0, on one core. The last "
-      "column is\n"
-      "the rate of a whole campaign with two jobs over its rate with one, the median of three.\n\n"
-      "| Baseline events | Runs a second | Simulated | Faults | Acknowledged records | Two cores "
-      "|\n|---|---|---|---|---|---|\n"
-      "| {:.0f} | {:.0f} | {:.1f} s | {:.1f} | {:.0f} | {:.2f} |\n",
-      tally.runs, mean(baseline_events), 1 / mean(seconds), mean(tally.simulated_ms) / 1e3,
-      mean(faults), mean(tally.acked), median(speedups));
+  fmt::print(R"(
+## A fuzz run
+
+The mean of {} runs on drawn clusters, each played from time 0, on one core, in 3 rounds. The last
+column is the rate of a whole campaign with two jobs over its rate with one, in 2 rounds.
+
+| Baseline events | Runs a second | Simulated | Faults | Acknowledged records | Two cores |
+|---|---|---|---|---|---|
+| {:.0f} | {:.0f} | {:.1f} s | {:.1f} | {:.0f} | {:.2f} |
+)",
+             tally.runs, mean(total.baseline_events), 1 / mean(total.seconds),
+             mean(tally.simulated_ms) / 1e3, mean(faults), mean(tally.acked),
+             by_jobs[0] / by_jobs[1]);
+}
+
+void print_large_cluster() {
+  const scenario::Scenario large = large_cluster();
+  cluster::Result result;
+  const Cost cost = cost_of(1, [&] { result = run_to_rest(large); });
+  fmt::print(R"(
+## A large cluster
+
+100 brokers in 3 racks, 20,000 partitions of 3 replicas, and 50,000 records a second from 100
+producers to 100 consumers. A rack is without power from 20 s to 40 s of the 60. Played once.
+
+| Baseline events | Time | Simulated, with settling | Events | Acknowledged records | Memory |
+|---|---|---|---|---|---|
+| {:.0f} | {:.1f} s | {:.0f} s | {} | {} | {:.0f} MB |
+)",
+             cost.baseline_events, cost.seconds, simulated_seconds(result), result.events,
+             result.records.acked, peak_megabytes());
+}
+
+void print_growth_of(std::string_view name, std::int64_t Size::* grown, std::int64_t from) {
+  const auto work_at = [&](std::int64_t amount) -> Work {
+    Size size;
+    size.*grown = amount;
+    return [scenario = workload_of(size)] { run_to_rest(scenario); };
+  };
+  const std::vector<double> seconds = seconds_side_by_side(5, {work_at(from), work_at(10 * from)});
+  fmt::print("| {} | {} | {:.0f} ms | {:.0f} ms | {:.1f} |\n", name, from, seconds[0] * 1e3,
+             seconds[1] * 1e3, seconds[1] / seconds[0]);
+}
+
+void print_growth() {
+  fmt::print(R"(
+## Growth
+
+The reference scenario with a crash halfway, and ten times as much of one thing, in 5 rounds. The
+steps are short faults and bursts of records.
+
+| Of | From | Time | At ten times | Ratio |
+|---|---|---|---|---|
+)");
+  print_growth_of("Seconds", &Size::seconds, 300);
+  print_growth_of("Records a second", &Size::rate, 10'000);
+  print_growth_of("Partitions", &Size::partitions, 200);
+  print_growth_of("Partitions", &Size::partitions, 2000);
+  print_growth_of("Timeline steps", &Size::steps, 5000);
+}
+
+void print_retention() {
+  fmt::print(R"(
+## A long run
+
+The reference's 100 records a second, with ten minutes of retention. Each is played once.
+
+| Simulated | Time | Acknowledged records | Memory |
+|---|---|---|---|
+)");
+  for (const std::int64_t hours : {2, 24}) {
+    in_own_process([hours] {
+      cluster::Result result;
+      const double seconds = seconds_for([&] { result = run_to_rest(with_retention(hours)); });
+      fmt::print("| {} h | {:.1f} s | {} | {:.0f} MB |\n", hours, seconds, result.records.acked,
+                 peak_megabytes());
+    });
+  }
 }
 
 void print_sweep() {
   const explore::Sweep sweep = outage_sweep();
-  const double unit = seconds_per_event(run_baseline_loop, 64);
   std::vector<explore::SweepRow> rows;
-  const double seconds = seconds_for([&] { rows = run_sweep(sweep, 2); });
+  const Cost cost = cost_of(1, [&] { rows = run_sweep(sweep, 2); });
   const explore::SweepRow& replayed = rows[rows.size() * 3 / 4];
   const cluster::Result alone = cluster::run(sweep.read(replayed.cell).scenario.value());
   HW_ASSERT(explore::row_of(replayed.cell, alone) == replayed);
-  fmt::print(
-      "\n## An operator's sweep\n\n"
-      "The sweep of [the guide](../docs/your-cluster.md) on 12 brokers in 3 racks with 1,000 "
-      "partitions, once,\n"
-      "with two jobs. One cell was then played alone, and gave the same figures.\n\n"
-      "| Baseline events | Time | Runs | Simulated, each | Acknowledged records, each "
-      "|\n|---|---|---|---|---|\n"
-      "| {:.0f} | {:.1f} s | {} | {} s | {} |\n",
-      seconds / unit, seconds, rows.size(), alone.scenario->duration / 1s, replayed.records.acked);
-}
+  fmt::print(R"(
+## An operator's sweep
 
-void print_event_loops() {
-  fmt::print(
-      "\n## The event queue alone\n\nMillion events a second.\n\n"
-      "| Pending | Highwater | `std::priority_queue` | Ratio |\n|---|---|---|---|\n");
-  for (const int pending : {64, 10'000}) {
-    std::vector<double> own;
-    std::vector<double> baseline;
-    for (int round = 0; round < rounds; ++round) {
-      own.push_back(1e-6 / seconds_per_event(run_own_loop, pending));
-      baseline.push_back(1e-6 / seconds_per_event(run_baseline_loop, pending));
-    }
-    fmt::print("| {} | {:.1f} | {:.1f} | {:.2f} |\n", pending, median(own), median(baseline),
-               median(own) / median(baseline));
-  }
+The sweep of [the guide](../docs/your-cluster.md) on 12 brokers in 3 racks with 1,000 partitions,
+once, with two jobs. One cell was then played alone, and gave the same figures.
+
+| Baseline events | Time | Runs | Simulated, each | Acknowledged records, each |
+|---|---|---|---|---|
+| {:.0f} | {:.1f} s | {} | {} s | {} |
+)",
+             cost.baseline_events, cost.seconds, rows.size(), alone.scenario->duration / 1s,
+             replayed.records.acked);
 }
 
 }  // namespace
 }  // namespace highwater::bench
 
 int main() try {
-  highwater::bench::print_method();
-  highwater::bench::print_reference();
-  highwater::bench::print_event_loops();
-  highwater::bench::print_fuzzing();
-  highwater::bench::print_sweep();
+  using namespace highwater::bench;
+  for (const auto section : {print_method, print_reference, print_event_loops, print_fuzzing,
+                             print_large_cluster, print_growth, print_retention, print_sweep})
+    in_own_process(section);
   return 0;
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);

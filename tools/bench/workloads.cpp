@@ -1,0 +1,75 @@
+#include "tools/bench/workloads.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <string>
+
+#include "scenario/read.hpp"
+
+namespace highwater::bench {
+namespace {
+
+scenario::Scenario scenario_of(const std::string& text) {
+  return scenario::read(text, "workload").scenario.value();
+}
+
+scenario::Scenario like_reference(const Size& size, std::string_view topic_config,
+                                  std::string_view timeline) {
+  return scenario_of(fmt::format(R"({{
+    "duration": "{}s",
+    "topics": [{{"name": "orders", "partitions": {}, "replication_factor": 3,
+                 "config": {{"min.insync.replicas": 2, {}}}}}],
+    "producers": [{{"name": "checkout", "topic": "orders", "rate": {}}}],
+    "consumers": [{{"name": "billing", "topic": "orders",
+                    "config": {{"auto.offset.reset": "earliest"}}}}],
+    "timeline": [{}]}})",
+                                 size.seconds, size.partitions, topic_config, size.rate, timeline));
+}
+
+}  // namespace
+
+scenario::Scenario workload_of(const Size& size) {
+  constexpr auto actions = std::to_array<std::string_view>({
+      R"("do": "pause", "nodes": 1, "for": "2ms")",
+      R"("do": "delay", "from": 2, "by": "1ms", "for": "2ms")",
+      R"("do": "slow_disk", "nodes": 3, "by": "1ms", "for": "2ms")",
+      R"("do": "produce", "producer": "checkout", "count": 1)",
+  });
+  std::string timeline =
+      fmt::format(R"({{"at": "{}s", "do": "crash", "nodes": 1, "for": "10s"}})", size.seconds / 2);
+  for (std::int64_t step = 0; step < size.steps; ++step) {
+    timeline +=
+        fmt::format(R"(, {{"at": "{}us", {}}})", size.seconds * 1'000'000 * step / size.steps,
+                    actions.at(step % actions.size()));
+  }
+  return like_reference(size, "", timeline);
+}
+
+scenario::Scenario with_retention(std::int64_t hours) {
+  return like_reference({.seconds = hours * 3600},
+                        R"("retention.ms": 600000, "segment.ms": 300000)", "");
+}
+
+scenario::Scenario large_cluster() {
+  std::string topics;
+  std::string producers;
+  std::string consumers;
+  for (int number = 0; number < 100; ++number) {
+    topics += fmt::format(R"({{"name": "t{}", "partitions": 200, "replication_factor": 3,
+                               "config": {{"min.insync.replicas": 2}}}},)",
+                          number);
+    producers += fmt::format(R"({{"name": "p{0}", "topic": "t{0}", "rate": 500}},)", number);
+    consumers += fmt::format(
+        R"({{"name": "c{0}", "topic": "t{0}", "config": {{"auto.offset.reset": "earliest"}}}},)",
+        number);
+  }
+  return scenario_of(fmt::format(R"json({{
+    "duration": "60s",
+    "cluster": {{"brokers": 100, "controllers": 3, "racks": ["a", "b", "c"]}},
+    "topics": [{}], "producers": [{}], "consumers": [{}],
+    "timeline": [{{"at": "20s", "do": "power_off", "nodes": "rack(a)", "for": "20s"}}]}})json",
+                                 topics, producers, consumers));
+}
+
+}  // namespace highwater::bench

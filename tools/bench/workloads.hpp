@@ -1,0 +1,24 @@
+// The scenarios of the benchmark, other than the reference.
+#pragma once
+
+#include "scenario/scenario.hpp"
+
+namespace highwater::bench {
+
+// The reference's cluster and clients, at any size. A broker crashes halfway, for ten seconds.
+struct Size {
+  std::int64_t seconds = 60;
+  std::int64_t rate = 100;
+  std::int64_t partitions = 3;
+  std::int64_t steps = 0;  // short faults and bursts of records, evenly spaced
+};
+[[nodiscard]] scenario::Scenario workload_of(const Size& size);
+
+// The reference's workload for so many hours, with ten minutes of retention.
+[[nodiscard]] scenario::Scenario with_retention(std::int64_t hours);
+
+// 100 brokers in 3 racks, and 100 topics of 200 partitions. Each topic has a producer of 500
+// records a second and a consumer. A rack is without power from 20 s to 40 s of the 60.
+[[nodiscard]] scenario::Scenario large_cluster();
+
+}  // namespace highwater::bench
