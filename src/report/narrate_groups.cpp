@@ -52,8 +52,9 @@ std::string Narrator::tell_generation(const audit::GenerationBegan& began) const
   names.reserve(began.members.size());
   for (const NodeId member : began.members) names.push_back(printable(layout().name_of(member)));
   std::ranges::sort(names);
-  return fmt::format("group {} is {} in generation {}", printable(layout().name_of(began.group)),
-                     names.empty() ? "empty" : enumerated(names), raw(began.generation));
+  return fmt::format("group {} begins generation {} with {}",
+                     printable(layout().name_of(began.group)), raw(began.generation),
+                     names.empty() ? "no members" : enumerated(names));
 }
 
 std::string Narrator::tell_move(NodeId node, const PositionMoved& moved) const {

@@ -22,7 +22,7 @@ struct SweepReport {
 
 inline constexpr auto sweep_figure_titles =
     std::to_array<std::string_view>({"With loss", "Lost", "Duplicated", "Failed", "Write stall",
-                                     "Offline", "Below min ISR", "p99"});
+                                     "Offline", "Under min ISR", "p99"});
 
 struct SweepFigure {
   std::int64_t size = 0;  // to compare it by

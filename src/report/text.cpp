@@ -93,7 +93,7 @@ std::string partitions_table(const Result& result, const TextOptions& options) {
       shown, [&](const auto& each) { return !options.everything && !is_shown(result, each.id); });
   return worst_rows(shown, options, trouble, row,
                     {"Partition", "Leader", "Epoch", "Replicas", "ISR", "ELR", "High watermark",
-                     "Leaderless", "Under min ISR"},
+                     "Offline", "Under min ISR"},
                     6);
 }
 

@@ -232,7 +232,6 @@ void declare_grammar(CLI::App& app, Command& command) {
   app.description(
       "Highwater simulates a Kafka cluster under faults, and tells what becomes of its records.");
   app.set_version_flag("--version", "highwater " HIGHWATER_VERSION);
-  app.footer("Try: highwater run leader-crash");
   app.require_subcommand(0, 1);
   // As with most tools, so that a flag added to an alias or a script's command line wins.
   app.option_defaults()->take_last();
@@ -254,6 +253,8 @@ void declare_grammar(CLI::App& app, Command& command) {
     command = schema_command;
   });
   add_self_description(app, command);
+  // Last, or every command would inherit it.
+  app.footer("Try: highwater run leader-crash");
 }
 
 std::vector<const CLI::App*> public_commands(const CLI::App& app) {
