@@ -6,11 +6,6 @@
 #include "sim/assert.hpp"
 
 namespace highwater::kraft {
-namespace {
-
-constexpr Duration forwarding_retry_timeout = 60s;  // BrokerServer.startup
-
-}  // namespace
 
 Member::Member(const MemberSetup& setup, MetadataStore store)
     : replica_(setup, std::move(store)), loader_(setup), controller_(setup) {
@@ -20,8 +15,8 @@ Member::Member(const MemberSetup& setup, MetadataStore store)
   };
   broker_ = BrokerSide{Lifecycle{setup, *setup.broker},
                        {channel(Channel::alter_partition, forever),
-                        channel(Channel::assignments, forwarding_retry_timeout),
-                        channel(Channel::forwarding, forwarding_retry_timeout)}};
+                        channel(Channel::assignments, membership::forwarding_retry_timeout),
+                        channel(Channel::forwarding, membership::forwarding_retry_timeout)}};
 }
 
 void Member::start(Context& context, std::optional<BrokerEpoch> previous_epoch) {

@@ -9,6 +9,8 @@
 
 namespace highwater::membership {
 
+inline constexpr Duration forwarding_retry_timeout = 60s;  // BrokerServer.startup
+
 // Carries a broker's requests to the active controller, one at a time: Kafka's
 // NodeToControllerChannelManager. It keeps to one controller until that fails or refuses, and only
 // then turns to whom its process takes for the controller, which is the `leader` of each call.

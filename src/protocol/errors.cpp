@@ -98,12 +98,6 @@ std::string_view name_of(Error error) {
   return entry_of(error).name;
 }
 
-std::optional<Error> error_named(std::string_view name) {
-  const auto* const entry = std::ranges::find(error_table, name, &ErrorEntry::name);
-  if (entry == error_table.end()) return std::nullopt;
-  return entry->error;
-}
-
 std::span<const Error> all_errors() {
   static constexpr auto errors = [] {
     std::array<Error, error_table.size()> codes{};

@@ -79,7 +79,6 @@ enum class Error : std::int16_t {
 
 // As Kafka spells it: "NOT_LEADER_OR_FOLLOWER".
 [[nodiscard]] std::string_view name_of(Error error);
-[[nodiscard]] std::optional<Error> error_named(std::string_view name);
 [[nodiscard]] std::span<const Error> all_errors();
 
 // A subclass of RetriableException.

@@ -198,8 +198,7 @@ struct MetadataImage {
   [[nodiscard]] const DynamicConfig& config_of(std::optional<BrokerId> broker) const;
 
   // Its topics and partitions list each other. Only a log that was spliced from two histories,
-  // after
-  // a quorum lost its disks, gives an image that is not.
+  // after a quorum lost its disks, gives an image that is not.
   [[nodiscard]] bool is_whole() const;
   [[nodiscard]] bool is_active(BrokerId broker) const;
   [[nodiscard]] bool has_epoch(BrokerId broker, BrokerEpoch epoch) const;

@@ -1,5 +1,5 @@
 // What Kafka does, where its releases differ. Protocol code asks for a rule, never for a version.
-// Each default is today's, and release.cpp says since when.
+// Each default is today's, and release_rules.cpp says since when.
 #pragma once
 
 #include <cstdint>
@@ -63,8 +63,8 @@ struct Rules {
   bool keeps_last_isr_member = true;      // even where unclean elections are enabled
   bool failover_evicts_dead = false;      // a new controller takes dead brokers out of ISRs
   bool unclean_setting_elects = false;    // enabling it holds elections at once
-  bool rebalances_by_cache =
-      true;  // it passes over a preferred replica that it has not seen rejoin
+  // It passes over a preferred replica that it has not seen rejoin.
+  bool rebalances_by_cache = true;
   bool rebalances_while_moving = true;   // while some reassignment is under way
   bool hands_over_by_assignment = true;  // not in the order of the ISR
   bool replaces_stopping_leader = true;  // when any other broker dies

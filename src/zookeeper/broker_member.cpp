@@ -7,7 +7,6 @@
 namespace highwater::zookeeper {
 namespace {
 
-constexpr Duration forwarding_timeout = 60s;
 constexpr Tag controller_token = tag(Owner::controller, 0);
 
 }  // namespace
@@ -22,7 +21,7 @@ BrokerMember::BrokerMember(const MemberSetup& setup)
       shutdown_(setup),
       channels_{ControllerChannel{setup, forever,
                                   tag(Owner::controller_channel, Channel::alter_partition)},
-                ControllerChannel{setup, forwarding_timeout,
+                ControllerChannel{setup, membership::forwarding_retry_timeout,
                                   tag(Owner::controller_channel, Channel::forwarding)}} {}
 
 void BrokerMember::start(Context& context, bool may_exit) {
