@@ -1,6 +1,7 @@
 #include "controller/configs.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "protocol/config_view.hpp"
 

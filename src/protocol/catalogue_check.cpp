@@ -1,5 +1,6 @@
 // What Kafka would refuse in a config, and what Highwater would ignore.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
