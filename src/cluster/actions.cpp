@@ -42,7 +42,8 @@ class Player {
                     [&](NodeId node) { return faults_->resume(*nodes_, node); });
   }
   Effect operator()(const scenario::Heal& heal) {
-    const Selectors selectors = heal.nodes.empty() ? Selectors{scenario::Selector{}} : heal.nodes;
+    Selectors selectors = heal.nodes;
+    if (selectors.empty()) selectors.emplace_back();
     const std::vector<NodeId> healed = on_network(selectors);
     if (healed.empty()) return {.matched = false};
     announce(false, select(*cluster_, selectors));

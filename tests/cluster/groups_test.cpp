@@ -156,9 +156,9 @@ TEST_CASE("Reprocessing has a story, and describe shows the group as Kafka's too
   const cluster::Result result = cluster::run(valid(scenario::load("consumer-crash", {})));
   const std::string text = report::to_text(result, {});
   CHECK_THAT(text,
-             Catch::Contains(
+             ContainsSubstring(
                  "GROUP           TOPIC           PARTITION  CURRENT-OFFSET  LOG-END-OFFSET  LAG"));
-  CHECK_THAT(text, Catch::Contains("billing-0 takes up orders-2 at the committed offset"));
+  CHECK_THAT(text, ContainsSubstring("billing-0 takes up orders-2 at the committed offset"));
 
   const nlohmann::json json = json_result(result);
   std::int64_t count = 0;

@@ -44,7 +44,7 @@ TEST_CASE("Every scenario of Kafka's history names its fix") {
   CHECK(std::distance(begin(files), end(files)) == std::ssize(past_bugs()));
   for (const PastBug& bug : past_bugs()) {
     CHECK_THAT(valid(scenario::load(bug.scenario)).description,
-               Catch::Matchers::Contains(fmt::format("--with {}", name_of(bug.fix))));
+               ContainsSubstring(fmt::format("--with {}", name_of(bug.fix))));
   }
 }
 

@@ -81,7 +81,7 @@ TEST_CASE("Kafka's refusal of an operation is a result, in its own words") {
       ["admin"][0];
   CHECK(admin["error"] == "INVALID_REPLICATION_FACTOR");
   CHECK_THAT(admin["message"].get<std::string>(),
-             Catch::Contains("only 3 broker(s) are registered"));
+             ContainsSubstring("only 3 broker(s) are registered"));
 }
 
 // When each broker's process ended, in order.
