@@ -41,9 +41,11 @@ class Fifo {
 
   T pop_front() {
     T item = std::move(front());
-    if (--size_ == 0) {
+    ++head_;
+    --size_;
+    if (empty()) {
       clear();
-    } else if (++head_ >= 16 && head_ >= size_) {
+    } else if (head_ >= 16 && head_ >= size_) {
       items_.erase(items_.begin(), begin());
       head_ = 0;
     }
