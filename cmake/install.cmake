@@ -64,7 +64,8 @@ add_custom_target(highwater_installables ALL
 
 set(CPACK_GENERATOR TGZ)
 find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)
-if(DPKG_SHLIBDEPS)
+# A .deb can depend only on the system's libraries, and not on those of a conda environment.
+if(DPKG_SHLIBDEPS AND LIBEDIT MATCHES "^(/usr)?/lib")
   list(APPEND CPACK_GENERATOR DEB)
 endif()
 set(CPACK_PACKAGE_VENDOR Highwater)

@@ -33,7 +33,7 @@ refuses "not a whole number" run leader-crash --seed x
 refuses "min.insync.replicas" run leader-crash --set min.insync.replica=1
 
 # Usage.
-refuses "Usage:"
+refuses "highwater [OPTIONS] [SUBCOMMAND]"
 refuses 'did you mean "run"?' rnu
 refuses 'did you mean "--json"?' run leader-crash --jsn
 refuses 'unexpected argument "acks-1"' run leader-crash acks-1

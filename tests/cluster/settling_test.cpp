@@ -138,12 +138,12 @@ TEST_CASE("With huge timeouts a paused follower is never dropped, and the run st
     "expect": {"verdict": "no-loss", "acked": 300}})");
 }
 
-// Records linger for 24 days, and the brokers' heartbeats go on all that time.
+// Sixteen records fill a batch, which leaves. The rest linger for 23 days, while followers fetch.
 TEST_CASE("A wait that timeouts would stretch over weeks is cut short, and is no stall") {
   const cluster::Result result = play("", R"({
     "cluster": {"config": {"replica.fetch.wait.max.ms": 5}},
     "producers": [{"name": "p", "topic": "orders", "rate": 1, "config": {"linger.ms": 2000000000}}],
-    "expect": {"verdict": "no-loss", "acked": 0}})");
+    "expect": {"verdict": "no-loss", "acked": 16}})");
   CHECK(result.cut_short);
   CHECK_FALSE(result.settled);
   CHECK(result.ended_at > time_zero + 1h);

@@ -12,7 +12,7 @@ mkdir "$work/unpacked here"
 tar -xf "$work"/highwater-*.tar.gz -C "$work/unpacked here" --strip-components=1
 "$here/prefix_test.sh" "$work/unpacked here"
 
-# There is one wherever Debian's tools are.
+# There is one wherever the build used Debian's libraries.
 for package in "$work"/highwater_*.deb; do
   dpkg-deb --field "$package" Depends | grep libedit
   dpkg-deb --extract "$package" "$work/root"
