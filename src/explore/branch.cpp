@@ -135,6 +135,7 @@ cluster::Result Branch::play(const AtTurn& at_turn, Tally& tally) {
   tally.within_budget += static_cast<int>(result.within_budget);
   tally.violations += static_cast<int>(result.verdict == Verdict::violation);
   tally.unworkable += static_cast<int>(!result.workable);
+  tally.cut_short += static_cast<int>(result.cut_short);
   tally.events += static_cast<std::int64_t>(result.events - earlier_events);
   tally.simulated_ms += (result.ended_at - began) / 1ms;
   tally.acked += result.records.acked - earlier_acks;

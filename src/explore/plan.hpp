@@ -32,6 +32,7 @@ struct Tally {
   std::int64_t violations = 0;
   std::int64_t excused = 0;     // lost records, to faults that the goal does not allow
   std::int64_t unworkable = 0;  // on a cluster that does not settle even without faults
+  std::int64_t cut_short = 0;   // before they had settled
   std::int64_t repeated = 0;    // played again from their scenario, with the same digest
   std::int64_t repeated_forks = 0;
   std::int64_t events = 0;
@@ -53,6 +54,7 @@ inline constexpr auto tally_fields = std::to_array<Named<std::int64_t Tally::*>>
     {"violations", &Tally::violations},
     {"excused", &Tally::excused},
     {"unworkable", &Tally::unworkable},
+    {"cut_short", &Tally::cut_short},
     {"repeated", &Tally::repeated},
     {"repeated_forks", &Tally::repeated_forks},
     {"acked", &Tally::acked},

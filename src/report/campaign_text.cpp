@@ -146,6 +146,10 @@ std::string campaign_text(const explore::Summary& summary, const std::filesystem
     text += fmt::format("  Caveat: in {} the cluster would not settle even without faults.\n",
                         counted(summary.tally.unworkable, "run"));
   }
+  if (summary.tally.cut_short > 0) {
+    text += fmt::format("  Caveat: {} had not settled when Highwater stopped waiting.\n",
+                        counted(summary.tally.cut_short, "run"));
+  }
   for (const std::string& caveat : summary.caveats)
     text += "  " + wrapped("Caveat: " + printable(caveat), 2) + "\n";
   return text;
