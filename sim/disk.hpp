@@ -49,6 +49,7 @@ class Disk {
   FileId create_file();
   [[nodiscard]] const FileExtent& extent(FileId file) const { return files_[raw(file)].extent; }
   [[nodiscard]] Bytes dirty_bytes() const { return dirty_bytes_; }
+  [[nodiscard]] Duration slowness() const { return slowness_; }
   [[nodiscard]] bool has_failed() const { return failed_; }
 
   WriteResult append(Agenda& agenda, FileId file, Bytes bytes);

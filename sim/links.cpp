@@ -108,6 +108,15 @@ Duration Links::delay(const Route& route, std::optional<MessageKind> kind) const
   return std::min(total, forever);
 }
 
+bool Links::stops(const Route& route, MessageKind kind, Duration patience) const {
+  const auto drops_all = [&](const std::pair<FaultId, LinkFault>& entry) {
+    const LinkFault& fault = entry.second;
+    return hits(fault, LinkFault::Type::cut, route) ||
+           (fault.loss >= Chance{Chance::certain} && hits(fault, LinkFault::Type::throttle, route));
+  };
+  return std::ranges::any_of(faults_, drops_all) || delay(route, kind) >= patience;
+}
+
 FaultId Links::add_fault(LinkFault fault) {
   faults_.emplace_back(FaultId{next_fault_++}, std::move(fault));
   return faults_.back().first;

@@ -94,6 +94,8 @@ class Links {
   bool draw_drop(const Route& route);
   // No kind means a handshake or a close.
   [[nodiscard]] Duration delay(const Route& route, std::optional<MessageKind> kind) const;
+  // Whether such a message is dropped every time, or held for `patience` or longer.
+  [[nodiscard]] bool stops(const Route& route, MessageKind kind, Duration patience) const;
 
   FaultId add_fault(LinkFault fault);
   LinkFault::Type remove_fault(FaultId id);

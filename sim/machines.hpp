@@ -44,6 +44,7 @@ class Machines {
   Disk& disk(NodeId node) { return machines_[raw(node)].disk; }
   [[nodiscard]] const Disk& disk(NodeId node) const { return machines_[raw(node)].disk; }
   Network& network() { return network_; }
+  [[nodiscard]] const Network& network() const { return network_; }
   Agenda& agenda() { return agenda_; }
 
   [[nodiscard]] std::uint64_t event_count() const { return event_count_; }

@@ -63,6 +63,7 @@ class Network {
   void power_off(Instant now, NodeId node);
   void power_on(NodeId node) { hosts_[raw(node)].powered = true; }
 
+  [[nodiscard]] const Links& links() const { return links_; }
   FaultId add_fault(LinkFault fault) { return links_.add_fault(std::move(fault)); }
   void remove_fault(Agenda& agenda, FaultId id);
   // Breaks the connections between the two sets, and says how many there were.

@@ -13,7 +13,7 @@ Broker::Broker(Context& context, const BrokerSetup& setup, MetadataImage metadat
       producer_ids_(setup) {
   Housekeeping::start(context, setup);
   if (setup.established || !setup.rules.uses_zookeeper()) assume_all_roles(context);
-  replicas_.reconfigure();
+  replicas_.reconfigure(context);
 }
 
 void Broker::set_epoch(BrokerEpoch epoch) {
@@ -161,7 +161,7 @@ void Broker::finish_delta(Context& context) {
   std::ranges::sort(delta_);
   delta_.erase(std::unique(delta_.begin(), delta_.end()), delta_.end());
   for (const PartitionId id : std::exchange(delta_, {})) assume_role(context, id);
-  if (std::exchange(configs_changed_, false)) replicas_.reconfigure();
+  if (std::exchange(configs_changed_, false)) replicas_.reconfigure(context);
   assignments_.check(context, replicas_);
   resume_fetchers(context);
 }
@@ -176,7 +176,7 @@ void Broker::assume_all_roles(Context& context) {
   for (const Partition& partition : replicas_.partitions())
     count = std::max<std::size_t>(count, raw(partition.id) + 1);
   for (std::uint32_t id = 0; id < count; ++id) assume_role(context, PartitionId{id});
-  replicas_.reconfigure();
+  replicas_.reconfigure(context);
   assignments_.check(context, replicas_);
   resume_fetchers(context);
 }

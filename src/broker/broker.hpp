@@ -37,7 +37,7 @@ class Broker {
   void finish_delta(Context& context);
   void replace_metadata(Context& context, MetadataImage metadata);
   // In ZooKeeper mode.
-  void set_configs(const membership::ConfigsRead& configs, const Names& names);
+  void set_configs(Context& context, const membership::ConfigsRead& configs);
   // Of the last UpdateMetadata, once.
   std::optional<ControlHeader> take_controller_news() {
     return std::exchange(controller_news_, std::nullopt);
@@ -57,6 +57,12 @@ class Broker {
   void write_final_checkpoints();
 
   [[nodiscard]] const ReplicaManager& replicas() const { return replicas_; }
+  [[nodiscard]] bool waits_for_disk(const Partition& partition) const {
+    return produces_.waits_for_disk(replicas_.slot_of(partition));
+  }
+  [[nodiscard]] bool all_threads_wait_for_disk() const {
+    return produces_.threads_waiting_for_disk() >= replicas_.settings().io_threads;
+  }
   [[nodiscard]] Gauges gauges() const;
   [[nodiscard]] std::optional<group::State> state_of(GroupId group, const Names& names) const {
     return groups_.state_of(group, names, replicas_);

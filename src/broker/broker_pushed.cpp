@@ -7,9 +7,9 @@
 
 namespace highwater::broker {
 
-void Broker::set_configs(const membership::ConfigsRead& configs, const Names& names) {
-  apply_configs(configs, names, replicas_.metadata());
-  replicas_.reconfigure();
+void Broker::set_configs(Context& context, const membership::ConfigsRead& configs) {
+  apply_configs(configs, context.names(), replicas_.metadata());
+  replicas_.reconfigure(context);
 }
 
 Message Broker::obey(Context& context, const Message& request) {

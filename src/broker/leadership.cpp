@@ -13,12 +13,16 @@ bool is_isr_eligible(const FollowerProgress& follower, const LeaderView& view) {
           view.metadata->has_epoch(follower.broker, *follower.broker_epoch));
 }
 
+bool exceeds_message_lag(const FollowerProgress& follower, const LeaderView& view) {
+  return follower.log_end != FollowerProgress::unknown &&
+         view.log_end - follower.log_end > view.settings->replica_lag_max_messages;
+}
+
 // In 0.8 any fetch was a sign of life, and one large burst could put every follower out of sync.
 bool is_within_message_lag(const FollowerProgress& follower, const LeaderView& view) {
-  const bool is_slow = follower.log_end != FollowerProgress::unknown &&
-                       view.log_end - follower.log_end > view.settings->replica_lag_max_messages;
-  return !is_slow && view.now - std::max(follower.last_fetch, follower.last_caught_up) <=
-                         view.settings->replica_lag_time_max;
+  return !exceeds_message_lag(follower, view) &&
+         view.now - std::max(follower.last_fetch, follower.last_caught_up) <=
+             view.settings->replica_lag_time_max;
 }
 
 }  // namespace
@@ -149,6 +153,13 @@ std::optional<BrokerList> Leadership::shrinkage(const LeaderView& view) const {
   }
   if (isr.size() == isr_.size()) return std::nullopt;
   return isr;
+}
+
+bool Leadership::drops_by_message_lag(const BrokerList& isr, const LeaderView& view) const {
+  return !view.rules->lags_by_time && std::ranges::any_of(followers_, [&](const auto& each) {
+    return contains(isr_, each.broker) && !contains(isr, each.broker) &&
+           exceeds_message_lag(each, view);
+  });
 }
 
 const IsrProposal& Leadership::propose(IsrProposal proposal, const BrokerList& isr,

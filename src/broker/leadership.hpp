@@ -68,6 +68,7 @@ class Leadership {
   [[nodiscard]] bool is_under_min_isr() const { return std::ssize(isr_) < min_isr(); }
   [[nodiscard]] bool is_at_min_isr() const { return std::ssize(isr_) == min_isr(); }
   [[nodiscard]] bool is_under_replicated() const { return isr_.size() < replication_factor_; }
+  [[nodiscard]] bool in_maximal_isr(BrokerId broker) const;
   [[nodiscard]] bool is_maximal_isr_under_min() const;
   [[nodiscard]] Offset next_high_watermark(const LeaderView& view) const;
 
@@ -75,6 +76,7 @@ class Leadership {
   [[nodiscard]] std::optional<BrokerList> expansion(const FollowerProgress& follower,
                                                     const LeaderView& view) const;
   [[nodiscard]] std::optional<BrokerList> shrinkage(const LeaderView& view) const;
+  [[nodiscard]] bool drops_by_message_lag(const BrokerList& isr, const LeaderView& view) const;
 
   // Fills in the proposal's members, each with the broker epoch it last fetched with (KIP-903).
   const IsrProposal& propose(IsrProposal proposal, const BrokerList& isr, BrokerEpoch own_epoch);
@@ -83,7 +85,6 @@ class Leadership {
 
  private:
   [[nodiscard]] std::int64_t min_isr() const;
-  [[nodiscard]] bool in_maximal_isr(BrokerId broker) const;
 
   BrokerId self_;
   std::int32_t min_insync_replicas_;

@@ -185,6 +185,12 @@ void ProduceHandler::stop_watching(ChannelId channel, Slot slot) {
   watchers.erase(std::remove(watchers.begin(), watchers.end(), channel), watchers.end());
 }
 
+bool ProduceHandler::waits_for_disk(Slot slot) const {
+  return std::ranges::any_of(held_, [&](ChannelId channel) {
+    return std::ranges::count(operations_[channel].unanswered, slot, &Appended::slot) > 0;
+  });
+}
+
 PurgatoryGauges ProduceHandler::purgatory() const {
   PurgatoryGauges gauges;
   for (const Operation& operation : operations_) {

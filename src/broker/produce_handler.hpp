@@ -19,6 +19,9 @@ class ProduceHandler {
   void handle(Context& context, const Input& input, RequestPath& path, ReplicaManager& replicas);
   void recheck(Context& context, Slot slot, RequestPath& path, ReplicaManager& replicas);
 
+  // An append keeps its I/O thread, and its logs' locks, until the disk is done.
+  [[nodiscard]] std::int64_t threads_waiting_for_disk() const { return std::ssize(held_); }
+  [[nodiscard]] bool waits_for_disk(Slot slot) const;
   [[nodiscard]] PurgatoryGauges purgatory() const;
 
  private:

@@ -27,6 +27,11 @@ void note_forgotten_addition(Context& context, const Partition& partition) {
   }
 }
 
+void report_isr(Context& context, const Partition& partition) {
+  const Leadership& leadership = *partition.leadership;
+  context.observe(IsrTakenUp{partition.id, leadership.isr(), leadership.is_under_min_isr()});
+}
+
 }  // namespace
 
 ReplicaManager::ReplicaManager(Context& context, BrokerSetup setup, MetadataImage metadata,
@@ -64,7 +69,7 @@ void ReplicaManager::configure(Partition& partition) const {
 }
 
 // A lower min ISR moves no high watermark by itself. That waits for the next append.
-void ReplicaManager::reconfigure() {
+void ReplicaManager::reconfigure(Context& context) {
   const DynamicConfig& own = metadata_.config_of(setup_.id);
   const DynamicConfig& common = metadata_.config_of(std::nullopt);
   leader_quota_.set_limit(own.leader_rate ? own.leader_rate : common.leader_rate);
@@ -72,9 +77,11 @@ void ReplicaManager::reconfigure() {
   for (Partition& partition : partitions_) {
     const TopicSettings settings = topic_settings(partition.place.topic);
     partition.log.set_settings(settings);
-    if (partition.leadership)
-      partition.leadership->set_min_insync_replicas(settings.min_insync_replicas);
     configure(partition);
+    if (!partition.leadership) continue;
+    const bool was_under = partition.leadership->is_under_min_isr();
+    partition.leadership->set_min_insync_replicas(settings.min_insync_replicas);
+    if (partition.leadership->is_under_min_isr() != was_under) report_isr(context, partition);
   }
 }
 
@@ -141,6 +148,8 @@ bool ReplicaManager::assume_role(Context& context, Partition& partition,
     partition.leadership->begin_epoch(
         log.end_offset(), rules().grace_in_new_epoch ? context.now() : partition.first_role_at,
         was_leader);
+  } else {
+    report_isr(context, partition);
   }
   advance_high_watermark(context, partition);
   return is_new_epoch;
@@ -223,7 +232,9 @@ void ReplicaManager::shrink_isrs(Context& context) {
 void ReplicaManager::propose(Context& context, Partition& partition, const BrokerList& isr) {
   // An earlier proposal is still out, though metadata has overtaken it: OPERATION_NOT_ATTEMPTED.
   if (proposals_.contains(partition.id)) return;
-  context.observe(IsrProposed{partition.id, partition.leadership->isr(), isr});
+  context.observe(
+      IsrProposed{partition.id, partition.leadership->isr(), isr,
+                  partition.leadership->drops_by_message_lag(isr, view(context, partition))});
   const IsrProposal proposal{partition.id, *partition.leader_epoch, partition.partition_epoch};
   proposals_.emplace(partition.id, partition.leadership->propose(proposal, isr, setup_.epoch));
 }
@@ -249,6 +260,7 @@ void ReplicaManager::apply_isr_answer(Context& context, const IsrProposal& propo
                                           answer.isr.size() > partition.leadership->isr().size()});
     }
     partition.leadership->commit(answer.isr);
+    report_isr(context, partition);
     partition.partition_epoch = answer.partition_epoch;
     mark_changed(partition);
     advance_high_watermark(context, partition);

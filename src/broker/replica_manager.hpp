@@ -51,7 +51,7 @@ class ReplicaManager {
   // Deletes its log.
   void remove(Context& context, Partition& partition);
   // Takes up the metadata's configs, of topics and of this broker.
-  void reconfigure();
+  void reconfigure(Context& context);
 
   ReplicationQuota& leader_quota() { return leader_quota_; }
   ReplicationQuota& follower_quota() { return follower_quota_; }

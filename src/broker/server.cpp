@@ -149,52 +149,52 @@ void Server::exchange_notices(Context& context) {
 
 void Server::take_notice(Context& context, membership::Notice& notice) {
   if (!setup_.member.broker || phase_ >= Phase::flushing) return;
-  std::visit(
-      Overloaded{
-          [&](const membership::EntryCommitted& committed) {
-            if (broker_) {
-              broker_->apply(committed.entry);
-            } else {
-              metadata_.apply(committed.entry);
-              has_configs_ = true;
-            }
-          },
-          [&](const membership::SnapshotLoaded& snapshot) {
-            if (broker_) {
-              broker_->replace_metadata(context, *snapshot.image);
-            } else {
-              metadata_ = *snapshot.image;
-              has_configs_ = metadata_.end_offset > MetadataOffset{};
-            }
-          },
-          [&](membership::Registered registered) {
-            if (broker_) broker_->set_epoch(registered.epoch);
-          },
-          [&](const membership::ConfigsRead& configs) { take_configs(configs, context.names()); },
-          [&](membership::StartFailed failed) { give_up_starting(context, failed.reason); },
-          [&](membership::CaughtUp) {
-            caught_up_ = true;
-            ask_to_unfence_if_ready(context);
-          },
-          [&](membership::Unfenced) {
-            RequestPath::open(context);
-            enter(context, Phase::running);
-          },
-          [&](membership::MayShutDown) { flush_logs(context); },
-          [&](membership::ControllerReplied& reply) {
-            broker_->handle_controller_reply(context, reply.token, std::move(reply.response));
-          },
-      },
-      notice);
+  std::visit(Overloaded{
+                 [&](const membership::EntryCommitted& committed) {
+                   if (broker_) {
+                     broker_->apply(committed.entry);
+                   } else {
+                     metadata_.apply(committed.entry);
+                     has_configs_ = true;
+                   }
+                 },
+                 [&](const membership::SnapshotLoaded& snapshot) {
+                   if (broker_) {
+                     broker_->replace_metadata(context, *snapshot.image);
+                   } else {
+                     metadata_ = *snapshot.image;
+                     has_configs_ = metadata_.end_offset > MetadataOffset{};
+                   }
+                 },
+                 [&](membership::Registered registered) {
+                   if (broker_) broker_->set_epoch(registered.epoch);
+                 },
+                 [&](const membership::ConfigsRead& configs) { take_configs(context, configs); },
+                 [&](membership::StartFailed failed) { give_up_starting(context, failed.reason); },
+                 [&](membership::CaughtUp) {
+                   caught_up_ = true;
+                   ask_to_unfence_if_ready(context);
+                 },
+                 [&](membership::Unfenced) {
+                   RequestPath::open(context);
+                   enter(context, Phase::running);
+                 },
+                 [&](membership::MayShutDown) { flush_logs(context); },
+                 [&](membership::ControllerReplied& reply) {
+                   broker_->handle_controller_reply(context, reply.token,
+                                                    std::move(reply.response));
+                 },
+             },
+             notice);
 }
 
 // In ZooKeeper mode they are all that a broker needs before it registers.
-void Server::take_configs(const membership::ConfigsRead& configs, const Names& names) {
+void Server::take_configs(Context& context, const membership::ConfigsRead& configs) {
   has_configs_ = caught_up_ = true;
   if (broker_) {
-    broker_->set_configs(configs, names);
+    broker_->set_configs(context, configs);
   } else {
-    apply_configs(configs, names, metadata_);
+    apply_configs(configs, context.names(), metadata_);
   }
 }
 

@@ -43,6 +43,8 @@ class Server {
 
   [[nodiscard]] bool is_starting() const { return phase_ < Phase::running; }
   [[nodiscard]] bool is_stopping() const { return phase_ > Phase::running; }
+  // Its logs are open. It follows its leaders from then on, and takes requests once it has started.
+  [[nodiscard]] bool is_serving() const { return broker_ && phase_ < Phase::flushing; }
   [[nodiscard]] bool is_active_controller() const { return member_.is_active_controller(); }
   // Null until its logs are loaded.
   [[nodiscard]] const Broker* broker() const { return broker_ ? &*broker_ : nullptr; }
@@ -75,7 +77,7 @@ class Server {
   void exchange_notices(Context& context);
   void take_notice(Context& context, membership::Notice& notice);
 
-  void take_configs(const membership::ConfigsRead& configs, const Names& names);
+  void take_configs(Context& context, const membership::ConfigsRead& configs);
   void join_quorum(Context& context);
   void recover_logs(Context& context);
   void open_logs(Context& context, bool established);
@@ -85,7 +87,6 @@ class Server {
   void flush_logs(Context& context);
   void write_marker(Context& context);
   void leave_quorum(Context& context);
-  [[nodiscard]] bool is_serving() const { return broker_ && phase_ < Phase::flushing; }
 
   ServerSetup setup_;
   Phase phase_ = Phase::launching;

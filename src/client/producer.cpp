@@ -53,14 +53,21 @@ void Producer::offer_to(Context& context, PartitionId partition) {
   run(context);
 }
 
+void Producer::stop_offering(Context& context) {
+  const std::int64_t unsent = demand_.backlog(context.now());
+  if (unsent > 0 && (fell_behind_ || !is_application_free()))
+    context.observe(RecordsUnsent{unsent});
+  demand_.stop();
+}
+
 void Producer::close(Context& context) {
-  stop_offering();
+  stop_offering(context);
   closing_ = true;
   run(context);
 }
 
 void Producer::abandon(Context& context) {
-  stop_offering();
+  stop_offering(context);
   sender_.abandon(context);
   if (blocked_) fail_unsent(context, 1, Error::producer_closed);
   blocked_.reset();
@@ -84,6 +91,7 @@ void Producer::run(Context& context) {
     sender_.poll(context, closing_ || (blocked_ && blocked_->needs_memory));
     again = !was_free && unanswered() < before;
   }
+  if (context.now() < setup_->workload.until) fell_behind_ = !is_application_free();
   if (closing_ && unanswered() == 0) context.exit(ExitReason::stopped);
   if (blocked_) max_block_.by(context, blocked_->called_at + setup_->settings.max_block);
   if (is_application_free()) next_record_.by(context, demand_.next_due_at(context.now()));
@@ -115,10 +123,14 @@ void Producer::run_application(Context& context) {
   fail_unsent(context, tally.too_large, Error::record_too_large);
 }
 
+// Timed from send(), the records behind a blocked one would look quicker the longer it blocks. A
+// synchronous application has no such queue: it sets its pace by the answers.
 Producer::Send Producer::prepare(Context& context, const Demand::Run& run) {
-  Send send{.partition = run.partition, .called_at = context.now()};
-  if (run.partition) return send;
   const Workload& workload = setup_->workload;
+  Send send{.partition = run.partition,
+            .called_at = context.now(),
+            .due_at = workload.sync ? context.now() : run.due_at};
+  if (run.partition) return send;
   send.topic = workload.topics[next_topic_];
   if (++next_topic_ == workload.topics.size()) next_topic_ = 0;
   if (workload.keys && !workload.partition && !setup_->settings.partitioner_ignores_keys) {
@@ -166,7 +178,7 @@ std::int64_t Producer::append(Context& context, const Send& send) {
   } else if (send.key) {
     slot = topic.partitions[partition_for_key(*send.key, topic.partitions.size())];
   }
-  return sender_.accumulator().append(context, topic, slot, send.count, send.called_at);
+  return sender_.accumulator().append(context, topic, slot, send.count, send.due_at);
 }
 
 }  // namespace highwater::client

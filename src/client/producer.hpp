@@ -39,7 +39,7 @@ class Producer {
   void offer_to(Context& context, PartitionId partition);
 
   // Ends the rate, and drops the records that are waiting their turn.
-  void stop_offering() { demand_.stop(); }
+  void stop_offering(Context& context);
   // Stops offering, flushes, and then exits.
   void close(Context& context);
   // The process is about to be killed: every unanswered record fails, and nothing is sent.
@@ -57,6 +57,7 @@ class Producer {
     std::optional<std::int64_t> key;
     std::int64_t count = 1;
     Instant called_at;
+    Instant due_at;  // where its latency begins
     bool needs_memory = false;
   };
 
@@ -80,6 +81,7 @@ class Producer {
   std::size_t next_topic_;
   Sender sender_;
   std::optional<Send> blocked_;
+  bool fell_behind_ = false;  // it was not free when it last had a turn before the rate ended
   bool closing_ = false;
   Wakeup next_record_ = wakeup_for(Timer::next_record);
   Wakeup max_block_ = wakeup_for(Timer::max_block);

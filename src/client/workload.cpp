@@ -48,7 +48,7 @@ void Demand::start(Instant now) {
 }
 
 void Demand::add(Instant now, std::int64_t count, std::optional<PartitionId> partition) {
-  if (count > 0) extras_.push_back({now, {count, partition}});
+  if (count > 0) extras_.push_back({count, partition, now});
 }
 
 void Demand::stop() {
@@ -58,12 +58,20 @@ void Demand::stop() {
 }
 
 Demand::Run Demand::due(Instant now) const {
-  const Instant horizon = extras_.empty() ? now : extras_.front().at;
+  const Instant horizon = extras_.empty() ? now : extras_.front().due_at;
   if (next_due_at(now) <= horizon) {
-    return {.count = std::min(count_due_by(horizon) - progress_.next, cap_ - progress_.offered),
+    return {.count = std::min(count_due_by(next_at_) - progress_.next, cap_ - progress_.offered),
+            .due_at = next_at_,
             .from_rate = true};
   }
-  return extras_.empty() ? Run{} : extras_.front().run;
+  return extras_.empty() ? Run{} : extras_.front();
+}
+
+std::int64_t Demand::backlog(Instant now) const {
+  std::int64_t count = std::clamp<std::int64_t>(count_due_by(now - 1us) - progress_.next, 0,
+                                                cap_ - progress_.offered);
+  for (const Run& extra : extras_) count += extra.count;
+  return count;
 }
 
 void Demand::take(const Run& run, std::int64_t count) {
@@ -73,8 +81,8 @@ void Demand::take(const Run& run, std::int64_t count) {
     find_next();
     return;
   }
-  extras_.front().run.count -= count;
-  if (extras_.front().run.count == 0) extras_.pop_front();
+  extras_.front().count -= count;
+  if (extras_.front().count == 0) extras_.pop_front();
 }
 
 }  // namespace highwater::client

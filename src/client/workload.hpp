@@ -36,6 +36,7 @@ class Demand {
   struct Run {
     std::int64_t count = 0;
     std::optional<PartitionId> partition;
+    Instant due_at;
     bool from_rate = false;
   };
 
@@ -49,6 +50,8 @@ class Demand {
 
   // The next records, all alike. None if the count is zero.
   [[nodiscard]] Run due(Instant now) const;
+  // How many fell due before now, and wait.
+  [[nodiscard]] std::int64_t backlog(Instant now) const;
   void take(const Run& run, std::int64_t count);
 
   [[nodiscard]] Instant next_due_at(Instant now) const { return now < until_ ? next_at_ : never; }
@@ -56,11 +59,6 @@ class Demand {
   [[nodiscard]] RateProgress progress() const { return progress_; }
 
  private:
-  struct Extra {
-    Instant at;
-    Run run;
-  };
-
   [[nodiscard]] std::int64_t count_within(Duration span) const;
   [[nodiscard]] std::int64_t count_due_by(Instant at) const;
   void find_next();
@@ -73,7 +71,7 @@ class Demand {
   std::int64_t end_;  // how many fall due before `until_`
   RateProgress progress_;
   Instant next_at_ = never;
-  sim::Fifo<Extra> extras_;
+  sim::Fifo<Run> extras_;
 };
 
 }  // namespace highwater::client

@@ -61,7 +61,8 @@ Settling::Settling(Cluster& cluster)
   const scenario::Selectors all{scenario::Selector{}};
   cluster.faults.heal(nodes, select_on_network(cluster, all));
   for (const NodeId node : select(cluster, all)) {
-    nodes.tell<client::Producer>(node, [](auto& producer, Context&) { producer.stop_offering(); });
+    nodes.tell<client::Producer>(
+        node, [](auto& producer, Context& context) { producer.stop_offering(context); });
     cluster.faults.resume(nodes, node);
     if (nodes.last_exit(node) != ExitReason::client_error) cluster.faults.start(nodes, node);
   }

@@ -117,6 +117,9 @@ struct ChangeReason {
     unclean_cancellation,  // no original replica was in the ISR, so the first is put there
     min_isr_change,
     controller_failover,
+    // No controller decides these two. Its storage is gone, and with it the partition or its past.
+    forgotten,
+    metadata_lost,
   };
 
   Trigger trigger = Trigger::created;

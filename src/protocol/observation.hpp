@@ -124,6 +124,15 @@ struct IsrProposed {
   PartitionId partition{};
   BrokerList from;
   BrokerList to;
+  bool by_message_lag =
+      false;  // it drops a follower for replica.lag.max.messages, and not for time
+};
+
+// Within one leader epoch, a leader has taken up a committed ISR or another min ISR.
+struct IsrTakenUp {
+  PartitionId partition{};
+  BrokerList isr;
+  bool under_min_isr = false;
 };
 
 struct IsrProposalRefused {
@@ -199,11 +208,17 @@ struct RecordsOffered {
   std::int64_t count = 0;
 };
 
+// These fell due while the application was blocked, and it has stopped before their turn came.
+struct RecordsUnsent {
+  std::int64_t count = 0;
+};
+
 struct RecordsAcked {
   PartitionId partition{};
   BrokerId broker{};
   Records records;
   std::optional<Offset> base_offset;  // unknown under acks=0
+  // When they fell due, which is earlier if they had to wait for send() to return.
   Instant first_offered_at;
   Instant last_offered_at;
 };
@@ -310,14 +325,26 @@ struct RequestServed {
   Bytes record_bytes = 0;  // in the response
 };
 
-using Fact =
+using AnyFact =
     std::variant<StepPlayed, SettlingBegan, ProcessStarted, ProcessEnded, PowerLost,
                  BrokerPhaseChanged, RoleChanged, HighWatermarkMoved, DivergenceFound, LogCut,
-                 LogStartMoved, IsrProposed, IsrProposalRefused, IsrAdditionForgotten,
+                 LogStartMoved, IsrProposed, IsrTakenUp, IsrProposalRefused, IsrAdditionForgotten,
                  LatestOffsetAnswered, QuorumRoleChanged, ControllerActivated, MetadataCommitted,
-                 GroupEvent, RecordsOffered, RecordsAcked, RecordsFailed, ClientSawError,
-                 ProducerEpochBumped, RecordsConsumed, PositionMoved, AdminFinished, MessageSent,
-                 MessageRead, BatchMoved, BatchAppended, IsrProposalAccepted, RequestServed>;
+                 GroupEvent, RecordsOffered, RecordsUnsent, RecordsAcked, RecordsFailed,
+                 ClientSawError, ProducerEpochBumped, RecordsConsumed, PositionMoved, AdminFinished,
+                 MessageSent, MessageRead, BatchMoved, BatchAppended, IsrProposalAccepted,
+                 RequestServed>;
+
+// Like a Message, it is copied, moved and destroyed in one file, which spares the compiler.
+struct Fact : AnyFact {
+  using AnyFact::AnyFact;
+  Fact();
+  Fact(const Fact& other);
+  Fact(Fact&& other) noexcept;
+  Fact& operator=(const Fact& other);
+  Fact& operator=(Fact&& other) noexcept;
+  ~Fact();
+};
 
 struct Observation {
   Instant at;

@@ -137,7 +137,8 @@ std::string_view name_of(ChangeReason::Trigger trigger) {
       {"created", "broker-fenced", "broker-unfenced", "controlled-shutdown", "clean-registration",
        "unclean-registration", "alter-partition", "preferred-rebalance", "unclean-sweep",
        "preferred-request", "unclean-request", "directory-assignment", "reassignment",
-       "reassignment-cancelled", "unclean-cancellation", "min-isr-change", "controller-failover"});
+       "reassignment-cancelled", "unclean-cancellation", "min-isr-change", "controller-failover",
+       "forgotten", "metadata-lost"});
   return names.at(raw(trigger));
 }
 

@@ -76,6 +76,10 @@ class TraceFields {
     return about("isr_proposed", fact.partition,
                  {{"from", json_of(fact.from)}, {"to", json_of(fact.to)}});
   }
+  Json operator()(const IsrTakenUp& fact) const {
+    return about("isr_taken_up", fact.partition,
+                 {{"isr", json_of(fact.isr)}, {"under_min_isr", fact.under_min_isr}});
+  }
   Json operator()(const IsrProposalAccepted& fact) const {
     return about("isr_accepted", fact.partition, {{"expands", fact.expands}});
   }
@@ -161,6 +165,9 @@ class TraceFields {
 
   Json operator()(const RecordsOffered& fact) const {
     return {{"event", "offered"}, {"count", fact.count}};
+  }
+  Json operator()(const RecordsUnsent& fact) const {
+    return {{"event", "unsent"}, {"count", fact.count}};
   }
   Json operator()(const RecordsAcked& fact) const {
     return about("acked", fact.partition,

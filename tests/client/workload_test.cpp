@@ -33,7 +33,7 @@ TEST_CASE("At a high rate the application wakes once a millisecond, and the coun
   rig.workload.record_size = 10;
   rig.start_producer();
   rig.run_for(1s);
-  rig->stop_offering();
+  rig->stop_offering(rig.context);
   rig.run_for(1s);
   CHECK(rig.acked() == 50'000);
   CHECK(rig.timers < 1500);
@@ -81,7 +81,7 @@ TEST_CASE("stop_offering() drops what waits, and a probe can still be written") 
   rig.start_producer();
   rig->offer(rig.context, 10);
   CHECK(rig->unanswered() == 1);
-  rig->stop_offering();
+  rig->stop_offering(rig.context);
   rig->offer_to(rig.context, p2);
   CHECK_FALSE(rig->is_idle());
   rig.run_for(1s);
