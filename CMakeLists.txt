@@ -6,7 +6,14 @@ option(HIGHWATER_TESTS "Build the tests" ON)
 option(HIGHWATER_LIBFUZZER "Build highwater_input_fuzzer, which needs Clang" OFF)
 option(HIGHWATER_LTO "Use link-time optimisation in GCC release builds" ON)
 option(HIGHWATER_VIEWER "Build the viewer for --html, which needs Node.js and npm" ON)
-option(HIGHWATER_WERROR "Treat warnings as errors" OFF)
+
+# CI uses these compilers, so a warning from them is new. Others may find more to warn of.
+set(tested_compiler OFF)
+if("${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" MATCHES "^(GNU 12\\.2|Clang 19)\\."
+   AND NOT EMSCRIPTEN)
+  set(tested_compiler ON)
+endif()
+option(HIGHWATER_WERROR "Treat warnings as errors" ${tested_compiler})
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

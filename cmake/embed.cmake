@@ -1,3 +1,13 @@
+# Adds to a target one source that includes a generated file.
+function(highwater_embed target source included)
+  set(generated ${PROJECT_BINARY_DIR}/generated)
+  add_library(${target}_text OBJECT ${PROJECT_SOURCE_DIR}/${source} ${generated}/${included})
+  target_include_directories(${target}_text PRIVATE
+                             ${generated} $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
+  highwater_warnings(${target}_text)
+  target_sources(${target} PRIVATE $<TARGET_OBJECTS:${target}_text>)
+endfunction()
+
 # Compiles scenarios/**/*.json into a target, as the rows of built_in_scenarios.inc.
 function(highwater_embed_scenarios target)
   set(folder ${PROJECT_SOURCE_DIR}/scenarios)
@@ -16,21 +26,14 @@ function(highwater_embed_scenarios target)
     COMMENT "Embedding the built-in scenarios"
     VERBATIM)
 
-  # A translation unit of its own: editing a scenario then recompiles next to nothing.
-  set_source_files_properties(${PROJECT_SOURCE_DIR}/src/scenario/built_in.cpp PROPERTIES
-    SKIP_UNITY_BUILD_INCLUSION ON)
-  target_sources(${target} PRIVATE ${generated}/built_in_scenarios.inc)
-  target_include_directories(${target} PRIVATE ${generated})
+  highwater_embed(${target} src/scenario/built_in.cpp built_in_scenarios.inc)
 endfunction()
 
 # Bundles tools/web, and compiles the page into a target as the bytes of viewer_page.inc.
 function(highwater_embed_viewer target)
   set(web ${PROJECT_SOURCE_DIR}/tools/web)
   set(generated ${PROJECT_BINARY_DIR}/generated)
-  target_sources(${target} PRIVATE ${generated}/viewer_page.inc)
-  target_include_directories(${target} PRIVATE ${generated})
-  set_source_files_properties(${PROJECT_SOURCE_DIR}/tools/cli/html_file.cpp PROPERTIES
-    SKIP_UNITY_BUILD_INCLUSION ON)
+  highwater_embed(${target} tools/cli/html_file.cpp viewer_page.inc)
   if(NOT HIGHWATER_VIEWER)
     file(CONFIGURE OUTPUT ${generated}/viewer_page.inc CONTENT "")
     return()

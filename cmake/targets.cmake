@@ -1,16 +1,15 @@
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+  # With paths relative to the checkout, another checkout gets the same objects.
+  set(CMAKE_CXX_COMPILER_LAUNCHER
+      ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${CCACHE})
 endif()
 
-# Gives a target the sources of a folder, and the project's warnings.
-#
-# A folder compiles as one translation unit: most of a small file's cost, to the compiler and to
-# the linter, is its library headers. File-local names must therefore be unique within a folder.
-function(highwater_sources target folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
-  target_sources(${target} PRIVATE ${sources})
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+# These take in generated text, so each is a translation unit of its own: editing a scenario or the
+# viewer then recompiles next to nothing, and nothing else waits for the text.
+set(highwater_compiled_apart "src/scenario/built_in.cpp|tools/cli/html_file.cpp")
+
+function(highwater_warnings target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wold-style-cast
     -Wno-missing-field-initializers
@@ -23,9 +22,37 @@ function(highwater_sources target folder)
                              -Wno-restrict -Wno-maybe-uninitialized -Wno-subobject-linkage>)
 endfunction()
 
+# Gives a target the sources of a folder, and the project's warnings.
+#
+# A folder compiles as one translation unit: most of a small file's cost, to the compiler and to
+# the linter, is its library headers. File-local names must therefore be unique within a folder.
+# CMake's own unity files hold absolute paths, which ccache cannot share between checkouts.
+function(highwater_sources target folder)
+  foreach(kind cpp hpp)
+    file(GLOB ${kind} CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+         ${PROJECT_SOURCE_DIR}/${folder}/*.${kind})
+  endforeach()
+  set(includes "")
+  # Headers too, because the linter reads each only with its own folder.
+  foreach(file IN LISTS cpp hpp)
+    if(NOT file MATCHES ${highwater_compiled_apart})
+      string(APPEND includes "#include \"${file}\"\n")
+    endif()
+  endforeach()
+  set(unit ${PROJECT_BINARY_DIR}/units/${folder}/all.cpp)
+  file(CONFIGURE OUTPUT ${unit} CONTENT "${includes}" @ONLY)
+  target_sources(${target} PRIVATE ${unit})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  highwater_warnings(${target})
+endfunction()
+
 # The hot path is many short functions across layers, so GCC's optimised programs are linked with
 # link-time optimisation. The objects also hold ordinary code, which lets the tests link quickly.
 set(highwater_lto "$<AND:$<BOOL:${HIGHWATER_LTO}>,$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>")
+
+# For code that takes no part in playing a run. Without LTO the aim is a quick build.
+set(highwater_cold
+    "$<$<AND:$<NOT:$<BOOL:${HIGHWATER_LTO}>>,$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O1>")
 
 function(highwater_program name folder)
   add_executable(${name})
@@ -44,7 +71,9 @@ function(highwater_layer name folder)
   target_include_directories(highwater_${name} PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
   target_link_libraries(highwater_${name} ${ARGN})
-  if(NOT name MATCHES "scenario|import|explore|replay|report|viewer|course|shell|playground")
+  if(name MATCHES "scenario|import|replay|report|viewer|course|shell|playground")
+    target_compile_options(highwater_${name} PRIVATE ${highwater_cold})
+  elseif(NOT name STREQUAL explore)
     target_compile_options(highwater_${name} PRIVATE $<${highwater_lto}:-O3 -flto -ffat-lto-objects>)
   endif()
 endfunction()

@@ -1,6 +1,8 @@
 find_package(Catch2 REQUIRED)
 
-add_library(highwater_test_main STATIC support/main.cpp)
+add_library(highwater_test_main STATIC support/main.cpp support/source.cpp)
+set_source_files_properties(support/source.cpp PROPERTIES
+                            COMPILE_DEFINITIONS HIGHWATER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_include_directories(highwater_test_main PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(highwater_test_main PUBLIC Catch2::Catch2)
 target_compile_options(highwater_test_main PRIVATE -O0)
@@ -11,7 +13,6 @@ function(highwater_test folder)
   highwater_sources(test_${folder} tests/${folder})
   # Optimising assertion macros costs far more time than it saves.
   target_compile_options(test_${folder} PRIVATE -O0)
-  target_compile_definitions(test_${folder} PRIVATE HIGHWATER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(test_${folder} PRIVATE highwater_test_main ${ARGN})
   target_link_options(test_${folder} PRIVATE $<${highwater_lto}:-fno-lto>)
   add_test(NAME ${folder} COMMAND test_${folder})

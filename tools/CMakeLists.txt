@@ -18,6 +18,7 @@ find_path(LIBEDIT_HEADERS editline/readline.h REQUIRED)
 highwater_program(highwater tools/cli highwater::viewer highwater::course highwater::shell
                   highwater::import CLI11::CLI11 fmt::fmt ${LIBEDIT})
 target_include_directories(highwater SYSTEM PRIVATE ${LIBEDIT_HEADERS})
+target_compile_options(highwater PRIVATE ${highwater_cold})
 highwater_embed_viewer(highwater)
 target_compile_definitions(highwater PRIVATE HIGHWATER_VERSION="${PROJECT_VERSION}")
 

@@ -6,28 +6,9 @@
 #include "cluster/simulation.hpp"
 #include "explore/fault_generator.hpp"
 #include "explore/plan.hpp"
+#include "explore/stop.hpp"
 
 namespace highwater::explore {
-
-// Thrown out of a run when its campaign is called off.
-struct Cancelled {};
-
-// Says whether to give up. It is asked often, from any thread.
-using ShouldStop = std::function<bool()>;
-
-// Does nothing but heed a ShouldStop.
-class Stoppable : public cluster::Listener {
- public:
-  explicit Stoppable(const ShouldStop& should_stop) : should_stop_(&should_stop) {}
-
-  void hear(const Observation& /*observation*/, const cluster::Cluster& /*cluster*/) override {}
-  void tick(const cluster::Cluster& /*cluster*/) override {
-    if ((*should_stop_)()) throw Cancelled{};
-  }
-
- private:
-  const ShouldStop* should_stop_;
-};
 
 // One run, with the faults that are still to be added to it. A copy is a fork.
 //

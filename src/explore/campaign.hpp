@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "explore/branch.hpp"
+#include "explore/stop.hpp"
 #include "explore/summary.hpp"
 
 namespace highwater::explore {

@@ -1,5 +1,6 @@
 #include "explore/shrink.hpp"
 
+#include "cluster/simulation.hpp"
 #include "explore/reductions.hpp"
 #include "explore/targets.hpp"
 #include "scenario/read.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "explore/branch.hpp"
 #include "explore/discovery.hpp"
+#include "explore/stop.hpp"
 
 namespace highwater::explore {
 

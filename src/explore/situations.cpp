@@ -1,5 +1,7 @@
 #include "explore/situations.hpp"
 
+#include "cluster/cluster.hpp"
+
 namespace highwater::explore {
 namespace {
 

@@ -5,7 +5,7 @@
 #include <bitset>
 #include <boost/container/flat_set.hpp>
 
-#include "cluster/cluster.hpp"
+#include "cluster/listener.hpp"
 
 namespace highwater::explore {
 

@@ -4,6 +4,8 @@
 #include <memory>
 #include <set>
 
+#include "explore/branch.hpp"
+
 namespace highwater::explore {
 namespace {
 

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "explore/branch.hpp"
 #include "explore/starts.hpp"
+#include "explore/stop.hpp"
 
 namespace highwater::explore {
 

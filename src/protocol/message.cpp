@@ -1,6 +1,7 @@
 #include "protocol/message.hpp"
 
 #include <boost/mp11/algorithm.hpp>
+#include <memory>
 
 #include "sim/assert.hpp"
 
@@ -56,9 +57,25 @@ Bytes body_size(const Body& body) {
 
 }  // namespace
 
+Message::Message() = default;
+Message::Message(const Message& other) = default;
+Message::Message(Message&& other) noexcept = default;
+Message::~Message() = default;
+
+Message& Message::operator=(const Message& other) {
+  return *this = Message{other};
+}
+
+// The variant's own would add an assignment for each of its alternatives, which gains nothing.
+Message& Message::operator=(Message&& other) noexcept {
+  if (this == &other) return *this;
+  std::destroy_at(this);
+  return *std::construct_at(this, std::move(other));
+}
+
 // Message lists its pairs in the order of Api, but for the one pair that serves two kinds of fetch.
 Api api_of(const Message& message) {
-  static_assert(std::variant_size_v<Message> == std::size_t{2} * raw(Api::zookeeper_quorum));
+  static_assert(std::variant_size_v<MessageBody> == std::size_t{2} * raw(Api::zookeeper_quorum));
   if (const auto* fetch = std::get_if<FetchRequest>(&message)) {
     return fetch->replica ? Api::replica_fetch : Api::consumer_fetch;
   }
@@ -71,9 +88,9 @@ Api api_of(const Message& message) {
 
 Message error_response(Api api, Error error) {
   const std::size_t pair = api <= Api::consumer_fetch ? raw(api) : raw(api) - 1U;
-  return boost::mp11::mp_with_index<std::variant_size_v<Message>>(
+  return boost::mp11::mp_with_index<std::variant_size_v<MessageBody>>(
       2 * pair + 1, [error](auto index) -> Message {
-        using Response = std::variant_alternative_t<index, Message>;
+        using Response = std::variant_alternative_t<index, MessageBody>;
         if constexpr (requires { &Response::error; }) {
           Response response;
           response.error = error;

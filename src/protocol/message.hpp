@@ -15,7 +15,7 @@ namespace highwater {
 
 // Each request is followed by its response. A server answers a connection's requests in order, so
 // there are no correlation ids.
-using Message = std::variant<
+using MessageBody = std::variant<
     ApiVersionsRequest, ApiVersionsResponse, MetadataRequest, MetadataResponse,
     InitProducerIdRequest, InitProducerIdResponse, ProduceRequest, ProduceResponse, FetchRequest,
     FetchResponse, ListOffsetsRequest, ListOffsetsResponse, OffsetsForLeaderEpochRequest,
@@ -37,6 +37,18 @@ using Message = std::variant<
     UpdateMetadataRequest, UpdateMetadataResponse, StopReplicaRequest, StopReplicaResponse,
     ControlledShutdownRequest, ControlledShutdownResponse, ZooKeeperRequest, ZooKeeperResponse,
     ElectionRequest, ElectionResponse, FollowerPacket, LeaderPacket>;
+
+// Copying, moving and destroying so wide a variant takes many seconds to compile, so that is done
+// in one file.
+struct Message : MessageBody {
+  using MessageBody::MessageBody;
+  Message();
+  Message(const Message& other);
+  Message(Message&& other) noexcept;
+  Message& operator=(const Message& other);
+  Message& operator=(Message&& other) noexcept;
+  ~Message();
+};
 
 [[nodiscard]] inline bool is_request(const Message& message) {
   return message.index() % 2 == 0;

@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "cluster/cluster.hpp"
 #include "report/narrator.hpp"
 #include "report/phrases.hpp"
 #include "report/text.hpp"

@@ -6,6 +6,7 @@
 #include <array>
 #include <utility>
 
+#include "cluster/cluster.hpp"
 #include "course/grade.hpp"
 #include "report/phrases.hpp"
 #include "report/summary.hpp"

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "tests/cluster/small.hpp"
+#include "tests/support/source.hpp"
 
 namespace highwater::test {
 namespace {
@@ -40,7 +41,7 @@ bool has_finding(const cluster::Result& result, FindingKind kind) {
 }
 
 TEST_CASE("Every scenario of Kafka's history names its fix") {
-  const std::filesystem::directory_iterator files{HIGHWATER_SOURCE_DIR "/scenarios/history"};
+  const std::filesystem::directory_iterator files{test::in_source("scenarios/history")};
   CHECK(std::distance(begin(files), end(files)) == std::ssize(past_bugs()));
   for (const PastBug& bug : past_bugs()) {
     CHECK_THAT(valid(scenario::load(bug.scenario)).description,

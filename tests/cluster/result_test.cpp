@@ -3,6 +3,7 @@
 
 #include "protocol/words.hpp"
 #include "tests/cluster/small.hpp"
+#include "tests/support/source.hpp"
 
 namespace highwater::test {
 namespace {
@@ -109,7 +110,7 @@ TEST_CASE("The report of a large cluster fits a screen") {
 
 TEST_CASE("A follower that truncates in a loop makes one happening, not one for each turn") {
   cluster::Simulation simulation{
-      valid(scenario::load(HIGHWATER_SOURCE_DIR "/tests/cluster/truncation-loop.json"))};
+      valid(scenario::load(test::in_source("tests/cluster/truncation-loop.json")))};
   simulation.run_until(time_zero + 67s);
   const std::vector<cluster::Happening> happenings = simulation.so_far().happenings;
   CHECK(happenings.size() < 200);

@@ -3,6 +3,7 @@
 #include "scenario/built_in.hpp"
 #include "scenario/edit.hpp"
 #include "tests/support/play.hpp"
+#include "tests/support/source.hpp"
 
 namespace highwater::test {
 namespace {
@@ -30,7 +31,7 @@ TEST_CASE(
     ++challenges;
     INFO(built_in.name);
     const auto mark_of = [&](const std::string& answer) {
-      const std::string folder = HIGHWATER_SOURCE_DIR "/tests/course/answers/" + challenge.name;
+      const std::string folder = test::in_source("tests/course/answers/") + challenge.name;
       return course::grade(challenge, valid(scenario::load(folder + answer))).mark;
     };
     CHECK_FALSE(course::why_no_challenge(challenge));

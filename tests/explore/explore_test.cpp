@@ -8,6 +8,7 @@
 #include "scenario/validate.hpp"
 #include "scenario/write.hpp"
 #include "tests/support/play.hpp"
+#include "tests/support/source.hpp"
 
 namespace highwater::explore {
 namespace {
@@ -35,7 +36,7 @@ Discovery only_finding(const Plan& plan, std::int64_t runs) {
 TEST_CASE("Every scenario that once showed a bug in Highwater now runs clean") {
   int played = 0;
   for (const auto& file :
-       std::filesystem::directory_iterator{HIGHWATER_SOURCE_DIR "/tests/explore/regressions"}) {
+       std::filesystem::directory_iterator{test::in_source("tests/explore/regressions")}) {
     INFO(file.path().string());
     expect_ok(test::valid(scenario::load(file.path().string())));
     ++played;
@@ -60,7 +61,7 @@ TEST_CASE("The story of a loss to a forgotten ISR expansion names it") {
 
 TEST_CASE("What an unregistered leader commits is not blamed on an earlier unclean election") {
   const cluster::Result result = expect_ok(test::valid(scenario::load(
-      HIGHWATER_SOURCE_DIR "/tests/explore/regressions/commit-by-unregistered-leader.json")));
+      test::in_source("tests/explore/regressions/commit-by-unregistered-leader.json"))));
   for (const audit::Finding& finding : result.findings) {
     if (finding.kind == FindingKind::acked_loss) CHECK(finding.count == 20);
   }

@@ -5,6 +5,7 @@
 #include "scenario/read.hpp"
 #include "sim/random.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/source.hpp"
 #include "tools/input_fuzzer/readers.hpp"
 
 namespace highwater::input_fuzzer {
@@ -13,7 +14,7 @@ namespace {
 // By the name of the file.
 std::map<std::string, std::string> inputs_of(std::string_view reader) {
   std::map<std::string, std::string> inputs;
-  const auto folder = std::filesystem::path{HIGHWATER_SOURCE_DIR} / "tests/inputs" / reader;
+  const auto folder = std::filesystem::path{test::in_source("tests/inputs")} / reader;
   for (const auto& entry : std::filesystem::directory_iterator{folder})
     inputs[entry.path().filename()] = scenario::file_source(entry.path()).value.value().bytes;
   REQUIRE(!inputs.empty());

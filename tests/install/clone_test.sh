@@ -9,7 +9,7 @@ trap 'rm -rf "$work"' EXIT
 git clone -q "$1" "$work/clone"
 (
   cd "$work/clone"
-  CCACHE_BASEDIR=$PWD tools/dev package
+  tools/dev package
   cmake --install build --prefix "$work/prefix" >/dev/null
 )
 rm -rf "$work/clone"

@@ -7,6 +7,7 @@
 #include "scenario/built_in.hpp"
 #include "scenario/write.hpp"
 #include "tests/scenario/reading.hpp"
+#include "tests/support/source.hpp"
 
 namespace highwater::scenario {
 namespace {
@@ -37,11 +38,11 @@ TEST_CASE("a dash is standard input") {
 TEST_CASE("what is no scenario file is refused") {
   CHECK(cause_of(load("nowhere/zzzz.json"))
             .starts_with("nowhere/zzzz.json: error: no such file or built-in"));
-  CHECK(cause_of(load(HIGHWATER_SOURCE_DIR)).find("is a directory") != std::string::npos);
+  CHECK(cause_of(load(test::in_source(""))).find("is a directory") != std::string::npos);
 }
 
 TEST_CASE("every file under scenarios/ is built in under its stem") {
-  const fs::path folder = fs::path(HIGHWATER_SOURCE_DIR) / "scenarios";
+  const fs::path folder = test::in_source("scenarios");
   std::error_code ignored;
   std::size_t files = 0;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder, ignored)) {

@@ -8,12 +8,13 @@
 #include "scenario/actions.hpp"
 #include "scenario/schema.hpp"
 #include "tests/scenario/reading.hpp"
+#include "tests/support/source.hpp"
 
 namespace highwater::scenario {
 namespace {
 
 std::string path_of_page(const std::string& name) {
-  return HIGHWATER_SOURCE_DIR "/docs/" + name;
+  return test::in_source("docs/") + name;
 }
 
 std::string text_of_page(const std::string& name) {

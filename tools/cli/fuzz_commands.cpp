@@ -6,6 +6,7 @@
 #include <map>
 #include <sstream>
 
+#include "cluster/simulation.hpp"
 #include "explore/shrink.hpp"
 #include "explore/starts.hpp"
 #include "report/campaign.hpp"

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cluster/cluster.hpp"
 #include "cluster/meter.hpp"
 #include "protocol/words.hpp"
 #include "report/metrics.hpp"

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cluster/cluster.hpp"
 #include "report/phrases.hpp"
 #include "report/trace.hpp"
 

@@ -18,9 +18,8 @@ enter_copy() {
   trap 'rm -rf "$copy"' EXIT
   cp -r CMakeLists.txt cmake include scenarios sim src tools "$copy"
   cd "$copy" || exit 2
-  export CCACHE_BASEDIR=$copy
   cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="$1" \
-    -DHIGHWATER_TESTS=OFF -DHIGHWATER_VIEWER=OFF >/dev/null
+    -DHIGHWATER_TESTS=OFF -DHIGHWATER_VIEWER=OFF -DHIGHWATER_WERROR=OFF >/dev/null
 }
 
 # apply_edit INDEX: of its first line in `edits`.
