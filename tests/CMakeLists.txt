@@ -37,7 +37,7 @@ highwater_test(shell highwater::shell)
 highwater_test(inputs highwater_readers)
 add_test(NAME cli COMMAND ${PROJECT_SOURCE_DIR}/tests/cli/cli_test.sh $<TARGET_FILE:highwater>)
 add_test(NAME fuzz COMMAND ${PROJECT_SOURCE_DIR}/tests/cli/fuzz_test.sh $<TARGET_FILE:highwater>)
-foreach(script completion output operator guide promtool teaching)
+foreach(script completion output operator guide promtool teaching every_scenario)
   add_test(NAME ${script}
            COMMAND ${PROJECT_SOURCE_DIR}/tests/cli/${script}_test.sh $<TARGET_FILE:highwater>)
 endforeach()

@@ -15,6 +15,7 @@ struct RecordCounts {
   std::int64_t sent = 0;
   std::int64_t acked = 0;
   std::int64_t failed = 0;
+  std::int64_t unsent = 0;       // due, and never sent: the application was blocked
   std::int64_t consumed = 0;     // every time that poll() returned a record
   std::int64_t reprocessed = 0;  // those of them that the consumer had had before
   std::int64_t skipped = 0;      // in the log, but passed over by a consumer
@@ -45,6 +46,7 @@ inline constexpr auto record_count_fields = std::to_array<Named<std::int64_t Rec
     {"consumed_then_lost", &RecordCounts::consumed_then_lost},
     {"reprocessed", &RecordCounts::reprocessed},
     {"skipped", &RecordCounts::skipped},
+    {"unsent", &RecordCounts::unsent},
 });
 
 struct Account {

@@ -30,7 +30,8 @@ Conclusion weigh(const std::vector<Finding>& findings) {
 }  // namespace
 
 Audit::Audit(const Charter& charter)
-    : brokers_(charter.brokers),
+    : mode_(charter.mode),
+      brokers_(charter.brokers),
       voters_(charter.voters),
       files_(std::make_shared<const std::vector<Charter::ServerFile>>(charter.files)),
       offsets_topic_(charter.names->offsets_topic),
@@ -144,10 +145,12 @@ void Audit::note(Inquiry& /*inquiry*/, NodeId node, const ProcessStarted& starte
 void Audit::note(Inquiry& /*inquiry*/, NodeId node, const ProcessEnded& ended) {
   Server& server = servers_[raw(node)];
   server.running.reset();
+  if (ended.reason == ExitReason::metadata_fault) quorum_.note_contradiction();
   if (!server.broker) return;
   for (const PartitionId id : server.partitions) partitions_[raw(id)].note_process_ended(node);
   const BrokerRegistration* registration = metadata().find(*server.broker);
-  if (registration == nullptr || ended.marker != registration->epoch) suspect(node);
+  if (registration == nullptr || ended.marker != registration->epoch)
+    suspect(node, ended.reason == ExitReason::killed);
 }
 
 // A quorum leader counts its own append before it has synced it (KafkaRaftClient.flushLeaderLog).
@@ -166,20 +169,32 @@ void Audit::note(Inquiry& inquiry, NodeId node, const PowerLost& lost) {
     for (const PartitionId id : servers_[raw(node)].partitions)
       partitions_[raw(id)].note_wipe(node);
   }
-  suspect(node);
+  suspect(node, true);
 }
 
-void Audit::suspect(NodeId node) {
-  servers_[raw(node)].was_suspect |= !servers_[raw(node)].partitions.empty();
+// Lost metadata makes every broker halt or register anew. That is one fault's effect, and must not
+// pass for faults in other racks.
+void Audit::suspect(NodeId node, bool was_struck) {
+  if (was_struck || !quorum_.excuse())
+    servers_[raw(node)].was_suspect |= !servers_[raw(node)].partitions.empty();
   for (const PartitionId id : servers_[raw(node)].partitions) partitions_[raw(id)].suspect(node);
 }
 
 void Audit::note(Inquiry& inquiry, NodeId node, const QuorumRoleChanged& changed) {
   quorum_.note(inquiry.now, node, changed, findings_);
+  if (mode_ == Mode::zookeeper && changed.role == QuorumRole::leader && quorum_.has_lost_storage())
+    hold_against(inquiry, inquiry.evidence.metadata_in_tree(node));
 }
 
+// A controller that has been deposed unawares may lack what its successor has committed.
 void Audit::note(Inquiry& inquiry, NodeId /*node*/, const ControllerActivated& activated) {
-  if (!quorum_.note(inquiry.now, activated, findings_)) return;
+  if (activated.image && quorum_.is_latest(activated.epoch))
+    hold_against(inquiry, *activated.image);
+}
+
+void Audit::hold_against(Inquiry& inquiry, const MetadataImage& leaders) {
+  if (!quorum_.hold_against(inquiry.now, leaders, findings_)) return;
+  inquiry.standing_excuse = quorum_.excuse();
   update_all_terms();
   metadata().for_each_partition([&](PartitionId id, const auto&) { adopt(inquiry.now, id); });
   for (const auto& [broker, node] : brokers_) note_registration(inquiry, broker);
@@ -221,7 +236,7 @@ void Audit::note_registration(Inquiry& inquiry, BrokerId broker) {
   const NodeId node = brokers_.at(broker);
   const Server& server = servers_[raw(node)];
   const bool current = is_current(broker);
-  if (!current) suspect(node);
+  if (!current) suspect(node, false);
   for (const PartitionId id : server.partitions) {
     partitions_[raw(id)].set_current(node, current);
     partitions_[raw(id)].check_members(inquiry);
@@ -229,7 +244,7 @@ void Audit::note_registration(Inquiry& inquiry, BrokerId broker) {
 }
 
 bool Audit::stayed_within_budget() const {
-  return !quorum_.excuse() &&
+  return !quorum_.has_lost_storage() &&
          std::ranges::none_of(partitions_, &PartitionAudit::ever_exceeded_budget);
 }
 
@@ -244,7 +259,7 @@ std::vector<NodeId> Audit::suspects() const {
 Conclusion Audit::conclude(Instant now, const Evidence& evidence,
                            const std::vector<std::optional<PartitionId>>& stalled, bool is_stall) {
   Inquiry inquiry = inquire(now, evidence);
-  const std::set<std::optional<PartitionId>> unsettled(stalled.begin(), stalled.end());
+  const std::set<std::optional<PartitionId>> laggards(stalled.begin(), stalled.end());
   if (is_stall) {
     for (const std::optional<PartitionId> id : stalled)
       findings_.add({.kind = FindingKind::stall,
@@ -253,8 +268,10 @@ Conclusion Audit::conclude(Instant now, const Evidence& evidence,
                      .at = now});
   }
   metadata().for_each_partition([&](PartitionId id, const PartitionState& state) {
-    partitions_[raw(id)].close(inquiry, !unsettled.contains(id));
-    if (state.topic == offsets_topic_) partitions_[raw(id)].report_lost_writes(inquiry);
+    using enum PartitionAudit::Ending;
+    const auto unsettled_as = quorum_.has_forgotten(id) ? forgotten : unsettled;
+    partitions_[raw(id)].close(inquiry, laggards.contains(id) ? unsettled_as : settled,
+                               state.topic == offsets_topic_);
   });
   return weigh(findings_.all());
 }

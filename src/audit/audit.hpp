@@ -32,6 +32,7 @@ class Audit {
                       const std::vector<std::optional<PartitionId>>& stalled, bool is_stall = true);
 
   [[nodiscard]] const MetadataImage& metadata() const { return quorum_.metadata(); }
+  [[nodiscard]] const QuorumAudit& quorum() const { return quorum_; }
   [[nodiscard]] const Ledger& ledger() const { return ledger_; }
   [[nodiscard]] const PartitionAudit& partition(PartitionId id) const {
     return partitions_[raw(id)];
@@ -65,6 +66,7 @@ class Audit {
   void note(Inquiry& inquiry, NodeId node, const QuorumRoleChanged& changed);
   void note(Inquiry& inquiry, NodeId node, const ControllerActivated& activated);
   void note(Inquiry& inquiry, NodeId node, const RecordsConsumed& consumed);
+  void hold_against(Inquiry& inquiry, const MetadataImage& leaders);
   bool note_committed(Inquiry& inquiry, const MetadataEntry& entry);
   void note_registration(Inquiry& inquiry, BrokerId broker);
   [[nodiscard]] bool is_current(BrokerId broker) const;
@@ -75,8 +77,9 @@ class Audit {
   template <class Observed>
   void note_of_replica(Inquiry& inquiry, NodeId node, const Observed& fact);
   void read_groups(Inquiry& inquiry, PartitionId id);
-  void suspect(NodeId node);
+  void suspect(NodeId node, bool was_struck);
 
+  Mode mode_;
   boost::container::flat_map<BrokerId, NodeId> brokers_;
   std::vector<NodeId> voters_;
   std::shared_ptr<const std::vector<Charter::ServerFile>> files_;

@@ -2,6 +2,7 @@
 
 #include "log/stored_log.hpp"
 #include "protocol/group_records.hpp"
+#include "protocol/metadata.hpp"
 
 namespace highwater::audit {
 
@@ -18,6 +19,8 @@ class Evidence {
   [[nodiscard]] virtual const GroupWrite& payload_of(const Batch& batch) const = 0;
   // Where the metadata log of a server that is down ends.
   [[nodiscard]] virtual MetadataOffset metadata_end(NodeId server) const = 0;
+  // What the data tree of a ZooKeeper server means to Kafka.
+  [[nodiscard]] virtual MetadataImage metadata_in_tree(NodeId server) const = 0;
 
  protected:
   Evidence() = default;

@@ -32,6 +32,10 @@ void Ledger::note(Instant at, NodeId producer, const RecordsOffered& offered) {
   client.account.records.sent += offered.count;
 }
 
+void Ledger::note(Instant /*at*/, NodeId producer, const RecordsUnsent& unsent) {
+  if (clients_[raw(producer)].acks) counts_of(producer).unsent += unsent.count;
+}
+
 void Ledger::note(Instant at, NodeId producer, const RecordsAcked& acked) {
   Client& client = clients_[raw(producer)];
   if (!client.acks) return;

@@ -25,6 +25,7 @@ class Ledger {
   void note_creation(PartitionId partition, Instant at) { books_[raw(partition)].created_at = at; }
 
   void note(Instant at, NodeId producer, const RecordsOffered& offered);
+  void note(Instant at, NodeId producer, const RecordsUnsent& unsent);
   void note(Instant at, NodeId producer, const RecordsAcked& acked);
   void note(Instant at, NodeId producer, const RecordsFailed& failed);
   void note(Instant at, NodeId client, const ClientSawError& seen);
@@ -36,9 +37,16 @@ class Ledger {
   void keep_expired(PartitionId partition, const Batch& batch);
   void keep_final(PartitionId partition, const Batch& batch, Instant now, Excuse excuse,
                   Findings& findings);
-  // Once the final log is in: counts what is missing from it. `excuse` is for committed records
-  // that went without a break in the lineage.
-  void close(PartitionId partition, const Lineage& lineage, Instant now, Excuse excuse,
+  // For one that may have been entered already.
+  void keep_once(PartitionId partition, const Batch& batch);
+
+  // What covers the records that went without a break in the lineage.
+  struct Excuses {
+    Excuse committed;
+    Excuse unseen;  // acknowledged under acks=all, where the audit saw no commit
+  };
+  // Once the final log is in: counts what is missing from it.
+  void close(PartitionId partition, const Lineage& lineage, Instant now, const Excuses& excuses,
              Findings& findings);
 
   // A stall that is still going on counts up to `now`.
@@ -107,7 +115,7 @@ class Ledger {
   void close_reader(PartitionId partition, NodeId id, Instant now, bool may_skip,
                     Findings& findings);
   void count_losses(Finding finding, NodeId producer, const Stream& stream, const Lineage& lineage,
-                    Findings& findings);
+                    const Excuses& excuses, Findings& findings);
 
   std::vector<Client> clients_;  // by node
   std::vector<Book> books_;      // by partition

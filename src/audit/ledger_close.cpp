@@ -34,8 +34,8 @@ std::map<Excuse, RecordSet> committed_by_excuse(const Lineage& lineage, NodeId p
   return committed;
 }
 
-Excuse excuse_of(Acks acks) {
-  if (acks == Acks::all) return std::nullopt;
+Excuse excuse_of(Acks acks, Excuse otherwise) {
+  if (acks == Acks::all) return otherwise;
   return acks == Acks::none ? Permit::acks_0 : Permit::acks_1;
 }
 
@@ -58,6 +58,11 @@ void Ledger::keep_expired(PartitionId partition, const Batch& batch) {
   for (const auto& [consumer, reader] : books_[raw(partition)].readers) {
     if (batch.base_offset >= reader.first) stream->shares[consumer].passed.insert(batch.records);
   }
+}
+
+void Ledger::keep_once(PartitionId partition, const Batch& batch) {
+  if (!clients_[raw(batch.records.producer)].acks) return;
+  books_[raw(partition)].streams[batch.records.producer].kept.insert(batch.records);
 }
 
 void Ledger::keep_final(PartitionId partition, const Batch& batch, Instant now, Excuse excuse,
@@ -93,8 +98,8 @@ void Ledger::keep_final(PartitionId partition, const Batch& batch, Instant now, 
                 .record = Records{records.producer, 1, records.first}});
 }
 
-void Ledger::close(PartitionId partition, const Lineage& lineage, Instant now, Excuse excuse,
-                   Findings& findings) {
+void Ledger::close(PartitionId partition, const Lineage& lineage, Instant now,
+                   const Excuses& excuses, Findings& findings) {
   const Book& book = books_[raw(partition)];
   for (const auto& [producer, stream] : book.streams) {
     counts_of(producer).failed_but_written += (stream.failed & stream.kept).size();
@@ -103,10 +108,10 @@ void Ledger::close(PartitionId partition, const Lineage& lineage, Instant now, E
     const bool all_kept = (stream.acked - stream.kept).empty() &&
                           (stream.failed - stream.kept).empty() && lineage.dropped().empty();
     if (all_kept) continue;
-    count_losses({.partition = partition, .permitted_by = excuse, .at = now}, producer, stream,
-                 lineage, findings);
+    count_losses({.partition = partition, .at = now}, producer, stream, lineage, excuses, findings);
   }
-  const bool has_lost = lineage.last_break() != nullptr || !lineage.dropped().empty() || excuse;
+  const bool has_lost =
+      lineage.last_break() != nullptr || !lineage.dropped().empty() || excuses.committed;
   for (const auto& [id, reader] : book.readers)
     close_reader(partition, id, now, has_lost, findings);
 }
@@ -167,12 +172,9 @@ void Ledger::count_reading(PartitionId partition, NodeId producer, const Stream&
 }
 
 void Ledger::count_losses(Finding finding, NodeId producer, const Stream& stream,
-                          const Lineage& lineage, Findings& findings) {
-  const auto committed = committed_by_excuse(lineage, producer, finding.permitted_by);
-  // Once the quorum has forgotten its past, a leader can commit where the audit cannot follow.
-  const Excuse uncommitted = finding.permitted_by == Permit::controller_storage
-                                 ? finding.permitted_by
-                                 : excuse_of(*clients_[raw(producer)].acks);
+                          const Lineage& lineage, const Excuses& excuses, Findings& findings) {
+  const auto committed = committed_by_excuse(lineage, producer, excuses.committed);
+  const Excuse uncommitted = excuse_of(*clients_[raw(producer)].acks, excuses.unseen);
   const auto report = [&](FindingKind kind, const RecordSet& records, Excuse excuse) {
     if (records.empty()) return std::int64_t{0};
     finding.kind = kind;

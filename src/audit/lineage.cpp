@@ -35,6 +35,11 @@ void Lineage::commit(const Batch& batch) {
   end_ = batch.end_offset();
 }
 
+void Lineage::drop(const Batch& batch, Excuse excuse) {
+  dropped_.push_back({batch, excuse});
+  dropped_below_ = std::max(dropped_below_, batch.end_offset());
+}
+
 void Lineage::cut(Offset offset, Offset resume, const Break& cause) {
   const std::size_t kept = batches_.find(offset);
   for (std::size_t index = kept; index < batches_.size(); ++index) {
@@ -48,6 +53,9 @@ void Lineage::cut(Offset offset, Offset resume, const Break& cause) {
 }
 
 void Lineage::expire_first() {
+  if (batches_.front().batch.base_offset < dropped_below_) {
+    for (DroppedBatch& each : dropped_) each.has_expired |= each.batch == batches_.front().batch;
+  }
   start_ = batches_.front().batch.end_offset();
   batches_.drop_first(1);
 }

@@ -13,6 +13,7 @@ namespace highwater::audit {
 struct DroppedBatch {
   Batch batch;
   Excuse excuse;
+  bool has_expired = false;  // after it was committed again
 };
 
 // The audit's own copy of what one partition has committed and retention has not yet removed.
@@ -44,7 +45,7 @@ class Lineage {
   }
 
   void commit(const Batch& batch);
-  void drop(const Batch& batch, Excuse excuse) { dropped_.push_back({batch, excuse}); }
+  void drop(const Batch& batch, Excuse excuse);
   // Drops everything from `offset` on. What comes next begins at `resume`.
   void cut(Offset offset, Offset resume, const Break& cause);
   // Forgets the first batch.
@@ -56,6 +57,7 @@ class Lineage {
   Offset end_;
   Offset rewound_to_{std::numeric_limits<std::int64_t>::max()};
   std::vector<DroppedBatch> dropped_;
+  Offset dropped_below_;  // none of them ends later
   std::vector<Break> breaks_;
 };
 

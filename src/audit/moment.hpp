@@ -22,6 +22,7 @@ struct Copies {
 struct PartitionChanged {
   std::shared_ptr<const PartitionState> before;
   PartitionRecord record;
+  bool by_message_lag = false;  // see IsrProposed
 };
 
 // A group has a new generation, or under KIP-848 a new epoch.

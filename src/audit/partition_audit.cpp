@@ -2,26 +2,10 @@
 
 #include <algorithm>
 
+#include "audit/reading.hpp"
+
 namespace highwater::audit {
 namespace {
-
-// Visits the batches that end after `from` and not after `to`.
-template <class Visit>
-void for_each_batch(const log::StoredLog* stored, Offset from, Offset to, Visit visit) {
-  if (stored == nullptr) return;
-  for (std::size_t index = stored->batches.find(from); index < stored->batches.size(); ++index) {
-    const Batch& batch = stored->batches[index].batch;
-    if (batch.end_offset() > to) return;
-    visit(batch);
-  }
-}
-
-// Null at the end of the log.
-const Batch* batch_at(const log::StoredLog* stored, Offset offset) {
-  if (stored == nullptr) return nullptr;
-  const std::size_t index = stored->batches.find(offset);
-  return index < stored->batches.size() ? &stored->batches[index].batch : nullptr;
-}
 
 // ZooKeeper mode completes a reassignment in several writes, and tells the leader before it takes
 // the old replicas out of the ISR. They are then no candidates in the controller's eyes.
@@ -30,21 +14,6 @@ bool is_being_dropped(const PartitionState& state, BrokerId broker) {
          std::ranges::all_of(state.replicas, [&](BrokerId each) {
            return contains(state.removing, each) || contains(state.isr, each);
          });
-}
-
-constexpr Offset no_end{unlimited};
-
-// Below `from`, retention has been at work. Each replica applies it by itself, and may still have
-// batches there that no fetch can reach, and that no leader has therefore made it truncate.
-bool agree_wholly(const log::StoredLog* one, const log::StoredLog* other, Offset from) {
-  if (one == nullptr || other == nullptr) return one == other;
-  std::size_t left = one->batches.find(from);
-  std::size_t right = other->batches.find(from);
-  if (one->batches.size() - left != other->batches.size() - right) return false;
-  for (; left < one->batches.size(); ++left, ++right) {
-    if (one->batches[left].batch != other->batches[right].batch) return false;
-  }
-  return true;
 }
 
 }  // namespace
@@ -109,6 +78,7 @@ void PartitionAudit::set_current(NodeId broker, bool current) {
 
 void PartitionAudit::note_process_ended(NodeId broker) {
   replica(broker).current = false;
+  replica(broker).leads = false;
   replica(broker).first_own_epoch.reset();
 }
 
@@ -133,6 +103,10 @@ void PartitionAudit::report(Inquiry& inquiry, FindingKind kind, Excuse excuse,
 const log::StoredLog* PartitionAudit::update_match(const Inquiry& inquiry, Replica& replica) const {
   const log::StoredLog* stored = inquiry.evidence.stored_log(replica.node, id_);
   replica.matched = lineage_.match(stored, replica.matched);
+  // Matched up to the lineage's start, it has only outlived what it could be compared with.
+  if (replica.doubtful_tail && replica.matched >= replica.doubtful_tail->end &&
+      lineage_.start() <= replica.doubtful_tail->start)
+    replica.doubtful_tail.reset();
   return stored;
 }
 
@@ -185,7 +159,8 @@ void PartitionAudit::check_member(Inquiry& inquiry, Replica& replica) {
 void PartitionAudit::note(Inquiry& inquiry, NodeId broker, const RoleChanged& changed) {
   Replica& changer = replica(broker);
   changer.high_watermark = changed.high_watermark;
-  if (!changed.leads || !changer.owns(changed.epoch, inquiry)) {
+  changer.leads = changed.leads && changer.owns(changed.epoch, inquiry);
+  if (!changer.leads) {
     update_match(inquiry, changer);
     return;
   }
@@ -199,6 +174,8 @@ void PartitionAudit::note(Inquiry& inquiry, NodeId broker, const RoleChanged& ch
 
 void PartitionAudit::take_over(Inquiry& inquiry, Replica& leader, LeaderEpoch epoch) {
   lineage_epoch_ = epoch;
+  heir_ = leader.node;
+  inherited_.clear();
   const log::StoredLog* stored = update_match(inquiry, leader);
   const bool continues = stored != nullptr && stored->first_offset() <= lineage_.end() &&
                          lineage_.end() <= stored->end_offset();
@@ -206,18 +183,35 @@ void PartitionAudit::take_over(Inquiry& inquiry, Replica& leader, LeaderEpoch ep
     const bool already_violated = std::ranges::any_of(
         replicas_, [](const Replica& each) { return each.shortfall && !*each.shortfall; });
     const Excuse excuse =
-        already_violated ? std::nullopt : leader.shortfall.value_or(judge(inquiry));
+        already_violated
+            ? std::nullopt
+            : leader.shortfall.value_or(leader.doubtful_tail ? leader.excuse() : judge(inquiry));
     break_lineage(inquiry, leader, {epoch, excuse});
+    doubt_tails(inquiry, leader, excuse);
+  } else if (leader.damaged) {
+    doubt_tails(inquiry, leader, judge(inquiry));
   }
   // After a break, the high watermark that a leader inherits can cover records that it alone has.
   const Lineage::Break* last = lineage_.last_break();
   const Batch* beyond = batch_at(stored, leader.matched);
   if (last != nullptr && (beyond == nullptr || beyond->leader_epoch < last->epoch)) {
-    for_each_batch(stored, leader.matched, leader.high_watermark,
-                   [&](const Batch& batch) { lineage_.drop(batch, last->excuse); });
+    for_each_batch(stored, leader.matched, leader.high_watermark, [&](const Batch& batch) {
+      lineage_.drop(batch, last->excuse);
+      inherited_.push_back(batch);
+    });
     check_members(inquiry);
   } else {
     commit(inquiry, leader, epoch, leader.matched);
+  }
+}
+
+void PartitionAudit::doubt_tails(const Inquiry& inquiry, const Replica& leader, Excuse excuse) {
+  if (excuse != Permit::fault_budget) return;
+  for (Replica& each : replicas_) {
+    const log::StoredLog* own = inquiry.evidence.stored_log(each.node, id_);
+    if (&each == &leader || own == nullptr || own->end_offset() <= lineage_.end()) continue;
+    const Offset start = each.doubtful_tail ? each.doubtful_tail->start : lineage_.end();
+    each.doubtful_tail = {std::min(start, lineage_.end()), own->end_offset(), *excuse};
   }
 }
 
@@ -304,6 +298,10 @@ void PartitionAudit::note(Inquiry& inquiry, NodeId broker, const LogCut& cut) {
   Replica& cutter = replica(broker);
   cutter.high_watermark = std::min(cutter.high_watermark, cut.to);
   cutter.known_mismatch.reset();
+  if (auto& tail = cutter.doubtful_tail) {
+    tail->end = std::min(tail->end, cut.to);
+    if (tail->end <= tail->start) tail.reset();
+  }
   if (cutter.stranded && cut.to <= lineage_.start()) cutter.has_stale_start = true;
   end_stranding(inquiry, cutter);
   if (cut.removed->empty()) return;
@@ -316,10 +314,23 @@ void PartitionAudit::note(Inquiry& inquiry, NodeId broker, const LogCut& cut) {
 }
 
 void PartitionAudit::note(Inquiry& inquiry, NodeId broker, const LogStartMoved& moved) {
-  const Offset below = std::min(moved.log_start, replica(broker).matched);
+  Replica& mover = replica(broker);
+  if (broker == heir_ && mover.leads) commit_inherited(mover, moved.log_start);
+  const Offset below = std::min(moved.log_start, mover.matched);
   while (!lineage_.batches().empty() && lineage_.batches().front().batch.end_offset() <= below) {
     inquiry.ledger.keep_expired(id_, lineage_.batches().front().batch);
     lineage_.expire_first();
+  }
+}
+
+// Retention can take what a leader has inherited before any high watermark moves. It has then
+// expired, and is not lost.
+void PartitionAudit::commit_inherited(Replica& leader, Offset below) {
+  for (const Batch& batch : inherited_) {
+    if (batch.end_offset() > below) return;
+    if (batch.base_offset != lineage_.end() || leader.matched != lineage_.end()) continue;
+    lineage_.commit(batch);
+    leader.matched = lineage_.end();
   }
 }
 
@@ -339,50 +350,6 @@ void PartitionAudit::note(Inquiry& inquiry, NodeId broker, const LatestOffsetAns
     break;
   }
   answers_.try_emplace(answer.epoch, Answers{answer.offset}).first->second.last = answer.offset;
-}
-
-// Without a settled leader, the replica that has kept the most speaks for the partition.
-PartitionAudit::Replica& PartitionAudit::final_replica(const Inquiry& inquiry, bool settled) {
-  if (settled) return *std::ranges::find(replicas_, *state_->leader, &Replica::broker);
-  const auto merit = [&](Replica& each) {
-    const log::StoredLog* stored = update_match(inquiry, each);
-    return std::tuple{each.matched, each.broker == state_->leader,
-                      stored != nullptr ? stored->end_offset() : Offset{}};
-  };
-  return *std::max_element(replicas_.begin(), replicas_.end(), [&](Replica& left, Replica& right) {
-    return merit(left) < merit(right);
-  });
-}
-
-void PartitionAudit::close(Inquiry& inquiry, bool settled) {
-  const log::StoredLog* final_log =
-      inquiry.evidence.stored_log(final_replica(inquiry, settled).node, id_);
-  for (const Replica& each : replicas_) {
-    if (settled && each.assigned &&
-        !agree_wholly(final_log, inquiry.evidence.stored_log(each.node, id_), lineage_.start())) {
-      report(inquiry, FindingKind::divergence,
-             each.stranded ? each.stranded : inquiry.standing_excuse, each);
-    }
-  }
-  for_each_batch(final_log, lineage_.start(), no_end, [&](const Batch& batch) {
-    inquiry.ledger.keep_final(id_, batch, inquiry.now, inquiry.standing_excuse, inquiry.findings);
-  });
-  const Excuse excuse = inquiry.standing_excuse ? inquiry.standing_excuse : judge(inquiry);
-  inquiry.ledger.close(id_, lineage_, inquiry.now, excuse, inquiry.findings);
-}
-
-void PartitionAudit::report_lost_writes(Inquiry& inquiry) const {
-  for (const auto& [batch, excuse] : lineage_.dropped()) {
-    const std::size_t index = lineage_.batches().find(batch.base_offset);
-    if (index < lineage_.batches().size() && lineage_.batches()[index].batch == batch) continue;
-    inquiry.findings.add({.kind = FindingKind::committed_loss,
-                          .partition = id_,
-                          .permitted_by = excuse,
-                          .count = batch.records.count,
-                          .at = inquiry.now,
-                          .record = Records{batch.records.producer, 1, batch.records.first},
-                          .group = inquiry.evidence.payload_of(batch).group});
-  }
 }
 
 }  // namespace highwater::audit

@@ -68,10 +68,13 @@ class PartitionAudit {
   // Every ISR and ELR member that runs under its registered epoch must hold all that is committed.
   void check_members(Inquiry& inquiry);
 
-  // Reads the final log. If the cluster has settled, its replicas must agree throughout.
-  void close(Inquiry& inquiry, bool settled);
-  // For __consumer_offsets, whose records are outside the ledger.
-  void report_lost_writes(Inquiry& inquiry) const;
+  enum class Ending : std::uint8_t {
+    settled,  // its replicas must agree throughout
+    unsettled,
+    forgotten,  // the metadata no longer has it
+  };
+  // Reads the final log, and counts what is missing from it.
+  void close(Inquiry& inquiry, Ending ending, bool holds_groups);
 
  private:
   struct Replica {
@@ -84,6 +87,7 @@ class PartitionAudit {
     // A new process takes up the roles in its metadata before it has registered, but serves nobody.
     // It truly leads only from this epoch on; none until it has registered.
     std::optional<LeaderEpoch> first_own_epoch = LeaderEpoch{};
+    bool leads = false;  // in its own eyes
     bool suspect = false;
     bool damaged = false;  // a fault destroyed some of its data
     // Set from when it is found lacking as a member until it is complete again.
@@ -94,10 +98,23 @@ class PartitionAudit {
     Excuse stranded;
     bool has_stale_start = false;  // only its checkpoint still strands it, should it crash
     std::optional<Offset> known_mismatch;
+    // It had records beyond a leader that took over with the budget exceeded. That leader may write
+    // others at their offsets and in their epoch, which no truncation can then tell apart.
+    struct Tail {
+      Offset start;
+      Offset end;
+      Permit permit{};
+    };
+    std::optional<Tail> doubtful_tail;
 
-    // Once metadata has been lost, epochs say nothing about who was registered.
+    // What covers its own flaws, whatever the state of the budget is by then.
+    [[nodiscard]] Excuse excuse() const {
+      return doubtful_tail && !stranded ? doubtful_tail->permit : stranded;
+    }
+
+    // Once metadata has been lost, epochs can go back.
     [[nodiscard]] bool owns(LeaderEpoch epoch, const Inquiry& inquiry) const {
-      return inquiry.standing_excuse || (first_own_epoch && epoch >= *first_own_epoch);
+      return first_own_epoch && (inquiry.standing_excuse || epoch >= *first_own_epoch);
     }
   };
   struct Answers {
@@ -108,7 +125,7 @@ class PartitionAudit {
   Replica& replica(NodeId broker);
   [[nodiscard]] Excuse judge(const Inquiry& inquiry) const;
   [[nodiscard]] Excuse judge(const Inquiry& inquiry, const Replica& replica) const {
-    return replica.stranded ? replica.stranded : judge(inquiry);
+    return replica.excuse() ? replica.excuse() : judge(inquiry);
   }
   void report(Inquiry& inquiry, FindingKind kind, Excuse excuse, const Replica& replica) const;
   const log::StoredLog* update_match(const Inquiry& inquiry, Replica& replica) const;
@@ -116,9 +133,16 @@ class PartitionAudit {
   void end_stranding(const Inquiry& inquiry, Replica& replica) const;
   void check_agreement(Inquiry& inquiry, Replica& replica);
   void take_over(Inquiry& inquiry, Replica& leader, LeaderEpoch epoch);
+  void doubt_tails(const Inquiry& inquiry, const Replica& leader, Excuse excuse);
   void break_lineage(Inquiry& inquiry, Replica& leader, const Lineage::Break& cause);
   void commit(Inquiry& inquiry, Replica& leader, LeaderEpoch epoch, Offset from);
-  Replica& final_replica(const Inquiry& inquiry, bool settled);
+  void commit_inherited(Replica& leader, Offset below);
+
+  // In partition_close.cpp.
+  const log::StoredLog* final_log(const Inquiry& inquiry, Ending ending);
+  void check_final_agreement(Inquiry& inquiry, const log::StoredLog* final_log) const;
+  void report_lost_writes(Inquiry& inquiry, const log::StoredLog* final_log,
+                          Excuse otherwise) const;
 
   PartitionId id_;
   std::shared_ptr<const PartitionState> state_;  // as the controller has committed it
@@ -129,6 +153,9 @@ class PartitionAudit {
   SmallVector<Replica, 3> replicas_;
   Lineage lineage_;
   LeaderEpoch lineage_epoch_{};  // the latest in which the lineage was held against a leader
+  // What its leader had below the high watermark beyond the lineage, when it took over.
+  NodeId heir_{};
+  std::vector<Batch> inherited_;
   boost::container::flat_map<LeaderEpoch, NodeId> leaders_;
   boost::container::flat_map<LeaderEpoch, Answers> answers_;
   bool ever_exceeded_budget_ = false;

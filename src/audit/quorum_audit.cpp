@@ -21,12 +21,23 @@ bool is_unfenced_by(const MetadataEntry& entry, BrokerId broker) {
   });
 }
 
+// Its replicas are where its files may still be.
+PartitionState remains_of(const PartitionState& forgotten) {
+  return {.topic = forgotten.topic,
+          .index = forgotten.index,
+          .replicas = forgotten.replicas,
+          .leader_epoch = forgotten.leader_epoch,
+          .partition_epoch = forgotten.partition_epoch};
+}
+
 }  // namespace
 
 void QuorumAudit::note(Instant at, NodeId voter, const QuorumRoleChanged& changed,
                        Findings& findings) {
   if (changed.role != QuorumRole::leader) return;
+  newest_epoch_ = changed.epoch;
   if (leaders_.try_emplace(changed.epoch, voter).first->second != voter) {
+    harmed_ = true;
     findings.add({.kind = FindingKind::two_leaders, .permitted_by = excuse(), .at = at});
   }
 }
@@ -55,7 +66,8 @@ void QuorumAudit::apply(Instant at, const MetadataEntry& entry, Findings& findin
   std::vector<std::pair<PartitionId, BrokerId>> added;
   for (const MetadataRecord& record : entry.all_records()) {
     const auto* changed = std::get_if<PartitionRecord>(&record);
-    const PartitionState* before = changed != nullptr ? image_.find(changed->partition) : nullptr;
+    if (changed == nullptr || forgotten_.erase(changed->partition) > 0) continue;
+    const PartitionState* before = image_.find(changed->partition);
     if (before == nullptr || changed->reason.trigger == ChangeReason::Trigger::unclean_cancellation)
       continue;
     for (const BrokerId member : changed->state->isr) {
@@ -76,25 +88,41 @@ void QuorumAudit::apply(Instant at, const MetadataEntry& entry, Findings& findin
   }
 }
 
-bool QuorumAudit::note(Instant at, const ControllerActivated& activated, Findings& findings) {
-  if (!activated.image) return false;
-  const MetadataImage& theirs = *activated.image;
-  const bool is_latest = !leaders_.empty() && activated.epoch >= leaders_.rbegin()->first;
-  bool forgets = false;
+bool QuorumAudit::is_latest(QuorumEpoch epoch) const {
+  return !leaders_.empty() && (epoch == newest_epoch_ || epoch >= leaders_.rbegin()->first);
+}
+
+bool QuorumAudit::hold_against(Instant at, const MetadataImage& leaders, Findings& findings) {
+  if (is_missing_from(leaders)) report_divergence(at, findings);
+  if (diverged_) replace_with(leaders);
+  return diverged_;
+}
+
+// A KRaft log that has gone back shows as soon as it commits again, unless it starts from nothing.
+// ZooKeeper's records come only when something changes.
+bool QuorumAudit::is_missing_from(const MetadataImage& leaders) const {
+  bool missing = mode_ == Mode::zookeeper && leaders.end_offset < image_.end_offset;
   image_.for_each_partition(
-      [&](PartitionId id, const auto&) { forgets = forgets || theirs.find(id) == nullptr; });
-  // A controller that has been deposed unawares may lack what its successor has created.
-  if (forgets && (is_latest || theirs.partitions.empty())) {
-    report_divergence(at, findings);  // a quorum that has forgotten the topics
-    return false;
-  }
-  if (!diverged_ || !is_latest) return false;
-  image_ = theirs;
+      [&](PartitionId id, const auto&) { missing = missing || leaders.find(id) == nullptr; });
+  return missing;
+}
+
+void QuorumAudit::replace_with(MetadataImage leaders) {
+  forgotten_.clear();
+  image_.for_each_partition([&](PartitionId id, const PartitionState& last) {
+    if (leaders.find(id) != nullptr) return;
+    forgotten_.insert(id);
+    if (leaders.find(last.topic) == nullptr)
+      leaders.apply(TopicRecord{last.topic, image_.topics[raw(last.topic)]});
+    leaders.apply(PartitionRecord{id, std::make_shared<const PartitionState>(remains_of(last))});
+  });
+  image_ = std::move(leaders);
   recent_.clear();
-  return true;
+  ++replacements_;
 }
 
 void QuorumAudit::report_divergence(Instant at, Findings& findings) {
+  harmed_ = true;
   if (std::exchange(diverged_, true)) return;
   findings.add({.kind = FindingKind::metadata_divergence, .permitted_by = excuse(), .at = at});
 }

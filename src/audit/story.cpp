@@ -1,12 +1,14 @@
 #include "audit/story.hpp"
 
 #include <algorithm>
+#include <ranges>
+#include <set>
 
 namespace highwater::audit {
 namespace {
 
-// A story about an invariant tells this many of the moments that led up to it.
-constexpr std::size_t most_moments_before_a_breach = 14;
+// A story about an invariant tells this many of the faults that led up to it, and of other moments.
+constexpr std::size_t most_moments_before_a_breach = 12;
 constexpr std::size_t most_moments_of_a_record = 100;
 
 std::optional<PartitionId> partition_in(const Fact& fact) {
@@ -62,6 +64,36 @@ void drop_prehistory(Story& story, Instant begin) {
     if (step->holds) held.push_back(moment);
   }
   story.insert(story.begin(), held.begin(), held.end());
+}
+
+// A process that its supervisor starts again and again ends the same way each time.
+void drop_repeated_exits(Story& story) {
+  std::set<std::pair<NodeId, ExitReason>> told;
+  std::erase_if(story, [&](const Moment& moment) {
+    const auto* ended = fact_in<ProcessEnded>(moment);
+    return ended != nullptr && !told.emplace(moment.node, ended->reason).second;
+  });
+}
+
+bool is_cause(const Moment& moment) {
+  const auto* cut = fact_in<LogCut>(moment);
+  const auto* step = fact_in<StepPlayed>(moment);
+  return (step != nullptr && !step->released) || (cut != nullptr && !cut->leader) ||
+         fact_in<IsrAdditionForgotten>(moment) != nullptr;
+}
+
+// The oldest moments go first. The faults, and what they destroyed, go only to make room for others
+// of their kind.
+void shorten(Story& story) {
+  drop_repeated_exits(story);
+  std::size_t causes = 0;
+  std::size_t others = 0;
+  Story latest_first;
+  for (const Moment& moment : story | std::views::reverse) {
+    if (++(is_cause(moment) ? causes : others) <= most_moments_before_a_breach)
+      latest_first.push_back(moment);
+  }
+  story.assign(latest_first.rbegin(), latest_first.rend());
 }
 
 }  // namespace
@@ -166,6 +198,9 @@ bool Storyteller::bears_on(const Thread& thread, const Moment& moment) const {
       },
       [&](const LogCut& cut) { return !finding.record && cut.partition == finding.partition; },
       [&](const GroupEvent& event) { return event.group == finding.group; },
+      [&](const QuorumRoleChanged& changed) {
+        return finding.kind == FindingKind::stall && changed.role != QuorumRole::leader;
+      },
       [](const IsrAdditionForgotten&) { return true; },
       [](const ControllerActivated&) { return true; },
       [](const SettlingBegan&) { return true; },
@@ -198,12 +233,15 @@ Story Storyteller::edit(const Thread& thread, const Story& history) const {
   std::erase_if(background,
                 [&](const Moment& moment) { return moment.at > end || !bears_on(thread, moment); });
   // An ISR that has only just become full may be what broke the invariant.
-  drop_prehistory(background, own.empty() ? end - 1s : own.front().at);
+  // And what a permit rests on may lie before it.
+  if (!own.empty() || !thread.finding.permitted_by)
+    drop_prehistory(background, own.empty() ? end - 1s : own.front().at);
   if (thread.finding.kind == FindingKind::stall) {
     // What began it is at the start. The rest is the same thing over and over.
+    drop_repeated_exits(background);
     background.resize(std::min(background.size(), most_moments_before_a_breach));
-  } else if (own.empty() && background.size() > most_moments_before_a_breach) {
-    background.erase(background.begin(), background.end() - most_moments_before_a_breach);
+  } else if (own.empty()) {
+    shorten(background);
   }
   Story story;
   std::ranges::merge(background, own, std::back_inserter(story), {}, &Moment::at, &Moment::at);

@@ -33,6 +33,10 @@ class ControlPlane {
 
   [[nodiscard]] std::optional<BrokerEpoch> broker_epoch() const;
   [[nodiscard]] bool is_active_controller() const;
+  // Of a ZooKeeper server.
+  [[nodiscard]] const DataTree& ensemble_tree() const {
+    return std::get<WithZooKeeper>(parts_).server.tree();
+  }
   // Its logs are open, and it would like to be counted as alive.
   void set_ready(Context& context);
   // In ZooKeeper mode a broker knows the controller from that controller's own requests.

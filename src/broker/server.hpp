@@ -46,6 +46,7 @@ class Server {
   // Its logs are open. It follows its leaders from then on, and takes requests once it has started.
   [[nodiscard]] bool is_serving() const { return broker_ && phase_ < Phase::flushing; }
   [[nodiscard]] bool is_active_controller() const { return member_.is_active_controller(); }
+  [[nodiscard]] const ControlPlane& control() const { return member_; }
   // Null until its logs are loaded.
   [[nodiscard]] const Broker* broker() const { return broker_ ? &*broker_ : nullptr; }
   // Null if the partition has no files here.

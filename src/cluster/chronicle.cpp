@@ -41,6 +41,10 @@ void Chronicle::note(const Observation& observation, const Layout& layout) {
             if (layout.node(observation.node).is_client()) note_repeating(observation, fact.error);
           },
           [&](const LogCut& cut) { note_cut(observation, cut); },
+          [&](const IsrProposed& fact) {
+            shrinking_by_message_lag_.erase(fact.partition);
+            if (fact.by_message_lag) shrinking_by_message_lag_.insert(fact.partition);
+          },
           [&](const ProducerEpochBumped&) { note_repeating(observation, Error::none); },
           [&](const ControllerActivated& fact) {
             // In ZooKeeper mode one that has been deposed meanwhile can be the later to finish
@@ -92,14 +96,34 @@ void Chronicle::note_metadata(const Observation& observation, const MetadataEntr
     if (!std::holds_alternative<PartitionRecord>(record)) brokers_.apply(record);
   }
   for (const MetadataRecord& record : entry.all_records()) {
-    const auto* changed = std::get_if<PartitionRecord>(&record);
-    if (changed == nullptr) continue;
-    std::vector<Change>& history = histories_[raw(changed->partition)];
-    add_record(audit::PartitionChanged{
-        history.empty() ? std::make_shared<const PartitionState>() : history.back().state,
-        *changed});
-    history.push_back({observation.at, changed->state, changed->reason});
+    if (const auto* changed = std::get_if<PartitionRecord>(&record))
+      note_change(observation, *changed);
   }
+}
+
+void Chronicle::note_replacement(const Observation& observation, const audit::QuorumAudit& quorum) {
+  using enum ChangeReason::Trigger;
+  const MetadataImage& metadata = quorum.metadata();
+  brokers_.brokers = metadata.brokers;
+  controller_epoch_ = {};
+  metadata.for_each_partition([&](PartitionId id, const PartitionState& state) {
+    const std::vector<Change>& known = histories_[raw(id)];
+    if (!known.empty() && *known.back().state == state) return;
+    note_change(
+        observation,
+        {id, metadata.partitions[raw(id)], {quorum.has_forgotten(id) ? forgotten : metadata_lost}});
+  });
+}
+
+void Chronicle::note_change(const Observation& observation, const PartitionRecord& record) {
+  std::vector<Change>& history = histories_[raw(record.partition)];
+  const bool is_new =
+      history.empty() || history.back().reason.trigger == ChangeReason::Trigger::forgotten;
+  add({observation.at, observation.node,
+       audit::PartitionChanged{
+           is_new ? std::make_shared<const PartitionState>() : history.back().state, record,
+           shrinking_by_message_lag_.contains(record.partition)}});
+  history.push_back({observation.at, record.state, record.reason});
 }
 
 void Chronicle::note_repeating(const Observation& observation, Error error) {

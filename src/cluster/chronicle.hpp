@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "audit/group_audit.hpp"
+#include "audit/quorum_audit.hpp"
 #include "cluster/result.hpp"
 
 namespace highwater::cluster {
@@ -24,6 +25,11 @@ class Chronicle {
       add({now, written.node, written.what});
     }
   }
+  // Likewise what has changed if another history has replaced the audit's metadata.
+  void note(const Observation& observation, const audit::QuorumAudit& quorum) {
+    if (std::exchange(replacements_told_, quorum.replacements()) != quorum.replacements())
+      note_replacement(observation, quorum);
+  }
 
   [[nodiscard]] const std::vector<Happening>& happenings() const { return happenings_; }
   [[nodiscard]] const std::vector<Change>& history(PartitionId partition) const {
@@ -34,6 +40,8 @@ class Chronicle {
 
  private:
   void note_metadata(const Observation& observation, const MetadataEntry& entry);
+  void note_replacement(const Observation& observation, const audit::QuorumAudit& quorum);
+  void note_change(const Observation& observation, const PartitionRecord& record);
   void note_repeating(const Observation& observation, Error error);
   void note_cut(const Observation& observation, const LogCut& cut);
   void add(audit::Moment moment);
@@ -46,6 +54,8 @@ class Chronicle {
   NodeId active_controller_;
   QuorumEpoch controller_epoch_{};
   std::size_t generations_told_ = 0;
+  int replacements_told_ = 0;
+  std::set<PartitionId> shrinking_by_message_lag_;  // as their leaders last proposed
 
   std::set<NodeId> has_led_;  // the running processes that have been the active controller
 };

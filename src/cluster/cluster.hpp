@@ -2,6 +2,7 @@
 
 #include "cluster/chronicle.hpp"
 #include "cluster/faults.hpp"
+#include "cluster/outages.hpp"
 
 namespace highwater::cluster {
 
@@ -11,7 +12,8 @@ struct Cluster {
       : nodes(blueprint),
         faults(blueprint->layout->nodes().size()),
         audit(blueprint->charter),
-        chronicle(*blueprint->layout) {}
+        chronicle(*blueprint->layout),
+        outages(blueprint->layout->partition_count()) {}
 
   [[nodiscard]] Instant now() const { return nodes.now(); }
   [[nodiscard]] const Layout& layout() const { return nodes.layout(); }
@@ -37,6 +39,7 @@ struct Cluster {
   Faults faults;
   audit::Audit audit;
   Chronicle chronicle;
+  Outages outages;
 };
 
 }  // namespace highwater::cluster

@@ -35,6 +35,8 @@ Found field_of(const PartitionStatus& partition, const Check& check) {
     case Field::high_watermarks: return offset_of(partition.high_watermarks, check);
     case Field::offline_ms: return partition.offline;
     case Field::under_min_isr_ms: return partition.under_min_isr;
+    case Field::unwritable_ms: return partition.unwritable;
+    case Field::unreadable_ms: return partition.unreadable;
     default: HW_UNREACHABLE();
   }
 }

@@ -74,6 +74,8 @@ PartitionStatus inspect_partition(const Cluster& cluster, PartitionId id) {
     if (broker == status.state->leader) status.high_watermark = audited.high_watermark_on(node);
   }
   add_times(status, cluster.chronicle.history(id), audited.min_isr(), cluster.now());
+  status.unwritable = cluster.outages.unwritable(id, cluster.now());
+  status.unreadable = cluster.outages.unreadable(id, cluster.now());
   return status;
 }
 

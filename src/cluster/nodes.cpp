@@ -82,6 +82,13 @@ bool Nodes::is_running(NodeId node) const {
   return !is_down(node) && !is_stopping(node) && (server == nullptr || !server->is_starting());
 }
 
+bool Nodes::has_active_controller() const {
+  return std::ranges::any_of(hosts_, [](const Host& host) {
+    const auto* server = std::get_if<broker::Server>(&host.process);
+    return server != nullptr && server->is_active_controller();
+  });
+}
+
 void Nodes::start(NodeId node, bool by_supervisor) {
   auto& process = hosts_[raw(node)].process;
   Down left = std::move(std::get<Down>(process));
@@ -194,6 +201,11 @@ MetadataOffset Nodes::metadata_end(NodeId server) const {
   const broker::ControlStore& store = find<Down>(server)->disk.control;
   return blueprint_->scenario.cluster.uses_zookeeper() ? store.ensemble.tree.metadata_end
                                                        : store.metadata.log.end().offset;
+}
+
+MetadataImage Nodes::metadata_in_tree(NodeId server) const {
+  return zookeeper::image_of(find<broker::Server>(server)->control().ensemble_tree(),
+                             *layout().names());
 }
 
 bool Nodes::is_on_disk(NodeId broker, PartitionId partition, Offset offset) const {

@@ -46,6 +46,7 @@ class Nodes final : public audit::Evidence {
   [[nodiscard]] bool is_stopping(NodeId node) const;
   // Up, and past its start-up.
   [[nodiscard]] bool is_running(NodeId node) const;
+  [[nodiscard]] bool has_active_controller() const;
   // A broker that a step has yet to add.
   [[nodiscard]] bool is_absent(NodeId node) const {
     return layout().node(node).added && is_down(node) && !last_exit(node);
@@ -70,6 +71,7 @@ class Nodes final : public audit::Evidence {
     return environment_.group_writes.in(batch);
   }
   [[nodiscard]] MetadataOffset metadata_end(NodeId server) const override;
+  [[nodiscard]] MetadataImage metadata_in_tree(NodeId server) const override;
 
  private:
   // What is left of a node between two processes.

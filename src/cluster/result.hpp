@@ -36,11 +36,26 @@ struct ExpectationResult {
   std::variant<CheckedField, CheckedVerdict, CheckedFinding, MatchedNothing, NeverHappened> what;
 };
 
+// What keeps a rolling restart, or the start of a new broker, from going on.
+struct RollWait {
+  enum class For : std::uint8_t {
+    stop,     // of `nodes`
+    start,    // likewise
+    in_sync,  // the ISR of `partition` is not full
+    min_isr,  // `partition` cannot spare `nodes`
+  };
+  For what{};
+  std::vector<NodeId> nodes;
+  std::optional<PartitionId> partition;
+  Instant since;
+};
+
 struct AdminResult {
   std::uint32_t step = 0;
   Instant at;
   std::optional<Instant> finished_at;
   AdminFinished answer;
+  std::optional<RollWait> waiting;
 };
 
 // A step that changed nothing.
@@ -73,8 +88,10 @@ struct Result {
   std::vector<audit::Episode> episodes;
   std::vector<audit::Story> episode_stories;           // likewise
   std::shared_ptr<const MetadataImage> last_metadata;  // after settling
+  std::vector<PartitionId> forgotten;                  // by then, with a controller's storage
   bool within_budget = true;
   bool settled = true;
+  bool has_controller = true;    // when settling ended
   bool cut_short = false;        // settling was given up before its deadline
   bool workable = true;          // if not, the cluster fails to settle even without its timeline
   std::vector<NodeId> suspects;  // see Audit::suspects
@@ -86,6 +103,12 @@ struct Result {
   std::vector<AdminResult> admin;
   std::vector<ExpectationResult> expectations;
   std::vector<IdleStep> idle_steps;
+
+  // A roll that had been waiting for one thing, at `duration`, for longer than a healthy turn
+  // takes.
+  [[nodiscard]] bool is_stuck(const AdminResult& call) const {
+    return call.waiting && status.at - call.waiting->since >= 30s;
+  }
 };
 
 }  // namespace highwater::cluster

@@ -10,21 +10,28 @@ namespace {
 
 constexpr Duration roll_poll_interval = 100ms;
 
-// Stopping these brokers would leave each of their partitions with min ISR.
-bool can_spare(const Cluster& cluster, const std::vector<NodeId>& nodes) {
+template <class Predicate>
+std::optional<PartitionId> first_partition(const Cluster& cluster, Predicate wanted) {
+  const std::vector<PartitionId> ids = cluster.partitions();
+  const auto found = std::ranges::find_if(ids, wanted);
+  return found == ids.end() ? std::nullopt : std::optional{*found};
+}
+
+// One that stopping these brokers would leave below min ISR.
+std::optional<PartitionId> cannot_spare(const Cluster& cluster, const std::vector<NodeId>& nodes) {
   const auto stays = [&](BrokerId broker) {
     return !contains(nodes, cluster.layout().brokers().at(broker));
   };
-  return std::ranges::all_of(cluster.partitions(), [&](PartitionId id) {
+  return first_partition(cluster, [&](PartitionId id) {
     const BrokerList& isr = cluster.partition(id).isr;
     const std::int64_t staying = std::ranges::count_if(isr, stays);
-    return staying == std::ssize(isr) || staying >= cluster.audit.partition(id).min_isr();
+    return staying < std::ssize(isr) && staying < cluster.audit.partition(id).min_isr();
   });
 }
 
-bool all_in_sync(const Cluster& cluster) {
-  return std::ranges::all_of(cluster.partitions(), [&](PartitionId id) {
-    return cluster.partition(id).isr.size() == cluster.partition(id).replicas.size();
+std::optional<PartitionId> out_of_sync(const Cluster& cluster) {
+  return first_partition(cluster, [&](PartitionId id) {
+    return cluster.partition(id).isr.size() != cluster.partition(id).replicas.size();
   });
 }
 
@@ -62,11 +69,7 @@ std::optional<Instant> Roll::advance(Cluster& cluster) {
       stage_ = Stage::stopping;
       break;
     case Stage::stopping:
-      // Another step may have started one again already.
-      if (std::ranges::any_of(turn(), [&](NodeId node) {
-            return !nodes.is_down(node) && cluster.faults.held_down(node);
-          }))
-        break;
+      if (await(wait_to_stop(cluster), cluster.now())) break;
       stage_ = Stage::down;
       return cluster.now() + down_;
     case Stage::down:
@@ -75,19 +78,39 @@ std::optional<Instant> Roll::advance(Cluster& cluster) {
       stage_ = Stage::starting;
       break;
     case Stage::starting:
-      if (!passes_gate(cluster)) break;
+      if (await(wait_at_gate(cluster), cluster.now())) break;
       stage_ = Stage::waiting;
       return cluster.now() + wait_;
   }
   return cluster.now() + roll_poll_interval;
 }
 
-bool Roll::passes_gate(const Cluster& cluster) const {
+// Another step may have started one again already.
+std::optional<RollWait> Roll::wait_to_stop(const Cluster& cluster) const {
+  RollWait wait{RollWait::For::stop, turn()};
+  std::erase_if(wait.nodes, [&](NodeId node) {
+    return cluster.nodes.is_down(node) || !cluster.faults.held_down(node);
+  });
+  return wait.nodes.empty() ? std::nullopt : std::optional{wait};
+}
+
+std::optional<RollWait> Roll::wait_at_gate(const Cluster& cluster) const {
   using enum scenario::RollingRestart::Gate;
-  if (!std::ranges::all_of(turn(), [&](NodeId node) { return cluster.nodes.is_running(node); }))
-    return false;
-  if (gate_ == in_sync) return all_in_sync(cluster);
-  return gate_ == started || turn_ + 1 == turns_.size() || can_spare(cluster, turns_[turn_ + 1]);
+  RollWait wait{RollWait::For::start, turn()};
+  std::erase_if(wait.nodes, [&](NodeId node) { return cluster.nodes.is_running(node); });
+  if (!wait.nodes.empty()) return wait;
+  if (gate_ == in_sync) {
+    wait = {RollWait::For::in_sync, {}, out_of_sync(cluster)};
+  } else if (gate_ == min_isr && turn_ + 1 < turns_.size()) {
+    wait = {RollWait::For::min_isr, turns_[turn_ + 1], cannot_spare(cluster, turns_[turn_ + 1])};
+  }
+  return wait.partition ? std::optional{wait} : std::nullopt;
+}
+
+bool Roll::await(std::optional<RollWait> wait, Instant now) {
+  if (wait) wait->since = waiting_ && waiting_->what == wait->what ? waiting_->since : now;
+  waiting_ = std::move(wait);
+  return waiting_.has_value();
 }
 
 void Roll::announce(Cluster& cluster, bool released) const {

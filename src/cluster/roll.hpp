@@ -19,12 +19,17 @@ class Roll {
   [[nodiscard]] bool is_empty() const { return turns_.empty(); }
   // Does what is due. Returns when to call it again, or none once it has reported that it is done.
   std::optional<Instant> advance(Cluster& cluster);
+  // None while it only lets time pass.
+  [[nodiscard]] const std::optional<RollWait>& waiting() const { return waiting_; }
 
  private:
   enum class Stage : std::uint8_t { ready, stopping, down, starting, waiting };
 
   [[nodiscard]] const std::vector<NodeId>& turn() const { return turns_[turn_]; }
-  [[nodiscard]] bool passes_gate(const Cluster& cluster) const;
+  [[nodiscard]] std::optional<RollWait> wait_to_stop(const Cluster& cluster) const;
+  [[nodiscard]] std::optional<RollWait> wait_at_gate(const Cluster& cluster) const;
+  // Returns whether there is anything to wait for.
+  bool await(std::optional<RollWait> wait, Instant now);
   void announce(Cluster& cluster, bool released) const;
 
   StepId step_;
@@ -34,6 +39,7 @@ class Roll {
   std::vector<std::vector<NodeId>> turns_;
   std::size_t turn_ = 0;
   Stage stage_ = Stage::ready;
+  std::optional<RollWait> waiting_;
 };
 
 }  // namespace highwater::cluster

@@ -98,11 +98,16 @@ void Run::hand_on_observations(Listener* listener) {
     if (!cluster_.audit.observe(observation, cluster_.nodes)) continue;
     cluster_.chronicle.note(observation, cluster_.layout());
     cluster_.chronicle.note(observation.at, cluster_.audit.groups());
+    cluster_.chronicle.note(observation, cluster_.audit.quorum());
     timeline_.note(cluster_, observation);
     if (const auto* ended = std::get_if<ProcessEnded>(&observation.fact)) {
       cluster_.faults.on_exit(cluster_.nodes, observation.node, ended->reason);
     }
-    if (settling_) settling_->note(observation, cluster_.layout());
+    if (settling_) {
+      settling_->note(observation, cluster_.layout());
+    } else {
+      cluster_.outages.note(observation, cluster_.nodes, cluster_.audit.metadata());
+    }
     if (listener != nullptr) listener->hear(observation, cluster_);
   }
   observations.clear();
@@ -155,6 +160,7 @@ Result Run::finish(Listener* listener) {
   settle(listener);
   const std::vector<std::optional<PartitionId>> stalled = settling_->stalled(cluster_);
   result.settled = stalled.empty();
+  result.has_controller = cluster_.nodes.has_active_controller();
   result.cut_short = settling_->was_cut_short();
   result.workable = result.settled || result.cut_short ||
                     (!timeline_.steps().empty() && settles_without_timeline(listener));
@@ -170,6 +176,7 @@ Result Run::finish(Listener* listener) {
   result.near_misses = std::move(conclusion.near_misses);
   result.episodes = cluster_.audit.ledger().episodes();
   result.last_metadata = std::make_shared<const MetadataImage>(cluster_.audit.metadata());
+  std::ranges::copy(cluster_.audit.quorum().forgotten(), std::back_inserter(result.forgotten));
   result.within_budget = cluster_.audit.stayed_within_budget();
   result.suspects = cluster_.audit.suspects();
   result.happenings = cluster_.chronicle.happenings();

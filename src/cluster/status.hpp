@@ -30,6 +30,8 @@ struct PartitionStatus {
   boost::container::flat_map<BrokerId, Offset> high_watermarks;
   Duration offline{};  // without a leader
   Duration under_min_isr{};
+  Duration unwritable{};  // whatever the controller believed
+  Duration unreadable{};
   std::vector<Change> history;
 };
 

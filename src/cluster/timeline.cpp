@@ -138,7 +138,10 @@ void Timeline::release(Cluster& cluster, StepId step) {
 }
 
 void Timeline::advance_roll(Cluster& cluster, StepId step) {
-  if (const std::optional<Instant> again = rolls_.at(step).advance(cluster)) {
+  Roll& roll = rolls_.at(step);
+  const std::optional<Instant> again = roll.advance(cluster);
+  std::ranges::find(admin_, step, &AdminResult::step)->waiting = roll.waiting();
+  if (again) {
     agenda_.insert({*again, Task::roll, step});
   } else {
     rolls_.erase(step);

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <future>
 #include <mutex>
+#include <set>
 
 #include "explore/shrink.hpp"
 #include "explore/starts.hpp"
@@ -41,6 +42,7 @@ class Campaign {
         next_to_play_(limits.shard.number - 1),
         next_to_take_(limits.shard.number - 1),
         summary_{fingerprint(plan, limits), plan.seed, plan.goal, limits.shard, limits.keep_going} {
+    summary_.zone_losses = std::ssize(zone_losses_);
   }
 
   Summary run() {
@@ -63,11 +65,24 @@ class Campaign {
     return std::chrono::duration_cast<std::chrono::milliseconds>(WallClock::now() - began_);
   }
 
-  // The clock never skips a zone loss: they are what keeps a weak cluster from a clean bill.
+  [[nodiscard]] bool has_less_left_than(std::chrono::milliseconds reserve) const {
+    return limits_.time && elapsed() >= *limits_.time - reserve;
+  }
+
+  // Zone losses are what keeps a weak cluster from a clean bill, so only a firm time skips them. A
+  // search that has what it came for leaves half of that time to the shrinker.
   [[nodiscard]] bool should_stop(std::int64_t tree) const {
-    const bool may_time_out = limits_.time && tree * runs_per_tree >= std::ssize(zone_losses_);
-    return tree > last_wanted_ || callbacks_->should_stop() ||
-           (may_time_out && elapsed() >= *limits_.time);
+    if (tree > last_wanted_ || callbacks_->should_stop()) return true;
+    if (!limits_.time_is_firm)
+      return tree * runs_per_tree >= std::ssize(zone_losses_) && has_less_left_than(0ms);
+    return has_less_left_than(has_found_ && !limits_.keep_going ? *limits_.time / 2 : 0ms);
+  }
+
+  // Telling a finding's story takes some time too.
+  [[nodiscard]] bool should_stop_shrinking() const {
+    return callbacks_->should_stop() ||
+           (limits_.time_is_firm &&
+            has_less_left_than(std::min<std::chrono::milliseconds>(*limits_.time / 8, 5s)));
   }
 
   void work_or_call_off() {
@@ -85,11 +100,19 @@ class Campaign {
       const std::int64_t tree = next_to_play_.fetch_add(limits_.shard.count);
       const std::int64_t runs =
           std::clamp<std::int64_t>(runs_ - tree * runs_per_tree, 0, runs_per_tree);
-      TreeReport report =
-          explore_tree(*plan_, tree, runs, zone_losses_, [&] { return should_stop(tree); });
+      TreeReport report = explore_tree(
+          *plan_, tree, runs, zone_losses_, [&] { return should_stop(tree); },
+          [this](const Discovery& discovery) { announce(discovery); });
       more = runs > 0 && !should_stop(tree);
       for (const std::size_t index : hand_in(tree, std::move(report))) shrink_case(index);
     }
+  }
+
+  void announce(const Discovery& discovery) {
+    const std::scoped_lock lock{mutex_};
+    has_found_ = true;
+    if (announced_.insert(discovery.signature).second)
+      callbacks_->found(discovery.signature, discovery);
   }
 
   // Returns the cases that are new, and still to be shrunk.
@@ -123,8 +146,9 @@ class Campaign {
     lock.unlock();
     Discovery shrunk =
         shrink(found, plan_->goal, plan_->scenario ? Settings::users : Settings::drawn,
-               callbacks_->should_stop);
+               [this] { return should_stop_shrinking(); });
     lock.lock();
+    callbacks_->found(found.signature, shrunk);
     summary_.cases[index].discovery = std::move(shrunk);
   }
 
@@ -141,10 +165,12 @@ class Campaign {
   std::int64_t runs_;
   std::atomic<std::int64_t> next_to_play_;
   std::atomic<std::int64_t> last_wanted_ = unlimited;
+  std::atomic<bool> has_found_ = false;
 
   std::mutex mutex_;  // for the rest
   std::int64_t next_to_take_;
   std::map<std::int64_t, TreeReport> waiting_;
+  std::set<std::uint64_t> announced_;
   Summary summary_;
 };
 

@@ -33,26 +33,6 @@ std::uint64_t code_of(std::optional<Enum> value) {
   return value ? 1U + raw(*value) : 0U;
 }
 
-Discovery discovery_of(const Result& result, const Finding& finding) {
-  const Finding& first =
-      *std::ranges::find(result.findings, finding.permitted_by, &Finding::permitted_by);
-  std::uint64_t signature = sim::fold(raw(first.kind), code_of(finding.permitted_by));
-  signature = sim::fold(signature, code_of(last_cut_of(result, finding)));
-  const Verdict verdict = finding.permitted_by ? Verdict::permitted_loss : Verdict::violation;
-  return {{finding.kind, finding.permitted_by, verdict}, signature, *result.scenario};
-}
-
-std::int64_t disorder_count(const Result& result, std::optional<FindingKind> kind) {
-  if (kind == FindingKind::duplicate) return result.records.duplicated;
-  return kind == FindingKind::reordering ? result.records.reordered : 0;
-}
-
-std::optional<Discovery> discover_disorder(const Result& result, const Goal& goal) {
-  if (disorder_count(result, goal.kind) == 0 || !is_fair(result, goal)) return std::nullopt;
-  return Discovery{
-      {.kind = goal.kind, .verdict = Verdict::no_loss}, code_of(goal.kind), *result.scenario};
-}
-
 scenario::Outcome outcome_of(const Result& result, const Symptom& symptom) {
   scenario::Outcome outcome{.verdicts = {result.verdict}};
   for (const Finding& finding : result.findings) {
@@ -65,6 +45,31 @@ scenario::Outcome outcome_of(const Result& result, const Symptom& symptom) {
          .matcher = scenario::InRange{.min = 1}});
   }
   return outcome;
+}
+
+Discovery discovery_of(const Result& result, const Symptom& symptom, std::uint64_t signature) {
+  Discovery discovery{symptom, signature, *result.scenario};
+  discovery.scenario.expect = outcome_of(result, symptom);
+  return discovery;
+}
+
+Discovery discovery_of(const Result& result, const Finding& finding) {
+  const Finding& first =
+      *std::ranges::find(result.findings, finding.permitted_by, &Finding::permitted_by);
+  std::uint64_t signature = sim::fold(raw(first.kind), code_of(finding.permitted_by));
+  signature = sim::fold(signature, code_of(last_cut_of(result, finding)));
+  const Verdict verdict = finding.permitted_by ? Verdict::permitted_loss : Verdict::violation;
+  return discovery_of(result, {finding.kind, finding.permitted_by, verdict}, signature);
+}
+
+std::int64_t disorder_count(const Result& result, std::optional<FindingKind> kind) {
+  if (kind == FindingKind::duplicate) return result.records.duplicated;
+  return kind == FindingKind::reordering ? result.records.reordered : 0;
+}
+
+std::optional<Discovery> discover_disorder(const Result& result, const Goal& goal) {
+  if (disorder_count(result, goal.kind) == 0 || !is_fair(result, goal)) return std::nullopt;
+  return discovery_of(result, {.kind = goal.kind, .verdict = Verdict::no_loss}, code_of(goal.kind));
 }
 
 std::optional<Discovery> find_symptom(const Result& result, const Symptom& symptom,
@@ -110,12 +115,10 @@ Discovery discover_assertion(scenario::Scenario scenario, std::string message) {
 }
 
 std::optional<Discovery> reproduce(const scenario::Scenario& scenario, const Symptom& symptom,
-                                   const Goal& goal) {
+                                   const Goal& goal, const ShouldStop& should_stop) {
   try {
-    const Result result = cluster::Simulation{scenario}.finish();
-    std::optional<Discovery> found = find_symptom(result, symptom, goal);
-    if (found) found->scenario.expect = outcome_of(result, symptom);
-    return found;
+    Stoppable listener{should_stop};
+    return find_symptom(cluster::Simulation{scenario}.finish(&listener), symptom, goal);
   } catch (const std::exception& bug) {
     if (symptom.assertion != bug.what()) return std::nullopt;
     return discover_assertion(scenario, bug.what());

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "cluster/result.hpp"
+#include "explore/stop.hpp"
 
 namespace highwater::explore {
 
@@ -31,7 +32,8 @@ struct Discovery {
   Symptom symptom;
   // Equal for runs in which the same invariant broke first and the last copy went the same way.
   std::uint64_t signature = 0;
-  scenario::Scenario scenario;
+  scenario::Scenario scenario;  // which expects exactly what happened
+  bool is_shrunk = false;
 };
 
 // Whether every unclean fault fell on one machine, or on one rack.
@@ -43,10 +45,10 @@ struct Discovery {
 [[nodiscard]] std::optional<Discovery> discover(const cluster::Result& result, const Goal& goal);
 [[nodiscard]] Discovery discover_assertion(scenario::Scenario scenario, std::string message);
 
-// Plays the scenario from time 0. A result only if it shows that symptom within the goal; its
-// scenario then expects exactly what happened.
+// Plays the scenario from time 0. A result only if it shows that symptom within the goal.
 [[nodiscard]] std::optional<Discovery> reproduce(const scenario::Scenario& scenario,
-                                                 const Symptom& symptom, const Goal& goal);
+                                                 const Symptom& symptom, const Goal& goal,
+                                                 const ShouldStop& should_stop);
 
 // Without expectations, and with every step optional, since added faults may forestall one.
 [[nodiscard]] scenario::Scenario without_expectations(scenario::Scenario scenario);

@@ -43,8 +43,9 @@ bool can_last(FaultKind kind) {
 // Faults are wasted on a partition that nobody writes to.
 PartitionId draw_focus(Dice& dice, const cluster::Cluster& cluster) {
   const scenario::Scenario& scenario = cluster.nodes.blueprint().scenario;
-  const scenario::Producer& producer = dice.one_in(scenario.producers);
   const cluster::Layout& layout = cluster.layout();
+  if (scenario.producers.empty()) return dice.one_in(layout.partitions());
+  const scenario::Producer& producer = dice.one_in(scenario.producers);
   const TopicId id = layout.topic_named(dice.one_in(producer.topics));
   const std::vector<PartitionId>& possible = layout.names()->of(id).partitions;
   if (producer.partition) return possible.at(static_cast<std::size_t>(*producer.partition));
@@ -73,6 +74,13 @@ ApiSet draw_apis(const Occasion& occasion) {
                             Api::alter_partition, Api::alter_partition, Api::broker_heartbeat,
                             Api::quorum_fetch, Api::quorum_fetch, Api::broker_registration,
                             Api::vote, Api::begin_quorum_epoch, Api::metadata})));
+}
+
+std::optional<scenario::Action> draw_produce(const Occasion& occasion) {
+  const auto& producers = occasion.cluster.nodes.blueprint().scenario.producers;
+  if (producers.empty()) return std::nullopt;
+  return scenario::Produce{occasion.dice.one_in(producers).name,
+                           occasion.dice.one_of({1, 3, 20, 100})};
 }
 
 void keep_where(const cluster::Layout& layout, std::vector<NodeId>& nodes, auto wanted) {
@@ -154,10 +162,7 @@ std::optional<scenario::Action> FaultGenerator::draw_action(const Occasion& occa
     case elect: return scenario::Elect{partition, Election::preferred};
     case unclean: return scenario::Elect{partition, Election::unclean};
     case list_offsets: return scenario::ListOffsets{partition};
-    case produce:
-      return scenario::Produce{
-          occasion.dice.one_in(occasion.cluster.nodes.blueprint().scenario.producers).name,
-          occasion.dice.one_of({1, 3, 20, 100})};
+    case produce: return draw_produce(occasion);
     default: return draw_node_fault(occasion, kind);
   }
 }

@@ -15,7 +15,7 @@ namespace highwater::explore {
 
 // Everything that decides what a campaign's runs are.
 struct Plan {
-  // Faults are added to this one, which needs a producer. None: each run draws its own cluster.
+  // Faults are added to this one. None: each run draws its own cluster.
   std::optional<scenario::Scenario> scenario;
   scenario::Overrides overrides;  // for drawn clusters
   std::uint64_t seed = 1;
@@ -28,6 +28,7 @@ struct Plan {
 struct Tally {
   std::int64_t runs = 0;
   std::int64_t forked = 0;
+  std::int64_t zone_losses = 0;
   std::int64_t within_budget = 0;
   std::int64_t violations = 0;
   std::int64_t excused = 0;     // lost records, to faults that the goal does not allow
@@ -50,6 +51,7 @@ inline constexpr auto tally_fields = std::to_array<Named<std::int64_t Tally::*>>
     {"events", &Tally::events},
     {"simulated_ms", &Tally::simulated_ms},
     {"forked", &Tally::forked},
+    {"zone_losses", &Tally::zone_losses},
     {"within_budget", &Tally::within_budget},
     {"violations", &Tally::violations},
     {"excused", &Tally::excused},

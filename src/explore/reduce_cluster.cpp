@@ -92,6 +92,26 @@ void drop_keys(Trial& trial, ConfigIn config_in) {
 
 }  // namespace
 
+void keep_only_topic(Trial& trial, const std::string& topic) {
+  if (trial.best().topics.size() <= 2) return;
+  trial.attempt([&](Scenario& copy) {
+    pin_assignments(copy);
+    const auto is_read = [&](const std::string& name) {
+      return std::ranges::any_of(copy.consumers, [&](const scenario::Consumer& consumer) {
+        return contains(consumer.topics, name);
+      });
+    };
+    std::erase_if(copy.topics, [&](const scenario::Topic& each) {
+      if (each.name == topic || each.name == offsets_topic_name ||
+          (topic == offsets_topic_name && is_read(each.name)))
+        return false;
+      forget_topic(copy.producers, each.name);
+      forget_topic(copy.consumers, each.name);
+      return true;
+    });
+  });
+}
+
 void reduce_cluster(Trial& trial) {
   lighten_load(trial);
   trial.attempt(pin_assignments);

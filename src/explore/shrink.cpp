@@ -19,17 +19,18 @@ class Shrinking final : public Trial {
   Shrinking(Discovery found, const Goal& goal, const ShouldStop& should_stop)
       : best_(std::move(found)), goal_(goal), should_stop_(&should_stop) {}
 
+  [[nodiscard]] const Discovery& discovery() const { return best_; }
   [[nodiscard]] const Scenario& best() const override { return best_.scenario; }
 
   bool attempt(const Edit& edit) override {
-    if ((*should_stop_)()) return false;
+    if ((*should_stop_)()) throw Cancelled{};
     Scenario candidate = best();
     edit(candidate);
     if (candidate == best()) return false;
     // A new warning may mean settings that fail by themselves, whatever the faults.
     const auto problems = scenario::validate(candidate);
     if (has_errors(problems) || problems.size() > scenario::validate(best()).size()) return false;
-    std::optional<Discovery> again = reproduce(candidate, best_.symptom, goal_);
+    std::optional<Discovery> again = reproduce(candidate, best_.symptom, goal_, *should_stop_);
     if (again) best_ = std::move(*again);
     return again.has_value();
   }
@@ -66,10 +67,22 @@ std::vector<scenario::Step> steps_as_played(const cluster::Result& result) {
   return steps;
 }
 
-void reduce(Trial& trial, const Symptom& symptom, Settings settings) {
+// Each attempt on a large cluster is slow, so the topics that play no part go first.
+void narrow_down(Trial& trial, const cluster::Result& result, const Symptom& symptom) {
+  const auto finding = std::ranges::find_if(result.findings, [&](const audit::Finding& each) {
+    return each.kind == symptom.kind && each.permitted_by == symptom.permitted_by;
+  });
+  if (finding != result.findings.end() && finding->partition)
+    keep_only_topic(trial, result.layout->partition_name(*finding->partition).topic);
+}
+
+void reduce(Trial& trial, const Symptom& symptom, Settings settings,
+            const ShouldStop& should_stop) {
   if (symptom.kind) {
-    const cluster::Result result = cluster::Simulation{trial.best()}.finish();
+    Stoppable listener{should_stop};
+    const cluster::Result result = cluster::Simulation{trial.best()}.finish(&listener);
     trial.attempt([&](Scenario& copy) { copy.timeline = steps_as_played(result); });
+    narrow_down(trial, result, symptom);
   }
   for (int round = 0; round < most_shrinking_rounds; ++round) {
     const Scenario before = trial.best();
@@ -82,19 +95,32 @@ void reduce(Trial& trial, const Symptom& symptom, Settings settings) {
   }
 }
 
+// What is confirmed is what the user will get: the text, read back.
+Discovery confirm(const Scenario& shrunk, const Discovery& found, const Goal& goal,
+                  const ShouldStop& should_stop) {
+  const scenario::Reading reading = scenario::read(scenario::write(shrunk), "a finding");
+  HW_ASSERT(reading.scenario.has_value());
+  std::optional<Discovery> confirmed =
+      reproduce(*reading.scenario, found.symptom, goal, should_stop);
+  if (confirmed) {
+    confirmed->is_shrunk = true;
+    return std::move(*confirmed);
+  }
+  if (!found.symptom.kind) return found;
+  return discover_assertion(found.scenario, "a finding did not repeat from its scenario");
+}
+
 }  // namespace
 
 Discovery shrink(const Discovery& found, const Goal& goal, Settings settings,
                  const ShouldStop& should_stop) {
   Shrinking shrinking{found, goal, should_stop};
-  reduce(shrinking, found.symptom, settings);
-  // What is confirmed is what the user will get: the text, read back.
-  const scenario::Reading reading = scenario::read(scenario::write(shrinking.best()), "a finding");
-  HW_ASSERT(reading.scenario.has_value());
-  std::optional<Discovery> confirmed = reproduce(*reading.scenario, found.symptom, goal);
-  if (confirmed) return std::move(*confirmed);
-  if (!found.symptom.kind) return found;
-  return discover_assertion(found.scenario, "a finding did not repeat from its scenario");
+  try {
+    reduce(shrinking, found.symptom, settings, should_stop);
+    return confirm(shrinking.best(), found, goal, should_stop);
+  } catch (const Cancelled&) {
+    return shrinking.discovery();
+  }
 }
 
 }  // namespace highwater::explore

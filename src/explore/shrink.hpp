@@ -9,8 +9,7 @@ namespace highwater::explore {
 enum class Settings : std::uint8_t { users, drawn };
 
 // The smallest scenario found that shows the same symptom within the goal. A fresh run has
-// confirmed it, and its `expect` says what that run showed. If told to stop, it returns the best so
-// far.
+// confirmed it. If told to stop, it returns the best so far, which does not count as shrunk.
 [[nodiscard]] Discovery shrink(const Discovery& found, const Goal& goal, Settings settings,
                                const ShouldStop& should_stop);
 

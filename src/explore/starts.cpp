@@ -4,6 +4,7 @@
 
 #include "explore/swarm.hpp"
 #include "explore/targets.hpp"
+#include "explore/users_scenario.hpp"
 #include "scenario/validate.hpp"
 #include "scenario/write.hpp"
 
@@ -72,6 +73,8 @@ std::vector<Duration> midsts_of_writes(const scenario::Scenario& scenario) {
     if (std::ranges::any_of(times, [&](Duration at) { return from < at && at < until; })) continue;
     times.push_back(from + std::min<Duration>((until - from) / 2, 20s));
   }
+  // A group writes its commits throughout.
+  if (times.empty()) times.push_back(std::min<Duration>(scenario.duration / 2, 20s));
   std::ranges::sort(times);
   times.erase(std::unique(times.begin(), times.end()), times.end());
   return times;
@@ -79,30 +82,10 @@ std::vector<Duration> midsts_of_writes(const scenario::Scenario& scenario) {
 
 }  // namespace
 
-std::optional<scenario::Producer> start_from(Plan& plan, const scenario::Scenario& given) {
-  scenario::Scenario& scenario = plan.scenario.emplace(without_expectations(given));
-  plan.goal.one_zone = true;
-  scenario::Producer writer;
-  writer.name = "fuzz-writer";
-  writer.records_per_million_seconds = 20'000'000;
-  for (const scenario::Topic& topic : scenario.topics) {
-    const auto writes_it = [&](const scenario::Producer& each) {
-      return each.records_per_million_seconds > 0 && contains(each.topics, topic.name);
-    };
-    if (std::ranges::none_of(scenario.producers, writes_it)) writer.topics.push_back(topic.name);
-  }
-  if (writer.topics.empty()) return std::nullopt;
-  const auto is_taken = [&](const scenario::Client& client) { return client.name == writer.name; };
-  while (std::ranges::any_of(scenario.producers, is_taken) ||
-         std::ranges::any_of(scenario.consumers, is_taken))
-    writer.name += "-2";
-  scenario.producers.push_back(writer);
-  return writer;
-}
-
 scenario::Scenario draw_start(const Plan& plan, Dice& dice) {
   scenario::Scenario scenario = plan.scenario ? *plan.scenario : draw_fitting(plan.overrides, dice);
   scenario.seed = static_cast<std::uint64_t>(dice.between(1, 999'999));
+  if (has_own_faults(scenario) && dice.percent(50)) return without_faults(std::move(scenario));
   return scenario;
 }
 
@@ -129,17 +112,19 @@ std::vector<ZoneLoss> zone_losses(const Plan& plan) {
   for (const std::vector<NodeId>& zone : zones_of(layout)) {
     const scenario::Selectors nodes = selectors_for(layout, zone);
     for (const Duration at : times)
-      losses.push_back({{.at = at, .action = scenario::PowerOff{nodes}}});
+      losses.push_back({{{.at = at, .action = scenario::PowerOff{nodes}}}});
     const scenario::Step wipe{.at = plan.scenario->duration, .action = scenario::Wipe{nodes}};
-    losses.push_back({wipe});
+    losses.push_back({{wipe}});
     std::vector<NodeId> others =
         layout.nodes_where([](const auto& node) { return node.broker && !node.added; });
     if (std::erase_if(others, [&](NodeId node) { return contains(zone, node); }) == 0 ||
         others.empty())
       continue;
     losses.push_back(
-        {{.at = times.front(), .action = scenario::Stop{selectors_for(layout, others)}}, wipe});
+        {{{.at = times.front(), .action = scenario::Stop{selectors_for(layout, others)}}, wipe}});
   }
+  const std::size_t count = has_own_faults(*plan.scenario) ? losses.size() : 0;
+  for (std::size_t index = 0; index < count; ++index) losses.push_back({losses[index].steps, true});
   return losses;
 }
 

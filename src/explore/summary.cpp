@@ -9,6 +9,11 @@ bool Summary::knows(std::uint64_t first_signature) const {
   return std::ranges::count(cases, first_signature, &Case::first_signature) > 0;
 }
 
+std::int64_t Summary::zone_losses_left_out() const {
+  const bool should_have_all = shard.count == 1 && (keep_going || cases.empty());
+  return should_have_all ? zone_losses - tally.zone_losses : 0;
+}
+
 std::vector<const Case*> Summary::distinct_cases() const {
   std::set<std::uint64_t> seen;
   std::vector<const Case*> distinct;
@@ -24,7 +29,8 @@ Summary merge(const std::vector<Summary>& shards) {
                 .seed = first.seed,
                 .goal = first.goal,
                 .keep_going = first.keep_going,
-                .caveats = first.caveats};
+                .caveats = first.caveats,
+                .zone_losses = first.zone_losses};
   std::multimap<std::int64_t, const Case*> cases;
   for (const Summary& shard : shards) {
     for (const Case& each : shard.cases) cases.emplace(each.tree, &each);

@@ -15,7 +15,7 @@ struct Shard {
   std::int64_t count = 1;
 };
 
-// A discovery, shrunk.
+// A discovery, shrunk as far as time allowed.
 struct Case {
   std::int64_t tree = 0;
   std::uint64_t first_signature = 0;  // before shrinking
@@ -31,6 +31,7 @@ struct Summary {
   bool keep_going = false;
   bool interrupted = false;
   std::vector<std::string> caveats;  // the scenario's warnings that could change a verdict
+  std::int64_t zone_losses = 0;      // that the whole campaign has to play
   std::int64_t wall_ms = 0;
   Tally tally;
   std::vector<Case> cases;  // in order of tree; no two with one first signature
@@ -38,6 +39,8 @@ struct Summary {
   std::map<std::int64_t, Tally> tallies_by_tree;
 
   [[nodiscard]] bool knows(std::uint64_t first_signature) const;
+  // Those that the clock or a signal kept it from playing. Only `merge` can tell that of shards.
+  [[nodiscard]] std::int64_t zone_losses_left_out() const;
   // Less those that shrank to the same as an earlier one.
   [[nodiscard]] std::vector<const Case*> distinct_cases() const;
 };

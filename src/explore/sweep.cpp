@@ -75,6 +75,14 @@ class Sweeper final : public cluster::Listener {
   std::atomic<bool> called_off_ = false;
 };
 
+std::int64_t count_shrinks(const std::vector<cluster::Change>& history) {
+  std::int64_t count = 0;
+  for (std::size_t index = 1; index < history.size(); ++index)
+    count +=
+        static_cast<int>(history[index].state->isr.size() < history[index - 1].state->isr.size());
+  return count;
+}
+
 }  // namespace
 
 std::int64_t Sweep::cell_count() const {
@@ -116,7 +124,12 @@ SweepRow row_of(std::int64_t cell, const cluster::Result& result) {
   for (const cluster::PartitionStatus& partition : result.status.partitions) {
     row.offline = std::max(row.offline, partition.offline);
     row.under_min_isr = std::max(row.under_min_isr, partition.under_min_isr);
+    row.unwritable = std::max(row.unwritable, partition.unwritable);
+    row.unreadable = std::max(row.unreadable, partition.unreadable);
+    row.isr_shrinks += count_shrinks(partition.history);
   }
+  row.roll_stuck =
+      std::ranges::any_of(result.admin, [&](const auto& call) { return result.is_stuck(call); });
   for (const cluster::ProducerStatus& producer : result.status.producers) {
     row.longest_stall = std::max(row.longest_stall, producer.account.longest_stall);
     row.p99 = std::max(row.p99, producer.account.latency.percentile(99));

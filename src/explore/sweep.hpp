@@ -42,6 +42,10 @@ struct SweepRow {
   audit::RecordCounts records;
   Duration offline{};
   Duration under_min_isr{};
+  Duration unwritable{};
+  Duration unreadable{};
+  std::int64_t isr_shrinks = 0;  // of all partitions
+  bool roll_stuck = false;
   Duration longest_stall{};
   std::optional<Duration> p99;
 

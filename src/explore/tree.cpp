@@ -5,6 +5,7 @@
 #include <set>
 
 #include "explore/branch.hpp"
+#include "explore/users_scenario.hpp"
 
 namespace highwater::explore {
 namespace {
@@ -17,22 +18,28 @@ constexpr std::int64_t runs_per_repeat = 64;
 
 class Tree {
  public:
-  Tree(const Plan& plan, std::int64_t index, const ShouldStop& should_stop)
+  Tree(const Plan& plan, std::int64_t index, const ShouldStop& should_stop,
+       const OnDiscovery& on_discovery)
       : plan_(&plan),
         should_stop_(&should_stop),
+        on_discovery_(&on_discovery),
         dice_(sim::Random{plan.seed}.stream("tree").stream(static_cast<std::uint64_t>(index))) {}
 
-  void play_zone_loss(const ZoneLoss& steps) {
-    Branch branch{*plan_->scenario, new_dice(), plan_->faults, {}, *should_stop_};
-    branch.add_only(steps);
-    for (const scenario::Step& step : steps) ++report_.tally.faults.at(raw(*kind_of(step.action)));
-    play(branch, false);
+  void play_zone_loss(const ZoneLoss& loss) {
+    const scenario::Scenario& given = *plan_->scenario;
+    play_root(loss.with_own_faults ? given : without_faults(given), &loss);
+    for (const scenario::Step& step : loss.steps)
+      ++report_.tally.faults.at(raw(*kind_of(step.action)));
+    ++report_.tally.zone_losses;
   }
 
   void play_drawn_run() {
-    const bool is_fork = !turns_.empty() && dice_.percent(fork_percent);
-    Branch branch = is_fork ? fork() : root();
-    play(branch, is_fork);
+    if (!turns_.empty() && dice_.percent(fork_percent)) {
+      Branch branch = fork();
+      play(branch, true);
+    } else {
+      play_root(draw_start(*plan_, dice_), nullptr);
+    }
   }
 
   TreeReport take_report() { return std::move(report_); }
@@ -51,10 +58,19 @@ class Tree {
     return {Allowance::Kind::zone, dice_.one_in(zones)};
   }
 
-  Branch root() {
-    scenario::Scenario start = draw_start(*plan_, dice_);
-    const Allowance allowance = draw_allowance(start);
-    return {std::move(start), new_dice(), plan_->faults, allowance, *should_stop_};
+  // Highwater's own failure to set a cluster up is saved like any other.
+  void play_root(const scenario::Scenario& start, const ZoneLoss* loss) {
+    std::optional<Branch> branch;
+    try {
+      const Allowance allowance = loss != nullptr ? Allowance{} : draw_allowance(start);
+      branch.emplace(start, new_dice(), plan_->faults, allowance, *should_stop_);
+      if (loss != nullptr) branch->add_only(loss->steps);
+    } catch (const std::logic_error& bug) {
+      ++report_.tally.runs;
+      add(discover_assertion(start, bug.what()));
+      return;
+    }
+    play(*branch, false);
   }
 
   // The newest states are the furthest from what has been seen, so they get the most forks.
@@ -101,12 +117,14 @@ class Tree {
 
   void add(Discovery discovery) {
     auto& known = report_.discoveries;
-    if (std::ranges::count(known, discovery.signature, &Discovery::signature) == 0)
-      known.push_back(std::move(discovery));
+    if (std::ranges::count(known, discovery.signature, &Discovery::signature) > 0) return;
+    if (*on_discovery_) (*on_discovery_)(discovery);
+    known.push_back(std::move(discovery));
   }
 
   const Plan* plan_;
   const ShouldStop* should_stop_;
+  const OnDiscovery* on_discovery_;
   Dice dice_;
   std::set<std::uint64_t> states_;
   std::vector<std::unique_ptr<const Branch>> turns_;  // oldest first
@@ -116,8 +134,9 @@ class Tree {
 }  // namespace
 
 TreeReport explore_tree(const Plan& plan, std::int64_t index, std::int64_t runs,
-                        const std::vector<ZoneLoss>& zone_losses, const ShouldStop& should_stop) {
-  Tree tree{plan, index, should_stop};
+                        const std::vector<ZoneLoss>& zone_losses, const ShouldStop& should_stop,
+                        const OnDiscovery& on_discovery) {
+  Tree tree{plan, index, should_stop, on_discovery};
   const std::int64_t first = index * runs_per_tree;
   try {
     for (std::int64_t run = first; run < first + runs; ++run) {

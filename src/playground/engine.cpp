@@ -9,6 +9,7 @@
 #include "explore/shrink.hpp"
 #include "explore/starts.hpp"
 #include "explore/tree.hpp"
+#include "explore/users_scenario.hpp"
 #include "report/json_values.hpp"
 #include "report/phrases.hpp"
 #include "report/summary.hpp"
@@ -111,7 +112,7 @@ Json edit(const Json& request) {
 Json fuzz(const Json& request) {
   const Reading reading = read_member(request, "text");
   if (!reading.scenario) return with_diagnostics(reading);
-  if (reading.scenario->topics.empty())
+  if (!explore::has_something_to_lose(*reading.scenario))
     return with_diagnostics(
         {.diagnostics = {{.cause = "there is no topic, and so nothing to lose"}}});
   explore::Plan plan{.faults = explore::default_fault_kinds_for_a_scenario()};

@@ -58,6 +58,7 @@ Json case_json(const explore::Case& each) {
           {"permitted_by", name_or_null(symptom.permitted_by)},
           {"verdict", name_of(symptom.verdict)},
           {"assertion", symptom.assertion},
+          {"shrunk", each.discovery.is_shrunk},
           {"scenario", scenario::write(each.discovery.scenario)}};
 }
 
@@ -69,7 +70,8 @@ explore::Case read_case(const Json& json) {
   return {json.at("tree"),
           json.at("first_signature"),
           {symptom, json.at("signature"),
-           scenario::read(json.at("scenario").get<std::string>(), "shard").scenario.value()}};
+           scenario::read(json.at("scenario").get<std::string>(), "shard").scenario.value(),
+           json.at("shrunk")}};
 }
 
 explore::Summary read_summary(const Json& json) {
@@ -83,6 +85,7 @@ explore::Summary read_summary(const Json& json) {
       .keep_going = json.at("keep_going"),
       .interrupted = json.at("interrupted"),
       .caveats = json.at("caveats"),
+      .zone_losses = json.at("zone_losses"),
       .wall_ms = json.at("wall_ms"),
       .tally = read_tally(json.at("tally"))};
   for (const Json& each : json.at("cases")) summary.cases.push_back(read_case(each));
@@ -97,6 +100,7 @@ std::string campaign_json(const explore::Summary& summary, const std::filesystem
   Json json{{"format", campaign_format}, {"seed", summary.seed}};
   for (const auto& [name, field] : explore::tally_fields)
     json[std::string{name}] = summary.tally.*field;
+  json["zone_losses_left_out"] = summary.zone_losses_left_out();
   json["wall_ms"] = summary.wall_ms;
   json["interrupted"] = summary.interrupted;
   json["caveats"] = summary.caveats;
@@ -108,6 +112,7 @@ std::string campaign_json(const explore::Summary& summary, const std::filesystem
                 {"verdict", symptom.kind ? Json(name_of(symptom.verdict)) : Json{}},
                 {"permitted_by", name_or_null(symptom.permitted_by)},
                 {"faults", explore::count_faults(each->discovery.scenario)},
+                {"shrunk", each->discovery.is_shrunk},
                 {"file", (folder / finding_file(each->discovery).name).string()}};
   });
   return dump(json, 2);
@@ -128,6 +133,7 @@ std::string shard_json(const explore::Summary& summary) {
                {"keep_going", summary.keep_going},
                {"interrupted", summary.interrupted},
                {"caveats", summary.caveats},
+               {"zone_losses", summary.zone_losses},
                {"wall_ms", summary.wall_ms},
                {"tally", tally_row(summary.tally)},
                {"cases", json_array(summary.cases, case_json)},

@@ -108,7 +108,8 @@ FindingFile finding_file(const explore::Discovery& discovery) {
   scenario::Scenario scenario = discovery.scenario;
   scenario.name = discovery.symptom.kind ? name_of(*discovery.symptom.kind) : "assertion";
   scenario.description =
-      fmt::format("Shrunk by Highwater. The finding: {}.", symptom_text(discovery.symptom));
+      fmt::format("{} by Highwater. The finding: {}.", discovery.is_shrunk ? "Shrunk" : "Found",
+                  symptom_text(discovery.symptom));
   std::string text = scenario::write(scenario);
   return {fmt::format("{}-{:08x}.json", scenario.name, sim::fold(0, text) >> 32U), std::move(text)};
 }
@@ -133,8 +134,12 @@ std::string campaign_text(const explore::Summary& summary, const std::filesystem
   std::string text;
   for (const explore::Case* each : summary.distinct_cases()) {
     const std::string file = (folder / finding_file(each->discovery).name).string();
-    text += fmt::format("{}\nReplay it: highwater run {}\n\n",
-                        discovery_text(each->discovery, options), printable(shell_word(file)));
+    const std::string word = printable(shell_word(file));
+    text += fmt::format("{}\nReplay it: highwater run {}\n",
+                        discovery_text(each->discovery, options), word);
+    if (!each->discovery.is_shrunk && each->discovery.symptom.kind)
+      text += fmt::format("There was no time to finish shrinking it: highwater shrink {}\n", word);
+    text += "\n";
   }
   const explore::Shard& shard = summary.shard;
   text +=
@@ -142,6 +147,17 @@ std::string campaign_text(const explore::Summary& summary, const std::filesystem
                   shard.count > 1 ? fmt::format(" in shard {}/{}", shard.number, shard.count) : "");
   text += coverage_text(summary.tally) + "\n" + wrapped(conclusion_text(summary), 0) + "\n";
   if (summary.interrupted) text += "  The campaign was interrupted before its end.\n";
+  if (summary.zone_losses_left_out() > 0) {
+    text +=
+        "  " +
+        wrapped(
+            fmt::format(
+                "Caveat: there was time for only {} of the {} that lose each rack and server in "
+                "turn, so a plain weakness may have been missed. Without --time all are played.",
+                number_text(summary.tally.zone_losses), counted(summary.zone_losses, "run")),
+            2) +
+        "\n";
+  }
   if (summary.tally.unworkable > 0) {
     text += fmt::format("  Caveat: in {} the cluster would not settle even without faults.\n",
                         counted(summary.tally.unworkable, "run"));

@@ -59,6 +59,8 @@ class ResultWriter {
             {"high_watermarks", offsets_json(partition.high_watermarks)},
             {"offline_ms", json_of(partition.offline)},
             {"under_min_isr_ms", json_of(partition.under_min_isr)},
+            {"unwritable_ms", json_of(partition.unwritable)},
+            {"unreadable_ms", json_of(partition.unreadable)},
             {"history", json_array(partition.history, change_json)}};
   }
 
@@ -211,7 +213,9 @@ class ResultWriter {
 
   // Kafka's own, if it gave one.
   [[nodiscard]] std::string message_of(const cluster::AdminResult& call) const {
-    if (!call.finished_at) return "it did not finish";
+    if (!call.finished_at)
+      return call.waiting ? "it did not finish: " + tell_wait(*result_, *call.waiting)
+                          : "it did not finish";
     return call.answer.message.empty() ? tell_answer(*result_, call.answer) : call.answer.message;
   }
 

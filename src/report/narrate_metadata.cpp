@@ -52,8 +52,10 @@ std::string isr_change(const audit::PartitionChanged& change) {
                       after.size() < before.size() &&
                       change.before->replicas == change.record.state->replicas;
   if (before.empty()) return "ISR becomes " + members(after);
+  const std::string_view limit =
+      change.by_message_lag ? " (replica.lag.max.messages)" : " (replica.lag.time.max.ms)";
   return fmt::format("ISR {} {} to {}{}", verb, members(before), members(after),
-                     lagged ? " (replica.lag.time.max.ms)" : "");
+                     lagged ? limit : "");
 }
 
 bool has_moved(const audit::PartitionChanged& change) {
@@ -94,6 +96,10 @@ std::string broker_name(BrokerId broker) {
 std::string tell_change(const audit::PartitionChanged& change) {
   const PartitionState& before = *change.before;
   const PartitionState& after = *change.record.state;
+  if (change.record.reason.trigger == Trigger::metadata_lost)
+    return fmt::format("the metadata has lost its history, and now says leader {}, ISR {}",
+                       leader_text(after.leader), members(after.isr));
+  if (change.record.reason.trigger == Trigger::forgotten) return kind_of_change(change);
   if (before.replicas.empty())
     return fmt::format("created on {}, led by {}", members(after.replicas),
                        broker_name(*after.leader));
@@ -119,6 +125,10 @@ std::string tell_change(const audit::PartitionChanged& change) {
 std::string kind_of_change(const audit::PartitionChanged& change) {
   const PartitionState& before = *change.before;
   const PartitionState& after = *change.record.state;
+  if (change.record.reason.trigger == Trigger::metadata_lost)
+    return "the metadata has lost its history";
+  if (change.record.reason.trigger == Trigger::forgotten)
+    return "gone from the metadata, which was lost with its disks";
   if (before.replicas.empty()) return "created";
   if (has_moved(change))
     return after.is_reassigning() ? "a reassignment begins" : "a reassignment ends";

@@ -211,6 +211,24 @@ std::string tell_answer(const cluster::Result& result, const AdminFinished& answ
                      counted(answer.elected, "partition"));
 }
 
+std::string tell_wait(const cluster::Result& result, const cluster::RollWait& wait) {
+  using enum cluster::RollWait::For;
+  std::vector<std::string> names;
+  names.reserve(wait.nodes.size());
+  for (const NodeId node : wait.nodes) names.push_back(printable(result.layout->name_of(node)));
+  const std::string since = "waiting since " + clock_text(wait.since);
+  switch (wait.what) {
+    case stop: return fmt::format("{} for {} to stop", since, enumerated(names));
+    case start: return fmt::format("{} for {} to start", since, enumerated(names));
+    case in_sync:
+      return fmt::format("{} for the ISR of {} to be full", since,
+                         result.layout->name_of(*wait.partition));
+    case min_isr: break;
+  }
+  return fmt::format("{} to stop {}, which would take {} below min ISR", since, enumerated(names),
+                     result.layout->name_of(*wait.partition));
+}
+
 ExpectationText tell_expectation(const cluster::Result& result,
                                  const cluster::ExpectationResult& expectation) {
   return std::visit(

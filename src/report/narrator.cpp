@@ -265,6 +265,13 @@ std::string Narrator::tell_of_record(const audit::Moment& moment,
       std::get<Fact>(moment.what));
 }
 
+std::string Narrator::tell_absence(PartitionId partition) const {
+  const std::string name = layout().name_of(partition);
+  if (!contains(result_->forgotten, partition)) return "missing from the final log of " + name;
+  return fmt::format(
+      "gone with {}, which no broker serves any more, whatever files they still hold", name);
+}
+
 std::string Narrator::tell(const audit::Finding& finding) const {
   const std::string partition = finding.partition ? layout().name_of(*finding.partition) : "";
   const std::string broker = finding.broker ? broker_name(*finding.broker) : "";
@@ -272,11 +279,11 @@ std::string Narrator::tell(const audit::Finding& finding) const {
   const std::string_view verb = finding.count == 1 ? "is" : "are";
   switch (finding.kind) {
     case FindingKind::acked_loss:
-      return fmt::format("{} {} missing from the final log of {}.",
-                         counted(finding.count, "acknowledged record"), verb, partition);
+      return fmt::format("{} {} {}.", counted(finding.count, "acknowledged record"), verb,
+                         tell_absence(*finding.partition));
     case FindingKind::committed_loss:
-      return fmt::format("{} {} missing from the final log of {}.",
-                         counted(finding.count, "committed record"), verb, partition);
+      return fmt::format("{} {} {}.", counted(finding.count, "committed record"), verb,
+                         tell_absence(*finding.partition));
     case FindingKind::incomplete_replica:
       return fmt::format("{} is in the ISR or ELR of {} without all its committed records.", broker,
                          partition);
@@ -298,7 +305,7 @@ std::string Narrator::tell(const audit::Finding& finding) const {
       return fmt::format("{} of an idempotent producer {} out of order in {}.",
                          counted(finding.count, "record"), verb, partition);
     case FindingKind::metadata_divergence:
-      return "Two nodes have committed different metadata at one offset.";
+      return "Metadata that was committed has been lost, or replaced by other metadata.";
     case FindingKind::skipped_records:
       return fmt::format("Group {} commits only what it has processed, yet has skipped {} of {}.",
                          group, counted(finding.count, "record"), partition);
@@ -306,8 +313,9 @@ std::string Narrator::tell(const audit::Finding& finding) const {
       return fmt::format("In group {}, {} does not have exactly one owner.", group, partition);
     case FindingKind::stall: break;
   }
-  return fmt::format("{} did not recover after every fault was undone.",
-                     finding.partition ? partition : "A client");
+  return fmt::format("{} did not recover after every fault was undone{}.",
+                     finding.partition ? partition : "A client",
+                     result_->has_controller ? "" : ", and the cluster has no active controller");
 }
 
 }  // namespace highwater::report

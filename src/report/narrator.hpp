@@ -31,6 +31,7 @@ class Narrator {
   [[nodiscard]] std::string tell_fact(Instant at, NodeId node, const Fact& fact) const;
   [[nodiscard]] std::string tell_of_record(const audit::Moment& moment,
                                            const audit::Finding& finding) const;
+  [[nodiscard]] std::string tell_absence(PartitionId partition) const;
   [[nodiscard]] std::string tell_cut(NodeId node, const LogCut& cut) const;
 
   const cluster::Result* result_;
@@ -41,6 +42,8 @@ class Narrator {
 // Text leaves out the partitions of __consumer_offsets that hold no group.
 [[nodiscard]] bool is_shown(const cluster::Result& result, PartitionId partition);
 [[nodiscard]] std::string tell_answer(const cluster::Result& result, const AdminFinished& answer);
+// "waiting since 14.100s for broker-2 to start"
+[[nodiscard]] std::string tell_wait(const cluster::Result& result, const cluster::RollWait& wait);
 // "Stable", as Kafka's tools print it.
 [[nodiscard]] std::string_view name_of(group::State state);
 [[nodiscard]] std::string_view name_of(audit::Episode::Kind kind);
@@ -63,7 +66,7 @@ class Narrator {
 // As an application meets it: a timeout within the client has no Kafka error code.
 [[nodiscard]] std::string_view tell_error(Error error);
 
-// The settings that bear on the story of that finding, if it is about a partition.
+// The settings that had a part in that finding, if any had.
 [[nodiscard]] std::optional<std::string> tell_settings(const cluster::Result& result,
                                                        std::size_t index);
 

@@ -9,6 +9,73 @@
 #include "report/phrases.hpp"
 
 namespace highwater::report {
+namespace {
+
+// Every handover of a leader takes some milliseconds. The table has those.
+constexpr Duration least_outage_told = 100ms;
+
+std::string loss_summary(const cluster::Result& result) {
+  const audit::RecordCounts& records = result.records;
+  const auto has = [&](FindingKind kind) {
+    return std::ranges::count(result.findings, kind, &audit::Finding::kind) > 0;
+  };
+  if (records.lost > 0) {
+    return fmt::format("{} of {} lost.", number_text(records.lost),
+                       counted(records.acked, "acknowledged record"));
+  }
+  if (records.committed_lost > 0)
+    return counted(records.committed_lost, "committed record") +
+           " lost, none of them acknowledged.";
+  if (has(FindingKind::committed_loss))
+    return "No producer's record was lost, but a group's commits were.";
+  if (has(FindingKind::stall))
+    return "No record is gone from the logs, but the cluster did not recover.";
+  if (result.verdict != Verdict::no_loss) return "No record was lost, but an invariant broke.";
+  return "Nothing acknowledged or committed was lost.";
+}
+
+std::string forgetting_summary(const cluster::Result& result) {
+  std::vector<std::string> names;
+  for (const PartitionId id : result.forgotten) {
+    if (is_shown(result, id)) names.push_back(result.layout->name_of(id));
+  }
+  return names.empty() ? "" : fmt::format(" The cluster has forgotten {}.", enumerated(names));
+}
+
+// " Writes were impossible for 9.21s on orders-0."
+std::string outage_summary(const cluster::Result& result, std::string_view what,
+                           Duration cluster::PartitionStatus::* outage) {
+  const cluster::PartitionStatus* worst = nullptr;
+  std::int64_t count = 0;
+  for (const cluster::PartitionStatus& each : result.status.partitions) {
+    if (each.*outage < least_outage_told || !is_shown(result, each.id)) continue;
+    ++count;
+    if (worst == nullptr || each.*outage > worst->*outage) worst = &each;
+  }
+  if (worst == nullptr) return "";
+  if (count == 1) {
+    return fmt::format(" {} were impossible for {} on {}.", what, rough_text(worst->*outage),
+                       result.layout->name_of(worst->id));
+  }
+  return fmt::format(" {} were impossible for up to {} on {}.", what, rough_text(worst->*outage),
+                     counted(count, "partition"));
+}
+
+std::string rolls_summary(const cluster::Result& result) {
+  std::string text;
+  for (const cluster::AdminResult& call : result.admin) {
+    const scenario::Action& action = result.scenario->timeline[call.step].action;
+    if (call.finished_at ||
+        !(call.waiting || std::holds_alternative<scenario::RollingRestart>(action)))
+      continue;
+    text += fmt::format(" The {} {}{}.", name_of(action),
+                        result.is_stuck(call) ? "is stuck" : "has not finished",
+                        call.waiting ? ", " + tell_wait(result, *call.waiting) : "");
+  }
+  return text;
+}
+
+}  // namespace
 
 std::string setting_text(const scenario::Scenario& scenario) {
   std::string kafka = name_of(scenario.kafka);
@@ -29,20 +96,16 @@ std::string setting_text(const scenario::Scenario& scenario) {
 
 std::string verdict_summary(const cluster::Result& result) {
   const audit::RecordCounts& records = result.records;
-  const bool is_clean = result.verdict == Verdict::no_loss;
-  std::string summary = "Nothing acknowledged or committed was lost.";
-  if (records.lost > 0) {
-    summary = fmt::format("{} of {} lost.", number_text(records.lost),
-                          counted(records.acked, "acknowledged record"));
-  } else if (records.committed_lost > 0) {
-    summary =
-        counted(records.committed_lost, "committed record") + " lost, none of them acknowledged.";
-  } else if (std::ranges::any_of(result.findings, audit::is_loss)) {
-    summary = "No producer's record was lost, but a group's commits were.";
-  } else if (!is_clean) {
-    summary = "No record was lost, but an invariant broke.";
-  }
+  std::string summary = loss_summary(result) + forgetting_summary(result) +
+                        outage_summary(result, "Writes", &cluster::PartitionStatus::unwritable) +
+                        outage_summary(result, "Reads", &cluster::PartitionStatus::unreadable) +
+                        rolls_summary(result);
   if (records.failed > 0) summary += fmt::format(" {} failed.", counted(records.failed, "send"));
+  if (records.unsent > 0) {
+    summary +=
+        fmt::format(" {} of {} that were due went unsent, because send() was blocked.",
+                    number_text(records.unsent), counted(records.sent + records.unsent, "record"));
+  }
   if (records.skipped > 0)
     summary += fmt::format(" Consumers skipped {}.", counted(records.skipped, "record"));
   if (records.duplicated > 0)

@@ -1,10 +1,10 @@
 // What a sweep came to, for people and for programs.
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
-#include <array>
 #include "explore/sweep.hpp"
 
 namespace highwater::report {
@@ -20,9 +20,9 @@ struct SweepReport {
   [[nodiscard]] std::vector<std::string> values_of(const explore::SweepRow& row) const;
 };
 
-inline constexpr auto sweep_figure_titles =
-    std::to_array<std::string_view>({"With loss", "Lost", "Duplicated", "Failed", "Write stall",
-                                     "Offline", "Under min ISR", "p99"});
+inline constexpr auto sweep_figure_titles = std::to_array<std::string_view>(
+    {"With loss", "Lost", "Duplicated", "Failed", "Unsent", "Write stall", "Unwritable",
+     "Unreadable", "Offline", "Under min ISR", "ISR shrinks", "p99"});
 
 struct SweepFigure {
   std::int64_t size = 0;  // to compare it by

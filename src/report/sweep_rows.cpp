@@ -22,6 +22,10 @@ Json row_json(const SweepReport& report, const explore::SweepRow& row) {
           {"records", counts_json(row.records)},
           {"offline_ms", json_of(row.offline)},
           {"under_min_isr_ms", json_of(row.under_min_isr)},
+          {"unwritable_ms", json_of(row.unwritable)},
+          {"unreadable_ms", json_of(row.unreadable)},
+          {"isr_shrinks", row.isr_shrinks},
+          {"roll_stuck", row.roll_stuck},
           {"longest_stall_ms", json_of(row.longest_stall)},
           {"latency_p99_ms", json_of(row.p99)},
           {"digest", digest_text(row.digest)},
@@ -54,7 +58,8 @@ std::string sweep_csv(const SweepReport& report) {
   cells.insert(cells.end(), {"seed", "ok", "verdict"});
   for (const auto& [name, field] : audit::record_count_fields) cells.emplace_back(name);
   cells.insert(cells.end(),
-               {"offline_ms", "under_min_isr_ms", "longest_stall_ms", "latency_p99_ms", "command"});
+               {"offline_ms", "under_min_isr_ms", "longest_stall_ms", "latency_p99_ms",
+                "unwritable_ms", "unreadable_ms", "isr_shrinks", "roll_stuck", "command"});
   std::string text = csv_line(cells);
 
   for (const explore::SweepRow& row : report.rows) {
@@ -66,6 +71,8 @@ std::string sweep_csv(const SweepReport& report) {
     cells.insert(cells.end(),
                  {milliseconds_text(row.offline), milliseconds_text(row.under_min_isr),
                   milliseconds_text(row.longest_stall), row.p99 ? milliseconds_text(*row.p99) : "",
+                  milliseconds_text(row.unwritable), milliseconds_text(row.unreadable),
+                  std::to_string(row.isr_shrinks), row.roll_stuck ? "true" : "false",
                   report.command_for(row)});
     text += csv_line(cells);
   }

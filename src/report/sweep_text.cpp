@@ -26,6 +26,10 @@ constexpr auto harms = std::to_array<Harm>({
     {"the verdict is a violation",
      [](const SweepRow& row) { return row.verdict == Verdict::violation; }},
     {"sends fail", [](const SweepRow& row) { return row.records.failed > 0; }},
+    {"records go unsent", [](const SweepRow& row) { return row.records.unsent > 0; }},
+    {"writes are impossible for over 5s", [](const SweepRow& row) { return row.unwritable > 5s; }},
+    {"reads are impossible for over 5s", [](const SweepRow& row) { return row.unreadable > 5s; }},
+    {"a roll is stuck", [](const SweepRow& row) { return row.roll_stuck; }},
     {"writes stall for over 5s", [](const SweepRow& row) { return row.longest_stall > 5s; }},
     {"a partition has no leader", [](const SweepRow& row) { return row.offline > 0s; }},
     {"a partition is below min ISR", [](const SweepRow& row) { return row.under_min_isr > 0s; }},
@@ -58,6 +62,8 @@ const SweepRow& worst_run(const Runs& runs) {
                       row->records.committed_lost,
                       !row->ok,
                       row->records.failed,
+                      row->records.unsent,
+                      row->unwritable,
                       row->longest_stall};
   });
 }
@@ -72,14 +78,19 @@ std::vector<SweepFigure> figures_of(const Runs& runs) {
     const std::optional<Duration> worst = worst_of(runs, std::mem_fn(time));
     return {worst.value_or(Duration{}).count(), worst ? rough_text(*worst) : "-"};
   };
+  const std::int64_t shrinks = worst_of(runs, std::mem_fn(&SweepRow::isr_shrinks));
   const std::int64_t with_loss = std::ranges::count_if(runs, &SweepRow::has_loss);
   return {{with_loss, fmt::format("{}/{}", with_loss, runs.size())},
           most(&audit::RecordCounts::lost),
           most(&audit::RecordCounts::duplicated),
           most(&audit::RecordCounts::failed),
+          most(&audit::RecordCounts::unsent),
           longest(&SweepRow::longest_stall),
+          longest(&SweepRow::unwritable),
+          longest(&SweepRow::unreadable),
           longest(&SweepRow::offline),
           longest(&SweepRow::under_min_isr),
+          {shrinks, number_text(shrinks)},
           longest(&SweepRow::p99)};
 }
 
@@ -160,6 +171,7 @@ std::string troubles_text(const SweepReport& report, const std::vector<Runs>& ce
       {"There is a violation",
        [](const SweepRow& row) { return row.verdict == Verdict::violation; }},
       {"A run did not settle", [](const SweepRow& row) { return !row.settled; }},
+      {"A roll is stuck", [](const SweepRow& row) { return row.roll_stuck; }},
       {"An expectation failed",
        [](const SweepRow& row) { return !row.ok && row.verdict != Verdict::violation; }},
   });

@@ -73,8 +73,8 @@ std::string or_dash(const BrokerList& brokers) {
 
 std::string partitions_table(const Result& result, const TextOptions& options) {
   const auto trouble = [](const cluster::PartitionStatus& each) {
-    return std::tuple{each.state->replicas.size() - each.state->isr.size(), each.offline,
-                      each.under_min_isr, each.history.size()};
+    return std::tuple{each.unwritable, each.state->replicas.size() - each.state->isr.size(),
+                      each.offline, each.under_min_isr, each.history.size()};
   };
   const auto row = [&](const cluster::PartitionStatus& each) -> std::vector<std::string> {
     const PartitionState& state = *each.state;
@@ -85,6 +85,8 @@ std::string partitions_table(const Result& result, const TextOptions& options) {
             or_dash(state.isr),
             or_dash(state.elr),
             each.high_watermark ? number_text(each.high_watermark->value) : "-",
+            rough_text(each.unwritable),
+            rough_text(each.unreadable),
             rough_text(each.offline),
             rough_text(each.under_min_isr)};
   };
@@ -93,7 +95,7 @@ std::string partitions_table(const Result& result, const TextOptions& options) {
       shown, [&](const auto& each) { return !options.everything && !is_shown(result, each.id); });
   return worst_rows(shown, options, trouble, row,
                     {"Partition", "Leader", "Epoch", "Replicas", "ISR", "ELR", "High watermark",
-                     "Offline", "Under min ISR"},
+                     "Unwritable", "Unreadable", "Offline", "Under min ISR"},
                     6);
 }
 
@@ -105,7 +107,7 @@ std::string latency_text(const audit::Account& account, std::int64_t percent) {
 std::string producers_table(const Result& result, const TextOptions& options) {
   const auto trouble = [](const cluster::ProducerStatus& each) {
     return std::tuple{each.account.records.lost, each.account.records.failed,
-                      each.account.longest_stall};
+                      each.account.records.unsent, each.account.longest_stall};
   };
   const auto row = [&](const cluster::ProducerStatus& each) -> std::vector<std::string> {
     const audit::RecordCounts& records = each.account.records;
@@ -113,16 +115,17 @@ std::string producers_table(const Result& result, const TextOptions& options) {
             number_text(records.sent),
             number_text(records.acked),
             number_text(records.failed),
+            number_text(records.unsent),
             number_text(records.lost),
             number_text(records.duplicated),
             latency_text(each.account, 50),
             latency_text(each.account, 99),
             rough_text(each.account.longest_stall)};
   };
-  return worst_rows(
-      result.status.producers, options, trouble, row,
-      {"Producer", "Sent", "Acked", "Failed", "Lost", "Duplicated", "p50", "p99", "Longest stall"},
-      1);
+  return worst_rows(result.status.producers, options, trouble, row,
+                    {"Producer", "Sent", "Acked", "Failed", "Unsent", "Lost", "Duplicated", "p50",
+                     "p99", "Longest stall"},
+                    1);
 }
 
 std::string consumers_table(const Result& result, const TextOptions& options) {

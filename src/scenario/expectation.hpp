@@ -28,6 +28,8 @@ enum class Field : std::uint8_t {
   high_watermarks,   // number, or null; the key is a broker id
   offline_ms,        // Duration
   under_min_isr_ms,  // Duration
+  unwritable_ms,     // Duration
+  unreadable_ms,     // Duration
 
   // Of a node.
   state,   // text
@@ -37,6 +39,7 @@ enum class Field : std::uint8_t {
   sent,
   acked,
   failed,
+  unsent,
   lost,                // only after settling
   committed_lost,      // only after settling
   duplicated,          // only after settling

@@ -12,17 +12,11 @@ namespace {
 constexpr Duration first_rebalance_delay = 5s;
 
 // initializeControllerContext. A tree of the listed nodes lets it look them up by path.
-MetadataImage image_of(const ZkResults& results, const Names& names) {
+DataTree tree_of(const ZkResults& results) {
   DataTree tree;
   for (const ZkResult& result : results)
     tree.nodes.insert(result.nodes.begin(), result.nodes.end());
-  Outcome everything;
-  for (const auto& [path, node] : tree.nodes)
-    everything.changes.push_back({path, std::nullopt, node});
-  MetadataImage image;
-  for (const MetadataRecord& record : records_of({.content = ZkCall{}}, everything, tree, names))
-    image.apply(record);
-  return image;
+  return tree;
 }
 
 }  // namespace
@@ -65,7 +59,7 @@ void Controller::begin(Context& /*context*/, const Load& /*step*/) {
 }
 
 void Controller::end(Context& context, const Load& /*step*/, const ZkResults& results) {
-  image() = image_of(results, context.names());
+  image() = image_of(tree_of(results), context.names());
   context.observe(ControllerActivated{QuorumEpoch{raw(term_->epoch)}});
   take_over(context);
 }

@@ -160,6 +160,16 @@ std::vector<MetadataRecord> records_of(const Transaction& transaction, const Out
   return std::move(interpreter).take_records();
 }
 
+MetadataImage image_of(const DataTree& tree, const Names& names) {
+  Outcome everything;
+  for (const auto& [path, node] : tree.nodes)
+    everything.changes.push_back({path, std::nullopt, node});
+  MetadataImage image{.end_offset = tree.metadata_end};
+  for (const MetadataRecord& record : records_of({.content = ZkCall{}}, everything, tree, names))
+    image.apply(record);
+  return image;
+}
+
 ZkOperation write_for(BrokerId leader, const AlterPartitionRequest::Partition& proposal,
                       ControllerEpoch epoch) {
   const LeaderAndIsr state{leader,

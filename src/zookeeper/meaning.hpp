@@ -36,6 +36,7 @@ inline constexpr ControllerEpoch first_controller_epoch{1};
 [[nodiscard]] std::vector<MetadataRecord> records_of(const Transaction& transaction,
                                                      const Outcome& outcome, const DataTree& tree,
                                                      const Names& names);
+[[nodiscard]] MetadataImage image_of(const DataTree& tree, const Names& names);
 // Stores a leader's proposal, if the state node still has the version that the leader knows.
 [[nodiscard]] ZkOperation write_for(BrokerId leader,
                                     const AlterPartitionRequest::Partition& proposal,

@@ -135,6 +135,7 @@ class Witness : public Evidence {
     return writes_.in(batch);
   }
   [[nodiscard]] MetadataOffset metadata_end(NodeId /*server*/) const override { return {}; }
+  [[nodiscard]] MetadataImage metadata_in_tree(NodeId /*server*/) const override { return {}; }
 
   Audit audit;
 

@@ -169,6 +169,21 @@ for signal in INT TERM; do
 done
 set +m
 
+# A finding is on disk while the campaign goes on, so that even SIGKILL does not lose it.
+last="fuzz --keep-going, ended by SIGKILL"
+"$program" fuzz "$work/one-replica.json" --time 1h --keep-going --out killed >/dev/null 2>&1 &
+running=$!
+until saved=(killed/acked-loss-*.json) && ((${#saved[@]} > 0)) || ! kill -0 "$running"; do sleep 0.01; done
+kill -KILL "$running"
+wait "$running" 2>/dev/null
+replays "Verdict: permitted-loss" killed/acked-loss-*.json
+
+# timeout(1) sends its signal twice.
+last="fuzz --time 1h, under timeout"
+timeout 2 "$program" fuzz "$work/sound.json" --time 1h --find two-leaders >"$work/out" 2>/dev/null
+out=$(<"$work/out")
+prints "What seed 1 covered"
+
 # Bad flags.
 refuses '--runs: "0" must be above 0' fuzz --runs 0
 refuses "--time:" fuzz --time soon

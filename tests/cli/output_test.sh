@@ -36,9 +36,40 @@ for last in "${writers[@]}"; do
   "$program" "${words[@]}" missing/file >/dev/null 2>"$work/err"
   ends 2 "cannot write missing/file: No such file or directory"
 done
-refuses "cannot write ." run acks-1 --trace .
+exits 2 run acks-1 --trace .
+says "cannot write ."
 refuses "needs a name" run acks-1 --trace ""
 refuses "cannot make the folder kept/findings" fuzz --runs 1 --out kept/findings
+
+# One output that fails costs neither the verdict nor the other files.
+for bad in /dev/full missing/file; do
+  for flag in --trace --metrics --html; do
+    exits 2 run acks-1 "$flag" "$bad"
+    prints "Verdict: permitted-loss"
+  done
+  exits 2 sweep acks-1 --csv "$bad" --html "$work/sweep.html"
+  prints "With loss"
+  rm "$work/sweep.html" || fail "the page is not written"
+done
+touch findings
+exits 2 fuzz acks-1 --runs 1
+prints "Found acked-loss"
+rm findings
+
+# No output replaces an input, under whatever name.
+mine=$work/mine.json
+cp "$root/scenarios/challenges/challenge-acks.json" "$mine"
+ln -s "$mine" "$work/link"
+ln "$mine" "$work/hard"
+for last in "run $mine --"{trace,metrics,html} "sweep $mine --"{csv,html} "shrink $mine --out" \
+  "grade $mine topics.txt --csv" "grade challenge-acks $mine --csv" "run - --html"; do
+  read -ra words <<<"$last"
+  for name in "$mine" "$work/link" "$work/hard"; do
+    refuses "would replace" "${words[@]}" "$name" <"$mine"
+  done
+done
+cmp "$mine" "$root/scenarios/challenges/challenge-acks.json" || fail "the scenario is damaged"
+refuses "name the same file" run acks-1 --trace new --html "$PWD/new"
 
 # A folder that may not be written. Root may write anywhere, unless it gives that up.
 mkdir -m 555 "$work/locked"
@@ -50,7 +81,7 @@ for last in "${writers[@]}" "fuzz --runs 1 --out"; do
   ends 2 "locked/file: Permission denied"
 done
 
-# A pipe whose reader has gone.
+# A pipe whose reader has gone is no error, as after `| head`.
 mkfifo "$work/pipe"
 exec {reader}<>"$work/pipe"
 exec {closed}>"$work/pipe"
@@ -58,7 +89,8 @@ exec {reader}<&-
 for last in "${printers[@]}"; do
   read -ra words <<<"$last"
   "$program" "${words[@]}" 1>&"$closed" 2>"$work/err"
-  ends 2 "cannot write to standard output: Broken pipe"
+  ends 0 ""
+  [[ $err != *"cannot write"* ]] || fail "it complains: $err"
   "$program" "${words[@]}" >/dev/full 2>"$work/err"
   ends 2 "cannot write to standard output: No space left on device"
 done

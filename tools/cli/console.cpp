@@ -16,10 +16,10 @@ bool write_all(std::FILE* file, std::string_view text) {
   return std::fwrite(text.data(), 1, text.size(), file) == text.size();
 }
 
-void print(std::string_view text) {
-  if (!write_all(stdout, text) || std::fflush(stdout) != 0) {
-    throw UserError("cannot write to standard output: " + std::generic_category().message(errno));
-  }
+bool print(std::string_view text) {
+  if (write_all(stdout, text) && std::fflush(stdout) == 0) return true;
+  if (errno == EPIPE) return false;
+  throw UserError("cannot write to standard output: " + std::generic_category().message(errno));
 }
 
 void say(std::string_view line) {

@@ -18,8 +18,8 @@ class UserError : public std::runtime_error {
 
 // On failure, errno has the cause.
 bool write_all(std::FILE* file, std::string_view text);
-// To standard output.
-void print(std::string_view text);
+// To standard output. Returns false if that is a pipe whose reader has had enough, as `head` has.
+bool print(std::string_view text);
 // A line on standard error.
 void say(std::string_view line);
 [[nodiscard]] bool wants_colour();

@@ -48,6 +48,7 @@ explore::Limits limits_of(const FuzzArguments& arguments) {
     const Duration year = std::chrono::days{365};
     limits.time = std::chrono::ceil<std::chrono::milliseconds>(
         Duration{quantity_in("--time", Unit::time, *arguments.time, year.count())});
+    limits.time_is_firm = true;
   }
   if (!limits.runs && !limits.time) limits.time = default_search_time;
 

@@ -3,15 +3,18 @@
 
 #include <algorithm>
 #include <fstream>
+#include <functional>
 #include <map>
 #include <sstream>
 
 #include "cluster/simulation.hpp"
 #include "explore/shrink.hpp"
 #include "explore/starts.hpp"
+#include "explore/users_scenario.hpp"
 #include "report/campaign.hpp"
 #include "report/phrases.hpp"
 #include "report/summary.hpp"
+#include "tools/cli/findings_folder.hpp"
 #include "tools/cli/fuzz_arguments.hpp"
 
 namespace highwater::cli {
@@ -21,43 +24,49 @@ namespace fs = std::filesystem;
 
 constexpr const char* default_folder = "findings";
 
-void make_folder(const fs::path& folder) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (error)
-    throw UserError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
-}
-
-// Saves the findings, and prints the summary.
-Exit publish(const explore::Summary& summary, const fs::path& folder, bool json) {
+Exit exit_for(const explore::Summary& summary, const fs::path& folder) {
   Exit exit = Exit::fine;
   for (const explore::Case* each : summary.distinct_cases()) {
-    const auto [name, text] = report::finding_file(each->discovery);
-    make_folder(folder);
-    save(folder / name, text);
     const explore::Symptom& symptom = each->discovery.symptom;
     exit = std::max(exit, symptom.kind ? Exit::failed : Exit::bug);
     if (symptom.kind) continue;
     say(fmt::format("highwater: this is a bug in Highwater, not a finding about Kafka: {}",
                     symptom.assertion));
-    say("To reproduce it: highwater run " +
-        report::printable(report::shell_word((folder / name).string())));
+    const fs::path file = folder / report::finding_file(each->discovery).name;
+    say("To reproduce it: highwater run " + report::printable(report::shell_word(file.string())));
   }
-  print(json ? report::campaign_json(summary, folder)
-             : report::campaign_text(summary, folder, {.colour = wants_colour()}));
   return exit;
 }
 
+Exit publish(const explore::Summary& summary, FindingsFolder& folder, bool json,
+             OutputFile* shard_file = nullptr) {
+  const auto print_summary = [&] {
+    print(json ? report::campaign_json(summary, folder.path())
+               : report::campaign_text(summary, folder.path(), {.colour = wants_colour()}));
+  };
+  const auto save_shard = [&] {
+    if (shard_file != nullptr) shard_file->commit(report::shard_json(summary));
+  };
+  return deliver(exit_for(summary, folder.path()),
+                 {[&] { folder.save_all(summary); }, save_shard, print_summary});
+}
+
 void start_aloud(explore::Plan& plan, const scenario::Scenario& scenario) {
-  if (scenario.topics.empty())
+  if (!explore::has_something_to_lose(scenario))
     throw UserError("the scenario has no topic, so there is nothing to lose");
-  if (const std::optional<scenario::Producer> added = explore::start_from(plan, scenario)) {
+  const auto [writer, reader] = explore::start_from(plan, scenario);
+  if (writer) {
     say(fmt::format("warning: no producer writes steadily to {}; adding {}, with Kafka's defaults",
-                    report::enumerated(added->topics), added->name));
+                    report::enumerated(writer->topics), writer->name));
+  }
+  if (reader) {
+    say(fmt::format("warning: no group commits to __consumer_offsets; adding {}, which reads {}",
+                    reader->name, reader->topics.front()));
   }
 }
 
-explore::Summary search(const explore::Plan& plan, const explore::Limits& limits) {
+explore::Summary search(const explore::Plan& plan, const explore::Limits& limits,
+                        FindingsFolder& folder) {
   ProgressLine line;
   const auto progress = [&](const explore::Summary& so_far) {
     if (!line.is_due()) return;
@@ -66,7 +75,9 @@ explore::Summary search(const explore::Plan& plan, const explore::Limits& limits
                           report::counted(std::ssize(so_far.cases), "finding")));
   };
   try {
-    return explore::run_campaign(plan, limits, {is_interrupted, progress});
+    return explore::run_campaign(
+        plan, limits,
+        {is_interrupted, progress, std::bind_front(&FindingsFolder::save_draft, &folder)});
   } catch (const explore::UnfitOverrides& unfit) {
     throw UserError(unfit.what());
   }
@@ -141,24 +152,26 @@ Exit fuzz_command(const FuzzArguments& arguments) {
     start_aloud(plan, *reading.scenario);
   }
   // Opened first, so that a folder that cannot be written is known before the search and not after.
-  const fs::path folder = arguments.out.value_or(default_folder);
+  FindingsFolder folder{arguments.out.value_or(default_folder)};
   std::optional<OutputFile> shard_file;
   if (arguments.out || arguments.shard) {
-    make_folder(folder);
-    shard_file.emplace(folder /
-                       fmt::format("shard-{}-of-{}.json", limits.shard.number, limits.shard.count));
+    make_folder(folder.path());
+    const explore::Shard& shard = limits.shard;
+    shard_file
+        .emplace(folder.path() / fmt::format("shard-{}-of-{}.json", shard.number, shard.count))
+        .check();
   }
   defer_interrupts();
-  explore::Summary summary = search(plan, limits);
+  explore::Summary summary = search(plan, limits, folder);
   summary.caveats = std::move(caveats);
   if (is_interrupted()) say("highwater: interrupted; this is what had been found");
-  if (shard_file) shard_file->commit(report::shard_json(summary));
-  return publish(summary, folder, arguments.json);
+  return publish(summary, folder, arguments.json, shard_file ? &*shard_file : nullptr);
 }
 
 Exit merge_command(const MergeArguments& arguments) {
   const explore::Summary summary = explore::merge(whole_campaign(read_shards(arguments.folders)));
-  return publish(summary, arguments.out.value_or(default_folder), arguments.json);
+  FindingsFolder folder{arguments.out.value_or(default_folder)};
+  return publish(summary, folder, arguments.json);
 }
 
 Exit shrink_command(const ShrinkArguments& arguments) {
@@ -166,6 +179,7 @@ Exit shrink_command(const ShrinkArguments& arguments) {
   goal.any_faults = true;
   const scenario::Reading reading = load_aloud(arguments.scenario, arguments.overrides);
   if (!reading.scenario) return Exit::bad_input;
+  check_distinct({arguments.scenario}, {{"--out", &arguments.out}});
   const std::optional<explore::Discovery> found =
       discover_in(explore::without_expectations(*reading.scenario), goal);
   if (!found) {
@@ -173,19 +187,19 @@ Exit shrink_command(const ShrinkArguments& arguments) {
                                 arguments.find.value_or("loss and no violation")));
   }
   std::optional<OutputFile> file;
-  if (arguments.out) file.emplace(*arguments.out);
+  if (arguments.out) file.emplace(*arguments.out).check();
   defer_interrupts();
   const explore::Discovery shrunk =
       explore::shrink(*found, goal, explore::Settings::users, is_interrupted);
   const std::string text = report::finding_file(shrunk).text;
+  say(fmt::format("Shrunk from {}. {}",
+                  report::counted(explore::count_faults(*reading.scenario), "fault"),
+                  trimmed(report::discovery_text(shrunk, {}))));
   if (file) {
     file->commit(text);
   } else {
     print(text);
   }
-  say(fmt::format("Shrunk from {}. {}",
-                  report::counted(explore::count_faults(*reading.scenario), "fault"),
-                  trimmed(report::discovery_text(shrunk, {}))));
   return shrunk.symptom.kind ? Exit::fine : Exit::bug;
 }
 

@@ -44,9 +44,11 @@ std::vector<std::string> answer_files(const GradeArguments& arguments) {
       throw UserError(path + ": no such file or folder");
     }
   }
+  // The table of an earlier grading may lie among them.
   std::erase_if(files, [&](const std::string& file) {
     std::error_code ignored;
-    return arguments.csv && std::filesystem::equivalent(file, *arguments.csv, ignored);
+    return arguments.csv && lower_case(file).ends_with(".csv") &&
+           std::filesystem::equivalent(file, *arguments.csv, ignored);
   });
   return files;
 }
@@ -70,9 +72,11 @@ Exit grade_command(const GradeArguments& arguments) {
   if (const std::optional<std::string> why = course::why_no_challenge(*challenge))
     throw UserError(fmt::format("{} is no challenge: {}", arguments.challenge, *why));
   const std::vector<std::string> files = answer_files(arguments);
+  check_distinct(files, {{"--csv", &arguments.csv}});
+  check_distinct({arguments.challenge}, {{"--csv", &arguments.csv}});
   defer_interrupts();
   std::optional<OutputFile> csv;
-  if (arguments.csv) csv.emplace(*arguments.csv);
+  if (arguments.csv) csv.emplace(*arguments.csv).check();
 
   std::string table = course::grades_csv_heading();
   std::vector<Mark> marks;

@@ -13,6 +13,7 @@ class HtmlFile {
  public:
   explicit HtmlFile(const std::filesystem::path& path);
 
+  void warn_of_failure() const { file_.warn_of_failure(); }
   // `data` is from viewer/data.hpp.
   void commit(std::string_view data);
 

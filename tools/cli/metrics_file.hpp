@@ -12,6 +12,7 @@ class MetricsFile {
  public:
   MetricsFile(const RunArguments& arguments, Duration duration);
 
+  void warn_of_failure() const { file_.warn_of_failure(); }
   // Plays a new simulation up to its duration.
   void measure(cluster::Simulation& simulation, cluster::Listener& listener);
   void commit() { file_.commit(); }

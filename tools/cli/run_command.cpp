@@ -16,19 +16,24 @@
 namespace highwater::cli {
 namespace {
 
-cluster::Result simulate(const scenario::Scenario& scenario, const RunArguments& arguments) {
-  std::optional<OutputFile> trace;
-  if (arguments.trace) trace.emplace(*arguments.trace);
-  std::optional<MetricsFile> metrics;
-  if (arguments.metrics) metrics.emplace(arguments, scenario.duration);
+// Opened before the run, so that one that cannot be written is known at once.
+struct RunFiles {
+  RunFiles(const RunArguments& arguments, Duration duration) {
+    if (arguments.metrics) metrics.emplace(arguments, duration).warn_of_failure();
+    if (arguments.trace) trace.emplace(*arguments.trace).warn_of_failure();
+    if (arguments.html) html.emplace(*arguments.html).warn_of_failure();
+  }
 
-  RunListener listener{"simulating", trace ? &*trace : nullptr};
+  std::optional<OutputFile> trace;
+  std::optional<MetricsFile> metrics;
+  std::optional<HtmlFile> html;
+};
+
+cluster::Result simulate(const scenario::Scenario& scenario, RunFiles& files) {
+  RunListener listener{"simulating", files.trace ? &*files.trace : nullptr};
   cluster::Simulation simulation{scenario};
-  if (metrics) metrics->measure(simulation, listener);
-  cluster::Result result = simulation.finish(&listener);
-  if (trace) trace->commit();
-  if (metrics) metrics->commit();
-  return result;
+  if (files.metrics) files.metrics->measure(simulation, listener);
+  return simulation.finish(&listener);
 }
 
 void add_stories(cluster::Result& result) {
@@ -40,6 +45,23 @@ void write_replay(HtmlFile& html, const cluster::Result& result,
                   const std::vector<std::string>& caveats) {
   RunListener listener{"recording the replay"};
   html.commit(viewer::run_data(result, caveats, &listener));
+}
+
+Exit publish(const cluster::Result& result, const report::TextOptions& options, bool json,
+             RunFiles& files) {
+  const auto commit = [](auto& file) {
+    return [&file] {
+      if (file) file->commit();
+    };
+  };
+  const auto print_result = [&] {
+    print(json ? report::to_json(result, options.caveats) : report::to_text(result, options));
+  };
+  const auto write_html = [&] {
+    if (files.html) write_replay(*files.html, result, options.caveats);
+  };
+  return deliver(result.ok ? Exit::fine : Exit::failed,
+                 {commit(files.trace), commit(files.metrics), print_result, write_html});
 }
 
 }  // namespace
@@ -55,23 +77,19 @@ Exit report_bug(const std::logic_error& bug, const std::string& source,
 Exit run_command(const RunArguments& arguments) {
   const scenario::Reading reading = load_aloud(arguments.scenario, arguments.overrides);
   if (!reading.scenario) return Exit::bad_input;
-  check_distinct({{"--trace", &arguments.trace},
-                  {"--metrics", &arguments.metrics},
-                  {"--html", &arguments.html}});
+  check_distinct({arguments.scenario}, {{"--trace", &arguments.trace},
+                                        {"--metrics", &arguments.metrics},
+                                        {"--html", &arguments.html}});
   defer_interrupts();
-  std::optional<HtmlFile> html;
-  if (arguments.html) html.emplace(*arguments.html);
+  RunFiles files{arguments, reading.scenario->duration};
   try {
-    cluster::Result result = simulate(*reading.scenario, arguments);
+    cluster::Result result = simulate(*reading.scenario, files);
     add_stories(result);
     for (const cluster::IdleStep& idle : result.idle_steps)
       say("warning: " + report::tell_idle_step(result, idle));
     const report::TextOptions options{wants_colour(), arguments.verbose,
                                       report::caveats_of(result, reading.diagnostics)};
-    if (html) write_replay(*html, result, options.caveats);
-    print(arguments.json ? report::to_json(result, options.caveats)
-                         : report::to_text(result, options));
-    return result.ok ? Exit::fine : Exit::failed;
+    return publish(result, options, arguments.json, files);
   } catch (const std::logic_error& bug) {
     scenario::Overrides overrides = arguments.overrides;
     overrides.seed = std::to_string(reading.scenario->seed);

@@ -13,6 +13,9 @@
 namespace highwater::cli {
 namespace {
 
+// Nobody reads the answers any more.
+struct ReaderGone : std::exception {};
+
 std::optional<scenario::Scenario> first_scenario(const ShellArguments& arguments) {
   if (arguments.scenario == "-")
     throw UserError("standard input is for the shell's commands; give the scenario as a file");
@@ -20,8 +23,10 @@ std::optional<scenario::Scenario> first_scenario(const ShellArguments& arguments
   return aloud(scenario::read("{}", "session", arguments.overrides)).scenario;
 }
 
-shell::Host host_with(RunListener& listener) {
-  const auto report = [&listener](const std::string& path, const cluster::Result& result) {
+shell::Host host_with(RunListener& listener, const ShellArguments& arguments) {
+  const auto report = [&](const std::string& path, const cluster::Result& result) {
+    const std::optional<std::string> page = path;
+    if (arguments.scenario) check_distinct({*arguments.scenario}, {{"the report", &page}});
     HtmlFile{path}.commit(viewer::run_data(
         result, report::caveats_of(result, validate(*result.scenario)), &listener));
   };
@@ -41,7 +46,7 @@ std::optional<std::string> attempt(shell::Shell& shell, RunListener& listener,
     return error.what();
   }
   listener.clear_progress();
-  print(text);
+  if (!print(text)) throw ReaderGone{};
   return std::nullopt;
 }
 
@@ -55,6 +60,8 @@ void converse(shell::Shell& shell, RunListener& listener, LineReader& reader) {
       if (problem && !reader.is_interactive())
         throw UserError(fmt::format("line {}: {}", reader.line_number(), *problem));
       if (problem) say("error: " + report::printable(*problem));
+    } catch (const ReaderGone&) {
+      return;
     } catch (const Interrupted&) {
       if (!reader.is_interactive()) throw;
       forget_interrupt();
@@ -72,7 +79,7 @@ Exit shell_command(const ShellArguments& arguments) {
   LineReader reader{shell::Shell::vocabulary()};
   defer_interrupts();
   RunListener listener{"simulating"};
-  shell::Shell shell{std::move(*scenario), host_with(listener)};
+  shell::Shell shell{std::move(*scenario), host_with(listener, arguments)};
   if (reader.is_interactive()) print(shell.greeting());
   converse(shell, listener, reader);
   return shell.was_disappointed() ? Exit::failed : Exit::fine;

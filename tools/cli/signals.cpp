@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <csignal>
 #include <string_view>
 #include <utility>
@@ -17,7 +18,8 @@ namespace {
 // All that the handler touches, and so free of locks and allocation.
 struct SignalState {
   std::atomic<bool> deferring{false};
-  std::atomic<bool> interrupted{false};
+  std::atomic<std::chrono::steady_clock::time_point> interrupted_at{};
+  std::atomic<int> signal{0};  // of the interrupt, if there has been one
   std::array<std::atomic<const char*>, 8> unfinished_files{};
 };
 
@@ -26,9 +28,18 @@ SignalState& signal_state() {
   return state;
 }
 
-void on_interrupt(int /*signal*/) {
+// timeout(1) signals its command and then its whole process group, so one interrupt can come twice.
+bool is_first_interrupt(SignalState& state, int signal) {
+  const auto now = std::chrono::steady_clock::now();
+  const int earlier = state.signal.exchange(signal);
+  if (earlier == 0) state.interrupted_at = now;
+  return earlier == 0 ||
+         (earlier == signal && now - state.interrupted_at.load() < std::chrono::milliseconds{100});
+}
+
+void on_interrupt(int signal) {
   SignalState& state = signal_state();
-  if (state.deferring && !state.interrupted.exchange(true)) return;
+  if (state.deferring && is_first_interrupt(state, signal)) return;
   for (const std::atomic<const char*>& slot : state.unfinished_files) {
     if (const char* path = slot) unlink(path);
   }
@@ -60,11 +71,11 @@ void defer_interrupts() {
 }
 
 bool is_interrupted() {
-  return signal_state().interrupted;
+  return signal_state().signal != 0;
 }
 
 void forget_interrupt() {
-  signal_state().interrupted = false;
+  signal_state().signal = 0;
 }
 
 RemovedOnSignal::RemovedOnSignal(std::string path) : path_(std::move(path)), slot_(free_slot()) {

@@ -78,19 +78,26 @@ Exit sweep_command(const SweepArguments& arguments) {
   defer_interrupts();
   if (!check_cells(report)) return Exit::bad_input;
   std::optional<OutputFile> csv;
-  check_distinct({{"--csv", &arguments.csv}, {"--html", &arguments.html}});
-  if (arguments.csv) csv.emplace(*arguments.csv);
+  check_distinct({arguments.scenario}, {{"--csv", &arguments.csv}, {"--html", &arguments.html}});
+  if (arguments.csv) csv.emplace(*arguments.csv).warn_of_failure();
   std::optional<HtmlFile> html;
-  if (arguments.html) html.emplace(*arguments.html);
+  if (arguments.html) html.emplace(*arguments.html).warn_of_failure();
   try {
     report.rows = sweep_with_progress(report.sweep, jobs);
   } catch (const explore::SweepBug& bug) {
     return report_bug(bug, arguments.scenario, bug.overrides);
   }
-  if (csv) csv->commit(report::sweep_csv(report));
-  if (html) html->commit(viewer::sweep_data(report));
-  print(arguments.json ? report::sweep_json(report) : report::sweep_text(report));
-  return std::ranges::all_of(report.rows, &explore::SweepRow::ok) ? Exit::fine : Exit::failed;
+  const auto write_csv = [&] {
+    if (csv) csv->commit(report::sweep_csv(report));
+  };
+  const auto write_html = [&] {
+    if (html) html->commit(viewer::sweep_data(report));
+  };
+  const auto print_table = [&] {
+    print(arguments.json ? report::sweep_json(report) : report::sweep_text(report));
+  };
+  const bool all_ok = std::ranges::all_of(report.rows, &explore::SweepRow::ok);
+  return deliver(all_ok ? Exit::fine : Exit::failed, {write_csv, write_html, print_table});
 }
 
 }  // namespace highwater::cli

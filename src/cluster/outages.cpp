@@ -1,0 +1,117 @@
+#include "cluster/outages.hpp"
+
+#include <algorithm>
+
+#include "cluster/service.hpp"
+
+namespace highwater::cluster {
+namespace {
+
+constexpr Duration hung_disk_poll_interval = 100ms;
+
+}  // namespace
+
+void Outages::Downtime::set(bool is_down, Instant at) {
+  if (is_down == since_.has_value()) return;
+  past_ = total(at);
+  since_ = is_down ? std::optional{at} : std::nullopt;
+}
+
+void Outages::note(const Observation& observation, const Nodes& nodes,
+                   const MetadataImage& metadata) {
+  const NodeId node = observation.node;
+  std::visit(
+      [&]<class Observed>(const Observed& fact) {
+        if constexpr (std::is_same_v<Observed, HighWatermarkMoved>) {
+          if (fact.leads) note_commit(nodes, fact.partition);
+        } else if constexpr (std::is_same_v<Observed, RoleChanged>) {
+          auto& leaders = partitions_[raw(fact.partition)].leaders;
+          if (fact.leads && !contains(leaders, node)) leaders.push_back(node);
+          look_at(nodes, fact.partition);
+        } else if constexpr (std::is_same_v<Observed, IsrProposed>) {
+          if (fact.to.size() < fact.from.size()) note_shrinking(nodes, node, fact.partition);
+          look_at(nodes, fact.partition);
+        } else if constexpr (std::is_same_v<Observed, IsrTakenUp>) {
+          look_at(nodes, fact.partition, Progress::shown);
+        } else if constexpr (is_one_of<Observed, IsrProposalRefused, LogCut>) {
+          look_at(nodes, fact.partition);
+        } else if constexpr (std::is_same_v<Observed, MetadataCommitted>) {
+          for (const MetadataRecord& record : fact.entry.all_records()) {
+            const auto* changed = std::get_if<PartitionRecord>(&record);
+            if (changed != nullptr) look_at(nodes, changed->partition);
+          }
+        } else if constexpr (is_one_of<Observed, ProcessEnded, BrokerPhaseChanged>) {
+          if (nodes.layout().node(node).broker) look_at_partitions_on({&node, 1}, nodes, metadata);
+        } else if constexpr (std::is_same_v<Observed, StepPlayed>) {
+          note_step(fact, nodes, metadata);
+        }
+      },
+      observation.fact);
+  if (observation.at < next_poll_) return;
+  look_at_partitions_on(hung_disks_, nodes, metadata);
+  next_poll_ = hung_disks_.empty() ? never : observation.at + hung_disk_poll_interval;
+}
+
+void Outages::note_commit(const Nodes& nodes, PartitionId id) {
+  Watched& watched = partitions_[raw(id)];
+  watched.last_progress = nodes.now();
+  if (watched.writes.is_down()) look_at(nodes, id, Progress::shown);
+}
+
+// A follower can stop copying for reasons that no wire shows, such as a record too large to fetch.
+// By the time that it is dropped, writes have been waiting for it.
+void Outages::note_shrinking(const Nodes& nodes, NodeId leader, PartitionId id) {
+  Watched& watched = partitions_[raw(id)];
+  const std::optional<Service> service = service_of(nodes, leader, id);
+  if (!service || !service->uncommitted_since) return;
+  watched.writes.set(true, std::max(watched.last_progress, *service->uncommitted_since));
+}
+
+void Outages::note_step(const StepPlayed& step, const Nodes& nodes, const MetadataImage& metadata) {
+  const Layout& layout = nodes.layout();
+  const bool has_link_faults = nodes.world().network().links().has_faults();
+  if (std::exchange(had_link_faults_, has_link_faults) || has_link_faults) {
+    metadata.for_each_partition([&](PartitionId id, const auto&) { look_at(nodes, id); });
+  } else if (std::ranges::any_of(step.nodes,
+                                 [&](NodeId id) { return layout.node(id).broker.has_value(); })) {
+    look_at_partitions_on(step.nodes, nodes, metadata);
+  }
+  hung_disks_.clear();
+  for (const auto& [id, broker] : layout.brokers()) {
+    if (has_hung_disk(nodes, broker)) hung_disks_.push_back(broker);
+  }
+  if (!hung_disks_.empty()) next_poll_ = nodes.now();
+}
+
+// A healed follower may be in the back-off of its connection for some time yet. So while records
+// wait above the high watermark, an outage ends only when that moves.
+void Outages::look_at(const Nodes& nodes, PartitionId id, Progress progress) {
+  Watched& watched = partitions_[raw(id)];
+  const bool needs_proof = watched.writes.is_down() && progress == Progress::unproven;
+  bool reads = false;
+  bool writes = false;
+  for (const NodeId leader : std::exchange(watched.leaders, {})) {
+    const std::optional<Service> service = service_of(nodes, leader, id);
+    if (!service) continue;
+    watched.leaders.push_back(leader);
+    reads |= service->reads;
+    writes |= service->writes && !(needs_proof && service->uncommitted_since);
+  }
+  if (writes && watched.writes.is_down()) watched.last_progress = nodes.now();
+  watched.reads.set(!reads, nodes.now());
+  watched.writes.set(!writes, nodes.now());
+}
+
+void Outages::look_at_partitions_on(std::span<const NodeId> servers, const Nodes& nodes,
+                                    const MetadataImage& metadata) {
+  metadata.for_each_partition([&](PartitionId id, const PartitionState& state) {
+    const auto takes_part = [&](NodeId server) {
+      const std::optional<BrokerId> broker = nodes.layout().node(server).broker;
+      return broker &&
+             (contains(state.replicas, *broker) || contains(partitions_[raw(id)].leaders, server));
+    };
+    if (std::ranges::any_of(servers, takes_part)) look_at(nodes, id);
+  });
+}
+
+}  // namespace highwater::cluster

@@ -1,0 +1,146 @@
+// A loss must be real, and what is blamed for it must be a cause.
+#include "report/narrator.hpp"
+#include "report/summary.hpp"
+#include "tests/audit/witness.hpp"
+#include "tests/support/play.hpp"
+
+namespace highwater::audit::test {
+namespace {
+
+using highwater::test::parse;
+
+template <class Check>
+void for_seeds(scenario::Scenario scenario, std::uint64_t seeds, Check check) {
+  for (scenario.seed = 1; scenario.seed <= seeds; ++scenario.seed) {
+    const cluster::Result result = cluster::run(scenario);
+    INFO(report::to_text(result));
+    check(result);
+  }
+}
+
+std::string settings_of_first(const cluster::Result& result) {
+  return report::tell_settings(result, report::by_gravity(result.findings).at(0)).value_or("");
+}
+
+TEST_CASE("Wiping a broker and one controller of three loses no commit and no expired record") {
+  const std::string rest = GENERATE(
+      R"("topics": [{"name": "t", "assignment": [[1, 2, 3], [2, 3, 1]]}],
+         "consumers": [{"name": "c", "topic": "t", "config": {"group.id": "g"}}],
+         "timeline": [{"at": "20s", "do": "stop", "nodes": [2, 3]},
+                      {"at": "40s", "do": "wipe", "nodes": [1, "controller-1"]}]})",
+      R"("topics": [{"name": "t", "assignment": [[2, 3, 1]], "config": {"retention.ms": 3000, "segment.ms": 1000}}],
+         "producers": [{"name": "p", "topic": "t", "rate": 5}],
+         "timeline": [{"at": "40s", "do": "wipe", "nodes": [2, "controller-2"]}]})");
+  for_seeds(parse(R"({"duration": "40s", "cluster": {"config": {"min.insync.replicas": 2,
+    "offsets.topic.num.partitions": 2, "log.retention.check.interval.ms": 1000}},)" +
+                  rest),
+            24, [](const cluster::Result& result) {
+              CHECK(result.verdict == Verdict::no_loss);
+              CHECK(summary(result.near_misses).empty());
+            });
+}
+
+TEST_CASE("A wiped controller that the others make up for excuses nothing") {
+  const std::string wipe =
+      R"(/timeline/-={"at": "1s", "do": "wipe", "nodes": "controller-1", "for": "1s"})";
+  const auto with_wipe = [&](const std::string& name, scenario::Overrides overrides) {
+    overrides.set.push_back(wipe);
+    return summary(cluster::run(highwater::test::valid(scenario::load(name, overrides))).findings);
+  };
+  CHECK(with_wipe("zombie-leader", {}) == "acked-loss by acks=1");
+  CHECK(with_wipe("last-replica-standing", {.without = {"KIP-966"}}) ==
+        "acked-loss, committed-loss, incomplete-replica");
+}
+
+TEST_CASE("Lost metadata is not blamed for what acks=1 has let go") {
+  Witness cluster{Acks::leader};
+  cluster.say(Witness::controller, MetadataCommitted{{.epoch = QuorumEpoch{1}}});
+  cluster.say(Witness::controller, PowerLost{true});
+  cluster.say(NodeId{7}, MetadataCommitted{{.epoch = QuorumEpoch{2}}});
+  cluster.append({1}, 0);
+  cluster.ack(0);
+  cluster.elect(2, {2, 3});
+  cluster.cut(1, 0);
+  CHECK(summary(cluster.conclude().findings) ==
+        "acked-loss by acks=1, metadata-divergence by controller-storage");
+}
+
+TEST_CASE("A power cut of everything is beyond the budget, with all that follows from it") {
+  const std::string kafka = GENERATE("0.10.2", "1.1", "2.0.1", "2.8", "3.9", "4.4");
+  const scenario::Scenario scenario = parse(R"({"duration": "60s",
+    "topics": [{"name": "t", "assignment": [[1, 2, 3]], "config": {"min.insync.replicas": 2}}],
+    "producers": [{"name": "p", "topic": "t", "rate": 20, "config": {"acks": "all"}}],
+    "timeline": [{"at": "20s", "do": "power_off", "nodes": "all", "lose": "random", "for": "20s"}]})",
+                                            {.kafka = kafka});
+  for_seeds(scenario, 16, [](const cluster::Result& result) {
+    CHECK(result.verdict == Verdict::permitted_loss);
+    for (const Story& story : result.stories)
+      CHECK(std::ranges::any_of(story, fact_in<StepPlayed>));
+  });
+}
+
+TEST_CASE("A topic that the metadata has forgotten has no leader, and its records are lost") {
+  const bool is_kraft = GENERATE(false, true);
+  const std::string voters = is_kraft ? "controllers" : "zookeepers";
+  const scenario::Scenario scenario = parse(
+      R"({"duration": "90s", "cluster": {"config": {"auto.create.topics.enable": false}},
+    "topics": [{"name": "t", "replication_factor": 3}],
+    "producers": [{"name": "p", "topic": "t", "rate": 10, "until": "10s", "config": {"acks": "all"}}],
+    "timeline": [{"at": "45s", "do": "power_off", "nodes": "brokers", "for": "15s"},
+                 {"at": "45s", "do": "wipe", "nodes": ")" +
+          voters + R"(", "for": "10s"},
+                 {"at": "85s", "expect": {"partition": "t-0", "leader": null, "isr": []}}],
+    "expect": {"verdict": "permitted-loss", "lost": 100}})",
+      {.kafka = is_kraft ? "4.4" : "2.1"});
+  for_seeds(scenario, 2, [](const cluster::Result& result) {
+    CHECK(result.ok);
+    CHECK(result.status.partitions[0].unreadable == 45s);
+    CHECK_THAT(report::verdict_summary(result), ContainsSubstring("has forgotten t-0"));
+    CHECK(settings_of_first(result).empty());
+  });
+}
+
+TEST_CASE("Records that brokers still serve are not lost with ZooKeeper's disk") {
+  const cluster::Result result = cluster::run(parse(R"({"kafka": "2.1", "duration": "30s",
+    "cluster": {"zookeepers": 1}, "topics": [{"name": "t", "replication_factor": 3}],
+    "producers": [{"name": "p", "topic": "t", "rate": 10, "config": {"acks": "all"}}],
+    "timeline": [{"at": "5s", "do": "wipe", "nodes": "zookeepers", "for": "1s"}]})"));
+  INFO(report::to_text(result));
+  CHECK(result.records.acked == 300);
+  CHECK(result.records.lost == 0);
+}
+
+TEST_CASE("A stall for want of a controller blames the disks that cause it, and not the topic") {
+  const std::string text = R"({"cluster": {"disk": {"fsync": "2s"}}, "topics": [{"name": "t"}],
+    "timeline": [{"at": "0s", "do": "fail_disk", "nodes": "brokers"}]})";
+  const cluster::Result result = cluster::run(parse(text));
+  CHECK(settings_of_first(result) == "Settings that bear on it: the disks' fsync of 2s.");
+  CHECK_THAT(report::Narrator{result}.tell(result.findings[0]),
+             ContainsSubstring("no active controller"));
+  CHECK(cluster::run(parse(text, {.set = {"/cluster/disk/fsync=10ms"}})).settled);
+}
+
+TEST_CASE("A loss that acks=1 permits blames neither the replicas nor min ISR") {
+  CHECK(settings_of_first(cluster::run(highwater::test::valid(scenario::load("zombie-leader")))) ==
+        "Settings that bear on it: acks=1, broker.session.timeout.ms=9000.");
+}
+
+TEST_CASE("In 0.8 a shrinking ISR names the limit that was passed") {
+  const auto history_with = [](const std::string& fault) {
+    return report::to_text(cluster::run(
+        parse(R"({"kafka": "0.8.2", "duration": "30s",
+      "cluster": {"config": {"replica.lag.max.messages": 5000}},
+      "topics": [{"name": "t", "assignment": [[1, 2, 3]]}], "timeline": [)" +
+              fault + "]," +
+              R"("producers": [{"name": "p", "topic": "t", "rate": 10, "record_size": 10}]})")));
+  };
+  CHECK_THAT(history_with(R"({"at": "1s", "do": "cut", "from": 1, "to": 3})"),
+             ContainsSubstring("to [1,2] (replica.lag.time.max.ms)"));
+  CHECK_THAT(history_with(R"({"at": "1s", "do": "lag", "nodes": 3, "by": "9s"},
+                             {"at": "1s", "do": "produce", "producer": "p", "count": 6000},
+                             {"at": "9s", "do": "produce", "producer": "p", "count": 6000})"),
+             ContainsSubstring("to [1,2] (replica.lag.max.messages)"));
+}
+
+}  // namespace
+}  // namespace highwater::audit::test
