@@ -11,6 +11,7 @@ namespace {
 void build(Draft& draft) {
   choose_release(draft);
   if (draft.remarks.has_errors()) return;
+  choose_elr(draft);
   Sieve sieve{draft.scenario.kafka, draft.scenario.cluster.mode, draft.remarks};
   merge_plans(draft);
   add_servers(draft, sieve);

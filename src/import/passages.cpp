@@ -14,6 +14,8 @@ bool has_prompt(std::string_view line) {
   if (sigil == std::string_view::npos) return false;
   const std::string_view before = line.substr(0, sigil);
   if (mentions(before, "=") || mentions(before, "Topic:")) return false;
+  // YAML's "key: >", and a template's "{% if" or "<% if".
+  if (before.ends_with(": ") || before.ends_with('{') || before.ends_with('<')) return false;
   if (mentions(before, ":\\")) return line[sigil] == '>';
   const bool stands_apart = sigil + 1 == line.size() || line[sigil + 1] == ' ';
   if (before.empty()) return stands_apart && line[sigil] != '#';
@@ -49,6 +51,12 @@ bool is_continued(std::string_view line) {
 bool is_comment(std::string_view line) {
   line = trimmed(line);
   return line.starts_with('#') || line.starts_with('!') || line.starts_with("```");
+}
+
+bool has_placeholder(std::string_view value) {
+  return mentions(value, "${") || mentions(value, "$(") || mentions(value, "{{") ||
+         mentions(value, "<%") || value.starts_with('$') ||
+         (value.starts_with('<') && value.ends_with('>'));
 }
 
 std::vector<Passage> passages_in(std::string_view text) {

@@ -24,6 +24,8 @@ struct Passage {
 // It ends in a backslash that nothing escapes.
 [[nodiscard]] bool is_continued(std::string_view line);
 [[nodiscard]] bool is_comment(std::string_view line);
+// A template, a shell or a config provider has yet to fill it in.
+[[nodiscard]] bool has_placeholder(std::string_view value);
 [[nodiscard]] inline bool mentions(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }

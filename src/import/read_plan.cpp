@@ -81,7 +81,8 @@ void read_moves(const Desk& desk, const Json& root, Plan plan) {
 }  // namespace
 
 std::size_t read_plan(const Desk& desk, std::span<const Line> lines, bool is_current) {
-  if (!trimmed(lines.front().text).starts_with('{')) return 0;
+  const std::string_view first = trimmed(lines.front().text);
+  if (!first.starts_with('{') || first.starts_with("{{") || first.starts_with("{%")) return 0;
   lines = lines.first(lines_of_object(lines));
   std::string text;
   for (const Line& line : lines) text.append(line.text).push_back('\n');

@@ -46,23 +46,6 @@ Setting property_in(std::string_view text, Where where) {
   return {unescaped(text.substr(0, end)), std::string{trimmed(unescaped(value))}, std::move(where)};
 }
 
-Settings properties_in(const Desk& desk, std::span<const Line> lines) {
-  Settings settings;
-  for (std::size_t at = 0; at < lines.size(); ++at) {
-    const Where where = desk.at(lines[at]);
-    std::string text;
-    for (;; ++at) {
-      const std::string_view line = lines[at].text;
-      text += line.substr(std::min(line.find_first_not_of(" \t\f"), line.size()));
-      if (!is_continued(line)) break;
-      text.pop_back();
-      if (at + 1 == lines.size()) break;
-    }
-    settings.push_back(property_in(text, where));
-  }
-  return settings;
-}
-
 // How many of the keys each kind of file could hold.
 struct Likeness {
   std::int64_t server = 0;
@@ -109,8 +92,24 @@ PropertiesFile without_keys_of(Scope other, Scope own, PropertiesFile file) {
 
 }  // namespace
 
-bool read_properties(const Desk& desk, std::span<const Line> lines, std::string_view hint) {
-  const PropertiesFile file{desk.at(lines.front()), properties_in(desk, lines)};
+Settings properties_in(const Desk& desk, std::span<const Line> lines) {
+  Settings settings;
+  for (std::size_t at = 0; at < lines.size(); ++at) {
+    const Where where = desk.at(lines[at]);
+    std::string text;
+    for (;; ++at) {
+      const std::string_view line = lines[at].text;
+      text += line.substr(std::min(line.find_first_not_of(" \t\f"), line.size()));
+      if (!is_continued(line)) break;
+      text.pop_back();
+      if (at + 1 == lines.size()) break;
+    }
+    settings.push_back(property_in(text, where));
+  }
+  return settings;
+}
+
+bool read_properties(const Desk& desk, const PropertiesFile& file, std::string_view hint) {
   const Likeness likeness = likeness_of(file.settings);
   if (likeness.server + likeness.client == 0) return false;
   Survey& survey = desk.survey;

@@ -120,6 +120,19 @@ class Described {
       partition.removing = brokers("Removing Replicas");
     }
     topic.partitions[index] = std::move(partition);
+    note_elr();
+  }
+
+  // An empty list says nothing: brokers from 3.8 give one whether or not the feature is on.
+  void note_elr() {
+    for (const std::string_view label : {"Elr", "LastKnownElr"}) {
+      const auto column = columns_.find(label);
+      if (column == columns_.end() || column->second.empty()) continue;
+      if (brokers_in(column->second)) desk_->survey.lists_elr_members = true;
+      if (column->second.starts_with("N/A"))
+        desk_->survey.sign_against_elr =
+            "a listing has Elr: N/A. That suggests ZooKeeper, or a release before 3.8";
+    }
   }
 
   std::int32_t number(std::string_view label, std::int32_t least, std::int64_t most) {

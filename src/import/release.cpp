@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "import/passages.hpp"
 #include "import/stages.hpp"
@@ -19,10 +20,29 @@ std::string_view server_value(const Survey& survey, std::string_view key) {
   return {};
 }
 
-// A migration to KRaft leaves zookeeper.connect beside process.roles.
-std::optional<Mode> mode_shown_by(const Survey& survey) {
+// The address of ZooKeeper may come from elsewhere, such as --override.
+bool needs_zookeeper(const Setting& setting) {
+  constexpr auto unmodelled = std::to_array<std::string_view>(
+      {"inter.broker.protocol.version", "broker.id.generation.enable", "reserved.broker.max.id",
+       "control.plane.listener.name"});
+  return !setting.is_default && !setting.value.empty() &&
+         (span_of(Scope::server, setting.key).only_in == Mode::zookeeper ||
+          contains(unmodelled, setting.key));
+}
+
+// A migration to KRaft leaves zookeeper.connect beside process.roles, and the other keys of
+// ZooKeeper may linger for longer still.
+std::optional<Mode> mode_shown_by(const Survey& survey, const Options& options) {
   if (!server_value(survey, "process.roles").empty()) return Mode::kraft;
   if (survey.clue || !server_value(survey, "zookeeper.connect").empty()) return Mode::zookeeper;
+  if (!server_value(survey, "controller.quorum.voters").empty() ||
+      !server_value(survey, "controller.quorum.bootstrap.servers").empty())
+    return Mode::kraft;
+  const std::optional<Release> given = release_named(options.kafka.value_or(""));
+  if (given && !has_mode(*given, Mode::zookeeper)) return std::nullopt;
+  for (const PropertiesFile& file : survey.servers) {
+    if (std::ranges::any_of(file.settings, needs_zookeeper)) return Mode::zookeeper;
+  }
   return std::nullopt;
 }
 
@@ -47,7 +67,7 @@ Release guess_release(const Survey& survey, std::optional<Mode> mode, Remarks& r
 
 void choose_release(Draft& draft) {
   const Options& options = draft.options;
-  std::optional<Mode> mode = mode_shown_by(draft.survey);
+  std::optional<Mode> mode = mode_shown_by(draft.survey, options);
   if (options.mode) {
     const auto* row = row_named(mode_names, *options.mode);
     if (row == nullptr)

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "import/readers.hpp"
+#include "import/server_file.hpp"
 #include "import/stages.hpp"
 #include "protocol/words.hpp"
 #include "scenario/settings.hpp"
@@ -14,61 +14,6 @@ namespace highwater::importer {
 namespace {
 
 using scenario::Server;
-using IdSet = std::set<BrokerId>;
-
-struct ServerFile {
-  Where where;
-  std::optional<BrokerId> id;
-  bool is_broker = true;
-  bool is_controller = false;
-  std::optional<std::string> rack;
-  IdSet voters;
-  std::size_t quorum_addresses = 0;  // of a dynamic KRaft quorum, or of ZooKeeper
-  Config config;
-  bool is_listing = false;
-};
-
-// Zero if that cannot be told: one name elsewhere is most often a service in front of several.
-std::size_t servers_at(std::string_view addresses) {
-  const std::size_t count = split(addresses, ", ").size();
-  return count > 1 || addresses.starts_with("localhost") || addresses.starts_with("127.") ? count
-                                                                                          : 0;
-}
-
-ServerFile server_file(const PropertiesFile& given, Sieve& sieve, Remarks& remarks) {
-  const auto value = [&](std::string_view key) -> std::string_view {
-    const Setting* setting = setting_in(given.settings, key);
-    return setting != nullptr ? std::string_view{setting->value} : "";
-  };
-  ServerFile file{.where = given.where,
-                  .id = broker_id_in(value("node.id")),
-                  .config = sieve.sift(Scope::server, given.settings),
-                  .is_listing = given.is_listing};
-  if (!file.id) file.id = broker_id_in(value("broker.id"));
-  file.is_controller = mentions(value("process.roles"), "controller");
-  file.is_broker = mentions(value("process.roles"), "broker") || !file.is_controller;
-  if (const std::string_view rack = value("broker.rack"); !rack.empty()) {
-    if (file.id && !mentions(rack, "${") && !mentions(rack, "{{")) file.rack = rack;
-    if (!file.rack)
-      remarks.warn(
-          setting_in(given.settings, "broker.rack")->where,
-          "broker.rack is left out, since it is a placeholder or the file has no id; use --racks");
-  }
-  for (const std::string_view voter : split(value("controller.quorum.voters"), ", ")) {
-    if (const auto id = broker_id_in(voter.substr(0, voter.find('@')))) file.voters.insert(*id);
-  }
-  file.quorum_addresses = std::max(servers_at(value("controller.quorum.bootstrap.servers")),
-                                   servers_at(value("zookeeper.connect")));
-  return file;
-}
-
-// What a running broker listed beats its file.
-ServerFile merged(ServerFile file, ServerFile listing) {
-  if (file.is_listing) std::swap(file, listing);
-  for (const auto& [key, value] : listing.config) set_entry(file.config, key, value);
-  if (listing.rack) file.rack = listing.rack;
-  return file;
-}
 
 std::string ids_text(const IdSet& ids) {
   std::vector<std::string> names;
@@ -87,13 +32,30 @@ IdSet fill_up(IdSet& ids, std::size_t count) {
   return added;
 }
 
+void overlay(Config& config, const Config& over) {
+  for (const auto& [key, value] : over) set_entry(config, key, value);
+}
+
+Config agreed_by(const std::vector<Server>& servers) {
+  Config agreed = servers.front().config;
+  for (const Server& server : servers)
+    std::erase_if(agreed,
+                  [&](const ConfigEntry& entry) { return !contains(server.config, entry); });
+  return agreed;
+}
+
+bool is_only_dynamic(const ConfigEntry& entry) {
+  const ConfigKey* key = modelled_key(Scope::server, entry.key);
+  return key != nullptr && key->use == ConfigKey::Use::only_dynamic;
+}
+
 class ServerBuilder {
  public:
   ServerBuilder(Draft& draft, Sieve& sieve) : draft_(&draft), cluster_(&draft.scenario.cluster) {
     for (const PropertiesFile& given : draft.survey.servers)
       add(server_file(given, sieve, draft.remarks));
     for (const auto& [id, settings] : draft.survey.broker_settings)
-      dynamic_[id] = sieve.sift(Scope::server, settings);
+      dynamic_[id] = sieve.sift_dynamic(settings);
   }
 
   void build() {
@@ -103,6 +65,8 @@ class ServerBuilder {
     } else {
       add_controllers();
     }
+    set_throttles_aside();
+    apply_dynamic();
     share_configs();
   }
 
@@ -137,6 +101,12 @@ class ServerBuilder {
     return {.id = id, .config = (common != files.end() ? *common : files.front()).config};
   }
 
+  // kafka-configs.sh calls a controller a broker too.
+  [[nodiscard]] bool is_dedicated_controller(BrokerId id) const {
+    return std::ranges::count(controller_files_, std::optional{id}, &ServerFile::id) > 0 ||
+           (voters_.contains(id) && !is_combined_);
+  }
+
   [[nodiscard]] IdSet named_brokers() const {
     IdSet ids;
     for (const auto& [name, topic] : draft_->survey.topics) {
@@ -148,7 +118,7 @@ class ServerBuilder {
       if (file.id) ids.insert(*file.id);
     }
     for (const auto& [id, config] : dynamic_) {
-      if (id) ids.insert(*id);
+      if (id && !is_dedicated_controller(*id)) ids.insert(*id);
     }
     if (is_combined_ && controller_files_.empty()) ids.insert(voters_.begin(), voters_.end());
     return ids;
@@ -177,9 +147,7 @@ class ServerBuilder {
     cluster_->brokers.clear();
     IdSet without_file;
     for (const BrokerId id : ids) {
-      Server& broker = cluster_->brokers.emplace_back(server_like(broker_files_, id));
-      for (const std::optional<BrokerId> source : {std::optional<BrokerId>{}, std::optional{id}})
-        apply_dynamic(source, broker.config);
+      cluster_->brokers.push_back(server_like(broker_files_, id));
       if (std::ranges::count(broker_files_, std::optional{id}, &ServerFile::id) == 0)
         without_file.insert(id);
     }
@@ -193,10 +161,34 @@ class ServerBuilder {
     }
   }
 
-  void apply_dynamic(std::optional<BrokerId> source, Config& config) const {
-    const auto found = dynamic_.find(source);
-    if (found == dynamic_.end()) return;
-    for (const auto& [key, value] : found->second) set_entry(config, key, value);
+  [[nodiscard]] bool is_broker(BrokerId id) const {
+    return std::ranges::count(cluster_->brokers, id, &Server::id) > 0;
+  }
+
+  void set_throttles_aside() {
+    for (auto& [id, config] : dynamic_) {
+      Config rates;
+      std::ranges::copy_if(config, std::back_inserter(rates), is_only_dynamic);
+      std::erase_if(config, is_only_dynamic);
+      if (!rates.empty() && (!id || is_broker(*id)))
+        draft_->throttles.push_back({.broker = id, .config = std::move(rates)});
+    }
+  }
+
+  // On every server, controllers too, its own dynamic value beats the cluster's, which beats its
+  // file (KafkaConfigSchema.resolveEffectiveTopicConfig). So the winner can stand in the file.
+  void apply_dynamic() {
+    for (Server& broker : cluster_->brokers) {
+      overlay(broker.config, dynamic_[std::nullopt]);
+      overlay(broker.config, dynamic_[broker.id]);
+    }
+    if (cluster_->uses_zookeeper()) return;
+    for (Server& controller : cluster_->controllers) {
+      overlay(controller.config, dynamic_[std::nullopt]);
+      // An assumed controller may have a broker's id by chance.
+      if (is_combined_ || !is_broker(controller.id))
+        overlay(controller.config, dynamic_[controller.id]);
+    }
   }
 
   void add_zookeepers() {
@@ -223,12 +215,19 @@ class ServerBuilder {
       draft_->remarks.assumed(
           "each controller has a machine of its own, in its broker's rack: a scenario cannot "
           "combine only some servers");
+    const Config common = agreed_by(cluster_->brokers);
+    if (controller_files_.empty() && !is_combined_ && !common.empty())
+      draft_->remarks.assumed(
+          "the controllers have the brokers' settings. Give a controller's file too: some, such as "
+          "unclean.leader.election.enable, count only there");
     for (const BrokerId id : controller_ids()) {
-      const bool has_broker =
-          is_combined_ && std::ranges::count(cluster_->brokers, id, &Server::id) > 0;
-      Server& controller = cluster_->controllers.emplace_back(
-          server_like(has_broker ? broker_files_ : controller_files_, id));
-      apply_dynamic(std::nullopt, controller.config);
+      if (is_combined_ && is_broker(id)) {
+        cluster_->controllers.push_back(server_like(broker_files_, id));
+      } else {
+        cluster_->controllers.push_back(controller_files_.empty()
+                                            ? Server{.id = id, .config = common}
+                                            : server_like(controller_files_, id));
+      }
     }
   }
 
@@ -246,16 +245,9 @@ class ServerBuilder {
 
   // What all brokers agree on becomes the cluster's config, and each server keeps the rest.
   void share_configs() {
-    Config& shared = cluster_->config = cluster_->brokers.front().config;
-    for (const Server& broker : cluster_->brokers)
-      std::erase_if(shared,
-                    [&](const ConfigEntry& entry) { return !contains(broker.config, entry); });
-    if (!controller_files_.empty()) {
+    const Config& shared = cluster_->config = agreed_by(cluster_->brokers);
+    if (!cluster_->uses_zookeeper()) {
       for (Server& controller : cluster_->controllers) keep_own_defaults(controller.config);
-    } else if (!shared.empty() && !cluster_->uses_zookeeper() && !is_combined_) {
-      draft_->remarks.assumed(
-          "the controllers have the brokers' settings. Give a controller's file too: some, such as "
-          "unclean.leader.election.enable, count only there");
     }
     for (std::vector<Server>* servers : {&cluster_->brokers, &cluster_->controllers}) {
       for (Server& server : *servers)

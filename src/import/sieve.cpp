@@ -7,6 +7,7 @@
 #include <array>
 
 #include "import/passages.hpp"
+#include "protocol/catalogue_strictness.hpp"
 #include "protocol/config_view.hpp"
 #include "protocol/words.hpp"
 
@@ -37,13 +38,20 @@ std::string plain_default(const Release& release, Scope scope, const ConfigKey& 
                               : inherited_value({release, Scope::server, none}, key.name);
 }
 
-// Kafka may well accept it, but Highwater cannot know or cannot follow what it means.
-bool is_beyond_reach(const ConfigKey& key, std::string_view value) {
-  return mentions(value, "${") || mentions(value, "{{") || value.starts_with("by_duration:") ||
-         key.type == ConfigKey::Type::java_class || key.type == ConfigKey::Type::java_classes;
+std::optional<std::string> demand_on(const Release& release, const ConfigKey& key,
+                                     std::string_view value) {
+  std::optional<std::string> demand = demand_on_case(key, value);
+  if (!demand) demand = demand_on_form(key, value);
+  return demand ? demand : demand_on_release(release, key, value);
 }
 
 }  // namespace
+
+std::string must_be(const Setting& setting, std::string_view expected) {
+  return fmt::format(
+      "{} must be {}{}", setting.key, expected,
+      mentions(setting.value, "#") ? "; to Kafka, a # after a value is part of it" : "");
+}
 
 void set_entry(Config& config, const std::string& key, std::string value) {
   const auto known = std::ranges::find(config, key, &ConfigEntry::key);
@@ -65,28 +73,37 @@ Config Sieve::sift(Scope scope, const Settings& settings) {
   return config;
 }
 
+Config Sieve::sift_dynamic(const Settings& settings) {
+  Settings dynamic = settings;
+  for (Setting& setting : dynamic) setting.is_override = true;
+  return sift(Scope::server, dynamic);
+}
+
 std::optional<std::string> Sieve::value_of(Scope scope, const ConfigKey& key,
                                            const Setting& setting) {
-  if (!has_effect(release_, mode_, scope, key.name) || key.use == ConfigKey::Use::only_dynamic) {
+  if (!has_effect(release_, mode_, scope, key.name) ||
+      (key.use == ConfigKey::Use::only_dynamic && !setting.is_override)) {
     if (!setting.is_default) without_effect_[scope].insert(setting.key);
     return std::nullopt;
   }
+  if (!setting.is_default) return checked_value(key, setting);
   std::optional<std::string> value = canonical_value(as_in(release_, key), setting.value).value;
-  if (setting.is_default)
-    return value == plain_default(release_, scope, key) ? std::nullopt : value;
-  if (value) return value;
-  if (is_beyond_reach(key, setting.value)) {
-    remarks_->warn(
-        setting.where,
-        fmt::format("{} is left at its default: its value is a placeholder, or is not simulated",
-                    key.name));
-  } else {
-    remarks_->error(
-        setting.where,
-        fmt::format(
-            "{} must be {}{}", key.name, expected_of(as_in(release_, key)),
-            mentions(setting.value, "#") ? "; to Kafka, a # after a value is part of it" : ""));
+  return value == plain_default(release_, scope, key) ? std::nullopt : value;
+}
+
+std::optional<std::string> Sieve::checked_value(const ConfigKey& key, const Setting& setting) {
+  // Whatever its name will be, there is a group.
+  if (has_placeholder(setting.value) && !key.name.ends_with(".id")) {
+    remarks_->warn(setting.where,
+                   fmt::format("{} is left at its default: its value is a placeholder", key.name));
+    return std::nullopt;
   }
+  if (setting.value.empty() && key.type == ConfigKey::Type::java_class) return std::nullopt;
+  std::optional<std::string> value = canonical_value(as_in(release_, key), setting.value).value;
+  std::optional<std::string> demand = value ? demand_on(release_, key, setting.value)
+                                            : must_be(setting, expected_of(as_in(release_, key)));
+  if (!demand) return value;
+  remarks_->error(setting.where, std::move(*demand));
   return std::nullopt;
 }
 
@@ -96,6 +113,10 @@ std::optional<std::string> Sieve::value_of_unmodelled(Scope scope, const Setting
     return std::nullopt;
   if (unmodelled_key(scope, setting.key) == nullptr) {
     set_aside_unknown(scope, setting);
+    return std::nullopt;
+  }
+  if (auto demand = demand_on_unmodelled({setting.key, setting.value})) {
+    if (!has_placeholder(setting.value)) remarks_->error(setting.where, std::move(*demand));
     return std::nullopt;
   }
   const std::vector<ConfigProblem> problems =

@@ -18,6 +18,8 @@ class Sieve {
 
   // In the order that they were first given.
   [[nodiscard]] Config sift(Scope scope, const Settings& settings);
+  // The settings of servers that kafka-configs.sh has altered.
+  [[nodiscard]] Config sift_dynamic(const Settings& settings);
   // Names what has not passed.
   void report() const;
 
@@ -25,6 +27,8 @@ class Sieve {
   [[nodiscard]] std::optional<std::string> value_of(Scope scope, const ConfigKey& key,
                                                     const Setting& setting);
   [[nodiscard]] std::optional<std::string> value_of_unmodelled(Scope scope, const Setting& setting);
+  [[nodiscard]] std::optional<std::string> checked_value(const ConfigKey& key,
+                                                         const Setting& setting);
   void set_aside_unknown(Scope scope, const Setting& setting);
 
   Release release_;
@@ -33,6 +37,9 @@ class Sieve {
   std::map<Scope, std::set<std::string>> without_effect_;
   std::map<Scope, std::set<std::string>> unknown_;
 };
+
+// "acks must be ...", without the value.
+[[nodiscard]] std::string must_be(const Setting& setting, std::string_view expected);
 
 // Adds the entry, or replaces its value.
 void set_entry(Config& config, const std::string& key, std::string value);

@@ -16,10 +16,12 @@ struct Draft {
   Remarks remarks;
   scenario::Scenario scenario;
   std::vector<scenario::ReassignmentPlan::Move> moves;  // under way, or planned
+  std::vector<scenario::AlterConfig> throttles;         // which no server's file can hold
   bool has_combined_servers = false;  // a controller with a broker's id is on that broker's machine
 };
 
 void choose_release(Draft& draft);
+void choose_elr(Draft& draft);
 // A plan gives the replicas of partitions that no listing has, and moves the others.
 void merge_plans(Draft& draft);
 void add_servers(Draft& draft, Sieve& sieve);

@@ -6,6 +6,7 @@
 #include <array>
 #include <tuple>
 
+#include "import/foreign.hpp"
 #include "import/readers.hpp"
 #include "protocol/words.hpp"
 #include "scenario/encoding.hpp"
@@ -76,18 +77,76 @@ void report_unread(const Desk& desk, std::span<const Line> lines) {
   }
 }
 
-bool read_passage(const Desk& desk, const Passage& passage) {
+struct Gist {
+  bool has_facts = false;
+  std::optional<Foreign> foreign;
+};
+
+Gist read_passage(const Desk& desk, const Passage& passage) {
   note_command(desk.survey, passage.command);
   const auto [others, has_tool_output] = read_tool_output(desk, passage.lines);
-  if (others.empty()) return has_tool_output;
+  if (others.empty()) return {has_tool_output};
   if (mentions(passage.command, "kafka-topics") && mentions(passage.command, "--list")) {
     desk.remarks.ignored(desk.at(others.front()), "the names that --list printed");
-    return has_tool_output;
+    return {has_tool_output};
   }
-  if (read_properties(desk, others, passage.command + desk.file.substr(desk.file.rfind('/') + 1)))
-    return true;
+  const PropertiesFile file{desk.at(others.front()), properties_in(desk, others)};
+  std::optional<Foreign> foreign = foreign_syntax_in(others);
+  if (!foreign) foreign = foreign_keys_in(file.settings);
+  if (foreign) return {.foreign = foreign};
+  if (read_properties(desk, file, passage.command + desk.file.substr(desk.file.rfind('/') + 1)))
+    return {true};
   report_unread(desk, others);
-  return has_tool_output;
+  return {has_tool_output};
+}
+
+void refuse_foreign(const Desk& desk, const Foreign& foreign) {
+  desk.remarks.error({desk.file, foreign.line},
+                     fmt::format("this looks like {}, which import does not read; give {}",
+                                 foreign.kind, foreign.instead));
+}
+
+bool changes_cluster(std::string_view command) {
+  return (mentions(command, "kafka-topics") || mentions(command, "kafka-configs")) &&
+         (mentions(command, " --create") || mentions(command, " --alter"));
+}
+
+// "[2024-03-05 08:15:02,114] INFO ..."
+bool is_log_line(const Line& line) {
+  return mentions(line.text, " INFO ") || mentions(line.text, " WARN ");
+}
+
+void refuse_without_facts(const Desk& desk, std::span<const Passage> passages) {
+  if (std::ranges::any_of(passages, changes_cluster, &Passage::command)) {
+    refuse_foreign(desk, {0, "a script of commands", give_cluster_files});
+  } else if (std::ranges::any_of(passages.front().lines, is_log_line)) {
+    refuse_foreign(desk, {0, "a log", give_cluster_files});
+  } else {
+    desk.remarks.error({desk.file},
+                       "holds no output of kafka-topics.sh or kafka-configs.sh --describe, no "
+                       "Kafka properties and no reassignment JSON");
+  }
+}
+
+void read_passages(const Desk& desk, std::span<const Passage> passages) {
+  bool has_facts = false;
+  bool is_outdated = false;
+  for (const Passage& passage : passages) {
+    const Gist gist = read_passage(desk, passage);
+    if (gist.foreign) {
+      refuse_foreign(desk, *gist.foreign);
+      return;
+    }
+    has_facts = has_facts || gist.has_facts;
+    is_outdated = !gist.has_facts && (is_outdated || changes_cluster(passage.command));
+  }
+  if (!has_facts) {
+    refuse_without_facts(desk, passages);
+  } else if (is_outdated) {
+    desk.remarks.error({desk.file},
+                       "ends with a command that creates or alters something, which import does "
+                       "not read; add what --describe prints after it");
+  }
 }
 
 // Web pages put no-break spaces where there were tabs.
@@ -119,13 +178,12 @@ void read_into(Survey& survey, const std::string& file, std::string_view bytes, 
     return;
   }
   const std::string text = plain_text(bytes);
-  bool has_facts = false;
-  for (const Passage& passage : passages_in(text))
-    has_facts = read_passage({file, survey, remarks}, passage) || has_facts;
-  if (has_facts) return;
-  remarks.error({file},
-                "holds no output of kafka-topics.sh or kafka-configs.sh --describe, no Kafka "
-                "properties and no reassignment JSON");
+  const Desk desk{file, survey, remarks};
+  if (text.starts_with("#!/")) {
+    refuse_foreign(desk, {1, "a shell script", give_cluster_files});
+  } else {
+    read_passages(desk, passages_in(text));
+  }
 }
 
 }  // namespace highwater::importer

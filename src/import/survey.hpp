@@ -21,7 +21,8 @@ struct Setting {
   std::string value;
   Where where;
   bool is_default = false;   // a tool listed it, though nobody set it
-  bool is_override = false;  // kafka-configs.sh showed it as the topic's own
+  bool is_override = false;  // kafka-configs.sh showed it as the topic's own, or as dynamic
+  bool is_synonym = false;   // it was shown only as a source of another entity's setting
 };
 
 // Of two with one key, the later counts.
@@ -56,7 +57,7 @@ struct Plan {
 struct PropertiesFile {
   Where where;
   Settings settings;
-  bool is_listing = false;  // of kafka-configs.sh --all, and so with dynamic values
+  bool is_listing = false;  // of kafka-configs.sh --all, less its dynamic values
 };
 
 // Something in the files that only the releases up to this one, with ZooKeeper, would show.
@@ -76,6 +77,8 @@ struct Survey {
   std::map<std::string, Settings> topic_settings;
   std::map<std::optional<BrokerId>, Settings> broker_settings;
   std::optional<ReleaseClue> clue;  // the one that reaches furthest back
+  bool lists_elr_members = false;
+  std::string_view sign_against_elr;  // empty: none
 
   void add_clue(std::string_view release, std::string_view what);
 };

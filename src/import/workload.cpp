@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "import/stages.hpp"
 #include "protocol/names.hpp"
@@ -26,6 +27,10 @@ bool is_for_applications(const scenario::Topic& topic) {
   return !topic.name.starts_with('_');
 }
 
+// Brokers refuse a client's writes to these (Topic.isInternal).
+constexpr auto internal_topics = std::to_array<std::string_view>(
+    {offsets_topic_name, "__transaction_state", "__share_group_state"});
+
 struct Audience {
   std::vector<std::string> topics;
   std::int64_t partitions = 0;
@@ -38,7 +43,7 @@ Audience audience_in(const std::vector<scenario::Topic>& topics) {
   bool takes_all = true;
   for (const scenario::Topic& topic : topics) {
     if (topic.name == offsets_topic_name) continue;
-    if (has_own && !is_for_applications(topic)) {
+    if (has_own ? !is_for_applications(topic) : contains(internal_topics, topic.name)) {
       takes_all = false;
       continue;
     }
@@ -87,6 +92,16 @@ void check_outage(const std::string& rack, Draft& draft) {
                           (racks.empty() ? "; --racks gives racks" : suggestion(rack, racks)));
 }
 
+void add_throttles(Draft& draft) {
+  if (draft.throttles.empty()) return;
+  if (!rules_of(draft.scenario).dynamic_broker_configs) {
+    draft.remarks.warn({}, "replication throttles are left out: a scenario can set them from 1.1");
+    return;
+  }
+  for (const scenario::AlterConfig& throttle : draft.throttles)
+    draft.scenario.timeline.push_back({.at = 0s, .action = throttle});
+}
+
 }  // namespace
 
 void add_clients(Draft& draft, Sieve& sieve) {
@@ -129,6 +144,7 @@ void add_timeline(Draft& draft) {
                     "undisturbed ends at about {}s",
                     first_step / 1s, (first_step + length) / 1s));
   }
+  add_throttles(draft);
   if (draft.moves.empty()) return;
   scenario.timeline.push_back({.at = first_step,
                                .action = scenario::Reassign{

@@ -337,8 +337,8 @@ constexpr auto key_table = std::to_array<ConfigKey>({
              "org.apache.kafka.clients.consumer.CooperativeStickyAssignor",
              "A classic member's assignors. It rebalances cooperatively only if all of them can")),
     used(KeyUse::consumer_group,
-         choice_key(on_consumer, "group.remote.assignor", "", "uniform range",
-                    "The coordinator's assignor under KIP-848; unset: `uniform`")),
+         typed_key(ConfigKey::Type::text, on_consumer, "group.remote.assignor",
+                   "The coordinator's assignor under KIP-848: `range`, or else `uniform`")),
     used(KeyUse::any_group, number_key(on_consumer | on_admin, "default.api.timeout.ms", "60000",
                                        int_from(0), "How long `commitSync()` tries")),
 

@@ -10,6 +10,7 @@
 
 #include "protocol/catalogue.hpp"
 #include "protocol/catalogue_conflicts.hpp"
+#include "protocol/catalogue_strictness.hpp"
 #include "protocol/config_view.hpp"
 #include "protocol/words.hpp"
 
@@ -61,9 +62,8 @@ ConfigValue canonical_choice(const ConfigKey& key, std::string_view value) {
   const std::vector<std::string_view> choices = split(key.choices, " ");
   std::string word = lower_case(trimmed(value));
   if (contains(choices, word)) return {std::move(word)};
-  if (key.name == "auto.offset.reset" && word.starts_with("by_duration:")) {
-    return ConfigValue::refused("by_duration is not simulated by this version");
-  }
+  if (key.name == "auto.offset.reset" && word.starts_with("by_duration:p"))
+    return {"by_duration" + std::string{trimmed(value).substr(word.find(':'))}};
   // A wrong number is no misspelling of another one.
   const bool numeric = parse_quantity(Unit::count, word).value.has_value();
   return ConfigValue::refused(fmt::format("invalid value {}{}", in_quotes(value),
@@ -90,12 +90,21 @@ std::string bare_class_name(std::string_view name) {
   return bare;
 }
 
+// Somebody's own, which Kafka would load.
+bool is_custom_class(std::string_view name) {
+  return contains(name, '.') && !lower_case(name).starts_with("org.apache.kafka.");
+}
+
 ConfigValue canonical_classes(const ConfigKey& key, std::string_view value) {
   const std::vector<std::string_view> classes = split(key.choices, " ");
   const std::vector<std::string_view> parts = split(value, ", ");
   if (parts.empty()) return ConfigValue::refused("must name a class");
   std::vector<std::string_view> chosen;
   for (const std::string_view part : parts) {
+    if (is_custom_class(part)) {
+      chosen.push_back(part);
+      continue;
+    }
     const auto known = std::ranges::find(classes, bare_class_name(part), bare_class_name);
     if (known == classes.end()) {
       return ConfigValue::refused(fmt::format("{} is not simulated; the choices are {}",
@@ -120,6 +129,8 @@ ConfigProblem unmodelled_problem(const Release& release, const UnmodelledKey& ke
                                  const ConfigEntry& entry) {
   if (key.removed && !config_rules_of(release).has_removed_keys)
     return {Weight::ignored, entry.key, removal_text(release, entry.key)};
+  if (std::optional<std::string> demand = demand_on_unmodelled(entry))
+    return {Weight::ignored_but_matters, entry.key, std::move(*demand)};
   const KeyRemark* const remark = row_named(key_remarks, entry.key);
   if (remark == nullptr || (!remark->harmless_value.empty() &&
                             equal_ignoring_case(remark->harmless_value, trimmed(entry.value)))) {
@@ -161,6 +172,27 @@ std::string absence_text(const Release& release, Mode mode, Scope scope, const s
                      name_of(release));
 }
 
+// What stands in for a canonical value that Kafka takes, and that is not modelled.
+std::optional<std::string> stand_in_for(const ConfigKey& key, std::string_view value) {
+  if (key.type == ConfigKey::Type::choices && value.find("compact") != std::string::npos)
+    return "compaction is not simulated: every record of a key is kept";
+  if (key.name == "auto.offset.reset" && value.starts_with("by_duration:"))
+    return "by_duration is not simulated: latest stands in for it";
+  if (key.name == "group.remote.assignor" && value != "uniform" && value != "range") {
+    return fmt::format(
+        "a custom group.remote.assignor is not simulated: {} stands in for it. Kafka refuses the "
+        "member unless group.consumer.assignors has one of exactly that name",
+        equal_ignoring_case(value, "range") ? "range" : "uniform");
+  }
+  const bool has_custom = std::ranges::any_of(split(value, ","), is_custom_class);
+  if (key.type == ConfigKey::Type::java_class && has_custom)
+    return "a custom replica selector is not simulated: RackAwareReplicaSelector stands in for it";
+  if (key.type == ConfigKey::Type::java_classes && has_custom)
+    return "a custom assignor is not simulated: Kafka's own of that name, or else RangeAssignor, "
+           "stands in for it";
+  return std::nullopt;
+}
+
 std::optional<ConfigProblem> entry_problem(const Release& release, Mode mode, Scope scope,
                                            const ConfigEntry& entry) {
   if (const ConfigKey* const key = modelled_key(scope, entry.key)) {
@@ -169,12 +201,10 @@ std::optional<ConfigProblem> entry_problem(const Release& release, Mode mode, Sc
     if (!has_effect(release, mode, scope, entry.key))
       return ConfigProblem{Weight::ignored, entry.key,
                            absence_text(release, mode, scope, entry.key)};
-    if (key->type == ConfigKey::Type::choices &&
-        value.value->find("compact") != std::string::npos) {
-      return ConfigProblem{Weight::ignored_but_matters, entry.key,
-                           "compaction is not simulated: every record of a key is kept"};
-    }
-    return std::nullopt;
+    std::optional<std::string> caveat = demand_on_release(release, *key, *value.value);
+    if (!caveat) caveat = stand_in_for(*key, *value.value);
+    if (!caveat) return std::nullopt;
+    return ConfigProblem{Weight::ignored_but_matters, entry.key, std::move(*caveat)};
   }
   if (const UnmodelledKey* const key = unmodelled_key(scope, entry.key)) {
     return unmodelled_problem(release, *key, entry);

@@ -26,8 +26,13 @@ AssignorList assignors_of(const ConfigView& consumer, GroupProtocol protocol) {
   const std::vector<std::string_view> classes = split(key.choices, " ");
   const std::string chosen = canonical_value(key, consumer.text(key.name)).value.value();
   AssignorList assignors;
-  for (const std::string_view name : split(chosen, ","))
-    assignors.push_back(static_cast<Assignor>(std::ranges::find(classes, name) - classes.begin()));
+  const auto without_package = [](std::string_view name) { return name.substr(name.rfind('.')); };
+  for (const std::string_view name : split(chosen, ",")) {
+    const auto known = std::ranges::find(classes, without_package(name), without_package);
+    const Assignor assignor =
+        known == classes.end() ? Assignor::range : static_cast<Assignor>(known - classes.begin());
+    if (!contains(assignors, assignor)) assignors.push_back(assignor);
+  }
   return assignors;
 }
 

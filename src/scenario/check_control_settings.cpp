@@ -12,28 +12,53 @@
 namespace highwater::scenario {
 namespace {
 
-// Reports the first broker that sets `key` to a value that no voter has.
-void check_against_voters(const Scenario& scenario, std::string_view key, std::string_view reason,
-                          const Place& brokers) {
+struct GivenValue {
+  std::string_view value;
+  Place place;
+};
+
+// What each broker's file gives for the key, be it in its own config or in the cluster's.
+std::vector<GivenValue> given_to_brokers(const Scenario& scenario, std::string_view key,
+                                         const Place& root) {
   const Cluster& cluster = scenario.cluster;
-  const auto value_on = [&](const Server& server) {
-    return ConfigView{scenario.kafka, Scope::server, server.config, &cluster.config}.text(key);
+  std::vector<GivenValue> given;
+  const auto add = [&](const Server& broker, const Place& place) {
+    if (const auto own = value_in(broker.config, key)) {
+      given.push_back({*own, place / "config" / key});
+    } else if (const auto common = value_in(cluster.config, key)) {
+      given.push_back({*common, root / "cluster" / "config" / key});
+    }
   };
-  const std::vector<BrokerId> voters = cluster.voters();
+  for (std::size_t index = 0; index < cluster.brokers.size(); ++index)
+    add(cluster.brokers[index], root / "cluster" / "brokers" / index);
+  for (std::size_t index = 0; index < scenario.timeline.size(); ++index) {
+    if (const auto* added = std::get_if<AddBroker>(&scenario.timeline[index].action))
+      add(*added, root / "timeline" / index);
+  }
+  return given;
+}
+
+// Reports the first broker whose value of `key` is not that of every one of the `deciders`.
+void check_against(const Scenario& scenario, const std::vector<BrokerId>& deciders,
+                   std::string_view key, std::string_view reason, const Place& root) {
+  const Cluster& cluster = scenario.cluster;
   std::vector<std::string_view> values;
   for (const Server& server : cluster.combined() ? cluster.brokers : cluster.controllers) {
-    if (contains(voters, server.id)) values.push_back(value_on(server));
+    if (contains(deciders, server.id))
+      values.push_back(
+          ConfigView{scenario.kafka, Scope::server, server.config, &cluster.config}.text(key));
   }
-  for (std::size_t index = 0; index < cluster.brokers.size() && !values.empty(); ++index) {
-    const Server& broker = cluster.brokers[index];
-    if (std::ranges::count(broker.config, key, &ConfigEntry::key) == 0 ||
-        contains(values, value_on(broker)))
-      continue;
-    (brokers / index / "config" / key)
-        .report(Severity::caveat,
-                fmt::format("{}={} in a broker's file has no effect: {}, which is {}. Set it on "
-                            "the controllers too, or on the topic",
-                            key, value_on(broker), reason, values.front()));
+  for (const GivenValue& given : given_to_brokers(scenario, key, root)) {
+    const auto other =
+        std::ranges::find_if(values, [&](std::string_view each) { return each != given.value; });
+    if (other == values.end()) continue;
+    given.place.report(
+        Severity::caveat,
+        fmt::format("{}={} in a broker's file has no effect{}: {}, which is {}. Set it on the "
+                    "controllers too, or on the topic",
+                    key, given.value,
+                    contains(values, given.value) ? " under some controllers" : "", reason,
+                    *other));
     return;
   }
 }
@@ -66,13 +91,12 @@ void check_control_settings(const Scenario& scenario, const Place& root) {
   if (scenario.cluster.uses_zookeeper()) return;
   if (scenario.cluster.combined())
     check_registration_timeout(scenario, root / "cluster" / "config");
-  const Place brokers = root / "cluster" / "brokers";
   if (rules_of(scenario).honours_unclean_setting)
-    check_against_voters(scenario, "unclean.leader.election.enable",
-                         "a controller holds elections by its own value", brokers);
-  if (!rules_of(scenario).eligible_leader_replicas) return;
-  check_against_voters(scenario, "min.insync.replicas",
-                       "the first controller makes its own value the whole cluster's", brokers);
+    check_against(scenario, scenario.cluster.voters(), "unclean.leader.election.enable",
+                  "a controller holds elections by its own value", root);
+  if (!rules_of(scenario).eligible_leader_replicas || scenario.cluster.voters().empty()) return;
+  check_against(scenario, {scenario.cluster.first_active_controller()}, "min.insync.replicas",
+                "the first controller makes its own value the whole cluster's", root);
 }
 
 }  // namespace highwater::scenario

@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "protocol/catalogue_strictness.hpp"
 #include "scenario/checks.hpp"
 #include "scenario/members.hpp"
 #include "scenario/stages.hpp"
@@ -171,6 +172,16 @@ struct FormReader {
     }
   }
 
+  // An invalid value is left for check_values.
+  static std::string read_modelled(const ConfigKey& key, const std::string& value,
+                                   const Place& place) {
+    const std::optional<std::string> canonical = canonical_value(key, value).value;
+    if (!canonical) return value;
+    if (const std::optional<std::string> demand = demand_on_case(key, value))
+      place.report(Severity::caveat, *demand + ". Here it is read as " + in_quotes(*canonical));
+    return *canonical;
+  }
+
   static void read(const Json& json, kind::Config kind, Config& config, const Place& place) {
     if (!expect_object(json, place) || !place.within(limits::config_keys, std::ssize(json.items)))
       return;
@@ -181,9 +192,7 @@ struct FormReader {
       std::string name = lower_case(trimmed(member.key));
       const ConfigKey* key = modelled_key(kind.scope, name);
       if (key == nullptr && kind.altered) key = modelled_key(Scope::topic, name);
-      if (key != nullptr) {
-        value = canonical_value(*key, *value).value.value_or(*value);
-      }
+      if (key != nullptr) value = read_modelled(*key, *value, place / member.key);
       config.push_back({std::move(name), std::move(*value)});
     }
   }

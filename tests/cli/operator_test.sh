@@ -19,6 +19,22 @@ refuses "is a directory" import .
 [[ $(<"it's mine.json") == "$printed" ]] || fail "a failed import changed its output file"
 rm cut.txt
 
+# A cluster-wide dynamic default decides the election, whatever the controller's file says.
+unclean=unclean.leader.election.enable=true
+printf '%s\n' "All configs for broker 1 are:" \
+  "  $unclean sensitive=false synonyms={DYNAMIC_DEFAULT_BROKER_CONFIG:$unclean}" \
+  "Topic: t PartitionCount: 1 ReplicationFactor: 2 Configs: $unclean" \
+  "Topic: t Partition: 0 Leader: 1 Replicas: 1,2 Isr: 1,2" \
+  "Topic: __consumer_offsets PartitionCount: 3 ReplicationFactor: 2 Configs: cleanup.policy=compact" \
+  "Topic: __transaction_state PartitionCount: 3 ReplicationFactor: 2 Configs: cleanup.policy=compact" \
+  '$ cat controller.properties' process.roles=controller node.id=101 \
+  '$ cat consumer.properties' group.id=billing >session.txt
+exits 0 import session.txt --out dynamic.json
+exits 0 run dynamic.json --set /expect/verdict=permitted-loss --set '/timeline=[
+  {"at": "2s", "do": "stop", "nodes": 2, "for": "20s"}, {"at": "15s", "do": "crash", "nodes": 1}]'
+prints "unclean"
+rm session.txt dynamic.json
+
 # A printed command, given to a shell, plays the same run.
 exits 0 sweep "it's mine.json" --set /duration=20s --vary '/timeline/0/nodes=rack(a),[1,2]' \
   --seeds 2 --json --csv runs.csv

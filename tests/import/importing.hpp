@@ -90,7 +90,7 @@ inline std::string orders_listing(const std::string& configs = "min.insync.repli
          "\n\tTopic: orders\tPartition: 0\tLeader: 3\tReplicas: 3,1,2\tIsr: 3,1,2\tElr: "
          "\tLastKnownElr: \n"
          "\tTopic: orders\tPartition: 1\tLeader: 1\tReplicas: 1,2,4\tIsr: 1,2,4\tElr: "
-         "N/A\tLastKnownElr: N/A\n";
+         "\tLastKnownElr: \n";
 }
 
 }  // namespace highwater::test

@@ -91,6 +91,17 @@ TEST_CASE("Internal topics get no workload, and one that is being deleted is lef
   result.says("file1:5: ignored: old, which is marked for deletion");
 }
 
+TEST_CASE("No client writes to Kafka's own topics, even if there are no others") {
+  const std::string internal =
+      "Topic: __consumer_offsets PartitionCount: 2 ReplicationFactor: 3 Configs:\n"
+      "Topic: __transaction_state PartitionCount: 2 ReplicationFactor: 3 Configs:\n";
+  CHECK(import_of(internal).made().producers.empty());
+  CHECK(import_of(internal + "Topic: _schemas PartitionCount: 1 ReplicationFactor: 3 Configs:")
+            .made()
+            .producers.at(0)
+            .topics == std::vector<std::string>{"_schemas"});
+}
+
 TEST_CASE("A damaged line of a listing is an error that names it") {
   const auto [line, cause] = GENERATE(table<std::string, std::string>({
       {"Topic: orders Partition: 1 Leader: 1 Replicas: 1,2", R"(this line has no "Isr:")"},

@@ -31,6 +31,33 @@ TEST_CASE("What Kafka would refuse or ignore in a file is named by its line") {
   result.says("file1:5: warning: num.partitions is left at its default");
 }
 
+TEST_CASE("A value that Kafka's validators refuse is refused") {
+  const std::string line = GENERATE(
+      "acks=ALL", "compression.type=LZ4", "auto.offset.reset=Earliest", "log.cleanup.policy=Delete",
+      "isolation.level=READ_COMMITTED", "linger.ms=1e3", "batch.size=16,384",
+      "partition.assignment.strategy=range", "replica.selector.class=RackAwareReplicaSelector",
+      "node.id=1 # first", "process.roles=Broker", "controller.quorum.voters=a:1,b:1");
+  import_of(line).is_refused("file1:1: error: ");
+  import_of(line).says(line.substr(0, line.find('=')));
+}
+
+TEST_CASE("A value is refused in the releases before its own") {
+  import_of("compression.type=zstd", {.kafka = "2.0"}).is_refused("only from 2.1 on");
+  CHECK(import_of("compression.type=zstd", {.kafka = "2.1"}).read.has_value());
+}
+
+TEST_CASE("What Kafka accepts is accepted, with a warning if it is not simulated") {
+  const auto [lines, warning] = GENERATE(table<std::string, std::string>({
+      {"group.protocol=CONSUMER\ngroup.remote.assignor=acme", "uniform stands in"},
+      {"partition.assignment.strategy=com.acme.Fair", "a custom assignor is not simulated"},
+      {"auto.offset.reset=by_duration:PT1H", "latest stands in"},
+  }));
+  const Import result =
+      import_of("group.id=g\nenable.auto.commit=TRUE\nmetadata.recovery.strategy=NONE\n" + lines);
+  CHECK_FALSE(settings_of(result.made(), result.made().consumers.at(0)).group.assignors.empty());
+  result.says(warning);
+}
+
 TEST_CASE("No secret is copied or echoed") {
   const std::string secrets =
       "ssl.keystore.password=hunter2\nacme.api.token=hunter2\nsasl.jaas.config=Module required "

@@ -253,8 +253,31 @@ TEST_CASE("A setting that only the controller's file decides is a caveat in a br
   CHECK(warnings("unclean.leader.election.enable", "true", "").size() == 1);
   CHECK(warnings("unclean.leader.election.enable", R"("False")", "").empty());
   CHECK(warnings("min.insync.replicas", "2", R"(, "config": {"min.insync.replicas": 2})").empty());
-  CHECK(warnings("min.insync.replicas", "2", R"(, "controllers": "combined")").empty());
+  const std::string combined = R"(, "controllers": "combined")";
+  CHECK(warnings("min.insync.replicas", "2", combined + R"(, "active_controller": 1)").empty());
+  CHECK(warnings("min.insync.replicas", "2", combined).size() == 1);
+  CHECK(lines_of(warnings("unclean.leader.election.enable", "true", combined))
+            .find("under some controllers") != std::string::npos);
   CHECK(warnings("min.insync.replicas", "2", "", {.without = {"KIP-966"}}).empty());
+}
+
+TEST_CASE("So is one that reaches the brokers from the cluster's config, or a broker added later") {
+  const std::string text = GENERATE(
+      R"({"cluster": {"config": {"min.insync.replicas": 2},
+                      "controllers": [{"config": {"min.insync.replicas": 1}}]}})",
+      R"({"timeline": [{"at": "1s", "do": "add_broker", "id": 4,
+                        "config": {"min.insync.replicas": 2}}]})");
+  CHECK(lines_of(read(text, "test.json").diagnostics).find("=2 in a broker's file has no effect") !=
+        std::string::npos);
+}
+
+TEST_CASE("A value in a letter case that Kafka refuses is read, with a caveat") {
+  const Reading reading = read(R"({"topics": [{"name": "t"}],
+      "producers": [{"name": "p", "topic": "t", "config": {"acks": "ALL"}}]})",
+                               "test.json");
+  REQUIRE(reading.diagnostics.size() == 1);
+  CHECK(reading.diagnostics[0].severity == Severity::caveat);
+  CHECK(reading.scenario.value().producers.at(0).config == Config{{"acks", "all"}});
 }
 
 TEST_CASE("a scenario built in C++ is checked as a file is") {
