@@ -1,9 +1,11 @@
 // Has topics created because a client asked about them: Kafka's AutoTopicCreationManager.
 #pragma once
 
+#include <algorithm>
 #include <boost/container/flat_set.hpp>
 
 #include "protocol/context.hpp"
+#include "protocol/metadata.hpp"
 
 namespace highwater::broker {
 
@@ -11,12 +13,14 @@ class AutoTopicCreation {
  public:
   // The request to send for a topic that is missing, unless one is out already.
   std::optional<CreateTopicsRequest> request(TopicId topic, const Names& names,
-                                             const ServerSettings& settings) {
+                                             const ServerSettings& settings, const Rules& rules,
+                                             const MetadataImage& metadata) {
     if (!in_flight_.insert(topic).second) return std::nullopt;
     const CoordinatorSettings& groups = settings.coordinator;
     const TopicSizes sizes =
         topic == names.offsets_topic
-            ? TopicSizes{groups.offsets_partitions, groups.offsets_replication_factor}
+            ? TopicSizes{groups.offsets_partitions,
+                         offsets_replicas(groups.offsets_replication_factor, rules, metadata)}
             : settings.default_sizes;
     return CreateTopicsRequest{{{topic, sizes.partitions, sizes.replication_factor}}};
   }
@@ -28,6 +32,15 @@ class AutoTopicCreation {
   void handle_reply(Tag token) { in_flight_.erase(TopicId{token.index}); }
 
  private:
+  // Before KIP-115 it made do with the brokers that it knew to be alive.
+  static std::int32_t offsets_replicas(std::int32_t wanted, const Rules& rules,
+                                       const MetadataImage& metadata) {
+    if (rules.offsets_need_replicas) return wanted;
+    const auto alive = static_cast<std::int32_t>(std::ranges::count_if(
+        metadata.brokers, [](const auto& each) { return !each.second.fenced; }));
+    return alive > 0 ? std::min(wanted, alive) : wanted;
+  }
+
   boost::container::flat_set<TopicId> in_flight_;
 };
 

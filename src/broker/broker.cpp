@@ -123,7 +123,8 @@ Message Broker::answer_at_once(Context& context, const Message& request) {
 
 void Broker::create_if_missing(Context& context, TopicId topic) {
   if (has_partitions(replicas_.metadata(), topic)) return;
-  if (auto request = auto_topics_.request(topic, context.names(), replicas_.settings()))
+  if (auto request = auto_topics_.request(topic, context.names(), replicas_.settings(),
+                                          replicas_.rules(), replicas_.metadata()))
     controller_calls_.push_back({std::move(*request), AutoTopicCreation::token_for(topic)});
 }
 
@@ -206,7 +207,8 @@ void Broker::take_role(Context& context, PartitionId id, const PartitionState& s
   if (!begins_anew || !partition.leader || partition.leadership) return;
 
   // With no epoch to compare, only what is known to be committed can be trusted.
-  if (!rules.truncates_by_epoch || (!is_leaving && !partition.log.latest_epoch()))
+  const bool lacks_epoch = !partition.log.latest_epoch() && !partition.asks_without_epoch();
+  if (!rules.truncates_by_epoch || (!is_leaving && lacks_epoch))
     partition.truncate_to_high_watermark(context);
   if (!is_leaving) fetcher_for(*partition.leader, id).add(partition, rules);
 }

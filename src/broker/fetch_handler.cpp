@@ -15,6 +15,19 @@ Bytes bytes_between(const log::StoredLog& stored, Offset from, Offset to, Bytes 
   return std::min(stored.position_of(to) - stored.position_of(from), std::max(limit, Bytes{1}));
 }
 
+// Before 0.11 each record was a message, unless compression had wrapped them all in one.
+bool has_message_above(Bytes limit, const Batch& batch) {
+  return batch.bytes > (batch.compressed ? limit : limit * batch.records.count);
+}
+
+// Before KIP-74 the leader sent no more than the fetch size, even if that ended within the first
+// message. No fetch of that size ever gets past it.
+bool ends_in_first_message(const Partition& partition, Offset from, bool is_follower, Bytes limit) {
+  if (readable_end(partition, is_follower) <= from) return false;
+  const log::BatchList& batches = partition.log.stored().batches;
+  return has_message_above(limit, batches[batches.find(from)].batch);
+}
+
 Tag max_wait_tag(ChannelId channel) {
   return tag(Owner::fetch_handler, 0, channel);
 }
@@ -256,14 +269,17 @@ bool FetchHandler::add_partition(Context& context, const Session& session, Entry
   told.diverging_epoch = entry.check.diverging_epoch;
   told.preferred_read_replica = std::exchange(entry.read_replica, std::nullopt);
   const bool sent_away = told.diverging_epoch || told.preferred_read_replica;
-  if (!sent_away && !is_throttled(context.now(), session, partition, replicas)) {
+  told.partial = !replicas.rules().exceeds_fetch_size &&
+                 ends_in_first_message(partition, entry.request.offset, session.replica.has_value(),
+                                       session.partition_max_bytes);
+  if (!sent_away && !told.partial && !is_throttled(context.now(), session, partition, replicas)) {
     const Bytes before = reply.bytes;
     told.batch_count = add_records(context, session, entry, partition, reply);
     if (partition.leader_throttled && session.replica)
       reply.throttled_bytes += reply.bytes - before;
   }
-  if (told.batch_count > 0 || sent_away || told.high_watermark != entry.told_high_watermark ||
-      told.log_start != entry.told_log_start) {
+  if (told.batch_count > 0 || sent_away || told.partial ||
+      told.high_watermark != entry.told_high_watermark || told.log_start != entry.told_log_start) {
     entry.told_high_watermark = told.high_watermark;
     entry.told_log_start = told.log_start;
     reply.response.partitions.push_back(told);

@@ -52,6 +52,7 @@ FetchCheck Partition::check_fetch(const FetchRequest::Partition& fetch, bool fro
 
 // Before KAFKA-7415 the cache had no answer for an epoch older than its first.
 std::optional<EpochEnd> Partition::end_of(LeaderEpoch epoch, const Rules& rules) const {
+  if (epoch == undefined_epoch) return std::nullopt;
   if (!rules.records_empty_epochs && epoch < log.stored().epochs.earliest()) return std::nullopt;
   return log.end_of(epoch);
 }

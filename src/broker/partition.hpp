@@ -7,6 +7,8 @@
 
 namespace highwater::broker {
 
+inline constexpr LeaderEpoch undefined_epoch{-1};
+
 // Why a fetch gets no records, if it does not.
 struct FetchCheck {
   Error error = Error::none;
@@ -40,6 +42,11 @@ struct Partition {
   [[nodiscard]] std::optional<EpochEnd> end_of(LeaderEpoch epoch, const Rules& rules) const;
   // Before KIP-320, a follower whose leader stays goes on fetching, and does not truncate.
   [[nodiscard]] bool misses_nothing_by(const PartitionState& state, const Rules& rules) const;
+  // Before KAFKA-7897, a follower with the old format asked its leader even with no epoch to name,
+  // and went by its high watermark only once that had no answer.
+  [[nodiscard]] bool asks_without_epoch() const {
+    return log.settings().has_old_format() && !log.settings().rules.old_format_drops_epochs;
+  }
   // The answer to an acks=all write that ends at `end`, once there is one.
   [[nodiscard]] std::optional<Error> check_replicated(Offset end) const;
 

@@ -207,6 +207,9 @@ void ReplicaFetcher::apply_fetch(Context& context, const FetchResponse& response
       partition.truncate_diverging(context, *told.diverging_epoch, replicas.rules());
     } else {
       apply_records(context, replicas.rules(), partition, told, batches);
+      // Kafka asks again at once, and as vainly. The pause keeps that loop from taking a run's
+      // time.
+      if (told.partial) delay(context, told.partition, replicas);
       if (partition.has_readers) replicas.mark_changed(partition);
       if (partition.follower_throttled)
         replicas.follower_quota().record(context.now(), bytes_in(batches));
@@ -221,7 +224,8 @@ void ReplicaFetcher::apply_records(Context& context, const Rules& rules, Partiti
   log::DiskWork work;
   for (Batch batch : batches) {
     if (batch.leader_epoch > partition.leader_epoch && rules.skips_later_epochs) break;
-    if (!rules.record_batches) drop_records_below(partition.log.end_offset(), batch);
+    if (!rules.record_batches || batch.old_format)
+      drop_records_below(partition.log.end_offset(), batch);
     // An empty log may start in the middle of one of the leader's batches, and then starts again
     // with that batch (Partition.appendRecordsToFollowerOrFutureReplica).
     if (batch.base_offset < partition.log.end_offset() &&
@@ -290,7 +294,9 @@ bool ReplicaFetcher::ask_for_epoch_ends(Context& context, ReplicaManager& replic
   epoch_question_.partitions.clear();
   for (auto& [id, followed] : followed_) {
     if (!followed.truncating || !followed.is_ready(context.now())) continue;
-    const std::optional<LeaderEpoch> last = replicas.find(id)->log.latest_epoch();
+    const Partition& partition = *replicas.find(id);
+    std::optional<LeaderEpoch> last = partition.log.latest_epoch();
+    if (!last && partition.asks_without_epoch()) last = undefined_epoch;
     followed.truncating = last.has_value();
     if (last) epoch_question_.partitions.push_back({id, followed.epoch, *last});
   }

@@ -120,6 +120,7 @@ void Accumulator::take_first(Queue& queue) {
   batch.full = true;
   batch.in_flight = true;
   batch.wire.bytes = sizes_.actual(batch.count());
+  batch.wire.compressed = settings_.compressed;
   if (queue.leader) batch.sent_in_epoch = queue.leader->epoch;
   // With one request in flight, order is promised even when the leader changes.
   queue.muted = settings_.max_in_flight == 1;

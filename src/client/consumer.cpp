@@ -98,7 +98,8 @@ std::int64_t Consumer::poll(Context& context) {
   Metadata& metadata = network_.metadata();
   subscription_.follow(context, metadata);
   if (group_) group_->poll(parts(context));
-  const std::int64_t records = fetcher_.collect(context, metadata, subscription_, in_hand_);
+  const std::int64_t records =
+      may_read() ? fetcher_.collect(context, metadata, subscription_, in_hand_) : 0;
   if (subscription_.has_thrown()) return records;
 
   if (end_offsets_at_ <= context.now()) {
@@ -109,8 +110,14 @@ std::int64_t Consumer::poll(Context& context) {
   network_.refresh_metadata(context);
   offsets_.poll(context, network_, subscription_);
   network_.refresh_metadata(context);  // which the questions about offsets may have asked for
-  fetcher_.send_fetches(context, network_, subscription_);
+  if (may_read()) fetcher_.send_fetches(context, network_, subscription_);
   return records;
+}
+
+// Before 2.5, KafkaConsumer.poll went no further until ConsumerCoordinator.poll had succeeded.
+bool Consumer::may_read() const {
+  return setup_->settings.client.rules.reads_outside_group || !group_ ||
+         (group_->has_coordinator() && group_->is_stable());
 }
 
 void Consumer::schedule_end_offsets(Context& context) {

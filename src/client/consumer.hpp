@@ -55,6 +55,7 @@ class Consumer {
   bool process(Context& context);
 
   std::int64_t poll(Context& context);
+  [[nodiscard]] bool may_read() const;
   void schedule_end_offsets(Context& context);
 
   std::shared_ptr<const ConsumerSetup> setup_;

@@ -22,7 +22,7 @@ bool Consumer::await_records(Context& context) {
     activity_ = Activity::closing;
     return true;
   }
-  if (poll(context) == 0) return fetcher_.has_buffered();
+  if (poll(context) == 0) return fetcher_.has_buffered() && may_read();
   const bool commits_first = setup_->group->manual_commit == ManualCommit::before_processing;
   activity_ = commits_first ? Activity::committing_before : Activity::processing;
   busy_until_ = never;

@@ -124,7 +124,7 @@ void Fetcher::on_reply(Context& context, const Reply& reply, Metadata& metadata,
     if (answer.error != Error::none) {
       context.observe(ClientSawError{answer.error, answer.partition, reply.broker});
       if (answer.current_leader) metadata.take_hint(answer.partition, *answer.current_leader);
-    } else if (answer.batch_count == 0 && !answer.preferred_read_replica) {
+    } else if (answer.batch_count == 0 && !answer.preferred_read_replica && !answer.partial) {
       continue;
     }
     const std::optional<Slot> slot = metadata.slot_of(answer.partition);
@@ -132,7 +132,8 @@ void Fetcher::on_reply(Context& context, const Reply& reply, Metadata& metadata,
     const std::optional<Offset> asked =
         member != session.members.end() ? member->second : std::nullopt;
     if (!asked) continue;
-    completed_.push_back({member->first, reply.broker, answer.error, *asked, answer.batch_count,
+    const Error error = answer.partial ? Error::record_too_large : answer.error;
+    completed_.push_back({member->first, reply.broker, error, *asked, answer.batch_count,
                           answer.preferred_read_replica});
     ++session.buffered;
     for (std::size_t index = first_batch; index < next_batch; ++index) {
@@ -172,7 +173,10 @@ void Fetcher::handle_error(Context& context, const Completed& fetch, Metadata& m
                            Subscription& subscription) {
   if (fetch.error == Error::unknown_leader_epoch) return;
   const Subscription::Partition& partition = subscription[fetch.slot];
-  if (fetch.error != Error::offset_out_of_range) {
+  if (fetch.error == Error::record_too_large) {
+    if (partition.offset == fetch.next_offset)
+      subscription.throw_to_application(context, {{fetch.error, partition.id, fetch.broker}});
+  } else if (fetch.error != Error::offset_out_of_range) {
     metadata.request_update();
   } else if (!partition.read_replica && partition.offset == fetch.next_offset) {
     subscription.out_of_range(context, fetch.slot);
@@ -190,7 +194,8 @@ std::int64_t Fetcher::read_batch(Completed& fetch, std::int64_t most, Subscripti
                        batch.records.first + (from - batch.base_offset)};
     records.push_back({subscription[fetch.slot].id, from, read});
     fetch.next_offset = from + count;
-    subscription.advance(fetch.slot, fetch.next_offset, batch.leader_epoch);
+    subscription.advance(fetch.slot, fetch.next_offset,
+                         batch.old_format ? std::nullopt : std::optional{batch.leader_epoch});
   }
   if (from + count >= batch.end_offset()) {
     batches_.pop_front();

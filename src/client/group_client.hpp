@@ -24,6 +24,7 @@ class GroupClient {
   [[nodiscard]] std::optional<Generation> generation() const;
   // It has its assignment, and knows of no rebalance.
   [[nodiscard]] bool is_stable() const;
+  [[nodiscard]] bool has_coordinator() const { return link_.is_known(); }
 
   void on_timer(Context& context, const Input& input) { wakeup_.rings(context, input); }
   // For FindCoordinator, and each Api that is_for_coordinator.

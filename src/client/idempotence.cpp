@@ -13,7 +13,13 @@ void Idempotence::set_producer_id(ProducerId id, BatchPool& batches) {
 // --- Epoch bumps (KIP-360)
 
 void Idempotence::bump_epoch_if_needed(Context& context, BatchPool& batches) {
-  if (!unresolved_.empty()) resolve_sequences();
+  if (!bumps_epoch_) {
+    reset_if_needed(context, batches);
+    return;
+  }
+  if (!unresolved_.empty()) {
+    for (const Slot slot : resolve_sequences()) request_bump(slot);
+  }
   if (to_renumber_.empty() || !has_producer_id()) return;
   if (raw(identity_.epoch) == std::numeric_limits<std::int16_t>::max()) {
     identity_ = {};
@@ -26,15 +32,17 @@ void Idempotence::bump_epoch_if_needed(Context& context, BatchPool& batches) {
 
 // TransactionManager.maybeResolveSequences: if the last batch numbered was acknowledged, then the
 // broker had every one before it.
-void Idempotence::resolve_sequences() {
+std::vector<Slot> Idempotence::resolve_sequences() {
+  std::vector<Slot> gaps;
   std::erase_if(unresolved_, [&](Slot slot) {
     Partition& partition = partitions_[slot];
     if (!partition.unresolved) return true;
     if (!partition.numbered.empty()) return false;
-    if (partition.next_sequence != partition.last_acked + 1) request_bump(slot);
+    if (partition.next_sequence != partition.last_acked + 1) gaps.push_back(slot);
     partition.unresolved.reset();
     return true;
   });
+  return gaps;
 }
 
 void Idempotence::request_bump(Slot slot) {
@@ -59,7 +67,7 @@ void Idempotence::renumber(BatchPool& batches) {
 // RecordAccumulator.shouldStopDrainBatchesForPartition
 bool Idempotence::holds_back(BatchId id, const ProducerBatch& batch) {
   const Partition& partition = partitions_.at(batch.slot);
-  if (batch.has_sequence()) return partition.numbered.front() != id;
+  if (batch.has_sequence()) return !partition.numbered.empty() && partition.numbered.front() != id;
   return partition.unresolved || (partition.identity != identity_ && !partition.numbered.empty());
 }
 
@@ -83,6 +91,7 @@ void Idempotence::stamp(Partition& partition, ProducerBatch& batch) const {
 
 // TransactionManager.canRetry
 bool Idempotence::can_retry(const ProducerBatch& batch, const ProduceResponse::Partition& answer) {
+  if (!bumps_epoch_) return can_retry_in_epoch(batch, answer);
   const Partition& partition = partitions_[batch.slot];
   if (answer.error == Error::unknown_producer_id) {
     if (answer.log_start >= Offset{} && !batch.renumbered) request_bump(batch.slot);
@@ -100,16 +109,25 @@ bool Idempotence::can_retry(const ProducerBatch& batch, const ProduceResponse::P
   return is_retriable(answer.error);
 }
 
-void Idempotence::acknowledged(BatchId id, const ProducerBatch& batch) {
-  std::int32_t& last_acked = partitions_[batch.slot].last_acked;
-  last_acked = std::max(last_acked, batch.wire.last_sequence());
+void Idempotence::acknowledged(BatchId id, const ProducerBatch& batch, Offset base_offset) {
+  if (is_orphan(batch)) return;
+  Partition& partition = partitions_[batch.slot];
+  partition.last_acked = std::max(partition.last_acked, batch.wire.last_sequence());
+  partition.last_acked_offset =
+      std::max(partition.last_acked_offset, base_offset + (batch.count() - 1));
   forget(id, batch.slot);
 }
 
 // TransactionManager.handleFailedBatch. A batch that ran out of retries may have been written, so
 // its numbers stay used.
-void Idempotence::failed(BatchId id, const ProducerBatch& batch, Error error,
+void Idempotence::failed(Context& context, BatchId id, BatchPool& batches, Error error,
                          bool had_retries_left) {
+  if (!bumps_epoch_) {
+    fail_in_epoch(context, id, batches, error, had_retries_left);
+    return;
+  }
+  const ProducerBatch& batch = batches[id];
+  if (batch.answered) return;
   forget(id, batch.slot);
   if (had_retries_left || error == Error::out_of_order_sequence_number ||
       error == Error::unknown_producer_id) {
@@ -130,8 +148,8 @@ void Idempotence::expired(BatchId id, const ProducerBatch& batch) {
 
 void Idempotence::was_split(BatchId id, Slot slot, std::span<const BatchId> parts) {
   auto& numbered = partitions_[slot].numbered;
-  const auto place = numbered.erase(std::ranges::find(numbered, id));
-  numbered.insert(place, parts.begin(), parts.end());
+  const auto whole = std::ranges::find(numbered, id);
+  if (whole != numbered.end()) numbered.insert(numbered.erase(whole), parts.begin(), parts.end());
 }
 
 void Idempotence::forget(BatchId id, Slot slot) {

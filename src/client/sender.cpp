@@ -11,7 +11,7 @@ Sender::Sender(const BrokerList& bootstrap, const Workload& workload,
       network_(settings.client, bootstrap, {workload.topics.data(), workload.topics.size()},
                settings.max_in_flight),
       accumulator_(workload, settings, std::move(earlier)) {
-  if (settings.idempotent) idempotence_.emplace();
+  if (settings.idempotent) idempotence_.emplace(settings.client.rules);
 }
 
 void Sender::handle(Context& context, const Input& input) {
@@ -135,18 +135,27 @@ void Sender::on_error(Context& context, BrokerId broker, BatchId id, const Answe
 
   const ProducerBatch batch = accumulator_.batches()[id];
   if (batch.answered) {
-    accumulator_.release(id);
+    reject(context, id, answer.error);
   } else if (answer.error == Error::message_too_large && batch.count() > 1) {
     const BatchList parts = accumulator_.split(id);
     if (idempotence_) idempotence_->was_split(id, batch.slot, {parts.data(), parts.size()});
-  } else if (can_retry(context.now(), batch, answer)) {
-    accumulator_.reenqueue(context, id);
+  } else if (!can_retry(context.now(), batch, answer)) {
+    reject(context, id, answer.error);
+  } else if (idempotence_ && idempotence_->is_orphan(batch)) {
+    context.observe(ClientSawError{Error::out_of_order_sequence_number, partition});
+    reject(context, id, Error::out_of_order_sequence_number);
   } else {
-    const bool had_retries_left = batch.retries < settings_.retries;
-    if (idempotence_) idempotence_->failed(id, batch, answer.error, had_retries_left);
-    fail(context, id, answer.error);
-    accumulator_.release(id);
+    accumulator_.reenqueue(context, id);
   }
+}
+
+// Sender.failBatch
+void Sender::reject(Context& context, BatchId id, Error error) {
+  BatchPool& batches = accumulator_.batches();
+  const bool had_retries_left = batches[id].retries < settings_.retries;
+  if (idempotence_) idempotence_->failed(context, id, batches, error, had_retries_left);
+  if (!batches[id].answered) fail(context, id, error);
+  accumulator_.release(id);
 }
 
 bool Sender::can_retry(Instant now, const ProducerBatch& batch, const Answer& answer) {
@@ -159,7 +168,7 @@ bool Sender::can_retry(Instant now, const ProducerBatch& batch, const Answer& an
 void Sender::succeed(Context& context, BrokerId broker, BatchId id,
                      std::optional<Offset> base_offset) {
   const ProducerBatch& batch = accumulator_.batches()[id];
-  if (idempotence_) idempotence_->acknowledged(id, batch);
+  if (idempotence_) idempotence_->acknowledged(id, batch, base_offset.value_or(Offset{}));
   if (!batch.answered) {
     context.observe(RecordsAcked{accumulator_.partition_of(id), broker, batch.wire.records,
                                  base_offset, batch.first_offered_at, batch.last_offered_at});

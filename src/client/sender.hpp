@@ -37,6 +37,7 @@ class Sender {
   bool can_retry(Instant now, const ProducerBatch& batch, const Answer& answer);
   void succeed(Context& context, BrokerId broker, BatchId id, std::optional<Offset> base_offset);
   void fail(Context& context, BatchId id, Error error);
+  void reject(Context& context, BatchId id, Error error);
   void give_up(Context& context, BatchId id, Error error);
 
   [[nodiscard]] Instant expiry_of(const ProducerBatch& batch) const;

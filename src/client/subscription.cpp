@@ -93,7 +93,7 @@ void Subscription::set_read_replica(Slot slot, std::optional<BrokerId> replica, 
   changes_.push_back(slot);
 }
 
-void Subscription::advance(Slot slot, Offset offset, LeaderEpoch epoch) {
+void Subscription::advance(Slot slot, Offset offset, std::optional<LeaderEpoch> epoch) {
   partitions_[slot].offset = offset;
   partitions_[slot].epoch = epoch;
 }

@@ -76,7 +76,7 @@ class Subscription {
   // The process ends, with an exception that the application does not catch.
   void throw_to_application(Context& context, std::optional<ClientSawError> unreported = {});
 
-  void advance(Slot slot, Offset offset, LeaderEpoch epoch);
+  void advance(Slot slot, Offset offset, std::optional<LeaderEpoch> epoch);
   void out_of_range(Context& context, Slot slot);
   void complete_reset(Context& context, Slot slot, Offset offset, std::optional<Leader> leader);
   void complete_validation(Context& context, Slot slot, std::optional<EpochEnd> end);

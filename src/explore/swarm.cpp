@@ -208,6 +208,10 @@ void fit_to_release(scenario::Scenario& scenario) {
         config.push_back(entry);
     }
   };
+  if (config_rules_of(scenario.kafka).fetch_size_bounds_messages) {
+    std::erase_if(scenario.cluster.config,
+                  [](const ConfigEntry& entry) { return entry.key == "replica.fetch.max.bytes"; });
+  }
   fit(Scope::server, scenario.cluster.config, {{"unclean.leader.election.enable", "false"}});
   for (scenario::Producer& producer : scenario.producers)
     fit(Scope::producer, producer.config, {{"acks", "all"}});

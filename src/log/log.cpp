@@ -6,11 +6,18 @@ namespace highwater::log {
 
 Log::Log(StoredLog stored, const TopicSettings& settings, Instant now)
     : stored_(std::move(stored)),
-      settings_(settings),
       start_(stored_.first_offset()),
       end_(stored_.end_offset()),
       recovery_point_(std::min(stored_.checkpoints.recovery_point, end_)),
-      last_flush_(now) {}
+      last_flush_(now) {
+  set_settings(settings);
+}
+
+// Log.initializeLeaderEpochCache
+void Log::set_settings(const TopicSettings& settings) {
+  settings_ = settings;
+  if (!has_epoch_cache()) stored_.epochs = {};
+}
 
 Log Log::create(Context& context, const TopicSettings& settings) {
   return {{.file = context.create_file()}, settings, context.now()};
@@ -49,16 +56,42 @@ Bytes Log::recovery_position(const StoredLog& stored) {
 
 AppendResult Log::append_as_leader(Context& context, Batch batch, LeaderEpoch epoch) {
   if (batch.bytes > settings_.max_message_bytes) return {.error = Error::message_too_large};
+  batch.old_format = settings_.has_old_format();
+  if (batch.old_format && batch.producer_id != no_producer_id)
+    return {.error = Error::unsupported_for_message_format};
   if (batch.bytes > settings_.segment_bytes) return {.error = Error::record_list_too_large};
   if (const std::optional<Offset> first_copy = producers_.find_duplicate(batch)) {
     return {.base_offset = *first_copy, .is_duplicate = true};
   }
-  if (const Error error = producers_.check_sequence(batch); error != Error::none) {
+  if (const Error error = check_sequence(batch); error != Error::none) {
     return {.error = error};
   }
   batch.base_offset = end_;
   batch.leader_epoch = epoch;
   return append(context, batch);
+}
+
+// Before KIP-360, a producer that the log did not know had to start at 0.
+Error Log::check_sequence(const Batch& batch) const {
+  const LogRules& rules = settings_.rules;
+  if (rules.accepts_unknown_producers || batch.base_sequence == 0 ||
+      producers_.knows(batch.producer_id))
+    return producers_.check_sequence(batch);
+  return rules.names_unknown_producers ? Error::unknown_producer_id
+                                       : Error::out_of_order_sequence_number;
+}
+
+void Log::begin_epoch(LeaderEpoch epoch) {
+  if (has_epoch_cache()) stored_.epochs.assign(epoch, end_);
+}
+
+// Messages of the old format name no epoch, so a cache that stayed would be wrong about them.
+void Log::note_epoch_of(const Batch& batch) {
+  if (!batch.old_format && has_epoch_cache()) {
+    stored_.epochs.assign(batch.leader_epoch, batch.base_offset);
+  } else if (settings_.rules.old_messages_clear_epochs) {
+    stored_.epochs = {};
+  }
 }
 
 AppendResult Log::append_as_follower(Context& context, const Batch& batch) {
@@ -75,7 +108,7 @@ AppendResult Log::append(Context& context, const Batch& batch) {
   Segment& active = stored_.segments.back();
   if (active.base_offset == end_) first_in_segment_ = batch.timestamp;
   active.largest_timestamp = std::max(active.largest_timestamp, batch.timestamp);
-  stored_.epochs.assign(batch.leader_epoch, batch.base_offset);
+  note_epoch_of(batch);
   stored_.batches.push_back({batch, stored_.end_position()});
   producers_.update(batch);
   end_ = batch.end_offset();
@@ -104,6 +137,7 @@ void Log::raise_start_offset(Offset offset) {
   if (offset <= start_ || offset > high_watermark_) return;
   start_ = offset;
   stored_.epochs.truncate_from_start(offset);
+  if (!settings_.rules.producers_outlive_records) producers_.forget_below(offset);
 }
 
 std::vector<Batch> Log::truncate_to(Context& context, Offset offset) {

@@ -41,7 +41,7 @@ class Log {
   [[nodiscard]] Offset high_watermark() const { return high_watermark_; }
   [[nodiscard]] Offset recovery_point() const { return recovery_point_; }
   [[nodiscard]] const TopicSettings& settings() const { return settings_; }
-  void set_settings(const TopicSettings& settings) { settings_ = settings; }
+  void set_settings(const TopicSettings& settings);
   [[nodiscard]] const StoredLog& stored() const { return stored_; }
   [[nodiscard]] std::optional<LeaderEpoch> latest_epoch() const { return stored_.epochs.latest(); }
   [[nodiscard]] std::optional<EpochEnd> end_of(LeaderEpoch epoch) const {
@@ -52,7 +52,7 @@ class Log {
   AppendResult append_as_leader(Context& context, Batch batch, LeaderEpoch epoch);
   // The batch must begin at the log's end.
   AppendResult append_as_follower(Context& context, const Batch& batch);
-  void begin_epoch(LeaderEpoch epoch) { stored_.epochs.assign(epoch, end_); }
+  void begin_epoch(LeaderEpoch epoch);
 
   // Clamped to the log. It can fall.
   void set_high_watermark(Offset offset);
@@ -81,6 +81,11 @@ class Log {
   Log(StoredLog stored, const TopicSettings& settings, Instant now);
 
   AppendResult append(Context& context, const Batch& batch);
+  [[nodiscard]] Error check_sequence(const Batch& batch) const;
+  [[nodiscard]] bool has_epoch_cache() const {
+    return !settings_.has_old_format() || !settings_.rules.old_format_drops_epochs;
+  }
+  void note_epoch_of(const Batch& batch);
   [[nodiscard]] bool should_roll(const Batch& batch) const;
   void roll();
   void after_cut(Context& context);

@@ -43,6 +43,18 @@ void ProducerStates::expire(Instant last_seen_by) {
   }
 }
 
+// ProducerStateManager.truncateHead, before 2.4.
+void ProducerStates::forget_below(Offset log_start) {
+  const auto is_kept = [&](const Appended& batch) {
+    return batch.base_offset + (batch.last_sequence - batch.first_sequence) >= log_start;
+  };
+  for (auto producer = producers_.begin(); producer != producers_.end();) {
+    auto& batches = producer->second.batches;
+    batches.erase(batches.begin(), std::ranges::find_if(batches, is_kept));
+    producer = batches.empty() ? producers_.erase(producer) : std::next(producer);
+  }
+}
+
 ProducerStates ProducerStates::snapshot() const {
   ProducerStates kept = *this;
   for (auto& [id, entry] : kept.producers_) entry.batches = {entry.batches.back()};

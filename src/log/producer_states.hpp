@@ -17,8 +17,12 @@ class ProducerStates {
   // Whether a leader may append it. Followers do not ask.
   [[nodiscard]] Error check_sequence(const Batch& batch) const;
 
+  [[nodiscard]] bool knows(ProducerId producer) const { return producers_.contains(producer); }
+
   void update(const Batch& batch);
   void expire(Instant last_seen_by);
+  // Drops the batches that end below that offset, and the producers that then have none.
+  void forget_below(Offset log_start);
 
   // What a snapshot file keeps: each producer's last batch alone.
   [[nodiscard]] ProducerStates snapshot() const;

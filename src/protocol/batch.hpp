@@ -27,6 +27,8 @@ struct Batch {
   Instant timestamp;  // of its newest record
   ProducerId producer_id = no_producer_id;
   ProducerEpoch producer_epoch{};
+  bool compressed = false;
+  bool old_format = false;  // as stored: whoever reads it learns no leader epoch
   std::int32_t base_sequence = 0;
   LeaderEpoch leader_epoch{};
   std::int32_t bytes = 0;  // on the wire and on disk, after compression

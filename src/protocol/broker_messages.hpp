@@ -102,6 +102,7 @@ struct FetchResponse {
     std::optional<EpochEnd> diverging_epoch;
     std::optional<BrokerId> preferred_read_replica;  // instead of records (KIP-392)
     std::optional<LeaderHint> current_leader;
+    bool partial = false;  // all that fitted is the beginning of one message (before KIP-74)
   };
   SmallVector<Partition, 2> partitions;
   // All partitions' batches, in order. A partition's first may begin below the offset asked for.

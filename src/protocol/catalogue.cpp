@@ -101,6 +101,10 @@ constexpr auto key_table = std::to_array<ConfigKey>({
     inheriting("log.cleanup.policy", policy_key(on_topic, "cleanup.policy", "")),
     inheriting("message.max.bytes", number_key(on_topic, "max.message.bytes", "", int_from(0),
                                                "The largest batch that the leader accepts")),
+    inheriting(
+        "log.message.format.version",
+        typed_key(ConfigKey::Type::text, on_topic, "message.format.version",
+                  "Below 0.11.0, the log has no leader epochs and refuses idempotent writes")),
 
     typed_key(ConfigKey::Type::replicas, on_topic, "leader.replication.throttled.replicas",
               "Where the leader's throttle applies"),
@@ -136,6 +140,8 @@ constexpr auto key_table = std::to_array<ConfigKey>({
     used(KeyUse::dynamic, policy_key(on_server, "log.cleanup.policy", "delete")),
     used(KeyUse::dynamic, number_key(on_server, "message.max.bytes", "1048588", int_from(0),
                                      "The default of `max.message.bytes`")),
+    typed_key(ConfigKey::Type::text, on_server, "log.message.format.version",
+              "The default of `message.format.version`"),
 
     used(KeyUse::dynamic_in_kafka, number_key(on_server, "num.network.threads", "3", thread_count,
                                               "Threads that read requests and write responses")),

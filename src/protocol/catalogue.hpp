@@ -108,7 +108,8 @@ struct ConfigRules {
   std::int32_t idempotent_in_flight = 5;  // the most requests that such a producer may have out
   // That limit holds even where other keys are about to switch the default idempotence off.
   bool default_limits_in_flight = true;
-  bool has_removed_keys = false;  // see UnmodelledKey::removed
+  bool has_removed_keys = false;            // see UnmodelledKey::removed
+  bool fetch_size_bounds_messages = false;  // message.max.bytes, by replica.fetch.max.bytes
 };
 
 [[nodiscard]] ConfigRules config_rules_of(const Release& release);

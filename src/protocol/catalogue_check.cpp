@@ -121,6 +121,15 @@ ConfigValue canonical_replicas(std::string_view value) {
   return ConfigValue::refused(R"(must be "*", or pairs of a partition and a broker: "0:1,0:2")");
 }
 
+bool is_format_key(std::string_view key) {
+  return key.ends_with("message.format.version");
+}
+
+ConfigValue canonical_format(std::string_view value) {
+  if (protocol_named(value)) return {std::string{trimmed(value)}};
+  return ConfigValue::refused(R"(must name a release, such as "0.10.2" or "2.8-IV1")");
+}
+
 std::string removal_text(const Release& release, std::string_view key) {
   return fmt::format("Kafka {} no longer has {}, so it is ignored", name_of(release), key);
 }
@@ -167,6 +176,11 @@ std::string misplaced_text(Scope scope, std::string_view name) {
 std::string absence_text(const Release& release, Mode mode, Scope scope, const std::string& key) {
   const KeySpan span = span_of(scope, key);
   if (span.includes(release)) return fmt::format("{} has no effect in {}", key, title_of(mode));
+  if (is_format_key(key) && release.reaches(span.until) &&
+      config_rules_of(release).has_removed_keys) {
+    return fmt::format("Kafka {} ignores {} unless inter.broker.protocol.version is below {}",
+                       name_of(release), key, span.until.text);
+  }
   if (release.reaches(span.until)) return removal_text(release, key);
   return fmt::format("{} came with Kafka {}, so {} ignores it", key, span.since.text,
                      name_of(release));
@@ -238,6 +252,7 @@ std::string unknown_key_text(ScopeSet scopes, std::string_view name) {
 Parsed<std::string> canonical_value(const ConfigKey& key, std::string_view value) {
   if (key.type == ConfigKey::Type::number) return canonical_number(key, value);
   if (key.type == ConfigKey::Type::choices) return canonical_choices(key, value);
+  if (is_format_key(key.name)) return canonical_format(value);
   if (key.type == ConfigKey::Type::text) return {std::string{trimmed(value)}};
   if (key.type == ConfigKey::Type::replicas) return canonical_replicas(value);
   if (key.type == ConfigKey::Type::java_class || key.type == ConfigKey::Type::java_classes)

@@ -46,6 +46,17 @@ void find_server_conflicts(const ConfigView& server, const Conflicts& conflicts)
                   fmt::format("a broker refuses to start unless {} ({}) is at least {} ({})", bound,
                               server.number(bound), wait, server.number(wait)));
   }
+  constexpr std::string_view fetch = "replica.fetch.max.bytes";
+  constexpr std::string_view message = "message.max.bytes";
+  if (config_rules_of(server.release()).fetch_size_bounds_messages &&
+      server.number(fetch) < server.number(message)) {
+    conflicts.add(
+        {fetch, message},
+        fmt::format("a real broker of {} refuses to start unless {} ({}) is at least {} ({})",
+                    name_of(server.release()), fetch, server.number(fetch), message,
+                    server.number(message)),
+        Weight::ignored_but_matters);
+  }
   if (inherited_value(server, "retention.ms") == "0") {
     conflicts.add({"log.retention.ms", "log.retention.minutes", "log.retention.hours"},
                   "a broker refuses to start unless retention is unlimited (-1) or at least 1");

@@ -23,6 +23,8 @@ constexpr auto key_lives = std::to_array<KeyLife>({
     {"replica.lag.max.messages", {.until = "0.9.0"}},
     {"replica.fetch.backoff.ms", {"0.9.0"}},
     {"request.timeout.ms", {"0.9.0"}},
+    {"log.message.format.version", {"0.10.0", "3.0"}},
+    {"message.format.version", {"0.10.0", "3.0"}},
     {"replica.fetch.response.max.bytes", {"0.10.1"}},
     {"leader.replication.throttled.", {"0.10.1"}},
     {"follower.replication.throttled.", {"0.10.1"}},
@@ -150,7 +152,8 @@ ConfigKey as_in(const Release& release, ConfigKey key) {
 ConfigRules config_rules_of(const Release& release) {
   return {.idempotent_in_flight = release.reaches("1.0") ? 5 : 1,
           .default_limits_in_flight = release.reaches("4.0"),
-          .has_removed_keys = !release.reaches("4.0")};
+          .has_removed_keys = !release.reaches("4.0"),
+          .fetch_size_bounds_messages = !release.reaches("0.10.1")};
 }
 
 }  // namespace highwater

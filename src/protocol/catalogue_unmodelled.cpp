@@ -196,12 +196,12 @@ constexpr auto unmodelled_names = std::to_array<KeyNames>({
         delegation.token.master.key eligible.leader.replicas.enable group.coordinator.new.enable
         group.share.enable group.share.max.groups host.name inter.broker.protocol.version
         log.delete.delay.ms
-        log.message.downconversion.enable log.message.format.version
+        log.message.downconversion.enable
         log.message.timestamp.difference.max.ms offsets.commit.required.acks password.encoder.
         port quota.consumer.default quota.producer.default
         reserved.broker.max.id zookeeper.)"},
     {on_topic, Fate::removed, R"(
-        message.downconversion.enable message.format.version message.timestamp.difference.max.ms)"},
+        message.downconversion.enable message.timestamp.difference.max.ms)"},
     {on_producer, Fate::removed, R"(
         block.on.buffer.full metadata.fetch.timeout.ms timeout.ms)"},
     {on_consumer, Fate::removed, R"(

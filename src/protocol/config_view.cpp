@@ -15,6 +15,15 @@ std::int64_t whole_number(std::string_view text) {
   return *spelled;
 }
 
+const ConfigEntry* entry_in(const Config* config, const Config* beneath, std::string_view name) {
+  for (const Config* const layer : {config, beneath}) {
+    if (layer == nullptr) continue;
+    const auto entry = std::ranges::find(*layer, name, &ConfigEntry::key);
+    if (entry != layer->end()) return &*entry;
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 const ConfigKey& ConfigView::key(std::string_view name) const {
@@ -24,12 +33,13 @@ const ConfigKey& ConfigView::key(std::string_view name) const {
 }
 
 const ConfigEntry* ConfigView::find(std::string_view name) const {
-  for (const Config* const layer : {config_, beneath_}) {
-    if (layer == nullptr) continue;
-    const auto entry = std::ranges::find(*layer, name, &ConfigEntry::key);
-    if (entry != layer->end()) return span_of(scope_, name).includes(release_) ? &*entry : nullptr;
-  }
-  return nullptr;
+  const ConfigEntry* const entry = entry_in(config_, beneath_, name);
+  return entry != nullptr && span_of(scope_, name).includes(release_) ? entry : nullptr;
+}
+
+std::optional<std::string_view> ConfigView::written(std::string_view name) const {
+  const ConfigEntry* const entry = entry_in(config_, beneath_, name);
+  return entry != nullptr ? std::optional{trimmed(entry->value)} : std::nullopt;
 }
 
 std::string_view ConfigView::text(std::string_view name) const {

@@ -29,6 +29,8 @@ class ConfigView {
   // What is set, or else the default. Empty if the key has neither.
   [[nodiscard]] std::string_view text(std::string_view name) const;
   [[nodiscard]] std::int64_t number(std::string_view name) const;
+  // What the config says, even of a key that its release lacks or that is not modelled.
+  [[nodiscard]] std::optional<std::string_view> written(std::string_view name) const;
   [[nodiscard]] bool is(std::string_view name, std::string_view word) const;
 
  private:

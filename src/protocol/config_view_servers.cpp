@@ -34,6 +34,13 @@ std::int64_t inherited_number(const ConfigView& server, std::string_view topic_k
   return server.number("log.flush.scheduler.interval.ms");
 }
 
+// Whether it counts is for the log's rules to say, so it is read in every release.
+std::optional<bool> asks_for_old_format(const ConfigView& view) {
+  const auto version = view.written(view.scope() == Scope::topic ? "message.format.version"
+                                                                 : "log.message.format.version");
+  return version ? std::optional{names_old_format(*version)} : std::nullopt;
+}
+
 TopicSettings topic_defaults_of(const ConfigView& server) {
   const auto number = [&server](std::string_view key) { return inherited_number(server, key); };
   return {
@@ -47,6 +54,7 @@ TopicSettings topic_defaults_of(const ConfigView& server) {
       .retention_bytes = clamped_size(number("retention.bytes")),
       .max_message_bytes = number("max.message.bytes"),
       .deletes = policy_deletes(server.text("log.cleanup.policy")),
+      .asks_for_old_format = asks_for_old_format(server).value_or(false),
   };
 }
 
@@ -69,7 +77,8 @@ TopicOverrides overrides_in(const ConfigView& view, Scope scope) {
           .retention_time = given("retention.ms", millis_of),
           .retention_bytes = given("retention.bytes", size),
           .max_message_bytes = given("max.message.bytes", number),
-          .deletes = given("cleanup.policy", deletes)};
+          .deletes = given("cleanup.policy", deletes),
+          .asks_for_old_format = asks_for_old_format(view)};
 }
 
 std::optional<std::int32_t> given_int(const ConfigView& view, std::string_view name) {

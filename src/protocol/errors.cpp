@@ -46,6 +46,7 @@ constexpr auto error_table = std::to_array<ErrorEntry>({
     {Error::invalid_config, "INVALID_CONFIG"},
     {Error::not_controller, "NOT_CONTROLLER", Remedy::retry},
     {Error::invalid_request, "INVALID_REQUEST"},
+    {Error::unsupported_for_message_format, "UNSUPPORTED_FOR_MESSAGE_FORMAT"},
     {Error::policy_violation, "POLICY_VIOLATION"},
     {Error::out_of_order_sequence_number, "OUT_OF_ORDER_SEQUENCE_NUMBER"},
     {Error::invalid_producer_epoch, "INVALID_PRODUCER_EPOCH"},

@@ -38,6 +38,7 @@ enum class Error : std::int16_t {
   invalid_config = 40,
   not_controller = 41,
   invalid_request = 42,
+  unsupported_for_message_format = 43,
   policy_violation = 44,
   out_of_order_sequence_number = 45,
   invalid_producer_epoch = 47,
@@ -70,7 +71,7 @@ enum class Error : std::int16_t {
 
   delivery_timeout = -2,   // delivery.timeout.ms ran out
   max_block_timeout = -3,  // max.block.ms ran out, waiting for metadata or memory
-  record_too_large = -4,   // above max.request.size or buffer.memory
+  record_too_large = -4,   // above max.request.size or buffer.memory, or an old fetch size
   producer_closed = -5,    // the producer ended with the record unanswered
   log_truncation = -6,     // LogTruncationException
   no_offset_for_partition = -7,

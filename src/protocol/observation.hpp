@@ -239,6 +239,7 @@ struct ClientSawError {
 
 struct ProducerEpochBumped {
   ProducerEpoch epoch{};
+  bool drops_id = false;  // instead, as before KIP-360
 };
 
 // poll() returned these to the application. In a group: it has also processed them.

@@ -68,6 +68,17 @@ std::optional<Release> release_named(std::string_view name) {
   return exists(release) ? std::optional{release} : std::nullopt;
 }
 
+// ApiVersion.apply reads no further than the numbers of the line.
+std::optional<Release> protocol_named(std::string_view name) {
+  const std::vector<std::int32_t> numbers =
+      version_numbers(trimmed(name.substr(0, name.find("-IV"))));
+  if (numbers.size() < 2 || (numbers[0] == 0 && numbers.size() < 3)) return std::nullopt;
+  Release line{
+      .major = numbers[0], .minor = numbers[1], .series = numbers[0] == 0 ? numbers[2] : 0};
+  if (!line.reaches(first_version)) line.series = release_table.front().series;  // 0.8.0 and 0.8.1
+  return exists(line) ? std::optional{line} : std::nullopt;
+}
+
 std::string name_of(const Release& release) {
   std::string name = fmt::format("{}.{}", release.major, release.minor);
   if (release.major == 0) name += fmt::format(".{}", release.series);

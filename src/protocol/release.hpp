@@ -50,6 +50,8 @@ struct Release {
 [[nodiscard]] std::span<const Release> all_releases();
 // Nothing unless Kafka has had that release, from 0.8.2 on.
 [[nodiscard]] std::optional<Release> release_named(std::string_view name);
+// The line that a protocol or message format is named after: "0.10.2-IV0", "2.8", "0.9.0.1".
+[[nodiscard]] std::optional<Release> protocol_named(std::string_view name);
 [[nodiscard]] std::string name_of(const Release& release);
 [[nodiscard]] bool exists(const Release& release);
 
@@ -97,6 +99,11 @@ struct FixInfo {
 // A rule that builds on a fix which is off is off too, even if `with` names it.
 [[nodiscard]] Rules rules_of(const Release& release, Mode mode, std::span<const Fix> without = {},
                              std::span<const Fix> with = {});
+// Whether a message.format.version stands for messages without leader epochs and producer ids.
+[[nodiscard]] bool names_old_format(std::string_view version);
+// Whether an inter.broker.protocol.version makes a release heed such a format after all (KIP-724).
+[[nodiscard]] bool protocol_keeps_old_format(const Release& release, Mode mode,
+                                             std::string_view protocol);
 // The first release to have that rule in that mode, fixes aside.
 [[nodiscard]] Version first_with(bool Rules::* rule, Mode mode);
 

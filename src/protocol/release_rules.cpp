@@ -65,6 +65,8 @@ constexpr auto rule_table = std::to_array<RuleHistory>({
     {&Rules::leader_hints, "3.7"},
     {&Rules::asks_for_producer_ids, "3.0"},
     {&Rules::coordinator_awaits_isr, "4.0"},
+    {&Rules::exceeds_fetch_size, "0.10.1"},
+    {&Rules::offsets_need_replicas, "0.11.0"},
 
     {&Rules::pre_vote, "4.0"},
     {&Rules::check_quorum, "3.7"},
@@ -95,6 +97,9 @@ constexpr auto rule_table = std::to_array<RuleHistory>({
     {&Rules::tracks_leader_epochs, "2.2"},
     {&Rules::validates_positions, "2.3"},
     {&Rules::static_leader_skips, "3.2"},
+    {&Rules::reads_outside_group, "2.5"},
+    {&Rules::bumps_producer_epoch, "2.5"},
+    {&Rules::numbers_ahead, "1.0"},
 
     {&Rules::consumer_groups, "0.9.0"},
     {&Rules::consumer_protocol, "4.0"},
@@ -106,6 +111,15 @@ constexpr auto rule_table = std::to_array<RuleHistory>({
     {&Rules::unclean_request, "2.4", "3.1"},
     {&Rules::dynamic_broker_configs, "1.1"},
 });
+
+LogRules log_rules_of(const Release& release) {
+  return {.accepts_unknown_producers = release.reaches("2.5"),
+          .names_unknown_producers = release.reaches("1.0"),
+          .producers_outlive_records = release.reaches("2.4"),
+          .ignores_old_format = release.reaches("3.0") || !release.reaches("0.10.0"),
+          .old_format_drops_epochs = release.reaches("2.1.1"),
+          .old_messages_clear_epochs = release.reaches("2.2.1")};
+}
 
 // What came and went.
 void apply_interludes(const Release& release, Rules& rules) {
@@ -139,6 +153,16 @@ const FixInfo& info_of(Fix fix) {
   return fix_table.at(raw(fix));
 }
 
+bool names_old_format(std::string_view version) {
+  const std::optional<Release> named = protocol_named(version);
+  return named && !named->reaches("0.11.0");
+}
+
+bool protocol_keeps_old_format(const Release& release, Mode mode, std::string_view protocol) {
+  const std::optional<Release> named = protocol_named(protocol);
+  return mode == Mode::zookeeper && release.reaches("3.0") && named && !named->reaches("3.0");
+}
+
 Version first_with(bool Rules::* rule, Mode mode) {
   const auto* const row = std::ranges::find(rule_table, rule, &RuleHistory::rule);
   HW_ASSERT(row != rule_table.end());
@@ -147,7 +171,7 @@ Version first_with(bool Rules::* rule, Mode mode) {
 
 Rules rules_of(const Release& release, Mode mode, std::span<const Fix> without,
                std::span<const Fix> with) {
-  Rules rules{.mode = mode};
+  Rules rules{.mode = mode, .log = log_rules_of(release)};
   for (const RuleHistory& row : rule_table)
     rules.*row.rule = release.reaches(mode == Mode::kraft ? row.with_kraft : row.with_zookeeper);
   apply_interludes(release, rules);

@@ -8,6 +8,18 @@ namespace highwater {
 
 enum class Mode : std::uint8_t { kraft, zookeeper };
 
+// The part of the rules that one replica's log goes by.
+struct LogRules {
+  bool accepts_unknown_producers = true;  // KIP-360: at any sequence
+  bool names_unknown_producers = true;    // when it refuses one, as UNKNOWN_PRODUCER_ID
+  bool producers_outlive_records = true;  // retention does not take their state along
+  bool ignores_old_format = true;         // KIP-724: whatever message.format.version says
+  bool old_format_drops_epochs = true;    // KAFKA-7897: not even a new leader records its own
+  bool old_messages_clear_epochs = true;  // on a follower whose own format is the new one
+
+  bool operator==(const LogRules&) const = default;
+};
+
 struct Rules {
   Mode mode = Mode::kraft;
 
@@ -41,6 +53,9 @@ struct Rules {
   bool leader_hints = true;            // KIP-951
   bool asks_for_producer_ids = true;   // from the controller, not from ZooKeeper
   bool coordinator_awaits_isr = true;  // below min ISR it appends and waits, rather than refuse
+  bool exceeds_fetch_size = true;      // KIP-74: a message that is larger is sent all the same
+  bool offsets_need_replicas = true;   // KIP-115: their topic is not created with fewer
+  LogRules log;
 
   // KRaft
   bool pre_vote = true;                     // KIP-996
@@ -76,6 +91,9 @@ struct Rules {
   bool tracks_leader_epochs = true;  // metadata of an older epoch is ignored
   bool validates_positions = true;   // a consumer detects truncation
   bool static_leader_skips = true;   // KIP-814
+  bool reads_outside_group = true;   // while it looks for its coordinator, or rejoins
+  bool bumps_producer_epoch = true;  // KIP-360: after a gap, rather than fail and take a new id
+  bool numbers_ahead = true;         // a sequence is used up when it is sent, not when acknowledged
 
   // What a scenario can use
   bool consumer_groups = true;

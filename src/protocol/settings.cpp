@@ -14,6 +14,8 @@ TopicSettings TopicOverrides::over(const TopicSettings& defaults) const {
       .retention_bytes = retention_bytes.value_or(defaults.retention_bytes),
       .max_message_bytes = max_message_bytes.value_or(defaults.max_message_bytes),
       .deletes = deletes.value_or(defaults.deletes),
+      .asks_for_old_format = asks_for_old_format.value_or(defaults.asks_for_old_format),
+      .rules = defaults.rules,
   };
 }
 

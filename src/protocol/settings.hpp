@@ -25,7 +25,13 @@ struct TopicSettings {
   Duration retention_time{};
   Bytes retention_bytes{};
   Bytes max_message_bytes{};
-  bool deletes{};  // cleanup.policy has `delete`; if not, retention removes nothing
+  bool deletes{};              // cleanup.policy has `delete`; if not, retention removes nothing
+  bool asks_for_old_format{};  // message.format.version is below 0.11
+  LogRules rules;
+
+  [[nodiscard]] bool has_old_format() const {
+    return asks_for_old_format && !rules.ignores_old_format;
+  }
 };
 
 // Settings kept in the cluster's metadata. They beat those in a server's own file.
@@ -40,6 +46,7 @@ struct TopicOverrides {
   std::optional<Bytes> retention_bytes;
   std::optional<Bytes> max_message_bytes;
   std::optional<bool> deletes;
+  std::optional<bool> asks_for_old_format;
 
   [[nodiscard]] TopicSettings over(const TopicSettings& defaults) const;
 };

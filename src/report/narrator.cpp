@@ -177,7 +177,8 @@ std::string Narrator::tell_fact(Instant at, NodeId node, const Fact& fact) const
           [&](const ClientSawError& seen) {
             return fmt::format("{} sees {}", who, tell_error(seen.error));
           },
-          [&](const ProducerEpochBumped&) {
+          [&](const ProducerEpochBumped& bump) {
+            if (bump.drops_id) return who + " gives up its producer id, and asks for a new one";
             return who + " bumps its producer epoch, and numbers its batches afresh";
           },
           [&](const PositionMoved& moved) { return tell_move(node, moved); },

@@ -29,9 +29,10 @@ std::int32_t largest_value(const Cluster& cluster, std::string_view key) {
 // Kafka creates it when a group first asks for its coordinator, which is taken to be long ago.
 std::optional<Topic> established_offsets_topic(const Scenario& scenario) {
   const Config& config = scenario.cluster.config;
-  const std::int64_t factor = server_number(config, "offsets.topic.replication.factor");
-  if (factor > std::ssize(scenario.cluster.brokers) ||
-      std::ranges::count(scenario.topics, offsets_topic_name, &Topic::name) > 0)
+  const std::int64_t brokers = std::ssize(scenario.cluster.brokers);
+  std::int64_t factor = server_number(config, "offsets.topic.replication.factor");
+  if (!rules_of(scenario).offsets_need_replicas && brokers > 0) factor = std::min(factor, brokers);
+  if (factor > brokers || std::ranges::count(scenario.topics, offsets_topic_name, &Topic::name) > 0)
     return std::nullopt;
   return Topic{std::string{offsets_topic_name},
                Spread{capped(server_number(config, "offsets.topic.num.partitions")),

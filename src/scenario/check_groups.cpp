@@ -44,11 +44,18 @@ void check_offsets_topic(const Scenario& scenario, const Place& root) {
   if (factor <= std::ssize(scenario.cluster.brokers) ||
       std::ranges::count(scenario.topics, offsets_topic_name, &Topic::name) > 0)
     return;
-  (root / "cluster" / "config" / key)
-      .report(
-          Severity::caveat,
-          fmt::format("{} is {}, so no group has a coordinator until there are that many brokers",
-                      key, factor));
+  const Place place = root / "cluster" / "config" / key;
+  if (!rules_of(scenario).offsets_need_replicas) {
+    place.warn(fmt::format(
+        "{} is {}, but Kafka {} creates {} with the brokers that it has, and leaves it at {}", key,
+        factor, highwater::name_of(scenario.kafka), offsets_topic_name,
+        scenario.cluster.brokers.size()));
+    return;
+  }
+  place.report(
+      Severity::caveat,
+      fmt::format("{} is {}, so no group has a coordinator until there are that many brokers", key,
+                  factor));
 }
 
 }  // namespace

@@ -110,6 +110,7 @@ void check_release(const Scenario& scenario, const Place& root) {
     std::visit([&](const auto& action) { checker.check(action, root / "timeline" / index); },
                scenario.timeline[index].action);
   }
+  check_records(scenario, root);
 }
 
 bool release_has(const Scenario& scenario, const Action& action) {

@@ -23,7 +23,17 @@ ServerSettings settings_of(const Scenario& scenario, const Server& server) {
   ServerSettings settings =
       server_settings({scenario.kafka, Scope::server, server.config, &scenario.cluster.config});
   settings.coordinator.static_leader_skips = rules_of(scenario).static_leader_skips;
+  settings.topic_defaults.rules = log_rules_of(scenario, server);
   return settings;
+}
+
+LogRules log_rules_of(const Scenario& scenario, const Server& server) {
+  const ConfigView view{scenario.kafka, Scope::server, server.config, &scenario.cluster.config};
+  const std::string_view protocol = view.written("inter.broker.protocol.version").value_or("");
+  LogRules rules = rules_of(scenario).log;
+  if (protocol_keeps_old_format(scenario.kafka, scenario.cluster.mode, protocol))
+    rules.ignores_old_format = false;
+  return rules;
 }
 
 std::optional<std::string_view> value_in(const Config& config, std::string_view key) {

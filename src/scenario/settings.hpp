@@ -17,6 +17,7 @@ namespace highwater::scenario {
 // These work on a scenario that has not been checked, too.
 [[nodiscard]] std::optional<std::string_view> value_in(const Config& config, std::string_view key);
 [[nodiscard]] std::optional<std::string_view> group_of(const Consumer& consumer);
+[[nodiscard]] LogRules log_rules_of(const Scenario& scenario, const Server& server);
 [[nodiscard]] Commit commit_of(const Consumer& consumer);
 // The key's default stands in for a value that is missing or invalid.
 [[nodiscard]] std::int64_t server_number(const Config& config, std::string_view name);

@@ -38,6 +38,8 @@ void check_values(const Document& document, Problems& problems);
 void check_references(const Scenario& scenario, const Gaps& gaps, Problems& problems);
 // The part of that about what the release, the mode and the fixes allow.
 void check_release(const Scenario& scenario, const Place& root);
+// Warns of records that an old release, or its message format, cannot handle.
+void check_records(const Scenario& scenario, const Place& root);
 // That which depends on where the controllers run.
 void check_control_settings(const Scenario& scenario, const Place& root);
 

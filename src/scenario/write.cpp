@@ -33,6 +33,7 @@ Config topic_defaults(const Scenario& scenario) {
   for (const ConfigKey& key : modelled_keys()) {
     if (key.synonyms.empty()) continue;
     std::string value = inherited_value({scenario.kafka, Scope::server, cluster.config}, key.name);
+    if (value.empty()) continue;
     const auto agrees = [&](const Server& server) {
       const ConfigView view(scenario.kafka, Scope::server, server.config, &cluster.config);
       return inherited_value(view, key.name) == value;
