@@ -125,7 +125,9 @@ std::string trials_page(std::span<const Trial> trials, std::span<const KnownDiff
   std::string page =
       "# Agreement with real Kafka\n\n"
       "Written by `tools/dev agreement`, on the machine of [speed.md](speed.md).\n"
-      "[Conformance](../docs/conformance.md) has the method.\n\n" +
+      "[Conformance](../docs/conformance.md) has the method. Highwater was tuned on these "
+      "recordings, so\n[fresh ones](fresh-recordings.md) say more about how well it predicts "
+      "Kafka.\n\n" +
       headline(trials) +
       "\n*Seeds* is how many Highwater needed before its spread held the recording. *Changes* of "
       "leader,\nISR or ELR, and the record counts, are real Kafka's.\n\n"

@@ -77,7 +77,8 @@ cat <<'END'
 Findings of one kind hide each other. So to show that known bugs explain them all, the campaigns are
 played again by a temporary copy of the source, in which the bugs of
 [4.4](../docs/verdicts.md#bugs-in-kafka-44) and of
-[ZooKeeper mode](../docs/model/zookeeper.md#what-it-breaks) are mended:
+[ZooKeeper mode](../docs/model/zookeeper.md#what-it-breaks) are mended, whether or not a real cluster
+has shown them. Each mend is tried only in Highwater:
 
 END
 for ((at = 0; at < ${#edits[@]}; at += 4)); do
