@@ -1,18 +1,10 @@
 import assert from "node:assert/strict";
 import { readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
 
-import { highwater, playground, press, scrub, shows, withChromium, work } from "./support";
+import { downloaded, highwater, playground, press, scrub, shows, withChromium } from "./support";
 
 const open = withChromium();
-
-async function downloaded(page) {
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Download")]);
-  const file = join(work, download.suggestedFilename());
-  await download.saveAs(file);
-  return file;
-}
 
 test("it is under 5 MB", () => assert.ok(statSync(playground).size < 5e6));
 

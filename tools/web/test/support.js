@@ -25,13 +25,19 @@ export function highwater(args, input) {
   return stdout;
 }
 
-/** Returns a function that opens a file from disk for the length of one test. */
+/**
+ * Returns a function that opens a file from disk for the length of one test. The page has a storage
+ * of its own, unless it is a tab `beside` another. `prepare` runs in it before each load.
+ */
 export function withChromium() {
   let browser;
   before(async () => (browser = await launch()));
   after(() => browser.close());
-  return async (test, file, fragment = "") => {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+  return async (test, file, fragment = "", { beside, prepare } = {}) => {
+    const context =
+      beside?.context() ?? (await browser.newContext({ viewport: { width: 1280, height: 720 } }));
+    const page = await context.newPage();
+    if (prepare) await page.addInitScript(prepare);
     const troubles = [];
     page.on(
       "console",
@@ -48,7 +54,7 @@ export function withChromium() {
       if (!isOwn) troubles.push(`a request for ${request.url()}`);
     });
     test.after(async () => {
-      await page.close();
+      await context.close();
       assert.deepEqual(troubles, []);
     });
     await page.goto(pathToFileURL(file).href + fragment);
@@ -80,4 +86,12 @@ export async function scrub(page, share) {
   await page.mouse.move(x + width * share, y + 30, { steps: 3 });
   await page.mouse.up();
   return parseFloat(await page.locator(".clock").textContent());
+}
+
+/** Presses Download, and returns the path of the file. */
+export async function downloaded(page) {
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Download")]);
+  const file = join(work, download.suggestedFilename());
+  await download.saveAs(file);
+  return file;
 }

@@ -5,27 +5,21 @@ import type { Target } from "../cluster/view";
 import { usePlayer } from "../player";
 import { Viewer } from "../viewer";
 import { Notice, type Tab, VerdictBadge } from "../widgets";
-import type { Bench, Version } from "./bench";
+import type { Bench } from "./bench";
 import { Chooser } from "./chooser";
-import { type Course, useCourse } from "./course";
+import type { Course } from "./course";
 import { Editor } from "./editor";
 import { GradeView, StepsView } from "./faults";
 import { LessonView } from "./lesson";
 import { FaultMenu } from "./menu";
-import type { Lesson, LessonRun, Replies } from "./protocol";
+import { progressIn } from "./progress";
+import type { LessonRun } from "./protocol";
+import type { Version } from "./simulator";
 import { Toolbar } from "./toolbar";
 
 interface Props {
   bench: Bench;
-  lessons: Lesson[];
-  catalogue: Replies["catalogue"];
-}
-
-/** Files come in any encoding. Highwater takes a byte-order mark, but a text must be decoded first. */
-async function textIn(file: File): Promise<string> {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
-  return new TextDecoder(encoding).decode(bytes);
+  course: Course;
 }
 
 function Toast({ bench }: { bench: Bench }): VNode | null {
@@ -40,20 +34,12 @@ function Toast({ bench }: { bench: Bench }): VNode | null {
   );
 }
 
-function Workplace({
-  bench,
-  lessons,
-  catalogue,
-  course,
-  version,
-}: Props & { course: Course; version: Version }): VNode {
-  const { run, text, steps, grade, warnings } = version;
+function Workplace({ bench, course, version }: Props & { version: Version }): VNode {
+  const { run, typed, steps, grade, warnings } = version;
   const { study } = course;
   const player = usePlayer(run.end);
   const [tab, setTab] = useState("");
   const [target, setTarget] = useState<Target>();
-  const [draft, setDraft] = useState(text);
-  useLayoutEffect(() => setDraft(text), [text]);
   useLayoutEffect(() => {
     player.seek(0);
     player.setSpeed(1);
@@ -66,10 +52,7 @@ function Workplace({
     if (await bench.edit({ set: [`/timeline/-=${JSON.stringify(step)}`] })) player.seek(moment);
   };
   const watch = async (wanted: LessonRun): Promise<void> => {
-    if (await course.openRun(wanted)) requestAnimationFrame(() => player.setPlaying(true));
-  };
-  const leaveLessonIf = async (opened: Promise<boolean>): Promise<void> => {
-    if (await opened) course.setStudy(undefined);
+    if (await course.watch(wanted)) requestAnimationFrame(() => player.setPlaying(true));
   };
 
   const attempt = (
@@ -83,19 +66,22 @@ function Workplace({
       />
     </>
   );
-  const lesson = study && lessons[study.lesson];
-  const onward = study && grade?.mark === "passed" && study.lesson + 1 < lessons.length && (
-    <button class="primary" onClick={() => course.go(`lesson=${study.lesson + 2}`)}>
+  const onward = study && grade?.mark === "passed" && study.number < course.lessons.length && (
+    <button class="primary" onClick={() => void course.go(`lesson=${study.number + 1}`)}>
       Next lesson
     </button>
   );
-  const first: Tab = lesson
+  const first: Tab = study
     ? {
         name: "Lesson",
         content: () => (
           <LessonView
-            {...{ lesson, study, attempt }}
-            setStudy={course.setStudy}
+            lesson={study.lesson}
+            stage={study.stage}
+            setStage={(stage) => void course.setStage(stage)}
+            guess={progressIn(course.store, study.lesson).guess}
+            setGuess={(guess) => course.note(study.lesson, { guess })}
+            attempt={attempt}
             watch={(each) => void watch(each)}
             next={onward || null}
           />
@@ -114,36 +100,10 @@ function Workplace({
           </>
         ),
       };
-  const editor: Tab = {
-    name: "JSON",
-    content: () => (
-      <Editor
-        draft={draft}
-        played={text}
-        type={setDraft}
-        check={(typed) => bench.check(typed)}
-        play={() => void bench.rewrite(draft)}
-      />
-    ),
-  };
+  const editor: Tab = { name: "JSON", content: () => <Editor bench={bench} work={version} /> };
 
   return (
     <>
-      <Toolbar
-        {...{ bench, version }}
-        releases={catalogue.releases}
-        openFile={(file) => void leaveLessonIf(textIn(file).then((opened) => bench.open(opened)))}
-        fuzz={() => void leaveLessonIf(bench.fuzz())}
-      >
-        <Chooser
-          lessons={lessons}
-          solved={course.solved}
-          scenarios={catalogue.scenarios}
-          lesson={study?.lesson}
-          name={run.name}
-          go={course.go}
-        />
-      </Toolbar>
       <Viewer
         key={bench.opened}
         {...{ run, player, tab, setTab }}
@@ -155,6 +115,12 @@ function Workplace({
           setTarget(picked);
         }}
       />
+      {typed !== undefined && tab !== "JSON" && (
+        <p class="notice strip" role="note">
+          The JSON that you typed is not simulated yet, so the picture is without it.{" "}
+          <button onClick={() => setTab("JSON")}>Show it</button>
+        </p>
+      )}
       {target && (
         <FaultMenu
           run={run}
@@ -168,14 +134,25 @@ function Workplace({
   );
 }
 
-export function App(props: Props): VNode {
-  const { bench, lessons, catalogue } = props;
+export function App({ bench, course, releases }: Props & { releases: string[] }): VNode {
   const [, setChanges] = useState(0);
   bench.onChange = () => setChanges((count) => count + 1);
-  const course = useCourse(bench, lessons, catalogue.scenarios);
+  const { version } = bench;
+  useLayoutEffect(() => course.noteSolved(), [version]);
   return (
     <>
-      {bench.version && <Workplace {...props} course={course} version={bench.version} />}
+      {version && (
+        <Toolbar {...{ bench, course, version, releases }}>
+          <Chooser course={course} name={version.run.name} />
+        </Toolbar>
+      )}
+      {version && <Workplace {...{ bench, course, version }} />}
+      {course.store.isFailing && (
+        <p class="notice strip" role="note">
+          <b>Your work is not being saved.</b> This browser’s storage is full or switched off. Use
+          Download or Share before you reload or close the page.
+        </p>
+      )}
       <Toast bench={bench} />
     </>
   );

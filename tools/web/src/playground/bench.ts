@@ -1,51 +1,55 @@
-// The scenario that is being worked on, with its past. It knows nothing of the page.
-import type { Run } from "../data";
+// The scenario that is being worked on, with its past. The editor, the toolbar and the picture are
+// all drawn from `version`, and each change of it is saved. It knows nothing of the page.
 import { counted } from "../words";
+import type { Drafts, Work } from "./drafts";
 import { Cancelled, type Engine } from "./engine";
-import type { Diagnostic, Edit, Grade, TimelineStep } from "./protocol";
+import type { Diagnostic, Edit } from "./protocol";
+import { edited, type Finding, fuzzed, played, problemIn, type Version } from "./simulator";
 
-export interface Version {
-  text: string;
-  /** The text as it was opened. */
-  origin: string;
-  run: Run;
-  steps: TimelineStep[];
-  warnings: Diagnostic[];
-  grade: Grade | undefined;
+export interface Opening {
+  /** Where changes are kept. */
+  address: string;
+  /** The scenario before any change of the user's. */
+  start: Work;
+  /** Applied to `start`, as by `--set`. */
+  set?: string[];
+  /** An earlier draft is set aside, and not resumed. */
+  afresh?: boolean;
 }
 
-const searchTime = 20_000;
-
-function problemIn(diagnostics: Diagnostic[]): Error {
-  const errors = diagnostics.filter(({ error }) => error).slice(0, 3);
-  return new Error(
-    errors.map(({ line, cause }) => (line > 0 ? `Line ${line}: ${cause}` : cause)).join(". "),
-  );
-}
+const mostUndone = 30;
 
 export class Bench {
-  private versions: Version[] = [];
+  version: Version | undefined;
+  address = "";
   /** Counts the scenarios opened. */
   opened = 0;
   /** What the engine is doing, if anything. */
   busy = "";
   message = "";
   onChange: () => void = () => undefined;
+  private start: Work = { text: "", origin: "" };
+  private past: Version[] = [];
+  private future: Version[] = [];
+  /** The last step was typing, so the next key belongs to it. */
+  private isTyping = false;
   private queue: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly engine: Engine) {}
-
-  get version(): Version | undefined {
-    return this.versions.at(-1);
-  }
+  constructor(
+    private readonly engine: Engine,
+    private readonly drafts: Drafts,
+  ) {}
 
   get canUndo(): boolean {
-    return this.versions.length > 1;
+    return this.past.length > 0;
   }
 
-  undo(): void {
-    if (this.canUndo) this.versions.pop();
-    this.say("");
+  get canRedo(): boolean {
+    return this.future.length > 0;
+  }
+
+  get isChanged(): boolean {
+    return this.version?.text !== this.start.text || this.version.typed !== this.start.typed;
   }
 
   say(message: string): void {
@@ -57,48 +61,70 @@ export class Bench {
     this.engine.restart();
   }
 
-  /** Each of these four says whether it worked. If not, nothing has changed but the message. */
-  open(text: string, set: string[] = [], origin = text): Promise<boolean> {
+  /** Says whether it worked. If not, nothing has changed but the message. */
+  open({ address, start: given, set = [], afresh = false }: Opening): Promise<boolean> {
     return this.work(async () => {
-      await this.play(set.length > 0 ? await this.edited(text, origin, { set }) : text, origin);
-      this.versions = this.versions.slice(-1);
+      const start = set.length > 0 ? await edited(this.engine, given, { set }) : given;
+      const draft = afresh ? undefined : this.drafts.resume(address);
+      this.version = await (draft ? this.restored(draft, start) : played(this.engine, start));
+      if (afresh && this.drafts.setAside(address))
+        this.message = "Your changes to this lesson’s scenario are kept, under “Your work”.";
+      [this.address, this.start, this.past, this.future] = [address, start, [], []];
+      this.isTyping = false;
       this.opened++;
     });
   }
 
+  /** It builds on what has been typed. */
   edit(edit: Edit): Promise<boolean> {
-    return this.work(async () => {
-      if (this.version)
-        await this.play(
-          await this.edited(this.version.text, this.version.origin, edit),
-          this.version.origin,
-        );
+    return this.change(async (version) => {
+      if (version.typed !== undefined && edit.remove !== undefined)
+        throw new Error("Simulate or discard the JSON that you typed first. Its steps may differ.");
+      return played(this.engine, await edited(this.engine, await this.latest(version), edit));
     });
   }
 
-  rewrite(text: string): Promise<boolean> {
-    return this.work(() => this.play(text, this.version?.origin ?? text));
+  type(typed: string): void {
+    if (!this.version) return;
+    this.advance({ ...this.version, typed: typed === this.version.text ? undefined : typed }, true);
+    this.isTyping = true;
+    this.onChange();
   }
 
-  fuzz(): Promise<boolean> {
+  playTyped(): Promise<boolean> {
     return this.work(async () => {
-      const [text, deadline] = [this.version?.text ?? "", performance.now() + searchTime];
-      let runs = 0;
-      for (let tree = 0; performance.now() < deadline; tree++) {
-        const reply = await this.engine.ask("fuzz", { text, tree });
-        if (reply.runs === undefined) throw problemIn(reply.diagnostics);
-        runs += reply.runs;
-        if (reply.text !== undefined) {
-          await this.play(reply.text, reply.text);
-          this.opened++;
-          this.message = `Found within ${counted(runs, "run")}, and shrunk to this. Undo goes back.`;
-          return;
-        }
+      if (this.version?.typed === undefined) return;
+      this.advance(await played(this.engine, await this.latest(this.version)), true);
+    });
+  }
+
+  discardTyped(): Promise<boolean> {
+    return this.change((version) => ({ ...version, typed: undefined }));
+  }
+
+  startOver(): Promise<boolean> {
+    return this.change(() => played(this.engine, this.start));
+  }
+
+  undo(): Promise<boolean> {
+    return this.work(() => this.travel(this.past, this.future));
+  }
+
+  redo(): Promise<boolean> {
+    return this.work(() => this.travel(this.future, this.past));
+  }
+
+  /** It changes nothing here: a finding is another scenario. */
+  async fuzz(): Promise<Finding | undefined> {
+    let finding: Finding | undefined;
+    await this.work(async () => {
+      if (!this.version) return;
+      finding = await fuzzed(this.engine, (await this.latest(this.version)).text, (runs) => {
         this.busy = `Fuzzing: ${counted(runs, "run")}`;
         this.onChange();
-      }
-      throw new Error(`The fuzzer found no loss in ${counted(runs, "run")}.`);
+      });
     });
+    return finding;
   }
 
   /** Only reads it. */
@@ -106,29 +132,61 @@ export class Bench {
     return (await this.engine.ask("check", { text })).diagnostics;
   }
 
-  private async edited(text: string, origin: string, edit: Edit): Promise<string> {
-    const reply = await this.engine.ask("edit", { text, origin, ...edit });
-    if (reply.text !== undefined) return reply.text;
-    throw problemIn(reply.diagnostics.map((each) => ({ ...each, line: 0 })));
+  /** What has been typed, if it is a scenario, or else what was last simulated. */
+  private async latest({ text, origin, typed }: Work): Promise<Work> {
+    const diagnostics = typed === undefined ? [] : await this.check(typed);
+    if (!diagnostics.some(({ error }) => error)) return { text: typed ?? text, origin };
+    throw new Error(
+      `Mend or discard the JSON that you typed first. ${problemIn(diagnostics).message}`,
+    );
   }
 
-  private async play(text: string, origin: string): Promise<void> {
-    const {
-      diagnostics,
-      replay,
-      steps = [],
-      challenge,
-    } = await this.engine.ask("play", { text, origin });
-    if (replay === undefined) throw problemIn(diagnostics);
-    const run = JSON.parse(replay) as Run;
-    this.versions = [
-      ...this.versions.slice(-30),
-      { text, origin, run, steps, warnings: diagnostics, grade: challenge },
-    ];
+  /** A draft that does not play, or is stopped, goes to the editor as if it had just been typed. */
+  private async restored({ text, typed }: Work, start: Work): Promise<Version> {
+    try {
+      return await played(this.engine, { text, typed, origin: start.origin });
+    } catch (trouble) {
+      const unplayed = { ...start, typed: typed ?? text };
+      const version = await played(this.engine, unplayed).catch(() =>
+        played(this.engine, { ...unplayed, text: "{}" }),
+      );
+      this.message = `Your saved version did not play, and waits in the JSON tab. ${told(trouble)}`;
+      return version;
+    }
+  }
+
+  private change(next: (version: Version) => Version | Promise<Version>): Promise<boolean> {
+    return this.work(async () => {
+      if (this.version) this.advance(await next(this.version));
+    });
+  }
+
+  /** A spell of typing and its simulation are one step for Undo. */
+  private advance(next: Version, continuesTyping = false): void {
+    if (this.version && !(continuesTyping && this.isTyping))
+      this.past = [...this.past, this.version].slice(-mostUndone);
+    this.future = [];
+    this.keep(next);
+  }
+
+  private travel(from: Version[], to: Version[]): void {
+    const next = from.pop();
+    if (!next || !this.version) return;
+    to.push(this.version);
+    this.keep(next);
+  }
+
+  private keep(version: Version): void {
+    this.version = version;
+    this.isTyping = false;
+    const { text, origin, typed, run } = version;
+    const work = this.isChanged ? { text, origin, typed } : undefined;
+    if (this.drafts.save(this.address, run.name, work))
+      this.message = "Another tab has changed this too. Its version is kept, under “Your work”.";
   }
 
   /** One at a time, so that a quick second click builds on the first. */
-  private work(task: () => Promise<void>): Promise<boolean> {
+  private work(task: () => Promise<void> | void): Promise<boolean> {
     const done = this.queue.then(async () => {
       this.busy = "Simulating";
       this.say("");
@@ -136,7 +194,7 @@ export class Bench {
         await task();
         return true;
       } catch (trouble) {
-        this.message = trouble instanceof Cancelled ? "Stopped." : (trouble as Error).message;
+        this.message = told(trouble);
         return false;
       } finally {
         this.busy = "";
@@ -146,4 +204,8 @@ export class Bench {
     this.queue = done;
     return done;
   }
+}
+
+function told(trouble: unknown): string {
+  return trouble instanceof Cancelled ? "Stopped." : (trouble as Error).message;
 }

@@ -1,21 +1,14 @@
 import { json } from "@codemirror/lang-json";
 import { type Diagnostic as Mark, linter, lintGutter } from "@codemirror/lint";
-import type { Text } from "@codemirror/state";
+import { type Text, Transaction } from "@codemirror/state";
 import { EditorView, lineNumbers } from "@codemirror/view";
 import { minimalSetup } from "codemirror";
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
+import type { Bench } from "./bench";
+import type { Work } from "./drafts";
 import type { Diagnostic } from "./protocol";
-
-interface Props {
-  /** What has been typed, played or not. */
-  draft: string;
-  played: string;
-  type: (draft: string) => void;
-  check: (text: string) => Promise<Diagnostic[]>;
-  play: () => void;
-}
 
 function markOf(text: Text, { error, line, cause }: Diagnostic): Mark {
   const { from, to, text: content } = text.line(Math.min(Math.max(line, 1), text.lines));
@@ -23,19 +16,20 @@ function markOf(text: Text, { error, line, cause }: Diagnostic): Mark {
   return { from: from + indent, to, severity: error ? "error" : "warning", message: cause };
 }
 
-export function Editor({ draft, played, type, check, play }: Props): VNode {
+export function Editor({ bench, work }: { bench: Bench; work: Work }): VNode {
+  const shown = work.typed ?? work.text;
   const frame = useRef<HTMLDivElement | null>(null);
   const view = useRef<EditorView | null>(null);
   const [problems, setProblems] = useState<Diagnostic[]>([]);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const lint = async ({ state: { doc } }: EditorView): Promise<Mark[]> => {
-      const found = await check(doc.toString()).catch(() => []);
+      const found = await bench.check(doc.toString()).catch(() => []);
       setProblems(found);
       return found.map((each) => markOf(doc, each));
     };
     const editor = new EditorView({
-      doc: draft,
+      doc: shown,
       parent: frame.current ?? undefined,
       extensions: [
         minimalSetup,
@@ -45,24 +39,29 @@ export function Editor({ draft, played, type, check, play }: Props): VNode {
         linter(lint, { delay: 250 }),
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ "aria-label": "The scenario's JSON" }),
-        EditorView.updateListener.of(
-          ({ docChanged, state }) => docChanged && type(state.doc.toString()),
-        ),
+        EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+          if (docChanged && !transactions.some((each) => each.annotation(Transaction.remote)))
+            bench.type(state.doc.toString());
+        }),
       ],
     });
     view.current = editor;
     return () => editor.destroy();
   }, []);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const editor = view.current;
-    if (editor && editor.state.doc.toString() !== draft)
-      editor.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert: draft } });
-  }, [played]);
+    if (!editor || editor.state.doc.eq(editor.state.toText(shown))) return;
+    editor.dispatch({
+      changes: { from: 0, to: editor.state.doc.length, insert: shown },
+      annotations: Transaction.remote.of(true),
+    });
+  }, [shown]);
 
   return (
     <div class="editor">
-      <div ref={frame} />
+      {/* What was typed now would be based on a text that is about to be replaced. */}
+      <div ref={frame} inert={bench.busy !== ""} />
       <ul class="problems" aria-live="polite">
         {problems.map(({ error, line, cause }) => (
           <li class={error ? "bad" : "hint"}>
@@ -71,13 +70,18 @@ export function Editor({ draft, played, type, check, play }: Props): VNode {
           </li>
         ))}
       </ul>
-      <button
-        class="primary"
-        disabled={draft === played || problems.some(({ error }) => error)}
-        onClick={play}
-      >
-        Simulate this
-      </button>
+      <div class="buttons">
+        <button
+          class="primary"
+          disabled={work.typed === undefined || problems.some(({ error }) => error)}
+          onClick={() => void bench.playTyped()}
+        >
+          Simulate this
+        </button>
+        <button disabled={work.typed === undefined} onClick={() => void bench.discardTyped()}>
+          Discard
+        </button>
+      </div>
     </div>
   );
 }

@@ -1,21 +1,15 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 
+import { type Stage, stages } from "./progress";
 import type { Lesson, LessonRun } from "./protocol";
-
-export const stages = ["Predict", "Run", "Explain", "Challenge"] as const;
-
-/** How far a student has come in one lesson. */
-export interface Study {
-  lesson: number;
-  stage: (typeof stages)[number];
-  guess?: number;
-}
 
 interface Props {
   lesson: Lesson;
-  study: Study;
-  setStudy: (study: Study) => void;
+  stage: Stage;
+  setStage: (stage: Stage) => void;
+  guess: string | undefined;
+  setGuess: (guess: string) => void;
   watch: (run: LessonRun) => void;
   /** The grade and the steps so far. */
   attempt: ComponentChildren;
@@ -37,19 +31,19 @@ function Runs({ lesson, watch }: Pick<Props, "lesson" | "watch">): VNode {
   );
 }
 
-function Predict({ lesson, study, setStudy }: Props): VNode {
+function Predict({ lesson, guess, setGuess }: Props): VNode {
   return (
     <>
       <Prose html={lesson.introduction} />
       <fieldset>
         <Prose html={lesson.question} />
-        {lesson.choices.map(({ html }, guess) => (
+        {lesson.choices.map(({ html }) => (
           <label>
             <input
               type="radio"
               name="guess"
-              checked={study.guess === guess}
-              onChange={() => setStudy({ ...study, guess })}
+              checked={guess === html}
+              onChange={() => setGuess(html)}
             />
             <span dangerouslySetInnerHTML={{ __html: html }} />
           </label>
@@ -60,8 +54,8 @@ function Predict({ lesson, study, setStudy }: Props): VNode {
 }
 
 function Explain(props: Props): VNode {
-  const { lesson, study } = props;
-  const guessed = lesson.choices[study.guess ?? -1];
+  const { lesson, guess } = props;
+  const guessed = lesson.choices.find(({ html }) => html === guess);
   return (
     <>
       <p class="answer">
@@ -83,32 +77,29 @@ function Explain(props: Props): VNode {
 }
 
 export function LessonView(props: Props): VNode {
-  const { lesson, study, setStudy, attempt, next } = props;
+  const { lesson, stage, setStage, guess, attempt, next } = props;
   const top = useRef<HTMLDivElement | null>(null);
-  useEffect(() => top.current?.parentElement?.scrollTo(0, 0), [study.lesson, study.stage]);
-  const following = stages[stages.indexOf(study.stage) + 1];
+  useEffect(() => top.current?.parentElement?.scrollTo(0, 0), [lesson, stage]);
+  const following = stages[stages.indexOf(stage) + 1];
   return (
     <div class="lesson" ref={top}>
       <h2>{lesson.title}</h2>
       <nav class="buttons">
-        {stages.map((stage, place) => (
-          <button
-            aria-current={stage === study.stage}
-            onClick={() => setStudy({ ...study, stage })}
-          >
-            {place + 1} {stage}
+        {stages.map((each, place) => (
+          <button aria-current={each === stage} onClick={() => setStage(each)}>
+            {place + 1} {each}
           </button>
         ))}
       </nav>
-      {study.stage === "Predict" && <Predict {...props} />}
-      {study.stage === "Run" && (
+      {stage === "Predict" && <Predict {...props} />}
+      {stage === "Run" && (
         <>
           <Prose html={lesson.watch} />
           <Runs {...props} />
         </>
       )}
-      {study.stage === "Explain" && <Explain {...props} />}
-      {study.stage === "Challenge" && (
+      {stage === "Explain" && <Explain {...props} />}
+      {stage === "Challenge" && (
         <>
           <Prose html={lesson.task} />
           {attempt}
@@ -118,8 +109,8 @@ export function LessonView(props: Props): VNode {
         {following ? (
           <button
             class="primary"
-            disabled={study.stage === "Predict" && study.guess === undefined}
-            onClick={() => setStudy({ ...study, stage: following })}
+            disabled={stage === "Predict" && guess === undefined}
+            onClick={() => setStage(following)}
           >
             Next: {following}
           </button>

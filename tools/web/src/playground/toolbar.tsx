@@ -2,8 +2,10 @@ import type { ComponentChildren, VNode } from "preact";
 
 import type { Run } from "../data";
 import { ThemeButton } from "../widgets";
-import type { Bench, Version } from "./bench";
-import { packed } from "./bytes";
+import type { Bench } from "./bench";
+import type { Course } from "./course";
+import type { Version } from "./simulator";
+import { StartOver } from "./start-over";
 
 interface SettingProps {
   label: string;
@@ -66,38 +68,47 @@ function Settings({ run, releases, bench }: { run: Run; releases: string[]; benc
   );
 }
 
-function download({ text, run }: Version): void {
+/** Files come in any encoding. Highwater takes a byte-order mark, but a text must be decoded first. */
+async function textIn(file: File): Promise<string> {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
+  return new TextDecoder(encoding).decode(bytes);
+}
+
+function download(bench: Bench, { text, typed, run }: Version): void {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+  link.href = URL.createObjectURL(new Blob([typed ?? text], { type: "application/json" }));
   link.download = `${run.name}.json`;
   link.click();
+  if (typed !== undefined)
+    bench.say("The file holds the JSON that you typed, which is not simulated yet.");
 }
 
 /** A challenge's rules go along, or the link's reader would be graded against the attempt. */
-async function share(bench: Bench, { text, origin, grade }: Version): Promise<void> {
-  const parts = await Promise.all((grade && origin !== text ? [text, origin] : [text]).map(packed));
-  history.replaceState(null, "", `#scenario=${parts.join(".")}`);
+async function share({ bench, course, version }: Props): Promise<void> {
+  await course.showLink(version.grade ? version : { ...version, origin: version.text });
+  const content = `the whole scenario${version.typed === undefined ? "" : ", and what you typed"}`;
   try {
     await navigator.clipboard.writeText(location.href);
-    bench.say("The link is copied. It holds the whole scenario.");
+    bench.say(`The link is copied. It holds ${content}.`);
   } catch {
-    bench.say("The address bar now holds the whole scenario. Copy it from there.");
+    bench.say(`The address bar now holds ${content}. Copy it from there.`);
   }
 }
 
 interface Props {
   bench: Bench;
+  course: Course;
   version: Version;
   releases: string[];
-  openFile: (file: File) => void;
-  fuzz: () => void;
   children: ComponentChildren;
 }
 
-export function Toolbar({ bench, version, releases, openFile, fuzz, children }: Props): VNode {
+export function Toolbar(props: Props): VNode {
+  const { bench, course, version, releases, children } = props;
   const chooseFile = ({ currentTarget: input }: { currentTarget: HTMLInputElement }): void => {
     const file = input.files?.[0];
-    if (file) openFile(file);
+    if (file) void textIn(file).then((text) => course.openText(text));
     input.value = "";
   };
   return (
@@ -106,12 +117,16 @@ export function Toolbar({ bench, version, releases, openFile, fuzz, children }: 
       {children}
       <Settings run={version.run} releases={releases} bench={bench} />
       <span class="grows" />
-      <button disabled={!bench.canUndo} onClick={() => bench.undo()}>
+      <button disabled={!bench.canUndo} onClick={() => void bench.undo()}>
         Undo
       </button>
+      <button disabled={!bench.canRedo} onClick={() => void bench.redo()}>
+        Redo
+      </button>
+      <StartOver bench={bench} course={course} />
       <button
         disabled={bench.busy !== ""}
-        onClick={fuzz}
+        onClick={() => void course.fuzz()}
         title="Searches for faults that lose a record here"
       >
         Fuzz
@@ -120,8 +135,8 @@ export function Toolbar({ bench, version, releases, openFile, fuzz, children }: 
         Open
         <input type="file" class="unseen" onChange={chooseFile} />
       </label>
-      <button onClick={() => download(version)}>Download</button>
-      <button onClick={() => void share(bench, version)}>Share</button>
+      <button onClick={() => download(bench, version)}>Download</button>
+      <button onClick={() => void share(props)}>Share</button>
       <ThemeButton />
     </header>
   );
