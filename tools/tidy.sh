@@ -2,6 +2,7 @@
 # Runs clang-tidy on each translation unit of build/ that it has not passed before, in any checkout.
 # Usage: tidy.sh JOBS
 set -euo pipefail
+shopt -s inherit_errexit
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 export passed=${XDG_CACHE_HOME:-$HOME/.cache}/highwater/tidy
@@ -12,6 +13,7 @@ mkdir -p "$passed"
 tidy() {
   local folder=${2#"$PWD"/}
   folder=$(dirname "${folder#build/units/}")
+  [[ $folder != /* ]] || { echo "$2 is outside $PWD" >&2 && return 1; }
   [[ $folder != tests/* ]] || folder=tests
   clang-tidy-22 --quiet -p build --config-file=.clang-tidy \
     --extra-arg={-w,-Qunused-arguments,--system-header-prefix=} \

@@ -120,6 +120,7 @@ bool Audit::observe(const Observation& observation, const Evidence& evidence) {
   Inquiry inquiry = inquire(observation.at, evidence);
   const NodeId node = observation.node;
   if (const auto* committed = std::get_if<MetadataCommitted>(&observation.fact)) {
+    servers_[raw(node)].is_blank = false;
     return note_committed(inquiry, committed->entry);
   }
   // Each fact goes to whichever part has a note() for it.
@@ -145,7 +146,8 @@ void Audit::note(Inquiry& /*inquiry*/, NodeId node, const ProcessStarted& starte
 void Audit::note(Inquiry& /*inquiry*/, NodeId node, const ProcessEnded& ended) {
   Server& server = servers_[raw(node)];
   server.running.reset();
-  if (ended.reason == ExitReason::metadata_fault) quorum_.note_contradiction();
+  // A wiped voter halts when it hears that it leads. That contradicts nothing that is committed.
+  if (ended.reason == ExitReason::metadata_fault && !server.is_blank) quorum_.note_contradiction();
   if (!server.broker) return;
   for (const PartitionId id : server.partitions) partitions_[raw(id)].note_process_ended(node);
   const BrokerRegistration* registration = metadata().find(*server.broker);
@@ -166,6 +168,7 @@ void Audit::note(Inquiry& inquiry, NodeId node, const PowerLost& lost) {
     }
   }
   if (lost.wiped) {
+    servers_[raw(node)].is_blank = true;
     for (const PartitionId id : servers_[raw(node)].partitions)
       partitions_[raw(id)].note_wipe(node);
   }
@@ -173,10 +176,10 @@ void Audit::note(Inquiry& inquiry, NodeId node, const PowerLost& lost) {
 }
 
 // Lost metadata makes every broker halt or register anew. That is one fault's effect, and must not
-// pass for faults in other racks.
+// pass for faults of their own.
 void Audit::suspect(NodeId node, bool was_struck) {
-  if (was_struck || !quorum_.excuse())
-    servers_[raw(node)].was_suspect |= !servers_[raw(node)].partitions.empty();
+  if (!was_struck && quorum_.excuse()) return;
+  servers_[raw(node)].was_suspect |= !servers_[raw(node)].partitions.empty();
   for (const PartitionId id : servers_[raw(node)].partitions) partitions_[raw(id)].suspect(node);
 }
 
@@ -244,7 +247,7 @@ void Audit::note_registration(Inquiry& inquiry, BrokerId broker) {
 }
 
 bool Audit::stayed_within_budget() const {
-  return !quorum_.has_lost_storage() &&
+  return !quorum_.excuse() &&
          std::ranges::none_of(partitions_, &PartitionAudit::ever_exceeded_budget);
 }
 

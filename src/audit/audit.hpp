@@ -54,6 +54,7 @@ class Audit {
     std::optional<BrokerId> broker;
     std::optional<IncarnationId> running;
     bool was_suspect = false;
+    bool is_blank = false;  // wiped, and has seen no metadata committed since
     std::vector<PartitionId> partitions;
   };
 

@@ -103,10 +103,12 @@ void PartitionAudit::report(Inquiry& inquiry, FindingKind kind, Excuse excuse,
 const log::StoredLog* PartitionAudit::update_match(const Inquiry& inquiry, Replica& replica) const {
   const log::StoredLog* stored = inquiry.evidence.stored_log(replica.node, id_);
   replica.matched = lineage_.match(stored, replica.matched);
-  // Matched up to the lineage's start, it has only outlived what it could be compared with.
-  if (replica.doubtful_tail && replica.matched >= replica.doubtful_tail->end &&
-      lineage_.start() <= replica.doubtful_tail->start)
-    replica.doubtful_tail.reset();
+  if (const auto& tail = replica.doubtful_tail) {
+    // Matched up to the lineage's start, it has only outlived what it could be compared with.
+    const bool is_confirmed = replica.matched >= tail->end && lineage_.start() <= tail->start;
+    const bool has_expired = stored != nullptr && stored->first_offset() >= tail->end;
+    if (is_confirmed || has_expired) replica.doubtful_tail.reset();
+  }
   return stored;
 }
 
@@ -224,6 +226,7 @@ void PartitionAudit::break_lineage(Inquiry& inquiry, Replica& leader, const Line
   }
   const Offset kept = std::min(leader.matched, resume);
   lineage_.cut(leader.matched, resume, cause);
+  inherited_.clear();
   // A leader whose restart no controller saw breaks the lineage within its own epoch. What it
   // answered until then lies before the break.
   if (const auto own = answers_.find(cause.epoch); own != answers_.end()) {

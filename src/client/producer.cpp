@@ -54,9 +54,10 @@ void Producer::offer_to(Context& context, PartitionId partition) {
 }
 
 void Producer::stop_offering(Context& context) {
-  const std::int64_t unsent = demand_.backlog(context.now());
-  if (unsent > 0 && (fell_behind_ || !is_application_free()))
-    context.observe(RecordsUnsent{unsent});
+  if (fell_behind_ || !is_application_free()) {
+    if (const std::int64_t unsent = demand_.drop_backlog(context.now()); unsent > 0)
+      context.observe(RecordsUnsent{unsent});
+  }
   demand_.stop();
 }
 

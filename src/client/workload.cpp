@@ -1,6 +1,7 @@
 #include "client/workload.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace highwater::client {
 namespace {
@@ -67,10 +68,11 @@ Demand::Run Demand::due(Instant now) const {
   return extras_.empty() ? Run{} : extras_.front();
 }
 
-std::int64_t Demand::backlog(Instant now) const {
+std::int64_t Demand::drop_backlog(Instant now) {
   std::int64_t count = std::clamp<std::int64_t>(count_due_by(now - 1us) - progress_.next, 0,
                                                 cap_ - progress_.offered);
-  for (const Run& extra : extras_) count += extra.count;
+  take({.from_rate = true}, count);
+  for (const Run& extra : std::exchange(extras_, {})) count += extra.count;
   return count;
 }
 

@@ -50,8 +50,8 @@ class Demand {
 
   // The next records, all alike. None if the count is zero.
   [[nodiscard]] Run due(Instant now) const;
-  // How many fell due before now, and wait.
-  [[nodiscard]] std::int64_t backlog(Instant now) const;
+  // Gives up what fell due before now and waits, and returns how many records that was.
+  std::int64_t drop_backlog(Instant now);
   void take(const Run& run, std::int64_t count);
 
   [[nodiscard]] Instant next_due_at(Instant now) const { return now < until_ ? next_at_ : never; }

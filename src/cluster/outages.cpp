@@ -64,6 +64,10 @@ void Outages::note_shrinking(const Nodes& nodes, NodeId leader, PartitionId id) 
   Watched& watched = partitions_[raw(id)];
   const std::optional<Service> service = service_of(nodes, leader, id);
   if (!service || !service->uncommitted_since) return;
+  const auto takes_writes_instead = [&](NodeId other) {
+    return other != leader && service_of(nodes, other, id).value_or(Service{}).writes;
+  };
+  if (std::ranges::any_of(watched.leaders, takes_writes_instead)) return;
   watched.writes.set(true, std::max(watched.last_progress, *service->uncommitted_since));
 }
 

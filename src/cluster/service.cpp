@@ -35,6 +35,7 @@ bool can_copy(const Nodes& nodes, NodeId follower, NodeId leader, const broker::
   return copy != nullptr && copy->leader == led.leader &&
          (copy->leader_epoch == led.leader_epoch || !copier->replicas().rules().fences_fetches) &&
          !nodes.world().is_paused(follower) && !nodes.world().disk(follower).has_failed() &&
+         !(has_hung_disk(nodes, follower) && copier->waits_for_disk(*copy)) &&
          gets_answers(nodes, follower, leader, Api::replica_fetch);
 }
 

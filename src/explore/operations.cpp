@@ -61,6 +61,7 @@ MaybeAction draw_reassignment(const Occasion& occasion) {
   }
   if (is_unsafe_to_reassign(occasion.cluster, occasion.partition)) return std::nullopt;
   BrokerList brokers = registered_brokers(occasion);
+  if (brokers.empty()) return std::nullopt;
   const auto spare =
       std::ranges::find_if(brokers, [&](BrokerId each) { return !contains(state.replicas, each); });
   if (spare != brokers.end() && dice.percent(60)) {

@@ -41,8 +41,10 @@ TEST_CASE("Wiping a broker and one controller of three loses no commit and no ex
 }
 
 TEST_CASE("A wiped controller that the others make up for excuses nothing") {
-  const std::string wipe =
-      R"(/timeline/-={"at": "1s", "do": "wipe", "nodes": "controller-1", "for": "1s"})";
+  // Back within 100 ms, the active controller still hears that it leads, and halts.
+  const std::string wipe = fmt::format(
+      R"(/timeline/-={{"at": "1s", "do": "wipe", "nodes": "controller-{}", "for": "{}"}})",
+      GENERATE(1, 2, 3), GENERATE("100ms", "1s"));
   const auto with_wipe = [&](const std::string& name, scenario::Overrides overrides) {
     overrides.set.push_back(wipe);
     return summary(cluster::run(highwater::test::valid(scenario::load(name, overrides))).findings);

@@ -67,9 +67,18 @@ TEST_CASE("The time without writes is what the most eager producer waits") {
   }
 }
 
-TEST_CASE("A hung disk stops the writes that wait for it") {
-  const cluster::Result result = play(R"({"at": "10s", "do": "slow_disk", "nodes": 1, "by": "1m"})",
-                                      R"({"cluster": {"config": {"log.flush.interval.messages": 1,
+TEST_CASE("A deposed leader's waiting records are no outage once its successor takes writes") {
+  const cluster::Result result =
+      play(R"({"at": "5s", "do": "isolate", "nodes": 1, "except": "clients"})",
+           R"({"duration": "80s", "producers": [{"name": "p", "topic": "orders", "rate": 10,
+               "config": {"request.timeout.ms": 60000}}]})");
+  CHECK(is_about(result.status.partitions[0].unwritable, 8s, 1500ms));
+}
+
+TEST_CASE("A hung disk, a leader's or a follower's, stops the writes that wait for it") {
+  const cluster::Result result = play(
+      fmt::format(R"({{"at": "10s", "do": "slow_disk", "nodes": {}, "by": "1m"}})", GENERATE(1, 2)),
+      R"({"cluster": {"config": {"log.flush.interval.messages": 1,
                                       "broker.session.timeout.ms": 60000}}})");
   CHECK(is_about(result.status.partitions[0].unwritable, 20s, 500ms));
 }
@@ -122,6 +131,16 @@ TEST_CASE("Every record that falls due is sent or unsent, and a longer block loo
     unsent = result.records.unsent;
     p99 = result.status.producers[0].account.latency.percentile(99).value();
   }
+}
+
+TEST_CASE("Records that a crash leaves unsent are not sent later as well") {
+  const cluster::Result result =
+      play(R"({"at": "0s", "do": "lag", "nodes": 2, "by": "1s", "for": "10s"},
+              {"at": "10s", "do": "crash", "nodes": "p", "for": "1s"})",
+           R"({"producers": [{"name": "p", "topic": "orders", "rate": 200, "records": 2500,
+               "record_size": "10KB", "config": {"buffer.memory": 200000}}]})");
+  CHECK(result.records.unsent > 1000);
+  CHECK(result.records.sent + result.records.unsent == 2500);
 }
 
 TEST_CASE("What falls due while a producer is down is not unsent") {
