@@ -198,6 +198,7 @@ void Audit::note(Inquiry& inquiry, NodeId /*node*/, const ControllerActivated& a
 void Audit::hold_against(Inquiry& inquiry, const MetadataImage& leaders) {
   if (!quorum_.hold_against(inquiry.now, leaders, findings_)) return;
   inquiry.standing_excuse = quorum_.excuse();
+  for (PartitionAudit& each : partitions_) each.write_off_destroyed(inquiry);
   update_all_terms();
   metadata().for_each_partition([&](PartitionId id, const auto&) { adopt(inquiry.now, id); });
   for (const auto& [broker, node] : brokers_) note_registration(inquiry, broker);

@@ -207,11 +207,21 @@ void PartitionAudit::take_over(Inquiry& inquiry, Replica& leader, LeaderEpoch ep
   }
 }
 
+void PartitionAudit::write_off_destroyed(Inquiry& inquiry) {
+  if (!exceeds_budget()) return;
+  for (Replica& each : replicas_) update_match(inquiry, each);
+  Replica& fullest = *std::ranges::max_element(replicas_, {}, &Replica::matched);
+  if (fullest.matched < lineage_.end())
+    break_lineage(inquiry, fullest, {lineage_epoch_, Permit::fault_budget});
+}
+
 void PartitionAudit::doubt_tails(const Inquiry& inquiry, const Replica& leader, Excuse excuse) {
   if (excuse != Permit::fault_budget) return;
   for (Replica& each : replicas_) {
     const log::StoredLog* own = inquiry.evidence.stored_log(each.node, id_);
     if (&each == &leader || own == nullptr || own->end_offset() <= lineage_.end()) continue;
+    // Records of an earlier epoch are the protocol's to find and truncate, whatever the faults.
+    if (own->batches.empty() || own->batches.back().batch.leader_epoch < lineage_epoch_) continue;
     const Offset start = each.doubtful_tail ? each.doubtful_tail->start : lineage_.end();
     each.doubtful_tail = {std::min(start, lineage_.end()), own->end_offset(), *excuse};
   }

@@ -65,6 +65,9 @@ class PartitionAudit {
   void suspect(NodeId broker);
   // Even if every record has expired, it destroys where the log ended.
   void note_wipe(NodeId broker) { replica(broker).damaged |= lineage_.end() > Offset{}; }
+  // Before the metadata takes the partition from its replicas: what faults beyond the budget have
+  // left on none of them is lost to those, whatever the metadata does.
+  void write_off_destroyed(Inquiry& inquiry);
   // Every ISR and ELR member that runs under its registered epoch must hold all that is committed.
   void check_members(Inquiry& inquiry);
 

@@ -226,7 +226,10 @@ bool Storyteller::bears_on(const Thread& thread, const Moment& moment) const {
 
 Story Storyteller::edit(const Thread& thread, const Story& history) const {
   const Story& own = thread.moments;
-  const Instant end = own.empty() ? thread.finding.at : own.back().at;
+  const Finding& finding = thread.finding;
+  // A record that is lost while its copies remain has no last moment that would show why.
+  const bool ends_with_record = !own.empty() && (thread.copies.empty() || !is_loss(finding));
+  const Instant end = ends_with_record ? own.back().at : finding.at;
   Story background;
   std::ranges::merge(history, thread.asides, std::back_inserter(background), {}, &Moment::at,
                      &Moment::at);
@@ -234,13 +237,13 @@ Story Storyteller::edit(const Thread& thread, const Story& history) const {
                 [&](const Moment& moment) { return moment.at > end || !bears_on(thread, moment); });
   // An ISR that has only just become full may be what broke the invariant.
   // And what a permit rests on may lie before it.
-  if (!own.empty() || !thread.finding.permitted_by)
+  if (own.empty() ? !finding.permitted_by : finding.permitted_by != Permit::controller_storage)
     drop_prehistory(background, own.empty() ? end - 1s : own.front().at);
-  if (thread.finding.kind == FindingKind::stall) {
+  if (finding.kind == FindingKind::stall) {
     // What began it is at the start. The rest is the same thing over and over.
     drop_repeated_exits(background);
     background.resize(std::min(background.size(), most_moments_before_a_breach));
-  } else if (own.empty()) {
+  } else if (!ends_with_record) {
     shorten(background);
   }
   Story story;

@@ -272,6 +272,13 @@ void Broker::write_final_checkpoints() {
   }
 }
 
+bool Broker::waits_for_disk(const Partition& partition) const {
+  return produces_.waits_for_disk(replicas_.slot_of(partition)) ||
+         std::ranges::any_of(fetchers_, [&](const ReplicaFetcher& fetcher) {
+           return fetcher.waits_for_disk(partition.id);
+         });
+}
+
 Gauges Broker::gauges() const {
   Gauges gauges{.queued_requests = path_.queued_requests(),
                 .produces = produces_.purgatory(),

@@ -57,9 +57,8 @@ class Broker {
   void write_final_checkpoints();
 
   [[nodiscard]] const ReplicaManager& replicas() const { return replicas_; }
-  [[nodiscard]] bool waits_for_disk(const Partition& partition) const {
-    return produces_.waits_for_disk(replicas_.slot_of(partition));
-  }
+  // An append to it, as leader or as follower.
+  [[nodiscard]] bool waits_for_disk(const Partition& partition) const;
   [[nodiscard]] bool all_threads_wait_for_disk() const {
     return produces_.threads_waiting_for_disk() >= replicas_.settings().io_threads;
   }

@@ -26,6 +26,10 @@ class ReplicaFetcher {
 
   void handle(Context& context, const Input& input, ReplicaManager& replicas);
 
+  [[nodiscard]] bool waits_for_disk(PartitionId partition) const {
+    return state_ == State::writing && followed_.contains(partition);
+  }
+
  private:
   enum class Kind : std::uint8_t { socket, disk, timeout, backoff };
   enum class State : std::uint8_t { idle, awaiting_leader, writing };

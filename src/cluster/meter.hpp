@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "audit/latency.hpp"
+#include "broker/gauges.hpp"
 #include "cluster/metrics.hpp"
 #include "cluster/simulation.hpp"
 

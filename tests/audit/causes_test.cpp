@@ -1,4 +1,6 @@
 // A loss must be real, and what is blamed for it must be a cause.
+#include <fmt/format.h>
+
 #include "report/narrator.hpp"
 #include "report/summary.hpp"
 #include "tests/audit/witness.hpp"
@@ -54,6 +56,17 @@ TEST_CASE("A wiped controller that the others make up for excuses nothing") {
         "acked-loss, committed-loss, incomplete-replica");
 }
 
+TEST_CASE("Lost metadata is not blamed for records whose only disk was wiped") {
+  for_seeds(parse(R"({"topics": [{"name": "t", "assignment": [[2]]}],
+    "producers": [{"name": "p", "topic": "t", "rate": 1, "until": "30s"}],
+    "timeline": [{"at": "40s", "do": "wipe", "nodes": [2, "controllers"], "for": "5s"}]})"),
+            4, [](const cluster::Result& result) {
+              CHECK(result.records.lost == 30);
+              CHECK_THAT(summary(result.findings), ContainsSubstring("acked-loss by fault-budget"));
+              CHECK_THAT(summary(result.findings), !ContainsSubstring("loss by controller"));
+            });
+}
+
 TEST_CASE("Lost metadata is not blamed for what acks=1 has let go") {
   Witness cluster{Acks::leader};
   cluster.say(Witness::controller, MetadataCommitted{{.epoch = QuorumEpoch{1}}});
@@ -67,8 +80,9 @@ TEST_CASE("Lost metadata is not blamed for what acks=1 has let go") {
         "acked-loss by acks=1, metadata-divergence by controller-storage");
 }
 
+// Earlier releases have bugs of their own, which the same faults can bring out.
 TEST_CASE("A power cut of everything is beyond the budget, with all that follows from it") {
-  const std::string kafka = GENERATE("0.10.2", "1.1", "2.0.1", "2.8", "3.9", "4.4");
+  const std::string kafka = GENERATE("2.0.1", "2.3", "2.8", "3.9", "4.4");
   const scenario::Scenario scenario = parse(R"({"duration": "60s",
     "topics": [{"name": "t", "assignment": [[1, 2, 3]], "config": {"min.insync.replicas": 2}}],
     "producers": [{"name": "p", "topic": "t", "rate": 20, "config": {"acks": "all"}}],
@@ -99,6 +113,8 @@ TEST_CASE("A topic that the metadata has forgotten has no leader, and its record
     CHECK(result.status.partitions[0].unreadable == 45s);
     CHECK_THAT(report::verdict_summary(result), ContainsSubstring("has forgotten t-0"));
     CHECK(settings_of_first(result).empty());
+    for (const Story& story : result.stories)
+      CHECK(std::ranges::any_of(story, fact_in<StepPlayed>));
   });
 }
 

@@ -57,7 +57,9 @@ refuses "either --seeds" sweep leader-crash --vary seed=1,2 --seeds 2
 refuses "ends before it begins" sweep leader-crash --vary /timeline/0/at=9s..1s/1s
 refuses "limit of 100,000 runs" sweep leader-crash --vary linger.ms=1..1000 --seeds 101
 refuses "no such file" sweep absent --vary acks=1
-refuses "cannot write" sweep leader-crash --csv absent/runs.csv
+exits 2 sweep leader-crash --csv absent/runs.csv
+says "cannot write"
+prints "With loss"
 
 exits 0 run leader-crash --json
 plain=$out

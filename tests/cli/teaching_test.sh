@@ -50,7 +50,9 @@ prints 'task.json,failed'
 prints 'answer.json,passed'
 rm zombie.json task.json answer.json
 
-refuses 'cannot write none/a.html' run lesson-acks --html none/a.html
+exits 2 run lesson-acks --html none/a.html
+says 'cannot write none/a.html'
+prints 'Verdict: '
 refuses '--trace and --html name the same file' run lesson-acks --html a --trace ./a
 refuses '--csv and --html name the same file' sweep lesson-acks --html a --csv a
 exits 0 run lesson-acks --html a.html

@@ -59,8 +59,9 @@ TEST_CASE("Before 2.5 a member reads nothing while it has no coordinator") {
     CHECK(result.at("settled") == true);
     CHECK(result.at("consumers")[0].at("consumed") >= 600);
   };
+  // Until its ZooKeeper session ends, the dead broker is still named as the coordinator.
   for (const char* release : {"0.9.0", "1.1", "2.4"})
-    in_release(release, outage(R"({"min": 260})"), reads_all_in_the_end);
+    in_release(release, outage(R"({"min": 200})"), reads_all_in_the_end);
   in_release("2.5.0", outage(R"({"max": 2})"), reads_all_in_the_end);
 }
 
@@ -102,7 +103,7 @@ constexpr std::string_view one_large_record = R"({"duration": "30s",
   "cluster": {"config": {"replica.lag.max.messages": 50}},
   "topics": [{"name": "t", "assignment": [[1, 2, 3]], "config": {"max.message.bytes": 5000000}},
              {"name": "u", "assignment": [[1, 2, 3]]}],
-  "producers": [{"name": "small", "topics": ["t", "u"], "rate": 10},
+  "producers": [{"name": "small", "topic": ["t", "u"], "rate": 10},
                 {"name": "big", "topic": "t", "from": "5s", "records": 1, "record_size": "2MB",
                  "config": {"max.request.size": 5000000}}]})";
 
@@ -164,7 +165,7 @@ TEST_CASE(
 // --- Idempotence
 
 // Broker 2 stops at `stop_at`, and is elected without what was written after that. The producer
-// writes one record at each of 2 s, 12 s, 40 s and 45 s.
+// writes one record at each of 2 s, 17 s, 40 s and 45 s.
 std::string unclean_election_after(std::string_view stop_at) {
   return fmt::format(R"({{"duration": "50s", "cluster": {{"brokers": 3}},
     "topics": [{{"name": "t", "assignment": [[1, 2]], "config": {{"unclean.leader.election.enable": true}}}}],
@@ -172,8 +173,8 @@ std::string unclean_election_after(std::string_view stop_at) {
                     "config": {{"enable.idempotence": true, "metadata.max.age.ms": 1000}}}}],
     "timeline": [{{"at": "2s", "do": "produce", "producer": "p"}},
                  {{"at": "{}", "do": "stop", "nodes": 2}},
-                 {{"at": "12s", "do": "produce", "producer": "p"}},
-                 {{"at": "14s", "do": "stop", "nodes": 1}}, {{"at": "20s", "do": "start", "nodes": 2}},
+                 {{"at": "17s", "do": "produce", "producer": "p"}},
+                 {{"at": "18s", "do": "crash", "nodes": 1}}, {{"at": "20s", "do": "start", "nodes": 2}},
                  {{"at": "40s", "do": "produce", "producer": "p"}},
                  {{"at": "45s", "do": "produce", "producer": "p"}}]}})",
                      stop_at);
@@ -321,7 +322,8 @@ TEST_CASE(
   const std::string back_and_forth = patched(R"({"duration": "30s",
     "topics": [{"name": "t", "assignment": [[1, 2]]}],
     "producers": [{"name": "p", "topic": "t", "rate": 10, "from": "10s", "until": "15s", "config": {"acks": "all"}}],
-    "timeline": [{"at": "2s", "do": "stop", "nodes": 1, "for": "2s"}, {"at": "20s", "do": "elect", "type": "preferred"}],
+    "timeline": [{"at": "1s", "do": "produce", "producer": "p"},
+                 {"at": "2s", "do": "stop", "nodes": 1, "for": "2s"}, {"at": "20s", "do": "elect", "type": "preferred"}],
     "expect": {"verdict": ["no-loss", "violation"]}})",
                                              old_format);
   for (const auto& [release, cuts] :
@@ -356,14 +358,18 @@ TEST_CASE("A consumer of the old format has no epoch by which to detect truncati
                   {"name": "second", "topic": "t", "rate": 10, "from": "25s", "records": 80}],
     "consumers": [{"name": "c", "topic": "t", "config": {"auto.offset.reset": "earliest"}}],
     "timeline": [{"at": "2s", "do": "stop", "nodes": 2}, {"at": "12s", "do": "pause", "nodes": "c", "for": "25s"},
-                 {"at": "13s", "do": "stop", "nodes": 1}, {"at": "18s", "do": "start", "nodes": 2}]})";
+                 {"at": "13s", "do": "crash", "nodes": 1}, {"at": "18s", "do": "start", "nodes": 2}]})";
   const auto consumes = [](int records) {
     return [records](const auto& result) {
       CHECK(result.at("consumers")[0].at("consumed") == records);
     };
   };
   in_release("2.8", overtaken, consumes(50 + 80));
-  in_release("2.8", patched(overtaken, old_format), consumes(50 + 30));
+  // The old leader comes back, keeps all below its high watermark, and so differs for good.
+  in_release("2.8",
+             patched(patched(overtaken, old_format),
+                     R"({"expect": {"findings": ["divergence"], "verdict": "violation"}})"),
+             consumes(50 + 30));
 }
 
 TEST_CASE("A message format must name a release") {

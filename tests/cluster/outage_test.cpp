@@ -72,7 +72,7 @@ TEST_CASE("A deposed leader's waiting records are no outage once its successor t
       play(R"({"at": "5s", "do": "isolate", "nodes": 1, "except": "clients"})",
            R"({"duration": "80s", "producers": [{"name": "p", "topic": "orders", "rate": 10,
                "config": {"request.timeout.ms": 60000}}]})");
-  CHECK(is_about(result.status.partitions[0].unwritable, 8s, 1500ms));
+  CHECK(is_about(result.status.partitions[0].unwritable, 10s, 2s));
 }
 
 TEST_CASE("A hung disk, a leader's or a follower's, stops the writes that wait for it") {

@@ -1,5 +1,6 @@
 #include <filesystem>
 
+#include "explore/branch.hpp"
 #include "explore/campaign.hpp"
 #include "explore/shrink.hpp"
 #include "explore/starts.hpp"

@@ -119,7 +119,6 @@ void recount(const scenario::Scenario& scenario, Compared& compared) {
 TEST_CASE("The audit counts as lost what the final logs lack, and nothing else") {
   const char* seeds = std::getenv("HIGHWATER_SEEDS");
   const int runs = 100 * (seeds != nullptr ? std::stoi(seeds) : 3);
-  const ShouldStop never_stop = [] { return false; };
   Dice dice{sim::Random{7}};
   Compared compared;
   for (int run = 0; run < runs; ++run) {
