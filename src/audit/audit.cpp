@@ -147,7 +147,10 @@ void Audit::note(Inquiry& /*inquiry*/, NodeId node, const ProcessEnded& ended) {
   Server& server = servers_[raw(node)];
   server.running.reset();
   // A wiped voter halts when it hears that it leads. That contradicts nothing that is committed.
-  if (ended.reason == ExitReason::metadata_fault && !server.is_blank) quorum_.note_contradiction();
+  if (ended.reason == ExitReason::metadata_fault) {
+    server.has_halted = true;
+    if (!server.is_blank) quorum_.note_contradiction();
+  }
   if (!server.broker) return;
   for (const PartitionId id : server.partitions) partitions_[raw(id)].note_process_ended(node);
   const BrokerRegistration* registration = metadata().find(*server.broker);
@@ -262,6 +265,8 @@ std::vector<NodeId> Audit::suspects() const {
 
 Conclusion Audit::conclude(Instant now, const Evidence& evidence,
                            const std::vector<std::optional<PartitionId>>& stalled, bool is_stall) {
+  const auto never_rejoined = [](const Server& each) { return each.is_blank && each.has_halted; };
+  if (is_stall && std::ranges::any_of(servers_, never_rejoined)) quorum_.note_contradiction();
   Inquiry inquiry = inquire(now, evidence);
   const std::set<std::optional<PartitionId>> laggards(stalled.begin(), stalled.end());
   if (is_stall) {

@@ -54,7 +54,8 @@ class Audit {
     std::optional<BrokerId> broker;
     std::optional<IncarnationId> running;
     bool was_suspect = false;
-    bool is_blank = false;  // wiped, and has seen no metadata committed since
+    bool is_blank = false;    // wiped, and has seen no metadata committed since
+    bool has_halted = false;  // on what it heard of the metadata
     std::vector<PartitionId> partitions;
   };
 

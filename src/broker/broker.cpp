@@ -197,6 +197,7 @@ void Broker::assume_role(Context& context, PartitionId id) {
 void Broker::take_role(Context& context, PartitionId id, const PartitionState& state) {
   const Rules& rules = replicas_.rules();
   Partition& partition = replicas_.find_or_create(context, id);
+  fetches_.wake(replicas_.slot_of(partition), replicas_);  // skipped fetches came before this
   const std::optional<BrokerId> followed = partition.leader;
   const bool misses_nothing = partition.misses_nothing_by(state, rules);
   const bool begins_anew = replicas_.assume_role(context, partition, state) && !misses_nothing;

@@ -134,12 +134,10 @@ void Sender::on_error(Context& context, BrokerId broker, BatchId id, const Answe
   }
 
   const ProducerBatch batch = accumulator_.batches()[id];
-  if (batch.answered) {
-    reject(context, id, answer.error);
-  } else if (answer.error == Error::message_too_large && batch.count() > 1) {
+  if (!batch.answered && answer.error == Error::message_too_large && batch.count() > 1) {
     const BatchList parts = accumulator_.split(id);
     if (idempotence_) idempotence_->was_split(id, batch.slot, {parts.data(), parts.size()});
-  } else if (!can_retry(context.now(), batch, answer)) {
+  } else if (batch.answered || !can_retry(context.now(), batch, answer)) {
     reject(context, id, answer.error);
   } else if (idempotence_ && idempotence_->is_orphan(batch)) {
     context.observe(ClientSawError{Error::out_of_order_sequence_number, partition});

@@ -20,36 +20,45 @@ void Outages::Downtime::set(bool is_down, Instant at) {
 void Outages::note(const Observation& observation, const Nodes& nodes,
                    const MetadataImage& metadata) {
   const NodeId node = observation.node;
-  std::visit(
-      [&]<class Observed>(const Observed& fact) {
-        if constexpr (std::is_same_v<Observed, HighWatermarkMoved>) {
-          if (fact.leads) note_commit(nodes, fact.partition);
-        } else if constexpr (std::is_same_v<Observed, RoleChanged>) {
-          auto& leaders = partitions_[raw(fact.partition)].leaders;
-          if (fact.leads && !contains(leaders, node)) leaders.push_back(node);
-          look_at(nodes, fact.partition);
-        } else if constexpr (std::is_same_v<Observed, IsrProposed>) {
-          if (fact.to.size() < fact.from.size()) note_shrinking(nodes, node, fact.partition);
-          look_at(nodes, fact.partition);
-        } else if constexpr (std::is_same_v<Observed, IsrTakenUp>) {
-          look_at(nodes, fact.partition, Progress::shown);
-        } else if constexpr (is_one_of<Observed, IsrProposalRefused, LogCut>) {
-          look_at(nodes, fact.partition);
-        } else if constexpr (std::is_same_v<Observed, MetadataCommitted>) {
-          for (const MetadataRecord& record : fact.entry.all_records()) {
-            const auto* changed = std::get_if<PartitionRecord>(&record);
-            if (changed != nullptr) look_at(nodes, changed->partition);
-          }
-        } else if constexpr (is_one_of<Observed, ProcessEnded, BrokerPhaseChanged>) {
-          if (nodes.layout().node(node).broker) look_at_partitions_on({&node, 1}, nodes, metadata);
-        } else if constexpr (std::is_same_v<Observed, StepPlayed>) {
-          note_step(fact, nodes, metadata);
-        }
-      },
-      observation.fact);
+  const auto look_at_own = [&] {
+    if (nodes.layout().node(node).broker) look_at_partitions_on({&node, 1}, nodes, metadata);
+  };
+  std::visit(Overloaded{
+                 [&](const HighWatermarkMoved& moved) {
+                   if (moved.leads) note_commit(nodes, moved.partition);
+                 },
+                 [&](const RoleChanged& changed) { note_role(nodes, node, changed); },
+                 [&](const IsrProposed& asked) {
+                   if (asked.to.size() < asked.from.size())
+                     note_shrinking(nodes, node, asked.partition);
+                   look_at(nodes, asked.partition);
+                 },
+                 [&](const IsrTakenUp& taken) { look_at(nodes, taken.partition, Progress::shown); },
+                 [&](const IsrProposalRefused& refused) { look_at(nodes, refused.partition); },
+                 [&](const LogCut& cut) { look_at(nodes, cut.partition); },
+                 [&](const MetadataCommitted& committed) { note_entry(nodes, committed.entry); },
+                 [&](const ProcessEnded&) { look_at_own(); },
+                 [&](const BrokerPhaseChanged&) { look_at_own(); },
+                 [&](const StepPlayed& step) { note_step(step, nodes, metadata); },
+                 [](const auto&) {},
+             },
+             observation.fact);
   if (observation.at < next_poll_) return;
   look_at_partitions_on(hung_disks_, nodes, metadata);
   next_poll_ = hung_disks_.empty() ? never : observation.at + hung_disk_poll_interval;
+}
+
+void Outages::note_role(const Nodes& nodes, NodeId broker, const RoleChanged& changed) {
+  auto& leaders = partitions_[raw(changed.partition)].leaders;
+  if (changed.leads && !contains(leaders, broker)) leaders.push_back(broker);
+  look_at(nodes, changed.partition);
+}
+
+void Outages::note_entry(const Nodes& nodes, const MetadataEntry& entry) {
+  for (const MetadataRecord& record : entry.all_records()) {
+    if (const auto* changed = std::get_if<PartitionRecord>(&record))
+      look_at(nodes, changed->partition);
+  }
 }
 
 void Outages::note_commit(const Nodes& nodes, PartitionId id) {

@@ -162,10 +162,20 @@ TEST_CASE(
   });
 }
 
+TEST_CASE("A leader does not wait for a follower that has left the ISR in a controlled shutdown") {
+  for (const char* release : {"0.10.2", "1.1", "2.0.1"}) {
+    in_release(
+        release, R"({"duration": "5s", "topics": [{"name": "t", "assignment": [[1, 2]]}],
+      "producers": [{"name": "p", "topic": "t", "rate": 0, "config": {"acks": "all"}}],
+      "timeline": [{"at": "2s", "do": "stop", "nodes": 2}, {"at": "3s", "do": "produce", "producer": "p"}]})",
+        [](const auto& result) { CHECK(result.at("partitions")[0].at("high_watermark") == 1); });
+  }
+}
+
 // --- Idempotence
 
 // Broker 2 stops at `stop_at`, and is elected without what was written after that. The producer
-// writes one record at each of 2 s, 17 s, 40 s and 45 s.
+// writes one record at each of 2 s, 17 s, 40 s and 45 s. Before KAFKA-7415 the logs may diverge.
 std::string unclean_election_after(std::string_view stop_at) {
   return fmt::format(R"({{"duration": "50s", "cluster": {{"brokers": 3}},
     "topics": [{{"name": "t", "assignment": [[1, 2]], "config": {{"unclean.leader.election.enable": true}}}}],
@@ -176,7 +186,8 @@ std::string unclean_election_after(std::string_view stop_at) {
                  {{"at": "17s", "do": "produce", "producer": "p"}},
                  {{"at": "18s", "do": "crash", "nodes": 1}}, {{"at": "20s", "do": "start", "nodes": 2}},
                  {{"at": "40s", "do": "produce", "producer": "p"}},
-                 {{"at": "45s", "do": "produce", "producer": "p"}}]}})",
+                 {{"at": "45s", "do": "produce", "producer": "p"}}],
+    "expect": {{"verdict": ["permitted-loss", "violation"]}}}})",
                      stop_at);
 }
 
@@ -366,10 +377,12 @@ TEST_CASE("A consumer of the old format has no epoch by which to detect truncati
   };
   in_release("2.8", overtaken, consumes(50 + 80));
   // The old leader comes back, keeps all below its high watermark, and so differs for good.
-  in_release("2.8",
-             patched(patched(overtaken, old_format),
-                     R"({"expect": {"findings": ["divergence"], "verdict": "violation"}})"),
-             consumes(50 + 30));
+  in_release(
+      "2.8",
+      patched(
+          patched(overtaken, old_format),
+          R"({"expect": {"findings": ["acked-loss", "committed-loss", "divergence", "incomplete-replica"], "verdict": "violation"}})"),
+      consumes(50 + 30));
 }
 
 TEST_CASE("A message format must name a release") {

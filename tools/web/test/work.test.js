@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 
-import { downloaded, playground, press, shows, withChromium } from "./support";
+import { downloaded, playground, press, scrub, shows, withChromium } from "./support";
 
 const open = withChromium();
 
@@ -53,18 +53,21 @@ test("a prediction, an answer and a tick outlast rereading, Back and a reload", 
   await page.getByLabel(/Nothing unusual/).check();
   await press(page, "4 Challenge");
   await shows(page, ".grade", "Not solved yet");
-  await page.getByLabel(/^acks/).selectOption("0");
-  await crash(page, "broker-1");
+  await scrub(page, 0.15);
+  await press(page, /^broker-1/);
+  await press(page, /^Isolate from servers/);
+  await shows(page, ".steps", "isolate broker-1");
+  await page.getByLabel(/^acks/).selectOption("1");
   await shows(page, ".grade", "Solved");
   const answer = await downloadedText(page);
 
   await press(page, "1 Predict");
   assert.ok(await page.getByLabel(/Nothing unusual/).isChecked());
   await press(page, "4 Challenge");
-  await shows(page, ".steps", "crash broker-1");
+  await shows(page, ".steps", "isolate broker-1");
   await choose(page, "lesson=5");
   await page.goBack();
-  await shows(page, ".steps", "crash broker-1");
+  await shows(page, ".steps", "isolate broker-1");
   await page.reload();
   await shows(page, ".grade", "Solved");
   assert.equal(await downloadedText(page), answer);
@@ -127,6 +130,7 @@ test("JSON with an error outlasts clicks and a reload, and is downloaded and sha
   await type(page, halfTyped);
   await page.getByLabel(/^acks/).selectOption("all");
   await shows(page, ".toast", "Mend or discard");
+  await press(page, "OK");
   assert.equal(await page.getByLabel(/^acks/).inputValue(), "1");
   await press(page, "Faults", "tab");
   await press(page, /^Remove/);
