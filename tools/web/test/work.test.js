@@ -130,7 +130,7 @@ test("JSON with an error outlasts clicks and a reload, and is downloaded and sha
   await type(page, halfTyped);
   await page.getByLabel(/^acks/).selectOption("all");
   await shows(page, ".toast", "Mend or discard");
-  await press(page, "OK");
+  await press(page, /^OK$/);
   assert.equal(await page.getByLabel(/^acks/).inputValue(), "1");
   await press(page, "Faults", "tab");
   await press(page, /^Remove/);
