@@ -10,6 +10,7 @@
 #include "protocol/message.hpp"
 #include "protocol/names.hpp"
 #include "protocol/observation.hpp"
+#include "protocol/settings.hpp"
 #include "sim/world.hpp"
 
 namespace highwater {

@@ -5,6 +5,7 @@
 #include <boost/container/small_vector.hpp>
 #include <compare>
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 #include "sim/input.hpp"
@@ -26,6 +27,8 @@ using sim::time_zero;
 
 template <class T, std::size_t InPlace>
 using SmallVector = boost::container::small_vector<T, InPlace>;
+
+inline constexpr std::int64_t unlimited = std::numeric_limits<std::int64_t>::max();
 
 enum class BrokerId : std::int32_t {};
 enum class RackId : std::uint32_t {};

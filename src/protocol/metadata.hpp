@@ -12,7 +12,7 @@
 
 #include "protocol/config.hpp"
 #include "protocol/ids.hpp"
-#include "protocol/settings.hpp"
+#include "protocol/topic_settings.hpp"
 
 namespace highwater {
 

@@ -4,21 +4,11 @@
 
 #include <cstdint>
 
+#include "protocol/topic_settings.hpp"
+
 namespace highwater {
 
 enum class Mode : std::uint8_t { kraft, zookeeper };
-
-// The part of the rules that one replica's log goes by.
-struct LogRules {
-  bool accepts_unknown_producers = true;  // KIP-360: at any sequence
-  bool names_unknown_producers = true;    // when it refuses one, as UNKNOWN_PRODUCER_ID
-  bool producers_outlive_records = true;  // retention does not take their state along
-  bool ignores_old_format = true;         // KIP-724: whatever message.format.version says
-  bool old_format_drops_epochs = true;    // KAFKA-7897: not even a new leader records its own
-  bool old_messages_clear_epochs = true;  // on a follower whose own format is the new one
-
-  bool operator==(const LogRules&) const = default;
-};
 
 struct Rules {
   Mode mode = Mode::kraft;

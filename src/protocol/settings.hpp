@@ -4,52 +4,14 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <optional>
 
 #include "protocol/batch.hpp"
 #include "protocol/group_messages.hpp"
 #include "protocol/rules.hpp"
+#include "protocol/topic_settings.hpp"
 
 namespace highwater {
-
-inline constexpr std::int64_t unlimited = std::numeric_limits<std::int64_t>::max();
-
-struct TopicSettings {
-  std::int32_t min_insync_replicas{};
-  bool unclean_leader_election{};
-  std::int64_t flush_messages{};
-  Duration flush_interval{};
-  Bytes segment_bytes{};
-  Duration segment_age{};
-  Duration retention_time{};
-  Bytes retention_bytes{};
-  Bytes max_message_bytes{};
-  bool deletes{};              // cleanup.policy has `delete`; if not, retention removes nothing
-  bool asks_for_old_format{};  // message.format.version is below 0.11
-  LogRules rules;
-
-  [[nodiscard]] bool has_old_format() const {
-    return asks_for_old_format && !rules.ignores_old_format;
-  }
-};
-
-// Settings kept in the cluster's metadata. They beat those in a server's own file.
-struct TopicOverrides {
-  std::optional<std::int32_t> min_insync_replicas;
-  std::optional<bool> unclean_leader_election;
-  std::optional<std::int64_t> flush_messages;
-  std::optional<Duration> flush_interval;
-  std::optional<Bytes> segment_bytes;
-  std::optional<Duration> segment_age;
-  std::optional<Duration> retention_time;
-  std::optional<Bytes> retention_bytes;
-  std::optional<Bytes> max_message_bytes;
-  std::optional<bool> deletes;
-  std::optional<bool> asks_for_old_format;
-
-  [[nodiscard]] TopicSettings over(const TopicSettings& defaults) const;
-};
 
 // What every user of Kafka's NetworkClient has, servers included.
 struct ConnectionSettings {

@@ -3,7 +3,7 @@
 
 #include "protocol/catalogue.hpp"
 #include "scenario/actions.hpp"
-#include "scenario/stages.hpp"
+#include "scenario/passes.hpp"
 
 namespace highwater::scenario {
 namespace {

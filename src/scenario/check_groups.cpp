@@ -6,7 +6,7 @@
 #include "protocol/names.hpp"
 #include "protocol/quantity.hpp"
 #include "scenario/settings.hpp"
-#include "scenario/stages.hpp"
+#include "scenario/passes.hpp"
 
 namespace highwater::scenario {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "protocol/names.hpp"
 #include "scenario/directory.hpp"
-#include "scenario/stages.hpp"
+#include "scenario/passes.hpp"
 
 namespace highwater::scenario {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "protocol/config_view.hpp"
 #include "scenario/settings.hpp"
-#include "scenario/stages.hpp"
+#include "scenario/passes.hpp"
 
 namespace highwater::scenario {
 namespace {

@@ -8,7 +8,7 @@
 #include "protocol/names.hpp"
 #include "scenario/checks.hpp"
 #include "scenario/directory.hpp"
-#include "scenario/stages.hpp"
+#include "scenario/passes.hpp"
 
 namespace highwater::scenario {
 namespace {

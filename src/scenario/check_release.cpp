@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "scenario/settings.hpp"
-#include "scenario/stages.hpp"
+#include "scenario/passes.hpp"
 #include "scenario/validate.hpp"
 
 namespace highwater::scenario {

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "scenario/checks.hpp"
-#include "scenario/stages.hpp"
+#include "scenario/passes.hpp"
 
 namespace highwater::scenario {
 namespace {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "scenario/encoding.hpp"
-#include "scenario/stages.hpp"
+#include "scenario/passes.hpp"
 
 namespace highwater::scenario {
 namespace {

@@ -8,19 +8,10 @@
 
 #include "protocol/quantity.hpp"
 #include "scenario/diagnostic.hpp"
+#include "scenario/overrides.hpp"
 #include "scenario/scenario.hpp"
 
 namespace highwater::scenario {
-
-// The command line's flags, as typed.
-struct Overrides {
-  std::optional<std::string> seed;
-  std::optional<std::string> kafka;
-  std::optional<std::string> mode;
-  std::vector<std::string> without;
-  std::vector<std::string> with;
-  std::vector<std::string> set;  // KEY=VALUE
-};
 
 struct Reading {
   std::optional<Scenario> scenario;  // none if there are errors

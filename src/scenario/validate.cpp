@@ -1,6 +1,6 @@
 #include "scenario/validate.hpp"
 
-#include "scenario/stages.hpp"
+#include "scenario/passes.hpp"
 
 namespace highwater::scenario {
 

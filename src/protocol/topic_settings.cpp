@@ -1,4 +1,4 @@
-#include "protocol/settings.hpp"
+#include "protocol/topic_settings.hpp"
 
 namespace highwater {
 
