@@ -41,35 +41,40 @@ set(json $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 # The layers, lowest first. Each links only what it may include.
 highwater_layer(sim sim PUBLIC Boost::headers)
-highwater_layer(protocol src/protocol PUBLIC highwater::sim PRIVATE fmt::fmt)
-highwater_layer(log src/log PUBLIC highwater::protocol)
-highwater_layer(controller src/controller PUBLIC highwater::protocol PRIVATE fmt::fmt)
-highwater_layer(membership src/membership PUBLIC highwater::protocol)
-highwater_layer(kraft src/kraft PUBLIC highwater::controller highwater::membership)
-highwater_layer(zookeeper src/zookeeper PUBLIC highwater::controller highwater::membership)
-highwater_layer(group src/group PUBLIC highwater::protocol)
-highwater_layer(broker src/broker
-                PUBLIC highwater::log highwater::kraft highwater::zookeeper highwater::group)
-highwater_layer(client src/client PUBLIC highwater::group)
-highwater_layer(scenario src/scenario
-                PUBLIC highwater::protocol PRIVATE fmt::fmt ${json})
+highwater_layer(base src/base PUBLIC highwater::sim PRIVATE fmt::fmt)
+
+highwater_layer(protocol src/kafka/protocol PUBLIC highwater::base PRIVATE fmt::fmt)
+highwater_layer(config src/kafka/config PUBLIC highwater::protocol PRIVATE fmt::fmt)
+highwater_layer(runtime src/kafka/runtime PUBLIC highwater::config)
+highwater_layer(log src/kafka/log PUBLIC highwater::runtime)
+highwater_layer(replication src/kafka/replication WITH history PUBLIC highwater::log)
+highwater_layer(controller src/kafka/controller PUBLIC highwater::runtime PRIVATE fmt::fmt)
+highwater_layer(membership src/kafka/membership PUBLIC highwater::runtime)
+highwater_layer(kraft src/kafka/kraft PUBLIC highwater::controller highwater::membership)
+highwater_layer(zookeeper src/kafka/zookeeper PUBLIC highwater::controller highwater::membership)
+highwater_layer(coordinator src/kafka/coordinator PUBLIC highwater::runtime)
+highwater_layer(broker src/kafka/broker PUBLIC highwater::replication highwater::kraft
+                                               highwater::zookeeper highwater::coordinator)
+highwater_layer(client src/kafka/client PUBLIC highwater::coordinator)
+
+highwater_layer(scenario src/scenario WITH json validate load
+                PUBLIC highwater::config PRIVATE fmt::fmt ${json})
 highwater_embed_scenarios(highwater_scenario)
-highwater_layer(import src/import PUBLIC highwater::scenario PRIVATE fmt::fmt)
+highwater_layer(import src/scenario/import PUBLIC highwater::scenario PRIVATE fmt::fmt)
 highwater_layer(audit src/audit PUBLIC highwater::log)
-highwater_layer(cluster src/cluster
+highwater_layer(run src/run
                 PUBLIC highwater::broker highwater::client highwater::scenario highwater::audit)
-highwater_layer(explore src/explore PUBLIC highwater::cluster Threads::Threads)
-highwater_layer(replay src/replay PUBLIC highwater::cluster)
-highwater_layer(report src/report
-                PUBLIC highwater::explore PRIVATE fmt::fmt ${json})
-highwater_layer(viewer src/viewer
-                PUBLIC highwater::replay highwater::report
-                PRIVATE fmt::fmt ${json})
-highwater_layer(course src/course PUBLIC highwater::report PRIVATE fmt::fmt)
-highwater_layer(shell src/shell PUBLIC highwater::replay highwater::course PRIVATE fmt::fmt)
-highwater_layer(playground src/playground
-                PUBLIC highwater::viewer highwater::course
-                PRIVATE fmt::fmt ${json})
+highwater_layer(explore src/explore WITH fuzz sweep PUBLIC highwater::run Threads::Threads)
+
+highwater_layer(replay src/present/replay PUBLIC highwater::run)
+highwater_layer(report src/present/report PUBLIC highwater::explore PRIVATE fmt::fmt ${json})
+highwater_layer(viewer src/present/viewer
+                PUBLIC highwater::replay highwater::report PRIVATE fmt::fmt ${json})
+
+highwater_layer(course src/teach/course PUBLIC highwater::report PRIVATE fmt::fmt)
+highwater_layer(shell src/teach/shell PUBLIC highwater::replay highwater::course PRIVATE fmt::fmt)
+highwater_layer(playground src/teach/playground
+                PUBLIC highwater::viewer highwater::course PRIVATE fmt::fmt ${json})
 
 add_library(highwater_library INTERFACE)
 add_library(highwater::highwater ALIAS highwater_library)

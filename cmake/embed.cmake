@@ -26,7 +26,7 @@ function(highwater_embed_scenarios target)
     COMMENT "Embedding the built-in scenarios"
     VERBATIM)
 
-  highwater_embed(${target} src/scenario/built_in.cpp built_in_scenarios.inc)
+  highwater_embed(${target} src/scenario/load/built_in.cpp built_in_scenarios.inc)
 endfunction()
 
 # Bundles tools/web, and compiles the page into a target as the bytes of viewer_page.inc.

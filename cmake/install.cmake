@@ -35,8 +35,8 @@ add_custom_command(
   VERBATIM)
 install(DIRECTORY ${generated}/include/highwater TYPE INCLUDE)
 
-set(layers sim protocol log controller membership kraft zookeeper group broker client scenario audit
-           cluster explore report)
+set(layers sim base protocol config runtime log replication controller membership kraft zookeeper
+           coordinator broker client scenario audit run explore report)
 list(TRANSFORM layers PREPEND highwater_)
 set(archives ${CMAKE_INSTALL_LIBDIR}/highwater)
 install(TARGETS highwater_library ${layers} EXPORT highwater

@@ -7,7 +7,7 @@ endif()
 
 # These take in generated text, so each is a translation unit of its own: editing a scenario or the
 # viewer then recompiles next to nothing, and nothing else waits for the text.
-set(highwater_compiled_apart "src/scenario/built_in.cpp|tools/cli/html_file.cpp")
+set(highwater_compiled_apart "src/scenario/load/built_in.cpp|tools/cli/html_file.cpp")
 
 function(highwater_warnings target)
   target_compile_options(${target} PRIVATE
@@ -22,15 +22,20 @@ function(highwater_warnings target)
                              -Wno-restrict -Wno-maybe-uninitialized -Wno-subobject-linkage>)
 endfunction()
 
-# Gives a target the sources of a folder, and the project's warnings.
+# Gives a target the sources of a folder and of the subfolders named after it, and the project's
+# warnings.
 #
 # A folder compiles as one translation unit: most of a small file's cost, to the compiler and to
 # the linter, is its library headers. File-local names must therefore be unique within a folder.
 # CMake's own unity files hold absolute paths, which ccache cannot share between checkouts.
 function(highwater_sources target folder)
   foreach(kind cpp hpp)
-    file(GLOB ${kind} CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-         ${PROJECT_SOURCE_DIR}/${folder}/*.${kind})
+    set(patterns *.${kind})
+    foreach(subfolder IN LISTS ARGN)
+      list(APPEND patterns ${subfolder}/*.${kind})
+    endforeach()
+    list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/${folder}/)
+    file(GLOB ${kind} CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${patterns})
   endforeach()
   set(includes "")
   # Headers too, because the linter reads each only with its own folder.
@@ -62,16 +67,17 @@ function(highwater_program name folder)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endfunction()
 
-# One layer of the architecture. The remaining arguments go to target_link_libraries.
+# One layer of the architecture: a folder WITH some of its subfolders, and what it links.
 function(highwater_layer name folder)
+  cmake_parse_arguments(PARSE_ARGV 2 layer "" "" "WITH;PUBLIC;PRIVATE")
   add_library(highwater_${name} STATIC)
   add_library(highwater::${name} ALIAS highwater_${name})
   set_target_properties(highwater_${name} PROPERTIES EXPORT_NAME ${name})
-  highwater_sources(highwater_${name} ${folder})
+  highwater_sources(highwater_${name} ${folder} ${layer_WITH})
   target_include_directories(highwater_${name} PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
-  target_link_libraries(highwater_${name} ${ARGN})
-  if(name MATCHES "scenario|import|replay|report|viewer|course|shell|playground")
+  target_link_libraries(highwater_${name} PUBLIC ${layer_PUBLIC} PRIVATE ${layer_PRIVATE})
+  if(folder MATCHES "^src/(base|kafka/config|scenario|present|teach)")
     target_compile_options(highwater_${name} PRIVATE ${highwater_cold})
   elseif(NOT name STREQUAL explore)
     target_compile_options(highwater_${name} PRIVATE $<${highwater_lto}:-O3 -flto -ffat-lto-objects>)

@@ -1,36 +1,65 @@
 #!/usr/bin/env bash
-# A folder may include only itself and the folders listed after it.
+# Each folder may include only itself and the folders listed after it, and every folder is listed.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
+node="sim base kafka/protocol kafka/config kafka/runtime"
+value="sim base kafka/protocol kafka/config scenario"
+played="$node scenario audit run"
+declare -A may_include=(
+  [sim]=""
+  [base]="sim"
+  [kafka/protocol]="sim base"
+  [kafka/config]="sim base kafka/protocol"
+  [kafka/runtime]="sim base kafka/protocol kafka/config"
+  [kafka/log]="$node"
+  [kafka/replication]="$node kafka/log"
+  [kafka/replication/history]="$node kafka/log kafka/replication"
+  [kafka/controller]="$node"
+  [kafka/membership]="$node"
+  [kafka/kraft]="$node kafka/controller kafka/membership"
+  [kafka/zookeeper]="$node kafka/controller kafka/membership"
+  [kafka/coordinator]="$node"
+  [kafka/broker]="$node kafka/log kafka/replication kafka/replication/history kafka/membership
+                  kafka/kraft kafka/zookeeper kafka/coordinator"
+  [kafka/client]="$node kafka/coordinator"
+  [apps]="$node kafka/client"
+  [scenario]="$value"
+  [scenario/json]="$value"
+  [scenario/validate]="$value scenario/json"
+  [scenario/load]="$value scenario/json scenario/validate"
+  [scenario/import]="$value scenario/json scenario/validate scenario/load"
+  [view]="$node kafka/log"
+  [audit]="$node kafka/log scenario view"
+  [run]="$played view kafka/controller kafka/zookeeper kafka/coordinator kafka/broker kafka/client apps"
+  [explore]="$played"
+  [explore/fuzz]="$played explore scenario/json scenario/validate scenario/load"
+  [explore/sweep]="$played explore scenario/json scenario/validate scenario/load"
+  [present/replay]="$played"
+  [present/report]="$played scenario/json scenario/validate scenario/load explore explore/fuzz explore/sweep"
+  [present/viewer]="$played scenario/json present/replay present/report"
+  [teach/course]="$played scenario/json scenario/validate scenario/load present/report"
+  [teach/shell]="$played scenario/json scenario/validate scenario/load present/replay present/report teach/course"
+  [teach/playground]="$played scenario/json scenario/validate scenario/load explore explore/fuzz
+                      present/report present/viewer teach/course"
+)
+
 status=0
-while read -r folder allowed; do
-  own=${folder#src/}
-  if grep -rn '^#include ".*/' "$folder" | grep -Ev "#include \"($own|${allowed// /|})/"; then
-    echo "$folder may include only: $allowed" >&2
-    status=1
+complain() {
+  echo "$1" >&2
+  status=1
+}
+
+while read -r file; do
+  folder=${file%/*}
+  folder=${folder#src/}
+  if [[ ! -v may_include[$folder] ]]; then
+    complain "$file is in no layer"
+    continue
   fi
-done <<'END'
-sim sim
-src/protocol sim
-src/log sim protocol
-src/controller sim protocol
-src/membership sim protocol
-src/kraft sim protocol controller membership
-src/zookeeper sim protocol controller membership
-src/group sim protocol
-src/broker sim protocol log membership kraft zookeeper group
-src/client sim protocol group
-src/scenario sim protocol
-src/import sim protocol scenario
-src/audit sim protocol log
-src/cluster sim protocol log controller kraft zookeeper group broker client scenario audit
-src/explore sim protocol scenario audit cluster
-src/replay sim protocol cluster
-src/report sim protocol scenario audit cluster explore
-src/viewer sim protocol scenario cluster replay report
-src/course sim protocol scenario cluster report
-src/shell sim protocol scenario cluster replay report course
-src/playground sim protocol scenario explore report viewer course
-END
+  while read -r included; do
+    [[ " $folder ${may_include[$folder]} " == *[[:space:]]"$included"[[:space:]]* ]] ||
+      complain "$file may not include from $included/"
+  done < <(sed -n 's|^#include "\(.*\)/.*|\1|p' "$file")
+done < <(find sim src -name '*.?pp')
 exit "$status"

@@ -38,7 +38,7 @@ highwater_sources(highwater_readers tools/input_fuzzer)
 target_link_libraries(highwater_readers PUBLIC highwater::import highwater::shell)
 if(HIGHWATER_LIBFUZZER)
   # Only the layers that read text guide it. The simulation would drown them out.
-  foreach(layer protocol scenario import shell)
+  foreach(layer base config scenario import shell)
     target_compile_options(highwater_${layer} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
   add_executable(highwater_input_fuzzer)

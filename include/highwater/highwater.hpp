@@ -1,9 +1,9 @@
 // All of Highwater's public API: see docs/library.md.
 #pragma once
 
-#include "cluster/simulation.hpp"
-#include "report/json.hpp"
-#include "report/text.hpp"
-#include "scenario/read.hpp"
-#include "scenario/validate.hpp"
-#include "scenario/write.hpp"
+#include "present/report/json.hpp"
+#include "present/report/text.hpp"
+#include "run/simulation.hpp"
+#include "scenario/json/write.hpp"
+#include "scenario/load/read.hpp"
+#include "scenario/validate/validate.hpp"

@@ -6,8 +6,8 @@
 #include <cstdint>
 
 #include "audit/latency.hpp"
-#include "protocol/errors.hpp"
-#include "protocol/words.hpp"
+#include "base/words.hpp"
+#include "kafka/protocol/errors.hpp"
 
 namespace highwater::audit {
 

@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "protocol/metadata.hpp"
-#include "protocol/names.hpp"
+#include "kafka/protocol/metadata.hpp"
+#include "kafka/protocol/names.hpp"
 
 namespace highwater::audit {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "log/stored_log.hpp"
-#include "protocol/group_records.hpp"
-#include "protocol/metadata.hpp"
+#include "kafka/log/stored_log.hpp"
+#include "kafka/protocol/group_records.hpp"
+#include "kafka/protocol/metadata.hpp"
 
 namespace highwater::audit {
 

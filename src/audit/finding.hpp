@@ -5,8 +5,8 @@
 #include <tuple>
 #include <vector>
 
-#include "protocol/batch.hpp"
-#include "protocol/verdict.hpp"
+#include "kafka/protocol/batch.hpp"
+#include "scenario/verdict.hpp"
 
 namespace highwater::audit {
 

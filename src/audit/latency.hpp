@@ -3,7 +3,7 @@
 #include <boost/container/flat_map.hpp>
 #include <optional>
 
-#include "protocol/ids.hpp"
+#include "kafka/protocol/ids.hpp"
 
 namespace highwater::audit {
 

@@ -8,7 +8,7 @@
 #include "audit/charter.hpp"
 #include "audit/lineage.hpp"
 #include "audit/record_set.hpp"
-#include "protocol/observation.hpp"
+#include "kafka/runtime/observation.hpp"
 
 namespace highwater::audit {
 

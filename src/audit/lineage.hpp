@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "audit/finding.hpp"
-#include "log/stored_log.hpp"
+#include "kafka/log/stored_log.hpp"
 
 namespace highwater::audit {
 

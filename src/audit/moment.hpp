@@ -5,7 +5,7 @@
 #include <variant>
 #include <vector>
 
-#include "protocol/observation.hpp"
+#include "kafka/runtime/observation.hpp"
 
 namespace highwater::audit {
 

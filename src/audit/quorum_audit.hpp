@@ -4,8 +4,8 @@
 #include <set>
 
 #include "audit/finding.hpp"
-#include "protocol/observation.hpp"
-#include "protocol/rules.hpp"
+#include "kafka/config/rules.hpp"
+#include "kafka/runtime/observation.hpp"
 #include "sim/fifo.hpp"
 
 namespace highwater::audit {

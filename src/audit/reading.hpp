@@ -1,7 +1,7 @@
 // Reading a replica's stored log. One that has no files is null, and counts as empty.
 #pragma once
 
-#include "log/stored_log.hpp"
+#include "kafka/log/stored_log.hpp"
 
 namespace highwater::audit {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "protocol/batch.hpp"
+#include "kafka/protocol/batch.hpp"
 
 namespace highwater::audit {
 

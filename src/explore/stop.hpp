@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "cluster/listener.hpp"
+#include "run/listener.hpp"
 
 namespace highwater::explore {
 

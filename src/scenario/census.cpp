@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "protocol/names.hpp"
+#include "kafka/protocol/names.hpp"
 #include "scenario/limits.hpp"
 #include "scenario/settings.hpp"
 

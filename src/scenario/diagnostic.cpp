@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string_view>
 
-#include "protocol/words.hpp"
+#include "base/words.hpp"
 
 namespace highwater::scenario {
 

@@ -8,8 +8,8 @@
 #include <variant>
 #include <vector>
 
-#include "protocol/verdict.hpp"
 #include "scenario/selector.hpp"
+#include "scenario/verdict.hpp"
 
 namespace highwater::scenario {
 

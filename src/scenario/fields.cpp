@@ -1,6 +1,6 @@
 #include "scenario/fields.hpp"
 
-#include "protocol/errors.hpp"
+#include "kafka/protocol/errors.hpp"
 
 namespace highwater::scenario {
 namespace {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "protocol/quantity.hpp"
+#include "base/quantity.hpp"
 #include "scenario/expectation.hpp"
 
 namespace highwater::scenario {

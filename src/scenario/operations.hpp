@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "protocol/config.hpp"
+#include "kafka/protocol/config.hpp"
 #include "scenario/selector.hpp"
 
 namespace highwater::scenario {

@@ -8,9 +8,9 @@
 #include <variant>
 #include <vector>
 
-#include "protocol/config.hpp"
-#include "protocol/release.hpp"
-#include "protocol/settings.hpp"
+#include "kafka/config/release.hpp"
+#include "kafka/config/settings.hpp"
+#include "kafka/protocol/config.hpp"
 #include "scenario/timeline.hpp"
 #include "sim/disk.hpp"
 #include "sim/links.hpp"

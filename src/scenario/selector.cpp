@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "protocol/words.hpp"
+#include "base/words.hpp"
 
 namespace highwater::scenario {
 namespace {

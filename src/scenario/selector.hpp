@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "protocol/ids.hpp"
-#include "protocol/quantity.hpp"
+#include "base/quantity.hpp"
+#include "kafka/protocol/ids.hpp"
 
 namespace highwater::scenario {
 

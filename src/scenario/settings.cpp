@@ -1,6 +1,6 @@
 #include "scenario/settings.hpp"
 
-#include "protocol/config_view.hpp"
+#include "kafka/config/config_view.hpp"
 
 namespace highwater::scenario {
 

@@ -1,7 +1,7 @@
 // The typed settings of a valid scenario's nodes, with its release's defaults filled in.
 #pragma once
 
-#include "protocol/settings.hpp"
+#include "kafka/config/settings.hpp"
 #include "scenario/scenario.hpp"
 
 namespace highwater::scenario {

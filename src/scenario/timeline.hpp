@@ -7,7 +7,7 @@
 #include <string_view>
 #include <variant>
 
-#include "protocol/api.hpp"
+#include "kafka/protocol/api.hpp"
 #include "scenario/expectation.hpp"
 #include "scenario/operations.hpp"
 #include "scenario/selector.hpp"

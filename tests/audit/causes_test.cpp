@@ -1,8 +1,8 @@
 // A loss must be real, and what is blamed for it must be a cause.
 #include <fmt/format.h>
 
-#include "report/narrator.hpp"
-#include "report/summary.hpp"
+#include "present/report/narrator.hpp"
+#include "present/report/summary.hpp"
 #include "tests/audit/witness.hpp"
 #include "tests/support/play.hpp"
 

@@ -1,4 +1,4 @@
-#include "broker/partition.hpp"
+#include "kafka/replication/partition.hpp"
 #include "tests/support/catch.hpp"
 
 namespace highwater::broker {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cluster/blueprint.hpp"
+#include "run/blueprint.hpp"
 #include "tests/support/play.hpp"
 
 namespace highwater::broker {

@@ -1,4 +1,4 @@
-#include "client/partitioner.hpp"
+#include "kafka/client/partitioner.hpp"
 
 #include <array>
 #include <string>

@@ -6,9 +6,9 @@
 #include <optional>
 #include <vector>
 
-#include "client/admin.hpp"
-#include "client/consumer.hpp"
-#include "client/producer.hpp"
+#include "kafka/client/admin.hpp"
+#include "kafka/client/consumer.hpp"
+#include "kafka/client/producer.hpp"
 #include "tests/client/scripted_cluster.hpp"
 
 namespace highwater::client::test {

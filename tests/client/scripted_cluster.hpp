@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "protocol/context.hpp"
+#include "kafka/runtime/context.hpp"
 
 namespace highwater::client::test {
 

@@ -1,4 +1,4 @@
-#include "scenario/built_in.hpp"
+#include "scenario/load/built_in.hpp"
 
 #include <algorithm>
 #include <cstdlib>

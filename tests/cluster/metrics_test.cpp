@@ -1,5 +1,5 @@
-#include "report/metrics.hpp"
-#include "cluster/meter.hpp"
+#include "present/report/metrics.hpp"
+#include "run/meter.hpp"
 #include "tests/support/play.hpp"
 
 namespace highwater::test {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "broker/auto_topic_creation.hpp"
+#include "kafka/broker/auto_topic_creation.hpp"
 #include "tests/cluster/small.hpp"
 
 namespace highwater::test {

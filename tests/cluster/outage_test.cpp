@@ -1,5 +1,5 @@
 // What clients saw: time without writes or reads, rolls that wait, and records never sent.
-#include "report/summary.hpp"
+#include "present/report/summary.hpp"
 #include "tests/cluster/small.hpp"
 
 namespace highwater::test {

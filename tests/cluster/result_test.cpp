@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "protocol/words.hpp"
+#include "base/words.hpp"
 #include "tests/cluster/small.hpp"
 #include "tests/support/source.hpp"
 

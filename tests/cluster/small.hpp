@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <string_view>
 
-#include "report/json.hpp"
+#include "present/report/json.hpp"
 #include "tests/support/play.hpp"
 
 namespace highwater::test {

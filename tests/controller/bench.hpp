@@ -4,11 +4,11 @@
 #include <memory>
 #include <optional>
 
-#include "controller/alter_partition.hpp"
-#include "controller/broker_changes.hpp"
-#include "controller/configs.hpp"
-#include "controller/elections.hpp"
-#include "controller/reassignments.hpp"
+#include "kafka/controller/alter_partition.hpp"
+#include "kafka/controller/broker_changes.hpp"
+#include "kafka/controller/configs.hpp"
+#include "kafka/controller/elections.hpp"
+#include "kafka/controller/reassignments.hpp"
 
 namespace highwater::controller::test {
 

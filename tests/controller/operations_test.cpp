@@ -1,4 +1,4 @@
-#include "controller/topics.hpp"
+#include "kafka/controller/topics.hpp"
 #include "tests/controller/bench.hpp"
 #include "tests/support/catch.hpp"
 

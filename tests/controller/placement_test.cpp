@@ -1,4 +1,4 @@
-#include "controller/placement.hpp"
+#include "kafka/controller/placement.hpp"
 
 #include <map>
 #include <set>

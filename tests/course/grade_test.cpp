@@ -1,7 +1,7 @@
-#include "course/grade.hpp"
+#include "teach/course/grade.hpp"
 
-#include "scenario/built_in.hpp"
-#include "scenario/edit.hpp"
+#include "scenario/load/built_in.hpp"
+#include "scenario/load/edit.hpp"
 #include "tests/support/play.hpp"
 #include "tests/support/source.hpp"
 

@@ -1,13 +1,13 @@
 #include <filesystem>
 
-#include "explore/branch.hpp"
-#include "explore/campaign.hpp"
-#include "explore/shrink.hpp"
-#include "explore/starts.hpp"
-#include "explore/swarm.hpp"
-#include "report/campaign.hpp"
-#include "scenario/validate.hpp"
-#include "scenario/write.hpp"
+#include "explore/fuzz/branch.hpp"
+#include "explore/fuzz/campaign.hpp"
+#include "explore/fuzz/shrink.hpp"
+#include "explore/fuzz/starts.hpp"
+#include "explore/fuzz/swarm.hpp"
+#include "present/report/campaign.hpp"
+#include "scenario/json/write.hpp"
+#include "scenario/validate/validate.hpp"
 #include "tests/support/play.hpp"
 #include "tests/support/source.hpp"
 

@@ -4,11 +4,11 @@
 #include <map>
 #include <set>
 
-#include "cluster/cluster.hpp"
-#include "explore/branch.hpp"
-#include "explore/starts.hpp"
-#include "explore/swarm.hpp"
-#include "scenario/write.hpp"
+#include "explore/fuzz/branch.hpp"
+#include "explore/fuzz/starts.hpp"
+#include "explore/fuzz/swarm.hpp"
+#include "run/cluster.hpp"
+#include "scenario/json/write.hpp"
 #include "tests/support/play.hpp"
 
 namespace highwater::explore {

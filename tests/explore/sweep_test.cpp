@@ -1,6 +1,6 @@
-#include "explore/sweep.hpp"
-#include "report/csv.hpp"
-#include "report/sweep.hpp"
+#include "explore/sweep/sweep.hpp"
+#include "present/report/csv.hpp"
+#include "present/report/sweep.hpp"
 #include "tests/support/play.hpp"
 
 namespace highwater::test {

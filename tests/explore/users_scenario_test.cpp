@@ -1,11 +1,11 @@
-#include "explore/users_scenario.hpp"
+#include "explore/fuzz/users_scenario.hpp"
 
 #include <atomic>
 
-#include "explore/campaign.hpp"
-#include "explore/tree.hpp"
-#include "report/campaign.hpp"
-#include "scenario/built_in.hpp"
+#include "explore/fuzz/campaign.hpp"
+#include "explore/fuzz/tree.hpp"
+#include "present/report/campaign.hpp"
+#include "scenario/load/built_in.hpp"
 #include "tests/support/play.hpp"
 
 namespace highwater::explore {

@@ -1,9 +1,9 @@
-#include "group/assignors.hpp"
+#include "kafka/coordinator/assignors.hpp"
 
 #include <algorithm>
 #include <set>
 
-#include "protocol/names.hpp"
+#include "kafka/protocol/names.hpp"
 #include "sim/random.hpp"
 #include "tests/support/catch.hpp"
 

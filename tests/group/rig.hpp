@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "group/coordinator.hpp"
+#include "kafka/coordinator/coordinator.hpp"
 #include "tests/support/catch.hpp"
 
 namespace highwater::group {

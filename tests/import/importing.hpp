@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "import/import.hpp"
+#include "scenario/import/import.hpp"
 #include "scenario/settings.hpp"
 #include "tests/support/catch.hpp"
 

@@ -2,7 +2,7 @@
 #include <filesystem>
 #include <map>
 
-#include "scenario/read.hpp"
+#include "scenario/load/read.hpp"
 #include "sim/random.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/source.hpp"

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "kraft/member.hpp"
+#include "kafka/kraft/member.hpp"
 
 namespace highwater::kraft::test {
 

@@ -1,4 +1,4 @@
-#include "log/batch_list.hpp"
+#include "kafka/log/batch_list.hpp"
 
 #include <algorithm>
 #include <vector>

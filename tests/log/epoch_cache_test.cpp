@@ -1,4 +1,4 @@
-#include "log/epoch_cache.hpp"
+#include "kafka/log/epoch_cache.hpp"
 
 #include "tests/support/catch.hpp"
 

@@ -1,7 +1,7 @@
 // One log on one disk.
 #pragma once
 
-#include "log/log.hpp"
+#include "kafka/log/log.hpp"
 #include "tests/support/catch.hpp"
 
 namespace highwater::log {

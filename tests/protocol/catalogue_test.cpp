@@ -1,7 +1,7 @@
-#include "protocol/catalogue.hpp"
+#include "kafka/config/catalogue.hpp"
 
-#include "protocol/config_view.hpp"
-#include "protocol/words.hpp"
+#include "base/words.hpp"
+#include "kafka/config/config_view.hpp"
 #include "tests/support/catch.hpp"
 
 namespace highwater {

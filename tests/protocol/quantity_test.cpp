@@ -1,8 +1,8 @@
-#include "protocol/quantity.hpp"
+#include "base/quantity.hpp"
 
 #include <limits>
 
-#include "protocol/words.hpp"
+#include "base/words.hpp"
 #include "sim/random.hpp"
 #include "tests/support/catch.hpp"
 

@@ -1,4 +1,4 @@
-#include "protocol/release.hpp"
+#include "kafka/config/release.hpp"
 
 #include <array>
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "scenario/json_outline.hpp"
-#include "scenario/validate.hpp"
+#include "scenario/json/json_outline.hpp"
+#include "scenario/validate/validate.hpp"
 #include "tests/scenario/reading.hpp"
 
 namespace highwater::scenario {

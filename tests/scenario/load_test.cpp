@@ -4,8 +4,8 @@
 #include <random>
 #include <sstream>
 
-#include "scenario/built_in.hpp"
-#include "scenario/write.hpp"
+#include "scenario/json/write.hpp"
+#include "scenario/load/built_in.hpp"
 #include "tests/scenario/reading.hpp"
 #include "tests/support/source.hpp"
 

@@ -1,6 +1,6 @@
 // What a file means, and what must hold for it to be run.
 #include "scenario/settings.hpp"
-#include "scenario/validate.hpp"
+#include "scenario/validate/validate.hpp"
 #include "tests/scenario/reading.hpp"
 
 namespace highwater::scenario {

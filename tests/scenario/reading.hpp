@@ -5,8 +5,8 @@
 #include <string_view>
 #include <utility>
 
-#include "protocol/config_view.hpp"
-#include "scenario/read.hpp"
+#include "kafka/config/config_view.hpp"
+#include "scenario/load/read.hpp"
 #include "tests/support/catch.hpp"
 
 namespace highwater::scenario {

@@ -1,12 +1,12 @@
-#include "scenario/reference.hpp"
+#include "scenario/json/reference.hpp"
 
 #include <cstdlib>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "scenario/actions.hpp"
-#include "scenario/schema.hpp"
+#include "scenario/json/actions.hpp"
+#include "scenario/json/schema.hpp"
 #include "tests/scenario/reading.hpp"
 #include "tests/support/source.hpp"
 

@@ -1,10 +1,10 @@
-#include "scenario/write.hpp"
+#include "scenario/json/write.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "scenario/settings.hpp"
-#include "scenario/validate.hpp"
+#include "scenario/validate/validate.hpp"
 #include "tests/scenario/reading.hpp"
 
 namespace highwater::scenario {

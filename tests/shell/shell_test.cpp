@@ -1,9 +1,9 @@
-#include "shell/shell.hpp"
+#include "teach/shell/shell.hpp"
 
 #include <map>
 
-#include "report/json.hpp"
-#include "scenario/write.hpp"
+#include "present/report/json.hpp"
+#include "scenario/json/write.hpp"
 #include "sim/random.hpp"
 #include "tests/support/play.hpp"
 

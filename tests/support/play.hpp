@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "cluster/simulation.hpp"
-#include "report/text.hpp"
-#include "scenario/read.hpp"
+#include "present/report/text.hpp"
+#include "run/simulation.hpp"
+#include "scenario/load/read.hpp"
 #include "tests/support/catch.hpp"
 
 namespace highwater::test {

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "replay/recording.hpp"
-#include "scenario/built_in.hpp"
+#include "present/replay/recording.hpp"
+#include "present/viewer/data.hpp"
+#include "scenario/load/built_in.hpp"
 #include "tests/support/play.hpp"
-#include "viewer/data.hpp"
 
 namespace highwater::test {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "explore/branch.hpp"
-#include "explore/swarm.hpp"
+#include "explore/fuzz/branch.hpp"
+#include "explore/fuzz/swarm.hpp"
 
 namespace highwater::agreement {
 namespace {

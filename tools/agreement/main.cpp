@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "scenario/write.hpp"
+#include "scenario/json/write.hpp"
 #include "tools/agreement/draw.hpp"
 #include "tools/agreement/trial.hpp"
 

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "report/json.hpp"
+#include "present/report/json.hpp"
 
 namespace highwater::agreement {
 namespace {

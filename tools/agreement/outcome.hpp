@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "cluster/result.hpp"
-#include "scenario/read.hpp"
+#include "run/result.hpp"
+#include "scenario/load/read.hpp"
 
 namespace highwater::agreement {
 

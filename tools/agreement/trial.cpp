@@ -7,8 +7,8 @@
 #include <chrono>
 #include <set>
 
-#include "cluster/simulation.hpp"
-#include "report/phrases.hpp"
+#include "present/report/phrases.hpp"
+#include "run/simulation.hpp"
 
 namespace highwater::agreement {
 namespace {

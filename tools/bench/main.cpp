@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "cluster/simulation.hpp"
-#include "explore/campaign.hpp"
-#include "scenario/read.hpp"
+#include "explore/fuzz/campaign.hpp"
+#include "run/simulation.hpp"
+#include "scenario/load/read.hpp"
 #include "tools/bench/event_loops.hpp"
 #include "tools/bench/measure.hpp"
 #include "tools/bench/outage_sweep.hpp"

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "import/import.hpp"
+#include "scenario/import/import.hpp"
 
 namespace highwater::bench {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "explore/sweep.hpp"
+#include "explore/sweep/sweep.hpp"
 
 namespace highwater::bench {
 

@@ -5,7 +5,7 @@
 #include <array>
 #include <string>
 
-#include "scenario/read.hpp"
+#include "scenario/load/read.hpp"
 
 namespace highwater::bench {
 namespace {

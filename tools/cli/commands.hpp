@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "import/import.hpp"
-#include "scenario/read.hpp"
+#include "scenario/import/import.hpp"
+#include "scenario/load/read.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/output_file.hpp"
 

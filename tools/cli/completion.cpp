@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "explore/campaign.hpp"
-#include "protocol/catalogue.hpp"
-#include "protocol/verdict.hpp"
-#include "scenario/built_in.hpp"
+#include "explore/fuzz/campaign.hpp"
+#include "kafka/config/catalogue.hpp"
+#include "scenario/load/built_in.hpp"
+#include "scenario/verdict.hpp"
 
 namespace highwater::cli {
 namespace {

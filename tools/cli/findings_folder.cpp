@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "report/campaign.hpp"
-#include "report/phrases.hpp"
+#include "present/report/campaign.hpp"
+#include "present/report/phrases.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/output_file.hpp"
 

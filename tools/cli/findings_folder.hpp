@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "explore/summary.hpp"
+#include "explore/fuzz/summary.hpp"
 
 namespace highwater::cli {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <thread>
 
-#include "protocol/words.hpp"
+#include "base/words.hpp"
 #include "tools/cli/console.hpp"
 
 namespace highwater::cli {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "protocol/quantity.hpp"
+#include "base/quantity.hpp"
 
 namespace highwater::cli {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "protocol/quantity.hpp"
+#include "base/quantity.hpp"
 #include "tools/cli/flags.hpp"
 
 namespace highwater::cli {

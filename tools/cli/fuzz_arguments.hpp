@@ -1,7 +1,7 @@
 // What the flags of `fuzz` come to.
 #pragma once
 
-#include "explore/campaign.hpp"
+#include "explore/fuzz/campaign.hpp"
 #include "tools/cli/commands.hpp"
 
 namespace highwater::cli {

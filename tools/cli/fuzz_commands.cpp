@@ -7,13 +7,13 @@
 #include <map>
 #include <sstream>
 
-#include "cluster/simulation.hpp"
-#include "explore/shrink.hpp"
-#include "explore/starts.hpp"
-#include "explore/users_scenario.hpp"
-#include "report/campaign.hpp"
-#include "report/phrases.hpp"
-#include "report/summary.hpp"
+#include "explore/fuzz/shrink.hpp"
+#include "explore/fuzz/starts.hpp"
+#include "explore/fuzz/users_scenario.hpp"
+#include "present/report/campaign.hpp"
+#include "present/report/phrases.hpp"
+#include "present/report/summary.hpp"
+#include "run/simulation.hpp"
 #include "tools/cli/findings_folder.hpp"
 #include "tools/cli/fuzz_arguments.hpp"
 

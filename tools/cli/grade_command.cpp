@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "course/grade.hpp"
-#include "report/phrases.hpp"
+#include "present/report/phrases.hpp"
+#include "teach/course/grade.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/run_listener.hpp"
 

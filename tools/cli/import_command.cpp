@@ -1,5 +1,5 @@
-#include "import/import.hpp"
-#include "report/phrases.hpp"
+#include "present/report/phrases.hpp"
+#include "scenario/import/import.hpp"
 #include "tools/cli/commands.hpp"
 
 namespace highwater::cli {

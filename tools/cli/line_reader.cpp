@@ -10,9 +10,9 @@
 #include <sstream>
 #include <utility>
 
-#include "scenario/encoding.hpp"
+#include "scenario/json/encoding.hpp"
 #include "scenario/limits.hpp"
-#include "scenario/read.hpp"
+#include "scenario/load/read.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/signals.hpp"
 

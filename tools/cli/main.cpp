@@ -3,8 +3,8 @@
 #include <iterator>
 #include <sstream>
 
-#include "protocol/words.hpp"
-#include "report/phrases.hpp"
+#include "base/words.hpp"
+#include "present/report/phrases.hpp"
 #include "tools/cli/grammar.hpp"
 #include "tools/cli/signals.hpp"
 

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "cluster/cluster.hpp"
-#include "cluster/meter.hpp"
-#include "protocol/words.hpp"
-#include "report/metrics.hpp"
-#include "report/phrases.hpp"
+#include "base/words.hpp"
+#include "present/report/metrics.hpp"
+#include "present/report/phrases.hpp"
+#include "run/cluster.hpp"
+#include "run/meter.hpp"
 #include "scenario/limits.hpp"
 #include "tools/cli/flags.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cluster/simulation.hpp"
+#include "run/simulation.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/output_file.hpp"

@@ -7,7 +7,7 @@
 #include <system_error>
 #include <utility>
 
-#include "report/phrases.hpp"
+#include "present/report/phrases.hpp"
 
 namespace highwater::cli {
 namespace {

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "protocol/words.hpp"
+#include "base/words.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/signals.hpp"
 

@@ -1,17 +1,17 @@
 #include <fmt/format.h>
 
-#include "cluster/simulation.hpp"
-#include "report/command.hpp"
-#include "report/json.hpp"
-#include "report/narrator.hpp"
-#include "report/phrases.hpp"
-#include "report/summary.hpp"
-#include "report/text.hpp"
+#include "present/report/command.hpp"
+#include "present/report/json.hpp"
+#include "present/report/narrator.hpp"
+#include "present/report/phrases.hpp"
+#include "present/report/summary.hpp"
+#include "present/report/text.hpp"
+#include "present/viewer/data.hpp"
+#include "run/simulation.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/html_file.hpp"
 #include "tools/cli/metrics_file.hpp"
 #include "tools/cli/run_listener.hpp"
-#include "viewer/data.hpp"
 
 namespace highwater::cli {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "cluster/cluster.hpp"
-#include "report/phrases.hpp"
-#include "report/trace.hpp"
+#include "present/report/phrases.hpp"
+#include "present/report/trace.hpp"
+#include "run/cluster.hpp"
 
 namespace highwater::cli {
 

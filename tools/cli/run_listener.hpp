@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "cluster/simulation.hpp"
+#include "run/simulation.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/output_file.hpp"
 

@@ -3,12 +3,12 @@
 
 #include <algorithm>
 
-#include "cluster/layout.hpp"
-#include "report/phrases.hpp"
-#include "report/releases.hpp"
-#include "scenario/built_in.hpp"
-#include "scenario/schema.hpp"
-#include "scenario/write.hpp"
+#include "present/report/phrases.hpp"
+#include "present/report/releases.hpp"
+#include "run/layout.hpp"
+#include "scenario/json/schema.hpp"
+#include "scenario/json/write.hpp"
+#include "scenario/load/built_in.hpp"
 #include "tools/cli/commands.hpp"
 
 namespace highwater::cli {

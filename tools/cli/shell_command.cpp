@@ -1,14 +1,14 @@
 #include <fmt/format.h>
 
-#include "report/phrases.hpp"
-#include "report/summary.hpp"
-#include "scenario/validate.hpp"
-#include "shell/shell.hpp"
+#include "present/report/phrases.hpp"
+#include "present/report/summary.hpp"
+#include "present/viewer/data.hpp"
+#include "scenario/validate/validate.hpp"
+#include "teach/shell/shell.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/html_file.hpp"
 #include "tools/cli/line_reader.hpp"
 #include "tools/cli/run_listener.hpp"
-#include "viewer/data.hpp"
 
 namespace highwater::cli {
 namespace {

@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <set>
 
-#include "protocol/words.hpp"
-#include "report/command.hpp"
-#include "report/phrases.hpp"
-#include "report/summary.hpp"
-#include "report/sweep.hpp"
+#include "base/words.hpp"
+#include "present/report/command.hpp"
+#include "present/report/phrases.hpp"
+#include "present/report/summary.hpp"
+#include "present/report/sweep.hpp"
+#include "present/viewer/data.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/flags.hpp"
 #include "tools/cli/html_file.hpp"
-#include "viewer/data.hpp"
 
 namespace highwater::cli {
 namespace {

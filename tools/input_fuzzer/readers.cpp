@@ -1,8 +1,8 @@
 #include "tools/input_fuzzer/readers.hpp"
 
-#include "import/import.hpp"
-#include "scenario/write.hpp"
-#include "shell/shell.hpp"
+#include "scenario/import/import.hpp"
+#include "scenario/json/write.hpp"
+#include "teach/shell/shell.hpp"
 
 namespace highwater::input_fuzzer {
 namespace {

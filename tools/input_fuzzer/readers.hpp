@@ -4,7 +4,7 @@
 #include <array>
 #include <string_view>
 
-#include "protocol/words.hpp"
+#include "base/words.hpp"
 
 namespace highwater::input_fuzzer {
 

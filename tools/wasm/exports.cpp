@@ -1,7 +1,7 @@
 // The one function that the playground's worker calls.
 #include <string>
 
-#include "playground/engine.hpp"
+#include "teach/playground/engine.hpp"
 
 // The answer stays valid until the next call.
 extern "C" const char* highwater_answer(const char* request) {

@@ -1,0 +1,113 @@
+#include "explore/fuzz/cues.hpp"
+#include "scenario/settings.hpp"
+
+namespace highwater::explore {
+namespace {
+
+using MaybeCue = std::optional<Cue>;
+
+MaybeCue cue_in_record(const MetadataRecord& record, NodeId controller,
+                       const cluster::Layout& layout) {
+  using enum Cue::Kind;
+  const auto& brokers = layout.brokers();
+  return std::visit(
+      Overloaded{
+          [&](const RegisterBrokerRecord& each) {
+            return Cue{registration, brokers.at(each.registration.id)};
+          },
+          [&](const BrokerChangeRecord& each) { return Cue{fencing, brokers.at(each.broker)}; },
+          [&](const TopicRecord&) { return Cue{config_change, controller}; },
+          [&](const BrokerConfigRecord&) { return Cue{config_change, controller}; },
+          [&](const PartitionRecord& each) {
+            const std::optional<BrokerId>& leader = each.state->leader;
+            return Cue{each.reason.elected_from ? election : isr_change,
+                       leader ? brokers.at(*leader) : controller,
+                       {},
+                       each.partition};
+          },
+      },
+      record);
+}
+
+}  // namespace
+
+std::optional<Cue> cue_in(const Observation& observation, const cluster::Cluster& cluster) {
+  using enum Cue::Kind;
+  const NodeId node = observation.node;
+  const auto about = [node](Cue::Kind kind, PartitionId partition) -> MaybeCue {
+    return Cue{kind, node, {}, partition};
+  };
+  return std::visit(
+      Overloaded{
+          [&](const BatchAppended& fact) { return about(append, fact.partition); },
+          [&](const HighWatermarkMoved& fact) {
+            return fact.leads ? about(commit, fact.partition) : MaybeCue{};
+          },
+          [&](const RecordsAcked& fact) -> MaybeCue {
+            return Cue{acknowledgement, cluster.layout().brokers().at(fact.broker), node,
+                       fact.partition};
+          },
+          [&](const MessageSent& fact) -> MaybeCue {
+            return Cue{message, node, fact.to, {}, fact.api};
+          },
+          [&](const MetadataCommitted& fact) {
+            const auto records = fact.entry.all_records();
+            return records.empty() ? MaybeCue{}
+                                   : cue_in_record(records.front(), node, cluster.layout());
+          },
+          [&](const RoleChanged& fact) { return about(new_role, fact.partition); },
+          [&](const IsrProposed& fact) { return about(isr_proposal, fact.partition); },
+          [&](const DivergenceFound& fact) { return about(truncation, fact.partition); },
+          [&](const BrokerPhaseChanged&) -> MaybeCue { return Cue{broker_phase, node}; },
+          [&](const GroupEvent& fact) -> MaybeCue { return Cue{group_change, node, fact.member}; },
+          [&](const PositionMoved& fact) {
+            return fact.cause == PositionMoved::Cause::committed
+                       ? about(group_change, fact.partition)
+                       : MaybeCue{};
+          },
+          [&](const QuorumRoleChanged&) -> MaybeCue { return Cue{quorum_role, node}; },
+          [&](const ControllerActivated&) -> MaybeCue { return Cue{failover, node}; },
+          [](const auto&) { return MaybeCue{}; },
+      },
+      observation.fact);
+}
+
+std::uint64_t protocol_state(const Cue& cue, const cluster::Cluster& cluster,
+                             PartitionId partition) {
+  const PartitionState& state = cluster.partition(partition);
+  const audit::PartitionAudit& audited = cluster.audit.partition(partition);
+  const Offset committed = audited.lineage().end();
+  std::uint64_t replicas = 0;  // a sum, so that their order does not count
+  for (const BrokerId broker : state.replicas) {
+    const NodeId node = cluster.layout().brokers().at(broker);
+    const log::StoredLog* stored = cluster.nodes.stored_log(node, partition);
+    const Offset end = stored != nullptr ? stored->end_offset() : Offset{};
+    std::uint64_t traits = 1;
+    for (const bool trait :
+         {broker == state.leader, contains(state.isr, broker), contains(state.elr, broker),
+          cluster.nodes.is_down(node), audited.is_suspect(node), end<committed, end> committed,
+          node == cue.node}) {
+      traits = traits << 1U | static_cast<std::uint64_t>(trait);
+    }
+    replicas += sim::scramble(traits);
+  }
+  const bool controller_is_down = cluster.nodes.is_down(cluster.chronicle.active_controller());
+  return sim::fold(sim::fold(replicas, raw(cue.kind)),
+                   static_cast<std::uint64_t>(controller_is_down));
+}
+
+Api in_mode_of(const cluster::Cluster& cluster, Api api) {
+  const scenario::Scenario& scenario = cluster.nodes.blueprint().scenario;
+  if (!scenario.cluster.uses_zookeeper()) return api;
+  switch (api) {
+    case Api::alter_partition: return rules_of(scenario).alter_partition ? api : Api::zookeeper;
+    case Api::broker_heartbeat: return Api::zookeeper;
+    case Api::quorum_fetch: return Api::leader_and_isr;
+    case Api::broker_registration: return Api::update_metadata;
+    case Api::vote: return Api::zookeeper_election;
+    case Api::begin_quorum_epoch: return Api::zookeeper_quorum;
+    default: return api;
+  }
+}
+
+}  // namespace highwater::explore

@@ -1,0 +1,263 @@
+#include "explore/fuzz/fault_generator.hpp"
+
+#include <algorithm>
+
+#include "explore/fuzz/known_bugs.hpp"
+#include "explore/fuzz/operations.hpp"
+#include "scenario/validate/validate.hpp"
+
+namespace highwater::explore {
+namespace {
+
+constexpr int attempts_per_draw = 8;
+
+// How often each kind comes up, when a run has it at all.
+std::int64_t base_weight(FaultKind kind) {
+  using enum FaultKind;
+  switch (kind) {
+    case stop:
+    case crash:
+    case power_off:
+    case cut:
+    case isolate:
+    case delay: return 6;
+    case pause:
+    case lag:
+    case elect:
+    case reassign:
+    case unclean: return 4;
+    case wipe:
+    case start:
+    case produce:
+    case alter_config:
+    case rolling_restart:
+    case slow_disk: return 2;
+    default: return 1;
+  }
+}
+
+bool can_last(FaultKind kind) {
+  return kind < FaultKind::elect && kind != FaultKind::reset;
+}
+
+// Faults are wasted on a partition that nobody writes to.
+PartitionId draw_focus(Dice& dice, const cluster::Cluster& cluster) {
+  const scenario::Scenario& scenario = cluster.nodes.blueprint().scenario;
+  const cluster::Layout& layout = cluster.layout();
+  if (scenario.producers.empty()) return dice.one_in(layout.partitions());
+  const scenario::Producer& producer = dice.one_in(scenario.producers);
+  const TopicId id = layout.topic_named(dice.one_in(producer.topics));
+  const std::vector<PartitionId>& possible = layout.names()->of(id).partitions;
+  if (producer.partition) return possible.at(static_cast<std::size_t>(*producer.partition));
+  const Topic* topic = cluster.audit.metadata().find(id);
+  return dice.one_in(topic != nullptr ? topic->partitions : possible);
+}
+
+scenario::Lose draw_lose(Dice& dice) {
+  using Kind = scenario::Lose::Kind;
+  const Kind kind =
+      dice.one_of({Kind::all, Kind::all, Kind::all, Kind::random, Kind::none, Kind::records});
+  return {kind, kind == Kind::records ? dice.between(1, 5) : 0};
+}
+
+ApiSet draw_apis(const Occasion& occasion) {
+  if (occasion.cue && occasion.cue->kind == Cue::Kind::message && occasion.dice.percent(70)) {
+    return only(occasion.cue->api);
+  }
+  if (!occasion.cluster.layout().names()->groups.empty() && occasion.dice.percent(25)) {
+    return only(occasion.dice.one_of({Api::join_group, Api::sync_group, Api::heartbeat,
+                                      Api::consumer_group_heartbeat, Api::offset_commit}));
+  }
+  return only(in_mode_of(
+      occasion.cluster,
+      occasion.dice.one_of({Api::produce, Api::replica_fetch, Api::replica_fetch,
+                            Api::alter_partition, Api::alter_partition, Api::broker_heartbeat,
+                            Api::quorum_fetch, Api::quorum_fetch, Api::broker_registration,
+                            Api::vote, Api::begin_quorum_epoch, Api::metadata})));
+}
+
+std::optional<scenario::Action> draw_produce(const Occasion& occasion) {
+  const auto& producers = occasion.cluster.nodes.blueprint().scenario.producers;
+  if (producers.empty()) return std::nullopt;
+  return scenario::Produce{occasion.dice.one_in(producers).name,
+                           occasion.dice.one_of({1, 3, 20, 100})};
+}
+
+void keep_where(const cluster::Layout& layout, std::vector<NodeId>& nodes, auto wanted) {
+  std::erase_if(nodes, [&](NodeId node) { return !wanted(layout.node(node)); });
+}
+
+}  // namespace
+
+FaultGenerator::FaultGenerator(Dice& dice, const cluster::Cluster& cluster, FaultKinds allowed,
+                               Allowance allowance)
+    : allowance_(std::move(allowance)),
+      focus_(draw_focus(dice, cluster)),
+      quorum_percent_(dice.one_of({0, 10, 10, 30, 80})) {
+  // Leaving kinds out lets the rest pile up in ways that a full mix would hardly ever reach.
+  const std::int64_t share = dice.one_of({25, 50, 75});
+  const auto has_harm = [this] {
+    return std::ranges::any_of(weights_, [](const auto& each) { return is_harmful(each.first); });
+  };
+  for (const bool takes_all : {false, false, false, true}) {
+    if (has_harm()) break;
+    weights_.clear();
+    for (const auto& [name, kind] : fault_kind_names) {
+      if (allowed[raw(kind)] && (takes_all || dice.percent(share)))
+        weights_.emplace_back(kind, base_weight(kind));
+    }
+  }
+  const auto& setups = cluster.nodes.blueprint().setups;
+  const auto settings_of = [&](NodeId node) {
+    return std::get<broker::ServerSetup>(setups[raw(node)]).member.settings;
+  };
+  session_timeout_ = settings_of(cluster.layout().first_active_controller())
+                         ->liveness_timeout(cluster.nodes.blueprint().scenario.cluster.mode);
+  lag_timeout_ = settings_of(cluster.layout().brokers().begin()->second)->replica_lag_time_max;
+}
+
+// Whether a timeout expires within a fault decides what follows, so most spans are near one.
+Duration FaultGenerator::draw_span(Dice& dice) const {
+  const Duration timeout =
+      dice.one_of({Duration{}, session_timeout_, session_timeout_, lag_timeout_});
+  const Duration span =
+      timeout == Duration{} ? dice.any_scale(1ms, 30s) : dice.between(timeout / 2, timeout * 4);
+  return std::clamp<Duration>(std::chrono::floor<std::chrono::milliseconds>(span), 1ms, 1h);
+}
+
+std::optional<scenario::Step> FaultGenerator::draw(Dice& dice, const cluster::Cluster& cluster,
+                                                   const std::optional<Cue>& cue) const {
+  PartitionId partition = cue && cue->partition && dice.percent(70) ? *cue->partition : focus_;
+  const Names& names = *cluster.layout().names();
+  if (!names.groups.empty() && dice.percent(25)) {
+    const auto group = static_cast<GroupId>(dice.index_in(names.groups));
+    partition =
+        broker::offsets_partition_of(group, names, cluster.audit.metadata()).value_or(partition);
+  }
+  const Occasion occasion{dice, cluster, cue, partition, quorum_percent_};
+  for (int attempt = 0; attempt < attempts_per_draw; ++attempt) {
+    const FaultKind kind = dice.weighted(weights_);
+    std::optional<scenario::Action> action = draw_action(occasion, kind);
+    if (!action || !scenario::release_has(cluster.nodes.blueprint().scenario, *action)) continue;
+    scenario::Step step{.action = std::move(*action)};
+    if (can_last(kind) && dice.percent(88)) step.lasts = draw_span(dice);
+    return step;
+  }
+  return std::nullopt;
+}
+
+std::optional<scenario::Action> FaultGenerator::draw_action(const Occasion& occasion,
+                                                            FaultKind kind) const {
+  using enum FaultKind;
+  using Election = scenario::Elect::Type;
+  if (is_operation(kind)) return draw_operation(occasion, kind, draw_span(occasion.dice));
+  const scenario::PartitionName partition =
+      occasion.cluster.layout().partition_name(occasion.partition);
+  switch (kind) {
+    case cut:
+    case isolate:
+    case delay:
+    case throttle:
+    case reset: return draw_link_fault(occasion, kind);
+    case elect: return scenario::Elect{partition, Election::preferred};
+    case unclean: return scenario::Elect{partition, Election::unclean};
+    case list_offsets: return scenario::ListOffsets{partition};
+    case produce: return draw_produce(occasion);
+    default: return draw_node_fault(occasion, kind);
+  }
+}
+
+std::optional<scenario::Action> FaultGenerator::draw_node_fault(const Occasion& occasion,
+                                                                FaultKind kind) const {
+  using enum FaultKind;
+  const cluster::Nodes& machines = occasion.cluster.nodes;
+  const cluster::Layout& layout = machines.layout();
+  std::vector<NodeId> nodes = draw_targets(occasion);
+  const scenario::Lose lose = draw_lose(occasion.dice);
+  const Duration by = draw_span(occasion.dice);
+
+  if (kind == lag)
+    keep_where(layout, nodes, [](const auto& node) { return node.broker.has_value(); });
+  if (kind == slow_disk || kind == fail_disk || kind == wipe) {
+    keep_where(layout, nodes, [](const auto& node) { return !node.is_client(); });
+  }
+  const bool needs_process = kind == stop || kind == crash || kind == pause;
+  std::erase_if(nodes, [&](NodeId node) {
+    if (kind == resume) return !machines.world().is_paused(node);
+    return machines.is_down(node) ? needs_process : kind == start;
+  });
+  const bool destroys =
+      kind == wipe || (kind == power_off && lose.kind != scenario::Lose::Kind::none);
+  const bool is_unclean = kind == crash || kind == power_off || kind == wipe || kind == fail_disk;
+  if (is_unclean &&
+      (is_unsafe_to_stop_uncleanly(occasion.cluster) || !admit(occasion, nodes, destroys)))
+    return std::nullopt;
+  const bool wipes_voter =
+      kind == wipe && std::ranges::find_first_of(nodes, layout.voters()) != nodes.end();
+  if (nodes.empty() || (wipes_voter && allowance_.kind == Allowance::Kind::budget))
+    return std::nullopt;
+
+  scenario::Selectors named = selectors_for(layout, nodes);
+  switch (kind) {
+    case stop: return scenario::Stop{std::move(named)};
+    case crash: return scenario::Crash{std::move(named)};
+    case power_off: return scenario::PowerOff{std::move(named), lose};
+    case wipe: return scenario::Wipe{std::move(named)};
+    case pause: return scenario::Pause{std::move(named)};
+    case lag: return scenario::Lag{std::move(named), by};
+    case slow_disk: return scenario::SlowDisk{std::move(named), by};
+    case fail_disk: return scenario::FailDisk{std::move(named)};
+    case start: return scenario::Start{std::move(named)};
+    case resume: return scenario::Resume{std::move(named)};
+    case heal: return scenario::Heal{std::move(named)};
+    default: HW_UNREACHABLE();
+  }
+}
+
+// May narrow the nodes to the allowance. Returns whether what is left is within it.
+bool FaultGenerator::admit(const Occasion& occasion, std::vector<NodeId>& nodes,
+                           bool destroys) const {
+  const cluster::Cluster& cluster = occasion.cluster;
+  switch (allowance_.kind) {
+    case Allowance::Kind::budget:
+      return std::ranges::none_of(cluster.partitions(), [&](PartitionId id) {
+        return cluster.audit.partition(id).would_exceed_budget(nodes, destroys);
+      });
+    case Allowance::Kind::zone:
+      if (occasion.dice.percent(50)) nodes = allowance_.zone;
+      std::erase_if(nodes, [this](NodeId node) { return !contains(allowance_.zone, node); });
+      break;
+    case Allowance::Kind::anything: break;
+  }
+  return true;
+}
+
+std::optional<scenario::Action> FaultGenerator::draw_link_fault(const Occasion& occasion,
+                                                                FaultKind kind) const {
+  Dice& dice = occasion.dice;
+  const cluster::Layout& layout = occasion.cluster.layout();
+  const std::vector<NodeId> targets = draw_targets(occasion);
+  if (targets.empty()) return std::nullopt;
+  scenario::Selectors near = selectors_for(layout, targets);
+  if (kind == FaultKind::isolate) {
+    const scenario::Selectors clients{{scenario::Selector::Kind::clients}};
+    return scenario::Isolate{std::move(near), dice.percent(50) ? clients : scenario::Selectors{}};
+  }
+  scenario::Selectors far = selectors_for(layout, draw_peers(occasion, targets));
+  if (far.empty()) return std::nullopt;
+  if (dice.percent(40)) std::swap(near, far);
+  switch (kind) {
+    case FaultKind::cut: return scenario::Cut{near, far, dice.percent(25)};
+    case FaultKind::delay:
+      return scenario::Delay{near, far, draw_span(dice),
+                             dice.percent(65) ? std::optional{draw_apis(occasion)} : std::nullopt};
+    case FaultKind::throttle:
+      if (dice.percent(50))
+        return scenario::Throttle{near, far, sim::Bandwidth{dice.one_of({1000, 20'000})}};
+      return scenario::Throttle{near, far, std::nullopt,
+                                sim::Chance{dice.one_of({100'000, 500'000})}};
+    default: return scenario::Reset{near, far};
+  }
+}
+
+}  // namespace highwater::explore

@@ -1,0 +1,151 @@
+#include <algorithm>
+#include <array>
+
+#include "explore/fuzz/reductions.hpp"
+#include "run/layout.hpp"
+
+namespace highwater::explore {
+namespace {
+
+using scenario::Scenario;
+
+// Dropping one of these would answer another question than the one that was asked.
+constexpr auto durability_keys = std::to_array<std::string_view>(
+    {"acks", "enable.idempotence", "min.insync.replicas", "unclean.leader.election.enable",
+     "flush.messages", "log.flush.interval.messages"});
+
+// Placement depends on the seed and on the brokers, both of which may change from here on.
+void pin_assignments(Scenario& scenario) {
+  scenario = cluster::with_placement(std::move(scenario));
+}
+
+template <class Client>
+void forget_topic(std::vector<Client>& clients, const std::string& topic) {
+  for (Client& client : clients) std::erase(client.topics, topic);
+  std::erase_if(clients, [](const Client& client) { return client.topics.empty(); });
+}
+
+// Keeps the first or the second half of a list.
+template <class List>
+List half_of(const List& list, bool second) {
+  const auto middle = list.begin() + std::ssize(list) / 2;
+  return second ? List(middle, list.end()) : List(list.begin(), middle);
+}
+
+void keep_half_of_topics(Scenario& scenario, bool second) {
+  for (const scenario::Topic& topic : half_of(scenario.topics, !second)) {
+    forget_topic(scenario.producers, topic.name);
+    forget_topic(scenario.consumers, topic.name);
+  }
+  scenario.topics = half_of(scenario.topics, second);
+}
+
+void renumber(scenario::PartitionName& name, const std::string& topic, std::int32_t dropped) {
+  if (name.topic == topic) name.index = std::max(name.index - dropped, 0);
+}
+
+void keep_half_of_partitions(Scenario& scenario, bool second) {
+  for (scenario::Topic& topic : scenario.topics) {
+    auto* assignment = std::get_if<scenario::Assignment>(&topic.layout);
+    if (assignment == nullptr || assignment->size() < 2) continue;
+    const auto dropped = static_cast<std::int32_t>(second ? assignment->size() / 2 : 0);
+    *assignment = half_of(*assignment, second);
+    for (scenario::Step& step : scenario.timeline) {
+      auto* elect = std::get_if<scenario::Elect>(&step.action);
+      if (elect != nullptr && elect->partition) renumber(*elect->partition, topic.name, dropped);
+      auto* reassign = std::get_if<scenario::Reassign>(&step.action);
+      if (reassign != nullptr && reassign->partition)
+        renumber(*reassign->partition, topic.name, dropped);
+    }
+    for (scenario::Producer& producer : scenario.producers) producer.partition.reset();
+    return;
+  }
+}
+
+void halve_while_possible(Trial& trial, void (*keep_half)(Scenario&, bool)) {
+  while (trial.attempt([&](Scenario& copy) { keep_half(copy, false); }) ||
+         trial.attempt([&](Scenario& copy) { keep_half(copy, true); })) {
+  }
+}
+
+void lighten_load(Trial& trial) {
+  const auto producers = [](Scenario& scenario) -> auto& { return scenario.producers; };
+  drop_each_element(trial, [](Scenario& scenario) -> auto& { return scenario.consumers; });
+  drop_each_element(trial, producers);
+  for (const std::int64_t rate : {1'000'000, 10'000'000, 100'000'000}) {
+    for_each_element(trial, producers, [rate](auto&, auto producer) {
+      producer->records_per_million_seconds = std::min(producer->records_per_million_seconds, rate);
+    });
+  }
+}
+
+template <class ConfigIn>
+void drop_keys(Trial& trial, ConfigIn config_in) {
+  const auto is_incidental = [](const ConfigEntry& entry) {
+    return !contains(durability_keys, entry.key);
+  };
+  if (trial.attempt([&](Scenario& copy) { std::erase_if(config_in(copy), is_incidental); })) return;
+  for_each_element(trial, config_in, [&](Config& config, auto entry) {
+    if (is_incidental(*entry)) config.erase(entry);
+  });
+}
+
+}  // namespace
+
+void keep_only_topic(Trial& trial, const std::string& topic) {
+  if (trial.best().topics.size() <= 2) return;
+  trial.attempt([&](Scenario& copy) {
+    pin_assignments(copy);
+    const auto is_read = [&](const std::string& name) {
+      return std::ranges::any_of(copy.consumers, [&](const scenario::Consumer& consumer) {
+        return contains(consumer.topics, name);
+      });
+    };
+    std::erase_if(copy.topics, [&](const scenario::Topic& each) {
+      if (each.name == topic || each.name == offsets_topic_name ||
+          (topic == offsets_topic_name && is_read(each.name)))
+        return false;
+      forget_topic(copy.producers, each.name);
+      forget_topic(copy.consumers, each.name);
+      return true;
+    });
+  });
+}
+
+void reduce_cluster(Trial& trial) {
+  lighten_load(trial);
+  trial.attempt(pin_assignments);
+  halve_while_possible(trial, keep_half_of_topics);
+  halve_while_possible(trial, keep_half_of_partitions);
+  // A broker that an assignment or a step still names cannot go: the result would not be valid.
+  drop_each_element(trial, [](Scenario& scenario) -> auto& { return scenario.cluster.brokers; });
+}
+
+void drop_settings(Trial& trial) {
+  const Scenario plain;
+  trial.attempt([&](Scenario& copy) { copy.seed = plain.seed; });
+  trial.attempt([&](Scenario& copy) { copy.cluster.dedicated() = plain.cluster.controllers; });
+  trial.attempt([&](Scenario& copy) { copy.cluster.network = plain.cluster.network; });
+  trial.attempt([&](Scenario& copy) { copy.cluster.disk = plain.cluster.disk; });
+  trial.attempt([&](Scenario& copy) { copy.cluster.startup_time = plain.cluster.startup_time; });
+  trial.attempt([](Scenario& copy) {
+    for (scenario::Server& broker : copy.cluster.brokers) broker.rack.reset();
+    for (scenario::Server& voter : copy.cluster.dedicated()) voter.rack.reset();
+  });
+  drop_keys(trial, [](Scenario& scenario) -> Config& { return scenario.cluster.config; });
+  trial.attempt(
+      [&](Scenario& copy) { copy.cluster.zookeeper_tick = plain.cluster.zookeeper_tick; });
+  for (std::size_t index = 0; index < trial.best().consumers.size(); ++index)
+    drop_keys(trial,
+              [index](Scenario& scenario) -> Config& { return scenario.consumers[index].config; });
+  for (std::size_t index = 0; index < trial.best().producers.size(); ++index) {
+    drop_keys(trial,
+              [index](Scenario& scenario) -> Config& { return scenario.producers[index].config; });
+    trial.attempt([index](Scenario& copy) {
+      copy.producers[index].keys.reset();
+      copy.producers[index].record_size = scenario::Producer{}.record_size;
+    });
+  }
+}
+
+}  // namespace highwater::explore

@@ -1,0 +1,300 @@
+#include "kafka/broker/broker.hpp"
+
+#include <algorithm>
+
+#include "kafka/broker/queries.hpp"
+
+namespace highwater::broker {
+
+Broker::Broker(Context& context, const BrokerSetup& setup, MetadataImage metadata,
+               log::LogDirectory directory)
+    : replicas_(context, setup, std::move(metadata), std::move(directory)),
+      path_(setup),
+      producer_ids_(setup) {
+  Housekeeping::start(context, setup);
+  if (setup.established || !setup.rules.uses_zookeeper()) assume_all_roles(context);
+  replicas_.reconfigure(context);
+}
+
+void Broker::set_epoch(BrokerEpoch epoch) {
+  replicas_.set_broker_epoch(epoch);
+  producer_ids_.note_registration(replicas_.setup());
+}
+
+void Broker::handle(Context& context, const Input& input) {
+  switch (owner_of(input.tag)) {
+    case Owner::request_path:
+      if (const std::optional<RequestPath::Turn> turn = path_.handle(context, input)) {
+        if (turn->closed) {
+          fetches_.end_session(turn->channel, replicas_);
+        } else {
+          serve(context, turn->channel);
+        }
+      }
+      break;
+    case Owner::produce_handler: produces_.handle(context, input, path_, replicas_); break;
+    case Owner::fetch_handler: fetches_.handle(context, input, path_, replicas_); break;
+    case Owner::replica_fetcher:
+      fetchers_[input.tag.index].handle(context, input, replicas_);
+      break;
+    case Owner::alter_partition: alter_partition_.end_backoff(); break;
+    case Owner::assignments:
+      if (auto request = assignments_.on_timer(replicas_))
+        controller_calls_.push_back({std::move(*request), AssignmentsManager::token});
+      break;
+    case Owner::group_coordinator: groups_.handle(context, input, path_, replicas_); break;
+    case Owner::housekeeping:
+      // Where an idle follower can fall out of sync, its latest empty fetch has to count.
+      if (input.tag == Housekeeping::isr_shrink && !replicas_.rules().keeps_idle_follower)
+        fetches_.wake_all(replicas_);
+      housekeeping_.handle(context, input, replicas_);
+      break;
+    default: HW_UNREACHABLE();
+  }
+  follow_up(context);
+}
+
+void Broker::serve(Context& context, ChannelId channel) {
+  const Message& request = path_.request(channel);
+  if (replicas_.is_writing_isr() && needs_held_lock(request)) {
+    locked_out_.push_back(channel);
+  } else if (std::holds_alternative<FetchRequest>(request)) {
+    fetches_.serve(context, channel, path_, replicas_);
+  } else if (std::holds_alternative<ProduceRequest>(request)) {
+    serve_produce(context, channel);
+  } else {
+    serve_other(context, channel);
+  }
+}
+
+void Broker::serve_other(Context& context, ChannelId channel) {
+  Message& request = path_.request(channel);
+  if (const Api api = api_of(request); is_for_coordinator(api)) {
+    groups_.serve(context, channel, path_, replicas_);
+  } else if (is_forwarded(api)) {
+    controller_calls_.push_back({std::move(request), tag(Owner::request_path, api, channel)});
+    path_.release_io_thread(context, channel);
+  } else {
+    Message response =
+        is_from_controller(api) ? obey(context, request) : answer_at_once(context, request);
+    path_.release_io_thread(context, channel);
+    path_.respond(context, channel, std::move(response));
+  }
+}
+
+// While the disk holds the I/O thread, parked fetches are not yet told of the append, but a fetch
+// that arrives meanwhile reads it.
+void Broker::serve_produce(Context& context, ChannelId channel) {
+  for (const auto& each : std::get<ProduceRequest>(path_.request(channel)).partitions) {
+    if (const Partition* partition = replicas_.find(each.partition)) {
+      fetches_.wake(replicas_.slot_of(*partition), replicas_);
+    }
+  }
+  produces_.append(context, channel, path_, replicas_);
+}
+
+Message Broker::answer_at_once(Context& context, const Message& request) {
+  return std::visit(
+      Overloaded{
+          [](const ApiVersionsRequest&) -> Message { return ApiVersionsResponse{}; },
+          [&](const MetadataRequest& asked) -> Message {
+            if (asked.allow_auto_create && replicas_.settings().auto_create_topics) {
+              for (const TopicId topic : asked.topics) create_if_missing(context, topic);
+            }
+            return answer_metadata(asked, replicas_.metadata());
+          },
+          [&](const FindCoordinatorRequest& asked) -> Message {
+            const MetadataImage& metadata = replicas_.metadata();
+            create_if_missing(context, context.names().offsets_topic.value());
+            return answer_find_coordinator(
+                offsets_partition_of(asked.group, context.names(), metadata), metadata);
+          },
+          [&](const InitProducerIdRequest&) -> Message { return producer_ids_.answer(); },
+          [&](const ListOffsetsRequest& asked) -> Message {
+            return answer_list_offsets(context, asked, replicas_);
+          },
+          [&](const OffsetsForLeaderEpochRequest& asked) -> Message {
+            return answer_offsets_for_leader_epoch(asked, replicas_);
+          },
+          [](const auto&) -> Message { HW_UNREACHABLE(); },
+      },
+      request);
+}
+
+void Broker::create_if_missing(Context& context, TopicId topic) {
+  if (has_partitions(replicas_.metadata(), topic)) return;
+  if (auto request = auto_topics_.request(topic, context.names(), replicas_.settings(),
+                                          replicas_.rules(), replicas_.metadata()))
+    controller_calls_.push_back({std::move(*request), AutoTopicCreation::token_for(topic)});
+}
+
+void Broker::handle_controller_reply(Context& context, Tag token, std::optional<Message> reply) {
+  if (token == AlterPartitionManager::token) {
+    alter_partition_.handle_reply(context, reply, replicas_);
+    for (const ChannelId channel : std::exchange(locked_out_, {})) serve(context, channel);
+  } else if (token == AssignmentsManager::token) {
+    assignments_.handle_reply(context, reply);
+  } else if (token == ProducerIdManager::token) {
+    producer_ids_.handle_reply(reply);
+  } else if (owner_of(token) == Owner::auto_topic_creation) {
+    auto_topics_.handle_reply(token);
+  } else {
+    path_.respond(
+        context, token.index,
+        std::move(reply).value_or(error_response(Api{token.kind}, Error::request_timed_out)));
+  }
+  follow_up(context);
+}
+
+void Broker::apply(const MetadataEntry& entry) {
+  replicas_.metadata().apply(entry);
+  for (const MetadataRecord& record : entry.all_records()) {
+    if (const auto* changed = std::get_if<PartitionRecord>(&record))
+      delta_.push_back(changed->partition);
+    configs_changed_ |= std::holds_alternative<TopicRecord>(record) ||
+                        std::holds_alternative<BrokerConfigRecord>(record);
+  }
+}
+
+// Entries that arrive together are one MetadataDelta, so no role in between is ever taken up.
+void Broker::finish_delta(Context& context) {
+  if (delta_.empty() && !configs_changed_) return;
+  std::ranges::sort(delta_);
+  delta_.erase(std::unique(delta_.begin(), delta_.end()), delta_.end());
+  for (const PartitionId id : std::exchange(delta_, {})) assume_role(context, id);
+  if (std::exchange(configs_changed_, false)) replicas_.reconfigure(context);
+  assignments_.check(context, replicas_);
+  resume_fetchers(context);
+}
+
+void Broker::replace_metadata(Context& context, MetadataImage metadata) {
+  replicas_.metadata() = std::move(metadata);
+  assume_all_roles(context);
+}
+
+void Broker::assume_all_roles(Context& context) {
+  std::size_t count = replicas_.metadata().partitions.size();
+  for (const Partition& partition : replicas_.partitions())
+    count = std::max<std::size_t>(count, raw(partition.id) + 1);
+  for (std::uint32_t id = 0; id < count; ++id) assume_role(context, PartitionId{id});
+  replicas_.reconfigure(context);
+  assignments_.check(context, replicas_);
+  resume_fetchers(context);
+}
+
+// ReplicaManager.applyDelta, and at start-up LogManager.isStrayReplica.
+void Broker::assume_role(Context& context, PartitionId id) {
+  const PartitionState* state = replicas_.metadata().find(id);
+  if (state != nullptr && contains(state->replicas, replicas_.setup().id)) {
+    take_role(context, id, *state);
+  } else if (Partition* stray = replicas_.find(id)) {
+    stop_following(id, stray->leader);
+    replicas_.remove(context, *stray);
+  }
+  groups_.follow_role(context, id, path_, replicas_);
+}
+
+void Broker::take_role(Context& context, PartitionId id, const PartitionState& state) {
+  const Rules& rules = replicas_.rules();
+  Partition& partition = replicas_.find_or_create(context, id);
+  fetches_.wake(replicas_.slot_of(partition), replicas_);  // skipped fetches came before this
+  const std::optional<BrokerId> followed = partition.leader;
+  const bool misses_nothing = partition.misses_nothing_by(state, rules);
+  const bool begins_anew = replicas_.assume_role(context, partition, state) && !misses_nothing;
+
+  const bool is_leaving = in_controlled_shutdown_ &&
+                          (rules.uses_zookeeper() || !contains(state.isr, replicas_.setup().id));
+  if (begins_anew || followed != partition.leader || is_leaving) stop_following(id, followed);
+  if (!begins_anew || !partition.leader || partition.leadership) return;
+
+  // With no epoch to compare, only what is known to be committed can be trusted.
+  const bool lacks_epoch = !partition.log.latest_epoch() && !partition.asks_without_epoch();
+  if (!rules.truncates_by_epoch || (!is_leaving && lacks_epoch))
+    partition.truncate_to_high_watermark(context);
+  if (!is_leaving) fetcher_for(*partition.leader, id).add(partition, rules);
+}
+
+void Broker::stop_following(PartitionId id, std::optional<BrokerId> leader) {
+  if (leader && leader != replicas_.setup().id) fetcher_for(*leader, id).remove(id);
+}
+
+ReplicaFetcher& Broker::fetcher_for(BrokerId leader, PartitionId id) {
+  const auto thread = raw(id) % static_cast<std::uint32_t>(replicas_.settings().replica_fetchers);
+  const auto [entry, is_new] =
+      fetcher_index_.try_emplace({leader, thread}, static_cast<std::uint32_t>(fetchers_.size()));
+  if (is_new) fetchers_.emplace_back(leader, entry->second);
+  return fetchers_[entry->second];
+}
+
+void Broker::resume_fetchers(Context& context) {
+  for (ReplicaFetcher& fetcher : fetchers_) fetcher.resume(context, replicas_);
+  follow_up(context);
+}
+
+// What Kafka leaves to its action queue: work that a change makes possible elsewhere.
+void Broker::follow_up(Context& context) {
+  std::vector<Slot>& changed = replicas_.changed();
+  replicas_.begin_round();
+  for (std::size_t index = 0; index < changed.size(); ++index) {
+    if (index + 1 < changed.size() && changed[index] == changed[index + 1]) continue;
+    produces_.recheck(context, changed[index], path_, replicas_);
+    fetches_.recheck(context, changed[index], path_, replicas_);
+    groups_.recheck(context, changed[index], path_, replicas_);
+  }
+  changed.clear();
+  if (!replicas_.proposals().empty() || producer_ids_.is_due()) [[unlikely]]
+    call_controller();
+}
+
+void Broker::call_controller() {
+  if (auto request = alter_partition_.next_request(replicas_)) {
+    controller_calls_.push_back({std::move(*request), AlterPartitionManager::token});
+  }
+  if (const auto request = producer_ids_.next_request(replicas_.setup())) {
+    controller_calls_.push_back({*request, ProducerIdManager::token});
+  }
+}
+
+int Broker::close(Context& context, Tag tag) {
+  path_.close(context);
+  for (ReplicaFetcher& fetcher : fetchers_) fetcher.stop(context);
+  int flushes = 0;
+  for (Partition& partition : replicas_.partitions()) {
+    flushes += static_cast<int>(partition.log.flush(context, partition.log.end_offset(), tag));
+  }
+  return flushes;
+}
+
+void Broker::write_final_checkpoints() {
+  for (Partition& partition : replicas_.partitions()) {
+    log::Log& log = partition.log;
+    log.take_producer_snapshot();
+    log.checkpoints() = {log.high_watermark(), log.recovery_point(), log.start_offset()};
+  }
+}
+
+bool Broker::waits_for_disk(const Partition& partition) const {
+  return produces_.waits_for_disk(replicas_.slot_of(partition)) ||
+         std::ranges::any_of(fetchers_, [&](const ReplicaFetcher& fetcher) {
+           return fetcher.waits_for_disk(partition.id);
+         });
+}
+
+Gauges Broker::gauges() const {
+  Gauges gauges{.queued_requests = path_.queued_requests(),
+                .produces = produces_.purgatory(),
+                .fetches = fetches_.purgatory()};
+  for (const Partition& partition : replicas_.partitions()) {
+    if (partition.removed) continue;
+    ++gauges.partitions;
+    gauges.max_lag = std::max(gauges.max_lag, partition.fetch_lag);
+    if (!partition.leadership) continue;
+    ++gauges.leaders;
+    gauges.under_replicated += partition.leadership->is_under_replicated() ? 1 : 0;
+    gauges.under_min_isr += partition.leadership->is_under_min_isr() ? 1 : 0;
+    gauges.at_min_isr += partition.leadership->is_at_min_isr() ? 1 : 0;
+  }
+  return gauges;
+}
+
+}  // namespace highwater::broker

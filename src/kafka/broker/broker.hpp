@@ -1,0 +1,117 @@
+#pragma once
+
+#include <boost/container/flat_map.hpp>
+#include <optional>
+#include <vector>
+
+#include "kafka/broker/assignments_manager.hpp"
+#include "kafka/broker/auto_topic_creation.hpp"
+#include "kafka/broker/fetch_handler.hpp"
+#include "kafka/broker/group_service.hpp"
+#include "kafka/broker/produce_handler.hpp"
+#include "kafka/broker/producer_id_manager.hpp"
+#include "kafka/membership/notice.hpp"
+#include "kafka/replication/alter_partition_manager.hpp"
+#include "kafka/replication/housekeeping.hpp"
+#include "kafka/replication/replica_fetcher.hpp"
+
+namespace highwater::broker {
+
+struct ControllerCall {
+  Message request;
+  Tag token;  // to come back with the reply
+};
+
+// A broker's data plane, from the loading of its logs to their closing. How metadata reaches it,
+// and how its calls reach the controller, is the Server's business.
+class Broker {
+ public:
+  // Opens the logs and takes up the roles that `metadata` gives it. It does not listen yet.
+  Broker(Context& context, const BrokerSetup& setup, MetadataImage metadata,
+         log::LogDirectory directory);
+
+  void handle(Context& context, const Input& input);
+  void set_epoch(BrokerEpoch epoch);
+  // finish_delta must follow the last of them, before any other call.
+  void apply(const MetadataEntry& entry);
+  void finish_delta(Context& context);
+  void replace_metadata(Context& context, MetadataImage metadata);
+  // In ZooKeeper mode.
+  void set_configs(Context& context, const membership::ConfigsRead& configs);
+  // Of the last UpdateMetadata, once.
+  std::optional<ControlHeader> take_controller_news() {
+    return std::exchange(controller_news_, std::nullopt);
+  }
+
+  void handle_controller_reply(Context& context, Tag token, std::optional<Message> reply);
+  // The caller empties it.
+  std::vector<ControllerCall>& controller_calls() { return controller_calls_; }
+
+  // From now on it stops following a partition once it is out of its ISR, and in ZooKeeper mode
+  // follows no new leader.
+  void begin_controlled_shutdown() { in_controlled_shutdown_ = true; }
+  // Drops its connections and flushes its logs. Returns how many inputs with `tag` to wait for.
+  // It must get no input after this.
+  int close(Context& context, Tag tag);
+  // Once those flushes are done.
+  void write_final_checkpoints();
+
+  [[nodiscard]] const ReplicaManager& replicas() const { return replicas_; }
+  // An append to it, as leader or as follower.
+  [[nodiscard]] bool waits_for_disk(const Partition& partition) const;
+  [[nodiscard]] bool all_threads_wait_for_disk() const {
+    return produces_.threads_waiting_for_disk() >= replicas_.settings().io_threads;
+  }
+  [[nodiscard]] Gauges gauges() const;
+  [[nodiscard]] std::optional<group::State> state_of(GroupId group, const Names& names) const {
+    return groups_.state_of(group, names, replicas_);
+  }
+  log::LogDirectory release_logs() && { return std::move(replicas_).release_logs(); }
+
+ private:
+  void serve(Context& context, ChannelId channel);
+  void serve_produce(Context& context, ChannelId channel);
+  void serve_other(Context& context, ChannelId channel);
+  Message answer_at_once(Context& context, const Message& request);
+
+  void create_if_missing(Context& context, TopicId topic);
+  void assume_all_roles(Context& context);
+  void assume_role(Context& context, PartitionId id);
+  void take_role(Context& context, PartitionId id, const PartitionState& state);
+  void stop_following(PartitionId id, std::optional<BrokerId> leader);
+  ReplicaFetcher& fetcher_for(BrokerId leader, PartitionId id);
+  void resume_fetchers(Context& context);
+  void follow_up(Context& context);
+  void call_controller();
+
+  // In broker_pushed.cpp.
+  Message obey(Context& context, const Message& request);
+  Error admit(const ControlHeader& header);
+  void obey(Context& context, const UpdateMetadataRequest& request);
+  void obey(Context& context, const LeaderAndIsrRequest& request);
+  void obey(Context& context, const StopReplicaRequest& request);
+  [[nodiscard]] bool needs_held_lock(const Message& request) const;
+
+  ReplicaManager replicas_;
+  RequestPath path_;
+  ProduceHandler produces_;
+  FetchHandler fetches_;
+  AlterPartitionManager alter_partition_;
+  AssignmentsManager assignments_;
+  ProducerIdManager producer_ids_;
+  Housekeeping housekeeping_;
+  GroupService groups_;
+  AutoTopicCreation auto_topics_;
+  std::vector<ReplicaFetcher> fetchers_;
+  boost::container::flat_map<std::pair<BrokerId, std::uint32_t>, std::uint32_t> fetcher_index_;
+  std::vector<ControllerCall> controller_calls_;
+  std::vector<PartitionId> delta_;
+  bool configs_changed_ = false;
+  bool in_controlled_shutdown_ = false;
+
+  ControllerEpoch controller_epoch_{};
+  std::optional<ControlHeader> controller_news_;
+  std::vector<ChannelId> locked_out_;  // each with its I/O thread
+};
+
+}  // namespace highwater::broker

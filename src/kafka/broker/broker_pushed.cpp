@@ -1,0 +1,91 @@
+// How a broker obeys a controller in ZooKeeper mode.
+#include "kafka/broker/broker.hpp"
+
+#include <algorithm>
+
+#include "kafka/broker/pushed_state.hpp"
+
+namespace highwater::broker {
+
+void Broker::set_configs(Context& context, const membership::ConfigsRead& configs) {
+  apply_configs(configs, context.names(), replicas_.metadata());
+  replicas_.reconfigure(context);
+}
+
+Message Broker::obey(Context& context, const Message& request) {
+  const Api api = api_of(request);
+  Error error = Error::none;
+  std::visit(
+      [&](const auto& body) {
+        if constexpr (requires { body.header; }) {
+          error = admit(body.header);
+          if (error == Error::none) obey(context, body);
+        }
+      },
+      request);
+  for (ReplicaFetcher& fetcher : fetchers_) fetcher.resume(context, replicas_);
+  return error_response(api, error);
+}
+
+// The controller epoch keeps out a deposed controller, but only once its successor has been heard.
+Error Broker::admit(const ControlHeader& header) {
+  if (replicas_.rules().notices_bounces && header.broker_epoch < replicas_.setup().epoch)
+    return Error::stale_broker_epoch;
+  if (header.controller_epoch < controller_epoch_) return Error::stale_controller_epoch;
+  controller_epoch_ = header.controller_epoch;
+  return Error::none;
+}
+
+void Broker::obey(Context& /*context*/, const UpdateMetadataRequest& request) {
+  apply_update(request, replicas_.metadata());
+  controller_news_ = request.header;
+}
+
+// ReplicaManager.becomeLeaderOrFollower. It keeps its role, even as leader, if it is told to follow
+// a broker that it takes to be dead, or none.
+void Broker::obey(Context& context, const LeaderAndIsrRequest& request) {
+  const BrokerId self = replicas_.setup().id;
+  for (const PushedPartition& pushed : request.partitions) {
+    const PartitionState& state = *pushed.state;
+    learn_topic(pushed, replicas_.metadata());
+    if (state.leader_epoch <= replicas_.find_or_create(context, pushed.partition).leader_epoch)
+      continue;
+    if (state.leader != self && !(state.leader && replicas_.metadata().is_active(*state.leader)))
+      continue;
+    take_role(context, pushed.partition, state);
+    groups_.follow_role(context, pushed.partition, path_, replicas_);
+  }
+}
+
+void Broker::obey(Context& context, const StopReplicaRequest& request) {
+  for (const PartitionId id : request.partitions) {
+    Partition* partition = replicas_.find(id);
+    if (partition == nullptr) continue;
+    stop_following(id, partition->leader);
+    if (!request.deletes) continue;
+    replicas_.remove(context, *partition);
+    groups_.follow_role(context, id, path_, replicas_);
+  }
+}
+
+// Partition.leaderIsrUpdateLock. A leader that writes its ISR to ZooKeeper holds that lock until it
+// has an answer. If it is cut off from ZooKeeper, that is what stops it from taking writes.
+bool Broker::needs_held_lock(const Message& request) const {
+  const auto is_locked = [&](const auto& each) {
+    return replicas_.proposals().contains(each.partition);
+  };
+  if (const auto* produce = std::get_if<ProduceRequest>(&request))
+    return std::ranges::any_of(produce->partitions, is_locked);
+  if (const auto* roles = std::get_if<LeaderAndIsrRequest>(&request))
+    return std::ranges::any_of(roles->partitions, is_locked);
+  const auto* fetch = std::get_if<FetchRequest>(&request);
+  if (fetch == nullptr || !fetch->replica)
+    return std::holds_alternative<StopReplicaRequest>(request);
+  return std::ranges::any_of(replicas_.proposals(), [&](const auto& proposal) {
+    const Partition* partition = replicas_.find(proposal.first);
+    return partition != nullptr && partition->leadership &&
+           partition->leadership->has_follower(fetch->replica->broker);
+  });
+}
+
+}  // namespace highwater::broker

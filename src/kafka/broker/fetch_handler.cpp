@@ -1,0 +1,338 @@
+#include "kafka/broker/fetch_handler.hpp"
+
+#include <algorithm>
+
+namespace highwater::broker {
+namespace {
+
+// Followers read to the log's end; consumers only what is committed.
+Offset readable_end(const Partition& partition, bool is_follower) {
+  return is_follower ? partition.log.end_offset() : partition.log.high_watermark();
+}
+
+// As much as a fetch would get: at least one batch, and beyond that no more than `limit`.
+Bytes bytes_between(const log::StoredLog& stored, Offset from, Offset to, Bytes limit) {
+  return std::min(stored.position_of(to) - stored.position_of(from), std::max(limit, Bytes{1}));
+}
+
+// Before 0.11 each record was a message, unless compression had wrapped them all in one.
+bool has_message_above(Bytes limit, const Batch& batch) {
+  return batch.bytes > (batch.compressed ? limit : limit * batch.records.count);
+}
+
+// Before KIP-74 the leader sent no more than the fetch size, even if that ended within the first
+// message. No fetch of that size ever gets past it.
+bool ends_in_first_message(const Partition& partition, Offset from, bool is_follower, Bytes limit) {
+  if (readable_end(partition, is_follower) <= from) return false;
+  const log::BatchList& batches = partition.log.stored().batches;
+  return has_message_above(limit, batches[batches.find(from)].batch);
+}
+
+Tag max_wait_tag(ChannelId channel) {
+  return tag(Owner::fetch_handler, 0, channel);
+}
+
+}  // namespace
+
+void FetchHandler::serve(Context& context, ChannelId channel, RequestPath& path,
+                         ReplicaManager& replicas) {
+  const auto& request = std::get<FetchRequest>(path.request(channel));
+  update_session(channel, request, replicas);
+  Session& session = sessions_[channel];
+  session.last_fetch = context.now();
+  replicas.begin_round();
+  const bool has_news = read(context.now(), channel, replicas);
+  const bool refused = session.replica && !record_progress(context, session, replicas);
+  path.release_io_thread(context, channel);
+  if (has_news || refused || request.max_wait <= Duration{} || session.entries.empty()) {
+    answer(context, channel, path, replicas);
+  } else {
+    session.max_wait.set(context, context.now() + request.max_wait, max_wait_tag(channel));
+  }
+}
+
+void FetchHandler::handle(Context& context, const Input& input, RequestPath& path,
+                          ReplicaManager& replicas) {
+  const ChannelId channel = input.tag.index;
+  if (!sessions_[channel].max_wait.rings(context, input.tag)) return;
+  replicas.begin_round();
+  read(context.now(), channel, replicas);
+  answer(context, channel, path, replicas);
+}
+
+// Other than in 2.4 and 2.5, a higher high watermark alone does not release a follower's fetch, so
+// a follower's own high watermark can trail by a whole long poll.
+void FetchHandler::recheck(Context& context, Slot slot, RequestPath& path,
+                           ReplicaManager& replicas) {
+  if (slot >= watchers_.size()) return;
+  wake(slot, replicas);
+  // NOLINTNEXTLINE(modernize-loop-convert): a read may add watchers, and so move these
+  for (std::size_t index = 0; index < watchers_[slot].size(); ++index) {
+    const ChannelId channel = entries_[watchers_[slot][index]].channel;
+    if (sessions_[channel].max_wait.is_set() && read(context.now(), channel, replicas)) {
+      answer(context, channel, path, replicas);
+    }
+  }
+}
+
+void FetchHandler::wake(Slot slot, ReplicaManager& replicas) {
+  if (slot >= watchers_.size()) return;
+  for (const EntryId id : watchers_[slot]) {
+    if (entries_[id].dormant) wake_entry(id, replicas);
+  }
+}
+
+void FetchHandler::wake_all(ReplicaManager& replicas) {
+  for (Slot slot = 0; slot < watchers_.size(); ++slot) wake(slot, replicas);
+}
+
+void FetchHandler::wake_entry(EntryId id, ReplicaManager& replicas) {
+  Entry& entry = entries_[id];
+  Session& session = sessions_[entry.channel];
+  entry.dormant = false;
+  session.awake.push_back(id);
+  Partition& partition = replicas.partitions()[*entry.slot];
+  if (!session.replica ||
+      partition.check_leader(entry.request.current_leader_epoch) != Error::none) {
+    return;
+  }
+  if (FollowerProgress* follower = partition.leadership->follower(session.replica->broker)) {
+    follower->last_fetch = std::max(follower->last_fetch, session.last_fetch);
+    follower->last_caught_up = std::max(follower->last_caught_up, session.last_fetch);
+  }
+}
+
+void FetchHandler::update_session(ChannelId channel, const FetchRequest& request,
+                                  ReplicaManager& replicas) {
+  if (channel >= sessions_.size()) sessions_.resize(channel + 1);
+  if (request.full) end_session(channel, replicas);
+  Session& session = sessions_[channel];
+  session.replica = request.replica;
+  session.rack = replicas.settings().rack_aware_reads ? request.rack : std::nullopt;
+  session.min_bytes = request.min_bytes;
+  session.max_bytes = request.max_bytes;
+  session.partition_max_bytes = request.partition_max_bytes;
+  for (const PartitionId id : request.forgotten) forget(channel, id, replicas);
+  for (const FetchRequest::Partition& partition : request.partitions) {
+    const auto [known, is_new] = session.entries.try_emplace(partition.partition);
+    EntryId& id = known->second;
+    if (is_new) {
+      id = entries_.add(Entry{channel});
+      session.awake.push_back(id);
+    }
+    if (entries_[id].dormant) wake_entry(id, replicas);
+    entries_[id].request = partition;
+  }
+}
+
+void FetchHandler::end_session(ChannelId channel, ReplicaManager& replicas) {
+  if (channel >= sessions_.size()) return;
+  Session& session = sessions_[channel];
+  while (!session.entries.empty()) forget(channel, session.entries.rbegin()->first, replicas);
+}
+
+void FetchHandler::forget(ChannelId channel, PartitionId partition, ReplicaManager& replicas) {
+  Session& session = sessions_[channel];
+  const auto known = session.entries.find(partition);
+  if (known == session.entries.end()) return;
+  const EntryId id = known->second;
+  if (entries_[id].dormant) wake_entry(id, replicas);
+  session.awake.erase(std::find(session.awake.rbegin(), session.awake.rend(), id).base() - 1);
+  if (const std::optional<Slot> slot = entries_[id].slot) {
+    watchers_[*slot].erase(std::ranges::find(watchers_[*slot], id));
+  }
+  session.entries.erase(known);
+  entries_.free(id);
+}
+
+// Looks at each partition that is awake, once in a round. Returns whether that gives reason to
+// answer now.
+bool FetchHandler::read(Instant now, ChannelId channel, ReplicaManager& replicas) {
+  Session& session = sessions_[channel];
+  Reading& reading = session.reading;
+  if (reading.round != replicas.round()) reading = {replicas.round()};
+  bool is_urgent = false;
+  for (; reading.entries < session.awake.size(); ++reading.entries)
+    is_urgent |= read_entry(now, session, session.awake[reading.entries], replicas);
+  return is_urgent || reading.available >= session.min_bytes;
+}
+
+// Adds what it has to the session's reading. Returns whether it must be told at once.
+bool FetchHandler::read_entry(Instant now, Session& session, EntryId id, ReplicaManager& replicas) {
+  Entry& entry = entries_[id];
+  if (!entry.slot) watch(id, replicas);
+  if (!entry.slot) {
+    entry.check = {replicas.not_hosted(entry.request.partition)};
+    return true;
+  }
+  Partition& partition = replicas.partitions()[*entry.slot];
+  entry.check = partition.check_fetch(entry.request, session.replica.has_value(), replicas.rules());
+  entry.high_watermark = partition.log.high_watermark();
+  if (!entry.check.passed()) return true;
+
+  const Offset end = readable_end(partition, session.replica.has_value());
+  if (end > entry.request.offset && !is_throttled(now, session, partition, replicas)) {
+    session.reading.available += session.min_bytes > 1
+                                     ? bytes_between(partition.log.stored(), entry.request.offset,
+                                                     end, session.partition_max_bytes)
+                                     : 1;
+  }
+  if (!partition.leadership) {
+    partition.has_readers = true;
+  } else if (session.rack) {
+    entry.read_replica =
+        partition.leadership->reader_in(*session.rack, entry.request.offset, replicas.metadata());
+    if (entry.read_replica) return true;
+  }
+  return session.replica && replicas.rules().pushes_high_watermark &&
+         entry.told_high_watermark < entry.high_watermark;
+}
+
+// ReplicaManager.shouldLeaderThrottle. A follower in the ISR is never held back, but uses the quota
+// up.
+bool FetchHandler::is_throttled(Instant now, const Session& session, const Partition& partition,
+                                ReplicaManager& replicas) {
+  return partition.leader_throttled && session.replica &&
+         !contains(partition.leadership->isr(), session.replica->broker) &&
+         replicas.leader_quota().is_exceeded(now);
+}
+
+void FetchHandler::watch(EntryId id, ReplicaManager& replicas) {
+  Entry& entry = entries_[id];
+  const Partition* partition = replicas.find(entry.request.partition);
+  if (partition == nullptr) return;
+  entry.slot = replicas.slot_of(*partition);
+  watchers_.resize(replicas.partitions().size());
+  watchers_[*entry.slot].push_back(id);
+}
+
+// Only on arrival, and never for a fetch that diverges: its offset says nothing of the leader's
+// records (KAFKA-13141). Returns false if the leader refuses the follower.
+bool FetchHandler::record_progress(Context& context, const Session& session,
+                                   ReplicaManager& replicas) {
+  bool accepted = true;
+  for (const EntryId id : session.awake) {
+    Entry& entry = entries_[id];
+    const bool counts = entry.check.diverging_epoch ? !replicas.rules().ignores_diverged_fetch
+                                                    : entry.check.passed();
+    if (!counts) continue;
+    entry.check.error = replicas.record_fetch(context, replicas.partitions()[*entry.slot],
+                                              *session.replica, entry.request.offset);
+    accepted = accepted && entry.check.passed();
+  }
+  return accepted;
+}
+
+void FetchHandler::answer(Context& context, ChannelId channel, RequestPath& path,
+                          ReplicaManager& replicas) {
+  Session& session = sessions_[channel];
+  session.max_wait.clear();
+  Reply reply{std::get<FetchResponse>(response_)};
+  reply.response.partitions.clear();
+  reply.response.batches.clear();
+  reply.response.to_replica = session.replica.has_value();
+  // Partitions that got records go to the back, so that none starves when the response is full.
+  served_.clear();
+  std::size_t kept = 0;
+  for (const EntryId id : session.awake) {
+    Entry& entry = entries_[id];
+    if (add_partition(context, session, entry, replicas, reply)) {
+      served_.push_back(id);
+    } else if (has_nothing_to_tell(session, entry, replicas)) {
+      entry.dormant = true;
+    } else {
+      session.awake[kept++] = id;
+    }
+  }
+  for (const EntryId id : served_) session.awake[kept++] = id;
+  session.awake.resize(kept);
+  // Empty fetches count too: they lengthen the window, so a new throttle starts with a burst.
+  if (session.replica) replicas.leader_quota().record(context.now(), reply.throttled_bytes);
+  if (reply.throttled_bytes > 0) replicas.begin_round();  // others may now be throttled
+  path.respond(context, channel, std::move(response_), reply.cold_bytes);
+}
+
+// Returns whether the partition got records.
+bool FetchHandler::add_partition(Context& context, const Session& session, Entry& entry,
+                                 ReplicaManager& replicas, Reply& reply) {
+  const PartitionId id = entry.request.partition;
+  FetchResponse::Partition told{.partition = id, .error = entry.check.error};
+  if (told.error != Error::none) {
+    told.current_leader = replicas.leader_hint(id, told.error);
+    entry.told_high_watermark.reset();
+    reply.response.partitions.push_back(told);
+    return false;
+  }
+  const Partition& partition = replicas.partitions()[*entry.slot];
+  told.high_watermark = entry.high_watermark;
+  told.log_start = partition.log.start_offset();
+  told.diverging_epoch = entry.check.diverging_epoch;
+  told.preferred_read_replica = std::exchange(entry.read_replica, std::nullopt);
+  const bool sent_away = told.diverging_epoch || told.preferred_read_replica;
+  told.partial = !replicas.rules().exceeds_fetch_size &&
+                 ends_in_first_message(partition, entry.request.offset, session.replica.has_value(),
+                                       session.partition_max_bytes);
+  if (!sent_away && !told.partial && !is_throttled(context.now(), session, partition, replicas)) {
+    const Bytes before = reply.bytes;
+    told.batch_count = add_records(context, session, entry, partition, reply);
+    if (partition.leader_throttled && session.replica)
+      reply.throttled_bytes += reply.bytes - before;
+  }
+  if (told.batch_count > 0 || sent_away || told.partial ||
+      told.high_watermark != entry.told_high_watermark || told.log_start != entry.told_log_start) {
+    entry.told_high_watermark = told.high_watermark;
+    entry.told_log_start = told.log_start;
+    reply.response.partitions.push_back(told);
+  }
+  return told.batch_count > 0;
+}
+
+// A response's first batch goes whatever its size, so that a reader always gets on (KIP-74).
+std::uint32_t FetchHandler::add_records(Context& context, const Session& session,
+                                        const Entry& entry, const Partition& partition,
+                                        Reply& reply) {
+  const Offset end = readable_end(partition, session.replica.has_value());
+  if (end <= entry.request.offset) return 0;
+  const log::StoredLog& stored = partition.log.stored();
+  const Bytes limit = std::min(session.partition_max_bytes, session.max_bytes - reply.bytes);
+  const std::size_t first = stored.batches.find(entry.request.offset);
+  std::size_t index = first;
+  Bytes bytes = 0;
+  for (; index < stored.batches.size(); ++index) {
+    const Batch& batch = stored.batches[index].batch;
+    const bool fits = bytes + batch.bytes <= limit || reply.response.batches.empty();
+    if (batch.end_offset() > end || !fits) break;
+    reply.response.batches.push_back(batch);
+    bytes += batch.bytes;
+  }
+  reply.bytes += bytes;
+  reply.cold_bytes += context.cold_bytes(stored.file, stored.batches[first].position, bytes);
+  return static_cast<std::uint32_t>(index - first);
+}
+
+// A follower outside the ISR stays awake, since any of its fetches may be the one that adds it.
+bool FetchHandler::has_nothing_to_tell(const Session& session, const Entry& entry,
+                                       ReplicaManager& replicas) {
+  if (!entry.check.passed()) return false;
+  Partition& partition = replicas.partitions()[*entry.slot];
+  if (entry.told_high_watermark != partition.log.high_watermark()) return false;
+  // Whether another replica is better can change without this one changing.
+  if (!session.replica)
+    return !session.rack && entry.request.offset >= partition.log.high_watermark();
+  const FollowerProgress* follower = partition.leadership->follower(session.replica->broker);
+  return follower != nullptr && contains(partition.leadership->isr(), follower->broker) &&
+         entry.request.offset == partition.log.end_offset() &&
+         follower->log_end == entry.request.offset;
+}
+
+PurgatoryGauges FetchHandler::purgatory() const {
+  PurgatoryGauges gauges;
+  for (const Session& session : sessions_) {
+    if (!session.max_wait.is_set()) continue;
+    ++gauges.operations;
+    gauges.watches += std::ssize(session.entries);
+  }
+  return gauges;
+}
+
+}  // namespace highwater::broker

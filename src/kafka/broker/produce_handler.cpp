@@ -1,0 +1,204 @@
+#include "kafka/broker/produce_handler.hpp"
+
+#include <algorithm>
+
+namespace highwater::broker {
+
+namespace {
+
+void report_queueing(Context& context, ChannelId channel, RequestPath& path) {
+  const auto [queued, dequeued] = path.time_in_queue(channel);
+  context.observe_batches(path.request(channel), BatchMoved::Stage::queued, queued);
+  context.observe_batches(path.request(channel), BatchMoved::Stage::dequeued, dequeued);
+}
+
+void report_answers(Context& context, const ProduceRequest& request,
+                    const ProduceResponse& response) {
+  for (std::size_t entry = 0; entry < request.partitions.size(); ++entry) {
+    const auto& [id, batch] = request.partitions[entry];
+    context.observe(BatchMoved{id, batch, BatchMoved::Stage::answered, context.now(),
+                               response.partitions[entry].error});
+  }
+}
+
+}  // namespace
+
+// An error never undoes an append: a write that fails from here on may still commit.
+void ProduceHandler::append(Context& context, ChannelId channel, RequestPath& path,
+                            ReplicaManager& replicas) {
+  if (channel >= operations_.size()) operations_.resize(channel + 1);
+  Operation& operation = operations_[channel];
+  const auto& request = std::get<ProduceRequest>(path.request(channel));
+  if (context.wants_detail()) report_queueing(context, channel, path);
+  operation.response.partitions.clear();
+  for (const auto& [id, batch] : request.partitions) {
+    const auto entry = static_cast<std::uint32_t>(operation.response.partitions.size());
+    auto& answer = operation.response.partitions.emplace_back(ProduceResponse::Partition{id});
+    Partition* partition = replicas.find(id);
+    if (partition == nullptr) {
+      answer.error = replicas.not_hosted(id);
+      continue;
+    }
+    const log::AppendResult result =
+        ReplicaManager::append(context, *partition, batch, request.acks);
+    answer.error = result.error;
+    answer.base_offset = result.base_offset;
+    answer.log_start = partition->log.start_offset();
+    if (result.error == Error::kafka_storage_error) context.exit(ExitReason::disk_failure);
+    if (result.error != Error::none) continue;
+    operation.unanswered.push_back(
+        {entry, replicas.slot_of(*partition), result.base_offset + batch.records.count});
+    operation.disk_waits += ReplicaManager::start_disk_work(
+        context, *partition, result.work, tag(Owner::produce_handler, Kind::disk, channel));
+  }
+  wait_for_log_locks(channel);
+  if (operation.disk_waits == 0) {
+    after_append(context, channel, path, replicas);
+  } else {
+    held_.push_back(channel);
+  }
+}
+
+// An append keeps its log's lock while the disk holds it (UnifiedLog.append). Without this wait, a
+// retry would be acknowledged as a duplicate before flush.messages had synced the first copy.
+void ProduceHandler::wait_for_log_locks(ChannelId channel) {
+  Operation& operation = operations_[channel];
+  for (const ChannelId earlier : held_) {
+    Operation& holder = operations_[earlier];
+    const bool shares_log = std::ranges::any_of(operation.unanswered, [&](const Appended& ours) {
+      return std::ranges::count(holder.unanswered, ours.slot, &Appended::slot) > 0;
+    });
+    if (!shares_log) continue;
+    holder.behind.push_back(channel);
+    ++operation.disk_waits;
+  }
+}
+
+void ProduceHandler::end_disk_wait(Context& context, ChannelId channel, RequestPath& path,
+                                   ReplicaManager& replicas) {
+  SmallVector<ChannelId, 8> woken{channel};
+  for (std::size_t index = 0; index < woken.size(); ++index) {
+    const ChannelId next = woken[index];
+    Operation& operation = operations_[next];
+    if (--operation.disk_waits > 0) continue;
+    std::erase(held_, next);
+    woken.insert(woken.end(), operation.behind.begin(), operation.behind.end());
+    operation.behind.clear();
+    after_append(context, next, path, replicas);
+  }
+}
+
+void ProduceHandler::handle(Context& context, const Input& input, RequestPath& path,
+                            ReplicaManager& replicas) {
+  const ChannelId channel = input.tag.index;
+  Operation& operation = operations_[channel];
+  if (input.cause == Cause::disk_done) {
+    end_disk_wait(context, channel, path, replicas);
+  } else if (operation.timeout.rings(context, input.tag)) {
+    for (const Appended& appended : operation.unanswered) {
+      operation.response.partitions[appended.entry].error = Error::request_timed_out;
+      stop_watching(channel, appended.slot);
+    }
+    answer(context, channel, path, replicas);
+  }
+}
+
+void ProduceHandler::after_append(Context& context, ChannelId channel, RequestPath& path,
+                                  ReplicaManager& replicas) {
+  Operation& operation = operations_[channel];
+  const auto& request = std::get<ProduceRequest>(path.request(channel));
+  for (const Appended& appended : operation.unanswered) {
+    Partition& partition = replicas.partitions()[appended.slot];
+    replicas.mark_changed(partition);
+    replicas.advance_high_watermark(context, partition);
+  }
+  path.release_io_thread(context, channel);
+  if (request.acks == Acks::none) {
+    finish_unacknowledged(context, channel, path);
+    return;
+  }
+  if (request.acks == Acks::leader || settle(channel, replicas)) {
+    answer(context, channel, path, replicas);
+    return;
+  }
+  if (context.wants_detail())
+    context.observe_batches(path.request(channel), BatchMoved::Stage::parked, context.now());
+  watchers_.resize(replicas.partitions().size());
+  for (const Appended& appended : operation.unanswered) watchers_[appended.slot].push_back(channel);
+  operation.timeout.set(context, context.now() + request.timeout,
+                        tag(Owner::produce_handler, Kind::timeout, channel));
+}
+
+// With no response to carry an error, closing the connection is all that a broker can say.
+void ProduceHandler::finish_unacknowledged(Context& context, ChannelId channel, RequestPath& path) {
+  Operation& operation = operations_[channel];
+  if (operation.unanswered.size() == operation.response.partitions.size()) {
+    path.skip_response(context, channel);
+  } else {
+    path.disconnect(context, channel);
+  }
+  operation.unanswered.clear();
+}
+
+void ProduceHandler::recheck(Context& context, Slot slot, RequestPath& path,
+                             ReplicaManager& replicas) {
+  if (slot >= watchers_.size() || watchers_[slot].empty()) return;
+  const SmallVector<ChannelId, 2> watchers = watchers_[slot];
+  for (const ChannelId channel : watchers) {
+    if (std::exchange(operations_[channel].checked_in, replicas.round()) == replicas.round())
+      continue;
+    if (settle(channel, replicas)) answer(context, channel, path, replicas);
+  }
+}
+
+// DelayedProduce.tryComplete. Returns whether every partition now has its answer.
+bool ProduceHandler::settle(ChannelId channel, ReplicaManager& replicas) {
+  Operation& operation = operations_[channel];
+  const auto settled = [&](const Appended& appended) {
+    const auto error = replicas.partitions()[appended.slot].check_replicated(appended.end);
+    if (!error) return false;
+    operation.response.partitions[appended.entry].error = *error;
+    stop_watching(channel, appended.slot);
+    return true;
+  };
+  auto& unanswered = operation.unanswered;
+  unanswered.erase(std::remove_if(unanswered.begin(), unanswered.end(), settled), unanswered.end());
+  return unanswered.empty();
+}
+
+void ProduceHandler::answer(Context& context, ChannelId channel, RequestPath& path,
+                            const ReplicaManager& replicas) {
+  Operation& operation = operations_[channel];
+  operation.unanswered.clear();
+  operation.timeout.clear();
+  for (auto& partition : operation.response.partitions) {
+    partition.current_leader = replicas.leader_hint(partition.partition, partition.error);
+  }
+  if (context.wants_detail())
+    report_answers(context, std::get<ProduceRequest>(path.request(channel)), operation.response);
+  path.respond(context, channel, std::move(operation.response));
+}
+
+void ProduceHandler::stop_watching(ChannelId channel, Slot slot) {
+  if (slot >= watchers_.size()) return;
+  auto& watchers = watchers_[slot];
+  watchers.erase(std::remove(watchers.begin(), watchers.end(), channel), watchers.end());
+}
+
+bool ProduceHandler::waits_for_disk(Slot slot) const {
+  return std::ranges::any_of(held_, [&](ChannelId channel) {
+    return std::ranges::count(operations_[channel].unanswered, slot, &Appended::slot) > 0;
+  });
+}
+
+PurgatoryGauges ProduceHandler::purgatory() const {
+  PurgatoryGauges gauges;
+  for (const Operation& operation : operations_) {
+    if (!operation.timeout.is_set()) continue;
+    ++gauges.operations;
+    gauges.watches += std::ssize(operation.response.partitions);
+  }
+  return gauges;
+}
+
+}  // namespace highwater::broker

@@ -1,0 +1,98 @@
+#include "kafka/broker/queries.hpp"
+
+namespace highwater::broker {
+namespace {
+
+MetadataResponse::Partition describe_partition(PartitionId id, const MetadataImage& metadata) {
+  if (metadata.find(id) == nullptr) return {id};
+  const PartitionState& state = *metadata.find(id);
+  const BrokerRegistration* leader = state.leader ? metadata.find(*state.leader) : nullptr;
+  const bool is_alive = leader != nullptr && !leader->fenced;
+  return {id, is_alive ? state.leader : std::nullopt, state.leader_epoch};
+}
+
+Error check_hosted_leader(const ReplicaManager& replicas, PartitionId id,
+                          std::optional<LeaderEpoch> epoch) {
+  const Partition* partition = replicas.find(id);
+  return partition != nullptr ? partition->check_leader(epoch) : replicas.not_hosted(id);
+}
+
+// Until its high watermark reaches the start of its own epoch, a new leader may know less than
+// its predecessor told a client. It says nothing rather than go backwards (KIP-207).
+ListOffsetsResponse::Partition latest_for_client(Context& context, const Partition& partition,
+                                                 const Rules& rules) {
+  const Offset offset = partition.log.high_watermark();
+  if (offset < partition.leadership->epoch_start() && rules.withholds_stale_offsets) {
+    return {partition.id, Error::offset_not_available};
+  }
+  context.observe(LatestOffsetAnswered{partition.id, *partition.leader_epoch, offset});
+  return {partition.id, Error::none, offset, partition.leader_epoch};
+}
+
+}  // namespace
+
+bool has_partitions(const MetadataImage& metadata, TopicId topic) {
+  return metadata.find(topic) != nullptr && !metadata.find(topic)->partitions.empty();
+}
+
+MetadataResponse answer_metadata(const MetadataRequest& request, const MetadataImage& metadata) {
+  MetadataResponse response;
+  for (const auto& [id, registration] : metadata.brokers) {
+    if (!registration.fenced) response.brokers.push_back(id);
+  }
+  for (const TopicId id : request.topics) {
+    auto& entry = response.topics.emplace_back(MetadataResponse::TopicEntry{id});
+    const Topic* topic = metadata.find(id);
+    if (!has_partitions(metadata, id)) {
+      entry.error = Error::unknown_topic_or_partition;
+      continue;
+    }
+    entry.partitions.reserve(topic->partitions.size());
+    for (const PartitionId partition : topic->partitions) {
+      entry.partitions.push_back(describe_partition(partition, metadata));
+    }
+  }
+  return response;
+}
+
+FindCoordinatorResponse answer_find_coordinator(std::optional<PartitionId> offsets,
+                                                const MetadataImage& metadata) {
+  const auto leader = offsets ? describe_partition(*offsets, metadata).leader : std::nullopt;
+  if (!leader) return {Error::coordinator_not_available};
+  return {Error::none, *leader};
+}
+
+ListOffsetsResponse answer_list_offsets(Context& context, const ListOffsetsRequest& request,
+                                        const ReplicaManager& replicas) {
+  ListOffsetsResponse response;
+  for (const auto& [id, epoch, which] : request.partitions) {
+    auto& answer = response.partitions.emplace_back(
+        ListOffsetsResponse::Partition{id, check_hosted_leader(replicas, id, epoch)});
+    if (answer.error != Error::none) continue;
+    const Partition& partition = *replicas.find(id);
+    if (which == ListOffsetsRequest::Which::earliest) {
+      answer.offset = partition.log.start_offset();
+      answer.leader_epoch = partition.log.stored().epochs.earliest();
+    } else if (request.from_replica) {
+      answer.offset = partition.log.end_offset();
+      answer.leader_epoch = partition.leader_epoch;
+    } else {
+      answer = latest_for_client(context, partition, replicas.rules());
+    }
+  }
+  return response;
+}
+
+OffsetsForLeaderEpochResponse answer_offsets_for_leader_epoch(
+    const OffsetsForLeaderEpochRequest& request, const ReplicaManager& replicas) {
+  OffsetsForLeaderEpochResponse response;
+  for (const auto& [id, current_epoch, epoch] : request.partitions) {
+    const Error error = check_hosted_leader(replicas, id, current_epoch);
+    response.partitions.push_back(
+        {id, error,
+         error == Error::none ? replicas.find(id)->end_of(epoch, replicas.rules()) : std::nullopt});
+  }
+  return response;
+}
+
+}  // namespace highwater::broker

@@ -1,0 +1,23 @@
+// Requests that a broker answers at once from what it has in memory.
+#pragma once
+
+#include "kafka/replication/replica_manager.hpp"
+
+namespace highwater::broker {
+
+// In ZooKeeper mode a broker can know a topic by its config alone.
+[[nodiscard]] bool has_partitions(const MetadataImage& metadata, TopicId topic);
+
+[[nodiscard]] MetadataResponse answer_metadata(const MetadataRequest& request,
+                                               const MetadataImage& metadata);
+
+// `offsets` is the group's partition of __consumer_offsets, if there is such a topic.
+[[nodiscard]] FindCoordinatorResponse answer_find_coordinator(std::optional<PartitionId> offsets,
+                                                              const MetadataImage& metadata);
+ListOffsetsResponse answer_list_offsets(Context& context, const ListOffsetsRequest& request,
+                                        const ReplicaManager& replicas);
+
+[[nodiscard]] OffsetsForLeaderEpochResponse answer_offsets_for_leader_epoch(
+    const OffsetsForLeaderEpochRequest& request, const ReplicaManager& replicas);
+
+}  // namespace highwater::broker

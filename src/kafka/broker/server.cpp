@@ -1,0 +1,279 @@
+#include "kafka/broker/server.hpp"
+
+#include "kafka/broker/pushed_state.hpp"
+
+namespace highwater::broker {
+namespace {
+
+// Checksumming segments and rebuilding their indexes after an unclean stop.
+constexpr sim::Bandwidth recovery_speed{500'000'000};
+
+// A cold JVM is slow to start its managers too: this share of `startup_time` at most.
+constexpr int launches_per_publishing = 8;
+// Until the JVM has started its shutdown hook. Servers that are stopped together go in any order.
+constexpr Duration longest_signal_delay = 20ms;
+
+ServerSetup on_directory(ServerSetup setup, DirectoryId directory) {
+  if (setup.member.broker && setup.member.rules.directory_ids)
+    setup.member.broker->directory = directory;
+  return setup;
+}
+
+}  // namespace
+
+Server::Server(ServerSetup setup, ServerDisk disk)
+    : setup_(on_directory(std::move(setup), disk.logs.id)),
+      member_(setup_.member, std::move(disk.control)),
+      logs_(std::move(disk.logs)) {}
+
+void Server::start(Context& context) const {
+  context.set_timer(context.now() + setup_.startup_time, phase_tag());
+}
+
+void Server::start_established(Context& context, std::shared_ptr<const MetadataImage> image) {
+  member_.start_established(context, std::move(image));
+  exchange_notices(context);
+  if (setup_.member.broker) {
+    open_logs(context, true);
+    RequestPath::open(context);
+  }
+  phase_ = Phase::running;
+}
+
+// Kafka's shutdown does nothing for a server that has not finished starting.
+void Server::stop(Context& context) {
+  if (is_stopping()) return;
+  if (is_starting()) {
+    context.exit(ExitReason::stopped);
+    return;
+  }
+  enter(context, Phase::signalled);
+  context.set_timer(context.now() + context.random().below(longest_signal_delay), phase_tag());
+}
+
+void Server::shut_down(Context& context) {
+  if (!broker_) {
+    leave_quorum(context);
+  } else if (!setup_.member.settings->controlled_shutdown) {
+    flush_logs(context);
+  } else {
+    enter(context, Phase::controlled_shutdown);
+    broker_->begin_controlled_shutdown();
+    member_.begin_controlled_shutdown(context);
+  }
+}
+
+void Server::handle(Context& context, const Input& input) {
+  const Owner owner = owner_of(input.tag);
+  if (input.cause == Cause::disk_failed) {
+    // The one log directory also holds the metadata log, so Kafka halts.
+    context.exit(ExitReason::disk_failure);
+  } else if (owner < Owner::server) {
+    member_.handle(context, input);
+  } else if (owner > Owner::server) {
+    if (is_serving()) broker_->handle(context, input);
+    if (const auto header = is_serving() ? broker_->take_controller_news() : std::nullopt)
+      member_.set_controller(context, *header);
+  } else if (input.tag == phase_tag()) {
+    advance(context, input.cause);
+  }
+  if (has_notices() || phase_ == Phase::leaving_quorum) exchange_notices(context);
+}
+
+void Server::enter(Context& context, Phase phase) {
+  phase_ = phase;
+  if (!setup_.member.broker) return;
+  switch (phase) {
+    case Phase::awaiting_metadata:
+      context.observe(BrokerPhaseChanged{BrokerPhase::starting});
+      break;
+    case Phase::recovering: context.observe(BrokerPhaseChanged{BrokerPhase::recovering}); break;
+    case Phase::running: context.observe(BrokerPhaseChanged{BrokerPhase::running}); break;
+    case Phase::controlled_shutdown:
+      context.observe(BrokerPhaseChanged{BrokerPhase::controlled_shutdown});
+      break;
+    case Phase::flushing: context.observe(BrokerPhaseChanged{BrokerPhase::flushing}); break;
+    default: break;
+  }
+}
+
+// A timer or a disk operation of the present phase is over.
+void Server::advance(Context& context, Cause cause) {
+  switch (phase_) {
+    case Phase::launching:
+      if (cause == Cause::timer) {
+        context.fsync_small_file(phase_tag());  // the directory's lock: a failed disk ends it here
+      } else {
+        join_quorum(context);
+      }
+      break;
+    case Phase::recovering:
+      if (--waits_ > 0) break;
+      open_logs(context, false);
+      enter(context, Phase::publishing);
+      context.set_timer(
+          context.now() +
+              context.random().between(Duration{}, setup_.startup_time / launches_per_publishing),
+          phase_tag());
+      break;
+    case Phase::publishing:
+      enter(context, Phase::awaiting_unfence);
+      ask_to_unfence_if_ready(context);
+      break;
+    case Phase::signalled: shut_down(context); break;
+    case Phase::flushing:
+      if (--waits_ == 0) write_marker(context);
+      break;
+    case Phase::marking:
+      logs_.clean_shutdown_marker = broker_->replicas().setup().epoch;
+      leave_quorum(context);
+      break;
+    default: HW_UNREACHABLE();
+  }
+}
+
+void Server::exchange_notices(Context& context) {
+  while (has_notices()) {
+    for (membership::Notice& notice : std::exchange(member_.notices(), {}))
+      take_notice(context, notice);
+    // Logs are recovered once there is any metadata to give them their configs.
+    if (phase_ == Phase::awaiting_metadata && has_configs_) recover_logs(context);
+    if (!broker_) continue;
+    broker_->finish_delta(context);
+    for (ControllerCall& call : std::exchange(broker_->controller_calls(), {})) {
+      if (is_serving()) member_.send_to_controller(context, std::move(call.request), call.token);
+    }
+  }
+  if (phase_ == Phase::leaving_quorum && member_.has_shut_down()) context.exit(exit_reason_);
+}
+
+void Server::take_notice(Context& context, membership::Notice& notice) {
+  if (!setup_.member.broker || phase_ >= Phase::flushing) return;
+  std::visit(Overloaded{
+                 [&](const membership::EntryCommitted& committed) {
+                   if (broker_) {
+                     broker_->apply(committed.entry);
+                   } else {
+                     metadata_.apply(committed.entry);
+                     has_configs_ = true;
+                   }
+                 },
+                 [&](const membership::SnapshotLoaded& snapshot) {
+                   if (broker_) {
+                     broker_->replace_metadata(context, *snapshot.image);
+                   } else {
+                     metadata_ = *snapshot.image;
+                     has_configs_ = metadata_.end_offset > MetadataOffset{};
+                   }
+                 },
+                 [&](membership::Registered registered) {
+                   if (broker_) broker_->set_epoch(registered.epoch);
+                 },
+                 [&](const membership::ConfigsRead& configs) { take_configs(context, configs); },
+                 [&](membership::StartFailed failed) { give_up_starting(context, failed.reason); },
+                 [&](membership::CaughtUp) {
+                   caught_up_ = true;
+                   ask_to_unfence_if_ready(context);
+                 },
+                 [&](membership::Unfenced) {
+                   RequestPath::open(context);
+                   enter(context, Phase::running);
+                 },
+                 [&](membership::MayShutDown) { flush_logs(context); },
+                 [&](membership::ControllerReplied& reply) {
+                   broker_->handle_controller_reply(context, reply.token,
+                                                    std::move(reply.response));
+                 },
+             },
+             notice);
+}
+
+// In ZooKeeper mode they are all that a broker needs before it registers.
+void Server::take_configs(Context& context, const membership::ConfigsRead& configs) {
+  has_configs_ = caught_up_ = true;
+  if (broker_) {
+    broker_->set_configs(context, configs);
+  } else {
+    apply_configs(configs, context.names(), metadata_);
+  }
+}
+
+void Server::join_quorum(Context& context) {
+  enter(context, setup_.member.broker ? Phase::awaiting_metadata : Phase::running);
+  member_.start(context, logs_.clean_shutdown_marker);
+}
+
+// Without the marker, every segment from the recovery point on is read and checked. The marker
+// goes now, so that it cannot vouch for a later crash.
+void Server::recover_logs(Context& context) {
+  enter(context, Phase::recovering);
+  Bytes bytes = 0;
+  Bytes cold_bytes = 0;
+  if (!std::exchange(logs_.clean_shutdown_marker, std::nullopt)) {
+    for (const auto& [partition, stored] : logs_.logs) {
+      const Bytes from = log::Log::recovery_position(stored);
+      bytes += stored.end_position() - from;
+      cold_bytes += context.cold_bytes(stored.file, from, stored.end_position() - from);
+    }
+  }
+  waits_ = cold_bytes > 0 ? 2 : 1;
+  context.set_timer(context.now() + recovery_speed.time_for(bytes), phase_tag());
+  if (cold_bytes > 0) context.read_cold(cold_bytes, phase_tag());
+}
+
+void Server::open_logs(Context& context, bool established) {
+  const BrokerSetup setup{.id = setup_.member.broker->id,
+                          .epoch = member_.broker_epoch().value_or(no_broker_epoch),
+                          .directory = setup_.member.broker->directory,
+                          .settings = setup_.member.settings,
+                          .service_times = setup_.service_times,
+                          .rules = setup_.member.rules,
+                          .established = established};
+  broker_.emplace(context, setup, std::exchange(metadata_, {}),
+                  std::exchange(logs_, {.id = logs_.id}));
+}
+
+void Server::ask_to_unfence_if_ready(Context& context) {
+  if (caught_up_ && phase_ == Phase::awaiting_unfence) member_.set_ready(context);
+}
+
+// A failed start-up shuts down whatever it has built. The marker then holds no broker epoch.
+void Server::give_up_starting(Context& context, ExitReason reason) {
+  exit_reason_ = reason;
+  if (broker_) {
+    flush_logs(context);
+  } else {
+    context.exit(exit_reason_);
+  }
+}
+
+void Server::flush_logs(Context& context) {
+  enter(context, Phase::flushing);
+  member_.stop_broker(context);
+  waits_ = broker_->close(context, phase_tag()) + 1;
+  context.fsync_small_file(phase_tag());  // the checkpoints, behind every earlier flush
+}
+
+void Server::write_marker(Context& context) {
+  broker_->write_final_checkpoints();
+  enter(context, Phase::marking);
+  context.fsync_small_file(phase_tag());
+}
+
+void Server::leave_quorum(Context& context) {
+  enter(context, Phase::leaving_quorum);
+  member_.begin_shutdown(context);
+}
+
+const log::StoredLog* Server::stored_log(PartitionId partition) const {
+  if (!broker_) return logs_.find(partition);
+  const Partition* hosted = broker_->replicas().find(partition);
+  return hosted != nullptr ? &hosted->log.stored() : nullptr;
+}
+
+ServerDisk Server::release_disk() && {
+  if (broker_) logs_.logs = std::move(*broker_).release_logs().logs;
+  return {std::move(logs_), std::move(member_).release_store()};
+}
+
+}  // namespace highwater::broker

@@ -1,0 +1,251 @@
+// How batches enter the accumulator, and come back to it. accumulator_drain.cpp has how they leave.
+#include "kafka/client/accumulator.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "kafka/client/partitioner.hpp"
+#include "sim/assert.hpp"
+
+namespace highwater::client {
+namespace {
+
+// A batch keeps only the first and last times, so those between are taken to be evenly spaced.
+Instant offered_time(const ProducerBatch& batch, std::int32_t index) {
+  if (index == batch.count() - 1) return batch.last_offered_at;
+  const Duration gap = (batch.last_offered_at - batch.first_offered_at) / (batch.count() - 1);
+  return batch.first_offered_at + gap * index;
+}
+
+ProducerBatch part_of(const ProducerBatch& whole, std::int32_t skipped, std::int32_t count) {
+  ProducerBatch part{.wire = whole.wire,
+                     .slot = whole.slot,
+                     .created_at = whole.created_at,
+                     .first_offered_at = offered_time(whole, skipped),
+                     .last_offered_at = offered_time(whole, skipped + count - 1),
+                     .full = true,
+                     .from_split = true};
+  part.wire.records.first += skipped;
+  part.wire.records.count = count;
+  if (whole.has_sequence()) part.wire.base_sequence += skipped;
+  return part;
+}
+
+}  // namespace
+
+Accumulator::Accumulator(const Workload& workload, const ProducerSettings& settings,
+                         RecordCounts earlier)
+    : settings_(settings),
+      sizes_(workload, settings),
+      earlier_counts_(std::move(earlier)),
+      free_memory_(settings.buffer_memory) {}
+
+RecordCounts Accumulator::record_counts() const {
+  RecordCounts counts = earlier_counts_;
+  for (const Queue& queue : queues_) {
+    if (queue.used) counts[queue.id] = queue.next_record;
+  }
+  return counts;
+}
+
+// KafkaProducer.ensureValidRecordSize, and BufferPool.allocate's own limit.
+bool Accumulator::is_record_too_large() const {
+  return sizes_.upper_bound() > settings_.max_request_size ||
+         sizes_.buffer() > settings_.buffer_memory;
+}
+
+// --- Appending
+
+std::int64_t Accumulator::append(Context& context, const TopicView& topic, std::optional<Slot> slot,
+                                 std::int64_t count, Instant offered_at) {
+  if (!slot && settings_.client.rules.sticky_partitioner)
+    return append_sticky(context, topic, count, offered_at);
+  if (!slot) {
+    if (!has_memory()) return 0;
+    slot = next_in_turn(topic, topics_[topic.id].turn, context.random());
+    count = 1;
+  }
+  use(*slot);
+  const Appended appended = extend_batch(context.now(), *slot, count, unlimited, offered_at);
+  if (appended.records > 0 || !has_memory()) return appended.records;
+  return start_batch(context, *slot, offered_at).records;
+}
+
+// RecordAccumulator.append. The partitioner moves on after batch.size bytes, but waits for the open
+// batch to fill or leave, up to twice that.
+std::int64_t Accumulator::append_sticky(Context& context, const TopicView& topic,
+                                        std::int64_t count, Instant offered_at) {
+  TopicState& state = topics_[topic.id];
+  const Bytes share = std::clamp<Bytes>(settings_.batch_size, 1, sizes_.buffer());
+  const auto should_switch = [&] {
+    return !state.sticky || state.sticky_bytes >= 2 * share ||
+           (state.sticky_bytes >= share && all_batches_full(*state.sticky));
+  };
+  for (;;) {
+    if (should_switch()) switch_partition(context, topic, state);
+    const Slot slot = state.sticky.value_or(Slot{});
+    use(slot);
+    const Bytes budget = 2 * share - state.sticky_bytes;
+    Appended appended = extend_batch(context.now(), slot, count, budget, offered_at);
+    if (appended.records == 0) {
+      if (!has_memory()) return 0;
+      if (should_switch()) continue;
+      appended = start_batch(context, slot, offered_at);
+    }
+    state.sticky_bytes += appended.bytes;
+    if (should_switch()) switch_partition(context, topic, state);
+    return appended.records;
+  }
+}
+
+void Accumulator::switch_partition(Context& context, const TopicView& topic, TopicState& state) {
+  SmallVector<QueueLength, 16> lengths;
+  // RecordAccumulator.partitionReady weighs queues only once every partition has had one.
+  if (settings_.adaptive_partitioning && state.used_partitions >= topic.partitions.size()) {
+    for (const auto& [leader, backlog] : backlogs_) {
+      for (const Slot slot : backlog.slots) {
+        const Queue& queue = queues_[slot];
+        if (queue.topic == topic.id) lengths.push_back({slot, std::ssize(queue)});
+      }
+    }
+    std::ranges::sort(lengths, {}, &QueueLength::slot);
+  }
+  state.sticky = next_sticky_partition(topic, {lengths.data(), lengths.size()}, context.random());
+  state.sticky_bytes = 0;
+}
+
+void Accumulator::use(Slot slot) {
+  Queue& queue = queues_[slot];
+  if (std::exchange(queue.used, true)) return;
+  ++topics_[queue.topic].used_partitions;
+  const auto earlier = earlier_counts_.find(queue.id);
+  if (earlier != earlier_counts_.end()) queue.next_record = earlier->second;
+}
+
+bool Accumulator::all_batches_full(Slot slot) const {
+  const Queue& queue = queues_[slot];
+  return queue.fresh.empty() || batches_[queue.fresh.back()].full;
+}
+
+// Takes one record if it can, and more within the budget. A batch with too little room left counts
+// as full only once a record has failed to fit.
+Accumulator::Appended Accumulator::extend_batch(Instant now, Slot slot, std::int64_t count,
+                                                Bytes budget, Instant offered_at) {
+  if (all_batches_full(slot)) return {};
+  ProducerBatch& batch = batches_[queues_[slot].fresh.back()];
+  Appended appended{std::min<std::int64_t>(count, batch.capacity - batch.count())};
+  if (appended.records > 1) {
+    const Bytes each = sizes_.estimated(1, batch.estimate) - batch_header_bytes + 1;
+    appended.records = std::clamp<std::int64_t>(budget / each, 1, appended.records);
+  }
+  if (appended.records == 0) {
+    batch.full = true;
+  } else {
+    const Bytes before = sizes_.estimated(batch.count(), batch.estimate);
+    appended.bytes = add_records(now, batch, appended.records, offered_at) - before;
+  }
+  if (batch.full) enlist(slot);
+  return appended;
+}
+
+Accumulator::Appended Accumulator::start_batch(Context& context, Slot slot, Instant offered_at) {
+  Queue& queue = queues_[slot];
+  const CompressionEstimate estimate = topics_[queue.topic].estimate;
+  ProducerBatch batch{.wire = {.records = {.producer = context.self(), .first = queue.next_record}},
+                      .slot = slot,
+                      .created_at = context.now(),
+                      .first_offered_at = offered_at,
+                      .estimate = estimate,
+                      .capacity = sizes_.capacity(sizes_.buffer(), estimate)};
+  const Bytes bytes = add_records(context.now(), batch, 1, offered_at);
+  free_memory_ -= sizes_.buffer();
+  queue.fresh.push_back(batches_.add(batch));
+  enlist(slot);
+  return {1, bytes};
+}
+
+// Returns the batch's estimated size.
+Bytes Accumulator::add_records(Instant now, ProducerBatch& batch, std::int64_t count,
+                               Instant offered_at) {
+  batch.wire.records.count += static_cast<std::int32_t>(count);
+  batch.wire.timestamp = now;
+  batch.last_offered_at = offered_at;
+  queues_[batch.slot].next_record += count;
+  unanswered_ += count;
+  const Bytes bytes = sizes_.estimated(batch.count(), batch.estimate);
+  batch.full = bytes >= sizes_.buffer();
+  return bytes;
+}
+
+// --- After a request
+
+void Accumulator::landed(BatchId id) {
+  ProducerBatch& batch = batches_[id];
+  batch.in_flight = false;
+  if (std::exchange(queues_[batch.slot].muted, false)) review(batch.slot);
+}
+
+void Accumulator::reenqueue(Context& context, BatchId id) {
+  ProducerBatch& batch = batches_[id];
+  batch.retry_at = after_backoff(context, retry_backoff(settings_.client), batch.retries++);
+  put_back(id);
+}
+
+// Without sequences each batch goes to the very front, so several that fail together are reversed.
+void Accumulator::put_back(BatchId id) {
+  const ProducerBatch& batch = batches_[id];
+  auto& returned = queues_[batch.slot].returned;
+  const auto place = std::ranges::find_if(returned, [&](BatchId other) {
+    return !batch.has_sequence() || batch.wire.base_sequence < batches_[other].wire.base_sequence;
+  });
+  returned.insert(place, id);
+  enlist(batch.slot);
+  review(batch.slot);
+}
+
+// RecordAccumulator.splitAndReenqueue: into batches of batch.size at first, and after that halves.
+BatchList Accumulator::split(BatchId id) {
+  const ProducerBatch whole = batches_[id];
+  const CompressionEstimate estimate = sizes_.after_split();
+  topics_[queues_[whole.slot].topic].estimate = estimate;
+  const Bytes limit = whole.from_split ? Bytes{whole.wire.bytes / 2} : sizes_.buffer();
+  const std::int32_t capacity =
+      std::min(sizes_.capacity(std::max(limit, sizes_.upper_bound()), estimate),
+               whole.from_split ? whole.count() - 1 : whole.count());
+
+  BatchList parts;
+  for (std::int32_t skipped = 0; skipped < whole.count(); skipped += capacity) {
+    ProducerBatch part = part_of(whole, skipped, std::min(capacity, whole.count() - skipped));
+    part.estimate = estimate;
+    parts.push_back(batches_.add_before(id, part));
+  }
+  for (auto part = parts.rbegin(); part != parts.rend(); ++part) put_back(*part);
+  batches_.mark_answered(id);
+  release(id);
+  return parts;
+}
+
+void Accumulator::withdraw(BatchId id) {
+  const Slot slot = batches_[id].slot;
+  Queue& queue = queues_[slot];
+  const auto place = std::ranges::find(queue.returned, id);
+  if (place != queue.returned.end()) {
+    queue.returned.erase(place);
+  } else {
+    const BatchId oldest = queue.fresh.pop_front();
+    HW_ASSERT(oldest == id);
+  }
+  review(slot);
+}
+
+void Accumulator::mark_answered(BatchId id) {
+  unanswered_ -= batches_[id].count();
+  batches_.mark_answered(id);
+}
+
+void Accumulator::release(BatchId id) {
+  if (!batches_[id].from_split) free_memory_ += sizes_.buffer();
+  batches_.free(id);
+}
+
+}  // namespace highwater::client

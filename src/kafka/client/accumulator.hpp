@@ -1,0 +1,140 @@
+// Batches that wait to be sent, in a queue per partition: Kafka's RecordAccumulator and BufferPool.
+#pragma once
+
+#include <boost/container/flat_map.hpp>
+#include <optional>
+#include <vector>
+
+#include "kafka/client/idempotence.hpp"
+#include "kafka/client/metadata.hpp"
+#include "kafka/client/producer_batch.hpp"
+#include "sim/fifo.hpp"
+
+namespace highwater::client {
+
+// How many records a producer has given to each partition.
+using RecordCounts = boost::container::flat_map<PartitionId, std::int64_t>;
+using BatchList = SmallVector<BatchId, 4>;
+
+class Accumulator {
+ public:
+  Accumulator(const Workload& workload, const ProducerSettings& settings, RecordCounts earlier);
+
+  // Call it whenever the metadata may have changed.
+  void follow(const Metadata& metadata) {
+    if (metadata.version() != metadata_version_) regroup(metadata);
+  }
+
+  BatchPool& batches() { return batches_; }
+  [[nodiscard]] PartitionId partition_of(BatchId id) const { return queues_[batches_[id].slot].id; }
+  [[nodiscard]] std::int64_t unanswered() const { return unanswered_; }
+  [[nodiscard]] RecordCounts record_counts() const;
+
+  // --- The application's side
+
+  [[nodiscard]] bool is_record_too_large() const;
+  [[nodiscard]] bool has_memory() const { return sizes_.buffer() <= free_memory_; }
+  // Appends up to `count` records to one batch, and says how many: none if it needs memory.
+  // Without a slot, the sticky partitioner chooses.
+  std::int64_t append(Context& context, const TopicView& topic, std::optional<Slot> slot,
+                      std::int64_t count, Instant offered_at);
+
+  // --- The sender's side
+
+  // Calls `send(leader)` for each leader that should be sent a request now, for as long as that
+  // holds and it returns true. Returns when the next one should. In a hurry, batches do not linger.
+  template <class Send>
+  Instant for_each_ready(Instant now, bool hurry, Send send) {
+    Instant next_ready = never;
+    for (std::size_t index = 0; index < backlogs_.size();) {
+      auto& [leader, backlog] = *backlogs_.nth(index);
+      const Instant at = ready_at(backlog, hurry);
+      if (at > now) next_ready = std::min(next_ready, at);
+      // A backlog that is drained dry goes, and the next takes its place.
+      if (at > now || !send(leader)) ++index;
+    }
+    return next_ready;
+  }
+  // At most one batch of each partition. The leader must have batches waiting.
+  BatchList drain(BrokerId leader, Instant now, std::optional<Idempotence>& idempotence);
+
+  // A drained batch's request has ended. One of reenqueue(), split() and release() follows.
+  void landed(BatchId id);
+  void reenqueue(Context& context, BatchId id);
+  // Queues its parts in its place, and releases it.
+  BatchList split(BatchId id);
+  // Takes the oldest batch out of its queue, unsent.
+  void withdraw(BatchId id);
+  void mark_answered(BatchId id);
+  void release(BatchId id);
+
+ private:
+  struct Queue {
+    PartitionId id{};
+    TopicId topic{};
+    std::optional<Leader> leader;
+    SmallVector<BatchId, 2> returned;  // retried or split; these go first
+    sim::Fifo<BatchId> fresh;
+    std::int64_t next_record = 0;
+    bool used = false;
+    bool muted = false;
+
+    [[nodiscard]] std::size_t size() const { return returned.size() + fresh.size(); }
+    [[nodiscard]] BatchId first() const { return returned.empty() ? fresh.front() : returned[0]; }
+  };
+
+  struct TopicState {
+    std::optional<Slot> sticky;
+    Bytes sticky_bytes = 0;
+    std::optional<std::size_t> turn;
+    std::size_t used_partitions = 0;
+    CompressionEstimate estimate;
+  };
+
+  // One leader's partitions whose queue is not empty.
+  struct Backlog {
+    SmallVector<Slot, 4> slots;  // sorted
+    Slot drain_from{};
+    Instant ready_at = never;
+    Instant ready_in_a_hurry_at = never;
+    bool stale = false;  // the two times need working out again
+  };
+
+  struct Appended {
+    std::int64_t records = 0;
+    Bytes bytes = 0;
+  };
+
+  std::int64_t append_sticky(Context& context, const TopicView& topic, std::int64_t count,
+                             Instant offered_at);
+  void switch_partition(Context& context, const TopicView& topic, TopicState& state);
+  void use(Slot slot);
+  [[nodiscard]] bool all_batches_full(Slot slot) const;
+  Appended extend_batch(Instant now, Slot slot, std::int64_t count, Bytes budget,
+                        Instant offered_at);
+  Appended start_batch(Context& context, Slot slot, Instant offered_at);
+  Bytes add_records(Instant now, ProducerBatch& batch, std::int64_t count, Instant offered_at);
+  void put_back(BatchId id);
+
+  void regroup(const Metadata& metadata);
+  void enlist(Slot slot);
+  void review(Slot slot);
+  Instant ready_at(Backlog& backlog, bool hurry) const;
+  void add_to_times(Backlog& backlog, const Queue& queue) const;
+  [[nodiscard]] Instant backs_off_until(const Queue& queue) const;
+  [[nodiscard]] Bytes size_so_far(const ProducerBatch& batch) const;
+  void take_first(Queue& queue);
+
+  ProducerSettings settings_;
+  BatchSizes sizes_;
+  RecordCounts earlier_counts_;
+  Bytes free_memory_;
+  std::int64_t unanswered_ = 0;
+  std::uint64_t metadata_version_ = 0;
+  BatchPool batches_;
+  BySlot<Queue> queues_;
+  boost::container::flat_map<TopicId, TopicState> topics_;
+  boost::container::flat_map<BrokerId, Backlog> backlogs_;  // none of them empty
+};
+
+}  // namespace highwater::client

@@ -1,0 +1,53 @@
+// A group member's committed offsets: storing its positions, and reading those of its predecessor.
+#pragma once
+
+#include "kafka/client/group_turn.hpp"
+
+namespace highwater::client {
+
+class Committer {
+ public:
+  // From within poll(), which is the only place: there is no background timer.
+  void auto_commit_if_due(const GroupTurn& turn, const Standing& standing);
+  void restart_interval(const GroupTurn& turn) {
+    auto_commit_at_ = from_now(turn.context, turn.settings().auto_commit_interval);
+  }
+
+  // commitSync(), as one call after another until it returns how it went. It tries again after an
+  // error that is retriable, for up to `patience`.
+  std::optional<Error> commit_and_wait(const GroupTurn& turn, const Standing& standing,
+                                       Duration patience);
+  void stop_waiting() { wait_.reset(); }
+
+  // Of the commit that is answered next.
+  [[nodiscard]] const Credentials& oldest_sender() const { return in_flight_.front(); }
+  void on_committed(const GroupTurn& turn, Token token, Error error);
+
+  // Asks where the group had got to, on partitions that are newly assigned.
+  void look_up_positions(const GroupTurn& turn, const Credentials& from);
+  void on_positions(const GroupTurn& turn, const Reply& reply);
+
+ private:
+  struct Wait {
+    Instant deadline;
+    CommittedOffsets offsets;
+    Instant retry_at;
+    std::int64_t attempts = 0;
+    std::optional<Token> sent;
+    std::optional<Error> outcome;
+  };
+
+  std::optional<Error> try_commit(const GroupTurn& turn, const Standing& standing);
+  Token send(const GroupTurn& turn, const Credentials& from, CommittedOffsets offsets);
+
+  Instant auto_commit_at_ = never;
+  std::optional<Wait> wait_;
+  sim::Fifo<Credentials> in_flight_;
+  Token next_token_ = 0;
+
+  std::vector<Subscription::Ticket> looking_up_;
+  Instant look_up_at_;
+  std::int64_t failed_lookups_ = 0;
+};
+
+}  // namespace highwater::client

@@ -1,0 +1,152 @@
+#include "kafka/client/metadata.hpp"
+
+#include <algorithm>
+
+namespace highwater::client {
+
+Metadata::Metadata(const ClientSettings& settings, BrokerList bootstrap,
+                   std::span<const TopicId> topics)
+    : backoff_(retry_backoff(settings)),
+      max_age_(settings.metadata_max_age),
+      tracks_epochs_(settings.rules.tracks_leader_epochs),
+      bootstrap_(std::move(bootstrap)) {
+  for (const TopicId id : topics) topics_[id].id = id;
+  rebootstrap();
+}
+
+std::optional<Slot> Metadata::slot_of(PartitionId partition) const {
+  const auto entry = std::ranges::lower_bound(slots_, std::pair{partition, Slot{}});
+  if (entry == slots_.end() || entry->first != partition) return std::nullopt;
+  return entry->second;
+}
+
+std::optional<Leader> Metadata::leader(Slot slot) const {
+  const Partition& partition = partitions_[slot];
+  if (!partition.available || !partition.named_leader) return std::nullopt;
+  return Leader{*partition.named_leader, partition.epoch, tracks_epochs_};
+}
+
+void Metadata::add_topic(TopicId id) {
+  if (topics_.try_emplace(id, TopicView{id}).second) request_prompt_update();
+}
+
+bool Metadata::has_heard_of_all_topics() const {
+  return std::ranges::all_of(topics_, [](const auto& entry) { return entry.second.answered; });
+}
+
+void Metadata::request_prompt_update() {
+  request_update();
+  if (std::exchange(unchanged_answers_, 0) > 1) {
+    allowed_at_ = std::min(allowed_at_, answered_at_ + std::max(backoff_.initial, tick));
+  }
+}
+
+MetadataRequest Metadata::request() const {
+  MetadataRequest request{.allow_auto_create = allow_auto_create_};
+  for (const auto& [id, topic] : topics_) request.topics.push_back(id);
+  return request;
+}
+
+void Metadata::update(Context& context, const MetadataResponse& response) {
+  ++version_;
+  bootstrapping_ = false;
+  brokers_ = response.brokers;
+  std::ranges::sort(brokers_);
+
+  update_requested_ = false;
+  failed_attempts_ = 0;
+  if (expires_at_ <= context.now()) unchanged_answers_ = 0;
+  ++unchanged_answers_;
+
+  const std::size_t slots_before = slots_.size();
+  for (const auto& entry : response.topics) {
+    const auto topic = topics_.find(entry.topic);
+    if (topic != topics_.end()) update_topic(topic->second, entry);
+  }
+  if (slots_.size() > slots_before) std::ranges::sort(slots_);
+
+  for (auto& [id, topic] : topics_) {
+    find_available(topic);
+    // Metadata.handleMetadataResponse: the client keeps asking while any leader is missing.
+    if (!topic.known || topic.available.size() < topic.partitions.size()) request_update();
+  }
+
+  answered_at_ = context.now();
+  expires_at_ = answered_at_ + max_age_;
+  allowed_at_ = after_backoff(context, backoff_, unchanged_answers_ - 1);
+}
+
+// Metadata.updateLatestMetadata ignores an older epoch, unless the topic's id differs from the one
+// on record. A rebootstrap erases that record, so the first answer after it is believed, however
+// stale.
+void Metadata::update_topic(TopicView& topic, const MetadataResponse::TopicEntry& entry) {
+  topic.answered = true;
+  const bool was_known = std::exchange(topic.known, entry.error == Error::none);
+  if (!topic.known) return;
+  for (std::size_t index = 0; index < entry.partitions.size(); ++index) {
+    const MetadataResponse::Partition& told = entry.partitions[index];
+    const bool is_new = index == topic.partitions.size();
+    if (is_new) {
+      topic.partitions.push_back(partitions_.end_slot());
+      slots_.emplace_back(told.partition, topic.partitions.back());
+    }
+    Partition& partition = partitions_.at(topic.partitions[index]);
+    if (was_known && told.leader_epoch < partition.epoch && tracks_epochs_) continue;
+    if (is_new || !was_known || partition.epoch < told.leader_epoch) unchanged_answers_ = 0;
+    partition = {told.partition, topic.id, told.leader, told.leader_epoch};
+  }
+}
+
+void Metadata::find_available(TopicView& topic) {
+  topic.available.clear();
+  for (const Slot slot : topic.partitions) {
+    Partition& partition = partitions_[slot];
+    partition.available = topic.known && partition.named_leader &&
+                          std::ranges::binary_search(brokers_, *partition.named_leader);
+    if (partition.available) topic.available.push_back(slot);
+  }
+}
+
+void Metadata::update_failed(Context& context) {
+  unchanged_answers_ = 0;
+  allowed_at_ = after_backoff(context, backoff_, failed_attempts_++);
+}
+
+void Metadata::take_hint(PartitionId partition, LeaderHint hint) {
+  const std::optional<Slot> slot = slot_of(partition);
+  if (!slot) return;
+  Partition& known = partitions_[*slot];
+  TopicView& topic = topics_.at(known.topic);
+  if (!topic.known || hint.epoch <= known.epoch) return;
+
+  // The response carries the new leader's address too.
+  const auto place = std::ranges::lower_bound(brokers_, hint.leader);
+  if (place == brokers_.end() || *place != hint.leader) brokers_.insert(place, hint.leader);
+  known.named_leader = hint.leader;
+  known.epoch = hint.epoch;
+  if (!std::exchange(known.available, true)) topic.available.push_back(*slot);
+  ++version_;
+}
+
+void Metadata::note_epoch(Slot slot, LeaderEpoch epoch) {
+  Partition& known = partitions_[slot];
+  if (epoch <= known.epoch || !tracks_epochs_) return;
+  known.epoch = epoch;
+  known.named_leader.reset();
+  find_available(topics_.at(known.topic));
+  request_prompt_update();
+  ++version_;
+}
+
+void Metadata::rebootstrap() {
+  ++version_;
+  bootstrapping_ = true;
+  brokers_.assign(bootstrap_.begin(), bootstrap_.end());
+  std::ranges::sort(brokers_);
+  for (auto& [id, topic] : topics_) {
+    if (std::exchange(topic.known, false)) find_available(topic);
+  }
+  request_update();
+}
+
+}  // namespace highwater::client

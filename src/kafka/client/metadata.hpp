@@ -1,0 +1,107 @@
+// What a client believes about the cluster, and when it should ask again: Kafka's Metadata.
+#pragma once
+
+#include <boost/container/flat_map.hpp>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "kafka/client/slot.hpp"
+#include "kafka/client/timing.hpp"
+
+namespace highwater::client {
+
+struct Leader {
+  BrokerId broker{};
+  LeaderEpoch epoch{};
+  bool has_epoch = true;  // before KIP-320 a client is not told it
+
+  [[nodiscard]] std::optional<LeaderEpoch> known_epoch() const {
+    return has_epoch ? std::optional{epoch} : std::nullopt;
+  }
+  bool operator==(const Leader&) const = default;
+};
+
+struct TopicView {
+  TopicId id{};
+  bool known = false;     // the last answer described it, and there has been no rebootstrap since
+  bool answered = false;  // some answer has named it, if only as unknown
+  std::vector<Slot> partitions;  // in the topic's order
+  std::vector<Slot> available;   // those with a leader
+};
+
+class Metadata {
+ public:
+  Metadata(const ClientSettings& settings, BrokerList bootstrap, std::span<const TopicId> topics);
+
+  // Changes whenever a leader may have.
+  [[nodiscard]] std::uint64_t version() const { return version_; }
+  [[nodiscard]] bool is_bootstrapping() const { return bootstrapping_; }
+  [[nodiscard]] std::span<const BrokerId> brokers() const { return brokers_; }
+
+  // One of the client's own topics.
+  [[nodiscard]] const TopicView& topic(TopicId id) const { return topics_.at(id); }
+  [[nodiscard]] std::optional<Slot> slot_of(PartitionId partition) const;
+  [[nodiscard]] Slot end_slot() const { return partitions_.end_slot(); }
+  [[nodiscard]] PartitionId id_of(Slot slot) const { return partitions_[slot].id; }
+  [[nodiscard]] TopicId topic_of(Slot slot) const { return partitions_[slot].topic; }
+  [[nodiscard]] std::optional<Leader> leader(Slot slot) const;
+
+  // A group's leader needs the topics of every member.
+  void add_topic(TopicId id);
+  [[nodiscard]] bool has_heard_of_all_topics() const;
+  void allow_auto_create(bool allowed) { allow_auto_create_ = allowed; }
+
+  void request_update() { update_requested_ = true; }
+  // Also drops the extra backoff that unchanged answers have earned.
+  void request_prompt_update();
+  [[nodiscard]] bool is_update_requested() const { return update_requested_; }
+  [[nodiscard]] Instant next_update_at() const {
+    return update_requested_ ? allowed_at_ : std::max(allowed_at_, expires_at_);
+  }
+
+  [[nodiscard]] MetadataRequest request() const;
+  void update(Context& context, const MetadataResponse& response);
+  void update_failed(Context& context);
+  // KIP-951. Only a newer epoch counts.
+  void take_hint(PartitionId partition, LeaderHint hint);
+  // A committed offset shows that there has been this epoch, so any earlier leader is stale.
+  void note_epoch(Slot slot, LeaderEpoch epoch);
+  // Forgets every broker and topic.
+  void rebootstrap();
+
+ private:
+  struct Partition {
+    PartitionId id{};
+    TopicId topic{};
+    std::optional<BrokerId> named_leader;
+    LeaderEpoch epoch{};
+    bool available = false;  // its leader is among the known brokers
+  };
+
+  void update_topic(TopicView& topic, const MetadataResponse::TopicEntry& entry);
+  void find_available(TopicView& topic);
+
+  Backoff backoff_;
+  Duration max_age_;
+  bool tracks_epochs_;
+  BrokerList bootstrap_;
+
+  bool allow_auto_create_ = false;
+  bool bootstrapping_ = true;
+  std::vector<BrokerId> brokers_;  // sorted
+  boost::container::flat_map<TopicId, TopicView> topics_;
+  BySlot<Partition> partitions_;
+  std::vector<std::pair<PartitionId, Slot>> slots_;  // sorted
+  std::uint64_t version_ = 0;
+
+  bool update_requested_ = true;
+  std::int64_t failed_attempts_ = 0;
+  std::int64_t unchanged_answers_ = 0;
+  Instant answered_at_;
+  Instant allowed_at_;
+  Instant expires_at_;
+};
+
+}  // namespace highwater::client

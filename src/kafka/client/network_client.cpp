@@ -1,0 +1,324 @@
+#include "kafka/client/network_client.hpp"
+
+#include <algorithm>
+
+#include "sim/assert.hpp"
+
+namespace highwater::client {
+namespace {
+
+enum class NetworkTag : std::uint8_t {
+  broker_socket,
+  bootstrap_socket,
+  coordinator_socket,
+  backoffs,
+  deadlines
+};
+
+Tag socket_tag(Peer peer) {
+  NetworkTag kind = peer.bootstrap ? NetworkTag::bootstrap_socket : NetworkTag::broker_socket;
+  if (peer.coordinator) kind = NetworkTag::coordinator_socket;
+  return tag(Owner::client_network, kind, static_cast<std::size_t>(raw(peer.broker)));
+}
+
+Peer peer_of(Tag socket) {
+  return {static_cast<BrokerId>(socket.index), socket.kind == raw(NetworkTag::bootstrap_socket),
+          socket.kind == raw(NetworkTag::coordinator_socket)};
+}
+
+}  // namespace
+
+NetworkClient::NetworkClient(const ClientSettings& settings, const BrokerList& bootstrap,
+                             std::span<const TopicId> topics, std::int32_t max_in_flight)
+    : settings_(settings),
+      max_in_flight_(static_cast<std::size_t>(std::max(max_in_flight, 1))),
+      metadata_(settings, bootstrap, topics),
+      backoffs_(tag(Owner::client_network, NetworkTag::backoffs)),
+      deadlines_(tag(Owner::client_network, NetworkTag::deadlines)) {}
+
+Replies NetworkClient::handle(Context& context, const Input& input) {
+  Replies replies;
+  if (input.cause == Cause::timer) {
+    backoffs_.rings(context, input);
+    if (deadlines_.rings(context, input)) check_deadlines(context, replies);
+    return replies;
+  }
+
+  const Peer peer = peer_of(input.tag);
+  Connection& connection = connection_of(peer);
+  if (connection.state == State::disconnected || connection.id != input.connection) return replies;
+  switch (input.cause) {
+    case Cause::connected:
+      connection.state = State::checking_versions;
+      connection.failed_setups = 0;
+      transmit(context, connection, ApiVersionsRequest{}, {request_deadline(context)});
+      break;
+    case Cause::message: receive(context, peer, connection, *input.message, replies); break;
+    case Cause::written:
+      connection.writing = false;
+      if (!connection.in_flight.empty() &&
+          connection.in_flight.back().purpose == Purpose::one_way) {
+        replies.push_back({peer.broker, Api::produce, connection.in_flight.back().token});
+        connection.in_flight.pop_back();
+      }
+      break;
+    case Cause::disconnected: disconnect(context, peer, Error::network_exception, replies); break;
+    default: HW_UNREACHABLE();
+  }
+  return replies;
+}
+
+// --- Choosing and opening connections
+
+NetworkClient::Connection& NetworkClient::add_connection(Peer peer) {
+  places_.emplace(peer, static_cast<std::uint32_t>(connections_.size()));
+  return connections_.emplace_back();
+}
+
+Peer NetworkClient::known_peer(BrokerId broker) const {
+  return {broker, metadata_.is_bootstrapping()};
+}
+
+bool NetworkClient::can_send(const Connection& connection) const {
+  return connection.state == State::ready && !connection.writing &&
+         connection.in_flight.size() < max_in_flight_;
+}
+
+bool NetworkClient::has_ready_connection() const {
+  return std::ranges::any_of(metadata_.brokers(), [&](BrokerId broker) {
+    const auto entry = places_.find(known_peer(broker));
+    return entry != places_.end() && connections_[entry->second].state == State::ready;
+  });
+}
+
+bool NetworkClient::ready(Context& context, Peer peer) {
+  Connection& connection = connection_of(peer);
+  if (connection.state == State::disconnected) connect(context, peer, connection);
+  // NetworkClient.isReady: a metadata request that is due goes before all others.
+  return can_send(connection) && !is_refresh_due(context.now());
+}
+
+bool NetworkClient::is_backing_off(Peer peer, Instant now) const {
+  const auto entry = places_.find(peer);
+  return entry != places_.end() && now < connections_[entry->second].reconnect_at;
+}
+
+// NetworkClient.leastLoadedNode
+std::optional<Peer> NetworkClient::least_loaded(Context& context) {
+  const std::span<const BrokerId> brokers = metadata_.brokers();
+  std::optional<std::pair<std::size_t, Peer>> least_busy;
+  std::optional<Peer> connecting;
+  std::optional<std::pair<std::optional<Instant>, Peer>> least_tried;
+  Instant first_reconnect = never;
+
+  const std::size_t start = context.random().index_in(brokers);
+  for (std::size_t step = 0; step < brokers.size(); ++step) {
+    const Peer peer = known_peer(brokers[(start + step) % brokers.size()]);
+    const Connection& connection = connection_of(peer);
+    if (can_send(connection)) {
+      const std::size_t load = connection.in_flight.size();
+      if (load == 0) return peer;
+      if (!least_busy || load < least_busy->first) least_busy = {load, peer};
+    } else if (connection.state != State::disconnected) {
+      if (connection.state != State::ready) connecting = peer;
+    } else if (context.now() < connection.reconnect_at) {
+      first_reconnect = std::min(first_reconnect, connection.reconnect_at);
+    } else if (!least_tried || connection.last_attempt < least_tried->first) {
+      least_tried = {connection.last_attempt, peer};
+    }
+  }
+  if (least_busy) return least_busy->second;
+  if (connecting) return connecting;
+  if (least_tried) return least_tried->second;
+  wake_by(context, first_reconnect);
+  return std::nullopt;
+}
+
+void NetworkClient::connect(Context& context, Peer peer, Connection& connection) {
+  if (connection.reconnect_at <= context.now()) {
+    if (const std::optional<NodeId> address = context.address_of(peer.broker)) {
+      const Backoff setup_timeout{settings_.connection.connection_setup_timeout,
+                                  settings_.connection.connection_setup_timeout_max};
+      connection.state = State::connecting;
+      connection.last_attempt = context.now();
+      connection.setup_deadline = after_backoff(context, setup_timeout, connection.failed_setups);
+      connection.id = context.connect(*address, broker_port, socket_tag(peer));
+      deadlines_.by(context, connection.setup_deadline);
+      return;
+    }
+    Replies none;
+    disconnect(context, peer, Error::network_exception, none);
+  }
+  wake_by(context, connection.reconnect_at);
+}
+
+// --- Requests
+
+Instant NetworkClient::request_deadline(const Context& context, Duration timeout) const {
+  return from_now(context, std::min(timeout, settings_.connection.request_timeout));
+}
+
+void NetworkClient::send(Context& context, Peer peer, Message&& request, Token token,
+                         Duration timeout) {
+  transmit(context, connection_of(peer), std::move(request),
+           {request_deadline(context, timeout), token, {}, Purpose::round_trip});
+}
+
+void NetworkClient::send_patiently(Context& context, Peer peer, Message&& request, Token token,
+                                   Duration timeout) {
+  transmit(context, connection_of(peer), std::move(request),
+           {std::max(request_deadline(context), from_now(context, timeout)),
+            token,
+            {},
+            Purpose::round_trip});
+}
+
+Replies NetworkClient::close(Context& context, Peer peer) {
+  Replies replies;
+  if (connection_of(peer).state != State::disconnected)
+    disconnect(context, peer, Error::network_exception, replies);
+  return replies;
+}
+
+bool NetworkClient::send_one_way(Context& context, Peer peer, Message&& request, Token token) {
+  Connection& connection = connection_of(peer);
+  transmit(context, connection, std::move(request),
+           {request_deadline(context), token, {}, Purpose::one_way});
+  if (connection.writing) return false;
+  connection.in_flight.pop_back();
+  return true;
+}
+
+void NetworkClient::transmit(Context& context, Connection& connection, Message&& request,
+                             InFlight entry) {
+  entry.api = api_of(request);
+  connection.in_flight.push_back(entry);
+  const bool sent = context.send(connection.id, std::move(request));
+  connection.writing = !sent || !context.await_written(connection.id);
+  deadlines_.by(context, entry.deadline);
+}
+
+void NetworkClient::receive(Context& context, Peer peer, Connection& connection, Message& response,
+                            Replies& replies) {
+  if (connection.in_flight.empty() || connection.in_flight.front().api != api_of(response)) {
+    disconnect(context, peer, Error::network_exception, replies);
+    return;
+  }
+  const InFlight request = connection.in_flight.pop_front();
+  if (request.purpose != Purpose::own) {
+    replies.push_back({peer.broker, request.api, request.token, Error::none, &response});
+  } else if (const auto* metadata = std::get_if<MetadataResponse>(&response)) {
+    receive_metadata(context, *metadata);
+  } else {
+    connection.state = State::ready;
+    connection.failures = 0;
+  }
+}
+
+// --- Failures
+
+// NetworkClient.processDisconnection. The broker may still carry out what was in flight.
+void NetworkClient::disconnect(Context& context, Peer peer, Error error, Replies& replies) {
+  Connection& connection = connection_of(peer);
+  if (connection.state != State::disconnected) context.close(connection.id);
+  if (connection.state == State::connecting) ++connection.failed_setups;
+  const Backoff backoff{settings_.connection.reconnect_backoff,
+                        settings_.connection.reconnect_backoff_max};
+  connection.state = State::disconnected;
+  connection.writing = false;
+  connection.last_attempt = context.now();
+  connection.reconnect_at = after_backoff(context, backoff, connection.failures++);
+
+  bool refresh_failed = is_refresh_due(context.now());
+  for (const InFlight& request : connection.in_flight) {
+    if (request.purpose != Purpose::own) {
+      replies.push_back({peer.broker, request.api, request.token, error});
+      continue;
+    }
+    context.observe(ClientSawError{.error = error, .broker = peer.broker});
+    if (request.api == Api::metadata) {
+      refresh_in_flight_ = false;
+      refresh_failed = true;
+    }
+  }
+  connection.in_flight.clear();
+  if (refresh_failed) metadata_.update_failed(context);
+  metadata_.request_update();
+}
+
+void NetworkClient::check_deadlines(Context& context, Replies& replies) {
+  Instant earliest = never;
+  for (const auto& [peer, place] : places_) {
+    const Connection& connection = connections_[place];
+    Instant deadline = connection.state == State::connecting ? connection.setup_deadline : never;
+    for (const InFlight& request : connection.in_flight) {
+      deadline = std::min(deadline, request.deadline);
+    }
+    if (deadline <= context.now()) {
+      disconnect(context, peer, Error::request_timed_out, replies);
+    } else {
+      earliest = std::min(earliest, deadline);
+    }
+  }
+
+  // NetworkClient.handleRebootstrap
+  if (rebootstrap_at_ <= context.now()) {
+    for (const BrokerId broker : metadata_.brokers()) {
+      if (connection_of(known_peer(broker)).state == State::disconnected) continue;
+      disconnect(context, known_peer(broker), Error::network_exception, replies);
+    }
+    metadata_.rebootstrap();
+    rebootstrap_at_ = never;
+  }
+  deadlines_.by(context, std::min(earliest, rebootstrap_at_));
+}
+
+// --- Metadata
+
+bool NetworkClient::is_refresh_due(Instant now) const {
+  return !refresh_in_flight_ && metadata_.next_update_at() <= now;
+}
+
+// DefaultMetadataUpdater.maybeUpdate
+void NetworkClient::refresh_metadata(Context& context) {
+  if (refresh_in_flight_) return;
+  if (!is_refresh_due(context.now())) {
+    Wakeup& wakeup = metadata_.is_update_requested() ? backoffs_ : deadlines_;
+    wakeup.by(context, metadata_.next_update_at());
+    return;
+  }
+
+  std::optional<Peer> peer = least_loaded(context);
+  if (settings_.rebootstrap) {
+    const bool stranded = !peer && !has_ready_connection();
+    if (stranded) {
+      metadata_.rebootstrap();
+      peer = least_loaded(context);
+    }
+    if (stranded || rebootstrap_at_ >= never) {
+      rebootstrap_at_ = from_now(context, settings_.rebootstrap_trigger);
+      deadlines_.by(context, rebootstrap_at_);
+    }
+  }
+  if (!peer) return;
+
+  Connection& connection = connection_of(*peer);
+  if (can_send(connection)) {
+    transmit(context, connection, metadata_.request(), {request_deadline(context)});
+    refresh_in_flight_ = true;
+  } else if (connection.state == State::disconnected) {
+    connect(context, *peer, connection);
+  }
+}
+
+void NetworkClient::receive_metadata(Context& context, const MetadataResponse& response) {
+  refresh_in_flight_ = false;
+  if (response.brokers.empty()) {
+    metadata_.update_failed(context);
+  } else {
+    metadata_.update(context, response);
+    rebootstrap_at_ = never;
+  }
+}
+
+}  // namespace highwater::client

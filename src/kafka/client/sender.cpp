@@ -1,0 +1,229 @@
+#include "kafka/client/sender.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace highwater::client {
+
+Sender::Sender(const BrokerList& bootstrap, const Workload& workload,
+               const ProducerSettings& settings, RecordCounts earlier)
+    : settings_(settings),
+      network_(settings.client, bootstrap, {workload.topics.data(), workload.topics.size()},
+               settings.max_in_flight),
+      accumulator_(workload, settings, std::move(earlier)) {
+  if (settings.idempotent) idempotence_.emplace(settings.client.rules);
+}
+
+void Sender::handle(Context& context, const Input& input) {
+  if (owner_of(input.tag) == Owner::client) {
+    linger_.rings(context, input);
+    if (delivery_.rings(context, input)) expire_batches(context);
+    return;
+  }
+  for (const Reply& reply : network_.handle(context, input)) {
+    if (reply.api == Api::produce) {
+      on_produce(context, reply);
+    } else {
+      on_producer_id(context, reply);
+    }
+  }
+  accumulator_.follow(metadata());
+}
+
+// Sender.runOnce. Until an idempotent producer has its id, batches neither leave nor expire.
+void Sender::poll(Context& context, bool hurry) {
+  network_.refresh_metadata(context);
+  accumulator_.follow(metadata());
+  BatchPool& batches = accumulator_.batches();
+  if (idempotence_) {
+    idempotence_->bump_epoch_if_needed(context, batches);
+    if (!idempotence_->has_producer_id()) {
+      ask_for_producer_id(context);
+      return;
+    }
+  }
+
+  const Instant next_ready = accumulator_.for_each_ready(
+      context.now(), hurry, [&](BrokerId leader) { return send_request(context, leader); });
+  linger_.by(context, next_ready);
+  if (const std::optional<BatchId> oldest = batches.oldest_unanswered()) {
+    delivery_.by(context, std::max(expiry_of(batches[*oldest]), next_scan_at_));
+  }
+}
+
+void Sender::abandon(Context& context) {
+  while (const std::optional<BatchId> id = accumulator_.batches().oldest_unanswered()) {
+    give_up(context, *id, Error::producer_closed);
+  }
+}
+
+// --- InitProducerId
+
+void Sender::ask_for_producer_id(Context& context) {
+  if (context.now() < ask_for_id_at_) {
+    network_.wake_by(context, ask_for_id_at_);
+    return;
+  }
+  const std::optional<Peer> peer = network_.least_loaded(context);
+  if (!peer || !network_.ready(context, *peer)) return;
+  network_.send(context, *peer, InitProducerIdRequest{}, 0);
+  ask_for_id_at_ = never;
+}
+
+void Sender::on_producer_id(Context& context, const Reply& reply) {
+  const auto* response = reply.as<InitProducerIdResponse>();
+  ask_for_id_at_ = from_now(context, settings_.client.retry_backoff);
+  if (response != nullptr && response->error == Error::none && idempotence_) {
+    idempotence_->set_producer_id(response->producer_id, accumulator_.batches());
+  } else {
+    const Error error = response != nullptr ? response->error : reply.error;
+    context.observe(ClientSawError{.error = error, .broker = reply.broker});
+  }
+}
+
+// --- Produce
+
+bool Sender::send_request(Context& context, BrokerId leader) {
+  const Peer peer{leader};
+  if (!network_.ready(context, peer)) return false;
+  BatchList drained = accumulator_.drain(leader, context.now(), idempotence_);
+  if (drained.empty()) return false;
+
+  Message message{std::in_place_type<ProduceRequest>};
+  auto& request = std::get<ProduceRequest>(message);
+  request.acks = settings_.acks;
+  request.timeout = settings_.client.connection.request_timeout;
+  for (const BatchId id : drained) {
+    request.partitions.push_back({accumulator_.partition_of(id), accumulator_.batches()[id].wire});
+  }
+  const Token token = requests_.add(std::move(drained));
+  if (settings_.acks != Acks::none) {
+    network_.send(context, peer, std::move(message), token);
+  } else if (network_.send_one_way(context, peer, std::move(message), token)) {
+    on_produce(context, {leader, Api::produce, token});
+  }
+  return true;
+}
+
+// Sender.handleProduceResponse
+void Sender::on_produce(Context& context, const Reply& reply) {
+  const auto* response = reply.as<ProduceResponse>();
+  const Answer for_all{.error = response != nullptr ? Error::network_exception : reply.error};
+  const BatchList& sent = requests_[reply.token];
+  for (std::size_t index = 0; index < sent.size(); ++index) {
+    const bool listed = response != nullptr && index < response->partitions.size();
+    const Answer& answer = listed ? response->partitions[index] : for_all;
+    accumulator_.landed(sent[index]);
+    if (answer.error == Error::none) {
+      succeed(context, reply.broker, sent[index],
+              listed ? std::optional{answer.base_offset} : std::nullopt);
+    } else {
+      on_error(context, reply.broker, sent[index], answer);
+    }
+  }
+  requests_.free(reply.token);
+}
+
+// Sender.completeBatch
+void Sender::on_error(Context& context, BrokerId broker, BatchId id, const Answer& answer) {
+  const PartitionId partition = accumulator_.partition_of(id);
+  context.observe(ClientSawError{answer.error, partition, broker});
+  if (invalidates_metadata(answer.error)) {
+    if (answer.current_leader) metadata().take_hint(partition, *answer.current_leader);
+    metadata().request_update();
+  }
+
+  const ProducerBatch batch = accumulator_.batches()[id];
+  if (!batch.answered && answer.error == Error::message_too_large && batch.count() > 1) {
+    const BatchList parts = accumulator_.split(id);
+    if (idempotence_) idempotence_->was_split(id, batch.slot, {parts.data(), parts.size()});
+  } else if (batch.answered || !can_retry(context.now(), batch, answer)) {
+    reject(context, id, answer.error);
+  } else if (idempotence_ && idempotence_->is_orphan(batch)) {
+    context.observe(ClientSawError{Error::out_of_order_sequence_number, partition});
+    reject(context, id, Error::out_of_order_sequence_number);
+  } else {
+    accumulator_.reenqueue(context, id);
+  }
+}
+
+// Sender.failBatch
+void Sender::reject(Context& context, BatchId id, Error error) {
+  BatchPool& batches = accumulator_.batches();
+  const bool had_retries_left = batches[id].retries < settings_.retries;
+  if (idempotence_) idempotence_->failed(context, id, batches, error, had_retries_left);
+  if (!batches[id].answered) fail(context, id, error);
+  accumulator_.release(id);
+}
+
+bool Sender::can_retry(Instant now, const ProducerBatch& batch, const Answer& answer) {
+  const bool has_expired = settings_.client.rules.delivery_timeout && expiry_of(batch) <= now;
+  if (has_expired || batch.retries >= settings_.retries) return false;
+  return idempotence_ ? idempotence_->can_retry(batch, answer) : is_retriable(answer.error);
+}
+
+// A batch that has expired stays failed, whatever the broker says.
+void Sender::succeed(Context& context, BrokerId broker, BatchId id,
+                     std::optional<Offset> base_offset) {
+  const ProducerBatch& batch = accumulator_.batches()[id];
+  if (idempotence_) idempotence_->acknowledged(id, batch, base_offset.value_or(Offset{}));
+  if (!batch.answered) {
+    context.observe(RecordsAcked{accumulator_.partition_of(id), broker, batch.wire.records,
+                                 base_offset, batch.first_offered_at, batch.last_offered_at});
+    accumulator_.mark_answered(id);
+  }
+  accumulator_.release(id);
+}
+
+void Sender::fail(Context& context, BatchId id, Error error) {
+  const Records records = accumulator_.batches()[id].wire.records;
+  context.observe(RecordsFailed{accumulator_.partition_of(id), records, error});
+  accumulator_.mark_answered(id);
+}
+
+// --- Batches that get no answer
+
+// A batch in flight keeps its memory until its request ends.
+void Sender::give_up(Context& context, BatchId id, Error error) {
+  context.observe(ClientSawError{.error = error, .partition = accumulator_.partition_of(id)});
+  fail(context, id, error);
+  const ProducerBatch& batch = accumulator_.batches()[id];
+  if (idempotence_) idempotence_->expired(id, batch);
+  if (batch.in_flight) return;
+  accumulator_.withdraw(id);
+  accumulator_.release(id);
+}
+
+Instant Sender::expiry_of(const ProducerBatch& batch) const {
+  if (settings_.client.rules.delivery_timeout) return batch.created_at + settings_.delivery_timeout;
+  return batch.created_at + settings_.linger + settings_.client.connection.request_timeout;
+}
+
+// RecordAccumulator.expiredBatches before KIP-91. Only a batch that waits in its queue expires, and
+// each retry starts its time anew.
+void Sender::expire_waiting_batches(Context& context) {
+  const BatchPool& batches = accumulator_.batches();
+  std::optional<BatchId> next = batches.oldest_unanswered();
+  while (next && expiry_of(batches[*next]) <= context.now()) {
+    const BatchId id = *std::exchange(next, batches.next_unanswered(*next));
+    const ProducerBatch& batch = batches[id];
+    if (!batch.in_flight &&
+        batch.retry_at + settings_.client.connection.request_timeout <= context.now())
+      give_up(context, id, Error::delivery_timeout);
+  }
+  next_scan_at_ = context.now() + 100ms;
+}
+
+void Sender::expire_batches(Context& context) {
+  if (!settings_.client.rules.delivery_timeout) {
+    expire_waiting_batches(context);
+    return;
+  }
+  const BatchPool& batches = accumulator_.batches();
+  while (const std::optional<BatchId> id = batches.oldest_unanswered()) {
+    if (context.now() < expiry_of(batches[*id])) return;
+    give_up(context, *id, Error::delivery_timeout);
+  }
+}
+
+}  // namespace highwater::client

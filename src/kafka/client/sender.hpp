@@ -1,0 +1,58 @@
+// The producer's background thread: it sends batches, and decides what becomes of each.
+#pragma once
+
+#include <optional>
+
+#include "kafka/client/accumulator.hpp"
+#include "kafka/client/network_client.hpp"
+#include "sim/slab.hpp"
+
+namespace highwater::client {
+
+class Sender {
+ public:
+  Sender(const BrokerList& bootstrap, const Workload& workload, const ProducerSettings& settings,
+         RecordCounts earlier);
+
+  Metadata& metadata() { return network_.metadata(); }
+  Accumulator& accumulator() { return accumulator_; }
+  [[nodiscard]] const Accumulator& accumulator() const { return accumulator_; }
+
+  // poll() must follow.
+  void handle(Context& context, const Input& input);
+  // Sends what is ready. In a hurry, batches do not linger.
+  void poll(Context& context, bool hurry);
+  // Fails every unanswered batch with Error::producer_closed.
+  void abandon(Context& context);
+
+ private:
+  using Answer = ProduceResponse::Partition;
+
+  void ask_for_producer_id(Context& context);
+  void on_producer_id(Context& context, const Reply& reply);
+
+  bool send_request(Context& context, BrokerId leader);
+  void on_produce(Context& context, const Reply& reply);
+  void on_error(Context& context, BrokerId broker, BatchId id, const Answer& answer);
+  bool can_retry(Instant now, const ProducerBatch& batch, const Answer& answer);
+  void succeed(Context& context, BrokerId broker, BatchId id, std::optional<Offset> base_offset);
+  void fail(Context& context, BatchId id, Error error);
+  void reject(Context& context, BatchId id, Error error);
+  void give_up(Context& context, BatchId id, Error error);
+
+  [[nodiscard]] Instant expiry_of(const ProducerBatch& batch) const;
+  void expire_batches(Context& context);
+  void expire_waiting_batches(Context& context);
+
+  ProducerSettings settings_;
+  NetworkClient network_;
+  Accumulator accumulator_;
+  std::optional<Idempotence> idempotence_;
+  Instant next_scan_at_;   // for expire_waiting_batches
+  Instant ask_for_id_at_;  // never while the question is out
+  sim::Slab<BatchList> requests_;
+  Wakeup linger_ = wakeup_for(Timer::linger);
+  Wakeup delivery_ = wakeup_for(Timer::delivery);
+};
+
+}  // namespace highwater::client

@@ -1,0 +1,186 @@
+// The one place where a version becomes rules. Each is read from that release's source.
+#include <algorithm>
+#include "kafka/config/release.hpp"
+#include "kafka/protocol/ids.hpp"
+
+namespace highwater {
+namespace {
+
+constexpr auto fix_table = std::to_array<FixInfo>({
+    {"KIP-101", Fix::kip_101, "0.11.0", &Rules::truncates_by_epoch,
+     "Followers truncate by leader epoch, not to their high watermark"},
+    {"KIP-279",
+     Fix::kip_279,
+     "2.0.0",
+     &Rules::finds_common_epoch,
+     "Truncation finds the last epoch that both logs share",
+     {},
+     Fix::kip_101},
+    {"KAFKA-7415",
+     Fix::kafka_7415,
+     "2.0.1",
+     &Rules::records_empty_epochs,
+     "A new leader records its epoch before its first write",
+     {},
+     Fix::kip_101},
+    {"KAFKA-7128", Fix::kafka_7128, "2.0.1", &Rules::joins_within_epoch,
+     "A follower joins the ISR only within the leader's epoch"},
+    {"KAFKA-7414", Fix::kafka_7414, "2.0.1", &Rules::truncates_when_ahead,
+     "A follower ahead of its leader truncates instead of halting"},
+    {"KIP-320", Fix::kip_320, "2.1.0", &Rules::fences_fetches,
+     "Fetches carry the leader epoch, and consumers detect truncation"},
+    {"KIP-207", Fix::kip_207, "2.2.0", &Rules::withholds_stale_offsets,
+     "A new leader withholds offsets until its high watermark catches up"},
+    {"KIP-380", Fix::kip_380, "2.2.0", &Rules::notices_bounces,
+     "Broker epochs reveal a quick restart, and fence stale control requests", Mode::zookeeper},
+    {"KIP-497", Fix::kip_497, "2.7.0", &Rules::counts_pending_member,
+     "A pending ISR member counts towards the high watermark"},
+    {"KAFKA-13141", Fix::kafka_13141, "2.8.1", &Rules::ignores_diverged_fetch,
+     "A diverging fetch does not count as the follower's progress"},
+    {"KIP-841", Fix::kip_841, "3.3.0", &Rules::bars_inactive_members,
+     "A fenced or stopping broker cannot join an ISR"},
+    {"KIP-903", Fix::kip_903, "3.5.0", &Rules::checks_member_epochs,
+     "A replica with a stale broker epoch cannot join an ISR", Mode::kraft},
+    {"KAFKA-15583", Fix::kafka_15583, "3.7.0", &Rules::strict_min_isr,
+     "The high watermark stands still below min ISR"},
+    {"KIP-966", Fix::kip_966, "4.1.0", &Rules::eligible_leader_replicas, "Eligible leader replicas",
+     Mode::kraft},
+});
+
+struct RuleHistory {
+  bool Rules::* rule;
+  Version with_zookeeper;
+  Version with_kraft = with_zookeeper;
+};
+
+constexpr auto rule_table = std::to_array<RuleHistory>({
+    {&Rules::lags_by_time, "0.9.0"},
+    {&Rules::credits_previous_fetch, "0.10.2"},
+    {&Rules::keeps_idle_follower, "2.1"},
+    {&Rules::record_batches, "0.11.0"},
+    {&Rules::truncates_on_fetch, "2.8"},
+    {&Rules::skips_later_epochs, "3.9.1"},
+    {&Rules::refuses_stale_follower, no_version, "3.7"},
+    {&Rules::follower_reads, "2.4"},
+    {&Rules::leader_hints, "3.7"},
+    {&Rules::asks_for_producer_ids, "3.0"},
+    {&Rules::coordinator_awaits_isr, "4.0"},
+    {&Rules::exceeds_fetch_size, "0.10.1"},
+    {&Rules::offsets_need_replicas, "0.11.0"},
+
+    {&Rules::pre_vote, "4.0"},
+    {&Rules::check_quorum, "3.7"},
+    {&Rules::session_outlives_fencing, "4.0"},
+    {&Rules::registration_leaves_isrs, "4.0"},
+    {&Rules::shrink_keeps_epoch, "3.6"},
+    {&Rules::directory_ids, no_version, "3.7"},
+    {&Rules::completes_shrinking_whole, "4.3"},
+    {&Rules::rebalances_leaders, first_version, "3.2"},
+    {&Rules::honours_unclean_setting, first_version, "3.9"},
+
+    {&Rules::alter_partition, "2.7"},
+    {&Rules::notifies_isr_changes, "0.9.0", no_version},
+    {&Rules::exits_if_registered, "0.9.0", no_version},
+    {&Rules::calls_end_with_session, "1.1", no_version},
+    {&Rules::guards_controller_writes, "2.1", no_version},
+    {&Rules::keeps_last_isr_member, "1.1"},
+    {&Rules::failover_evicts_dead, "2.3", no_version},
+    {&Rules::unclean_setting_elects, "2.1", no_version},
+    {&Rules::rebalances_by_cache, "2.6"},
+    {&Rules::rebalances_while_moving, "3.4"},
+    {&Rules::hands_over_by_assignment, "0.10.0"},
+    {&Rules::replaces_stopping_leader, "1.0"},
+    {&Rules::places_by_rack, "0.10.0"},
+
+    {&Rules::sticky_partitioner, "2.4"},
+    {&Rules::delivery_timeout, "2.1"},
+    {&Rules::tracks_leader_epochs, "2.2"},
+    {&Rules::validates_positions, "2.3"},
+    {&Rules::static_leader_skips, "3.2"},
+    {&Rules::reads_outside_group, "2.5"},
+    {&Rules::bumps_producer_epoch, "2.5"},
+    {&Rules::numbers_ahead, "1.0"},
+
+    {&Rules::consumer_groups, "0.9.0"},
+    {&Rules::consumer_protocol, "4.0"},
+    {&Rules::cooperative_rebalancing, "2.4"},
+    {&Rules::reassignment, first_version, "3.0"},
+    {&Rules::cancels_reassignment, "2.4", "3.0"},
+    {&Rules::replication_throttles, "0.10.1"},
+    {&Rules::preferred_request, first_version, "3.1"},
+    {&Rules::unclean_request, "2.4", "3.1"},
+    {&Rules::dynamic_broker_configs, "1.1"},
+});
+
+LogRules log_rules_of(const Release& release) {
+  return {.accepts_unknown_producers = release.reaches("2.5"),
+          .names_unknown_producers = release.reaches("1.0"),
+          .producers_outlive_records = release.reaches("2.4"),
+          .ignores_old_format = release.reaches("3.0") || !release.reaches("0.10.0"),
+          .old_format_drops_epochs = release.reaches("2.1.1"),
+          .old_messages_clear_epochs = release.reaches("2.2.1")};
+}
+
+// What came and went.
+void apply_interludes(const Release& release, Rules& rules) {
+  rules.grace_in_new_epoch = !release.reaches("0.9.0") || release.reaches("0.10.2");
+  rules.pushes_high_watermark = release.reaches("2.4") && !release.reaches("2.6");
+  rules.completes_by_added_replicas = !release.reaches("3.8") || release.reaches("4.3");
+  if (release.reaches("4.0.0") && !release.reaches("4.0.1")) rules.skips_later_epochs = false;
+}
+
+// Truncation on fetch repeats the four older fixes in its own way, and so would hide the lack of
+// any of them.
+void drop_unfounded(Rules& rules) {
+  for (const FixInfo& fix : fix_table) {
+    if (fix.builds_on) rules.*fix.rule &= rules.*info_of(*fix.builds_on).rule;
+  }
+  rules.truncates_on_fetch &=
+      rules.finds_common_epoch && rules.records_empty_epochs && rules.fences_fetches;
+  rules.skips_later_epochs &= rules.fences_fetches;
+  rules.refuses_stale_follower &= rules.checks_member_epochs;
+  rules.tracks_leader_epochs &= rules.fences_fetches;
+  rules.validates_positions &= rules.fences_fetches && rules.records_empty_epochs;
+}
+
+}  // namespace
+
+std::span<const FixInfo> all_fixes() {
+  return fix_table;
+}
+
+const FixInfo& info_of(Fix fix) {
+  return fix_table.at(raw(fix));
+}
+
+bool names_old_format(std::string_view version) {
+  const std::optional<Release> named = protocol_named(version);
+  return named && !named->reaches("0.11.0");
+}
+
+bool protocol_keeps_old_format(const Release& release, Mode mode, std::string_view protocol) {
+  const std::optional<Release> named = protocol_named(protocol);
+  return mode == Mode::zookeeper && release.reaches("3.0") && named && !named->reaches("3.0");
+}
+
+Version first_with(bool Rules::* rule, Mode mode) {
+  const auto* const row = std::ranges::find(rule_table, rule, &RuleHistory::rule);
+  HW_ASSERT(row != rule_table.end());
+  return mode == Mode::kraft ? row->with_kraft : row->with_zookeeper;
+}
+
+Rules rules_of(const Release& release, Mode mode, std::span<const Fix> without,
+               std::span<const Fix> with) {
+  Rules rules{.mode = mode, .log = log_rules_of(release)};
+  for (const RuleHistory& row : rule_table)
+    rules.*row.rule = release.reaches(mode == Mode::kraft ? row.with_kraft : row.with_zookeeper);
+  apply_interludes(release, rules);
+  for (const FixInfo& fix : fix_table) {
+    rules.*fix.rule = (release.reaches(fix.since) || contains(with, fix.value)) &&
+                      !contains(without, fix.value) && fix.only_in.value_or(mode) == mode;
+  }
+  drop_unfounded(rules);
+  return rules;
+}
+
+}  // namespace highwater

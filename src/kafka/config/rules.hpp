@@ -1,0 +1,104 @@
+// What Kafka does, where its releases differ. Protocol code asks for a rule, never for a version.
+// Each default is today's, and release_rules.cpp says since when.
+#pragma once
+
+#include <cstdint>
+
+#include "kafka/protocol/topic_settings.hpp"
+
+namespace highwater {
+
+enum class Mode : std::uint8_t { kraft, zookeeper };
+
+struct Rules {
+  Mode mode = Mode::kraft;
+
+  // The fixes that a scenario can switch.
+  bool truncates_by_epoch = true;        // KIP-101
+  bool finds_common_epoch = true;        // KIP-279
+  bool records_empty_epochs = true;      // KAFKA-7415
+  bool joins_within_epoch = true;        // KAFKA-7128
+  bool truncates_when_ahead = true;      // KAFKA-7414
+  bool fences_fetches = true;            // KIP-320
+  bool withholds_stale_offsets = true;   // KIP-207
+  bool notices_bounces = false;          // KIP-380, which only ZooKeeper mode needs
+  bool counts_pending_member = true;     // KIP-497
+  bool ignores_diverged_fetch = true;    // KAFKA-13141
+  bool bars_inactive_members = true;     // KIP-841
+  bool checks_member_epochs = true;      // KIP-903
+  bool strict_min_isr = true;            // KAFKA-15583
+  bool eligible_leader_replicas = true;  // KIP-966
+
+  // Brokers
+  bool lags_by_time = true;            // not by replica.lag.max.messages
+  bool credits_previous_fetch = true;  // KAFKA-4485, with which the high watermark awaits joiners
+  bool keeps_idle_follower = true;     // one at the log's end is in sync, however silent
+  bool grace_in_new_epoch = true;      // each ISR member has a whole lag period to show up
+  bool pushes_high_watermark = false;  // its rise releases a follower's fetch
+  bool record_batches = true;          // a fetch cannot begin within one
+  bool truncates_on_fetch = true;      // KIP-595: no OffsetForLeaderEpoch before following
+  bool skips_later_epochs = true;      // KAFKA-18723
+  bool refuses_stale_follower = true;  // by the broker epoch in its fetch
+  bool follower_reads = true;          // KIP-392
+  bool leader_hints = true;            // KIP-951
+  bool asks_for_producer_ids = true;   // from the controller, not from ZooKeeper
+  bool coordinator_awaits_isr = true;  // below min ISR it appends and waits, rather than refuse
+  bool exceeds_fetch_size = true;      // KIP-74: a message that is larger is sent all the same
+  bool offsets_need_replicas = true;   // KIP-115: their topic is not created with fewer
+  LogRules log;
+
+  // KRaft
+  bool pre_vote = true;                     // KIP-996
+  bool check_quorum = true;                 // a leader that nobody fetches from resigns
+  bool session_outlives_fencing = true;     // until its time is up
+  bool registration_leaves_isrs = true;     // as a fencing does
+  bool shrink_keeps_epoch = true;           // KAFKA-15021
+  bool directory_ids = true;                // KIP-858
+  bool completes_by_added_replicas = true;  // a reassignment does not wait for those that stay
+  bool completes_shrinking_whole = true;    // unless it lowers the replication factor
+  bool rebalances_leaders = true;
+  bool honours_unclean_setting = true;
+
+  // ZooKeeper mode
+  bool alter_partition = true;            // the controller writes ISR changes, not the leader
+  bool notifies_isr_changes = false;      // a leader that writes them tells the controller
+  bool exits_if_registered = false;       // rather than wait for the old session to end
+  bool calls_end_with_session = false;    // ZkClient carried them over into the next
+  bool guards_controller_writes = false;  // KAFKA-6082
+  bool keeps_last_isr_member = true;      // even where unclean elections are enabled
+  bool failover_evicts_dead = false;      // a new controller takes dead brokers out of ISRs
+  bool unclean_setting_elects = false;    // enabling it holds elections at once
+  // It passes over a preferred replica that it has not seen rejoin.
+  bool rebalances_by_cache = true;
+  bool rebalances_while_moving = true;   // while some reassignment is under way
+  bool hands_over_by_assignment = true;  // not in the order of the ISR
+  bool replaces_stopping_leader = true;  // when any other broker dies
+  bool places_by_rack = true;            // KIP-36
+
+  // Clients
+  bool sticky_partitioner = true;    // KIP-480
+  bool delivery_timeout = true;      // KIP-91
+  bool tracks_leader_epochs = true;  // metadata of an older epoch is ignored
+  bool validates_positions = true;   // a consumer detects truncation
+  bool static_leader_skips = true;   // KIP-814
+  bool reads_outside_group = true;   // while it looks for its coordinator, or rejoins
+  bool bumps_producer_epoch = true;  // KIP-360: after a gap, rather than fail and take a new id
+  bool numbers_ahead = true;         // a sequence is used up when it is sent, not when acknowledged
+
+  // What a scenario can use
+  bool consumer_groups = true;
+  bool consumer_protocol = true;  // KIP-848
+  bool cooperative_rebalancing = true;
+  bool reassignment = true;
+  bool cancels_reassignment = true;
+  bool replication_throttles = true;
+  bool preferred_request = true;
+  bool unclean_request = true;
+  bool dynamic_broker_configs = true;  // KIP-226
+
+  [[nodiscard]] bool uses_zookeeper() const { return mode == Mode::zookeeper; }
+
+  bool operator==(const Rules&) const = default;
+};
+
+}  // namespace highwater

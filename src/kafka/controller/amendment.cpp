@@ -1,0 +1,64 @@
+#include "kafka/controller/amendment.hpp"
+
+#include "kafka/controller/broker_list.hpp"
+#include "kafka/controller/candidates.hpp"
+
+namespace highwater::controller {
+namespace {
+
+std::optional<Winner> winner_of(const ClusterView& cluster, const PartitionState& partition,
+                                Amendment::Kind kind) {
+  using enum Amendment::Kind;
+  const auto is_online = [&](BrokerId broker) { return cluster.image.is_active(broker); };
+  const bool by_isr_order = kind == hand_over && !cluster.rules.hands_over_by_assignment;
+  const BrokerList& replicas = by_isr_order ? partition.isr : partition.replicas;
+  const BrokerList considered =
+      kind == preferred_election ? BrokerList{replicas.front()} : replicas;
+  if (const auto winner = elect_first(considered, partition.isr, ElectedFrom::isr, is_online))
+    return winner;
+  const bool unclean =
+      kind == unclean_election ||
+      (kind == offline_election && cluster.allows_unclean_election(partition.topic));
+  return unclean ? elect_uncleanly(replicas, is_online) : std::nullopt;
+}
+
+BrokerList isr_under(const Winner& winner, const MetadataImage& image, const BrokerList& isr,
+                     Amendment::Kind kind) {
+  using enum Amendment::Kind;
+  if (winner.source == ElectedFrom::unclean) return {winner.broker};
+  if (kind == preferred_election || kind == reassignment_election) return isr;
+  return members_where(isr, [&](BrokerId member) {
+    return image.is_active(member) || (kind == hand_over && image.find(member) == nullptr);
+  });
+}
+
+// The last member stays listed, as the only one that may lead again, whatever its disk has lost.
+void evict(const ClusterView& cluster, TopicId topic, BrokerId broker, LeaderAndIsr& state) {
+  const bool keeps_last =
+      cluster.rules.keeps_last_isr_member || !cluster.allows_unclean_election(topic);
+  if (state.leader == broker) state.leader.reset();
+  if (state.isr.size() > 1 || !keeps_last) state.isr = without(state.isr, {broker});
+}
+
+}  // namespace
+
+std::optional<LeaderAndIsr> amend(const ClusterView& cluster, const PartitionState& partition,
+                                  const Amendment& amendment) {
+  LeaderAndIsr state{.leader = partition.leader,
+                     .leader_epoch = next(partition.leader_epoch),
+                     .isr = partition.isr,
+                     .reason = amendment.reason};
+  if (amendment.kind == Amendment::Kind::eviction) {
+    if (!contains(partition.isr, amendment.reason.broker)) return std::nullopt;
+    evict(cluster, partition.topic, *amendment.reason.broker, state);
+  } else if (amendment.is_election()) {
+    const std::optional<Winner> winner = winner_of(cluster, partition, amendment.kind);
+    if (!winner) return std::nullopt;
+    state.leader = winner->broker;
+    state.isr = isr_under(*winner, cluster.image, partition.isr, amendment.kind);
+    state.reason.elected_from = winner->source;
+  }
+  return state;
+}
+
+}  // namespace highwater::controller

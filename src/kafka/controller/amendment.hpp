@@ -1,0 +1,37 @@
+// What a controller in ZooKeeper mode writes to a partition's state node: the rules of Kafka's
+// Election and ReplicaStateMachine. Each write raises the leader epoch, even if the leader stays.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "kafka/controller/cluster_view.hpp"
+#include "kafka/protocol/znode.hpp"
+
+namespace highwater::controller {
+
+struct Amendment {
+  enum class Kind : std::uint8_t {
+    offline_election,  // unclean if need be, where the topic allows that
+    unclean_election,  // even where it does not
+    preferred_election,
+    reassignment_election,
+    hand_over,  // from brokers in controlled shutdown
+    eviction,   // of `reason.broker`, from the ISR
+    new_epoch,
+  };
+
+  Kind kind{};
+  ChangeReason reason;
+
+  [[nodiscard]] bool is_election() const { return kind < Kind::eviction; }
+};
+
+// None if there is nothing to write. The cluster's brokers are those that the controller takes to
+// be alive. The controller epoch is left to the caller.
+[[nodiscard]] std::optional<LeaderAndIsr> amend(const ClusterView& cluster,
+                                                const PartitionState& partition,
+                                                const Amendment& amendment);
+
+}  // namespace highwater::controller

@@ -1,0 +1,35 @@
+#include "kafka/controller/assign_directories.hpp"
+
+#include "kafka/controller/broker_changes.hpp"
+#include "kafka/controller/partition_change.hpp"
+
+namespace highwater::controller {
+
+Decision<AssignReplicasToDirsResponse> assign_directories(
+    const ClusterView& cluster, const AssignReplicasToDirsRequest& request) {
+  if (!cluster.image.has_epoch(request.broker, request.broker_epoch))
+    return {.response = {.error = Error::stale_broker_epoch}};
+
+  constexpr auto trigger = ChangeReason::Trigger::directory_assignment;
+  RecordList records;
+  for (const PartitionId id : request.partitions) {
+    const PartitionState* partition = cluster.image.find(id);
+    if (partition == nullptr || !contains(partition->replicas, request.broker)) continue;
+    const PartitionChange change{
+        .trigger = trigger, .broker = request.broker, .directory = request.directory};
+    if (auto record = change_partition(cluster, id, change))
+      records.emplace_back(std::move(*record));
+  }
+  if (request.directory == cluster.image.find(request.broker)->directory)
+    return {std::move(records)};
+
+  // A new process has spoken under the old one's registration, which has no such directory. That
+  // counts as a failed disk.
+  MetadataImage assigned = cluster.image;
+  for (const MetadataRecord& record : records) assigned.apply(record);
+  remove_from_isrs({assigned, cluster.topic_defaults, cluster.rules}, request.broker, trigger,
+                   records);
+  return {std::move(records)};
+}
+
+}  // namespace highwater::controller

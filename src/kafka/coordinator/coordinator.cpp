@@ -1,0 +1,173 @@
+#include "kafka/coordinator/coordinator.hpp"
+
+#include "sim/assert.hpp"
+
+namespace highwater::group {
+namespace {
+
+template <class Map>
+auto* group_in(Map& groups, GroupId id) {
+  const auto entry = groups.find(id);
+  return entry == groups.end() ? nullptr : &entry->second;
+}
+
+void merge_offsets(CommittedOffsets& offsets, const CommittedOffsets& later) {
+  for (const auto& [partition, offset] : later) offsets[partition] = offset;
+}
+
+}  // namespace
+
+void Coordinator::replay(const GroupWrite& write, Instant now) {
+  const GroupId id = write.group;
+  std::visit(Overloaded{
+                 [&](const CommittedOffsets& offsets) { merge_offsets(offsets_[id], offsets); },
+                 [&](const ClassicGroupRecord& record) {
+                   classic_groups_.insert_or_assign(id, ClassicGroup{id, record, now});
+                 },
+                 [&](const ConsumerGroupRecord& record) {
+                   consumer_groups_.insert_or_assign(
+                       id, ConsumerGroup{id, record, now, settings_.consumer_session_timeout});
+                 },
+             },
+             write.content);
+}
+
+std::vector<GroupId> Coordinator::groups() const {
+  std::vector<GroupId> ids;
+  ids.reserve(classic_groups_.size() + consumer_groups_.size());
+  for (const auto& [id, group] : classic_groups_) ids.push_back(id);
+  for (const auto& [id, group] : consumer_groups_) ids.push_back(id);
+  return ids;
+}
+
+State Coordinator::state_of(GroupId group) const {
+  if (const auto* classic = group_in(classic_groups_, group)) return classic->state();
+  const auto* modern = group_in(consumer_groups_, group);
+  return modern != nullptr ? modern->state() : State::empty;
+}
+
+void Coordinator::serve(Context& context, Host& host, Caller caller, const Message& request) {
+  Turn turn{context, settings_, host, deferred_};
+  const auto classic = [&](const Credentials& from) {
+    ClassicGroup* group = group_in(classic_groups_, from.group);
+    if (group == nullptr)
+      turn.answer(caller, error_response(api_of(request), Error::unknown_member_id));
+    return group;
+  };
+  std::visit(Overloaded{
+                 [&](const JoinGroupRequest& asked) { join(turn, caller, asked); },
+                 [&](const SyncGroupRequest& asked) {
+                   if (auto* group = classic(asked.from)) group->sync(turn, caller, asked);
+                 },
+                 [&](const HeartbeatRequest& asked) {
+                   if (auto* group = classic(asked.from))
+                     group->heartbeat(turn, caller, asked.from);
+                 },
+                 [&](const LeaveGroupRequest& asked) {
+                   if (auto* group = classic(asked.from)) group->leave(turn, caller, asked.from);
+                 },
+                 [&](const ConsumerGroupHeartbeatRequest& asked) {
+                   const GroupId id = asked.from.group;
+                   consumer_groups_.try_emplace(id, id).first->second.heartbeat(turn, caller,
+                                                                                asked);
+                 },
+                 [&](const OffsetCommitRequest& asked) { commit(turn, caller, asked); },
+                 [&](const OffsetFetchRequest& asked) { fetch(turn, caller, asked); },
+                 [](const auto&) { HW_UNREACHABLE(); },
+             },
+             request);
+}
+
+void Coordinator::join(Turn& turn, Caller caller, const JoinGroupRequest& request) {
+  const GroupId id = request.group;
+  if (request.session_timeout < settings_.min_session_timeout ||
+      request.session_timeout > settings_.max_session_timeout) {
+    turn.answer(caller, JoinGroupResponse{Error::invalid_session_timeout});
+  } else if (request.has_member_id && !classic_groups_.contains(id)) {
+    turn.answer(caller, JoinGroupResponse{Error::unknown_member_id});
+  } else {
+    const auto [group, is_new] = classic_groups_.try_emplace(id, id);
+    if (is_new) std::ignore = turn.write({id, ClassicGroupRecord{}});
+    group->second.join(turn, caller, request);
+  }
+}
+
+void Coordinator::commit(Turn& turn, Caller caller, const OffsetCommitRequest& request) {
+  const GroupId id = request.from.group;
+  Error error = Error::group_id_not_found;
+  if (auto* classic = group_in(classic_groups_, id)) {
+    error = classic->admit_commit(turn.now(), request.from);
+  } else if (const auto* modern = group_in(consumer_groups_, id);
+             modern != nullptr && modern->exists()) {
+    error = modern->admit_commit(request);
+  }
+  if (error == Error::none) error = turn.write({id, request.partitions});
+  if (error != Error::none) {
+    turn.answer(caller, OffsetCommitResponse{error});
+    return;
+  }
+  merge_offsets(offsets_[id], request.partitions);
+  turn.answer_once_committed(caller, OffsetCommitResponse{});
+}
+
+void Coordinator::fetch(Turn& turn, Caller caller, const OffsetFetchRequest& request) {
+  const GroupId id = request.from.group;
+  const auto* modern = group_in(consumer_groups_, id);
+  OffsetFetchResponse response{
+      modern != nullptr && modern->exists() ? modern->admit_fetch(request.from) : Error::none};
+  if (response.error != Error::none) {
+    turn.answer(caller, std::move(response));
+    return;
+  }
+  const CommittedOffsets& known = offsets_[id];
+  for (const PartitionId partition : request.partitions) {
+    if (const auto entry = known.find(partition); entry != known.end())
+      response.partitions.insert(*entry);
+  }
+  turn.answer_once_committed(caller, std::move(response));
+}
+
+// A write that times out is not undone: like a producer's, it may yet commit.
+void Coordinator::advance(Context& context, Host& host) {
+  Turn turn{context, settings_, host, deferred_};
+  for (auto& [id, group] : classic_groups_) {
+    if (group.next_deadline() <= turn.now()) group.expire(turn);
+  }
+  for (auto& [id, group] : consumer_groups_) {
+    if (group.next_deadline() <= turn.now()) group.expire(turn);
+  }
+  while (!deferred_.empty()) {
+    const bool committed = deferred_.front().until <= host.high_watermark();
+    if (!committed && deferred_.front().deadline > turn.now()) break;
+    complete(turn, deferred_.pop_front(),
+             committed ? Error::none : Error::coordinator_not_available);
+  }
+}
+
+void Coordinator::complete(Turn& turn, Deferred deferred, Error error) {
+  if (const auto* stored = std::get_if<StoredGroup>(&deferred.what)) {
+    classic_groups_.at(stored->group).on_stored(turn, *stored, error);
+    return;
+  }
+  auto& [caller, response] = std::get<Deferred::Answer>(deferred.what);
+  turn.answer(caller,
+              error == Error::none ? std::move(response) : error_response(api_of(response), error));
+}
+
+Instant Coordinator::next_deadline() const {
+  Instant next = deferred_.empty() ? never : deferred_.front().deadline;
+  for (const auto& [id, group] : classic_groups_) next = std::min(next, group.next_deadline());
+  for (const auto& [id, group] : consumer_groups_) next = std::min(next, group.next_deadline());
+  return next;
+}
+
+void Coordinator::unload(Context& context, Host& host) {
+  Turn turn{context, settings_, host, deferred_};
+  for (auto& [id, group] : classic_groups_) group.unload(turn);
+  for (Deferred& deferred : std::exchange(deferred_, {})) {
+    if (std::holds_alternative<Deferred::Answer>(deferred.what))
+      complete(turn, std::move(deferred), Error::not_coordinator);
+  }
+}
+
+}  // namespace highwater::group

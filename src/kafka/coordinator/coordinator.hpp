@@ -1,0 +1,43 @@
+// The groups of one partition of __consumer_offsets, on its leader: Kafka's GroupCoordinatorShard.
+// It knows what that log holds and no more, so groups lose commits exactly when the log does.
+#pragma once
+
+#include <map>
+
+#include "kafka/coordinator/classic_group.hpp"
+#include "kafka/coordinator/consumer_group.hpp"
+
+namespace highwater::group {
+
+class Coordinator {
+ public:
+  explicit Coordinator(const CoordinatorSettings& settings) : settings_(settings) {}
+
+  // The whole log, committed or not, in order and before anything else.
+  void replay(const GroupWrite& write, Instant now);
+  [[nodiscard]] std::vector<GroupId> groups() const;
+
+  // `request` is of an Api that is_for_coordinator.
+  void serve(Context& context, Host& host, Caller caller, const Message& request);
+  // Does what time and the high watermark have made due. Call it after serve() too.
+  void advance(Context& context, Host& host);
+  [[nodiscard]] Instant next_deadline() const;
+  // The broker leads the partition no more. Whoever waits is sent away.
+  void unload(Context& context, Host& host);
+
+  [[nodiscard]] State state_of(GroupId group) const;
+
+ private:
+  void join(Turn& turn, Caller caller, const JoinGroupRequest& request);
+  void commit(Turn& turn, Caller caller, const OffsetCommitRequest& request);
+  void fetch(Turn& turn, Caller caller, const OffsetFetchRequest& request);
+  void complete(Turn& turn, Deferred deferred, Error error);
+
+  CoordinatorSettings settings_;
+  std::map<GroupId, ClassicGroup> classic_groups_;
+  std::map<GroupId, ConsumerGroup> consumer_groups_;
+  std::map<GroupId, CommittedOffsets> offsets_;  // as written: answers wait for the rest
+  sim::Fifo<Deferred> deferred_;
+};
+
+}  // namespace highwater::group

@@ -1,0 +1,25 @@
+#include "kafka/coordinator/turn.hpp"
+
+namespace highwater::group {
+
+// CoordinatorOperationExceptionHelper. The first two send the client in search of a coordinator.
+Error Turn::write(GroupWrite write) {
+  switch (host_->append(std::move(write))) {
+    case Error::none: return Error::none;
+    case Error::not_enough_replicas: return Error::coordinator_not_available;
+    case Error::not_leader_or_follower:
+    case Error::kafka_storage_error: return Error::not_coordinator;
+    default: return Error::unknown_server_error;
+  }
+}
+
+void Turn::answer_once_committed(Caller caller, Message&& response) {
+  deferred_->push_back({host_->log_end(), now() + settings_->write_timeout,
+                        Deferred::Answer{caller, std::move(response)}});
+}
+
+void Turn::report_once_committed(const StoredGroup& stored) {
+  deferred_->push_back({host_->log_end(), now() + settings_->write_timeout, stored});
+}
+
+}  // namespace highwater::group

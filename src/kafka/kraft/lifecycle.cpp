@@ -1,0 +1,162 @@
+#include "kafka/kraft/lifecycle.hpp"
+
+#include <utility>
+
+#include "sim/assert.hpp"
+
+namespace highwater::kraft {
+namespace {
+
+constexpr Duration catch_up_interval = 10ms;
+constexpr Duration first_shutdown_interval = 50ms;
+constexpr Duration controlled_shutdown_timeout = 5min;  // BrokerServer.shutdown
+
+}  // namespace
+
+Lifecycle::Lifecycle(const MemberSetup& setup, const BrokerIdentity& identity)
+    : identity_(identity),
+      heartbeat_interval_(nonzero(setup.settings->heartbeat_interval)),
+      registration_timeout_(setup.settings->initial_registration_timeout),
+      channel_(setup, heartbeat_interval_, tag(Owner::lifecycle, Kind::channel)) {}
+
+void Lifecycle::start(Context& context, const Process& process,
+                      std::optional<BrokerEpoch> previous_epoch) {
+  previous_epoch_ = previous_epoch;
+  give_up_alarm_.set(context, context.now() + nonzero(registration_timeout_),
+                     tag(Owner::lifecycle, Kind::give_up));
+  communicate(context, process);
+}
+
+void Lifecycle::start_established(Context& context, const Process& process,
+                                  const MetadataImage& image) {
+  const BrokerRegistration* registration = image.find(identity_.id);
+  HW_ASSERT(registration != nullptr);
+  epoch_ = registration->epoch;
+  state_ = State::running;
+  ready_to_unfence_ = true;
+  channel_.start(context, process.quorum_leader);
+  communicate_after(context, process, context.random().below(heartbeat_interval_));
+}
+
+void Lifecycle::handle(Context& context, const Process& process, const Input& input) {
+  if (state_ == State::stopped) return;
+  switch (static_cast<Kind>(input.tag.kind)) {
+    case Kind::channel:
+      channel_.handle(context, input, process.quorum_leader);
+      while (!channel_.replies().empty()) {
+        on_reply(context, process, channel_.replies().pop_front().response);
+      }
+      break;
+    case Kind::communicate:
+      if (communicate_alarm_.rings(context, input.tag)) communicate(context, process);
+      break;
+    case Kind::give_up:
+      if (!give_up_alarm_.rings(context, input.tag)) break;
+      if (epoch_) {
+        finish_shutdown(context, process);
+      } else {
+        stop(context);
+        process.notices.emplace_back(StartFailed{ExitReason::registration_timeout});
+      }
+      break;
+  }
+}
+
+void Lifecycle::set_ready_to_unfence(Context& context, const Process& process) {
+  ready_to_unfence_ = true;
+  communicate(context, process);
+}
+
+// A broker that has never been unfenced has nothing to hand over.
+void Lifecycle::begin_controlled_shutdown(Context& context, const Process& process) {
+  if (state_ == State::pending_shutdown) return;
+  if (state_ != State::running) {
+    finish_shutdown(context, process);
+    return;
+  }
+  state_ = State::pending_shutdown;
+  give_up_alarm_.set(context, context.now() + controlled_shutdown_timeout,
+                     tag(Owner::lifecycle, Kind::give_up));
+  communicate(context, process);
+}
+
+void Lifecycle::stop(Context& context) {
+  state_ = State::stopped;
+  channel_.close(context);
+}
+
+// CommunicationEvent
+void Lifecycle::communicate(Context& context, const Process& process) {
+  communicate_alarm_.clear();
+  has_news_ = in_flight_;
+  if (std::exchange(in_flight_, true)) return;
+  if (epoch_) {
+    const BrokerHeartbeatRequest heartbeat{.broker = identity_.id,
+                                           .epoch = *epoch_,
+                                           .applied_end = process.applied_end,
+                                           .want_fence = !ready_to_unfence_,
+                                           .want_shut_down = state_ == State::pending_shutdown};
+    channel_.send(context, heartbeat, {}, process.quorum_leader);
+  } else {
+    const BrokerRegistrationRequest registration{
+        identity_.id, identity_.incarnation, identity_.rack, previous_epoch_, identity_.directory};
+    channel_.send(context, registration, {}, process.quorum_leader);
+  }
+}
+
+void Lifecycle::communicate_after(Context& context, const Process& process, Duration delay) {
+  if (has_news_) {
+    communicate(context, process);
+  } else {
+    communicate_alarm_.set(context, context.now() + delay,
+                           tag(Owner::lifecycle, Kind::communicate));
+  }
+}
+
+void Lifecycle::on_reply(Context& context, const Process& process,
+                         const std::optional<Message>& reply) {
+  in_flight_ = false;
+  const Message* response = reply ? &*reply : nullptr;
+  const auto* registered = std::get_if<BrokerRegistrationResponse>(response);
+  const auto* heartbeat = std::get_if<BrokerHeartbeatResponse>(response);
+  if (registered != nullptr && registered->error == Error::none) {
+    epoch_ = registered->epoch;
+    process.notices.emplace_back(Registered{*epoch_});
+    give_up_alarm_.clear();
+    communicate(context, process);
+  } else if (heartbeat == nullptr || heartbeat->error != Error::none) {
+    // scheduleNextCommunicationAfterFailure: a whole interval, whatever there is to tell.
+    has_news_ = false;
+    communicate_after(context, process, heartbeat_interval_);
+  } else if (state_ == State::pending_shutdown && heartbeat->should_shut_down) {
+    finish_shutdown(context, process);
+  } else {
+    communicate_after(context, process, on_heartbeat(process.notices, *heartbeat));
+  }
+}
+
+// Returns how long to wait before the next.
+Duration Lifecycle::on_heartbeat(Notices& notices, const BrokerHeartbeatResponse& response) {
+  if (state_ == State::starting) {
+    if (response.is_caught_up) {
+      state_ = State::recovery;
+      notices.emplace_back(CaughtUp{});
+    }
+    return catch_up_interval;
+  }
+  if (state_ == State::recovery && !response.is_fenced) {
+    state_ = State::running;
+    notices.emplace_back(Unfenced{});
+  }
+  if (state_ == State::pending_shutdown && !std::exchange(shutdown_was_answered_, true)) {
+    return first_shutdown_interval;
+  }
+  return heartbeat_interval_;
+}
+
+void Lifecycle::finish_shutdown(Context& context, const Process& process) {
+  stop(context);
+  process.notices.emplace_back(MayShutDown{});
+}
+
+}  // namespace highwater::kraft

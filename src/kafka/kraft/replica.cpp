@@ -1,0 +1,260 @@
+// The replica's thread: its queue, its turns, and its waits for the disk.
+#include "kafka/kraft/replica.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "kafka/kraft/vocabulary.hpp"
+#include "sim/assert.hpp"
+
+namespace highwater::kraft {
+namespace {
+
+// KafkaRaftClientDriver.initiateShutdown
+constexpr Duration graceful_shutdown_timeout = 5s;
+
+QuorumSettings with_nonzero_timeouts(QuorumSettings settings) {
+  for (Duration* timeout : {&settings.election_timeout, &settings.fetch_timeout,
+                            &settings.request_timeout, &settings.retry_backoff}) {
+    *timeout = nonzero(*timeout);
+  }
+  return settings;
+}
+
+// KafkaRaftManager.buildNetworkClient
+ConnectionSettings quorum_connections(const ServerSettings& settings) {
+  ConnectionSettings connection = settings.connection;
+  connection.request_timeout = settings.quorum.request_timeout;
+  connection.reconnect_backoff = 50ms;
+  connection.reconnect_backoff_max = 500ms;
+  return connection;
+}
+
+}  // namespace
+
+Replica::Replica(const MemberSetup& setup, MetadataStore store)
+    : voters_(setup.voters),
+      settings_(with_nonzero_timeouts(setup.settings->quorum)),
+      pre_vote_(setup.rules.pre_vote),
+      check_quorum_(setup.rules.check_quorum),
+      store_(std::move(store)),
+      election_(store_.election),
+      client_(voters_, quorum_connections(*setup.settings), tag(Owner::quorum, Kind::client)),
+      requests_(voters_.size()) {
+  HW_ASSERT(!voters_.empty());
+}
+
+void Replica::start(Context& context) {
+  self_ = index_of(context.self());
+  store_.log.recover(context);
+  // A voter vouches for its whole log, some of which a crash may have left in the page cache.
+  if (is_voter()) wait_for_disk(context, DiskWait::For::log);
+  restore_role(context);
+}
+
+void Replica::start_established(Context& context) {
+  self_ = index_of(context.self());
+  const auto leader_index = election_.leader ? index_of(*election_.leader) : std::nullopt;
+  HW_ASSERT(leader_index.has_value());
+  const Instant now = context.now();
+  const MetadataOffset end = log().end().offset;
+  high_watermark_ = end;
+  if (leader_index != self_) {
+    role_ = Follower{*leader_index, now + settings_.fetch_timeout, true};
+    return;
+  }
+  Leader leader = new_leader(now);
+  leader.epoch_start = end - 1;
+  std::ranges::fill(leader.voters, Leader::Progress{.end = end, .fetched_at = now});
+  role_ = std::move(leader);
+}
+
+void Replica::begin_shutdown(Context& context) {
+  if (!shutdown_deadline_) shutdown_deadline_ = context.now() + graceful_shutdown_timeout;
+}
+
+void Replica::handle(Context& context, const Input& input) {
+  switch (static_cast<Kind>(input.tag.kind)) {
+    case Kind::client:
+      client_.handle(context, input);
+      while (!client_.answers().empty()) inbox_.push_back(client_.answers().pop_front());
+      break;
+    case Kind::disk:
+      if (input.cause == Cause::disk_failed) {
+        halt(context, ExitReason::disk_failure);
+      } else {
+        finish_disk_wait(context);
+      }
+      break;
+    case Kind::wake: wake_alarm_.rings(context, input.tag); break;
+    case Kind::linger: linger_alarm_.rings(context, input.tag); break;
+    case Kind::purgatory:
+      if (purgatory_alarm_.rings(context, input.tag)) expire_parked(context);
+      break;
+  }
+}
+
+void Replica::receive(ConnectionId connection, Message&& request) {
+  inbox_.push_back(Exchange{connection, std::move(request)});
+}
+
+void Replica::poll(Context& context) {
+  while (is_free()) {
+    publish(context);
+    inbox_has_turn_ = !inbox_has_turn_;
+    if (inbox_has_turn_) {
+      wake_at_ = poll_role(context);
+    } else if (!inbox_.empty()) {
+      auto item = inbox_.pop_front();
+      std::visit([&](auto& message) { take(context, message); }, item);
+    } else if (wake_at_ > context.now()) {
+      wake_alarm_.set(context, wake_at_, tag(Owner::quorum, Kind::wake));
+      return;
+    }
+  }
+}
+
+std::optional<VoterIndex> Replica::index_of(NodeId node) const {
+  const auto voter = std::ranges::find(voters_, node);
+  if (voter == voters_.end()) return std::nullopt;
+  return static_cast<VoterIndex>(voter - voters_.begin());
+}
+
+VoterIndex Replica::own_index() const {
+  if (!self_) HW_UNREACHABLE();
+  return *self_;
+}
+
+QuorumStatus Replica::status(Error error) const {
+  return {error, election_.epoch, election_.leader};
+}
+
+Instant Replica::poll_role(Context& context) {
+  if (may_stop(context)) {
+    stopped_ = true;
+    wait_for_disk(context, DiskWait::For::log);
+    return never;
+  }
+  const Instant wake = std::visit([&](auto& role) { return poll_as(context, role); }, role_);
+  return std::min(wake, shutdown_deadline_.value_or(never));
+}
+
+// maybeCompleteShutdown: a voter stays to help elect a leader, if there is none but itself.
+bool Replica::may_stop(Context& context) const {
+  if (!shutdown_deadline_) return false;
+  const bool has_remote_leader = election_.leader && election_.leader != context.self();
+  return context.now() >= *shutdown_deadline_ || !is_voter() || voters_.size() == 1 ||
+         has_remote_leader;
+}
+
+void Replica::publish(Context& context) {
+  committed_end_ = std::max(committed_end_, high_watermark_);
+  const Standing present{static_cast<QuorumRole>(role_.index()), election_.epoch, election_.leader};
+  if (standing_observed_ && present == standing_) return;
+  standing_ = present;
+  standing_observed_ = true;
+  if (is_voter()) context.observe(QuorumRoleChanged{present.role, present.epoch, present.leader});
+}
+
+// Any exception on Kafka's raft thread halts the process.
+void Replica::halt(Context& context, ExitReason reason) {
+  stopped_ = true;
+  context.exit(reason);
+}
+
+void Replica::take(Context& context, Exchange& request) {
+  const ConnectionId connection = request.connection;
+  std::visit(Overloaded{
+                 [&](const QuorumFetchRequest& fetch) { serve_fetch(context, connection, fetch); },
+                 [&](const auto& body) {
+                   if constexpr (requires { serve(context, body); }) {
+                     reply(context, connection, serve(context, body));
+                   } else {
+                     HW_UNREACHABLE();
+                   }
+                 },
+             },
+             std::as_const(request.message));
+}
+
+void Replica::take(Context& context, const Answer& answer) {
+  const Instant now = context.now();
+  if (!requests_.expects(answer, now)) return;
+  const auto on_response = Overloaded{
+      [&](const QuorumFetchResponse& fetched) { return on_fetched(context, fetched); },
+      [&](const FetchSnapshotResponse& fetched) { return on_fetched(context, fetched); },
+      [&](const VoteResponse& vote) {
+        if (!absorb(context, vote.status)) return Verdict::back_off;
+        count_vote(context, answer.peer, vote.granted);
+        return Verdict::carry_on;
+      },
+      [&](const BeginQuorumEpochResponse& response) {
+        return absorb(context, response.status) ? Verdict::carry_on : Verdict::back_off;
+      },
+      [&](const EndQuorumEpochResponse& response) {
+        if (!absorb(context, response.status)) return Verdict::back_off;
+        if (auto* role = std::get_if<Resigned>(&role_)) role->informed.push_back(answer.peer);
+        return Verdict::carry_on;
+      },
+      [](const auto&) -> Verdict { HW_UNREACHABLE(); },
+  };
+  const Verdict verdict =
+      answer.response ? std::visit(on_response, *answer.response) : Verdict::back_off;
+  if (!requests_.expects(answer, now)) return;  // the answer led to a new role
+  if (verdict == Verdict::back_off) {
+    requests_.back_off(answer.peer, now + settings_.retry_backoff);
+  } else {
+    requests_.reset(answer.peer);
+  }
+}
+
+void Replica::reply(Context& context, ConnectionId connection, Message&& response) {
+  if (is_free()) {
+    respond(context, connection, std::move(response));
+  } else if (!stopped_) {
+    held_replies_.push_back({connection, std::move(response)});
+  }
+}
+
+void Replica::wait_for_disk(Context& context, DiskWait::For what) {
+  if (what == DiskWait::For::log && !log().file()) return;
+  disk_waits_.push_back({what, election_});
+  if (disk_waits_.size() == 1) begin_disk_wait(context);
+}
+
+void Replica::begin_disk_wait(Context& context) {
+  const Tag done = tag(Owner::quorum, Kind::disk);
+  const DiskWait::For what = disk_waits_.front().what;
+  const std::optional<FileId> file = log().file();
+  if (what == DiskWait::For::writeback) {
+    context.await_writeback(done);
+  } else if (what == DiskWait::For::log && file) {
+    context.fsync(*file, done);
+  } else {
+    context.fsync_small_file(done);
+  }
+}
+
+void Replica::finish_disk_wait(Context& context) {
+  const DiskWait done = disk_waits_.pop_front();
+  if (done.what == DiskWait::For::election) store_.election = done.election;
+  if (!disk_waits_.empty()) {
+    begin_disk_wait(context);
+    return;
+  }
+  while (!held_replies_.empty()) {
+    Exchange held = held_replies_.pop_front();
+    respond(context, held.connection, std::move(held.message));
+  }
+}
+
+bool Replica::write(Context& context, std::span<const MetadataEntry> entries) {
+  switch (store_.log.append(context, entries)) {
+    case sim::WriteResult::done: break;
+    case sim::WriteResult::throttled: wait_for_disk(context, DiskWait::For::writeback); break;
+    case sim::WriteResult::failed: halt(context, ExitReason::disk_failure); return false;
+  }
+  return true;
+}
+
+}  // namespace highwater::kraft

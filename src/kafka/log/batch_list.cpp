@@ -1,0 +1,60 @@
+#include "kafka/log/batch_list.hpp"
+
+#include "sim/assert.hpp"
+
+namespace highwater::log {
+
+// Nearly every search is for one of the last few batches, so it gallops back from the end.
+std::size_t BatchList::find(Offset offset) const {
+  const auto ends_after = [&](std::size_t index) {
+    return (*this)[index].batch.end_offset() > offset;
+  };
+  if (empty() || back().batch.end_offset() <= offset) return size();
+  if (back().batch.base_offset <= offset) return size() - 1;
+  std::size_t low = 0;
+  std::size_t high = size();
+  for (std::size_t stride = 1; stride <= high; stride *= 2) {
+    if (!ends_after(high - stride)) {
+      low = high - stride + 1;
+      break;
+    }
+    high -= stride;
+  }
+  while (low < high) {
+    const std::size_t middle = low + (high - low) / 2;
+    if (ends_after(middle)) {
+      high = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  return low;
+}
+
+void BatchList::push_back(const StoredBatch& batch) {
+  if (tail_.size() == chunk_size) {
+    sealed_.push_back(std::make_shared<const Chunk>(tail_));
+    tail_.clear();
+  }
+  tail_.push_back(batch);
+}
+
+void BatchList::keep_first(std::size_t count) {
+  HW_ASSERT(count <= size());
+  const std::size_t end = dropped_ + count;
+  if (end < sealed_size()) {
+    tail_ = *sealed_[end / chunk_size];
+    sealed_.resize(end / chunk_size);
+  }
+  tail_.resize(end - sealed_size());
+}
+
+void BatchList::drop_first(std::size_t count) {
+  HW_ASSERT(count <= size());
+  dropped_ += count;
+  const std::size_t chunks = std::min(dropped_ / chunk_size, sealed_.size());
+  sealed_.erase(sealed_.begin(), sealed_.begin() + static_cast<std::ptrdiff_t>(chunks));
+  dropped_ -= chunks * chunk_size;
+}
+
+}  // namespace highwater::log

@@ -1,0 +1,73 @@
+// What a broker's files hold, in the page cache or on the disk. This much outlives the process.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "kafka/log/batch_list.hpp"
+#include "kafka/log/epoch_cache.hpp"
+#include "kafka/log/producer_states.hpp"
+
+namespace highwater::log {
+
+struct Segment {
+  Offset base_offset;
+  Bytes position = 0;
+  Instant largest_timestamp;
+};
+
+struct ProducerSnapshot {
+  Offset offset;
+  ProducerStates states;
+};
+
+// Checkpoints are replaced atomically and synced, so after a power cut they can be ahead of the
+// log that they describe.
+struct Checkpoints {
+  Offset high_watermark;
+  Offset recovery_point;
+  Offset log_start;
+};
+
+// The segments lie end to end in one simulated file, which reaches the disk front first.
+struct StoredLog {
+  sim::FileId file{};
+  BatchList batches;
+  SmallVector<Segment, 1> segments{Segment{}};  // never empty; the last is the active one
+  EpochCache epochs;                            // synced with each new entry
+  std::vector<ProducerSnapshot> snapshots;      // by offset
+  Checkpoints checkpoints;
+
+  [[nodiscard]] Offset first_offset() const { return segments.front().base_offset; }
+  [[nodiscard]] Offset end_offset() const {
+    return batches.empty() ? first_offset() : batches.back().batch.end_offset();
+  }
+  [[nodiscard]] Bytes end_position() const {
+    return batches.empty() ? segments.front().position : batches.back().end_position();
+  }
+  // Where that batch begins, or the end of the log.
+  [[nodiscard]] Offset offset_at(std::size_t index) const {
+    return index < batches.size() ? batches[index].batch.base_offset : end_offset();
+  }
+  // Of the batch that holds `offset`, or the end of the file.
+  [[nodiscard]] Bytes position_of(Offset offset) const;
+
+  // Each cuts the log and returns the batches that went.
+  std::vector<Batch> keep_batches(std::size_t count);
+  std::vector<Batch> keep_bytes(Bytes size);
+};
+
+struct LogDirectory {
+  std::map<PartitionId, StoredLog> logs;
+  std::optional<BrokerEpoch> clean_shutdown_marker;
+  DirectoryId id{};
+
+  // Null if the partition has no files here.
+  [[nodiscard]] const StoredLog* find(PartitionId partition) const {
+    const auto entry = logs.find(partition);
+    return entry == logs.end() ? nullptr : &entry->second;
+  }
+};
+
+}  // namespace highwater::log

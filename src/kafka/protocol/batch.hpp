@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+
+#include "kafka/protocol/ids.hpp"
+
+namespace highwater {
+
+// Which records a batch carries. A record is known by its producer, its partition, and how many
+// records that producer had given to the partition before it. Retries and restarts keep the count.
+struct Records {
+  NodeId producer{};
+  std::int32_t count = 0;
+  std::int64_t first = 0;
+
+  [[nodiscard]] std::int64_t end() const { return first + count; }
+  [[nodiscard]] bool includes(const Records& other) const {
+    return producer == other.producer && first <= other.first && other.end() <= end();
+  }
+  bool operator==(const Records&) const = default;
+};
+
+// A record batch without its payload. The leader fills in the offset and the leader epoch.
+struct Batch {
+  Offset base_offset;
+  Records records;
+  Instant timestamp;  // of its newest record
+  ProducerId producer_id = no_producer_id;
+  ProducerEpoch producer_epoch{};
+  bool compressed = false;
+  bool old_format = false;  // as stored: whoever reads it learns no leader epoch
+  std::int32_t base_sequence = 0;
+  LeaderEpoch leader_epoch{};
+  std::int32_t bytes = 0;  // on the wire and on disk, after compression
+
+  [[nodiscard]] Offset end_offset() const { return base_offset + records.count; }
+  [[nodiscard]] std::int32_t last_sequence() const { return base_sequence + records.count - 1; }
+  bool operator==(const Batch&) const = default;
+};
+
+[[nodiscard]] Bytes bytes_in(const auto& batches) {
+  Bytes bytes = 0;
+  for (const Batch& batch : batches) bytes += batch.bytes;
+  return bytes;
+}
+
+inline constexpr std::int32_t batch_header_bytes = 61;
+
+enum class Acks : std::int8_t { all = -1, none = 0, leader = 1 };
+
+}  // namespace highwater

@@ -1,0 +1,152 @@
+// Requests that brokers serve, and their responses. Only fields that affect behaviour are kept.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "kafka/protocol/batch.hpp"
+#include "kafka/protocol/errors.hpp"
+
+namespace highwater {
+
+// The answering broker's belief, sent along with a not-leader error (KIP-951).
+struct LeaderHint {
+  BrokerId leader{};
+  LeaderEpoch epoch{};
+};
+
+struct ApiVersionsRequest {};
+struct ApiVersionsResponse {};
+
+struct MetadataRequest {
+  TopicList topics;
+  bool allow_auto_create = false;
+};
+
+struct MetadataResponse {
+  struct Partition {
+    PartitionId partition{};
+    std::optional<BrokerId> leader;  // none also if the broker believes the leader fenced
+    LeaderEpoch leader_epoch{};
+  };
+  struct TopicEntry {
+    TopicId topic{};
+    Error error = Error::none;
+    std::vector<Partition> partitions;  // in the topic's order
+  };
+  std::vector<BrokerId> brokers;  // the unfenced ones
+  std::vector<TopicEntry> topics;
+};
+
+struct InitProducerIdRequest {};
+struct InitProducerIdResponse {
+  Error error = Error::none;
+  ProducerId producer_id = no_producer_id;
+};
+
+struct ProduceRequest {
+  struct Partition {
+    PartitionId partition{};
+    Batch batch;
+  };
+  Acks acks = Acks::all;
+  Duration timeout{};
+  SmallVector<Partition, 2> partitions;
+};
+
+struct ProduceResponse {
+  struct Partition {
+    PartitionId partition{};
+    Error error = Error::none;
+    Offset base_offset;
+    Offset log_start;
+    std::optional<LeaderHint> current_leader;
+  };
+  SmallVector<Partition, 2> partitions;  // in the request's order
+};
+
+// Each connection has a fetch session (KIP-227). A full request replaces it. Any other lists only
+// the partitions that are new or changed, and those to forget; the rest are fetched as before.
+struct FetchRequest {
+  struct Partition {
+    PartitionId partition{};
+    std::optional<LeaderEpoch> current_leader_epoch;
+    Offset offset;
+    std::optional<LeaderEpoch> last_fetched_epoch;  // followers only
+    bool operator==(const Partition&) const = default;
+  };
+  struct Replica {
+    BrokerId broker{};
+    BrokerEpoch epoch{};
+  };
+  std::optional<Replica> replica;  // none: a consumer
+  std::optional<RackId> rack;      // a consumer's client.rack
+  bool full = true;
+  Duration max_wait{};
+  Bytes min_bytes = 1;
+  Bytes max_bytes = 0;
+  Bytes partition_max_bytes = 0;
+  SmallVector<Partition, 2> partitions;
+  std::vector<PartitionId> forgotten;
+};
+
+// Lists the partitions with records, an error, a divergence, or a high watermark or log start that
+// the session has not yet been told.
+struct FetchResponse {
+  struct Partition {
+    PartitionId partition{};
+    Error error = Error::none;
+    std::uint32_t batch_count = 0;  // its share of `batches`
+    Offset high_watermark;
+    Offset log_start;
+    std::optional<EpochEnd> diverging_epoch;
+    std::optional<BrokerId> preferred_read_replica;  // instead of records (KIP-392)
+    std::optional<LeaderHint> current_leader;
+    bool partial = false;  // all that fitted is the beginning of one message (before KIP-74)
+  };
+  SmallVector<Partition, 2> partitions;
+  // All partitions' batches, in order. A partition's first may begin below the offset asked for.
+  SmallVector<Batch, 2> batches;
+  bool to_replica = false;
+};
+
+struct ListOffsetsRequest {
+  enum class Which : std::uint8_t { earliest, latest };
+  struct Partition {
+    PartitionId partition{};
+    std::optional<LeaderEpoch> current_leader_epoch;
+    Which which = Which::latest;
+  };
+  bool from_replica = false;  // then "latest" is the log end, not the high watermark
+  std::vector<Partition> partitions;
+};
+
+struct ListOffsetsResponse {
+  struct Partition {
+    PartitionId partition{};
+    Error error = Error::none;
+    Offset offset;
+    std::optional<LeaderEpoch> leader_epoch;
+  };
+  std::vector<Partition> partitions;  // in the request's order
+};
+
+struct OffsetsForLeaderEpochRequest {
+  struct Partition {
+    PartitionId partition{};
+    std::optional<LeaderEpoch> current_leader_epoch;
+    LeaderEpoch epoch{};
+  };
+  std::vector<Partition> partitions;
+};
+
+struct OffsetsForLeaderEpochResponse {
+  struct Partition {
+    PartitionId partition{};
+    Error error = Error::none;
+    std::optional<EpochEnd> end;  // none: undefined
+  };
+  std::vector<Partition> partitions;  // in the request's order
+};
+
+}  // namespace highwater

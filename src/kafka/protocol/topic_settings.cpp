@@ -1,0 +1,22 @@
+#include "kafka/protocol/topic_settings.hpp"
+
+namespace highwater {
+
+TopicSettings TopicOverrides::over(const TopicSettings& defaults) const {
+  return {
+      .min_insync_replicas = min_insync_replicas.value_or(defaults.min_insync_replicas),
+      .unclean_leader_election = unclean_leader_election.value_or(defaults.unclean_leader_election),
+      .flush_messages = flush_messages.value_or(defaults.flush_messages),
+      .flush_interval = flush_interval.value_or(defaults.flush_interval),
+      .segment_bytes = segment_bytes.value_or(defaults.segment_bytes),
+      .segment_age = segment_age.value_or(defaults.segment_age),
+      .retention_time = retention_time.value_or(defaults.retention_time),
+      .retention_bytes = retention_bytes.value_or(defaults.retention_bytes),
+      .max_message_bytes = max_message_bytes.value_or(defaults.max_message_bytes),
+      .deletes = deletes.value_or(defaults.deletes),
+      .asks_for_old_format = asks_for_old_format.value_or(defaults.asks_for_old_format),
+      .rules = defaults.rules,
+  };
+}
+
+}  // namespace highwater

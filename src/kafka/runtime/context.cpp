@@ -1,0 +1,31 @@
+#include "kafka/runtime/context.hpp"
+
+namespace highwater {
+
+std::optional<NodeId> Context::address_of(BrokerId broker) const {
+  const auto entry = environment_->addresses.find(broker);
+  if (entry == environment_->addresses.end()) return std::nullopt;
+  return entry->second;
+}
+
+bool Context::send_sized(ConnectionId connection, Message&& message, Bytes bytes, Duration after) {
+  const sim::MessageKind kind{raw(api_of(message))};
+  if (wants_detail()) [[unlikely]]
+    observe_sent(connection, message, bytes);
+  return world().send(connection, std::move(message), kind, bytes, after);
+}
+
+void Context::observe_sent(ConnectionId connection, const Message& message, Bytes bytes) {
+  if (const auto peer = network().peer(connection)) {
+    observe(MessageSent{*peer, api_of(message), is_request(message), bytes, connection});
+    observe_batches(message, BatchMoved::Stage::sent, now());
+  }
+}
+
+void Context::observe_batches(const Message& message, BatchMoved::Stage stage, Instant at) {
+  const auto* request = std::get_if<ProduceRequest>(&message);
+  if (request == nullptr) return;
+  for (const auto& [id, batch] : request->partitions) observe(BatchMoved{id, batch, stage, at});
+}
+
+}  // namespace highwater

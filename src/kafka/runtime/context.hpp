@@ -1,0 +1,159 @@
+// All that a node can do. It cannot see another node, nor ask who is alive.
+#pragma once
+
+#include <boost/container/flat_map.hpp>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "kafka/config/settings.hpp"
+#include "kafka/protocol/group_records.hpp"
+#include "kafka/protocol/message.hpp"
+#include "kafka/protocol/names.hpp"
+#include "kafka/runtime/observation.hpp"
+#include "sim/world.hpp"
+
+namespace highwater {
+
+using sim::Cause;
+using sim::FileId;
+using sim::Tag;
+using Input = sim::Input<Message>;
+
+inline constexpr sim::Port broker_port{0};
+inline constexpr sim::Port controller_port{1};
+inline constexpr sim::Port zookeeper_client_port{2};
+inline constexpr sim::Port zookeeper_election_port{3};
+inline constexpr sim::Port zookeeper_quorum_port{4};
+
+// The part of a process that a timer, a connection or a disk operation belongs to.
+enum class Owner : std::uint8_t {
+  // The control plane, of either mode
+  quorum,
+  controller,
+  publisher,
+  lifecycle,
+  controller_channel,
+  zookeeper_election,
+  zookeeper_port,
+  zookeeper_client,
+  broker_channels,
+  isr_writer,
+  controlled_shutdown,
+  // The rest of a server
+  server,
+  request_path,
+  produce_handler,
+  fetch_handler,
+  replica_fetcher,
+  alter_partition,
+  assignments,
+  producer_ids,
+  housekeeping,
+  group_coordinator,
+  auto_topic_creation,
+  // Clients
+  client_network,
+  client,
+};
+
+// `kind` is an enum of the owner's own.
+template <class Kind>
+[[nodiscard]] constexpr Tag tag(Owner owner, Kind kind, std::size_t index = 0) {
+  return {.owner = raw(owner),
+          .kind = static_cast<std::uint8_t>(kind),
+          .index = static_cast<std::uint32_t>(index)};
+}
+
+[[nodiscard]] constexpr Owner owner_of(Tag tag) {
+  return static_cast<Owner>(tag.owner);
+}
+
+// What all nodes act upon.
+struct Environment {
+  sim::World<Message> world;
+  boost::container::flat_map<BrokerId, NodeId> addresses;  // the name service
+  std::shared_ptr<const Names> names = std::make_shared<const Names>();
+  GroupWrites group_writes;
+  std::vector<Observation> observations;  // not yet handed on
+  bool detailed = false;
+  std::optional<ExitReason> exit;  // the node that has just run wants its process ended
+};
+
+class Context {
+ public:
+  Context(Environment& environment, NodeId self) : environment_(&environment), self_(self) {}
+
+  [[nodiscard]] NodeId self() const { return self_; }
+  [[nodiscard]] Instant now() const { return world().now(); }
+  sim::Random& random() { return world().random(self_); }
+
+  // Timers cannot be cancelled: see Alarm.
+  void set_timer(Instant at, Tag tag) { world().set_timer(self_, at, tag); }
+
+  // The process ends once the present input has been handled.
+  void exit(ExitReason reason) {
+    if (!environment_->exit) environment_->exit = reason;
+  }
+
+  template <class Observed>
+  void observe(Observed&& fact) {
+    environment_->observations.emplace_back(now(), self_, std::forward<Observed>(fact));
+  }
+  [[nodiscard]] bool wants_detail() const { return environment_->detailed; }
+  // For each batch of the message, if that is a Produce request.
+  void observe_batches(const Message& message, BatchMoved::Stage stage, Instant at);
+
+  [[nodiscard]] const Names& names() const { return *environment_->names; }
+  GroupWrites& group_writes() { return environment_->group_writes; }
+
+  // Sockets. See sim::Network.
+  [[nodiscard]] std::optional<NodeId> address_of(BrokerId broker) const;
+  void listen(sim::Port port, Tag tag) { network().listen(self_, port, tag); }
+  void stop_listening(sim::Port port) { network().stop_listening(self_, port); }
+  ConnectionId connect(NodeId to, sim::Port port, Tag tag) {
+    return network().connect(agenda(), self_, to, port, tag);
+  }
+  // `after` is processor time that passes before the message leaves. If the peer has reset the
+  // connection, the message is dropped, this returns false, and Cause::disconnected follows.
+  bool send(ConnectionId connection, Message&& message, Duration after = {}) {
+    const Bytes bytes = wire_size(message);
+    return send_sized(connection, std::move(message), bytes, after);
+  }
+  // For a sender that has the message's wire_size already.
+  bool send_sized(ConnectionId connection, Message&& message, Bytes bytes, Duration after);
+  bool await_written(ConnectionId connection) { return network().await_written(connection); }
+  // No further input comes from the connection.
+  void close(ConnectionId connection) { network().close(agenda(), connection); }
+  void retag(ConnectionId connection, Tag tag) { network().retag(connection, tag); }
+  void mute(ConnectionId connection) { network().mute(connection); }
+  void unmute(ConnectionId connection) { network().unmute(agenda(), connection); }
+
+  // Files. See sim::Disk. Whatever takes a tag ends in Cause::disk_done or Cause::disk_failed.
+  FileId create_file() { return disk().create_file(); }
+  sim::WriteResult append(FileId file, Bytes bytes) { return disk().append(agenda(), file, bytes); }
+  void truncate(FileId file, Bytes size) { disk().truncate(file, size); }
+  void delete_front(FileId file, Bytes position) { disk().delete_front(file, position); }
+  void await_writeback(Tag tag) { disk().await_writeback(agenda(), waiter(tag)); }
+  void fsync(FileId file, Tag tag, Bytes up_to = unlimited) {
+    disk().fsync(agenda(), file, up_to, waiter(tag));
+  }
+  void fsync_small_file(Tag tag) { disk().fsync_small_file(agenda(), waiter(tag)); }
+  Bytes cold_bytes(FileId file, Bytes position, Bytes bytes) {
+    return disk().cold_bytes(file, position, bytes);
+  }
+  void read_cold(Bytes bytes, Tag tag) { disk().read_cold(agenda(), bytes, waiter(tag)); }
+
+ private:
+  [[nodiscard]] sim::World<Message>& world() const { return environment_->world; }
+  void observe_sent(ConnectionId connection, const Message& message, Bytes bytes);
+  sim::Network& network() { return world().network(); }
+  sim::Agenda& agenda() { return world().agenda(); }
+  sim::Disk& disk() { return world().disk(self_); }
+  sim::Waiter waiter(Tag tag) { return world().waiter(self_, tag); }
+
+  Environment* environment_;
+  NodeId self_;
+};
+
+}  // namespace highwater

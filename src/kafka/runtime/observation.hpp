@@ -1,0 +1,356 @@
+// What nodes report as they work: the one stream that feeds the audit, the result and the trace.
+// Nothing that a node does depends on who is listening.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "kafka/protocol/api.hpp"
+#include "kafka/protocol/batch.hpp"
+#include "kafka/protocol/errors.hpp"
+#include "kafka/protocol/metadata.hpp"
+
+namespace highwater {
+
+// --- The timeline and the life of processes
+
+struct StepPlayed {
+  std::uint32_t step = 0;       // its place in the scenario's timeline
+  bool released = false;        // its `for` has run out
+  bool holds = false;           // it begins a fault that lasts
+  bool alters_cluster = false;  // an operator's change, which can bear on any partition
+  std::vector<NodeId> nodes;
+  std::vector<NodeId> peers;  // `to` or `except`
+};
+
+struct SettlingBegan {};
+
+struct ProcessStarted {
+  IncarnationId incarnation{};
+  bool by_supervisor = false;
+};
+
+enum class ExitReason : std::uint8_t {
+  stopped,
+  killed,
+  power_cut,
+  disk_failure,
+  registration_timeout,
+  metadata_fault,         // its copy of the metadata log contradicts the quorum's
+  client_error,           // an exception reached the application
+  zookeeper_unreachable,  // at start-up
+  already_registered,     // the session of its previous process has not yet expired
+  ahead_of_leader,        // without KAFKA-7414
+};
+
+// The process gave up by itself. No signal or power cut ended it.
+[[nodiscard]] constexpr bool is_own_failure(ExitReason reason) {
+  return reason != ExitReason::stopped && reason != ExitReason::killed &&
+         reason != ExitReason::power_cut;
+}
+
+struct ProcessEnded {
+  ExitReason reason = ExitReason::stopped;
+  std::optional<BrokerEpoch> marker;  // the clean-shutdown marker that a broker left
+};
+
+struct PowerLost {
+  bool wiped = false;
+};
+
+// --- Brokers
+
+enum class BrokerPhase : std::uint8_t {
+  starting,    // registering, and catching up on metadata
+  recovering,  // loading its logs, then waiting to be unfenced
+  running,
+  controlled_shutdown,
+  flushing,
+};
+
+struct BrokerPhaseChanged {
+  BrokerPhase phase = BrokerPhase::starting;
+};
+
+struct RoleChanged {
+  PartitionId partition{};
+  std::optional<BrokerId> leader;
+  LeaderEpoch epoch{};
+  bool leads = false;
+  Offset log_end;
+  Offset high_watermark;
+};
+
+struct HighWatermarkMoved {
+  PartitionId partition{};
+  LeaderEpoch epoch{};
+  bool leads = false;
+  Offset high_watermark;
+};
+
+// A follower was told that its log parts from the leader's.
+struct DivergenceFound {
+  PartitionId partition{};
+  EpochEnd leaders;
+  bool needs_another_round = false;  // it does not know the epoch that the leader named
+};
+
+// Batches left the end of a replica's log.
+struct LogCut {
+  enum class Cause : std::uint8_t {
+    divergence,    // the leader's log differs from here on
+    unconfirmed,   // they are above its high watermark, and it has no epoch to go by
+    out_of_range,  // the leader's log ends before this one, or starts after it
+    power_cut,
+    wipe,
+    removed,  // the metadata no longer has the broker among the replicas
+  };
+  PartitionId partition{};
+  Cause cause = Cause::divergence;
+  std::optional<BrokerId> leader;  // whom it was following
+  Offset to;
+  Offset high_watermark;  // before the cut
+  std::shared_ptr<const std::vector<Batch>> removed;
+};
+
+struct LogStartMoved {
+  PartitionId partition{};
+  Offset log_start;
+};
+
+struct IsrProposed {
+  PartitionId partition{};
+  BrokerList from;
+  BrokerList to;
+  bool by_message_lag =
+      false;  // it drops a follower for replica.lag.max.messages, and not for time
+};
+
+// Within one leader epoch, a leader has taken up a committed ISR or another min ISR.
+struct IsrTakenUp {
+  PartitionId partition{};
+  BrokerList isr;
+  bool under_min_isr = false;
+};
+
+struct IsrProposalRefused {
+  PartitionId partition{};
+  Error error = Error::none;
+};
+
+// Metadata that is no newer than a leader's own state has replaced its pending addition, which the
+// controller may still commit.
+struct IsrAdditionForgotten {
+  PartitionId partition{};
+  BrokerId follower{};
+};
+
+// A client was told the latest offset.
+struct LatestOffsetAnswered {
+  PartitionId partition{};
+  LeaderEpoch epoch{};
+  Offset offset;
+};
+
+// --- The quorum
+
+enum class QuorumRole : std::uint8_t {
+  unattached,
+  follower,
+  prospective,
+  candidate,
+  leader,
+  resigned,
+};
+
+// Voters only.
+struct QuorumRoleChanged {
+  QuorumRole role = QuorumRole::unattached;
+  QuorumEpoch epoch{};
+  std::optional<NodeId> leader;
+};
+
+struct ControllerActivated {
+  QuorumEpoch epoch{};                         // in ZooKeeper mode, the controller epoch
+  std::shared_ptr<const MetadataImage> image;  // all of it committed; null in ZooKeeper mode
+};
+
+// A replica, voter or observer, has learnt that this entry of its own log is committed. It
+// reports entries in order, and again after a restart; those in a snapshot it does not. Of a
+// ZooKeeper ensemble only the leader reports, and what its transactions mean to Kafka.
+struct MetadataCommitted {
+  MetadataEntry entry;
+};
+
+// --- Groups
+
+// Why a group changes: from its coordinator, but for the poll timeout, which is the member's own.
+struct GroupEvent {
+  enum class Kind : std::uint8_t {
+    member_left,
+    session_expired,
+    rebalance_timeout,  // it did not rejoin, sync or let go of a partition in time
+    static_member_returned,
+    poll_timeout,
+    coordinator_loaded,
+  };
+  GroupId group{};
+  Kind kind{};
+  std::optional<NodeId> member;
+};
+
+// --- Clients
+
+// The application called send() this many times.
+struct RecordsOffered {
+  std::int64_t count = 0;
+};
+
+// These fell due while the application was blocked, and it has stopped before their turn came.
+struct RecordsUnsent {
+  std::int64_t count = 0;
+};
+
+struct RecordsAcked {
+  PartitionId partition{};
+  BrokerId broker{};
+  Records records;
+  std::optional<Offset> base_offset;  // unknown under acks=0
+  // When they fell due, which is earlier if they had to wait for send() to return.
+  Instant first_offered_at;
+  Instant last_offered_at;
+};
+
+// The application was told that these failed, or never heard back.
+struct RecordsFailed {
+  std::optional<PartitionId> partition;  // none: they were never given one; only the count holds
+  Records records;
+  Error error = Error::none;
+};
+
+// Once per batch, partition or request that met the error, whether or not it is retried.
+struct ClientSawError {
+  Error error = Error::none;
+  std::optional<PartitionId> partition;
+  std::optional<BrokerId> broker;
+};
+
+struct ProducerEpochBumped {
+  ProducerEpoch epoch{};
+  bool drops_id = false;  // instead, as before KIP-360
+};
+
+// poll() returned these to the application. In a group: it has also processed them.
+struct RecordsConsumed {
+  PartitionId partition{};
+  Offset base_offset;
+  Records records;
+};
+
+struct PositionMoved {
+  enum class Cause : std::uint8_t {
+    first_position,  // by auto.offset.reset
+    out_of_range,
+    truncation,
+    committed,  // it takes over a partition where its group had got to
+  };
+  PartitionId partition{};
+  Cause cause = Cause::first_position;
+  std::optional<Offset> from;
+  Offset to;
+};
+
+struct AdminFinished {
+  std::uint32_t call = 0;
+  Error error = Error::none;
+  std::optional<Offset> offset;  // list_offsets: the answer
+  std::int32_t elected = 0;      // elect: how many partitions got a new leader
+  std::string message;           // Kafka's, with an error
+};
+
+// --- Detail, reported only while someone asks for it
+
+struct MessageSent {
+  NodeId to{};
+  Api api{};
+  bool is_request = false;
+  Bytes bytes = 0;
+  ConnectionId connection{};
+};
+
+// The process has read the oldest unread message of that connection.
+struct MessageRead {
+  ConnectionId connection{};
+};
+
+// A batch in a Produce request has reached a stage of its way.
+struct BatchMoved {
+  enum class Stage : std::uint8_t {
+    sent,
+    received,  // by a network thread
+    queued,
+    dequeued,  // by an I/O thread
+    parked,    // in purgatory
+    answered,
+  };
+  PartitionId partition{};
+  Batch batch;
+  Stage stage{};
+  Instant at;                 // some stages are known only a little later
+  Error error = Error::none;  // of the answer
+};
+
+struct BatchAppended {
+  PartitionId partition{};
+  bool leads = false;
+  Batch batch;
+};
+
+// A leader has heard that the controller took its proposal, and had not yet learnt so from
+// metadata.
+struct IsrProposalAccepted {
+  PartitionId partition{};
+  bool expands = false;
+};
+
+// The stages of Kafka's request metrics.
+struct RequestServed {
+  Api api{};
+  Duration request_queue{};
+  Duration local{};
+  Duration remote{};
+  Duration response_queue{};
+  Duration response_send{};
+  Bytes record_bytes = 0;  // in the response
+};
+
+using AnyFact =
+    std::variant<StepPlayed, SettlingBegan, ProcessStarted, ProcessEnded, PowerLost,
+                 BrokerPhaseChanged, RoleChanged, HighWatermarkMoved, DivergenceFound, LogCut,
+                 LogStartMoved, IsrProposed, IsrTakenUp, IsrProposalRefused, IsrAdditionForgotten,
+                 LatestOffsetAnswered, QuorumRoleChanged, ControllerActivated, MetadataCommitted,
+                 GroupEvent, RecordsOffered, RecordsUnsent, RecordsAcked, RecordsFailed,
+                 ClientSawError, ProducerEpochBumped, RecordsConsumed, PositionMoved, AdminFinished,
+                 MessageSent, MessageRead, BatchMoved, BatchAppended, IsrProposalAccepted,
+                 RequestServed>;
+
+// Like a Message, it is copied, moved and destroyed in one file, which spares the compiler.
+struct Fact : AnyFact {
+  using AnyFact::AnyFact;
+  Fact();
+  Fact(const Fact& other);
+  Fact(Fact&& other) noexcept;
+  Fact& operator=(const Fact& other);
+  Fact& operator=(Fact&& other) noexcept;
+  ~Fact();
+};
+
+struct Observation {
+  Instant at;
+  NodeId node{};
+  Fact fact;
+};
+
+}  // namespace highwater

@@ -1,0 +1,38 @@
+#include "kafka/zookeeper/controlled_shutdown.hpp"
+
+namespace highwater::zookeeper {
+
+ControlledShutdown::ControlledShutdown(const MemberSetup& setup)
+    : client_({}, blocking_connections(*setup.settings),
+              tag(Owner::controlled_shutdown, Kind::client)),
+      backoff_(nonzero(setup.settings->zookeeper.shutdown_backoff)),
+      attempts_left_(setup.settings->zookeeper.shutdown_attempts) {}
+
+bool ControlledShutdown::attempt(Context& context, const ControlledShutdownRequest& request,
+                                 std::optional<NodeId> controller) {
+  if (attempts_left_-- <= 0) return true;
+  if (!controller) return fail(context);
+  client_.send(context, client_.index_of(*controller), request);
+  return false;
+}
+
+bool ControlledShutdown::handle(Context& context, const Input& input,
+                                const ControlledShutdownRequest& request,
+                                std::optional<NodeId> controller) {
+  if (Kind{input.tag.kind} == Kind::retry) return attempt(context, request, controller);
+  client_.handle(context, input);
+  if (client_.answers().empty()) return false;
+  const Answer answer = client_.answers().pop_front();
+  const auto* response =
+      answer.response ? &std::get<ControlledShutdownResponse>(*answer.response) : nullptr;
+  return (response != nullptr && response->error == Error::none && !response->still_leads) ||
+         fail(context);
+}
+
+bool ControlledShutdown::fail(Context& context) const {
+  if (attempts_left_ <= 0) return true;
+  context.set_timer(context.now() + backoff_, tag(Owner::controlled_shutdown, Kind::retry));
+  return false;
+}
+
+}  // namespace highwater::zookeeper

@@ -1,0 +1,150 @@
+#include "present/replay/journeys.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <utility>
+
+namespace highwater::replay {
+namespace {
+
+// Retries can go on for minutes. After so many steps, only what becomes of the record is added.
+constexpr std::size_t most_steps = 48;
+constexpr Offset beyond_any_log{std::numeric_limits<std::int64_t>::max()};
+
+Journeys::Record newest_of(PartitionId partition, const Records& records) {
+  return {partition, records.producer, records.end() - 1};
+}
+
+bool is_outcome(Journeys::Stage stage) {
+  using enum Journeys::Stage;
+  return contains(std::array{appended, copied, committed, acknowledged, failed, dropped}, stage);
+}
+
+}  // namespace
+
+Journeys::Journeys(std::span<const PartitionId> followed, std::span<const audit::Finding> findings,
+                   std::size_t budget)
+    : budget_(budget + findings.size() + followed.size()) {
+  for (const PartitionId id : followed) batches_seen_[id] = 0;
+  for (const audit::Finding& finding : findings) {
+    if (finding.record && finding.partition)
+      wanted_.push_back(newest_of(*finding.partition, *finding.record));
+  }
+  std::ranges::sort(wanted_);
+}
+
+void Journeys::hear(const Observation& observation) {
+  const auto step = [&](Stage stage, Error error = Error::none) {
+    return Step{observation.at, stage, observation.node, error};
+  };
+  std::visit(Overloaded{
+                 [&](const BatchMoved& moved) { note_move(observation.node, moved); },
+                 [&](const BatchAppended& appended) { note_append(observation, appended); },
+                 [&](const HighWatermarkMoved& moved) { note_commit(observation, moved); },
+                 [&](const LogCut& cut) { note_cut(observation, cut); },
+                 [&](const RecordsAcked& acked) {
+                   add_step(acked.partition, acked.records, step(Stage::acknowledged));
+                 },
+                 [&](const RecordsFailed& failed) {
+                   if (failed.partition)
+                     add_step(*failed.partition, failed.records, step(Stage::failed, failed.error));
+                 },
+                 [&](const RecordsConsumed& read) {
+                   add_step(read.partition, read.records, step(Stage::consumed));
+                 },
+                 [](const auto&) {},
+             },
+             observation.fact);
+}
+
+// A file reaches the disk front first, so each log is done with at its first copy that has not.
+void Journeys::look_around(const cluster::Cluster& cluster) {
+  for (auto copy = unflushed_.begin(); copy != unflushed_.end();) {
+    const auto [node, partition, offset] = copy->first;
+    if (cluster.nodes.is_on_disk(node, partition, offset)) {
+      add_step(copy->second, {cluster.now(), Stage::flushed, node});
+      copy = unflushed_.erase(copy);
+    } else {
+      copy = unflushed_.upper_bound({node, partition, beyond_any_log});
+    }
+  }
+}
+
+void Journeys::begin(const BatchMoved& moved) {
+  const Records& records = moved.batch.records;
+  const auto seen = batches_seen_.find(moved.partition);
+  if (seen == batches_seen_.end()) return;
+  std::int64_t& records_seen = records_seen_[{moved.partition, records.producer}];
+  if (records.end() <= records_seen) return;  // a retry
+  records_seen = records.end();
+
+  const Record newest = newest_of(moved.partition, records);
+  const auto wanted =
+      std::ranges::lower_bound(wanted_, Record{moved.partition, records.producer, records.first});
+  const std::int64_t ordinal = seen->second++;
+  const bool is_wanted = wanted != wanted_.end() && *wanted <= newest;
+  if (!is_wanted && ordinal % stride_ != 0) return;
+  journeys_[newest] = {.batch = records,
+                       .ordinal = is_wanted ? 0 : ordinal,
+                       .steps = {{moved.batch.timestamp, Stage::offered, records.producer}}};
+  while (journeys_.size() > budget_) {
+    stride_ *= 2;
+    std::erase_if(journeys_, [&](const auto& each) { return each.second.ordinal % stride_ != 0; });
+  }
+}
+
+void Journeys::note_move(NodeId node, const BatchMoved& moved) {
+  constexpr std::array stages{Stage::sent,     Stage::received, Stage::queued,
+                              Stage::dequeued, Stage::parked,   Stage::answered};
+  if (moved.stage == BatchMoved::Stage::sent) begin(moved);
+  add_step(moved.partition, moved.batch.records,
+           {moved.at, stages.at(raw(moved.stage)), node, moved.error});
+}
+
+void Journeys::note_append(const Observation& observation, const BatchAppended& appended) {
+  const Record record = newest_of(appended.partition, appended.batch.records);
+  const auto journey = journeys_.find(record);
+  if (journey == journeys_.end()) return;
+  const Offset offset = appended.batch.end_offset() - 1;
+  if (!journey->second.offset) journey->second.offset = offset;
+  add_step(record, {observation.at, appended.leads ? Stage::appended : Stage::copied,
+                    observation.node, Error::none, offset});
+  uncommitted_[{observation.node, appended.partition, offset}] = record;
+  unflushed_[{observation.node, appended.partition, offset}] = record;
+}
+
+// A follower's copy waits too, since the follower may be the leader by then.
+void Journeys::note_commit(const Observation& observation, const HighWatermarkMoved& moved) {
+  const auto first = uncommitted_.lower_bound({observation.node, moved.partition, Offset{}});
+  const auto last =
+      uncommitted_.lower_bound({observation.node, moved.partition, moved.high_watermark});
+  for (auto copy = first; moved.leads && copy != last; ++copy)
+    add_step(copy->second, {observation.at, Stage::committed, observation.node});
+  uncommitted_.erase(first, last);
+}
+
+void Journeys::note_cut(const Observation& observation, const LogCut& cut) {
+  for (const Batch& batch : *cut.removed) {
+    add_step(cut.partition, batch.records, {observation.at, Stage::dropped, observation.node});
+    const Copy copy{observation.node, cut.partition, batch.end_offset() - 1};
+    uncommitted_.erase(copy);
+    unflushed_.erase(copy);
+  }
+}
+
+void Journeys::add_step(PartitionId partition, const Records& records, const Step& step) {
+  const auto last = journeys_.upper_bound(newest_of(partition, records));
+  for (auto each = journeys_.lower_bound({partition, records.producer, records.first});
+       records.count > 0 && each != last; ++each)
+    add_step(each->first, step);
+}
+
+void Journeys::add_step(const Record& record, const Step& step) {
+  const auto journey = journeys_.find(record);
+  if (journey == journeys_.end()) return;
+  std::vector<Step>& steps = journey->second.steps;
+  if (steps.size() < most_steps * (is_outcome(step.stage) ? 2 : 1)) steps.push_back(step);
+}
+
+}  // namespace highwater::replay

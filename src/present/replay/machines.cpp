@@ -1,0 +1,71 @@
+#include "present/replay/machines.hpp"
+
+#include <utility>
+
+#include "run/inspection.hpp"
+
+namespace highwater::replay {
+
+Machines::Machines(const cluster::Layout& layout, const Budget& budget)
+    : conditions(budget.changes), counts(budget.frames / 4) {
+  for (std::size_t node = 0; node < layout.nodes().size(); ++node) {
+    conditions.add();
+    counts.add();
+  }
+}
+
+void Machines::hear(const Observation& observation, const cluster::Cluster& cluster) {
+  const NodeId node = observation.node;
+  std::visit(
+      [&]<class Observed>(const Observed& fact) {
+        if constexpr (is_one_of<Observed, StepPlayed, SettlingBegan>) {
+          look_at_faults(cluster);
+          look_around(cluster);
+        } else if constexpr (is_one_of<Observed, RecordsOffered, RecordsAcked, RecordsFailed,
+                                       RecordsConsumed>) {
+          counts.set(raw(node), cluster.now(), cluster.audit.ledger().counts(node));
+        } else if constexpr (is_one_of<Observed, ProcessStarted, ProcessEnded, BrokerPhaseChanged,
+                                       QuorumRoleChanged, ControllerActivated, PositionMoved>) {
+          look_at(cluster, node);
+        } else if constexpr (std::is_same_v<Observed, MetadataCommitted>) {
+          if (fact.entry.all_records().empty()) return;
+          for (const auto& [id, broker] : cluster.layout().brokers()) look_at(cluster, broker);
+        }
+      },
+      observation.fact);
+}
+
+void Machines::look_around(const cluster::Cluster& cluster) {
+  for (NodeId node{}; raw(node) < cluster.layout().nodes().size(); node = next(node))
+    look_at(cluster, node);
+}
+
+void Machines::look_at(const cluster::Cluster& cluster, NodeId node) {
+  const cluster::NodeInfo& info = cluster.layout().node(node);
+  const cluster::NodeStatus status = inspect_node(cluster, node);
+  Condition condition{status.state, status.reason, cluster.nodes.is_absent(node)};
+  if (info.broker) {
+    const BrokerRegistration* registration = cluster.audit.metadata().find(*info.broker);
+    condition.fenced = registration == nullptr || registration->fenced;
+  }
+  if (const auto* server = cluster.nodes.find<broker::Server>(node))
+    condition.controls = server->is_active_controller();
+  if (const auto* member = cluster.nodes.find<client::Consumer>(node); member && info.group)
+    condition.assignment = member->assignment();
+  conditions.set(raw(node), cluster.now(), std::move(condition));
+}
+
+void Machines::look_at_faults(const cluster::Cluster& cluster) {
+  std::map<cluster::Hold, std::size_t> ended = std::exchange(in_force_, {});
+  for (const cluster::Hold& hold : cluster.faults.in_force()) {
+    if (auto lasting = ended.extract(hold)) {
+      in_force_.insert(std::move(lasting));
+    } else {
+      in_force_.emplace(hold, faults.size());
+      faults.push_back({hold, cluster.now()});
+    }
+  }
+  for (const auto& [hold, place] : ended) faults[place].until = cluster.now();
+}
+
+}  // namespace highwater::replay

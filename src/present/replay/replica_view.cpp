@@ -1,0 +1,56 @@
+#include "present/replay/replica_view.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+namespace highwater::replay {
+namespace {
+
+const broker::Partition* hosted(const cluster::Cluster& cluster, NodeId node, PartitionId id) {
+  const auto* server = cluster.nodes.find<broker::Server>(node);
+  if (server == nullptr || server->broker() == nullptr) return nullptr;
+  return server->broker()->replicas().find(id);
+}
+
+Offset flushed_end(const log::StoredLog& stored, Bytes durable) {
+  const auto indices =
+      std::views::iota(std::uint32_t{}, static_cast<std::uint32_t>(stored.batches.size()));
+  const auto first_dirty = std::ranges::partition_point(indices, [&](std::uint32_t index) {
+    return stored.batches[index].end_position() <= durable;
+  });
+  return stored.offset_at(static_cast<std::size_t>(first_dirty - indices.begin()));
+}
+
+}  // namespace
+
+Extent extent_of(const cluster::Cluster& cluster, NodeId broker, PartitionId id) {
+  const log::StoredLog* stored = cluster.nodes.stored_log(broker, id);
+  if (stored == nullptr) return {};
+  const Offset end = stored->end_offset();
+  const Offset flushed =
+      flushed_end(*stored, cluster.nodes.world().disk(broker).extent(stored->file).durable);
+  if (const broker::Partition* open = hosted(cluster, broker, id))
+    return {open->log.start_offset(), end, flushed, open->log.high_watermark()};
+  return {stored->first_offset(), end, flushed,
+          std::min(end, cluster.audit.partition(id).high_watermark_on(broker))};
+}
+
+std::optional<Belief> belief_of(const cluster::Cluster& cluster, NodeId broker, PartitionId id) {
+  const broker::Partition* open = hosted(cluster, broker, id);
+  if (open == nullptr || !open->leader_epoch) return std::nullopt;
+  Belief belief{open->leader, *open->leader_epoch};
+  if (open->leadership) belief.isr = open->leadership->isr();
+  return belief;
+}
+
+void extend(EpochRuns& runs, const Batch& batch) {
+  if (runs.empty() || runs.back().epoch != batch.leader_epoch)
+    runs.push_back({batch.base_offset, batch.leader_epoch});
+}
+
+void extend(EpochRuns& runs, const log::StoredLog& stored, Offset from) {
+  for (std::size_t index = stored.batches.find(from); index < stored.batches.size(); ++index)
+    extend(runs, stored.batches[index].batch);
+}
+
+}  // namespace highwater::replay

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "kafka/protocol/ids.hpp"
+
+namespace highwater::replay {
+
+// A value over time: each frame holds until the next.
+template <class Value>
+struct Frame {
+  Instant at;
+  Value value;
+};
+
+template <class Value>
+using Track = std::vector<Frame<Value>>;
+
+// Whether two moments fall in the same slice, when time is cut into slices of `grain`.
+[[nodiscard]] inline bool share_a_slice(Instant one, Instant other, Duration grain) {
+  return one.time_since_epoch() / grain == other.time_since_epoch() / grain;
+}
+
+inline constexpr Duration finest_grain = 1us;
+
+[[nodiscard]] inline Duration coarser(Duration grain) {
+  return std::max<Duration>(grain * 2, 1ms);
+}
+
+// Tracks that share a budget of frames. Whenever it is spent, the slices of time double in length,
+// and each keeps only its last frame. So a frame is never wrong, though it may come late.
+template <class Value>
+class Tracks {
+ public:
+  explicit Tracks(std::size_t budget) : budget_(budget) {}
+
+  [[nodiscard]] const Track<Value>& operator[](std::size_t index) const { return tracks_[index]; }
+  [[nodiscard]] Duration grain() const { return grain_; }
+
+  // Returns the index of the new track.
+  std::size_t add() {
+    tracks_.emplace_back();
+    return tracks_.size() - 1;
+  }
+
+  void set(std::size_t index, Instant at, Value value) {
+    Track<Value>& track = tracks_[index];
+    if (!track.empty() && track.back().value == value) return;
+    put(track, {at, std::move(value)});
+    // Each track keeps its first frame and its last, whatever the budget.
+    while (size_ > std::max(budget_, 4 * tracks_.size())) coarsen();
+  }
+
+ private:
+  void put(Track<Value>& track, Frame<Value> frame) {
+    if (track.size() > 1 && share_a_slice(track.back().at, frame.at, grain_)) {
+      track.back() = std::move(frame);
+    } else {
+      track.push_back(std::move(frame));
+      ++size_;
+    }
+  }
+
+  void coarsen() {
+    grain_ = coarser(grain_);
+    size_ = 0;
+    for (Track<Value>& track : tracks_) {
+      for (Frame<Value>& frame : std::exchange(track, {})) put(track, std::move(frame));
+    }
+  }
+
+  std::vector<Track<Value>> tracks_;
+  std::size_t budget_;
+  std::size_t size_ = 0;
+  Duration grain_ = finest_grain;
+};
+
+}  // namespace highwater::replay

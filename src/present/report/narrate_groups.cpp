@@ -1,0 +1,96 @@
+// Sentences about consumers and their groups.
+#include <fmt/format.h>
+
+#include "present/report/narrator.hpp"
+#include "present/report/phrases.hpp"
+
+namespace highwater::report {
+
+bool is_shown(const cluster::Result& result, PartitionId partition) {
+  const cluster::Layout& layout = *result.layout;
+  if (!layout.is_internal(partition)) return true;
+  return std::ranges::any_of(layout.names()->groups, [&](const std::string& group) {
+    const std::vector<PartitionId>& all =
+        result.last_metadata->find(*layout.names()->offsets_topic)->partitions;
+    return all[offsets_partition_for(group, all.size())] == partition;
+  });
+}
+
+std::string_view name_of(group::State state) {
+  static constexpr auto names = std::to_array<std::string_view>(
+      {"Empty", "Stable", "PreparingRebalance", "CompletingRebalance", "Assigning", "Reconciling"});
+  return names.at(raw(state));
+}
+
+std::string_view name_of(audit::Episode::Kind kind) {
+  return kind == audit::Episode::Kind::skipped ? "skipped" : "reprocessed";
+}
+
+std::string Narrator::tell_event(NodeId node, const GroupEvent& event) const {
+  using enum GroupEvent::Kind;
+  const std::string group = "group " + printable(layout().name_of(event.group));
+  const std::string who = printable(layout().name_of(event.member.value_or(node)));
+  switch (event.kind) {
+    case member_left: return fmt::format("{} leaves {}", who, group);
+    case session_expired:
+      return fmt::format("{} is removed from {}: no heartbeat within its session timeout", who,
+                         group);
+    case rebalance_timeout:
+      return fmt::format(
+          "{} is removed from {}: it has held up a rebalance for max.poll.interval.ms", who, group);
+    case static_member_returned:
+      return fmt::format("{} is back in {} as a static member, with no rebalance", who, group);
+    case poll_timeout:
+      return fmt::format("{} has not polled for max.poll.interval.ms, and gives up its place", who);
+    case coordinator_loaded: break;
+  }
+  return fmt::format("{} is now the coordinator of {}", who, group);
+}
+
+std::string Narrator::tell_generation(const audit::GenerationBegan& began) const {
+  std::vector<std::string> names;
+  names.reserve(began.members.size());
+  for (const NodeId member : began.members) names.push_back(printable(layout().name_of(member)));
+  std::ranges::sort(names);
+  return fmt::format("group {} begins generation {} with {}",
+                     printable(layout().name_of(began.group)), raw(began.generation),
+                     names.empty() ? "no members" : enumerated(names));
+}
+
+std::string Narrator::tell_move(NodeId node, const PositionMoved& moved) const {
+  using enum PositionMoved::Cause;
+  const std::string who = printable(layout().name_of(node));
+  const std::string partition = layout().name_of(moved.partition);
+  if (moved.cause == committed)
+    return fmt::format("{} takes up {} at the committed offset {}", who, partition, moved.to.value);
+  if (moved.cause == first_position) {
+    return fmt::format("{} has no committed offset for {}, so auto.offset.reset starts it at {}",
+                       who, partition, moved.to.value);
+  }
+  return fmt::format("{} {} on {}, and moves from offset {} to {}", who,
+                     moved.cause == truncation ? "detects truncation" : "is out of range",
+                     partition, moved.from.value_or(Offset{}).value, moved.to.value);
+}
+
+std::string Narrator::tell(const audit::Episode& episode) const {
+  const std::string who = episode.group ? "Group " + layout().name_of(*episode.group)
+                                        : layout().name_of(episode.consumer);
+  return fmt::format(
+      "{} {} {} of {}{}, from offset {}.", printable(who),
+      episode.kind == audit::Episode::Kind::skipped ? "never processes" : "processes",
+      counted(episode.count, "record"), layout().name_of(episode.partition),
+      episode.kind == audit::Episode::Kind::skipped ? "" : " again", episode.offset.value);
+}
+
+std::string Narrator::tell(const audit::Moment& moment, const audit::Episode& episode) const {
+  const std::string who = printable(layout().name_of(moment.node));
+  if (std::holds_alternative<audit::Detected>(moment.what)) return tell(episode);
+  if (const auto* stored = std::get_if<audit::OffsetStored>(&moment.what)) {
+    return fmt::format("{} stores the group's commit of offset {}", who, stored->offset.value);
+  }
+  if (const auto* consumed = audit::fact_in<RecordsConsumed>(moment))
+    return fmt::format("{} processes offset {}", who, consumed->base_offset.value);
+  return tell(moment);
+}
+
+}  // namespace highwater::report

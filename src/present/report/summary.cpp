@@ -1,0 +1,164 @@
+#include "present/report/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "present/report/narrator.hpp"
+#include "present/report/phrases.hpp"
+
+namespace highwater::report {
+namespace {
+
+// Every handover of a leader takes some milliseconds. The table has those.
+constexpr Duration least_outage_told = 100ms;
+
+std::string loss_summary(const cluster::Result& result) {
+  const audit::RecordCounts& records = result.records;
+  const auto has = [&](FindingKind kind) {
+    return std::ranges::count(result.findings, kind, &audit::Finding::kind) > 0;
+  };
+  if (records.lost > 0) {
+    return fmt::format("{} of {} lost.", number_text(records.lost),
+                       counted(records.acked, "acknowledged record"));
+  }
+  if (records.committed_lost > 0)
+    return counted(records.committed_lost, "committed record") +
+           " lost, none of them acknowledged.";
+  if (has(FindingKind::committed_loss))
+    return "No producer's record was lost, but a group's commits were.";
+  if (has(FindingKind::stall))
+    return "No record is gone from the logs, but the cluster did not recover.";
+  if (result.verdict != Verdict::no_loss) return "No record was lost, but an invariant broke.";
+  return "Nothing acknowledged or committed was lost.";
+}
+
+std::string forgetting_summary(const cluster::Result& result) {
+  std::vector<std::string> names;
+  for (const PartitionId id : result.forgotten) {
+    if (is_shown(result, id)) names.push_back(result.layout->name_of(id));
+  }
+  return names.empty() ? "" : fmt::format(" The cluster has forgotten {}.", enumerated(names));
+}
+
+// " Writes were impossible for 9.21s on orders-0."
+std::string outage_summary(const cluster::Result& result, std::string_view what,
+                           Duration cluster::PartitionStatus::* outage) {
+  const cluster::PartitionStatus* worst = nullptr;
+  std::int64_t count = 0;
+  for (const cluster::PartitionStatus& each : result.status.partitions) {
+    if (each.*outage < least_outage_told || !is_shown(result, each.id)) continue;
+    ++count;
+    if (worst == nullptr || each.*outage > worst->*outage) worst = &each;
+  }
+  if (worst == nullptr) return "";
+  if (count == 1) {
+    return fmt::format(" {} were impossible for {} on {}.", what, rough_text(worst->*outage),
+                       result.layout->name_of(worst->id));
+  }
+  return fmt::format(" {} were impossible for up to {} on {}.", what, rough_text(worst->*outage),
+                     counted(count, "partition"));
+}
+
+std::string rolls_summary(const cluster::Result& result) {
+  std::string text;
+  for (const cluster::AdminResult& call : result.admin) {
+    const scenario::Action& action = result.scenario->timeline[call.step].action;
+    if (call.finished_at ||
+        !(call.waiting || std::holds_alternative<scenario::RollingRestart>(action)))
+      continue;
+    text += fmt::format(" The {} {}{}.", name_of(action),
+                        result.is_stuck(call) ? "is stuck" : "has not finished",
+                        call.waiting ? ", " + tell_wait(result, *call.waiting) : "");
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string setting_text(const scenario::Scenario& scenario) {
+  std::string kafka = name_of(scenario.kafka);
+  for (const auto& [word, fixes] :
+       {std::pair{"without", &scenario.without}, {"with", &scenario.with}}) {
+    std::vector<std::string> names;
+    for (const Fix fix : *fixes) names.emplace_back(name_of(fix));
+    if (!names.empty()) kafka += fmt::format(" {} {}", word, enumerated(names));
+  }
+  const scenario::Cluster& cluster = scenario.cluster;
+  const std::string controllers =
+      counted(std::ssize(cluster.voters()),
+              fmt::format("{}{}", cluster.combined() ? "combined " : "",
+                          cluster.uses_zookeeper() ? "ZooKeeper server" : "controller"));
+  return fmt::format("Kafka {}, {}, {}, seed {}", kafka,
+                     counted(std::ssize(cluster.brokers), "broker"), controllers, scenario.seed);
+}
+
+std::string verdict_summary(const cluster::Result& result) {
+  const audit::RecordCounts& records = result.records;
+  std::string summary = loss_summary(result) + forgetting_summary(result) +
+                        outage_summary(result, "Writes", &cluster::PartitionStatus::unwritable) +
+                        outage_summary(result, "Reads", &cluster::PartitionStatus::unreadable) +
+                        rolls_summary(result);
+  if (records.failed > 0) summary += fmt::format(" {} failed.", counted(records.failed, "send"));
+  if (records.unsent > 0) {
+    summary +=
+        fmt::format(" {} of {} that were due went unsent, because send() was blocked.",
+                    number_text(records.unsent), counted(records.sent + records.unsent, "record"));
+  }
+  if (records.skipped > 0)
+    summary += fmt::format(" Consumers skipped {}.", counted(records.skipped, "record"));
+  if (records.duplicated > 0)
+    summary += fmt::format(" The logs hold {}.", counted(records.duplicated, "duplicate"));
+  return summary;
+}
+
+std::string label_of(const audit::Finding& finding) {
+  if (!finding.permitted_by) return fmt::format("{} (violation)", name_of(finding.kind));
+  return fmt::format("{} (permitted by {})", name_of(finding.kind), name_of(*finding.permitted_by));
+}
+
+std::string tell_failure(const cluster::Result& result,
+                         const cluster::ExpectationResult& expectation) {
+  const auto [subject, expected, found] = tell_expectation(result, expectation);
+  return fmt::format("{}: expected {}, found {}", subject, expected, found);
+}
+
+std::vector<std::string> caveats_in(std::span<const scenario::Diagnostic> diagnostics) {
+  std::vector<std::string> caveats;
+  for (const scenario::Diagnostic& diagnostic : diagnostics) {
+    if (diagnostic.severity == scenario::Severity::caveat) caveats.push_back(diagnostic.cause);
+  }
+  return caveats;
+}
+
+std::vector<std::string> caveats_of(const cluster::Result& result,
+                                    std::span<const scenario::Diagnostic> diagnostics) {
+  std::vector<std::string> caveats = caveats_in(diagnostics);
+  if (result.cut_short) {
+    caveats.emplace_back(
+        "the cluster had not settled when Highwater stopped waiting, though its timeouts or its "
+        "backlog allow it longer; loss is counted from the replica that has kept the most");
+  }
+  if (!result.workable)
+    caveats.emplace_back("with these settings the cluster does not settle even without faults");
+  return caveats;
+}
+
+std::vector<std::size_t> by_gravity(const std::vector<audit::Finding>& findings) {
+  std::vector<std::size_t> order(findings.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, audit::is_graver,
+                           [&](std::size_t index) { return findings[index]; });
+  return order;
+}
+
+bool repeats_a_story(const cluster::Result& result, const audit::Finding& finding) {
+  return finding.kind == FindingKind::committed_loss &&
+         std::ranges::any_of(result.findings, [&](const audit::Finding& other) {
+           return other.kind == FindingKind::acked_loss && other.partition == finding.partition &&
+                  other.permitted_by == finding.permitted_by;
+         });
+}
+
+}  // namespace highwater::report

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "run/result.hpp"
+
+namespace highwater::report {
+
+struct TextOptions {
+  bool colour = false;
+  bool everything = false;           // if not, long lists are cut to fit a screen
+  std::vector<std::string> caveats;  // warnings that could change the verdict
+};
+
+// A run for a person to read.
+[[nodiscard]] std::string to_text(const cluster::Result& result, const TextOptions& options = {});
+
+// Its last part: the records, the findings and the verdict.
+[[nodiscard]] std::string outcome_text(const cluster::Result& result,
+                                       const TextOptions& options = {});
+
+// The findings and their stories alone.
+[[nodiscard]] std::string findings_text(const cluster::Result& result,
+                                        const TextOptions& options = {});
+
+// As kafka-consumer-groups.sh --describe prints each group.
+[[nodiscard]] std::string describe_groups(const cluster::Result& result,
+                                          const cluster::ClusterStatus& status);
+// As kafka-topics.sh --describe prints it.
+[[nodiscard]] std::string describe_topics(const cluster::Result& result,
+                                          const cluster::ClusterStatus& status);
+
+}  // namespace highwater::report

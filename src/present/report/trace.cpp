@@ -1,0 +1,268 @@
+#include "present/report/trace.hpp"
+
+#include <array>
+
+#include "present/report/json_values.hpp"
+#include "present/report/narrator.hpp"
+
+namespace highwater::report {
+namespace {
+
+template <class Enum, class... Names>
+std::string_view nth_name(Enum value, Names... names) {
+  return std::array{std::string_view{names}...}.at(raw(value));
+}
+
+// The same at both ends.
+std::uint64_t connection_number(ConnectionId id) {
+  return std::min(raw(id), raw(sim::other_end(id)));
+}
+
+// The fields of each kind of observation, after its name.
+class TraceFields {
+ public:
+  explicit TraceFields(const cluster::Layout& layout) : layout_(&layout) {}
+
+  Json operator()(const StepPlayed& fact) const {
+    return {{"event", fact.released ? "step_released" : "step"},
+            {"step", fact.step},
+            {"nodes", names(fact.nodes)},
+            {"peers", names(fact.peers)}};
+  }
+  Json operator()(SettlingBegan /*fact*/) const { return {{"event", "settling"}}; }
+  Json operator()(const ProcessStarted& fact) const {
+    return {{"event", "process_started"}, {"by_supervisor", fact.by_supervisor}};
+  }
+  Json operator()(const ProcessEnded& fact) const {
+    return {{"event", "process_ended"},
+            {"reason", name_of(fact.reason)},
+            {"clean_shutdown_marker", fact.marker.has_value()}};
+  }
+  Json operator()(const PowerLost& fact) const {
+    return {{"event", "power_lost"}, {"wiped", fact.wiped}};
+  }
+
+  Json operator()(const BrokerPhaseChanged& fact) const {
+    return {{"event", "broker_phase"},
+            {"phase", nth_name(fact.phase, "starting", "recovering", "running",
+                               "controlled-shutdown", "flushing")}};
+  }
+  Json operator()(const RoleChanged& fact) const {
+    return about(fact.leads ? "became_leader" : "became_follower", fact.partition,
+                 {{"leader", json_of(fact.leader)},
+                  {"leader_epoch", raw(fact.epoch)},
+                  {"log_end", fact.log_end.value},
+                  {"high_watermark", fact.high_watermark.value}});
+  }
+  Json operator()(const HighWatermarkMoved& fact) const {
+    return about("high_watermark", fact.partition,
+                 {{"offset", fact.high_watermark.value}, {"leads", fact.leads}});
+  }
+  Json operator()(const DivergenceFound& fact) const {
+    return about("divergence", fact.partition,
+                 {{"leader_epoch", raw(fact.leaders.epoch)},
+                  {"end", fact.leaders.end.value},
+                  {"needs_another_round", fact.needs_another_round}});
+  }
+  Json operator()(const LogCut& fact) const {
+    return about(
+        "log_cut", fact.partition,
+        {{"cause", name_of(fact.cause)}, {"to", fact.to.value}, {"batches", fact.removed->size()}});
+  }
+  Json operator()(const LogStartMoved& fact) const {
+    return about("log_start", fact.partition, {{"offset", fact.log_start.value}});
+  }
+  Json operator()(const IsrProposed& fact) const {
+    return about("isr_proposed", fact.partition,
+                 {{"from", json_of(fact.from)}, {"to", json_of(fact.to)}});
+  }
+  Json operator()(const IsrTakenUp& fact) const {
+    return about("isr_taken_up", fact.partition,
+                 {{"isr", json_of(fact.isr)}, {"under_min_isr", fact.under_min_isr}});
+  }
+  Json operator()(const IsrProposalAccepted& fact) const {
+    return about("isr_accepted", fact.partition, {{"expands", fact.expands}});
+  }
+  Json operator()(const IsrProposalRefused& fact) const {
+    return about("isr_refused", fact.partition, {{"error", json_of(fact.error)}});
+  }
+  Json operator()(const IsrAdditionForgotten& fact) const {
+    return about("isr_forgotten", fact.partition, {{"follower", json_of(fact.follower)}});
+  }
+  Json operator()(const LatestOffsetAnswered& fact) const {
+    return about("latest_offset", fact.partition,
+                 {{"offset", fact.offset.value}, {"leader_epoch", raw(fact.epoch)}});
+  }
+  Json operator()(const BatchAppended& fact) const {
+    const Batch& batch = fact.batch;
+    return about("append", fact.partition,
+                 {{"leads", fact.leads},
+                  {"offset", batch.base_offset.value},
+                  {"leader_epoch", raw(batch.leader_epoch)},
+                  {"bytes", batch.bytes},
+                  {"records", records(batch.records)}});
+  }
+
+  Json operator()(const QuorumRoleChanged& fact) const {
+    return {{"event", "quorum_role"},
+            {"role", nth_name(fact.role, "unattached", "follower", "prospective", "candidate",
+                              "leader", "resigned")},
+            {"epoch", raw(fact.epoch)},
+            {"leader", fact.leader ? Json(layout_->name_of(*fact.leader)) : Json{}}};
+  }
+  Json operator()(const ControllerActivated& fact) const {
+    return {{"event", "controller_activated"}, {"epoch", raw(fact.epoch)}};
+  }
+  Json operator()(const MetadataCommitted& fact) const {
+    const MetadataEntry& entry = fact.entry;
+    const auto record = [this](const MetadataRecord& each) { return std::visit(*this, each); };
+    return {{"event", "metadata_committed"},
+            {"offset", entry.base_offset.value},
+            {"epoch", raw(entry.epoch)},
+            {"records", json_array(entry.all_records(), record)}};
+  }
+  Json operator()(const RegisterBrokerRecord& record) const {
+    return {{"type", "register"},
+            {"broker", raw(record.registration.id)},
+            {"broker_epoch", raw(record.registration.epoch)},
+            {"clean", record.after_clean_shutdown}};
+  }
+  Json operator()(const BrokerChangeRecord& record) const {
+    return {{"type", nth_name(record.change, "fence", "fence", "unfence", "controlled-shutdown")},
+            {"broker", raw(record.broker)}};
+  }
+  Json operator()(const PartitionRecord& record) const {
+    const PartitionState& state = *record.state;
+    return {{"type", "partition"},
+            {"partition", layout_->name_of(record.partition)},
+            {"replicas", json_of(state.replicas)},
+            {"leader", json_of(state.leader)},
+            {"leader_epoch", raw(state.leader_epoch)},
+            {"partition_epoch", raw(state.partition_epoch)},
+            {"isr", json_of(state.isr)},
+            {"elr", json_of(state.elr)},
+            {"reason", name_of(record.reason.trigger)}};
+  }
+
+  Json operator()(const TopicRecord& record) const {
+    return {{"type", "topic"},
+            {"topic", record.topic->name},
+            {"partitions", record.topic->partitions.size()},
+            {"config", entries(record.topic->config)}};
+  }
+  Json operator()(const BrokerConfigRecord& record) const {
+    return {{"type", "broker-config"},
+            {"broker", json_of(record.broker)},
+            {"config", entries(*record.config)}};
+  }
+  Json operator()(const GroupEvent& fact) const {
+    return {{"event", "group"},
+            {"group", layout_->name_of(fact.group)},
+            {"what", nth_name(fact.kind, "member-left", "session-expired", "rebalance-timeout",
+                              "static-member-returned", "poll-timeout", "coordinator-loaded")},
+            {"member", fact.member ? Json(layout_->name_of(*fact.member)) : Json{}}};
+  }
+
+  Json operator()(const RecordsOffered& fact) const {
+    return {{"event", "offered"}, {"count", fact.count}};
+  }
+  Json operator()(const RecordsUnsent& fact) const {
+    return {{"event", "unsent"}, {"count", fact.count}};
+  }
+  Json operator()(const RecordsAcked& fact) const {
+    return about("acked", fact.partition,
+                 {{"broker", raw(fact.broker)},
+                  {"offset", json_of(fact.base_offset)},
+                  {"records", records(fact.records)}});
+  }
+  Json operator()(const RecordsFailed& fact) const {
+    return about("failed", fact.partition,
+                 {{"error", json_of(fact.error)}, {"records", records(fact.records)}});
+  }
+  Json operator()(const ClientSawError& fact) const {
+    return about("client_error", fact.partition,
+                 {{"error", json_of(fact.error)}, {"broker", json_of(fact.broker)}});
+  }
+  Json operator()(const ProducerEpochBumped& fact) const {
+    return {{"event", "producer_epoch"}, {"epoch", raw(fact.epoch)}};
+  }
+  Json operator()(const RecordsConsumed& fact) const {
+    return about("consumed", fact.partition,
+                 {{"offset", fact.base_offset.value}, {"records", records(fact.records)}});
+  }
+  Json operator()(const PositionMoved& fact) const {
+    return about("position", fact.partition,
+                 {{"cause", nth_name(fact.cause, "first-position", "out-of-range", "truncation",
+                                     "committed")},
+                  {"from", json_of(fact.from)},
+                  {"to", fact.to.value}});
+  }
+  Json operator()(const AdminFinished& fact) const {
+    return {{"event", "admin_finished"}, {"step", fact.call}, {"error", json_of(fact.error)}};
+  }
+
+  Json operator()(const MessageSent& fact) const {
+    return {{"event", fact.is_request ? "request" : "response"},
+            {"api", name_of(fact.api)},
+            {"to", layout_->name_of(fact.to)},
+            {"bytes", fact.bytes},
+            {"connection", connection_number(fact.connection)}};
+  }
+
+  Json operator()(const MessageRead& fact) const {
+    return {{"event", "read"}, {"connection", connection_number(fact.connection)}};
+  }
+
+  Json operator()(const BatchMoved& fact) const {
+    return about("batch", fact.partition,
+                 {{"stage", nth_name(fact.stage, "sent", "received", "queued", "dequeued", "parked",
+                                     "answered")},
+                  {"since_ms", json_of(fact.at)},
+                  {"error", json_of(fact.error)},
+                  {"records", records(fact.batch.records)}});
+  }
+  Json operator()(const RequestServed& fact) const {
+    return {{"event", "served"},
+            {"api", name_of(fact.api)},
+            {"request_queue_ms", json_of(fact.request_queue)},
+            {"local_ms", json_of(fact.local)},
+            {"remote_ms", json_of(fact.remote)},
+            {"response_queue_ms", json_of(fact.response_queue)},
+            {"response_send_ms", json_of(fact.response_send)},
+            {"record_bytes", fact.record_bytes}};
+  }
+
+ private:
+  [[nodiscard]] Json about(std::string_view event, std::optional<PartitionId> partition,
+                           const Json& fields) const {
+    Json json{{"event", event},
+              {"partition", partition ? Json(layout_->name_of(*partition)) : Json{}}};
+    json.update(fields);
+    return json;
+  }
+  static Json entries(const DynamicConfig& config) {
+    Json json = Json::object();
+    for (const auto& [key, value] : config.entries) json[key] = value;
+    return json;
+  }
+  [[nodiscard]] Json names(const std::vector<NodeId>& nodes) const {
+    return json_array(nodes, [this](NodeId node) { return layout_->name_of(node); });
+  }
+  [[nodiscard]] Json records(const Records& carried) const {
+    return {{"producer", layout_->name_of(carried.producer)},
+            {"first", carried.first},
+            {"count", carried.count}};
+  }
+
+  const cluster::Layout* layout_;
+};
+
+}  // namespace
+
+std::string trace_line(const Observation& observation, const cluster::Layout& layout) {
+  Json json{{"at_ms", json_of(observation.at)}, {"node", layout.name_of(observation.node)}};
+  json.update(std::visit(TraceFields{layout}, observation.fact));
+  return dump(json);
+}
+
+}  // namespace highwater::report

@@ -1,0 +1,118 @@
+// The nodes, the faults on them, and the messages between them.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <span>
+
+#include "present/report/narrator.hpp"
+#include "present/report/phrases.hpp"
+#include "present/viewer/parts.hpp"
+#include "scenario/json/actions.hpp"
+
+namespace highwater::viewer {
+namespace {
+
+using cluster::NodeInfo;
+using cluster::NodeKind;
+
+std::string_view kind_of(const NodeInfo& node) {
+  switch (node.kind) {
+    case NodeKind::server: break;
+    case NodeKind::producer: return "producer";
+    case NodeKind::consumer: return "consumer";
+    case NodeKind::admin: return "admin";
+    case NodeKind::probe: return "probe";
+  }
+  if (node.broker) return "broker";
+  return node.zookeeper ? "zookeeper" : "controller";
+}
+
+std::string_view acks_text(Acks acks) {
+  if (acks == Acks::all) return "all";
+  return acks == Acks::leader ? "1" : "0";
+}
+
+// "crashed", "running", "running, fenced"
+std::string status_text(const replay::Machines::Condition& condition, Mode mode) {
+  const std::string_view state = condition.reason.value_or(name_of(condition.state));
+  if (!condition.fenced) return std::string{state};
+  return fmt::format("{}, {}", state, mode == Mode::kraft ? "fenced" : "no session");
+}
+
+Json ids_json(const std::vector<NodeId>& nodes) {
+  return json_array(nodes, [](NodeId node) { return raw(node); });
+}
+
+}  // namespace
+
+Json nodes_json(const cluster::Result& result, const replay::Machines& machines) {
+  const cluster::Layout& layout = *result.layout;
+  const cluster::Blueprint blueprint{*result.scenario};
+  const auto condition_json = [&](const replay::Machines::Condition& condition) {
+    if (condition.absent) return Json{};
+    return Json{{"state", name_of(condition.state)},
+                {"text", status_text(condition, result.scenario->cluster.mode)},
+                {"controls", condition.controls},
+                {"assignment",
+                 json_array(condition.assignment, [&](auto id) { return layout.name_of(id); })}};
+  };
+  const auto counts_json = [](const audit::RecordCounts& counts) {
+    return Json::array({counts.sent, counts.acked, counts.failed, counts.consumed});
+  };
+  Json nodes = Json::array();
+  for (NodeId id{}; raw(id) < layout.nodes().size(); id = next(id)) {
+    const NodeInfo& node = layout.node(id);
+    const auto acks = blueprint.charter.producers.find(id);
+    nodes.push_back(
+        {{"name", node.name},
+         {"kind", kind_of(node)},
+         {"broker", json_of(node.broker)},
+         {"rack", node.rack ? Json(layout.name_of(*node.rack)) : Json{}},
+         {"group", node.group ? Json(layout.name_of(*node.group)) : Json{}},
+         {"acks",
+          acks != blueprint.charter.producers.end() ? Json(acks_text(acks->second)) : Json{}},
+         {"conditions", track_json(machines.conditions[raw(id)], condition_json)},
+         {"counts", track_json(machines.counts[raw(id)], counts_json)}});
+  }
+  return nodes;
+}
+
+Json faults_json(const cluster::Result& result, const replay::Machines& machines,
+                 std::size_t most) {
+  const std::span faults{machines.faults.data(), std::min(machines.faults.size(), most)};
+  return json_array(faults, [&](const replay::Machines::Span& span) {
+    const scenario::Action& action = result.scenario->timeline[span.hold.step].action;
+    const bool is_of_links = !std::holds_alternative<scenario::Isolate>(action) &&
+                             !std::holds_alternative<scenario::Lag>(action);
+    return Json{{"action", name_of(action)},
+                {"from", time_json(span.from)},
+                {"until", time_json(std::min(span.until, result.ended_at))},
+                {"nodes", ids_json(span.hold.nodes)},
+                {"peers", is_of_links ? ids_json(span.hold.peers) : Json::array()}};
+  });
+}
+
+// Flat, since there are many: sent, the time until it was read or -1, from, to, and its kind.
+Json traffic_json(const replay::Traffic& traffic) {
+  Json kinds = Json::array();
+  Json flights = Json::array();
+  std::map<std::pair<Api, bool>, std::size_t> places;
+  for (const replay::Traffic::Flight& flight : traffic.flights()) {
+    const auto [kind, is_new] = places.try_emplace({flight.api, flight.is_request}, kinds.size());
+    if (is_new) {
+      const bool moves_records =
+          contains(std::array{Api::produce, Api::consumer_fetch, Api::replica_fetch}, flight.api);
+      kinds.push_back(
+          {{"api", name_of(flight.api)}, {"request", flight.is_request}, {"data", moves_records}});
+    }
+    flights.push_back(time_json(flight.sent));
+    flights.push_back(flight.read ? (*flight.read - flight.sent).count() : -1);
+    flights.push_back(raw(flight.from));
+    flights.push_back(raw(flight.to));
+    flights.push_back(kind->second);
+  }
+  return {{"kinds", std::move(kinds)}, {"flights", std::move(flights)}};
+}
+
+}  // namespace highwater::viewer

@@ -1,0 +1,104 @@
+// Each partition: the controller's decisions, its replicas' logs, and its readers.
+#include <map>
+
+#include "present/report/narrator.hpp"
+#include "present/report/phrases.hpp"
+#include "present/viewer/parts.hpp"
+
+namespace highwater::viewer {
+namespace {
+
+using replay::Logs;
+
+Json runs_json(const replay::EpochRuns& runs) {
+  return json_array(runs, [](const replay::EpochRun& run) {
+    return Json::array({run.start.value, raw(run.epoch)});
+  });
+}
+
+Json decision_json(const Logs::Decision& decision) {
+  const PartitionState& state = *decision.state;
+  const std::string text =
+      decision.before ? report::tell_change(
+                            {decision.before, {.state = decision.state, .reason = decision.reason}})
+                      : "";
+  return {{"replicas", json_of(state.replicas)},
+          {"leader", json_of(state.leader)},
+          {"epoch", raw(state.leader_epoch)},
+          {"isr", json_of(state.isr)},
+          {"elr", json_of(state.elr)},
+          {"minIsr", decision.min_isr},
+          {"text", text}};
+}
+
+Json progress_json(const Logs::Progress& progress) {
+  const replay::Extent& extent = progress.extent;
+  return Json::array({extent.start.value, extent.end.value, extent.high_watermark.value,
+                      extent.flushed.value, progress.acknowledged.value});
+}
+
+Json belief_json(const std::optional<replay::Belief>& belief) {
+  if (!belief) return {};
+  return {{"leader", json_of(belief->leader)},
+          {"epoch", raw(belief->epoch)},
+          {"isr", json_of(belief->isr)}};
+}
+
+Json cut_json(Instant at, const LogCut& cut) {
+  replay::EpochRuns runs;
+  for (const Batch& batch : *cut.removed) replay::extend(runs, batch);
+  return {{"at", time_json(at)},
+          {"from", cut.removed->front().base_offset.value},
+          {"to", cut.removed->back().end_offset().value},
+          {"runs", runs_json(runs)},
+          {"cause", report::name_of(cut.cause)}};
+}
+
+using Cuts = std::map<std::pair<PartitionId, NodeId>, Json::array_t>;
+
+Cuts cuts_of(const cluster::Result& result, std::size_t most) {
+  Cuts cuts;
+  for (const cluster::Happening& happening : result.happenings) {
+    const auto* cut = audit::fact_in<LogCut>(happening.moment);
+    if (cut == nullptr || cut->removed->empty()) continue;
+    Json::array_t& of_replica = cuts[{cut->partition, happening.moment.node}];
+    if (of_replica.size() < most) of_replica.push_back(cut_json(happening.moment.at, *cut));
+  }
+  return cuts;
+}
+
+}  // namespace
+
+Json partitions_json(const cluster::Result& result, const Logs& logs, std::size_t most) {
+  const cluster::Layout& layout = *result.layout;
+  Cuts cuts = cuts_of(result, most);
+  Json partitions = Json::array();
+  for (const PartitionId id : layout.partitions()) {
+    const auto followed = logs.partitions.find(id);
+    if (followed == logs.partitions.end()) continue;
+    const auto replica_json = [&](const std::pair<const NodeId, Logs::Replica>& entry) {
+      const std::size_t track = entry.second.track;
+      return Json{{"node", raw(entry.first)},
+                  {"progress", track_json(logs.progress[track], progress_json)},
+                  {"beliefs", track_json(logs.beliefs[track], belief_json)},
+                  {"runs", track_json(logs.epochs[track], runs_json)},
+                  {"cuts", std::move(cuts[{id, entry.first}])}};
+    };
+    const auto reader_json = [&](const std::pair<const Logs::Reader, std::size_t>& entry) {
+      return Json{
+          {"name", std::visit([&](auto who) { return layout.name_of(who); }, entry.first.who)},
+          {"committed", entry.first.committed},
+          {"positions",
+           track_json(logs.positions[entry.second], [](Offset at) { return at.value; })}};
+    };
+    const Logs::Partition& partition = followed->second;
+    partitions.push_back({{"id", raw(id)},
+                          {"name", layout.name_of(id)},
+                          {"decisions", track_json(logs.decisions[partition.track], decision_json)},
+                          {"replicas", json_array(partition.replicas, replica_json)},
+                          {"readers", json_array(partition.readers, reader_json)}});
+  }
+  return partitions;
+}
+
+}  // namespace highwater::viewer

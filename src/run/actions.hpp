@@ -1,0 +1,19 @@
+#pragma once
+
+#include "run/cluster.hpp"
+#include "run/roll.hpp"
+
+namespace highwater::cluster {
+
+// What playing a step came to.
+struct Effect {
+  bool matched = true;  // none of its selectors came up empty
+  bool changed = true;
+  bool awaits_answer = false;  // an admin step, which goes on until its AdminFinished
+  std::optional<Roll> roll;    // which is to be played until then
+};
+
+// Plays any action but `describe` and `expect`, which only look.
+Effect play(Cluster& cluster, StepId step, const scenario::Action& action);
+
+}  // namespace highwater::cluster

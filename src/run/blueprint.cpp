@@ -1,0 +1,190 @@
+#include "run/blueprint.hpp"
+
+#include <algorithm>
+
+#include "kafka/config/catalogue.hpp"
+#include "scenario/settings.hpp"
+
+namespace highwater::cluster {
+namespace {
+
+using scenario::Scenario;
+
+BrokerList bootstrap_list(const Layout& layout, const std::vector<BrokerId>& named) {
+  BrokerList list(named.begin(), named.end());
+  if (named.empty()) {
+    for (const auto& [id, node] : layout.metadata()->brokers) list.push_back(id);
+  }
+  return list;
+}
+
+TopicList topic_ids(const Layout& layout, const std::vector<std::string>& names) {
+  TopicList ids;
+  for (const std::string& name : names) ids.push_back(layout.topic_named(name));
+  return ids;
+}
+
+// Servers without a config of their own share one copy of the settings.
+broker::ServerSetup server_setup(const Scenario& scenario, const Layout& layout,
+                                 const NodeInfo& node,
+                                 std::shared_ptr<const ServerSettings>& common) {
+  const scenario::Server& server = server_of(scenario, node);
+  std::shared_ptr<const ServerSettings> settings = server.config.empty() ? common : nullptr;
+  if (!settings) settings = std::make_shared<const ServerSettings>(settings_of(scenario, server));
+  if (server.config.empty()) common = settings;
+  broker::ServerSetup setup{.member = {.voters = layout.voters(),
+                                       .settings = settings,
+                                       .rules = rules_of(scenario),
+                                       .zookeeper_tick = scenario.cluster.zookeeper_tick},
+                            .service_times = scenario.cluster.service_time,
+                            .startup_time = scenario.cluster.startup_time};
+  if (node.broker) setup.member.broker = {.id = *node.broker, .rack = node.rack};
+  return setup;
+}
+
+NodeSetup producer_setup(const Scenario& scenario, const Layout& layout,
+                         const scenario::Producer& producer, bool may_create_topics = true) {
+  const Duration until = std::min(producer.until.value_or(forever), scenario.duration);
+  return std::make_shared<const client::ProducerSetup>(client::ProducerSetup{
+      .bootstrap = bootstrap_list(layout, producer.bootstrap),
+      .workload = {.topics = topic_ids(layout, producer.topics),
+                   .records_per_million_seconds = producer.records_per_million_seconds,
+                   .from = time_zero + producer.from,
+                   .until = time_zero + until,
+                   .records = producer.records.value_or(unlimited),
+                   .record_size = producer.record_size,
+                   .compressed_percent = producer.compression_percent,
+                   .sync = producer.sync,
+                   .keys = producer.keys,
+                   .partition = producer.partition,
+                   .may_create_topics = may_create_topics},
+      .settings = settings_of(scenario, producer)});
+}
+
+// Assignors go by the order of member ids and instance ids. A member id begins with the client.id,
+// which is taken to be the consumer's name.
+class MemberOrder {
+ public:
+  explicit MemberOrder(const Scenario& scenario) : release_(scenario.kafka) {
+    for (const scenario::Consumer& consumer : scenario.consumers) {
+      clients_.push_back(consumer.name + "-");
+      if (const auto instance = instance_of(consumer)) instances_.emplace_back(*instance);
+    }
+    std::ranges::sort(clients_);
+    std::ranges::sort(instances_);
+  }
+
+  [[nodiscard]] client::GroupSetup setup_of(const scenario::Consumer& consumer,
+                                            GroupId group) const {
+    client::GroupSetup setup{.id = group, .client_order = place_in(clients_, consumer.name + "-")};
+    if (const auto instance = instance_of(consumer))
+      setup.instance = InstanceId{place_in(instances_, *instance)};
+    const scenario::Commit commit = commit_of(consumer);
+    if (commit == scenario::Commit::before_processing)
+      setup.manual_commit = client::ManualCommit::before_processing;
+    if (commit == scenario::Commit::after_processing)
+      setup.manual_commit = client::ManualCommit::after_processing;
+    return setup;
+  }
+
+ private:
+  [[nodiscard]] std::optional<std::string_view> instance_of(
+      const scenario::Consumer& consumer) const {
+    constexpr std::string_view key = "group.instance.id";
+    return span_of(Scope::consumer, key).includes(release_)
+               ? scenario::value_in(consumer.config, key)
+               : std::nullopt;
+  }
+  static std::uint32_t place_in(const std::vector<std::string>& sorted, std::string_view name) {
+    return static_cast<std::uint32_t>(std::lower_bound(sorted.begin(), sorted.end(), name) -
+                                      sorted.begin());
+  }
+
+  Release release_;
+  std::vector<std::string> clients_;
+  std::vector<std::string> instances_;
+};
+
+NodeSetup consumer_setup(const Scenario& scenario, const Layout& layout, const NodeInfo& node,
+                         const MemberOrder& order) {
+  const scenario::Consumer& consumer = scenario.consumers[node.index];
+  const std::string rack{scenario::value_in(consumer.config, "client.rack").value_or("")};
+  client::ConsumerSetup setup{.bootstrap = bootstrap_list(layout, consumer.bootstrap),
+                              .topics = topic_ids(layout, consumer.topics),
+                              .processing_time = consumer.processing_time,
+                              .poll_end_offsets = consumer.poll_end_offsets,
+                              .settings = settings_of(scenario, consumer),
+                              .rack = layout.rack_named(rack)};
+  if (node.group) setup.group = order.setup_of(consumer, *node.group);
+  return std::make_shared<const client::ConsumerSetup>(std::move(setup));
+}
+
+// The smallest write there can be, tried until it gets through, by the latest client.
+NodeSetup probe_setup(const Scenario& scenario, const Layout& layout) {
+  scenario::Producer probe;
+  for (const Names::Topic& topic : layout.names()->topics) {
+    if (topic.name != offsets_topic_name) probe.topics.push_back(topic.name);
+  }
+  probe.records_per_million_seconds = 0;
+  probe.record_size = 1;
+  probe.config = {{"enable.idempotence", "false"},
+                  {"linger.ms", "0"},
+                  {"batch.size", "0"},
+                  {"max.block.ms", "2147483647"},
+                  {"delivery.timeout.ms", "2147483647"}};
+  return producer_setup({.duration = scenario.duration}, layout, probe, false);
+}
+
+audit::Charter draw_charter(const Layout& layout, Mode mode, const std::vector<NodeSetup>& setups) {
+  audit::Charter charter{.mode = mode,
+                         .metadata = layout.metadata(),
+                         .brokers = layout.brokers(),
+                         .voters = layout.voters(),
+                         .names = layout.names(),
+                         .node_count = layout.nodes().size()};
+  for (const NodeId node : layout.nodes_of(NodeKind::producer)) {
+    const auto& setup = std::get<std::shared_ptr<const client::ProducerSetup>>(setups[raw(node)]);
+    charter.producers.emplace(node, setup->settings.acks);
+  }
+  for (const NodeId node : layout.nodes_of(NodeKind::consumer)) {
+    const auto& group =
+        std::get<std::shared_ptr<const client::ConsumerSetup>>(setups[raw(node)])->group;
+    if (group)
+      charter.members[node] = {group->id,
+                               group->manual_commit == client::ManualCommit::before_processing};
+  }
+  for (const NodeId node : layout.nodes_of(NodeKind::server)) {
+    const ServerSettings& own = *std::get<broker::ServerSetup>(setups[raw(node)]).member.settings;
+    charter.files.push_back({layout.node(node).broker, own.topic_defaults});
+  }
+  return charter;
+}
+
+}  // namespace
+
+Blueprint::Blueprint(Scenario valid_scenario)
+    : scenario(std::move(valid_scenario)), layout(std::make_shared<const Layout>(scenario)) {
+  std::shared_ptr<const ServerSettings> common;
+  const MemberOrder order{scenario};
+  for (const NodeInfo& node : layout->nodes()) {
+    switch (node.kind) {
+      case NodeKind::server:
+        setups.emplace_back(server_setup(scenario, *layout, node, common));
+        break;
+      case NodeKind::producer:
+        setups.push_back(producer_setup(scenario, *layout, scenario.producers[node.index]));
+        break;
+      case NodeKind::consumer:
+        setups.push_back(consumer_setup(scenario, *layout, node, order));
+        break;
+      case NodeKind::admin:
+        setups.emplace_back(std::make_shared<const client::AdminSetup>(
+            client::AdminSetup{bootstrap_list(*layout, {}), admin_settings_of(scenario)}));
+        break;
+      case NodeKind::probe: setups.push_back(probe_setup(scenario, *layout)); break;
+    }
+  }
+  charter = draw_charter(*layout, scenario.cluster.mode, setups);
+}
+
+}  // namespace highwater::cluster

@@ -1,0 +1,161 @@
+#include "run/chronicle.hpp"
+
+namespace highwater::cluster {
+namespace {
+
+// Errors of one kind that come closer together than this are one happening. It is a little more
+// than the default request timeout.
+constexpr Duration longest_gap_in_a_run = 32s;
+
+// Where epochs have been used twice, a follower can truncate and fetch the same records for ever.
+constexpr Duration longest_gap_in_a_loop = 100ms;
+
+template <class Observed>
+bool is_notable(const Observed& fact) {
+  if constexpr (std::is_same_v<Observed, ProcessStarted>) {
+    return fact.by_supervisor;
+  } else if constexpr (std::is_same_v<Observed, PositionMoved>) {
+    return fact.cause != PositionMoved::Cause::first_position &&
+           fact.cause != PositionMoved::Cause::committed;
+  } else {
+    return is_one_of<Observed, StepPlayed, SettlingBegan, AdminFinished, GroupEvent>;
+  }
+}
+
+}  // namespace
+
+Chronicle::Chronicle(const Layout& layout)
+    : brokers_{.brokers = layout.metadata()->brokers},
+      active_controller_(layout.first_active_controller()) {
+  histories_.reserve(layout.partition_count());
+  for (const auto& state : layout.metadata()->partitions) histories_.push_back({{.state = state}});
+  histories_.resize(layout.partition_count());
+}
+
+void Chronicle::note(const Observation& observation, const Layout& layout) {
+  const auto keep = [&] { add({observation.at, observation.node, observation.fact}); };
+  std::visit(
+      Overloaded{
+          [&](const MetadataCommitted& fact) { note_metadata(observation, fact.entry); },
+          [&](const ClientSawError& fact) {
+            if (layout.node(observation.node).is_client()) note_repeating(observation, fact.error);
+          },
+          [&](const LogCut& cut) { note_cut(observation, cut); },
+          [&](const IsrProposed& fact) {
+            shrinking_by_message_lag_.erase(fact.partition);
+            if (fact.by_message_lag) shrinking_by_message_lag_.insert(fact.partition);
+          },
+          [&](const ProducerEpochBumped&) { note_repeating(observation, Error::none); },
+          [&](const ControllerActivated& fact) {
+            // In ZooKeeper mode one that has been deposed meanwhile can be the later to finish
+            // loading.
+            if (fact.image || fact.epoch >= controller_epoch_) {
+              active_controller_ = observation.node;
+              controller_epoch_ = fact.epoch;
+            }
+
+            has_led_.insert(observation.node);
+            if (observation.at == time_zero) return;
+            add({observation.at, observation.node, Fact{ControllerActivated{fact.epoch}}});
+          },
+          [&](const ProcessEnded& fact) {
+            has_led_.erase(observation.node);
+            if (fact.reason != ExitReason::killed && fact.reason != ExitReason::power_cut) keep();
+          },
+          // A leader that died comes back as resigned, which is no news.
+          [&](const QuorumRoleChanged& fact) {
+            if (layout.node(observation.node).zookeeper) {
+              if (observation.at > time_zero) keep();
+            } else if (fact.role == QuorumRole::resigned && has_led_.contains(observation.node)) {
+              keep();
+            }
+          },
+          [&](const auto& fact) {
+            if (is_notable(fact)) keep();
+          },
+      },
+      observation.fact);
+}
+
+void Chronicle::note_metadata(const Observation& observation, const MetadataEntry& entry) {
+  const auto add_record = [&](const auto& record) {
+    add({observation.at, observation.node, record});
+  };
+  // The change to a broker is the cause of those to its partitions, though Kafka writes it last.
+  // Kafka also fences a broker that is already fenced, and registers a retry twice: no news.
+  for (const MetadataRecord& record : entry.all_records()) {
+    if (const auto* registered = std::get_if<RegisterBrokerRecord>(&record)) {
+      const BrokerRegistration* known = brokers_.find(registered->registration.id);
+      if (known == nullptr || known->epoch != registered->registration.epoch)
+        add_record(*registered);
+    } else if (const auto* changed = std::get_if<BrokerChangeRecord>(&record)) {
+      const BrokerRegistration* known = brokers_.find(changed->broker);
+      const bool unfences = changed->change == BrokerChangeRecord::Change::unfenced;
+      if (known == nullptr || known->fenced == unfences) add_record(*changed);
+    }
+    if (!std::holds_alternative<PartitionRecord>(record)) brokers_.apply(record);
+  }
+  for (const MetadataRecord& record : entry.all_records()) {
+    if (const auto* changed = std::get_if<PartitionRecord>(&record))
+      note_change(observation, *changed);
+  }
+}
+
+void Chronicle::note_replacement(const Observation& observation, const audit::QuorumAudit& quorum) {
+  using enum ChangeReason::Trigger;
+  const MetadataImage& metadata = quorum.metadata();
+  brokers_.brokers = metadata.brokers;
+  controller_epoch_ = {};
+  metadata.for_each_partition([&](PartitionId id, const PartitionState& state) {
+    const std::vector<Change>& known = histories_[raw(id)];
+    if (!known.empty() && *known.back().state == state) return;
+    note_change(
+        observation,
+        {id, metadata.partitions[raw(id)], {quorum.has_forgotten(id) ? forgotten : metadata_lost}});
+  });
+}
+
+void Chronicle::note_change(const Observation& observation, const PartitionRecord& record) {
+  std::vector<Change>& history = histories_[raw(record.partition)];
+  const bool is_new =
+      history.empty() || history.back().reason.trigger == ChangeReason::Trigger::forgotten;
+  add({observation.at, observation.node,
+       audit::PartitionChanged{
+           is_new ? std::make_shared<const PartitionState>() : history.back().state, record,
+           shrinking_by_message_lag_.contains(record.partition)}});
+  history.push_back({observation.at, record.state, record.reason});
+}
+
+void Chronicle::note_repeating(const Observation& observation, Error error) {
+  const auto [run, is_first] = latest_run_.try_emplace({observation.node, error});
+  if (!is_first && observation.at - happenings_[run->second].until <= longest_gap_in_a_run) {
+    ++happenings_[run->second].count;
+    happenings_[run->second].until = observation.at;
+    return;
+  }
+  run->second = happenings_.size();
+  add({observation.at, observation.node, observation.fact});
+}
+
+void Chronicle::note_cut(const Observation& observation, const LogCut& cut) {
+  const auto [latest, is_first] = latest_cut_.try_emplace({observation.node, cut.partition});
+  if (!is_first) {
+    Happening& before = happenings_[latest->second];
+    const LogCut& same = *audit::fact_in<LogCut>(before.moment);
+    if (same.cause == cut.cause && same.to == cut.to &&
+        observation.at - before.until <= longest_gap_in_a_loop) {
+      ++before.count;
+      before.until = observation.at;
+      return;
+    }
+  }
+  latest->second = happenings_.size();
+  add({observation.at, observation.node, observation.fact});
+}
+
+void Chronicle::add(audit::Moment moment) {
+  const Instant at = moment.at;
+  happenings_.push_back({.moment = std::move(moment), .until = at});
+}
+
+}  // namespace highwater::cluster

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <vector>
+
+#include "audit/group_audit.hpp"
+#include "audit/quorum_audit.hpp"
+#include "run/result.hpp"
+
+namespace highwater::cluster {
+
+// Remembers the few observations that tell what happened, and each partition's history.
+class Chronicle {
+ public:
+  explicit Chronicle(const Layout& layout);
+
+  // Metadata entries must come once each.
+  void note(const Observation& observation, const Layout& layout);
+
+  // Adds the generations that the audit has read since the last call.
+  void note(Instant now, const audit::GroupAudit& groups) {
+    for (; generations_told_ < groups.generations().size(); ++generations_told_) {
+      const audit::Moment& written = groups.generations()[generations_told_];
+      add({now, written.node, written.what});
+    }
+  }
+  // Likewise what has changed if another history has replaced the audit's metadata.
+  void note(const Observation& observation, const audit::QuorumAudit& quorum) {
+    if (std::exchange(replacements_told_, quorum.replacements()) != quorum.replacements())
+      note_replacement(observation, quorum);
+  }
+
+  [[nodiscard]] const std::vector<Happening>& happenings() const { return happenings_; }
+  [[nodiscard]] const std::vector<Change>& history(PartitionId partition) const {
+    return histories_[raw(partition)];
+  }
+  // The last to have become active, whether or not it is still alive.
+  [[nodiscard]] NodeId active_controller() const { return active_controller_; }
+
+ private:
+  void note_metadata(const Observation& observation, const MetadataEntry& entry);
+  void note_replacement(const Observation& observation, const audit::QuorumAudit& quorum);
+  void note_change(const Observation& observation, const PartitionRecord& record);
+  void note_repeating(const Observation& observation, Error error);
+  void note_cut(const Observation& observation, const LogCut& cut);
+  void add(audit::Moment moment);
+
+  std::vector<Happening> happenings_;
+  std::vector<std::vector<Change>> histories_;  // by partition
+  std::map<std::pair<NodeId, Error>, std::size_t> latest_run_;
+  std::map<std::pair<NodeId, PartitionId>, std::size_t> latest_cut_;
+  MetadataImage brokers_;  // the registrations alone
+  NodeId active_controller_;
+  QuorumEpoch controller_epoch_{};
+  std::size_t generations_told_ = 0;
+  int replacements_told_ = 0;
+  std::set<PartitionId> shrinking_by_message_lag_;  // as their leaders last proposed
+
+  std::set<NodeId> has_led_;  // the running processes that have been the active controller
+};
+
+}  // namespace highwater::cluster

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "run/chronicle.hpp"
+#include "run/faults.hpp"
+#include "run/outages.hpp"
+
+namespace highwater::cluster {
+
+// A running cluster, with those who watch it.
+struct Cluster {
+  explicit Cluster(const std::shared_ptr<const Blueprint>& blueprint)
+      : nodes(blueprint),
+        faults(blueprint->layout->nodes().size()),
+        audit(blueprint->charter),
+        chronicle(*blueprint->layout),
+        outages(blueprint->layout->partition_count()) {}
+
+  [[nodiscard]] Instant now() const { return nodes.now(); }
+  [[nodiscard]] const Layout& layout() const { return nodes.layout(); }
+  [[nodiscard]] bool has(PartitionId id) const { return audit.metadata().find(id) != nullptr; }
+  // Those that exist, by topic.
+  [[nodiscard]] std::vector<PartitionId> partitions() const {
+    std::vector<PartitionId> ids = layout().partitions();
+    std::erase_if(ids, [this](PartitionId id) { return !has(id); });
+    return ids;
+  }
+  // As the controller has committed it. Until it has been created, it has no replicas.
+  [[nodiscard]] const PartitionState& partition(PartitionId id) const {
+    static const PartitionState uncreated;
+    return has(id) ? *audit.metadata().find(id) : uncreated;
+  }
+  // The leader of the group's partition of __consumer_offsets.
+  [[nodiscard]] std::optional<BrokerId> coordinator_of(GroupId group) const {
+    const auto id = broker::offsets_partition_of(group, *layout().names(), audit.metadata());
+    return id ? partition(*id).leader : std::nullopt;
+  }
+
+  Nodes nodes;
+  Faults faults;
+  audit::Audit audit;
+  Chronicle chronicle;
+  Outages outages;
+};
+
+}  // namespace highwater::cluster

@@ -1,0 +1,198 @@
+#include "run/faults.hpp"
+
+#include <algorithm>
+
+namespace highwater::cluster {
+
+// Returns whether the node was running.
+bool Faults::hold_down(Nodes& nodes, StepId step, NodeId node, Down how) {
+  nodes_[raw(node)].down.emplace(step, how);
+  supervisor_.cancel_start(node);
+  return !nodes.is_down(node);
+}
+
+bool Faults::stop(Nodes& nodes, StepId step, NodeId node) {
+  if (!hold_down(nodes, step, node, Down::stopped) || nodes.is_stopping(node)) return false;
+  if (nodes.world().is_paused(node)) {
+    nodes_[raw(node)].sigterm_pending = true;
+  } else {
+    nodes.stop(node);
+  }
+  return true;
+}
+
+bool Faults::crash(Nodes& nodes, StepId step, NodeId node) {
+  if (!hold_down(nodes, step, node, Down::crashed)) return false;
+  nodes.kill(node);
+  return true;
+}
+
+bool Faults::power_off(Nodes& nodes, StepId step, NodeId node, const scenario::Lose& lose) {
+  const bool had_power = held_down(node) < Down::powered_off;
+  hold_down(nodes, step, node, Down::powered_off);
+  if (had_power) nodes.power_off(node, lose);
+  return had_power;
+}
+
+bool Faults::wipe(Nodes& nodes, StepId step, NodeId node) {
+  const bool was_wiped = held_down(node) == Down::wiped;
+  hold_down(nodes, step, node, Down::wiped);
+  nodes.wipe(node);
+  return !was_wiped;
+}
+
+bool Faults::pause(Nodes& nodes, StepId step, NodeId node) {
+  if (nodes.is_down(node)) return false;
+  nodes_[raw(node)].paused.insert(step);
+  apply_pause(nodes, node);
+  return true;
+}
+
+bool Faults::slow_disk(Nodes& nodes, StepId step, NodeId node, Duration by) {
+  if (nodes.layout().node(node).kind != NodeKind::server) return false;
+  nodes_[raw(node)].slow_disk.emplace(step, by);
+  apply_disk(nodes, node);
+  return true;
+}
+
+bool Faults::fail_disk(Nodes& nodes, StepId step, NodeId node) {
+  if (nodes.layout().node(node).kind != NodeKind::server) return false;
+  nodes_[raw(node)].failed_disk.insert(step);
+  apply_disk(nodes, node);
+  return true;
+}
+
+bool Faults::add_link_fault(Nodes& nodes, StepId step, const sim::LinkFault& fault,
+                            bool one_sided) {
+  if (fault.from.empty() || fault.to.empty()) return false;
+  links_.emplace(step, LinkHold{fault, nodes.world().network().add_fault(fault), one_sided});
+  return true;
+}
+
+bool Faults::start(Nodes& nodes, NodeId node) {
+  const bool was_held = !std::exchange(nodes_[raw(node)].down, {}).empty();
+  const bool was_down = nodes.is_down(node);
+  supervisor_.allow_early_start(node);
+  apply_down(nodes, node);
+  return was_held || was_down;
+}
+
+bool Faults::resume(Nodes& nodes, NodeId node) {
+  if (std::exchange(nodes_[raw(node)].paused, {}).empty()) return false;
+  apply_pause(nodes, node);
+  return true;
+}
+
+bool Faults::heal(Nodes& nodes, const std::vector<NodeId>& healed) {
+  bool changed = heal_links(nodes, healed);
+  for (const NodeId node : healed) {
+    NodeHolds& holds = nodes_[raw(node)];
+    if (holds.slow_disk.empty() && holds.failed_disk.empty()) continue;
+    holds.slow_disk.clear();
+    holds.failed_disk.clear();
+    apply_disk(nodes, node);
+    changed = true;
+  }
+  return changed;
+}
+
+// A fault between several nodes goes on between those that are not healed.
+bool Faults::heal_links(Nodes& nodes, const std::vector<NodeId>& healed) {
+  bool changed = false;
+  for (auto& [step, hold] : std::exchange(links_, {})) {
+    sim::LinkFault rest = hold.fault;
+    for (const NodeId node : healed) {
+      rest.from.erase(node);
+      if (!hold.one_sided) rest.to.erase(node);
+    }
+    if (rest.from == hold.fault.from && rest.to == hold.fault.to) {
+      links_.emplace(step, std::move(hold));
+      continue;
+    }
+    add_link_fault(nodes, step, rest, hold.one_sided);
+    nodes.world().network().remove_fault(nodes.world().agenda(), hold.id);
+    changed = true;
+  }
+  return changed;
+}
+
+std::vector<NodeId> Faults::release(Nodes& nodes, StepId step, const std::vector<NodeId>& held) {
+  if (const auto link = links_.extract(step)) {
+    nodes.world().network().remove_fault(nodes.world().agenda(), link.mapped().id);
+    return held;
+  }
+  std::vector<NodeId> freed;
+  for (const NodeId node : held) {
+    NodeHolds& holds = nodes_[raw(node)];
+    if (holds.down.erase(step) > 0) {
+      apply_down(nodes, node);
+      if (holds.down.empty()) freed.push_back(node);
+    } else if (holds.paused.erase(step) > 0) {
+      if (holds.paused.empty()) freed.push_back(node);
+      apply_pause(nodes, node);
+    } else if (holds.slow_disk.erase(step) + holds.failed_disk.erase(step) > 0) {
+      apply_disk(nodes, node);
+      freed.push_back(node);
+    }
+  }
+  return freed;
+}
+
+std::optional<Faults::Down> Faults::held_down(NodeId node) const {
+  std::optional<Down> strongest;
+  for (const auto& [step, how] : nodes_[raw(node)].down) strongest = std::max(strongest, {how});
+  return strongest;
+}
+
+std::vector<Hold> Faults::in_force() const {
+  std::vector<Hold> holds;
+  for (NodeId node{}; raw(node) < nodes_.size(); node = next(node)) {
+    const NodeHolds& own = nodes_[raw(node)];
+    for (const auto& [step, how] : own.down) holds.push_back({step, {node}});
+    for (const auto& [step, by] : own.slow_disk) holds.push_back({step, {node}});
+    for (const StepId step : own.paused) holds.push_back({step, {node}});
+    for (const StepId step : own.failed_disk) holds.push_back({step, {node}});
+  }
+  for (const auto& [step, link] : links_) {
+    Hold& hold = holds.emplace_back(Hold{step});
+    for (NodeId node{}; raw(node) < nodes_.size(); node = next(node)) {
+      if (link.fault.from.contains(node)) hold.nodes.push_back(node);
+      if (link.fault.to.contains(node)) hold.peers.push_back(node);
+    }
+  }
+  return holds;
+}
+
+// A node that is still shutting down when its last hold goes is started once it has exited.
+void Faults::apply_down(Nodes& nodes, NodeId node) {
+  const std::optional<Down> held = held_down(node);
+  if (held < Down::powered_off) nodes.world().network().power_on(node);
+  if (!held && nodes.is_down(node)) supervisor_.start(nodes, node);
+}
+
+void Faults::apply_pause(Nodes& nodes, NodeId node) {
+  NodeHolds& holds = nodes_[raw(node)];
+  nodes.world().set_paused(node, !holds.paused.empty());
+  if (holds.paused.empty() && std::exchange(holds.sigterm_pending, false)) nodes.stop(node);
+}
+
+void Faults::apply_disk(Nodes& nodes, NodeId node) {
+  const NodeHolds& holds = nodes_[raw(node)];
+  Duration slowness{};
+  for (const auto& [step, by] : holds.slow_disk) slowness = std::min(slowness + by, forever);
+  sim::Disk& disk = nodes.world().disk(node);
+  disk.set_slowness(nodes.world().agenda(), slowness);
+  if (disk.has_failed() == holds.failed_disk.empty()) {
+    disk.set_failed(nodes.world().agenda(), !holds.failed_disk.empty());
+  }
+}
+
+void Faults::on_exit(Nodes& nodes, NodeId node, ExitReason reason) {
+  NodeHolds& holds = nodes_[raw(node)];
+  holds.paused.clear();
+  holds.sigterm_pending = false;
+  if (holds.down.empty() && reason != ExitReason::client_error)
+    supervisor_.restart(nodes, node, reason);
+}
+
+}  // namespace highwater::cluster

@@ -1,0 +1,156 @@
+#include "run/inspection.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "run/selection.hpp"
+
+namespace highwater::cluster {
+namespace {
+
+GroupStatus inspect_group(const Cluster& cluster, GroupId id) {
+  const audit::GroupAudit& groups = cluster.audit.groups();
+  GroupStatus status{.id = id, .coordinator = cluster.coordinator_of(id), .book = groups.book(id)};
+  std::ranges::copy_if(groups.generations(), std::back_inserter(status.history),
+                       [id](const audit::Moment& moment) {
+                         return std::get<audit::GenerationBegan>(moment.what).group == id;
+                       });
+  if (!status.coordinator) return status;
+  const auto* server =
+      cluster.nodes.find<broker::Server>(cluster.layout().brokers().at(*status.coordinator));
+  if (server != nullptr && server->broker() != nullptr)
+    status.state = server->broker()->state_of(id, *cluster.layout().names());
+  return status;
+}
+
+std::string_view why_down(const Cluster& cluster, NodeId id) {
+  static constexpr auto by_hold =
+      std::to_array<std::string_view>({"stopped", "crashed", "powered off", "wiped"});
+  static constexpr auto by_exit = std::to_array<std::string_view>(
+      {"stopped", "crashed", "powered off", "disk failure", "registration timeout",
+       "metadata fault", "client error", "ZooKeeper unreachable", "already registered",
+       "ahead of its leader"});
+  static_assert(by_exit.size() == raw(ExitReason::ahead_of_leader) + 1);
+  if (const auto held = cluster.faults.held_down(id)) return by_hold.at(raw(*held));
+  const std::optional<ExitReason> exit = cluster.nodes.last_exit(id);
+  return exit ? by_exit.at(raw(*exit)) : "not started";
+}
+
+void add_times(PartitionStatus& status, const std::vector<Change>& history, std::int32_t min_isr,
+               Instant now) {
+  for (std::size_t index = 0; index < history.size(); ++index) {
+    const PartitionState& state = *history[index].state;
+    const Instant end = index + 1 < history.size() ? history[index + 1].at : now;
+    if (!state.leader) status.offline += end - history[index].at;
+    if (std::ssize(state.isr) < min_isr) status.under_min_isr += end - history[index].at;
+  }
+}
+
+// The probe's writes are outside the ledger, and no consumer's business.
+Offset end_before_probes(const Cluster& cluster, const audit::Lineage& lineage) {
+  const log::BatchList& batches = lineage.batches();
+  std::size_t count = batches.size();
+  while (count > 0 && batches[count - 1].batch.records.producer == cluster.layout().probe())
+    --count;
+  return count > 0 ? batches[count - 1].batch.end_offset() : lineage.start();
+}
+
+}  // namespace
+
+std::string_view name_of(NodeState state) {
+  static constexpr auto names =
+      std::to_array<std::string_view>({"starting", "running", "paused", "stopping", "down"});
+  return names.at(raw(state));
+}
+
+PartitionStatus inspect_partition(const Cluster& cluster, PartitionId id) {
+  const audit::PartitionAudit& audited = cluster.audit.partition(id);
+  PartitionStatus status{.id = id, .state = cluster.audit.metadata().partitions[raw(id)]};
+  for (const BrokerId broker : status.state->replicas) {
+    const NodeId node = cluster.layout().brokers().at(broker);
+    const log::StoredLog* stored = cluster.nodes.stored_log(node, id);
+    status.log_ends[broker] = stored != nullptr ? stored->end_offset() : Offset{};
+    status.high_watermarks[broker] = audited.high_watermark_on(node);
+    if (broker == status.state->leader) status.high_watermark = audited.high_watermark_on(node);
+  }
+  add_times(status, cluster.chronicle.history(id), audited.min_isr(), cluster.now());
+  status.unwritable = cluster.outages.unwritable(id, cluster.now());
+  status.unreadable = cluster.outages.unreadable(id, cluster.now());
+  return status;
+}
+
+NodeStatus inspect_node(const Cluster& cluster, NodeId id) {
+  const Nodes& nodes = cluster.nodes;
+  if (nodes.is_down(id)) return {id, NodeState::down, why_down(cluster, id)};
+  if (nodes.world().is_paused(id)) return {id, NodeState::paused};
+  if (nodes.is_stopping(id)) return {id, NodeState::stopping};
+  const auto* server = nodes.find<broker::Server>(id);
+  return {id,
+          server != nullptr && server->is_starting() ? NodeState::starting : NodeState::running};
+}
+
+ProducerStatus inspect_producer(const Cluster& cluster, NodeId id) {
+  return {id, cluster.audit.ledger().account(id, cluster.now())};
+}
+
+// A consumer that is down, or has no position yet, is as far as it last got.
+ConsumerStatus inspect_consumer(const Cluster& cluster, NodeId id) {
+  const audit::Ledger& ledger = cluster.audit.ledger();
+  ConsumerStatus status{.id = id, .account = ledger.account(id, cluster.now())};
+  const NodeInfo& node = cluster.layout().node(id);
+  const auto* process = cluster.nodes.find<client::Consumer>(id);
+  std::vector<PartitionId> owed;
+  if (!node.group) {
+    owed = partitions_of(cluster, cluster.nodes.blueprint().scenario.consumers[node.index]);
+  } else if (process != nullptr) {
+    owed = process->assignment();
+    status.generation = process->generation();
+  }
+  for (const PartitionId partition : owed) {
+    const audit::PartitionAudit& audited = cluster.audit.partition(partition);
+    const Offset position = ledger.position(id, partition).value_or(audited.lineage().start());
+    status.lag +=
+        std::max<std::int64_t>(end_before_probes(cluster, audited.lineage()) - position, 0);
+  }
+  if (process != nullptr) status.assignment = std::move(owed);
+  return status;
+}
+
+void inspect_clients(const Cluster& cluster, ClusterStatus& status) {
+  status.producers.clear();
+  status.consumers.clear();
+  for (const NodeId id : cluster.layout().nodes_of(NodeKind::producer)) {
+    status.producers.push_back(inspect_producer(cluster, id));
+  }
+  for (const NodeId id : cluster.layout().nodes_of(NodeKind::consumer)) {
+    status.consumers.push_back(inspect_consumer(cluster, id));
+  }
+}
+
+ClusterStatus inspect(const Cluster& cluster) {
+  ClusterStatus status{.at = cluster.now(),
+                       .active_controller = cluster.chronicle.active_controller()};
+  for (const PartitionId id : cluster.partitions()) {
+    status.partitions.push_back(inspect_partition(cluster, id));
+    status.partitions.back().history = cluster.chronicle.history(id);
+  }
+  for (const NodeId id : select(cluster, {scenario::Selector{}})) {
+    status.nodes.push_back(inspect_node(cluster, id));
+  }
+  inspect_clients(cluster, status);
+  for (std::uint32_t id = 0; id < cluster.layout().names()->groups.size(); ++id)
+    status.groups.push_back(inspect_group(cluster, GroupId{id}));
+  status.metadata = std::make_shared<const MetadataImage>(cluster.audit.metadata());
+  return status;
+}
+
+std::vector<PartitionId> partitions_of(const Cluster& cluster, const scenario::Client& client) {
+  std::vector<PartitionId> partitions;
+  for (const std::string& name : client.topics) {
+    if (const Topic* topic = cluster.audit.metadata().find(cluster.layout().topic_named(name)))
+      partitions.insert(partitions.end(), topic->partitions.begin(), topic->partitions.end());
+  }
+  return partitions;
+}
+
+}  // namespace highwater::cluster

@@ -1,0 +1,219 @@
+#include "run/nodes.hpp"
+#include "kafka/zookeeper/meaning.hpp"
+
+namespace highwater::cluster {
+namespace {
+
+// How far into the file a power cut finds the disk to have got, if further than was synced.
+Bytes surviving_size(const log::StoredLog& stored, const sim::FileExtent& extent,
+                     const scenario::Lose& lose, sim::Random random) {
+  switch (lose.kind) {
+    case scenario::Lose::Kind::all: break;
+    case scenario::Lose::Kind::random: return random.between(extent.durable, extent.written);
+    case scenario::Lose::Kind::none: return extent.written;
+    case scenario::Lose::Kind::records:
+      return stored.position_of(stored.end_offset() - lose.records);
+  }
+  return extent.durable;
+}
+
+broker::ControlStore first_store(const Blueprint& blueprint) {
+  const Layout& layout = *blueprint.layout;
+  const NodeId controller = layout.first_active_controller();
+  if (!blueprint.scenario.cluster.uses_zookeeper())
+    return {.metadata = kraft::MetadataStore::established(layout.metadata(), controller)};
+  const membership::MemberSetup& setup =
+      std::get<broker::ServerSetup>(blueprint.setups[raw(controller)]).member;
+  return {.ensemble = zookeeper::EnsembleStore::established(zookeeper::first_tree(
+              *layout.metadata(), setup.broker->id, setup.settings->zookeeper.session_timeout))};
+}
+
+}  // namespace
+
+Nodes::Nodes(std::shared_ptr<const Blueprint> blueprint)
+    : blueprint_(std::move(blueprint)),
+      environment_{.world = {blueprint_->scenario.seed, blueprint_->scenario.cluster.network},
+                   .addresses = layout().brokers(),
+                   .names = layout().names()},
+      hosts_(layout().nodes().size()) {
+  for (const NodeInfo& node : layout().nodes()) {
+    const auto rack = node.rack ? std::optional{raw(*node.rack)} : std::nullopt;
+    world().add_machine(node.name, rack, blueprint_->scenario.cluster.disk);
+  }
+  const broker::ControlStore store = first_store(*blueprint_);
+  for (const NodeId node : layout().nodes_of(NodeKind::server)) {
+    if (!layout().node(node).added) establish_server(node, store);
+  }
+}
+
+void Nodes::establish_server(NodeId node, const broker::ControlStore& store) {
+  Context context{environment_, node};
+  hosts_[raw(node)]
+      .process
+      .emplace<broker::Server>(std::get<broker::ServerSetup>(blueprint_->setups[raw(node)]),
+                               broker::ServerDisk{.control = store})
+      .start_established(context, layout().metadata());
+}
+
+void Nodes::step() {
+  const std::optional<Input> input = world().step();
+  if (!input) return;
+  Context context{environment_, input->node};
+  if (context.wants_detail() && input->cause == Cause::message) {
+    context.observe(MessageRead{input->connection});
+    context.observe_batches(*input->message, BatchMoved::Stage::received, now());
+  }
+  std::visit(Overloaded{[](Down&) { HW_UNREACHABLE(); },
+                        [&](auto& process) { process.handle(context, *input); }},
+             hosts_[raw(input->node)].process);
+  honour_exit(input->node);
+}
+
+void Nodes::honour_exit(NodeId node) {
+  if (environment_.exit) end_process(node, *std::exchange(environment_.exit, std::nullopt));
+}
+
+bool Nodes::is_stopping(NodeId node) const {
+  return hosts_[raw(node)].asked_to_stop;
+}
+
+bool Nodes::is_running(NodeId node) const {
+  const auto* server = find<broker::Server>(node);
+  return !is_down(node) && !is_stopping(node) && (server == nullptr || !server->is_starting());
+}
+
+bool Nodes::has_active_controller() const {
+  return std::ranges::any_of(hosts_, [](const Host& host) {
+    const auto* server = std::get_if<broker::Server>(&host.process);
+    return server != nullptr && server->is_active_controller();
+  });
+}
+
+void Nodes::start(NodeId node, bool by_supervisor) {
+  auto& process = hosts_[raw(node)].process;
+  Down left = std::move(std::get<Down>(process));
+  world().start_process(node);
+  Context context{environment_, node};
+  const IncarnationId incarnation{context.random().next()};
+  context.observe(ProcessStarted{incarnation, by_supervisor});
+  std::visit(
+      Overloaded{
+          [&](broker::ServerSetup setup) {
+            if (setup.member.broker) setup.member.broker->incarnation = incarnation;
+            process.emplace<broker::Server>(std::move(setup), std::move(left.disk)).start(context);
+          },
+          [&](const std::shared_ptr<const client::ProducerSetup>& setup) {
+            process.emplace<client::Producer>(setup, std::move(left.progress)).start(context);
+          },
+          [&](const std::shared_ptr<const client::ConsumerSetup>& setup) {
+            process.emplace<client::Consumer>(setup).start(context);
+          },
+          [&](const std::shared_ptr<const client::AdminSetup>& setup) {
+            process.emplace<client::Admin>(setup);
+          },
+      },
+      blueprint_->setups[raw(node)]);
+  honour_exit(node);
+}
+
+void Nodes::stop(NodeId node) {
+  if (std::exchange(hosts_[raw(node)].asked_to_stop, true)) return;
+  Context context{environment_, node};
+  std::visit(Overloaded{[&](broker::Server& server) { server.stop(context); },
+                        [&](client::Producer& producer) { producer.close(context); },
+                        [&](client::Consumer& consumer) { consumer.close(context); },
+                        [](auto&) { HW_UNREACHABLE(); }},
+             hosts_[raw(node)].process);
+  honour_exit(node);
+}
+
+void Nodes::end_process(NodeId node, ExitReason reason) {
+  Host& host = hosts_[raw(node)];
+  Context context{environment_, node};
+  Down left;
+  if (auto* server = std::get_if<broker::Server>(&host.process)) {
+    left.disk = std::move(*server).release_disk();
+  } else if (auto* producer = std::get_if<client::Producer>(&host.process)) {
+    producer->abandon(context);
+    left.progress = producer->progress();
+  }
+  context.observe(ProcessEnded{reason, left.disk.logs.clean_shutdown_marker});
+  host = {.process = std::move(left), .last_exit = reason};
+  if (reason != ExitReason::power_cut) {
+    // Freeing a small JVM takes that long, and requests sent meanwhile fail with the connection.
+    world().end_process(node, world().random(node).between(Duration{10ms}, Duration{100ms}));
+  }
+}
+
+Nodes::Down& Nodes::cut_power(NodeId node, const scenario::Lose& lose, bool wiped) {
+  if (!is_down(node)) end_process(node, ExitReason::power_cut);
+  Down& left = std::get<Down>(hosts_[raw(node)].process);
+  sim::Disk& disk = world().disk(node);
+  const sim::Random dice =
+      sim::Random{blueprint_->scenario.seed}
+          .stream(layout().node(node).name)
+          .stream(static_cast<std::uint64_t>(now().time_since_epoch().count()));
+  for (const auto& [id, stored] : left.disk.logs.logs) {
+    disk.persist(stored.file,
+                 surviving_size(stored, disk.extent(stored.file), lose, dice.stream(raw(id))));
+  }
+  world().power_off(node);
+  Context{environment_, node}.observe(PowerLost{wiped});
+  return left;
+}
+
+void Nodes::power_off(NodeId node, const scenario::Lose& lose) {
+  broker::ServerDisk& files = cut_power(node, lose, false).disk;
+  const sim::Disk& disk = world().disk(node);
+  files.control.metadata.drop_unsynced(disk);
+  files.control.ensemble.drop_unsynced();
+  for (auto& [id, stored] : files.logs.logs) {
+    std::vector<Batch> removed = stored.keep_bytes(disk.extent(stored.file).written);
+    report_cut(node, id, LogCut::Cause::power_cut, stored.end_offset(), std::move(removed));
+  }
+}
+
+void Nodes::wipe(NodeId node) {
+  broker::ServerDisk& disk = cut_power(node, {}, true).disk;
+  broker::ServerDisk files = std::exchange(disk, {.logs = {.id = next(disk.logs.id)}});
+  world().disk(node).wipe();
+  for (auto& [id, stored] : files.logs.logs) {
+    report_cut(node, id, LogCut::Cause::wipe, Offset{}, stored.keep_batches(0));
+  }
+}
+
+void Nodes::report_cut(NodeId node, PartitionId partition, LogCut::Cause cause, Offset to,
+                       std::vector<Batch> removed) {
+  if (removed.empty()) return;
+  Context{environment_, node}.observe(
+      LogCut{.partition = partition,
+             .cause = cause,
+             .to = to,
+             .removed = std::make_shared<const std::vector<Batch>>(std::move(removed))});
+}
+
+const log::StoredLog* Nodes::stored_log(NodeId broker, PartitionId partition) const {
+  if (const auto* server = find<broker::Server>(broker)) return server->stored_log(partition);
+  return find<Down>(broker)->disk.logs.find(partition);
+}
+
+MetadataOffset Nodes::metadata_end(NodeId server) const {
+  const broker::ControlStore& store = find<Down>(server)->disk.control;
+  return blueprint_->scenario.cluster.uses_zookeeper() ? store.ensemble.tree.metadata_end
+                                                       : store.metadata.log.end().offset;
+}
+
+MetadataImage Nodes::metadata_in_tree(NodeId server) const {
+  return zookeeper::image_of(find<broker::Server>(server)->control().ensemble_tree(),
+                             *layout().names());
+}
+
+bool Nodes::is_on_disk(NodeId broker, PartitionId partition, Offset offset) const {
+  const log::StoredLog* stored = stored_log(broker, partition);
+  if (stored == nullptr) return false;
+  const std::size_t index = stored->batches.find(offset);
+  return index < stored->batches.size() &&
+         stored->batches[index].end_position() <= world().disk(broker).extent(stored->file).durable;
+}
+
+}  // namespace highwater::cluster

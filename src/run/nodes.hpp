@@ -1,0 +1,100 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "run/blueprint.hpp"
+
+namespace highwater::cluster {
+
+// The machines of a cluster and the processes on them. It does what it is told to each; whether a
+// node ought to be running is for Faults to say.
+class Nodes final : public audit::Evidence {
+ public:
+  // The servers are running. No client is.
+  explicit Nodes(std::shared_ptr<const Blueprint> blueprint);
+
+  [[nodiscard]] const Blueprint& blueprint() const { return *blueprint_; }
+  [[nodiscard]] const Layout& layout() const { return *blueprint_->layout; }
+  Environment& environment() { return environment_; }
+  sim::World<Message>& world() { return environment_.world; }
+  [[nodiscard]] const sim::World<Message>& world() const { return environment_.world; }
+  [[nodiscard]] Instant now() const { return world().now(); }
+
+  // Plays the world's next event.
+  void step();
+
+  // Runs `action(process, context)` on a node whose process is a `Process`, unless it is down.
+  template <class Process, class Action>
+  bool tell(NodeId node, Action action) {
+    auto* process = std::get_if<Process>(&hosts_[raw(node)].process);
+    if (process == nullptr) return false;
+    Context context{environment_, node};
+    action(*process, context);
+    honour_exit(node);
+    return true;
+  }
+
+  // Null if the node is down, or is not a `Process`.
+  template <class Process>
+  [[nodiscard]] const Process* find(NodeId node) const {
+    return std::get_if<Process>(&hosts_[raw(node)].process);
+  }
+  [[nodiscard]] bool is_down(NodeId node) const { return find<Down>(node) != nullptr; }
+  [[nodiscard]] bool is_stopping(NodeId node) const;
+  // Up, and past its start-up.
+  [[nodiscard]] bool is_running(NodeId node) const;
+  [[nodiscard]] bool has_active_controller() const;
+  // A broker that a step has yet to add.
+  [[nodiscard]] bool is_absent(NodeId node) const {
+    return layout().node(node).added && is_down(node) && !last_exit(node);
+  }
+  // Why its last process ended. None if it has not had one.
+  [[nodiscard]] std::optional<ExitReason> last_exit(NodeId node) const {
+    return hosts_[raw(node)].last_exit;
+  }
+
+  // Each of these needs a node that is down, or that is not, as common sense says.
+  void start(NodeId node, bool by_supervisor = false);
+  void stop(NodeId node);
+  void kill(NodeId node) { end_process(node, ExitReason::killed); }
+  // These two work in any state.
+  void power_off(NodeId node, const scenario::Lose& lose);
+  void wipe(NodeId node);
+
+  [[nodiscard]] const log::StoredLog* stored_log(NodeId broker,
+                                                 PartitionId partition) const override;
+  [[nodiscard]] bool is_on_disk(NodeId broker, PartitionId partition, Offset offset) const override;
+  [[nodiscard]] const GroupWrite& payload_of(const Batch& batch) const override {
+    return environment_.group_writes.in(batch);
+  }
+  [[nodiscard]] MetadataOffset metadata_end(NodeId server) const override;
+  [[nodiscard]] MetadataImage metadata_in_tree(NodeId server) const override;
+
+ private:
+  // What is left of a node between two processes.
+  struct Down {
+    broker::ServerDisk disk;
+    client::ProducerProgress progress;
+  };
+  struct Host {
+    std::variant<Down, broker::Server, client::Producer, client::Consumer, client::Admin> process;
+    std::optional<ExitReason> last_exit;
+    bool asked_to_stop = false;
+  };
+
+  void establish_server(NodeId node, const broker::ControlStore& store);
+  void honour_exit(NodeId node);
+  void end_process(NodeId node, ExitReason reason);
+  Down& cut_power(NodeId node, const scenario::Lose& lose, bool wiped);
+  void report_cut(NodeId node, PartitionId partition, LogCut::Cause cause, Offset to,
+                  std::vector<Batch> removed);
+
+  std::shared_ptr<const Blueprint> blueprint_;
+  Environment environment_;
+  std::vector<Host> hosts_;
+};
+
+}  // namespace highwater::cluster

@@ -1,0 +1,89 @@
+#include "run/readers.hpp"
+
+#include <algorithm>
+
+#include "run/inspection.hpp"
+
+namespace highwater::cluster {
+namespace {
+
+// A member that takes longer than max.poll.interval.ms over one poll loses its commit, and is given
+// the same records again. That is its application's doing, and would never end.
+constexpr int most_poll_timeouts_per_member = 2;
+
+const scenario::Consumer& entry_of(const Cluster& cluster, NodeId node) {
+  return cluster.nodes.blueprint().scenario.consumers[cluster.layout().node(node).index];
+}
+
+bool is_at_end(const Cluster& cluster, const client::Consumer& consumer, PartitionId id) {
+  return consumer.position(id) >= cluster.audit.partition(id).lineage().end();
+}
+
+// The consumers of a group, or of none, that an exception has not ended.
+std::vector<NodeId> running_in(const Cluster& cluster, std::optional<GroupId> group) {
+  std::vector<NodeId> nodes = cluster.layout().nodes_where(
+      [&](const NodeInfo& node) { return node.kind == NodeKind::consumer && node.group == group; });
+  std::erase_if(nodes, [&](NodeId node) { return cluster.nodes.is_down(node); });
+  return nodes;
+}
+
+using Owners = std::map<PartitionId, std::vector<const client::Consumer*>>;
+
+// Of each partition that a member subscribes to. None unless all members are at rest.
+std::optional<Owners> owners_in(const Cluster& cluster, GroupId group) {
+  Owners owners;
+  for (const NodeId node : running_in(cluster, group)) {
+    const auto* member = cluster.nodes.find<client::Consumer>(node);
+    if (!member->is_at_rest() || cluster.nodes.is_stopping(node)) return std::nullopt;
+    for (const PartitionId id : partitions_of(cluster, entry_of(cluster, node)))
+      owners.try_emplace(id);
+    for (const PartitionId id : member->assignment()) owners[id].push_back(member);
+  }
+  return owners;
+}
+
+}  // namespace
+
+void Readers::note(const Observation& observation) {
+  const auto* event = std::get_if<GroupEvent>(&observation.fact);
+  if (event != nullptr && event->kind == GroupEvent::Kind::poll_timeout)
+    ++poll_timeouts_[event->group];
+}
+
+bool Readers::are_done(const Cluster& cluster) const {
+  for (const NodeId node : running_in(cluster, std::nullopt)) {
+    const auto at_end = [&](PartitionId id) {
+      return is_at_end(cluster, *cluster.nodes.find<client::Consumer>(node), id);
+    };
+    if (!std::ranges::all_of(partitions_of(cluster, entry_of(cluster, node)), at_end)) return false;
+  }
+  for (std::uint32_t group = 0; group < cluster.layout().names()->groups.size(); ++group) {
+    if (!is_done(cluster, GroupId{group})) return false;
+  }
+  return true;
+}
+
+bool Readers::is_done(const Cluster& cluster, GroupId group) const {
+  const auto timeouts = poll_timeouts_.find(group);
+  if (timeouts != poll_timeouts_.end() &&
+      timeouts->second >= most_poll_timeouts_per_member * std::ssize(running_in(cluster, group)))
+    return true;
+  const std::optional<Owners> owners = owners_in(cluster, group);
+  return owners && std::ranges::all_of(*owners, [&](const auto& entry) {
+           return entry.second.size() == 1 &&
+                  is_at_end(cluster, *entry.second.front(), entry.first);
+         });
+}
+
+void Readers::check_ownership(Cluster& cluster) {
+  for (std::uint32_t index = 0; index < cluster.layout().names()->groups.size(); ++index) {
+    const GroupId group{index};
+    for (const auto& [id, members] : owners_in(cluster, group).value_or(Owners{})) {
+      if (members.size() == 1) continue;
+      cluster.audit.report(
+          {.kind = FindingKind::ownership, .partition = id, .at = cluster.now(), .group = group});
+    }
+  }
+}
+
+}  // namespace highwater::cluster

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "audit/finding.hpp"
+#include "audit/moment.hpp"
+#include "run/layout.hpp"
+#include "run/status.hpp"
+
+namespace highwater::cluster {
+
+// One check of one partition, node or client, or of the run's records.
+struct CheckedField {
+  std::string subject;  // its name; empty for the run
+  scenario::Check check;
+  scenario::Found found;
+};
+struct CheckedVerdict {
+  std::vector<Verdict> expected;
+  Verdict found{};
+};
+struct CheckedFinding {
+  FindingKind kind{};
+  bool expected = true;  // if not, it is a violation that the scenario does not list
+};
+struct MatchedNothing {};
+struct NeverHappened {};
+
+struct ExpectationResult {
+  bool ok = false;
+  Instant at;
+  std::optional<std::uint32_t> step;  // none: the scenario's own `expect`
+  std::variant<CheckedField, CheckedVerdict, CheckedFinding, MatchedNothing, NeverHappened> what;
+};
+
+// What keeps a rolling restart, or the start of a new broker, from going on.
+struct RollWait {
+  enum class For : std::uint8_t {
+    stop,     // of `nodes`
+    start,    // likewise
+    in_sync,  // the ISR of `partition` is not full
+    min_isr,  // `partition` cannot spare `nodes`
+  };
+  For what{};
+  std::vector<NodeId> nodes;
+  std::optional<PartitionId> partition;
+  Instant since;
+};
+
+struct AdminResult {
+  std::uint32_t step = 0;
+  Instant at;
+  std::optional<Instant> finished_at;
+  AdminFinished answer;
+  std::optional<RollWait> waiting;
+};
+
+// A step that changed nothing.
+struct IdleStep {
+  std::uint32_t step = 0;
+  Instant at;
+};
+
+// Something that a person would want to hear of. A client's run of one error is one of these.
+struct Happening {
+  audit::Moment moment;
+  std::int64_t count = 1;
+  Instant until;
+};
+
+// All that a run has to tell. Nothing in it is text for people: that is made in report/.
+struct Result {
+  std::shared_ptr<const scenario::Scenario> scenario;
+  std::shared_ptr<const Layout> layout;
+  std::uint64_t digest = 0;
+  std::uint64_t events = 0;
+  Instant ended_at;
+
+  bool ok = false;
+  Verdict verdict = Verdict::no_loss;
+  audit::RecordCounts records;
+  std::vector<audit::Finding> findings;
+  std::vector<audit::Story> stories;  // one for each finding, once `explain` has added them
+  std::vector<audit::Finding> near_misses;
+  std::vector<audit::Episode> episodes;
+  std::vector<audit::Story> episode_stories;           // likewise
+  std::shared_ptr<const MetadataImage> last_metadata;  // after settling
+  std::vector<PartitionId> forgotten;                  // by then, with a controller's storage
+  bool within_budget = true;
+  bool settled = true;
+  bool has_controller = true;    // when settling ended
+  bool cut_short = false;        // settling was given up before its deadline
+  bool workable = true;          // if not, the cluster fails to settle even without its timeline
+  std::vector<NodeId> suspects;  // see Audit::suspects
+
+  // Its partitions and nodes are as they were at `duration`; its clients, after settling.
+  ClusterStatus status;
+  std::vector<ClusterStatus> snapshots;
+  std::vector<Happening> happenings;
+  std::vector<AdminResult> admin;
+  std::vector<ExpectationResult> expectations;
+  std::vector<IdleStep> idle_steps;
+
+  // A roll that had been waiting for one thing, at `duration`, for longer than a healthy turn
+  // takes.
+  [[nodiscard]] bool is_stuck(const AdminResult& call) const {
+    return call.waiting && status.at - call.waiting->since >= 30s;
+  }
+};
+
+}  // namespace highwater::cluster

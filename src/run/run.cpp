@@ -1,0 +1,189 @@
+#include "run/run.hpp"
+
+#include <algorithm>
+
+#include "run/inspection.hpp"
+
+namespace highwater::cluster {
+namespace {
+
+constexpr std::uint64_t events_per_tick = 4096;
+
+}  // namespace
+
+Run::Run(scenario::Scenario scenario)
+    : cluster_(std::make_shared<const Blueprint>(std::move(scenario))),
+      timeline_(cluster_.nodes.blueprint().scenario.timeline) {
+  const Layout& layout = cluster_.layout();
+  cluster_.nodes.start(layout.admin());
+  for (const NodeId node : layout.nodes_of(NodeKind::producer)) cluster_.nodes.start(node);
+  for (const NodeId node : layout.nodes_of(NodeKind::consumer)) {
+    const Duration from =
+        cluster_.nodes.blueprint().scenario.consumers[layout.node(node).index].from;
+    cluster_.faults.supervisor().first_start_at(node, time_zero + from);
+  }
+}
+
+scenario::Scenario Run::scenario() const {
+  scenario::Scenario whole = cluster_.nodes.blueprint().scenario;
+  whole.timeline = timeline_.steps();
+  return whole;
+}
+
+void Run::add_step(scenario::Step step) {
+  HW_ASSERT(!step.at || time_zero + *step.at >= now());
+  const bool may_bring_names = scenario::brings_names(step);
+  timeline_.add(std::move(step));
+  if (!may_bring_names) return;
+  // Ids are handed out before a run, so one that needs more starts again. It takes the same course.
+  scenario::Scenario whole = scenario();
+  const scenario::Census needed{whole};
+  const scenario::Census present{cluster_.nodes.blueprint().scenario};
+  if (needed.sizes() == present.sizes() && needed.added_brokers == present.added_brokers) return;
+  Run again{std::move(whole)};
+  again.run_until(now());
+  HW_ASSERT(again.cluster_.nodes.world().digest() == cluster_.nodes.world().digest());
+  *this = std::move(again);
+}
+
+void Run::run_until(Instant until, Listener* listener) {
+  HW_ASSERT(!settling_ && now() <= until &&
+            until <= time_zero + cluster_.nodes.blueprint().scenario.duration);
+  cluster_.nodes.world().advance_to(play_before(until, listener, listener != nullptr));
+}
+
+// Within one microsecond: processes that are due to start, then steps, then the world's events.
+// Returns the time up to which it has played.
+Instant Run::play_before(Instant until, Listener* listener, bool may_pause) {
+  sim::World<Message>& world = cluster_.nodes.world();
+  const bool wants_detail = listener != nullptr && listener->wants_detail();
+  for (;;) {
+    hand_on_observations(listener);
+    if (may_pause && listener->wants_pause()) until = std::min(until, now() + 1us);
+    if (timeline_.is_watching()) timeline_.check_watches(cluster_);
+    cluster_.nodes.environment().detailed = wants_detail || timeline_.is_listening();
+    const Instant start = cluster_.faults.supervisor().next_start();
+    const Instant outside = std::min(start, timeline_.next_time());
+    const Instant inside = world.next_time();
+    if (std::min(inside, outside) >= until) return until;
+    if (inside < outside) {
+      play_events(std::min(outside, until), listener);
+      continue;
+    }
+    world.advance_to(outside);
+    if (outside == start) {
+      cluster_.faults.supervisor().start_next(cluster_.nodes);
+    } else {
+      timeline_.play_next(cluster_);
+    }
+  }
+}
+
+// At least one. Until something is observed, only a watch or a listener's tick can change the plan.
+void Run::play_events(Instant until, Listener* listener) {
+  const sim::World<Message>& world = cluster_.nodes.world();
+  const std::vector<Observation>& observations = cluster_.nodes.environment().observations;
+  do {
+    cluster_.nodes.step();
+    if (listener != nullptr && world.event_count() % events_per_tick == 0) {
+      listener->tick(cluster_);
+      return;
+    }
+  } while (observations.empty() && !timeline_.is_watching() && world.next_time() < until);
+}
+
+void Run::hand_on_observations(Listener* listener) {
+  std::vector<Observation>& observations = cluster_.nodes.environment().observations;
+  for (const Observation& observation : observations) {
+    if (!cluster_.audit.observe(observation, cluster_.nodes)) continue;
+    cluster_.chronicle.note(observation, cluster_.layout());
+    cluster_.chronicle.note(observation.at, cluster_.audit.groups());
+    cluster_.chronicle.note(observation, cluster_.audit.quorum());
+    timeline_.note(cluster_, observation);
+    if (const auto* ended = std::get_if<ProcessEnded>(&observation.fact)) {
+      cluster_.faults.on_exit(cluster_.nodes, observation.node, ended->reason);
+    }
+    if (settling_) {
+      settling_->note(observation, cluster_.layout());
+    } else {
+      cluster_.outages.note(observation, cluster_.nodes, cluster_.audit.metadata());
+    }
+    if (listener != nullptr) listener->hear(observation, cluster_);
+  }
+  observations.clear();
+}
+
+void Run::settle(Listener* listener) {
+  timeline_.abandon(now());
+  settling_.emplace(cluster_);
+  do {
+    play_before(settling_->next_check(), listener);
+    cluster_.nodes.world().advance_to(settling_->next_check());
+  } while (!settling_->check(cluster_));
+  hand_on_observations(listener);
+}
+
+// Too many settings can rule out every write to list them, so the cluster is simply tried.
+bool Run::settles_without_timeline(Listener* listener) const {
+  scenario::Scenario untroubled = cluster_.nodes.blueprint().scenario;
+  untroubled.timeline.clear();
+  const Instant end = time_zero + untroubled.duration;
+  Run trial{std::move(untroubled)};
+  TickListener ticking{listener};
+  trial.run_until(end, &ticking);
+  trial.settle(&ticking);
+  return trial.settling_->stalled(trial.cluster_).empty();
+}
+
+Result Run::so_far() const {
+  Result result{.scenario = std::make_shared<const scenario::Scenario>(scenario()),
+                .layout = cluster_.nodes.blueprint().layout,
+                .status = inspect(cluster_),
+                .happenings = cluster_.chronicle.happenings()};
+  result.last_metadata = result.status.metadata;
+  timeline_.report(result);
+  return result;
+}
+
+Result Run::finish(Listener* listener) {
+  const Instant end = time_zero + cluster_.nodes.blueprint().scenario.duration;
+  HW_ASSERT(!settling_);
+  cluster_.nodes.world().advance_to(play_before(end, listener));
+  while (timeline_.next_time() == end) {
+    timeline_.play_next(cluster_);
+    play_before(end, listener);
+  }
+  Result result{.scenario = std::make_shared<const scenario::Scenario>(scenario()),
+                .layout = cluster_.nodes.blueprint().layout,
+                .status = inspect(cluster_)};
+
+  settle(listener);
+  const std::vector<std::optional<PartitionId>> stalled = settling_->stalled(cluster_);
+  result.settled = stalled.empty();
+  result.has_controller = cluster_.nodes.has_active_controller();
+  result.cut_short = settling_->was_cut_short();
+  result.workable = result.settled || result.cut_short ||
+                    (!timeline_.steps().empty() && settles_without_timeline(listener));
+  const bool is_stall = !result.settled && !result.cut_short && result.workable;
+  if (is_stall) Readers::check_ownership(cluster_);
+  audit::Conclusion conclusion = cluster_.audit.conclude(now(), cluster_.nodes, stalled, is_stall);
+  result.digest = cluster_.nodes.world().digest();
+  result.events = cluster_.nodes.world().event_count();
+  result.ended_at = now();
+  result.verdict = conclusion.verdict;
+  result.records = cluster_.audit.ledger().totals();
+  result.findings = std::move(conclusion.findings);
+  result.near_misses = std::move(conclusion.near_misses);
+  result.episodes = cluster_.audit.ledger().episodes();
+  result.last_metadata = std::make_shared<const MetadataImage>(cluster_.audit.metadata());
+  std::ranges::copy(cluster_.audit.quorum().forgotten(), std::back_inserter(result.forgotten));
+  result.within_budget = cluster_.audit.stayed_within_budget();
+  result.suspects = cluster_.audit.suspects();
+  result.happenings = cluster_.chronicle.happenings();
+  inspect_clients(cluster_, result.status);
+  timeline_.report(result);
+  judge_outcome(result);
+  return result;
+}
+
+}  // namespace highwater::cluster

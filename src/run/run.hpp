@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+
+#include "run/listener.hpp"
+#include "run/settling.hpp"
+#include "run/timeline.hpp"
+
+namespace highwater::cluster {
+
+// The loop that plays a timeline on a cluster. Its public methods are described at Simulation.
+class Run {
+ public:
+  explicit Run(scenario::Scenario scenario);
+
+  [[nodiscard]] Instant now() const { return cluster_.now(); }
+  [[nodiscard]] const Cluster& cluster() const { return cluster_; }
+  [[nodiscard]] scenario::Scenario scenario() const;
+
+  void run_until(Instant until, Listener* listener = nullptr);
+  void add_step(scenario::Step step);
+  [[nodiscard]] Result so_far() const;
+  Result finish(Listener* listener);
+
+ private:
+  Instant play_before(Instant until, Listener* listener, bool may_pause = false);
+  void play_events(Instant until, Listener* listener);
+  void hand_on_observations(Listener* listener);
+  void settle(Listener* listener);
+  [[nodiscard]] bool settles_without_timeline(Listener* listener) const;
+
+  Cluster cluster_;
+  Timeline timeline_;
+  std::optional<Settling> settling_;
+};
+
+}  // namespace highwater::cluster

@@ -1,0 +1,144 @@
+#include "run/settling.hpp"
+
+#include <algorithm>
+
+#include "run/selection.hpp"
+#include "run/settling_allowance.hpp"
+
+namespace highwater::cluster {
+namespace {
+
+constexpr Duration check_interval = 20ms;
+
+// Timeouts can put the deadline weeks away, and heartbeats alone would make that wait minutes long.
+// An hour is beyond every default.
+constexpr Duration certain_wait = 1h;
+constexpr std::uint64_t least_events_allowed = 10'000'000;
+
+// A long run may take as much work again.
+std::uint64_t last_event_for(std::uint64_t events_so_far) {
+  return events_so_far + std::max(events_so_far, least_events_allowed);
+}
+
+// Before KAFKA-15583, min ISR could exceed the number of replicas.
+bool refuses_every_write(const Cluster& cluster, PartitionId id) {
+  const PartitionState& state = cluster.partition(id);
+  const NodeId leader = cluster.layout().brokers().at(*state.leader);
+  const membership::MemberSetup& member =
+      std::get<broker::ServerSetup>(cluster.nodes.blueprint().setups[raw(leader)]).member;
+  const TopicSettings settings = cluster.audit.metadata().settings_of(
+      state.topic, member.settings->topic_defaults, state.leader);
+  return !member.rules.strict_min_isr && settings.min_insync_replicas > std::ssize(state.replicas);
+}
+
+// No reassignment is under way, its ISR is full, and all its replicas end where the leader's high
+// watermark is.
+bool is_whole(const Cluster& cluster, PartitionId id) {
+  const PartitionState& state = cluster.partition(id);
+  if (!cluster.has(id)) return true;
+  if (!state.leader || state.isr.size() < state.replicas.size() || state.is_reassigning())
+    return false;
+  const auto& brokers = cluster.layout().brokers();
+  const Offset end = cluster.audit.partition(id).high_watermark_on(brokers.at(*state.leader));
+  return std::ranges::all_of(state.replicas, [&](BrokerId broker) {
+    const auto* server = cluster.nodes.find<broker::Server>(brokers.at(broker));
+    if (server == nullptr || server->is_starting() || server->is_stopping()) return false;
+    const log::StoredLog* stored = server->stored_log(id);
+    return stored != nullptr && stored->end_offset() == end;
+  });
+}
+
+}  // namespace
+
+Settling::Settling(Cluster& cluster)
+    : began_(cluster.now()),
+      deadline_(began_ + settling_allowance(cluster)),
+      next_check_(began_),
+      last_event_(last_event_for(cluster.nodes.world().event_count())),
+      probed_(cluster.layout().partition_count(), true) {
+  Nodes& nodes = cluster.nodes;
+  Context{nodes.environment(), cluster.layout().admin()}.observe(SettlingBegan{});
+  const scenario::Selectors all{scenario::Selector{}};
+  cluster.faults.heal(nodes, select_on_network(cluster, all));
+  for (const NodeId node : select(cluster, all)) {
+    nodes.tell<client::Producer>(
+        node, [](auto& producer, Context& context) { producer.stop_offering(context); });
+    cluster.faults.resume(nodes, node);
+    if (nodes.last_exit(node) != ExitReason::client_error) cluster.faults.start(nodes, node);
+  }
+}
+
+bool Settling::check(Cluster& cluster) {
+  // Checks grow sparser, so that a long wait costs little and still ends soon after it can.
+  const Instant now = cluster.now();
+  next_check_ = std::min(now + std::max(check_interval, (now - began_) / 100), deadline_);
+  if (!probing_ && is_ready_for_probes(cluster)) send_probes(cluster);
+  settled_ = probing_ && !contains(probed_, false) && partitions_are_whole(cluster);
+  if (settled_ || now >= deadline_) return true;
+  cut_short_ = now - began_ >= certain_wait && cluster.nodes.world().event_count() >= last_event_;
+  return cut_short_;
+}
+
+// The cheapest look comes first: most checks fail, and a large cluster's partitions are many.
+bool Settling::is_ready_for_probes(const Cluster& cluster) {
+  return (probed_.empty() || is_whole(cluster, last_laggard_)) && clients_are_done(cluster) &&
+         partitions_are_whole(cluster);
+}
+
+bool Settling::partitions_are_whole(const Cluster& cluster) {
+  for (std::size_t looked = 0; looked < probed_.size(); ++looked) {
+    if (!is_whole(cluster, last_laggard_)) return false;
+    last_laggard_ = raw(next(last_laggard_)) < probed_.size() ? next(last_laggard_) : PartitionId{};
+  }
+  return true;
+}
+
+bool Settling::clients_are_done(const Cluster& cluster) const {
+  const Layout& layout = cluster.layout();
+  const auto is_idle = [&](NodeId node) {
+    const auto* producer = cluster.nodes.find<client::Producer>(node);
+    return producer == nullptr || producer->is_idle();
+  };
+  return cluster.nodes.find<client::Admin>(layout.admin())->is_idle() &&
+         std::ranges::all_of(layout.nodes_of(NodeKind::producer), is_idle) &&
+         readers_.are_done(cluster);
+}
+
+void Settling::send_probes(Cluster& cluster) {
+  probing_ = true;
+  std::vector<PartitionId> writable = cluster.partitions();
+  std::erase_if(writable, [&](PartitionId id) {
+    return cluster.layout().is_internal(id) || refuses_every_write(cluster, id);
+  });
+  if (writable.empty()) return;
+  for (const PartitionId id : writable) probed_[raw(id)] = false;
+  cluster.nodes.start(cluster.layout().probe());
+  cluster.nodes.tell<client::Producer>(cluster.layout().probe(),
+                                       [&](auto& probe, Context& context) {
+                                         for (const PartitionId id : writable)
+                                           probe.offer_to(context, id);
+                                       });
+}
+
+// A topic that refuses even the smallest batch can never accept writes, which is no stall.
+void Settling::note(const Observation& observation, const Layout& layout) {
+  readers_.note(observation);
+  if (observation.node != layout.probe()) return;
+  if (const auto* acked = std::get_if<RecordsAcked>(&observation.fact)) {
+    probed_[raw(acked->partition)] = true;
+  } else if (const auto* failed = std::get_if<RecordsFailed>(&observation.fact)) {
+    if (failed->error == Error::message_too_large) probed_[raw(*failed->partition)] = true;
+  }
+}
+
+std::vector<std::optional<PartitionId>> Settling::stalled(const Cluster& cluster) const {
+  std::vector<std::optional<PartitionId>> stalled;
+  if (settled_) return stalled;
+  for (const PartitionId id : cluster.partitions()) {
+    if (!is_whole(cluster, id) || !probed_[raw(id)]) stalled.emplace_back(id);
+  }
+  if (stalled.empty()) stalled.emplace_back();
+  return stalled;
+}
+
+}  // namespace highwater::cluster

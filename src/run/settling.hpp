@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "run/cluster.hpp"
+#include "run/readers.hpp"
+
+namespace highwater::cluster {
+
+// The end of a run: every fault is undone, and the cluster gets the time it needs to recover.
+// Only then is loss counted, so a record on a machine that is merely down is not lost.
+class Settling {
+ public:
+  explicit Settling(Cluster& cluster);
+
+  [[nodiscard]] Instant next_check() const { return next_check_; }
+  // Returns whether the run is over, settled or not.
+  bool check(Cluster& cluster);
+  void note(const Observation& observation, const Layout& layout);
+
+  // The partitions that did not settle. One empty entry if it was something else.
+  [[nodiscard]] std::vector<std::optional<PartitionId>> stalled(const Cluster& cluster) const;
+
+  // It ended unsettled before its deadline, which is no stall.
+  [[nodiscard]] bool was_cut_short() const { return cut_short_; }
+
+ private:
+  [[nodiscard]] bool is_ready_for_probes(const Cluster& cluster);
+  [[nodiscard]] bool partitions_are_whole(const Cluster& cluster);
+  [[nodiscard]] bool clients_are_done(const Cluster& cluster) const;
+  void send_probes(Cluster& cluster);
+
+  Instant began_;
+  Instant deadline_;
+  Instant next_check_;
+  std::uint64_t last_event_;
+  PartitionId last_laggard_{};  // where to look first
+  Readers readers_;
+  bool probing_ = false;
+  bool settled_ = false;
+  bool cut_short_ = false;
+  std::vector<bool> probed_;  // by partition
+};
+
+}  // namespace highwater::cluster

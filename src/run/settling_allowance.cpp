@@ -1,0 +1,128 @@
+#include "run/settling_allowance.hpp"
+
+#include <algorithm>
+
+#include "base/quantity.hpp"
+#include "scenario/settings.hpp"
+
+namespace highwater::cluster {
+namespace {
+
+// Two of TCP's longest pauses before a retransmission.
+constexpr Duration retransmission_allowance = 4min;
+constexpr Duration longest_settling = std::chrono::days{30};
+
+Duration client_patience(const ClientSettings& client) {
+  const ConnectionSettings& connection = client.connection;
+  return connection.request_timeout + connection.connection_setup_timeout_max +
+         connection.reconnect_backoff_max +
+         std::max(client.retry_backoff, client.retry_backoff_max);
+}
+
+// A group may wait for a member that is gone, and then through a rebalance.
+Duration consumer_patience(const client::ConsumerSetup& consumer) {
+  const ConsumerSettings& own = consumer.settings;
+  const Duration alone = client_patience(own.client) + own.fetch_max_wait;
+  return consumer.group ? alone + own.group.session_timeout + own.group.max_poll_interval : alone;
+}
+
+// Nothing tells a consumer of a new partition. It finds out when its metadata has aged.
+Duration discovery_allowance(const Cluster& cluster) {
+  const scenario::Scenario& scenario = cluster.nodes.blueprint().scenario;
+  Duration longest{};
+  if (cluster.partitions().size() == cluster.layout().metadata()->partitions.size() &&
+      cluster.nodes.find<client::Admin>(cluster.layout().admin())->is_idle())
+    return longest;
+  for (const scenario::Consumer& consumer : scenario.consumers)
+    longest = std::max(longest, settings_of(scenario, consumer).client.metadata_max_age);
+  return longest;
+}
+
+// A replication throttle is no fault, so it stays.
+sim::Bandwidth narrowest_throttle(const MetadataImage& metadata, sim::Bandwidth narrowest) {
+  for (const auto& [broker, config] : metadata.broker_configs) {
+    for (const auto& rate : {config->leader_rate, config->follower_rate}) {
+      if (rate && rate->bytes_per_second > 0) narrowest = std::min(narrowest, *rate);
+    }
+  }
+  return narrowest;
+}
+
+Duration control_patience(const membership::MemberSetup& member) {
+  const ServerSettings& own = *member.settings;
+  if (!member.rules.uses_zookeeper())
+    return own.session_timeout + own.heartbeat_interval + own.quorum.request_timeout +
+           own.quorum.fetch_timeout + 10 * own.quorum.election_timeout;
+  // An ensemble's limits, and the longest session, come to 35 ticks.
+  return 35 * member.zookeeper_tick + own.zookeeper.session_timeout +
+         own.zookeeper.controller_socket_timeout +
+         own.zookeeper.shutdown_attempts * own.zookeeper.shutdown_backoff;
+}
+
+// The timeouts that a node may have to sit through, one after another, before it is well again.
+Duration patience_of(const NodeSetup& setup) {
+  return std::visit(Overloaded{
+                        [](const broker::ServerSetup& server) {
+                          const ServerSettings& own = *server.member.settings;
+                          return server.startup_time + control_patience(server.member) +
+                                 own.replica_lag_time_max + own.replica_fetch_backoff +
+                                 own.replica_socket_timeout + own.connection.request_timeout +
+                                 own.coordinator.consumer_session_timeout;
+                        },
+                        [](const std::shared_ptr<const client::ProducerSetup>& producer) {
+                          const ProducerSettings& own = producer->settings;
+                          return client_patience(own.client) + own.linger +
+                                 std::min<Duration>(own.delivery_timeout, 10min);
+                        },
+                        [](const std::shared_ptr<const client::ConsumerSetup>& consumer) {
+                          return consumer_patience(*consumer);
+                        },
+                        [](const std::shared_ptr<const client::AdminSetup>& admin) {
+                          return admin->settings.api_timeout;
+                        },
+                    },
+                    setup);
+}
+
+Duration times(Duration each, std::int64_t count) {
+  return Duration{scale_up(each.count(), count, 1)};
+}
+
+// As if every record had to be written, copied and read anew, each in a request of its own.
+Duration backlog_allowance(const Cluster& cluster) {
+  const scenario::Scenario& scenario = cluster.nodes.blueprint().scenario;
+  const scenario::Cluster& spec = scenario.cluster;
+  const Duration round_trip =
+      2 * (std::max(spec.network.latency, spec.network.cross_rack_latency) + spec.network.jitter +
+           spec.service_time.network + spec.service_time.io + spec.disk.fsync);
+  Duration reading{};
+  for (const scenario::Consumer& consumer : scenario.consumers) {
+    reading = std::max(reading, consumer.processing_time);
+  }
+  const sim::Bandwidth narrowest = narrowest_throttle(
+      cluster.audit.metadata(), std::min(spec.network.bandwidth, spec.disk.bandwidth));
+  Duration total = 100 * round_trip;
+  for (const NodeId node : cluster.layout().nodes_of(NodeKind::producer)) {
+    const Bytes size = scenario.producers[cluster.layout().node(node).index].record_size;
+    const Duration each =
+        reading + 2 * round_trip + 4 * narrowest.time_for(size + batch_header_bytes);
+    total += std::min(times(each, cluster.audit.ledger().counts(node).sent), longest_settling);
+  }
+  return total;
+}
+
+}  // namespace
+
+Duration settling_allowance(const Cluster& cluster) {
+  Duration servers{};
+  Duration clients{};
+  for (const NodeSetup& setup : cluster.nodes.blueprint().setups) {
+    Duration& longest = std::holds_alternative<broker::ServerSetup>(setup) ? servers : clients;
+    longest = std::max(longest, patience_of(setup));
+  }
+  return std::min(retransmission_allowance + 2 * (servers + clients) + backlog_allowance(cluster) +
+                      discovery_allowance(cluster),
+                  longest_settling);
+}
+
+}  // namespace highwater::cluster

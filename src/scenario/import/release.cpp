@@ -1,0 +1,100 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/words.hpp"
+#include "scenario/import/passages.hpp"
+#include "scenario/import/stages.hpp"
+
+namespace highwater::importer {
+namespace {
+
+// Empty if no server's file has it.
+std::string_view server_value(const Survey& survey, std::string_view key) {
+  for (const PropertiesFile& file : survey.servers) {
+    const Setting* setting = setting_in(file.settings, key);
+    if (setting != nullptr && !setting->value.empty() && !setting->is_default)
+      return setting->value;
+  }
+  return {};
+}
+
+// The address of ZooKeeper may come from elsewhere, such as --override.
+bool needs_zookeeper(const Setting& setting) {
+  constexpr auto unmodelled = std::to_array<std::string_view>(
+      {"inter.broker.protocol.version", "broker.id.generation.enable", "reserved.broker.max.id",
+       "control.plane.listener.name"});
+  return !setting.is_default && !setting.value.empty() &&
+         (span_of(Scope::server, setting.key).only_in == Mode::zookeeper ||
+          contains(unmodelled, setting.key));
+}
+
+// A migration to KRaft leaves zookeeper.connect beside process.roles, and the other keys of
+// ZooKeeper may linger for longer still.
+std::optional<Mode> mode_shown_by(const Survey& survey, const Options& options) {
+  if (!server_value(survey, "process.roles").empty()) return Mode::kraft;
+  if (survey.clue || !server_value(survey, "zookeeper.connect").empty()) return Mode::zookeeper;
+  if (!server_value(survey, "controller.quorum.voters").empty() ||
+      !server_value(survey, "controller.quorum.bootstrap.servers").empty())
+    return Mode::kraft;
+  const std::optional<Release> given = release_named(options.kafka.value_or(""));
+  if (given && !has_mode(*given, Mode::zookeeper)) return std::nullopt;
+  for (const PropertiesFile& file : survey.servers) {
+    if (std::ranges::any_of(file.settings, needs_zookeeper)) return Mode::zookeeper;
+  }
+  return std::nullopt;
+}
+
+Release guess_release(const Survey& survey, std::optional<Mode> mode, Remarks& remarks) {
+  const auto guess = [&](const Release& release, std::string_view why) {
+    remarks.assumed(
+        fmt::format("Kafka {}, {}. Releases differ in what they lose: give yours with --kafka",
+                    name_of(release), why));
+    return release;
+  };
+  if (mode != Mode::zookeeper) return guess({}, "the latest");
+  const std::string_view protocol = server_value(survey, "inter.broker.protocol.version");
+  const std::optional<Release> named = release_named(protocol.substr(0, protocol.find('-')));
+  if (named && has_mode(*named, *mode)) return guess(*named, "from inter.broker.protocol.version");
+  if (survey.clue)
+    return guess(survey.clue->newest,
+                 fmt::format("the latest that fits, since {}", survey.clue->what));
+  return guess(release_named("3.9").value(), "the latest with ZooKeeper");
+}
+
+}  // namespace
+
+void choose_release(Draft& draft) {
+  const Options& options = draft.options;
+  std::optional<Mode> mode = mode_shown_by(draft.survey, options);
+  if (options.mode) {
+    const auto* row = row_named(mode_names, *options.mode);
+    if (row == nullptr)
+      draft.remarks.error({"--mode"}, "unknown mode " + in_quotes(*options.mode) +
+                                          suggestion(*options.mode, names_in(mode_names)));
+    if (row != nullptr) mode = row->value;
+  }
+  const std::optional<Release> release = options.kafka
+                                             ? release_named(*options.kafka)
+                                             : guess_release(draft.survey, mode, draft.remarks);
+  if (!release) {
+    draft.remarks.error({"--kafka"},
+                        fmt::format("unknown release {}; `highwater releases` lists them",
+                                    in_quotes(*options.kafka)));
+    return;
+  }
+  draft.scenario.kafka = *release;
+  draft.scenario.cluster.mode = mode.value_or(default_mode(*release));
+  const std::string_view title = title_of(draft.scenario.cluster.mode);
+  if (!has_mode(*release, draft.scenario.cluster.mode)) {
+    draft.remarks.error(
+        {"--kafka"},
+        fmt::format("Kafka {} has no {}, which {}", name_of(*release), title,
+                    options.mode ? "--mode asks for" : "the files show; --mode overrules them"));
+  } else if (!mode && has_mode(*release, Mode::kraft) && has_mode(*release, Mode::zookeeper)) {
+    draft.remarks.assumed(fmt::format("{}; --mode changes that", title));
+  }
+}
+
+}  // namespace highwater::importer

@@ -1,0 +1,37 @@
+#include "scenario/import/remark.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "kafka/protocol/ids.hpp"
+
+namespace highwater::importer {
+
+std::string to_text(const Remark& remark) {
+  constexpr std::array kinds{"ignored", "assumed", "warning", "error"};
+  std::string place = remark.where.file;
+  if (remark.where.line > 0) place += fmt::format(":{}", remark.where.line);
+  return fmt::format("{}{}{}: {}", place, place.empty() ? "" : ": ", kinds.at(raw(remark.kind)),
+                     remark.text);
+}
+
+bool Remarks::has_errors() const {
+  return std::ranges::count(all_, Remark::Kind::error, &Remark::kind) > 0;
+}
+
+std::vector<Remark> Remarks::take() {
+  std::ranges::stable_sort(all_, {}, &Remark::kind);
+  return std::exchange(all_, {});
+}
+
+std::string some_of(std::span<const std::string> names, std::size_t most) {
+  if (names.size() <= most) return fmt::to_string(fmt::join(names, ", "));
+  return fmt::format("{} and {} more", fmt::join(names.first(most - 1), ", "),
+                     names.size() - most + 1);
+}
+
+}  // namespace highwater::importer

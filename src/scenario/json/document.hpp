@@ -1,0 +1,217 @@
+// A scenario as its file has it, short forms included, and the properties of each part.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scenario/json/actions.hpp"
+#include "scenario/json/kinds.hpp"
+#include "scenario/scenario.hpp"
+
+namespace highwater::scenario {
+
+inline constexpr auto commit_names = std::to_array<Named<Commit>>({
+    {"auto", Commit::automatic},
+    {"after-processing", Commit::after_processing},
+    {"before-processing", Commit::before_processing},
+    {"never", Commit::never},
+});
+
+struct ClusterEntry : Cluster {
+  std::vector<std::string> racks;
+  std::optional<Mode> given_mode;
+  bool operator==(const ClusterEntry&) const = default;
+};
+
+// Its topics may be globs.
+template <class Role>
+struct ClientEntry : Role {
+  std::optional<std::int32_t> count;
+  bool operator==(const ClientEntry&) const = default;
+};
+
+struct Document {
+  std::optional<std::string> schema;
+  std::int32_t format = 1;
+  std::optional<std::string> name;
+  std::string description;
+  Release kafka;
+  std::vector<Fix> without;
+  std::vector<Fix> with;
+  std::uint64_t seed = Scenario{}.seed;
+  Duration duration = Scenario{}.duration;
+  ClusterEntry cluster;
+  std::vector<TopicEntry> topics;
+  std::vector<ClientEntry<Producer>> producers;
+  std::vector<ClientEntry<Consumer>> consumers;
+  std::vector<Step> timeline;
+  Outcome expect;
+  std::optional<Challenge> challenge;
+
+  [[nodiscard]] Mode mode() const { return cluster.given_mode.value_or(default_mode(kafka)); }
+};
+
+[[nodiscard]] Document document_of(const Scenario& scenario);
+
+void properties(Form<Server> /*form*/, auto&& add) {
+  add("id", &Server::id, kind::id, "By default its place in the list, from 1");
+  add("rack", &Server::rack, kind::Name{}, "Instead of one dealt from `racks`");
+  add("config", &Server::config, kind::Config{Scope::server, true}, "On top of the cluster's");
+}
+
+void properties(Form<sim::NetworkSpec> /*form*/, auto&& add) {
+  using Spec = sim::NetworkSpec;
+  add("latency", &Spec::latency, kind::time, "One way");
+  add("jitter", &Spec::jitter, kind::time, "Each packet takes up to this much longer");
+  add("bandwidth", &Spec::bandwidth, kind::bandwidth, "Of each link");
+  add("cross_rack_latency", &Spec::cross_rack_latency, kind::time,
+      "Instead of `latency`, between two racks");
+}
+
+void properties(Form<sim::DiskSpec> /*form*/, auto&& add) {
+  using Spec = sim::DiskSpec;
+  add("fsync", &Spec::fsync, kind::time, "What a sync takes beside writing the data");
+  add("bandwidth", &Spec::bandwidth, kind::bandwidth,
+      "For writes and for reads that miss the cache");
+  add("page_cache", &Spec::page_cache, kind::Quantity{Unit::size, 1000, {kind::petabyte, {}}},
+      "The memory that caches files");
+}
+
+void properties(Form<ServiceTimes> /*form*/, auto&& add) {
+  add("network", &ServiceTimes::network, kind::time,
+      "A network thread reads a request, or writes a response");
+  add("io", &ServiceTimes::io, kind::time, "An I/O thread handles a request");
+}
+
+void properties(Form<ClusterEntry> /*form*/, auto&& add) {
+  using Entry = ClusterEntry;
+  constexpr kind::Servers voters{limits::controllers, true};
+  add("brokers", &Entry::brokers, kind::Servers{limits::brokers},
+      "A number N gives the ids 1 to N");
+  add("racks", &Entry::racks, kind::List{kind::Name{}}, "Dealt round-robin to each kind of server");
+  add("mode", &Entry::given_mode, kind::Word<Named<Mode>>{mode_names, "mode"},
+      "By default `kraft` from 3.3, and `zookeeper` before");
+  add("controllers", &Entry::controllers, voters,
+      "In KRaft mode. Dedicated ones, numbered apart from the brokers. `combined` makes every "
+      "broker a voter, or "
+      "the three lowest ids of more than five");
+  add("zookeepers", &Entry::zookeepers, voters, "In ZooKeeper mode, likewise");
+  add("zookeeper_tick", &Entry::zookeeper_tick,
+      kind::Quantity{Unit::time, 10'000, {60'000'000, {}}},
+      "ZooKeeper's `tickTime`. A session lasts from 2 to 20 of them");
+  add("active_controller", &Entry::active_controller, kind::id,
+      "At time 0; by default the highest id. In ZooKeeper mode, a broker");
+  add("config", &Entry::config, kind::Config{Scope::server},
+      "`server.properties` keys, on brokers and controllers alike");
+  add("network", &Entry::network, kind::Object{"network"}, "Between any two machines");
+  add("disk", &Entry::disk, kind::Object{"disk"}, "Of every server");
+  add("service_time", &Entry::service_time, kind::Object{"service_time"},
+      "Processor time per request");
+  add("startup_time", &Entry::startup_time, kind::time, "Process start, before log recovery");
+}
+
+template <class Entry>
+void client_identity(auto&& add) {
+  add(required("name"), &Entry::name, kind::Name{}, "Unlike every other client's, and no selector");
+  add("count", &Entry::count, kind::Quantity{Unit::count, 1, limits::clients},
+      "Makes `name-0` to `name-(N-1)`");
+  add(required("topic"), &Entry::topics,
+      kind::List{kind::Name{}, kind::Lone::preferred, kind::Empty::refused},
+      "Names, or globs with `*` and `?`. One that nothing declares is left to automatic creation");
+  add("from", &Entry::from, kind::time, "When it begins");
+}
+
+template <class Entry>
+void client_connection(Scope scope, auto&& add) {
+  add("rack", &Entry::rack, kind::Name{}, "Where it runs");
+  add("bootstrap", &Entry::bootstrap,
+      kind::List{kind::id, kind::Lone::accepted, kind::Empty::accepted, limits::brokers},
+      "Broker ids; by default all");
+  add("config", &Entry::config, kind::Config{scope}, "The Java client's keys");
+}
+
+void properties(Form<ClientEntry<Producer>> /*form*/, auto&& add) {
+  using Entry = ClientEntry<Producer>;
+  constexpr Limit fastest{limits::records.most * 1'000'000, limits::records.text};
+  client_identity<Entry>(add);
+  add("until", &Entry::until, kind::time, "When it ends, exclusive");
+  add("records", &Entry::records, kind::records, "Or how many it offers in all");
+  add("rate", &Entry::records_per_million_seconds, kind::Quantity{Unit::rate, 0, fastest},
+      "Records a second over all its topics, evenly spaced; 0: only `produce` steps");
+  add("record_size", &Entry::record_size, kind::Quantity{Unit::size, 1, limits::record_bytes},
+      "Before compression");
+  add("sync", &Entry::sync, kind::Flag{}, "Waits for each answer");
+  add("keys", &Entry::keys, kind::Quantity{Unit::count, 1, limits::records},
+      "Distinct keys; by default keys are null");
+  add("partition", &Entry::partition, kind::id, "Or the one partition that it writes to");
+  add("compression_ratio", &Entry::compression_percent, kind::Quantity{Unit::percent, 0, {100, {}}},
+      "What is left of a batch's size when `compression.type` is set");
+  client_connection<Entry>(Scope::producer, add);
+}
+
+void properties(Form<ClientEntry<Consumer>> /*form*/, auto&& add) {
+  using Entry = ClientEntry<Consumer>;
+  client_identity<Entry>(add);
+  add("processing_time", &Entry::processing_time, kind::time, "For each record");
+  add("poll_end_offsets", &Entry::poll_end_offsets,
+      kind::Quantity{Unit::time, 1000, limits::microseconds},
+      "Asks for the latest offsets that often");
+  add("commit", &Entry::commit, kind::Word<Named<Commit>>{commit_names, "way to commit"},
+      "In a group. By default `auto`, or with `enable.auto.commit=false`, `after-processing`. The "
+      "two manual ways call `commitSync()` for each poll that has records");
+  client_connection<Entry>(Scope::consumer, add);
+}
+
+void properties(Form<Challenge> /*form*/, auto&& add) {
+  add("may_change", &Challenge::may_change, kind::List{kind::Name{}},
+      "Kafka config keys, wherever they stand, and JSON pointers such as `/kafka`");
+  add("may_do", &Challenge::may_do, kind::List{kind::Name{}}, "The actions that may be added");
+  add("most_faults", &Challenge::most_faults, kind::Quantity{Unit::count, 0, limits::steps},
+      "Of the added ones. Each node that is hit counts, or each on the smaller side of a link "
+      "fault");
+}
+
+void properties(Form<Document> /*form*/, auto&& add) {
+  const kind::List fixes{kind::Word<FixInfo>{all_fixes(), "fix"}};
+  const auto list_of = [](auto item, const Limit& limit) {
+    return kind::List{item, kind::Lone::accepted, kind::Empty::accepted, limit};
+  };
+  add("$schema", &Document::schema, kind::Text{}, "For editors; ignored");
+  add("format", &Document::format, kind::Quantity{Unit::count, 1, {1, {}}},
+      "The version of this format");
+  add("name", &Document::name, kind::Text{}, "By default the file's name without its extension");
+  add("description", &Document::description, kind::Text{}, "Shown by `highwater list`");
+  add("kafka", &Document::kafka, kind::Release{}, "The release of servers and clients");
+  add("without", &Document::without, fixes, "Fixes to switch off");
+  add("with", &Document::with, fixes, "Later fixes to switch on");
+  add("seed", &Document::seed, kind::Seed{}, "Decides everything random");
+  add("duration", &Document::duration, kind::Quantity{Unit::time, 1, limits::microseconds},
+      "Simulated time before the run settles");
+  add("cluster", &Document::cluster, kind::Object{"cluster"}, "The servers and their hardware");
+  add("topics", &Document::topics, list_of(kind::Object{"topic"}, limits::partitions),
+      "They exist at time 0");
+  add("producers", &Document::producers, list_of(kind::Object{"producer"}, limits::clients),
+      "Java producers");
+  add("consumers", &Document::consumers, list_of(kind::Object{"consumer"}, limits::clients),
+      "Java consumers. One without a `group.id` reads every partition of its topics");
+  add("timeline", &Document::timeline, list_of(kind::Step{}, limits::steps),
+      "Faults, admin calls and expectations");
+  add("expect", &Document::expect, kind::Outcome{}, "What must hold after settling");
+  add("challenge", &Document::challenge, kind::Object{"challenge"},
+      "Makes the scenario an exercise for `grade`, with its expectations as the goal");
+}
+
+// The words in a scenario's own `expect`. Its other properties are result fields.
+void properties(Form<Outcome> /*form*/, auto&& add) {
+  add("verdict", &Outcome::verdicts,
+      kind::List{kind::Word<Named<Verdict>>{verdict_names, "verdict"}, kind::Lone::preferred},
+      "The verdict is one of these");
+  add("findings", &Outcome::findings,
+      kind::List{kind::Word<Named<FindingKind>>{finding_kind_names, "finding kind"}},
+      "Each of these is found; any other violation fails");
+}
+
+}  // namespace highwater::scenario

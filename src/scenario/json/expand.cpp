@@ -1,0 +1,272 @@
+// Spells out a document's short forms: racks to deal, counts, globs and absent topic sizes.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "kafka/protocol/names.hpp"
+#include "scenario/json/name_index.hpp"
+#include "scenario/json/stages.hpp"
+#include "scenario/settings.hpp"
+
+namespace highwater::scenario {
+namespace {
+
+void deal_racks(const std::vector<std::string>& racks, std::vector<Server>& servers) {
+  for (std::size_t index = 0; index < servers.size() && !racks.empty(); ++index) {
+    if (!servers[index].rack) servers[index].rack = racks[index % racks.size()];
+  }
+}
+
+bool has_faulty_id(const std::vector<Server>& servers, const Place& place) {
+  for (std::size_t index = 0; index < servers.size(); ++index) {
+    if ((place / index / "id").is_faulty()) return true;
+  }
+  return place.is_faulty();
+}
+
+// It is no error, so that one scenario can be run in both modes.
+void drop_other_mode(Cluster& cluster, const Place& place) {
+  const Cluster plain;
+  const auto drop = [&](auto member, std::string_view name) {
+    if (std::exchange(cluster.*member, plain.*member) != plain.*member)
+      (place / name).warn(fmt::format(R"("{}" has no effect in {})", name, title_of(cluster.mode)));
+  };
+  if (cluster.uses_zookeeper()) {
+    drop(&Cluster::controllers, "controllers");
+  } else {
+    drop(&Cluster::zookeepers, "zookeepers");
+    drop(&Cluster::zookeeper_tick, "zookeeper_tick");
+  }
+}
+
+void check_against_assignment(const TopicEntry& entry, const Assignment& assignment,
+                              const Place& place) {
+  if (entry.partitions && *entry.partitions != std::ssize(assignment)) {
+    (place / "partitions")
+        .error(fmt::format("the assignment has {} partition(s)", assignment.size()));
+  }
+  const auto differs = [&entry](const BrokerList& replicas) {
+    return entry.replication_factor && *entry.replication_factor != std::ssize(replicas);
+  };
+  if (std::ranges::any_of(assignment, differs)) {
+    (place / "replication_factor").error("the assignment has another number of replicas");
+  }
+}
+
+// Roughly what a copy takes in memory.
+std::int64_t weight_of(const Config& config) {
+  std::int64_t bytes = 0;
+  for (const ConfigEntry& entry : config)
+    bytes += 64 + std::ssize(entry.key) + std::ssize(entry.value);
+  return bytes;
+}
+
+std::int64_t weight_of(const Topic& topic) {
+  std::int64_t bytes = std::ssize(topic.name) + weight_of(topic.config);
+  if (const auto* const assignment = std::get_if<Assignment>(&topic.layout)) {
+    for (const BrokerList& replicas : *assignment) bytes += 40 + 4 * std::ssize(replicas);
+  }
+  return bytes;
+}
+
+std::int64_t weight_of(const Client& client) {
+  std::int64_t bytes = std::ssize(client.name) + weight_of(client.config);
+  for (const std::string& topic : client.topics) bytes += 32 + std::ssize(topic);
+  return bytes + 4 * std::ssize(client.bootstrap) + (client.rack ? std::ssize(*client.rack) : 0);
+}
+
+void add_suffix(Topic& topic, const std::string& suffix) {
+  topic.name += suffix;
+}
+
+// Two members with one instance id would fence each other.
+void add_suffix(Client& client, const std::string& suffix) {
+  client.name += suffix;
+  const auto instance = std::ranges::find(client.config, "group.instance.id", &ConfigEntry::key);
+  if (instance != client.config.end()) instance->value += suffix;
+}
+
+class Expander {
+ public:
+  Expander(Gaps& gaps, Problems& problems) : gaps_(&gaps), problems_(&problems) {}
+
+  std::vector<Topic> topics(std::vector<TopicEntry> entries, const Config& cluster_config) {
+    const auto number = [&](std::string_view key) {
+      return static_cast<std::int32_t>(server_number(cluster_config, key));
+    };
+    const Spread defaults{number("num.partitions"), number("default.replication.factor")};
+    const Place list = Place(*problems_) / "topics";
+    Expansion<Topic> expansion;
+    std::int64_t partitions = 0;
+    for (std::size_t index = 0; index < entries.size(); ++index) {
+      const Place place = list / index;
+      const std::optional<std::int32_t> count = entries[index].count;
+      const Topic topic = topic_of(std::move(entries[index]), defaults, place);
+      const Place size =
+          place / (std::holds_alternative<Spread>(topic.layout) ? "partitions" : "assignment");
+      if (size.is_faulty() || !is_copyable(place)) {
+        gaps_->topics = true;
+        continue;
+      }
+      partitions += std::int64_t{count.value_or(1)} * topic.partition_count();
+      if (!(count ? place / "count" : size).within(limits::partitions, partitions) ||
+          !add_copies(topic, count, index, place, expansion)) {
+        gaps_->topics = true;
+        break;
+      }
+    }
+    gaps_->topics = gaps_->topics || list.is_faulty();
+    problems_->renumber("topics", std::move(expansion.sources));
+    return std::move(expansion.items);
+  }
+
+  // What a client's globs can match. A step that is too large to expand is left out of the rest.
+  std::vector<std::string> topic_names(Scenario& scenario) {
+    std::vector<std::string> names;
+    names.reserve(scenario.topics.size());
+    for (const Topic& topic : scenario.topics) names.push_back(topic.name);
+    for (std::size_t index = 0; index < scenario.timeline.size(); ++index) {
+      Action& action = scenario.timeline[index].action;
+      const auto* create = std::get_if<CreateTopic>(&action);
+      if (create == nullptr) continue;
+      const TopicEntry& entry = create->topic;
+      const Place place = Place(*problems_) / "timeline" / index / "topic";
+      if (entry.assignment) check_against_assignment(entry, *entry.assignment, place);
+      bytes_ += entry.count.value_or(1) * (64 + std::ssize(entry.name));
+      if (is_copyable(place) && place.within(limits::expanded_bytes, bytes_)) {
+        std::ranges::move(entry.names(), std::back_inserter(names));
+      } else {
+        action = Describe{};
+        gaps_->topics = true;
+      }
+    }
+    std::erase(names, offsets_topic_name);
+    return names;
+  }
+
+  template <class Role>
+  std::vector<Role> clients(const std::string& name, std::vector<ClientEntry<Role>> entries,
+                            const std::vector<std::string>& topics) {
+    const Place list = Place(*problems_) / name;
+    NameIndex topic_index{"topic", topics};
+    Expansion<Role> expansion;
+    for (std::size_t index = 0; index < entries.size(); ++index) {
+      const Place place = list / index;
+      ClientEntry<Role>& entry = entries[index];
+      entry.topics = matched_topics(entry.topics, topics, topic_index, place / "topic");
+      if (!is_copyable(place)) {
+        gaps_->clients = true;
+        continue;
+      }
+      clients_ += entry.count.value_or(1);
+      if (!(entry.count ? place / "count" : place).within(limits::clients, clients_) ||
+          !add_copies<Role>(entry, entry.count, index, place, expansion)) {
+        gaps_->clients = true;
+        break;
+      }
+    }
+    gaps_->clients = gaps_->clients || list.is_faulty();
+    problems_->renumber(name, std::move(expansion.sources));
+    return std::move(expansion.items);
+  }
+
+ private:
+  template <class T>
+  struct Expansion {
+    std::vector<T> items;
+    std::vector<std::size_t> sources;  // each item's entry
+  };
+
+  static bool is_copyable(const Place& place) {
+    return !place.gave_up() && !(place / "name").is_faulty() && !(place / "count").is_faulty();
+  }
+
+  static Topic topic_of(TopicEntry entry, const Spread& defaults, const Place& place) {
+    Topic topic{.name = std::move(entry.name), .config = std::move(entry.config)};
+    if (entry.assignment) {
+      if (!(place / "assignment").is_faulty())
+        check_against_assignment(entry, *entry.assignment, place);
+      topic.layout = std::move(*entry.assignment);
+    } else {
+      topic.layout = Spread{entry.partitions.value_or(defaults.partitions),
+                            entry.replication_factor.value_or(defaults.replication_factor)};
+    }
+    return topic;
+  }
+
+  template <class T>
+  bool add_copies(const T& item, std::optional<std::int32_t> count, std::size_t source,
+                  const Place& place, Expansion<T>& expansion) {
+    bytes_ += count.value_or(1) * weight_of(item);
+    if (!place.within(limits::expanded_bytes, bytes_)) return false;
+    for (std::int32_t copy = 0; copy < count.value_or(1); ++copy) {
+      expansion.items.push_back(item);
+      if (count) add_suffix(expansion.items.back(), fmt::format("-{}", copy));
+      expansion.sources.push_back(source);
+    }
+    return true;
+  }
+
+  std::vector<std::string> matched_topics(const std::vector<std::string>& patterns,
+                                          const std::vector<std::string>& topics, NameIndex& index,
+                                          const Place& place) const {
+    std::vector<std::string> names;
+    std::set<std::string_view> seen;
+    for (std::size_t at = 0; at < patterns.size() && !place.gave_up(); ++at) {
+      const std::vector<std::size_t> matches =
+          index.matching(patterns[at], topics.size(), place / at);
+      if (matches.empty() && !is_glob(patterns[at])) {
+        names.push_back(patterns[at]);  // it may be meant for automatic creation
+      } else if (matches.empty() && !gaps_->topics) {
+        index.report_unknown(patterns[at], place / at);
+      }
+      for (const std::size_t match : matches) {
+        if (seen.insert(topics[match]).second) names.push_back(topics[match]);
+      }
+    }
+    return names;
+  }
+
+  Gaps* gaps_;
+  Problems* problems_;
+  std::int64_t clients_ = 0;
+  std::int64_t bytes_ = 0;
+};
+
+}  // namespace
+
+Scenario expand(Document document, Gaps& gaps, Problems& problems) {
+  const Place place = Place(problems) / "cluster";
+  ClusterEntry& cluster = document.cluster;
+  cluster.mode = document.mode();
+  drop_other_mode(cluster, place);
+  gaps.brokers = has_faulty_id(cluster.brokers, place / "brokers");
+  gaps.controllers = has_faulty_id(cluster.dedicated(), place / dedicated_name(cluster.mode)) ||
+                     ((cluster.combined() || cluster.uses_zookeeper()) && gaps.brokers);
+  deal_racks(cluster.racks, cluster.brokers);
+  deal_racks(cluster.racks, cluster.dedicated());
+
+  Scenario scenario{
+      .name = document.name.value_or(""),
+      .description = std::move(document.description),
+      .kafka = document.kafka,
+      .without = std::move(document.without),
+      .with = std::move(document.with),
+      .seed = document.seed,
+      .duration = document.duration,
+      .cluster = static_cast<const Cluster&>(cluster),
+      .timeline = std::move(document.timeline),
+      .expect = std::move(document.expect),
+      .challenge = std::move(document.challenge),
+  };
+  Expander expander(gaps, problems);
+  scenario.topics = expander.topics(std::move(document.topics), cluster.config);
+  const std::vector<std::string> topics = expander.topic_names(scenario);
+  scenario.producers = expander.clients("producers", std::move(document.producers), topics);
+  scenario.consumers = expander.clients("consumers", std::move(document.consumers), topics);
+  return scenario;
+}
+
+}  // namespace highwater::scenario

@@ -1,0 +1,34 @@
+// From JSON to a scenario, in order. Each goes on after an error, with a stand-in for the faulty
+// value, so that all of a file's errors are reported together.
+#pragma once
+
+#include "scenario/json/document.hpp"
+#include "scenario/json/json.hpp"
+#include "scenario/json/overrides.hpp"
+#include "scenario/json/problems.hpp"
+
+namespace highwater::scenario {
+
+// Lists of which a part could not be read. A name that they seem to lack is then no further error.
+struct Gaps {
+  bool brokers = false;
+  bool controllers = false;
+  bool topics = false;
+  bool clients = false;
+};
+
+// The property that lists Cluster::dedicated().
+[[nodiscard]] inline std::string_view dedicated_name(Mode mode) {
+  return mode == Mode::kraft ? "controllers" : "zookeepers";
+}
+
+// Edits the file's JSON as the command line asks.
+void apply_overrides(const Overrides& overrides, Json& root, Problems& problems);
+
+// Gives each value its type.
+[[nodiscard]] Document read_document(const Json& root, Problems& problems);
+
+// Spells out the short forms.
+[[nodiscard]] Scenario expand(Document document, Gaps& gaps, Problems& problems);
+
+}  // namespace highwater::scenario

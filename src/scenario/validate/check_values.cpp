@@ -1,0 +1,199 @@
+// What each value must be on its own, by the forms.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "scenario/json/checks.hpp"
+#include "scenario/validate/passes.hpp"
+
+namespace highwater::scenario {
+namespace {
+
+void check_quantity(const kind::Quantity& kind, std::int64_t number, const Place& place) {
+  if (number >= kind.min && number <= kind.max.most) return;
+  if (kind.min == kind.max.most) {
+    place.error("must be " + quantity_text(kind.unit, kind.min));
+  } else if (number < kind.min) {
+    place.error("must be at least " + quantity_text(kind.unit, kind.min));
+  } else if (kind.max.text.empty()) {
+    const bool is_share = kind.unit == Unit::chance || kind.unit == Unit::percent;
+    place.error("must be at most " + quantity_text(kind.unit, kind.max.most) +
+                (is_share ? R"(; write a fraction such as 0.05, or "5%")" : ""));
+  } else {
+    place.exceeds(kind.max);
+  }
+}
+
+Severity severity_of(ConfigProblem::Weight weight) {
+  switch (weight) {
+    case ConfigProblem::Weight::refused: return Severity::error;
+    case ConfigProblem::Weight::ignored_but_matters: return Severity::caveat;
+    default: return Severity::warning;
+  }
+}
+
+class FormChecker {
+ public:
+  explicit FormChecker(const Document& document)
+      : release_(document.kafka),
+        mode_(document.mode()),
+        cluster_config_(&document.cluster.config) {}
+
+  template <class T>
+  void check_members(const T& value, const Place& place) const {
+    properties(Form<T>{}, [&](Label label, auto member, const auto& kind, std::string_view) {
+      this->check_member(kind, value.*member, place / label.name);
+    });
+  }
+
+ private:
+  template <class T>
+  void check_member(const auto& kind, const std::optional<T>& value, const Place& place) const {
+    if (value) check(kind, *value, place);
+  }
+
+  void check_member(const auto& kind, const auto& value, const Place& place) const {
+    check(kind, value, place);
+  }
+
+  // Every value of these kinds is fine here. Whether a name exists is for check_references.
+  template <OneOf<kind::Flag, kind::Seed, kind::Node, kind::Partition> Kind>
+  static void check(Kind /*kind*/, const auto& /*value*/, const Place& /*place*/) {}
+
+  void check(const kind::Object& /*kind*/, const auto& value, const Place& place) const {
+    check_members(value, place);
+  }
+
+  template <class Item>
+  void check(const kind::List<Item>& list, const auto& values, const Place& place) const {
+    if (values.empty() && list.empty == kind::Empty::refused) place.error("must not be empty");
+    if (!place.within(list.limit, std::ssize(values))) return;
+    for (std::size_t index = 0; index < values.size() && !place.gave_up(); ++index) {
+      check(list.item, values[index], place / index);
+    }
+  }
+
+  static void check(const kind::Quantity& kind, const auto& value, const Place& place) {
+    check_quantity(kind, to_number(value), place);
+  }
+
+  template <class Row, class Value>
+  static void check(const kind::Word<Row>& /*kind*/, Value /*value*/, const Place& /*place*/) {}
+
+  static void check(kind::Text /*kind*/, const std::string& text, const Place& place) {
+    if (std::ssize(text) > limits::text_bytes.most) place.exceeds(limits::text_bytes);
+  }
+
+  static void check(kind::Name /*kind*/, const std::string& name, const Place& place) {
+    const auto is_control = [](unsigned char letter) { return letter < ' '; };
+    if (name.empty()) place.error("must not be empty");
+    if (std::ssize(name) > limits::name_bytes.most) place.exceeds(limits::name_bytes);
+    if (trimmed(name) != name || std::ranges::any_of(name, is_control)) {
+      place.error("a name can neither hold control characters nor begin or end with a blank");
+    }
+  }
+
+  static void check(kind::Release /*kind*/, const Release& release, const Place& place) {
+    if (!exists(release)) place.error("Kafka has had no release " + highwater::name_of(release));
+  }
+
+  static void check(kind::Apis /*kind*/, ApiSet apis, const Place& place) {
+    ApiSet known = 0;
+    for (const ApiName& api : api_names()) known |= api.apis;
+    if (apis == 0 || (apis & ~known) != 0) place.error("must name one or more of Kafka's APIs");
+  }
+
+  static void check(kind::Lose /*kind*/, const Lose& lose, const Place& place) {
+    check(kind::records, lose.records, place / "records");
+  }
+
+  void check(kind::Config kind, const Config& config, const Place& place) const {
+    if (!place.within(limits::config_keys, std::ssize(config))) return;
+    if (kind.altered) return;
+    for (const ConfigEntry& entry : config) {
+      const ConfigKey* const key = modelled_key(kind.scope, entry.key);
+      if (key != nullptr && key->use == ConfigKey::Use::only_dynamic)
+        (place / entry.key).warn(entry.key + " has no effect in a server's file; use alter_config");
+    }
+    check_entries(kind, config, place);
+  }
+
+  void check_entries(kind::Config kind, const Config& config, const Place& place) const {
+    const Config none;
+    const Config& beneath = kind.over_cluster ? *cluster_config_ : none;
+    for (const ConfigProblem& problem :
+         check_config(release_, mode_, kind.scope, config, beneath)) {
+      (place / problem.key).report(severity_of(problem.weight), problem.cause);
+    }
+  }
+
+  void check(const kind::Servers& kind, const std::vector<Server>& servers,
+             const Place& place) const {
+    const kind::Empty empty = kind.may_combine ? kind::Empty::accepted : kind::Empty::refused;
+    check(kind::List{kind::Object{}, kind::Lone::refused, empty, kind.limit}, servers, place);
+  }
+
+  void check(kind::Condition /*kind*/, const Condition& condition, const Place& place) const {
+    if (const auto* const sent = std::get_if<Sent>(&condition)) {
+      check_members(*sent, place);
+    } else {
+      check_expectation(std::get<Expectation>(condition), place);
+    }
+  }
+
+  void check(kind::Outcome /*kind*/, const Outcome& outcome, const Place& place) const {
+    check_members(outcome, place);
+    check_checks(outcome.records, Owner::run, place);
+  }
+
+  void check(kind::Step /*kind*/, const Step& step, const Place& place) const {
+    const ActionInfo* const info = info_of(step.action);
+    if (step.lasts && (info == nullptr || info->effect != ActionInfo::Effect::hold)) {
+      (place / "for")
+          .error(fmt::format(R"({} holds nothing that "for" could release)", name_of(step.action)));
+    }
+    check_members(step, place);
+    std::visit(
+        Overloaded{[&](const Expectation& value) { check_expectation(value, place / "expect"); },
+                   [&](const auto& action) { this->check_members(action, place); }},
+        step.action);
+    if (const auto* alter = std::get_if<AlterConfig>(&step.action)) check_altered(*alter, place);
+  }
+
+  // A key that Kafka cannot alter is for Kafka to refuse.
+  void check_altered(const AlterConfig& alter, const Place& place) const {
+    const Scope scope = alter.topic ? Scope::topic : Scope::server;
+    if (std::ssize(alter.config) > limits::config_keys.most) return;
+    check_entries({scope, !alter.topic}, alter.config, place / "config");
+    for (const ConfigEntry& entry : alter.config) {
+      const ConfigKey* const key = modelled_key(scope, entry.key);
+      if (key != nullptr && key->use == ConfigKey::Use::dynamic_in_kafka)
+        (place / "config" / entry.key).not_simulated("altering " + entry.key);
+    }
+    for (std::size_t index = 0; index < alter.deleted.size() && !place.gave_up(); ++index) {
+      const std::string& name = alter.deleted[index];
+      if ((scopes_of(name) & only(scope)) == 0) {
+        (place / "delete" / index).error(unknown_key_text(only(scope), name));
+      } else if (std::ranges::count(alter.config, name, &ConfigEntry::key) > 0) {
+        (place / "delete" / index).error(in_quotes(name) + " is both set and deleted");
+      }
+    }
+  }
+
+  static void check_expectation(const Expectation& expectation, const Place& place) {
+    if (expectation.checks.empty()) place.warn("names no field, so it always holds");
+    check_checks(expectation.checks, owner_of(expectation.subject), place);
+  }
+
+  Release release_;
+  Mode mode_;
+  const Config* cluster_config_;
+};
+
+}  // namespace
+
+void check_values(const Document& document, Problems& problems) {
+  FormChecker(document).check_members(document, Place(problems));
+}
+
+}  // namespace highwater::scenario

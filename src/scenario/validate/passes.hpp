@@ -1,0 +1,27 @@
+// The passes of validation. Each goes on after an error, so that all are reported together.
+#pragma once
+
+#include "scenario/json/stages.hpp"
+
+namespace highwater::scenario {
+
+// Checks each value on its own.
+void check_values(const Document& document, Problems& problems);
+
+// Checks the values against each other.
+void check_references(const Scenario& scenario, const Gaps& gaps, Problems& problems);
+// The part of that about what the release, the mode and the fixes allow.
+void check_release(const Scenario& scenario, const Place& root);
+// Warns of records that an old release, or its message format, cannot handle.
+void check_records(const Scenario& scenario, const Place& root);
+// That which depends on where the controllers run.
+void check_control_settings(const Scenario& scenario, const Place& root);
+
+// The rules of a challenge, if it is one.
+void check_challenge(const Scenario& scenario, const Place& root);
+// Those about consumer groups, and about an operator's steps.
+void check_groups(const Scenario& scenario, const Place& root);
+class Directory;
+void check_operations(const Scenario& scenario, const Directory& directory, const Place& root);
+
+}  // namespace highwater::scenario

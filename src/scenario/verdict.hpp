@@ -1,0 +1,82 @@
+// What a run can conclude about its records.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "base/words.hpp"
+
+namespace highwater {
+
+// From best to worst.
+enum class Verdict : std::uint8_t { no_loss, permitted_loss, violation };
+
+enum class FindingKind : std::uint8_t {
+  acked_loss,
+  committed_loss,
+  incomplete_replica,
+  divergence,
+  two_leaders,
+  offset_regression,
+  ineligible_isr,
+  duplicate,
+  reordering,
+  metadata_divergence,
+  skipped_records,
+  ownership,
+  stall,
+};
+
+// What let records go without breaking Kafka's promise.
+enum class Permit : std::uint8_t {
+  acks_0,
+  acks_1,
+  unclean_election,
+  fault_budget,
+  controller_storage,
+  late_heartbeat,  // a race in Kafka that breaks one invariant, and loses nothing
+};
+
+inline constexpr auto verdict_names = std::to_array<Named<Verdict>>({
+    {"no-loss", Verdict::no_loss},
+    {"permitted-loss", Verdict::permitted_loss},
+    {"violation", Verdict::violation},
+});
+
+inline constexpr auto finding_kind_names = std::to_array<Named<FindingKind>>({
+    {"acked-loss", FindingKind::acked_loss},
+    {"committed-loss", FindingKind::committed_loss},
+    {"incomplete-replica", FindingKind::incomplete_replica},
+    {"divergence", FindingKind::divergence},
+    {"two-leaders", FindingKind::two_leaders},
+    {"offset-regression", FindingKind::offset_regression},
+    {"ineligible-isr", FindingKind::ineligible_isr},
+    {"duplicate", FindingKind::duplicate},
+    {"reordering", FindingKind::reordering},
+    {"metadata-divergence", FindingKind::metadata_divergence},
+    {"skipped-records", FindingKind::skipped_records},
+    {"ownership", FindingKind::ownership},
+    {"stall", FindingKind::stall},
+});
+
+inline constexpr auto permit_names = std::to_array<Named<Permit>>({
+    {"acks=0", Permit::acks_0},
+    {"acks=1", Permit::acks_1},
+    {"unclean-election", Permit::unclean_election},
+    {"fault-budget", Permit::fault_budget},
+    {"controller-storage", Permit::controller_storage},
+    {"late-heartbeat", Permit::late_heartbeat},
+});
+
+[[nodiscard]] inline std::string_view name_of(Verdict verdict) {
+  return name_in(verdict_names, verdict);
+}
+[[nodiscard]] inline std::string_view name_of(FindingKind kind) {
+  return name_in(finding_kind_names, kind);
+}
+[[nodiscard]] inline std::string_view name_of(Permit permit) {
+  return name_in(permit_names, permit);
+}
+
+}  // namespace highwater

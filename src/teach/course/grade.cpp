@@ -1,0 +1,175 @@
+#include "teach/course/grade.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <array>
+#include <utility>
+
+#include "present/report/csv.hpp"
+#include "present/report/json.hpp"
+#include "present/report/narrator.hpp"
+#include "present/report/phrases.hpp"
+#include "present/report/summary.hpp"
+#include "scenario/json/actions.hpp"
+#include "scenario/load/built_in.hpp"
+#include "scenario/load/read.hpp"
+#include "scenario/validate/validate.hpp"
+#include "teach/course/changes.hpp"
+
+namespace highwater::course {
+namespace {
+
+using scenario::Scenario;
+
+std::vector<std::string> broken_rules(const Scenario& challenge, const Scenario& answer,
+                                      const StepChanges& steps) {
+  std::vector<std::string> broken;
+  for (const std::string& pointer : forbidden_changes(challenge, answer))
+    broken.push_back(pointer + " may not be changed");
+  for (const std::size_t index : steps.missing) {
+    const scenario::Step& step = challenge.timeline[index];
+    broken.push_back(fmt::format("the challenge's {} at {} is missing or changed",
+                                 name_of(step.action), report::exact_text(step.at.value())));
+  }
+  for (const std::size_t index : steps.added) {
+    const std::string_view action = name_of(answer.timeline[index].action);
+    const auto names_it = [&](const std::string& name) {
+      return equal_ignoring_case(name, action);
+    };
+    if (std::ranges::none_of(challenge.challenge->may_do, names_it))
+      broken.push_back(fmt::format("/timeline/{}: {} is not allowed", index, action));
+  }
+  return broken;
+}
+
+// The challenge's expectations go last, so that they are told from the answer's by their place.
+Scenario with_goal(const Scenario& challenge, Scenario answer) {
+  answer.expect = challenge.expect;
+  answer.challenge.reset();
+  for (const scenario::Step& step : challenge.timeline) {
+    if (std::holds_alternative<scenario::Expectation>(step.action)) answer.timeline.push_back(step);
+  }
+  return answer;
+}
+
+// The nodes that it hit. For a fault of links: the fewest nodes that all those links end in.
+std::int64_t size_of(const StepPlayed& fault, const scenario::Action& action) {
+  if (fault.peers.empty() || std::holds_alternative<scenario::Isolate>(action))
+    return std::ssize(fault.nodes);
+  if (fault.nodes == fault.peers) return std::ssize(fault.nodes) - 1;
+  return std::min(std::ssize(fault.nodes), std::ssize(fault.peers));
+}
+
+std::int64_t faults_played(const cluster::Result& result, const std::vector<std::size_t>& added) {
+  std::int64_t faults = 0;
+  for (const cluster::Happening& happening : result.happenings) {
+    const auto* played = audit::fact_in<StepPlayed>(happening.moment);
+    if (played == nullptr || !contains(added, played->step)) continue;
+    const scenario::Action& action = result.scenario->timeline[played->step].action;
+    if (!played->holds && !std::holds_alternative<scenario::Reset>(action)) continue;
+    faults += size_of(*played, action);
+  }
+  return faults;
+}
+
+std::vector<std::string> missed_goals(const cluster::Result& result, std::size_t first_goal_step) {
+  std::vector<std::string> missed;
+  for (const cluster::ExpectationResult& each : result.expectations) {
+    const auto* finding = std::get_if<cluster::CheckedFinding>(&each.what);
+    const bool is_goal =
+        each.step ? *each.step >= first_goal_step : finding == nullptr || finding->expected;
+    if (is_goal && !each.ok) missed.push_back(report::tell_failure(result, each));
+  }
+  return missed;
+}
+
+}  // namespace
+
+std::string_view name_of(Grade::Mark mark) {
+  static constexpr auto names =
+      std::to_array<std::string_view>({"passed", "failed", "disallowed", "unreadable", "ungraded"});
+  return names.at(raw(mark));
+}
+
+// A step without a time of its own could be put off by one that an answer puts before it.
+std::optional<std::string> why_no_challenge(const Scenario& scenario) {
+  if (!scenario.challenge) return R"(it has no "challenge")";
+  const auto untimed =
+      std::ranges::find_if(scenario.timeline, [](const auto& step) { return !step.at; });
+  if (untimed != scenario.timeline.end())
+    return fmt::format(R"(/timeline/{} has no "at")", untimed - scenario.timeline.begin());
+  const auto is_goal = [](const scenario::Step& step) {
+    return std::holds_alternative<scenario::Expectation>(step.action);
+  };
+  if (scenario.expect == scenario::Outcome{} && std::ranges::none_of(scenario.timeline, is_goal))
+    return "it expects nothing, so every answer would pass";
+  return std::nullopt;
+}
+
+std::optional<Scenario> challenge_behind(const Scenario& opened) {
+  std::optional<Scenario> candidate = opened;
+  const scenario::BuiltIn* namesake = row_named(scenario::built_ins(), opened.name);
+  if (!opened.challenge && namesake != nullptr)
+    candidate = scenario::read(namesake->text, namesake->name).scenario;
+  return candidate && !why_no_challenge(*candidate) ? candidate : std::nullopt;
+}
+
+Grade grade(const Scenario& challenge, const Scenario& answer, cluster::Listener* listener) {
+  const StepChanges steps = step_changes(challenge, answer);
+  std::vector<std::string> broken = broken_rules(challenge, answer, steps);
+  Scenario judged = with_goal(challenge, answer);
+  if (broken.empty()) {  // an allowed change can still take away what the goal names
+    for (const scenario::Diagnostic& problem : validate(judged)) {
+      if (problem.severity == scenario::Severity::error) broken.push_back(problem.cause);
+    }
+  }
+  if (!broken.empty()) return {Grade::Mark::disallowed, std::move(broken)};
+
+  Grade graded{.result = cluster::Simulation{std::move(judged)}.finish(listener)};
+  graded.faults = faults_played(*graded.result, steps.added);
+  if (const auto most = challenge.challenge->most_faults; most && graded.faults > *most) {
+    graded.mark = Grade::Mark::disallowed;
+    graded.reasons = {fmt::format("it has {}, and the limit is {}",
+                                  report::counted(graded.faults, "fault"), *most)};
+    return graded;
+  }
+  graded.reasons = missed_goals(*graded.result, answer.timeline.size());
+  if (!graded.reasons.empty()) graded.mark = Grade::Mark::failed;
+  return graded;
+}
+
+std::vector<std::string> tell_rules(const scenario::Challenge& rules) {
+  const auto all = [](const std::vector<std::string>& words) {
+    return report::enumerated(words, words.size());
+  };
+  std::vector<std::string> told{
+      rules.may_change.empty() ? "Change no setting."
+                               : fmt::format("You may change {}.", all(rules.may_change)),
+      rules.may_do.empty() ? "Add no step." : fmt::format("You may add {}.", all(rules.may_do))};
+  if (rules.most_faults) {
+    told.push_back(fmt::format("Add at most {}. Each node that is hit counts.",
+                               report::counted(*rules.most_faults, "fault")));
+  }
+  return told;
+}
+
+std::string grades_csv_heading() {
+  return report::csv_line(std::to_array<std::string>(
+      {"file", "mark", "reason", "faults", "verdict", "acked", "lost", "digest"}));
+}
+
+std::string grade_csv_line(const std::string& file, const Grade& grade) {
+  std::array<std::string, 8> cells{file, std::string{name_of(grade.mark)},
+                                   fmt::format("{}", fmt::join(grade.reasons, "; "))};
+  if (grade.result) {
+    cells[3] = std::to_string(grade.faults);
+    cells[4] = name_of(grade.result->verdict);
+    cells[5] = std::to_string(grade.result->records.acked);
+    cells[6] = std::to_string(grade.result->records.lost);
+    cells[7] = "#" + report::digest_text(grade.result->digest);  // or 12e45… would be a number
+  }
+  return report::csv_line(cells);
+}
+
+}  // namespace highwater::course

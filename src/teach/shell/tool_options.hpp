@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "teach/shell/words.hpp"
+
+namespace highwater::shell {
+
+// The options of one of Kafka's tools. Those that say where the cluster is are taken and ignored.
+class ToolOptions {
+ public:
+  // The two lists are separated by blanks, and lack the leading dashes.
+  ToolOptions(Words words, std::string_view flags, std::string_view with_values);
+
+  [[nodiscard]] bool has(std::string_view name) const { return !all(name).empty(); }
+  [[nodiscard]] std::vector<std::string> all(std::string_view name) const;
+  // Throws Refusal if it is missing.
+  [[nodiscard]] std::string required(std::string_view name) const;
+  // The one that is given, of several that exclude each other.
+  [[nodiscard]] std::string_view one_of(std::string_view names) const;
+
+ private:
+  std::vector<std::pair<std::string, std::string>> given_;
+};
+
+}  // namespace highwater::shell
