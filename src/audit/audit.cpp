@@ -29,28 +29,28 @@ Conclusion weigh(const std::vector<Finding>& findings) {
 
 }  // namespace
 
-Audit::Audit(const Charter& charter)
-    : mode_(charter.mode),
-      brokers_(charter.brokers),
-      voters_(charter.voters),
-      files_(std::make_shared<const std::vector<Charter::ServerFile>>(charter.files)),
-      offsets_topic_(charter.names->offsets_topic),
-      terms_(charter.names->topics.size()),
-      servers_(charter.node_count),
-      quorum_(*charter.metadata, charter.mode),
-      groups_(charter.names->groups.size()),
-      ledger_(charter.node_count, charter.names->partition_count()) {
+Audit::Audit(const AuditSetup& audit_setup)
+    : mode_(audit_setup.mode),
+      brokers_(audit_setup.brokers),
+      voters_(audit_setup.voters),
+      files_(std::make_shared<const std::vector<AuditSetup::ServerFile>>(audit_setup.files)),
+      offsets_topic_(audit_setup.names->offsets_topic),
+      terms_(audit_setup.names->topics.size()),
+      servers_(audit_setup.node_count),
+      quorum_(*audit_setup.metadata, audit_setup.mode),
+      groups_(audit_setup.names->groups.size()),
+      ledger_(audit_setup.node_count, audit_setup.names->partition_count()) {
   for (const auto& [broker, node] : brokers_) {
     servers_[raw(node)].broker = broker;
     if (const auto* registration = metadata().find(broker))
       servers_[raw(node)].running = registration->incarnation;
   }
-  for (const auto& [producer, acks] : charter.producers) ledger_.add_producer(producer, acks);
+  for (const auto& [producer, acks] : audit_setup.producers) ledger_.add_producer(producer, acks);
   std::map<GroupId, NodeId> firsts;
-  for (const auto& [node, member] : charter.members)
+  for (const auto& [node, member] : audit_setup.members)
     ledger_.add_member(node, firsts.try_emplace(member.group, node).first->second, member);
 
-  const std::size_t partitions = charter.names->partition_count();
+  const std::size_t partitions = audit_setup.names->partition_count();
   partitions_.reserve(partitions);
   for (std::uint32_t id = 0; id < partitions; ++id) partitions_.emplace_back(PartitionId{id});
   update_all_terms();
@@ -58,8 +58,8 @@ Audit::Audit(const Charter& charter)
 }
 
 // Servers' files may disagree. The promise then rests on the weakest of them.
-Terms Audit::terms_of(TopicId topic) const {
-  Terms terms{.min_insync_replicas = std::numeric_limits<std::int32_t>::max()};
+DurabilitySettings Audit::terms_of(TopicId topic) const {
+  DurabilitySettings terms{.min_insync_replicas = std::numeric_limits<std::int32_t>::max()};
   for (const auto& [broker, defaults] : *files_) {
     const TopicSettings settings = metadata().settings_of(topic, defaults, broker);
     if (broker)
@@ -71,7 +71,7 @@ Terms Audit::terms_of(TopicId topic) const {
 
 void Audit::update_terms(TopicId topic) {
   if (metadata().find(topic) == nullptr) return;
-  const Terms& terms = terms_[raw(topic)] = terms_of(topic);
+  const DurabilitySettings& terms = terms_[raw(topic)] = terms_of(topic);
   for (const PartitionId partition : metadata().find(topic)->partitions) {
     if (partitions_[raw(partition)].exists()) partitions_[raw(partition)].set_terms(terms);
   }
@@ -104,46 +104,46 @@ void Audit::adopt(Instant now, PartitionId id) {
 
 // Only metadata that has diverged from the audit's can make a replica that it does not know.
 template <class Observed>
-void Audit::note_of_replica(Inquiry& inquiry, NodeId node, const Observed& fact) {
+void Audit::note_of_replica(AuditContext& context, NodeId node, const Observed& fact) {
   PartitionAudit& audited = partitions_[raw(fact.partition)];
   if (!audited.knows(node)) return;
-  audited.note(inquiry, node, fact);
-  if (offsets_topic_) read_groups(inquiry, fact.partition);
+  audited.note(context, node, fact);
+  if (offsets_topic_) read_groups(context, fact.partition);
 }
 
-void Audit::read_groups(Inquiry& inquiry, PartitionId id) {
+void Audit::read_groups(AuditContext& context, PartitionId id) {
   if (metadata().find(id)->topic == offsets_topic_)
-    groups_.read(id, partition(id).lineage(), inquiry.evidence, inquiry.now, findings_);
+    groups_.read(id, partition(id).committed_log(), context.stored_files, context.now, findings_);
 }
 
-bool Audit::observe(const Observation& observation, const Evidence& evidence) {
-  Inquiry inquiry = inquire(observation.at, evidence);
+bool Audit::observe(const Observation& observation, const StoredFiles& stored_files) {
+  AuditContext context = context_at(observation.at, stored_files);
   const NodeId node = observation.node;
   if (const auto* committed = std::get_if<MetadataCommitted>(&observation.fact)) {
     servers_[raw(node)].is_blank = false;
-    return note_committed(inquiry, committed->entry);
+    return note_committed(context, committed->entry);
   }
   // Each fact goes to whichever part has a note() for it.
   std::visit(
       [&, this](const auto& fact) {
-        if constexpr (requires { this->note(inquiry, node, fact); }) {
-          this->note(inquiry, node, fact);
-        } else if constexpr (requires { partitions_[0].note(inquiry, node, fact); }) {
-          this->note_of_replica(inquiry, node, fact);
-        } else if constexpr (requires { ledger_.note(inquiry.now, node, fact); }) {
-          ledger_.note(inquiry.now, node, fact);
+        if constexpr (requires { this->note(context, node, fact); }) {
+          this->note(context, node, fact);
+        } else if constexpr (requires { partitions_[0].note(context, node, fact); }) {
+          this->note_of_replica(context, node, fact);
+        } else if constexpr (requires { ledger_.note(context.now, node, fact); }) {
+          ledger_.note(context.now, node, fact);
         }
       },
       observation.fact);
   return true;
 }
 
-void Audit::note(Inquiry& /*inquiry*/, NodeId node, const ProcessStarted& started) {
+void Audit::note(AuditContext& /*context*/, NodeId node, const ProcessStarted& started) {
   servers_[raw(node)].running = started.incarnation;
 }
 
 // The controller cannot tell a harmless kill from a power cut, and so neither does the budget.
-void Audit::note(Inquiry& /*inquiry*/, NodeId node, const ProcessEnded& ended) {
+void Audit::note(AuditContext& /*context*/, NodeId node, const ProcessEnded& ended) {
   Server& server = servers_[raw(node)];
   server.running.reset();
   // A wiped voter halts when it hears that it leads. That contradicts nothing that is committed.
@@ -161,10 +161,10 @@ void Audit::note(Inquiry& /*inquiry*/, NodeId node, const ProcessEnded& ended) {
 // A quorum leader counts its own append before it has synced it (KafkaRaftClient.flushLeaderLog).
 // With other voters that is harmless, so a power cut excuses nothing. A sole voter has committed
 // by then, and a power cut in that moment destroys committed metadata as surely as a wipe does.
-void Audit::note(Inquiry& inquiry, NodeId node, const PowerLost& lost) {
+void Audit::note(AuditContext& context, NodeId node, const PowerLost& lost) {
   if (contains(voters_, node)) {
     const bool lost_only_copy =
-        voters_.size() == 1 && inquiry.evidence.metadata_end(node) < metadata().end_offset;
+        voters_.size() == 1 && context.stored_files.metadata_end(node) < metadata().end_offset;
     if (lost.wiped || lost_only_copy) {
       quorum_.note_lost_storage();
       servers_[raw(node)].was_suspect = true;
@@ -186,67 +186,67 @@ void Audit::suspect(NodeId node, bool was_struck) {
   for (const PartitionId id : servers_[raw(node)].partitions) partitions_[raw(id)].suspect(node);
 }
 
-void Audit::note(Inquiry& inquiry, NodeId node, const QuorumRoleChanged& changed) {
-  quorum_.note(inquiry.now, node, changed, findings_);
+void Audit::note(AuditContext& context, NodeId node, const QuorumRoleChanged& changed) {
+  quorum_.note(context.now, node, changed, findings_);
   if (mode_ == Mode::zookeeper && changed.role == QuorumRole::leader && quorum_.has_lost_storage())
-    hold_against(inquiry, inquiry.evidence.metadata_in_tree(node));
+    hold_against(context, context.stored_files.metadata_in_tree(node));
 }
 
 // A controller that has been deposed unawares may lack what its successor has committed.
-void Audit::note(Inquiry& inquiry, NodeId /*node*/, const ControllerActivated& activated) {
+void Audit::note(AuditContext& context, NodeId /*node*/, const ControllerActivated& activated) {
   if (activated.image && quorum_.is_latest(activated.epoch))
-    hold_against(inquiry, *activated.image);
+    hold_against(context, *activated.image);
 }
 
-void Audit::hold_against(Inquiry& inquiry, const MetadataImage& leaders) {
-  if (!quorum_.hold_against(inquiry.now, leaders, findings_)) return;
-  inquiry.standing_excuse = quorum_.excuse();
-  for (PartitionAudit& each : partitions_) each.write_off_destroyed(inquiry);
+void Audit::hold_against(AuditContext& context, const MetadataImage& leaders) {
+  if (!quorum_.hold_against(context.now, leaders, findings_)) return;
+  context.standing_excuse = quorum_.excuse();
+  for (PartitionAudit& each : partitions_) each.write_off_destroyed(context);
   update_all_terms();
-  metadata().for_each_partition([&](PartitionId id, const auto&) { adopt(inquiry.now, id); });
-  for (const auto& [broker, node] : brokers_) note_registration(inquiry, broker);
+  metadata().for_each_partition([&](PartitionId id, const auto&) { adopt(context.now, id); });
+  for (const auto& [broker, node] : brokers_) note_registration(context, broker);
 }
 
-void Audit::note(Inquiry& inquiry, NodeId node, const RecordsConsumed& consumed) {
-  const log::BatchList& committed = partition(consumed.partition).lineage().batches();
+void Audit::note(AuditContext& context, NodeId node, const RecordsConsumed& consumed) {
+  const log::BatchList& committed = partition(consumed.partition).committed_log().batches();
   const std::size_t index = committed.find(consumed.base_offset);
-  ledger_.note(inquiry.now, node, consumed,
-               index < committed.size() ? committed[index].batch.timestamp : inquiry.now);
+  ledger_.note(context.now, node, consumed,
+               index < committed.size() ? committed[index].batch.timestamp : context.now);
 }
 
 // An entry commits as a whole, so members are checked only when all of it is in.
-bool Audit::note_committed(Inquiry& inquiry, const MetadataEntry& entry) {
-  if (!quorum_.note(inquiry.now, entry, findings_)) return false;
+bool Audit::note_committed(AuditContext& context, const MetadataEntry& entry) {
+  if (!quorum_.note(context.now, entry, findings_)) return false;
   for (const MetadataRecord& record : entry.all_records()) {
     if (const auto* topic = std::get_if<TopicRecord>(&record)) update_terms(topic->id);
     if (std::holds_alternative<BrokerConfigRecord>(record)) update_all_terms();
   }
   for (const MetadataRecord& record : entry.all_records()) {
     if (const auto* changed = std::get_if<PartitionRecord>(&record)) {
-      adopt(inquiry.now, changed->partition);
-      partitions_[raw(changed->partition)].note(inquiry, changed->reason);
-      read_groups(inquiry, changed->partition);
+      adopt(context.now, changed->partition);
+      partitions_[raw(changed->partition)].note(context, changed->reason);
+      read_groups(context, changed->partition);
     }
   }
   for (const MetadataRecord& record : entry.all_records()) {
     if (const auto* changed = std::get_if<PartitionRecord>(&record)) {
-      partitions_[raw(changed->partition)].check_members(inquiry);
+      partitions_[raw(changed->partition)].check_members(context);
     } else if (const auto* registered = std::get_if<RegisterBrokerRecord>(&record)) {
-      note_registration(inquiry, registered->registration.id);
+      note_registration(context, registered->registration.id);
     }
   }
   return true;
 }
 
 // If the process that registered has ended meanwhile, no marker holds the new epoch.
-void Audit::note_registration(Inquiry& inquiry, BrokerId broker) {
+void Audit::note_registration(AuditContext& context, BrokerId broker) {
   const NodeId node = brokers_.at(broker);
   const Server& server = servers_[raw(node)];
   const bool current = is_current(broker);
   if (!current) suspect(node, false);
   for (const PartitionId id : server.partitions) {
     partitions_[raw(id)].set_current(node, current);
-    partitions_[raw(id)].check_members(inquiry);
+    partitions_[raw(id)].check_members(context);
   }
 }
 
@@ -263,11 +263,11 @@ std::vector<NodeId> Audit::suspects() const {
   return nodes;
 }
 
-Conclusion Audit::conclude(Instant now, const Evidence& evidence,
+Conclusion Audit::conclude(Instant now, const StoredFiles& stored_files,
                            const std::vector<std::optional<PartitionId>>& stalled, bool is_stall) {
   const auto never_rejoined = [](const Server& each) { return each.is_blank && each.has_halted; };
   if (is_stall && std::ranges::any_of(servers_, never_rejoined)) quorum_.note_contradiction();
-  Inquiry inquiry = inquire(now, evidence);
+  AuditContext context = context_at(now, stored_files);
   const std::set<std::optional<PartitionId>> laggards(stalled.begin(), stalled.end());
   if (is_stall) {
     for (const std::optional<PartitionId> id : stalled)
@@ -279,7 +279,7 @@ Conclusion Audit::conclude(Instant now, const Evidence& evidence,
   metadata().for_each_partition([&](PartitionId id, const PartitionState& state) {
     using enum PartitionAudit::Ending;
     const auto unsettled_as = quorum_.has_forgotten(id) ? forgotten : unsettled;
-    partitions_[raw(id)].close(inquiry, laggards.contains(id) ? unsettled_as : settled,
+    partitions_[raw(id)].close(context, laggards.contains(id) ? unsettled_as : settled,
                                state.topic == offsets_topic_);
   });
   return weigh(findings_.all());

@@ -3,10 +3,10 @@
 #include <memory>
 #include <vector>
 
-#include "audit/charter.hpp"
 #include "audit/group_audit.hpp"
 #include "audit/partition_audit.hpp"
 #include "audit/quorum_audit.hpp"
+#include "audit/setup.hpp"
 
 namespace highwater::audit {
 
@@ -21,14 +21,14 @@ struct Conclusion {
 // the stored logs for itself, and shares no decision with the nodes.
 class Audit {
  public:
-  explicit Audit(const Charter& charter);
+  explicit Audit(const AuditSetup& audit_setup);
 
   // Returns false for a metadata entry that another replica has reported before.
-  bool observe(const Observation& observation, const Evidence& evidence);
+  bool observe(const Observation& observation, const StoredFiles& stored_files);
 
   // Once, at the end. `stalled` names the partitions that did not settle, or holds one empty entry
   // if something else did not. That is no finding unless it `is_stall`.
-  Conclusion conclude(Instant now, const Evidence& evidence,
+  Conclusion conclude(Instant now, const StoredFiles& stored_files,
                       const std::vector<std::optional<PartitionId>>& stalled, bool is_stall = true);
 
   [[nodiscard]] const MetadataImage& metadata() const { return quorum_.metadata(); }
@@ -59,35 +59,35 @@ class Audit {
     std::vector<PartitionId> partitions;
   };
 
-  Inquiry inquire(Instant now, const Evidence& evidence) {
-    return {now, evidence, ledger_, findings_, quorum_.excuse()};
+  AuditContext context_at(Instant now, const StoredFiles& stored_files) {
+    return {now, stored_files, ledger_, findings_, quorum_.excuse()};
   }
-  void note(Inquiry& inquiry, NodeId node, const ProcessStarted& started);
-  void note(Inquiry& inquiry, NodeId node, const ProcessEnded& ended);
-  void note(Inquiry& inquiry, NodeId node, const PowerLost& lost);
-  void note(Inquiry& inquiry, NodeId node, const QuorumRoleChanged& changed);
-  void note(Inquiry& inquiry, NodeId node, const ControllerActivated& activated);
-  void note(Inquiry& inquiry, NodeId node, const RecordsConsumed& consumed);
-  void hold_against(Inquiry& inquiry, const MetadataImage& leaders);
-  bool note_committed(Inquiry& inquiry, const MetadataEntry& entry);
-  void note_registration(Inquiry& inquiry, BrokerId broker);
+  void note(AuditContext& context, NodeId node, const ProcessStarted& started);
+  void note(AuditContext& context, NodeId node, const ProcessEnded& ended);
+  void note(AuditContext& context, NodeId node, const PowerLost& lost);
+  void note(AuditContext& context, NodeId node, const QuorumRoleChanged& changed);
+  void note(AuditContext& context, NodeId node, const ControllerActivated& activated);
+  void note(AuditContext& context, NodeId node, const RecordsConsumed& consumed);
+  void hold_against(AuditContext& context, const MetadataImage& leaders);
+  bool note_committed(AuditContext& context, const MetadataEntry& entry);
+  void note_registration(AuditContext& context, BrokerId broker);
   [[nodiscard]] bool is_current(BrokerId broker) const;
   void adopt(Instant now, PartitionId id);
-  [[nodiscard]] Terms terms_of(TopicId topic) const;
+  [[nodiscard]] DurabilitySettings terms_of(TopicId topic) const;
   void update_terms(TopicId topic);
   void update_all_terms();
   template <class Observed>
-  void note_of_replica(Inquiry& inquiry, NodeId node, const Observed& fact);
-  void read_groups(Inquiry& inquiry, PartitionId id);
+  void note_of_replica(AuditContext& context, NodeId node, const Observed& fact);
+  void read_groups(AuditContext& context, PartitionId id);
   void suspect(NodeId node, bool was_struck);
 
   Mode mode_;
   boost::container::flat_map<BrokerId, NodeId> brokers_;
   std::vector<NodeId> voters_;
-  std::shared_ptr<const std::vector<Charter::ServerFile>> files_;
+  std::shared_ptr<const std::vector<AuditSetup::ServerFile>> files_;
   std::optional<TopicId> offsets_topic_;
-  std::vector<Terms> terms_;     // by topic
-  std::vector<Server> servers_;  // by node
+  std::vector<DurabilitySettings> terms_;  // by topic
+  std::vector<Server> servers_;            // by node
   QuorumAudit quorum_;
   std::vector<PartitionAudit> partitions_;
   GroupAudit groups_;

@@ -9,11 +9,11 @@ constexpr std::size_t most_background_moments = 10;
 
 }  // namespace
 
-EpisodeTeller::EpisodeTeller(const Charter& charter, const std::vector<Episode>& episodes)
-    : names_(charter.names) {
+EpisodeTeller::EpisodeTeller(const AuditSetup& audit_setup, const std::vector<Episode>& episodes)
+    : names_(audit_setup.names) {
   for (const Episode& episode : episodes) {
     Thread thread{episode, {episode.consumer}};
-    for (const auto& [node, member] : charter.members) {
+    for (const auto& [node, member] : audit_setup.members) {
       if (member.group == episode.group) thread.readers.push_back(node);
     }
     threads_of_.emplace(episode.partition, threads_.size());
@@ -21,7 +21,7 @@ EpisodeTeller::EpisodeTeller(const Charter& charter, const std::vector<Episode>&
   }
 }
 
-void EpisodeTeller::observe(const Observation& observation, const Evidence& evidence) {
+void EpisodeTeller::observe(const Observation& observation, const StoredFiles& stored_files) {
   const auto follow = [&](PartitionId partition) {
     const auto [first, last] = threads_of_.equal_range(partition);
     for (auto entry = first; entry != last; ++entry)
@@ -33,7 +33,7 @@ void EpisodeTeller::observe(const Observation& observation, const Evidence& evid
                  [&](const BatchAppended& appended) {
                    // Only a coordinator appends records of its own making.
                    if (appended.leads && appended.batch.records.producer == observation.node)
-                     note_commit(observation, evidence.payload_of(appended.batch));
+                     note_commit(observation, stored_files.payload_of(appended.batch));
                  },
                  [](const auto&) {},
              },

@@ -3,19 +3,19 @@
 
 #include <map>
 
-#include "audit/charter.hpp"
-#include "audit/evidence.hpp"
 #include "audit/finding.hpp"
 #include "audit/moment.hpp"
+#include "audit/setup.hpp"
+#include "audit/stored_files.hpp"
 
 namespace highwater::audit {
 
 class EpisodeTeller {
  public:
-  EpisodeTeller(const Charter& charter, const std::vector<Episode>& episodes);
+  EpisodeTeller(const AuditSetup& audit_setup, const std::vector<Episode>& episodes);
 
   // Takes a detailed replay's observations.
-  void observe(const Observation& observation, const Evidence& evidence);
+  void observe(const Observation& observation, const StoredFiles& stored_files);
   // In the order of the episodes.
   [[nodiscard]] std::vector<Story> stories(const Story& history) const;
 

@@ -25,25 +25,26 @@ std::vector<GroupBook::Member> members_in(const ConsumerGroupRecord& record) {
 
 }  // namespace
 
-void GroupAudit::read(PartitionId partition, const Lineage& lineage, const Evidence& evidence,
-                      Instant now, Findings& findings) {
+void GroupAudit::read(PartitionId partition, const CommittedLog& committed_log,
+                      const StoredFiles& stored_files, Instant now, Findings& findings) {
   Bookmark& bookmark = bookmarks_[partition];
-  const log::BatchList& batches = lineage.batches();
+  const log::BatchList& batches = committed_log.batches();
   // When the log loses records, its groups go back to what is left.
-  if (std::exchange(bookmark.dropped, lineage.dropped().size()) != lineage.dropped().size()) {
+  if (std::exchange(bookmark.dropped, committed_log.dropped().size()) !=
+      committed_log.dropped().size()) {
     for (const GroupId group : bookmark.groups) books_[raw(group)] = {};
-    bookmark.next = std::min(bookmark.next, lineage.rewound_to());
+    bookmark.next = std::min(bookmark.next, committed_log.rewound_to());
     for (std::size_t index = 0; index < batches.find(bookmark.next); ++index)
-      apply(evidence.payload_of(batches[index].batch));
+      apply(stored_files.payload_of(batches[index].batch));
   }
   for (std::size_t index = batches.find(bookmark.next); index < batches.size(); ++index) {
-    const GroupWrite& write = evidence.payload_of(batches[index].batch);
+    const GroupWrite& write = stored_files.payload_of(batches[index].batch);
     if (!contains(bookmark.groups, write.group)) bookmark.groups.push_back(write.group);
     const std::optional<Generation> before = book(write.group).generation;
     apply(write);
     check(batches[index].batch, write, before, now, findings);
   }
-  bookmark.next = lineage.end();
+  bookmark.next = committed_log.end();
 }
 
 void GroupAudit::apply(const GroupWrite& write) {

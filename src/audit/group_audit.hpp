@@ -5,11 +5,11 @@
 #include <map>
 #include <vector>
 
-#include "audit/charter.hpp"
-#include "audit/evidence.hpp"
+#include "audit/committed_log.hpp"
 #include "audit/finding.hpp"
-#include "audit/lineage.hpp"
 #include "audit/moment.hpp"
+#include "audit/setup.hpp"
+#include "audit/stored_files.hpp"
 
 namespace highwater::audit {
 
@@ -33,13 +33,13 @@ class GroupAudit {
   [[nodiscard]] const std::vector<Moment>& generations() const { return generations_; }
 
   // Catches up with one partition of __consumer_offsets.
-  void read(PartitionId partition, const Lineage& lineage, const Evidence& evidence, Instant now,
-            Findings& findings);
+  void read(PartitionId partition, const CommittedLog& committed_log,
+            const StoredFiles& stored_files, Instant now, Findings& findings);
 
  private:
   struct Bookmark {
     Offset next;
-    std::size_t dropped = 0;  // how many batches the lineage had lost by then
+    std::size_t dropped = 0;  // how many batches the committed log had lost by then
     std::vector<GroupId> groups;
   };
 

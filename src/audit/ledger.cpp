@@ -70,7 +70,7 @@ void Ledger::note(Instant /*at*/, NodeId client, const ClientSawError& seen) {
   ++clients_[raw(client)].account.errors[seen.error];
 }
 
-void Ledger::add_member(NodeId consumer, NodeId first, const Charter::Member& member) {
+void Ledger::add_member(NodeId consumer, NodeId first, const AuditSetup::Member& member) {
   clients_[raw(consumer)].group = member.group;
   clients_[raw(consumer)].reads_as = first;
   clients_[raw(first)].commits_first |= member.commits_first;

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "audit/accounts.hpp"
-#include "audit/charter.hpp"
-#include "audit/lineage.hpp"
+#include "audit/committed_log.hpp"
 #include "audit/record_set.hpp"
+#include "audit/setup.hpp"
 #include "kafka/runtime/observation.hpp"
 
 namespace highwater::audit {
@@ -20,7 +20,7 @@ class Ledger {
   // Records of any other producer stay outside the ledger.
   void add_producer(NodeId producer, Acks acks) { clients_[raw(producer)].acks = acks; }
   // The members of one group read as one, under the name of the first.
-  void add_member(NodeId consumer, NodeId first, const Charter::Member& member);
+  void add_member(NodeId consumer, NodeId first, const AuditSetup::Member& member);
   // A reader that is there by then owes the partition's records from the first.
   void note_creation(PartitionId partition, Instant at) { books_[raw(partition)].created_at = at; }
 
@@ -40,14 +40,14 @@ class Ledger {
   // For one that may have been entered already.
   void keep_once(PartitionId partition, const Batch& batch);
 
-  // What covers the records that went without a break in the lineage.
+  // What covers the records that went without a break in the committed log.
   struct Excuses {
     Excuse committed;
     Excuse unseen;  // acknowledged under acks=all, where the audit saw no commit
   };
   // Once the final log is in: counts what is missing from it.
-  void close(PartitionId partition, const Lineage& lineage, Instant now, const Excuses& excuses,
-             Findings& findings);
+  void close(PartitionId partition, const CommittedLog& committed_log, Instant now,
+             const Excuses& excuses, Findings& findings);
 
   // A stall that is still going on counts up to `now`.
   [[nodiscard]] Account account(NodeId client, Instant now) const;
@@ -114,8 +114,8 @@ class Ledger {
   void count_reading(PartitionId partition, NodeId producer, const Stream& stream);
   void close_reader(PartitionId partition, NodeId id, Instant now, bool may_skip,
                     Findings& findings);
-  void count_losses(Finding finding, NodeId producer, const Stream& stream, const Lineage& lineage,
-                    const Excuses& excuses, Findings& findings);
+  void count_losses(Finding finding, NodeId producer, const Stream& stream,
+                    const CommittedLog& committed_log, const Excuses& excuses, Findings& findings);
 
   std::vector<Client> clients_;  // by node
   std::vector<Book> books_;      // by partition

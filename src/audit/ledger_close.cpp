@@ -8,7 +8,7 @@ namespace highwater::audit {
 namespace {
 
 // A producer's committed records, by the excuse for losing them.
-std::map<Excuse, RecordSet> committed_by_excuse(const Lineage& lineage, NodeId producer,
+std::map<Excuse, RecordSet> committed_by_excuse(const CommittedLog& committed_log, NodeId producer,
                                                 Excuse otherwise) {
   std::map<Excuse, RecordSet> committed;
   RecordSet assigned;
@@ -21,12 +21,12 @@ std::map<Excuse, RecordSet> committed_by_excuse(const Lineage& lineage, NodeId p
   };
   // A record can be dropped, committed again and dropped again. A violation is never excused
   // afterwards; apart from that, it is the last time that counts.
-  const auto& dropped = lineage.dropped();
+  const auto& dropped = committed_log.dropped();
   for (const DroppedBatch& each : dropped) {
     if (!each.excuse) assign(each.batch, each.excuse);
   }
-  for (std::size_t index = 0; index < lineage.batches().size(); ++index) {
-    assign(lineage.batches()[index].batch, otherwise);
+  for (std::size_t index = 0; index < committed_log.batches().size(); ++index) {
+    assign(committed_log.batches()[index].batch, otherwise);
   }
   for (auto each = dropped.rbegin(); each != dropped.rend(); ++each) {
     assign(each->batch, each->excuse);
@@ -98,7 +98,7 @@ void Ledger::keep_final(PartitionId partition, const Batch& batch, Instant now, 
                 .record = Records{records.producer, 1, records.first}});
 }
 
-void Ledger::close(PartitionId partition, const Lineage& lineage, Instant now,
+void Ledger::close(PartitionId partition, const CommittedLog& committed_log, Instant now,
                    const Excuses& excuses, Findings& findings) {
   const Book& book = books_[raw(partition)];
   for (const auto& [producer, stream] : book.streams) {
@@ -106,12 +106,13 @@ void Ledger::close(PartitionId partition, const Lineage& lineage, Instant now,
     count_reading(partition, producer, stream);
     // Every committed record was answered in the end, one way or the other, unless the run stalled.
     const bool all_kept = (stream.acked - stream.kept).empty() &&
-                          (stream.failed - stream.kept).empty() && lineage.dropped().empty();
+                          (stream.failed - stream.kept).empty() && committed_log.dropped().empty();
     if (all_kept) continue;
-    count_losses({.partition = partition, .at = now}, producer, stream, lineage, excuses, findings);
+    count_losses({.partition = partition, .at = now}, producer, stream, committed_log, excuses,
+                 findings);
   }
-  const bool has_lost =
-      lineage.last_break() != nullptr || !lineage.dropped().empty() || excuses.committed;
+  const bool has_lost = committed_log.last_break() != nullptr || !committed_log.dropped().empty() ||
+                        excuses.committed;
   for (const auto& [id, reader] : book.readers)
     close_reader(partition, id, now, has_lost, findings);
 }
@@ -172,8 +173,9 @@ void Ledger::count_reading(PartitionId partition, NodeId producer, const Stream&
 }
 
 void Ledger::count_losses(Finding finding, NodeId producer, const Stream& stream,
-                          const Lineage& lineage, const Excuses& excuses, Findings& findings) {
-  const auto committed = committed_by_excuse(lineage, producer, excuses.committed);
+                          const CommittedLog& committed_log, const Excuses& excuses,
+                          Findings& findings) {
+  const auto committed = committed_by_excuse(committed_log, producer, excuses.committed);
   const Excuse uncommitted = excuse_of(*clients_[raw(producer)].acks, excuses.unseen);
   const auto report = [&](FindingKind kind, const RecordSet& records, Excuse excuse) {
     if (records.empty()) return std::int64_t{0};

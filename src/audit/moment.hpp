@@ -1,4 +1,4 @@
-// The steps that a story or a chronicle is made of.
+// The steps that a story or a event log is made of.
 #pragma once
 
 #include <memory>

@@ -34,7 +34,7 @@ void PartitionAudit::adopt(std::shared_ptr<const PartitionState> state) {
   for (Replica& each : replicas_) each.assigned = contains(state_->replicas, each.broker);
 }
 
-void PartitionAudit::set_terms(const Terms& terms) {
+void PartitionAudit::set_terms(const DurabilitySettings& terms) {
   unclean_allowed_ = terms.unclean_leader_election;
   min_isr_ =
       std::min(terms.min_insync_replicas, static_cast<std::int32_t>(state_->replicas.size()));
@@ -87,25 +87,26 @@ void PartitionAudit::suspect(NodeId broker) {
   ever_exceeded_budget_ = ever_exceeded_budget_ || exceeds_budget();
 }
 
-Excuse PartitionAudit::judge(const Inquiry& inquiry) const {
-  return exceeds_budget() ? Permit::fault_budget : inquiry.standing_excuse;
+Excuse PartitionAudit::judge(const AuditContext& context) const {
+  return exceeds_budget() ? Permit::fault_budget : context.standing_excuse;
 }
 
-void PartitionAudit::report(Inquiry& inquiry, FindingKind kind, Excuse excuse,
+void PartitionAudit::report(AuditContext& context, FindingKind kind, Excuse excuse,
                             const Replica& replica) const {
-  inquiry.findings.add({.kind = kind,
+  context.findings.add({.kind = kind,
                         .partition = id_,
                         .permitted_by = excuse,
-                        .at = inquiry.now,
+                        .at = context.now,
                         .broker = replica.broker});
 }
 
-const log::StoredLog* PartitionAudit::update_match(const Inquiry& inquiry, Replica& replica) const {
-  const log::StoredLog* stored = inquiry.evidence.stored_log(replica.node, id_);
-  replica.matched = lineage_.match(stored, replica.matched);
+const log::StoredLog* PartitionAudit::update_match(const AuditContext& context,
+                                                   Replica& replica) const {
+  const log::StoredLog* stored = context.stored_files.stored_log(replica.node, id_);
+  replica.matched = committed_.match(stored, replica.matched);
   if (const auto& tail = replica.doubtful_tail) {
-    // Matched up to the lineage's start, it has only outlived what it could be compared with.
-    const bool is_confirmed = replica.matched >= tail->end && lineage_.start() <= tail->start;
+    // Matched up to the committed log's start, it has only outlived what it could be compared with.
+    const bool is_confirmed = replica.matched >= tail->end && committed_.start() <= tail->start;
     const bool has_expired = stored != nullptr && stored->first_offset() >= tail->end;
     if (is_confirmed || has_expired) replica.doubtful_tail.reset();
   }
@@ -113,7 +114,7 @@ const log::StoredLog* PartitionAudit::update_match(const Inquiry& inquiry, Repli
 }
 
 // The last known leader is no unclean election in this sense: nobody asked for it.
-void PartitionAudit::note(Inquiry& inquiry, const ChangeReason& reason) {
+void PartitionAudit::note(AuditContext& context, const ChangeReason& reason) {
   using enum ChangeReason::Trigger;
   // Kafka warns that another min ISR clears the ELR. Only the ISR is then known to be complete.
   if (reason.trigger == min_isr_change) {
@@ -122,122 +123,127 @@ void PartitionAudit::note(Inquiry& inquiry, const ChangeReason& reason) {
   if (reason.elected_from != ElectedFrom::unclean && reason.trigger != unclean_cancellation) return;
   const Excuse excuse = unclean_allowed_ || reason.trigger == unclean_request
                             ? Permit::unclean_election
-                            : judge(inquiry);
+                            : judge(context);
   Replica& elected = *std::ranges::find(replicas_, state_->isr.front(), &Replica::broker);
-  lineage_epoch_ = state_->leader_epoch;
-  break_lineage(inquiry, elected, {state_->leader_epoch, excuse});
+  checked_epoch_ = state_->leader_epoch;
+  break_committed_log(context, elected, {state_->leader_epoch, excuse});
 }
 
-void PartitionAudit::check_members(Inquiry& inquiry) {
+void PartitionAudit::check_members(AuditContext& context) {
   // All are judged before any is cleared, so that the order of the replicas does not matter.
-  for (Replica& each : replicas_) check_member(inquiry, each);
+  for (Replica& each : replicas_) check_member(context, each);
   for (Replica& each : replicas_) {
-    if (each.matched < lineage_.end()) continue;
+    if (each.matched < committed_.end()) continue;
     each.shortfall.reset();
     each.shortfall_reported = false;
     if (!each.suspect || !each.current || !contains(state_->isr, each.broker)) continue;
-    // Once retention has taken the whole lineage, an empty log holds all of it, yet is behind.
-    const log::StoredLog* stored = inquiry.evidence.stored_log(each.node, id_);
-    if ((stored != nullptr ? stored->end_offset() : Offset{}) >= lineage_.end()) {
+    // Once retention has taken the whole committed log, an empty log holds all of it, yet is
+    // behind.
+    const log::StoredLog* stored = context.stored_files.stored_log(each.node, id_);
+    if ((stored != nullptr ? stored->end_offset() : Offset{}) >= committed_.end()) {
       each.suspect = false;
       each.damaged = false;
     }
   }
 }
 
-void PartitionAudit::check_member(Inquiry& inquiry, Replica& replica) {
+void PartitionAudit::check_member(AuditContext& context, Replica& replica) {
   if (!replica.current || !replica.assigned || is_being_dropped(*state_, replica.broker) ||
       !(contains(state_->isr, replica.broker) || contains(state_->elr, replica.broker))) {
     replica.shortfall_reported = false;
     return;
   }
-  if (replica.matched < lineage_.end()) update_match(inquiry, replica);
-  if (replica.matched >= lineage_.end() || std::exchange(replica.shortfall_reported, true)) return;
+  if (replica.matched < committed_.end()) update_match(context, replica);
+  if (replica.matched >= committed_.end() || std::exchange(replica.shortfall_reported, true))
+    return;
   const bool was_violation = replica.shortfall && !*replica.shortfall;
-  if (!was_violation) replica.shortfall = judge(inquiry, replica);
-  report(inquiry, FindingKind::incomplete_replica, *replica.shortfall, replica);
+  if (!was_violation) replica.shortfall = judge(context, replica);
+  report(context, FindingKind::incomplete_replica, *replica.shortfall, replica);
 }
 
-void PartitionAudit::note(Inquiry& inquiry, NodeId broker, const RoleChanged& changed) {
+void PartitionAudit::note(AuditContext& context, NodeId broker, const RoleChanged& changed) {
   Replica& changer = replica(broker);
   changer.high_watermark = changed.high_watermark;
-  changer.leads = changed.leads && changer.owns(changed.epoch, inquiry);
+  changer.leads = changed.leads && changer.owns(changed.epoch, context);
   if (!changer.leads) {
-    update_match(inquiry, changer);
+    update_match(context, changer);
     return;
   }
   if (leaders_.try_emplace(changed.epoch, broker).first->second != broker) {
-    report(inquiry, FindingKind::two_leaders, inquiry.standing_excuse, changer);
+    report(context, FindingKind::two_leaders, context.standing_excuse, changer);
   }
-  if (changed.epoch >= lineage_epoch_ || inquiry.standing_excuse) {
-    take_over(inquiry, changer, changed.epoch);
+  if (changed.epoch >= checked_epoch_ || context.standing_excuse) {
+    take_over(context, changer, changed.epoch);
   }
 }
 
-void PartitionAudit::take_over(Inquiry& inquiry, Replica& leader, LeaderEpoch epoch) {
-  lineage_epoch_ = epoch;
+void PartitionAudit::take_over(AuditContext& context, Replica& leader, LeaderEpoch epoch) {
+  checked_epoch_ = epoch;
   heir_ = leader.node;
   inherited_.clear();
-  const log::StoredLog* stored = update_match(inquiry, leader);
-  const bool continues = stored != nullptr && stored->first_offset() <= lineage_.end() &&
-                         lineage_.end() <= stored->end_offset();
-  if (leader.matched < lineage_.end() || !continues) {
+  const log::StoredLog* stored = update_match(context, leader);
+  const bool continues = stored != nullptr && stored->first_offset() <= committed_.end() &&
+                         committed_.end() <= stored->end_offset();
+  if (leader.matched < committed_.end() || !continues) {
     const bool already_violated = std::ranges::any_of(
         replicas_, [](const Replica& each) { return each.shortfall && !*each.shortfall; });
     const Excuse excuse =
         already_violated
             ? std::nullopt
-            : leader.shortfall.value_or(leader.doubtful_tail ? leader.excuse() : judge(inquiry));
-    break_lineage(inquiry, leader, {epoch, excuse});
-    doubt_tails(inquiry, leader, excuse);
+            : leader.shortfall.value_or(leader.doubtful_tail ? leader.excuse() : judge(context));
+    break_committed_log(context, leader, {epoch, excuse});
+    doubt_tails(context, leader, excuse);
   } else if (leader.damaged) {
-    doubt_tails(inquiry, leader, judge(inquiry));
+    doubt_tails(context, leader, judge(context));
   }
   // After a break, the high watermark that a leader inherits can cover records that it alone has.
-  const Lineage::Break* last = lineage_.last_break();
+  const CommittedLog::Break* last = committed_.last_break();
   const Batch* beyond = batch_at(stored, leader.matched);
   if (last != nullptr && (beyond == nullptr || beyond->leader_epoch < last->epoch)) {
     for_each_batch(stored, leader.matched, leader.high_watermark, [&](const Batch& batch) {
-      lineage_.drop(batch, last->excuse);
+      committed_.drop(batch, last->excuse);
       inherited_.push_back(batch);
     });
-    check_members(inquiry);
+    check_members(context);
   } else {
-    commit(inquiry, leader, epoch, leader.matched);
+    commit(context, leader, epoch, leader.matched);
   }
 }
 
-void PartitionAudit::write_off_destroyed(Inquiry& inquiry) {
+void PartitionAudit::write_off_destroyed(AuditContext& context) {
   if (!exceeds_budget()) return;
-  for (Replica& each : replicas_) update_match(inquiry, each);
+  for (Replica& each : replicas_) update_match(context, each);
   Replica& fullest = *std::ranges::max_element(replicas_, {}, &Replica::matched);
-  if (fullest.matched < lineage_.end())
-    break_lineage(inquiry, fullest, {lineage_epoch_, Permit::fault_budget});
+  if (fullest.matched < committed_.end())
+    break_committed_log(context, fullest, {checked_epoch_, Permit::fault_budget});
 }
 
-void PartitionAudit::doubt_tails(const Inquiry& inquiry, const Replica& leader, Excuse excuse) {
+void PartitionAudit::doubt_tails(const AuditContext& context, const Replica& leader,
+                                 Excuse excuse) {
   if (excuse != Permit::fault_budget) return;
   for (Replica& each : replicas_) {
-    const log::StoredLog* own = inquiry.evidence.stored_log(each.node, id_);
-    if (&each == &leader || own == nullptr || own->end_offset() <= lineage_.end()) continue;
+    const log::StoredLog* own = context.stored_files.stored_log(each.node, id_);
+    if (&each == &leader || own == nullptr || own->end_offset() <= committed_.end()) continue;
     // Records of an earlier epoch are the protocol's to find and truncate, whatever the faults.
-    if (own->batches.empty() || own->batches.back().batch.leader_epoch < lineage_epoch_) continue;
-    const Offset start = each.doubtful_tail ? each.doubtful_tail->start : lineage_.end();
-    each.doubtful_tail = {std::min(start, lineage_.end()), own->end_offset(), *excuse};
+    if (own->batches.empty() || own->batches.back().batch.leader_epoch < checked_epoch_) continue;
+    const Offset start = each.doubtful_tail ? each.doubtful_tail->start : committed_.end();
+    each.doubtful_tail = {std::min(start, committed_.end()), own->end_offset(), *excuse};
   }
 }
 
-void PartitionAudit::break_lineage(Inquiry& inquiry, Replica& leader, const Lineage::Break& cause) {
-  const log::StoredLog* stored = update_match(inquiry, leader);
-  // Holding none of the lineage, the leader's log may end before it starts, or start after it.
+void PartitionAudit::break_committed_log(AuditContext& context, Replica& leader,
+                                         const CommittedLog::Break& cause) {
+  const log::StoredLog* stored = update_match(context, leader);
+  // Holding none of the committed log, the leader's log may end before it starts, or start after
+  // it.
   Offset resume = leader.matched;
-  if (leader.matched == lineage_.start()) {
+  if (leader.matched == committed_.start()) {
     resume = stored == nullptr ? Offset{} : stored->offset_at(stored->batches.find(resume));
   }
   const Offset kept = std::min(leader.matched, resume);
-  lineage_.cut(leader.matched, resume, cause);
+  committed_.cut(leader.matched, resume, cause);
   inherited_.clear();
-  // A leader whose restart no controller saw breaks the lineage within its own epoch. What it
+  // A leader whose restart no controller saw breaks the committed log within its own epoch. What it
   // answered until then lies before the break.
   if (const auto own = answers_.find(cause.epoch); own != answers_.end()) {
     const Answers earlier = own->second;
@@ -248,7 +254,7 @@ void PartitionAudit::break_lineage(Inquiry& inquiry, Replica& leader, const Line
   for (Replica& each : replicas_) {
     each.matched = std::min(each.matched, kept);
     each.known_mismatch.reset();
-    const log::StoredLog* own = inquiry.evidence.stored_log(each.node, id_);
+    const log::StoredLog* own = context.stored_files.stored_log(each.node, id_);
     if (own != nullptr && std::max(own->first_offset(), own->checkpoints.log_start) > resume) {
       each.stranded = cause.excuse;
       each.has_stale_start = false;
@@ -256,58 +262,59 @@ void PartitionAudit::break_lineage(Inquiry& inquiry, Replica& leader, const Line
   }
 }
 
-void PartitionAudit::note(Inquiry& inquiry, NodeId broker, const HighWatermarkMoved& moved) {
+void PartitionAudit::note(AuditContext& context, NodeId broker, const HighWatermarkMoved& moved) {
   Replica& mover = replica(broker);
   const Offset before = std::exchange(mover.high_watermark, moved.high_watermark);
-  end_stranding(inquiry, mover);
+  end_stranding(context, mover);
   if (!moved.leads) {
-    check_agreement(inquiry, mover);
-  } else if (mover.owns(moved.epoch, inquiry)) {
-    commit(inquiry, mover, moved.epoch, before);
+    check_agreement(context, mover);
+  } else if (mover.owns(moved.epoch, context)) {
+    commit(context, mover, moved.epoch, before);
   }
 }
 
 // Whatever lies below a leader's high watermark is committed, a deposed leader's too.
-void PartitionAudit::commit(Inquiry& inquiry, Replica& leader, LeaderEpoch epoch, Offset from) {
-  const log::StoredLog* stored = update_match(inquiry, leader);
-  const Lineage::Break* later = lineage_.break_after(epoch);
-  const bool extends = later == nullptr && leader.matched == lineage_.end();
+void PartitionAudit::commit(AuditContext& context, Replica& leader, LeaderEpoch epoch,
+                            Offset from) {
+  const log::StoredLog* stored = update_match(context, leader);
+  const CommittedLog::Break* later = committed_.break_after(epoch);
+  const bool extends = later == nullptr && leader.matched == committed_.end();
   const Offset first = extends ? leader.matched : std::max(from, leader.matched);
   for_each_batch(stored, first, leader.high_watermark, [&](const Batch& batch) {
-    if (extends && batch.base_offset == lineage_.end()) {
-      lineage_.commit(batch);
-      leader.matched = lineage_.end();
+    if (extends && batch.base_offset == committed_.end()) {
+      committed_.commit(batch);
+      leader.matched = committed_.end();
     } else {
-      lineage_.drop(batch, later != nullptr ? later->excuse : judge(inquiry));
-      if (later == nullptr) report(inquiry, FindingKind::divergence, judge(inquiry), leader);
+      committed_.drop(batch, later != nullptr ? later->excuse : judge(context));
+      if (later == nullptr) report(context, FindingKind::divergence, judge(context), leader);
     }
   });
-  check_members(inquiry);
+  check_members(context);
 }
 
 // A replica that still holds dropped batches is part of that loss, not a finding of its own.
-void PartitionAudit::check_agreement(Inquiry& inquiry, Replica& replica) {
+void PartitionAudit::check_agreement(AuditContext& context, Replica& replica) {
   if (replica.matched >= replica.high_watermark) return;
-  const log::StoredLog* stored = update_match(inquiry, replica);
+  const log::StoredLog* stored = update_match(context, replica);
   if (replica.matched >= replica.high_watermark || replica.known_mismatch == replica.matched)
     return;
   replica.known_mismatch = replica.matched;
   const Batch* differing = batch_at(stored, replica.matched);
-  if (differing == nullptr || lineage_.was_dropped(*differing)) return;
-  report(inquiry, FindingKind::divergence, judge(inquiry, replica), replica);
+  if (differing == nullptr || committed_.was_dropped(*differing)) return;
+  report(context, FindingKind::divergence, judge(context, replica), replica);
 }
 
-void PartitionAudit::end_stranding(const Inquiry& inquiry, Replica& replica) const {
+void PartitionAudit::end_stranding(const AuditContext& context, Replica& replica) const {
   if (!replica.has_stale_start) return;
-  const log::StoredLog* own = inquiry.evidence.stored_log(replica.node, id_);
+  const log::StoredLog* own = context.stored_files.stored_log(replica.node, id_);
   if (own != nullptr &&
-      std::max(own->first_offset(), own->checkpoints.log_start) > lineage_.start())
+      std::max(own->first_offset(), own->checkpoints.log_start) > committed_.start())
     return;
   replica.stranded.reset();
   replica.has_stale_start = false;
 }
 
-void PartitionAudit::note(Inquiry& inquiry, NodeId broker, const LogCut& cut) {
+void PartitionAudit::note(AuditContext& context, NodeId broker, const LogCut& cut) {
   Replica& cutter = replica(broker);
   cutter.high_watermark = std::min(cutter.high_watermark, cut.to);
   cutter.known_mismatch.reset();
@@ -315,24 +322,25 @@ void PartitionAudit::note(Inquiry& inquiry, NodeId broker, const LogCut& cut) {
     tail->end = std::min(tail->end, cut.to);
     if (tail->end <= tail->start) tail.reset();
   }
-  if (cutter.stranded && cut.to <= lineage_.start()) cutter.has_stale_start = true;
-  end_stranding(inquiry, cutter);
+  if (cutter.stranded && cut.to <= committed_.start()) cutter.has_stale_start = true;
+  end_stranding(context, cutter);
   if (cut.removed->empty()) return;
   cutter.matched = std::min(cutter.matched, cut.removed->front().base_offset);
   if (cut.cause == LogCut::Cause::power_cut || cut.cause == LogCut::Cause::wipe) {
     cutter.damaged = true;
     suspect(broker);
   }
-  check_members(inquiry);
+  check_members(context);
 }
 
-void PartitionAudit::note(Inquiry& inquiry, NodeId broker, const LogStartMoved& moved) {
+void PartitionAudit::note(AuditContext& context, NodeId broker, const LogStartMoved& moved) {
   Replica& mover = replica(broker);
   if (broker == heir_ && mover.leads) commit_inherited(mover, moved.log_start);
   const Offset below = std::min(moved.log_start, mover.matched);
-  while (!lineage_.batches().empty() && lineage_.batches().front().batch.end_offset() <= below) {
-    inquiry.ledger.keep_expired(id_, lineage_.batches().front().batch);
-    lineage_.expire_first();
+  while (!committed_.batches().empty() &&
+         committed_.batches().front().batch.end_offset() <= below) {
+    context.ledger.keep_expired(id_, committed_.batches().front().batch);
+    committed_.expire_first();
   }
 }
 
@@ -341,23 +349,24 @@ void PartitionAudit::note(Inquiry& inquiry, NodeId broker, const LogStartMoved& 
 void PartitionAudit::commit_inherited(Replica& leader, Offset below) {
   for (const Batch& batch : inherited_) {
     if (batch.end_offset() > below) return;
-    if (batch.base_offset != lineage_.end() || leader.matched != lineage_.end()) continue;
-    lineage_.commit(batch);
-    leader.matched = lineage_.end();
+    if (batch.base_offset != committed_.end() || leader.matched != committed_.end()) continue;
+    committed_.commit(batch);
+    leader.matched = committed_.end();
   }
 }
 
 // A deposed leader may answer late, so answers are ordered by epoch first.
-void PartitionAudit::note(Inquiry& inquiry, NodeId broker, const LatestOffsetAnswered& answer) {
+void PartitionAudit::note(AuditContext& context, NodeId broker,
+                          const LatestOffsetAnswered& answer) {
   for (const auto& [epoch, earlier] : answers_) {
     const bool falls =
         epoch <= answer.epoch ? answer.offset < earlier.last : earlier.first < answer.offset;
     if (!falls) continue;
-    const Lineage::Break* between = lineage_.break_after(std::min(epoch, answer.epoch));
+    const CommittedLog::Break* between = committed_.break_after(std::min(epoch, answer.epoch));
     const bool explained = between != nullptr && between->epoch <= std::max(epoch, answer.epoch);
     const bool is_first = !answers_.contains(answer.epoch);
     if (is_first || !explained) {
-      report(inquiry, FindingKind::offset_regression, explained ? between->excuse : judge(inquiry),
+      report(context, FindingKind::offset_regression, explained ? between->excuse : judge(context),
              replica(broker));
     }
     break;

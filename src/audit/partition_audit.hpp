@@ -4,22 +4,22 @@
 #include <memory>
 #include <span>
 
-#include "audit/evidence.hpp"
 #include "audit/ledger.hpp"
+#include "audit/stored_files.hpp"
 
 namespace highwater::audit {
 
 // What a check may read, and where it reports.
-struct Inquiry {
+struct AuditContext {
   Instant now;
-  const Evidence& evidence;
+  const StoredFiles& stored_files;
   Ledger& ledger;
   Findings& findings;
   Excuse standing_excuse;  // covers whatever breaks, within the budget or not
 };
 
 // The settings that the promise depends on.
-struct Terms {
+struct DurabilitySettings {
   std::int32_t min_insync_replicas = 1;
   bool unclean_leader_election = false;
 };
@@ -36,9 +36,9 @@ class PartitionAudit {
   void enrol(BrokerId broker, NodeId node, bool current, LeaderEpoch epoch);
   // Likewise for any change of its state, before the terms that go with it.
   void adopt(std::shared_ptr<const PartitionState> state);
-  void set_terms(const Terms& terms);
+  void set_terms(const DurabilitySettings& terms);
 
-  [[nodiscard]] const Lineage& lineage() const { return lineage_; }
+  [[nodiscard]] const CommittedLog& committed_log() const { return committed_; }
   // The effective value.
   [[nodiscard]] std::int32_t min_isr() const { return min_isr_; }
   // The last that the replica's broker was seen to have.
@@ -52,24 +52,24 @@ class PartitionAudit {
   [[nodiscard]] bool ever_exceeded_budget() const { return ever_exceeded_budget_; }
 
   // After adopt().
-  void note(Inquiry& inquiry, const ChangeReason& reason);
-  void note(Inquiry& inquiry, NodeId broker, const RoleChanged& changed);
-  void note(Inquiry& inquiry, NodeId broker, const HighWatermarkMoved& moved);
-  void note(Inquiry& inquiry, NodeId broker, const LogCut& cut);
-  void note(Inquiry& inquiry, NodeId broker, const LogStartMoved& moved);
-  void note(Inquiry& inquiry, NodeId broker, const LatestOffsetAnswered& answer);
+  void note(AuditContext& context, const ChangeReason& reason);
+  void note(AuditContext& context, NodeId broker, const RoleChanged& changed);
+  void note(AuditContext& context, NodeId broker, const HighWatermarkMoved& moved);
+  void note(AuditContext& context, NodeId broker, const LogCut& cut);
+  void note(AuditContext& context, NodeId broker, const LogStartMoved& moved);
+  void note(AuditContext& context, NodeId broker, const LatestOffsetAnswered& answer);
 
   // Whether the broker runs under its registered epoch.
   void set_current(NodeId broker, bool current);
   void note_process_ended(NodeId broker);
   void suspect(NodeId broker);
   // Even if every record has expired, it destroys where the log ended.
-  void note_wipe(NodeId broker) { replica(broker).damaged |= lineage_.end() > Offset{}; }
+  void note_wipe(NodeId broker) { replica(broker).damaged |= committed_.end() > Offset{}; }
   // Before the metadata takes the partition from its replicas: what faults beyond the budget have
   // left on none of them is lost to those, whatever the metadata does.
-  void write_off_destroyed(Inquiry& inquiry);
+  void write_off_destroyed(AuditContext& context);
   // Every ISR and ELR member that runs under its registered epoch must hold all that is committed.
-  void check_members(Inquiry& inquiry);
+  void check_members(AuditContext& context);
 
   enum class Ending : std::uint8_t {
     settled,  // its replicas must agree throughout
@@ -77,13 +77,13 @@ class PartitionAudit {
     forgotten,  // the metadata no longer has it
   };
   // Reads the final log, and counts what is missing from it.
-  void close(Inquiry& inquiry, Ending ending, bool holds_groups);
+  void close(AuditContext& context, Ending ending, bool holds_groups);
 
  private:
   struct Replica {
     BrokerId broker{};
     NodeId node{};
-    Offset matched;  // its log has been seen to hold the lineage up to here
+    Offset matched;  // its log has been seen to hold the committed log up to here
     Offset high_watermark;
     bool assigned = true;  // if not, a reassignment has taken it away
     bool current = true;
@@ -96,8 +96,8 @@ class PartitionAudit {
     // Set from when it is found lacking as a member until it is complete again.
     std::optional<Excuse> shortfall;
     bool shortfall_reported = false;
-    // Its log starts beyond where a break took the lineage back to, and has no epoch left to show
-    // that by. What it then lacks has that break's excuse.
+    // Its log starts beyond where a break took the committed log back to, and has no epoch left to
+    // show that by. What it then lacks has that break's excuse.
     Excuse stranded;
     bool has_stale_start = false;  // only its checkpoint still strands it, should it crash
     std::optional<Offset> known_mismatch;
@@ -116,8 +116,8 @@ class PartitionAudit {
     }
 
     // Once metadata has been lost, epochs can go back.
-    [[nodiscard]] bool owns(LeaderEpoch epoch, const Inquiry& inquiry) const {
-      return first_own_epoch && (inquiry.standing_excuse || epoch >= *first_own_epoch);
+    [[nodiscard]] bool owns(LeaderEpoch epoch, const AuditContext& context) const {
+      return first_own_epoch && (context.standing_excuse || epoch >= *first_own_epoch);
     }
   };
   struct Answers {
@@ -126,25 +126,26 @@ class PartitionAudit {
   };
 
   Replica& replica(NodeId broker);
-  [[nodiscard]] Excuse judge(const Inquiry& inquiry) const;
-  [[nodiscard]] Excuse judge(const Inquiry& inquiry, const Replica& replica) const {
-    return replica.excuse() ? replica.excuse() : judge(inquiry);
+  [[nodiscard]] Excuse judge(const AuditContext& context) const;
+  [[nodiscard]] Excuse judge(const AuditContext& context, const Replica& replica) const {
+    return replica.excuse() ? replica.excuse() : judge(context);
   }
-  void report(Inquiry& inquiry, FindingKind kind, Excuse excuse, const Replica& replica) const;
-  const log::StoredLog* update_match(const Inquiry& inquiry, Replica& replica) const;
-  void check_member(Inquiry& inquiry, Replica& replica);
-  void end_stranding(const Inquiry& inquiry, Replica& replica) const;
-  void check_agreement(Inquiry& inquiry, Replica& replica);
-  void take_over(Inquiry& inquiry, Replica& leader, LeaderEpoch epoch);
-  void doubt_tails(const Inquiry& inquiry, const Replica& leader, Excuse excuse);
-  void break_lineage(Inquiry& inquiry, Replica& leader, const Lineage::Break& cause);
-  void commit(Inquiry& inquiry, Replica& leader, LeaderEpoch epoch, Offset from);
+  void report(AuditContext& context, FindingKind kind, Excuse excuse, const Replica& replica) const;
+  const log::StoredLog* update_match(const AuditContext& context, Replica& replica) const;
+  void check_member(AuditContext& context, Replica& replica);
+  void end_stranding(const AuditContext& context, Replica& replica) const;
+  void check_agreement(AuditContext& context, Replica& replica);
+  void take_over(AuditContext& context, Replica& leader, LeaderEpoch epoch);
+  void doubt_tails(const AuditContext& context, const Replica& leader, Excuse excuse);
+  void break_committed_log(AuditContext& context, Replica& leader,
+                           const CommittedLog::Break& cause);
+  void commit(AuditContext& context, Replica& leader, LeaderEpoch epoch, Offset from);
   void commit_inherited(Replica& leader, Offset below);
 
   // In partition_close.cpp.
-  const log::StoredLog* final_log(const Inquiry& inquiry, Ending ending);
-  void check_final_agreement(Inquiry& inquiry, const log::StoredLog* final_log) const;
-  void report_lost_writes(Inquiry& inquiry, const log::StoredLog* final_log,
+  const log::StoredLog* final_log(const AuditContext& context, Ending ending);
+  void check_final_agreement(AuditContext& context, const log::StoredLog* final_log) const;
+  void report_lost_writes(AuditContext& context, const log::StoredLog* final_log,
                           Excuse otherwise) const;
 
   PartitionId id_;
@@ -154,9 +155,9 @@ class PartitionAudit {
   std::int32_t promised_min_isr_ = std::numeric_limits<std::int32_t>::max();
   bool unclean_allowed_ = false;
   SmallVector<Replica, 3> replicas_;
-  Lineage lineage_;
-  LeaderEpoch lineage_epoch_{};  // the latest in which the lineage was held against a leader
-  // What its leader had below the high watermark beyond the lineage, when it took over.
+  CommittedLog committed_;
+  LeaderEpoch checked_epoch_{};  // the latest in which the committed log was held against a leader
+  // What its leader had below the high watermark beyond the committed log, when it took over.
   NodeId heir_{};
   std::vector<Batch> inherited_;
   boost::container::flat_map<LeaderEpoch, NodeId> leaders_;

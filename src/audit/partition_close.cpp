@@ -28,14 +28,14 @@ bool agree_wholly(const log::StoredLog* one, const log::StoredLog* other, Offset
 // Without a settled leader, the replica that has kept the most speaks for the partition. Of one
 // that the metadata has forgotten, clients can read only what a broker still serves from memory of
 // it.
-const log::StoredLog* PartitionAudit::final_log(const Inquiry& inquiry, Ending ending) {
+const log::StoredLog* PartitionAudit::final_log(const AuditContext& context, Ending ending) {
   const log::StoredLog* best = nullptr;
   std::optional<std::tuple<Offset, bool, Offset>> best_merit;
   for (Replica& each : replicas_) {
     const bool is_leader = each.broker == state_->leader;
     if ((ending == Ending::settled && !is_leader) || (ending == Ending::forgotten && !each.leads))
       continue;
-    const log::StoredLog* stored = update_match(inquiry, each);
+    const log::StoredLog* stored = update_match(context, each);
     const std::tuple merit{each.matched, is_leader,
                            stored != nullptr ? stored->end_offset() : Offset{}};
     if (merit <= best_merit) continue;
@@ -45,55 +45,56 @@ const log::StoredLog* PartitionAudit::final_log(const Inquiry& inquiry, Ending e
   return best;
 }
 
-void PartitionAudit::check_final_agreement(Inquiry& inquiry,
+void PartitionAudit::check_final_agreement(AuditContext& context,
                                            const log::StoredLog* final_log) const {
   for (const Replica& each : replicas_) {
-    if (!each.assigned ||
-        agree_wholly(final_log, inquiry.evidence.stored_log(each.node, id_), lineage_.start()))
+    if (!each.assigned || agree_wholly(final_log, context.stored_files.stored_log(each.node, id_),
+                                       committed_.start()))
       continue;
-    report(inquiry, FindingKind::divergence,
-           each.excuse() ? each.excuse() : inquiry.standing_excuse, each);
+    report(context, FindingKind::divergence,
+           each.excuse() ? each.excuse() : context.standing_excuse, each);
   }
 }
 
-void PartitionAudit::close(Inquiry& inquiry, Ending ending, bool holds_groups) {
-  const log::StoredLog* kept = final_log(inquiry, ending);
-  if (ending == Ending::settled) check_final_agreement(inquiry, kept);
-  // Below the lineage's start lies what has been counted as expired, and what a break has left.
-  for (const DroppedBatch& each : lineage_.dropped()) {
-    if (each.batch.end_offset() <= lineage_.start() && holds(kept, each.batch))
-      inquiry.ledger.keep_once(id_, each.batch);
+void PartitionAudit::close(AuditContext& context, Ending ending, bool holds_groups) {
+  const log::StoredLog* kept = final_log(context, ending);
+  if (ending == Ending::settled) check_final_agreement(context, kept);
+  // Below the committed log's start lies what has been counted as expired, and what a break has
+  // left.
+  for (const DroppedBatch& each : committed_.dropped()) {
+    if (each.batch.end_offset() <= committed_.start() && holds(kept, each.batch))
+      context.ledger.keep_once(id_, each.batch);
   }
-  for_each_batch(kept, lineage_.start(), no_end, [&](const Batch& batch) {
-    inquiry.ledger.keep_final(id_, batch, inquiry.now, inquiry.standing_excuse, inquiry.findings);
+  for_each_batch(kept, committed_.start(), no_end, [&](const Batch& batch) {
+    context.ledger.keep_final(id_, batch, context.now, context.standing_excuse, context.findings);
   });
-  const Excuse excuse = ending == Ending::forgotten ? inquiry.standing_excuse : judge(inquiry);
-  inquiry.ledger.close(id_, lineage_, inquiry.now, {excuse, inquiry.standing_excuse},
-                       inquiry.findings);
-  if (holds_groups) report_lost_writes(inquiry, kept, excuse);
+  const Excuse excuse = ending == Ending::forgotten ? context.standing_excuse : judge(context);
+  context.ledger.close(id_, committed_, context.now, {excuse, context.standing_excuse},
+                       context.findings);
+  if (holds_groups) report_lost_writes(context, kept, excuse);
 }
 
 // The records of __consumer_offsets are outside the ledger.
-void PartitionAudit::report_lost_writes(Inquiry& inquiry, const log::StoredLog* final_log,
+void PartitionAudit::report_lost_writes(AuditContext& context, const log::StoredLog* final_log,
                                         Excuse otherwise) const {
   std::set<std::pair<NodeId, std::int64_t>> reported;
   const auto check = [&](const Batch& batch, Excuse excuse) {
     const Records& records = batch.records;
     if (holds(final_log, batch) || !reported.emplace(records.producer, records.first).second)
       return;
-    inquiry.findings.add({.kind = FindingKind::committed_loss,
+    context.findings.add({.kind = FindingKind::committed_loss,
                           .partition = id_,
                           .permitted_by = excuse,
                           .count = records.count,
-                          .at = inquiry.now,
+                          .at = context.now,
                           .record = Records{records.producer, 1, records.first},
-                          .group = inquiry.evidence.payload_of(batch).group});
+                          .group = context.stored_files.payload_of(batch).group});
   };
-  for (const DroppedBatch& each : lineage_.dropped()) {
+  for (const DroppedBatch& each : committed_.dropped()) {
     if (!each.has_expired) check(each.batch, each.excuse);
   }
-  for (std::size_t index = 0; index < lineage_.batches().size(); ++index)
-    check(lineage_.batches()[index].batch, otherwise);
+  for (std::size_t index = 0; index < committed_.batches().size(); ++index)
+    check(committed_.batches()[index].batch, otherwise);
 }
 
 }  // namespace highwater::audit

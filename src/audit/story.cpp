@@ -98,17 +98,17 @@ void shorten(Story& story) {
 
 }  // namespace
 
-Storyteller::Storyteller(const Charter& charter, const std::vector<Finding>& findings,
+Storyteller::Storyteller(const AuditSetup& audit_setup, const std::vector<Finding>& findings,
                          const Story& history)
-    : brokers_(charter.brokers) {
+    : brokers_(audit_setup.brokers) {
   for (const Finding& finding : findings) {
-    Thread thread{.finding = finding, .cast = charter.voters};
+    Thread thread{.finding = finding, .cast = audit_setup.voters};
     if (finding.record) thread.cast.push_back(finding.record->producer);
-    for (const auto& [node, member] : charter.members) {
+    for (const auto& [node, member] : audit_setup.members) {
       if (member.group == finding.group) thread.cast.push_back(node);
     }
     if (finding.partition) {
-      thread.replicas = replicas_ever(*finding.partition, *charter.metadata, history);
+      thread.replicas = replicas_ever(*finding.partition, *audit_setup.metadata, history);
       for (const BrokerId replica : thread.replicas) thread.cast.push_back(brokers_.at(replica));
       threads_of_.emplace(*finding.partition, threads_.size());
     }
@@ -116,7 +116,7 @@ Storyteller::Storyteller(const Charter& charter, const std::vector<Finding>& fin
   }
 }
 
-void Storyteller::observe(const Observation& observation, const Evidence& evidence) {
+void Storyteller::observe(const Observation& observation, const StoredFiles& stored_files) {
   const std::optional<PartitionId> partition = partition_in(observation.fact);
   if (!partition) return;
   const auto [first, last] = threads_of_.equal_range(*partition);
@@ -125,13 +125,13 @@ void Storyteller::observe(const Observation& observation, const Evidence& eviden
     if (std::holds_alternative<IsrAdditionForgotten>(observation.fact)) {
       thread.asides.push_back({observation.at, observation.node, observation.fact});
     } else if (thread.finding.record) {
-      follow_record(thread, observation, evidence);
+      follow_record(thread, observation, stored_files);
     }
   }
 }
 
 void Storyteller::follow_record(Thread& thread, const Observation& observation,
-                                const Evidence& evidence) {
+                                const StoredFiles& stored_files) {
   const NodeId node = observation.node;
   const Records& record = *thread.finding.record;
   const auto concerns = [&](const Records& records) { return records.includes(record); };
@@ -171,16 +171,17 @@ void Storyteller::follow_record(Thread& thread, const Observation& observation,
   // ends.
   if (thread.moments.size() >= most_moments_of_a_record) thread.moments.pop_back();
   thread.moments.push_back({observation.at, node, observation.fact});
-  if (shows_copies) thread.moments.push_back({observation.at, node, copies_of(thread, evidence)});
+  if (shows_copies)
+    thread.moments.push_back({observation.at, node, copies_of(thread, stored_files)});
 }
 
-Copies Storyteller::copies_of(const Thread& thread, const Evidence& evidence) const {
+Copies Storyteller::copies_of(const Thread& thread, const StoredFiles& stored_files) const {
   const PartitionId partition = *thread.finding.partition;
   Copies held;
   for (const BrokerId broker : thread.replicas) {
     const auto copy = thread.copies.find(brokers_.at(broker));
     if (copy == thread.copies.end()) continue;
-    held.copies.push_back({broker, evidence.is_on_disk(copy->first, partition, copy->second)});
+    held.copies.push_back({broker, stored_files.is_on_disk(copy->first, partition, copy->second)});
   }
   return held;
 }

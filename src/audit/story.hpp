@@ -15,10 +15,11 @@ namespace highwater::audit {
 class Storyteller {
  public:
   // `history` tells which brokers have had each partition.
-  Storyteller(const Charter& charter, const std::vector<Finding>& findings, const Story& history);
+  Storyteller(const AuditSetup& audit_setup, const std::vector<Finding>& findings,
+              const Story& history);
 
   // Takes a detailed replay's observations.
-  void observe(const Observation& observation, const Evidence& evidence);
+  void observe(const Observation& observation, const StoredFiles& stored_files);
 
   // In the order of the findings. Each is its record's own moments, with those of the run's
   // `history` that bear on them.
@@ -36,8 +37,9 @@ class Storyteller {
     bool copies_told = false;
   };
 
-  void follow_record(Thread& thread, const Observation& observation, const Evidence& evidence);
-  [[nodiscard]] Copies copies_of(const Thread& thread, const Evidence& evidence) const;
+  void follow_record(Thread& thread, const Observation& observation,
+                     const StoredFiles& stored_files);
+  [[nodiscard]] Copies copies_of(const Thread& thread, const StoredFiles& stored_files) const;
   [[nodiscard]] bool bears_on(const Thread& thread, const Moment& moment) const;
   [[nodiscard]] Story edit(const Thread& thread, const Story& history) const;
 

@@ -135,29 +135,30 @@ NodeSetup probe_setup(const Scenario& scenario, const Layout& layout) {
   return producer_setup({.duration = scenario.duration}, layout, probe, false);
 }
 
-audit::Charter draw_charter(const Layout& layout, Mode mode, const std::vector<NodeSetup>& setups) {
-  audit::Charter charter{.mode = mode,
-                         .metadata = layout.metadata(),
-                         .brokers = layout.brokers(),
-                         .voters = layout.voters(),
-                         .names = layout.names(),
-                         .node_count = layout.nodes().size()};
+audit::AuditSetup audit_setup_of(const Layout& layout, Mode mode,
+                                 const std::vector<NodeSetup>& setups) {
+  audit::AuditSetup audit_setup{.mode = mode,
+                                .metadata = layout.metadata(),
+                                .brokers = layout.brokers(),
+                                .voters = layout.voters(),
+                                .names = layout.names(),
+                                .node_count = layout.nodes().size()};
   for (const NodeId node : layout.nodes_of(NodeKind::producer)) {
     const auto& setup = std::get<std::shared_ptr<const client::ProducerSetup>>(setups[raw(node)]);
-    charter.producers.emplace(node, setup->settings.acks);
+    audit_setup.producers.emplace(node, setup->settings.acks);
   }
   for (const NodeId node : layout.nodes_of(NodeKind::consumer)) {
     const auto& group =
         std::get<std::shared_ptr<const client::ConsumerSetup>>(setups[raw(node)])->group;
     if (group)
-      charter.members[node] = {group->id,
-                               group->manual_commit == client::ManualCommit::before_processing};
+      audit_setup.members[node] = {group->id,
+                                   group->manual_commit == client::ManualCommit::before_processing};
   }
   for (const NodeId node : layout.nodes_of(NodeKind::server)) {
     const ServerSettings& own = *std::get<broker::ServerSetup>(setups[raw(node)]).member.settings;
-    charter.files.push_back({layout.node(node).broker, own.topic_defaults});
+    audit_setup.files.push_back({layout.node(node).broker, own.topic_defaults});
   }
-  return charter;
+  return audit_setup;
 }
 
 }  // namespace
@@ -184,7 +185,7 @@ Blueprint::Blueprint(Scenario valid_scenario)
       case NodeKind::probe: setups.push_back(probe_setup(scenario, *layout)); break;
     }
   }
-  charter = draw_charter(*layout, scenario.cluster.mode, setups);
+  audit_setup = audit_setup_of(*layout, scenario.cluster.mode, setups);
 }
 
 }  // namespace highwater::cluster

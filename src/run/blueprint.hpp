@@ -24,7 +24,7 @@ struct Blueprint {
   scenario::Scenario scenario;
   std::shared_ptr<const Layout> layout;
   std::vector<NodeSetup> setups;  // by node
-  audit::Charter charter;
+  audit::AuditSetup audit_setup;
 };
 
 }  // namespace highwater::cluster

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/chronicle.hpp"
+#include "run/event_log.hpp"
 #include "run/faults.hpp"
 #include "run/outages.hpp"
 
@@ -11,8 +11,8 @@ struct Cluster {
   explicit Cluster(const std::shared_ptr<const Blueprint>& blueprint)
       : nodes(blueprint),
         faults(blueprint->layout->nodes().size()),
-        audit(blueprint->charter),
-        chronicle(*blueprint->layout),
+        audit(blueprint->audit_setup),
+        event_log(*blueprint->layout),
         outages(blueprint->layout->partition_count()) {}
 
   [[nodiscard]] Instant now() const { return nodes.now(); }
@@ -38,7 +38,7 @@ struct Cluster {
   Nodes nodes;
   Faults faults;
   audit::Audit audit;
-  Chronicle chronicle;
+  EventLog event_log;
   Outages outages;
 };
 

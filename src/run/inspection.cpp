@@ -47,12 +47,12 @@ void add_times(PartitionStatus& status, const std::vector<Change>& history, std:
 }
 
 // The probe's writes are outside the ledger, and no consumer's business.
-Offset end_before_probes(const Cluster& cluster, const audit::Lineage& lineage) {
-  const log::BatchList& batches = lineage.batches();
+Offset end_before_probes(const Cluster& cluster, const audit::CommittedLog& committed_log) {
+  const log::BatchList& batches = committed_log.batches();
   std::size_t count = batches.size();
   while (count > 0 && batches[count - 1].batch.records.producer == cluster.layout().probe())
     --count;
-  return count > 0 ? batches[count - 1].batch.end_offset() : lineage.start();
+  return count > 0 ? batches[count - 1].batch.end_offset() : committed_log.start();
 }
 
 }  // namespace
@@ -73,7 +73,7 @@ PartitionStatus inspect_partition(const Cluster& cluster, PartitionId id) {
     status.high_watermarks[broker] = audited.high_watermark_on(node);
     if (broker == status.state->leader) status.high_watermark = audited.high_watermark_on(node);
   }
-  add_times(status, cluster.chronicle.history(id), audited.min_isr(), cluster.now());
+  add_times(status, cluster.event_log.history(id), audited.min_isr(), cluster.now());
   status.unwritable = cluster.outages.unwritable(id, cluster.now());
   status.unreadable = cluster.outages.unreadable(id, cluster.now());
   return status;
@@ -108,9 +108,10 @@ ConsumerStatus inspect_consumer(const Cluster& cluster, NodeId id) {
   }
   for (const PartitionId partition : owed) {
     const audit::PartitionAudit& audited = cluster.audit.partition(partition);
-    const Offset position = ledger.position(id, partition).value_or(audited.lineage().start());
+    const Offset position =
+        ledger.position(id, partition).value_or(audited.committed_log().start());
     status.lag +=
-        std::max<std::int64_t>(end_before_probes(cluster, audited.lineage()) - position, 0);
+        std::max<std::int64_t>(end_before_probes(cluster, audited.committed_log()) - position, 0);
   }
   if (process != nullptr) status.assignment = std::move(owed);
   return status;
@@ -129,10 +130,10 @@ void inspect_clients(const Cluster& cluster, ClusterStatus& status) {
 
 ClusterStatus inspect(const Cluster& cluster) {
   ClusterStatus status{.at = cluster.now(),
-                       .active_controller = cluster.chronicle.active_controller()};
+                       .active_controller = cluster.event_log.active_controller()};
   for (const PartitionId id : cluster.partitions()) {
     status.partitions.push_back(inspect_partition(cluster, id));
-    status.partitions.back().history = cluster.chronicle.history(id);
+    status.partitions.back().history = cluster.event_log.history(id);
   }
   for (const NodeId id : select(cluster, {scenario::Selector{}})) {
     status.nodes.push_back(inspect_node(cluster, id));

@@ -45,7 +45,7 @@ const scenario::Server& server_of(const scenario::Scenario& scenario, const Node
 scenario::Scenario with_placement(scenario::Scenario scenario) {
   const Layout layout{scenario};
   const MetadataImage& image = *layout.metadata();
-  scenario.topics = scenario::Census{scenario}.first_topics;
+  scenario.topics = scenario::Inventory{scenario}.first_topics;
   for (scenario::Topic& topic : scenario.topics) {
     scenario::Assignment assignment;
     for (const PartitionId id : image.find(layout.topic_named(topic.name))->partitions)
@@ -55,8 +55,8 @@ scenario::Scenario with_placement(scenario::Scenario scenario) {
   return scenario;
 }
 
-Layout::Layout(const scenario::Scenario& scenario, const scenario::Census& census)
-    : NameTable(census) {
+Layout::Layout(const scenario::Scenario& scenario, const scenario::Inventory& inventory)
+    : NameTable(inventory) {
   add_servers(scenario.cluster);
   const auto add_clients = [this](const auto& clients, NodeKind kind) {
     for (std::size_t index = 0; index < clients.size(); ++index) {
@@ -72,7 +72,7 @@ Layout::Layout(const scenario::Scenario& scenario, const scenario::Census& censu
   }
   admin_ = add_node({.name = "(admin)", .kind = NodeKind::admin}, std::nullopt);
   add_node({.name = "(probe)", .kind = NodeKind::probe}, std::nullopt);
-  metadata_ = std::make_shared<const MetadataImage>(first_metadata(scenario, census));
+  metadata_ = std::make_shared<const MetadataImage>(first_metadata(scenario, inventory));
 
   for (std::size_t step = 0; step < scenario.timeline.size(); ++step) {
     const auto* added = std::get_if<scenario::AddBroker>(&scenario.timeline[step].action);
@@ -120,7 +120,7 @@ void Layout::add_servers(const scenario::Cluster& cluster) {
 }
 
 MetadataImage Layout::first_metadata(const scenario::Scenario& scenario,
-                                     const scenario::Census& census) const {
+                                     const scenario::Inventory& inventory) const {
   const Rules rules = scenario::rules_of(scenario);
   MetadataImage image;
   std::vector<BrokerRegistration> registrations;
@@ -145,7 +145,7 @@ MetadataImage Layout::first_metadata(const scenario::Scenario& scenario,
   }
 
   const sim::Random placement = sim::Random{scenario.seed}.stream("placement");
-  for (const scenario::Topic& topic : census.first_topics) {
+  for (const scenario::Topic& topic : inventory.first_topics) {
     add_topic(image, {topic.name, topic_config(topic.name, topic.config)},
               assign(topic, registrations, rules, placement.stream(topic.name)));
   }

@@ -43,7 +43,7 @@ struct NodeInfo {
 class Layout : public NameTable {
  public:
   explicit Layout(const scenario::Scenario& scenario)
-      : Layout(scenario, scenario::Census{scenario}) {}
+      : Layout(scenario, scenario::Inventory{scenario}) {}
 
   // Brokers, dedicated controllers or ZooKeeper servers, producers, consumers, the admin client,
   // the probe, and then the brokers that the timeline adds.
@@ -81,12 +81,12 @@ class Layout : public NameTable {
   [[nodiscard]] const std::string& name_of(RackId rack) const;
 
  private:
-  Layout(const scenario::Scenario& scenario, const scenario::Census& census);
+  Layout(const scenario::Scenario& scenario, const scenario::Inventory& inventory);
 
   NodeId add_node(NodeInfo node, const std::optional<std::string>& rack);
   void add_servers(const scenario::Cluster& cluster);
   [[nodiscard]] MetadataImage first_metadata(const scenario::Scenario& scenario,
-                                             const scenario::Census& census) const;
+                                             const scenario::Inventory& inventory) const;
 
   std::vector<NodeInfo> nodes_;
   boost::container::flat_map<BrokerId, NodeId> brokers_;

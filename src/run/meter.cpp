@@ -108,7 +108,7 @@ void Meter::count(Counters& counters, const RequestServed& served) {
 void Meter::count_elections(const MetadataEntry& entry, const Cluster& cluster) {
   const std::vector<NodeId> counting = is_kraft(cluster)
                                            ? cluster.layout().voters()
-                                           : std::vector{cluster.chronicle.active_controller()};
+                                           : std::vector{cluster.event_log.active_controller()};
   for (const MetadataRecord& record : entry.all_records()) {
     const auto* changed = std::get_if<PartitionRecord>(&record);
     if (changed == nullptr || !changed->reason.elected_from) continue;

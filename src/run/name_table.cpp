@@ -2,9 +2,9 @@
 
 namespace highwater::cluster {
 
-NameTable::NameTable(const scenario::Census& census) {
-  Names names{.groups = census.groups};
-  for (const auto& [name, size] : census.mentions) {
+NameTable::NameTable(const scenario::Inventory& inventory) {
+  Names names{.groups = inventory.groups};
+  for (const auto& [name, size] : inventory.mentions) {
     const auto [entry, is_new] =
         topics_.emplace(name, TopicId{static_cast<std::uint32_t>(topics_.size())});
     if (is_new) names.topics.push_back({name});

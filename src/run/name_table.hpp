@@ -7,13 +7,13 @@
 
 #include "kafka/protocol/admin_messages.hpp"
 #include "kafka/protocol/names.hpp"
-#include "scenario/census.hpp"
+#include "scenario/inventory.hpp"
 
 namespace highwater::cluster {
 
 class NameTable {
  public:
-  explicit NameTable(const scenario::Census& census);
+  explicit NameTable(const scenario::Inventory& inventory);
 
   [[nodiscard]] const std::shared_ptr<const Names>& names() const { return names_; }
   [[nodiscard]] std::size_t partition_count() const { return names_->places.size(); }

@@ -16,7 +16,7 @@ const scenario::Consumer& entry_of(const Cluster& cluster, NodeId node) {
 }
 
 bool is_at_end(const Cluster& cluster, const client::Consumer& consumer, PartitionId id) {
-  return consumer.position(id) >= cluster.audit.partition(id).lineage().end();
+  return consumer.position(id) >= cluster.audit.partition(id).committed_log().end();
 }
 
 // The consumers of a group, or of none, that an exception has not ended.

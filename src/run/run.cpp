@@ -37,8 +37,8 @@ void Run::add_step(scenario::Step step) {
   if (!may_bring_names) return;
   // Ids are handed out before a run, so one that needs more starts again. It takes the same course.
   scenario::Scenario whole = scenario();
-  const scenario::Census needed{whole};
-  const scenario::Census present{cluster_.nodes.blueprint().scenario};
+  const scenario::Inventory needed{whole};
+  const scenario::Inventory present{cluster_.nodes.blueprint().scenario};
   if (needed.sizes() == present.sizes() && needed.added_brokers == present.added_brokers) return;
   Run again{std::move(whole)};
   again.run_until(now());
@@ -96,9 +96,9 @@ void Run::hand_on_observations(Listener* listener) {
   std::vector<Observation>& observations = cluster_.nodes.environment().observations;
   for (const Observation& observation : observations) {
     if (!cluster_.audit.observe(observation, cluster_.nodes)) continue;
-    cluster_.chronicle.note(observation, cluster_.layout());
-    cluster_.chronicle.note(observation.at, cluster_.audit.groups());
-    cluster_.chronicle.note(observation, cluster_.audit.quorum());
+    cluster_.event_log.note(observation, cluster_.layout());
+    cluster_.event_log.note(observation.at, cluster_.audit.groups());
+    cluster_.event_log.note(observation, cluster_.audit.quorum());
     timeline_.note(cluster_, observation);
     if (const auto* ended = std::get_if<ProcessEnded>(&observation.fact)) {
       cluster_.faults.on_exit(cluster_.nodes, observation.node, ended->reason);
@@ -139,7 +139,7 @@ Result Run::so_far() const {
   Result result{.scenario = std::make_shared<const scenario::Scenario>(scenario()),
                 .layout = cluster_.nodes.blueprint().layout,
                 .status = inspect(cluster_),
-                .happenings = cluster_.chronicle.happenings()};
+                .happenings = cluster_.event_log.happenings()};
   result.last_metadata = result.status.metadata;
   timeline_.report(result);
   return result;
@@ -179,7 +179,7 @@ Result Run::finish(Listener* listener) {
   std::ranges::copy(cluster_.audit.quorum().forgotten(), std::back_inserter(result.forgotten));
   result.within_budget = cluster_.audit.stayed_within_budget();
   result.suspects = cluster_.audit.suspects();
-  result.happenings = cluster_.chronicle.happenings();
+  result.happenings = cluster_.event_log.happenings();
   inspect_clients(cluster_, result.status);
   timeline_.report(result);
   judge_outcome(result);

@@ -21,7 +21,7 @@ bool is_selected(const Cluster& cluster, const scenario::Selector& selector, Nod
     case brokers: return node.broker.has_value();
     case controllers: return node.controller.has_value();
     case clients: return node.is_client();
-    case active_controller: return id == cluster.chronicle.active_controller();
+    case active_controller: return id == cluster.event_log.active_controller();
     case leader: return node.broker && node.broker == partition().leader;
     case followers:
       return node.broker && node.broker != partition().leader &&

@@ -9,11 +9,11 @@ namespace {
 
 class StoryListener final : public TickListener {
  public:
-  StoryListener(const audit::Charter& charter, const Result& result, Listener* ticked)
+  StoryListener(const audit::AuditSetup& audit_setup, const Result& result, Listener* ticked)
       : TickListener(ticked),
         history_(history_of(result)),
-        findings_(charter, result.findings, history_),
-        episodes_(charter, result.episodes) {}
+        findings_(audit_setup, result.findings, history_),
+        episodes_(audit_setup, result.episodes) {}
 
   [[nodiscard]] bool wants_detail() const override { return true; }
   void hear(const Observation& observation, const Cluster& cluster) override {
@@ -82,7 +82,7 @@ Result Simulation::finish(Listener* listener) {
 void explain(Result& result, Listener* listener) {
   if (result.findings.empty() && result.episodes.empty()) return;
   Simulation replay{*result.scenario};
-  StoryListener listening{replay.cluster().nodes.blueprint().charter, result, listener};
+  StoryListener listening{replay.cluster().nodes.blueprint().audit_setup, result, listener};
   const std::uint64_t digest = replay.finish(&listening).digest;
   HW_ASSERT(digest == result.digest);
   listening.add_stories(result);

@@ -9,7 +9,7 @@
 namespace highwater::audit::test {
 
 // Brokers 1 to 3 are nodes 1 to 3, and hold one partition, led by broker 1.
-class Witness : public Evidence {
+class Witness : public StoredFiles {
  public:
   static constexpr PartitionId partition{0};
   static constexpr NodeId producer{4};
@@ -23,7 +23,7 @@ class Witness : public Evidence {
   explicit Witness(Acks acks = Acks::all,
                    const TopicSettings& settings = {.min_insync_replicas = 2},
                    bool is_offsets_topic = false)
-      : audit(charter(acks, settings, is_offsets_topic)) {}
+      : audit(audit_setup(acks, settings, is_offsets_topic)) {}
 
   static NodeId node(int broker) { return NodeId{static_cast<std::uint32_t>(broker)}; }
   static BrokerList brokers(std::initializer_list<int> ids) {
@@ -140,25 +140,25 @@ class Witness : public Evidence {
   Audit audit;
 
  private:
-  static Charter charter(Acks acks, const TopicSettings& settings, bool is_offsets_topic) {
+  static AuditSetup audit_setup(Acks acks, const TopicSettings& settings, bool is_offsets_topic) {
     Names names{.topics = {{"orders", {partition}}}, .groups = {"billing"}};
     if (is_offsets_topic) names.offsets_topic = TopicId{0};
-    Charter charter{.voters = {controller, NodeId{7}, NodeId{8}},
-                    .files = {{BrokerId{1}, settings}},
-                    .names = std::make_shared<const Names>(names),
-                    .node_count = 10};
+    AuditSetup audit_setup{.voters = {controller, NodeId{7}, NodeId{8}},
+                           .files = {{BrokerId{1}, settings}},
+                           .names = std::make_shared<const Names>(names),
+                           .node_count = 10};
     MetadataImage image{
         .topics = {std::make_shared<const Topic>(Topic{"orders", {}, {partition}})}};
     for (const int id : {1, 2, 3}) {
       image.brokers[BrokerId{id}] = {.id = BrokerId{id}, .fenced = false};
-      charter.brokers[BrokerId{id}] = node(id);
+      audit_setup.brokers[BrokerId{id}] = node(id);
     }
     image.partitions = {std::make_shared<const PartitionState>(PartitionState{
         .replicas = brokers({1, 2, 3}), .isr = brokers({1, 2, 3}), .leader = BrokerId{1}})};
-    charter.metadata = std::make_shared<const MetadataImage>(image);
-    charter.producers[producer] = acks;
-    charter.members[member] = {group};
-    return charter;
+    audit_setup.metadata = std::make_shared<const MetadataImage>(image);
+    audit_setup.producers[producer] = acks;
+    audit_setup.members[member] = {group};
+    return audit_setup;
   }
 
   [[nodiscard]] const PartitionState& state() const { return *audit.metadata().find(partition); }

@@ -41,7 +41,7 @@ struct Recording {
 
 [[nodiscard]] Outcome outcome_of(const cluster::Result& result);
 
-// A difference that is understood, and has not been mended.
+// A difference that is understood, and has not been fixed.
 struct KnownDifference {
   std::string recording;
   std::string subject;

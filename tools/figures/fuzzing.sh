@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Prints results/fuzzing.md. It takes about half an hour on two cores, and fails if
-# the mended copy has a violation. Findings stay in build/figures. Usage: fuzzing.sh [PROGRAM]
+# the fixed copy has a violation. Findings stay in build/figures. Usage: fuzzing.sh [PROGRAM]
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 # shellcheck source=tools/figures/json.sh
@@ -11,7 +11,7 @@ source tools/figures/copy.sh
 program=$(realpath "${1:-build/highwater}")
 findings=$PWD/build/figures/fuzzing
 rm -rf "$findings"
-read_edits tools/figures/mends.txt
+read_edits tools/figures/patches.txt
 enter_copy -O2
 
 # A table row: that search with five seeds, on one core.
@@ -72,13 +72,13 @@ campaign "$program" 3.9-zookeeper --kafka 3.9 --mode zookeeper || (($? == 1))
 
 cat <<'END'
 
-## Kafka with its bugs mended
+## Kafka with its bugs fixed
 
 Findings of one kind hide each other. So to show that known bugs explain them all, the campaigns are
 played again by a temporary copy of the source, in which the bugs of
 [4.4](../docs/verdicts.md#bugs-in-kafka-44) and of
-[ZooKeeper mode](../docs/model/zookeeper.md#what-it-breaks) are mended, whether or not a real cluster
-has shown them. Each mend is tried only in Highwater:
+[ZooKeeper mode](../docs/model/zookeeper.md#what-it-breaks) are fixed, whether or not a real cluster
+has shown them. Each patch is tried only in Highwater:
 
 END
 for ((at = 0; at < ${#edits[@]}; at += 4)); do
@@ -89,14 +89,14 @@ cat <<'END'
 
 3.9 also lacks eligible leader replicas. Under KRaft they are switched on. ZooKeeper mode cannot have
 them, so that campaign leaves out `power_off` and `wipe`, and with them `reassign`, whose two flaws
-have no small mend.
+have no small patch.
 END
 build_copy
 harmless=stop,crash,pause,lag,cut,isolate,delay,throttle,reset,slow_disk,fail_disk,elect,start,resume,heal
 harmless+=,produce,list_offsets,create_topic,add_partitions,alter_config,add_broker,rolling_restart
 status=0
-campaign build/highwater 4.4-mended || status=$?
-campaign build/highwater 3.9-kraft-mended --kafka 3.9 --with KIP-966 || status=$?
-campaign build/highwater 3.9-zookeeper-mended --kafka 3.9 --mode zookeeper --faults "$harmless" ||
+campaign build/highwater 4.4-fixed || status=$?
+campaign build/highwater 3.9-kraft-fixed --kafka 3.9 --with KIP-966 || status=$?
+campaign build/highwater 3.9-zookeeper-fixed --kafka 3.9 --mode zookeeper --faults "$harmless" ||
   status=$?
 exit "$status"

@@ -3,7 +3,7 @@
 # source, and fuzzes it. Prints results/mistakes.md, and fails if one is not caught.
 #
 #   mistakes.sh [PATTERN]   only the mistakes whose names match
-#   mistakes.sh --check     only checks that each, and each of mends.txt, still fits the source
+#   mistakes.sh --check     only checks that each, and each of patches.txt, still fits the source
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 # shellcheck source=tools/figures/json.sh
@@ -12,7 +12,7 @@ source tools/figures/json.sh
 source tools/figures/copy.sh
 
 read_edits tools/figures/mistakes.txt
-read_edits tools/figures/mends.txt
+read_edits tools/figures/patches.txt
 [[ ${1:-} != --check ]] || exit 0
 
 # Kafka's own bugs would be found first.
@@ -26,7 +26,7 @@ cat <<END
 # Planted mistakes
 
 Written by \`tools/figures/mistakes.sh\`. Each mistake is made in a temporary copy of the source
-that has [Kafka's own bugs mended](fuzzing.md#kafka-44-with-its-bugs-mended). That is built
+that has [Kafka's own bugs fixed](fuzzing.md#kafka-44-with-its-bugs-fixed). That is built
 with \`-O1\`, and searched with \`fuzz --find violation --time 60s\` on $(getconf _NPROCESSORS_ONLN) cores. It counts as
 caught only if the shrunk scenario shows no violation without the mistake. Times include shrinking.
 

@@ -76,7 +76,7 @@ std::uint64_t protocol_state(const Cue& cue, const cluster::Cluster& cluster,
                              PartitionId partition) {
   const PartitionState& state = cluster.partition(partition);
   const audit::PartitionAudit& audited = cluster.audit.partition(partition);
-  const Offset committed = audited.lineage().end();
+  const Offset committed = audited.committed_log().end();
   std::uint64_t replicas = 0;  // a sum, so that their order does not count
   for (const BrokerId broker : state.replicas) {
     const NodeId node = cluster.layout().brokers().at(broker);
@@ -91,7 +91,7 @@ std::uint64_t protocol_state(const Cue& cue, const cluster::Cluster& cluster,
     }
     replicas += sim::scramble(traits);
   }
-  const bool controller_is_down = cluster.nodes.is_down(cluster.chronicle.active_controller());
+  const bool controller_is_down = cluster.nodes.is_down(cluster.event_log.active_controller());
   return sim::fold(sim::fold(replicas, raw(cue.kind)),
                    static_cast<std::uint64_t>(controller_is_down));
 }

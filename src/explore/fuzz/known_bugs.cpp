@@ -7,7 +7,7 @@
 namespace highwater::explore {
 namespace {
 
-// A copy of the source in which they are mended switches this off.
+// A copy of the source in which they are fixed switches this off.
 constexpr bool avoids_known_bugs = true;
 
 bool is_operator_busy(const cluster::Cluster& cluster) {

@@ -76,7 +76,7 @@ void SituationWatch::note(const PartitionRecord& record, const cluster::Cluster&
   using Trigger = ChangeReason::Trigger;
   const PartitionState& state = *record.state;
   const ChangeReason& reason = record.reason;
-  const std::vector<cluster::Change>& history = cluster.chronicle.history(record.partition);
+  const std::vector<cluster::Change>& history = cluster.event_log.history(record.partition);
   const bool was_reassigning =
       history.size() > 1 && history[history.size() - 2].state->is_reassigning();
   reach(partition_created, reason.trigger == Trigger::created);

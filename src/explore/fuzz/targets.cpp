@@ -78,7 +78,7 @@ NodeList players_of(const Occasion& occasion, Part part) {
     case Part::replica: return one_replica(any);
     case Part::followers: return replicas_where(occasion, follows);
     case Part::replicas: return replicas_where(occasion, any);
-    case Part::active_controller: return {occasion.cluster.chronicle.active_controller()};
+    case Part::active_controller: return {occasion.cluster.event_log.active_controller()};
     case Part::voter: return one_node_of(dice, layout.voters());
     case Part::some_voters: return majority_of(dice, layout.voters());
     case Part::voters: return layout.voters();

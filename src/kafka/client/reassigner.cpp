@@ -49,7 +49,7 @@ Message Reassigner::request() const {
 
 void Reassigner::on_response(const Message& response) {
   switch (stage_) {
-    case Stage::surveying: survey(std::get<ListPartitionReassignmentsResponse>(response)); break;
+    case Stage::surveying: facts(std::get<ListPartitionReassignmentsResponse>(response)); break;
     case Stage::throttling: stage_ = Stage::altering; break;
     case Stage::altering:
       first_refusal_ = std::get<AlterPartitionReassignmentsResponse>(response).first_refusal;
@@ -63,7 +63,7 @@ void Reassigner::on_response(const Message& response) {
   }
 }
 
-void Reassigner::survey(const ListPartitionReassignmentsResponse& listed) {
+void Reassigner::facts(const ListPartitionReassignmentsResponse& listed) {
   if (wanted_.throttle) {
     plan_throttles(listed);
     stage_ = Stage::throttling;

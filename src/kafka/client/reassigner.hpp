@@ -40,7 +40,7 @@ class Reassigner {
     done
   };
 
-  void survey(const ListPartitionReassignmentsResponse& listed);
+  void facts(const ListPartitionReassignmentsResponse& listed);
   void plan_throttles(const ListPartitionReassignmentsResponse& listed);
   [[nodiscard]] bool is_moving(const ListPartitionReassignmentsResponse& listed) const;
 

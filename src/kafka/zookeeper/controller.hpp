@@ -56,7 +56,7 @@ class Controller {
     Api api{};
   };
 
-  using Amendment = controller::Amendment;
+  using LeaderAndIsrChange = controller::LeaderAndIsrChange;
   using Trigger = ChangeReason::Trigger;
 
   // The thread, in controller.cpp. `begin` does a step, or makes its call, and then `end` takes the
@@ -109,7 +109,7 @@ class Controller {
   void mark_offline();
   void read_states(const Partitions& partitions);
   bool cache(PartitionId id, const ZkResult& result);
-  void announce(Context& context, const Amendment& amendment, const Partitions& partitions);
+  void announce(Context& context, const LeaderAndIsrChange& change, const Partitions& partitions);
   void begin(Context& context, const ElectOffline& step);
   void begin(Context& context, const Amend& step);
   void end(Context& context, const Amend& step, const ZkResults& results);

@@ -86,7 +86,7 @@ void Controller::serve(Context& context, const ControlledShutdownRequest& reques
   } else {
     known->second.in_controlled_shutdown = true;
     const ChangeReason reason{Trigger::controlled_shutdown, request.broker};
-    then({Amend{{Amendment::Kind::hand_over, reason},
+    then({Amend{{LeaderAndIsrChange::Kind::hand_over, reason},
                 replicated_partitions_on(request.broker, true)},
           Evict{reason, replicated_partitions_on(request.broker, false)},
           AnswerShutdown{request.broker}});

@@ -40,15 +40,15 @@ bool Controller::cache(PartitionId id, const ZkResult& result) {
   return true;
 }
 
-void Controller::announce(Context& context, const Amendment& amendment,
+void Controller::announce(Context& context, const LeaderAndIsrChange& change,
                           const Partitions& partitions) {
   if (partitions.empty()) return;
   BrokerList told;
   for (const auto& [id, broker] : image().brokers) {
     const bool is_evicted =
-        amendment.kind == Amendment::Kind::eviction && id == amendment.reason.broker;
+        change.kind == LeaderAndIsrChange::Kind::eviction && id == change.reason.broker;
     const bool is_passed_over =
-        amendment.kind <= Amendment::Kind::unclean_election && !broker.is_active();
+        change.kind <= LeaderAndIsrChange::Kind::unclean_election && !broker.is_active();
     if (!is_evicted && !is_passed_over) told.push_back(id);
   }
   push_roles(context, partitions, told);
@@ -57,7 +57,7 @@ void Controller::announce(Context& context, const Amendment& amendment,
 
 // triggerOnlinePartitionStateChange
 void Controller::begin(Context& /*context*/, const ElectOffline& step) {
-  then({Amend{{Amendment::Kind::offline_election, step.reason},
+  then({Amend{{LeaderAndIsrChange::Kind::offline_election, step.reason},
               {term_->offline.begin(), term_->offline.end()}}});
 }
 
@@ -67,20 +67,20 @@ void Controller::begin(Context& /*context*/, const Amend& step) {
 }
 
 void Controller::end(Context& context, const Amend& step, const ZkResults& results) {
-  WriteAmended writes{step.amendment};
+  WriteAmended writes{step.change};
   Partitions unchanged;
   for (std::size_t index = 0; index < results.size(); ++index) {
     const PartitionId id = step.partitions[index];
     if (!cache(id, results[index])) continue;
-    if (auto state = controller::amend(view(), *image().find(id), step.amendment)) {
+    if (auto state = controller::next_leader_and_isr(view(), *image().find(id), step.change)) {
       state->controller_epoch = term_->epoch;
       writes.partitions.push_back(id);
       writes.states.push_back(std::move(*state));
-    } else if (!step.amendment.is_election()) {
+    } else if (!step.change.is_election()) {
       unchanged.push_back(id);
     }
   }
-  announce(context, step.amendment, unchanged);
+  announce(context, step.change, unchanged);
   then({std::move(writes)});
 }
 
@@ -96,27 +96,27 @@ void Controller::begin(Context& /*context*/, const WriteAmended& step) {
 
 void Controller::end(Context& context, const WriteAmended& step, const ZkResults& results) {
   Partitions written;
-  Amend again{step.amendment};
+  Amend again{step.change};
   for (std::size_t index = 0; index < results.size(); ++index) {
     const PartitionId id = step.partitions[index];
     if (results[index].error == ZkError::bad_version) {
       again.partitions.push_back(id);
     } else if (cache(id, results[index])) {
       written.push_back(id);
-      if (step.amendment.is_election()) term_->offline.erase(id);
+      if (step.change.is_election()) term_->offline.erase(id);
     }
   }
-  announce(context, step.amendment, written);
+  announce(context, step.change, written);
   if (!again.partitions.empty()) then({std::move(again)});
 }
 
 void Controller::begin(Context& context, const Evict& step) {
   push_stop(context, step.partitions, step.reason.broker.value(), false);
-  then({Amend{{Amendment::Kind::eviction, step.reason}, step.partitions}});
+  then({Amend{{LeaderAndIsrChange::Kind::eviction, step.reason}, step.partitions}});
 }
 
 void Controller::begin(Context& context, const Rebalance& /*step*/) {
-  then({Amend{{Amendment::Kind::preferred_election, {Trigger::preferred_rebalance}},
+  then({Amend{{LeaderAndIsrChange::Kind::preferred_election, {Trigger::preferred_rebalance}},
               controller::imbalanced_partitions(view(), settings_->zookeeper.imbalance_percent)}});
   schedule_rebalance(context, settings_->leader_imbalance_check_interval);
 }
@@ -124,17 +124,19 @@ void Controller::begin(Context& context, const Rebalance& /*step*/) {
 // processReplicaLeaderElection
 void Controller::serve(Context& /*context*/, const ElectLeadersRequest& request) {
   const bool preferred = request.type == ElectionType::preferred;
-  Amend amend{preferred
-                  ? Amendment{Amendment::Kind::preferred_election, {Trigger::preferred_request}}
-                  : Amendment{Amendment::Kind::unclean_election, {Trigger::unclean_request}}};
+  Amend next_leader_and_isr{preferred
+                                ? LeaderAndIsrChange{LeaderAndIsrChange::Kind::preferred_election,
+                                                     {Trigger::preferred_request}}
+                                : LeaderAndIsrChange{LeaderAndIsrChange::Kind::unclean_election,
+                                                     {Trigger::unclean_request}}};
   AnswerElection answer{request};
   image().for_each_partition([&](PartitionId id, const PartitionState& state) {
     const bool is_needed = preferred ? state.leader != state.replicas.front() : lacks_leader(state);
     if (!is_needed || (request.partitions && !contains(*request.partitions, id))) return;
-    amend.partitions.push_back(id);
+    next_leader_and_isr.partitions.push_back(id);
     answer.before.emplace_back(id, state.leader_epoch);
   });
-  then({amend, answer});
+  then({next_leader_and_isr, answer});
 }
 
 void Controller::begin(Context& context, const AnswerElection& step) {

@@ -83,7 +83,7 @@ void Controller::end(Context& /*context*/, const CheckReassignment& step,
   if (!state.is_reassigning() || controller::without(target, state.isr).empty()) {
     complete_reassignment(step.partition);
   } else if (step.begins) {
-    then({Amend{{Amendment::Kind::new_epoch, {Trigger::reassignment}}, {step.partition}}});
+    then({Amend{{LeaderAndIsrChange::Kind::new_epoch, {Trigger::reassignment}}, {step.partition}}});
   }
 }
 
@@ -93,10 +93,10 @@ void Controller::complete_reassignment(PartitionId id) {
   const ReplicaLists target{controller::without(state.replicas, state.removing)};
   set_lists(id, target);
   const bool leader_stays = !lacks_leader(state) && contains(target.replicas, state.leader);
-  std::vector<Step> steps{
-      Amend{{leader_stays ? Amendment::Kind::new_epoch : Amendment::Kind::reassignment_election,
-             {Trigger::reassignment}},
-            {id}}};
+  std::vector<Step> steps{Amend{{leader_stays ? LeaderAndIsrChange::Kind::new_epoch
+                                              : LeaderAndIsrChange::Kind::reassignment_election,
+                                 {Trigger::reassignment}},
+                                {id}}};
   plan_removal(id, state.removing, steps);
   steps.emplace_back(StoreReplicas{id, target, Trigger::reassignment});
   then(std::move(steps));

@@ -110,7 +110,7 @@ void Controller::end(Context& context, const StoreChange& step, const ZkResults&
   for (const PartitionId id : step.created) {
     if (!image().find(id)->leader) term_->offline.insert(id);
   }
-  announce(context, {Amendment::Kind::offline_election}, step.created);
+  announce(context, {LeaderAndIsrChange::Kind::offline_election}, step.created);
 }
 
 }  // namespace highwater::zookeeper

@@ -8,7 +8,7 @@
 #include <variant>
 #include <vector>
 
-#include "kafka/controller/amendment.hpp"
+#include "kafka/controller/leader_and_isr.hpp"
 #include "kafka/protocol/message.hpp"
 
 namespace highwater::zookeeper {
@@ -45,13 +45,13 @@ struct AnswerShutdown {
 struct ElectOffline {
   ChangeReason reason;
 };
-// Reads the state nodes, and then writes what the amendment makes of them.
+// Reads the state nodes, and then writes what the change makes of them.
 struct Amend {
-  controller::Amendment amendment;
+  controller::LeaderAndIsrChange change;
   Partitions partitions;
 };
 struct WriteAmended {
-  controller::Amendment amendment;
+  controller::LeaderAndIsrChange change;
   Partitions partitions;
   std::vector<LeaderAndIsr> states;
 };

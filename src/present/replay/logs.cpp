@@ -72,7 +72,7 @@ Logs::Replica* Logs::find(NodeId broker, PartitionId id) {
 void Logs::look_at_decision(const cluster::Cluster& cluster, PartitionId id) {
   const auto partition = partitions.find(id);
   if (partition == partitions.end() || !cluster.has(id)) return;
-  const std::vector<cluster::Change>& history = cluster.chronicle.history(id);
+  const std::vector<cluster::Change>& history = cluster.event_log.history(id);
   const cluster::Change& last = history.back();
   decisions.set(partition->second.track, cluster.now(),
                 {history.size() > 1 ? history[history.size() - 2].state : nullptr, last.state,

@@ -63,7 +63,7 @@ Json nodes_json(const cluster::Result& result, const replay::Machines& machines)
   Json nodes = Json::array();
   for (NodeId id{}; raw(id) < layout.nodes().size(); id = next(id)) {
     const NodeInfo& node = layout.node(id);
-    const auto acks = blueprint.charter.producers.find(id);
+    const auto acks = blueprint.audit_setup.producers.find(id);
     nodes.push_back(
         {{"name", node.name},
          {"kind", kind_of(node)},
@@ -71,7 +71,7 @@ Json nodes_json(const cluster::Result& result, const replay::Machines& machines)
          {"rack", node.rack ? Json(layout.name_of(*node.rack)) : Json{}},
          {"group", node.group ? Json(layout.name_of(*node.group)) : Json{}},
          {"acks",
-          acks != blueprint.charter.producers.end() ? Json(acks_text(acks->second)) : Json{}},
+          acks != blueprint.audit_setup.producers.end() ? Json(acks_text(acks->second)) : Json{}},
          {"conditions", track_json(machines.conditions[raw(id)], condition_json)},
          {"counts", track_json(machines.counts[raw(id)], counts_json)}});
   }

@@ -19,8 +19,8 @@ void choose_elr(Draft& draft) {
   scenario::Scenario& scenario = draft.scenario;
   if (scenario.cluster.uses_zookeeper()) return;
   const bool is_default = rules_of(scenario).eligible_leader_replicas;
-  const std::string_view against = draft.survey.sign_against_elr;
-  if (draft.survey.lists_elr_members) {
+  const std::string_view against = draft.facts.sign_against_elr;
+  if (draft.facts.lists_elr_members) {
     if (!is_default) scenario.with.push_back(Fix::kip_966);
   } else if (!against.empty()) {
     if (!is_default) return;

@@ -7,8 +7,8 @@
 #include <span>
 #include <string_view>
 
+#include "scenario/import/cluster_facts.hpp"
 #include "scenario/import/passages.hpp"
-#include "scenario/import/survey.hpp"
 
 namespace highwater::importer {
 

@@ -12,14 +12,14 @@ void build(Draft& draft) {
   choose_release(draft);
   if (draft.remarks.has_errors()) return;
   choose_elr(draft);
-  Sieve sieve{draft.scenario.kafka, draft.scenario.cluster.mode, draft.remarks};
+  SettingsFilter filter{draft.scenario.kafka, draft.scenario.cluster.mode, draft.remarks};
   merge_plans(draft);
-  add_servers(draft, sieve);
+  add_servers(draft, filter);
   add_racks(draft);
-  add_topics(draft, sieve);
-  add_clients(draft, sieve);
+  add_topics(draft, filter);
+  add_clients(draft, filter);
   add_timeline(draft);
-  sieve.report();
+  filter.report();
 }
 
 // Reading it back is the proof that it runs, and finds the settings that Kafka refuses together.
@@ -43,7 +43,7 @@ std::optional<std::string> checked_text(Draft& draft) {
 Imported import_cluster(std::span<const scenario::Source> sources, const Options& options) {
   Draft draft{.options = options, .scenario = {.name = "imported"}};
   for (const scenario::Source& source : sources)
-    read_into(draft.survey, source.file, source.bytes, draft.remarks);
+    read_into(draft.facts, source.file, source.bytes, draft.remarks);
   if (!draft.remarks.has_errors()) build(draft);
   Imported imported;
   if (!draft.remarks.has_errors()) imported.scenario = checked_text(draft);

@@ -69,12 +69,12 @@ std::optional<Setting> static_setting(std::span<const Synonym> synonyms, std::st
 
 // Enabling them sets a cluster-wide min ISR, which cannot be removed, and removes each broker's
 // (ConfigurationControlManager.maybeGenerateElrSafetyRecords).
-void note_min_isr_sources(Survey& survey, std::span<const Synonym> synonyms) {
+void note_min_isr_sources(ClusterFacts& facts, std::span<const Synonym> synonyms) {
   if (synonyms.empty()) return;
   if (!has_source(synonyms, of_cluster))
-    survey.sign_against_elr = "they would bring a cluster-wide dynamic min.insync.replicas";
+    facts.sign_against_elr = "they would bring a cluster-wide dynamic min.insync.replicas";
   if (has_source(synonyms, of_broker))
-    survey.sign_against_elr = "they would forbid a broker's own dynamic min.insync.replicas";
+    facts.sign_against_elr = "they would forbid a broker's own dynamic min.insync.replicas";
 }
 
 // A second listing replaces the first. What the synonyms in another file showed need not be older.
@@ -104,12 +104,12 @@ bool ConfigsReader::read(const Line& line) {
   const bool is_bare_entry =
       has_heading_ && line.text.find_first_not_of(" \t") > 0 && begins_with_key(trimmed(line.text));
   if (!is_bare_entry && sensitive_label_in(line.text) == std::string_view::npos) {
-    *this = ConfigsReader{*desk_};  // it may be the heading of what follows
+    *this = ConfigsReader{*reading_};  // it may be the heading of what follows
     return false;
   }
   if (!has_heading_) {
-    desk_->remarks.error(desk_->at(line),
-                         "no heading above says which topic or broker has this setting");
+    reading_->remarks.error(reading_->at(line),
+                            "no heading above says which topic or broker has this setting");
     has_heading_ = true;
   }
   if (settings_ != nullptr) read_entry(line);
@@ -128,14 +128,14 @@ bool ConfigsReader::read_heading(const Line& line) {
   const auto verb_at = static_cast<std::size_t>(verb->data() - text.data());
   if (verb_at < subject) return false;
 
-  *this = ConfigsReader{*desk_};
+  *this = ConfigsReader{*reading_};
   has_heading_ = true;
   const std::size_t entity = text.find(" for ", subject) + 5;
   begin_entity(text.substr(entity, verb_at - entity), text.starts_with("All "), line);
   if (settings_ == nullptr) {
-    desk_->remarks.ignored(desk_->at(line), "settings that are not a topic's or a broker's");
+    reading_->remarks.ignored(reading_->at(line), "settings that are not a topic's or a broker's");
   } else {
-    for (Setting& each : joined_settings(text.substr(verb_at + verb->size()), desk_->at(line))) {
+    for (Setting& each : joined_settings(text.substr(verb_at + verb->size()), reading_->at(line))) {
       each.is_override = true;
       settings_->push_back(std::move(each));
     }
@@ -147,32 +147,32 @@ bool ConfigsReader::read_heading(const Line& line) {
 void ConfigsReader::begin_entity(std::string_view entity, bool lists_all, const Line& line) {
   const std::vector<std::string_view> words = split(entity, " \t'");
   if (words.size() < 2) return;
-  Survey& survey = desk_->survey;
+  ClusterFacts& facts = reading_->facts;
   if (words[0] == "topic" || words[0] == "topics")
-    settings_ = &(survey.topic_settings[std::string{words[1]}] = {});
+    settings_ = &(facts.topic_settings[std::string{words[1]}] = {});
   if (words[0] != "broker" && words[0] != "brokers") return;
   broker_ = broker_id_in(words[1]);
-  settings_ = &listed_afresh(survey.broker_settings[broker_], desk_->file);
+  settings_ = &listed_afresh(facts.broker_settings[broker_], reading_->file);
   is_file_ = broker_ && lists_all;
   if (!is_file_) return;
-  const Setting named{"broker.id", std::string{words[1]}, desk_->at(line)};
-  settings_ = &survey.servers.emplace_back(PropertiesFile{named.where, {named}, true}).settings;
+  const Setting named{"broker.id", std::string{words[1]}, reading_->at(line)};
+  settings_ = &facts.servers.emplace_back(PropertiesFile{named.where, {named}, true}).settings;
 }
 
 void ConfigsReader::read_entry(const Line& line) {
   const std::size_t end = std::min(sensitive_label_in(line.text), line.text.size());
-  Setting setting = setting_of(line.text.substr(0, end), desk_->at(line));
+  Setting setting = setting_of(line.text.substr(0, end), reading_->at(line));
   const std::size_t label = line.text.find(synonyms_label, end);
   const bool has_sources = label != std::string_view::npos;
   const std::string_view list = has_sources ? line.text.substr(label + synonyms_label.size()) : "}";
   if (!mentions(list, "}")) {
-    desk_->remarks.error(setting.where,
-                         "the synonyms do not end; was this line cut off or wrapped?");
+    reading_->remarks.error(setting.where,
+                            "the synonyms do not end; was this line cut off or wrapped?");
     return;
   }
   const std::vector<Synonym> synonyms = synonyms_in(list.substr(0, list.rfind('}')), setting.where);
   note_dynamic_sources(synonyms);
-  if (setting.key == "min.insync.replicas") note_min_isr_sources(desk_->survey, synonyms);
+  if (setting.key == "min.insync.replicas") note_min_isr_sources(reading_->facts, synonyms);
 
   const std::string_view source = synonyms.empty() ? of_nobody : synonyms.front().source;
   const bool is_dynamic = source == of_broker || source == of_cluster;
@@ -190,7 +190,8 @@ void ConfigsReader::note_dynamic_sources(std::span<const Synonym> synonyms) {
   for (const auto& [source, setting] : synonyms) {
     if (setting.value == "null" || (source != of_cluster && (source != of_broker || !broker_)))
       continue;
-    Settings& owners = desk_->survey.broker_settings[source == of_broker ? broker_ : std::nullopt];
+    Settings& owners =
+        reading_->facts.broker_settings[source == of_broker ? broker_ : std::nullopt];
     if (&owners != settings_) owners.emplace_back(setting).is_synonym = true;
   }
 }

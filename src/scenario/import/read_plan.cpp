@@ -49,38 +49,38 @@ Parsed<Move> move_in(const Json& item) {
   return {std::move(move)};
 }
 
-void read_moves(const Desk& desk, const Json& root, Plan plan) {
+void read_moves(const FileReading& reading, const Json& root, Plan plan) {
   const Json* version = root.find("version");
   const Json* partitions = root.find("partitions");
   if (partitions == nullptr && root.find("topics") != nullptr) {
-    desk.remarks.ignored(plan.where, "a list of topics to move");
+    reading.remarks.ignored(plan.where, "a list of topics to move");
     return;
   }
   if (partitions == nullptr || partitions->items.empty()) {
-    desk.remarks.error(plan.where, R"(this JSON is no reassignment: it lists no "partitions")");
+    reading.remarks.error(plan.where, R"(this JSON is no reassignment: it lists no "partitions")");
     return;
   }
   if (version != nullptr && version->text != "1")
-    desk.remarks.error(plan.where, R"(a reassignment's "version" must be 1)");
+    reading.remarks.error(plan.where, R"(a reassignment's "version" must be 1)");
   std::set<std::pair<std::string, std::int32_t>> seen;
   for (const Json& item : partitions->items) {
-    const Where where{desk.file, plan.where.line + item.origin.line - 1};
+    const Where where{reading.file, plan.where.line + item.origin.line - 1};
     Parsed<Move> move = move_in(item);
     if (!move.value) {
-      desk.remarks.error(where, std::move(move.problem));
+      reading.remarks.error(where, std::move(move.problem));
     } else if (!seen.emplace(move.value->topic, move.value->partition).second) {
-      desk.remarks.error(
+      reading.remarks.error(
           where, fmt::format("{}-{} is given twice", move.value->topic, move.value->partition));
     } else {
       plan.moves.push_back(std::move(*move.value));
     }
   }
-  desk.survey.plans.push_back(std::move(plan));
+  reading.facts.plans.push_back(std::move(plan));
 }
 
 }  // namespace
 
-std::size_t read_plan(const Desk& desk, std::span<const Line> lines, bool is_current) {
+std::size_t read_plan(const FileReading& reading, std::span<const Line> lines, bool is_current) {
   const std::string_view first = trimmed(lines.front().text);
   if (!first.starts_with('{') || first.starts_with("{{") || first.starts_with("{%")) return 0;
   lines = lines.first(lines_of_object(lines));
@@ -88,11 +88,11 @@ std::size_t read_plan(const Desk& desk, std::span<const Line> lines, bool is_cur
   for (const Line& line : lines) text.append(line.text).push_back('\n');
   const scenario::ParsedJson parsed = scenario::parse_json(text);
   if (parsed.problems.empty()) {
-    read_moves(desk, *parsed.json, {desk.at(lines.front()), is_current});
+    read_moves(reading, *parsed.json, {reading.at(lines.front()), is_current});
   } else {
     const std::int32_t line = lines.front().number + std::max(parsed.problems.front().line, 1) - 1;
-    desk.remarks.error({desk.file, std::min(line, lines.back().number)},
-                       "this JSON is malformed or cut off, or has a key twice");
+    reading.remarks.error({reading.file, std::min(line, lines.back().number)},
+                          "this JSON is malformed or cut off, or has a key twice");
   }
   return lines.size();
 }

@@ -69,12 +69,12 @@ Likeness likeness_of(const Settings& settings) {
 }
 
 // Kafka would take the last of each key, which would silently make one server of several.
-void refuse_joined_files(const Desk& desk, const Settings& settings) {
+void refuse_joined_files(const FileReading& reading, const Settings& settings) {
   for (const Setting& setting : settings) {
     if (setting.key != "node.id" && setting.key != "broker.id") continue;
     const Setting& last = *setting_in(settings, setting.key);
     if (last.value == setting.value) continue;
-    desk.remarks.error(
+    reading.remarks.error(
         last.where,
         fmt::format("{} differs from line {}; give each server's properties as a file of its own",
                     last.key, setting.where.line));
@@ -92,10 +92,10 @@ PropertiesFile without_keys_of(Scope other, Scope own, PropertiesFile file) {
 
 }  // namespace
 
-Settings properties_in(const Desk& desk, std::span<const Line> lines) {
+Settings properties_in(const FileReading& reading, std::span<const Line> lines) {
   Settings settings;
   for (std::size_t at = 0; at < lines.size(); ++at) {
-    const Where where = desk.at(lines[at]);
+    const Where where = reading.at(lines[at]);
     std::string text;
     for (;; ++at) {
       const std::string_view line = lines[at].text;
@@ -109,21 +109,22 @@ Settings properties_in(const Desk& desk, std::span<const Line> lines) {
   return settings;
 }
 
-bool read_properties(const Desk& desk, const PropertiesFile& file, std::string_view hint) {
+bool read_properties(const FileReading& reading, const PropertiesFile& file,
+                     std::string_view hint) {
   const Likeness likeness = likeness_of(file.settings);
   if (likeness.server + likeness.client == 0) return false;
-  Survey& survey = desk.survey;
+  ClusterFacts& facts = reading.facts;
   if (likeness.server > likeness.client) {
-    refuse_joined_files(desk, file.settings);
-    survey.servers.push_back(file);
+    refuse_joined_files(reading, file.settings);
+    facts.servers.push_back(file);
     return true;
   }
   const bool is_consumer = likeness.has_consumers_own ||
                            (!likeness.has_producers_own && mentions(lower_case(hint), "consumer"));
   if (is_consumer)
-    survey.consumers.push_back(without_keys_of(Scope::producer, Scope::consumer, file));
+    facts.consumers.push_back(without_keys_of(Scope::producer, Scope::consumer, file));
   if (!is_consumer || likeness.has_producers_own)
-    survey.producers.push_back(without_keys_of(Scope::consumer, Scope::producer, file));
+    facts.producers.push_back(without_keys_of(Scope::consumer, Scope::producer, file));
   return true;
 }
 

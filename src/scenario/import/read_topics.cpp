@@ -66,8 +66,8 @@ std::optional<BrokerList> brokers_in(std::string_view text) {
 // A topic's header, or one of its partitions.
 class Described {
  public:
-  Described(const Desk& desk, Where where, std::string_view text)
-      : desk_(&desk),
+  Described(const FileReading& reading, Where where, std::string_view text)
+      : reading_(&reading),
         where_(std::move(where)),
         text_(text),
         columns_(columns_in(text.substr(0, text.find(configs_label)))) {}
@@ -78,7 +78,8 @@ class Described {
       refuse("Topic", "a topic's name");
       return;
     }
-    ListedTopic& topic = desk_->survey.topics.try_emplace(name, ListedTopic{where_}).first->second;
+    ListedTopic& topic =
+        reading_->facts.topics.try_emplace(name, ListedTopic{where_}).first->second;
     topic.is_being_deleted =
         mentions(text_, "MarkedForDeletion:") && trimmed(text_).ends_with("true");
     if (columns_.contains("PartitionCount")) {
@@ -87,7 +88,7 @@ class Described {
       read_partition(topic);
     }
     for (const auto& [label, value] : columns_) {
-      if (!contains(kafkas_labels, label)) desk_->survey.vendor_columns.insert(label);
+      if (!contains(kafkas_labels, label)) reading_->facts.vendor_columns.insert(label);
       if (label.ends_with("Observers") && !value.empty()) topic.has_observers = true;
     }
   }
@@ -99,7 +100,7 @@ class Described {
     topic.partitions.erase(topic.partitions.lower_bound(topic.partition_count),
                            topic.partitions.end());
     if (!mentions(text_, "PartitionCount: ") && !mentions(text_, "PartitionCount:\t"))
-      desk_->survey.add_clue("2.3", "a listing has the layout of that time");
+      reading_->facts.add_clue("2.3", "a listing has the layout of that time");
     const std::size_t label = text_.find(configs_label);
     if (label == std::string_view::npos) {
       refuse("Configs", "");
@@ -128,9 +129,9 @@ class Described {
     for (const std::string_view label : {"Elr", "LastKnownElr"}) {
       const auto column = columns_.find(label);
       if (column == columns_.end() || column->second.empty()) continue;
-      if (brokers_in(column->second)) desk_->survey.lists_elr_members = true;
+      if (brokers_in(column->second)) reading_->facts.lists_elr_members = true;
       if (column->second.starts_with("N/A"))
-        desk_->survey.sign_against_elr =
+        reading_->facts.sign_against_elr =
             "a listing has Elr: N/A. That suggests ZooKeeper, or a release before 3.8";
     }
   }
@@ -153,13 +154,13 @@ class Described {
 
   void refuse(std::string_view label, std::string_view expected) {
     if (std::exchange(is_refused_, true)) return;
-    desk_->remarks.error(
+    reading_->remarks.error(
         where_, columns_.contains(label)
                     ? fmt::format(R"("{}:" is not followed by {})", label, expected)
                     : fmt::format(R"(this line has no "{}:"; was it cut off or wrapped?)", label));
   }
 
-  const Desk* desk_;
+  const FileReading* reading_;
   Where where_;
   std::string_view text_;
   Columns columns_;
@@ -169,14 +170,14 @@ class Described {
 }  // namespace
 
 // What comes before the first label, such as a log's prefix, is passed over.
-bool read_topic_line(const Desk& desk, const Line& line) {
+bool read_topic_line(const FileReading& reading, const Line& line) {
   std::string_view text = line.text;
   if (!mentions(text, topic_label) ||
       (!trimmed(text).starts_with(topic_label) && !mentions(text, "Partition")))
     return false;
   for (text.remove_prefix(text.find(topic_label)); !text.empty();) {
     const std::string_view entry = text.substr(0, text.find(topic_label, 1));
-    Described{desk, desk.at(line), entry}.read();
+    Described{reading, reading.at(line), entry}.read();
     text.remove_prefix(entry.size());
   }
   return true;

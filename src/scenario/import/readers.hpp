@@ -7,22 +7,22 @@
 #include <string_view>
 
 #include "base/quantity.hpp"
+#include "scenario/import/cluster_facts.hpp"
 #include "scenario/import/passages.hpp"
-#include "scenario/import/survey.hpp"
 
 namespace highwater::importer {
 
 // The file that is being read, and where its facts go.
-struct Desk {
+struct FileReading {
   const std::string& file;
-  Survey& survey;
+  ClusterFacts& facts;
   Remarks& remarks;
 
   [[nodiscard]] Where at(const Line& line) const { return {file, line.number}; }
 };
 
 // A line of kafka-topics.sh --describe, or several that have run together.
-bool read_topic_line(const Desk& desk, const Line& line);
+bool read_topic_line(const FileReading& reading, const Line& line);
 
 // One of the places that give a value for a key: "STATIC_BROKER_CONFIG:log.retention.hours=1".
 struct Synonym {
@@ -33,7 +33,7 @@ struct Synonym {
 // kafka-configs.sh --describe, a line at a time.
 class ConfigsReader {
  public:
-  explicit ConfigsReader(const Desk& desk) : desk_(&desk) {}
+  explicit ConfigsReader(const FileReading& reading) : reading_(&reading) {}
 
   bool read(const Line& line);
 
@@ -43,7 +43,7 @@ class ConfigsReader {
   void begin_entity(std::string_view entity, bool lists_all, const Line& line);
   void note_dynamic_sources(std::span<const Synonym> synonyms);
 
-  const Desk* desk_;
+  const FileReading* reading_;
   bool has_heading_ = false;
   Settings* settings_ = nullptr;  // null under the heading of something that is not simulated
   std::optional<BrokerId> broker_;
@@ -51,11 +51,11 @@ class ConfigsReader {
 };
 
 // Reassignment JSON, if the first line begins it. Returns how many lines it takes.
-std::size_t read_plan(const Desk& desk, std::span<const Line> lines, bool is_current);
+std::size_t read_plan(const FileReading& reading, std::span<const Line> lines, bool is_current);
 
-[[nodiscard]] Settings properties_in(const Desk& desk, std::span<const Line> lines);
+[[nodiscard]] Settings properties_in(const FileReading& reading, std::span<const Line> lines);
 // A server's or a client's. `hint` is a file name or a command.
-bool read_properties(const Desk& desk, const PropertiesFile& file, std::string_view hint);
+bool read_properties(const FileReading& reading, const PropertiesFile& file, std::string_view hint);
 
 // "k=v,k=v", whose values may hold commas and JSON.
 [[nodiscard]] Settings joined_settings(std::string_view text, const Where& where);

@@ -11,8 +11,8 @@ namespace highwater::importer {
 namespace {
 
 // Empty if no server's file has it.
-std::string_view server_value(const Survey& survey, std::string_view key) {
-  for (const PropertiesFile& file : survey.servers) {
+std::string_view server_value(const ClusterFacts& facts, std::string_view key) {
+  for (const PropertiesFile& file : facts.servers) {
     const Setting* setting = setting_in(file.settings, key);
     if (setting != nullptr && !setting->value.empty() && !setting->is_default)
       return setting->value;
@@ -32,21 +32,21 @@ bool needs_zookeeper(const Setting& setting) {
 
 // A migration to KRaft leaves zookeeper.connect beside process.roles, and the other keys of
 // ZooKeeper may linger for longer still.
-std::optional<Mode> mode_shown_by(const Survey& survey, const Options& options) {
-  if (!server_value(survey, "process.roles").empty()) return Mode::kraft;
-  if (survey.clue || !server_value(survey, "zookeeper.connect").empty()) return Mode::zookeeper;
-  if (!server_value(survey, "controller.quorum.voters").empty() ||
-      !server_value(survey, "controller.quorum.bootstrap.servers").empty())
+std::optional<Mode> mode_shown_by(const ClusterFacts& facts, const Options& options) {
+  if (!server_value(facts, "process.roles").empty()) return Mode::kraft;
+  if (facts.clue || !server_value(facts, "zookeeper.connect").empty()) return Mode::zookeeper;
+  if (!server_value(facts, "controller.quorum.voters").empty() ||
+      !server_value(facts, "controller.quorum.bootstrap.servers").empty())
     return Mode::kraft;
   const std::optional<Release> given = release_named(options.kafka.value_or(""));
   if (given && !has_mode(*given, Mode::zookeeper)) return std::nullopt;
-  for (const PropertiesFile& file : survey.servers) {
+  for (const PropertiesFile& file : facts.servers) {
     if (std::ranges::any_of(file.settings, needs_zookeeper)) return Mode::zookeeper;
   }
   return std::nullopt;
 }
 
-Release guess_release(const Survey& survey, std::optional<Mode> mode, Remarks& remarks) {
+Release guess_release(const ClusterFacts& facts, std::optional<Mode> mode, Remarks& remarks) {
   const auto guess = [&](const Release& release, std::string_view why) {
     remarks.assumed(
         fmt::format("Kafka {}, {}. Releases differ in what they lose: give yours with --kafka",
@@ -54,12 +54,12 @@ Release guess_release(const Survey& survey, std::optional<Mode> mode, Remarks& r
     return release;
   };
   if (mode != Mode::zookeeper) return guess({}, "the latest");
-  const std::string_view protocol = server_value(survey, "inter.broker.protocol.version");
+  const std::string_view protocol = server_value(facts, "inter.broker.protocol.version");
   const std::optional<Release> named = release_named(protocol.substr(0, protocol.find('-')));
   if (named && has_mode(*named, *mode)) return guess(*named, "from inter.broker.protocol.version");
-  if (survey.clue)
-    return guess(survey.clue->newest,
-                 fmt::format("the latest that fits, since {}", survey.clue->what));
+  if (facts.clue)
+    return guess(facts.clue->newest,
+                 fmt::format("the latest that fits, since {}", facts.clue->what));
   return guess(release_named("3.9").value(), "the latest with ZooKeeper");
 }
 
@@ -67,7 +67,7 @@ Release guess_release(const Survey& survey, std::optional<Mode> mode, Remarks& r
 
 void choose_release(Draft& draft) {
   const Options& options = draft.options;
-  std::optional<Mode> mode = mode_shown_by(draft.survey, options);
+  std::optional<Mode> mode = mode_shown_by(draft.facts, options);
   if (options.mode) {
     const auto* row = row_named(mode_names, *options.mode);
     if (row == nullptr)
@@ -77,7 +77,7 @@ void choose_release(Draft& draft) {
   }
   const std::optional<Release> release = options.kafka
                                              ? release_named(*options.kafka)
-                                             : guess_release(draft.survey, mode, draft.remarks);
+                                             : guess_release(draft.facts, mode, draft.remarks);
   if (!release) {
     draft.remarks.error({"--kafka"},
                         fmt::format("unknown release {}; `highwater releases` lists them",

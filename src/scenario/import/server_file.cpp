@@ -98,12 +98,12 @@ class ShapeReader {
 
 }  // namespace
 
-ServerFile server_file(const PropertiesFile& given, Sieve& sieve, Remarks& remarks) {
+ServerFile server_file(const PropertiesFile& given, SettingsFilter& filter, Remarks& remarks) {
   const ShapeReader shape{given.settings, remarks};
   ServerFile file{.where = given.where,
                   .id = shape.id("node.id"),
                   .voters = shape.voters(),
-                  .config = sieve.sift(Scope::server, given.settings),
+                  .config = filter.config_from(Scope::server, given.settings),
                   .is_listing = given.is_listing};
   if (!file.id) file.id = shape.id("broker.id");
   const std::vector<std::string_view> roles = shape.roles();

@@ -5,8 +5,8 @@
 #include <set>
 #include <string>
 
-#include "scenario/import/sieve.hpp"
-#include "scenario/import/survey.hpp"
+#include "scenario/import/cluster_facts.hpp"
+#include "scenario/import/settings_filter.hpp"
 
 namespace highwater::importer {
 
@@ -25,7 +25,8 @@ struct ServerFile {
   std::set<std::string> unset;  // the keys that a listing shows at their defaults
 };
 
-[[nodiscard]] ServerFile server_file(const PropertiesFile& given, Sieve& sieve, Remarks& remarks);
+[[nodiscard]] ServerFile server_file(const PropertiesFile& given, SettingsFilter& filter,
+                                     Remarks& remarks);
 // Of one server, in either order. What a running broker listed beats its file.
 [[nodiscard]] ServerFile merged(ServerFile file, ServerFile listing);
 

@@ -51,11 +51,12 @@ bool is_only_dynamic(const ConfigEntry& entry) {
 
 class ServerBuilder {
  public:
-  ServerBuilder(Draft& draft, Sieve& sieve) : draft_(&draft), cluster_(&draft.scenario.cluster) {
-    for (const PropertiesFile& given : draft.survey.servers)
-      add(server_file(given, sieve, draft.remarks));
-    for (const auto& [id, settings] : draft.survey.broker_settings)
-      dynamic_[id] = sieve.sift_dynamic(settings);
+  ServerBuilder(Draft& draft, SettingsFilter& filter)
+      : draft_(&draft), cluster_(&draft.scenario.cluster) {
+    for (const PropertiesFile& given : draft.facts.servers)
+      add(server_file(given, filter, draft.remarks));
+    for (const auto& [id, settings] : draft.facts.broker_settings)
+      dynamic_[id] = filter.dynamic_config_from(settings);
   }
 
   void build() {
@@ -109,7 +110,7 @@ class ServerBuilder {
 
   [[nodiscard]] IdSet named_brokers() const {
     IdSet ids;
-    for (const auto& [name, topic] : draft_->survey.topics) {
+    for (const auto& [name, topic] : draft_->facts.topics) {
       for (const auto& [index, partition] : topic.partitions)
         ids.insert(partition.replicas.begin(), partition.replicas.end());
     }
@@ -126,9 +127,9 @@ class ServerBuilder {
 
   [[nodiscard]] std::size_t brokers_needed(bool knows_some) const {
     std::int64_t needed = knows_some ? 1 : 3;
-    for (const auto& [name, topic] : draft_->survey.topics)
+    for (const auto& [name, topic] : draft_->facts.topics)
       needed = std::max<std::int64_t>(needed, topic.replication_factor.value_or(1));
-    if (draft_->survey.topics.empty() && !broker_files_.empty())
+    if (draft_->facts.topics.empty() && !broker_files_.empty())
       needed = std::max(needed, scenario::server_number(broker_files_.front().config,
                                                         "default.replication.factor"));
     return static_cast<std::size_t>(needed);
@@ -278,8 +279,8 @@ class ServerBuilder {
 
 }  // namespace
 
-void add_servers(Draft& draft, Sieve& sieve) {
-  ServerBuilder{draft, sieve}.build();
+void add_servers(Draft& draft, SettingsFilter& filter) {
+  ServerBuilder{draft, filter}.build();
 }
 
 }  // namespace highwater::importer

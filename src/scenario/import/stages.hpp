@@ -1,17 +1,17 @@
-// The stages from a survey to a scenario, in order. Each says what it assumes.
+// The stages from a facts to a scenario, in order. Each says what it assumes.
 #pragma once
 
 #include <vector>
 
+#include "scenario/import/cluster_facts.hpp"
 #include "scenario/import/import.hpp"
-#include "scenario/import/sieve.hpp"
-#include "scenario/import/survey.hpp"
+#include "scenario/import/settings_filter.hpp"
 #include "scenario/scenario.hpp"
 
 namespace highwater::importer {
 
 struct Draft {
-  Survey survey;
+  ClusterFacts facts;
   Options options;
   Remarks remarks;
   scenario::Scenario scenario;
@@ -24,10 +24,10 @@ void choose_release(Draft& draft);
 void choose_elr(Draft& draft);
 // A plan gives the replicas of partitions that no listing has, and moves the others.
 void merge_plans(Draft& draft);
-void add_servers(Draft& draft, Sieve& sieve);
+void add_servers(Draft& draft, SettingsFilter& filter);
 void add_racks(Draft& draft);
-void add_topics(Draft& draft, Sieve& sieve);
-void add_clients(Draft& draft, Sieve& sieve);
+void add_topics(Draft& draft, SettingsFilter& filter);
+void add_clients(Draft& draft, SettingsFilter& filter);
 void add_timeline(Draft& draft);
 
 // Of a valid scenario.

@@ -69,24 +69,23 @@ void invent_topics(Draft& draft) {
     return static_cast<std::int32_t>(scenario::server_number(cluster.config, key));
   };
   const auto brokers = static_cast<std::int32_t>(cluster.brokers.size());
-  const bool has_defaults = !draft.survey.servers.empty();
+  const bool has_defaults = !draft.facts.servers.empty();
   const ListedTopic topic{.partition_count = has_defaults ? number("num.partitions") : brokers,
                           .replication_factor = std::min(
                               has_defaults ? number("default.replication.factor") : 3, brokers)};
-  for (const auto& [name, settings] : draft.survey.topic_settings)
-    draft.survey.topics[name] = topic;
-  if (draft.survey.topics.empty()) draft.survey.topics["example"] = topic;
+  for (const auto& [name, settings] : draft.facts.topic_settings) draft.facts.topics[name] = topic;
+  if (draft.facts.topics.empty()) draft.facts.topics["example"] = topic;
   draft.remarks.assumed(
       fmt::format("no topic was listed, so {} has {} partition(s) and {} replica(s){}",
-                  draft.survey.topics.size() == 1 ? draft.survey.topics.begin()->first : "each",
+                  draft.facts.topics.size() == 1 ? draft.facts.topics.begin()->first : "each",
                   topic.partition_count, *topic.replication_factor,
                   has_defaults ? ", as automatic creation would give it" : ""));
 }
 
-bool is_too_large(const Survey& survey, Remarks& remarks) {
+bool is_too_large(const ClusterFacts& facts, Remarks& remarks) {
   std::int64_t partitions = 0;
   std::int64_t replicas = 0;
-  for (const auto& [name, topic] : survey.topics) {
+  for (const auto& [name, topic] : facts.topics) {
     partitions += partition_count_of(topic);
     replicas += partition_count_of(topic) * static_cast<std::int64_t>(replication_factor_of(topic));
   }
@@ -99,10 +98,10 @@ bool is_too_large(const Survey& survey, Remarks& remarks) {
   return false;
 }
 
-void remark_on_listings(const Survey& survey, Remarks& remarks) {
+void remark_on_listings(const ClusterFacts& facts, Remarks& remarks) {
   std::int64_t unhealthy = 0;
   std::vector<std::string> observed;
-  for (const auto& [name, topic] : survey.topics) {
+  for (const auto& [name, topic] : facts.topics) {
     unhealthy += std::ranges::count_if(topic.partitions,
                                        [](const auto& each) { return !each.second.is_healthy; });
     if (topic.has_observers) observed.push_back(name);
@@ -121,14 +120,13 @@ void remark_on_listings(const Survey& survey, Remarks& remarks) {
   if (!observed.empty())
     remarks.warn({}, fmt::format("observers are not simulated, and count as full replicas in {}",
                                  some_of(observed)));
-  const std::vector<std::string> columns(survey.vendor_columns.begin(),
-                                         survey.vendor_columns.end());
+  const std::vector<std::string> columns(facts.vendor_columns.begin(), facts.vendor_columns.end());
   if (!columns.empty())
     remarks.ignored(
         {}, fmt::format("columns that Apache Kafka does not print: {}", some_of(columns, 10)));
   std::vector<std::string> unlisted;
-  for (const auto& [name, settings] : survey.topic_settings) {
-    if (!survey.topics.empty() && !survey.topics.contains(name)) unlisted.push_back(name);
+  for (const auto& [name, settings] : facts.topic_settings) {
+    if (!facts.topics.empty() && !facts.topics.contains(name)) unlisted.push_back(name);
   }
   if (!unlisted.empty())
     remarks.ignored(
@@ -155,12 +153,12 @@ bool drop_inherited_unclean(const scenario::Scenario& scenario, const Settings& 
 }
 
 // The offsets topic is simulated as compacted already, and would only draw a caveat.
-Config config_of(const std::string& name, Draft& draft, Sieve& sieve) {
-  const Survey& survey = draft.survey;
-  Settings settings = survey.topics.at(name).settings;
-  if (const auto more = survey.topic_settings.find(name); more != survey.topic_settings.end())
+Config config_of(const std::string& name, Draft& draft, SettingsFilter& filter) {
+  const ClusterFacts& facts = draft.facts;
+  Settings settings = facts.topics.at(name).settings;
+  if (const auto more = facts.topic_settings.find(name); more != facts.topic_settings.end())
     settings.insert(settings.end(), more->second.begin(), more->second.end());
-  Config config = sieve.sift(Scope::topic, settings);
+  Config config = filter.config_from(Scope::topic, settings);
   if (drop_inherited_unclean(draft.scenario, settings, config)) {
     draft.remarks.assumed(
         fmt::format("{} only inherits its unclean.leader.election.enable from the brokers; if it "
@@ -173,7 +171,7 @@ Config config_of(const std::string& name, Draft& draft, Sieve& sieve) {
 }
 
 void drop_deleted_topics(Draft& draft) {
-  std::erase_if(draft.survey.topics, [&](const auto& each) {
+  std::erase_if(draft.facts.topics, [&](const auto& each) {
     if (each.second.is_being_deleted)
       draft.remarks.ignored(each.second.where, each.first + ", which is marked for deletion");
     return each.second.is_being_deleted;
@@ -184,14 +182,14 @@ void drop_deleted_topics(Draft& draft) {
 
 void merge_plans(Draft& draft) {
   drop_deleted_topics(draft);
-  std::map<std::string, ListedTopic>& topics = draft.survey.topics;
+  std::map<std::string, ListedTopic>& topics = draft.facts.topics;
   std::map<std::pair<std::string, std::int32_t>, BrokerList> targets;
   for (const auto& [name, topic] : topics) {
     for (const auto& [index, listed] : topic.partitions)
       targets[{name, index}] = all_but(listed.replicas, listed.removing);
   }
-  std::ranges::stable_partition(draft.survey.plans, &Plan::is_current);
-  for (const Plan& plan : draft.survey.plans) {
+  std::ranges::stable_partition(draft.facts.plans, &Plan::is_current);
+  for (const Plan& plan : draft.facts.plans) {
     for (const auto& move : plan.moves) {
       ListedTopic& topic = topics.try_emplace(move.topic, ListedTopic{plan.where}).first->second;
       const bool is_new =
@@ -206,15 +204,15 @@ void merge_plans(Draft& draft) {
   }
 }
 
-void add_topics(Draft& draft, Sieve& sieve) {
-  remark_on_listings(draft.survey, draft.remarks);
-  if (draft.survey.topics.empty()) invent_topics(draft);
-  if (is_too_large(draft.survey, draft.remarks)) return;
+void add_topics(Draft& draft, SettingsFilter& filter) {
+  remark_on_listings(draft.facts, draft.remarks);
+  if (draft.facts.topics.empty()) invent_topics(draft);
+  if (is_too_large(draft.facts, draft.remarks)) return;
   const std::vector<BrokerId> brokers = across_racks(draft.scenario.cluster.brokers);
   std::size_t turn = 0;
-  for (const auto& [name, listed] : draft.survey.topics)
+  for (const auto& [name, listed] : draft.facts.topics)
     draft.scenario.topics.push_back(
-        {name, assignment_of(listed, brokers, turn), config_of(name, draft, sieve)});
+        {name, assignment_of(listed, brokers, turn), config_of(name, draft, filter)});
 }
 
 }  // namespace highwater::importer

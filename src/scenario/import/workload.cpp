@@ -56,11 +56,11 @@ Audience audience_in(const std::vector<scenario::Topic>& topics) {
 }
 
 scenario::Client client_of(Scope scope, const std::vector<PropertiesFile>& files, std::size_t index,
-                           const Audience& audience, Draft& draft, Sieve& sieve) {
+                           const Audience& audience, Draft& draft, SettingsFilter& filter) {
   scenario::Client client{.name = std::string{name_of(scope)}, .topics = audience.topics};
   if (files.size() > 1) client.name += fmt::format("-{}", index + 1);
   if (files.empty()) return client;
-  client.config = sieve.sift(scope, files[index].settings);
+  client.config = filter.config_from(scope, files[index].settings);
   draft.remarks.assumed(fmt::format(R"({} holds the settings of a {}, here named "{}")",
                                     files[index].where.file, name_of(scope), client.name));
   return client;
@@ -104,27 +104,27 @@ void add_throttles(Draft& draft) {
 
 }  // namespace
 
-void add_clients(Draft& draft, Sieve& sieve) {
-  const Survey& survey = draft.survey;
+void add_clients(Draft& draft, SettingsFilter& filter) {
+  const ClusterFacts& facts = draft.facts;
   const Audience audience = audience_in(draft.scenario.topics);
   if (audience.topics.empty()) {
     draft.remarks.warn({}, "no client is added, since there is no topic to write to");
     return;
   }
   const std::int64_t rate = std::clamp(audience.partitions / 2, least_rate, most_rate);
-  for (std::size_t index = 0; index < std::max<std::size_t>(survey.producers.size(), 1); ++index) {
+  for (std::size_t index = 0; index < std::max<std::size_t>(facts.producers.size(), 1); ++index) {
     scenario::Producer producer{
-        client_of(Scope::producer, survey.producers, index, audience, draft, sieve)};
+        client_of(Scope::producer, facts.producers, index, audience, draft, filter)};
     producer.records_per_million_seconds = rate * 1'000'000;
     producer.keys = audience.widest * keys_per_partition;
     draft.scenario.producers.push_back(std::move(producer));
   }
-  for (std::size_t index = 0; index < survey.consumers.size(); ++index)
+  for (std::size_t index = 0; index < facts.consumers.size(); ++index)
     draft.scenario.consumers.push_back(
-        {client_of(Scope::consumer, survey.consumers, index, audience, draft, sieve)});
+        {client_of(Scope::consumer, facts.consumers, index, audience, draft, filter)});
   draft.remarks.assumed(fmt::format(
       "{} writes {} records of 1KB a second, spread over {} partition(s)",
-      survey.producers.empty() ? "a producer with Kafka's default settings" : "each producer", rate,
+      facts.producers.empty() ? "a producer with Kafka's default settings" : "each producer", rate,
       audience.partitions));
 }
 

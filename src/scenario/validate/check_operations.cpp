@@ -98,7 +98,7 @@ void check_operations(const Scenario& scenario, const Directory& directory, cons
   std::int64_t declared = 0;
   std::int64_t possible = 0;
   for (const Topic& topic : scenario.topics) declared += topic.partition_count();
-  for (const auto& [topic, size] : directory.census().sizes()) possible += size;
+  for (const auto& [topic, size] : directory.inventory().sizes()) possible += size;
   if (declared <= limits::partitions.most && possible > limits::partitions.most)
     (root / "timeline").exceeds(limits::partitions);
 }

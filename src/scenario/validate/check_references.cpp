@@ -136,7 +136,7 @@ class ReferenceChecker {
     for (std::size_t index = 0; index < assignment.size(); ++index) {
       replicas_.add(std::ssize(assignment[index]), list);
       check_broker_list(assignment[index], list / index);
-      for (const Server& added : directory_.census().added_brokers) {
+      for (const Server& added : directory_.inventory().added_brokers) {
         const bool is_new =
             std::ranges::count(scenario_->cluster.brokers, added.id, &Server::id) == 0;
         if (is_new && contains(assignment[index], added.id))

@@ -13,7 +13,7 @@
 namespace highwater::scenario {
 namespace {
 
-std::vector<std::string> rack_names(const Scenario& scenario, const Census& census) {
+std::vector<std::string> rack_names(const Scenario& scenario, const Inventory& inventory) {
   std::set<std::string> racks;
   const auto gather = [&racks](const auto& nodes) {
     for (const auto& node : nodes) {
@@ -22,7 +22,7 @@ std::vector<std::string> rack_names(const Scenario& scenario, const Census& cens
   };
   gather(scenario.cluster.brokers);
   gather(scenario.cluster.dedicated());
-  gather(census.added_brokers);
+  gather(inventory.added_brokers);
   gather(scenario.producers);
   gather(scenario.consumers);
   return {racks.begin(), racks.end()};
@@ -65,19 +65,19 @@ void check_pattern(NameIndex& index, std::string_view pattern, const Place& plac
 Directory::Directory(const Scenario& scenario, const Gaps& gaps)
     : scenario_(&scenario),
       gaps_(gaps),
-      census_(scenario),
-      sizes_(census_.sizes()),
+      inventory_(scenario),
+      sizes_(inventory_.sizes()),
       controllers_(scenario.cluster.controller_ids()),
       zookeepers_(scenario.cluster.uses_zookeeper() ? scenario.cluster.voters()
                                                     : std::vector<BrokerId>{}),
-      racks_("rack", rack_names(scenario, census_)),
-      groups_("group", census_.groups),
+      racks_("rack", rack_names(scenario, inventory_)),
+      groups_("group", inventory_.groups),
       topics_("topic", declared_topics(scenario)),
       producers_(NameIndex::of("producer", scenario.producers)),
       consumers_(NameIndex::of("consumer", scenario.consumers)),
       clients_("client", client_names(scenario)) {
   for (const Server& broker : scenario.cluster.brokers) brokers_.push_back(broker.id);
-  for (const Server& broker : census_.added_brokers) brokers_.push_back(broker.id);
+  for (const Server& broker : inventory_.added_brokers) brokers_.push_back(broker.id);
   std::ranges::sort(brokers_);
 }
 

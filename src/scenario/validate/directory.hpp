@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "scenario/census.hpp"
+#include "scenario/inventory.hpp"
 #include "scenario/json/kinds.hpp"
 #include "scenario/json/name_index.hpp"
 #include "scenario/json/problems.hpp"
@@ -20,7 +20,7 @@ class Directory {
  public:
   Directory(const Scenario& scenario, const Gaps& gaps);
 
-  [[nodiscard]] const Census& census() const { return census_; }
+  [[nodiscard]] const Inventory& inventory() const { return inventory_; }
   // Those that the timeline adds count too.
   [[nodiscard]] bool lacks_broker(std::int64_t id) const;
 
@@ -43,7 +43,7 @@ class Directory {
 
   const Scenario* scenario_;
   Gaps gaps_;
-  Census census_;
+  Inventory inventory_;
   std::map<std::string, std::int32_t> sizes_;
   std::vector<BrokerId> brokers_;  // ascending
   std::vector<BrokerId> controllers_;

@@ -211,7 +211,7 @@ std::string Shell::next(Words words) {
   expect_no_words(words);
   const Instant then = session_.now();
   const auto is_news = [then](const Observation& /*observation*/, const cluster::Cluster& cluster) {
-    const std::vector<cluster::Happening>& happenings = cluster.chronicle.happenings();
+    const std::vector<cluster::Happening>& happenings = cluster.event_log.happenings();
     return !happenings.empty() && happenings.back().moment.at >= then;
   };
   const Session before = session_;

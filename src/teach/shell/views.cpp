@@ -76,7 +76,7 @@ std::string node_detail(const cluster::Cluster& cluster, NodeId id) {
   }
   if (node.kind == cluster::NodeKind::consumer) return number_text(counts.consumed) + " consumed";
   std::vector<std::string> facts;
-  if (id == cluster.chronicle.active_controller())
+  if (id == cluster.event_log.active_controller())
     facts.emplace_back("the latest active controller");
   if (node.broker && !cluster.audit.metadata().is_active(*node.broker))
     facts.emplace_back("out of service, as the controller sees it");

@@ -129,7 +129,7 @@ test("JSON with an error outlasts clicks and a reload, and is downloaded and sha
   const page = await open(t, playground, "#run=lesson-acks");
   await type(page, halfTyped);
   await page.getByLabel(/^acks/).selectOption("all");
-  await shows(page, ".toast", "Mend or discard");
+  await shows(page, ".toast", "Fix or discard");
   await press(page, /^OK$/);
   assert.equal(await page.getByLabel(/^acks/).inputValue(), "1");
   await press(page, "Faults", "tab");

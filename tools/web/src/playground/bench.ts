@@ -137,7 +137,7 @@ export class Bench {
     const diagnostics = typed === undefined ? [] : await this.check(typed);
     if (!diagnostics.some(({ error }) => error)) return { text: typed ?? text, origin };
     throw new Error(
-      `Mend or discard the JSON that you typed first. ${problemIn(diagnostics).message}`,
+      `Fix or discard the JSON that you typed first. ${problemIn(diagnostics).message}`,
     );
   }
 

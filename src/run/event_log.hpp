@@ -11,9 +11,9 @@
 namespace highwater::cluster {
 
 // Remembers the few observations that tell what happened, and each partition's history.
-class Chronicle {
+class EventLog {
  public:
-  explicit Chronicle(const Layout& layout);
+  explicit EventLog(const Layout& layout);
 
   // Metadata entries must come once each.
   void note(const Observation& observation, const Layout& layout);

@@ -9,7 +9,7 @@
 
 namespace highwater::scenario {
 
-struct Census {
+struct Inventory {
   // A topic that comes up. It may come up again, with more partitions.
   struct Mention {
     std::string topic;
@@ -17,7 +17,7 @@ struct Census {
   };
 
   // It takes a scenario that has not been checked, but whose sizes are within the limits.
-  explicit Census(const Scenario& scenario);
+  explicit Inventory(const Scenario& scenario);
 
   // Those of `topics`, and then __consumer_offsets if a group needs it and it can be created.
   std::vector<Topic> first_topics;
@@ -30,7 +30,7 @@ struct Census {
   [[nodiscard]] std::map<std::string, std::int32_t> sizes() const;
 };
 
-// Whether the step can add to a census.
+// Whether the step can add to a inventory.
 [[nodiscard]] bool brings_names(const Step& step);
 
 }  // namespace highwater::scenario

@@ -11,7 +11,7 @@
 
 namespace highwater::controller {
 
-struct Amendment {
+struct LeaderAndIsrChange {
   enum class Kind : std::uint8_t {
     offline_election,  // unclean if need be, where the topic allows that
     unclean_election,  // even where it does not
@@ -30,8 +30,8 @@ struct Amendment {
 
 // None if there is nothing to write. The cluster's brokers are those that the controller takes to
 // be alive. The controller epoch is left to the caller.
-[[nodiscard]] std::optional<LeaderAndIsr> amend(const ClusterView& cluster,
-                                                const PartitionState& partition,
-                                                const Amendment& amendment);
+[[nodiscard]] std::optional<LeaderAndIsr> next_leader_and_isr(const ClusterView& cluster,
+                                                              const PartitionState& partition,
+                                                              const LeaderAndIsrChange& change);
 
 }  // namespace highwater::controller

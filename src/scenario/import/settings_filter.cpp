@@ -1,4 +1,4 @@
-#include "scenario/import/sieve.hpp"
+#include "scenario/import/settings_filter.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -58,7 +58,7 @@ void set_entry(Config& config, const std::string& key, std::string value) {
   (known != config.end() ? *known : config.emplace_back(ConfigEntry{key})).value = std::move(value);
 }
 
-Config Sieve::sift(Scope scope, const Settings& settings) {
+Config SettingsFilter::config_from(Scope scope, const Settings& settings) {
   std::map<std::string_view, const Setting*> last;
   for (const Setting& setting : settings) last[setting.key] = &setting;
   Config config;
@@ -73,14 +73,14 @@ Config Sieve::sift(Scope scope, const Settings& settings) {
   return config;
 }
 
-Config Sieve::sift_dynamic(const Settings& settings) {
+Config SettingsFilter::dynamic_config_from(const Settings& settings) {
   Settings dynamic = settings;
   for (Setting& setting : dynamic) setting.is_override = true;
-  return sift(Scope::server, dynamic);
+  return config_from(Scope::server, dynamic);
 }
 
-std::optional<std::string> Sieve::value_of(Scope scope, const ConfigKey& key,
-                                           const Setting& setting) {
+std::optional<std::string> SettingsFilter::value_of(Scope scope, const ConfigKey& key,
+                                                    const Setting& setting) {
   if (!has_effect(release_, mode_, scope, key.name) ||
       (key.use == ConfigKey::Use::only_dynamic && !setting.is_override)) {
     if (!setting.is_default) without_effect_[scope].insert(setting.key);
@@ -91,7 +91,8 @@ std::optional<std::string> Sieve::value_of(Scope scope, const ConfigKey& key,
   return value == plain_default(release_, scope, key) ? std::nullopt : value;
 }
 
-std::optional<std::string> Sieve::checked_value(const ConfigKey& key, const Setting& setting) {
+std::optional<std::string> SettingsFilter::checked_value(const ConfigKey& key,
+                                                         const Setting& setting) {
   // Whatever its name will be, there is a group.
   if (has_placeholder(setting.value) && !key.name.ends_with(".id")) {
     remarks_->warn(setting.where,
@@ -108,7 +109,8 @@ std::optional<std::string> Sieve::checked_value(const ConfigKey& key, const Sett
 }
 
 // One that could change a verdict stays, so that every run repeats the caveat.
-std::optional<std::string> Sieve::value_of_unmodelled(Scope scope, const Setting& setting) {
+std::optional<std::string> SettingsFilter::value_of_unmodelled(Scope scope,
+                                                               const Setting& setting) {
   if (setting.is_default || (scope == Scope::server && contains(structural_keys, setting.key)))
     return std::nullopt;
   if (unmodelled_key(scope, setting.key) == nullptr) {
@@ -128,7 +130,7 @@ std::optional<std::string> Sieve::value_of_unmodelled(Scope scope, const Setting
   return std::nullopt;
 }
 
-void Sieve::set_aside_unknown(Scope scope, const Setting& setting) {
+void SettingsFilter::set_aside_unknown(Scope scope, const Setting& setting) {
   if (scopes_of(setting.key) != 0) {
     remarks_->warn(setting.where, fmt::format("{} is no {} setting, so Kafka ignores it here",
                                               setting.key, name_of(scope)));
@@ -142,7 +144,7 @@ void Sieve::set_aside_unknown(Scope scope, const Setting& setting) {
   }
 }
 
-void Sieve::report() const {
+void SettingsFilter::report() const {
   for (const auto& [scope, keys] : without_effect_)
     remarks_->ignored({}, fmt::format("{} settings that change nothing in this simulation: {}",
                                       name_of(scope), fmt::join(keys, ", ")));

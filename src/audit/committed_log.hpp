@@ -20,7 +20,7 @@ struct DroppedBatch {
 //
 // It only grows, until a leader takes over without all of it. That is a break: the rest is dropped,
 // and whatever leaders of earlier epochs still commit is dropped with it, under the same excuse.
-class Lineage {
+class CommittedLog {
  public:
   struct Break {
     LeaderEpoch epoch{};  // the first after it

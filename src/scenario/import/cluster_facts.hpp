@@ -66,7 +66,7 @@ struct ReleaseClue {
   std::string_view what;
 };
 
-struct Survey {
+struct ClusterFacts {
   std::map<std::string, ListedTopic> topics;
   std::set<std::string> vendor_columns;
   std::vector<Plan> plans;
@@ -84,6 +84,7 @@ struct Survey {
 };
 
 // Adds what one file says. Its kind is told from its content, and it may hold several kinds.
-void read_into(Survey& survey, const std::string& file, std::string_view bytes, Remarks& remarks);
+void read_into(ClusterFacts& facts, const std::string& file, std::string_view bytes,
+               Remarks& remarks);
 
 }  // namespace highwater::importer

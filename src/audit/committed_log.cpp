@@ -1,4 +1,4 @@
-#include "audit/lineage.hpp"
+#include "audit/committed_log.hpp"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 
 namespace highwater::audit {
 
-Offset Lineage::match(const log::StoredLog* stored, Offset known) const {
+Offset CommittedLog::match(const log::StoredLog* stored, Offset known) const {
   Offset matched = std::clamp(known, start_, end_);
   if (stored == nullptr || matched == end_) return matched;
   std::size_t ours = batches_.find(matched);
@@ -19,28 +19,28 @@ Offset Lineage::match(const log::StoredLog* stored, Offset known) const {
   return matched;
 }
 
-bool Lineage::was_dropped(const Batch& batch) const {
+bool CommittedLog::was_dropped(const Batch& batch) const {
   return std::ranges::find(dropped_, batch, &DroppedBatch::batch) != dropped_.end();
 }
 
-const Lineage::Break* Lineage::break_after(LeaderEpoch epoch) const {
+const CommittedLog::Break* CommittedLog::break_after(LeaderEpoch epoch) const {
   const auto found =
       std::ranges::find_if(breaks_, [epoch](const Break& each) { return each.epoch > epoch; });
   return found == breaks_.end() ? nullptr : &*found;
 }
 
-void Lineage::commit(const Batch& batch) {
+void CommittedLog::commit(const Batch& batch) {
   HW_ASSERT(batch.base_offset == end_);
   batches_.push_back({batch});
   end_ = batch.end_offset();
 }
 
-void Lineage::drop(const Batch& batch, Excuse excuse) {
+void CommittedLog::drop(const Batch& batch, Excuse excuse) {
   dropped_.push_back({batch, excuse});
   dropped_below_ = std::max(dropped_below_, batch.end_offset());
 }
 
-void Lineage::cut(Offset offset, Offset resume, const Break& cause) {
+void CommittedLog::cut(Offset offset, Offset resume, const Break& cause) {
   const std::size_t kept = batches_.find(offset);
   for (std::size_t index = kept; index < batches_.size(); ++index) {
     drop(batches_[index].batch, cause.excuse);
@@ -52,7 +52,7 @@ void Lineage::cut(Offset offset, Offset resume, const Break& cause) {
   breaks_.push_back(cause);
 }
 
-void Lineage::expire_first() {
+void CommittedLog::expire_first() {
   if (batches_.front().batch.base_offset < dropped_below_) {
     for (DroppedBatch& each : dropped_) each.has_expired |= each.batch == batches_.front().batch;
   }

@@ -5,21 +5,21 @@
 #include <string>
 
 #include "kafka/config/catalogue.hpp"
-#include "scenario/import/survey.hpp"
+#include "scenario/import/cluster_facts.hpp"
 
 namespace highwater::importer {
 
 // Decides which settings reach the scenario. Only keys that Highwater knows to matter pass, so no
 // password, key or address can.
-class Sieve {
+class SettingsFilter {
  public:
-  Sieve(const Release& release, Mode mode, Remarks& remarks)
+  SettingsFilter(const Release& release, Mode mode, Remarks& remarks)
       : release_(release), mode_(mode), remarks_(&remarks) {}
 
   // In the order that they were first given.
-  [[nodiscard]] Config sift(Scope scope, const Settings& settings);
+  [[nodiscard]] Config config_from(Scope scope, const Settings& settings);
   // The settings of servers that kafka-configs.sh has altered.
-  [[nodiscard]] Config sift_dynamic(const Settings& settings);
+  [[nodiscard]] Config dynamic_config_from(const Settings& settings);
   // Names what has not passed.
   void report() const;
 

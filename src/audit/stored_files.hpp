@@ -7,7 +7,7 @@
 namespace highwater::audit {
 
 // The servers' files, which the audit reads for itself, whether or not their process runs.
-class Evidence {
+class StoredFiles {
  public:
   // Null if the broker has no files for the partition.
   [[nodiscard]] virtual const log::StoredLog* stored_log(NodeId broker,
@@ -23,10 +23,10 @@ class Evidence {
   [[nodiscard]] virtual MetadataImage metadata_in_tree(NodeId server) const = 0;
 
  protected:
-  Evidence() = default;
-  Evidence(const Evidence&) = default;
-  Evidence& operator=(const Evidence&) = default;
-  ~Evidence() = default;
+  StoredFiles() = default;
+  StoredFiles(const StoredFiles&) = default;
+  StoredFiles& operator=(const StoredFiles&) = default;
+  ~StoredFiles() = default;
 };
 
 }  // namespace highwater::audit

@@ -1,4 +1,4 @@
-#include "run/chronicle.hpp"
+#include "run/event_log.hpp"
 
 namespace highwater::cluster {
 namespace {
@@ -24,7 +24,7 @@ bool is_notable(const Observed& fact) {
 
 }  // namespace
 
-Chronicle::Chronicle(const Layout& layout)
+EventLog::EventLog(const Layout& layout)
     : brokers_{.brokers = layout.metadata()->brokers},
       active_controller_(layout.first_active_controller()) {
   histories_.reserve(layout.partition_count());
@@ -32,7 +32,7 @@ Chronicle::Chronicle(const Layout& layout)
   histories_.resize(layout.partition_count());
 }
 
-void Chronicle::note(const Observation& observation, const Layout& layout) {
+void EventLog::note(const Observation& observation, const Layout& layout) {
   const auto keep = [&] { add({observation.at, observation.node, observation.fact}); };
   std::visit(
       Overloaded{
@@ -77,7 +77,7 @@ void Chronicle::note(const Observation& observation, const Layout& layout) {
       observation.fact);
 }
 
-void Chronicle::note_metadata(const Observation& observation, const MetadataEntry& entry) {
+void EventLog::note_metadata(const Observation& observation, const MetadataEntry& entry) {
   const auto add_record = [&](const auto& record) {
     add({observation.at, observation.node, record});
   };
@@ -101,7 +101,7 @@ void Chronicle::note_metadata(const Observation& observation, const MetadataEntr
   }
 }
 
-void Chronicle::note_replacement(const Observation& observation, const audit::QuorumAudit& quorum) {
+void EventLog::note_replacement(const Observation& observation, const audit::QuorumAudit& quorum) {
   using enum ChangeReason::Trigger;
   const MetadataImage& metadata = quorum.metadata();
   brokers_.brokers = metadata.brokers;
@@ -115,7 +115,7 @@ void Chronicle::note_replacement(const Observation& observation, const audit::Qu
   });
 }
 
-void Chronicle::note_change(const Observation& observation, const PartitionRecord& record) {
+void EventLog::note_change(const Observation& observation, const PartitionRecord& record) {
   std::vector<Change>& history = histories_[raw(record.partition)];
   const bool is_new =
       history.empty() || history.back().reason.trigger == ChangeReason::Trigger::forgotten;
@@ -126,7 +126,7 @@ void Chronicle::note_change(const Observation& observation, const PartitionRecor
   history.push_back({observation.at, record.state, record.reason});
 }
 
-void Chronicle::note_repeating(const Observation& observation, Error error) {
+void EventLog::note_repeating(const Observation& observation, Error error) {
   const auto [run, is_first] = latest_run_.try_emplace({observation.node, error});
   if (!is_first && observation.at - happenings_[run->second].until <= longest_gap_in_a_run) {
     ++happenings_[run->second].count;
@@ -137,7 +137,7 @@ void Chronicle::note_repeating(const Observation& observation, Error error) {
   add({observation.at, observation.node, observation.fact});
 }
 
-void Chronicle::note_cut(const Observation& observation, const LogCut& cut) {
+void EventLog::note_cut(const Observation& observation, const LogCut& cut) {
   const auto [latest, is_first] = latest_cut_.try_emplace({observation.node, cut.partition});
   if (!is_first) {
     Happening& before = happenings_[latest->second];
@@ -153,7 +153,7 @@ void Chronicle::note_cut(const Observation& observation, const LogCut& cut) {
   add({observation.at, observation.node, observation.fact});
 }
 
-void Chronicle::add(audit::Moment moment) {
+void EventLog::add(audit::Moment moment) {
   const Instant at = moment.at;
   happenings_.push_back({.moment = std::move(moment), .until = at});
 }

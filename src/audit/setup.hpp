@@ -9,7 +9,7 @@
 
 namespace highwater::audit {
 
-struct Charter {
+struct AuditSetup {
   // What one server's own file says about topics.
   struct ServerFile {
     std::optional<BrokerId> broker;

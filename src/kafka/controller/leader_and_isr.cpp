@@ -1,4 +1,4 @@
-#include "kafka/controller/amendment.hpp"
+#include "kafka/controller/leader_and_isr.hpp"
 
 #include "kafka/controller/broker_list.hpp"
 #include "kafka/controller/candidates.hpp"
@@ -7,8 +7,8 @@ namespace highwater::controller {
 namespace {
 
 std::optional<Winner> winner_of(const ClusterView& cluster, const PartitionState& partition,
-                                Amendment::Kind kind) {
-  using enum Amendment::Kind;
+                                LeaderAndIsrChange::Kind kind) {
+  using enum LeaderAndIsrChange::Kind;
   const auto is_online = [&](BrokerId broker) { return cluster.image.is_active(broker); };
   const bool by_isr_order = kind == hand_over && !cluster.rules.hands_over_by_assignment;
   const BrokerList& replicas = by_isr_order ? partition.isr : partition.replicas;
@@ -23,8 +23,8 @@ std::optional<Winner> winner_of(const ClusterView& cluster, const PartitionState
 }
 
 BrokerList isr_under(const Winner& winner, const MetadataImage& image, const BrokerList& isr,
-                     Amendment::Kind kind) {
-  using enum Amendment::Kind;
+                     LeaderAndIsrChange::Kind kind) {
+  using enum LeaderAndIsrChange::Kind;
   if (winner.source == ElectedFrom::unclean) return {winner.broker};
   if (kind == preferred_election || kind == reassignment_election) return isr;
   return members_where(isr, [&](BrokerId member) {
@@ -42,20 +42,21 @@ void evict(const ClusterView& cluster, TopicId topic, BrokerId broker, LeaderAnd
 
 }  // namespace
 
-std::optional<LeaderAndIsr> amend(const ClusterView& cluster, const PartitionState& partition,
-                                  const Amendment& amendment) {
+std::optional<LeaderAndIsr> next_leader_and_isr(const ClusterView& cluster,
+                                                const PartitionState& partition,
+                                                const LeaderAndIsrChange& change) {
   LeaderAndIsr state{.leader = partition.leader,
                      .leader_epoch = next(partition.leader_epoch),
                      .isr = partition.isr,
-                     .reason = amendment.reason};
-  if (amendment.kind == Amendment::Kind::eviction) {
-    if (!contains(partition.isr, amendment.reason.broker)) return std::nullopt;
-    evict(cluster, partition.topic, *amendment.reason.broker, state);
-  } else if (amendment.is_election()) {
-    const std::optional<Winner> winner = winner_of(cluster, partition, amendment.kind);
+                     .reason = change.reason};
+  if (change.kind == LeaderAndIsrChange::Kind::eviction) {
+    if (!contains(partition.isr, change.reason.broker)) return std::nullopt;
+    evict(cluster, partition.topic, *change.reason.broker, state);
+  } else if (change.is_election()) {
+    const std::optional<Winner> winner = winner_of(cluster, partition, change.kind);
     if (!winner) return std::nullopt;
     state.leader = winner->broker;
-    state.isr = isr_under(*winner, cluster.image, partition.isr, amendment.kind);
+    state.isr = isr_under(*winner, cluster.image, partition.isr, change.kind);
     state.reason.elected_from = winner->source;
   }
   return state;

@@ -1,4 +1,4 @@
-#include "scenario/census.hpp"
+#include "scenario/inventory.hpp"
 
 #include <algorithm>
 #include <set>
@@ -40,7 +40,7 @@ std::optional<Topic> established_offsets_topic(const Scenario& scenario) {
 }
 
 void add_mentions(const Action& action, std::int32_t default_size,
-                  std::vector<Census::Mention>& mentions) {
+                  std::vector<Inventory::Mention>& mentions) {
   std::visit(Overloaded{
                  [&](const CreateTopic& create) {
                    const TopicEntry& topic = create.topic;
@@ -64,7 +64,7 @@ void add_mentions(const Action& action, std::int32_t default_size,
 
 }  // namespace
 
-Census::Census(const Scenario& scenario) : first_topics(scenario.topics) {
+Inventory::Inventory(const Scenario& scenario) : first_topics(scenario.topics) {
   std::set<std::string_view> seen;
   for (const Consumer& consumer : scenario.consumers) {
     const auto group = group_of(consumer);
@@ -103,7 +103,7 @@ Census::Census(const Scenario& scenario) : first_topics(scenario.topics) {
   }
 }
 
-std::map<std::string, std::int32_t> Census::sizes() const {
+std::map<std::string, std::int32_t> Inventory::sizes() const {
   std::map<std::string, std::int32_t> largest;
   for (const auto& [topic, partitions] : mentions)
     largest[topic] = std::max(largest[topic], partitions);
@@ -111,7 +111,7 @@ std::map<std::string, std::int32_t> Census::sizes() const {
 }
 
 bool brings_names(const Step& step) {
-  std::vector<Census::Mention> mentions;
+  std::vector<Inventory::Mention> mentions;
   add_mentions(step.action, 1, mentions);
   return !mentions.empty() || std::holds_alternative<AddBroker>(step.action);
 }

@@ -1,4 +1,4 @@
-#include "scenario/import/survey.hpp"
+#include "scenario/import/cluster_facts.hpp"
 
 #include <fmt/format.h>
 
@@ -26,9 +26,9 @@ bool is_chatter(std::string_view text) {
                              [text](std::string_view each) { return text.starts_with(each); });
 }
 
-void note_command(Survey& survey, std::string_view command) {
+void note_command(ClusterFacts& facts, std::string_view command) {
   if (!mentions(command, "--zookeeper")) return;
-  survey.add_clue(mentions(command, "kafka-configs") ? "3.9" : "2.8", "a command has --zookeeper");
+  facts.add_clue(mentions(command, "kafka-configs") ? "3.9" : "2.8", "a command has --zookeeper");
 }
 
 struct Sorted {
@@ -37,9 +37,9 @@ struct Sorted {
 };
 
 // Reads what Kafka's tools printed.
-Sorted read_tool_output(const Desk& desk, std::span<const Line> lines) {
+Sorted read_tool_output(const FileReading& reading, std::span<const Line> lines) {
   Sorted sorted;
-  ConfigsReader configs{desk};
+  ConfigsReader configs{reading};
   bool is_current = false;
   bool goes_on = false;
   for (std::size_t taken = 0; !lines.empty();
@@ -53,8 +53,8 @@ Sorted read_tool_output(const Desk& desk, std::span<const Line> lines) {
         is_current = text.starts_with(current_plan_heading);
         continue;
       }
-      taken = read_plan(desk, lines, is_current);
-      if (taken > 0 || configs.read(line) || read_topic_line(desk, line)) {
+      taken = read_plan(reading, lines, is_current);
+      if (taken > 0 || configs.read(line) || read_topic_line(reading, line)) {
         sorted.has_tool_output = true;
         continue;
       }
@@ -65,45 +65,46 @@ Sorted read_tool_output(const Desk& desk, std::span<const Line> lines) {
   return sorted;
 }
 
-void report_unread(const Desk& desk, std::span<const Line> lines) {
+void report_unread(const FileReading& reading, std::span<const Line> lines) {
   while (!lines.empty()) {
     std::size_t run = 1;
     while (run < lines.size() && lines[run].number == lines[run - 1].number + 1) ++run;
-    desk.remarks.warn(desk.at(lines.front()),
-                      run == 1 ? "cannot read this line, so it is left out"
-                               : fmt::format("cannot read lines {} to {}, so they are left out",
-                                             lines.front().number, lines[run - 1].number));
+    reading.remarks.warn(reading.at(lines.front()),
+                         run == 1 ? "cannot read this line, so it is left out"
+                                  : fmt::format("cannot read lines {} to {}, so they are left out",
+                                                lines.front().number, lines[run - 1].number));
     lines = lines.subspan(run);
   }
 }
 
-struct Gist {
+struct PassageContent {
   bool has_facts = false;
   std::optional<Foreign> foreign;
 };
 
-Gist read_passage(const Desk& desk, const Passage& passage) {
-  note_command(desk.survey, passage.command);
-  const auto [others, has_tool_output] = read_tool_output(desk, passage.lines);
+PassageContent read_passage(const FileReading& reading, const Passage& passage) {
+  note_command(reading.facts, passage.command);
+  const auto [others, has_tool_output] = read_tool_output(reading, passage.lines);
   if (others.empty()) return {has_tool_output};
   if (mentions(passage.command, "kafka-topics") && mentions(passage.command, "--list")) {
-    desk.remarks.ignored(desk.at(others.front()), "the names that --list printed");
+    reading.remarks.ignored(reading.at(others.front()), "the names that --list printed");
     return {has_tool_output};
   }
-  const PropertiesFile file{desk.at(others.front()), properties_in(desk, others)};
+  const PropertiesFile file{reading.at(others.front()), properties_in(reading, others)};
   std::optional<Foreign> foreign = foreign_syntax_in(others);
   if (!foreign) foreign = foreign_keys_in(file.settings);
   if (foreign) return {.foreign = foreign};
-  if (read_properties(desk, file, passage.command + desk.file.substr(desk.file.rfind('/') + 1)))
+  if (read_properties(reading, file,
+                      passage.command + reading.file.substr(reading.file.rfind('/') + 1)))
     return {true};
-  report_unread(desk, others);
+  report_unread(reading, others);
   return {has_tool_output};
 }
 
-void refuse_foreign(const Desk& desk, const Foreign& foreign) {
-  desk.remarks.error({desk.file, foreign.line},
-                     fmt::format("this looks like {}, which import does not read; give {}",
-                                 foreign.kind, foreign.instead));
+void refuse_foreign(const FileReading& reading, const Foreign& foreign) {
+  reading.remarks.error({reading.file, foreign.line},
+                        fmt::format("this looks like {}, which import does not read; give {}",
+                                    foreign.kind, foreign.instead));
 }
 
 bool changes_cluster(std::string_view command) {
@@ -116,36 +117,36 @@ bool is_log_line(const Line& line) {
   return mentions(line.text, " INFO ") || mentions(line.text, " WARN ");
 }
 
-void refuse_without_facts(const Desk& desk, std::span<const Passage> passages) {
+void refuse_without_facts(const FileReading& reading, std::span<const Passage> passages) {
   if (std::ranges::any_of(passages, changes_cluster, &Passage::command)) {
-    refuse_foreign(desk, {0, "a script of commands", give_cluster_files});
+    refuse_foreign(reading, {0, "a script of commands", give_cluster_files});
   } else if (std::ranges::any_of(passages.front().lines, is_log_line)) {
-    refuse_foreign(desk, {0, "a log", give_cluster_files});
+    refuse_foreign(reading, {0, "a log", give_cluster_files});
   } else {
-    desk.remarks.error({desk.file},
-                       "holds no output of kafka-topics.sh or kafka-configs.sh --describe, no "
-                       "Kafka properties and no reassignment JSON");
+    reading.remarks.error({reading.file},
+                          "holds no output of kafka-topics.sh or kafka-configs.sh --describe, no "
+                          "Kafka properties and no reassignment JSON");
   }
 }
 
-void read_passages(const Desk& desk, std::span<const Passage> passages) {
+void read_passages(const FileReading& reading, std::span<const Passage> passages) {
   bool has_facts = false;
   bool is_outdated = false;
   for (const Passage& passage : passages) {
-    const Gist gist = read_passage(desk, passage);
-    if (gist.foreign) {
-      refuse_foreign(desk, *gist.foreign);
+    const PassageContent content = read_passage(reading, passage);
+    if (content.foreign) {
+      refuse_foreign(reading, *content.foreign);
       return;
     }
-    has_facts = has_facts || gist.has_facts;
-    is_outdated = !gist.has_facts && (is_outdated || changes_cluster(passage.command));
+    has_facts = has_facts || content.has_facts;
+    is_outdated = !content.has_facts && (is_outdated || changes_cluster(passage.command));
   }
   if (!has_facts) {
-    refuse_without_facts(desk, passages);
+    refuse_without_facts(reading, passages);
   } else if (is_outdated) {
-    desk.remarks.error({desk.file},
-                       "ends with a command that creates or alters something, which import does "
-                       "not read; add what --describe prints after it");
+    reading.remarks.error({reading.file},
+                          "ends with a command that creates or alters something, which import does "
+                          "not read; add what --describe prints after it");
   }
 }
 
@@ -165,24 +166,25 @@ const Setting* setting_in(const Settings& settings, std::string_view key) {
   return found == settings.rend() ? nullptr : &*found;
 }
 
-void Survey::add_clue(std::string_view release, std::string_view what) {
+void ClusterFacts::add_clue(std::string_view release, std::string_view what) {
   const Release newest = release_named(release).value();
   if (!clue ||
       std::tie(newest.major, newest.minor) < std::tie(clue->newest.major, clue->newest.minor))
     clue = {newest, what};
 }
 
-void read_into(Survey& survey, const std::string& file, std::string_view bytes, Remarks& remarks) {
+void read_into(ClusterFacts& facts, const std::string& file, std::string_view bytes,
+               Remarks& remarks) {
   if (std::ssize(bytes) > scenario::limits::file_bytes.most) {
     remarks.error({file}, scenario::limits::file_bytes.exceeded());
     return;
   }
   const std::string text = plain_text(bytes);
-  const Desk desk{file, survey, remarks};
+  const FileReading reading{file, facts, remarks};
   if (text.starts_with("#!/")) {
-    refuse_foreign(desk, {1, "a shell script", give_cluster_files});
+    refuse_foreign(reading, {1, "a shell script", give_cluster_files});
   } else {
-    read_passages(desk, passages_in(text));
+    read_passages(reading, passages_in(text));
   }
 }
 
