@@ -57,13 +57,14 @@ highwater_layer(broker src/kafka/broker PUBLIC highwater::replication highwater:
                                                highwater::zookeeper highwater::coordinator)
 highwater_layer(client src/kafka/client PUBLIC highwater::coordinator)
 
+highwater_layer(apps src/apps PUBLIC highwater::client)
 highwater_layer(scenario src/scenario WITH json validate load
                 PUBLIC highwater::config PRIVATE fmt::fmt ${json})
 highwater_embed_scenarios(highwater_scenario)
 highwater_layer(import src/scenario/import PUBLIC highwater::scenario PRIVATE fmt::fmt)
 highwater_layer(audit src/audit PUBLIC highwater::log)
 highwater_layer(run src/run
-                PUBLIC highwater::broker highwater::client highwater::scenario highwater::audit)
+                PUBLIC highwater::broker highwater::apps highwater::scenario highwater::audit)
 highwater_layer(explore src/explore WITH fuzz sweep PUBLIC highwater::run Threads::Threads)
 
 highwater_layer(replay src/present/replay PUBLIC highwater::run)

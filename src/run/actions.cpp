@@ -102,9 +102,10 @@ class Player {
     const scenario::Selector producer{scenario::Selector::Kind::client, {}, produce.producer};
     return for_each({producer}, false, [&](NodeId node) {
       return !nodes_->world().is_paused(node) && !nodes_->is_stopping(node) &&
-             nodes_->tell<client::Producer>(node, [&](client::Producer& running, Context& context) {
-               running.offer(context, produce.count);
-             });
+             nodes_->tell<apps::ProducerApp>(node,
+                                             [&](apps::ProducerApp& running, Context& context) {
+                                               running.offer(context, produce.count);
+                                             });
     });
   }
   Effect operator()(const scenario::Elect& elect) {

@@ -45,7 +45,7 @@ broker::ServerSetup server_setup(const Scenario& scenario, const Layout& layout,
 NodeSetup producer_setup(const Scenario& scenario, const Layout& layout,
                          const scenario::Producer& producer, bool may_create_topics = true) {
   const Duration until = std::min(producer.until.value_or(forever), scenario.duration);
-  return std::make_shared<const client::ProducerSetup>(client::ProducerSetup{
+  return std::make_shared<const apps::ProducerAppSetup>(apps::ProducerAppSetup{
       .bootstrap = bootstrap_list(layout, producer.bootstrap),
       .workload = {.topics = topic_ids(layout, producer.topics),
                    .records_per_million_seconds = producer.records_per_million_seconds,
@@ -79,11 +79,6 @@ class MemberOrder {
     client::GroupSetup setup{.id = group, .client_order = place_in(clients_, consumer.name + "-")};
     if (const auto instance = instance_of(consumer))
       setup.instance = InstanceId{place_in(instances_, *instance)};
-    const scenario::Commit commit = commit_of(consumer);
-    if (commit == scenario::Commit::before_processing)
-      setup.manual_commit = client::ManualCommit::before_processing;
-    if (commit == scenario::Commit::after_processing)
-      setup.manual_commit = client::ManualCommit::after_processing;
     return setup;
   }
 
@@ -105,18 +100,26 @@ class MemberOrder {
   std::vector<std::string> instances_;
 };
 
+apps::ManualCommit manual_commit_of(const scenario::Consumer& consumer) {
+  const scenario::Commit commit = commit_of(consumer);
+  if (commit == scenario::Commit::before_processing) return apps::ManualCommit::before_processing;
+  return commit == scenario::Commit::after_processing ? apps::ManualCommit::after_processing
+                                                      : apps::ManualCommit::never;
+}
+
 NodeSetup consumer_setup(const Scenario& scenario, const Layout& layout, const NodeInfo& node,
                          const MemberOrder& order) {
   const scenario::Consumer& consumer = scenario.consumers[node.index];
   const std::string rack{scenario::value_in(consumer.config, "client.rack").value_or("")};
-  client::ConsumerSetup setup{.bootstrap = bootstrap_list(layout, consumer.bootstrap),
-                              .topics = topic_ids(layout, consumer.topics),
-                              .processing_time = consumer.processing_time,
-                              .poll_end_offsets = consumer.poll_end_offsets,
-                              .settings = settings_of(scenario, consumer),
-                              .rack = layout.rack_named(rack)};
-  if (node.group) setup.group = order.setup_of(consumer, *node.group);
-  return std::make_shared<const client::ConsumerSetup>(std::move(setup));
+  apps::ConsumerAppSetup setup{.consumer = {.bootstrap = bootstrap_list(layout, consumer.bootstrap),
+                                            .topics = topic_ids(layout, consumer.topics),
+                                            .settings = settings_of(scenario, consumer),
+                                            .rack = layout.rack_named(rack)},
+                               .processing_time = consumer.processing_time,
+                               .poll_end_offsets = consumer.poll_end_offsets,
+                               .manual_commit = manual_commit_of(consumer)};
+  if (node.group) setup.consumer.group = order.setup_of(consumer, *node.group);
+  return std::make_shared<const apps::ConsumerAppSetup>(std::move(setup));
 }
 
 // The smallest write there can be, tried until it gets through, by the latest client.
@@ -144,15 +147,14 @@ audit::AuditSetup audit_setup_of(const Layout& layout, Mode mode,
                                 .names = layout.names(),
                                 .node_count = layout.nodes().size()};
   for (const NodeId node : layout.nodes_of(NodeKind::producer)) {
-    const auto& setup = std::get<std::shared_ptr<const client::ProducerSetup>>(setups[raw(node)]);
+    const auto& setup = std::get<std::shared_ptr<const apps::ProducerAppSetup>>(setups[raw(node)]);
     audit_setup.producers.emplace(node, setup->settings.acks);
   }
   for (const NodeId node : layout.nodes_of(NodeKind::consumer)) {
-    const auto& group =
-        std::get<std::shared_ptr<const client::ConsumerSetup>>(setups[raw(node)])->group;
-    if (group)
+    const auto& app = std::get<std::shared_ptr<const apps::ConsumerAppSetup>>(setups[raw(node)]);
+    if (const auto& group = app->consumer.group)
       audit_setup.members[node] = {group->id,
-                                   group->manual_commit == client::ManualCommit::before_processing};
+                                   app->manual_commit == apps::ManualCommit::before_processing};
   }
   for (const NodeId node : layout.nodes_of(NodeKind::server)) {
     const ServerSettings& own = *std::get<broker::ServerSetup>(setups[raw(node)]).member.settings;

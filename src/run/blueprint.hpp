@@ -4,17 +4,17 @@
 #include <variant>
 #include <vector>
 
+#include "apps/consumer_app.hpp"
+#include "apps/producer_app.hpp"
 #include "audit/audit.hpp"
 #include "kafka/broker/server.hpp"
 #include "kafka/client/admin.hpp"
-#include "kafka/client/consumer.hpp"
-#include "kafka/client/producer.hpp"
 #include "run/layout.hpp"
 
 namespace highwater::cluster {
 
-using NodeSetup = std::variant<broker::ServerSetup, std::shared_ptr<const client::ProducerSetup>,
-                               std::shared_ptr<const client::ConsumerSetup>,
+using NodeSetup = std::variant<broker::ServerSetup, std::shared_ptr<const apps::ProducerAppSetup>,
+                               std::shared_ptr<const apps::ConsumerAppSetup>,
                                std::shared_ptr<const client::AdminSetup>>;
 
 // All that follows from a scenario before it runs. It never changes, so forks share it.

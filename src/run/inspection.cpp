@@ -98,13 +98,13 @@ ConsumerStatus inspect_consumer(const Cluster& cluster, NodeId id) {
   const audit::Ledger& ledger = cluster.audit.ledger();
   ConsumerStatus status{.id = id, .account = ledger.account(id, cluster.now())};
   const NodeInfo& node = cluster.layout().node(id);
-  const auto* process = cluster.nodes.find<client::Consumer>(id);
+  const auto* process = cluster.nodes.find<apps::ConsumerApp>(id);
   std::vector<PartitionId> owed;
   if (!node.group) {
     owed = partitions_of(cluster, cluster.nodes.blueprint().scenario.consumers[node.index]);
   } else if (process != nullptr) {
-    owed = process->assignment();
-    status.generation = process->generation();
+    owed = process->consumer().assignment();
+    status.generation = process->consumer().generation();
   }
   for (const PartitionId partition : owed) {
     const audit::PartitionAudit& audited = cluster.audit.partition(partition);

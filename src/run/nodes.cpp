@@ -102,11 +102,11 @@ void Nodes::start(NodeId node, bool by_supervisor) {
             if (setup.member.broker) setup.member.broker->incarnation = incarnation;
             process.emplace<broker::Server>(std::move(setup), std::move(left.disk)).start(context);
           },
-          [&](const std::shared_ptr<const client::ProducerSetup>& setup) {
-            process.emplace<client::Producer>(setup, std::move(left.progress)).start(context);
+          [&](const std::shared_ptr<const apps::ProducerAppSetup>& setup) {
+            process.emplace<apps::ProducerApp>(setup, std::move(left.progress)).start(context);
           },
-          [&](const std::shared_ptr<const client::ConsumerSetup>& setup) {
-            process.emplace<client::Consumer>(setup).start(context);
+          [&](const std::shared_ptr<const apps::ConsumerAppSetup>& setup) {
+            process.emplace<apps::ConsumerApp>(setup).start(context);
           },
           [&](const std::shared_ptr<const client::AdminSetup>& setup) {
             process.emplace<client::Admin>(setup);
@@ -120,8 +120,8 @@ void Nodes::stop(NodeId node) {
   if (std::exchange(hosts_[raw(node)].asked_to_stop, true)) return;
   Context context{environment_, node};
   std::visit(Overloaded{[&](broker::Server& server) { server.stop(context); },
-                        [&](client::Producer& producer) { producer.close(context); },
-                        [&](client::Consumer& consumer) { consumer.close(context); },
+                        [&](apps::ProducerApp& producer) { producer.close(context); },
+                        [&](apps::ConsumerApp& consumer) { consumer.close(context); },
                         [](auto&) { HW_UNREACHABLE(); }},
              hosts_[raw(node)].process);
   honour_exit(node);
@@ -133,7 +133,7 @@ void Nodes::end_process(NodeId node, ExitReason reason) {
   Down left;
   if (auto* server = std::get_if<broker::Server>(&host.process)) {
     left.disk = std::move(*server).release_disk();
-  } else if (auto* producer = std::get_if<client::Producer>(&host.process)) {
+  } else if (auto* producer = std::get_if<apps::ProducerApp>(&host.process)) {
     producer->abandon(context);
     left.progress = producer->progress();
   }

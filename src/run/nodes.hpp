@@ -77,10 +77,10 @@ class Nodes final : public audit::StoredFiles {
   // What is left of a node between two processes.
   struct Down {
     broker::ServerDisk disk;
-    client::ProducerProgress progress;
+    apps::ProducerProgress progress;
   };
   struct Host {
-    std::variant<Down, broker::Server, client::Producer, client::Consumer, client::Admin> process;
+    std::variant<Down, broker::Server, apps::ProducerApp, apps::ConsumerApp, client::Admin> process;
     std::optional<ExitReason> last_exit;
     bool asked_to_stop = false;
   };

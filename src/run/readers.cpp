@@ -15,8 +15,8 @@ const scenario::Consumer& entry_of(const Cluster& cluster, NodeId node) {
   return cluster.nodes.blueprint().scenario.consumers[cluster.layout().node(node).index];
 }
 
-bool is_at_end(const Cluster& cluster, const client::Consumer& consumer, PartitionId id) {
-  return consumer.position(id) >= cluster.audit.partition(id).committed_log().end();
+bool is_at_end(const Cluster& cluster, const apps::ConsumerApp& app, PartitionId id) {
+  return app.consumer().position(id) >= cluster.audit.partition(id).committed_log().end();
 }
 
 // The consumers of a group, or of none, that an exception has not ended.
@@ -27,17 +27,17 @@ std::vector<NodeId> running_in(const Cluster& cluster, std::optional<GroupId> gr
   return nodes;
 }
 
-using Owners = std::map<PartitionId, std::vector<const client::Consumer*>>;
+using Owners = std::map<PartitionId, std::vector<const apps::ConsumerApp*>>;
 
 // Of each partition that a member subscribes to. None unless all members are at rest.
 std::optional<Owners> owners_in(const Cluster& cluster, GroupId group) {
   Owners owners;
   for (const NodeId node : running_in(cluster, group)) {
-    const auto* member = cluster.nodes.find<client::Consumer>(node);
+    const auto* member = cluster.nodes.find<apps::ConsumerApp>(node);
     if (!member->is_at_rest() || cluster.nodes.is_stopping(node)) return std::nullopt;
     for (const PartitionId id : partitions_of(cluster, entry_of(cluster, node)))
       owners.try_emplace(id);
-    for (const PartitionId id : member->assignment()) owners[id].push_back(member);
+    for (const PartitionId id : member->consumer().assignment()) owners[id].push_back(member);
   }
   return owners;
 }
@@ -53,7 +53,7 @@ void Readers::note(const Observation& observation) {
 bool Readers::are_done(const Cluster& cluster) const {
   for (const NodeId node : running_in(cluster, std::nullopt)) {
     const auto at_end = [&](PartitionId id) {
-      return is_at_end(cluster, *cluster.nodes.find<client::Consumer>(node), id);
+      return is_at_end(cluster, *cluster.nodes.find<apps::ConsumerApp>(node), id);
     };
     if (!std::ranges::all_of(partitions_of(cluster, entry_of(cluster, node)), at_end)) return false;
   }

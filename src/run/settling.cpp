@@ -61,7 +61,7 @@ Settling::Settling(Cluster& cluster)
   const scenario::Selectors all{scenario::Selector{}};
   cluster.faults.heal(nodes, select_on_network(cluster, all));
   for (const NodeId node : select(cluster, all)) {
-    nodes.tell<client::Producer>(
+    nodes.tell<apps::ProducerApp>(
         node, [](auto& producer, Context& context) { producer.stop_offering(context); });
     cluster.faults.resume(nodes, node);
     if (nodes.last_exit(node) != ExitReason::client_error) cluster.faults.start(nodes, node);
@@ -96,7 +96,7 @@ bool Settling::partitions_are_whole(const Cluster& cluster) {
 bool Settling::clients_are_done(const Cluster& cluster) const {
   const Layout& layout = cluster.layout();
   const auto is_idle = [&](NodeId node) {
-    const auto* producer = cluster.nodes.find<client::Producer>(node);
+    const auto* producer = cluster.nodes.find<apps::ProducerApp>(node);
     return producer == nullptr || producer->is_idle();
   };
   return cluster.nodes.find<client::Admin>(layout.admin())->is_idle() &&
@@ -113,11 +113,11 @@ void Settling::send_probes(Cluster& cluster) {
   if (writable.empty()) return;
   for (const PartitionId id : writable) probed_[raw(id)] = false;
   cluster.nodes.start(cluster.layout().probe());
-  cluster.nodes.tell<client::Producer>(cluster.layout().probe(),
-                                       [&](auto& probe, Context& context) {
-                                         for (const PartitionId id : writable)
-                                           probe.offer_to(context, id);
-                                       });
+  cluster.nodes.tell<apps::ProducerApp>(cluster.layout().probe(),
+                                        [&](auto& probe, Context& context) {
+                                          for (const PartitionId id : writable)
+                                            probe.offer_to(context, id);
+                                        });
 }
 
 // A topic that refuses even the smallest batch can never accept writes, which is no stall.

@@ -69,13 +69,13 @@ Duration patience_of(const NodeSetup& setup) {
                                  own.replica_socket_timeout + own.connection.request_timeout +
                                  own.coordinator.consumer_session_timeout;
                         },
-                        [](const std::shared_ptr<const client::ProducerSetup>& producer) {
+                        [](const std::shared_ptr<const apps::ProducerAppSetup>& producer) {
                           const ProducerSettings& own = producer->settings;
                           return client_patience(own.client) + own.linger +
                                  std::min<Duration>(own.delivery_timeout, 10min);
                         },
-                        [](const std::shared_ptr<const client::ConsumerSetup>& consumer) {
-                          return consumer_patience(*consumer);
+                        [](const std::shared_ptr<const apps::ConsumerAppSetup>& app) {
+                          return consumer_patience(app->consumer);
                         },
                         [](const std::shared_ptr<const client::AdminSetup>& admin) {
                           return admin->settings.api_timeout;

@@ -15,11 +15,11 @@ TEST_CASE("A consumer is assigned every partition, and starts where auto.offset.
     rig.write(p1, 1);
     rig.run_for(10ms);
 
-    CHECK(rig->assignment() == std::vector{p0, p1, p2});
+    CHECK(rig->consumer().assignment() == std::vector{p0, p1, p2});
     CHECK(rig.consumed(p1) == (reset == OffsetReset::earliest ? Numbers{1, 2, 3} : Numbers{3}));
     CHECK(rig.seen<RecordsConsumed>().at(0).records.first == rig.consumed(p1).at(0));
-    CHECK(rig->position(p1) == Offset{4});
-    CHECK_FALSE(rig->position(PartitionId{3}));
+    CHECK(rig->consumer().position(p1) == Offset{4});
+    CHECK_FALSE(rig->consumer().position(PartitionId{3}));
     CHECK(rig.seen<PositionMoved>().size() == 3);
 
     rig->close(rig.context);
@@ -40,7 +40,7 @@ TEST_CASE("A reset waits for a leader, and is retried after a backoff") {
   rig.elect(p0, std::nullopt);
   rig.script(Api::list_offsets, {refuse(Error::offset_not_available), drop_connection});
   rig.start_consumer(OffsetReset::latest);
-  CHECK_FALSE(rig->position(p0));
+  CHECK_FALSE(rig->consumer().position(p0));
   rig.elect(p0, b2);
   rig.run_for(1s);
 
@@ -49,7 +49,7 @@ TEST_CASE("A reset waits for a leader, and is retried after a backoff") {
   CHECK(between(tries[1].at - tries[0].at, 100ms, 105ms));
   CHECK(rig.errors(Error::offset_not_available) == 1);
   CHECK(rig.errors(Error::network_exception) == 1);
-  CHECK(rig->position(p0) == Offset{0});
+  CHECK(rig->consumer().position(p0) == Offset{0});
 }
 
 TEST_CASE("After the first fetch, a request lists only what has changed") {
@@ -91,10 +91,10 @@ TEST_CASE("A new connection starts a new session") {
 TEST_CASE("poll() returns max.poll.records, and prefetches when the buffer is used up") {
   ConsumerRig rig;
   rig.setup.processing_time = 10ms;
-  rig.setup.settings.max_poll_records = 10;
+  rig.setup.consumer.settings.max_poll_records = 10;
   rig.write(p0, 25);
   rig.start_consumer(OffsetReset::earliest, 50ms);
-  CHECK(rig->position(p0) == Offset{10});  // before they are processed
+  CHECK(rig->consumer().position(p0) == Offset{10});  // before they are processed
   rig.write(p0, 1);
   rig.run_for(1s);
 
@@ -163,7 +163,7 @@ TEST_CASE("If the new leader does not know the epoch, the position is reset") {
   rig.write(p0, 5);
   rig.run_for(1s);
   CHECK(rig.consumed() == Numbers{0, 1});
-  CHECK(rig->position(p0) == Offset{5});
+  CHECK(rig->consumer().position(p0) == Offset{5});
 }
 
 TEST_CASE("A position that came from a reset has no epoch, so a truncation goes unseen") {
@@ -181,8 +181,8 @@ TEST_CASE("A position that came from a reset has no epoch, so a truncation goes 
 TEST_CASE("Buffered records from the old leader are dropped once the change is known") {
   ConsumerRig rig(2);
   rig.setup.processing_time = 1s;
-  rig.setup.settings.max_poll_records = 1;
-  rig.setup.settings.client.metadata_max_age = 500ms;
+  rig.setup.consumer.settings.max_poll_records = 1;
+  rig.setup.consumer.settings.client.metadata_max_age = 500ms;
   rig.write(p0, 1);
   rig.write(p0, 9);
   rig.start_consumer(OffsetReset::earliest, 500ms);
@@ -190,7 +190,7 @@ TEST_CASE("Buffered records from the old leader are dropped once the change is k
   rig.elect(p0, b2);
   rig.run_for(20s);
   CHECK(rig.consumed() == Numbers{0, 1});
-  CHECK(rig->position(p0) == Offset{1});
+  CHECK(rig->consumer().position(p0) == Offset{1});
 }
 
 TEST_CASE("With auto.offset.reset=none, truncation and a bad offset reach the application") {

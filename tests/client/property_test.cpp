@@ -148,10 +148,10 @@ TEST_CASE("Whatever happens short of truncation, a consumer reads every record o
     CAPTURE(seed);
     ConsumerRig rig(4, seed);
     sim::Random random{seed};
-    draw_settings(random, rig.setup.settings.client);
-    rig.setup.settings.fetch_max_wait =
-        rig.setup.settings.client.connection.request_timeout * 3 / 4;
-    rig.setup.settings.max_poll_records = one_of<std::int32_t>(random, {1, 3, 500});
+    draw_settings(random, rig.setup.consumer.settings.client);
+    rig.setup.consumer.settings.fetch_max_wait =
+        rig.setup.consumer.settings.client.connection.request_timeout * 3 / 4;
+    rig.setup.consumer.settings.max_poll_records = one_of<std::int32_t>(random, {1, 3, 500});
     rig.setup.processing_time = one_of<Duration>(random, {0ms, 30ms});
     if (random.below(2) == 0) rig.setup.poll_end_offsets = 1s;
     rig.start_consumer(OffsetReset::earliest, 0s);
@@ -179,7 +179,7 @@ TEST_CASE("Settings of zero let time pass") {
   CHECK(producer.timers < 10'000);
 
   ConsumerRig consumer;
-  consumer.setup.settings = {.client = {.connection = client_defaults.connection}};
+  consumer.setup.consumer.settings = {.client = {.connection = client_defaults.connection}};
   consumer.setup.poll_end_offsets = 0s;
   consumer.write(p0, 3);
   consumer.start_consumer(OffsetReset::earliest);
@@ -205,7 +205,7 @@ TEST_CASE("A copy of a producer goes on as the original would") {
     rig.script(Api::produce, {drop_connection, stay_silent});
     rig.start_producer();
     rig.offer(500, 50ms);
-    if (copied) rig.client = std::make_unique<Producer>(*rig.client);
+    if (copied) rig.client = std::make_unique<apps::ProducerApp>(*rig.client);
     rig.run_for(40s);
     REQUIRE(rig.acked() == 500);
     return rig.environment.world.digest();

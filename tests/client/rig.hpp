@@ -6,9 +6,9 @@
 #include <optional>
 #include <vector>
 
+#include "apps/consumer_app.hpp"
+#include "apps/producer_app.hpp"
 #include "kafka/client/admin.hpp"
-#include "kafka/client/consumer.hpp"
-#include "kafka/client/producer.hpp"
 #include "tests/client/scripted_cluster.hpp"
 
 namespace highwater::client::test {
@@ -120,12 +120,13 @@ struct Rig : ScriptedCluster {
 using Numbers = std::vector<std::int64_t>;
 
 // Sixteen of its records fit in a batch.
-struct ProducerRig : Rig<Producer> {
+struct ProducerRig : Rig<apps::ProducerApp> {
   using Rig::Rig;
 
-  void start_producer(const ProducerProgress& progress = {}) {
-    client = std::make_unique<Producer>(
-        std::make_shared<const ProducerSetup>(ProducerSetup{bootstrap, workload, settings}),
+  void start_producer(const apps::ProducerProgress& progress = {}) {
+    client = std::make_unique<apps::ProducerApp>(
+        std::make_shared<const apps::ProducerAppSetup>(
+            apps::ProducerAppSetup{bootstrap, workload, settings}),
         progress);
     client->start(context);
   }
@@ -172,16 +173,17 @@ struct ProducerRig : Rig<Producer> {
   }
 
   BrokerList bootstrap{b1, b2, b3};
-  Workload workload{.topics = {orders}, .record_size = 1000};
+  apps::Workload workload{.topics = {orders}, .record_size = 1000};
   ProducerSettings settings = producer_defaults;
 };
 
-struct ConsumerRig : Rig<Consumer> {
+struct ConsumerRig : Rig<apps::ConsumerApp> {
   using Rig::Rig;
 
   void start_consumer(OffsetReset reset, Duration then_run_for = 1s) {
-    setup.settings.auto_offset_reset = reset;
-    client = std::make_unique<Consumer>(std::make_shared<const ConsumerSetup>(setup));
+    setup.consumer.settings.auto_offset_reset = reset;
+    client =
+        std::make_unique<apps::ConsumerApp>(std::make_shared<const apps::ConsumerAppSetup>(setup));
     client->start(context);
     run_for(then_run_for);
   }
@@ -198,7 +200,8 @@ struct ConsumerRig : Rig<Consumer> {
     return offsets;
   }
 
-  ConsumerSetup setup{.bootstrap = {b1, b2, b3}, .topics = {orders}, .settings = consumer_defaults};
+  apps::ConsumerAppSetup setup{
+      .consumer = {.bootstrap = {b1, b2, b3}, .topics = {orders}, .settings = consumer_defaults}};
 };
 
 }  // namespace highwater::client::test

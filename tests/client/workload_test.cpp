@@ -124,7 +124,7 @@ TEST_CASE("A restarted producer has a new id, skips what it missed, and keeps it
   rig.workload.records = 4;
   rig.start_producer();
   rig.run_for(1500ms);
-  const ProducerProgress progress = rig->progress();
+  const apps::ProducerProgress progress = rig->progress();
   rig.environment.world.end_process(rig.node);
   rig.run_for(5s);
   rig.environment.world.start_process(rig.node);

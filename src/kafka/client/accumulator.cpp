@@ -33,10 +33,9 @@ ProducerBatch part_of(const ProducerBatch& whole, std::int32_t skipped, std::int
 
 }  // namespace
 
-Accumulator::Accumulator(const Workload& workload, const ProducerSettings& settings,
-                         RecordCounts earlier)
+Accumulator::Accumulator(RecordShape shape, const ProducerSettings& settings, RecordCounts earlier)
     : settings_(settings),
-      sizes_(workload, settings),
+      sizes_(shape, settings),
       earlier_counts_(std::move(earlier)),
       free_memory_(settings.buffer_memory) {}
 

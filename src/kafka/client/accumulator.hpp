@@ -18,7 +18,7 @@ using BatchList = SmallVector<BatchId, 4>;
 
 class Accumulator {
  public:
-  Accumulator(const Workload& workload, const ProducerSettings& settings, RecordCounts earlier);
+  Accumulator(RecordShape shape, const ProducerSettings& settings, RecordCounts earlier);
 
   // Call it whenever the metadata may have changed.
   void follow(const Metadata& metadata) {

@@ -30,12 +30,12 @@ constexpr Bytes max_record_overhead = 21;
 
 }  // namespace
 
-BatchSizes::BatchSizes(const Workload& workload, const ProducerSettings& settings)
-    : record_(record_bytes(workload.record_size)),
-      upper_bound_(batch_header_bytes + max_record_overhead + fields_bytes(workload.record_size)),
+BatchSizes::BatchSizes(RecordShape shape, const ProducerSettings& settings)
+    : record_(record_bytes(shape.size)),
+      upper_bound_(batch_header_bytes + max_record_overhead + fields_bytes(shape.size)),
       buffer_(std::max(std::min(settings.batch_size, largest_batch), upper_bound_)),
       compressed_(settings.compressed),
-      percent_(compressed_ ? std::max(workload.compressed_percent, 1) : 100) {}
+      percent_(compressed_ ? std::max(shape.compressed_percent, 1) : 100) {}
 
 // The builder adds 5% to the estimate, to be safe.
 std::int64_t BatchSizes::expected_share(CompressionEstimate estimate) const {

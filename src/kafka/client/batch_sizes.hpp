@@ -3,9 +3,15 @@
 
 #include <cstdint>
 
-#include "kafka/client/workload.hpp"
+#include "kafka/config/settings.hpp"
 
 namespace highwater::client {
+
+// All the records of one producer are alike.
+struct RecordShape {
+  Bytes size = 0;                         // key and value together
+  std::int32_t compressed_percent = 100;  // what compression leaves, if it is on
+};
 
 // What a producer expects compression to leave of a topic's records: CompressionRatioEstimator.
 struct CompressionEstimate {
@@ -14,7 +20,7 @@ struct CompressionEstimate {
 
 class BatchSizes {
  public:
-  BatchSizes(const Workload& workload, const ProducerSettings& settings);
+  BatchSizes(RecordShape shape, const ProducerSettings& settings);
 
   // The most that a batch of one record can take.
   [[nodiscard]] Bytes upper_bound() const { return upper_bound_; }

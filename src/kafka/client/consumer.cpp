@@ -1,6 +1,5 @@
 #include "kafka/client/consumer.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace highwater::client {
@@ -21,15 +20,8 @@ Consumer::Consumer(std::shared_ptr<const ConsumerSetup> setup)
   if (setup_->group) group_.emplace(*setup_);
 }
 
-void Consumer::start(Context& context) {
-  schedule_end_offsets(context);
-  run(context);
-}
-
 void Consumer::handle(Context& context, const Input& input) {
   if (owner_of(input.tag) == Owner::client) {
-    application_.rings(context, input);
-    end_offsets_.rings(context, input);
     if (group_) group_->on_timer(context, input);
   } else {
     for (const Reply& reply : network_.handle(context, input)) {
@@ -41,16 +33,6 @@ void Consumer::handle(Context& context, const Input& input) {
         offsets_.on_reply(context, reply, network_.metadata(), subscription_);
       }
     }
-  }
-  run(context);
-}
-
-void Consumer::close(Context& context) {
-  asked_to_close_ = true;
-  if (group_) {
-    run(context);
-  } else {
-    context.exit(ExitReason::stopped);
   }
 }
 
@@ -65,64 +47,27 @@ std::vector<PartitionId> Consumer::assignment() const {
   return {subscription_.assignment().begin(), subscription_.assignment().end()};
 }
 
-void Consumer::run(Context& context) {
-  if (!group_) {
-    run_alone(context);
-    return;
-  }
-  do {
-    while (!subscription_.has_thrown() && act(context)) {
-    }
-  } while (!subscription_.has_thrown() && group_->run_in_background(parts(context)));
-}
-
-// The application's loop, up to where it has to wait. With no commits, it makes no difference
-// when in their processing the records count as consumed.
-void Consumer::run_alone(Context& context) {
-  const Duration each = setup_->processing_time;
-  while (busy_until_ <= context.now() && !subscription_.has_thrown()) {
-    const std::int64_t records = poll(context);
-    while (!in_hand_.empty()) context.observe(in_hand_.pop_front());
-    if (records > 0 && each > Duration{}) {
-      busy_until_ = context.now() + each * std::min(records, forever / each);
-    } else if (!fetcher_.has_buffered()) {
-      return;
-    }
-  }
-  if (!subscription_.has_thrown()) application_.by(context, busy_until_);
-}
-
 // ClassicKafkaConsumer.poll sends the next fetches before it returns, so that they overlap with
 // the processing.
-std::int64_t Consumer::poll(Context& context) {
+std::int64_t Consumer::poll(Context& context, sim::Fifo<RecordsConsumed>& records) {
   Metadata& metadata = network_.metadata();
   subscription_.follow(context, metadata);
   if (group_) group_->poll(parts(context));
-  const std::int64_t records =
-      may_read() ? fetcher_.collect(context, metadata, subscription_, in_hand_) : 0;
-  if (subscription_.has_thrown()) return records;
+  const std::int64_t count =
+      may_read() ? fetcher_.collect(context, metadata, subscription_, records) : 0;
+  if (subscription_.has_thrown()) return count;
 
-  if (end_offsets_at_ <= context.now()) {
-    offsets_.ask_for_end_offsets(context.now(), metadata);
-    schedule_end_offsets(context);
-  }
-  end_offsets_.by(context, end_offsets_at_);
   network_.refresh_metadata(context);
   offsets_.poll(context, network_, subscription_);
   network_.refresh_metadata(context);  // which the questions about offsets may have asked for
   if (may_read()) fetcher_.send_fetches(context, network_, subscription_);
-  return records;
+  return count;
 }
 
 // Before 2.5, KafkaConsumer.poll went no further until ConsumerCoordinator.poll had succeeded.
 bool Consumer::may_read() const {
   return setup_->settings.client.rules.reads_outside_group || !group_ ||
          (group_->has_coordinator() && group_->is_stable());
-}
-
-void Consumer::schedule_end_offsets(Context& context) {
-  if (const auto interval = setup_->poll_end_offsets)
-    end_offsets_at_ = from_now(context, *interval);
 }
 
 }  // namespace highwater::client

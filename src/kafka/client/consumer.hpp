@@ -1,5 +1,5 @@
-// The Java consumer, with the single-threaded application that polls it. While the application
-// processes records, nothing new is fetched. Without a group it has every partition of its topics.
+// The Java consumer as an application meets it: KafkaConsumer. Nothing is fetched between two calls
+// of poll(). Without a group it has every partition of its topics.
 #pragma once
 
 #include <memory>
@@ -16,47 +16,42 @@ class Consumer {
  public:
   explicit Consumer(std::shared_ptr<const ConsumerSetup> setup);
 
-  void start(Context& context);
   void handle(Context& context, const Input& input);
-  // A group member first finishes the records in hand, commits and leaves. Any other exits at once.
-  void close(Context& context);
+  // A member's heartbeats. Returns whether the application has news.
+  bool run_in_background(Context& context) { return group_->run_in_background(parts(context)); }
 
+  // The application's calls. Those that wait are called again after each input, until they return
+  // a result.
+
+  // Adds to `records`, and says how many it has added.
+  std::int64_t poll(Context& context, sim::Fifo<RecordsConsumed>& records);
+  // The next poll() sends the question.
+  void ask_for_end_offsets(Instant now) { offsets_.ask_for_end_offsets(now, network_.metadata()); }
+  std::optional<Error> commit_sync(Context& context) { return group_->commit_sync(parts(context)); }
+  bool close(Context& context) { return !group_ || group_->close(parts(context)); }
+
+  // An exception that the application does not catch ends the process.
+  void throw_to_application(Context& context) { subscription_.throw_to_application(context); }
+  [[nodiscard]] bool has_thrown() const { return subscription_.has_thrown(); }
+
+  // Whether another poll() would get further without waiting.
+  [[nodiscard]] bool has_buffered() const { return fetcher_.has_buffered() && may_read(); }
   // The next offset that poll() will return. None until a reset has finished.
   [[nodiscard]] std::optional<Offset> position(PartitionId partition) const;
   // In order of id.
   [[nodiscard]] std::vector<PartitionId> assignment() const;
+  [[nodiscard]] bool is_member() const { return group_.has_value(); }
   [[nodiscard]] std::optional<Generation> generation() const {
     return group_ ? group_->generation() : std::nullopt;
   }
-  // A group member that waits in poll(), and knows of no rebalance.
-  [[nodiscard]] bool is_at_rest() const {
-    return activity_ == Activity::polling && group_->is_stable();
-  }
+  // A member that has its assignment, and knows of no rebalance.
+  [[nodiscard]] bool is_stable() const { return group_->is_stable(); }
 
  private:
-  // What a group member's application is doing.
-  enum class Activity : std::uint8_t {
-    polling,
-    committing_before,
-    processing,
-    committing_after,
-    closing
-  };
-
-  void run(Context& context);
-  void run_alone(Context& context);
   [[nodiscard]] GroupClient::Parts parts(Context& context) {
     return {context, *setup_, network_, subscription_};
   }
-  // In consumer_application.cpp. Each returns whether the application can go on at once.
-  bool act(Context& context);
-  bool await_records(Context& context);
-  bool commit(Context& context, Activity next);
-  bool process(Context& context);
-
-  std::int64_t poll(Context& context);
   [[nodiscard]] bool may_read() const;
-  void schedule_end_offsets(Context& context);
 
   std::shared_ptr<const ConsumerSetup> setup_;
   NetworkClient network_;
@@ -64,13 +59,6 @@ class Consumer {
   OffsetFetcher offsets_;
   Fetcher fetcher_;
   std::optional<GroupClient> group_;
-  sim::Fifo<RecordsConsumed> in_hand_;  // returned by poll(), and not yet processed
-  Activity activity_ = Activity::polling;
-  bool asked_to_close_ = false;
-  Instant busy_until_;
-  Instant end_offsets_at_ = never;
-  Wakeup application_ = wakeup_for(Timer::application);
-  Wakeup end_offsets_ = wakeup_for(Timer::calls);
 };
 
 }  // namespace highwater::client

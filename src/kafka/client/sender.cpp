@@ -5,12 +5,11 @@
 
 namespace highwater::client {
 
-Sender::Sender(const BrokerList& bootstrap, const Workload& workload,
+Sender::Sender(const BrokerList& bootstrap, const TopicList& topics, RecordShape shape,
                const ProducerSettings& settings, RecordCounts earlier)
     : settings_(settings),
-      network_(settings.client, bootstrap, {workload.topics.data(), workload.topics.size()},
-               settings.max_in_flight),
-      accumulator_(workload, settings, std::move(earlier)) {
+      network_(settings.client, bootstrap, {topics.data(), topics.size()}, settings.max_in_flight),
+      accumulator_(shape, settings, std::move(earlier)) {
   if (settings.idempotent) idempotence_.emplace(settings.client.rules);
 }
 

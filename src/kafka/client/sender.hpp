@@ -11,8 +11,8 @@ namespace highwater::client {
 
 class Sender {
  public:
-  Sender(const BrokerList& bootstrap, const Workload& workload, const ProducerSettings& settings,
-         RecordCounts earlier);
+  Sender(const BrokerList& bootstrap, const TopicList& topics, RecordShape shape,
+         const ProducerSettings& settings, RecordCounts earlier);
 
   Metadata& metadata() { return network_.metadata(); }
   Accumulator& accumulator() { return accumulator_; }

@@ -50,8 +50,8 @@ void Machines::look_at(const cluster::Cluster& cluster, NodeId node) {
   }
   if (const auto* server = cluster.nodes.find<broker::Server>(node))
     condition.controls = server->is_active_controller();
-  if (const auto* member = cluster.nodes.find<client::Consumer>(node); member && info.group)
-    condition.assignment = member->assignment();
+  if (const auto* member = cluster.nodes.find<apps::ConsumerApp>(node); member && info.group)
+    condition.assignment = member->consumer().assignment();
   conditions.set(raw(node), cluster.now(), std::move(condition));
 }
 

@@ -1,4 +1,4 @@
-// The stages from a facts to a scenario, in order. Each says what it assumes.
+// The stages from the facts to a scenario, in order. Each says what it assumes.
 #pragma once
 
 #include <vector>

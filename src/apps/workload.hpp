@@ -7,11 +7,11 @@
 #include "kafka/config/settings.hpp"
 #include "sim/fifo.hpp"
 
-namespace highwater::client {
+namespace highwater::apps {
 
 struct Workload {
   SmallVector<TopicId, 4> topics;                // records go to them in turn
-  std::int64_t records_per_million_seconds = 0;  // evenly spaced; 0: only Producer::offer()
+  std::int64_t records_per_million_seconds = 0;  // evenly spaced; 0: only ProducerApp::offer()
   Instant from;                                  // when the first record is due
   Instant until = never;                         // exclusive
   std::int64_t records = unlimited;              // the most that the rate offers
@@ -74,4 +74,4 @@ class Demand {
   sim::Fifo<Run> extras_;
 };
 
-}  // namespace highwater::client
+}  // namespace highwater::apps

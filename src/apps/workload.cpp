@@ -1,9 +1,9 @@
-#include "kafka/client/workload.hpp"
+#include "apps/workload.hpp"
 
 #include <algorithm>
 #include <utility>
 
-namespace highwater::client {
+namespace highwater::apps {
 namespace {
 
 // A count of records times a million seconds in microseconds does not fit in 64 bits.
@@ -87,4 +87,4 @@ void Demand::take(const Run& run, std::int64_t count) {
   if (extras_.front().count == 0) extras_.pop_front();
 }
 
-}  // namespace highwater::client
+}  // namespace highwater::apps

@@ -1,0 +1,135 @@
+#include "apps/consumer_app.hpp"
+
+#include <algorithm>
+
+namespace highwater::apps {
+
+void ConsumerApp::start(Context& context) {
+  schedule_end_offsets(context);
+  run(context);
+}
+
+void ConsumerApp::handle(Context& context, const Input& input) {
+  application_.rings(context, input);
+  end_offsets_.rings(context, input);
+  consumer_.handle(context, input);
+  run(context);
+}
+
+void ConsumerApp::close(Context& context) {
+  asked_to_close_ = true;
+  if (consumer_.is_member()) {
+    run(context);
+  } else {
+    context.exit(ExitReason::stopped);
+  }
+}
+
+void ConsumerApp::run(Context& context) {
+  if (!consumer_.is_member()) {
+    run_alone(context);
+    return;
+  }
+  do {
+    while (!consumer_.has_thrown() && act(context)) {
+    }
+  } while (!consumer_.has_thrown() && consumer_.run_in_background(context));
+}
+
+// The application's loop, up to where it has to wait. With no commits, it makes no difference
+// when in their processing the records count as consumed.
+void ConsumerApp::run_alone(Context& context) {
+  const Duration each = setup_->processing_time;
+  while (busy_until_ <= context.now() && !consumer_.has_thrown()) {
+    const std::int64_t records = poll(context);
+    while (!in_hand_.empty()) context.observe(in_hand_.pop_front());
+    if (records > 0 && each > Duration{}) {
+      busy_until_ = context.now() + each * std::min(records, forever / each);
+    } else if (!consumer_.has_buffered()) {
+      return;
+    }
+  }
+  if (!consumer_.has_thrown()) application_.by(context, busy_until_);
+}
+
+std::int64_t ConsumerApp::poll(Context& context) {
+  if (end_offsets_at_ <= context.now()) {
+    consumer_.ask_for_end_offsets(context.now());
+    schedule_end_offsets(context);
+  }
+  end_offsets_.by(context, end_offsets_at_);
+  return consumer_.poll(context, in_hand_);
+}
+
+void ConsumerApp::schedule_end_offsets(Context& context) {
+  if (const auto interval = setup_->poll_end_offsets)
+    end_offsets_at_ = client::from_now(context, *interval);
+}
+
+// --- A group member
+
+bool ConsumerApp::act(Context& context) {
+  switch (activity_) {
+    case Activity::polling: return await_records(context);
+    case Activity::committing_before: return commit(context, Activity::processing);
+    case Activity::processing: return process(context);
+    case Activity::committing_after: return commit(context, Activity::polling);
+    case Activity::closing: break;
+  }
+  if (consumer_.close(context)) context.exit(ExitReason::stopped);
+  return false;
+}
+
+bool ConsumerApp::await_records(Context& context) {
+  if (asked_to_close_) {
+    activity_ = Activity::closing;
+    return true;
+  }
+  if (poll(context) == 0) return consumer_.has_buffered();
+  const bool commits_first = setup_->manual_commit == ManualCommit::before_processing;
+  activity_ = commits_first ? Activity::committing_before : Activity::processing;
+  busy_until_ = never;
+  return true;
+}
+
+// The application catches the exceptions that a rebalance or an outage brings, and goes on.
+bool ConsumerApp::commit(Context& context, Activity next) {
+  const std::optional<Error> error = consumer_.commit_sync(context);
+  if (!error) return false;
+  activity_ = next;
+  if (error == Error::commit_failed || error == Error::rebalance_in_progress ||
+      error == Error::request_timed_out) {
+    context.observe(ClientSawError{*error});
+  } else if (error != Error::none) {
+    consumer_.throw_to_application(context);
+  }
+  return true;
+}
+
+// A record counts once it is processed. Quick ones go a millisecond's worth at a time.
+bool ConsumerApp::process(Context& context) {
+  const Duration each = setup_->processing_time;
+  RecordsConsumed& next = in_hand_.front();
+  const auto count = static_cast<std::int32_t>(
+      each == Duration{} ? next.records.count
+                         : std::clamp<std::int64_t>(client::tick / each, 1, next.records.count));
+  if (busy_until_ >= never) busy_until_ = context.now() + each * count;
+  if (context.now() < busy_until_) {
+    application_.by(context, busy_until_);
+    return false;
+  }
+  busy_until_ = never;
+  context.observe(RecordsConsumed{
+      next.partition, next.base_offset, {next.records.producer, count, next.records.first}});
+  next.base_offset += count;
+  next.records.first += count;
+  next.records.count -= count;
+  if (next.records.count == 0) in_hand_.pop_front();
+  if (in_hand_.empty()) {
+    const bool commits = setup_->manual_commit == ManualCommit::after_processing;
+    activity_ = commits ? Activity::committing_after : Activity::polling;
+  }
+  return true;
+}
+
+}  // namespace highwater::apps

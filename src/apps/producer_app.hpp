@@ -1,0 +1,79 @@
+// A single-threaded application that feeds a producer.
+//
+// Every record counted by RecordsOffered ends in exactly one RecordsAcked or RecordsFailed. While
+// send() blocks, or a synchronous application waits for an answer, records wait their turn.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "apps/workload.hpp"
+#include "kafka/client/producer.hpp"
+
+namespace highwater::apps {
+
+struct ProducerAppSetup {
+  BrokerList bootstrap;
+  Workload workload;
+  ProducerSettings settings;
+};
+
+// What outlives a process, so that Records stay unique and Workload::records holds.
+struct ProducerProgress {
+  RateProgress rate;
+  client::RecordCounts records;
+  std::size_t next_topic = 0;
+};
+
+class ProducerApp {
+ public:
+  ProducerApp(std::shared_ptr<const ProducerAppSetup> setup, ProducerProgress progress);
+
+  void start(Context& context);
+  void handle(Context& context, const Input& input);
+
+  // These two work after Workload::until and after stop_offering(), but not after close().
+  void offer(Context& context, std::int64_t count);
+  // One record, to a partition of one of its topics.
+  void offer_to(Context& context, PartitionId partition);
+
+  // Ends the rate, and drops the records that are waiting their turn.
+  void stop_offering(Context& context);
+  // Stops offering, flushes, and then exits.
+  void close(Context& context);
+  // The process is about to be killed: every unanswered record fails, and nothing is sent.
+  void abandon(Context& context);
+
+  [[nodiscard]] bool is_idle() const { return unanswered() == 0 && !demand_.has_extras(); }
+  [[nodiscard]] std::int64_t unanswered() const;
+  [[nodiscard]] ProducerProgress progress() const;
+
+ private:
+  using Send = client::Producer::Send;
+
+  // What one turn of the application adds up to, so that it is observed once.
+  struct Tally {
+    std::int64_t offered = 0;
+    std::int64_t timed_out = 0;
+    std::int64_t too_large = 0;
+  };
+
+  void run(Context& context);
+  void run_application(Context& context);
+  [[nodiscard]] bool is_application_free() const;
+  Send prepare(Context& context, const Demand::Run& run);
+  std::int64_t try_send(Context& context, Send& send, Tally& tally);
+
+  std::shared_ptr<const ProducerAppSetup> setup_;
+  Demand demand_;
+  std::size_t next_topic_;
+  client::Producer producer_;
+  std::optional<Send> blocked_;
+  bool fell_behind_ = false;  // it was not free when it last had a turn before the rate ended
+  bool closing_ = false;
+  client::Wakeup next_record_ = wakeup_for(client::Timer::next_record);
+  client::Wakeup max_block_ = wakeup_for(client::Timer::max_block);
+};
+
+}  // namespace highwater::apps
