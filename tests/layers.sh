@@ -62,4 +62,9 @@ while read -r file; do
       complain "$file may not include from $included/"
   done < <(sed -n 's|^#include "\(.*\)/.*|\1|p' "$file")
 done < <(find sim src -name '*.?pp')
+
+# Today's replication asks no release what to do, and names none.
+if grep -nE '\brules(\(\))?[.-]|\b[0-4]\.[0-9]+\b' src/kafka/replication/*.?pp >&2; then
+  complain "That belongs in src/kafka/replication/history/"
+fi
 exit "$status"

@@ -37,7 +37,8 @@ broker::ServerSetup server_setup(const Scenario& scenario, const Layout& layout,
                                        .rules = rules_of(scenario),
                                        .zookeeper_tick = scenario.cluster.zookeeper_tick},
                             .service_times = scenario.cluster.service_time,
-                            .startup_time = scenario.cluster.startup_time};
+                            .startup_time = scenario.cluster.startup_time,
+                            .skips_idle_fetches = scenario.experiment.skips_idle_fetches};
   if (node.broker) setup.member.broker = {.id = *node.broker, .rack = node.rack};
   return setup;
 }

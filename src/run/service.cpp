@@ -29,30 +29,31 @@ bool some_client_reaches(const Nodes& nodes, NodeId broker, Api api) {
   return false;
 }
 
-bool can_copy(const Nodes& nodes, NodeId follower, NodeId leader, const broker::Partition& led) {
+bool can_copy(const Nodes& nodes, NodeId follower, NodeId leader,
+              const replication::Partition& led) {
   const broker::Broker* copier = broker_on(nodes, follower);
-  const broker::Partition* copy = copier != nullptr ? copier->replicas().find(led.id) : nullptr;
-  return copy != nullptr && copy->leader == led.leader &&
-         (copy->leader_epoch == led.leader_epoch || !copier->replicas().rules().fences_fetches) &&
+  const replication::Partition* copy =
+      copier != nullptr ? copier->replicas().find(led.id) : nullptr;
+  return copy != nullptr && copy->leader_id() == led.leader_id() &&
+         (copy->leader_epoch == led.leader_epoch || !copier->rules().fences_fetches) &&
          !nodes.world().is_paused(follower) && !nodes.world().disk(follower).has_failed() &&
          !(has_hung_disk(nodes, follower) && copier->waits_for_disk(*copy)) &&
          gets_answers(nodes, follower, leader, Api::replica_fetch);
 }
 
 // The leader waits for each member of its ISR, and for one that it has asked to add.
-bool can_commit(const Nodes& nodes, NodeId leader, const broker::Partition& led) {
-  const broker::Leadership& leadership = *led.leadership;
+bool can_commit(const Nodes& nodes, NodeId leader, const replication::Partition& led) {
+  const replication::Leader& leadership = *led.as_leader();
   const auto copies = [&](BrokerId member) {
     const NodeId node = nodes.layout().brokers().at(member);
     return node == leader || can_copy(nodes, node, leader, led);
   };
   if (leadership.is_under_min_isr() || !std::ranges::all_of(leadership.isr(), copies)) return false;
   if (!leadership.pending()) return true;
-  const broker::ReplicaManager& replicas = broker_on(nodes, leader)->replicas();
-  return !replicas.is_writing_isr() &&
-         (!replicas.rules().counts_pending_member ||
-          std::ranges::all_of(leadership.pending()->isr, copies,
-                              &AlterPartitionRequest::Member::broker));
+  const broker::Broker& host = *broker_on(nodes, leader);
+  return !host.is_writing_isr() && (!host.rules().counts_pending_member ||
+                                    std::ranges::all_of(leadership.pending()->isr, copies,
+                                                        &AlterPartitionRequest::Member::broker));
 }
 
 std::optional<Instant> uncommitted_since(const log::Log& log) {
@@ -70,8 +71,8 @@ bool has_hung_disk(const Nodes& nodes, NodeId server) {
 
 std::optional<Service> service_of(const Nodes& nodes, NodeId broker, PartitionId id) {
   const broker::Broker* host = broker_on(nodes, broker);
-  const broker::Partition* led = host != nullptr ? host->replicas().find(id) : nullptr;
-  if (led == nullptr || !led->leadership) return std::nullopt;
+  const replication::Partition* led = host != nullptr ? host->replicas().find(id) : nullptr;
+  if (led == nullptr || !led->leads()) return std::nullopt;
   const bool is_hung = has_hung_disk(nodes, broker);
   if (nodes.find<broker::Server>(broker)->is_starting() || nodes.world().is_paused(broker) ||
       (is_hung && host->all_threads_wait_for_disk()))

@@ -111,6 +111,15 @@ struct Challenge {
   bool operator==(const Challenge&) const = default;
 };
 
+// For tests of Highwater itself. No file has it, and `write` leaves it out.
+struct Experiment {
+  // Each is the opposite of what the release has, whatever builds on it.
+  std::vector<bool Rules::*> flipped;
+  std::vector<bool LogRules::*> flipped_in_log;
+  bool skips_idle_fetches = true;
+  bool operator==(const Experiment&) const = default;
+};
+
 struct Scenario {
   std::string name;
   std::string description;
@@ -126,6 +135,7 @@ struct Scenario {
   std::vector<Step> timeline;
   Outcome expect;
   std::optional<Challenge> challenge;
+  Experiment experiment;
   bool operator==(const Scenario&) const = default;
 };
 

@@ -15,8 +15,11 @@ Settings with_rules(const Scenario& scenario, Settings settings) {
 }  // namespace
 
 Rules rules_of(const Scenario& scenario) {
-  return highwater::rules_of(scenario.kafka, scenario.cluster.mode, scenario.without,
-                             scenario.with);
+  Rules rules =
+      highwater::rules_of(scenario.kafka, scenario.cluster.mode, scenario.without, scenario.with);
+  for (const auto rule : scenario.experiment.flipped) rules.*rule = !(rules.*rule);
+  for (const auto rule : scenario.experiment.flipped_in_log) rules.log.*rule = !(rules.log.*rule);
+  return rules;
 }
 
 ServerSettings settings_of(const Scenario& scenario, const Server& server) {

@@ -27,9 +27,9 @@ TEST_CASE_METHOD(Leading, "A follower's idle fetches keep it caught up for the n
   poll_for(100s);
   say(producer, produce(Acks::leader));
   wait(28s);
-  CHECK_FALSE(partition().leadership->pending());
+  CHECK_FALSE(partition().as_leader()->pending());
   wait(17s);
-  CHECK(partition().leadership->pending());
+  CHECK(partition().as_leader()->pending());
 }
 
 TEST_CASE_METHOD(Leading, "A late fetch from an old connection does not get a follower evicted") {
@@ -38,7 +38,7 @@ TEST_CASE_METHOD(Leading, "A late fetch from an old connection does not get a fo
   poll_for(2s);
   say(connect(), follower_fetch(2, 0));
   poll_for(60s);
-  CHECK_FALSE(partition().leadership->pending());
+  CHECK_FALSE(partition().as_leader()->pending());
 }
 
 TEST_CASE_METHOD(Leading, "A fetch that is refused or diverges acknowledges nothing") {

@@ -12,7 +12,7 @@ std::vector<PartitionId> misplaced(const ReplicaManager& replicas) {
   std::vector<PartitionId> ids;
   for (const Partition& partition : replicas.partitions()) {
     const PartitionState* state = replicas.metadata().find(partition.id);
-    if (state != nullptr && !partition.removed && state->directory_of(own.id) != own.directory)
+    if (state != nullptr && !partition.is_removed() && state->directory_of(own.id) != own.directory)
       ids.push_back(partition.id);
   }
   return ids;

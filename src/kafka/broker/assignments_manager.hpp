@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "kafka/replication/replica_manager.hpp"
+#include "kafka/broker/vocabulary.hpp"
 
 namespace highwater::broker {
 

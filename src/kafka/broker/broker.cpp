@@ -10,8 +10,9 @@ Broker::Broker(Context& context, const BrokerSetup& setup, MetadataImage metadat
                log::LogDirectory directory)
     : replicas_(context, setup, std::move(metadata), std::move(directory)),
       path_(setup),
-      producer_ids_(setup) {
-  Housekeeping::start(context, setup);
+      producer_ids_(setup),
+      fetchers_(*setup.settings) {
+  replication::Housekeeping::start(context, setup);
   if (setup.established || !setup.rules.uses_zookeeper()) assume_all_roles(context);
   replicas_.reconfigure(context);
 }
@@ -34,19 +35,16 @@ void Broker::handle(Context& context, const Input& input) {
       break;
     case Owner::produce_handler: produces_.handle(context, input, path_, replicas_); break;
     case Owner::fetch_handler: fetches_.handle(context, input, path_, replicas_); break;
-    case Owner::replica_fetcher:
-      fetchers_[input.tag.index].handle(context, input, replicas_);
-      break;
-    case Owner::alter_partition: alter_partition_.end_backoff(); break;
+    case Owner::replica_fetcher: fetchers_.handle(context, input, replicas_); break;
+    case Owner::alter_partition: replicas_.isr_changes().end_backoff(); break;
     case Owner::assignments:
       if (auto request = assignments_.on_timer(replicas_))
         controller_calls_.push_back({std::move(*request), AssignmentsManager::token});
       break;
     case Owner::group_coordinator: groups_.handle(context, input, path_, replicas_); break;
     case Owner::housekeeping:
-      // Where an idle follower can fall out of sync, its latest empty fetch has to count.
-      if (input.tag == Housekeeping::isr_shrink && !replicas_.rules().keeps_idle_follower)
-        fetches_.wake_all(replicas_);
+      if (input.tag == replication::Housekeeping::isr_shrink)
+        fetches_.report_all_skipped(replicas_);
       housekeeping_.handle(context, input, replicas_);
       break;
     default: HW_UNREACHABLE();
@@ -56,7 +54,7 @@ void Broker::handle(Context& context, const Input& input) {
 
 void Broker::serve(Context& context, ChannelId channel) {
   const Message& request = path_.request(channel);
-  if (replicas_.is_writing_isr() && needs_held_lock(request)) {
+  if (is_writing_isr() && needs_held_lock(request)) {
     locked_out_.push_back(channel);
   } else if (std::holds_alternative<FetchRequest>(request)) {
     fetches_.serve(context, channel, path_, replicas_);
@@ -123,14 +121,14 @@ Message Broker::answer_at_once(Context& context, const Message& request) {
 
 void Broker::create_if_missing(Context& context, TopicId topic) {
   if (has_partitions(replicas_.metadata(), topic)) return;
-  if (auto request = auto_topics_.request(topic, context.names(), replicas_.settings(),
-                                          replicas_.rules(), replicas_.metadata()))
+  if (auto request = auto_topics_.request(topic, context.names(), replicas_.settings(), rules(),
+                                          replicas_.metadata()))
     controller_calls_.push_back({std::move(*request), AutoTopicCreation::token_for(topic)});
 }
 
 void Broker::handle_controller_reply(Context& context, Tag token, std::optional<Message> reply) {
-  if (token == AlterPartitionManager::token) {
-    alter_partition_.handle_reply(context, reply, replicas_);
+  if (token == replication::IsrChanges::token) {
+    replicas_.isr_changes().handle_reply(context, reply, replicas_);
     for (const ChannelId channel : std::exchange(locked_out_, {})) serve(context, channel);
   } else if (token == AssignmentsManager::token) {
     assignments_.handle_reply(context, reply);
@@ -188,46 +186,21 @@ void Broker::assume_role(Context& context, PartitionId id) {
   if (state != nullptr && contains(state->replicas, replicas_.setup().id)) {
     take_role(context, id, *state);
   } else if (Partition* stray = replicas_.find(id)) {
-    stop_following(id, stray->leader);
-    replicas_.remove(context, *stray);
+    remove_replica(context, replicas_, fetchers_, *stray);
   }
   groups_.follow_role(context, id, path_, replicas_);
 }
 
 void Broker::take_role(Context& context, PartitionId id, const PartitionState& state) {
-  const Rules& rules = replicas_.rules();
   Partition& partition = replicas_.find_or_create(context, id);
   fetches_.wake(replicas_.slot_of(partition), replicas_);  // skipped fetches came before this
-  const std::optional<BrokerId> followed = partition.leader;
-  const bool misses_nothing = partition.misses_nothing_by(state, rules);
-  const bool begins_anew = replicas_.assume_role(context, partition, state) && !misses_nothing;
-
   const bool is_leaving = in_controlled_shutdown_ &&
-                          (rules.uses_zookeeper() || !contains(state.isr, replicas_.setup().id));
-  if (begins_anew || followed != partition.leader || is_leaving) stop_following(id, followed);
-  if (!begins_anew || !partition.leader || partition.leadership) return;
-
-  // With no epoch to compare, only what is known to be committed can be trusted.
-  const bool lacks_epoch = !partition.log.latest_epoch() && !partition.asks_without_epoch();
-  if (!rules.truncates_by_epoch || (!is_leaving && lacks_epoch))
-    partition.truncate_to_high_watermark(context);
-  if (!is_leaving) fetcher_for(*partition.leader, id).add(partition, rules);
-}
-
-void Broker::stop_following(PartitionId id, std::optional<BrokerId> leader) {
-  if (leader && leader != replicas_.setup().id) fetcher_for(*leader, id).remove(id);
-}
-
-ReplicaFetcher& Broker::fetcher_for(BrokerId leader, PartitionId id) {
-  const auto thread = raw(id) % static_cast<std::uint32_t>(replicas_.settings().replica_fetchers);
-  const auto [entry, is_new] =
-      fetcher_index_.try_emplace({leader, thread}, static_cast<std::uint32_t>(fetchers_.size()));
-  if (is_new) fetchers_.emplace_back(leader, entry->second);
-  return fetchers_[entry->second];
+                          (rules().uses_zookeeper() || !contains(state.isr, replicas_.setup().id));
+  replication::take_role(context, replicas_, fetchers_, partition, state, is_leaving);
 }
 
 void Broker::resume_fetchers(Context& context) {
-  for (ReplicaFetcher& fetcher : fetchers_) fetcher.resume(context, replicas_);
+  fetchers_.resume(context, replicas_);
   follow_up(context);
 }
 
@@ -242,13 +215,13 @@ void Broker::follow_up(Context& context) {
     groups_.recheck(context, changed[index], path_, replicas_);
   }
   changed.clear();
-  if (!replicas_.proposals().empty() || producer_ids_.is_due()) [[unlikely]]
+  if (!replicas_.isr_changes().proposals().empty() || producer_ids_.is_due()) [[unlikely]]
     call_controller();
 }
 
 void Broker::call_controller() {
-  if (auto request = alter_partition_.next_request(replicas_)) {
-    controller_calls_.push_back({std::move(*request), AlterPartitionManager::token});
+  if (auto request = replicas_.isr_changes().next_request(replicas_.setup())) {
+    controller_calls_.push_back({std::move(*request), replication::IsrChanges::token});
   }
   if (const auto request = producer_ids_.next_request(replicas_.setup())) {
     controller_calls_.push_back({*request, ProducerIdManager::token});
@@ -257,7 +230,7 @@ void Broker::call_controller() {
 
 int Broker::close(Context& context, Tag tag) {
   path_.close(context);
-  for (ReplicaFetcher& fetcher : fetchers_) fetcher.stop(context);
+  fetchers_.stop(context);
   int flushes = 0;
   for (Partition& partition : replicas_.partitions()) {
     flushes += static_cast<int>(partition.log.flush(context, partition.log.end_offset(), tag));
@@ -275,9 +248,7 @@ void Broker::write_final_checkpoints() {
 
 bool Broker::waits_for_disk(const Partition& partition) const {
   return produces_.waits_for_disk(replicas_.slot_of(partition)) ||
-         std::ranges::any_of(fetchers_, [&](const ReplicaFetcher& fetcher) {
-           return fetcher.waits_for_disk(partition.id);
-         });
+         fetchers_.waits_for_disk(partition.id);
 }
 
 Gauges Broker::gauges() const {
@@ -285,14 +256,16 @@ Gauges Broker::gauges() const {
                 .produces = produces_.purgatory(),
                 .fetches = fetches_.purgatory()};
   for (const Partition& partition : replicas_.partitions()) {
-    if (partition.removed) continue;
+    if (partition.is_removed()) continue;
     ++gauges.partitions;
-    gauges.max_lag = std::max(gauges.max_lag, partition.fetch_lag);
-    if (!partition.leadership) continue;
+    if (const replication::Follower* follower = partition.as_follower())
+      gauges.max_lag = std::max(gauges.max_lag, follower->lag.value_or(0));
+    const replication::Leader* leader = partition.as_leader();
+    if (leader == nullptr) continue;
     ++gauges.leaders;
-    gauges.under_replicated += partition.leadership->is_under_replicated() ? 1 : 0;
-    gauges.under_min_isr += partition.leadership->is_under_min_isr() ? 1 : 0;
-    gauges.at_min_isr += partition.leadership->is_at_min_isr() ? 1 : 0;
+    gauges.under_replicated += leader->is_under_replicated() ? 1 : 0;
+    gauges.under_min_isr += leader->is_under_min_isr() ? 1 : 0;
+    gauges.at_min_isr += leader->is_at_min_isr() ? 1 : 0;
   }
   return gauges;
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <boost/container/flat_map.hpp>
 #include <optional>
 #include <vector>
 
@@ -11,9 +10,8 @@
 #include "kafka/broker/produce_handler.hpp"
 #include "kafka/broker/producer_id_manager.hpp"
 #include "kafka/membership/notice.hpp"
-#include "kafka/replication/alter_partition_manager.hpp"
 #include "kafka/replication/housekeeping.hpp"
-#include "kafka/replication/replica_fetcher.hpp"
+#include "kafka/replication/replica_fetcher_manager.hpp"
 
 namespace highwater::broker {
 
@@ -62,6 +60,12 @@ class Broker {
   [[nodiscard]] bool all_threads_wait_for_disk() const {
     return produces_.threads_waiting_for_disk() >= replicas_.settings().io_threads;
   }
+  // It is waiting for ZooKeeper to take an ISR that it has written itself, with the partition
+  // locked.
+  [[nodiscard]] bool is_writing_isr() const {
+    return !replicas_.isr_changes().proposals().empty() && !rules().alter_partition;
+  }
+  [[nodiscard]] const Rules& rules() const { return replicas_.setup().rules; }
   [[nodiscard]] Gauges gauges() const;
   [[nodiscard]] std::optional<group::State> state_of(GroupId group, const Names& names) const {
     return groups_.state_of(group, names, replicas_);
@@ -78,8 +82,6 @@ class Broker {
   void assume_all_roles(Context& context);
   void assume_role(Context& context, PartitionId id);
   void take_role(Context& context, PartitionId id, const PartitionState& state);
-  void stop_following(PartitionId id, std::optional<BrokerId> leader);
-  ReplicaFetcher& fetcher_for(BrokerId leader, PartitionId id);
   void resume_fetchers(Context& context);
   void follow_up(Context& context);
   void call_controller();
@@ -96,14 +98,12 @@ class Broker {
   RequestPath path_;
   ProduceHandler produces_;
   FetchHandler fetches_;
-  AlterPartitionManager alter_partition_;
   AssignmentsManager assignments_;
   ProducerIdManager producer_ids_;
-  Housekeeping housekeeping_;
+  replication::Housekeeping housekeeping_;
   GroupService groups_;
   AutoTopicCreation auto_topics_;
-  std::vector<ReplicaFetcher> fetchers_;
-  boost::container::flat_map<std::pair<BrokerId, std::uint32_t>, std::uint32_t> fetcher_index_;
+  replication::ReplicaFetcherManager fetchers_;
   std::vector<ControllerCall> controller_calls_;
   std::vector<PartitionId> delta_;
   bool configs_changed_ = false;

@@ -23,13 +23,13 @@ Message Broker::obey(Context& context, const Message& request) {
         }
       },
       request);
-  for (ReplicaFetcher& fetcher : fetchers_) fetcher.resume(context, replicas_);
+  fetchers_.resume(context, replicas_);
   return error_response(api, error);
 }
 
 // The controller epoch keeps out a deposed controller, but only once its successor has been heard.
 Error Broker::admit(const ControlHeader& header) {
-  if (replicas_.rules().notices_bounces && header.broker_epoch < replicas_.setup().epoch)
+  if (rules().notices_bounces && header.broker_epoch < replicas_.setup().epoch)
     return Error::stale_broker_epoch;
   if (header.controller_epoch < controller_epoch_) return Error::stale_controller_epoch;
   controller_epoch_ = header.controller_epoch;
@@ -61,9 +61,9 @@ void Broker::obey(Context& context, const StopReplicaRequest& request) {
   for (const PartitionId id : request.partitions) {
     Partition* partition = replicas_.find(id);
     if (partition == nullptr) continue;
-    stop_following(id, partition->leader);
+    fetchers_.stop_following(*partition);
     if (!request.deletes) continue;
-    replicas_.remove(context, *partition);
+    remove_replica(context, replicas_, fetchers_, *partition);
     groups_.follow_role(context, id, path_, replicas_);
   }
 }
@@ -72,7 +72,7 @@ void Broker::obey(Context& context, const StopReplicaRequest& request) {
 // has an answer. If it is cut off from ZooKeeper, that is what stops it from taking writes.
 bool Broker::needs_held_lock(const Message& request) const {
   const auto is_locked = [&](const auto& each) {
-    return replicas_.proposals().contains(each.partition);
+    return replicas_.isr_changes().proposals().contains(each.partition);
   };
   if (const auto* produce = std::get_if<ProduceRequest>(&request))
     return std::ranges::any_of(produce->partitions, is_locked);
@@ -81,10 +81,10 @@ bool Broker::needs_held_lock(const Message& request) const {
   const auto* fetch = std::get_if<FetchRequest>(&request);
   if (fetch == nullptr || !fetch->replica)
     return std::holds_alternative<StopReplicaRequest>(request);
-  return std::ranges::any_of(replicas_.proposals(), [&](const auto& proposal) {
+  return std::ranges::any_of(replicas_.isr_changes().proposals(), [&](const auto& proposal) {
     const Partition* partition = replicas_.find(proposal.first);
-    return partition != nullptr && partition->leadership &&
-           partition->leadership->has_follower(fetch->replica->broker);
+    return partition != nullptr && partition->leads() &&
+           partition->as_leader()->follower(fetch->replica->broker) != nullptr;
   });
 }
 

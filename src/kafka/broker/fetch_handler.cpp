@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "kafka/broker/queries.hpp"
+#include "kafka/replication/history/history.hpp"
+
 namespace highwater::broker {
 namespace {
 
@@ -13,19 +16,6 @@ Offset readable_end(const Partition& partition, bool is_follower) {
 // As much as a fetch would get: at least one batch, and beyond that no more than `limit`.
 Bytes bytes_between(const log::StoredLog& stored, Offset from, Offset to, Bytes limit) {
   return std::min(stored.position_of(to) - stored.position_of(from), std::max(limit, Bytes{1}));
-}
-
-// Before 0.11 each record was a message, unless compression had wrapped them all in one.
-bool has_message_above(Bytes limit, const Batch& batch) {
-  return batch.bytes > (batch.compressed ? limit : limit * batch.records.count);
-}
-
-// Before KIP-74 the leader sent no more than the fetch size, even if that ended within the first
-// message. No fetch of that size ever gets past it.
-bool ends_in_first_message(const Partition& partition, Offset from, bool is_follower, Bytes limit) {
-  if (readable_end(partition, is_follower) <= from) return false;
-  const log::BatchList& batches = partition.log.stored().batches;
-  return has_message_above(limit, batches[batches.find(from)].batch);
 }
 
 Tag max_wait_tag(ChannelId channel) {
@@ -60,8 +50,8 @@ void FetchHandler::handle(Context& context, const Input& input, RequestPath& pat
   answer(context, channel, path, replicas);
 }
 
-// Other than in 2.4 and 2.5, a higher high watermark alone does not release a follower's fetch, so
-// a follower's own high watermark can trail by a whole long poll.
+// A higher high watermark alone does not release a follower's fetch, so a follower's own high
+// watermark can trail by a whole long poll.
 void FetchHandler::recheck(Context& context, Slot slot, RequestPath& path,
                            ReplicaManager& replicas) {
   if (slot >= watchers_.size()) return;
@@ -82,24 +72,26 @@ void FetchHandler::wake(Slot slot, ReplicaManager& replicas) {
   }
 }
 
-void FetchHandler::wake_all(ReplicaManager& replicas) {
-  for (Slot slot = 0; slot < watchers_.size(); ++slot) wake(slot, replicas);
-}
-
 void FetchHandler::wake_entry(EntryId id, ReplicaManager& replicas) {
   Entry& entry = entries_[id];
-  Session& session = sessions_[entry.channel];
   entry.dormant = false;
-  session.awake.push_back(id);
+  sessions_[entry.channel].awake.push_back(id);
+  report_skipped(entry, replicas);
+}
+
+void FetchHandler::report_all_skipped(ReplicaManager& replicas) const {
+  for (const auto& watchers : watchers_) {
+    for (const EntryId id : watchers) {
+      if (entries_[id].dormant) report_skipped(entries_[id], replicas);
+    }
+  }
+}
+
+void FetchHandler::report_skipped(const Entry& entry, ReplicaManager& replicas) const {
+  const Session& session = sessions_[entry.channel];
   Partition& partition = replicas.partitions()[*entry.slot];
-  if (!session.replica ||
-      partition.check_leader(entry.request.current_leader_epoch) != Error::none) {
-    return;
-  }
-  if (FollowerProgress* follower = partition.leadership->follower(session.replica->broker)) {
-    follower->last_fetch = std::max(follower->last_fetch, session.last_fetch);
-    follower->last_caught_up = std::max(follower->last_caught_up, session.last_fetch);
-  }
+  if (session.replica && partition.check_leader(entry.request.current_leader_epoch) == Error::none)
+    partition.as_leader()->record_skipped_fetches(*session.replica, session.last_fetch);
 }
 
 void FetchHandler::update_session(ChannelId channel, const FetchRequest& request,
@@ -166,7 +158,8 @@ bool FetchHandler::read_entry(Instant now, Session& session, EntryId id, Replica
     return true;
   }
   Partition& partition = replicas.partitions()[*entry.slot];
-  entry.check = partition.check_fetch(entry.request, session.replica.has_value(), replicas.rules());
+  entry.check =
+      replicas.algorithms().check_fetch(partition, entry.request, session.replica.has_value());
   entry.high_watermark = partition.log.high_watermark();
   if (!entry.check.passed()) return true;
 
@@ -177,14 +170,14 @@ bool FetchHandler::read_entry(Instant now, Session& session, EntryId id, Replica
                                                      end, session.partition_max_bytes)
                                      : 1;
   }
-  if (!partition.leadership) {
-    partition.has_readers = true;
+  if (replication::Follower* follower = partition.as_follower()) {
+    follower->has_readers = true;
   } else if (session.rack) {
-    entry.read_replica =
-        partition.leadership->reader_in(*session.rack, entry.request.offset, replicas.metadata());
+    entry.read_replica = preferred_read_replica(*partition.as_leader(), *session.rack,
+                                                entry.request.offset, replicas.metadata());
     if (entry.read_replica) return true;
   }
-  return session.replica && replicas.rules().pushes_high_watermark &&
+  return session.replica && replicas.setup().rules.pushes_high_watermark &&
          entry.told_high_watermark < entry.high_watermark;
 }
 
@@ -193,7 +186,7 @@ bool FetchHandler::read_entry(Instant now, Session& session, EntryId id, Replica
 bool FetchHandler::is_throttled(Instant now, const Session& session, const Partition& partition,
                                 ReplicaManager& replicas) {
   return partition.leader_throttled && session.replica &&
-         !contains(partition.leadership->isr(), session.replica->broker) &&
+         !partition.as_leader()->in_isr(session.replica->broker) &&
          replicas.leader_quota().is_exceeded(now);
 }
 
@@ -206,18 +199,15 @@ void FetchHandler::watch(EntryId id, ReplicaManager& replicas) {
   watchers_[*entry.slot].push_back(id);
 }
 
-// Only on arrival, and never for a fetch that diverges: its offset says nothing of the leader's
-// records (KAFKA-13141). Returns false if the leader refuses the follower.
+// Only when a fetch arrives. Returns false if the leader refuses the follower.
 bool FetchHandler::record_progress(Context& context, const Session& session,
                                    ReplicaManager& replicas) {
   bool accepted = true;
   for (const EntryId id : session.awake) {
     Entry& entry = entries_[id];
-    const bool counts = entry.check.diverging_epoch ? !replicas.rules().ignores_diverged_fetch
-                                                    : entry.check.passed();
-    if (!counts) continue;
-    entry.check.error = replicas.record_fetch(context, replicas.partitions()[*entry.slot],
-                                              *session.replica, entry.request.offset);
+    if (!entry.check.shows_progress) continue;
+    entry.check.error = record_fetch(context, replicas, replicas.partitions()[*entry.slot],
+                                     *session.replica, entry.request.offset);
     accepted = accepted && entry.check.passed();
   }
   return accepted;
@@ -238,7 +228,8 @@ void FetchHandler::answer(Context& context, ChannelId channel, RequestPath& path
     Entry& entry = entries_[id];
     if (add_partition(context, session, entry, replicas, reply)) {
       served_.push_back(id);
-    } else if (has_nothing_to_tell(session, entry, replicas)) {
+    } else if (replicas.setup().skips_idle_fetches &&
+               has_nothing_to_tell(session, entry, replicas)) {
       entry.dormant = true;
     } else {
       session.awake[kept++] = id;
@@ -258,7 +249,7 @@ bool FetchHandler::add_partition(Context& context, const Session& session, Entry
   const PartitionId id = entry.request.partition;
   FetchResponse::Partition told{.partition = id, .error = entry.check.error};
   if (told.error != Error::none) {
-    told.current_leader = replicas.leader_hint(id, told.error);
+    told.current_leader = leader_hint(replicas, id, told.error);
     entry.told_high_watermark.reset();
     reply.response.partitions.push_back(told);
     return false;
@@ -269,9 +260,10 @@ bool FetchHandler::add_partition(Context& context, const Session& session, Entry
   told.diverging_epoch = entry.check.diverging_epoch;
   told.preferred_read_replica = std::exchange(entry.read_replica, std::nullopt);
   const bool sent_away = told.diverging_epoch || told.preferred_read_replica;
-  told.partial = !replicas.rules().exceeds_fetch_size &&
-                 ends_in_first_message(partition, entry.request.offset, session.replica.has_value(),
-                                       session.partition_max_bytes);
+  told.partial = !replicas.setup().rules.exceeds_fetch_size &&
+                 entry.request.offset < readable_end(partition, session.replica.has_value()) &&
+                 replication::history::ends_in_first_message(partition.log, entry.request.offset,
+                                                             session.partition_max_bytes);
   if (!sent_away && !told.partial && !is_throttled(context.now(), session, partition, replicas)) {
     const Bytes before = reply.bytes;
     told.batch_count = add_records(context, session, entry, partition, reply);
@@ -310,19 +302,15 @@ std::uint32_t FetchHandler::add_records(Context& context, const Session& session
   return static_cast<std::uint32_t>(index - first);
 }
 
-// A follower outside the ISR stays awake, since any of its fetches may be the one that adds it.
 bool FetchHandler::has_nothing_to_tell(const Session& session, const Entry& entry,
                                        ReplicaManager& replicas) {
   if (!entry.check.passed()) return false;
-  Partition& partition = replicas.partitions()[*entry.slot];
+  const Partition& partition = replicas.partitions()[*entry.slot];
   if (entry.told_high_watermark != partition.log.high_watermark()) return false;
   // Whether another replica is better can change without this one changing.
   if (!session.replica)
     return !session.rack && entry.request.offset >= partition.log.high_watermark();
-  const FollowerProgress* follower = partition.leadership->follower(session.replica->broker);
-  return follower != nullptr && contains(partition.leadership->isr(), follower->broker) &&
-         entry.request.offset == partition.log.end_offset() &&
-         follower->log_end == entry.request.offset;
+  return may_skip_fetches(partition, session.replica->broker, entry.request.offset);
 }
 
 PurgatoryGauges FetchHandler::purgatory() const {

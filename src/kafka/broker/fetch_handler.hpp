@@ -5,7 +5,7 @@
 
 #include "kafka/broker/gauges.hpp"
 #include "kafka/broker/request_path.hpp"
-#include "kafka/replication/replica_manager.hpp"
+#include "kafka/broker/vocabulary.hpp"
 #include "kafka/runtime/alarm.hpp"
 
 namespace highwater::broker {
@@ -14,7 +14,7 @@ namespace highwater::broker {
 //
 // Kafka reads every partition of a session on every fetch. Here a partition with nothing to tell
 // goes dormant until it changes, so that idle partitions cost nothing. All that the skipped fetches
-// would have done is to note that the follower is still caught up, and waking makes up for that.
+// would have done is to note that the follower is still caught up, and its leader is told so later.
 class FetchHandler {
  public:
   void serve(Context& context, ChannelId channel, RequestPath& path, ReplicaManager& replicas);
@@ -23,7 +23,8 @@ class FetchHandler {
 
   // The partition has changed: sessions must read it again.
   void wake(Slot slot, ReplicaManager& replicas);
-  void wake_all(ReplicaManager& replicas);
+  // Before leaders look for followers that lag.
+  void report_all_skipped(ReplicaManager& replicas) const;
   // Wakes it, and answers the parked fetches that now have something to say.
   void recheck(Context& context, Slot slot, RequestPath& path, ReplicaManager& replicas);
   void end_session(ChannelId channel, ReplicaManager& replicas);
@@ -38,7 +39,7 @@ class FetchHandler {
     FetchRequest::Partition request;
     std::optional<Slot> slot;  // once the partition is known to be hosted
     bool dormant = false;
-    FetchCheck check;                      // as of the latest read
+    replication::FetchCheck check;         // as of the latest read
     Offset high_watermark;                 // likewise
     std::optional<BrokerId> read_replica;  // likewise: the consumer is to go there instead
     std::optional<Offset> told_high_watermark;
@@ -72,6 +73,7 @@ class FetchHandler {
   void update_session(ChannelId channel, const FetchRequest& request, ReplicaManager& replicas);
   void forget(ChannelId channel, PartitionId partition, ReplicaManager& replicas);
   void wake_entry(EntryId id, ReplicaManager& replicas);
+  void report_skipped(const Entry& entry, ReplicaManager& replicas) const;
   bool read(Instant now, ChannelId channel, ReplicaManager& replicas);
   bool read_entry(Instant now, Session& session, EntryId id, ReplicaManager& replicas);
   static bool is_throttled(Instant now, const Session& session, const Partition& partition,

@@ -47,18 +47,18 @@ class PartitionWriter final : public group::Host {
   Error append(GroupWrite write) override {
     Batch batch{.timestamp = context_->now(), .bytes = batch_bytes(write)};
     batch.records = context_->group_writes().add(context_->self(), std::move(write));
-    const Acks acks = replicas_->rules().coordinator_awaits_isr ? Acks::leader : Acks::all;
-    const log::AppendResult result = ReplicaManager::append(*context_, partition(), batch, acks);
+    const Acks acks = replicas_->setup().rules.coordinator_awaits_isr ? Acks::leader : Acks::all;
+    const log::AppendResult result = append_as_leader(*context_, partition(), batch, acks);
     if (result.error == Error::kafka_storage_error) context_->exit(ExitReason::disk_failure);
     if (result.error != Error::none) return result.error;
     const Tag disk = tag(Owner::group_coordinator, GroupTag::disk, slot_);
-    if (ReplicaManager::start_disk_work(*context_, partition(), result.work, disk) == 0) publish();
+    if (start_disk_work(*context_, partition(), result.work, disk) == 0) publish();
     return Error::none;
   }
 
   void publish() {
     replicas_->mark_changed(partition());
-    replicas_->advance_high_watermark(*context_, partition());
+    advance_high_watermark(*context_, *replicas_, partition());
   }
 
   [[nodiscard]] Offset log_end() const override { return partition().log.end_offset(); }
@@ -92,7 +92,7 @@ void GroupService::follow_role(Context& context, PartitionId id, RequestPath& pa
   const std::optional<Slot> slot = replicas.slot_of(id);
   if (!slot) return;
   const Partition& partition = replicas.partitions()[*slot];
-  if (partition.leadership && partition.place.topic == context.names().offsets_topic) {
+  if (partition.leads() && partition.place.topic == context.names().offsets_topic) {
     const auto [shard, is_new] = shards_.try_emplace(*slot);
     if (!is_new) return;
     const Duration load_time =

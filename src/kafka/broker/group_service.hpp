@@ -5,8 +5,8 @@
 #include <map>
 
 #include "kafka/broker/request_path.hpp"
+#include "kafka/broker/vocabulary.hpp"
 #include "kafka/coordinator/coordinator.hpp"
-#include "kafka/replication/replica_manager.hpp"
 #include "kafka/runtime/alarm.hpp"
 
 namespace highwater::broker {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kafka/broker/queries.hpp"
+
 namespace highwater::broker {
 
 namespace {
@@ -39,8 +41,7 @@ void ProduceHandler::append(Context& context, ChannelId channel, RequestPath& pa
       answer.error = replicas.not_hosted(id);
       continue;
     }
-    const log::AppendResult result =
-        ReplicaManager::append(context, *partition, batch, request.acks);
+    const log::AppendResult result = append_as_leader(context, *partition, batch, request.acks);
     answer.error = result.error;
     answer.base_offset = result.base_offset;
     answer.log_start = partition->log.start_offset();
@@ -48,8 +49,8 @@ void ProduceHandler::append(Context& context, ChannelId channel, RequestPath& pa
     if (result.error != Error::none) continue;
     operation.unanswered.push_back(
         {entry, replicas.slot_of(*partition), result.base_offset + batch.records.count});
-    operation.disk_waits += ReplicaManager::start_disk_work(
-        context, *partition, result.work, tag(Owner::produce_handler, Kind::disk, channel));
+    operation.disk_waits += start_disk_work(context, *partition, result.work,
+                                            tag(Owner::produce_handler, Kind::disk, channel));
   }
   wait_for_log_locks(channel);
   if (operation.disk_waits == 0) {
@@ -110,7 +111,7 @@ void ProduceHandler::after_append(Context& context, ChannelId channel, RequestPa
   for (const Appended& appended : operation.unanswered) {
     Partition& partition = replicas.partitions()[appended.slot];
     replicas.mark_changed(partition);
-    replicas.advance_high_watermark(context, partition);
+    advance_high_watermark(context, replicas, partition);
   }
   path.release_io_thread(context, channel);
   if (request.acks == Acks::none) {
@@ -155,7 +156,7 @@ void ProduceHandler::recheck(Context& context, Slot slot, RequestPath& path,
 bool ProduceHandler::settle(ChannelId channel, ReplicaManager& replicas) {
   Operation& operation = operations_[channel];
   const auto settled = [&](const Appended& appended) {
-    const auto error = replicas.partitions()[appended.slot].check_replicated(appended.end);
+    const auto error = check_replicated(replicas.partitions()[appended.slot], appended.end);
     if (!error) return false;
     operation.response.partitions[appended.entry].error = *error;
     stop_watching(channel, appended.slot);
@@ -172,7 +173,7 @@ void ProduceHandler::answer(Context& context, ChannelId channel, RequestPath& pa
   operation.unanswered.clear();
   operation.timeout.clear();
   for (auto& partition : operation.response.partitions) {
-    partition.current_leader = replicas.leader_hint(partition.partition, partition.error);
+    partition.current_leader = leader_hint(replicas, partition.partition, partition.error);
   }
   if (context.wants_detail())
     report_answers(context, std::get<ProduceRequest>(path.request(channel)), operation.response);

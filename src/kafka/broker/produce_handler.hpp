@@ -4,7 +4,7 @@
 
 #include "kafka/broker/gauges.hpp"
 #include "kafka/broker/request_path.hpp"
-#include "kafka/replication/replica_manager.hpp"
+#include "kafka/broker/vocabulary.hpp"
 #include "kafka/runtime/alarm.hpp"
 
 namespace highwater::broker {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "kafka/replication/setup.hpp"
+#include "kafka/broker/vocabulary.hpp"
 #include "kafka/runtime/context.hpp"
 
 namespace highwater::broker {

@@ -17,19 +17,22 @@ Error check_hosted_leader(const ReplicaManager& replicas, PartitionId id,
   return partition != nullptr ? partition->check_leader(epoch) : replicas.not_hosted(id);
 }
 
-// Until its high watermark reaches the start of its own epoch, a new leader may know less than
-// its predecessor told a client. It says nothing rather than go backwards (KIP-207).
 ListOffsetsResponse::Partition latest_for_client(Context& context, const Partition& partition,
-                                                 const Rules& rules) {
-  const Offset offset = partition.log.high_watermark();
-  if (offset < partition.leadership->epoch_start() && rules.withholds_stale_offsets) {
-    return {partition.id, Error::offset_not_available};
-  }
-  context.observe(LatestOffsetAnswered{partition.id, *partition.leader_epoch, offset});
-  return {partition.id, Error::none, offset, partition.leader_epoch};
+                                                 const ReplicaManager& replicas) {
+  const std::optional<Offset> offset = replicas.algorithms().latest_offset(partition);
+  if (!offset) return {partition.id, Error::offset_not_available};
+  context.observe(LatestOffsetAnswered{partition.id, *partition.leader_epoch, *offset});
+  return {partition.id, Error::none, *offset, partition.leader_epoch};
 }
 
 }  // namespace
+
+std::optional<LeaderHint> leader_hint(const ReplicaManager& replicas, PartitionId id, Error error) {
+  if (error != Error::not_leader_or_follower && error != Error::fenced_leader_epoch) return {};
+  const PartitionState* state = replicas.metadata().find(id);
+  if (state == nullptr || !state->leader || !replicas.setup().rules.leader_hints) return {};
+  return LeaderHint{*state->leader, state->leader_epoch};
+}
 
 bool has_partitions(const MetadataImage& metadata, TopicId topic) {
   return metadata.find(topic) != nullptr && !metadata.find(topic)->partitions.empty();
@@ -77,7 +80,7 @@ ListOffsetsResponse answer_list_offsets(Context& context, const ListOffsetsReque
       answer.offset = partition.log.end_offset();
       answer.leader_epoch = partition.leader_epoch;
     } else {
-      answer = latest_for_client(context, partition, replicas.rules());
+      answer = latest_for_client(context, partition, replicas);
     }
   }
   return response;
@@ -90,7 +93,8 @@ OffsetsForLeaderEpochResponse answer_offsets_for_leader_epoch(
     const Error error = check_hosted_leader(replicas, id, current_epoch);
     response.partitions.push_back(
         {id, error,
-         error == Error::none ? replicas.find(id)->end_of(epoch, replicas.rules()) : std::nullopt});
+         error == Error::none ? replicas.algorithms().end_of_epoch(replicas.find(id)->log, epoch)
+                              : std::nullopt});
   }
   return response;
 }

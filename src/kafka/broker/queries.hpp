@@ -1,9 +1,13 @@
 // Requests that a broker answers at once from what it has in memory.
 #pragma once
 
-#include "kafka/replication/replica_manager.hpp"
+#include "kafka/broker/vocabulary.hpp"
 
 namespace highwater::broker {
+
+// For a client that has come to the wrong broker (KIP-951).
+[[nodiscard]] std::optional<LeaderHint> leader_hint(const ReplicaManager& replicas, PartitionId id,
+                                                    Error error);
 
 // In ZooKeeper mode a broker can know a topic by its config alone.
 [[nodiscard]] bool has_partitions(const MetadataImage& metadata, TopicId topic);

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "kafka/replication/setup.hpp"
+#include "kafka/broker/vocabulary.hpp"
 #include "kafka/runtime/context.hpp"
 #include "sim/fifo.hpp"
 #include "sim/slab.hpp"

@@ -1,6 +1,7 @@
 #include "kafka/broker/server.hpp"
 
 #include "kafka/broker/pushed_state.hpp"
+#include "kafka/replication/history/history.hpp"
 
 namespace highwater::broker {
 namespace {
@@ -228,6 +229,8 @@ void Server::open_logs(Context& context, bool established) {
                           .settings = setup_.member.settings,
                           .service_times = setup_.service_times,
                           .rules = setup_.member.rules,
+                          .algorithms = replication::history::algorithms_for(setup_.member.rules),
+                          .skips_idle_fetches = setup_.skips_idle_fetches,
                           .established = established};
   broker_.emplace(context, setup, std::exchange(metadata_, {}),
                   std::exchange(logs_, {.id = logs_.id}));

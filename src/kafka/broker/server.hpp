@@ -18,6 +18,7 @@ struct ServerSetup {
   membership::MemberSetup member;
   ServiceTimes service_times;
   Duration startup_time{};
+  bool skips_idle_fetches = true;
 };
 
 // One server process, from launch to exit: a broker, a KRaft controller or ZooKeeper server, or

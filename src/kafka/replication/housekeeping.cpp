@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace highwater::broker {
+namespace highwater::replication {
 namespace {
 
 using Task = Housekeeping::Task;
@@ -25,13 +25,20 @@ constexpr std::array<CheckpointFile, 3> checkpoint_files{{
 
 Duration period_of(Task task, const BrokerSetup& setup) {
   const ServerSettings& settings = *setup.settings;
-  const int checks_per_lag = setup.rules.credits_previous_fetch ? 2 : 1;
   const std::array periods{
       settings.high_watermark_checkpoint_interval, settings.recovery_point_checkpoint_interval,
-      settings.log_start_checkpoint_interval,      settings.replica_lag_time_max / checks_per_lag,
+      settings.log_start_checkpoint_interval,      setup.algorithms.isr_check_interval(settings),
       settings.flush_scheduler_interval,           settings.retention_check_interval,
   };
   return std::max<Duration>(periods.at(raw(task)), 1ms);
+}
+
+void shrink_isrs(Context& context, ReplicaManager& replicas) {
+  for (Partition& partition : replicas.partitions()) {
+    if (partition.leads())
+      replicas.isr_changes().maybe_shrink(context, partition,
+                                          replicas.view(context.now(), partition));
+  }
 }
 
 void flush_overdue_logs(Context& context, ReplicaManager& replicas) {
@@ -77,7 +84,7 @@ void Housekeeping::handle(Context& context, const Input& input, ReplicaManager& 
       }
       finish_checkpoint(task, replicas);
       break;
-    case Task::isr_shrink: replicas.shrink_isrs(context); break;
+    case Task::isr_shrink: shrink_isrs(context, replicas); break;
     case Task::flush: flush_overdue_logs(context, replicas); break;
     case Task::retention: apply_retention(context, replicas); break;
     case Task::none: return;
@@ -105,4 +112,4 @@ void Housekeeping::finish_checkpoint(Task task, ReplicaManager& replicas) {
   }
 }
 
-}  // namespace highwater::broker
+}  // namespace highwater::replication

@@ -5,7 +5,7 @@
 
 #include "kafka/replication/replica_manager.hpp"
 
-namespace highwater::broker {
+namespace highwater::replication {
 
 // A broker's periodic tasks. Each has one timer for all partitions.
 class Housekeeping {
@@ -36,4 +36,4 @@ class Housekeeping {
   std::array<std::vector<Offset>, 3> writing_;
 };
 
-}  // namespace highwater::broker
+}  // namespace highwater::replication

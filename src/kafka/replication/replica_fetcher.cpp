@@ -4,7 +4,7 @@
 
 #include "kafka/runtime/backoff.hpp"
 
-namespace highwater::broker {
+namespace highwater::replication {
 
 namespace {
 
@@ -13,33 +13,12 @@ Duration backoff_of(const ReplicaManager& replicas) {
   return std::max<Duration>(replicas.settings().replica_fetch_backoff, 1ms);
 }
 
-// Before 0.11 each record stood alone in a log, so a fetch could begin at any of them.
-void drop_records_below(Offset offset, Batch& batch) {
-  const std::int64_t dropped = offset - batch.base_offset;
-  if (dropped <= 0 || dropped >= batch.records.count) return;
-  batch.bytes -= static_cast<std::int32_t>(batch.bytes * dropped / batch.records.count);
-  batch.base_offset = offset;
-  batch.records.first += dropped;
-  batch.records.count -= static_cast<std::int32_t>(dropped);
-}
-
-// Before KAFKA-7414 a follower took this for an unclean election, and would rather halt than lose
-// records to one that is not allowed.
-void truncate_to_leader(Context& context, Partition& partition, Offset leader_end,
-                        const Rules& rules) {
-  if (rules.truncates_when_ahead || partition.log.settings().unclean_leader_election) {
-    partition.truncate_to(context, leader_end, LogCut::Cause::out_of_range);
-  } else {
-    context.exit(ExitReason::ahead_of_leader);
-  }
-}
-
 }  // namespace
 
-void ReplicaFetcher::add(const Partition& partition, const Rules& rules) {
-  followed_[partition.id] = {.epoch = rules.fences_fetches ? partition.leader_epoch : std::nullopt,
-                             .truncating = rules.truncates_by_epoch && !rules.truncates_on_fetch};
-  stale_.push_back(partition.id);
+void ReplicaFetcher::add(PartitionId partition, const FetchState& state) {
+  followed_[partition] = {state};
+  has_had_truncating_ |= state.truncating;
+  stale_.push_back(partition);
 }
 
 void ReplicaFetcher::remove(PartitionId partition) {
@@ -124,7 +103,7 @@ void ReplicaFetcher::work(Context& context, ReplicaManager& replicas) {
   } else if (!out_of_range_.empty()) {
     const auto& [partition, epoch, which] = out_of_range_.front();
     send(context, replicas, ListOffsetsRequest{true, {{partition, epoch, which}}});
-  } else if (replicas.rules().truncates_on_fetch || !ask_for_epoch_ends(context, replicas)) {
+  } else if (!has_had_truncating_ || !ask_for_epoch_ends(context, replicas)) {
     send_fetch(context, replicas);
   }
 }
@@ -165,9 +144,8 @@ void ReplicaFetcher::send_fetch(Context& context, ReplicaManager& replicas) {
       continue;
     }
     const log::Log& log = replicas.find(id)->log;
-    const FetchRequest::Partition wanted{
-        id, followed->second.epoch, log.end_offset(),
-        replicas.rules().truncates_on_fetch ? log.latest_epoch() : std::nullopt};
+    const FetchRequest::Partition wanted{id, followed->second.epoch, log.end_offset(),
+                                         replicas.algorithms().last_fetched_epoch(log)};
     const auto [known, is_new] = session_.try_emplace(id, wanted);
     if (is_new || std::exchange(known->second, wanted) != wanted) {
       request.partitions.push_back(wanted);
@@ -204,53 +182,25 @@ void ReplicaFetcher::apply_fetch(Context& context, const FetchResponse& response
     } else if (told.error != Error::none) {
       apply_error(context, told.partition, told.error, replicas);
     } else if (told.diverging_epoch) {
-      partition.truncate_diverging(context, *told.diverging_epoch, replicas.rules());
+      truncate_diverging(context, partition, *told.diverging_epoch);
     } else {
-      apply_records(context, replicas.rules(), partition, told, batches);
-      // Kafka asks again at once, and as vainly. The pause keeps that loop from taking a run's
-      // time.
-      if (told.partial) delay(context, told.partition, replicas);
-      if (partition.has_readers) replicas.mark_changed(partition);
-      if (partition.follower_throttled)
-        replicas.follower_quota().record(context.now(), bytes_in(batches));
+      apply_records(context, replicas, partition, told, batches);
     }
   }
 }
 
-// ReplicaFetcherThread.processPartitionData.
-void ReplicaFetcher::apply_records(Context& context, const Rules& rules, Partition& partition,
+void ReplicaFetcher::apply_records(Context& context, ReplicaManager& replicas, Partition& partition,
                                    const FetchResponse::Partition& told,
                                    std::span<const Batch> batches) {
-  log::DiskWork work;
-  for (Batch batch : batches) {
-    if (batch.leader_epoch > partition.leader_epoch && rules.skips_later_epochs) break;
-    if (!rules.record_batches || batch.old_format)
-      drop_records_below(partition.log.end_offset(), batch);
-    // An empty log may start in the middle of one of the leader's batches, and then starts again
-    // with that batch (Partition.appendRecordsToFollowerOrFutureReplica).
-    if (batch.base_offset < partition.log.end_offset() &&
-        partition.log.start_offset() == partition.log.end_offset()) {
-      partition.restart_log_at(context, batch.base_offset);
-    }
-    if (batch.base_offset != partition.log.end_offset()) {
-      remove(partition.id);  // the logs differ in a way that epochs did not show
-      return;
-    }
-    const log::AppendResult result = partition.log.append_as_follower(context, batch);
-    if (result.error != Error::none) {
-      context.exit(ExitReason::disk_failure);
-      return;
-    }
-    work = {.throttled = work.throttled || result.work.throttled,
-            .flush = result.work.flush,
-            .rolled = work.rolled || result.work.rolled};
-    if (context.wants_detail()) context.observe(BatchAppended{partition.id, false, batch});
-  }
-  disk_waits_ += ReplicaManager::start_disk_work(context, partition, work, tag_for(Kind::disk));
-  partition.move_high_watermark(context, told.high_watermark);
-  partition.raise_log_start(context, told.log_start);
-  partition.fetch_lag = std::max<std::int64_t>(told.high_watermark - partition.log.end_offset(), 0);
-  partition.caught_up_in = partition.fetch_lag == 0 ? partition.leader_epoch : std::nullopt;
+  const Copied copied =
+      append_as_follower(context, replicas, partition, told, batches, tag_for(Kind::disk));
+  disk_waits_ += copied.disk_waits;
+  if (!copied.fits) remove(partition.id);
+  // Kafka asks again at once, and as vainly. The pause keeps that loop from taking a run's time.
+  if (told.partial) delay(context, partition.id, replicas);
+  if (partition.as_follower()->has_readers) replicas.mark_changed(partition);
+  if (partition.follower_throttled)
+    replicas.follower_quota().record(context.now(), bytes_in(batches));
 }
 
 // RemoteLeaderEndPoint.shouldFollowerThrottle
@@ -259,8 +209,8 @@ void ReplicaFetcher::apply_throttle(Instant now, ReplicaManager& replicas) {
   holds_back_ = false;
   for (auto& [id, followed] : followed_) {
     const Partition& partition = *replicas.find(id);
-    const bool held_back = exceeded && partition.follower_throttled &&
-                           partition.caught_up_in != partition.leader_epoch;
+    const bool held_back =
+        exceeded && partition.follower_throttled && partition.as_follower()->lag != 0;
     if (std::exchange(followed.held_back, held_back) != held_back) stale_.push_back(id);
     holds_back_ = holds_back_ || held_back;
   }
@@ -278,50 +228,14 @@ void ReplicaFetcher::apply_offset(Context& context, const ListOffsetsResponse& r
   } else if (told.error != Error::none) {
     apply_error(context, lost.partition, told.error, replicas);
   } else if (is_latest && told.offset < partition.log.end_offset()) {
-    truncate_to_leader(context, partition, told.offset, replicas.rules());
+    replicas.algorithms().truncate_to_leader_end(context, partition, told.offset);
   } else if (is_latest) {
     lost.asking = ListOffsetsRequest::Which::earliest;
     return;
   } else if (told.offset > partition.log.end_offset()) {
-    partition.restart_log_at(context, told.offset);
+    restart_log_at(context, partition, told.offset);
   }
   out_of_range_.pop_front();
-}
-
-// AbstractFetcherThread.maybeTruncate, before fetches carried the last epoch (KIP-101). Returns
-// whether there is anything to ask.
-bool ReplicaFetcher::ask_for_epoch_ends(Context& context, ReplicaManager& replicas) {
-  epoch_question_.partitions.clear();
-  for (auto& [id, followed] : followed_) {
-    if (!followed.truncating || !followed.is_ready(context.now())) continue;
-    const Partition& partition = *replicas.find(id);
-    std::optional<LeaderEpoch> last = partition.log.latest_epoch();
-    if (!last && partition.asks_without_epoch()) last = undefined_epoch;
-    followed.truncating = last.has_value();
-    if (last) epoch_question_.partitions.push_back({id, followed.epoch, *last});
-  }
-  if (epoch_question_.partitions.empty()) return false;
-  send(context, replicas, epoch_question_);
-  return true;
-}
-
-void ReplicaFetcher::apply_epoch_ends(Context& context,
-                                      const OffsetsForLeaderEpochResponse& response,
-                                      ReplicaManager& replicas) {
-  for (std::size_t index = 0; index < response.partitions.size(); ++index) {
-    const auto& [id, error, end] = response.partitions[index];
-    if (!follows(id, epoch_question_.partitions[index].current_leader_epoch)) continue;
-    stale_.push_back(id);
-    Partition& partition = *replicas.find(id);
-    if (error != Error::none) {
-      apply_error(context, id, error, replicas);
-    } else if (end) {
-      followed_.at(id).truncating = !partition.truncate_diverging(context, *end, replicas.rules());
-    } else {
-      partition.truncate_to_high_watermark(context);
-      followed_.at(id).truncating = false;
-    }
-  }
 }
 
 // A fenced follower has nothing to ask this leader until the controller tells it more.
@@ -353,4 +267,4 @@ bool ReplicaFetcher::follows(PartitionId partition, std::optional<LeaderEpoch> e
   return followed != followed_.end() && followed->second.epoch == epoch;
 }
 
-}  // namespace highwater::broker
+}  // namespace highwater::replication

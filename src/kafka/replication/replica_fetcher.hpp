@@ -9,7 +9,7 @@
 #include "kafka/runtime/alarm.hpp"
 #include "sim/fifo.hpp"
 
-namespace highwater::broker {
+namespace highwater::replication {
 
 // One thread that follows some partitions of one leader, with one blocking request at a time.
 // Kafka's ReplicaFetcherThread.
@@ -18,7 +18,7 @@ class ReplicaFetcher {
   // `index` comes back in the tag of each of its inputs.
   ReplicaFetcher(BrokerId leader, std::uint32_t index) : leader_(leader), index_(index) {}
 
-  void add(const Partition& partition, const Rules& rules);
+  void add(PartitionId partition, const FetchState& state);
   void remove(PartitionId partition);
   // After adding and removing: starts a thread that has work, and ends one that has none.
   void resume(Context& context, ReplicaManager& replicas);
@@ -34,11 +34,8 @@ class ReplicaFetcher {
   enum class Kind : std::uint8_t { socket, disk, timeout, backoff };
   enum class State : std::uint8_t { idle, awaiting_leader, writing };
 
-  struct Followed {
-    std::optional<LeaderEpoch> epoch;  // that its requests name (KIP-320)
-    bool truncating = false;           // it must ask where its last epoch ends before it may fetch
+  struct Followed : FetchState {
     Instant delayed_until;
-
     bool held_back = false;  // by the follower's throttle
 
     [[nodiscard]] bool is_ready(Instant now) const { return delayed_until <= now && !held_back; }
@@ -60,19 +57,22 @@ class ReplicaFetcher {
   void disconnect(Context& context);
 
   void apply_fetch(Context& context, const FetchResponse& response, ReplicaManager& replicas);
-  void apply_records(Context& context, const Rules& rules, Partition& partition,
+  void apply_records(Context& context, ReplicaManager& replicas, Partition& partition,
                      const FetchResponse::Partition& told, std::span<const Batch> batches);
   void apply_offset(Context& context, const ListOffsetsResponse& response,
                     ReplicaManager& replicas);
-  bool ask_for_epoch_ends(Context& context, ReplicaManager& replicas);
-  void apply_epoch_ends(Context& context, const OffsetsForLeaderEpochResponse& response,
-                        ReplicaManager& replicas);
   void apply_error(Context& context, PartitionId partition, Error error,
                    const ReplicaManager& replicas);
   void delay(Context& context, PartitionId partition, const ReplicaManager& replicas);
   void end_delays(Instant now);
   void apply_throttle(Instant now, ReplicaManager& replicas);
   [[nodiscard]] bool follows(PartitionId partition, std::optional<LeaderEpoch> epoch) const;
+
+  // For partitions that are `truncating`, in history/epoch_query.cpp. The first returns whether
+  // there was anything to ask.
+  bool ask_for_epoch_ends(Context& context, ReplicaManager& replicas);
+  void apply_epoch_ends(Context& context, const OffsetsForLeaderEpochResponse& response,
+                        ReplicaManager& replicas);
 
   BrokerId leader_;
   std::uint32_t index_;
@@ -81,6 +81,7 @@ class ReplicaFetcher {
   std::int64_t failed_connects_ = 0;
   int disk_waits_ = 0;
   bool holds_back_ = false;  // some partition
+  bool has_had_truncating_ = false;
   Alarm timeout_;
   Alarm backoff_;
 
@@ -93,4 +94,4 @@ class ReplicaFetcher {
   std::vector<PartitionId> stale_;
 };
 
-}  // namespace highwater::broker
+}  // namespace highwater::replication

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <map>
 #include <vector>
 
 #include "kafka/replication/partition.hpp"
 #include "kafka/replication/replication_quota.hpp"
 #include "kafka/replication/setup.hpp"
 
-namespace highwater::broker {
+namespace highwater::replication {
 
 // A hosted partition's place in its ReplicaManager.
 using Slot = std::uint32_t;
@@ -17,14 +16,14 @@ enum class Round : std::uint64_t {};
 // The partitions that a broker hosts, and its own copy of the cluster's metadata.
 class ReplicaManager {
  public:
-  // Opens the directory's logs. No partition has a role until `assume_role`.
+  // Opens the directory's logs. No partition has a role until take_role.
   ReplicaManager(Context& context, BrokerSetup setup, MetadataImage metadata,
                  log::LogDirectory directory);
 
   [[nodiscard]] const BrokerSetup& setup() const { return setup_; }
   void set_broker_epoch(BrokerEpoch epoch) { setup_.epoch = epoch; }
   [[nodiscard]] const ServerSettings& settings() const { return *setup_.settings; }
-  [[nodiscard]] const Rules& rules() const { return setup_.rules; }
+  [[nodiscard]] const Algorithms& algorithms() const { return setup_.algorithms; }
   [[nodiscard]] const MetadataImage& metadata() const { return metadata_; }
   MetadataImage& metadata() { return metadata_; }
 
@@ -41,41 +40,26 @@ class ReplicaManager {
   // Also of one that has been removed.
   [[nodiscard]] std::optional<Slot> slot_of(PartitionId id) const;
   [[nodiscard]] Error not_hosted(PartitionId id) const;
-  // For a client that has come to the wrong broker.
-  [[nodiscard]] std::optional<LeaderHint> leader_hint(PartitionId id, Error error) const;
 
   // A new one has an empty log and no role.
   Partition& find_or_create(Context& context, PartitionId id);
-  // Leads or follows, as the state says. Returns whether the leader epoch is new.
-  bool assume_role(Context& context, Partition& partition, const PartitionState& state);
-  // Deletes its log.
-  void remove(Context& context, Partition& partition);
   // Takes up the metadata's configs, of topics and of this broker.
   void reconfigure(Context& context);
+  void update_min_isr(Partition& led) const;
 
   ReplicationQuota& leader_quota() { return leader_quota_; }
   ReplicationQuota& follower_quota() { return follower_quota_; }
 
-  // A leader's duties.
-  static log::AppendResult append(Context& context, Partition& partition, const Batch& batch,
-                                  Acks acks);
-  void advance_high_watermark(Context& context, Partition& partition);
-  Error record_fetch(Context& context, Partition& partition, const FetchRequest::Replica& replica,
-                     Offset offset);
-  void shrink_isrs(Context& context);
-  void apply_isr_answer(Context& context, const IsrProposal& proposal,
-                        const AlterPartitionResponse::Partition& answer);
-
-  // Starts the disk work that an append left. Returns how many inputs with `tag` to wait for.
-  static int start_disk_work(Context& context, Partition& partition, const log::DiskWork& work,
-                             Tag tag);
-
-  // Proposals that the controller has not yet answered, at most one per partition.
-  [[nodiscard]] const std::map<PartitionId, IsrProposal>& proposals() const { return proposals_; }
-  // Those partitions stand still meanwhile, if it is the leader that writes them to ZooKeeper.
-  [[nodiscard]] bool is_writing_isr() const {
-    return !rules().alter_partition && !proposals_.empty();
+  [[nodiscard]] LeaderView view(Instant now, const Partition& partition) const {
+    return {.now = now,
+            .log_end = partition.log.end_offset(),
+            .high_watermark = partition.log.high_watermark(),
+            .awaits_controller = isr_changes_.proposals().contains(partition.id),
+            .setup = &setup_,
+            .metadata = &metadata_};
   }
+  IsrChanges& isr_changes() { return isr_changes_; }
+  [[nodiscard]] const IsrChanges& isr_changes() const { return isr_changes_; }
 
   // Partitions whose parked requests deserve another look. The caller empties it.
   std::vector<Slot>& changed() { return changed_; }
@@ -92,23 +76,21 @@ class ReplicaManager {
   static constexpr Slot no_slot = ~0U;
 
   [[nodiscard]] bool hosts(PartitionId id) const {
-    return slots_[raw(id)] != no_slot && !partitions_[slots_[raw(id)]].removed;
+    return slots_[raw(id)] != no_slot && !partitions_[slots_[raw(id)]].is_removed();
   }
   Partition& host(PartitionId id, TopicPartition place, log::Log log);
   [[nodiscard]] TopicSettings topic_settings(TopicId topic) const;
   void configure(Partition& partition) const;
-  [[nodiscard]] LeaderView view(const Context& context, const Partition& partition) const;
-  void propose(Context& context, Partition& partition, const BrokerList& isr);
 
   BrokerSetup setup_;
   MetadataImage metadata_;
   std::vector<Partition> partitions_;
   std::vector<Slot> slots_;  // by partition
-  std::map<PartitionId, IsrProposal> proposals_;
+  IsrChanges isr_changes_;
   std::vector<Slot> changed_;
   Round round_{};
   ReplicationQuota leader_quota_;
   ReplicationQuota follower_quota_;
 };
 
-}  // namespace highwater::broker
+}  // namespace highwater::replication

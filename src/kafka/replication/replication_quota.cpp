@@ -1,6 +1,6 @@
 #include "kafka/replication/replication_quota.hpp"
 
-namespace highwater::broker {
+namespace highwater::replication {
 namespace {
 
 // The defaults of replication.quota.window.size.seconds and replication.quota.window.num.
@@ -29,4 +29,4 @@ bool ReplicationQuota::is_exceeded(Instant now) const {
   return limit_->bytes_per_second == 0 ? bytes > 0 : limit_->time_for(bytes) > span;
 }
 
-}  // namespace highwater::broker
+}  // namespace highwater::replication

@@ -7,7 +7,7 @@
 #include "kafka/protocol/ids.hpp"
 #include "sim/fifo.hpp"
 
-namespace highwater::broker {
+namespace highwater::replication {
 
 class ReplicationQuota {
  public:
@@ -28,4 +28,4 @@ class ReplicationQuota {
   sim::Fifo<Sample> samples_;
 };
 
-}  // namespace highwater::broker
+}  // namespace highwater::replication

@@ -3,8 +3,9 @@
 #include <memory>
 
 #include "kafka/config/settings.hpp"
+#include "kafka/replication/algorithms.hpp"
 
-namespace highwater::broker {
+namespace highwater::replication {
 
 // What a broker knows about itself.
 struct BrokerSetup {
@@ -13,9 +14,11 @@ struct BrokerSetup {
   DirectoryId directory{};
   std::shared_ptr<const ServerSettings> settings;
   ServiceTimes service_times;
-  Rules rules;
+  Rules rules;                     // for the rest of the broker, and for history/
+  Algorithms algorithms;           // chosen by them
+  bool skips_idle_fetches = true;  // see may_skip_fetches
   // It is time 0 and the broker has long been running, so its periodic tasks are in mid-cycle.
   bool established = false;
 };
 
-}  // namespace highwater::broker
+}  // namespace highwater::replication

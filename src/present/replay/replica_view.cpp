@@ -6,7 +6,7 @@
 namespace highwater::replay {
 namespace {
 
-const broker::Partition* hosted(const cluster::Cluster& cluster, NodeId node, PartitionId id) {
+const replication::Partition* hosted(const cluster::Cluster& cluster, NodeId node, PartitionId id) {
   const auto* server = cluster.nodes.find<broker::Server>(node);
   if (server == nullptr || server->broker() == nullptr) return nullptr;
   return server->broker()->replicas().find(id);
@@ -29,17 +29,17 @@ Extent extent_of(const cluster::Cluster& cluster, NodeId broker, PartitionId id)
   const Offset end = stored->end_offset();
   const Offset flushed =
       flushed_end(*stored, cluster.nodes.world().disk(broker).extent(stored->file).durable);
-  if (const broker::Partition* open = hosted(cluster, broker, id))
+  if (const replication::Partition* open = hosted(cluster, broker, id))
     return {open->log.start_offset(), end, flushed, open->log.high_watermark()};
   return {stored->first_offset(), end, flushed,
           std::min(end, cluster.audit.partition(id).high_watermark_on(broker))};
 }
 
 std::optional<Belief> belief_of(const cluster::Cluster& cluster, NodeId broker, PartitionId id) {
-  const broker::Partition* open = hosted(cluster, broker, id);
+  const replication::Partition* open = hosted(cluster, broker, id);
   if (open == nullptr || !open->leader_epoch) return std::nullopt;
-  Belief belief{open->leader, *open->leader_epoch};
-  if (open->leadership) belief.isr = open->leadership->isr();
+  Belief belief{open->leader_id(), *open->leader_epoch};
+  if (open->leads()) belief.isr = open->as_leader()->isr();
   return belief;
 }
 

@@ -1,0 +1,26 @@
+// The algorithms that earlier releases ran instead of today's.
+#pragma once
+
+#include "kafka/config/rules.hpp"
+#include "kafka/replication/algorithms.hpp"
+
+namespace highwater::replication::history {
+
+// Each puts older algorithms in place of those that the rules lack.
+void choose_for_isr(const Rules& rules, Algorithms& algorithms);
+void choose_for_leader(const Rules& rules, Algorithms& algorithms);
+void choose_for_follower(const Rules& rules, Algorithms& algorithms);
+
+[[nodiscard]] inline Algorithms algorithms_for(const Rules& rules) {
+  Algorithms algorithms;
+  choose_for_isr(rules, algorithms);
+  choose_for_leader(rules, algorithms);
+  choose_for_follower(rules, algorithms);
+  return algorithms;
+}
+
+// Before KIP-74 (0.10.1) a leader sent no more than the fetch size, even if that ended within the
+// first message. No fetch of that size ever gets past it.
+[[nodiscard]] bool ends_in_first_message(const log::Log& log, Offset from, Bytes limit);
+
+}  // namespace highwater::replication::history

@@ -1,0 +1,126 @@
+#include "kafka/replication/roles.hpp"
+
+#include "kafka/replication/replica_fetcher_manager.hpp"
+#include "kafka/replication/replica_manager.hpp"
+
+namespace highwater::replication {
+namespace {
+
+std::optional<BrokerId> followed_by(const Partition& partition) {
+  return partition.leads() ? std::nullopt : partition.leader_id();
+}
+
+// Returns whether the leader epoch is new. It falls only once the controllers have lost metadata.
+bool take_epochs(Context& context, Partition& partition, const PartitionState& state, bool leads) {
+  HW_ASSERT(state.partition_epoch >= partition.partition_epoch);
+  const bool is_new = state.leader_epoch > partition.leader_epoch;
+  if (!partition.leader_epoch) partition.first_role_at = context.now();
+  partition.leader_epoch = state.leader_epoch;
+  partition.partition_epoch = state.partition_epoch;
+  if (is_new) {
+    context.observe(RoleChanged{partition.id, state.leader, state.leader_epoch, leads,
+                                partition.log.end_offset(), partition.log.high_watermark()});
+  }
+  return is_new;
+}
+
+// Kafka skips only metadata that is older. After an AlterPartition has been answered, the metadata
+// of that same change is not, and takes the next proposal with it. That is the bug that the
+// scenario forgotten-isr-expansion shows.
+void report_forgotten_addition(Context& context, const Partition& partition) {
+  const Leader* leader = partition.as_leader();
+  if (leader == nullptr || !leader->pending()) return;
+  for (const auto& member : leader->pending()->isr) {
+    if (!leader->in_isr(member.broker))
+      context.observe(IsrAdditionForgotten{partition.id, member.broker});
+  }
+}
+
+// Partition.makeLeader. A new leader keeps its whole log, committed or not. One that leads already
+// comes here with each change of its ISR or its replicas.
+void become_leader(Context& context, ReplicaManager& replicas, Partition& partition,
+                   const PartitionState& state) {
+  const bool was_leader = partition.leads();
+  const bool is_new_epoch = take_epochs(context, partition, state, true);
+  if (!was_leader) partition.role = Leader{replicas.setup().id};
+  partition.as_leader()->adopt(state);
+  replicas.update_min_isr(partition);
+  if (is_new_epoch) {
+    replicas.algorithms().begin_epoch(partition, context.now(), was_leader);
+  } else {
+    report_isr(context, partition);
+  }
+  advance_high_watermark(context, replicas, partition);
+}
+
+// Partition.makeFollower. It truncates nothing yet: it learns what to drop from its first fetch.
+void become_follower(Context& context, Partition& partition, const PartitionState& state) {
+  if (partition.as_follower() == nullptr) partition.role = Follower{};
+  Follower& follower = *partition.as_follower();
+  if (state.leader_epoch != partition.leader_epoch) follower.lag.reset();
+  follower.leader = state.leader;
+  take_epochs(context, partition, state, false);
+}
+
+}  // namespace
+
+// ReplicaManager.applyLocalLeadersDelta and applyLocalFollowersDelta
+void take_role(Context& context, ReplicaManager& replicas, ReplicaFetcherManager& fetchers,
+               Partition& partition, const PartitionState& state, bool is_leaving) {
+  const std::optional<BrokerId> followed = followed_by(partition);
+  const bool is_stale = state.partition_epoch < partition.partition_epoch;
+  const bool restarts = !is_stale && replicas.algorithms().restarts_following(partition, state);
+  if (!is_stale) {
+    if (state.partition_epoch == partition.partition_epoch)
+      report_forgotten_addition(context, partition);
+    replicas.mark_changed(partition);  // what is parked on a deposed leader gets its error
+    if (state.leader == replicas.setup().id) {
+      become_leader(context, replicas, partition, state);
+    } else {
+      become_follower(context, partition, state);
+    }
+  }
+  const std::optional<BrokerId> to_follow = followed_by(partition);
+  if (followed && (restarts || followed != to_follow || is_leaving))
+    fetchers.remove(*followed, partition.id);
+  if (!restarts || !to_follow) return;
+  if (const auto fetching = replicas.algorithms().begin_following(context, partition, is_leaving))
+    fetchers.add(*to_follow, partition.id, *fetching);
+}
+
+// ReplicaManager.stopPartitions
+void remove_replica(Context& context, ReplicaManager& replicas, ReplicaFetcherManager& fetchers,
+                    Partition& partition) {
+  fetchers.stop_following(partition);
+  delete_log(context, partition);
+  partition = {.id = partition.id,
+               .place = partition.place,
+               .log = log::Log::create(context, partition.log.settings()),
+               .role = Removed{}};
+  replicas.mark_changed(partition);
+}
+
+// The log notes where the epoch begins before anything is written in it, so that the leader can
+// tell a follower where the one before ends (KAFKA-7415).
+void begin_epoch(Partition& partition, Instant now, bool was_leader) {
+  partition.log.begin_epoch(*partition.leader_epoch);
+  partition.as_leader()->begin_epoch(partition.log.end_offset(), now, was_leader);
+}
+
+bool restarts_following(const Partition& partition, const PartitionState& state) {
+  return state.leader_epoch > partition.leader_epoch;
+}
+
+// ReplicaManager.initialFetchOffset. A log whose records have all expired can have no epoch either,
+// which is the bug that the scenario expired-log-rewinds shows.
+std::optional<FetchState> begin_following(Context& context, Partition& partition, bool is_leaving) {
+  if (is_leaving) return std::nullopt;
+  if (!partition.log.latest_epoch()) truncate_to_high_watermark(context, partition);
+  return FetchState{.epoch = partition.leader_epoch};
+}
+
+std::optional<LeaderEpoch> last_fetched_epoch(const log::Log& log) {
+  return log.latest_epoch();
+}
+
+}  // namespace highwater::replication

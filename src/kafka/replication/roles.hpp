@@ -1,0 +1,35 @@
+// How a replica takes up the role that the controller has given it.
+#pragma once
+
+#include <optional>
+
+#include "kafka/replication/partition.hpp"
+
+namespace highwater::replication {
+
+class ReplicaFetcherManager;
+class ReplicaManager;
+
+// Leads or follows, as the state says. A broker that `is_leaving` follows nobody any more.
+void take_role(Context& context, ReplicaManager& replicas, ReplicaFetcherManager& fetchers,
+               Partition& partition, const PartitionState& state, bool is_leaving);
+// Stops following, and deletes the log.
+void remove_replica(Context& context, ReplicaManager& replicas, ReplicaFetcherManager& fetchers,
+                    Partition& partition);
+
+// A leader's first step in an epoch.
+void begin_epoch(Partition& partition, Instant now, bool was_leader);
+
+// How a follower begins with its leader.
+struct FetchState {
+  std::optional<LeaderEpoch> epoch;  // that its requests name (KIP-320)
+  bool truncating = false;           // it must ask where its last epoch ends before it may fetch
+};
+// Whether that state makes a follower begin anew.
+[[nodiscard]] bool restarts_following(const Partition& partition, const PartitionState& state);
+// None if it is not to fetch.
+std::optional<FetchState> begin_following(Context& context, Partition& partition, bool is_leaving);
+// What a follower's fetch says of its last batch, so that the leader can tell where the logs part.
+[[nodiscard]] std::optional<LeaderEpoch> last_fetched_epoch(const log::Log& log);
+
+}  // namespace highwater::replication
