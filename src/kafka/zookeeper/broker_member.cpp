@@ -66,7 +66,7 @@ void BrokerMember::handle(Context& context, const Input& input) {
     ControllerChannel& channel = channels_.at(input.tag.kind);
     channel.handle(context, input, known_controller_);
     while (!channel.replies().empty()) notices_.emplace_back(channel.replies().pop_front());
-  } else if (owner == Owner::controller && input.tag.kind == Controller::listener_kind) {
+  } else if (owner == Owner::controller && input.tag.kind == controller_listener_kind) {
     on_request(context, input);
   } else {
     controller_.handle(context, input);
@@ -118,7 +118,7 @@ void BrokerMember::close(Context& context) {
 }
 
 void BrokerMember::listen(Context& context) {
-  context.listen(controller_port, tag(Owner::controller, Controller::listener_kind));
+  context.listen(controller_port, tag(Owner::controller, controller_listener_kind));
 }
 
 void BrokerMember::on_timer(Context& context, Tag timer) {

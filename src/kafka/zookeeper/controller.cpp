@@ -1,4 +1,3 @@
-// The controller's thread, which takes one event at a time.
 #include "kafka/zookeeper/controller.hpp"
 
 #include <algorithm>
@@ -9,7 +8,29 @@
 namespace highwater::zookeeper {
 namespace {
 
-constexpr Tag rebalance_tag = tag(Owner::controller, Controller::listener_kind + 1);
+// A step that has begin() without end() is neither, and so does not compile.
+template <class T>
+concept RunsAtOnce = requires(const Turn& turn, const T& step) { run(turn, step); };
+template <class T>
+concept CallsZooKeeper = requires(const Turn& turn, const T& step) {
+  begin(turn, step);
+  end(turn, step, ZkResults{});
+};
+
+// None if the step is over.
+std::optional<ZkCall> start(const Turn& turn, const Step& step) {
+  return std::visit(Overloaded{[&](const RunsAtOnce auto& each) -> std::optional<ZkCall> {
+                                 run(turn, each);
+                                 return std::nullopt;
+                               },
+                               [&](const CallsZooKeeper auto& each) -> std::optional<ZkCall> {
+                                 ZkCall call = begin(turn, each);
+                                 if (!call.operations.empty()) return call;
+                                 end(turn, each, {});
+                                 return std::nullopt;
+                               }},
+                    step);
+}
 
 // What a broker does whether or not it is the controller.
 bool needs_no_term(const Step& step) {
@@ -24,7 +45,7 @@ bool has_error(const ZkResults& results, ZkError error) {
 }  // namespace
 
 Controller::Controller(const MemberSetup& setup, BrokerId self)
-    : self_(self), settings_(setup.settings), rules_(setup.rules), channels_(setup) {}
+    : setup_{self, setup.settings, setup.rules}, channels_(setup) {}
 
 FolderSet Controller::first_watches(bool is_active) {
   return FolderSet{}
@@ -34,19 +55,18 @@ FolderSet Controller::first_watches(bool is_active) {
 }
 
 void Controller::assume_active(Context& context, const MetadataImage& image) {
-  term_ = Term{.epoch = first_controller_epoch, .image = image};
+  term_ = ControllerContext{.epoch = first_controller_epoch, .image = image};
   context.observe(ControllerActivated{QuorumEpoch{raw(term_->epoch)}});
-  for (const BrokerId broker : live_brokers()) channels_.open(context, broker);
-  schedule_rebalance(context, settings_->leader_imbalance_check_interval);
+  for (const BrokerId broker : term_->live_brokers()) channels_.open(context, broker);
+  turn_in(context).schedule_rebalance(setup_.settings->leader_imbalance_check_interval);
 }
 
 void Controller::on_registered(Context& context) {
   enqueue(context, Reelect{});
 }
 
-// It comes before any event that waits, but not before the end of the present one.
 void Controller::on_expired(Context& context) {
-  agenda_.insert(agenda_.begin(), Resign{});
+  thread_.enqueue_first(Resign{});
   work(context);
 }
 
@@ -73,66 +93,31 @@ void Controller::handle(Context& context, const Input& input) {
 }
 
 void Controller::on_results(Context& context, const ZkResults& results) {
-  const Step step = std::exchange(waiting_, std::nullopt).value();
+  const Step step = thread_.resume();
   if (has_error(results, ZkError::session_expired) ||
       has_error(results, ZkError::controller_moved)) {
-    abandon_event(context);
+    thread_.abandon_event(context);
+    thread_.then({Resign{}});
   } else {
     std::visit(
-        [&](const auto& each) {
-          if constexpr (requires { this->end(context, each, results); })
-            this->end(context, each, results);
-        },
+        Overloaded{[&](const CallsZooKeeper auto& each) { end(turn_in(context), each, results); },
+                   [](const RunsAtOnce auto&) { HW_UNREACHABLE(); }},
         step);
   }
   work(context);
 }
 
-// --- The thread
-
 void Controller::enqueue(Context& context, Step event) {
-  events_.push_back(std::move(event));
+  thread_.enqueue(std::move(event));
   work(context);
 }
 
 void Controller::work(Context& context) {
-  while (!waiting_ && !(agenda_.empty() && events_.empty())) {
-    if (agenda_.empty()) agenda_.push_back(events_.pop_front());
-    Step step = std::move(agenda_.back());
-    agenda_.pop_back();
-    if (!term_ && !needs_no_term(step)) continue;
-    std::visit([&](const auto& each) { this->begin(context, each); }, step);
-    if (call_ && call_->operations.empty()) {
-      call_.reset();
-      waiting_ = std::move(step);
-      on_results(context, {});
-    } else if (call_) {
-      waiting_ = std::move(step);
-    }
+  while (std::optional<Step> step = thread_.next_step()) {
+    if (!term_ && !needs_no_term(*step)) continue;
+    if (std::optional<ZkCall> call = start(turn_in(context), *step))
+      thread_.block(std::move(*step), std::move(*call));
   }
-}
-
-void Controller::then(std::vector<Step> steps) {
-  std::move(steps.rbegin(), steps.rend(), std::back_inserter(agenda_));
-}
-
-void Controller::write(ZkCall call) {
-  if (rules_.guards_controller_writes) call.guard = term_->epoch_version;
-  call_ = std::move(call);
-}
-
-void Controller::abandon_event(Context& context) {
-  if (caller_) reply(context, error_response(caller_->api, Error::not_controller));
-  agenda_ = {Resign{}};
-}
-
-void Controller::reply(Context& context, Message response) {
-  respond(context, std::exchange(caller_, std::nullopt).value().connection, std::move(response));
-}
-
-void Controller::schedule_rebalance(Context& context, Duration after) {
-  if (settings_->auto_leader_rebalance)
-    rebalance_.set(context, context.now() + nonzero(after), rebalance_tag);
 }
 
 }  // namespace highwater::zookeeper

@@ -1,9 +1,8 @@
 // What the controller does when brokers come and go.
-#include "kafka/zookeeper/controller.hpp"
-
 #include <utility>
 
 #include "kafka/controller/broker_list.hpp"
+#include "kafka/zookeeper/controller_turn.hpp"
 #include "kafka/zookeeper/meaning.hpp"
 
 namespace highwater::zookeeper {
@@ -15,95 +14,95 @@ BrokerList ids_of(const std::vector<BrokerRegistration>& brokers) {
   return ids;
 }
 
+// A partition with one replica is left to go offline.
+Partitions replicated_partitions_on(const Turn& turn, BrokerId broker, bool leads) {
+  return turn.term->partitions_where([&](const PartitionState& state) {
+    return state.replicas.size() > 1 && contains(state.replicas, broker) &&
+           (state.leader == broker) == leads;
+  });
+}
+
 }  // namespace
 
-void Controller::begin(Context& /*context*/, const ReadBrokers& /*step*/) {
-  read({watched_list(Folder::brokers)});
+ZkCall begin(const Turn& /*turn*/, const ReadBrokers& /*step*/) {
+  return {{watched_list(Folder::brokers)}};
 }
 
 // processBrokerChange. A watch tells only that something has changed. Without broker epochs, a
 // broker that has gone and come back by the time of this read has never been away.
-void Controller::end(Context& context, const ReadBrokers& /*step*/, const ZkResults& results) {
+void end(const Turn& turn, const ReadBrokers& /*step*/, const ZkResults& results) {
   std::vector<BrokerRegistration> added;
   std::vector<BrokerRegistration> bounced;
-  BrokerList dead = live_brokers();
+  BrokerList dead = turn.term->live_brokers();
   for (const auto& [path, node] : results[0].nodes) {
     const BrokerRegistration broker = registration_in(node);
-    const BrokerRegistration* known = image().find(broker.id);
+    const BrokerRegistration* known = turn.image().find(broker.id);
     if (known == nullptr) {
       added.push_back(broker);
-    } else if (rules_.notices_bounces && broker.epoch > known->epoch) {
+    } else if (turn.rules().notices_bounces && broker.epoch > known->epoch) {
       bounced.push_back(broker);
     }
     dead = controller::without(dead, {broker.id});
   }
-  for (const BrokerId broker : ids_of(bounced)) channels_.close(context, broker);
-  for (const BrokerId broker : dead) channels_.close(context, broker);
-  then({Arrive{added}, Depart{ids_of(bounced)}, Arrive{bounced}, Depart{dead}});
+  for (const BrokerId broker : ids_of(bounced)) turn.channels.close(turn.context, broker);
+  for (const BrokerId broker : dead) turn.channels.close(turn.context, broker);
+  turn.then({Arrive{added}, Depart{ids_of(bounced)}, Arrive{bounced}, Depart{dead}});
 }
 
 // onBrokerStartup. It restores no ISR membership.
-void Controller::begin(Context& context, const Arrive& step) {
+void run(const Turn& turn, const Arrive& step) {
   if (step.brokers.empty()) return;
-  const BrokerList existing = live_brokers();
+  const BrokerList existing = turn.term->live_brokers();
   const BrokerList arrived = ids_of(step.brokers);
   for (const BrokerRegistration& broker : step.brokers) {
-    image().brokers[broker.id] = broker;
-    channels_.open(context, broker.id);
+    turn.image().brokers[broker.id] = broker;
+    turn.channels.open(turn.context, broker.id);
   }
-  const Partitions hosted = partitions_on(arrived);
-  push_metadata(context, {}, existing);
-  push_metadata(context, all_partitions(), arrived);
-  push_roles(context, hosted, arrived);
+  const Partitions hosted = turn.term->partitions_on(arrived);
+  turn.send().update_metadata({}, existing);
+  turn.send().update_metadata(turn.term->all_partitions(), arrived);
+  turn.send().leader_and_isr(hosted, arrived);
   std::vector<Step> steps{ElectOffline{{Trigger::broker_unfenced, arrived.front()}}};
-  plan_checks(hosted, true, steps);
-  then(std::move(steps));
+  plan_checks(turn, hosted, true, steps);
+  turn.then(std::move(steps));
 }
 
 // onBrokerFailure: first new leaders where they led, and then the other ISRs.
-void Controller::begin(Context& /*context*/, const Depart& step) {
+void run(const Turn& turn, const Depart& step) {
   if (step.brokers.empty()) return;
-  for (const BrokerId broker : step.brokers) image().brokers.erase(broker);
-  mark_offline();
+  for (const BrokerId broker : step.brokers) turn.image().brokers.erase(broker);
+  turn.term->mark_offline(turn.rules().replaces_stopping_leader);
   std::vector<Step> steps{ElectOffline{{Trigger::broker_fenced, step.brokers.front()}}};
   for (const BrokerId broker : step.brokers)
-    steps.emplace_back(Evict{{Trigger::broker_fenced, broker}, partitions_on({broker})});
+    steps.emplace_back(Evict{{Trigger::broker_fenced, broker}, turn.term->partitions_on({broker})});
   steps.emplace_back(AnnounceBrokers{});
-  then(std::move(steps));
+  turn.then(std::move(steps));
 }
 
-void Controller::begin(Context& context, const AnnounceBrokers& /*step*/) {
-  push_metadata(context, {}, live_brokers());
+void run(const Turn& turn, const AnnounceBrokers& /*step*/) {
+  turn.send().update_metadata({}, turn.term->live_brokers());
 }
 
 // doControlledShutdown
-void Controller::serve(Context& context, const ControlledShutdownRequest& request) {
-  const auto known = image().brokers.find(request.broker);
-  if (known == image().brokers.end()) {
-    reply(context, ControlledShutdownResponse{Error::broker_not_available});
-  } else if (rules_.notices_bounces && request.broker_epoch < known->second.epoch) {
-    reply(context, ControlledShutdownResponse{Error::stale_broker_epoch});
+void serve(const Turn& turn, const ControlledShutdownRequest& request) {
+  const auto known = turn.image().brokers.find(request.broker);
+  if (known == turn.image().brokers.end()) {
+    turn.reply(ControlledShutdownResponse{Error::broker_not_available});
+  } else if (turn.rules().notices_bounces && request.broker_epoch < known->second.epoch) {
+    turn.reply(ControlledShutdownResponse{Error::stale_broker_epoch});
   } else {
     known->second.in_controlled_shutdown = true;
     const ChangeReason reason{Trigger::controlled_shutdown, request.broker};
-    then({Amend{{LeaderAndIsrChange::Kind::hand_over, reason},
-                replicated_partitions_on(request.broker, true)},
-          Evict{reason, replicated_partitions_on(request.broker, false)},
-          AnswerShutdown{request.broker}});
+    turn.then({ReadStates{{LeaderAndIsrChange::Kind::hand_over, reason},
+                          replicated_partitions_on(turn, request.broker, true)},
+               Evict{reason, replicated_partitions_on(turn, request.broker, false)},
+               AnswerShutdown{request.broker}});
   }
 }
 
-void Controller::begin(Context& context, const AnswerShutdown& step) {
-  reply(context, ControlledShutdownResponse{
-                     .still_leads = !replicated_partitions_on(step.broker, true).empty()});
-}
-
-// A partition with one replica is left to go offline.
-Partitions Controller::replicated_partitions_on(BrokerId broker, bool leads) const {
-  return partitions_where([&](const PartitionState& state) {
-    return state.replicas.size() > 1 && contains(state.replicas, broker) &&
-           (state.leader == broker) == leads;
-  });
+void run(const Turn& turn, const AnswerShutdown& step) {
+  turn.reply(ControlledShutdownResponse{
+      .still_leads = !replicated_partitions_on(turn, step.broker, true).empty()});
 }
 
 }  // namespace highwater::zookeeper

@@ -1,116 +1,117 @@
 // The requests that reach the controller, and those of an operator's that need only one write.
-#include "kafka/zookeeper/controller.hpp"
-
 #include <utility>
 
 #include "kafka/controller/configs.hpp"
 #include "kafka/controller/reassignments.hpp"
 #include "kafka/controller/topics.hpp"
+#include "kafka/zookeeper/controller_turn.hpp"
 #include "kafka/zookeeper/meaning.hpp"
 
 namespace highwater::zookeeper {
 namespace {
 
+template <class Request>
+concept ForController =
+    is_one_of<Request, AllocateProducerIdsRequest, AlterPartitionReassignmentsRequest,
+              AlterPartitionRequest, ControlledShutdownRequest, CreatePartitionsRequest,
+              CreateTopicsRequest, ElectLeadersRequest, IncrementalAlterConfigsRequest,
+              ListPartitionReassignmentsRequest>;
+
 // Above the blocks that brokers have at time 0, which go by their epochs.
 constexpr MetadataOffset first_allocated_block{10'000};
 
-}  // namespace
-
-void Controller::begin(Context& context, const Serve& step) {
-  caller_ = {step.connection, api_of(step.request)};
-  if (!term_) {
-    reply(context, error_response(caller_->api, Error::not_controller));
-    return;
+// Kafka writes a topic's node, and creates its partitions when a watch tells of that. Here it is
+// one write.
+void store(const Turn& turn, const controller::RecordList& records, Message response) {
+  StoreChange change;
+  for (const MetadataRecord& record : records) {
+    turn.image().apply(record);
+    if (const auto* added = std::get_if<PartitionRecord>(&record))
+      change.created.push_back(added->partition);
   }
-  std::visit(
-      [&](const auto& request) {
-        if constexpr (requires { this->serve(context, request); }) {
-          this->serve(context, request);
-        } else {
-          HW_UNREACHABLE();
-        }
-      },
-      step.request);
-}
-
-void Controller::begin(Context& context, const Respond& step) {
-  reply(context, step.response);
+  change.writes = writes_for(records, turn.image(), turn.term->epoch);
+  turn.then({std::move(change), Respond{std::move(response)}});
 }
 
 // Kafka takes an assignment on trust, so it may name brokers that are down.
-void Controller::serve(Context& context, const CreateTopicsRequest& request) {
-  MetadataImage known = image();
+void serve(const Turn& turn, const CreateTopicsRequest& request) {
+  MetadataImage known = turn.image();
   for (const auto& topic : request.topics) {
     for (const BrokerList& replicas : topic.assignment) {
       for (const BrokerId replica : replicas) {
-        if (context.address_of(replica))
+        if (turn.context.address_of(replica))
           known.brokers.try_emplace(replica, BrokerRegistration{.id = replica});
       }
     }
   }
+  const auto [records, response] = controller::create_topics(
+      {known, turn.setup.settings->topic_defaults, turn.rules()}, turn.context.names(),
+      turn.setup.settings->default_sizes, request, turn.context.random());
+  store(turn, records, response);
+}
+
+void serve(const Turn& turn, const CreatePartitionsRequest& request) {
+  const auto [records, response] = controller::create_partitions(turn.view(), turn.context.names(),
+                                                                 request, turn.context.random());
+  store(turn, records, response);
+}
+
+void serve(const Turn& turn, const IncrementalAlterConfigsRequest& request) {
   const auto [records, response] =
-      controller::create_topics({known, settings_->topic_defaults, rules_}, context.names(),
-                                settings_->default_sizes, request, context.random());
-  store(records, response);
+      controller::alter_configs(turn.view(), turn.context.names(), request);
+  if (turn.rules().unclean_setting_elects) turn.then({ElectOffline{{Trigger::unclean_sweep}}});
+  store(turn, records, response);
 }
 
-void Controller::serve(Context& context, const CreatePartitionsRequest& request) {
-  const auto [records, response] =
-      controller::create_partitions(view(), context.names(), request, context.random());
-  store(records, response);
+void serve(const Turn& turn, const ListPartitionReassignmentsRequest& request) {
+  turn.reply(controller::list_reassignments(turn.image(), request));
 }
 
-void Controller::serve(Context& context, const IncrementalAlterConfigsRequest& request) {
-  const auto [records, response] = controller::alter_configs(view(), context.names(), request);
-  if (rules_.unclean_setting_elects) then({ElectOffline{{Trigger::unclean_sweep}}});
-  store(records, response);
-}
-
-void Controller::serve(Context& context, const ListPartitionReassignmentsRequest& request) {
-  reply(context, controller::list_reassignments(image(), request));
-}
-
-void Controller::serve(Context& context, const AllocateProducerIdsRequest& request) {
-  if (rules_.notices_bounces && !image().has_epoch(request.broker, request.broker_epoch)) {
-    reply(context, AllocateProducerIdsResponse{Error::stale_broker_epoch});
+void serve(const Turn& turn, const AllocateProducerIdsRequest& request) {
+  if (turn.rules().notices_bounces &&
+      !turn.image().has_epoch(request.broker, request.broker_epoch)) {
+    turn.reply(AllocateProducerIdsResponse{Error::stale_broker_epoch});
   } else {
-    then({AllocateProducerIds{}});
+    turn.then({AllocateProducerIds{}});
   }
 }
 
-void Controller::begin(Context& /*context*/, const AllocateProducerIds& /*step*/) {
-  write({{{ZkOperation::Kind::put, {Folder::producer_ids}}}});
-}
+}  // namespace
 
-void Controller::end(Context& context, const AllocateProducerIds& /*step*/,
-                     const ZkResults& results) {
-  reply(context,
-        AllocateProducerIdsResponse{
-            .first = producer_id_block(first_allocated_block + results[0].node()->version)});
-}
-
-// Kafka writes a topic's node, and creates its partitions when a watch tells of that. Here it is
-// one write.
-void Controller::store(const controller::RecordList& records, Message response) {
-  StoreChange change;
-  for (const MetadataRecord& record : records) {
-    image().apply(record);
-    if (const auto* added = std::get_if<PartitionRecord>(&record))
-      change.created.push_back(added->partition);
+void run(const Turn& turn, const Serve& step) {
+  const Api api = api_of(step.request);
+  turn.thread.owe_reply(step.connection, api);
+  if (!turn.term) {
+    turn.reply(error_response(api, Error::not_controller));
+    return;
   }
-  change.writes = writes_for(records, image(), term_->epoch);
-  then({std::move(change), Respond{std::move(response)}});
+  std::visit(Overloaded{[&](const ForController auto& request) { serve(turn, request); },
+                        [](const auto&) { HW_UNREACHABLE(); }},
+             step.request);
 }
 
-void Controller::begin(Context& /*context*/, const StoreChange& step) {
-  write(step.writes);
+void run(const Turn& turn, const Respond& step) {
+  turn.reply(step.response);
 }
 
-void Controller::end(Context& context, const StoreChange& step, const ZkResults& /*results*/) {
+ZkCall begin(const Turn& turn, const AllocateProducerIds& /*step*/) {
+  return turn.guarded({{{ZkOperation::Kind::put, {Folder::producer_ids}}}});
+}
+
+void end(const Turn& turn, const AllocateProducerIds& /*step*/, const ZkResults& results) {
+  turn.reply(AllocateProducerIdsResponse{
+      .first = producer_id_block(first_allocated_block + results[0].node()->version)});
+}
+
+ZkCall begin(const Turn& turn, const StoreChange& step) {
+  return turn.guarded(step.writes);
+}
+
+void end(const Turn& turn, const StoreChange& step, const ZkResults& /*results*/) {
   for (const PartitionId id : step.created) {
-    if (!image().find(id)->leader) term_->offline.insert(id);
+    if (!turn.image().find(id)->leader) turn.term->offline.insert(id);
   }
-  announce(context, {LeaderAndIsrChange::Kind::offline_election}, step.created);
+  announce(turn, {LeaderAndIsrChange::Kind::offline_election}, step.created);
 }
 
 }  // namespace highwater::zookeeper
