@@ -62,7 +62,8 @@ highwater_layer(scenario src/scenario WITH json validate load
                 PUBLIC highwater::config PRIVATE fmt::fmt ${json})
 highwater_embed_scenarios(highwater_scenario)
 highwater_layer(import src/scenario/import PUBLIC highwater::scenario PRIVATE fmt::fmt)
-highwater_layer(audit src/audit PUBLIC highwater::log)
+highwater_layer(observer src/observer PUBLIC highwater::log)
+highwater_layer(audit src/audit PUBLIC highwater::observer)
 highwater_layer(run src/run
                 PUBLIC highwater::broker highwater::apps highwater::scenario highwater::audit)
 highwater_layer(explore src/explore WITH fuzz sweep PUBLIC highwater::run Threads::Threads)

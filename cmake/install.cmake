@@ -36,7 +36,7 @@ add_custom_command(
 install(DIRECTORY ${generated}/include/highwater TYPE INCLUDE)
 
 set(layers sim base protocol config runtime log replication controller membership kraft zookeeper
-           coordinator broker client apps scenario audit run explore report)
+           coordinator broker client apps scenario observer audit run explore report)
 list(TRANSFORM layers PREPEND highwater_)
 set(archives ${CMAKE_INSTALL_LIBDIR}/highwater)
 install(TARGETS highwater_library ${layers} EXPORT highwater

@@ -29,9 +29,9 @@ declare -A may_include=(
   [scenario/validate]="$value scenario/json"
   [scenario/load]="$value scenario/json scenario/validate"
   [scenario/import]="$value scenario/json scenario/validate scenario/load"
-  [view]="$node kafka/log"
-  [audit]="$node kafka/log scenario view"
-  [run]="$played view kafka/controller kafka/zookeeper kafka/coordinator kafka/broker kafka/client apps"
+  [observer]="$node kafka/log"
+  [audit]="$node kafka/log scenario observer"
+  [run]="$played observer kafka/controller kafka/zookeeper kafka/coordinator kafka/broker kafka/client apps"
   [explore]="$played"
   [explore/fuzz]="$played explore scenario/json scenario/validate scenario/load"
   [explore/sweep]="$played explore scenario/json scenario/validate scenario/load"
@@ -66,5 +66,8 @@ done < <(find sim src -name '*.?pp')
 # Today's replication asks no release what to do, and names none.
 if grep -nE '\brules(\(\))?[.-]|\b[0-4]\.[0-9]+\b' src/kafka/replication/*.?pp >&2; then
   complain "That belongs in src/kafka/replication/history/"
+fi
+if grep -rn 'Permit::' src/audit --exclude='permits.*' --exclude=story.cpp >&2; then
+  complain "That belongs in src/audit/permits.cpp"
 fi
 exit "$status"

@@ -3,9 +3,9 @@
 #include <memory>
 #include <vector>
 
+#include "audit/dead_brokers.hpp"
 #include "audit/group_audit.hpp"
 #include "audit/partition_audit.hpp"
-#include "audit/quorum_audit.hpp"
 #include "audit/setup.hpp"
 
 namespace highwater::audit {
@@ -21,18 +21,18 @@ struct Conclusion {
 // the stored logs for itself, and shares no decision with the nodes.
 class Audit {
  public:
-  explicit Audit(const AuditSetup& audit_setup);
+  Audit(const AuditSetup& setup, const observer::Observer& observer);
 
-  // Returns false for a metadata entry that another replica has reported before.
-  bool observe(const Observation& observation, const StoredFiles& stored_files);
+  // After the observer has seen it, and made `news` of it.
+  void observe(const Observation& observation, const observer::News& news,
+               const observer::Observer& observer, const StoredFiles& stored_files);
 
   // Once, at the end. `stalled` names the partitions that did not settle, or holds one empty entry
   // if something else did not. That is no finding unless it `is_stall`.
-  Conclusion conclude(Instant now, const StoredFiles& stored_files,
+  Conclusion conclude(Instant now, const observer::Observer& observer,
+                      const StoredFiles& stored_files,
                       const std::vector<std::optional<PartitionId>>& stalled, bool is_stall = true);
 
-  [[nodiscard]] const MetadataImage& metadata() const { return quorum_.metadata(); }
-  [[nodiscard]] const QuorumAudit& quorum() const { return quorum_; }
   [[nodiscard]] const Ledger& ledger() const { return ledger_; }
   [[nodiscard]] const PartitionAudit& partition(PartitionId id) const {
     return partitions_[raw(id)];
@@ -40,7 +40,7 @@ class Audit {
   [[nodiscard]] const GroupAudit& groups() const { return groups_; }
   // What only the clients themselves can show.
   void report(Finding finding) {
-    finding.permitted_by = quorum_.excuse();
+    finding.permitted_by = storage_.excuse();
     findings_.add(finding);
   }
   // Invariants broken so far. Losses are known only at the end.
@@ -59,36 +59,30 @@ class Audit {
     std::vector<PartitionId> partitions;
   };
 
-  AuditContext context_at(Instant now, const StoredFiles& stored_files) {
-    return {now, stored_files, ledger_, findings_, quorum_.excuse()};
-  }
-  void note(AuditContext& context, NodeId node, const ProcessStarted& started);
-  void note(AuditContext& context, NodeId node, const ProcessEnded& ended);
-  void note(AuditContext& context, NodeId node, const PowerLost& lost);
-  void note(AuditContext& context, NodeId node, const QuorumRoleChanged& changed);
-  void note(AuditContext& context, NodeId node, const ControllerActivated& activated);
-  void note(AuditContext& context, NodeId node, const RecordsConsumed& consumed);
-  void hold_against(AuditContext& context, const MetadataImage& leaders);
-  bool note_committed(AuditContext& context, const MetadataEntry& entry);
+  void take_news(AuditContext& context, NodeId node, const observer::News& news);
+  void note_harm();
+  void note_replacement(AuditContext& context);
+  void note_exit(AuditContext& context, NodeId node, const ProcessEnded& ended);
+  void note_power_cut(NodeId node, const PowerLost& lost);
+  void note_consumed(AuditContext& context, NodeId node, const RecordsConsumed& consumed);
+  void note_committed(AuditContext& context, const MetadataEntry& entry);
+  void check_additions(AuditContext& context, const MetadataEntry& entry);
   void note_registration(AuditContext& context, BrokerId broker);
-  [[nodiscard]] bool is_current(BrokerId broker) const;
-  void adopt(Instant now, PartitionId id);
-  [[nodiscard]] DurabilitySettings terms_of(TopicId topic) const;
-  void update_terms(TopicId topic);
-  void update_all_terms();
+  [[nodiscard]] bool is_current(const observer::Observer& observer, BrokerId broker) const;
+  void adopt(Instant now, const observer::Observer& observer, PartitionId id);
+  void update_settings(const observer::Observer& observer, TopicId topic);
+  void update_all_settings(const observer::Observer& observer);
   template <class Observed>
   void note_of_replica(AuditContext& context, NodeId node, const Observed& fact);
   void read_groups(AuditContext& context, PartitionId id);
   void suspect(NodeId node, bool was_struck);
 
-  Mode mode_;
-  boost::container::flat_map<BrokerId, NodeId> brokers_;
-  std::vector<NodeId> voters_;
-  std::shared_ptr<const std::vector<AuditSetup::ServerFile>> files_;
+  bool controller_writes_isrs_;
   std::optional<TopicId> offsets_topic_;
-  std::vector<DurabilitySettings> terms_;  // by topic
-  std::vector<Server> servers_;            // by node
-  QuorumAudit quorum_;
+  std::vector<Server> servers_;  // by node
+  permits::ControllerStorage storage_;
+  bool has_diverged_ = false;
+  DeadBrokers dead_;
   std::vector<PartitionAudit> partitions_;
   GroupAudit groups_;
   Ledger ledger_;

@@ -10,7 +10,7 @@ constexpr std::size_t most_background_moments = 10;
 }  // namespace
 
 EpisodeTeller::EpisodeTeller(const AuditSetup& audit_setup, const std::vector<Episode>& episodes)
-    : names_(audit_setup.names) {
+    : names_(audit_setup.cluster.names) {
   for (const Episode& episode : episodes) {
     Thread thread{episode, {episode.consumer}};
     for (const auto& [node, member] : audit_setup.members) {

@@ -9,7 +9,6 @@
 #include "audit/finding.hpp"
 #include "audit/moment.hpp"
 #include "audit/setup.hpp"
-#include "audit/stored_files.hpp"
 
 namespace highwater::audit {
 

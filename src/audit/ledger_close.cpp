@@ -3,6 +3,7 @@
 #include <map>
 
 #include "audit/ledger.hpp"
+#include "audit/permits.hpp"
 
 namespace highwater::audit {
 namespace {
@@ -32,11 +33,6 @@ std::map<Excuse, RecordSet> committed_by_excuse(const CommittedLog& committed_lo
     assign(each->batch, each->excuse);
   }
   return committed;
-}
-
-Excuse excuse_of(Acks acks, Excuse otherwise) {
-  if (acks == Acks::all) return otherwise;
-  return acks == Acks::none ? Permit::acks_0 : Permit::acks_1;
 }
 
 }  // namespace
@@ -176,7 +172,8 @@ void Ledger::count_losses(Finding finding, NodeId producer, const Stream& stream
                           const CommittedLog& committed_log, const Excuses& excuses,
                           Findings& findings) {
   const auto committed = committed_by_excuse(committed_log, producer, excuses.committed);
-  const Excuse uncommitted = excuse_of(*clients_[raw(producer)].acks, excuses.unseen);
+  const Excuse uncommitted =
+      permits::for_uncommitted(*clients_[raw(producer)].acks, excuses.unseen);
   const auto report = [&](FindingKind kind, const RecordSet& records, Excuse excuse) {
     if (records.empty()) return std::int64_t{0};
     finding.kind = kind;

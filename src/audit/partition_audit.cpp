@@ -5,18 +5,6 @@
 #include "audit/reading.hpp"
 
 namespace highwater::audit {
-namespace {
-
-// ZooKeeper mode completes a reassignment in several writes, and tells the leader before it takes
-// the old replicas out of the ISR. They are then no candidates in the controller's eyes.
-bool is_being_dropped(const PartitionState& state, BrokerId broker) {
-  return contains(state.removing, broker) &&
-         std::ranges::all_of(state.replicas, [&](BrokerId each) {
-           return contains(state.removing, each) || contains(state.isr, each);
-         });
-}
-
-}  // namespace
 
 bool PartitionAudit::knows(NodeId broker) const {
   return std::ranges::find(replicas_, broker, &Replica::node) != replicas_.end();
@@ -31,13 +19,14 @@ void PartitionAudit::enrol(BrokerId broker, NodeId node, bool current, LeaderEpo
 
 void PartitionAudit::adopt(std::shared_ptr<const PartitionState> state) {
   state_ = std::move(state);
+  highest_epoch_ = std::max(highest_epoch_, state_->leader_epoch);
   for (Replica& each : replicas_) each.assigned = contains(state_->replicas, each.broker);
 }
 
-void PartitionAudit::set_terms(const DurabilitySettings& terms) {
-  unclean_allowed_ = terms.unclean_leader_election;
+void PartitionAudit::set_settings(const observer::DurabilitySettings& settings) {
+  unclean_allowed_ = settings.unclean_leader_election;
   min_isr_ =
-      std::min(terms.min_insync_replicas, static_cast<std::int32_t>(state_->replicas.size()));
+      std::min(settings.min_insync_replicas, static_cast<std::int32_t>(state_->replicas.size()));
   promised_min_isr_ =
       std::ssize(state_->isr) >= min_isr_ ? min_isr_ : std::min(promised_min_isr_, min_isr_);
   ever_exceeded_budget_ = ever_exceeded_budget_ || exceeds_budget();
@@ -49,20 +38,16 @@ PartitionAudit::Replica& PartitionAudit::replica(NodeId broker) {
   return *found;
 }
 
-Offset PartitionAudit::high_watermark_on(NodeId broker) const {
-  const auto found = std::ranges::find(replicas_, broker, &Replica::node);
-  return found == replicas_.end() ? Offset{} : found->high_watermark;
-}
-
-bool PartitionAudit::would_exceed_budget(std::span<const NodeId> brokers, bool destroys) const {
+permits::Budget PartitionAudit::budget_after(std::span<const NodeId> brokers, bool destroys) const {
   const auto is_damaged = [&](const Replica& each) {
     return each.assigned && (each.damaged || (destroys && contains(brokers, each.node)));
   };
   const auto is_doubted = [&](const Replica& each) {
     return each.assigned && (each.suspect || contains(brokers, each.node));
   };
-  return std::ranges::any_of(replicas_, is_damaged) &&
-         std::ranges::count_if(replicas_, is_doubted) >= promised_min_isr_;
+  return {.has_damage = std::ranges::any_of(replicas_, is_damaged),
+          .suspects = std::ranges::count_if(replicas_, is_doubted),
+          .min_isr = promised_min_isr_};
 }
 
 bool PartitionAudit::is_suspect(NodeId broker) const {
@@ -87,8 +72,18 @@ void PartitionAudit::suspect(NodeId broker) {
   ever_exceeded_budget_ = ever_exceeded_budget_ || exceeds_budget();
 }
 
-Excuse PartitionAudit::judge(const AuditContext& context) const {
-  return exceeds_budget() ? Permit::fault_budget : context.standing_excuse;
+void PartitionAudit::cover(Excuse excuse) {
+  if (exists()) cover_.begin(excuse, highest_epoch_);
+}
+
+// Each replica is in the ISR, runs as it registered, and holds all that is committed. The
+// leader alone believes that it leads.
+bool PartitionAudit::is_whole() const {
+  return std::ranges::all_of(replicas_, [this](const Replica& each) {
+    if (each.leads != (each.broker == state_->leader)) return false;
+    return !each.assigned ||
+           (each.current && contains(state_->isr, each.broker) && each.matched >= committed_.end());
+  });
 }
 
 void PartitionAudit::report(AuditContext& context, FindingKind kind, Excuse excuse,
@@ -113,17 +108,14 @@ const log::StoredLog* PartitionAudit::update_match(const AuditContext& context,
   return stored;
 }
 
-// The last known leader is no unclean election in this sense: nobody asked for it.
 void PartitionAudit::note(AuditContext& context, const ChangeReason& reason) {
   using enum ChangeReason::Trigger;
   // Kafka warns that another min ISR clears the ELR. Only the ISR is then known to be complete.
   if (reason.trigger == min_isr_change) {
     promised_min_isr_ = std::min(promised_min_isr_, static_cast<std::int32_t>(state_->isr.size()));
   }
-  if (reason.elected_from != ElectedFrom::unclean && reason.trigger != unclean_cancellation) return;
-  const Excuse excuse = unclean_allowed_ || reason.trigger == unclean_request
-                            ? Permit::unclean_election
-                            : judge(context);
+  if (!permits::is_unclean(reason)) return;
+  const Excuse excuse = permits::for_unclean(reason, unclean_allowed_, judge());
   Replica& elected = *std::ranges::find(replicas_, state_->isr.front(), &Replica::broker);
   checked_epoch_ = state_->leader_epoch;
   break_committed_log(context, elected, {state_->leader_epoch, excuse});
@@ -145,10 +137,12 @@ void PartitionAudit::check_members(AuditContext& context) {
       each.damaged = false;
     }
   }
+  if (is_covered() && is_whole()) cover_.note_whole(state_->leader_epoch);
 }
 
 void PartitionAudit::check_member(AuditContext& context, Replica& replica) {
-  if (!replica.current || !replica.assigned || is_being_dropped(*state_, replica.broker) ||
+  if (!replica.current || !replica.assigned ||
+      permits::may_be_incomplete(*state_, replica.broker) ||
       !(contains(state_->isr, replica.broker) || contains(state_->elr, replica.broker))) {
     replica.shortfall_reported = false;
     return;
@@ -157,12 +151,13 @@ void PartitionAudit::check_member(AuditContext& context, Replica& replica) {
   if (replica.matched >= committed_.end() || std::exchange(replica.shortfall_reported, true))
     return;
   const bool was_violation = replica.shortfall && !*replica.shortfall;
-  if (!was_violation) replica.shortfall = judge(context, replica);
+  if (!was_violation) replica.shortfall = judge(replica);
   report(context, FindingKind::incomplete_replica, *replica.shortfall, replica);
 }
 
 void PartitionAudit::note(AuditContext& context, NodeId broker, const RoleChanged& changed) {
   Replica& changer = replica(broker);
+  highest_epoch_ = std::max(highest_epoch_, changed.epoch);
   changer.high_watermark = changed.high_watermark;
   changer.leads = changed.leads && changer.owns(changed.epoch, context);
   if (!changer.leads) {
@@ -170,9 +165,9 @@ void PartitionAudit::note(AuditContext& context, NodeId broker, const RoleChange
     return;
   }
   if (leaders_.try_emplace(changed.epoch, broker).first->second != broker) {
-    report(context, FindingKind::two_leaders, context.standing_excuse, changer);
+    report(context, FindingKind::two_leaders, context.metadata_loss, changer);
   }
-  if (changed.epoch >= checked_epoch_ || context.standing_excuse) {
+  if (changed.epoch >= checked_epoch_ || context.metadata_loss) {
     take_over(context, changer, changed.epoch);
   }
 }
@@ -190,11 +185,11 @@ void PartitionAudit::take_over(AuditContext& context, Replica& leader, LeaderEpo
     const Excuse excuse =
         already_violated
             ? std::nullopt
-            : leader.shortfall.value_or(leader.doubtful_tail ? leader.excuse() : judge(context));
+            : leader.shortfall.value_or(leader.doubtful_tail ? leader.excuse() : judge());
     break_committed_log(context, leader, {epoch, excuse});
     doubt_tails(context, leader, excuse);
   } else if (leader.damaged) {
-    doubt_tails(context, leader, judge(context));
+    doubt_tails(context, leader, judge());
   }
   // After a break, the high watermark that a leader inherits can cover records that it alone has.
   const CommittedLog::Break* last = committed_.last_break();
@@ -215,12 +210,12 @@ void PartitionAudit::write_off_destroyed(AuditContext& context) {
   for (Replica& each : replicas_) update_match(context, each);
   Replica& fullest = *std::ranges::max_element(replicas_, {}, &Replica::matched);
   if (fullest.matched < committed_.end())
-    break_committed_log(context, fullest, {checked_epoch_, Permit::fault_budget});
+    break_committed_log(context, fullest, {checked_epoch_, judge()});
 }
 
 void PartitionAudit::doubt_tails(const AuditContext& context, const Replica& leader,
                                  Excuse excuse) {
-  if (excuse != Permit::fault_budget) return;
+  if (!permits::is_budgets(excuse)) return;
   for (Replica& each : replicas_) {
     const log::StoredLog* own = context.stored_files.stored_log(each.node, id_);
     if (&each == &leader || own == nullptr || own->end_offset() <= committed_.end()) continue;
@@ -285,8 +280,8 @@ void PartitionAudit::commit(AuditContext& context, Replica& leader, LeaderEpoch 
       committed_.commit(batch);
       leader.matched = committed_.end();
     } else {
-      committed_.drop(batch, later != nullptr ? later->excuse : judge(context));
-      if (later == nullptr) report(context, FindingKind::divergence, judge(context), leader);
+      committed_.drop(batch, later != nullptr ? later->excuse : judge());
+      if (later == nullptr) report(context, FindingKind::divergence, judge(), leader);
     }
   });
   check_members(context);
@@ -301,7 +296,7 @@ void PartitionAudit::check_agreement(AuditContext& context, Replica& replica) {
   replica.known_mismatch = replica.matched;
   const Batch* differing = batch_at(stored, replica.matched);
   if (differing == nullptr || committed_.was_dropped(*differing)) return;
-  report(context, FindingKind::divergence, judge(context, replica), replica);
+  report(context, FindingKind::divergence, judge(replica), replica);
 }
 
 void PartitionAudit::end_stranding(const AuditContext& context, Replica& replica) const {
@@ -366,7 +361,7 @@ void PartitionAudit::note(AuditContext& context, NodeId broker,
     const bool explained = between != nullptr && between->epoch <= std::max(epoch, answer.epoch);
     const bool is_first = !answers_.contains(answer.epoch);
     if (is_first || !explained) {
-      report(context, FindingKind::offset_regression, explained ? between->excuse : judge(context),
+      report(context, FindingKind::offset_regression, explained ? between->excuse : judge(),
              replica(broker));
     }
     break;

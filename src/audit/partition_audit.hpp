@@ -5,23 +5,18 @@
 #include <span>
 
 #include "audit/ledger.hpp"
-#include "audit/stored_files.hpp"
+#include "audit/permits.hpp"
 
 namespace highwater::audit {
 
 // What a check may read, and where it reports.
 struct AuditContext {
   Instant now;
+  const observer::Observer& observer;
   const StoredFiles& stored_files;
   Ledger& ledger;
   Findings& findings;
-  Excuse standing_excuse;  // covers whatever breaks, within the budget or not
-};
-
-// The settings that the promise depends on.
-struct DurabilitySettings {
-  std::int32_t min_insync_replicas = 1;
-  bool unclean_leader_election = false;
+  Excuse metadata_loss;  // see permits::ControllerStorage
 };
 
 // The invariants of one partition, and its fault budget.
@@ -34,22 +29,25 @@ class PartitionAudit {
   [[nodiscard]] bool knows(NodeId broker) const;
   // `current`: it runs under its registered epoch.
   void enrol(BrokerId broker, NodeId node, bool current, LeaderEpoch epoch);
-  // Likewise for any change of its state, before the terms that go with it.
+  // Likewise for any change of its state, before the settings that go with it.
   void adopt(std::shared_ptr<const PartitionState> state);
-  void set_terms(const DurabilitySettings& terms);
+  void set_settings(const observer::DurabilitySettings& settings);
 
   [[nodiscard]] const CommittedLog& committed_log() const { return committed_; }
-  // The effective value.
-  [[nodiscard]] std::int32_t min_isr() const { return min_isr_; }
-  // The last that the replica's broker was seen to have.
-  [[nodiscard]] Offset high_watermark_on(NodeId broker) const;
+  // Null until it exists.
+  [[nodiscard]] const PartitionState* state() const { return state_.get(); }
 
-  // Some data was destroyed and is not yet restored, and min ISR replicas are suspect at once.
   [[nodiscard]] bool exceeds_budget() const { return would_exceed_budget({}, false); }
   // If these brokers became suspect too, and perhaps lost data.
-  [[nodiscard]] bool would_exceed_budget(std::span<const NodeId> brokers, bool destroys) const;
+  [[nodiscard]] bool would_exceed_budget(std::span<const NodeId> brokers, bool destroys) const {
+    return budget_after(brokers, destroys).is_exceeded();
+  }
   [[nodiscard]] bool is_suspect(NodeId broker) const;
   [[nodiscard]] bool ever_exceeded_budget() const { return ever_exceeded_budget_; }
+
+  // Lost metadata has done harm.
+  void cover(Excuse excuse);
+  [[nodiscard]] bool is_covered() const { return cover_.excuse().has_value(); }
 
   // After adopt().
   void note(AuditContext& context, const ChangeReason& reason);
@@ -117,7 +115,7 @@ class PartitionAudit {
 
     // Once metadata has been lost, epochs can go back.
     [[nodiscard]] bool owns(LeaderEpoch epoch, const AuditContext& context) const {
-      return first_own_epoch && (context.standing_excuse || epoch >= *first_own_epoch);
+      return first_own_epoch && (context.metadata_loss || epoch >= *first_own_epoch);
     }
   };
   struct Answers {
@@ -126,12 +124,17 @@ class PartitionAudit {
   };
 
   Replica& replica(NodeId broker);
-  [[nodiscard]] Excuse judge(const AuditContext& context) const;
-  [[nodiscard]] Excuse judge(const AuditContext& context, const Replica& replica) const {
-    return replica.excuse() ? replica.excuse() : judge(context);
+  [[nodiscard]] permits::Budget budget_after(std::span<const NodeId> brokers, bool destroys) const;
+  // What covers a breach at this moment.
+  [[nodiscard]] Excuse judge() const {
+    return permits::for_breach(budget_after({}, false), cover_.excuse());
+  }
+  [[nodiscard]] Excuse judge(const Replica& replica) const {
+    return replica.excuse() ? replica.excuse() : judge();
   }
   void report(AuditContext& context, FindingKind kind, Excuse excuse, const Replica& replica) const;
   const log::StoredLog* update_match(const AuditContext& context, Replica& replica) const;
+  [[nodiscard]] bool is_whole() const;
   void check_member(AuditContext& context, Replica& replica);
   void end_stranding(const AuditContext& context, Replica& replica) const;
   void check_agreement(AuditContext& context, Replica& replica);
@@ -162,6 +165,8 @@ class PartitionAudit {
   std::vector<Batch> inherited_;
   boost::container::flat_map<LeaderEpoch, NodeId> leaders_;
   boost::container::flat_map<LeaderEpoch, Answers> answers_;
+  permits::Cover cover_;
+  LeaderEpoch highest_epoch_{};
   bool ever_exceeded_budget_ = false;
 };
 

@@ -51,8 +51,7 @@ void PartitionAudit::check_final_agreement(AuditContext& context,
     if (!each.assigned || agree_wholly(final_log, context.stored_files.stored_log(each.node, id_),
                                        committed_.start()))
       continue;
-    report(context, FindingKind::divergence,
-           each.excuse() ? each.excuse() : context.standing_excuse, each);
+    report(context, FindingKind::divergence, each.excuse() ? each.excuse() : cover_.excuse(), each);
   }
 }
 
@@ -66,10 +65,10 @@ void PartitionAudit::close(AuditContext& context, Ending ending, bool holds_grou
       context.ledger.keep_once(id_, each.batch);
   }
   for_each_batch(kept, committed_.start(), no_end, [&](const Batch& batch) {
-    context.ledger.keep_final(id_, batch, context.now, context.standing_excuse, context.findings);
+    context.ledger.keep_final(id_, batch, context.now, context.metadata_loss, context.findings);
   });
-  const Excuse excuse = ending == Ending::forgotten ? context.standing_excuse : judge(context);
-  context.ledger.close(id_, committed_, context.now, {excuse, context.standing_excuse},
+  const Excuse excuse = ending == Ending::forgotten ? context.metadata_loss : judge();
+  context.ledger.close(id_, committed_, context.now, {excuse, context.metadata_loss},
                        context.findings);
   if (holds_groups) report_lost_writes(context, kept, excuse);
 }

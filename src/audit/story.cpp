@@ -100,15 +100,15 @@ void shorten(Story& story) {
 
 Storyteller::Storyteller(const AuditSetup& audit_setup, const std::vector<Finding>& findings,
                          const Story& history)
-    : brokers_(audit_setup.brokers) {
+    : brokers_(audit_setup.cluster.brokers) {
   for (const Finding& finding : findings) {
-    Thread thread{.finding = finding, .cast = audit_setup.voters};
+    Thread thread{.finding = finding, .cast = audit_setup.cluster.voters};
     if (finding.record) thread.cast.push_back(finding.record->producer);
     for (const auto& [node, member] : audit_setup.members) {
       if (member.group == finding.group) thread.cast.push_back(node);
     }
     if (finding.partition) {
-      thread.replicas = replicas_ever(*finding.partition, *audit_setup.metadata, history);
+      thread.replicas = replicas_ever(*finding.partition, *audit_setup.cluster.metadata, history);
       for (const BrokerId replica : thread.replicas) thread.cast.push_back(brokers_.at(replica));
       threads_of_.emplace(*finding.partition, threads_.size());
     }

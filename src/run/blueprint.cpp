@@ -139,13 +139,14 @@ NodeSetup probe_setup(const Scenario& scenario, const Layout& layout) {
   return producer_setup({.duration = scenario.duration}, layout, probe, false);
 }
 
-audit::AuditSetup audit_setup_of(const Layout& layout, Mode mode,
+audit::AuditSetup audit_setup_of(const Layout& layout, const Rules& rules,
                                  const std::vector<NodeSetup>& setups) {
-  audit::AuditSetup audit_setup{.mode = mode,
-                                .metadata = layout.metadata(),
-                                .brokers = layout.brokers(),
-                                .voters = layout.voters(),
-                                .names = layout.names(),
+  audit::AuditSetup audit_setup{.cluster = {.mode = rules.mode,
+                                            .metadata = layout.metadata(),
+                                            .brokers = layout.brokers(),
+                                            .voters = layout.voters(),
+                                            .names = layout.names()},
+                                .controller_writes_isrs = rules.alter_partition,
                                 .node_count = layout.nodes().size()};
   for (const NodeId node : layout.nodes_of(NodeKind::producer)) {
     const auto& setup = std::get<std::shared_ptr<const apps::ProducerAppSetup>>(setups[raw(node)]);
@@ -159,7 +160,7 @@ audit::AuditSetup audit_setup_of(const Layout& layout, Mode mode,
   }
   for (const NodeId node : layout.nodes_of(NodeKind::server)) {
     const ServerSettings& own = *std::get<broker::ServerSetup>(setups[raw(node)]).member.settings;
-    audit_setup.files.push_back({layout.node(node).broker, own.topic_defaults});
+    audit_setup.cluster.files.push_back({layout.node(node).broker, own.topic_defaults});
   }
   return audit_setup;
 }
@@ -188,7 +189,7 @@ Blueprint::Blueprint(Scenario valid_scenario)
       case NodeKind::probe: setups.push_back(probe_setup(scenario, *layout)); break;
     }
   }
-  audit_setup = audit_setup_of(*layout, scenario.cluster.mode, setups);
+  audit_setup = audit_setup_of(*layout, rules_of(scenario), setups);
 }
 
 }  // namespace highwater::cluster

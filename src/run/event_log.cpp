@@ -101,17 +101,18 @@ void EventLog::note_metadata(const Observation& observation, const MetadataEntry
   }
 }
 
-void EventLog::note_replacement(const Observation& observation, const audit::QuorumAudit& quorum) {
+void EventLog::note_replacement(const Observation& observation,
+                                const observer::Observer& observer) {
   using enum ChangeReason::Trigger;
-  const MetadataImage& metadata = quorum.metadata();
+  const MetadataImage& metadata = observer.metadata();
   brokers_.brokers = metadata.brokers;
   controller_epoch_ = {};
   metadata.for_each_partition([&](PartitionId id, const PartitionState& state) {
     const std::vector<Change>& known = histories_[raw(id)];
     if (!known.empty() && *known.back().state == state) return;
-    note_change(
-        observation,
-        {id, metadata.partitions[raw(id)], {quorum.has_forgotten(id) ? forgotten : metadata_lost}});
+    note_change(observation, {id,
+                              metadata.partitions[raw(id)],
+                              {observer.forgotten().contains(id) ? forgotten : metadata_lost}});
   });
 }
 

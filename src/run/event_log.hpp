@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "audit/group_audit.hpp"
-#include "audit/quorum_audit.hpp"
 #include "run/result.hpp"
 
 namespace highwater::cluster {
@@ -25,11 +24,8 @@ class EventLog {
       add({now, written.node, written.what});
     }
   }
-  // Likewise what has changed if another history has replaced the audit's metadata.
-  void note(const Observation& observation, const audit::QuorumAudit& quorum) {
-    if (std::exchange(replacements_told_, quorum.replacements()) != quorum.replacements())
-      note_replacement(observation, quorum);
-  }
+  // Adds what has changed now that another history has replaced the metadata.
+  void note_replacement(const Observation& observation, const observer::Observer& observer);
 
   [[nodiscard]] const std::vector<Happening>& happenings() const { return happenings_; }
   [[nodiscard]] const std::vector<Change>& history(PartitionId partition) const {
@@ -40,7 +36,6 @@ class EventLog {
 
  private:
   void note_metadata(const Observation& observation, const MetadataEntry& entry);
-  void note_replacement(const Observation& observation, const audit::QuorumAudit& quorum);
   void note_change(const Observation& observation, const PartitionRecord& record);
   void note_repeating(const Observation& observation, Error error);
   void note_cut(const Observation& observation, const LogCut& cut);
@@ -54,7 +49,6 @@ class EventLog {
   NodeId active_controller_;
   QuorumEpoch controller_epoch_{};
   std::size_t generations_told_ = 0;
-  int replacements_told_ = 0;
   std::set<PartitionId> shrinking_by_message_lag_;  // as their leaders last proposed
 
   std::set<NodeId> has_led_;  // the running processes that have been the active controller

@@ -64,16 +64,16 @@ std::string_view name_of(NodeState state) {
 }
 
 PartitionStatus inspect_partition(const Cluster& cluster, PartitionId id) {
-  const audit::PartitionAudit& audited = cluster.audit.partition(id);
-  PartitionStatus status{.id = id, .state = cluster.audit.metadata().partitions[raw(id)]};
+  PartitionStatus status{.id = id, .state = cluster.observer.metadata().partitions[raw(id)]};
   for (const BrokerId broker : status.state->replicas) {
     const NodeId node = cluster.layout().brokers().at(broker);
     const log::StoredLog* stored = cluster.nodes.stored_log(node, id);
     status.log_ends[broker] = stored != nullptr ? stored->end_offset() : Offset{};
-    status.high_watermarks[broker] = audited.high_watermark_on(node);
-    if (broker == status.state->leader) status.high_watermark = audited.high_watermark_on(node);
+    status.high_watermarks[broker] = cluster.observer.high_watermark_on(node, id);
+    if (broker == status.state->leader)
+      status.high_watermark = cluster.observer.high_watermark_on(node, id);
   }
-  add_times(status, cluster.event_log.history(id), audited.min_isr(), cluster.now());
+  add_times(status, cluster.event_log.history(id), cluster.observer.min_isr(id), cluster.now());
   status.unwritable = cluster.outages.unwritable(id, cluster.now());
   status.unreadable = cluster.outages.unreadable(id, cluster.now());
   return status;
@@ -141,14 +141,14 @@ ClusterStatus inspect(const Cluster& cluster) {
   inspect_clients(cluster, status);
   for (std::uint32_t id = 0; id < cluster.layout().names()->groups.size(); ++id)
     status.groups.push_back(inspect_group(cluster, GroupId{id}));
-  status.metadata = std::make_shared<const MetadataImage>(cluster.audit.metadata());
+  status.metadata = std::make_shared<const MetadataImage>(cluster.observer.metadata());
   return status;
 }
 
 std::vector<PartitionId> partitions_of(const Cluster& cluster, const scenario::Client& client) {
   std::vector<PartitionId> partitions;
   for (const std::string& name : client.topics) {
-    if (const Topic* topic = cluster.audit.metadata().find(cluster.layout().topic_named(name)))
+    if (const Topic* topic = cluster.observer.metadata().find(cluster.layout().topic_named(name)))
       partitions.insert(partitions.end(), topic->partitions.begin(), topic->partitions.end());
   }
   return partitions;

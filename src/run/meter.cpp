@@ -208,7 +208,7 @@ void Meter::sample_controller(const Cluster& cluster, NodeId node, bool is_activ
     record({mbean("kafka.controller", type, name), node}, value);
   };
   const ControllerGauges gauges = is_active || is_kraft(cluster)
-                                      ? controller_gauges(cluster.audit.metadata())
+                                      ? controller_gauges(cluster.observer.metadata())
                                       : ControllerGauges{};
   const Counters& counters = counters_[raw(node)];
   add("KafkaController", "ActiveControllerCount", is_active ? 1 : 0);
@@ -247,8 +247,7 @@ void Meter::sample_groups(const Cluster& cluster) {
     for (const auto& [id, committed] : cluster.audit.groups().book(group).offsets) {
       const std::optional<BrokerId> leader = cluster.partition(id).leader;
       if (!leader) continue;
-      const Offset end =
-          cluster.audit.partition(id).high_watermark_on(layout.brokers().at(*leader));
+      const Offset end = cluster.observer.high_watermark_on(layout.brokers().at(*leader), id);
       lags[names.places[raw(id)].topic] += end - committed.offset;
     }
     for (const auto& [topic, lag] : lags) {

@@ -11,7 +11,7 @@ namespace highwater::cluster {
 
 // The machines of a cluster and the processes on them. It does what it is told to each; whether a
 // node ought to be running is for Faults to say.
-class Nodes final : public audit::StoredFiles {
+class Nodes final : public observer::StoredFiles {
  public:
   // The servers are running. No client is.
   explicit Nodes(std::shared_ptr<const Blueprint> blueprint);

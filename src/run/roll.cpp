@@ -25,7 +25,7 @@ std::optional<PartitionId> cannot_spare(const Cluster& cluster, const std::vecto
   return first_partition(cluster, [&](PartitionId id) {
     const BrokerList& isr = cluster.partition(id).isr;
     const std::int64_t staying = std::ranges::count_if(isr, stays);
-    return staying < std::ssize(isr) && staying < cluster.audit.partition(id).min_isr();
+    return staying < std::ssize(isr) && staying < cluster.observer.min_isr(id);
   });
 }
 

@@ -95,10 +95,12 @@ void Run::play_events(Instant until, Listener* listener) {
 void Run::hand_on_observations(Listener* listener) {
   std::vector<Observation>& observations = cluster_.nodes.environment().observations;
   for (const Observation& observation : observations) {
-    if (!cluster_.audit.observe(observation, cluster_.nodes)) continue;
+    const observer::News news = cluster_.observer.observe(observation, cluster_.nodes);
+    cluster_.audit.observe(observation, news, cluster_.observer, cluster_.nodes);
+    if (news.is_repeat) continue;
     cluster_.event_log.note(observation, cluster_.layout());
     cluster_.event_log.note(observation.at, cluster_.audit.groups());
-    cluster_.event_log.note(observation, cluster_.audit.quorum());
+    if (news.replaced) cluster_.event_log.note_replacement(observation, cluster_.observer);
     timeline_.note(cluster_, observation);
     if (const auto* ended = std::get_if<ProcessEnded>(&observation.fact)) {
       cluster_.faults.on_exit(cluster_.nodes, observation.node, ended->reason);
@@ -106,7 +108,7 @@ void Run::hand_on_observations(Listener* listener) {
     if (settling_) {
       settling_->note(observation, cluster_.layout());
     } else {
-      cluster_.outages.note(observation, cluster_.nodes, cluster_.audit.metadata());
+      cluster_.outages.note(observation, cluster_.nodes, cluster_.observer.metadata());
     }
     if (listener != nullptr) listener->hear(observation, cluster_);
   }
@@ -166,7 +168,8 @@ Result Run::finish(Listener* listener) {
                     (!timeline_.steps().empty() && settles_without_timeline(listener));
   const bool is_stall = !result.settled && !result.cut_short && result.workable;
   if (is_stall) Readers::check_ownership(cluster_);
-  audit::Conclusion conclusion = cluster_.audit.conclude(now(), cluster_.nodes, stalled, is_stall);
+  audit::Conclusion conclusion =
+      cluster_.audit.conclude(now(), cluster_.observer, cluster_.nodes, stalled, is_stall);
   result.digest = cluster_.nodes.world().digest();
   result.events = cluster_.nodes.world().event_count();
   result.ended_at = now();
@@ -175,8 +178,8 @@ Result Run::finish(Listener* listener) {
   result.findings = std::move(conclusion.findings);
   result.near_misses = std::move(conclusion.near_misses);
   result.episodes = cluster_.audit.ledger().episodes();
-  result.last_metadata = std::make_shared<const MetadataImage>(cluster_.audit.metadata());
-  std::ranges::copy(cluster_.audit.quorum().forgotten(), std::back_inserter(result.forgotten));
+  result.last_metadata = std::make_shared<const MetadataImage>(cluster_.observer.metadata());
+  std::ranges::copy(cluster_.observer.forgotten(), std::back_inserter(result.forgotten));
   result.within_budget = cluster_.audit.stayed_within_budget();
   result.suspects = cluster_.audit.suspects();
   result.happenings = cluster_.event_log.happenings();

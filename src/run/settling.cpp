@@ -26,7 +26,7 @@ bool refuses_every_write(const Cluster& cluster, PartitionId id) {
   const NodeId leader = cluster.layout().brokers().at(*state.leader);
   const membership::MemberSetup& member =
       std::get<broker::ServerSetup>(cluster.nodes.blueprint().setups[raw(leader)]).member;
-  const TopicSettings settings = cluster.audit.metadata().settings_of(
+  const TopicSettings settings = cluster.observer.metadata().settings_of(
       state.topic, member.settings->topic_defaults, state.leader);
   return !member.rules.strict_min_isr && settings.min_insync_replicas > std::ssize(state.replicas);
 }
@@ -39,7 +39,7 @@ bool is_whole(const Cluster& cluster, PartitionId id) {
   if (!state.leader || state.isr.size() < state.replicas.size() || state.is_reassigning())
     return false;
   const auto& brokers = cluster.layout().brokers();
-  const Offset end = cluster.audit.partition(id).high_watermark_on(brokers.at(*state.leader));
+  const Offset end = cluster.observer.high_watermark_on(brokers.at(*state.leader), id);
   return std::ranges::all_of(state.replicas, [&](BrokerId broker) {
     const auto* server = cluster.nodes.find<broker::Server>(brokers.at(broker));
     if (server == nullptr || server->is_starting() || server->is_stopping()) return false;

@@ -100,7 +100,7 @@ Duration backlog_allowance(const Cluster& cluster) {
     reading = std::max(reading, consumer.processing_time);
   }
   const sim::Bandwidth narrowest = narrowest_throttle(
-      cluster.audit.metadata(), std::min(spec.network.bandwidth, spec.disk.bandwidth));
+      cluster.observer.metadata(), std::min(spec.network.bandwidth, spec.disk.bandwidth));
   Duration total = 100 * round_trip;
   for (const NodeId node : cluster.layout().nodes_of(NodeKind::producer)) {
     const Bytes size = scenario.producers[cluster.layout().node(node).index].record_size;

@@ -67,6 +67,34 @@ TEST_CASE("Lost metadata is not blamed for records whose only disk was wiped") {
             });
 }
 
+TEST_CASE("Lost metadata covers a partition only until it is whole again in a later epoch") {
+  Witness cluster;
+  cluster.say(Witness::controller, MetadataCommitted{{.epoch = QuorumEpoch{1}}});
+  cluster.say(Witness::controller, PowerLost{true});
+  cluster.say(NodeId{7}, MetadataCommitted{{.epoch = QuorumEpoch{2}}});
+  const bool has_recovered = GENERATE(false, true);
+  if (has_recovered) cluster.elect(2, {1, 2, 3});
+  cluster.append({1, 2, 3}, 0);
+  cluster.raise(has_recovered ? 2 : 1, 1);
+  cluster.cut(3, 0);
+  CHECK(summary(cluster.audit.findings()) ==
+        fmt::format("incomplete-replica{}, metadata-divergence by controller-storage",
+                    has_recovered ? "" : " by controller-storage"));
+}
+
+TEST_CASE("In ZooKeeper mode the controller may not add a broker whose death it has acted on") {
+  AuditSetup setup = Witness::audit_setup(Acks::all, {.min_insync_replicas = 2}, false);
+  setup.cluster.mode = Mode::zookeeper;
+  Witness cluster{setup};
+  const bool has_acted = GENERATE(false, true);
+  cluster.record(BrokerChangeRecord{.broker = BrokerId{3},
+                                    .change = BrokerChangeRecord::Change::fenced_by_timeout});
+  using enum ChangeReason::Trigger;
+  cluster.change(1, {1, 2}, {has_acted ? broker_fenced : alter_partition, BrokerId{3}});
+  cluster.change(1, {1, 2, 3}, {alter_partition});
+  CHECK(summary(cluster.audit.findings()) == (has_acted ? "ineligible-isr" : ""));
+}
+
 TEST_CASE("Lost metadata is not blamed for what acks=1 has let go") {
   Witness cluster{Acks::leader};
   cluster.say(Witness::controller, MetadataCommitted{{.epoch = QuorumEpoch{1}}});

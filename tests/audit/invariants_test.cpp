@@ -110,7 +110,7 @@ TEST_CASE_METHOD(Witness, "ineligible-isr: a fenced or stopping broker is added"
       GENERATE(Change::fenced_by_timeout, Change::controlled_shutdown, Change::unfenced);
   change(1, {1, 2});
   record(BrokerChangeRecord{BrokerId{3}, what});
-  change(1, {1, 2, 3});
+  change(1, {1, 2, 3}, {ChangeReason::Trigger::alter_partition});
   CHECK(summary(audit.findings()) == (what == Change::unfenced ? "" : "ineligible-isr"));
 }
 

@@ -23,7 +23,8 @@ class Witness : public StoredFiles {
   explicit Witness(Acks acks = Acks::all,
                    const TopicSettings& settings = {.min_insync_replicas = 2},
                    bool is_offsets_topic = false)
-      : audit(audit_setup(acks, settings, is_offsets_topic)) {}
+      : Witness(audit_setup(acks, settings, is_offsets_topic)) {}
+  explicit Witness(const AuditSetup& setup) : observer(setup.cluster), audit(setup, observer) {}
 
   static NodeId node(int broker) { return NodeId{static_cast<std::uint32_t>(broker)}; }
   static BrokerList brokers(std::initializer_list<int> ids) {
@@ -32,7 +33,10 @@ class Witness : public StoredFiles {
     return list;
   }
 
-  void say(NodeId who, Fact fact) { audit.observe({now_ += 1ms, who, std::move(fact)}, *this); }
+  void say(NodeId who, Fact fact) {
+    const Observation observation{now_ += 1ms, who, std::move(fact)};
+    audit.observe(observation, observer.observe(observation, *this), observer, *this);
+  }
 
   // Record `number` joins the end of each of these logs.
   void append(std::initializer_list<int> replicas, std::int64_t number, Batch batch = {}) {
@@ -96,7 +100,7 @@ class Witness : public StoredFiles {
   void record(const MetadataRecord& record) {
     say(controller,
         MetadataCommitted{
-            {.base_offset = audit.metadata().end_offset,
+            {.base_offset = observer.metadata().end_offset,
              .records = std::make_shared<const std::vector<MetadataRecord>>(1, record)}});
   }
   void change(int leader, std::initializer_list<int> isr, ChangeReason reason = {}) {
@@ -121,7 +125,7 @@ class Witness : public StoredFiles {
   }
 
   Conclusion conclude(const std::vector<std::optional<PartitionId>>& stalled = {}) {
-    return audit.conclude(now_, *this, stalled);
+    return audit.conclude(now_, observer, *this, stalled);
   }
 
   [[nodiscard]] const log::StoredLog* stored_log(NodeId broker, PartitionId /*id*/) const override {
@@ -137,31 +141,32 @@ class Witness : public StoredFiles {
   [[nodiscard]] MetadataOffset metadata_end(NodeId /*server*/) const override { return {}; }
   [[nodiscard]] MetadataImage metadata_in_tree(NodeId /*server*/) const override { return {}; }
 
+  observer::Observer observer;
   Audit audit;
 
- private:
   static AuditSetup audit_setup(Acks acks, const TopicSettings& settings, bool is_offsets_topic) {
     Names names{.topics = {{"orders", {partition}}}, .groups = {"billing"}};
     if (is_offsets_topic) names.offsets_topic = TopicId{0};
-    AuditSetup audit_setup{.voters = {controller, NodeId{7}, NodeId{8}},
-                           .files = {{BrokerId{1}, settings}},
-                           .names = std::make_shared<const Names>(names),
+    AuditSetup audit_setup{.cluster = {.voters = {controller, NodeId{7}, NodeId{8}},
+                                       .files = {{BrokerId{1}, settings}},
+                                       .names = std::make_shared<const Names>(names)},
                            .node_count = 10};
     MetadataImage image{
         .topics = {std::make_shared<const Topic>(Topic{"orders", {}, {partition}})}};
     for (const int id : {1, 2, 3}) {
       image.brokers[BrokerId{id}] = {.id = BrokerId{id}, .fenced = false};
-      audit_setup.brokers[BrokerId{id}] = node(id);
+      audit_setup.cluster.brokers[BrokerId{id}] = node(id);
     }
     image.partitions = {std::make_shared<const PartitionState>(PartitionState{
         .replicas = brokers({1, 2, 3}), .isr = brokers({1, 2, 3}), .leader = BrokerId{1}})};
-    audit_setup.metadata = std::make_shared<const MetadataImage>(image);
+    audit_setup.cluster.metadata = std::make_shared<const MetadataImage>(image);
     audit_setup.producers[producer] = acks;
     audit_setup.members[member] = {group};
     return audit_setup;
   }
 
-  [[nodiscard]] const PartitionState& state() const { return *audit.metadata().find(partition); }
+ private:
+  [[nodiscard]] const PartitionState& state() const { return *observer.metadata().find(partition); }
 
   std::map<NodeId, log::StoredLog> logs_{{node(1), {}}, {node(2), {}}, {node(3), {}}};
   GroupWrites writes_;

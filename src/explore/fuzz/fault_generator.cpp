@@ -49,7 +49,7 @@ PartitionId draw_focus(Dice& dice, const cluster::Cluster& cluster) {
   const TopicId id = layout.topic_named(dice.one_in(producer.topics));
   const std::vector<PartitionId>& possible = layout.names()->of(id).partitions;
   if (producer.partition) return possible.at(static_cast<std::size_t>(*producer.partition));
-  const Topic* topic = cluster.audit.metadata().find(id);
+  const Topic* topic = cluster.observer.metadata().find(id);
   return dice.one_in(topic != nullptr ? topic->partitions : possible);
 }
 
@@ -132,7 +132,7 @@ std::optional<scenario::Step> FaultGenerator::draw(Dice& dice, const cluster::Cl
   if (!names.groups.empty() && dice.percent(25)) {
     const auto group = static_cast<GroupId>(dice.index_in(names.groups));
     partition =
-        broker::offsets_partition_of(group, names, cluster.audit.metadata()).value_or(partition);
+        broker::offsets_partition_of(group, names, cluster.observer.metadata()).value_or(partition);
   }
   const Occasion occasion{dice, cluster, cue, partition, quorum_percent_};
   for (int attempt = 0; attempt < attempts_per_draw; ++attempt) {

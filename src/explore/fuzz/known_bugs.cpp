@@ -44,11 +44,11 @@ bool is_unsafe_to_stop_uncleanly(const cluster::Cluster& cluster) {
 
 bool is_unsafe_to_keep_only(const cluster::Cluster& cluster, PartitionId partition,
                             std::int64_t replicas) {
-  return avoids_known_bugs && replicas < cluster.audit.partition(partition).min_isr();
+  return avoids_known_bugs && replicas < cluster.observer.min_isr(partition);
 }
 
 bool is_unsafe_to_resize(const cluster::Cluster& cluster, TopicId topic) {
-  const Topic* known = cluster.audit.metadata().find(topic);
+  const Topic* known = cluster.observer.metadata().find(topic);
   return avoids_known_bugs && known != nullptr && known->partitions.size() > 1;
 }
 

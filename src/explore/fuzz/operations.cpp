@@ -18,7 +18,7 @@ bool has_room_for_partitions(const cluster::Layout& layout) {
 
 BrokerList registered_brokers(const Occasion& occasion) {
   BrokerList brokers;
-  for (const auto& [id, registration] : occasion.cluster.audit.metadata().brokers)
+  for (const auto& [id, registration] : occasion.cluster.observer.metadata().brokers)
     brokers.push_back(id);
   occasion.dice.shuffle(brokers);
   return brokers;
@@ -39,8 +39,8 @@ MaybeAction draw_growth(const Occasion& occasion) {
   if (!has_room_for_partitions(layout) || layout.is_internal(occasion.partition))
     return std::nullopt;
   if (is_unsafe_to_grow(occasion.cluster)) return std::nullopt;
-  const Topic& topic =
-      *occasion.cluster.audit.metadata().find(occasion.cluster.partition(occasion.partition).topic);
+  const Topic& topic = *occasion.cluster.observer.metadata().find(
+      occasion.cluster.partition(occasion.partition).topic);
   return scenario::AddPartitions{topic.name,
                                  static_cast<std::int32_t>(topic.partitions.size() + 1)};
 }

@@ -67,14 +67,14 @@ void Broker::serve(Context& context, ChannelId channel) {
 
 void Broker::serve_other(Context& context, ChannelId channel) {
   Message& request = path_.request(channel);
-  if (const Api api = api_of(request); is_for_coordinator(api)) {
+  if (const Api api = api_of(request); route_of(api) == Route::to_coordinator) {
     groups_.serve(context, channel, path_, replicas_);
-  } else if (is_forwarded(api)) {
+  } else if (route_of(api) == Route::forward) {
     controller_calls_.push_back({std::move(request), tag(Owner::request_path, api, channel)});
     path_.release_io_thread(context, channel);
   } else {
     Message response =
-        is_from_controller(api) ? obey(context, request) : answer_at_once(context, request);
+        route_of(api) == Route::obey ? obey(context, request) : answer_at_once(context, request);
     path_.release_io_thread(context, channel);
     path_.respond(context, channel, std::move(response));
   }

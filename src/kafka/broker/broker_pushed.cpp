@@ -15,14 +15,13 @@ void Broker::set_configs(Context& context, const membership::ConfigsRead& config
 Message Broker::obey(Context& context, const Message& request) {
   const Api api = api_of(request);
   Error error = Error::none;
-  std::visit(
-      [&](const auto& body) {
-        if constexpr (requires { body.header; }) {
-          error = admit(body.header);
-          if (error == Error::none) obey(context, body);
-        }
-      },
-      request);
+  std::visit(Overloaded{[&](const OneOf<UpdateMetadataRequest, LeaderAndIsrRequest,
+                                        StopReplicaRequest> auto& body) {
+                          error = admit(body.header);
+                          if (error == Error::none) obey(context, body);
+                        },
+                        [](const auto&) { HW_UNREACHABLE(); }},
+             request);
   fetchers_.resume(context, replicas_);
   return error_response(api, error);
 }

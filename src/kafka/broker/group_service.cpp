@@ -25,11 +25,11 @@ std::int32_t batch_bytes(const GroupWrite& write) {
 
 GroupId group_of(const Message& request) {
   return std::visit(
-      [](const auto& asked) -> GroupId {
-        if constexpr (requires { asked.from.group; }) return asked.from.group;
-        if constexpr (requires { asked.group; }) return asked.group;
-        HW_UNREACHABLE();
-      },
+      Overloaded{[](const JoinGroupRequest& asked) { return asked.group; },
+                 [](const OneOf<SyncGroupRequest, HeartbeatRequest, LeaveGroupRequest,
+                                ConsumerGroupHeartbeatRequest, OffsetCommitRequest,
+                                OffsetFetchRequest> auto& asked) { return asked.from.group; },
+                 [](const auto&) -> GroupId { HW_UNREACHABLE(); }},
       request);
 }
 

@@ -65,13 +65,13 @@ void Server::shut_down(Context& context) {
 }
 
 void Server::handle(Context& context, const Input& input) {
-  const Owner owner = owner_of(input.tag);
+  const Part part = part_of(owner_of(input.tag));
   if (input.cause == Cause::disk_failed) {
     // The one log directory also holds the metadata log, so Kafka halts.
     context.exit(ExitReason::disk_failure);
-  } else if (owner < Owner::server) {
+  } else if (part == Part::control_plane) {
     member_.handle(context, input);
-  } else if (owner > Owner::server) {
+  } else if (part == Part::broker) {
     if (is_serving()) broker_->handle(context, input);
     if (const auto header = is_serving() ? broker_->take_controller_news() : std::nullopt)
       member_.set_controller(context, *header);

@@ -27,7 +27,8 @@ void Consumer::handle(Context& context, const Input& input) {
     for (const Reply& reply : network_.handle(context, input)) {
       if (reply.api == Api::consumer_fetch) {
         fetcher_.on_reply(context, reply, network_.metadata(), subscription_);
-      } else if (reply.api == Api::find_coordinator || is_for_coordinator(reply.api)) {
+      } else if (reply.api == Api::find_coordinator ||
+                 route_of(reply.api) == Route::to_coordinator) {
         group_->on_reply(parts(context), reply);
       } else {
         offsets_.on_reply(context, reply, network_.metadata(), subscription_);

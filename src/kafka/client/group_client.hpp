@@ -27,7 +27,7 @@ class GroupClient {
   [[nodiscard]] bool has_coordinator() const { return link_.is_known(); }
 
   void on_timer(Context& context, const Input& input) { wakeup_.rings(context, input); }
-  // For FindCoordinator, and each Api that is_for_coordinator.
+  // For FindCoordinator, and the requests to the coordinator.
   void on_reply(const Parts& parts, const Reply& reply);
   // What goes on whatever the application does. Returns whether the application has news.
   bool run_in_background(const Parts& parts);

@@ -25,7 +25,9 @@ struct LeaderAndIsrChange {
   Kind kind{};
   ChangeReason reason;
 
-  [[nodiscard]] bool is_election() const { return kind < Kind::eviction; }
+  [[nodiscard]] bool is_election() const {
+    return kind != Kind::eviction && kind != Kind::new_epoch;
+  }
 };
 
 // None if there is nothing to write. The cluster's brokers are those that the controller takes to

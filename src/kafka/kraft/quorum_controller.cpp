@@ -35,7 +35,8 @@ controller::Decision<AllocateProducerIdsResponse> allocate_producer_ids(
 bool QuorumController::serves(const Message& request) {
   return std::holds_alternative<BrokerHeartbeatRequest>(request) ||
          std::holds_alternative<BrokerRegistrationRequest>(request) ||
-         std::holds_alternative<AlterPartitionRequest>(request) || is_forwarded(api_of(request)) ||
+         std::holds_alternative<AlterPartitionRequest>(request) ||
+         route_of(api_of(request)) == Route::forward ||
          std::holds_alternative<AssignReplicasToDirsRequest>(request) ||
          std::holds_alternative<AllocateProducerIdsRequest>(request);
 }

@@ -166,13 +166,11 @@ void Replica::take(Context& context, Exchange& request) {
   const ConnectionId connection = request.connection;
   std::visit(Overloaded{
                  [&](const QuorumFetchRequest& fetch) { serve_fetch(context, connection, fetch); },
-                 [&](const auto& body) {
-                   if constexpr (requires { serve(context, body); }) {
-                     reply(context, connection, serve(context, body));
-                   } else {
-                     HW_UNREACHABLE();
-                   }
+                 [&](const OneOf<VoteRequest, BeginQuorumEpochRequest, EndQuorumEpochRequest,
+                                 FetchSnapshotRequest> auto& body) {
+                   reply(context, connection, serve(context, body));
                  },
+                 [](const auto&) { HW_UNREACHABLE(); },
              },
              std::as_const(request.message));
 }

@@ -56,20 +56,59 @@ using ApiSet = std::uint64_t;
   return ApiSet{1} << static_cast<unsigned>(api);
 }
 
-// Those that a group's coordinator serves.
-[[nodiscard]] constexpr bool is_for_coordinator(Api api) {
-  return Api::join_group <= api && api <= Api::offset_fetch;
-}
+// What a broker does with a request.
+enum class Route : std::uint8_t {
+  answer,
+  to_coordinator,  // of a group
+  forward,         // to the controller
+  obey,            // from a controller in ZooKeeper mode
+  none,            // it is not a broker's to serve
+};
 
-// Those that a broker passes on to the controller.
-[[nodiscard]] constexpr bool is_forwarded(Api api) {
-  return (Api::create_topics <= api && api <= Api::incremental_alter_configs) ||
-         api == Api::elect_leaders;
-}
-
-// Those that a controller sends to brokers, in ZooKeeper mode.
-[[nodiscard]] constexpr bool is_from_controller(Api api) {
-  return Api::leader_and_isr <= api && api <= Api::stop_replica;
+[[nodiscard]] constexpr Route route_of(Api api) {
+  switch (api) {
+    using enum Api;
+    case api_versions:
+    case metadata:
+    case init_producer_id:
+    case produce:
+    case consumer_fetch:
+    case replica_fetch:
+    case list_offsets:
+    case offsets_for_leader_epoch:
+    case find_coordinator: return Route::answer;
+    case join_group:
+    case sync_group:
+    case heartbeat:
+    case leave_group:
+    case consumer_group_heartbeat:
+    case offset_commit:
+    case offset_fetch: return Route::to_coordinator;
+    case create_topics:
+    case create_partitions:
+    case alter_partition_reassignments:
+    case list_partition_reassignments:
+    case incremental_alter_configs:
+    case elect_leaders: return Route::forward;
+    case leader_and_isr:
+    case update_metadata:
+    case stop_replica: return Route::obey;
+    case broker_registration:
+    case broker_heartbeat:
+    case alter_partition:
+    case assign_replicas_to_dirs:
+    case allocate_producer_ids:
+    case vote:
+    case begin_quorum_epoch:
+    case end_quorum_epoch:
+    case quorum_fetch:
+    case fetch_snapshot:
+    case controlled_shutdown:
+    case zookeeper:
+    case zookeeper_election:
+    case zookeeper_quorum: break;
+  }
+  return Route::none;
 }
 
 struct ApiName {

@@ -115,6 +115,9 @@ template <class Range, class Value>
 template <class T, class... Listed>
 inline constexpr bool is_one_of = (std::is_same_v<T, Listed> || ...);
 
+template <class T, class... Listed>
+concept OneOf = is_one_of<T, Listed...>;
+
 // Makes one visitor of several lambdas.
 template <class... Cases>
 struct Overloaded : Cases... {

@@ -57,6 +57,39 @@ enum class Owner : std::uint8_t {
   client,
 };
 
+enum class Part : std::uint8_t { control_plane, server, broker, client };
+
+[[nodiscard]] constexpr Part part_of(Owner owner) {
+  switch (owner) {
+    using enum Owner;
+    case quorum:
+    case controller:
+    case publisher:
+    case lifecycle:
+    case controller_channel:
+    case zookeeper_election:
+    case zookeeper_port:
+    case zookeeper_client:
+    case broker_channels:
+    case isr_writer:
+    case controlled_shutdown: return Part::control_plane;
+    case server: return Part::server;
+    case request_path:
+    case produce_handler:
+    case fetch_handler:
+    case replica_fetcher:
+    case alter_partition:
+    case assignments:
+    case producer_ids:
+    case housekeeping:
+    case group_coordinator:
+    case auto_topic_creation: return Part::broker;
+    case client_network:
+    case client: break;
+  }
+  return Part::client;
+}
+
 // `kind` is an enum of the owner's own.
 template <class Kind>
 [[nodiscard]] constexpr Tag tag(Owner owner, Kind kind, std::size_t index = 0) {

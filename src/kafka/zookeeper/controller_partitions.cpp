@@ -21,8 +21,9 @@ void announce(const Turn& turn, const LeaderAndIsrChange& change, const Partitio
   for (const auto& [id, broker] : turn.image().brokers) {
     const bool is_evicted =
         change.kind == LeaderAndIsrChange::Kind::eviction && id == change.reason.broker;
-    const bool is_passed_over =
-        change.kind <= LeaderAndIsrChange::Kind::unclean_election && !broker.is_active();
+    const bool is_passed_over = (change.kind == LeaderAndIsrChange::Kind::offline_election ||
+                                 change.kind == LeaderAndIsrChange::Kind::unclean_election) &&
+                                !broker.is_active();
     if (!is_evicted && !is_passed_over) told.push_back(id);
   }
   turn.send().leader_and_isr(partitions, told);
@@ -101,11 +102,10 @@ void run(const Turn& turn, const Rebalance& /*step*/) {
 // processReplicaLeaderElection
 void serve(const Turn& turn, const ElectLeadersRequest& request) {
   const bool preferred = request.type == ElectionType::preferred;
-  ReadStates elections{
-      preferred ? LeaderAndIsrChange{LeaderAndIsrChange::Kind::preferred_election,
-                                     {Trigger::preferred_request}}
-                : LeaderAndIsrChange{LeaderAndIsrChange::Kind::unclean_election,
-                                     {Trigger::unclean_request}}};
+  ReadStates elections{preferred ? LeaderAndIsrChange{LeaderAndIsrChange::Kind::preferred_election,
+                                                      {Trigger::preferred_request}}
+                                 : LeaderAndIsrChange{LeaderAndIsrChange::Kind::unclean_election,
+                                                      {Trigger::unclean_request}}};
   AnswerElection answer{request};
   turn.image().for_each_partition([&](PartitionId id, const PartitionState& state) {
     const bool is_needed =

@@ -76,7 +76,7 @@ void Logs::look_at_decision(const cluster::Cluster& cluster, PartitionId id) {
   const cluster::Change& last = history.back();
   decisions.set(partition->second.track, cluster.now(),
                 {history.size() > 1 ? history[history.size() - 2].state : nullptr, last.state,
-                 last.reason, cluster.audit.partition(id).min_isr()});
+                 last.reason, cluster.observer.min_isr(id)});
   for (const BrokerId broker : last.state->replicas) {
     const NodeId node = cluster.layout().brokers().at(broker);
     const auto [replica, is_new] = partition->second.replicas.try_emplace(node);

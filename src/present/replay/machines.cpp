@@ -45,7 +45,7 @@ void Machines::look_at(const cluster::Cluster& cluster, NodeId node) {
   const cluster::NodeStatus status = inspect_node(cluster, node);
   Condition condition{status.state, status.reason, cluster.nodes.is_absent(node)};
   if (info.broker) {
-    const BrokerRegistration* registration = cluster.audit.metadata().find(*info.broker);
+    const BrokerRegistration* registration = cluster.observer.metadata().find(*info.broker);
     condition.fenced = registration == nullptr || registration->fenced;
   }
   if (const auto* server = cluster.nodes.find<broker::Server>(node))

@@ -65,7 +65,7 @@ class TopicsTool {
 
   [[nodiscard]] const Topic* find_topic() const {
     const std::string name = options_.required("topic");
-    for (const auto& topic : cluster().audit.metadata().topics) {
+    for (const auto& topic : cluster().observer.metadata().topics) {
       if (topic && topic->name == name) return topic.get();
     }
     return nullptr;
@@ -131,7 +131,7 @@ class TopicsTool {
 
   [[nodiscard]] std::string list() const {
     std::set<std::string> names;
-    for (const auto& topic : cluster().audit.metadata().topics) {
+    for (const auto& topic : cluster().observer.metadata().topics) {
       if (topic && is_wanted(topic->name)) names.insert(topic->name);
     }
     std::string text;
@@ -142,7 +142,7 @@ class TopicsTool {
   // None unless an option asks for partitions in trouble.
   [[nodiscard]] std::optional<bool> is_in_trouble(PartitionId id) const {
     const PartitionState& state = cluster().partition(id);
-    const std::int64_t spare = std::ssize(state.isr) - cluster().audit.partition(id).min_isr();
+    const std::int64_t spare = std::ssize(state.isr) - cluster().observer.min_isr(id);
     const auto troubles = std::to_array<Named<bool>>({
         {"under-replicated-partitions",
          state.isr.size() + state.adding.size() < state.replicas.size()},

@@ -78,7 +78,7 @@ std::string node_detail(const cluster::Cluster& cluster, NodeId id) {
   std::vector<std::string> facts;
   if (id == cluster.event_log.active_controller())
     facts.emplace_back("the latest active controller");
-  if (node.broker && !cluster.audit.metadata().is_active(*node.broker))
+  if (node.broker && !cluster.observer.metadata().is_active(*node.broker))
     facts.emplace_back("out of service, as the controller sees it");
   return facts.empty() ? "" : report::enumerated(facts);
 }

@@ -4,9 +4,9 @@
 #include "kafka/protocol/group_records.hpp"
 #include "kafka/protocol/metadata.hpp"
 
-namespace highwater::audit {
+namespace highwater::observer {
 
-// The servers' files, which the audit reads for itself, whether or not their process runs.
+// The servers' files, to be read from outside, whether or not their process runs.
 class StoredFiles {
  public:
   // Null if the broker has no files for the partition.
@@ -29,4 +29,4 @@ class StoredFiles {
   ~StoredFiles() = default;
 };
 
-}  // namespace highwater::audit
+}  // namespace highwater::observer

@@ -1,0 +1,70 @@
+#include "audit/permits.hpp"
+
+#include <algorithm>
+
+namespace highwater::audit::permits {
+
+Excuse for_uncommitted(Acks acks, Excuse otherwise) {
+  if (acks == Acks::all) return otherwise;
+  return acks == Acks::none ? Permit::acks_0 : Permit::acks_1;
+}
+
+Excuse for_breach(const Budget& budget, Excuse otherwise) {
+  return budget.is_exceeded() ? Permit::fault_budget : otherwise;
+}
+
+bool is_budgets(Excuse excuse) {
+  return excuse == Permit::fault_budget;
+}
+
+bool is_unclean(const ChangeReason& reason) {
+  return reason.elected_from == ElectedFrom::unclean ||
+         reason.trigger == ChangeReason::Trigger::unclean_cancellation;
+}
+
+Excuse for_unclean(const ChangeReason& reason, bool is_enabled, Excuse otherwise) {
+  const bool is_requested = reason.trigger == ChangeReason::Trigger::unclean_request;
+  return is_enabled || is_requested ? Permit::unclean_election : otherwise;
+}
+
+// Kafka's own flaw. A heartbeat that was sent before a controlled shutdown, and arrives after the
+// broker is fenced, unfences it. ReplicationControlManager.handleBrokerUnfenced then elects it
+// where there is no leader, without asking whether it is shutting down.
+Excuse for_ineligible(const MetadataEntry& entry, BrokerId broker, Excuse otherwise) {
+  const auto unfences = [broker](const MetadataRecord& record) {
+    const auto* changed = std::get_if<BrokerChangeRecord>(&record);
+    return changed != nullptr && changed->broker == broker &&
+           changed->change == BrokerChangeRecord::Change::unfenced;
+  };
+  return std::ranges::any_of(entry.all_records(), unfences) ? Permit::late_heartbeat : otherwise;
+}
+
+Excuse ControllerStorage::excuse() const {
+  return lost_ && harmed_ ? Excuse{Permit::controller_storage} : std::nullopt;
+}
+
+void Cover::begin(Excuse excuse, LeaderEpoch highest) {
+  excuse_ = excuse;
+  through_ = std::max(through_, highest);
+}
+
+void Cover::note_whole(LeaderEpoch epoch) {
+  if (epoch > through_) excuse_.reset();
+}
+
+// ZooKeeper mode completes a reassignment in several writes, and tells the leader before it takes
+// the old replicas out of the ISR. They are then no candidates in the controller's eyes.
+bool may_be_incomplete(const PartitionState& state, BrokerId member) {
+  return contains(state.removing, member) &&
+         std::ranges::all_of(state.replicas, [&](BrokerId each) {
+           return contains(state.removing, each) || contains(state.isr, each);
+         });
+}
+
+// A new partition has no records to lack. An unclean cancellation is an unclean election.
+bool may_add_anyone(const ChangeReason& reason) {
+  return reason.trigger == ChangeReason::Trigger::created ||
+         reason.trigger == ChangeReason::Trigger::unclean_cancellation;
+}
+
+}  // namespace highwater::audit::permits
