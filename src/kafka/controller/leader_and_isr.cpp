@@ -59,6 +59,7 @@ std::optional<LeaderAndIsr> next_leader_and_isr(const ClusterView& cluster,
     state.isr = isr_under(*winner, cluster.image, partition.isr, change.kind);
     state.reason.elected_from = winner->source;
   }
+  HW_ASSERT(!state.leader || contains(state.isr, *state.leader));
   return state;
 }
 

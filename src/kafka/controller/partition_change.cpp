@@ -40,6 +40,7 @@ class PartitionChangeBuilder {
     if (after_ == before_) return std::nullopt;
 
     after_.partition_epoch = next(before_.partition_epoch);
+    assert_sound();
     ChangeReason reason{.trigger = change_.trigger, .broker = change_.broker};
     if (leader_changed && winner) reason.elected_from = winner->source;
     return PartitionRecord{partition, std::make_shared<const PartitionState>(std::move(after_)),
@@ -48,6 +49,13 @@ class PartitionChangeBuilder {
 
  private:
   [[nodiscard]] bool uses_elr() const { return cluster_.rules.eligible_leader_replicas; }
+
+  void assert_sound() const {
+    HW_ASSERT(after_.leader_epoch >= before_.leader_epoch);
+    HW_ASSERT(after_.leader == before_.leader || after_.leader_epoch > before_.leader_epoch);
+    HW_ASSERT(!after_.leader || contains(after_.isr, *after_.leader));
+    HW_ASSERT(without(after_.elr, after_.isr) == after_.elr);
+  }
 
   void take_lists(const ReplicaLists& lists) {
     after_.set_lists(lists);

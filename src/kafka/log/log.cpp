@@ -35,6 +35,7 @@ Log Log::load(Context& context, StoredLog stored, const TopicSettings& settings)
   log.set_high_watermark(std::max(checkpoints.high_watermark, checkpoints.log_start));
   log.raise_start_offset(checkpoints.log_start);
   log.reload_producer_state();
+  log.assert_order();
   return log;
 }
 
@@ -95,11 +96,11 @@ void Log::note_epoch_of(const Batch& batch) {
 }
 
 AppendResult Log::append_as_follower(Context& context, const Batch& batch) {
-  HW_ASSERT(batch.base_offset == end_);
   return append(context, batch);
 }
 
 AppendResult Log::append(Context& context, const Batch& batch) {
+  HW_ASSERT(batch.base_offset == end_ && batch.end_offset() > end_);
   const sim::WriteResult written = context.append(stored_.file, batch.bytes);
   if (written == sim::WriteResult::failed) return {.error = Error::kafka_storage_error};
 
@@ -129,6 +130,11 @@ void Log::roll() {
   take_producer_snapshot();
 }
 
+void Log::assert_order() const {
+  HW_ASSERT(start_ <= high_watermark_ && high_watermark_ <= end_);
+  HW_ASSERT(recovery_point_ <= end_);
+}
+
 void Log::set_high_watermark(Offset offset) {
   high_watermark_ = std::clamp(offset, start_, end_);
 }
@@ -138,6 +144,7 @@ void Log::raise_start_offset(Offset offset) {
   start_ = offset;
   stored_.epochs.truncate_from_start(offset);
   if (!settings_.rules.producers_outlive_records) producers_.forget_below(offset);
+  assert_order();
 }
 
 std::vector<Batch> Log::truncate_to(Context& context, Offset offset) {
@@ -172,6 +179,7 @@ void Log::after_cut(Context& context) {
   set_high_watermark(high_watermark_);
   reload_active_timestamps();
   rebuild_producer_state();
+  assert_order();
 }
 
 // Rolling and retention go by the batches that are left (LogSegment.truncateTo).
@@ -209,6 +217,7 @@ void Log::take_producer_snapshot() {
 
 bool Log::flush(Context& context, Offset offset, Tag tag) {
   if (offset <= recovery_point_) return false;
+  HW_ASSERT(offset <= end_);
   context.fsync(stored_.file, tag, stored_.position_of(offset));
   recovery_point_ = offset;
   last_flush_ = context.now();
@@ -238,6 +247,7 @@ bool Log::delete_old_segments(Context& context) {
   auto& segments = stored_.segments;
   segments.erase(segments.begin(), segments.begin() + static_cast<std::ptrdiff_t>(count));
   const Offset first = stored_.first_offset();
+  HW_ASSERT(first <= high_watermark_);  // retention takes only what is committed
   stored_.batches.drop_first(stored_.batches.find(first));
   std::erase_if(stored_.snapshots, [first](const auto& each) { return each.offset < first; });
   context.delete_front(stored_.file, segments.front().position);

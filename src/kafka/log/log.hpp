@@ -89,6 +89,7 @@ class Log {
   [[nodiscard]] bool should_roll(const Batch& batch) const;
   void roll();
   void after_cut(Context& context);
+  void assert_order() const;
   void reload_active_timestamps();
   void rebuild_producer_state();
   void reload_producer_state();
