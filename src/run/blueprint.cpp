@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kafka/config/catalogue.hpp"
+#include "kafka/config/keys.hpp"
 #include "scenario/settings.hpp"
 
 namespace highwater::cluster {
@@ -86,7 +87,7 @@ class MemberOrder {
  private:
   [[nodiscard]] std::optional<std::string_view> instance_of(
       const scenario::Consumer& consumer) const {
-    constexpr std::string_view key = "group.instance.id";
+    constexpr std::string_view key = keys::group_instance_id;
     return span_of(Scope::consumer, key).includes(release_)
                ? scenario::value_in(consumer.config, key)
                : std::nullopt;
@@ -111,7 +112,7 @@ apps::ManualCommit manual_commit_of(const scenario::Consumer& consumer) {
 NodeSetup consumer_setup(const Scenario& scenario, const Layout& layout, const NodeInfo& node,
                          const MemberOrder& order) {
   const scenario::Consumer& consumer = scenario.consumers[node.index];
-  const std::string rack{scenario::value_in(consumer.config, "client.rack").value_or("")};
+  const std::string rack{scenario::value_in(consumer.config, keys::client_rack).value_or("")};
   apps::ConsumerAppSetup setup{.consumer = {.bootstrap = bootstrap_list(layout, consumer.bootstrap),
                                             .topics = topic_ids(layout, consumer.topics),
                                             .settings = settings_of(scenario, consumer),
@@ -131,11 +132,11 @@ NodeSetup probe_setup(const Scenario& scenario, const Layout& layout) {
   }
   probe.records_per_million_seconds = 0;
   probe.record_size = 1;
-  probe.config = {{"enable.idempotence", "false"},
-                  {"linger.ms", "0"},
-                  {"batch.size", "0"},
-                  {"max.block.ms", "2147483647"},
-                  {"delivery.timeout.ms", "2147483647"}};
+  probe.config = {{keys::enable_idempotence, "false"},
+                  {keys::linger_ms, "0"},
+                  {keys::batch_size, "0"},
+                  {keys::max_block_ms, "2147483647"},
+                  {keys::delivery_timeout_ms, "2147483647"}};
   return producer_setup({.duration = scenario.duration}, layout, probe, false);
 }
 

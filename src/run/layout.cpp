@@ -1,6 +1,7 @@
 #include "run/layout.hpp"
 
 #include "kafka/config/config_view.hpp"
+#include "kafka/config/keys.hpp"
 #include "kafka/controller/placement.hpp"
 #include "scenario/settings.hpp"
 
@@ -141,7 +142,7 @@ MetadataImage Layout::first_metadata(const scenario::Scenario& scenario,
     const std::int32_t min_isr =
         scenario::settings_of(scenario, controller).topic_defaults.min_insync_replicas;
     image.broker_configs[std::nullopt] = std::make_shared<const DynamicConfig>(
-        dynamic_config(Scope::server, {{"min.insync.replicas", std::to_string(min_isr)}}));
+        dynamic_config(Scope::server, {{keys::min_insync_replicas, std::to_string(min_isr)}}));
   }
 
   const sim::Random placement = sim::Random{scenario.seed}.stream("placement");

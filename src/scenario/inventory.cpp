@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "kafka/config/keys.hpp"
 #include "kafka/protocol/names.hpp"
 #include "scenario/limits.hpp"
 #include "scenario/settings.hpp"
@@ -30,12 +31,12 @@ std::int32_t largest_value(const Cluster& cluster, std::string_view key) {
 std::optional<Topic> established_offsets_topic(const Scenario& scenario) {
   const Config& config = scenario.cluster.config;
   const std::int64_t brokers = std::ssize(scenario.cluster.brokers);
-  std::int64_t factor = server_number(config, "offsets.topic.replication.factor");
+  std::int64_t factor = server_number(config, keys::offsets_topic_replication_factor);
   if (!rules_of(scenario).offsets_need_replicas && brokers > 0) factor = std::min(factor, brokers);
   if (factor > brokers || std::ranges::count(scenario.topics, offsets_topic_name, &Topic::name) > 0)
     return std::nullopt;
   return Topic{std::string{offsets_topic_name},
-               Spread{capped(server_number(config, "offsets.topic.num.partitions")),
+               Spread{capped(server_number(config, keys::offsets_topic_num_partitions)),
                       static_cast<std::int32_t>(factor)}};
 }
 
@@ -85,11 +86,11 @@ Inventory::Inventory(const Scenario& scenario) : first_topics(scenario.topics) {
     seen.insert(topic.name);
   }
   if (!groups.empty() && !seen.contains(offsets_topic_name)) {
-    mentions.push_back(
-        {std::string{offsets_topic_name}, largest_value(grown, "offsets.topic.num.partitions")});
+    mentions.push_back({std::string{offsets_topic_name},
+                        largest_value(grown, keys::offsets_topic_num_partitions)});
   }
   // Only a quorum that has lost its log lets a client create a topic that was there at first.
-  const std::int32_t default_size = largest_value(grown, "num.partitions");
+  const std::int32_t default_size = largest_value(grown, keys::num_partitions);
   const auto add_topics = [&](const Client& client) {
     for (const std::string& name : client.topics) {
       if (seen.insert(name).second) mentions.push_back({name, default_size});

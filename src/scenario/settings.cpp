@@ -1,6 +1,7 @@
 #include "scenario/settings.hpp"
 
 #include "kafka/config/config_view.hpp"
+#include "kafka/config/keys.hpp"
 
 namespace highwater::scenario {
 
@@ -45,12 +46,13 @@ std::optional<std::string_view> value_in(const Config& config, std::string_view 
 }
 
 std::optional<std::string_view> group_of(const Consumer& consumer) {
-  return value_in(consumer.config, "group.id");
+  return value_in(consumer.config, keys::group_id);
 }
 
 Commit commit_of(const Consumer& consumer) {
   if (!group_of(consumer)) return Commit::never;
-  const std::string_view automatic = value_in(consumer.config, "enable.auto.commit").value_or("");
+  const std::string_view automatic =
+      value_in(consumer.config, keys::enable_auto_commit).value_or("");
   return consumer.commit.value_or(equal_ignoring_case(automatic, "false") ? Commit::after_processing
                                                                           : Commit::automatic);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kafka/config/keys.hpp"
 #include "scenario/settings.hpp"
 
 namespace highwater::explore {
@@ -66,7 +67,7 @@ bool is_unsafe_to_alter_min_isr(const cluster::Cluster& cluster) {
 
 bool is_unsafe_to_grow(const cluster::Cluster& cluster) {
   const auto is_static = [](const scenario::Consumer& each) {
-    return scenario::value_in(each.config, "group.instance.id").has_value();
+    return scenario::value_in(each.config, keys::group_instance_id).has_value();
   };
   return avoids_known_bugs &&
          std::ranges::any_of(cluster.nodes.blueprint().scenario.consumers, is_static);

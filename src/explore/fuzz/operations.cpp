@@ -1,6 +1,7 @@
 #include "explore/fuzz/operations.hpp"
 
 #include "explore/fuzz/known_bugs.hpp"
+#include "kafka/config/keys.hpp"
 #include "scenario/settings.hpp"
 
 namespace highwater::explore {
@@ -87,12 +88,12 @@ MaybeAction draw_alteration(const Occasion& occasion) {
   if (dice.percent(70)) {
     if (is_unsafe_to_alter_min_isr(occasion.cluster)) return std::nullopt;
     if (dice.percent(25)) alter.topic.reset();
-    alter.config = {{"min.insync.replicas", std::to_string(dice.between(1, 3))}};
+    alter.config = {{keys::min_insync_replicas, std::to_string(dice.between(1, 3))}};
   } else if (dice.percent(70)) {
     alter.config = {dice.one_of<ConfigEntry>(
-        {{"flush.messages", "1"}, {"segment.ms", "2000"}, {"retention.ms", "10000"}})};
+        {{keys::flush_messages, "1"}, {keys::segment_ms, "2000"}, {keys::retention_ms, "10000"}})};
   } else {
-    alter.deleted = {dice.one_of({"flush.messages", "retention.ms"})};
+    alter.deleted = {dice.one_of({keys::flush_messages, keys::retention_ms})};
   }
   return alter;
 }

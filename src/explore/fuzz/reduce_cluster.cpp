@@ -2,6 +2,7 @@
 #include <array>
 
 #include "explore/fuzz/reductions.hpp"
+#include "kafka/config/keys.hpp"
 #include "run/layout.hpp"
 
 namespace highwater::explore {
@@ -11,8 +12,9 @@ using scenario::Scenario;
 
 // Dropping one of these would answer another question than the one that was asked.
 constexpr auto durability_keys = std::to_array<std::string_view>(
-    {"acks", "enable.idempotence", "min.insync.replicas", "unclean.leader.election.enable",
-     "flush.messages", "log.flush.interval.messages"});
+    {keys::acks, keys::enable_idempotence, keys::min_insync_replicas,
+     keys::unclean_leader_election_enable, keys::flush_messages,
+     keys::log_flush_interval_messages});
 
 // Placement depends on the seed and on the brokers, both of which may change from here on.
 void pin_assignments(Scenario& scenario) {

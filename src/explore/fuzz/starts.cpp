@@ -5,6 +5,7 @@
 #include "explore/fuzz/swarm.hpp"
 #include "explore/fuzz/targets.hpp"
 #include "explore/fuzz/users_scenario.hpp"
+#include "kafka/config/keys.hpp"
 #include "scenario/json/write.hpp"
 #include "scenario/validate/validate.hpp"
 
@@ -19,8 +20,8 @@ void follow_defaults(scenario::Scenario& scenario) {
     auto* spread = std::get_if<scenario::Spread>(&topic.layout);
     for (const auto& [key, value] : scenario.cluster.config) {
       if (spread == nullptr) break;
-      if (key == "num.partitions") spread->partitions = std::stoi(value);
-      if (key == "default.replication.factor") spread->replication_factor = std::stoi(value);
+      if (key == keys::num_partitions) spread->partitions = std::stoi(value);
+      if (key == keys::default_replication_factor) spread->replication_factor = std::stoi(value);
     }
   }
 }

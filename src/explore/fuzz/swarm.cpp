@@ -5,6 +5,8 @@
 
 #include <string>
 
+#include "kafka/config/keys.hpp"
+
 namespace highwater::explore {
 namespace {
 
@@ -45,41 +47,41 @@ void draw_timeouts(Dice& dice, scenario::Cluster& cluster) {
   std::int64_t session = 9000;
   if (dice.percent(80)) {
     session = dice.one_of({1500, 2000, 3000, 5000});
-    set(config, "broker.session.timeout.ms", session);
-    set(config, "broker.heartbeat.interval.ms", session / 3);
-    set(config, "zookeeper.session.timeout.ms", session);
-    set(config, "controlled.shutdown.retry.backoff.ms", session / 3);
+    set(config, keys::broker_session_timeout_ms, session);
+    set(config, keys::broker_heartbeat_interval_ms, session / 3);
+    set(config, keys::zookeeper_session_timeout_ms, session);
+    set(config, keys::controlled_shutdown_retry_backoff_ms, session / 3);
     if (cluster.uses_zookeeper()) cluster.zookeeper_tick = session / 3 * 1ms;
   }
-  maybe_set(dice, 80, config, "replica.lag.time.max.ms", {1000, 2000, 4000, 10'000});
-  maybe_set(dice, 30, config, "replica.fetch.wait.max.ms", {200, 800});
-  maybe_set(dice, 40, config, "replica.fetch.backoff.ms", {100, 300, 3000});
-  maybe_set(dice, 60, config, "request.timeout.ms", {2000, 5000});
-  maybe_set(dice, 30, config, "controller.quorum.fetch.timeout.ms", {1000, 4000});
-  maybe_set(dice, 30, config, "controller.quorum.election.timeout.ms", {400, 2000});
-  maybe_set(dice, 40, config, "controller.quorum.append.linger.ms", {0, 5, 100});
-  maybe_set(dice, 50, config, "controller.quorum.retry.backoff.ms", {50, 200});
-  maybe_set(dice, 60, config, "metadata.max.idle.interval.ms", {0, 2000});
-  maybe_set(dice, 15, config, "metadata.log.max.snapshot.interval.ms", {3000, 10'000});
+  maybe_set(dice, 80, config, keys::replica_lag_time_max_ms, {1000, 2000, 4000, 10'000});
+  maybe_set(dice, 30, config, keys::replica_fetch_wait_max_ms, {200, 800});
+  maybe_set(dice, 40, config, keys::replica_fetch_backoff_ms, {100, 300, 3000});
+  maybe_set(dice, 60, config, keys::request_timeout_ms, {2000, 5000});
+  maybe_set(dice, 30, config, keys::controller_quorum_fetch_timeout_ms, {1000, 4000});
+  maybe_set(dice, 30, config, keys::controller_quorum_election_timeout_ms, {400, 2000});
+  maybe_set(dice, 40, config, keys::controller_quorum_append_linger_ms, {0, 5, 100});
+  maybe_set(dice, 50, config, keys::controller_quorum_retry_backoff_ms, {50, 200});
+  maybe_set(dice, 60, config, keys::metadata_max_idle_interval_ms, {0, 2000});
+  maybe_set(dice, 15, config, keys::metadata_log_max_snapshot_interval_ms, {3000, 10'000});
   // Combined servers need more, or they can exit in turn for ever: see check_registration_timeout.
-  maybe_set(dice, 10, config, "initial.broker.registration.timeout.ms",
+  maybe_set(dice, 10, config, keys::initial_broker_registration_timeout_ms,
             {cluster.combined() ? 3 * session + 10'000 : 12'000});
-  maybe_set(dice, 30, config, "leader.imbalance.check.interval.seconds", {2, 10});
+  maybe_set(dice, 30, config, keys::leader_imbalance_check_interval_seconds, {2, 10});
 }
 
 void draw_storage(Dice& dice, Config& config) {
-  maybe_set(dice, 15, config, "log.flush.interval.messages", {1, 5, 50});
-  maybe_set(dice, 30, config, "replica.high.watermark.checkpoint.interval.ms", {1000, 20'000});
-  maybe_set(dice, 30, config, "replica.fetch.max.bytes", {1, 4000});
-  maybe_set(dice, 15, config, "num.replica.fetchers", {2});
-  maybe_set(dice, 10, config, "num.io.threads", {1});
-  maybe_set(dice, 10, config, "num.network.threads", {1});
-  maybe_set(dice, 5, config, "queued.max.requests", {1});
-  if (dice.percent(10)) config.push_back({"controlled.shutdown.enable", "false"});
+  maybe_set(dice, 15, config, keys::log_flush_interval_messages, {1, 5, 50});
+  maybe_set(dice, 30, config, keys::replica_high_watermark_checkpoint_interval_ms, {1000, 20'000});
+  maybe_set(dice, 30, config, keys::replica_fetch_max_bytes, {1, 4000});
+  maybe_set(dice, 15, config, keys::num_replica_fetchers, {2});
+  maybe_set(dice, 10, config, keys::num_io_threads, {1});
+  maybe_set(dice, 10, config, keys::num_network_threads, {1});
+  maybe_set(dice, 5, config, keys::queued_max_requests, {1});
+  if (dice.percent(10)) config.push_back({keys::controlled_shutdown_enable, "false"});
   if (dice.percent(20)) {
-    set(config, "log.roll.ms", dice.one_of({1000, 5000}));
-    maybe_set(dice, 60, config, "log.retention.ms", {3000, 15'000});
-    set(config, "log.retention.check.interval.ms", 2000);
+    set(config, keys::log_roll_ms, dice.one_of({1000, 5000}));
+    maybe_set(dice, 60, config, keys::log_retention_ms, {3000, 15'000});
+    set(config, keys::log_retention_check_interval_ms, 2000);
   }
 }
 
@@ -90,9 +92,9 @@ void draw_topic(Dice& dice, scenario::Scenario& scenario) {
       std::min(dice.one_of({1, 2, 2, 3, 3, 3, 3, 3, 3, 3, 4, 5}), brokers)};
   const std::int32_t min_isr = std::min(dice.one_of({1, 2, 2, 2, 2, 3}), spread.replication_factor);
   scenario.topics.push_back({.name = "events", .layout = spread});
-  set(scenario.topics.back().config, "min.insync.replicas", min_isr);
-  set(scenario.cluster.config, "num.partitions", spread.partitions);
-  set(scenario.cluster.config, "default.replication.factor", spread.replication_factor);
+  set(scenario.topics.back().config, keys::min_insync_replicas, min_isr);
+  set(scenario.cluster.config, keys::num_partitions, spread.partitions);
+  set(scenario.cluster.config, keys::default_replication_factor, spread.replication_factor);
 }
 
 scenario::Producer draw_producer(Dice& dice, std::string name, std::int64_t rate) {
@@ -103,15 +105,15 @@ scenario::Producer draw_producer(Dice& dice, std::string name, std::int64_t rate
   producer.record_size = dice.one_of<Bytes>({100, 1000, 1000, 10'000});
   if (dice.percent(40)) producer.keys = 100;
   Config& config = producer.config;
-  if (dice.percent(20)) config.push_back({"enable.idempotence", "false"});
-  maybe_set(dice, 30, config, "linger.ms", {0, 100});
-  maybe_set(dice, 25, config, "batch.size", {0, 2000});
-  maybe_set(dice, 20, config, "max.in.flight.requests.per.connection", {1, 2});
-  maybe_set(dice, 30, config, "metadata.max.age.ms", {2000, 10'000});
+  if (dice.percent(20)) config.push_back({keys::enable_idempotence, "false"});
+  maybe_set(dice, 30, config, keys::linger_ms, {0, 100});
+  maybe_set(dice, 25, config, keys::batch_size, {0, 2000});
+  maybe_set(dice, 20, config, keys::max_in_flight_requests_per_connection, {1, 2});
+  maybe_set(dice, 30, config, keys::metadata_max_age_ms, {2000, 10'000});
   if (dice.percent(75)) {
     const std::int64_t timeout = dice.one_of({500, 1000, 3000});
-    set(config, "request.timeout.ms", timeout);
-    maybe_set(dice, 40, config, "delivery.timeout.ms", {timeout + 200, 4 * timeout});
+    set(config, keys::request_timeout_ms, timeout);
+    maybe_set(dice, 40, config, keys::delivery_timeout_ms, {timeout + 200, 4 * timeout});
   }
   return producer;
 }
@@ -122,8 +124,8 @@ scenario::Consumer draw_consumer(Dice& dice) {
   consumer.topics = {"events"};
   if (dice.percent(70)) consumer.poll_end_offsets = dice.one_of<Duration>({200ms, 1s});
   if (dice.percent(30)) consumer.processing_time = 20ms;
-  if (dice.percent(80)) consumer.config.push_back({"auto.offset.reset", "earliest"});
-  maybe_set(dice, 60, consumer.config, "request.timeout.ms", {2000});
+  if (dice.percent(80)) consumer.config.push_back({keys::auto_offset_reset, "earliest"});
+  maybe_set(dice, 60, consumer.config, keys::request_timeout_ms, {2000});
   return consumer;
 }
 
@@ -131,60 +133,60 @@ void draw_classic_member(Dice& dice, const Rules& rules, std::int64_t least_sess
                          Config& servers) {
   const std::int64_t session =
       std::max<std::int64_t>(dice.one_of({2000, 4000, 10'000}), least_session);
-  set(member, "session.timeout.ms", session);
-  set(member, "heartbeat.interval.ms", session / 3);
-  set(servers, "group.min.session.timeout.ms", 2000);
-  maybe_set(dice, 70, servers, "group.initial.rebalance.delay.ms", {0, 500});
+  set(member, keys::session_timeout_ms, session);
+  set(member, keys::heartbeat_interval_ms, session / 3);
+  set(servers, keys::group_min_session_timeout_ms, 2000);
+  maybe_set(dice, 70, servers, keys::group_initial_rebalance_delay_ms, {0, 500});
   if (dice.percent(60)) {
     const bool cooperative = dice.below(3) > 0 && rules.cooperative_rebalancing;
-    member.push_back({"partition.assignment.strategy",
+    member.push_back({keys::partition_assignment_strategy,
                       std::string{"org.apache.kafka.clients.consumer."} +
                           (cooperative ? "CooperativeStickyAssignor" : "RoundRobinAssignor")});
   }
 }
 
 void draw_consumer_member(Dice& dice, std::int64_t least_session, Config& member, Config& servers) {
-  member.push_back({"group.protocol", "consumer"});
-  if (dice.percent(30)) member.push_back({"group.remote.assignor", "range"});
+  member.push_back({keys::group_protocol, "consumer"});
+  if (dice.percent(30)) member.push_back({keys::group_remote_assignor, "range"});
   const std::int64_t session = std::max<std::int64_t>(dice.one_of({3000, 10'000}), least_session);
   for (const char* key :
-       {"group.consumer.session.timeout.ms", "group.consumer.min.session.timeout.ms"})
+       {keys::group_consumer_session_timeout_ms, keys::group_consumer_min_session_timeout_ms})
     set(servers, key, session);
   for (const char* key :
-       {"group.consumer.heartbeat.interval.ms", "group.consumer.min.heartbeat.interval.ms"})
+       {keys::group_consumer_heartbeat_interval_ms, keys::group_consumer_min_heartbeat_interval_ms})
     set(servers, key, session / 4);
 }
 
 void draw_group(Dice& dice, const Rules& rules, scenario::Scenario& scenario) {
   using enum scenario::Commit;
   Config& servers = scenario.cluster.config;
-  set(servers, "offsets.topic.num.partitions", 1);
-  set(servers, "offsets.topic.replication.factor",
+  set(servers, keys::offsets_topic_num_partitions, 1);
+  set(servers, keys::offsets_topic_replication_factor,
       std::min<std::int64_t>(dice.one_of({1, 2, 3, 3, 3}), std::ssize(scenario.cluster.brokers)));
-  maybe_set(dice, 70, servers, "min.insync.replicas", {2});
-  maybe_set(dice, 40, servers, "offsets.commit.timeout.ms", {1000});
+  maybe_set(dice, 70, servers, keys::min_insync_replicas, {2});
+  maybe_set(dice, 40, servers, keys::offsets_commit_timeout_ms, {1000});
 
   scenario::Consumer member = draw_consumer(dice);
   member.poll_end_offsets.reset();
   member.commit =
       dice.one_of({automatic, automatic, after_processing, after_processing, before_processing});
-  member.config.push_back({"group.id", "team"});
+  member.config.push_back({keys::group_id, "team"});
   const std::int64_t least_session = safe_member_session(scenario) / 1ms;
   if (dice.percent(60) || !rules.consumer_protocol) {
     draw_classic_member(dice, rules, least_session, member.config, servers);
   } else {
     draw_consumer_member(dice, least_session, member.config, servers);
   }
-  maybe_set(dice, 70, member.config, "max.poll.interval.ms", {5000, 15'000});
-  set(member.config, "max.poll.records", dice.one_of({5, 100}));
-  maybe_set(dice, 60, member.config, "auto.commit.interval.ms", {500, 2000});
-  maybe_set(dice, 40, member.config, "default.api.timeout.ms", {3000});
-  maybe_set(dice, 70, member.config, "metadata.max.age.ms", {5000});
+  maybe_set(dice, 70, member.config, keys::max_poll_interval_ms, {5000, 15'000});
+  set(member.config, keys::max_poll_records, dice.one_of({5, 100}));
+  maybe_set(dice, 60, member.config, keys::auto_commit_interval_ms, {500, 2000});
+  maybe_set(dice, 40, member.config, keys::default_api_timeout_ms, {3000});
+  maybe_set(dice, 70, member.config, keys::metadata_max_age_ms, {5000});
   const bool is_static = dice.percent(25);
   for (std::int64_t left = dice.between(1, 3); left > 0; --left) {
     scenario::Consumer& added = scenario.consumers.emplace_back(member);
     added.name = "member-" + std::to_string(left);
-    if (is_static) added.config.push_back({"group.instance.id", added.name});
+    if (is_static) added.config.push_back({keys::group_instance_id, added.name});
     if (dice.percent(25)) added.from = std::chrono::seconds{dice.between(1, 30)};
   }
 }
@@ -192,9 +194,9 @@ void draw_group(Dice& dice, const Rules& rules, scenario::Scenario& scenario) {
 // Every consumer is sent to a replica in the first rack.
 void read_from_followers(scenario::Scenario& scenario) {
   scenario.cluster.config.push_back(
-      {"replica.selector.class", "org.apache.kafka.common.replica.RackAwareReplicaSelector"});
+      {keys::replica_selector_class, "org.apache.kafka.common.replica.RackAwareReplicaSelector"});
   for (scenario::Consumer& consumer : scenario.consumers)
-    consumer.config.push_back({"client.rack", "a"});
+    consumer.config.push_back({keys::client_rack, "a"});
 }
 
 // Older releases have defaults that promise nothing, and lack some keys.
@@ -209,12 +211,13 @@ void fit_to_release(scenario::Scenario& scenario) {
     }
   };
   if (config_rules_of(scenario.kafka).fetch_size_bounds_messages) {
-    std::erase_if(scenario.cluster.config,
-                  [](const ConfigEntry& entry) { return entry.key == "replica.fetch.max.bytes"; });
+    std::erase_if(scenario.cluster.config, [](const ConfigEntry& entry) {
+      return entry.key == keys::replica_fetch_max_bytes;
+    });
   }
-  fit(Scope::server, scenario.cluster.config, {{"unclean.leader.election.enable", "false"}});
+  fit(Scope::server, scenario.cluster.config, {{keys::unclean_leader_election_enable, "false"}});
   for (scenario::Producer& producer : scenario.producers)
-    fit(Scope::producer, producer.config, {{"acks", "all"}});
+    fit(Scope::producer, producer.config, {{keys::acks, "all"}});
   for (scenario::Consumer& consumer : scenario.consumers) fit(Scope::consumer, consumer.config);
 }
 
@@ -240,7 +243,7 @@ scenario::Scenario draw_scenario(Dice& dice, const scenario::Scenario& base) {
   if (scenario.cluster.brokers.front().rack && dice.percent(50)) read_from_followers(scenario);
   if (scenario.producers.size() > 1 && dice.percent(25)) {
     scenario.producers.back().topics = {"automatic"};
-    scenario.cluster.config.push_back({"auto.create.topics.enable", "true"});
+    scenario.cluster.config.push_back({keys::auto_create_topics_enable, "true"});
   }
   fit_to_release(scenario);
   return scenario;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kafka/config/keys.hpp"
 #include "kafka/protocol/names.hpp"
 #include "scenario/load/edit.hpp"
 #include "scenario/settings.hpp"
@@ -34,7 +35,7 @@ std::optional<scenario::Producer> writer_for(const scenario::Scenario& scenario)
 
 bool lacks_a_group(const scenario::Scenario& scenario) {
   const auto is_member = [](const scenario::Consumer& consumer) {
-    return scenario::value_in(consumer.config, "group.id").has_value();
+    return scenario::value_in(consumer.config, keys::group_id).has_value();
   };
   return std::ranges::count(scenario.topics, offsets_topic_name, &scenario::Topic::name) > 0 &&
          std::ranges::none_of(scenario.consumers, is_member);
@@ -49,7 +50,7 @@ scenario::Consumer add_reader(scenario::Scenario& scenario) {
   scenario::Consumer reader;
   reader.name = unused_name(scenario, "fuzz-reader");
   reader.topics = {std::ranges::min_element(scenario.topics, {}, size_of)->name};
-  reader.config = {{"group.id", "fuzz-group"}};
+  reader.config = {{keys::group_id, "fuzz-group"}};
   return scenario.consumers.emplace_back(std::move(reader));
 }
 

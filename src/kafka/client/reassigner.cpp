@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 
+#include "kafka/config/keys.hpp"
 #include "sim/assert.hpp"
 
 namespace highwater::client {
@@ -93,14 +94,14 @@ void Reassigner::plan_throttles(const ListPartitionReassignmentsResponse& listed
   for (const auto& [topic, replicas] : lists) {
     throttles_.resources.push_back(
         {.topic = topic,
-         .set = {{"leader.replication.throttled.replicas", replicas.first},
-                 {"follower.replication.throttled.replicas", replicas.second}}});
+         .set = {{keys::leader_replication_throttled_replicas, replicas.first},
+                 {keys::follower_replication_throttled_replicas, replicas.second}}});
   }
   const std::string rate = std::to_string(wanted_.throttle->bytes_per_second);
   for (const BrokerId broker : brokers) {
     throttles_.resources.push_back({.broker = broker,
-                                    .set = {{"leader.replication.throttled.rate", rate},
-                                            {"follower.replication.throttled.rate", rate}}});
+                                    .set = {{keys::leader_replication_throttled_rate, rate},
+                                            {keys::follower_replication_throttled_rate, rate}}});
   }
 }
 

@@ -13,6 +13,7 @@
 #include "kafka/config/catalogue_conflicts.hpp"
 #include "kafka/config/catalogue_strictness.hpp"
 #include "kafka/config/config_view.hpp"
+#include "kafka/config/keys.hpp"
 
 namespace highwater {
 namespace {
@@ -62,7 +63,7 @@ ConfigValue canonical_choice(const ConfigKey& key, std::string_view value) {
   const std::vector<std::string_view> choices = split(key.choices, " ");
   std::string word = lower_case(trimmed(value));
   if (contains(choices, word)) return {std::move(word)};
-  if (key.name == "auto.offset.reset" && word.starts_with("by_duration:p"))
+  if (key.name == keys::auto_offset_reset && word.starts_with("by_duration:p"))
     return {"by_duration" + std::string{trimmed(value).substr(word.find(':'))}};
   // A wrong number is no misspelling of another one.
   const bool numeric = parse_quantity(Unit::count, word).value.has_value();
@@ -122,7 +123,7 @@ ConfigValue canonical_replicas(std::string_view value) {
 }
 
 bool is_format_key(std::string_view key) {
-  return key.ends_with("message.format.version");
+  return key.ends_with(keys::message_format_version);
 }
 
 ConfigValue canonical_format(std::string_view value) {
@@ -190,9 +191,9 @@ std::string absence_text(const Release& release, Mode mode, Scope scope, const s
 std::optional<std::string> stand_in_for(const ConfigKey& key, std::string_view value) {
   if (key.type == ConfigKey::Type::choices && value.find("compact") != std::string::npos)
     return "compaction is not simulated: every record of a key is kept";
-  if (key.name == "auto.offset.reset" && value.starts_with("by_duration:"))
+  if (key.name == keys::auto_offset_reset && value.starts_with("by_duration:"))
     return "by_duration is not simulated: latest stands in for it";
-  if (key.name == "group.remote.assignor" && value != "uniform" && value != "range") {
+  if (key.name == keys::group_remote_assignor && value != "uniform" && value != "range") {
     return fmt::format(
         "a custom group.remote.assignor is not simulated: {} stands in for it. Kafka refuses the "
         "member unless group.consumer.assignors has one of exactly that name",

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "kafka/config/config_view.hpp"
+#include "kafka/config/keys.hpp"
 
 namespace highwater {
 namespace {
@@ -39,15 +40,16 @@ struct Conflicts {
 
 // KafkaConfig.validateValues
 void find_server_conflicts(const ConfigView& server, const Conflicts& conflicts) {
-  constexpr std::string_view wait = "replica.fetch.wait.max.ms";
-  for (const std::string_view bound : {"replica.socket.timeout.ms", "replica.lag.time.max.ms"}) {
+  constexpr std::string_view wait = keys::replica_fetch_wait_max_ms;
+  for (const std::string_view bound :
+       {keys::replica_socket_timeout_ms, keys::replica_lag_time_max_ms}) {
     if (server.number(wait) <= server.number(bound)) continue;
     conflicts.add({bound, wait},
                   fmt::format("a broker refuses to start unless {} ({}) is at least {} ({})", bound,
                               server.number(bound), wait, server.number(wait)));
   }
-  constexpr std::string_view fetch = "replica.fetch.max.bytes";
-  constexpr std::string_view message = "message.max.bytes";
+  constexpr std::string_view fetch = keys::replica_fetch_max_bytes;
+  constexpr std::string_view message = keys::message_max_bytes;
   if (config_rules_of(server.release()).fetch_size_bounds_messages &&
       server.number(fetch) < server.number(message)) {
     conflicts.add(
@@ -57,12 +59,12 @@ void find_server_conflicts(const ConfigView& server, const Conflicts& conflicts)
                     server.number(message)),
         Weight::ignored_but_matters);
   }
-  if (inherited_value(server, "retention.ms") == "0") {
-    conflicts.add({"log.retention.ms", "log.retention.minutes", "log.retention.hours"},
+  if (inherited_value(server, keys::retention_ms) == "0") {
+    conflicts.add({keys::log_retention_ms, keys::log_retention_minutes, keys::log_retention_hours},
                   "a broker refuses to start unless retention is unlimited (-1) or at least 1");
   }
-  constexpr std::string_view heartbeat = "broker.heartbeat.interval.ms";
-  constexpr std::string_view session = "broker.session.timeout.ms";
+  constexpr std::string_view heartbeat = keys::broker_heartbeat_interval_ms;
+  constexpr std::string_view session = keys::broker_session_timeout_ms;
   if (server.number(heartbeat) * 2 > server.number(session)) {
     conflicts.add(
         {heartbeat, session},
@@ -76,18 +78,18 @@ void find_server_conflicts(const ConfigView& server, const Conflicts& conflicts)
 // ProducerConfig.postProcessAndValidateIdempotenceConfigs, KafkaProducer.configureDeliveryTimeout
 void find_producer_conflicts(const ConfigView& producer, const Conflicts& conflicts) {
   const ProducerSettings settings = producer_settings(producer);
-  const bool wanted = producer.is("enable.idempotence", "true");
-  const bool demanded = wanted && producer.is_set("enable.idempotence");
+  const bool wanted = producer.is(keys::enable_idempotence, "true");
+  const bool demanded = wanted && producer.is_set(keys::enable_idempotence);
   if (demanded && settings.retries == 0) {
-    conflicts.add({"retries"}, "a producer with enable.idempotence=true needs retries above 0");
+    conflicts.add({keys::retries}, "a producer with enable.idempotence=true needs retries above 0");
   }
   if (demanded && settings.acks != Acks::all) {
-    conflicts.add({"acks"}, "a producer with enable.idempotence=true needs acks=all");
+    conflicts.add({keys::acks}, "a producer with enable.idempotence=true needs acks=all");
   }
   const ConfigRules rules = config_rules_of(producer.release());
   if ((rules.default_limits_in_flight ? wanted : demanded) &&
       settings.max_in_flight > rules.idempotent_in_flight) {
-    conflicts.add({"max.in.flight.requests.per.connection"},
+    conflicts.add({keys::max_in_flight_requests_per_connection},
                   fmt::format("must be at most {} unless enable.idempotence is set to false",
                               rules.idempotent_in_flight));
   }
@@ -95,9 +97,10 @@ void find_producer_conflicts(const ConfigView& producer, const Conflicts& confli
     conflicts.add({"transactional.id"}, "a producer with a transactional.id needs idempotence");
   }
   const std::int64_t needed = settings.delivery_timeout / 1ms;
-  if (producer.is_set("delivery.timeout.ms") && producer.number("delivery.timeout.ms") < needed) {
+  if (producer.is_set(keys::delivery_timeout_ms) &&
+      producer.number(keys::delivery_timeout_ms) < needed) {
     conflicts.add(
-        {"delivery.timeout.ms"},
+        {keys::delivery_timeout_ms},
         fmt::format("delivery.timeout.ms must be at least linger.ms + request.timeout.ms ({})",
                     needed));
   }
@@ -111,30 +114,32 @@ void find_coordinator_conflicts(const ConfigView& server, const Conflicts& confl
                                            low, server.number(low), gap > 0 ? "below" : "at most",
                                            high, server.number(high)));
   };
-  for (const std::string name : {"session.timeout.ms", "heartbeat.interval.ms"}) {
+  for (const std::string name : {keys::session_timeout_ms, keys::heartbeat_interval_ms}) {
     demand_order("group.consumer.min." + name, "group.consumer." + name);
     demand_order("group.consumer." + name, "group.consumer.max." + name);
   }
-  demand_order("group.consumer.heartbeat.interval.ms", "group.consumer.session.timeout.ms", 1);
+  demand_order(keys::group_consumer_heartbeat_interval_ms, keys::group_consumer_session_timeout_ms,
+               1);
 }
 
 // ConsumerConfig.postProcessParsedConfig, and the constructors that follow it.
 void find_consumer_conflicts(const ConfigView& consumer, const Conflicts& conflicts) {
-  for (const std::string_view id : {"group.id", "group.instance.id"}) {
+  for (const std::string_view id : {keys::group_id, keys::group_instance_id}) {
     if (consumer.is_set(id) && consumer.text(id).empty()) conflicts.add({id}, "must not be empty");
   }
-  const bool has_group = consumer.is_set("group.id");
-  if (!has_group && consumer.is("enable.auto.commit", "true"))
-    conflicts.add({"enable.auto.commit"}, "enable.auto.commit cannot be true without a group.id");
-  const bool is_classic = consumer.is("group.protocol", "classic");
+  const bool has_group = consumer.is_set(keys::group_id);
+  if (!has_group && consumer.is(keys::enable_auto_commit, "true"))
+    conflicts.add({keys::enable_auto_commit},
+                  "enable.auto.commit cannot be true without a group.id");
+  const bool is_classic = consumer.is(keys::group_protocol, "classic");
   const auto foreign = is_classic ? ConfigKey::Use::consumer_group : ConfigKey::Use::classic_group;
   for (const ConfigKey& key : modelled_keys()) {
     if (key.use != foreign) continue;
     conflicts.add({key.name}, fmt::format("{} cannot be set when group.protocol={}", key.name,
-                                          consumer.text("group.protocol")));
+                                          consumer.text(keys::group_protocol)));
   }
-  constexpr std::string_view heartbeat = "heartbeat.interval.ms";
-  constexpr std::string_view session = "session.timeout.ms";
+  constexpr std::string_view heartbeat = keys::heartbeat_interval_ms;
+  constexpr std::string_view session = keys::session_timeout_ms;
   if (has_group && is_classic && consumer.number(heartbeat) >= consumer.number(session)) {
     conflicts.add({heartbeat, session},
                   fmt::format("{} ({}) must be below {} ({})", heartbeat,

@@ -1,6 +1,7 @@
 // When each modelled key came and went, and the defaults that it had before today's.
 #include <algorithm>
 #include "kafka/config/catalogue.hpp"
+#include "kafka/config/keys.hpp"
 
 namespace highwater {
 namespace {
@@ -20,99 +21,99 @@ constexpr KeySpan kraft_from(Version since) {
 constexpr KeySpan zookeeper_only{.until = "4.0", .only_in = Mode::zookeeper};
 
 constexpr auto key_lives = std::to_array<KeyLife>({
-    {"replica.lag.max.messages", {.until = "0.9.0"}},
-    {"replica.fetch.backoff.ms", {"0.9.0"}},
-    {"request.timeout.ms", {"0.9.0"}},
-    {"log.message.format.version", {"0.10.0", "3.0"}},
-    {"message.format.version", {"0.10.0", "3.0"}},
-    {"replica.fetch.response.max.bytes", {"0.10.1"}},
+    {keys::replica_lag_max_messages, {.until = "0.9.0"}},
+    {keys::replica_fetch_backoff_ms, {"0.9.0"}},
+    {keys::request_timeout_ms, {"0.9.0"}},
+    {keys::log_message_format_version, {"0.10.0", "3.0"}},
+    {keys::message_format_version, {"0.10.0", "3.0"}},
+    {keys::replica_fetch_response_max_bytes, {"0.10.1"}},
     {"leader.replication.throttled.", {"0.10.1"}},
     {"follower.replication.throttled.", {"0.10.1"}},
-    {"log.flush.start.offset.checkpoint.interval.ms", {"0.11.0"}},
-    {"replica.selector.class", {"2.4"}},
-    {"producer.id.expiration.ms", {"3.4"}},
-    {"group.min.session.timeout.ms", {"0.9.0"}},
-    {"group.max.session.timeout.ms", {"0.9.0"}},
-    {"group.initial.rebalance.delay.ms", {"0.11.0"}},
-    {"group.consumer.assignment.interval.ms", {"4.3"}},
+    {keys::log_flush_start_offset_checkpoint_interval_ms, {"0.11.0"}},
+    {keys::replica_selector_class, {"2.4"}},
+    {keys::producer_id_expiration_ms, {"3.4"}},
+    {keys::group_min_session_timeout_ms, {"0.9.0"}},
+    {keys::group_max_session_timeout_ms, {"0.9.0"}},
+    {keys::group_initial_rebalance_delay_ms, {"0.11.0"}},
+    {keys::group_consumer_assignment_interval_ms, {"4.3"}},
     {"group.consumer.", {"3.7"}},
 
     {"zookeeper.", zookeeper_only},
-    {"controlled.shutdown.max.retries", zookeeper_only},
-    {"controlled.shutdown.retry.backoff.ms", zookeeper_only},
-    {"leader.imbalance.per.broker.percentage", zookeeper_only},
-    {"broker.heartbeat.interval.ms", kraft_from("2.8")},
-    {"broker.session.timeout.ms", kraft_from("2.8")},
-    {"initial.broker.registration.timeout.ms", kraft_from("2.8")},
+    {keys::controlled_shutdown_max_retries, zookeeper_only},
+    {keys::controlled_shutdown_retry_backoff_ms, zookeeper_only},
+    {keys::leader_imbalance_per_broker_percentage, zookeeper_only},
+    {keys::broker_heartbeat_interval_ms, kraft_from("2.8")},
+    {keys::broker_session_timeout_ms, kraft_from("2.8")},
+    {keys::initial_broker_registration_timeout_ms, kraft_from("2.8")},
     {"controller.quorum.", kraft_from("2.8")},
-    {"metadata.max.idle.interval.ms", kraft_from("3.3")},
-    {"metadata.log.max.snapshot.interval.ms", kraft_from("3.4")},
-    {"unclean.leader.election.interval.ms", kraft_from("3.9")},
+    {keys::metadata_max_idle_interval_ms, kraft_from("3.3")},
+    {keys::metadata_log_max_snapshot_interval_ms, kraft_from("3.4")},
+    {keys::unclean_leader_election_interval_ms, kraft_from("3.9")},
 
     {"socket.connection.setup.", {"2.7"}},
-    {"reconnect.backoff.max.ms", {"0.11.0"}},
-    {"retry.backoff.max.ms", {"3.7"}},
-    {"metadata.recovery.strategy", {"3.8"}},
-    {"metadata.recovery.rebootstrap.trigger.ms", {"4.0"}},
-    {"max.block.ms", {"0.9.0"}},
-    {"enable.idempotence", {"0.11.0"}},
-    {"delivery.timeout.ms", {"2.1"}},
+    {keys::reconnect_backoff_max_ms, {"0.11.0"}},
+    {keys::retry_backoff_max_ms, {"3.7"}},
+    {keys::metadata_recovery_strategy, {"3.8"}},
+    {keys::metadata_recovery_rebootstrap_trigger_ms, {"4.0"}},
+    {keys::max_block_ms, {"0.9.0"}},
+    {keys::enable_idempotence, {"0.11.0"}},
+    {keys::delivery_timeout_ms, {"2.1"}},
     {"partitioner.", {"3.3"}},
-    {"max.poll.records", {"0.10.0"}},
-    {"fetch.max.bytes", {"0.10.1"}},
-    {"max.poll.interval.ms", {"0.10.1"}},
-    {"default.api.timeout.ms", {"2.0"}, on_consumer},
-    {"client.rack", {"2.3"}},
-    {"allow.auto.create.topics", {"2.3"}},
-    {"group.instance.id", {"2.3"}},
-    {"group.protocol", {"3.7"}},
-    {"group.remote.assignor", {"3.7"}},
+    {keys::max_poll_records, {"0.10.0"}},
+    {keys::fetch_max_bytes, {"0.10.1"}},
+    {keys::max_poll_interval_ms, {"0.10.1"}},
+    {keys::default_api_timeout_ms, {"2.0"}, on_consumer},
+    {keys::client_rack, {"2.3"}},
+    {keys::allow_auto_create_topics, {"2.3"}},
+    {keys::group_instance_id, {"2.3"}},
+    {keys::group_protocol, {"3.7"}},
+    {keys::group_remote_assignor, {"3.7"}},
 });
 
 constexpr std::string_view endless = "2147483647";
 
 constexpr auto earlier_default_table = std::to_array<EarlierDefault>({
-    {"unclean.leader.election.enable", on_server, "0.11.0", "true"},
-    {"message.max.bytes", on_server, "2.5", "1000012"},
-    {"replica.lag.time.max.ms", on_server, "2.5", "10000"},
-    {"zookeeper.session.timeout.ms", on_server, "2.5", "6000"},
+    {keys::unclean_leader_election_enable, on_server, "0.11.0", "true"},
+    {keys::message_max_bytes, on_server, "2.5", "1000012"},
+    {keys::replica_lag_time_max_ms, on_server, "2.5", "10000"},
+    {keys::zookeeper_session_timeout_ms, on_server, "2.5", "6000"},
     // There was no pause at all. This one keeps such a loop from taking most of a run's time.
-    {"replica.fetch.backoff.ms", on_server, "0.9.0", "10"},
-    {"replica.fetch.response.max.bytes", on_server, "0.10.1", endless},
-    {"producer.id.expiration.ms", on_server, "3.4", "604800000"},
-    {"group.max.session.timeout.ms", on_server, "0.10.0", "30000"},
-    {"group.max.session.timeout.ms", on_server, "2.3", "300000"},
-    {"group.initial.rebalance.delay.ms", on_server, "0.11.0", "0"},
-    {"group.consumer.assignment.interval.ms", on_server, "4.3", "0"},
-    {"metadata.max.idle.interval.ms", on_server, "3.3", "0"},
+    {keys::replica_fetch_backoff_ms, on_server, "0.9.0", "10"},
+    {keys::replica_fetch_response_max_bytes, on_server, "0.10.1", endless},
+    {keys::producer_id_expiration_ms, on_server, "3.4", "604800000"},
+    {keys::group_max_session_timeout_ms, on_server, "0.10.0", "30000"},
+    {keys::group_max_session_timeout_ms, on_server, "2.3", "300000"},
+    {keys::group_initial_rebalance_delay_ms, on_server, "0.11.0", "0"},
+    {keys::group_consumer_assignment_interval_ms, on_server, "4.3", "0"},
+    {keys::metadata_max_idle_interval_ms, on_server, "3.3", "0"},
 
-    {"socket.connection.setup.timeout.ms", on_all, "2.7", "127000"},  // Linux's own limit
-    {"socket.connection.setup.timeout.max.ms", on_all, "2.8", "127000"},
-    {"reconnect.backoff.ms", on_clients, "0.9.0", "10"},
-    {"metadata.recovery.strategy", on_clients, "4.0", "none"},
-    {"metadata.recovery.rebootstrap.trigger.ms", on_clients, "4.0", endless},
+    {keys::socket_connection_setup_timeout_ms, on_all, "2.7", "127000"},  // Linux's own limit
+    {keys::socket_connection_setup_timeout_max_ms, on_all, "2.8", "127000"},
+    {keys::reconnect_backoff_ms, on_clients, "0.9.0", "10"},
+    {keys::metadata_recovery_strategy, on_clients, "4.0", "none"},
+    {keys::metadata_recovery_rebootstrap_trigger_ms, on_clients, "4.0", endless},
 
-    {"acks", on_producer, "3.0", "1"},
+    {keys::acks, on_producer, "3.0", "1"},
     // 3.0.0 and 3.1.0 said true, and did not apply it (KAFKA-13598).
-    {"enable.idempotence", on_producer, "3.0.1", "false"},
-    {"enable.idempotence", on_producer, "3.1.0", "true"},
-    {"enable.idempotence", on_producer, "3.1.1", "false"},
-    {"retries", on_producer, "2.1", "0"},
-    {"linger.ms", on_producer, "4.0", "0"},
-    {"partitioner.adaptive.partitioning.enable", on_producer, "3.3", "false"},
+    {keys::enable_idempotence, on_producer, "3.0.1", "false"},
+    {keys::enable_idempotence, on_producer, "3.1.0", "true"},
+    {keys::enable_idempotence, on_producer, "3.1.1", "false"},
+    {keys::retries, on_producer, "2.1", "0"},
+    {keys::linger_ms, on_producer, "4.0", "0"},
+    {keys::partitioner_adaptive_partitioning_enable, on_producer, "3.3", "false"},
 
-    {"session.timeout.ms", on_consumer, "0.10.1", "30000"},
-    {"session.timeout.ms", on_consumer, "3.0", "10000"},
-    {"request.timeout.ms", on_consumer, "0.10.1", "40000"},
-    {"request.timeout.ms", on_consumer, "2.0", "305000"},
-    {"max.poll.records", on_consumer, "0.10.1", endless},
-    {"fetch.max.bytes", on_consumer, "0.10.1", endless},
-    {"default.api.timeout.ms", on_consumer, "2.0", endless},
-    {"partition.assignment.strategy", on_consumer, "3.0",
+    {keys::session_timeout_ms, on_consumer, "0.10.1", "30000"},
+    {keys::session_timeout_ms, on_consumer, "3.0", "10000"},
+    {keys::request_timeout_ms, on_consumer, "0.10.1", "40000"},
+    {keys::request_timeout_ms, on_consumer, "2.0", "305000"},
+    {keys::max_poll_records, on_consumer, "0.10.1", endless},
+    {keys::fetch_max_bytes, on_consumer, "0.10.1", endless},
+    {keys::default_api_timeout_ms, on_consumer, "2.0", endless},
+    {keys::partition_assignment_strategy, on_consumer, "3.0",
      "org.apache.kafka.clients.consumer.RangeAssignor"},
 
-    {"request.timeout.ms", on_admin, "2.5", "120000"},
-    {"default.api.timeout.ms", on_admin, "2.5", "120000"},
+    {keys::request_timeout_ms, on_admin, "2.5", "120000"},
+    {keys::default_api_timeout_ms, on_admin, "2.5", "120000"},
 });
 
 }  // namespace
@@ -143,8 +144,9 @@ std::string_view default_in(const Release& release, Scope scope, const ConfigKey
 }
 
 ConfigKey as_in(const Release& release, ConfigKey key) {
-  const bool has_small_segments = (key.name == "log.segment.bytes" && !release.reaches("4.0")) ||
-                                  (key.name == "segment.bytes" && !release.reaches("4.1"));
+  const bool has_small_segments =
+      (key.name == keys::log_segment_bytes && !release.reaches("4.0")) ||
+      (key.name == keys::segment_bytes && !release.reaches("4.1"));
   if (has_small_segments) key.min = 14;
   return key;
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/words.hpp"
+#include "kafka/config/keys.hpp"
 #include "kafka/protocol/ids.hpp"
 
 namespace highwater {
@@ -15,7 +16,7 @@ namespace {
 
 // These have a CaseInsensitiveValidString. The other choices have a ValidString or a ValidList.
 constexpr auto keys_in_any_case =
-    std::to_array<std::string_view>({"group.protocol", "metadata.recovery.strategy"});
+    std::to_array<std::string_view>({keys::group_protocol, keys::metadata_recovery_strategy});
 
 constexpr auto unmodelled_choices = std::to_array<Named<std::string_view>>({
     {"isolation.level", "read_committed read_uncommitted"},
@@ -62,10 +63,10 @@ std::optional<std::string> demand_on_release(const Release& release, const Confi
     if (release.reaches(version)) return std::nullopt;
     return fmt::format("Kafka takes {} for {} only from {} on", what, key.name, version.text);
   };
-  if (key.name == "compression.type" && trimmed(value) == "zstd") return since("2.1", "zstd");
+  if (key.name == keys::compression_type && trimmed(value) == "zstd") return since("2.1", "zstd");
   if (key.type == ConfigKey::Type::choices && contains(value, ','))
     return since("0.10.1", "a list");
-  if (key.name == "auto.offset.reset" && trimmed(value).starts_with("by_duration:"))
+  if (key.name == keys::auto_offset_reset && trimmed(value).starts_with("by_duration:"))
     return since("4.0", "by_duration");
   return std::nullopt;
 }

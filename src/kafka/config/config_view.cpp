@@ -4,6 +4,7 @@
 
 #include "base/words.hpp"
 #include "kafka/config/config_view_readers.hpp"
+#include "kafka/config/keys.hpp"
 
 namespace highwater {
 namespace {
@@ -70,11 +71,11 @@ std::int32_t int_of(const ConfigView& view, std::string_view name) {
 ConnectionSettings connection_settings_of(const ConfigView& view, Duration backoff,
                                           Duration backoff_max) {
   return {
-      .request_timeout = millis_of(view, "request.timeout.ms"),
+      .request_timeout = millis_of(view, keys::request_timeout_ms),
       .reconnect_backoff = backoff,
       .reconnect_backoff_max = backoff_max,
-      .connection_setup_timeout = millis_of(view, "socket.connection.setup.timeout.ms"),
-      .connection_setup_timeout_max = millis_of(view, "socket.connection.setup.timeout.max.ms"),
+      .connection_setup_timeout = millis_of(view, keys::socket_connection_setup_timeout_ms),
+      .connection_setup_timeout_max = millis_of(view, keys::socket_connection_setup_timeout_max_ms),
   };
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/words.hpp"
 #include "kafka/config/config_view_readers.hpp"
+#include "kafka/config/keys.hpp"
 #include "kafka/protocol/names.hpp"
 
 namespace highwater {
@@ -30,30 +31,31 @@ std::int64_t inherited_number(const ConfigView& server, std::string_view topic_k
     if (synonym.ends_with(".hours")) return value * (1h / 1ms);
     return synonym.ends_with(".minutes") ? value * (1min / 1ms) : value;
   }
-  HW_ASSERT(topic_key == "flush.ms");
-  return server.number("log.flush.scheduler.interval.ms");
+  HW_ASSERT(topic_key == keys::flush_ms);
+  return server.number(keys::log_flush_scheduler_interval_ms);
 }
 
 // Whether it counts is for the log's rules to say, so it is read in every release.
 std::optional<bool> asks_for_old_format(const ConfigView& view) {
-  const auto version = view.written(view.scope() == Scope::topic ? "message.format.version"
-                                                                 : "log.message.format.version");
+  const auto version =
+      view.written(view.scope() == Scope::topic ? keys::message_format_version
+                                                : keys::log_message_format_version);
   return version ? std::optional{names_old_format(*version)} : std::nullopt;
 }
 
 TopicSettings topic_defaults_of(const ConfigView& server) {
   const auto number = [&server](std::string_view key) { return inherited_number(server, key); };
   return {
-      .min_insync_replicas = int_of(server, "min.insync.replicas"),
-      .unclean_leader_election = server.is("unclean.leader.election.enable", "true"),
-      .flush_messages = number("flush.messages"),
-      .flush_interval = clamped_time(number("flush.ms"), 1ms),
-      .segment_bytes = number("segment.bytes"),
-      .segment_age = clamped_time(number("segment.ms"), 1ms),
-      .retention_time = clamped_time(number("retention.ms"), 1ms),
-      .retention_bytes = clamped_size(number("retention.bytes")),
-      .max_message_bytes = number("max.message.bytes"),
-      .deletes = policy_deletes(server.text("log.cleanup.policy")),
+      .min_insync_replicas = int_of(server, keys::min_insync_replicas),
+      .unclean_leader_election = server.is(keys::unclean_leader_election_enable, "true"),
+      .flush_messages = number(keys::flush_messages),
+      .flush_interval = clamped_time(number(keys::flush_ms), 1ms),
+      .segment_bytes = number(keys::segment_bytes),
+      .segment_age = clamped_time(number(keys::segment_ms), 1ms),
+      .retention_time = clamped_time(number(keys::retention_ms), 1ms),
+      .retention_bytes = clamped_size(number(keys::retention_bytes)),
+      .max_message_bytes = number(keys::max_message_bytes),
+      .deletes = policy_deletes(server.text(keys::log_cleanup_policy)),
       .asks_for_old_format = asks_for_old_format(server).value_or(false),
   };
 }
@@ -68,16 +70,16 @@ TopicOverrides overrides_in(const ConfigView& view, Scope scope) {
   const auto size = [](const auto& in, auto key) { return clamped_size(in.number(key)); };
   const auto flag = [](const auto& in, auto key) { return in.is(key, "true"); };
   const auto deletes = [](const auto& in, auto key) { return policy_deletes(in.text(key)); };
-  return {.min_insync_replicas = given("min.insync.replicas", int_of),
-          .unclean_leader_election = given("unclean.leader.election.enable", flag),
-          .flush_messages = given("flush.messages", number),
-          .flush_interval = given("flush.ms", millis_of),
-          .segment_bytes = given("segment.bytes", number),
-          .segment_age = given("segment.ms", millis_of),
-          .retention_time = given("retention.ms", millis_of),
-          .retention_bytes = given("retention.bytes", size),
-          .max_message_bytes = given("max.message.bytes", number),
-          .deletes = given("cleanup.policy", deletes),
+  return {.min_insync_replicas = given(keys::min_insync_replicas, int_of),
+          .unclean_leader_election = given(keys::unclean_leader_election_enable, flag),
+          .flush_messages = given(keys::flush_messages, number),
+          .flush_interval = given(keys::flush_ms, millis_of),
+          .segment_bytes = given(keys::segment_bytes, number),
+          .segment_age = given(keys::segment_ms, millis_of),
+          .retention_time = given(keys::retention_ms, millis_of),
+          .retention_bytes = given(keys::retention_bytes, size),
+          .max_message_bytes = given(keys::max_message_bytes, number),
+          .deletes = given(keys::cleanup_policy, deletes),
           .asks_for_old_format = asks_for_old_format(view)};
 }
 
@@ -87,41 +89,42 @@ std::optional<std::int32_t> given_int(const ConfigView& view, std::string_view n
 
 CoordinatorSettings coordinator_settings_of(const ConfigView& server) {
   return {
-      .offsets_partitions = int_of(server, "offsets.topic.num.partitions"),
-      .offsets_replication_factor = int_of(server, "offsets.topic.replication.factor"),
-      .write_timeout = millis_of(server, "offsets.commit.timeout.ms"),
-      .initial_rebalance_delay = millis_of(server, "group.initial.rebalance.delay.ms"),
-      .min_session_timeout = millis_of(server, "group.min.session.timeout.ms"),
-      .max_session_timeout = millis_of(server, "group.max.session.timeout.ms"),
-      .consumer_session_timeout = millis_of(server, "group.consumer.session.timeout.ms"),
-      .consumer_heartbeat_interval = millis_of(server, "group.consumer.heartbeat.interval.ms"),
-      .consumer_assignment_interval = millis_of(server, "group.consumer.assignment.interval.ms"),
+      .offsets_partitions = int_of(server, keys::offsets_topic_num_partitions),
+      .offsets_replication_factor = int_of(server, keys::offsets_topic_replication_factor),
+      .write_timeout = millis_of(server, keys::offsets_commit_timeout_ms),
+      .initial_rebalance_delay = millis_of(server, keys::group_initial_rebalance_delay_ms),
+      .min_session_timeout = millis_of(server, keys::group_min_session_timeout_ms),
+      .max_session_timeout = millis_of(server, keys::group_max_session_timeout_ms),
+      .consumer_session_timeout = millis_of(server, keys::group_consumer_session_timeout_ms),
+      .consumer_heartbeat_interval = millis_of(server, keys::group_consumer_heartbeat_interval_ms),
+      .consumer_assignment_interval =
+          millis_of(server, keys::group_consumer_assignment_interval_ms),
   };
 }
 
 QuorumSettings quorum_settings_of(const ConfigView& server) {
   return {
-      .election_timeout = millis_of(server, "controller.quorum.election.timeout.ms"),
-      .election_backoff_max = millis_of(server, "controller.quorum.election.backoff.max.ms"),
-      .fetch_timeout = millis_of(server, "controller.quorum.fetch.timeout.ms"),
-      .request_timeout = millis_of(server, "controller.quorum.request.timeout.ms"),
-      .retry_backoff = millis_of(server, "controller.quorum.retry.backoff.ms"),
-      .append_linger = millis_of(server, "controller.quorum.append.linger.ms"),
-      .max_idle_interval = millis_of(server, "metadata.max.idle.interval.ms"),
-      .max_snapshot_interval = millis_of(server, "metadata.log.max.snapshot.interval.ms"),
+      .election_timeout = millis_of(server, keys::controller_quorum_election_timeout_ms),
+      .election_backoff_max = millis_of(server, keys::controller_quorum_election_backoff_max_ms),
+      .fetch_timeout = millis_of(server, keys::controller_quorum_fetch_timeout_ms),
+      .request_timeout = millis_of(server, keys::controller_quorum_request_timeout_ms),
+      .retry_backoff = millis_of(server, keys::controller_quorum_retry_backoff_ms),
+      .append_linger = millis_of(server, keys::controller_quorum_append_linger_ms),
+      .max_idle_interval = millis_of(server, keys::metadata_max_idle_interval_ms),
+      .max_snapshot_interval = millis_of(server, keys::metadata_log_max_snapshot_interval_ms),
   };
 }
 
 ZooKeeperSettings zookeeper_settings_of(const ConfigView& server) {
-  constexpr std::string_view session = "zookeeper.session.timeout.ms";
-  constexpr std::string_view connection = "zookeeper.connection.timeout.ms";
+  constexpr std::string_view session = keys::zookeeper_session_timeout_ms;
+  constexpr std::string_view connection = keys::zookeeper_connection_timeout_ms;
   return {
       .session_timeout = millis_of(server, session),
       .connection_timeout = millis_of(server, server.is_set(connection) ? connection : session),
-      .controller_socket_timeout = millis_of(server, "controller.socket.timeout.ms"),
-      .shutdown_backoff = millis_of(server, "controlled.shutdown.retry.backoff.ms"),
-      .shutdown_attempts = int_of(server, "controlled.shutdown.max.retries"),
-      .imbalance_percent = int_of(server, "leader.imbalance.per.broker.percentage"),
+      .controller_socket_timeout = millis_of(server, keys::controller_socket_timeout_ms),
+      .shutdown_backoff = millis_of(server, keys::controlled_shutdown_retry_backoff_ms),
+      .shutdown_attempts = int_of(server, keys::controlled_shutdown_max_retries),
+      .imbalance_percent = int_of(server, keys::leader_imbalance_per_broker_percentage),
   };
 }
 
@@ -137,36 +140,37 @@ ServerSettings server_settings(const ConfigView& server) {
       .zookeeper = zookeeper_settings_of(server),
       .connection = connection_settings_of(server, reconnect_backoff, reconnect_backoff),
       .coordinator = coordinator_settings_of(server),
-      .default_sizes = {given_int(server, "num.partitions"),
-                        given_int(server, "default.replication.factor")},
-      .auto_create_topics = server.is("auto.create.topics.enable", "true"),
-      .rack_aware_reads = server.is_set("replica.selector.class"),
-      .network_threads = int_of(server, "num.network.threads"),
-      .io_threads = int_of(server, "num.io.threads"),
-      .queued_max_requests = int_of(server, "queued.max.requests"),
-      .replica_lag_time_max = millis("replica.lag.time.max.ms"),
-      .replica_lag_max_messages = server.number("replica.lag.max.messages"),
-      .replica_fetch_wait_max = millis("replica.fetch.wait.max.ms"),
-      .replica_fetch_backoff = millis("replica.fetch.backoff.ms"),
-      .replica_socket_timeout = millis("replica.socket.timeout.ms"),
-      .replica_fetch_min_bytes = server.number("replica.fetch.min.bytes"),
-      .replica_fetch_max_bytes = server.number("replica.fetch.max.bytes"),
-      .replica_fetch_response_max_bytes = server.number("replica.fetch.response.max.bytes"),
-      .replica_fetchers = int_of(server, "num.replica.fetchers"),
-      .high_watermark_checkpoint_interval = millis("replica.high.watermark.checkpoint.interval.ms"),
-      .recovery_point_checkpoint_interval = millis("log.flush.offset.checkpoint.interval.ms"),
-      .log_start_checkpoint_interval = millis("log.flush.start.offset.checkpoint.interval.ms"),
-      .flush_scheduler_interval = millis("log.flush.scheduler.interval.ms"),
-      .retention_check_interval = millis("log.retention.check.interval.ms"),
-      .producer_id_expiration = millis("producer.id.expiration.ms"),
-      .heartbeat_interval = millis("broker.heartbeat.interval.ms"),
-      .session_timeout = millis("broker.session.timeout.ms"),
-      .initial_registration_timeout = millis("initial.broker.registration.timeout.ms"),
-      .controlled_shutdown = server.is("controlled.shutdown.enable", "true"),
-      .auto_leader_rebalance = server.is("auto.leader.rebalance.enable", "true"),
+      .default_sizes = {given_int(server, keys::num_partitions),
+                        given_int(server, keys::default_replication_factor)},
+      .auto_create_topics = server.is(keys::auto_create_topics_enable, "true"),
+      .rack_aware_reads = server.is_set(keys::replica_selector_class),
+      .network_threads = int_of(server, keys::num_network_threads),
+      .io_threads = int_of(server, keys::num_io_threads),
+      .queued_max_requests = int_of(server, keys::queued_max_requests),
+      .replica_lag_time_max = millis(keys::replica_lag_time_max_ms),
+      .replica_lag_max_messages = server.number(keys::replica_lag_max_messages),
+      .replica_fetch_wait_max = millis(keys::replica_fetch_wait_max_ms),
+      .replica_fetch_backoff = millis(keys::replica_fetch_backoff_ms),
+      .replica_socket_timeout = millis(keys::replica_socket_timeout_ms),
+      .replica_fetch_min_bytes = server.number(keys::replica_fetch_min_bytes),
+      .replica_fetch_max_bytes = server.number(keys::replica_fetch_max_bytes),
+      .replica_fetch_response_max_bytes = server.number(keys::replica_fetch_response_max_bytes),
+      .replica_fetchers = int_of(server, keys::num_replica_fetchers),
+      .high_watermark_checkpoint_interval =
+          millis(keys::replica_high_watermark_checkpoint_interval_ms),
+      .recovery_point_checkpoint_interval = millis(keys::log_flush_offset_checkpoint_interval_ms),
+      .log_start_checkpoint_interval = millis(keys::log_flush_start_offset_checkpoint_interval_ms),
+      .flush_scheduler_interval = millis(keys::log_flush_scheduler_interval_ms),
+      .retention_check_interval = millis(keys::log_retention_check_interval_ms),
+      .producer_id_expiration = millis(keys::producer_id_expiration_ms),
+      .heartbeat_interval = millis(keys::broker_heartbeat_interval_ms),
+      .session_timeout = millis(keys::broker_session_timeout_ms),
+      .initial_registration_timeout = millis(keys::initial_broker_registration_timeout_ms),
+      .controlled_shutdown = server.is(keys::controlled_shutdown_enable, "true"),
+      .auto_leader_rebalance = server.is(keys::auto_leader_rebalance_enable, "true"),
       .leader_imbalance_check_interval =
-          clamped_time(server.number("leader.imbalance.check.interval.seconds"), 1s),
-      .unclean_election_interval = millis("unclean.leader.election.interval.ms"),
+          clamped_time(server.number(keys::leader_imbalance_check_interval_seconds), 1s),
+      .unclean_election_interval = millis(keys::unclean_leader_election_interval_ms),
   };
 }
 
@@ -179,19 +183,20 @@ DynamicConfig dynamic_config(Scope scope, Config entries) {
     return view.is_set(key) ? std::optional{sim::Bandwidth{view.number(key)}} : std::nullopt;
   };
   if (scope == Scope::topic) {
-    config.leader_throttled = replicas("leader.replication.throttled.replicas");
-    config.follower_throttled = replicas("follower.replication.throttled.replicas");
+    config.leader_throttled = replicas(keys::leader_replication_throttled_replicas);
+    config.follower_throttled = replicas(keys::follower_replication_throttled_replicas);
   } else {
-    config.leader_rate = rate("leader.replication.throttled.rate");
-    config.follower_rate = rate("follower.replication.throttled.rate");
+    config.leader_rate = rate(keys::leader_replication_throttled_rate);
+    config.follower_rate = rate(keys::follower_replication_throttled_rate);
   }
   return config;
 }
 
 DynamicConfig topic_config(std::string_view name, Config entries) {
   if (name == offsets_topic_name) {
-    std::erase_if(entries, [](const ConfigEntry& entry) { return entry.key == "cleanup.policy"; });
-    entries.push_back({"cleanup.policy", "compact"});
+    std::erase_if(entries,
+                  [](const ConfigEntry& entry) { return entry.key == keys::cleanup_policy; });
+    entries.push_back({keys::cleanup_policy, "compact"});
   }
   return dynamic_config(Scope::topic, std::move(entries));
 }

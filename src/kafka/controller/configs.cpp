@@ -4,13 +4,14 @@
 #include <fmt/ranges.h>
 
 #include "kafka/config/config_view.hpp"
+#include "kafka/config/keys.hpp"
 
 namespace highwater::controller {
 namespace {
 
 using Resource = IncrementalAlterConfigsRequest::Resource;
 
-constexpr std::string_view min_isr_key = "min.insync.replicas";
+constexpr std::string_view min_isr_key = keys::min_insync_replicas;
 
 Config altered(Config entries, const Resource& resource) {
   std::erase_if(entries,

@@ -5,6 +5,7 @@
 
 #include "base/words.hpp"
 #include "kafka/config/catalogue.hpp"
+#include "kafka/config/keys.hpp"
 #include "scenario/import/foreign.hpp"
 
 namespace highwater::importer {
@@ -103,7 +104,7 @@ std::optional<Foreign> by_unknown_keys(const Settings& settings) {
 
 // These would pass for a broker's.
 std::optional<Foreign> by_kafkas_keys(const Settings& settings) {
-  const Setting* group = setting_in(settings, "group.id");
+  const Setting* group = setting_in(settings, keys::group_id);
   if (group != nullptr && setting_in(settings, "zookeeper.connect") != nullptr)
     return Foreign{group->where.line, "the settings of Kafka's old Scala clients",
                    give_client_file};

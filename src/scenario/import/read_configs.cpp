@@ -3,6 +3,7 @@
 #include <cctype>
 
 #include "base/words.hpp"
+#include "kafka/config/keys.hpp"
 #include "scenario/import/readers.hpp"
 
 namespace highwater::importer {
@@ -172,7 +173,7 @@ void ConfigsReader::read_entry(const Line& line) {
   }
   const std::vector<Synonym> synonyms = synonyms_in(list.substr(0, list.rfind('}')), setting.where);
   note_dynamic_sources(synonyms);
-  if (setting.key == "min.insync.replicas") note_min_isr_sources(reading_->facts, synonyms);
+  if (setting.key == keys::min_insync_replicas) note_min_isr_sources(reading_->facts, synonyms);
 
   const std::string_view source = synonyms.empty() ? of_nobody : synonyms.front().source;
   const bool is_dynamic = source == of_broker || source == of_cluster;

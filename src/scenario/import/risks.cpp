@@ -6,6 +6,7 @@
 #include <map>
 
 #include "kafka/config/config_view.hpp"
+#include "kafka/config/keys.hpp"
 #include "scenario/import/stages.hpp"
 #include "scenario/settings.hpp"
 
@@ -91,8 +92,8 @@ TopicFacts facts_of(const scenario::Scenario& scenario, const scenario::Topic& t
   const scenario::Server& decides_min_isr =
       rules_of(scenario).eligible_leader_replicas ? controller : cluster.brokers.front();
   TopicFacts facts{
-      .min_isr = std::stoll(value_on(decides_min_isr, "min.insync.replicas")),
-      .allows_unclean = value_on(controller, "unclean.leader.election.enable") == "true"};
+      .min_isr = std::stoll(value_on(decides_min_isr, keys::min_insync_replicas)),
+      .allows_unclean = value_on(controller, keys::unclean_leader_election_enable) == "true"};
   for (const BrokerList& replicas : std::get<Assignment>(topic.layout)) {
     facts.fewest_replicas = std::min<std::int64_t>(facts.fewest_replicas, std::ssize(replicas));
     facts.fewest_outside_a_rack = std::min(
@@ -136,10 +137,10 @@ void warn_of_risks(const scenario::Scenario& scenario, Remarks& remarks) {
     const Acks acks = settings_of(scenario, producer).acks;
     if (acks == Acks::all) continue;
     remarks.warn(
-        {},
-        fmt::format("{} has acks={}{}: the failure of one leader can lose acknowledged records",
-                    producer.name, static_cast<int>(acks),
-                    scenario::value_in(producer.config, "acks") ? "" : ", its release's default"));
+        {}, fmt::format(
+                "{} has acks={}{}: the failure of one leader can lose acknowledged records",
+                producer.name, static_cast<int>(acks),
+                scenario::value_in(producer.config, keys::acks) ? "" : ", its release's default"));
   }
   warn_of_quorum(scenario.cluster, remarks);
 }

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/words.hpp"
+#include "kafka/config/keys.hpp"
 #include "scenario/import/server_file.hpp"
 #include "scenario/import/stages.hpp"
 #include "scenario/settings.hpp"
@@ -131,7 +132,7 @@ class ServerBuilder {
       needed = std::max<std::int64_t>(needed, topic.replication_factor.value_or(1));
     if (draft_->facts.topics.empty() && !broker_files_.empty())
       needed = std::max(needed, scenario::server_number(broker_files_.front().config,
-                                                        "default.replication.factor"));
+                                                        keys::default_replication_factor));
     return static_cast<std::size_t>(needed);
   }
 

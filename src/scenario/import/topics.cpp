@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "kafka/config/config_view.hpp"
+#include "kafka/config/keys.hpp"
 #include "kafka/protocol/names.hpp"
 #include "scenario/import/stages.hpp"
 #include "scenario/limits.hpp"
@@ -70,9 +71,10 @@ void invent_topics(Draft& draft) {
   };
   const auto brokers = static_cast<std::int32_t>(cluster.brokers.size());
   const bool has_defaults = !draft.facts.servers.empty();
-  const ListedTopic topic{.partition_count = has_defaults ? number("num.partitions") : brokers,
-                          .replication_factor = std::min(
-                              has_defaults ? number("default.replication.factor") : 3, brokers)};
+  const ListedTopic topic{
+      .partition_count = has_defaults ? number(keys::num_partitions) : brokers,
+      .replication_factor =
+          std::min(has_defaults ? number(keys::default_replication_factor) : 3, brokers)};
   for (const auto& [name, settings] : draft.facts.topic_settings) draft.facts.topics[name] = topic;
   if (draft.facts.topics.empty()) draft.facts.topics["example"] = topic;
   draft.remarks.assumed(
@@ -137,7 +139,7 @@ void remark_on_listings(const ClusterFacts& facts, Remarks& remarks) {
 // ignores that broker's value of this key, but would heed the topic's.
 bool drop_inherited_unclean(const scenario::Scenario& scenario, const Settings& settings,
                             Config& config) {
-  constexpr std::string_view key = "unclean.leader.election.enable";
+  constexpr std::string_view key = keys::unclean_leader_election_enable;
   const scenario::Cluster& cluster = scenario.cluster;
   const std::optional<std::string_view> listed = scenario::value_in(config, key);
   if (!listed || setting_in(settings, key)->is_override || cluster.uses_zookeeper() ||
@@ -166,7 +168,8 @@ Config config_of(const std::string& name, Draft& draft, SettingsFilter& filter) 
                     name));
   }
   if (name == offsets_topic_name)
-    std::erase_if(config, [](const ConfigEntry& entry) { return entry.key == "cleanup.policy"; });
+    std::erase_if(config,
+                  [](const ConfigEntry& entry) { return entry.key == keys::cleanup_policy; });
   return config;
 }
 

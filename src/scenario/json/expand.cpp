@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "kafka/config/keys.hpp"
 #include "kafka/protocol/names.hpp"
 #include "scenario/json/name_index.hpp"
 #include "scenario/json/stages.hpp"
@@ -84,7 +85,8 @@ void add_suffix(Topic& topic, const std::string& suffix) {
 // Two members with one instance id would fence each other.
 void add_suffix(Client& client, const std::string& suffix) {
   client.name += suffix;
-  const auto instance = std::ranges::find(client.config, "group.instance.id", &ConfigEntry::key);
+  const auto instance =
+      std::ranges::find(client.config, keys::group_instance_id, &ConfigEntry::key);
   if (instance != client.config.end()) instance->value += suffix;
 }
 
@@ -96,7 +98,7 @@ class Expander {
     const auto number = [&](std::string_view key) {
       return static_cast<std::int32_t>(server_number(cluster_config, key));
     };
-    const Spread defaults{number("num.partitions"), number("default.replication.factor")};
+    const Spread defaults{number(keys::num_partitions), number(keys::default_replication_factor)};
     const Place list = Place(*problems_) / "topics";
     Expansion<Topic> expansion;
     std::int64_t partitions = 0;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "kafka/config/config_view.hpp"
+#include "kafka/config/keys.hpp"
 #include "scenario/json/form_writer.hpp"
 #include "scenario/settings.hpp"
 
@@ -69,9 +70,9 @@ Scenario with_config_defaults(Scenario scenario) {
   fill_in_config(scenario, Scope::server, scenario.cluster.config);
   for (Producer& each : scenario.producers) fill_in_config(scenario, Scope::producer, each.config);
   for (Consumer& each : scenario.consumers) {
-    if (group_of(each) && !sets_key(each.config, "enable.auto.commit")) {
+    if (group_of(each) && !sets_key(each.config, keys::enable_auto_commit)) {
       const bool automatic = commit_of(each) == Commit::automatic;
-      each.config.push_back({"enable.auto.commit", automatic ? "true" : "false"});
+      each.config.push_back({keys::enable_auto_commit, automatic ? "true" : "false"});
     }
     fill_in_config(scenario, Scope::consumer, each.config);
   }

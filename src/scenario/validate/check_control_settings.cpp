@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "kafka/config/config_view.hpp"
+#include "kafka/config/keys.hpp"
 #include "scenario/settings.hpp"
 #include "scenario/validate/passes.hpp"
 
@@ -66,7 +67,7 @@ void check_against(const Scenario& scenario, const std::vector<BrokerId>& decide
 // A broker that gives up registering takes its voter with it, and each new controller starts the
 // old sessions afresh. Servers that exit in turn are up together for half the timeout at most.
 void check_registration_timeout(const Scenario& scenario, const Place& config) {
-  constexpr std::string_view key = "initial.broker.registration.timeout.ms";
+  constexpr std::string_view key = keys::initial_broker_registration_timeout_ms;
   const Config& given = scenario.cluster.config;
   const ConfigView view{scenario.kafka, Scope::server, given};
   const auto milliseconds = [&](std::string_view name) {
@@ -75,9 +76,9 @@ void check_registration_timeout(const Scenario& scenario, const Place& config) {
     std::from_chars(text.data(), text.data() + text.size(), number);
     return std::clamp<std::int64_t>(number, 0, std::numeric_limits<std::int32_t>::max());
   };
-  const std::int64_t needed = 2 * (milliseconds("broker.session.timeout.ms") +
-                                   milliseconds("broker.heartbeat.interval.ms") +
-                                   milliseconds("controller.quorum.election.timeout.ms"));
+  const std::int64_t needed = 2 * (milliseconds(keys::broker_session_timeout_ms) +
+                                   milliseconds(keys::broker_heartbeat_interval_ms) +
+                                   milliseconds(keys::controller_quorum_election_timeout_ms));
   if (milliseconds(key) >= needed) return;
   (config / key)
       .warn(fmt::format(
@@ -92,10 +93,10 @@ void check_control_settings(const Scenario& scenario, const Place& root) {
   if (scenario.cluster.combined())
     check_registration_timeout(scenario, root / "cluster" / "config");
   if (rules_of(scenario).honours_unclean_setting)
-    check_against(scenario, scenario.cluster.voters(), "unclean.leader.election.enable",
+    check_against(scenario, scenario.cluster.voters(), keys::unclean_leader_election_enable,
                   "a controller holds elections by its own value", root);
   if (!rules_of(scenario).eligible_leader_replicas || scenario.cluster.voters().empty()) return;
-  check_against(scenario, {scenario.cluster.first_active_controller()}, "min.insync.replicas",
+  check_against(scenario, {scenario.cluster.first_active_controller()}, keys::min_insync_replicas,
                 "the first controller makes its own value the whole cluster's", root);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/quantity.hpp"
 #include "kafka/config/catalogue.hpp"
+#include "kafka/config/keys.hpp"
 #include "kafka/protocol/names.hpp"
 #include "scenario/settings.hpp"
 #include "scenario/validate/passes.hpp"
@@ -13,7 +14,7 @@ namespace {
 
 void check_commit(const Consumer& consumer, const Place& place) {
   if (!consumer.commit) return;
-  const auto automatic = value_in(consumer.config, "enable.auto.commit");
+  const auto automatic = value_in(consumer.config, keys::enable_auto_commit);
   if (!group_of(consumer)) {
     (place / "commit").error("needs a group.id in the consumer's config");
   } else if (automatic &&
@@ -29,8 +30,8 @@ std::int64_t consumer_number(const Consumer& consumer, std::string_view name) {
 }
 
 void check_pace(const Consumer& consumer, const Place& place) {
-  const std::int64_t records = consumer_number(consumer, "max.poll.records");
-  const std::int64_t interval = consumer_number(consumer, "max.poll.interval.ms");
+  const std::int64_t records = consumer_number(consumer, keys::max_poll_records);
+  const std::int64_t interval = consumer_number(consumer, keys::max_poll_interval_ms);
   if (consumer.processing_time <= Duration{interval * 1ms} / records) return;
   (place / "processing_time")
       .warn(fmt::format("a full poll of {} records takes longer than max.poll.interval.ms ({}), "
@@ -39,7 +40,7 @@ void check_pace(const Consumer& consumer, const Place& place) {
 }
 
 void check_offsets_topic(const Scenario& scenario, const Place& root) {
-  constexpr std::string_view key = "offsets.topic.replication.factor";
+  constexpr std::string_view key = keys::offsets_topic_replication_factor;
   const std::int64_t factor = server_number(scenario.cluster.config, key);
   if (factor <= std::ssize(scenario.cluster.brokers) ||
       std::ranges::count(scenario.topics, offsets_topic_name, &Topic::name) > 0)
@@ -70,9 +71,10 @@ void check_groups(const Scenario& scenario, const Place& root) {
     if (!group) continue;
     check_pace(consumer, place);
     const std::string protocol =
-        lower_case(value_in(consumer.config, "group.protocol").value_or("classic"));
+        lower_case(value_in(consumer.config, keys::group_protocol).value_or("classic"));
     if (protocols.try_emplace(*group, protocol).first->second != protocol)
-      (place / "config" / "group.protocol").not_simulated("a group with members of both protocols");
+      (place / "config" / keys::group_protocol)
+          .not_simulated("a group with members of both protocols");
   }
   if (!protocols.empty()) check_offsets_topic(scenario, root);
 }

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "kafka/config/config_view.hpp"
+#include "kafka/config/keys.hpp"
 #include "scenario/settings.hpp"
 #include "scenario/validate/passes.hpp"
 
@@ -86,10 +87,10 @@ void check_records(const Scenario& scenario, const Place& root) {
   if (rules_of(scenario).exceeds_fetch_size && log_rules_of(scenario, {}).ignores_old_format)
     return;
   const RecordChecker checker{scenario};
-  checker.check_format(scenario.cluster.config, "log.message.format.version",
+  checker.check_format(scenario.cluster.config, keys::log_message_format_version,
                        root / "cluster" / "config");
   for (std::size_t index = 0; index < scenario.topics.size(); ++index) {
-    checker.check_format(scenario.topics[index].config, "message.format.version",
+    checker.check_format(scenario.topics[index].config, keys::message_format_version,
                          root / "topics" / index / "config");
   }
   for (std::size_t index = 0; index < scenario.producers.size() && !root.gave_up(); ++index)

@@ -1,6 +1,7 @@
 // What a scenario asks for must be something that its release has, in its mode.
 #include <fmt/format.h>
 
+#include "kafka/config/keys.hpp"
 #include "scenario/settings.hpp"
 #include "scenario/validate/passes.hpp"
 #include "scenario/validate/validate.hpp"
@@ -38,10 +39,10 @@ class ReleaseChecker {
       return lower_case(value_in(consumer.config, key).value_or("")).find(word) !=
              std::string::npos;
     };
-    need(&Rules::consumer_groups, "a consumer group", config / "group.id");
-    if (mentions("group.protocol", "consumer"))
-      need(&Rules::consumer_protocol, "group.protocol=consumer", config / "group.protocol");
-    if (constexpr std::string_view key = "partition.assignment.strategy";
+    need(&Rules::consumer_groups, "a consumer group", config / keys::group_id);
+    if (mentions(keys::group_protocol, "consumer"))
+      need(&Rules::consumer_protocol, "group.protocol=consumer", config / keys::group_protocol);
+    if (constexpr std::string_view key = keys::partition_assignment_strategy;
         mentions(key, "cooperative"))
       need(&Rules::cooperative_rebalancing, "cooperative rebalancing", config / key);
   }

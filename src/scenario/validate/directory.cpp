@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include "kafka/config/keys.hpp"
 #include "kafka/protocol/names.hpp"
 #include "scenario/settings.hpp"
 
@@ -115,7 +116,7 @@ std::int32_t Directory::size_of(const std::string& topic) const {
 void Directory::check_client_topic(const std::string& name, const Place& place) const {
   if (name == offsets_topic_name) place.error("a client cannot use the internal topic");
   if (gaps_.topics || topics_.find(name) || place.is_faulty()) return;
-  const auto automatic = value_in(scenario_->cluster.config, "auto.create.topics.enable");
+  const auto automatic = value_in(scenario_->cluster.config, keys::auto_create_topics_enable);
   if (const std::optional<std::string> why = why_invalid_topic(name)) {
     place.error(*why);
   } else if (!automatic && topics_.has_near(name)) {
