@@ -30,6 +30,7 @@ else()
   find_package(CLI11 REQUIRED)
   find_package(fmt 8 REQUIRED)
   find_package(nlohmann_json 3.10 REQUIRED)
+  find_package(Iconv REQUIRED)
   find_package(Threads REQUIRED)
 endif()
 
@@ -41,7 +42,7 @@ set(json $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 # The layers, lowest first. Each links only what it may include.
 highwater_layer(sim sim PUBLIC Boost::headers)
-highwater_layer(base src/base PUBLIC highwater::sim PRIVATE fmt::fmt)
+highwater_layer(base src/base PUBLIC highwater::sim PRIVATE fmt::fmt Iconv::Iconv)
 
 highwater_layer(protocol src/kafka/protocol PUBLIC highwater::base PRIVATE fmt::fmt)
 highwater_layer(config src/kafka/config PUBLIC highwater::protocol PRIVATE fmt::fmt)

@@ -15,4 +15,5 @@ dependencies:
   - libedit
   - nodejs >=18
   - catch2 >=3
+  - jq
   - parallel

@@ -5,7 +5,7 @@ if(NOT EXISTS ${HIGHWATER_HEADERS}/boost)
   message(FATAL_ERROR "Set HIGHWATER_HEADERS to a folder with boost/, fmt/ and nlohmann/")
 endif()
 
-foreach(library Boost::headers fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+foreach(library Boost::headers fmt::fmt Iconv::Iconv nlohmann_json::nlohmann_json Threads::Threads)
   add_library(${library} INTERFACE IMPORTED)
   target_include_directories(${library} INTERFACE ${HIGHWATER_HEADERS})
 endforeach()

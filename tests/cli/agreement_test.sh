@@ -28,7 +28,8 @@ differs "checkout errors" "$recordings/not-enough-replicas.json" --set delivery.
 differs "checkout sent" "$recordings/controller-failover.json" --set /producers/0/rate=80
 
 # when Kafka did something else,
-sed '/"name": *"careful", *"sent"/s/"lost": *0/"lost":1/' "$recordings/zombie-leader.json" >one-lost.json
+jq '(.. | objects | select(.name == "careful" and has("sent")).lost) = 1' \
+  "$recordings/zombie-leader.json" >one-lost.json
 differs "careful lost" one-lost.json
 
 # and when a difference is listed that is none.
@@ -36,7 +37,8 @@ echo '[{"recording": "leader-crash", "subject": "lost", "kafka": "some", "cause"
 differs "lost is listed" "$recordings/leader-crash.json" --known stale.json
 
 refuses "is not a recording" compare stale.json
-sed 's/"name": *"orders-0"/"name":"other-0"/' "$recordings/leader-crash.json" >other.json
+jq '(.. | objects | select(.name == "orders-0").name) = "other-0"' \
+  "$recordings/leader-crash.json" >other.json
 refuses "lacks a partition" compare other.json
 refuses "cannot read" compare missing.json
 

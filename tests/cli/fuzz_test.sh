@@ -9,10 +9,10 @@ source "$(dirname "$0")/helpers.sh"
 lacks() { [[ $out != *"$1"* ]] || fail "standard output has: $1"; }
 
 # The JSON summary, less the wall clock and the folder of its findings.
-summary() { sed -e '/"wall_ms"/d' -e 's|"file": ".*/|"file": "|' <<<"$out"; }
+summary() { jq 'del(.wall_ms) | .findings[].file |= sub(".*/"; "")' <<<"$out"; }
 
 # count NAME: that number in the JSON summary.
-count() { sed -n "s/^ *\"$1\": \([0-9][0-9]*\),\{0,1\}\$/\1/p" <<<"$out" | head -n 1; }
+count() { jq ".$1" <<<"$out"; }
 
 # matches SUMMARY FOLDER OTHER_FOLDER: the last campaign has that summary, and the same findings.
 matches() {
@@ -81,8 +81,8 @@ grep -q '"duplicated": {"min": 1}' twice/duplicate-*.json /dev/null || fail "non
 
 # --faults admits the kinds that it names and no others, and `elect` is never unclean.
 exits 0 fuzz --runs 24 --faults pause,elect --json
-(($(count pause) > 0 && $(count elect) > 0)) || fail "a kind that was asked for is missing"
-others=$(sed -n '/"faults": {/,/}/p' <<<"$out" | grep -Ev '"(pause|elect)"' | grep ': [1-9]')
+(($(count faults.pause) > 0 && $(count faults.elect) > 0)) || fail "a kind that was asked for is missing"
+others=$(jq -r '.faults | del(.pause, .elect) | map_values(select(. > 0)) | keys[]' <<<"$out")
 [[ -z $others ]] || fail "there are other faults: $others"
 exits 1 fuzz --runs 960 --faults stop,unclean --out unclean
 prints "permitted by unclean-election"

@@ -39,8 +39,8 @@ rm session.txt dynamic.json
 exits 0 sweep "it's mine.json" --set /duration=20s --vary '/timeline/0/nodes=rack(a),[1,2]' \
   --seeds 2 --json --csv runs.csv
 [[ $(wc -l <runs.csv) == 5 ]] || fail "the CSV has not four runs"
-mapfile -t digests < <(grep -o '"digest": "[0-9a-f]*"' <<<"$out")
-mapfile -t commands < <(sed -n 's/^ *"command": "highwater \(.*\)"$/\1/p' <<<"$out" | sed 's/\\\\/\\/g')
+mapfile -t digests < <(jq -r '.rows[].digest' <<<"$out")
+mapfile -t commands < <(jq -r '.rows[].command | ltrimstr("highwater ")' <<<"$out")
 ((${#commands[@]} == 4)) || fail "the JSON has not four runs"
 for index in "${!commands[@]}"; do
   eval "exits 0 ${commands[index]} --json"

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "scenario/json/json_outline.hpp"
+#include "scenario/json/json.hpp"
 #include "scenario/validate/validate.hpp"
 #include "tests/scenario/reading.hpp"
 
@@ -113,29 +113,14 @@ TEST_CASE("a file of tiny values cannot fill the memory") {
   CHECK(refused(text, "test.json:2: error: /b~1c/39: exceeds the limit of 4,000,000 JSON values"));
 }
 
-TEST_CASE("a list or a text far beyond its limit is refused before any value is built") {
-  const auto excess = [](const std::string& text) { return outline_of(text).excess.value(); };
+TEST_CASE("a list or a text far beyond its limit is refused while it is parsed") {
+  const auto excess = [](const std::string& text) { return parse_json(text).problems.at(0); };
   const JsonProblem list = excess(R"({"topics": [)" + repeated("0", 500'000) + "]}");
   CHECK(list.pointer == "/topics/400000");
   CHECK(list.cause == limits::list_items.exceeded());
   const JsonProblem text = excess(R"({"name": ")" + std::string(900'000, 'x') + R"("})");
   CHECK(text.pointer == "/name");
   CHECK(text.cause == limits::text_bytes.exceeded());
-}
-
-TEST_CASE("an outline counts the items of each array and object") {
-  using Sizes = std::vector<std::uint32_t>;
-  CHECK(outline_of(R"({"a": [1, -2.5e3, true, {}], "b": {"c": "d"}})").sizes == Sizes{2, 4, 0, 1});
-  CHECK(outline_of(R"(["[{,:", "\"]", "\\", []])").sizes == Sizes{4, 0});
-  CHECK(outline_of("\xef\xbb\xbf[1]").sizes == Sizes{1});
-}
-
-TEST_CASE("an outline ends where the parser would refuse the text") {
-  CHECK(outline_of("name,rack [1]").sizes.empty());
-  CHECK(outline_of("] [1]").sizes.empty());
-  CHECK(outline_of("[] [1]").sizes.size() == 1);
-  CHECK(outline_of(R"(["open [\)").sizes.size() == 1);
-  CHECK(outline_of(std::string(1000, '[')).sizes.size() == 64);
 }
 
 TEST_CASE("a key given twice is found in an object of any size") {

@@ -10,7 +10,7 @@
 #include <sstream>
 #include <utility>
 
-#include "scenario/json/encoding.hpp"
+#include "base/text.hpp"
 #include "scenario/limits.hpp"
 #include "scenario/load/read.hpp"
 #include "tools/cli/console.hpp"
@@ -44,7 +44,7 @@ std::vector<std::string> script_lines() {
   if (std::ssize(source.value->bytes) > scenario::limits::file_bytes.most)
     throw UserError("the script " + scenario::limits::file_bytes.exceeded());
   std::vector<std::string> lines;
-  std::istringstream text{scenario::to_utf8(source.value->bytes)};
+  std::istringstream text{to_utf8(source.value->bytes)};
   for (std::string line; std::getline(text, line);) lines.push_back(std::move(line));
   return lines;
 }

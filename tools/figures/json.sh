@@ -1,8 +1,9 @@
 # shellcheck shell=bash
+# Reads the program's JSON, with jq.
 
-# field NAME JSON: the first value of that name in the program's indented JSON.
+# field NAME JSON
 field() {
-  sed -n "/^ *\"$1\": /{s/^[^:]*: \"\?//; s/\"\?,\?\$//; p; q}" <<<"$2"
+  jq -r ".$1" <<<"$2"
 }
 
 # seconds_of MILLISECONDS
@@ -14,14 +15,12 @@ seconds_in() {
   seconds_of "$(field wall_ms "$1")"
 }
 
-# finding_field NAME JSON: of the first finding.
+# finding_field NAME JSON: of the first finding, if there is one.
 finding_field() {
-  field "$1" "${2#*\"findings\":}"
+  field "findings[:1][].$1" "$2"
 }
 
 # violations_in JSON: "kind faults file" for each finding that nothing permits.
 violations_in() {
-  awk -F'"' '$2 == "kind" { kind = $4 } $2 == "verdict" { verdict = $4 }
-    $2 == "faults" { faults = $3; gsub(/[^0-9]/, "", faults) }
-    $2 == "file" && verdict == "violation" { print kind, faults, $4 }' <<<"${1#*\"findings\":}"
+  jq -r '.findings[] | select(.verdict == "violation") | "\(.kind) \(.faults) \(.file)"' <<<"$1"
 }

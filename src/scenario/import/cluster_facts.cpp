@@ -6,10 +6,10 @@
 #include <array>
 #include <tuple>
 
+#include "base/text.hpp"
 #include "base/words.hpp"
 #include "scenario/import/foreign.hpp"
 #include "scenario/import/readers.hpp"
-#include "scenario/json/encoding.hpp"
 #include "scenario/limits.hpp"
 
 namespace highwater::importer {
@@ -152,7 +152,7 @@ void read_passages(const FileReading& reading, std::span<const Passage> passages
 
 // Web pages put no-break spaces where there were tabs.
 std::string plain_text(std::string_view bytes) {
-  std::string text = scenario::to_utf8(bytes);
+  std::string text = to_utf8(bytes);
   for (std::size_t at = text.find("\u00a0"); at != std::string::npos; at = text.find("\u00a0", at))
     text.replace(at, 2, "  ");
   return text;

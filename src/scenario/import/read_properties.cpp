@@ -4,20 +4,20 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/text.hpp"
 #include "base/words.hpp"
 #include "kafka/config/catalogue.hpp"
 #include "scenario/import/readers.hpp"
-#include "scenario/json/encoding.hpp"
 
 namespace highwater::importer {
 namespace {
 
-// One code unit of UTF-16, behind its byte-order mark.
+// One code unit of UTF-16.
 std::string letter_for(std::string_view hex) {
   std::uint16_t code = 0;
   std::from_chars(hex.data(), hex.data() + hex.size(), code, 16);
-  return scenario::to_utf8(
-      std::string{'\xfe', '\xff', static_cast<char>(code >> 8U), static_cast<char>(code & 0xffU)});
+  const std::string unit{static_cast<char>(code >> 8U), static_cast<char>(code & 0xffU)};
+  return decode("UTF-16BE", unit).value_or("\ufffd");
 }
 
 std::string unescaped(std::string_view text) {

@@ -7,14 +7,19 @@
 #include <set>
 #include <utility>
 
+#include "base/text.hpp"
 #include "base/words.hpp"
-#include "scenario/json/encoding.hpp"
 #include "scenario/json/json.hpp"
-#include "scenario/json/json_outline.hpp"
+#include "scenario/json/leniency.hpp"
 #include "scenario/limits.hpp"
 
 namespace highwater::scenario {
 namespace {
+
+// A list or a text that is only a little too long is left to the reader, which knows what it holds
+// and can name a closer limit.
+constexpr std::int64_t longest_list = 2 * limits::list_items.most;
+constexpr std::int64_t longest_text = 8 * limits::text_bytes.most;
 
 class TrackedIterator {
  public:
@@ -57,8 +62,7 @@ std::string syntax_cause(std::string_view message) {
 
 class TreeBuilder {
  public:
-  TreeBuilder(std::string_view text, std::vector<std::uint32_t> sizes)
-      : text_(text), sizes_(std::move(sizes)) {}
+  explicit TreeBuilder(std::string_view text) : text_(text) {}
 
   ParsedJson build() && {
     const TrackedIterator begin(std::to_address(text_.begin()), consumed_);
@@ -82,8 +86,11 @@ class TreeBuilder {
 
   bool key(std::string& name) {
     Frame& frame = frames_.back();
-    frame.repeated = frame.size <= few_keys ? frame.json.find(name) != nullptr
-                                            : !frame.keys.insert(lower_case(name)).second;
+    if (frame.keys.empty() && frame.json.items.size() > few_keys) {
+      for (const Json& member : frame.json.items) frame.keys.insert(lower_case(member.key));
+    }
+    frame.repeated = frame.keys.empty() ? frame.json.find(name) != nullptr
+                                        : !frame.keys.insert(lower_case(name)).second;
     frame.key = std::move(name);
     frame.key_line = line();
     if (frame.repeated) report(in_quotes(*frame.key) + " is given twice");
@@ -103,7 +110,6 @@ class TreeBuilder {
   // An array or object that is still open.
   struct Frame {
     Json json;
-    std::size_t size = 0;            // once it is closed
     std::set<std::string> keys;      // of an object that has more than a few
     std::optional<std::string> key;  // that awaits its value
     std::int32_t key_line = 0;
@@ -131,9 +137,7 @@ class TreeBuilder {
       report(limits::nesting.exceeded());
       return false;
     }
-    const std::size_t size = sizes_.at(opened_++);
-    json.items.reserve(size);
-    frames_.push_back({.json = std::move(json), .size = size});
+    frames_.push_back({.json = std::move(json)});
     return true;
   }
 
@@ -143,7 +147,21 @@ class TreeBuilder {
     return add(std::move(json));
   }
 
+  // For the value that is to be the next item of the innermost frame.
+  [[nodiscard]] const Limit* limit_passed(const Json& json) const {
+    if (values_ > limits::values.most) return &limits::values;
+    if (std::ssize(json.text) > longest_text) return &limits::text_bytes;
+    const bool is_in_long_list = !frames_.empty() && frames_.back().json.is_array() &&
+                                 std::ssize(frames_.back().json.items) >= longest_list;
+    return is_in_long_list ? &limits::list_items : nullptr;
+  }
+
   bool add(Json json) {
+    ++values_;
+    if (const Limit* limit = limit_passed(json)) {
+      report(limit->exceeded());
+      return false;
+    }
     if (json.origin.line == 0) json.origin.line = line();
     if (frames_.empty()) {
       result_.json = std::move(json);
@@ -160,8 +178,7 @@ class TreeBuilder {
   }
 
   std::string_view text_;
-  std::vector<std::uint32_t> sizes_;  // as in Outline
-  std::size_t opened_ = 0;
+  std::int64_t values_ = 0;
   std::size_t consumed_ = 0;
   std::size_t counted_ = 0;
   std::int32_t line_ = 1;
@@ -178,12 +195,11 @@ ParsedJson parse_json(std::string_view bytes) {
     return {.problems = {{.line = 1, .cause = "there is no JSON in it"}}};
   // The library would take a zero byte for the end of the input.
   if (const std::size_t zero = text.find('\0'); zero != std::string::npos) {
-    const std::int32_t line = line_after(std::string_view(text).substr(0, zero));
+    const auto line = static_cast<std::int32_t>(
+        1 + std::ranges::count(std::string_view(text).substr(0, zero), '\n'));
     return {.problems = {{.line = line, .cause = "not text: it holds a zero byte"}}};
   }
-  Outline outline = outline_of(text);
-  if (outline.excess) return {.problems = {std::move(*outline.excess)}};
-  return TreeBuilder(text, std::move(outline.sizes)).build();
+  return TreeBuilder(text).build();
 }
 
 }  // namespace highwater::scenario

@@ -5,7 +5,7 @@
 #include <array>
 #include <utility>
 
-#include "scenario/json/encoding.hpp"
+#include "base/text.hpp"
 #include "scenario/json/stages.hpp"
 
 namespace highwater::scenario {

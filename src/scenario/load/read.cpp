@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "scenario/json/encoding.hpp"
+#include "base/text.hpp"
 #include "scenario/validate/passes.hpp"
 
 namespace highwater::scenario {
