@@ -1,0 +1,30 @@
+// A broker does not look at the fetches of an idle partition. That must change nothing.
+#include "explore/fuzz/branch.hpp"
+#include "explore/fuzz/starts.hpp"
+#include "present/report/json.hpp"
+#include "scenario/json/write.hpp"
+#include "tests/support/play.hpp"
+
+namespace highwater::explore {
+namespace {
+
+TEST_CASE("Skipping the fetches of idle partitions changes no outcome") {
+  const std::string kafka = GENERATE("0.8.2", "1.1", "2.4", "3.9", "4.4");
+  Dice dice{sim::Random{11}};
+  for (int run = 0; run < 40; ++run) {
+    Branch branch{draw_start({.overrides = {.kafka = kafka, .set = {"num.partitions=1"}}}, dice),
+                  Dice{dice.stream(dice.next())},
+                  default_fault_kinds(),
+                  {},
+                  [] { return false; }};
+    Tally tally;
+    const cluster::Result skipping = branch.play([](const Branch&, std::uint64_t) {}, tally);
+    scenario::Scenario scenario = *skipping.scenario;
+    scenario.experiment.skips_idle_fetches = false;
+    INFO(scenario::write(scenario));
+    CHECK(cluster::Simulation{scenario}.finish().digest == skipping.digest);
+  }
+}
+
+}  // namespace
+}  // namespace highwater::explore

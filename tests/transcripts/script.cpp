@@ -1,0 +1,48 @@
+#include "tests/transcripts/script.hpp"
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "tests/support/play.hpp"
+
+namespace highwater::test {
+namespace {
+
+constexpr std::string_view dashes = "----";
+
+scenario::Scenario on_usual_cluster(const std::string& changes) {
+  auto json = nlohmann::json::parse(R"({"duration": "30s",
+    "topics": [{"name": "t", "assignment": [[1, 2, 3]]}],
+    "producers": [{"name": "p", "topic": "t", "rate": 0, "config": {"acks": "all"}}]})");
+  json.merge_patch(nlohmann::json::parse(changes));
+  return parse(json.dump());
+}
+
+}  // namespace
+
+Script read_script(const std::filesystem::path& file) {
+  Script script;
+  std::string json;
+  std::string built_in;
+  std::ifstream lines{file};
+  for (std::string line; std::getline(lines, line) && line != dashes;) {
+    script.head += line + "\n";
+    const std::string value = line.substr(line.find(' ') + 1);
+    if (line.starts_with("show: ")) {
+      for (const std::string_view word : split(value, " ")) script.shown.emplace_back(word);
+    } else if (line.starts_with("scenario: ")) {
+      built_in = value;
+    } else if (!line.starts_with('#')) {
+      json += line;
+    }
+  }
+  std::getline(lines, script.transcript, '\0');
+  script.scenario = built_in.empty() ? on_usual_cluster(json) : valid(scenario::load(built_in));
+  return script;
+}
+
+void write_script(const std::filesystem::path& file, const Script& script) {
+  std::ofstream{file} << script.head << dashes << '\n' << script.transcript;
+}
+
+}  // namespace highwater::test

@@ -1,0 +1,95 @@
+// Every release switch, by name.
+#pragma once
+
+#include <array>
+
+#include "base/words.hpp"
+#include "kafka/config/rules.hpp"
+
+namespace highwater::test {
+
+inline constexpr auto switches = std::to_array<Named<bool Rules::*>>({
+    {"truncates_by_epoch", &Rules::truncates_by_epoch},
+    {"finds_common_epoch", &Rules::finds_common_epoch},
+    {"records_empty_epochs", &Rules::records_empty_epochs},
+    {"joins_within_epoch", &Rules::joins_within_epoch},
+    {"truncates_when_ahead", &Rules::truncates_when_ahead},
+    {"fences_fetches", &Rules::fences_fetches},
+    {"withholds_stale_offsets", &Rules::withholds_stale_offsets},
+    {"notices_bounces", &Rules::notices_bounces},
+    {"counts_pending_member", &Rules::counts_pending_member},
+    {"ignores_diverged_fetch", &Rules::ignores_diverged_fetch},
+    {"bars_inactive_members", &Rules::bars_inactive_members},
+    {"checks_member_epochs", &Rules::checks_member_epochs},
+    {"strict_min_isr", &Rules::strict_min_isr},
+    {"eligible_leader_replicas", &Rules::eligible_leader_replicas},
+    {"lags_by_time", &Rules::lags_by_time},
+    {"credits_previous_fetch", &Rules::credits_previous_fetch},
+    {"keeps_idle_follower", &Rules::keeps_idle_follower},
+    {"grace_in_new_epoch", &Rules::grace_in_new_epoch},
+    {"pushes_high_watermark", &Rules::pushes_high_watermark},
+    {"record_batches", &Rules::record_batches},
+    {"truncates_on_fetch", &Rules::truncates_on_fetch},
+    {"skips_later_epochs", &Rules::skips_later_epochs},
+    {"refuses_stale_follower", &Rules::refuses_stale_follower},
+    {"follower_reads", &Rules::follower_reads},
+    {"leader_hints", &Rules::leader_hints},
+    {"asks_for_producer_ids", &Rules::asks_for_producer_ids},
+    {"coordinator_awaits_isr", &Rules::coordinator_awaits_isr},
+    {"exceeds_fetch_size", &Rules::exceeds_fetch_size},
+    {"offsets_need_replicas", &Rules::offsets_need_replicas},
+    {"pre_vote", &Rules::pre_vote},
+    {"check_quorum", &Rules::check_quorum},
+    {"session_outlives_fencing", &Rules::session_outlives_fencing},
+    {"registration_leaves_isrs", &Rules::registration_leaves_isrs},
+    {"shrink_keeps_epoch", &Rules::shrink_keeps_epoch},
+    {"directory_ids", &Rules::directory_ids},
+    {"completes_by_added_replicas", &Rules::completes_by_added_replicas},
+    {"completes_shrinking_whole", &Rules::completes_shrinking_whole},
+    {"rebalances_leaders", &Rules::rebalances_leaders},
+    {"honours_unclean_setting", &Rules::honours_unclean_setting},
+    {"alter_partition", &Rules::alter_partition},
+    {"notifies_isr_changes", &Rules::notifies_isr_changes},
+    {"exits_if_registered", &Rules::exits_if_registered},
+    {"calls_end_with_session", &Rules::calls_end_with_session},
+    {"guards_controller_writes", &Rules::guards_controller_writes},
+    {"keeps_last_isr_member", &Rules::keeps_last_isr_member},
+    {"failover_evicts_dead", &Rules::failover_evicts_dead},
+    {"unclean_setting_elects", &Rules::unclean_setting_elects},
+    {"rebalances_by_cache", &Rules::rebalances_by_cache},
+    {"rebalances_while_moving", &Rules::rebalances_while_moving},
+    {"hands_over_by_assignment", &Rules::hands_over_by_assignment},
+    {"replaces_stopping_leader", &Rules::replaces_stopping_leader},
+    {"places_by_rack", &Rules::places_by_rack},
+    {"sticky_partitioner", &Rules::sticky_partitioner},
+    {"delivery_timeout", &Rules::delivery_timeout},
+    {"tracks_leader_epochs", &Rules::tracks_leader_epochs},
+    {"validates_positions", &Rules::validates_positions},
+    {"static_leader_skips", &Rules::static_leader_skips},
+    {"reads_outside_group", &Rules::reads_outside_group},
+    {"bumps_producer_epoch", &Rules::bumps_producer_epoch},
+    {"numbers_ahead", &Rules::numbers_ahead},
+    {"consumer_groups", &Rules::consumer_groups},
+    {"consumer_protocol", &Rules::consumer_protocol},
+    {"cooperative_rebalancing", &Rules::cooperative_rebalancing},
+    {"reassignment", &Rules::reassignment},
+    {"cancels_reassignment", &Rules::cancels_reassignment},
+    {"replication_throttles", &Rules::replication_throttles},
+    {"preferred_request", &Rules::preferred_request},
+    {"unclean_request", &Rules::unclean_request},
+    {"dynamic_broker_configs", &Rules::dynamic_broker_configs},
+});
+
+inline constexpr auto log_switches = std::to_array<Named<bool LogRules::*>>({
+    {"accepts_unknown_producers", &LogRules::accepts_unknown_producers},
+    {"names_unknown_producers", &LogRules::names_unknown_producers},
+    {"producers_outlive_records", &LogRules::producers_outlive_records},
+    {"ignores_old_format", &LogRules::ignores_old_format},
+    {"old_format_drops_epochs", &LogRules::old_format_drops_epochs},
+    {"old_messages_clear_epochs", &LogRules::old_messages_clear_epochs},
+});
+
+static_assert(sizeof(Rules) == sizeof(Mode) + switches.size() + log_switches.size(),
+              "List the new switch here, and give it a transcript");
+
+}  // namespace highwater::test
