@@ -8,15 +8,19 @@
 namespace highwater::explore {
 namespace {
 
+// Each partition has a fetcher of its own, because the order within a response may differ.
 TEST_CASE("Skipping the fetches of idle partitions changes no outcome") {
   const std::string kafka = GENERATE("0.8.2", "1.1", "2.4", "3.9", "4.4");
   Dice dice{sim::Random{11}};
   for (int run = 0; run < 40; ++run) {
-    Branch branch{draw_start({.overrides = {.kafka = kafka, .set = {"num.partitions=1"}}}, dice),
-                  Dice{dice.stream(dice.next())},
-                  default_fault_kinds(),
-                  {},
-                  [] { return false; }};
+    Branch branch{
+        draw_start(
+            {.overrides = {.kafka = kafka, .set = {"num.partitions=1", "num.replica.fetchers=16"}}},
+            dice),
+        Dice{dice.stream(dice.next())},
+        default_fault_kinds(),
+        {},
+        [] { return false; }};
     Tally tally;
     const cluster::Result skipping = branch.play([](const Branch&, std::uint64_t) {}, tally);
     scenario::Scenario scenario = *skipping.scenario;

@@ -129,6 +129,7 @@ void Broker::create_if_missing(Context& context, TopicId topic) {
 void Broker::handle_controller_reply(Context& context, Tag token, std::optional<Message> reply) {
   if (token == replication::IsrChanges::token) {
     replicas_.isr_changes().handle_reply(context, reply, replicas_);
+    wake_fetches();
     for (const ChannelId channel : std::exchange(locked_out_, {})) serve(context, channel);
   } else if (token == AssignmentsManager::token) {
     assignments_.handle_reply(context, reply);
@@ -208,6 +209,7 @@ void Broker::resume_fetchers(Context& context) {
 void Broker::follow_up(Context& context) {
   std::vector<Slot>& changed = replicas_.changed();
   replicas_.begin_round();
+  wake_fetches();
   for (std::size_t index = 0; index < changed.size(); ++index) {
     if (index + 1 < changed.size() && changed[index] == changed[index + 1]) continue;
     produces_.recheck(context, changed[index], path_, replicas_);
@@ -215,8 +217,16 @@ void Broker::follow_up(Context& context) {
     groups_.recheck(context, changed[index], path_, replicas_);
   }
   changed.clear();
+  if (!replicas_.appended().empty()) wake_fetches();
   if (!replicas_.isr_changes().proposals().empty() || producer_ids_.is_due()) [[unlikely]]
     call_controller();
+}
+
+// Before any fetch is answered, for its answer covers all the partitions of its session.
+void Broker::wake_fetches() {
+  for (const Slot slot : replicas_.changed()) fetches_.wake(slot, replicas_);
+  for (const Slot slot : replicas_.appended()) fetches_.wake(slot, replicas_);
+  replicas_.appended().clear();
 }
 
 void Broker::call_controller() {

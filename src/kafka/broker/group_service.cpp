@@ -52,7 +52,11 @@ class PartitionWriter final : public group::Host {
     if (result.error == Error::kafka_storage_error) context_->exit(ExitReason::disk_failure);
     if (result.error != Error::none) return result.error;
     const Tag disk = tag(Owner::group_coordinator, GroupTag::disk, slot_);
-    if (start_disk_work(*context_, partition(), result.work, disk) == 0) publish();
+    if (start_disk_work(*context_, partition(), result.work, disk) == 0) {
+      publish();
+    } else {
+      replicas_->appended().push_back(slot_);
+    }
     return Error::none;
   }
 

@@ -65,6 +65,10 @@ class ReplicaManager {
   std::vector<Slot>& changed() { return changed_; }
   void mark_changed(const Partition& partition) { changed_.push_back(slot_of(partition)); }
 
+  // Partitions with new records that are still to be marked as changed. A fetch that arrives
+  // meanwhile reads them. The caller empties it.
+  std::vector<Slot>& appended() { return appended_; }
+
   // Within one round no partition changes, so a parked request needs one look, however many of its
   // partitions are among the changed.
   [[nodiscard]] Round round() const { return round_; }
@@ -88,6 +92,7 @@ class ReplicaManager {
   std::vector<Slot> slots_;  // by partition
   IsrChanges isr_changes_;
   std::vector<Slot> changed_;
+  std::vector<Slot> appended_;
   Round round_{};
   ReplicationQuota leader_quota_;
   ReplicationQuota follower_quota_;
