@@ -52,7 +52,6 @@ inline constexpr auto switches = std::to_array<Named<bool Rules::*>>({
     {"notifies_isr_changes", &Rules::notifies_isr_changes},
     {"exits_if_registered", &Rules::exits_if_registered},
     {"calls_end_with_session", &Rules::calls_end_with_session},
-    {"guards_controller_writes", &Rules::guards_controller_writes},
     {"keeps_last_isr_member", &Rules::keeps_last_isr_member},
     {"failover_evicts_dead", &Rules::failover_evicts_dead},
     {"unclean_setting_elects", &Rules::unclean_setting_elects},

@@ -128,12 +128,16 @@ Lines transcript_of(const scenario::Scenario& scenario, const Lines& shown) {
   if (!lines.empty()) return lines;
 
   Recorder recorder;
-  const cluster::Result result = cluster::Simulation{scenario}.finish(&recorder);
+  cluster::Simulation simulation{scenario};
+  simulation.run_until(time_zero + scenario.duration, &recorder);
+  const cluster::Result result = simulation.finish();
   std::vector<report::HistoryLine> told = report::history_lines(result, true);
   for (const auto& [at, node, fact] : recorder.heard) {
     const std::string text = tell(fact, *result.layout, shown);
+    // It is the cause of a truncation in the same instant, which the history has.
+    const Duration earlier{std::holds_alternative<DivergenceFound>(fact) ? 1 : 0};
     if (at > time_zero && !text.empty())
-      told.push_back({.at = at, .text = result.layout->name_of(node) + text});
+      told.push_back({.at = at - earlier, .text = result.layout->name_of(node) + text});
   }
   std::ranges::stable_sort(told, {}, &report::HistoryLine::at);
   for (const report::HistoryLine& line : told) {

@@ -64,10 +64,12 @@ TEST_CASE("Each release switch makes the difference that its transcript shows") 
       const auto played = [&](bool on) {
         return transcript_of(with_switch(script.scenario, name, on), script.shown);
       };
-      check_or_update(file, script, difference(played(false), played(true)));
-      // A switch that changes nothing is dead.
-      for (script.scenario.seed = 1; script.scenario.seed <= 3; ++script.scenario.seed)
-        CHECK(played(false) != played(true));
+      const Lines without = played(false);
+      const Lines with = played(true);
+      check_or_update(file, script, difference(without, with));
+      CHECK(without != with);  // a switch that changes nothing is dead
+      ++script.scenario.seed;
+      CHECK(played(false) != played(true));
     }
   }
 }

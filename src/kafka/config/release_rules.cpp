@@ -82,7 +82,6 @@ constexpr auto rule_table = std::to_array<RuleHistory>({
     {&Rules::notifies_isr_changes, "0.9.0", no_version},
     {&Rules::exits_if_registered, "0.9.0", no_version},
     {&Rules::calls_end_with_session, "1.1", no_version},
-    {&Rules::guards_controller_writes, "2.1", no_version},
     {&Rules::keeps_last_isr_member, "1.1"},
     {&Rules::failover_evicts_dead, "2.3", no_version},
     {&Rules::unclean_setting_elects, "2.1", no_version},

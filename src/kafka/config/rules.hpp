@@ -60,14 +60,13 @@ struct Rules {
   bool honours_unclean_setting = true;
 
   // ZooKeeper mode
-  bool alter_partition = true;            // the controller writes ISR changes, not the leader
-  bool notifies_isr_changes = false;      // a leader that writes them tells the controller
-  bool exits_if_registered = false;       // rather than wait for the old session to end
-  bool calls_end_with_session = false;    // ZkClient carried them over into the next
-  bool guards_controller_writes = false;  // KAFKA-6082
-  bool keeps_last_isr_member = true;      // even where unclean elections are enabled
-  bool failover_evicts_dead = false;      // a new controller takes dead brokers out of ISRs
-  bool unclean_setting_elects = false;    // enabling it holds elections at once
+  bool alter_partition = true;          // the controller writes ISR changes, not the leader
+  bool notifies_isr_changes = false;    // a leader that writes them tells the controller
+  bool exits_if_registered = false;     // rather than wait for the old session to end
+  bool calls_end_with_session = false;  // ZkClient carried them over into the next
+  bool keeps_last_isr_member = true;    // even where unclean elections are enabled
+  bool failover_evicts_dead = false;    // a new controller takes dead brokers out of ISRs
+  bool unclean_setting_elects = false;  // enabling it holds elections at once
   // It passes over a preferred replica that it has not seen rejoin.
   bool rebalances_by_cache = true;
   bool rebalances_while_moving = true;   // while some reassignment is under way

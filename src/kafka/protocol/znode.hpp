@@ -108,8 +108,6 @@ struct ZkOperation {
 struct ZkCall {
   std::vector<ZkOperation> operations;
   bool atomic = false;  // a multi: if one fails, all do
-  // They all fail unless /controller_epoch still has this version (KAFKA-6082).
-  std::optional<std::int32_t> guard;
 
   [[nodiscard]] bool writes() const {
     return std::ranges::any_of(operations, &ZkOperation::writes);
@@ -121,7 +119,6 @@ enum class ZkError : std::uint8_t {
   no_node,
   node_exists,
   bad_version,
-  controller_moved,  // the guard failed
   session_expired,
   session_moved,
 };

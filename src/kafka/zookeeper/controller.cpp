@@ -94,8 +94,7 @@ void Controller::handle(Context& context, const Input& input) {
 
 void Controller::on_results(Context& context, const ZkResults& results) {
   const Step step = thread_.resume();
-  if (has_error(results, ZkError::session_expired) ||
-      has_error(results, ZkError::controller_moved)) {
+  if (has_error(results, ZkError::session_expired)) {
     thread_.abandon_event(context);
     thread_.then({Resign{}});
   } else {

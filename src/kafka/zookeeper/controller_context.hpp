@@ -12,8 +12,7 @@ using Partitions = std::vector<PartitionId>;
 
 struct ControllerContext {
   ControllerEpoch epoch{};
-  std::int32_t epoch_version = 0;  // of /controller_epoch
-  MetadataImage image;             // its brokers are those that it takes to be alive
+  MetadataImage image;  // its brokers are those that it takes to be alive
   boost::container::flat_set<PartitionId> offline;
 
   // Those that are shutting down too.

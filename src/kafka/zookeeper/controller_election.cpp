@@ -60,7 +60,7 @@ void end(const Turn& turn, const Reelect& /*step*/, const ZkResults& results) {
   } else if (holder->owner != turn.setup.session) {
     turn.then({Resign{}});
   } else if (!turn.term) {
-    turn.term = ControllerContext{std::get<ControllerEpoch>(epoch->data), epoch->version};
+    turn.term = ControllerContext{std::get<ControllerEpoch>(epoch->data)};
     turn.then({Load{}});
   }
 }

@@ -47,7 +47,7 @@ ZkCall begin(const Turn& turn, const WriteIsrs& step) {
     if (answer_without_write(turn, leader, proposal)) continue;
     call.operations.push_back(write_for(leader, proposal, turn.term->epoch));
   }
-  return turn.guarded(std::move(call));
+  return call;
 }
 
 // Followers get no LeaderAndIsr for this. They have no use for the ISR.

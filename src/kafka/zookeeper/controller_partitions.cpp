@@ -67,7 +67,7 @@ ZkCall begin(const Turn& turn, const WriteStates& step) {
     call.operations.push_back({ZkOperation::Kind::set, state_path(id), step.states[index],
                                raw(turn.image().find(id)->partition_epoch)});
   }
-  return turn.guarded(std::move(call));
+  return call;
 }
 
 void end(const Turn& turn, const WriteStates& step, const ZkResults& results) {

@@ -79,9 +79,9 @@ void plan_checks(const Turn& turn, const Partitions& partitions, bool begins,
 ZkCall begin(const Turn& turn, const StoreReplicas& step) {
   turn.term->set_lists(step.partition, step.lists);
   const TopicId topic = turn.image().find(step.partition)->topic;
-  return turn.guarded({{{ZkOperation::Kind::set,
-                         {Folder::topics, raw(topic)},
-                         assignment_of(turn.image(), topic, step.trigger)}}});
+  return {{{ZkOperation::Kind::set,
+            {Folder::topics, raw(topic)},
+            assignment_of(turn.image(), topic, step.trigger)}}};
 }
 
 void end(const Turn& /*turn*/, const StoreReplicas& /*step*/, const ZkResults& /*results*/) {}

@@ -94,8 +94,8 @@ void run(const Turn& turn, const Respond& step) {
   turn.reply(step.response);
 }
 
-ZkCall begin(const Turn& turn, const AllocateProducerIds& /*step*/) {
-  return turn.guarded({{{ZkOperation::Kind::put, {Folder::producer_ids}}}});
+ZkCall begin(const Turn& /*turn*/, const AllocateProducerIds& /*step*/) {
+  return {{{ZkOperation::Kind::put, {Folder::producer_ids}}}};
 }
 
 void end(const Turn& turn, const AllocateProducerIds& /*step*/, const ZkResults& results) {
@@ -103,8 +103,8 @@ void end(const Turn& turn, const AllocateProducerIds& /*step*/, const ZkResults&
       .first = producer_id_block(first_allocated_block + results[0].node()->version)});
 }
 
-ZkCall begin(const Turn& turn, const StoreChange& step) {
-  return turn.guarded(step.writes);
+ZkCall begin(const Turn& /*turn*/, const StoreChange& step) {
+  return step.writes;
 }
 
 void end(const Turn& turn, const StoreChange& step, const ZkResults& /*results*/) {

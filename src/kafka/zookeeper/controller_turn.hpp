@@ -41,11 +41,6 @@ struct Turn {
   void then(std::vector<Step> steps) const { thread.then(std::move(steps)); }
   void reply(Message response) const { thread.reply(context, std::move(response)); }
 
-  // A write that fails if another controller has been elected since (KAFKA-6082).
-  [[nodiscard]] ZkCall guarded(ZkCall call) const {
-    if (rules().guards_controller_writes) call.guard = term->epoch_version;
-    return call;
-  }
   void schedule_rebalance(Duration after) const {
     if (setup.settings->auto_leader_rebalance)
       rebalance.set(context, context.now() + nonzero(after), rebalance_tag);

@@ -37,9 +37,6 @@ ZkError obstacle_to(const DataTree& tree, const ZkOperation& operation) {
 
 // What fails every operation of the call.
 ZkError obstacle_to(const DataTree& tree, const ZkCall& call) {
-  const Znode* epoch = find(tree, {Folder::controller_epoch});
-  if (call.guard && (epoch == nullptr || epoch->version != call.guard))
-    return ZkError::controller_moved;
   if (!call.atomic) return ZkError::none;
   for (const ZkOperation& operation : call.operations) {
     if (const ZkError error = obstacle_to(tree, operation); error != ZkError::none) return error;
