@@ -17,7 +17,7 @@ add_custom_command(
 install(FILES ${generated}/highwater.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${generated}/scenario.schema.json DESTINATION ${data}/highwater)
 install(DIRECTORY scenarios DESTINATION ${data}/highwater)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs examples results TYPE DOC)
 install(FILES tools/completion/highwater.bash
         DESTINATION ${data}/bash-completion/completions RENAME highwater)

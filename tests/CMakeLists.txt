@@ -47,6 +47,7 @@ set_tests_properties(promtool PROPERTIES SKIP_RETURN_CODE 77)
 add_test(NAME agreement COMMAND ${PROJECT_SOURCE_DIR}/tests/cli/agreement_test.sh
                                 $<TARGET_FILE:highwater_agreement>)
 add_test(NAME layers COMMAND ${PROJECT_SOURCE_DIR}/tests/layers.sh)
+add_test(NAME links COMMAND ${PROJECT_SOURCE_DIR}/tests/links.sh)
 add_test(NAME mistakes_fit COMMAND ${PROJECT_SOURCE_DIR}/tools/figures/mistakes.sh --check)
 
 # Here too, so that the linter sees it. The test below builds it against what was installed.
