@@ -61,7 +61,11 @@ void Audit::note_committed(AuditContext& context, const MetadataEntry& entry) {
     if (const auto* changed = std::get_if<PartitionRecord>(&record)) {
       partitions_[raw(changed->partition)].check_members(context);
     } else if (const auto* registered = std::get_if<RegisterBrokerRecord>(&record)) {
-      note_registration(context, registered->registration.id);
+      // If the process that registered has ended meanwhile, no marker holds the new epoch.
+      const BrokerId broker = registered->registration.id;
+      if (!is_current(context.observer, broker))
+        suspect(context.observer.setup().brokers.at(broker), false);
+      note_registration(context, broker);
     }
   }
 }
@@ -80,21 +84,23 @@ void Audit::check_additions(AuditContext& context, const MetadataEntry& entry) {
     if (changed == nullptr || permits::may_add_anyone(changed->reason)) continue;
     const PartitionState* before = partition(changed->partition).state();
     for (const BrokerId member : changed->state->isr) {
-      if (before == nullptr || contains(before->isr, member) || !is_barred(member)) continue;
+      if (before == nullptr || contains(before->isr, member)) continue;
+      if (uses_zookeeper && context.observer.metadata().is_active(member))
+        dead_.note_rejoined(member);
+      if (!is_barred(member)) continue;
       findings_.add({.kind = FindingKind::ineligible_isr,
                      .partition = changed->partition,
-                     .permitted_by = permits::for_ineligible(entry, member, storage_.excuse()),
+                     .permitted_by =
+                         permits::for_ineligible(entry, *changed->state, member, storage_.excuse()),
                      .at = context.now,
                      .broker = member});
     }
   }
 }
 
-// If the process that registered has ended meanwhile, no marker holds the new epoch.
 void Audit::note_registration(AuditContext& context, BrokerId broker) {
   const NodeId node = context.observer.setup().brokers.at(broker);
   const bool current = is_current(context.observer, broker);
-  if (!current) suspect(node, false);
   for (const PartitionId id : servers_[raw(node)].partitions) {
     partitions_[raw(id)].set_current(node, current);
     partitions_[raw(id)].check_members(context);

@@ -11,6 +11,8 @@ namespace highwater::audit {
 class DeadBrokers {
  public:
   void note(const MetadataRecord& record);
+  // It has a session, and has been added to an ISR.
+  void note_rejoined(BrokerId broker) { states_.erase(broker); }
   [[nodiscard]] bool includes(BrokerId broker) const;
 
  private:

@@ -142,7 +142,7 @@ void PartitionAudit::check_members(AuditContext& context) {
 
 void PartitionAudit::check_member(AuditContext& context, Replica& replica) {
   if (!replica.current || !replica.assigned ||
-      permits::may_be_incomplete(*state_, replica.broker) ||
+      permits::may_be_incomplete(context.observer.setup().mode, *state_, replica.broker) ||
       !(contains(state_->isr, replica.broker) || contains(state_->elr, replica.broker))) {
     replica.shortfall_reported = false;
     return;

@@ -30,17 +30,20 @@ Excuse for_unclean(const ChangeReason& reason, bool is_enabled, Excuse otherwise
 // Kafka's own flaw. A heartbeat that was sent before a controlled shutdown, and arrives after the
 // broker is fenced, unfences it. ReplicationControlManager.handleBrokerUnfenced then elects it
 // where there is no leader, without asking whether it is shutting down.
-Excuse for_ineligible(const MetadataEntry& entry, BrokerId broker, Excuse otherwise) {
+Excuse for_ineligible(const MetadataEntry& entry, const PartitionState& state, BrokerId broker,
+                      Excuse otherwise) {
   const auto unfences = [broker](const MetadataRecord& record) {
     const auto* changed = std::get_if<BrokerChangeRecord>(&record);
     return changed != nullptr && changed->broker == broker &&
            changed->change == BrokerChangeRecord::Change::unfenced;
   };
-  return std::ranges::any_of(entry.all_records(), unfences) ? Permit::late_heartbeat : otherwise;
+  return state.leader == broker && std::ranges::any_of(entry.all_records(), unfences)
+             ? Permit::late_heartbeat
+             : otherwise;
 }
 
 Excuse ControllerStorage::excuse() const {
-  return lost_ && harmed_ ? Excuse{Permit::controller_storage} : std::nullopt;
+  return harmed_ ? Excuse{Permit::controller_storage} : std::nullopt;
 }
 
 void Cover::begin(Excuse excuse, LeaderEpoch highest) {
@@ -54,8 +57,8 @@ void Cover::note_whole(LeaderEpoch epoch) {
 
 // ZooKeeper mode completes a reassignment in several writes, and tells the leader before it takes
 // the old replicas out of the ISR. They are then no candidates in the controller's eyes.
-bool may_be_incomplete(const PartitionState& state, BrokerId member) {
-  return contains(state.removing, member) &&
+bool may_be_incomplete(Mode mode, const PartitionState& state, BrokerId member) {
+  return mode == Mode::zookeeper && contains(state.removing, member) &&
          std::ranges::all_of(state.replicas, [&](BrokerId each) {
            return contains(state.removing, each) || contains(state.isr, each);
          });

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "audit/finding.hpp"
+#include "kafka/config/rules.hpp"
 #include "kafka/protocol/metadata.hpp"
 
 namespace highwater::audit::permits {
@@ -31,13 +32,14 @@ struct Budget {
 [[nodiscard]] Excuse for_unclean(const ChangeReason& reason, bool is_enabled, Excuse otherwise);
 
 // For a broker that the entry has added to an ISR, though it may not be in one.
-[[nodiscard]] Excuse for_ineligible(const MetadataEntry& entry, BrokerId broker, Excuse otherwise);
+[[nodiscard]] Excuse for_ineligible(const MetadataEntry& entry, const PartitionState& state,
+                                    BrokerId broker, Excuse otherwise);
 
 // Whether a voter's lost storage has done harm. One that the others make up for permits nothing.
 class ControllerStorage {
  public:
   void note_lost_storage() { lost_ = true; }
-  void note_harm() { harmed_ = true; }
+  void note_harm() { harmed_ = lost_; }
   // For the quorum's own findings, a stall, and what comes of ids and epochs being given twice.
   [[nodiscard]] Excuse excuse() const;
 
@@ -62,7 +64,7 @@ class Cover {
 // --- Exemptions: what looks like a breach, and is none
 
 // Whether it need not hold every committed record, though it is in the ISR.
-[[nodiscard]] bool may_be_incomplete(const PartitionState& state, BrokerId member);
+[[nodiscard]] bool may_be_incomplete(Mode mode, const PartitionState& state, BrokerId member);
 // Whether the change may put a broker that is not alive in the ISR.
 [[nodiscard]] bool may_add_anyone(const ChangeReason& reason);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 namespace highwater::observer {
 
@@ -76,7 +77,7 @@ News Observer::note_power_cut(NodeId server, const PowerLost& lost, const Stored
 News Observer::hold_against(const MetadataImage& leaders) {
   const bool contradicts = metadata_.is_missing_from(leaders);
   has_diverged_ |= contradicts;
-  if (!has_diverged_) return {};
+  if (!std::exchange(has_diverged_, false)) return {};
   metadata_.replace_with(leaders);
   update_all_settings();
   return {.contradicts = contradicts, .replaced = true};

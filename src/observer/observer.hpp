@@ -78,7 +78,7 @@ class Observer {
   std::shared_ptr<const ObserverSetup> setup_;
   CommittedMetadata metadata_;
   bool has_lost_storage_ = false;
-  bool has_diverged_ = false;
+  bool has_diverged_ = false;                 // since metadata() was last replaced
   std::vector<DurabilitySettings> settings_;  // by topic
   std::vector<SmallVector<Mark, 3>> marks_;   // by partition
 };

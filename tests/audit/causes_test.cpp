@@ -82,10 +82,25 @@ TEST_CASE("Lost metadata covers a partition only until it is whole again in a la
                     has_recovered ? "" : " by controller-storage"));
 }
 
+TEST_CASE("A wipe does not excuse the harm that came before it") {
+  Witness cluster;
+  cluster.say(NodeId{7}, ProcessEnded{ExitReason::metadata_fault});
+  cluster.say(Witness::controller, PowerLost{true});
+  CHECK(summary(cluster.conclude({Witness::partition}).findings) == "stall");
+}
+
 TEST_CASE("In ZooKeeper mode the controller may not add a broker whose death it has acted on") {
   AuditSetup setup = Witness::audit_setup(Acks::all, {.min_insync_replicas = 2}, false);
   setup.cluster.mode = Mode::zookeeper;
   Witness cluster{setup};
+  using Change = BrokerChangeRecord::Change;
+  const bool has_restarted_before = GENERATE(false, true);
+  if (has_restarted_before) {
+    cluster.change(1, {1, 2}, {ChangeReason::Trigger::controlled_shutdown, BrokerId{3}});
+    cluster.record(BrokerChangeRecord{.broker = BrokerId{3}, .change = Change::fenced_on_request});
+    cluster.restart(3);
+    cluster.change(1, {1, 2, 3}, {ChangeReason::Trigger::alter_partition});
+  }
   const bool has_acted = GENERATE(false, true);
   cluster.record(BrokerChangeRecord{.broker = BrokerId{3},
                                     .change = BrokerChangeRecord::Change::fenced_by_timeout});
