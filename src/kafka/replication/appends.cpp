@@ -55,7 +55,7 @@ Copied append_as_follower(Context& context, const ReplicaManager& replicas, Part
       return {};
     }
     work = {.throttled = work.throttled || result.work.throttled,
-            .flush = result.work.flush,
+            .flush = result.work.flush,  // one that is due stays so until it is started
             .rolled = work.rolled || result.work.rolled};
     if (context.wants_detail()) context.observe(BatchAppended{partition.id, false, *batch});
   }

@@ -17,14 +17,14 @@ log::AppendResult append_as_leader(Context& context, Partition& partition, const
 struct Copied {
   // If not, the logs differ in a way that their epochs did not show.
   bool fits = true;
-  int disk_waits = 0;  // inputs with the tag, which the fetcher has to wait for
+  int disk_waits = 0;  // disk operations that the fetcher has to wait for
 };
 
 // Takes in a leader's answer to a fetch: its records, high watermark and log start.
 Copied append_as_follower(Context& context, const ReplicaManager& replicas, Partition& partition,
                           const FetchResponse::Partition& told, std::span<const Batch> batches,
                           Tag disk_tag);
-// As much of a fetched batch as a follower appends. None: nor does it any that comes after.
+// What a follower appends of a fetched batch. With none, it drops the rest of the answer too.
 [[nodiscard]] std::optional<Batch> part_to_append(const Partition& partition, const Batch& batch);
 
 // Starts what an append has left for the disk. Returns how many inputs with `tag` to wait for.

@@ -7,7 +7,7 @@
 
 namespace highwater::replication {
 
-// The limit that a follower is beyond.
+// The limit that a follower is beyond. Only history/ counts messages.
 enum class Lag : std::uint8_t { none, in_time, in_messages };
 
 // When a follower that now fetches at `offset` last had all that the leader had.

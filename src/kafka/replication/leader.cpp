@@ -69,8 +69,7 @@ bool Leader::in_maximal_isr(BrokerId broker) const {
 }
 
 bool Leader::is_maximal_isr_under_min() const {
-  const std::size_t size = std::max(isr_.size(), pending_ ? pending_->isr.size() : 0);
-  return static_cast<std::int64_t>(size) < min_isr_;
+  return is_under_min_isr() && (!pending_ || std::ssize(pending_->isr) < min_isr_);
 }
 
 const IsrProposal& Leader::propose(IsrProposal proposal, const BrokerList& isr,

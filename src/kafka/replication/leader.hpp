@@ -20,7 +20,7 @@ struct LeaderView {
   Instant now;
   Offset log_end;
   Offset high_watermark;
-  bool awaits_controller = false;  // a change of this ISR has yet to be answered
+  bool awaits_controller = false;  // to answer a change of this ISR. Only history/ asks
   const BrokerSetup* setup = nullptr;
   const MetadataImage* metadata = nullptr;  // this broker's copy, however stale
 };
@@ -41,7 +41,8 @@ struct FollowerProgress {
 // The ISR is committed, or has one change pending with the controller:
 //
 //   committed -> pending     the leader proposes to add one follower, or to drop some
-//   pending   -> committed   the controller accepts or refuses, or new metadata arrives
+//   pending   -> committed   the controller accepts, or says that nothing has changed; or new
+//                            metadata arrives
 //
 // The leader is in both.
 class Leader {
@@ -64,7 +65,8 @@ class Leader {
   // Null for a broker that is not a replica.
   [[nodiscard]] const FollowerProgress* follower(BrokerId broker) const;
   void record_fetch(const FetchRequest::Replica& replica, Offset offset, const LeaderView& view);
-  // For fetches at the log's end that the broker did not look at, the last of them at `at`.
+  // To save time, the simulated broker does not look at an idle follower's fetches: see
+  // may_skip_fetches. This makes up for them. The last came at `at`.
   void record_skipped_fetches(const FetchRequest::Replica& replica, Instant at);
 
   // --- The ISR

@@ -19,10 +19,10 @@ struct Follower {
   bool has_readers = false;  // a consumer has fetched from it
 };
 
-// It is no replica any more, and this only keeps its slot.
+// It is no replica any more, and this only keeps its place in the broker's list.
 struct Removed {};
 
-// roles.cpp makes every change of role:
+// A new log is Unassigned, and roles.cpp makes every change from there:
 //
 //   any -> Leader     become_leader
 //   any -> Follower   become_follower
@@ -37,7 +37,7 @@ struct Partition {
   Role role;
   std::optional<LeaderEpoch> leader_epoch;  // none until it has a role
   PartitionEpoch partition_epoch{};
-  Instant first_role_at;
+  Instant first_role_at;  // for history/
   bool leader_throttled = false;
   bool follower_throttled = false;
 

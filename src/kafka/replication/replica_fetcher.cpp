@@ -85,6 +85,7 @@ void ReplicaFetcher::handle(Context& context, const Input& input, ReplicaManager
   if (state_ == State::idle) work(context, replicas);
 }
 
+// AbstractFetcherThread.doWork: decides what the thread does next.
 void ReplicaFetcher::work(Context& context, ReplicaManager& replicas) {
   end_delays(context.now());
   if (holds_back_ || replicas.follower_quota().has_limit()) apply_throttle(context.now(), replicas);
@@ -127,6 +128,8 @@ void ReplicaFetcher::send(Context& context, const ReplicaManager& replicas, Mess
                tag_for(Kind::timeout));
 }
 
+// A fetch session (KIP-227) lets the request name only the partitions whose offset has changed, and
+// those that the leader is to forget.
 void ReplicaFetcher::send_fetch(Context& context, ReplicaManager& replicas) {
   const ServerSettings& settings = replicas.settings();
   Message message{std::in_place_type<FetchRequest>};
@@ -196,7 +199,8 @@ void ReplicaFetcher::apply_records(Context& context, ReplicaManager& replicas, P
       append_as_follower(context, replicas, partition, told, batches, tag_for(Kind::disk));
   disk_waits_ += copied.disk_waits;
   if (!copied.fits) remove(partition.id);
-  // Kafka asks again at once, and as vainly. The pause keeps that loop from taking a run's time.
+  // Only an old leader sends part of a message, and its follower then asked again at once, for
+  // ever. The pause keeps that loop from taking a run's time.
   if (told.partial) delay(context, partition.id, replicas);
   if (partition.as_follower()->has_readers) replicas.mark_changed(partition);
   if (partition.follower_throttled)

@@ -11,6 +11,7 @@ namespace highwater::replication {
 // A hosted partition's place in its ReplicaManager.
 using Slot = std::uint32_t;
 
+// Counts the times that parked requests are looked at: see begin_round.
 enum class Round : std::uint64_t {};
 
 // The partitions that a broker hosts, and its own copy of the cluster's metadata.

@@ -6,7 +6,7 @@
 namespace highwater::replication {
 namespace {
 
-std::optional<BrokerId> followed_by(const Partition& partition) {
+std::optional<BrokerId> leader_it_follows(const Partition& partition) {
   return partition.leads() ? std::nullopt : partition.leader_id();
 }
 
@@ -24,9 +24,9 @@ bool take_epochs(Context& context, Partition& partition, const PartitionState& s
   return is_new;
 }
 
-// Kafka skips only metadata that is older. After an AlterPartition has been answered, the metadata
-// of that same change is not, and takes the next proposal with it. That is the bug that the
-// scenario forgotten-isr-expansion shows.
+// A leader can hear of one ISR change twice: in the controller's answer, and later in the metadata.
+// If it has proposed the next change in between, Kafka lets that metadata wipe the proposal. That
+// is the bug that the scenario forgotten-isr-expansion shows.
 void report_forgotten_addition(Context& context, const Partition& partition) {
   const Leader* leader = partition.as_leader();
   if (leader == nullptr || !leader->pending()) return;
@@ -53,7 +53,8 @@ void become_leader(Context& context, ReplicaManager& replicas, Partition& partit
   advance_high_watermark(context, replicas, partition);
 }
 
-// Partition.makeFollower. It truncates nothing yet: it learns what to drop from its first fetch.
+// Partition.makeFollower. What it has to drop it learns from its first fetch, unless it has no
+// epoch to name there: see begin_following.
 void become_follower(Context& context, Partition& partition, const PartitionState& state) {
   if (partition.as_follower() == nullptr) partition.role = Follower{};
   Follower& follower = *partition.as_follower();
@@ -67,7 +68,7 @@ void become_follower(Context& context, Partition& partition, const PartitionStat
 // ReplicaManager.applyLocalLeadersDelta and applyLocalFollowersDelta
 void take_role(Context& context, ReplicaManager& replicas, ReplicaFetcherManager& fetchers,
                Partition& partition, const PartitionState& state, bool is_leaving) {
-  const std::optional<BrokerId> followed = followed_by(partition);
+  const std::optional<BrokerId> followed = leader_it_follows(partition);
   const bool is_stale = state.partition_epoch < partition.partition_epoch;
   const bool restarts = !is_stale && replicas.algorithms().restarts_following(partition, state);
   if (!is_stale) {
@@ -80,7 +81,7 @@ void take_role(Context& context, ReplicaManager& replicas, ReplicaFetcherManager
       become_follower(context, partition, state);
     }
   }
-  const std::optional<BrokerId> to_follow = followed_by(partition);
+  const std::optional<BrokerId> to_follow = leader_it_follows(partition);
   if (followed && (restarts || followed != to_follow || is_leaving))
     fetchers.remove(*followed, partition.id);
   if (!restarts || !to_follow) return;

@@ -23,7 +23,8 @@ void begin_epoch(Partition& partition, Instant now, bool was_leader);
 // How a follower begins with its leader.
 struct FetchState {
   std::optional<LeaderEpoch> epoch;  // that its requests name (KIP-320)
-  bool truncating = false;           // it must ask where its last epoch ends before it may fetch
+  bool truncating =
+      false;  // in history/: it must ask where its last epoch ends before it may fetch
 };
 // Whether that state makes a follower begin anew.
 [[nodiscard]] bool restarts_following(const Partition& partition, const PartitionState& state);

@@ -27,18 +27,18 @@ void cut(Context& context, Partition& partition, LogMethod how, Offset offset,
 }  // namespace
 
 // AbstractFetcherThread.truncateOnFetchResponse
-void truncate_diverging(Context& context, Partition& partition, const EpochEnd& leaders) {
-  const EpochEnd ours = partition.log.end_of(leaders.epoch).value_or(leaders);
-  const Divergence divergence = divergence_of(ours, leaders);
-  context.observe(DivergenceFound{partition.id, leaders, !divergence.is_final});
+void truncate_diverging(Context& context, Partition& partition, const EpochEnd& on_leader) {
+  const EpochEnd ours = partition.log.end_of(on_leader.epoch).value_or(on_leader);
+  const Divergence divergence = divergence_of(ours, on_leader);
+  context.observe(DivergenceFound{partition.id, on_leader, !divergence.is_final});
   truncate(context, partition, divergence.offset, LogCut::Cause::divergence);
 }
 
 // AbstractFetcherThread.getOffsetTruncationState. If this replica never saw the leader's epoch,
 // it cuts back to the end of an earlier one, and the next fetch asks about that (KIP-279).
-Divergence divergence_of(const EpochEnd& ours, const EpochEnd& leaders) {
-  if (ours.epoch != leaders.epoch) return {.offset = ours.end, .is_final = false};
-  return {.offset = std::min(ours.end, leaders.end)};
+Divergence divergence_of(const EpochEnd& ours, const EpochEnd& on_leader) {
+  if (ours.epoch != on_leader.epoch) return {.offset = ours.end, .is_final = false};
+  return {.offset = std::min(ours.end, on_leader.end)};
 }
 
 // A follower's high watermark trails its leader's, so this can drop records that are committed.

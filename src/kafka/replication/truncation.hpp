@@ -1,14 +1,14 @@
-// Every way in which a replica gives up records of its own accord. A leader never does: a follower
-// cuts its log back to match, and so loses whatever the leader lacks.
+// Every way in which a replica cuts its log back. Only a follower does, to match its leader, and so
+// it loses whatever that lacks. (Retention takes from the other end: see housekeeping.cpp.)
 #pragma once
 
 #include "kafka/replication/partition.hpp"
 
 namespace highwater::replication {
 
-// The usual way: a fetch has shown that the logs part. `leaders` is where the leader's log ends the
-// latest epoch that is not after the follower's last.
-void truncate_diverging(Context& context, Partition& partition, const EpochEnd& leaders);
+// The usual way. The follower has named its last epoch, and the leader has answered with
+// `on_leader`: the latest epoch that it has up to that one, and where it ends.
+void truncate_diverging(Context& context, Partition& partition, const EpochEnd& on_leader);
 
 // It has no epoch to compare, so only what it knows to be committed can be trusted.
 void truncate_to_high_watermark(Context& context, Partition& partition);
@@ -24,8 +24,8 @@ struct Divergence {
   Offset offset;
   bool is_final = true;  // if not, the logs may part earlier still
 };
-// From where each of the two logs ends the latest epoch that it has, up to the one asked about.
-[[nodiscard]] Divergence divergence_of(const EpochEnd& ours, const EpochEnd& leaders);
+// `ours` is this log's answer to the same question, about the epoch that the leader has named.
+[[nodiscard]] Divergence divergence_of(const EpochEnd& ours, const EpochEnd& on_leader);
 
 // What all of those come to. It reports what went.
 void truncate(Context& context, Partition& partition, Offset offset, LogCut::Cause cause);
