@@ -125,7 +125,7 @@ void Audit::adopt(Instant now, const observer::Observer& observer, PartitionId i
     servers_[raw(node)].partitions.push_back(id);
   }
   audited.adopt(state);
-  audited.set_settings(observer.settings_of(state->topic));
+  audited.set_settings(observer.settings_of(id));
   if (!is_new) return;
   ledger_.note_creation(id, now);
   audited.cover(storage_.excuse());  // its brokers may go by other metadata
@@ -134,7 +134,7 @@ void Audit::adopt(Instant now, const observer::Observer& observer, PartitionId i
 void Audit::update_settings(const observer::Observer& observer, TopicId topic) {
   if (observer.metadata().find(topic) == nullptr) return;
   for (const PartitionId id : observer.metadata().find(topic)->partitions) {
-    if (partition(id).exists()) partitions_[raw(id)].set_settings(observer.settings_of(topic));
+    if (partition(id).exists()) partitions_[raw(id)].set_settings(observer.settings_of(id));
   }
 }
 

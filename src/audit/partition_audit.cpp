@@ -25,8 +25,7 @@ void PartitionAudit::adopt(std::shared_ptr<const PartitionState> state) {
 
 void PartitionAudit::set_settings(const observer::DurabilitySettings& settings) {
   unclean_allowed_ = settings.unclean_leader_election;
-  min_isr_ =
-      std::min(settings.min_insync_replicas, static_cast<std::int32_t>(state_->replicas.size()));
+  min_isr_ = settings.min_isr;
   promised_min_isr_ =
       std::ssize(state_->isr) >= min_isr_ ? min_isr_ : std::min(promised_min_isr_, min_isr_);
   ever_exceeded_budget_ = ever_exceeded_budget_ || exceeds_budget();

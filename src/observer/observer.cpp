@@ -1,7 +1,6 @@
 #include "observer/observer.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 namespace highwater::observer {
@@ -85,25 +84,26 @@ News Observer::hold_against(const MetadataImage& leaders) {
 
 void Observer::update_settings(TopicId topic) {
   if (metadata().find(topic) == nullptr) return;
-  DurabilitySettings weakest{.min_insync_replicas = std::numeric_limits<std::int32_t>::max()};
+  TopicDurability& settings = settings_[raw(topic)] = {};
   for (const auto& [broker, defaults] : setup_->files) {
     const TopicSettings own = metadata().settings_of(topic, defaults, broker);
-    if (broker)
-      weakest.min_insync_replicas = std::min(weakest.min_insync_replicas, own.min_insync_replicas);
-    weakest.unclean_leader_election |= own.unclean_leader_election;
+    if (broker) settings.min_insync_replicas[*broker] = own.min_insync_replicas;
+    settings.unclean_leader_election |= own.unclean_leader_election;
   }
-  settings_[raw(topic)] = weakest;
 }
 
 void Observer::update_all_settings() {
   for (std::uint32_t id = 0; id < settings_.size(); ++id) update_settings(TopicId{id});
 }
 
-std::int32_t Observer::min_isr(PartitionId id) const {
+DurabilitySettings Observer::settings_of(PartitionId id) const {
   const PartitionState* state = metadata().find(id);
-  if (state == nullptr) return 1;
-  return std::min(settings_of(state->topic).min_insync_replicas,
-                  static_cast<std::int32_t>(state->replicas.size()));
+  if (state == nullptr) return {};
+  const TopicDurability& topic = settings_[raw(state->topic)];
+  auto lowest = static_cast<std::int32_t>(state->replicas.size());
+  for (const BrokerId replica : state->replicas)
+    lowest = std::min(lowest, topic.min_insync_replicas.at(replica));
+  return {.min_isr = lowest, .unclean_leader_election = topic.unclean_leader_election};
 }
 
 Offset Observer::high_watermark_on(NodeId broker, PartitionId id) const {

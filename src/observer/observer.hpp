@@ -27,9 +27,10 @@ struct ObserverSetup {
   std::shared_ptr<const Names> names;
 };
 
-// The settings that Kafka's promise depends on. Where servers' files disagree, the weakest.
+// The settings that Kafka's promise for one partition depends on. Where servers' files disagree,
+// the weakest that can apply to it.
 struct DurabilitySettings {
-  std::int32_t min_insync_replicas = 1;
+  std::int32_t min_isr = 1;  // capped by the number of replicas
   bool unclean_leader_election = false;
 };
 
@@ -53,11 +54,8 @@ class Observer {
   // The partitions that the metadata has lost.
   [[nodiscard]] const std::set<PartitionId>& forgotten() const { return metadata_.forgotten(); }
 
-  [[nodiscard]] const DurabilitySettings& settings_of(TopicId topic) const {
-    return settings_[raw(topic)];
-  }
-  // The effective value.
-  [[nodiscard]] std::int32_t min_isr(PartitionId id) const;
+  [[nodiscard]] DurabilitySettings settings_of(PartitionId id) const;
+  [[nodiscard]] std::int32_t min_isr(PartitionId id) const { return settings_of(id).min_isr; }
   // The last that the broker was seen to have.
   [[nodiscard]] Offset high_watermark_on(NodeId broker, PartitionId id) const;
 
@@ -65,6 +63,11 @@ class Observer {
   struct Mark {
     NodeId broker{};
     Offset high_watermark;
+  };
+
+  struct TopicDurability {
+    boost::container::flat_map<BrokerId, std::int32_t> min_insync_replicas;  // were it to lead
+    bool unclean_leader_election = false;
   };
 
   News note_entry(const MetadataEntry& entry);
@@ -78,9 +81,9 @@ class Observer {
   std::shared_ptr<const ObserverSetup> setup_;
   CommittedMetadata metadata_;
   bool has_lost_storage_ = false;
-  bool has_diverged_ = false;                 // since metadata() was last replaced
-  std::vector<DurabilitySettings> settings_;  // by topic
-  std::vector<SmallVector<Mark, 3>> marks_;   // by partition
+  bool has_diverged_ = false;                // since metadata() was last replaced
+  std::vector<TopicDurability> settings_;    // by topic
+  std::vector<SmallVector<Mark, 3>> marks_;  // by partition
 };
 
 }  // namespace highwater::observer

@@ -186,6 +186,16 @@ TEST_CASE("A loss that acks=1 permits blames neither the replicas nor min ISR") 
         "Settings that bear on it: acks=1, broker.session.timeout.ms=9000.");
 }
 
+TEST_CASE("A broker's own min ISR bears only on the partitions that it holds") {
+  const cluster::Result result = cluster::run(parse(R"({"kafka": "2.8", "duration": "30s",
+    "cluster": {"brokers": [{"id": 1}, {"id": 2}, {"id": 3, "config": {"min.insync.replicas": 1}}],
+                "config": {"min.insync.replicas": 2}},
+    "topics": [{"name": "t", "assignment": [[1, 2], [3, 2]]}],
+    "timeline": [{"at": "5s", "do": "stop", "nodes": 2}]})"));
+  CHECK(result.status.partitions.at(0).under_min_isr > 20s);
+  CHECK(result.status.partitions.at(1).under_min_isr == 0s);
+}
+
 TEST_CASE("In 0.8 a shrinking ISR names the limit that was passed") {
   const auto history_with = [](const std::string& fault) {
     return report::to_text(cluster::run(

@@ -148,7 +148,6 @@ class Witness : public StoredFiles {
     Names names{.topics = {{"orders", {partition}}}, .groups = {"billing"}};
     if (is_offsets_topic) names.offsets_topic = TopicId{0};
     AuditSetup audit_setup{.cluster = {.voters = {controller, NodeId{7}, NodeId{8}},
-                                       .files = {{BrokerId{1}, settings}},
                                        .names = std::make_shared<const Names>(names)},
                            .node_count = 10};
     MetadataImage image{
@@ -156,6 +155,7 @@ class Witness : public StoredFiles {
     for (const int id : {1, 2, 3}) {
       image.brokers[BrokerId{id}] = {.id = BrokerId{id}, .fenced = false};
       audit_setup.cluster.brokers[BrokerId{id}] = node(id);
+      audit_setup.cluster.files.push_back({BrokerId{id}, settings});
     }
     image.partitions = {std::make_shared<const PartitionState>(PartitionState{
         .replicas = brokers({1, 2, 3}), .isr = brokers({1, 2, 3}), .leader = BrokerId{1}})};
