@@ -43,7 +43,10 @@ struct FieldInfo {
   bool needs_settling = false;
 
   [[nodiscard]] bool belongs_to(Owner owner) const { return ((owners >> raw(owner)) & 1U) != 0; }
-  [[nodiscard]] bool is_list() const { return shape >= Shape::broker_list; }
+  [[nodiscard]] bool is_list() const {
+    return shape == Shape::broker_list || shape == Shape::broker_set ||
+           shape == Shape::partition_set;
+  }
   [[nodiscard]] bool is_text() const { return shape == Shape::text || shape == Shape::state; }
   [[nodiscard]] Unit unit() const {
     return shape == Shape::milliseconds ? Unit::milliseconds : Unit::count;

@@ -31,6 +31,29 @@ MaybeCue cue_in_record(const MetadataRecord& record, NodeId controller,
 
 }  // namespace
 
+bool Cue::is_turn() const {
+  switch (kind) {
+    using enum Kind;
+    case append:
+    case commit:
+    case acknowledgement:
+    case message: return false;
+    case election:
+    case isr_change:
+    case registration:
+    case fencing:
+    case new_role:
+    case isr_proposal:
+    case truncation:
+    case broker_phase:
+    case quorum_role:
+    case failover:
+    case config_change:
+    case group_change: return true;
+  }
+  HW_UNREACHABLE();
+}
+
 std::optional<Cue> cue_in(const Observation& observation, const cluster::Cluster& cluster) {
   using enum Cue::Kind;
   const NodeId node = observation.node;

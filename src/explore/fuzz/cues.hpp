@@ -35,7 +35,7 @@ struct Cue {
   std::optional<PartitionId> partition;
   Api api{};  // of a message
 
-  [[nodiscard]] bool is_turn() const { return kind >= Kind::election; }
+  [[nodiscard]] bool is_turn() const;
 };
 
 [[nodiscard]] std::optional<Cue> cue_in(const Observation& observation,

@@ -36,10 +36,6 @@ std::int64_t base_weight(FaultKind kind) {
   }
 }
 
-bool can_last(FaultKind kind) {
-  return kind < FaultKind::elect && kind != FaultKind::reset;
-}
-
 // Faults are wasted on a partition that nobody writes to.
 PartitionId draw_focus(Dice& dice, const cluster::Cluster& cluster) {
   const scenario::Scenario& scenario = cluster.nodes.blueprint().scenario;
@@ -140,7 +136,7 @@ std::optional<scenario::Step> FaultGenerator::draw(Dice& dice, const cluster::Cl
     std::optional<scenario::Action> action = draw_action(occasion, kind);
     if (!action || !scenario::release_has(cluster.nodes.blueprint().scenario, *action)) continue;
     scenario::Step step{.action = std::move(*action)};
-    if (can_last(kind) && dice.percent(88)) step.lasts = draw_span(dice);
+    if (class_of(kind) == FaultClass::lasting && dice.percent(88)) step.lasts = draw_span(dice);
     return step;
   }
   return std::nullopt;

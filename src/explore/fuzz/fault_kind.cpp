@@ -4,6 +4,39 @@
 
 namespace highwater::explore {
 
+FaultClass class_of(FaultKind kind) {
+  switch (kind) {
+    using enum FaultKind;
+    case stop:
+    case crash:
+    case power_off:
+    case wipe:
+    case pause:
+    case lag:
+    case cut:
+    case isolate:
+    case delay:
+    case throttle:
+    case slow_disk:
+    case fail_disk: return FaultClass::lasting;
+    case reset:
+    case elect:
+    case unclean: return FaultClass::momentary;
+    case create_topic:
+    case add_partitions:
+    case reassign:
+    case alter_config:
+    case add_broker:
+    case rolling_restart: return FaultClass::operation;
+    case start:
+    case resume:
+    case heal:
+    case produce:
+    case list_offsets: return FaultClass::harmless;
+  }
+  HW_UNREACHABLE();
+}
+
 std::optional<FaultKind> kind_of(const scenario::Action& action) {
   const auto* elect = std::get_if<scenario::Elect>(&action);
   if (elect != nullptr && elect->type == scenario::Elect::Type::unclean) return FaultKind::unclean;

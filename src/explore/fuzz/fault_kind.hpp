@@ -27,14 +27,12 @@ enum class FaultKind : std::uint8_t {
   fail_disk,
   elect,
   unclean,
-  // An operator's changes.
   create_topic,
   add_partitions,
   reassign,
   alter_config,
   add_broker,
   rolling_restart,
-  // These do no harm. They move the cluster on, or make it show its state.
   start,
   resume,
   heal,
@@ -83,12 +81,21 @@ using FaultKinds = std::bitset<fault_kind_names.size()>;
   return default_fault_kinds().reset(raw(FaultKind::reassign)).reset(raw(FaultKind::alter_config));
 }
 
+enum class FaultClass : std::uint8_t {
+  lasting,  // until it is healed
+  momentary,
+  operation,  // an operator's change
+  harmless,   // moves the cluster on, or makes it show its state
+};
+
+[[nodiscard]] FaultClass class_of(FaultKind kind);
+
 [[nodiscard]] inline bool is_operation(FaultKind kind) {
-  return FaultKind::create_topic <= kind && kind <= FaultKind::rolling_restart;
+  return class_of(kind) == FaultClass::operation;
 }
 
 [[nodiscard]] inline bool is_harmful(FaultKind kind) {
-  return kind < FaultKind::start;
+  return class_of(kind) != FaultClass::harmless;
 }
 
 // None for `describe` and `expect`.

@@ -30,13 +30,11 @@ Duration* present(std::optional<Duration>& time) {
 }
 
 Duration* delay_in(scenario::Action& action) {
-  return std::visit(
-      [](auto& each) -> Duration* {
-        if constexpr (requires { Duration{each.by}; }) return &each.by;
-        if constexpr (requires { each.down; }) return &each.down;
-        return nullptr;
-      },
-      action);
+  using namespace scenario;
+  return std::visit(Overloaded{[](OneOf<Lag, Delay, SlowDisk> auto& each) { return &each.by; },
+                               [](RollingRestart& roll) { return &roll.down; },
+                               [](auto&) -> Duration* { return nullptr; }},
+                    action);
 }
 
 // Moves this step and all later ones earlier, into the quiet before it.
@@ -90,12 +88,15 @@ void replace_fault(scenario::Action& action) {
 }  // namespace
 
 std::vector<scenario::Selectors*> selectors_in(scenario::Action& action) {
+  using namespace scenario;
+  using Lists = std::vector<Selectors*>;
   return std::visit(
-      [](auto& each) -> std::vector<scenario::Selectors*> {
-        if constexpr (requires { each.nodes; }) return {&each.nodes};
-        if constexpr (requires { each.from; }) return {&each.from, &each.to};
-        return {};
-      },
+      Overloaded{
+          [](OneOf<Stop, Crash, PowerOff, Wipe, Start, Pause, Resume, Lag, Isolate, SlowDisk,
+                   FailDisk, Heal, RollingRestart> auto& each) { return Lists{&each.nodes}; },
+          [](OneOf<Cut, Delay, Throttle, Reset> auto& each) { return Lists{&each.from, &each.to}; },
+          [](OneOf<Produce, Describe, Elect, ListOffsets, CreateTopic, AddPartitions, Reassign,
+                   AlterConfig, AddBroker, Expectation> auto&) { return Lists{}; }},
       action);
 }
 

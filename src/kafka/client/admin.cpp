@@ -23,14 +23,13 @@ AdminFinished result_of(std::uint32_t call, const std::optional<Refusal>& refusa
 }
 
 std::optional<AdminFinished> change_result(std::uint32_t call, const Message& message) {
+  using Result = std::optional<AdminFinished>;
   return std::visit(
-      [call](const auto& response) -> std::optional<AdminFinished> {
-        if constexpr (requires { response.first_refusal; }) {
-          return response.error != Error::none ? AdminFinished{call, response.error}
-                                               : result_of(call, response.first_refusal);
-        }
-        return std::nullopt;
-      },
+      Overloaded{[call]<class Request>(const AdminResponse<Request>& response) -> Result {
+                   return response.error != Error::none ? AdminFinished{call, response.error}
+                                                        : result_of(call, response.first_refusal);
+                 },
+                 [](const auto&) -> Result { return std::nullopt; }},
       message);
 }
 

@@ -51,13 +51,11 @@ Instant Replica::inherited_election_deadline(Context& context) const {
     return draw_election_deadline(context);
   }
   return std::visit(
-      [&](const auto& role) {
-        if constexpr (requires { role.election_deadline; }) {
-          return role.election_deadline;
-        } else {
-          return draw_election_deadline(context);
-        }
-      },
+      Overloaded{
+          [](const OneOf<Unattached, Prospective, Candidate, Resigned> auto& role) {
+            return role.election_deadline;
+          },
+          [&](const OneOf<Follower, Leader> auto&) { return draw_election_deadline(context); }},
       role_);
 }
 

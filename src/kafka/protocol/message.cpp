@@ -2,7 +2,10 @@
 
 #include <boost/mp11/algorithm.hpp>
 #include <memory>
+#include <optional>
+#include <type_traits>
 
+#include "kafka/protocol/exchanges.hpp"
 #include "sim/assert.hpp"
 
 namespace highwater {
@@ -55,6 +58,24 @@ Bytes body_size(const Body& body) {
   }
 }
 
+template <class Body>
+struct Carries {
+  template <class Each>
+  using fn = std::bool_constant<OneOf<Body, typename Each::Request, typename Each::Response>>;
+};
+
+template <class Body>
+using ExchangeOf = boost::mp11::mp_front<boost::mp11::mp_copy_if_q<Exchanges, Carries<Body>>>;
+
+// is_request goes by a message's place in the variant.
+template <class Body>
+using IsInPlace = std::bool_constant<std::is_same_v<Body, typename ExchangeOf<Body>::Request> ==
+                                     (boost::mp11::mp_find<MessageBody, Body>::value % 2 == 0)>;
+static_assert(boost::mp11::mp_all_of<MessageBody, IsInPlace>::value);
+
+template <class Body>
+concept HasError = requires { &Body::error; };
+
 }  // namespace
 
 Message::Message() = default;
@@ -73,40 +94,33 @@ Message& Message::operator=(Message&& other) noexcept {
   return *std::construct_at(this, std::move(other));
 }
 
-// Message lists its pairs in the order of Api, but for the one pair that serves two kinds of fetch.
 Api api_of(const Message& message) {
-  static_assert(std::variant_size_v<MessageBody> == std::size_t{2} * raw(Api::zookeeper_quorum));
-  if (const auto* fetch = std::get_if<FetchRequest>(&message)) {
-    return fetch->replica ? Api::replica_fetch : Api::consumer_fetch;
-  }
-  if (const auto* fetched = std::get_if<FetchResponse>(&message)) {
-    return fetched->to_replica ? Api::replica_fetch : Api::consumer_fetch;
-  }
-  const std::size_t pair = message.index() / 2;
-  return static_cast<Api>(pair < raw(Api::consumer_fetch) ? pair : pair + 1);
+  const auto fetch_of = [](bool replica) {
+    return replica ? Api::replica_fetch : Api::consumer_fetch;
+  };
+  return std::visit(
+      Overloaded{[&](const FetchRequest& request) { return fetch_of(request.replica.has_value()); },
+                 [&](const FetchResponse& response) { return fetch_of(response.to_replica); },
+                 []<class Body>(const Body&) { return ExchangeOf<Body>::api; }},
+      message);
 }
 
 Message error_response(Api api, Error error) {
-  const std::size_t pair = api <= Api::consumer_fetch ? raw(api) : raw(api) - 1U;
-  return boost::mp11::mp_with_index<std::variant_size_v<MessageBody>>(
-      2 * pair + 1, [error](auto index) -> Message {
-        using Response = std::variant_alternative_t<index, MessageBody>;
-        if constexpr (requires { &Response::error; }) {
-          Response response;
-          response.error = error;
-          return response;
-        }
-        HW_UNREACHABLE();
-      });
+  std::optional<Message> made;
+  boost::mp11::mp_for_each<Exchanges>([&]<class Each>(Each) {
+    if constexpr (HasError<typename Each::Response>) {
+      if (Each::api == api)
+        std::get<typename Each::Response>(made.emplace(typename Each::Response{})).error = error;
+    }
+  });
+  HW_ASSERT(made.has_value());
+  return std::move(*made);
 }
 
 Error error_in(const Message& response) {
-  return std::visit(
-      [](const auto& body) {
-        if constexpr (requires { body.error; }) return body.error;
-        return Error::none;
-      },
-      response);
+  return std::visit(Overloaded{[](const HasError auto& body) { return body.error; },
+                               [](const auto&) { return Error::none; }},
+                    response);
 }
 
 Bytes wire_size(const Message& message) {

@@ -101,7 +101,7 @@ struct ZkOperation {
   std::optional<std::int32_t> version;  // makes `set` conditional
   bool watch = false;  // a read asks to hear once of the next change to the path's folder
 
-  [[nodiscard]] bool writes() const { return kind > Kind::list; }
+  [[nodiscard]] bool writes() const { return kind != Kind::get && kind != Kind::list; }
 };
 
 // Requests that a client sends in one go. Each has a result of its own.

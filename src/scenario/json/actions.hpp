@@ -60,9 +60,6 @@ void properties(Form<Sent> /*form*/, auto&& add) {
   add("to", &Sent::to, kind::nodes, "To one of these");
 }
 
-template <class T, class... Choices>
-concept OneOf = (std::same_as<T, Choices> || ...);
-
 template <OneOf<Stop, Crash, Wipe, Start, Pause, Resume> OnProcess>
 void properties(Form<OnProcess> /*form*/, auto&& add) {
   add(required("nodes"), &OnProcess::nodes, kind::nodes, "");

@@ -253,11 +253,11 @@ class ReferenceChecker {
       if (*range->min == -1) place.error("write null for no leader");
       directory_.check_broker(*range->min, place);
     }
-    std::visit(
-        [&](const auto& matcher) {
-          if constexpr (requires { matcher.items; }) this->check_items(matcher.items, place);
-        },
-        check.matcher);
+    std::visit(Overloaded{[&](const OneOf<IsSet, IsList, Contains> auto& matcher) {
+                            this->check_items(matcher.items, place);
+                          },
+                          [](const OneOf<IsNull, InRange, IsText, HasSize> auto&) {}},
+               check.matcher);
   }
 
   void check_items(const std::vector<Item>& items, const Place& place) const {
