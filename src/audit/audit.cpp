@@ -73,7 +73,7 @@ void Audit::observe(const Observation& observation, const observer::News& news,
   AuditContext context{observation.at, observer,  stored_files,
                        ledger_,        findings_, storage_.excuse()};
   const NodeId node = observation.node;
-  take_news(context, node, news);
+  if (news != observer::News{}) take_news(context, node, news);
   std::visit(
       Overloaded{
           [&](const OfReplica auto& fact) { note_of_replica(context, node, fact); },

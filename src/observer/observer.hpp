@@ -41,6 +41,8 @@ struct News {
   bool replaced = false;       // metadata() has jumped to a new leader's history
   bool second_leader = false;  // in one epoch of the quorum
   bool lost_storage = false;   // a voter has lost metadata that it had stored
+
+  bool operator==(const News&) const = default;
 };
 
 class Observer {

@@ -207,9 +207,16 @@ void Broker::resume_fetchers(Context& context) {
 
 // What Kafka leaves to its action queue: work that a change makes possible elsewhere.
 void Broker::follow_up(Context& context) {
-  std::vector<Slot>& changed = replicas_.changed();
   replicas_.begin_round();
+  if (!replicas_.changed().empty()) recheck_parked(context);
+  if (!replicas_.appended().empty()) wake_fetches();
+  if (!replicas_.isr_changes().proposals().empty() || producer_ids_.is_due()) [[unlikely]]
+    call_controller();
+}
+
+void Broker::recheck_parked(Context& context) {
   wake_fetches();
+  std::vector<Slot>& changed = replicas_.changed();
   for (std::size_t index = 0; index < changed.size(); ++index) {
     if (index + 1 < changed.size() && changed[index] == changed[index + 1]) continue;
     produces_.recheck(context, changed[index], path_, replicas_);
@@ -217,9 +224,6 @@ void Broker::follow_up(Context& context) {
     groups_.recheck(context, changed[index], path_, replicas_);
   }
   changed.clear();
-  if (!replicas_.appended().empty()) wake_fetches();
-  if (!replicas_.isr_changes().proposals().empty() || producer_ids_.is_due()) [[unlikely]]
-    call_controller();
 }
 
 // Before any fetch is answered, for its answer covers all the partitions of its session.

@@ -84,6 +84,7 @@ class Broker {
   void take_role(Context& context, PartitionId id, const PartitionState& state);
   void resume_fetchers(Context& context);
   void follow_up(Context& context);
+  void recheck_parked(Context& context);
   void wake_fetches();
   void call_controller();
 

@@ -1,5 +1,6 @@
 #include "kafka/protocol/message.hpp"
 
+#include <array>
 #include <boost/mp11/algorithm.hpp>
 #include <memory>
 #include <optional>
@@ -67,6 +68,12 @@ struct Carries {
 template <class Body>
 using ExchangeOf = boost::mp11::mp_front<boost::mp11::mp_copy_if_q<Exchanges, Carries<Body>>>;
 
+template <class... Bodies>
+constexpr auto apis_of(boost::mp11::mp_identity<std::variant<Bodies...>> /*of*/) {
+  return std::array{ExchangeOf<Bodies>::api...};
+}
+constexpr auto api_by_index = apis_of(boost::mp11::mp_identity<MessageBody>{});
+
 // is_request goes by a message's place in the variant.
 template <class Body>
 using IsInPlace = std::bool_constant<std::is_same_v<Body, typename ExchangeOf<Body>::Request> ==
@@ -95,14 +102,11 @@ Message& Message::operator=(Message&& other) noexcept {
 }
 
 Api api_of(const Message& message) {
-  const auto fetch_of = [](bool replica) {
-    return replica ? Api::replica_fetch : Api::consumer_fetch;
-  };
-  return std::visit(
-      Overloaded{[&](const FetchRequest& request) { return fetch_of(request.replica.has_value()); },
-                 [&](const FetchResponse& response) { return fetch_of(response.to_replica); },
-                 []<class Body>(const Body&) { return ExchangeOf<Body>::api; }},
-      message);
+  if (const auto* request = std::get_if<FetchRequest>(&message))
+    return request->replica ? Api::replica_fetch : Api::consumer_fetch;
+  if (const auto* response = std::get_if<FetchResponse>(&message))
+    return response->to_replica ? Api::replica_fetch : Api::consumer_fetch;
+  return api_by_index[message.index()];
 }
 
 Message error_response(Api api, Error error) {
