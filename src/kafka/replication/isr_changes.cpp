@@ -84,22 +84,25 @@ void IsrChanges::handle_reply(Context& context, const std::optional<Message>& re
     proposals_.erase(proposal.partition);
     Partition& partition = replicas.partitions()[*replicas.slot_of(proposal.partition)];
     if (!partition.leads() || partition.as_leader()->pending() != proposal) continue;
-    if (replicas.algorithms().take_isr_answer(context, replicas, partition,
-                                              response->partitions[index]))
-      proposals_.emplace(proposal.partition, proposal);
+    const bool asks_again = replicas.algorithms().take_isr_answer(context, replicas, partition,
+                                                                  response->partitions[index]);
+    if (asks_again) proposals_.emplace(proposal.partition, proposal);
   }
 }
 
 // --- 3. The leader takes the answer, unless the metadata has reached become_leader first
 
-// Partition.handleAlterPartitionUpdate
+// Partition.handleAlterPartitionUpdate. Returns whether to send the same proposal again.
 bool take_isr_answer(Context& context, ReplicaManager& replicas, Partition& partition,
                      const AlterPartitionResponse::Partition& answer) {
   Leader& leader = *partition.as_leader();
   if (answer.error != Error::none) {
     context.observe(IsrProposalRefused{partition.id, answer.error});
-    if (!leaves_isr_as_it_was(answer.error)) return !awaits_metadata(answer.error);
-    leader.withdraw();
+    if (leaves_isr_as_it_was(answer.error)) {
+      leader.withdraw();
+    } else if (!awaits_metadata(answer.error)) {
+      return true;
+    }
   } else if (answer.leader_epoch == partition.leader_epoch &&
              answer.partition_epoch >= partition.partition_epoch) {
     if (context.wants_detail())

@@ -104,8 +104,10 @@ void ReplicaFetcher::work(Context& context, ReplicaManager& replicas) {
   } else if (!out_of_range_.empty()) {
     const auto& [partition, epoch, which] = out_of_range_.front();
     send(context, replicas, ListOffsetsRequest{true, {{partition, epoch, which}}});
-  } else if (!has_had_truncating_ || !ask_for_epoch_ends(context, replicas)) {
-    send_fetch(context, replicas);
+  } else {
+    const bool has_asked =
+        has_had_truncating_ && ask_for_epoch_ends(context, replicas);  // history/
+    if (!has_asked) send_fetch(context, replicas);
   }
 }
 
@@ -199,8 +201,7 @@ void ReplicaFetcher::apply_records(Context& context, ReplicaManager& replicas, P
       append_as_follower(context, replicas, partition, told, batches, tag_for(Kind::disk));
   disk_waits_ += copied.disk_waits;
   if (!copied.fits) remove(partition.id);
-  // Only an old leader sends part of a message, and its follower then asked again at once, for
-  // ever. The pause keeps that loop from taking a run's time.
+  // Part of a message is of no use. Without a pause, asking for it again would take a run's time.
   if (told.partial) delay(context, partition.id, replicas);
   if (partition.as_follower()->has_readers) replicas.mark_changed(partition);
   if (partition.follower_throttled)

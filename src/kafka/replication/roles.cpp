@@ -81,6 +81,8 @@ void take_role(Context& context, ReplicaManager& replicas, ReplicaFetcherManager
       become_follower(context, partition, state);
     }
   }
+  // A new leader epoch restarts the fetching, even from the same leader. It ends for good if this
+  // replica now leads, if nobody does, or if the broker is shutting down.
   const std::optional<BrokerId> to_follow = leader_it_follows(partition);
   if (followed && (restarts || followed != to_follow || is_leaving))
     fetchers.remove(*followed, partition.id);
