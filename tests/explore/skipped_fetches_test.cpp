@@ -20,7 +20,7 @@ TEST_CASE("Skipping the fetches of idle partitions changes no outcome") {
         Dice{dice.stream(dice.next())},
         default_fault_kinds(),
         {},
-        [] { return false; }};
+        never_stop};
     Tally tally;
     const cluster::Result skipping = branch.play([](const Branch&, std::uint64_t) {}, tally);
     scenario::Scenario scenario = *skipping.scenario;
