@@ -127,9 +127,8 @@ class Network {
     std::vector<std::pair<Port, Tag>> listeners;
   };
 
-  Socket& peer_of(const Socket& socket) {
-    return connections_[socket.slot].sockets[1 - socket.side];
-  }
+  // Its neighbour in Connection::sockets.
+  static Socket& peer_of(Socket& socket) { return *(&socket + (socket.side == 0 ? 1 : -1)); }
   [[nodiscard]] ConnectionId id_of(const Socket& socket) const;
   // Null if the connection is gone.
   Socket* find_open(ConnectionId id) {
@@ -154,7 +153,7 @@ class Network {
   void bounce(Agenda& agenda, Socket& closed);
   void deliver_reset(Agenda& agenda, Socket& socket);
 
-  bool has_input(const Socket& reader) {
+  bool has_input(Socket& reader) {
     const bool has_news = peer_of(reader).arrived > 0 || reader.was_reset;
     return ((has_news && !reader.muted) || reader.has_written()) &&
            reader.state == Socket::State::open && !hosts_[raw(reader.route.from)].paused;

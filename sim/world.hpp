@@ -48,6 +48,7 @@ class World : public Machines {
  private:
   void free_discarded() {
     if (delivered_) payloads_.free(*std::exchange(delivered_, std::nullopt));
+    if (network().discarded().empty()) return;
     for (const std::uint32_t slot : network().discarded()) payloads_.free(slot);
     network().discarded().clear();
   }

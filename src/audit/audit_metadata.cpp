@@ -50,13 +50,11 @@ void Audit::note_committed(AuditContext& context, const MetadataEntry& entry) {
       update_settings(context.observer, topic->id);
     if (std::holds_alternative<BrokerConfigRecord>(record)) update_all_settings(context.observer);
   }
-  for (const MetadataRecord& record : entry.all_records()) {
-    if (const auto* changed = std::get_if<PartitionRecord>(&record)) {
-      adopt(context.now, context.observer, changed->partition);
-      partitions_[raw(changed->partition)].note(context, changed->reason);
-      read_groups(context, changed->partition);
-    }
-  }
+  entry.for_each<PartitionRecord>([&](const PartitionRecord& changed) {
+    adopt(context.now, context.observer, changed.partition);
+    partitions_[raw(changed.partition)].note(context, changed.reason);
+    read_groups(context, changed.partition);
+  });
   for (const MetadataRecord& record : entry.all_records()) {
     if (const auto* changed = std::get_if<PartitionRecord>(&record)) {
       partitions_[raw(changed->partition)].check_members(context);

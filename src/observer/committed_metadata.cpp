@@ -36,10 +36,8 @@ CommittedMetadata::Entry CommittedMetadata::note(const MetadataEntry& entry) {
 }
 
 void CommittedMetadata::apply(const MetadataEntry& entry) {
-  for (const MetadataRecord& record : entry.all_records()) {
-    if (const auto* changed = std::get_if<PartitionRecord>(&record))
-      forgotten_.erase(changed->partition);
-  }
+  entry.for_each<PartitionRecord>(
+      [&](const PartitionRecord& changed) { forgotten_.erase(changed.partition); });
   image_.apply(entry);
 }
 

@@ -14,13 +14,17 @@ Observer::Observer(const ObserverSetup& setup)
 }
 
 News Observer::observe(const Observation& observation, const StoredFiles& files) {
+  if (const auto* moved = std::get_if<HighWatermarkMoved>(&observation.fact))
+    mark(observation.node, moved->partition) = moved->high_watermark;
+  return is_routine(observation.fact) ? News{} : observe_event(observation, files);
+}
+
+News Observer::observe_event(const Observation& observation, const StoredFiles& files) {
   const NodeId node = observation.node;
   News news;
   std::visit(
       Overloaded{
-          [&](const OneOf<HighWatermarkMoved, RoleChanged> auto& fact) {
-            mark(node, fact.partition) = fact.high_watermark;
-          },
+          [&](const RoleChanged& fact) { mark(node, fact.partition) = fact.high_watermark; },
           [&](const LogCut& cut) {
             Offset& high_watermark = mark(node, cut.partition);
             high_watermark = std::min(high_watermark, cut.to);

@@ -72,6 +72,7 @@ class Observer {
     bool unclean_leader_election = false;
   };
 
+  News observe_event(const Observation& observation, const StoredFiles& files);
   News note_entry(const MetadataEntry& entry);
   News note_role(NodeId voter, const QuorumRoleChanged& changed, const StoredFiles& files);
   News note_power_cut(NodeId server, const PowerLost& lost, const StoredFiles& files);

@@ -95,10 +95,8 @@ void EventLog::note_metadata(const Observation& observation, const MetadataEntry
     }
     if (!std::holds_alternative<PartitionRecord>(record)) brokers_.apply(record);
   }
-  for (const MetadataRecord& record : entry.all_records()) {
-    if (const auto* changed = std::get_if<PartitionRecord>(&record))
-      note_change(observation, *changed);
-  }
+  entry.for_each<PartitionRecord>(
+      [&](const PartitionRecord& changed) { note_change(observation, changed); });
 }
 
 void EventLog::note_replacement(const Observation& observation,

@@ -19,14 +19,23 @@ void Outages::Downtime::set(bool is_down, Instant at) {
 
 void Outages::note(const Observation& observation, const Nodes& nodes,
                    const MetadataImage& metadata) {
+  if (const auto* moved = std::get_if<HighWatermarkMoved>(&observation.fact)) {
+    if (moved->leads) note_commit(nodes, moved->partition);
+  } else if (!is_routine(observation.fact)) {
+    note_event(observation, nodes, metadata);
+  }
+  if (observation.at < next_poll_) return;
+  look_at_partitions_on(hung_disks_, nodes, metadata);
+  next_poll_ = hung_disks_.empty() ? never : observation.at + hung_disk_poll_interval;
+}
+
+void Outages::note_event(const Observation& observation, const Nodes& nodes,
+                         const MetadataImage& metadata) {
   const NodeId node = observation.node;
   const auto look_at_own = [&] {
     if (nodes.layout().node(node).broker) look_at_partitions_on({&node, 1}, nodes, metadata);
   };
   std::visit(Overloaded{
-                 [&](const HighWatermarkMoved& moved) {
-                   if (moved.leads) note_commit(nodes, moved.partition);
-                 },
                  [&](const RoleChanged& changed) { note_role(nodes, node, changed); },
                  [&](const IsrProposed& asked) {
                    if (asked.to.size() < asked.from.size())
@@ -43,9 +52,6 @@ void Outages::note(const Observation& observation, const Nodes& nodes,
                  [](const auto&) {},
              },
              observation.fact);
-  if (observation.at < next_poll_) return;
-  look_at_partitions_on(hung_disks_, nodes, metadata);
-  next_poll_ = hung_disks_.empty() ? never : observation.at + hung_disk_poll_interval;
 }
 
 void Outages::note_role(const Nodes& nodes, NodeId broker, const RoleChanged& changed) {
@@ -55,10 +61,7 @@ void Outages::note_role(const Nodes& nodes, NodeId broker, const RoleChanged& ch
 }
 
 void Outages::note_entry(const Nodes& nodes, const MetadataEntry& entry) {
-  for (const MetadataRecord& record : entry.all_records()) {
-    if (const auto* changed = std::get_if<PartitionRecord>(&record))
-      look_at(nodes, changed->partition);
-  }
+  entry.for_each<PartitionRecord>([&](const auto& changed) { look_at(nodes, changed.partition); });
 }
 
 void Outages::note_commit(const Nodes& nodes, PartitionId id) {

@@ -42,6 +42,8 @@ class Outages {
   };
   enum class Progress : bool { unproven, shown };
 
+  void note_event(const Observation& observation, const Nodes& nodes,
+                  const MetadataImage& metadata);
   void note_role(const Nodes& nodes, NodeId broker, const RoleChanged& changed);
   void note_entry(const Nodes& nodes, const MetadataEntry& entry);
   void note_commit(const Nodes& nodes, PartitionId id);

@@ -98,13 +98,9 @@ void Run::hand_on_observations(Listener* listener) {
     const observer::News news = cluster_.observer.observe(observation, cluster_.nodes);
     cluster_.audit.observe(observation, news, cluster_.observer, cluster_.nodes);
     if (news.is_repeat) continue;
-    cluster_.event_log.note(observation, cluster_.layout());
+    if (!is_routine(observation.fact)) take_note(observation);
     cluster_.event_log.note(observation.at, cluster_.audit.groups());
     if (news.replaced) cluster_.event_log.note_replacement(observation, cluster_.observer);
-    timeline_.note(cluster_, observation);
-    if (const auto* ended = std::get_if<ProcessEnded>(&observation.fact)) {
-      cluster_.faults.on_exit(cluster_.nodes, observation.node, ended->reason);
-    }
     if (settling_) {
       settling_->note(observation, cluster_.layout());
     } else {
@@ -113,6 +109,13 @@ void Run::hand_on_observations(Listener* listener) {
     if (listener != nullptr) listener->hear(observation, cluster_);
   }
   observations.clear();
+}
+
+void Run::take_note(const Observation& observation) {
+  cluster_.event_log.note(observation, cluster_.layout());
+  timeline_.note(cluster_, observation);
+  if (const auto* ended = std::get_if<ProcessEnded>(&observation.fact))
+    cluster_.faults.on_exit(cluster_.nodes, observation.node, ended->reason);
 }
 
 void Run::settle(Listener* listener) {

@@ -26,6 +26,7 @@ class Run {
   Instant play_before(Instant until, Listener* listener, bool may_pause = false);
   void play_events(Instant until, Listener* listener);
   void hand_on_observations(Listener* listener);
+  void take_note(const Observation& observation);
   void settle(Listener* listener);
   [[nodiscard]] bool settles_without_timeline(Listener* listener) const;
 

@@ -17,8 +17,6 @@ namespace {
 using test::expect_ok;
 using test::parse;
 
-const ShouldStop never_stop = [] { return false; };
-
 Plan plan_for(std::string_view json) {
   return {.scenario = parse(json), .goal = {.one_zone = true}};
 }

@@ -19,10 +19,8 @@ void SituationWatch::note(const Observation& observation, const cluster::Cluster
   std::visit(
       Overloaded{
           [&](const MetadataCommitted& committed) {
-            for (const MetadataRecord& record : committed.entry.all_records()) {
-              if (const auto* changed = std::get_if<PartitionRecord>(&record))
-                note(*changed, cluster);
-            }
+            committed.entry.for_each<PartitionRecord>(
+                [&](const PartitionRecord& changed) { note(changed, cluster); });
           },
           [&](const HighWatermarkMoved& moved) {
             reach(zombie_commit,

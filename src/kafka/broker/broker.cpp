@@ -12,7 +12,7 @@ Broker::Broker(Context& context, const BrokerSetup& setup, MetadataImage metadat
       path_(setup),
       producer_ids_(setup),
       fetchers_(*setup.settings) {
-  replication::Housekeeping::start(context, setup);
+  Housekeeping::start(context, setup);
   if (setup.established || !setup.rules.uses_zookeeper()) assume_all_roles(context);
   replicas_.reconfigure(context);
 }
@@ -43,8 +43,7 @@ void Broker::handle(Context& context, const Input& input) {
       break;
     case Owner::group_coordinator: groups_.handle(context, input, path_, replicas_); break;
     case Owner::housekeeping:
-      if (input.tag == replication::Housekeeping::isr_shrink)
-        fetches_.report_all_skipped(replicas_);
+      if (input.tag == Housekeeping::isr_shrink) fetches_.report_all_skipped(replicas_);
       housekeeping_.handle(context, input, replicas_);
       break;
     default: HW_UNREACHABLE();
@@ -187,7 +186,8 @@ void Broker::assume_role(Context& context, PartitionId id) {
   if (state != nullptr && contains(state->replicas, replicas_.setup().id)) {
     take_role(context, id, *state);
   } else if (Partition* stray = replicas_.find(id)) {
-    remove_replica(context, replicas_, fetchers_, *stray);
+    fetchers_.stop_following(*stray);
+    remove_replica(context, replicas_, *stray);
   }
   groups_.follow_role(context, id, path_, replicas_);
 }
@@ -197,7 +197,9 @@ void Broker::take_role(Context& context, PartitionId id, const PartitionState& s
   fetches_.wake(replicas_.slot_of(partition), replicas_);  // skipped fetches came before this
   const bool is_leaving = in_controlled_shutdown_ &&
                           (rules().uses_zookeeper() || !contains(state.isr, replicas_.setup().id));
-  replication::take_role(context, replicas_, fetchers_, partition, state, is_leaving);
+  const auto change = replication::take_role(context, replicas_, partition, state, is_leaving);
+  if (change.stop_from) fetchers_.remove(*change.stop_from, id);
+  if (change.start) fetchers_.add(*partition.leader_id(), id, *change.start);
 }
 
 void Broker::resume_fetchers(Context& context) {
@@ -215,8 +217,8 @@ void Broker::follow_up(Context& context) {
 }
 
 void Broker::recheck_parked(Context& context) {
-  wake_fetches();
   std::vector<Slot>& changed = replicas_.changed();
+  if (changed.size() > 1 || !replicas_.appended().empty()) wake_fetches();  // recheck wakes one
   for (std::size_t index = 0; index < changed.size(); ++index) {
     if (index + 1 < changed.size() && changed[index] == changed[index + 1]) continue;
     produces_.recheck(context, changed[index], path_, replicas_);

@@ -7,11 +7,11 @@
 #include "kafka/broker/auto_topic_creation.hpp"
 #include "kafka/broker/fetch_handler.hpp"
 #include "kafka/broker/group_service.hpp"
+#include "kafka/broker/housekeeping.hpp"
 #include "kafka/broker/produce_handler.hpp"
 #include "kafka/broker/producer_id_manager.hpp"
+#include "kafka/broker/replica_fetcher_manager.hpp"
 #include "kafka/membership/notice.hpp"
-#include "kafka/replication/housekeeping.hpp"
-#include "kafka/replication/replica_fetcher_manager.hpp"
 
 namespace highwater::broker {
 
@@ -37,9 +37,8 @@ class Broker {
   // In ZooKeeper mode.
   void set_configs(Context& context, const membership::ConfigsRead& configs);
   // Of the last UpdateMetadata, once.
-  std::optional<ControlHeader> take_controller_news() {
-    return std::exchange(controller_news_, std::nullopt);
-  }
+  [[nodiscard]] bool has_controller_news() const { return controller_news_.has_value(); }
+  ControlHeader take_controller_news() { return *std::exchange(controller_news_, std::nullopt); }
 
   void handle_controller_reply(Context& context, Tag token, std::optional<Message> reply);
   // The caller empties it.
@@ -102,10 +101,10 @@ class Broker {
   FetchHandler fetches_;
   AssignmentsManager assignments_;
   ProducerIdManager producer_ids_;
-  replication::Housekeeping housekeeping_;
+  Housekeeping housekeeping_;
   GroupService groups_;
   AutoTopicCreation auto_topics_;
-  replication::ReplicaFetcherManager fetchers_;
+  ReplicaFetcherManager fetchers_;
   std::vector<ControllerCall> controller_calls_;
   std::vector<PartitionId> delta_;
   bool configs_changed_ = false;

@@ -62,7 +62,7 @@ void Broker::obey(Context& context, const StopReplicaRequest& request) {
     if (partition == nullptr) continue;
     fetchers_.stop_following(*partition);
     if (!request.deletes) continue;
-    remove_replica(context, replicas_, fetchers_, *partition);
+    remove_replica(context, replicas_, *partition);
     groups_.follow_role(context, id, path_, replicas_);
   }
 }

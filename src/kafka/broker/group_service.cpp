@@ -1,5 +1,7 @@
 #include "kafka/broker/group_service.hpp"
 
+#include "kafka/broker/disk_work.hpp"
+
 namespace highwater::broker {
 namespace {
 
@@ -52,7 +54,7 @@ class PartitionWriter final : public group::Host {
     if (result.error == Error::kafka_storage_error) context_->exit(ExitReason::disk_failure);
     if (result.error != Error::none) return result.error;
     const Tag disk = tag(Owner::group_coordinator, GroupTag::disk, slot_);
-    if (start_disk_work(*context_, partition(), result.work, disk) == 0) {
+    if (start_disk_work(*context_, partition().log, result.work, disk) == 0) {
       publish();
     } else {
       replicas_->appended().push_back(slot_);

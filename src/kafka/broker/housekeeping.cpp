@@ -1,8 +1,8 @@
-#include "kafka/replication/housekeeping.hpp"
+#include "kafka/broker/housekeeping.hpp"
 
 #include <algorithm>
 
-namespace highwater::replication {
+namespace highwater::broker {
 namespace {
 
 using Task = Housekeeping::Task;
@@ -112,4 +112,4 @@ void Housekeeping::finish_checkpoint(Task task, ReplicaManager& replicas) {
   }
 }
 
-}  // namespace highwater::replication
+}  // namespace highwater::broker

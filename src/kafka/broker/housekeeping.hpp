@@ -3,9 +3,9 @@
 #include <array>
 #include <vector>
 
-#include "kafka/replication/replica_manager.hpp"
+#include "kafka/broker/vocabulary.hpp"
 
-namespace highwater::replication {
+namespace highwater::broker {
 
 // A broker's periodic tasks. Each has one timer for all partitions.
 class Housekeeping {
@@ -36,4 +36,4 @@ class Housekeeping {
   std::array<std::vector<Offset>, 3> writing_;
 };
 
-}  // namespace highwater::replication
+}  // namespace highwater::broker

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kafka/broker/disk_work.hpp"
 #include "kafka/broker/queries.hpp"
 
 namespace highwater::broker {
@@ -49,7 +50,7 @@ void ProduceHandler::append(Context& context, ChannelId channel, RequestPath& pa
     if (result.error != Error::none) continue;
     operation.unanswered.push_back(
         {entry, replicas.slot_of(*partition), result.base_offset + batch.records.count});
-    operation.disk_waits += start_disk_work(context, *partition, result.work,
+    operation.disk_waits += start_disk_work(context, partition->log, result.work,
                                             tag(Owner::produce_handler, Kind::disk, channel));
   }
   wait_for_log_locks(channel);

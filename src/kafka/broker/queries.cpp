@@ -99,4 +99,21 @@ OffsetsForLeaderEpochResponse answer_offsets_for_leader_epoch(
   return response;
 }
 
+// RackAwareReplicaSelector: the in-sync follower in that rack that is furthest on, if the leader is
+// elsewhere and the follower has got to `offset`.
+std::optional<BrokerId> preferred_read_replica(const replication::Leader& leader, RackId rack,
+                                               Offset offset, const MetadataImage& metadata) {
+  const auto is_in_rack = [&](BrokerId broker) {
+    const BrokerRegistration* registration = metadata.find(broker);
+    return registration != nullptr && !registration->fenced && registration->rack == rack;
+  };
+  if (is_in_rack(leader.self())) return std::nullopt;
+  const replication::FollowerProgress* best = nullptr;
+  for (const auto& each : leader.followers()) {
+    if (!leader.in_isr(each.broker) || each.log_end < offset || !is_in_rack(each.broker)) continue;
+    if (best == nullptr || each.log_end > best->log_end) best = &each;
+  }
+  return best != nullptr ? std::optional{best->broker} : std::nullopt;
+}
+
 }  // namespace highwater::broker

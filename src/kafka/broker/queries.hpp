@@ -9,6 +9,11 @@ namespace highwater::broker {
 [[nodiscard]] std::optional<LeaderHint> leader_hint(const ReplicaManager& replicas, PartitionId id,
                                                     Error error);
 
+// The follower that a consumer in that rack is to read from instead, if any (KIP-392).
+[[nodiscard]] std::optional<BrokerId> preferred_read_replica(const replication::Leader& leader,
+                                                             RackId rack, Offset offset,
+                                                             const MetadataImage& metadata);
+
 // In ZooKeeper mode a broker can know a topic by its config alone.
 [[nodiscard]] bool has_partitions(const MetadataImage& metadata, TopicId topic);
 

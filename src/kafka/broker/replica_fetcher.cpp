@@ -1,10 +1,11 @@
-#include "kafka/replication/replica_fetcher.hpp"
+#include "kafka/broker/replica_fetcher.hpp"
 
 #include <algorithm>
 
+#include "kafka/broker/disk_work.hpp"
 #include "kafka/runtime/backoff.hpp"
 
-namespace highwater::replication {
+namespace highwater::broker {
 
 namespace {
 
@@ -105,8 +106,7 @@ void ReplicaFetcher::work(Context& context, ReplicaManager& replicas) {
     const auto& [partition, epoch, which] = out_of_range_.front();
     send(context, replicas, ListOffsetsRequest{true, {{partition, epoch, which}}});
   } else {
-    const bool has_asked =
-        has_had_truncating_ && ask_for_epoch_ends(context, replicas);  // history/
+    const bool has_asked = has_had_truncating_ && ask_for_epoch_ends(context, replicas);
     if (!has_asked) send_fetch(context, replicas);
   }
 }
@@ -197,9 +197,8 @@ void ReplicaFetcher::apply_fetch(Context& context, const FetchResponse& response
 void ReplicaFetcher::apply_records(Context& context, ReplicaManager& replicas, Partition& partition,
                                    const FetchResponse::Partition& told,
                                    std::span<const Batch> batches) {
-  const Copied copied =
-      append_as_follower(context, replicas, partition, told, batches, tag_for(Kind::disk));
-  disk_waits_ += copied.disk_waits;
+  const auto copied = append_as_follower(context, replicas, partition, told, batches);
+  disk_waits_ += start_disk_work(context, partition.log, copied.work, tag_for(Kind::disk));
   if (!copied.fits) remove(partition.id);
   // Part of a message is of no use. Without a pause, asking for it again would take a run's time.
   if (told.partial) delay(context, partition.id, replicas);
@@ -272,4 +271,4 @@ bool ReplicaFetcher::follows(PartitionId partition, std::optional<LeaderEpoch> e
   return followed != followed_.end() && followed->second.epoch == epoch;
 }
 
-}  // namespace highwater::replication
+}  // namespace highwater::broker

@@ -5,11 +5,11 @@
 #include <span>
 #include <vector>
 
-#include "kafka/replication/replica_manager.hpp"
+#include "kafka/broker/vocabulary.hpp"
 #include "kafka/runtime/alarm.hpp"
 #include "sim/fifo.hpp"
 
-namespace highwater::replication {
+namespace highwater::broker {
 
 // One thread that follows some partitions of one leader, with one blocking request at a time.
 // Kafka's ReplicaFetcherThread.
@@ -68,7 +68,7 @@ class ReplicaFetcher {
   void apply_throttle(Instant now, ReplicaManager& replicas);
   [[nodiscard]] bool follows(PartitionId partition, std::optional<LeaderEpoch> epoch) const;
 
-  // For partitions that are `truncating`, in history/epoch_query.cpp. The first returns whether
+  // For partitions that are `truncating`, in replica_fetcher_history.cpp. The first returns whether
   // there was anything to ask.
   bool ask_for_epoch_ends(Context& context, ReplicaManager& replicas);
   void apply_epoch_ends(Context& context, const OffsetsForLeaderEpochResponse& response,
@@ -94,4 +94,4 @@ class ReplicaFetcher {
   std::vector<PartitionId> stale_;
 };
 
-}  // namespace highwater::replication
+}  // namespace highwater::broker

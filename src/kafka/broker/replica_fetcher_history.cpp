@@ -1,26 +1,9 @@
 // From KIP-101 (0.11) until 2.8 a follower asked where its last epoch ends, and truncated, before
 // it fetched: AbstractFetcherThread.maybeTruncate.
+#include "kafka/broker/replica_fetcher.hpp"
 #include "kafka/replication/history/follower.hpp"
-#include "kafka/replication/replica_fetcher.hpp"
 
-namespace highwater::replication {
-namespace {
-
-// Returns whether that is all. Before KIP-279 (2.0) the leader's offset was taken as it came.
-bool truncate_to_epoch_end(Context& context, const BrokerSetup& setup, Partition& partition,
-                           const EpochEnd& leaders) {
-  const EpochEnd ours =
-      setup.rules.finds_common_epoch
-          ? setup.algorithms.end_of_epoch(partition.log, leaders.epoch).value_or(leaders)
-          : leaders;
-  const Divergence divergence = divergence_of(ours, leaders);
-  if (divergence.offset < partition.log.end_offset())
-    context.observe(DivergenceFound{partition.id, leaders, !divergence.is_final});
-  truncate(context, partition, divergence.offset, LogCut::Cause::divergence);
-  return divergence.is_final;
-}
-
-}  // namespace
+namespace highwater::broker {
 
 bool ReplicaFetcher::ask_for_epoch_ends(Context& context, ReplicaManager& replicas) {
   epoch_question_.partitions.clear();
@@ -28,7 +11,7 @@ bool ReplicaFetcher::ask_for_epoch_ends(Context& context, ReplicaManager& replic
     if (!followed.truncating || !followed.is_ready(context.now())) continue;
     const log::Log& log = replicas.find(id)->log;
     std::optional<LeaderEpoch> last = log.latest_epoch();
-    if (!last && history::asks_without_epoch(log)) last = undefined_epoch;
+    if (!last && replication::history::asks_without_epoch(log)) last = replication::undefined_epoch;
     followed.truncating = last.has_value();
     if (last) epoch_question_.partitions.push_back({id, followed.epoch, *last});
   }
@@ -49,7 +32,7 @@ void ReplicaFetcher::apply_epoch_ends(Context& context,
       apply_error(context, id, error, replicas);
     } else if (end) {
       followed_.at(id).truncating =
-          !truncate_to_epoch_end(context, replicas.setup(), partition, *end);
+          !replication::history::truncate_to_epoch_end(context, replicas.setup(), partition, *end);
     } else {
       truncate_to_high_watermark(context, partition);
       followed_.at(id).truncating = false;
@@ -57,4 +40,4 @@ void ReplicaFetcher::apply_epoch_ends(Context& context,
   }
 }
 
-}  // namespace highwater::replication
+}  // namespace highwater::broker

@@ -1,11 +1,11 @@
-#include "kafka/replication/replica_fetcher_manager.hpp"
+#include "kafka/broker/replica_fetcher_manager.hpp"
 
 #include <algorithm>
 
-namespace highwater::replication {
+namespace highwater::broker {
 
 void ReplicaFetcherManager::stop_following(const Partition& partition) {
-  const Follower* follower = partition.as_follower();
+  const replication::Follower* follower = partition.as_follower();
   if (follower != nullptr && follower->leader) remove(*follower->leader, partition.id);
 }
 
@@ -28,4 +28,4 @@ ReplicaFetcher& ReplicaFetcherManager::fetcher_for(BrokerId leader, PartitionId 
   return fetchers_[entry->second];
 }
 
-}  // namespace highwater::replication
+}  // namespace highwater::broker

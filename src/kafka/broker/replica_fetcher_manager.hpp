@@ -3,9 +3,9 @@
 #include <boost/container/flat_map.hpp>
 #include <vector>
 
-#include "kafka/replication/replica_fetcher.hpp"
+#include "kafka/broker/replica_fetcher.hpp"
 
-namespace highwater::replication {
+namespace highwater::broker {
 
 // A broker's fetcher threads: num.replica.fetchers for each leader that it follows.
 class ReplicaFetcherManager {
@@ -37,4 +37,4 @@ class ReplicaFetcherManager {
   boost::container::flat_map<std::pair<BrokerId, std::uint32_t>, std::uint32_t> indices_;
 };
 
-}  // namespace highwater::replication
+}  // namespace highwater::broker

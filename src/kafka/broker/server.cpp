@@ -69,12 +69,12 @@ void Server::handle(Context& context, const Input& input) {
   if (input.cause == Cause::disk_failed) {
     // The one log directory also holds the metadata log, so Kafka halts.
     context.exit(ExitReason::disk_failure);
+  } else if (part == Part::broker && is_serving()) {
+    broker_->handle(context, input);
+    if (broker_->has_controller_news())
+      member_.set_controller(context, broker_->take_controller_news());
   } else if (part == Part::control_plane) {
     member_.handle(context, input);
-  } else if (part == Part::broker) {
-    if (is_serving()) broker_->handle(context, input);
-    if (const auto header = is_serving() ? broker_->take_controller_news() : std::nullopt)
-      member_.set_controller(context, *header);
   } else if (input.tag == phase_tag()) {
     advance(context, input.cause);
   }

@@ -6,6 +6,7 @@
 namespace highwater::broker {
 
 using replication::BrokerSetup;
+using replication::FetchState;
 using replication::Partition;
 using replication::ReplicaManager;
 using replication::Round;

@@ -70,9 +70,12 @@ Replies NetworkClient::handle(Context& context, const Input& input) {
 
 // --- Choosing and opening connections
 
-NetworkClient::Connection& NetworkClient::add_connection(Peer peer) {
-  places_.emplace(peer, static_cast<std::uint32_t>(connections_.size()));
-  return connections_.emplace_back();
+void NetworkClient::look_up(Peer peer) {
+  const auto [known, is_new] =
+      places_.try_emplace(peer, static_cast<std::uint32_t>(connections_.size()));
+  if (is_new) connections_.emplace_back();
+  latest_rank_ = peer.rank();
+  latest_place_ = known->second;
 }
 
 Peer NetworkClient::known_peer(BrokerId broker) const {

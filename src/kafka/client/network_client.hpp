@@ -7,6 +7,7 @@
 #pragma once
 
 #include <boost/container/flat_map.hpp>
+#include <limits>
 #include <optional>
 #include <span>
 #include <vector>
@@ -107,11 +108,12 @@ class NetworkClient {
     std::int64_t failed_setups = 0;
   };
 
+  // A response, the next readiness check and the next request are mostly of one peer.
   Connection& connection_of(Peer peer) {
-    const auto known = places_.find(peer);
-    return known != places_.end() ? connections_[known->second] : add_connection(peer);
+    if (latest_rank_ != peer.rank()) look_up(peer);
+    return connections_[latest_place_];
   }
-  Connection& add_connection(Peer peer);
+  void look_up(Peer peer);
   [[nodiscard]] Peer known_peer(BrokerId broker) const;
   [[nodiscard]] bool can_send(const Connection& connection) const;
   [[nodiscard]] bool is_refresh_due(Instant now) const;
@@ -132,6 +134,8 @@ class NetworkClient {
   // Apart from the connections, so that a search touches little memory.
   boost::container::flat_map<Peer, std::uint32_t> places_;
   std::vector<Connection> connections_;
+  std::int64_t latest_rank_ = std::numeric_limits<std::int64_t>::min();
+  std::uint32_t latest_place_ = 0;
   bool refresh_in_flight_ = false;
   Instant rebootstrap_at_ = never;  // KIP-1102: unless metadata has come by then
   Wakeup backoffs_;

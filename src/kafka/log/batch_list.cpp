@@ -37,10 +37,12 @@ void BatchList::push_back(const StoredBatch& batch) {
     tail_.clear();
   }
   tail_.push_back(batch);
+  ++size_;
 }
 
 void BatchList::keep_first(std::size_t count) {
   HW_ASSERT(count <= size());
+  size_ = count;
   const std::size_t end = dropped_ + count;
   if (end < sealed_size()) {
     tail_ = *sealed_[end / chunk_size];
@@ -51,6 +53,7 @@ void BatchList::keep_first(std::size_t count) {
 
 void BatchList::drop_first(std::size_t count) {
   HW_ASSERT(count <= size());
+  size_ -= count;
   dropped_ += count;
   const std::size_t chunks = std::min(dropped_ / chunk_size, sealed_.size());
   sealed_.erase(sealed_.begin(), sealed_.begin() + static_cast<std::ptrdiff_t>(chunks));

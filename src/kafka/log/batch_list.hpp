@@ -18,7 +18,7 @@ struct StoredBatch {
 class BatchList {
  public:
   [[nodiscard]] bool empty() const { return size() == 0; }
-  [[nodiscard]] std::size_t size() const { return sealed_size() + tail_.size() - dropped_; }
+  [[nodiscard]] std::size_t size() const { return size_; }
 
   const StoredBatch& operator[](std::size_t index) const {
     index += dropped_;
@@ -45,6 +45,7 @@ class BatchList {
 
   std::vector<std::shared_ptr<const Chunk>> sealed_;
   Chunk tail_;
+  std::size_t size_ = 0;
   std::size_t dropped_ = 0;  // from the first chunk
 };
 

@@ -109,7 +109,11 @@ using Assignment = std::vector<BrokerList>;
 
 template <class Range, class Value>
 [[nodiscard]] constexpr bool contains(const Range& range, const Value& value) {
-  return std::find(range.begin(), range.end(), value) != range.end();
+  // std::find is unrolled for long ranges, and so not inlined. These hold a few ids.
+  for (const auto& each : range) {  // NOLINT(readability-use-anyofallof)
+    if (each == value) return true;
+  }
+  return false;
 }
 
 template <class T, class... Listed>

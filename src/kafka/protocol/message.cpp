@@ -110,15 +110,15 @@ Api api_of(const Message& message) {
 }
 
 Message error_response(Api api, Error error) {
-  std::optional<Message> made;
+  Message response;
   boost::mp11::mp_for_each<Exchanges>([&]<class Each>(Each) {
-    if constexpr (HasError<typename Each::Response>) {
-      if (Each::api == api)
-        std::get<typename Each::Response>(made.emplace(typename Each::Response{})).error = error;
+    using Response = typename Each::Response;
+    if constexpr (HasError<Response>) {
+      if (Each::api == api) response.emplace<Response>().error = error;
     }
   });
-  HW_ASSERT(made.has_value());
-  return std::move(*made);
+  HW_ASSERT(!is_request(response));
+  return response;
 }
 
 Error error_in(const Message& response) {

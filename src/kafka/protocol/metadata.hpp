@@ -174,6 +174,12 @@ struct MetadataEntry {
   [[nodiscard]] std::span<const MetadataRecord> all_records() const {
     return records ? std::span{*records} : std::span<const MetadataRecord>{};
   }
+  template <class Record, class Visit>
+  void for_each(Visit visit) const {
+    for (const MetadataRecord& each : all_records()) {
+      if (const auto* record = std::get_if<Record>(&each)) visit(*record);
+    }
+  }
   [[nodiscard]] MetadataOffset end_offset() const {
     return base_offset + (records ? std::ssize(*records) : 1);
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "kafka/replication/housekeeping.hpp"
 #include "kafka/replication/replica_manager.hpp"
 
 namespace highwater::replication {
@@ -36,8 +35,7 @@ log::AppendResult append_as_leader(Context& context, Partition& partition, const
 
 // ReplicaFetcherThread.processPartitionData
 Copied append_as_follower(Context& context, const ReplicaManager& replicas, Partition& partition,
-                          const FetchResponse::Partition& told, std::span<const Batch> batches,
-                          Tag disk_tag) {
+                          const FetchResponse::Partition& told, std::span<const Batch> batches) {
   HW_ASSERT(partition.as_follower() != nullptr);
   log::Log& log = partition.log;
   log::DiskWork work;
@@ -59,9 +57,8 @@ Copied append_as_follower(Context& context, const ReplicaManager& replicas, Part
             .rolled = work.rolled || result.work.rolled};
     if (context.wants_detail()) context.observe(BatchAppended{partition.id, false, *batch});
   }
-  const int disk_waits = start_disk_work(context, partition, work, disk_tag);
   take_offsets(context, partition, told);
-  return {.disk_waits = disk_waits};
+  return {.work = work};
 }
 
 // A fetch is checked when it arrives, and read again when it is answered. By then its leader may
@@ -69,15 +66,6 @@ Copied append_as_follower(Context& context, const ReplicaManager& replicas, Part
 std::optional<Batch> part_to_append(const Partition& partition, const Batch& batch) {
   if (batch.leader_epoch > partition.leader_epoch) return std::nullopt;
   return batch;
-}
-
-// Nothing here syncs a write unless flush.messages asks for it. Replication is the durability.
-int start_disk_work(Context& context, Partition& partition, const log::DiskWork& work, Tag tag) {
-  log::Log& log = partition.log;
-  if (work.rolled) log.flush(context, log.active_segment_base(), Housekeeping::background_flush);
-  if (work.throttled) context.await_writeback(tag);
-  const bool flushes = work.flush && log.flush(context, log.end_offset(), tag);
-  return static_cast<int>(work.throttled) + static_cast<int>(flushes);
 }
 
 }  // namespace highwater::replication

@@ -63,21 +63,4 @@ bool may_skip_fetches(const Partition& partition, BrokerId follower, Offset offs
          progress->log_end == offset;
 }
 
-// RackAwareReplicaSelector: the in-sync follower in that rack that is furthest on, if the leader is
-// elsewhere and the follower has got to `offset`.
-std::optional<BrokerId> preferred_read_replica(const Leader& leader, RackId rack, Offset offset,
-                                               const MetadataImage& metadata) {
-  const auto is_in_rack = [&](BrokerId broker) {
-    const BrokerRegistration* registration = metadata.find(broker);
-    return registration != nullptr && !registration->fenced && registration->rack == rack;
-  };
-  if (is_in_rack(leader.self())) return std::nullopt;
-  const FollowerProgress* best = nullptr;
-  for (const FollowerProgress& each : leader.followers()) {
-    if (!leader.in_isr(each.broker) || each.log_end < offset || !is_in_rack(each.broker)) continue;
-    if (best == nullptr || each.log_end > best->log_end) best = &each;
-  }
-  return best != nullptr ? std::optional{best->broker} : std::nullopt;
-}
-
 }  // namespace highwater::replication

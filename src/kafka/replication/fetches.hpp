@@ -37,9 +37,4 @@ Error record_fetch(Context& context, ReplicaManager& replicas, Partition& partit
 // partition changes or its ISR is checked.
 [[nodiscard]] bool may_skip_fetches(const Partition& partition, BrokerId follower, Offset offset);
 
-// The follower that a consumer in that rack is to read from instead, if any (KIP-392).
-[[nodiscard]] std::optional<BrokerId> preferred_read_replica(const Leader& leader, RackId rack,
-                                                             Offset offset,
-                                                             const MetadataImage& metadata);
-
 }  // namespace highwater::replication

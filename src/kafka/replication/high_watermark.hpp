@@ -9,7 +9,7 @@ namespace highwater::replication {
 
 class ReplicaManager;
 
-// How far a leader's may go.
+// How far a leader may raise its high watermark now.
 [[nodiscard]] Offset next_high_watermark(const Leader& leader, const LeaderView& view);
 // On a leader, after an append, a follower's fetch, or a change of its ISR.
 void advance_high_watermark(Context& context, ReplicaManager& replicas, Partition& partition);

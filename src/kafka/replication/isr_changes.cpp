@@ -9,8 +9,8 @@ namespace {
 
 constexpr Duration alter_partition_backoff = 50ms;
 
-// Partition.handleAlterPartitionError. After any other refusal the leader cannot tell what the
-// controller holds, so the change stays pending.
+// Partition.handleAlterPartitionError. Only these two refusals prove that the controller still
+// holds the old ISR. After any other the change stays pending.
 bool leaves_isr_as_it_was(Error error) {
   return error == Error::ineligible_replica || error == Error::operation_not_attempted;
 }

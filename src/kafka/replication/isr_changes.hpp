@@ -14,6 +14,10 @@ class ReplicaManager;
 
 // One request at a time, tried for ever. A leader that cannot reach the controller therefore cannot
 // change its ISR at all.
+//
+// A proposal is in `proposals_` until the controller answers, and in `in_flight_` while a request
+// carries it. The Leader holds it as pending until an answer or new metadata settles it, so
+// metadata can end it there while it is still out here.
 class IsrChanges {
  public:
   static constexpr Tag token = tag(Owner::alter_partition, 0);

@@ -54,7 +54,7 @@ void Leader::record_fetch(const FetchRequest::Replica& replica, Offset offset,
   progress->broker_epoch = replica.epoch;
 }
 
-// They were all at the offset that is recorded already, so they show only that it was still there.
+// The skipped fetches were all at the recorded offset, so they show only that the follower lives.
 void Leader::record_skipped_fetches(const FetchRequest::Replica& replica, Instant at) {
   FollowerProgress* progress = find(replica.broker);
   if (progress == nullptr) return;

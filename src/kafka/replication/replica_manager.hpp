@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "kafka/replication/partition.hpp"
-#include "kafka/replication/replication_quota.hpp"
 #include "kafka/replication/setup.hpp"
+#include "kafka/runtime/quota.hpp"
 
 namespace highwater::replication {
 
@@ -48,8 +48,8 @@ class ReplicaManager {
   void reconfigure(Context& context);
   void update_min_isr(Partition& led) const;
 
-  ReplicationQuota& leader_quota() { return leader_quota_; }
-  ReplicationQuota& follower_quota() { return follower_quota_; }
+  Quota& leader_quota() { return leader_quota_; }
+  Quota& follower_quota() { return follower_quota_; }
 
   [[nodiscard]] LeaderView view(Instant now, const Partition& partition) const {
     return {.now = now,
@@ -62,9 +62,13 @@ class ReplicaManager {
   IsrChanges& isr_changes() { return isr_changes_; }
   [[nodiscard]] const IsrChanges& isr_changes() const { return isr_changes_; }
 
-  // Partitions whose parked requests deserve another look. The caller empties it.
-  std::vector<Slot>& changed() { return changed_; }
+  // The requests that are parked on it deserve another look.
   void mark_changed(const Partition& partition) { changed_.push_back(slot_of(partition)); }
+
+  // --- The rest is for broker/ alone
+
+  // Those that have been marked. The caller empties it.
+  std::vector<Slot>& changed() { return changed_; }
 
   // Partitions with new records that are still to be marked as changed. A fetch that arrives
   // meanwhile reads them. The caller empties it.
@@ -95,8 +99,8 @@ class ReplicaManager {
   std::vector<Slot> changed_;
   std::vector<Slot> appended_;
   Round round_{};
-  ReplicationQuota leader_quota_;
-  ReplicationQuota follower_quota_;
+  Quota leader_quota_;
+  Quota follower_quota_;
 };
 
 }  // namespace highwater::replication

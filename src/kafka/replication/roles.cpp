@@ -1,6 +1,5 @@
 #include "kafka/replication/roles.hpp"
 
-#include "kafka/replication/replica_fetcher_manager.hpp"
 #include "kafka/replication/replica_manager.hpp"
 
 namespace highwater::replication {
@@ -63,38 +62,41 @@ void become_follower(Context& context, Partition& partition, const PartitionStat
   take_epochs(context, partition, state, false);
 }
 
+void apply_state(Context& context, ReplicaManager& replicas, Partition& partition,
+                 const PartitionState& state) {
+  if (state.partition_epoch == partition.partition_epoch)
+    report_forgotten_addition(context, partition);
+  replicas.mark_changed(partition);  // what is parked on a deposed leader gets its error
+  if (state.leader == replicas.setup().id) {
+    become_leader(context, replicas, partition, state);
+  } else {
+    become_follower(context, partition, state);
+  }
+}
+
 }  // namespace
 
-// ReplicaManager.applyLocalLeadersDelta and applyLocalFollowersDelta
-void take_role(Context& context, ReplicaManager& replicas, ReplicaFetcherManager& fetchers,
-               Partition& partition, const PartitionState& state, bool is_leaving) {
-  const std::optional<BrokerId> followed = leader_it_follows(partition);
-  const bool is_stale = state.partition_epoch < partition.partition_epoch;
-  const bool restarts = !is_stale && replicas.algorithms().restarts_following(partition, state);
-  if (!is_stale) {
-    if (state.partition_epoch == partition.partition_epoch)
-      report_forgotten_addition(context, partition);
-    replicas.mark_changed(partition);  // what is parked on a deposed leader gets its error
-    if (state.leader == replicas.setup().id) {
-      become_leader(context, replicas, partition, state);
-    } else {
-      become_follower(context, partition, state);
-    }
-  }
-  // A new leader epoch restarts the fetching, even from the same leader. It ends for good if this
-  // replica now leads, if nobody does, or if the broker is shutting down.
-  const std::optional<BrokerId> to_follow = leader_it_follows(partition);
-  if (followed && (restarts || followed != to_follow || is_leaving))
-    fetchers.remove(*followed, partition.id);
-  if (!restarts || !to_follow) return;
-  if (const auto fetching = replicas.algorithms().begin_following(context, partition, is_leaving))
-    fetchers.add(*to_follow, partition.id, *fetching);
+// ReplicaManager.applyLocalLeadersDelta and applyLocalFollowersDelta. A new leader epoch restarts
+// the fetching, even from the same leader. It ends for good if this replica now leads, if nobody
+// does, or if the broker is shutting down.
+FetchingChange take_role(Context& context, ReplicaManager& replicas, Partition& partition,
+                         const PartitionState& state, bool is_leaving) {
+  const std::optional<BrokerId> before = leader_it_follows(partition);
+  if (state.partition_epoch < partition.partition_epoch)
+    return {.stop_from = is_leaving ? before : std::nullopt};
+  const bool restarts = replicas.algorithms().restarts_following(partition, state);
+  apply_state(context, replicas, partition, state);
+  const std::optional<BrokerId> after = leader_it_follows(partition);
+
+  FetchingChange change;
+  if (restarts || before != after || is_leaving) change.stop_from = before;
+  if (restarts && after)
+    change.start = replicas.algorithms().begin_following(context, partition, is_leaving);
+  return change;
 }
 
 // ReplicaManager.stopPartitions
-void remove_replica(Context& context, ReplicaManager& replicas, ReplicaFetcherManager& fetchers,
-                    Partition& partition) {
-  fetchers.stop_following(partition);
+void remove_replica(Context& context, ReplicaManager& replicas, Partition& partition) {
   delete_log(context, partition);
   partition = {.id = partition.id,
                .place = partition.place,

@@ -7,25 +7,31 @@
 
 namespace highwater::replication {
 
-class ReplicaFetcherManager;
 class ReplicaManager;
-
-// Leads or follows, as the state says. A broker that `is_leaving` follows nobody any more.
-void take_role(Context& context, ReplicaManager& replicas, ReplicaFetcherManager& fetchers,
-               Partition& partition, const PartitionState& state, bool is_leaving);
-// Stops following, and deletes the log.
-void remove_replica(Context& context, ReplicaManager& replicas, ReplicaFetcherManager& fetchers,
-                    Partition& partition);
-
-// A leader's first step in an epoch.
-void begin_epoch(Partition& partition, Instant now, bool was_leader);
 
 // How a follower begins with its leader.
 struct FetchState {
   std::optional<LeaderEpoch> epoch;  // that its requests name (KIP-320)
-  bool truncating =
-      false;  // in history/: it must ask where its last epoch ends before it may fetch
+  bool truncating = false;           // in history/: it must send OffsetsForLeaderEpoch first
 };
+
+// What a role means for the broker's fetcher threads.
+struct FetchingChange {
+  std::optional<BrokerId> stop_from;
+  std::optional<FetchState> start;  // from the partition's leader
+};
+
+// Leads or follows, as the state says. A broker that `is_leaving`, in a controlled shutdown,
+// follows nobody.
+[[nodiscard]] FetchingChange take_role(Context& context, ReplicaManager& replicas,
+                                       Partition& partition, const PartitionState& state,
+                                       bool is_leaving);
+// Deletes the log. Its fetching must have stopped.
+void remove_replica(Context& context, ReplicaManager& replicas, Partition& partition);
+
+// A leader's first step in an epoch.
+void begin_epoch(Partition& partition, Instant now, bool was_leader);
+
 // Whether that state makes a follower begin anew.
 [[nodiscard]] bool restarts_following(const Partition& partition, const PartitionState& state);
 // None if it is not to fetch.

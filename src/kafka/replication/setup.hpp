@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "kafka/config/settings.hpp"
-#include "kafka/replication/algorithms.hpp"
+#include "kafka/replication/history/algorithms.hpp"
 
 namespace highwater::replication {
 
@@ -14,8 +14,10 @@ struct BrokerSetup {
   DirectoryId directory{};
   std::shared_ptr<const ServerSettings> settings;
   ServiceTimes service_times;
-  Rules rules;                     // for the rest of the broker, and for history/
-  Algorithms algorithms;           // chosen by them
+  Rules rules;
+  // Where history/ can put an older function in place of today's. Read `algorithms.f(...)` as
+  // `f(...)`.
+  Algorithms algorithms;
   bool skips_idle_fetches = true;  // see may_skip_fetches
   // It is time 0 and the broker has long been running, so its periodic tasks are in mid-cycle.
   bool established = false;

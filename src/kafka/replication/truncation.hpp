@@ -1,5 +1,5 @@
 // Every way in which a replica cuts its log back. Only a follower does, to match its leader, and so
-// it loses whatever that lacks. (Retention takes from the other end: see housekeeping.cpp.)
+// it loses whatever that lacks. (Retention takes from the other end: see broker/housekeeping.cpp.)
 #pragma once
 
 #include "kafka/replication/partition.hpp"

@@ -347,6 +347,14 @@ struct Fact : AnyFact {
   ~Fact();
 };
 
+// A record's ordinary way, which nearly all facts are about. Those who look for events can skip it.
+[[nodiscard]] inline bool is_routine(const Fact& fact) {
+  return std::holds_alternative<HighWatermarkMoved>(fact) ||
+         std::holds_alternative<RecordsOffered>(fact) ||
+         std::holds_alternative<RecordsAcked>(fact) ||
+         std::holds_alternative<RecordsConsumed>(fact);
+}
+
 struct Observation {
   Instant at;
   NodeId node{};

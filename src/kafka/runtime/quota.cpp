@@ -1,6 +1,6 @@
-#include "kafka/replication/replication_quota.hpp"
+#include "kafka/runtime/quota.hpp"
 
-namespace highwater::replication {
+namespace highwater {
 namespace {
 
 // The defaults of replication.quota.window.size.seconds and replication.quota.window.num.
@@ -9,7 +9,7 @@ constexpr Duration quota_memory = 11 * quota_window;
 
 }  // namespace
 
-void ReplicationQuota::record(Instant now, Bytes bytes) {
+void Quota::record(Instant now, Bytes bytes) {
   while (!samples_.empty() && now - samples_.front().last >= quota_memory) samples_.pop_front();
   if (samples_.empty() || now - samples_.back().start >= quota_window) samples_.push_back({now});
   samples_.back().last = now;
@@ -17,7 +17,7 @@ void ReplicationQuota::record(Instant now, Bytes bytes) {
 }
 
 // SimpleRate: since the oldest sample, but over one window at least.
-bool ReplicationQuota::is_exceeded(Instant now) const {
+bool Quota::is_exceeded(Instant now) const {
   if (!limit_) return false;
   Bytes bytes = 0;
   Duration span = quota_window;
@@ -29,4 +29,4 @@ bool ReplicationQuota::is_exceeded(Instant now) const {
   return limit_->bytes_per_second == 0 ? bytes > 0 : limit_->time_for(bytes) > span;
 }
 
-}  // namespace highwater::replication
+}  // namespace highwater

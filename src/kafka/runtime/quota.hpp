@@ -7,9 +7,9 @@
 #include "kafka/protocol/ids.hpp"
 #include "sim/fifo.hpp"
 
-namespace highwater::replication {
+namespace highwater {
 
-class ReplicationQuota {
+class Quota {
  public:
   void set_limit(std::optional<sim::Bandwidth> limit) { limit_ = limit; }
   [[nodiscard]] bool has_limit() const { return limit_.has_value(); }
@@ -28,4 +28,4 @@ class ReplicationQuota {
   sim::Fifo<Sample> samples_;
 };
 
-}  // namespace highwater::replication
+}  // namespace highwater

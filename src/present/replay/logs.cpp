@@ -19,10 +19,9 @@ void Logs::hear(const Observation& observation, const cluster::Cluster& cluster)
   std::visit(
       Overloaded{
           [&](const MetadataCommitted& committed) {
-            for (const MetadataRecord& record : committed.entry.all_records()) {
-              if (const auto* changed = std::get_if<PartitionRecord>(&record))
-                look_at_decision(cluster, changed->partition);
-            }
+            committed.entry.for_each<PartitionRecord>([&](const PartitionRecord& changed) {
+              look_at_decision(cluster, changed.partition);
+            });
           },
           [&](const LogCut& cut) {
             if (Replica* replica = find(node, cut.partition))

@@ -1,7 +1,8 @@
 // The steps of replication that Kafka has not always taken in the same way.
 //
-// Each is the function of that name in this folder. history/ may put an earlier one in its place,
-// once, when a broker starts. To learn what Kafka does, read `algorithms.f(...)` as `f(...)`.
+// Each is the function of that name in replication/. This folder may put an earlier one in its
+// place, once, when a broker starts. One of today's that calls another calls it directly, and is
+// replaced along with it.
 #pragma once
 
 #include "kafka/replication/appends.hpp"

@@ -15,7 +15,7 @@ std::optional<FetchState> truncate_to_high_watermark_first(Context& context, Par
   return FetchState{.epoch = partition.leader_epoch};
 }
 
-// From then until 2.8, in a request of its own: see epoch_query.cpp.
+// From then until 2.8, in a request of its own: see broker/replica_fetcher_history.cpp.
 std::optional<FetchState> ask_for_epoch_end_first(Context& context, Partition& partition,
                                                   bool is_leaving) {
   if (is_leaving) return std::nullopt;
@@ -97,6 +97,20 @@ void choose_beginning(const Rules& rules, Algorithms& algorithms) {
 }
 
 }  // namespace
+
+// Before KIP-279 (2.0) the leader's offset was taken as it came.
+bool truncate_to_epoch_end(Context& context, const BrokerSetup& setup, Partition& partition,
+                           const EpochEnd& leaders) {
+  const EpochEnd ours =
+      setup.rules.finds_common_epoch
+          ? setup.algorithms.end_of_epoch(partition.log, leaders.epoch).value_or(leaders)
+          : leaders;
+  const Divergence divergence = divergence_of(ours, leaders);
+  if (divergence.offset < partition.log.end_offset())
+    context.observe(DivergenceFound{partition.id, leaders, !divergence.is_final});
+  truncate(context, partition, divergence.offset, LogCut::Cause::divergence);
+  return divergence.is_final;
+}
 
 void choose_for_follower(const Rules& rules, Algorithms& algorithms) {
   choose_beginning(rules, algorithms);

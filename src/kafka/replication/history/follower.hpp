@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kafka/replication/partition.hpp"
+#include "kafka/replication/setup.hpp"
 
 namespace highwater::replication::history {
 
@@ -9,5 +9,9 @@ namespace highwater::replication::history {
 [[nodiscard]] inline bool asks_without_epoch(const log::Log& log) {
   return log.settings().has_old_format() && !log.settings().rules.old_format_drops_epochs;
 }
+
+// For the leader's answer to that question. Returns whether no further one is needed.
+bool truncate_to_epoch_end(Context& context, const BrokerSetup& setup, Partition& partition,
+                           const EpochEnd& leaders);
 
 }  // namespace highwater::replication::history

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kafka/config/rules.hpp"
-#include "kafka/replication/algorithms.hpp"
+#include "kafka/replication/history/algorithms.hpp"
 
 namespace highwater::replication::history {
 
