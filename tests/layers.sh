@@ -33,7 +33,7 @@ declare -A may_include=(
   [audit]="$node kafka/log scenario observer"
   [run]="$played observer kafka/controller kafka/zookeeper kafka/coordinator kafka/broker kafka/client apps"
   [explore]="$played"
-  [explore/fuzz]="$played explore scenario/json scenario/validate scenario/load"
+  [explore/fuzz]="$played kafka/controller explore scenario/json scenario/validate scenario/load"
   [explore/sweep]="$played explore scenario/json scenario/validate scenario/load"
   [present/replay]="$played"
   [present/report]="$played scenario/json scenario/validate scenario/load explore explore/fuzz explore/sweep"
@@ -57,14 +57,15 @@ while read -r file; do
     complain "$file is in no layer"
     continue
   fi
+  # history/algorithms.hpp is the one door to what older releases did.
   while read -r included; do
     [[ " $folder ${may_include[$folder]} " == *[[:space:]]"$included"[[:space:]]* ]] ||
       complain "$file may not include from $included/"
-  done < <(sed -n 's|^#include "\(.*\)/.*|\1|p' "$file")
+  done < <(sed -n '\|history/algorithms.hpp|d; s|^#include "\(.*\)/.*|\1|p' "$file")
 done < <(find sim src -name '*.?pp')
 
-# Today's replication asks no release what to do, and names none.
-if grep -nE '\brules(\(\))?[.-]|\b[0-4]\.[0-9]+\b' src/kafka/replication/*.?pp >&2; then
+# Today's replication asks no release what to do, and names none. It names its bugs' fixes.
+if grep -nP '\brules(\(\))?[.-](?!has\(Fix::)|\b[0-4]\.[0-9]+\b' src/kafka/replication/*.?pp >&2; then
   complain "That belongs in src/kafka/replication/history/"
 fi
 if grep -rn 'Permit::' src/audit --exclude='permits.*' --exclude=story.cpp >&2; then

@@ -14,8 +14,6 @@ template <class Observed>
 concept OfClient = OneOf<Observed, RecordsOffered, RecordsUnsent, RecordsAcked, RecordsFailed,
                          ClientSawError, PositionMoved>;
 template <class Observed>
-concept InNews = OneOf<Observed, QuorumRoleChanged, ControllerActivated>;
-template <class Observed>
 concept PromisesNothing =
     OneOf<Observed, StepPlayed, SettlingBegan, BrokerPhaseChanged, DivergenceFound, IsrProposed,
           IsrTakenUp, IsrProposalRefused, IsrProposalAccepted, IsrAdditionForgotten, GroupEvent,
@@ -86,7 +84,8 @@ void Audit::observe(const Observation& observation, const observer::News& news,
             servers_[raw(node)].is_blank = false;
             if (!news.is_repeat) note_committed(context, committed.entry);
           },
-          [](const InNews auto&) {},
+          [&](const QuorumRoleChanged& changed) { note_quorum_role(node, changed); },
+          [](const ControllerActivated&) {},  // all that it means is in the news
           [](const PromisesNothing auto&) {},
       },
       observation.fact);
@@ -129,10 +128,16 @@ void Audit::note_exit(AuditContext& context, NodeId node, const ProcessEnded& en
     suspect(node, ended.reason == ExitReason::killed);
 }
 
+void Audit::note_quorum_role(NodeId voter, const QuorumRoleChanged& changed) {
+  servers_[raw(voter)].quorum_epoch = changed.epoch;
+  if (changed.role == QuorumRole::leader) led_epoch_ = changed.epoch;
+}
+
 void Audit::note_power_cut(NodeId node, const PowerLost& lost) {
   Server& server = servers_[raw(node)];
   if (lost.wiped) {
     server.is_blank = true;
+    forgotten_epoch_ = std::max(forgotten_epoch_, server.quorum_epoch);
     for (const PartitionId id : server.partitions) partitions_[raw(id)].note_wipe(node);
   }
   suspect(node, true);
@@ -166,8 +171,15 @@ Conclusion Audit::conclude(Instant now, const observer::Observer& observer,
                            const StoredFiles& stored_files,
                            const std::vector<std::optional<PartitionId>>& stalled, bool is_stall) {
   const auto never_rejoined = [](const Server& each) { return each.is_blank && each.has_halted; };
-  if (is_stall && std::ranges::any_of(servers_, never_rejoined)) note_harm();
+  // A broker that has heard of an epoch from a voter, which then forgot it, follows no earlier one.
+  const bool is_behind_brokers =
+      observer.setup().mode == Mode::kraft && led_epoch_ < forgotten_epoch_;
+  if (is_stall && (is_behind_brokers || std::ranges::any_of(servers_, never_rejoined))) note_harm();
   AuditContext context{now, observer, stored_files, ledger_, findings_, storage_.excuse()};
+  for (Finding& each : reported_) {
+    each.permitted_by = storage_.excuse();
+    findings_.add(each);
+  }
   const std::set<std::optional<PartitionId>> laggards(stalled.begin(), stalled.end());
   if (is_stall) {
     for (const std::optional<PartitionId> id : stalled)

@@ -38,11 +38,8 @@ class Audit {
     return partitions_[raw(id)];
   }
   [[nodiscard]] const GroupAudit& groups() const { return groups_; }
-  // What only the clients themselves can show.
-  void report(Finding finding) {
-    finding.permitted_by = storage_.excuse();
-    findings_.add(finding);
-  }
+  // What only the clients themselves can show, just before the end.
+  void report(const Finding& finding) { reported_.push_back(finding); }
   // Invariants broken so far. Losses are known only at the end.
   [[nodiscard]] const std::vector<Finding>& findings() const { return findings_.all(); }
   [[nodiscard]] bool stayed_within_budget() const;
@@ -56,6 +53,7 @@ class Audit {
     bool was_suspect = false;
     bool is_blank = false;    // wiped, and has seen no metadata committed since
     bool has_halted = false;  // on what it heard of the metadata
+    QuorumEpoch quorum_epoch{};
     std::vector<PartitionId> partitions;
   };
 
@@ -63,6 +61,7 @@ class Audit {
   void note_harm();
   void note_replacement(AuditContext& context);
   void note_exit(AuditContext& context, NodeId node, const ProcessEnded& ended);
+  void note_quorum_role(NodeId voter, const QuorumRoleChanged& changed);
   void note_power_cut(NodeId node, const PowerLost& lost);
   void note_consumed(AuditContext& context, NodeId node, const RecordsConsumed& consumed);
   void note_committed(AuditContext& context, const MetadataEntry& entry);
@@ -82,11 +81,14 @@ class Audit {
   std::vector<Server> servers_;  // by node
   permits::ControllerStorage storage_;
   bool has_diverged_ = false;
+  QuorumEpoch led_epoch_{};        // of the quorum's latest leader
+  QuorumEpoch forgotten_epoch_{};  // the highest that a wipe has taken
   DeadBrokers dead_;
   std::vector<PartitionAudit> partitions_;
   GroupAudit groups_;
   Ledger ledger_;
   Findings findings_;
+  std::vector<Finding> reported_;  // only the end tells what permits them
 };
 
 }  // namespace highwater::audit

@@ -88,8 +88,7 @@ void Audit::check_additions(AuditContext& context, const MetadataEntry& entry) {
       if (!is_barred(member)) continue;
       findings_.add({.kind = FindingKind::ineligible_isr,
                      .partition = changed->partition,
-                     .permitted_by =
-                         permits::for_ineligible(entry, *changed->state, member, storage_.excuse()),
+                     .permitted_by = storage_.excuse(),
                      .at = context.now,
                      .broker = member});
     }

@@ -75,13 +75,13 @@ void PartitionAudit::cover(Excuse excuse) {
   if (exists()) cover_.begin(excuse, highest_epoch_);
 }
 
-// Each replica is in the ISR, runs as it registered, and holds all that is committed. The
-// leader alone believes that it leads.
+// Each replica is in the ISR, runs as it registered, and holds all that is committed, and
+// nothing else below its high watermark. The leader alone believes that it leads.
 bool PartitionAudit::is_whole() const {
   return std::ranges::all_of(replicas_, [this](const Replica& each) {
     if (each.leads != (each.broker == state_->leader)) return false;
-    return !each.assigned ||
-           (each.current && contains(state_->isr, each.broker) && each.matched >= committed_.end());
+    return !each.assigned || (each.current && contains(state_->isr, each.broker) &&
+                              each.matched >= std::max(committed_.end(), each.high_watermark));
   });
 }
 
@@ -109,8 +109,9 @@ const log::StoredLog* PartitionAudit::update_match(const AuditContext& context,
 
 void PartitionAudit::note(AuditContext& context, const ChangeReason& reason) {
   using enum ChangeReason::Trigger;
-  // Kafka warns that another min ISR clears the ELR. Only the ISR is then known to be complete.
-  if (reason.trigger == min_isr_change) {
+  // Kafka warns that another min ISR clears the ELR, and so does an unclean election. Only the ISR
+  // is then known to be complete.
+  if (reason.trigger == min_isr_change || permits::is_unclean(reason)) {
     promised_min_isr_ = std::min(promised_min_isr_, static_cast<std::int32_t>(state_->isr.size()));
   }
   if (!permits::is_unclean(reason)) return;
@@ -335,6 +336,12 @@ void PartitionAudit::note(AuditContext& context, NodeId broker, const LogStartMo
          committed_.batches().front().batch.end_offset() <= below) {
     context.ledger.keep_expired(id_, committed_.batches().front().batch);
     committed_.expire_first();
+  }
+  // Retention can also strand a replica after the break, while it has yet to hear of that.
+  if (const CommittedLog::Break* last = committed_.last_break()) {
+    update_match(context, mover);
+    if (mover.matched <= committed_.rewound_to() && mover.matched < moved.log_start)
+      mover.stranded = last->excuse;
   }
 }
 

@@ -27,21 +27,6 @@ Excuse for_unclean(const ChangeReason& reason, bool is_enabled, Excuse otherwise
   return is_enabled || is_requested ? Permit::unclean_election : otherwise;
 }
 
-// Kafka's own flaw. A heartbeat that was sent before a controlled shutdown, and arrives after the
-// broker is fenced, unfences it. ReplicationControlManager.handleBrokerUnfenced then elects it
-// where there is no leader, without asking whether it is shutting down.
-Excuse for_ineligible(const MetadataEntry& entry, const PartitionState& state, BrokerId broker,
-                      Excuse otherwise) {
-  const auto unfences = [broker](const MetadataRecord& record) {
-    const auto* changed = std::get_if<BrokerChangeRecord>(&record);
-    return changed != nullptr && changed->broker == broker &&
-           changed->change == BrokerChangeRecord::Change::unfenced;
-  };
-  return state.leader == broker && std::ranges::any_of(entry.all_records(), unfences)
-             ? Permit::late_heartbeat
-             : otherwise;
-}
-
 Excuse ControllerStorage::excuse() const {
   return harmed_ ? Excuse{Permit::controller_storage} : std::nullopt;
 }

@@ -31,10 +31,6 @@ struct Budget {
 [[nodiscard]] bool is_unclean(const ChangeReason& reason);
 [[nodiscard]] Excuse for_unclean(const ChangeReason& reason, bool is_enabled, Excuse otherwise);
 
-// For a broker that the entry has added to an ISR, though it may not be in one.
-[[nodiscard]] Excuse for_ineligible(const MetadataEntry& entry, const PartitionState& state,
-                                    BrokerId broker, Excuse otherwise);
-
 // Whether a voter's lost storage has done harm. One that the others make up for permits nothing.
 class ControllerStorage {
  public:

@@ -29,8 +29,8 @@ std::string_view why_down(const Cluster& cluster, NodeId id) {
   static constexpr auto by_exit = std::to_array<std::string_view>(
       {"stopped", "crashed", "powered off", "disk failure", "registration timeout",
        "metadata fault", "client error", "ZooKeeper unreachable", "already registered",
-       "ahead of its leader"});
-  static_assert(by_exit.size() == raw(ExitReason::ahead_of_leader) + 1);
+       "ahead of its leader", "displaced"});
+  static_assert(by_exit.size() == raw(ExitReason::displaced) + 1);
   if (const auto held = cluster.faults.held_down(id)) return by_hold.at(raw(*held));
   const std::optional<ExitReason> exit = cluster.nodes.last_exit(id);
   return exit ? by_exit.at(raw(*exit)) : "not started";

@@ -71,6 +71,14 @@ struct Happening {
   Instant until;
 };
 
+// The fix that makes a violation go away.
+struct KnownBug {
+  Fix fix{};
+  int timings = 0;        // that were played with it, none of which had the violation
+  int failures = 0;       // those of them that had it without the fix
+  bool is_enough = true;  // if not, that takes other fixes too, which were on in all those runs
+};
+
 // All that a run has to tell. Nothing in it is text for people: that is made in report/.
 struct Result {
   std::shared_ptr<const scenario::Scenario> scenario;
@@ -84,6 +92,7 @@ struct Result {
   audit::RecordCounts records;
   std::vector<audit::Finding> findings;
   std::vector<audit::Story> stories;  // one for each finding, once `explain` has added them
+  std::vector<std::optional<KnownBug>> known_bugs;  // likewise, by `name_bugs`
   std::vector<audit::Finding> near_misses;
   std::vector<audit::Episode> episodes;
   std::vector<audit::Story> episode_stories;           // likewise

@@ -52,7 +52,8 @@ bool is_whole(const Cluster& cluster, PartitionId id) {
 
 Settling::Settling(Cluster& cluster)
     : began_(cluster.now()),
-      deadline_(began_ + settling_allowance(cluster)),
+      deadline_(began_ + std::min(settling_allowance(cluster),
+                                  cluster.nodes.blueprint().scenario.experiment.longest_settling)),
       next_check_(began_),
       last_event_(last_event_for(cluster.nodes.world().event_count())),
       probed_(cluster.layout().partition_count(), true) {

@@ -2,6 +2,7 @@
 
 #include "audit/episode_story.hpp"
 #include "audit/story.hpp"
+#include "run/bug_finder.hpp"
 #include "run/run.hpp"
 
 namespace highwater::cluster {
@@ -91,6 +92,7 @@ void explain(Result& result, Listener* listener) {
 Result run(const scenario::Scenario& scenario) {
   Result result = Simulation{scenario}.finish();
   explain(result);
+  name_bugs(result);
   return result;
 }
 

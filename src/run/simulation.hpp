@@ -50,7 +50,7 @@ class Simulation {
 // listener gets only ticks.
 void explain(Result& result, Listener* listener = nullptr);
 
-// From start to finish, with stories.
+// From start to finish, with stories, and with the bug that each violation is.
 [[nodiscard]] Result run(const scenario::Scenario& scenario);
 
 }  // namespace highwater::cluster

@@ -111,12 +111,13 @@ struct Challenge {
   bool operator==(const Challenge&) const = default;
 };
 
-// For tests of Highwater itself. No file has it, and `write` leaves it out.
+// For experiments on Highwater and its findings. No file has it, and `write` leaves it out.
 struct Experiment {
   // Each is the opposite of what the release has, whatever builds on it.
   std::vector<bool Rules::*> flipped;
   std::vector<bool LogRules::*> flipped_in_log;
   bool skips_idle_fetches = true;
+  Duration longest_settling = forever;  // what takes longer is taken for a stall
   bool operator==(const Experiment&) const = default;
 };
 

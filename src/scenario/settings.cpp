@@ -26,7 +26,9 @@ Rules rules_of(const Scenario& scenario) {
 ServerSettings settings_of(const Scenario& scenario, const Server& server) {
   ServerSettings settings =
       server_settings({scenario.kafka, Scope::server, server.config, &scenario.cluster.config});
-  settings.coordinator.static_leader_skips = rules_of(scenario).static_leader_skips;
+  const Rules rules = rules_of(scenario);
+  settings.coordinator.static_leader_skips = rules.static_leader_skips;
+  settings.coordinator.fixes = rules.fixes;
   settings.topic_defaults.rules = log_rules_of(scenario, server);
   return settings;
 }

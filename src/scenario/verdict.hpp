@@ -35,7 +35,6 @@ enum class Permit : std::uint8_t {
   unclean_election,
   fault_budget,
   controller_storage,
-  late_heartbeat,  // a race in Kafka that breaks one invariant, and loses nothing
 };
 
 inline constexpr auto verdict_names = std::to_array<Named<Verdict>>({
@@ -66,7 +65,6 @@ inline constexpr auto permit_names = std::to_array<Named<Permit>>({
     {"unclean-election", Permit::unclean_election},
     {"fault-budget", Permit::fault_budget},
     {"controller-storage", Permit::controller_storage},
-    {"late-heartbeat", Permit::late_heartbeat},
 });
 
 [[nodiscard]] inline std::string_view name_of(Verdict verdict) {

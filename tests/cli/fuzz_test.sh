@@ -45,14 +45,14 @@ cluster '[1, 2, 3]' 2 '["a"]' >"$work/one-rack.json"
 cluster '[1]' 1 '["a", "b", "c"]' >"$work/one-replica.json"
 
 # A clean campaign says what it covered, claims no more, and writes nothing.
-exits 0 fuzz --runs 48 --seed 3
+exits 0 fuzz --runs 48 --seed 3 --with proposed
 prints "No loss in 48 runs"
 prints "Not reached"
 lacks "safe"
 is_quiet
 leaves_only ""
-exits 0 fuzz "$work/sound.json" --runs 24
-prints "No loss in 24 runs"
+exits 0 fuzz "$work/sound.json" --runs 48 --with proposed
+prints "No loss in 48 runs"
 
 # A finding has a story, and a file that replays it.
 exits 1 fuzz --runs 240 --set acks=1
@@ -65,12 +65,20 @@ replays "Verdict: permitted-loss" findings/*.json
 for weak in one-rack one-replica; do
   exits 1 fuzz "$work/$weak.json" --runs 1 --faults pause --out "$weak"
   prints "permitted by fault-budget"
+  prints "It does not survive the loss of one"
   replays "Verdict: permitted-loss" "$weak"/acked-loss-*.json
 done
 exits 0 fuzz "$work/one-replica.json" --runs 1 --find violation
 prints "No violation in"
 exits 1 fuzz "$work/one-replica.json" --runs 1 --set /producers=null --out no-producer
 says "adding fuzz-writer"
+
+# A violation is named, in a run and in a campaign, and one bug can be searched for.
+exits 0 run stale-hw-isr-expansion
+prints "This is KAFKA-7128, fixed in 2.0.1"
+exits 1 fuzz --kafka 3.9 --find KIP-966 --runs 960 --out named --json
+[[ $(jq -r '.findings[].known_bug' <<<"$out") == KIP-966 ]] || fail "the finding has another name"
+replays "This is KIP-966" named/*-????????.json
 
 # Duplicates break no promise, and are found on request.
 exits 1 fuzz "$work/sound.json" --runs 240 --set enable.idempotence=false --find duplicate \
@@ -80,7 +88,7 @@ replays "Verdict: no-loss" twice/duplicate-*.json
 grep -q '"duplicated": {"min": 1}' twice/duplicate-*.json /dev/null || fail "none is expected"
 
 # --faults admits the kinds that it names and no others, and `elect` is never unclean.
-exits 0 fuzz --runs 24 --faults pause,elect --json
+exits 0 fuzz --runs 24 --with proposed --faults pause,elect --json
 (($(count faults.pause) > 0 && $(count faults.elect) > 0)) || fail "a kind that was asked for is missing"
 others=$(jq -r '.faults | del(.pause, .elect) | map_values(select(. > 0)) | keys[]' <<<"$out")
 [[ -z $others ]] || fail "there are other faults: $others"
@@ -128,7 +136,7 @@ through_parallel() { HIGHWATER=$highwater program=$recipe exits "$@"; }
 highwater=$program
 through_parallel 1 2 "in parallel" "${lossy[@]}" --keep-going --set '/cluster/disk={}' --json
 matches "$every" every/whole "in parallel"
-through_parallel 0 2 clean "$work/sound.json" --runs 30
+through_parallel 0 2 clean "$work/sound.json" --runs 30 --with proposed
 prints "No loss in 30 runs"
 through_parallel 2 2 clean "$work/sound.json" --runs 30 --faults crsh
 says "unknown kind"
@@ -153,7 +161,7 @@ refuses "shows no duplicate" shrink acks-1 --find duplicate
 set -m
 for signal in INT TERM; do
   last="fuzz --time 1h, ended by SIG$signal"
-  "$program" fuzz "$work/sound.json" --time 1h --jobs 1 --out "$signal" >"$work/out" 2>"$work/err" &
+  "$program" fuzz "$work/sound.json" --with proposed --time 1h --jobs 1 --out "$signal" >"$work/out" 2>"$work/err" &
   running=$!
   # Threads start only after the signals are caught.
   until threads=("/proc/$running/task"/*) && ((${#threads[@]} != 1)); do sleep 0.01; done

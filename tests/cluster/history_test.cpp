@@ -49,12 +49,18 @@ TEST_CASE("Every scenario of Kafka's history names its fix") {
   }
 }
 
-TEST_CASE("Each past bug does its damage without its fix, and none with it") {
+TEST_CASE(
+    "Each past bug does its damage without its fix, which it is named after, and none with it") {
   for (const PastBug& bug : past_bugs()) {
     INFO(bug.scenario);
-    CHECK(has_finding(cluster::run(valid(scenario::load(bug.scenario))), bug.damage));
-    const cluster::Result cured = cluster::run(
-        valid(scenario::load(bug.scenario, {.with = {std::string{name_of(bug.fix)}}})));
+    const cluster::Result result = cluster::run(valid(scenario::load(bug.scenario)));
+    const auto damage = std::ranges::find(result.findings, bug.damage, &audit::Finding::kind);
+    REQUIRE(damage != result.findings.end());
+    CHECK(result.known_bugs.at(damage - result.findings.begin()).value().fix == bug.fix);
+    const cluster::Result cured =
+        cluster::Simulation{
+            valid(scenario::load(bug.scenario, {.with = {std::string{name_of(bug.fix)}}}))}
+            .finish();
     CHECK_FALSE(has_finding(cured, bug.damage));
     CHECK((cured.records.lost + cured.records.committed_lost > 0) == bug.loses_all_the_same);
   }

@@ -77,7 +77,7 @@ TEST_CASE("A live ELR member takes over in the same record that fences the last 
 TEST_CASE("Min ISR is capped by the number of replicas, and a topic's own value wins") {
   Bench bench{{b1, b2}};
   bench.defaults.min_insync_replicas = 3;
-  CHECK(bench.view().effective_min_isr(TopicId{0}) == 2);
+  CHECK(bench.view().effective_min_isr({.topic = TopicId{0}}) == 2);
 
   bench.configure({.topic = orders, .set = {{"min.insync.replicas", "1"}}});
   bench.fence(b2);

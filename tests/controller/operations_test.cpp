@@ -134,7 +134,7 @@ TEST_CASE("With the ELR, min ISR cannot be set for one broker nor removed for al
         Error::invalid_config);
   CHECK(bench.configure({.deleted = {"min.insync.replicas"}}) == Error::invalid_config);
   CHECK(bench.configure({.set = {{"min.insync.replicas", "3"}}}) == Error::none);
-  CHECK(bench.view().effective_min_isr(orders) == 3);
+  CHECK(bench.view().effective_min_isr({.topic = orders}) == 3);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "explore/fuzz/shrink.hpp"
 #include "explore/fuzz/starts.hpp"
 #include "explore/fuzz/swarm.hpp"
+#include "explore/fuzz/users_scenario.hpp"
 #include "present/report/campaign.hpp"
 #include "scenario/json/write.hpp"
 #include "scenario/validate/validate.hpp"
@@ -18,7 +19,9 @@ using test::expect_ok;
 using test::parse;
 
 Plan plan_for(std::string_view json) {
-  return {.scenario = parse(json), .goal = {.one_zone = true}};
+  Plan plan;
+  start_from(plan, parse(json));
+  return plan;
 }
 
 Discovery only_finding(const Plan& plan, std::int64_t runs) {
@@ -41,13 +44,6 @@ TEST_CASE("Every scenario that once showed a bug in Highwater now runs clean") {
     ++played;
   }
   CHECK(played > 0);
-}
-
-TEST_CASE("A late heartbeat that elects a stopping broker is a near miss") {
-  const cluster::Result result = expect_ok(test::valid(scenario::load("late-heartbeat")));
-  REQUIRE(result.near_misses.size() == 1);
-  CHECK(result.near_misses[0].kind == FindingKind::ineligible_isr);
-  CHECK(result.near_misses[0].permitted_by == Permit::late_heartbeat);
 }
 
 TEST_CASE("The story of a loss to a forgotten ISR expansion names it") {
@@ -82,9 +78,9 @@ TEST_CASE("Drawn clusters are valid, read back equal, and keep Kafka's safe sett
 TEST_CASE("An override reshapes drawn clusters, or is refused if it fits none") {
   Dice dice{sim::Random{3}};
   const scenario::Scenario wide =
-      draw_start({.overrides = {.set = {"default.replication.factor=5"}}}, dice);
+      draw_start({.overrides = {.set = {"default.replication.factor=5"}}}, 0, dice);
   CHECK(std::get<scenario::Spread>(wide.topics[0].layout).replication_factor == 5);
-  CHECK_THROWS_AS(draw_start({.overrides = {.set = {"default.replication.factor=9"}}}, dice),
+  CHECK_THROWS_AS(draw_start({.overrides = {.set = {"default.replication.factor=9"}}}, 0, dice),
                   UnfitOverrides);
 }
 
@@ -110,8 +106,9 @@ TEST_CASE("A fork ends as a fresh run of its saved scenario does") {
   }
 }
 
-TEST_CASE("A short campaign on today's Kafka is clean, and forces no unclean election") {
-  const Summary summary = run_campaign({}, {.runs = 96, .jobs = 2});
+TEST_CASE("A short campaign with the proposed fixes is clean, and forces no unclean election") {
+  const Summary summary =
+      run_campaign({.overrides = {.with = {"proposed"}}}, {.runs = 96, .jobs = 2});
   CHECK(summary.cases.empty());
   CHECK(summary.tally.runs == 96);
   CHECK(summary.tally.forked > 0);
@@ -125,6 +122,30 @@ TEST_CASE("Without eligible leader replicas the fuzzer finds a violation") {
   const Discovery found = only_finding(
       {.overrides = {.without = {"KIP-966"}}, .goal = {.kind = FindingKind::acked_loss}}, 2000);
   CHECK(found.symptom.verdict == Verdict::violation);
+  CHECK(found.known_bug.value().fix == Fix::kip_966);
+}
+
+TEST_CASE(
+    "The generator does not steer clear of Kafka's own bugs, and they do not end a campaign") {
+  const FaultKinds kinds = FaultKinds{}.set(raw(FaultKind::reassign)).set(raw(FaultKind::crash));
+  const Summary summary = run_campaign({.faults = kinds}, {.runs = 240, .jobs = 2});
+  CHECK(summary.tally.runs == 240);
+  const std::vector<Discovery> findings = summary.findings();
+  REQUIRE_FALSE(findings.empty());
+  for (const Discovery& each : findings) CHECK(info_of(each.known_bug.value().fix).is_proposed());
+}
+
+TEST_CASE("Unexplained violations that look alike are not taken for one") {
+  Summary summary;
+  for (const std::uint64_t seed : {1, 2}) {
+    const Case alike{
+        .key = 7,
+        .was_unexplained = true,
+        .discovery = {.symptom = {FindingKind::stall}, .scenario = {.seed = seed}, .signature = 7}};
+    REQUIRE(summary.has_room_for(alike));
+    summary.cases.push_back(alike);
+  }
+  CHECK(summary.findings().size() == 2);
 }
 
 TEST_CASE("One replica never gets a clean bill, however few the runs") {
@@ -153,9 +174,9 @@ TEST_CASE("Losing two racks is reported only with any faults") {
     "topics": [{"name": "t", "assignment": [[1, 3], [1, 2]]}],
     "producers": [{"name": "p", "topic": "t", "rate": 5, "keys": 50}],
     "timeline": [{"at": "5s", "do": "power_off", "nodes": "brokers"}]})"));
-  CHECK_FALSE(discover(result, {.one_zone = true}).has_value());
-  CHECK(discover(result, {.any_faults = true}).has_value());
-  CHECK_FALSE(discover(result, {.any_faults = true, .violations_only = true}).has_value());
+  CHECK(discover(result, {.one_zone = true}, never_stop).empty());
+  CHECK_FALSE(discover(result, {.any_faults = true}, never_stop).empty());
+  CHECK(discover(result, {.any_faults = true, .violations_only = true}, never_stop).empty());
 }
 
 TEST_CASE("Shrinking drops what does not matter, and keeps the permit and the user's settings") {
@@ -168,7 +189,7 @@ TEST_CASE("Shrinking drops what does not matter, and keeps the permit and the us
                  {"at": "12.3456s", "do": "isolate", "nodes": "leader(t-1)", "except": "clients", "for": "21s"},
                  {"at": "40s", "do": "slow_disk", "nodes": 2, "by": "1s"}]})json");
   const Discovery small =
-      shrink(discover(cluster::run(noisy), {}).value(), {}, Settings::users, never_stop);
+      shrink(discover(cluster::run(noisy), {}, never_stop).at(0), {}, Settings::users, never_stop);
   CHECK(small.symptom.permitted_by == Permit::acks_1);
   REQUIRE(small.scenario.timeline.size() == 1);
   CHECK(*small.scenario.timeline[0].at % 1s == 0s);

@@ -126,7 +126,7 @@ TEST_CASE("The audit counts as lost what the final logs lack, and nothing else")
     overrides.set = {dice.one_of({"acks=all", "acks=all", "acks=1"}),
                      dice.one_of({"unclean.leader.election.enable=true", "log.retention.ms=4000"}),
                      "log.retention.check.interval.ms=1000", "log.roll.ms=1000"};
-    Branch branch{draw_start({.overrides = overrides}, dice),
+    Branch branch{draw_start({.overrides = overrides}, 0, dice),
                   Dice{dice.stream(dice.next())},
                   FaultKinds{}.set(),
                   {Allowance::Kind::anything},

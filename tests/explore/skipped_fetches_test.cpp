@@ -16,7 +16,7 @@ TEST_CASE("Skipping the fetches of idle partitions changes no outcome") {
     Branch branch{
         draw_start(
             {.overrides = {.kafka = kafka, .set = {"num.partitions=1", "num.replica.fetchers=16"}}},
-            dice),
+            0, dice),
         Dice{dice.stream(dice.next())},
         default_fault_kinds(),
         {},

@@ -28,7 +28,10 @@ Rules rules_in(std::string_view release, Mode mode = Mode::zookeeper) {
 }
 
 TEST_CASE("The default rules are those of the latest release") {
-  CHECK(rules_of(all_releases().back(), Mode::kraft) == Rules{});
+  Rules latest = rules_of(all_releases().back(), Mode::kraft);
+  for (const FixInfo& fix : shipped_fixes()) latest.fixes.set(fix.value, false);  // have switches
+  latest.log.fixes = latest.fixes;
+  CHECK(latest == Rules{});
 }
 
 TEST_CASE("A line of releases stands for its last patch") {
@@ -47,7 +50,7 @@ TEST_CASE("ZooKeeper mode never got KRaft's fixes") {
 }
 
 TEST_CASE("Each fix can be switched off, and on in a release that lacks it") {
-  for (const FixInfo& fix : all_fixes()) {
+  for (const FixInfo& fix : shipped_fixes()) {
     INFO(fix.name);
     const Mode mode = fix.only_in.value_or(Mode::zookeeper);
     const std::array alone{fix.value};

@@ -14,7 +14,8 @@ BrokerList brokers(std::initializer_list<int> ids) {
 struct Bench {
   explicit Bench(std::initializer_list<int> isr) {
     for (const BrokerId id : brokers({1, 2, 3})) metadata.brokers[id] = {.id = id, .fenced = false};
-    leader.adopt({.replicas = brokers({1, 2, 3}), .isr = brokers(isr), .leader = BrokerId{1}});
+    leader.assign({.replicas = brokers({1, 2, 3}), .leader = BrokerId{1}});
+    leader.commit(brokers(isr));
     leader.set_min_isr(2);
     leader.begin_epoch({10}, view.now, false);
   }

@@ -22,6 +22,7 @@ inline constexpr auto switches = std::to_array<Named<bool Rules::*>>({
     {"bars_inactive_members", &Rules::bars_inactive_members},
     {"checks_member_epochs", &Rules::checks_member_epochs},
     {"strict_min_isr", &Rules::strict_min_isr},
+    {"jitters_longest_backoff", &Rules::jitters_longest_backoff},
     {"eligible_leader_replicas", &Rules::eligible_leader_replicas},
     {"lags_by_time", &Rules::lags_by_time},
     {"credits_previous_fetch", &Rules::credits_previous_fetch},
@@ -88,7 +89,24 @@ inline constexpr auto log_switches = std::to_array<Named<bool LogRules::*>>({
     {"old_messages_clear_epochs", &LogRules::old_messages_clear_epochs},
 });
 
-static_assert(sizeof(Rules) == sizeof(Mode) + switches.size() + log_switches.size(),
+struct AnyField {
+  template <class Field>
+  explicit(false) operator Field() const;
+};
+
+// An aggregate takes as many initializers as it has fields, and no more.
+template <class Aggregate, class... Fields>
+consteval std::size_t count_fields() {
+  if constexpr (requires { Aggregate{Fields{}..., AnyField{}}; }) {
+    return count_fields<Aggregate, Fields..., AnyField>();
+  } else {
+    return sizeof...(Fields);
+  }
+}
+
+// The other fields are mode, fixes and log.
+static_assert(count_fields<Rules>() == switches.size() + 3 &&
+                  count_fields<LogRules>() == log_switches.size() + 1,
               "List the new switch here, and give it a transcript");
 
 }  // namespace highwater::test

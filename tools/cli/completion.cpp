@@ -27,6 +27,8 @@ Completions values_of(const CLI::Option& flag) {
   if (type == "KIND") {
     values.words = words_of(finding_kind_names);
     values.words.emplace_back("violation");
+    for (const FixInfo& fix : all_fixes().first(raw(Fix::proposed)))
+      values.words.emplace_back(fix.name);
   } else if (type == "VERSION") {
     for (const Release& last : all_releases()) values.words.push_back(name_of(last.line()));
   }

@@ -16,22 +16,21 @@ void make_folder(const std::filesystem::path& folder) {
     throw UserError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
 }
 
-void FindingsFolder::save_draft(std::uint64_t signature, const explore::Discovery& discovery) {
+void FindingsFolder::save_draft(std::uint64_t key, const explore::Discovery& discovery) {
   try {
     const std::filesystem::path file = save_one(discovery);
-    drafts_[signature] = file;
+    drafts_[key] = file;
   } catch (const UserError& error) {
     say("warning: " + report::printable(error.what()));
   }
   std::set<std::filesystem::path> latest;
-  for (const auto& [first_signature, file] : drafts_) latest.insert(file);
+  for (const auto& [first_key, file] : drafts_) latest.insert(file);
   remove_all_but(latest);
 }
 
 void FindingsFolder::save_all(const explore::Summary& summary) {
   std::set<std::filesystem::path> files;
-  for (const explore::Case* each : summary.distinct_cases())
-    files.insert(save_one(each->discovery));
+  for (const explore::Discovery& each : summary.findings()) files.insert(save_one(each));
   remove_all_but(files);
 }
 

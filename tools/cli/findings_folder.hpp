@@ -20,8 +20,8 @@ class FindingsFolder {
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
-  // In place of the last with that signature. A failure to write it does not end the search.
-  void save_draft(std::uint64_t signature, const explore::Discovery& discovery);
+  // In place of the last with that key. A failure to write it does not end the search.
+  void save_draft(std::uint64_t key, const explore::Discovery& discovery);
   // Saves its findings, and then removes the drafts that are not among them. Throws UserError.
   void save_all(const explore::Summary& summary);
 

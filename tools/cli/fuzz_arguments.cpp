@@ -61,7 +61,11 @@ explore::Goal goal_of(const std::optional<std::string>& find) {
   constexpr std::string_view violation = "violation";
   if (equal_ignoring_case(*find, violation)) return {.violations_only = true};
   if (const auto* row = row_named(finding_kind_names, *find)) return {.kind = row->value};
+  if (const auto* row = row_named(all_fixes(), *find);
+      row != nullptr && row->value != Fix::proposed)
+    return {.violations_only = true, .bug = row->value};
   std::vector<std::string_view> words = names_in(finding_kind_names);
+  for (const FixInfo& fix : all_fixes().first(raw(Fix::proposed))) words.push_back(fix.name);
   words.push_back(violation);
   throw UserError("--find: unknown kind " + in_quotes(*find) + suggestion(*find, words));
 }

@@ -26,13 +26,13 @@ constexpr const char* default_folder = "findings";
 
 Exit exit_for(const explore::Summary& summary, const fs::path& folder) {
   Exit exit = Exit::fine;
-  for (const explore::Case* each : summary.distinct_cases()) {
-    const explore::Symptom& symptom = each->discovery.symptom;
+  for (const explore::Discovery& each : summary.findings()) {
+    const explore::Symptom& symptom = each.symptom;
     exit = std::max(exit, symptom.kind ? Exit::failed : Exit::bug);
     if (symptom.kind) continue;
     say(fmt::format("highwater: this is a bug in Highwater, not a finding about Kafka: {}",
                     symptom.assertion));
-    const fs::path file = folder / report::finding_file(each->discovery).name;
+    const fs::path file = folder / report::finding_file(each).name;
     say("To reproduce it: highwater run " + report::printable(report::shell_word(file.string())));
   }
   return exit;
@@ -56,7 +56,7 @@ void start_aloud(explore::Plan& plan, const scenario::Scenario& scenario) {
     throw UserError("the scenario has no topic, so there is nothing to lose");
   const auto [writer, reader] = explore::start_from(plan, scenario);
   if (writer) {
-    say(fmt::format("warning: no producer writes steadily to {}; adding {}, with Kafka's defaults",
+    say(fmt::format("warning: no producer writes to {}; adding {}, with Kafka's defaults",
                     report::enumerated(writer->topics), writer->name));
   }
   if (reader) {
@@ -72,7 +72,7 @@ explore::Summary search(const explore::Plan& plan, const explore::Limits& limits
     if (!line.is_due()) return;
     line.show(fmt::format("fuzzing: {} in {}s, {}", report::counted(so_far.tally.runs, "run"),
                           so_far.wall_ms / 1000,
-                          report::counted(std::ssize(so_far.cases), "finding")));
+                          report::counted(std::ssize(so_far.findings()), "finding")));
   };
   try {
     return explore::run_campaign(
@@ -132,7 +132,9 @@ std::vector<explore::Summary> whole_campaign(std::map<fs::path, explore::Summary
 std::optional<explore::Discovery> discover_in(const scenario::Scenario& scenario,
                                               const explore::Goal& goal) {
   try {
-    return explore::discover(cluster::Simulation{scenario}.finish(), goal);
+    const auto found =
+        explore::discover(cluster::Simulation{scenario}.finish(), goal, explore::never_stop);
+    return found.empty() ? std::nullopt : std::optional{found.front()};
   } catch (const std::logic_error& bug) {
     return explore::discover_assertion(scenario, bug.what());
   }

@@ -10,7 +10,8 @@ namespace {
 constexpr const char* scenario_help =
     "A file, - for standard input, or the name of a built-in scenario";
 
-constexpr const char* find_help = "Only `violation`, or one kind of finding such as `duplicate`";
+constexpr const char* find_help =
+    "Only `violation`, one kind of finding such as `duplicate`, or the bug of one fix";
 constexpr const char* mode_help = "kraft or zookeeper, for a release that has both";
 constexpr const char* jobs_help = "Threads; by default, one for each core";
 constexpr const char* out_help = "The folder for findings; by default, findings";
@@ -41,7 +42,9 @@ void add_overrides(CLI::App& app, scenario::Overrides& overrides) {
 
   add_list(app, "--without", overrides.without, "FIX", "Switches a fix off, such as KIP-966")
       ->delimiter(',');
-  add_list(app, "--with", overrides.with, "FIX", "Switches a later fix on")->delimiter(',');
+  add_list(app, "--with", overrides.with, "FIX",
+           "Switches a later or a proposed fix on; `proposed` is all of those")
+      ->delimiter(',');
   add_list(app, "--set", overrides.set, "KEY=VALUE",
            "Sets a Kafka config key, or a JSON pointer such as /timeline/0/at");
 }
@@ -175,7 +178,7 @@ void add_fuzz(CLI::App& app, Command& command) {
   add_text_option(fuzz, "--find", arguments->find, find_help)->type_name("KIND");
   fuzz.add_flag("--any-faults", arguments->any_faults,
                 "Also reports losses beyond the fault budget");
-  fuzz.add_flag("--keep-going", arguments->keep_going, "Goes on after the first finding");
+  fuzz.add_flag("--keep-going", arguments->keep_going, "Goes on once it has found a weakness");
   add_text_option(fuzz, "--shard", arguments->shard,
                   "Plays only this share of the campaign, for `merge`")
       ->type_name("K/N");

@@ -7,6 +7,7 @@
 #include "present/report/summary.hpp"
 #include "present/report/text.hpp"
 #include "present/viewer/data.hpp"
+#include "run/bug_finder.hpp"
 #include "run/simulation.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/html_file.hpp"
@@ -39,6 +40,11 @@ cluster::Result simulate(const scenario::Scenario& scenario, RunFiles& files) {
 void add_stories(cluster::Result& result) {
   RunListener listener{"following the findings"};
   cluster::explain(result, &listener);
+}
+
+void add_known_bugs(cluster::Result& result) {
+  RunListener listener{"trying fixes on the violations"};
+  cluster::name_bugs(result, &listener);
 }
 
 void write_replay(HtmlFile& html, const cluster::Result& result,
@@ -85,6 +91,7 @@ Exit run_command(const RunArguments& arguments) {
   try {
     cluster::Result result = simulate(*reading.scenario, files);
     add_stories(result);
+    add_known_bugs(result);
     for (const cluster::IdleStep& idle : result.idle_steps)
       say("warning: " + report::tell_idle_step(result, idle));
     const report::TextOptions options{wants_colour(), arguments.verbose,

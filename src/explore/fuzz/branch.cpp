@@ -53,7 +53,7 @@ Branch::Aim Branch::draw_aim() {
     case Kind::time: aim.deadline = aim.from; break;
     case Kind::traffic:
       aim.deadline = aim.from + share / 2;
-      aim.traffic = dice_.one_of(
+      aim.cue = dice_.one_of(
           {Cue::Kind::append, Cue::Kind::commit, Cue::Kind::acknowledgement, Cue::Kind::message});
       aim.api = dice_.one_of(
           {Api::produce, Api::replica_fetch, Api::broker_heartbeat, Api::quorum_fetch});
@@ -61,6 +61,14 @@ Branch::Aim Branch::draw_aim() {
     case Kind::turn:
       aim.from = now;
       aim.deadline = now + std::min(2 * generator_.reaction_time(), 2 * share);
+      // Some turns come in dozens, and would otherwise draw every fault from the rare ones.
+      if (dice_.percent(35)) {
+        using enum Cue::Kind;
+        aim.cue = dice_.one_of({election, registration, fencing, isr_shrinking, isr_growing,
+                                isr_growing, truncation, failover});
+        aim.deadline = now + std::min(6 * generator_.reaction_time(), (end_ - now) / 2);
+        break;
+      }
       if (dice_.percent(30))
         aim.api = dice_.one_of({Api::alter_partition, Api::vote, Api::broker_registration});
       if (!simulation_.cluster().layout().names()->groups.empty() && dice_.percent(20))
@@ -78,9 +86,10 @@ bool Branch::wants_detail() const {
 bool Branch::fits(const Cue& cue) {
   if (!aim_ || struck_ || simulation_.now() < aim_->from) return false;
   const bool is_aimed_message = cue.kind == Cue::Kind::message && cue.api == aim_->api;
+  if (aim_->kind == Aim::Kind::turn && aim_->cue) return cue.kind == aim_->cue;
   if (aim_->kind == Aim::Kind::turn)
     return (cue.is_turn() || is_aimed_message) && dice_.percent(is_aimed_message ? 60 : 25);
-  return aim_->kind == Aim::Kind::traffic && cue.kind == aim_->traffic &&
+  return aim_->kind == Aim::Kind::traffic && cue.kind == aim_->cue &&
          (cue.kind != Cue::Kind::message || is_aimed_message);
 }
 
@@ -98,19 +107,16 @@ Instant Branch::next_stop() const {
   return std::min(simulation_.now() < aim_->from ? aim_->from : aim_->deadline, end_);
 }
 
-// What a cue sets going takes a message or a disk operation, so the delay is of any scale up to
-// that.
 void Branch::strike(Tally& tally) {
   const std::optional<Cue> cue = std::exchange(struck_, std::nullopt);
   aim_.reset();
   --faults_left_;
-  std::optional<scenario::Step> step = generator_.draw(dice_, simulation_.cluster(), cue);
-  if (!step) return;
-  const Duration delay = cue && dice_.percent(70) ? dice_.any_scale(10us, 300ms) : Duration{};
-  step->at = std::min(simulation_.now() + delay, end_).time_since_epoch();
-  ++tally.faults.at(raw(*kind_of(step->action)));
-  ++faults_added_;
-  simulation_.add_step(std::move(*step));
+  for (scenario::Step& step : generator_.draw(dice_, simulation_.cluster(), cue)) {
+    step.at = std::min(simulation_.now() + *step.at, end_).time_since_epoch();
+    ++tally.faults.at(raw(*kind_of(step.action)));
+    ++faults_added_;
+    simulation_.add_step(std::move(step));
+  }
 }
 
 cluster::Result Branch::play(const AtTurn& at_turn, Tally& tally) {

@@ -21,6 +21,7 @@ class Branch final : public Stoppable {
 
   Branch(scenario::Scenario start, Dice dice, FaultKinds kinds, const Allowance& allowance,
          const ShouldStop& should_stop);
+  Branch(scenario::Scenario, Dice, FaultKinds, const Allowance&, ShouldStop&&) = delete;
 
   // Turns a copy made at a turn into a run of its own, which strikes at that turn.
   void diverge(Dice dice, FaultKinds kinds);
@@ -45,8 +46,8 @@ class Branch final : public Stoppable {
     Kind kind = Kind::time;
     Instant from;
     Instant deadline;
-    Cue::Kind traffic{};
-    std::optional<Api> api;  // of a message
+    std::optional<Cue::Kind> cue;  // none: any turn
+    std::optional<Api> api;        // of a message
   };
 
   Aim draw_aim();

@@ -6,8 +6,8 @@
 #include <set>
 
 #include "explore/fuzz/shrink.hpp"
-#include "explore/fuzz/starts.hpp"
 #include "explore/fuzz/tree.hpp"
+#include "explore/fuzz/users_scenario.hpp"
 #include "scenario/json/write.hpp"
 
 namespace highwater::explore {
@@ -27,6 +27,7 @@ std::uint64_t fingerprint(const Plan& plan, const Limits& limits) {
   for (const bool flag : {goal.any_faults, goal.violations_only, limits.keep_going}) {
     hash = sim::fold(hash, static_cast<std::uint64_t>(flag));
   }
+  hash = sim::fold(hash, goal.bug ? name_of(*goal.bug) : "");
   hash = sim::fold(sim::fold(hash, goal.kind ? name_of(*goal.kind) : ""), plan.faults.to_ullong());
   return sim::fold(hash, static_cast<std::uint64_t>(limits.runs.value_or(0)));
 }
@@ -37,12 +38,14 @@ class Campaign {
       : plan_(&plan),
         limits_(limits),
         callbacks_(&callbacks),
-        zone_losses_(zone_losses(plan)),
-        runs_(std::max<std::int64_t>(limits.runs.value_or(unlimited), std::ssize(zone_losses_))),
+        drills_(drills_for(plan)),
+        runs_(std::max<std::int64_t>(limits.runs.value_or(unlimited), std::ssize(drills_))),
         next_to_play_(limits.shard.number - 1),
         next_to_take_(limits.shard.number - 1),
         summary_{fingerprint(plan, limits), plan.seed, plan.goal, limits.shard, limits.keep_going} {
-    summary_.zone_losses = std::ssize(zone_losses_);
+    summary_.faults = plan.faults;
+    summary_.classes = std::ssize(plan.classes);
+    summary_.zone_losses = std::ssize(drills_);
   }
 
   Summary run() {
@@ -69,13 +72,12 @@ class Campaign {
     return limits_.time && elapsed() >= *limits_.time - reserve;
   }
 
-  // Zone losses are what keeps a weak cluster from a clean bill, so only a firm time skips them. A
-  // search that has what it came for leaves half of that time to the shrinker.
+  // Drills are what keeps a weak cluster from a clean bill, so only a firm time skips them.
   [[nodiscard]] bool should_stop(std::int64_t tree) const {
     if (tree > last_wanted_ || callbacks_->should_stop()) return true;
     if (!limits_.time_is_firm)
-      return tree * runs_per_tree >= std::ssize(zone_losses_) && has_less_left_than(0ms);
-    return has_less_left_than(has_found_ && !limits_.keep_going ? *limits_.time / 2 : 0ms);
+      return tree * runs_per_tree >= std::ssize(drills_) && has_less_left_than(0ms);
+    return has_less_left_than(0ms);
   }
 
   // Telling a finding's story takes some time too.
@@ -101,30 +103,35 @@ class Campaign {
       const std::int64_t runs =
           std::clamp<std::int64_t>(runs_ - tree * runs_per_tree, 0, runs_per_tree);
       TreeReport report = explore_tree(
-          *plan_, tree, runs, zone_losses_, [&] { return should_stop(tree); },
+          *plan_, tree, runs, drills_, [&] { return should_stop(tree); },
           [this](const Discovery& discovery) { announce(discovery); });
       more = runs > 0 && !should_stop(tree);
       for (const std::size_t index : hand_in(tree, std::move(report))) shrink_case(index);
     }
   }
 
+  [[nodiscard]] bool is_weakness(const Discovery& discovery) const {
+    const auto& bug = discovery.known_bug;
+    if (discovery.partition_class && discovery.symptom.permitted_by == Permit::controller_storage)
+      return false;  // it is the quorum's, and the class may have one of its own
+    return !bug || plan_->goal.bug || contains(discovery.scenario.without, bug->fix);
+  }
+
   void announce(const Discovery& discovery) {
     const std::scoped_lock lock{mutex_};
-    has_found_ = true;
-    if (announced_.insert(discovery.signature).second)
-      callbacks_->found(discovery.signature, discovery);
+    if (announced_.insert(discovery.key()).second) callbacks_->found(discovery.key(), discovery);
   }
 
   // Returns the cases that are new, and still to be shrunk.
   std::vector<std::size_t> hand_in(std::int64_t tree, TreeReport report) {
     const std::scoped_lock lock{mutex_};
-    if (!limits_.keep_going && !report.discoveries.empty() && tree < last_wanted_)
-      last_wanted_ = tree;
     waiting_.emplace(tree, std::move(report));
     std::vector<std::size_t> added;
     for (; waiting_.contains(next_to_take_) && next_to_take_ <= last_wanted_;
          next_to_take_ += limits_.shard.count) {
       take(next_to_take_, std::move(waiting_.extract(next_to_take_).mapped()), added);
+      if (summary_.is_done() && next_to_take_ >= summary_.last_tree_of_drills())
+        last_wanted_ = next_to_take_;
     }
     return added;
   }
@@ -134,9 +141,13 @@ class Campaign {
     if (!limits_.keep_going && limits_.shard.count > 1)
       summary_.tallies_by_tree.emplace(tree, report.tally);
     for (Discovery& discovery : report.discoveries) {
-      if (summary_.knows(discovery.signature)) continue;
-      added.push_back(summary_.cases.size());
-      summary_.cases.push_back({tree, discovery.signature, std::move(discovery)});
+      Case found{tree, discovery.key(), discovery.is_unexplained(), is_weakness(discovery),
+                 std::move(discovery)};
+      if (!summary_.has_room_for(found)) continue;
+      // A known bug is told once. A later case only adds its topics.
+      const auto& bug = found.discovery.known_bug;
+      if (!bug || shrunk_bugs_.insert(bug->fix).second) added.push_back(summary_.cases.size());
+      summary_.cases.push_back(std::move(found));
     }
   }
 
@@ -144,12 +155,24 @@ class Campaign {
     std::unique_lock lock{mutex_};
     const Discovery found = summary_.cases[index].discovery;
     lock.unlock();
+    const ShouldStop stop = [this] { return should_stop_shrinking(); };
     Discovery shrunk =
-        shrink(found, plan_->goal, plan_->scenario ? Settings::users : Settings::drawn,
-               [this] { return should_stop_shrinking(); });
+        shrink(found, plan_->goal, plan_->scenario ? Settings::users : Settings::drawn, stop);
+    try {
+      if (shrunk.partition_class && shrunk.is_shrunk)
+        shrunk.is_confirmed = confirm(*plan_, shrunk, stop) || confirm(*plan_, found, stop);
+    } catch (const Cancelled&) {
+      shrunk.is_confirmed.reset();
+    }
     lock.lock();
-    callbacks_->found(found.signature, shrunk);
+    callbacks_->found(
+        index != first_with_key(found.key()) ? sim::fold(found.key(), index) : found.key(), shrunk);
     summary_.cases[index].discovery = std::move(shrunk);
+  }
+
+  [[nodiscard]] std::size_t first_with_key(std::uint64_t key) const {
+    return static_cast<std::size_t>(std::ranges::find(summary_.cases, key, &Case::key) -
+                                    summary_.cases.begin());
   }
 
   Summary progress() {
@@ -161,16 +184,16 @@ class Campaign {
   Limits limits_;
   const Callbacks* callbacks_;
   WallClock::time_point began_ = WallClock::now();
-  std::vector<ZoneLoss> zone_losses_;
+  std::vector<Drill> drills_;
   std::int64_t runs_;
   std::atomic<std::int64_t> next_to_play_;
   std::atomic<std::int64_t> last_wanted_ = unlimited;
-  std::atomic<bool> has_found_ = false;
 
   std::mutex mutex_;  // for the rest
   std::int64_t next_to_take_;
   std::map<std::int64_t, TreeReport> waiting_;
   std::set<std::uint64_t> announced_;
+  std::set<Fix> shrunk_bugs_;
   Summary summary_;
 };
 

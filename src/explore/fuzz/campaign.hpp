@@ -10,12 +10,12 @@
 namespace highwater::explore {
 
 struct Limits {
-  // Of the whole campaign, over all shards. It is raised to fit a scenario's zone losses.
+  // Of the whole campaign, over all shards. It is raised to fit a scenario's drills.
   std::optional<std::int64_t> runs;
   std::optional<std::chrono::milliseconds> time;
-  bool time_is_firm = false;  // if not, zone losses and shrinking take as long as they need
+  bool time_is_firm = false;  // if not, drills and shrinking take as long as they need
   Shard shard;
-  bool keep_going = false;  // if not, it ends with the first tree that finds something
+  bool keep_going = false;  // if not, it ends with the tree that makes it Summary::is_done
   int jobs = 1;
 };
 
@@ -23,7 +23,7 @@ struct Callbacks {
   ShouldStop should_stop = [] { return false; };
   // A few times a second, on the calling thread.
   std::function<void(const Summary&)> progress = [](const Summary&) {};
-  // As soon as something new is found, and again once it is shrunk, with the signature that it had
+  // As soon as something new is found, and again once it is shrunk, with the key that it had
   // at first. The summary may yet leave it out. It is called on any thread, but one at a time.
   std::function<void(std::uint64_t, const Discovery&)> found = [](std::uint64_t, const Discovery&) {
   };

@@ -1,4 +1,6 @@
 #include "explore/fuzz/cues.hpp"
+
+#include "kafka/controller/broker_list.hpp"
 #include "scenario/settings.hpp"
 
 namespace highwater::explore {
@@ -29,6 +31,14 @@ MaybeCue cue_in_record(const MetadataRecord& record, NodeId controller,
       record);
 }
 
+Cue cue_in_proposal(NodeId leader, const IsrProposed& proposed, const cluster::Layout& layout) {
+  const bool grows = proposed.to.size() > proposed.from.size();
+  const BrokerList changed = grows ? controller::without(proposed.to, proposed.from)
+                                   : controller::without(proposed.from, proposed.to);
+  return {grows ? Cue::Kind::isr_growing : Cue::Kind::isr_shrinking, leader,
+          layout.brokers().at(changed.front()), proposed.partition};
+}
+
 }  // namespace
 
 bool Cue::is_turn() const {
@@ -43,7 +53,8 @@ bool Cue::is_turn() const {
     case registration:
     case fencing:
     case new_role:
-    case isr_proposal:
+    case isr_shrinking:
+    case isr_growing:
     case truncation:
     case broker_phase:
     case quorum_role:
@@ -79,7 +90,9 @@ std::optional<Cue> cue_in(const Observation& observation, const cluster::Cluster
                                    : cue_in_record(records.front(), node, cluster.layout());
           },
           [&](const RoleChanged& fact) { return about(new_role, fact.partition); },
-          [&](const IsrProposed& fact) { return about(isr_proposal, fact.partition); },
+          [&](const IsrProposed& fact) -> MaybeCue {
+            return cue_in_proposal(node, fact, cluster.layout());
+          },
           [&](const DivergenceFound& fact) { return about(truncation, fact.partition); },
           [&](const BrokerPhaseChanged&) -> MaybeCue { return Cue{broker_phase, node}; },
           [&](const GroupEvent& fact) -> MaybeCue { return Cue{group_change, node, fact.member}; },

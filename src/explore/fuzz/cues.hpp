@@ -20,7 +20,8 @@ struct Cue {
     registration,
     fencing,
     new_role,
-    isr_proposal,
+    isr_shrinking,  // as a leader proposes it
+    isr_growing,
     truncation,
     broker_phase,
     quorum_role,
@@ -31,7 +32,7 @@ struct Cue {
 
   Kind kind{};
   NodeId node{};               // whom it is about
-  std::optional<NodeId> peer;  // of a message
+  std::optional<NodeId> peer;  // of a message, or the follower that a proposal is about
   std::optional<PartitionId> partition;
   Api api{};  // of a message
 

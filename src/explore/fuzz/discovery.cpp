@@ -1,9 +1,11 @@
 #include "explore/fuzz/discovery.hpp"
 
 #include <algorithm>
+#include <set>
 
-#include "run/simulation.hpp"
+#include "run/bug_finder.hpp"
 #include "scenario/load/edit.hpp"
+#include "scenario/settings.hpp"
 
 namespace highwater::explore {
 namespace {
@@ -33,58 +35,80 @@ std::uint64_t code_of(std::optional<Enum> value) {
   return value ? 1U + raw(*value) : 0U;
 }
 
-scenario::Outcome outcome_of(const Result& result, const Symptom& symptom) {
-  scenario::Outcome outcome{.verdicts = {result.verdict}};
-  for (const Finding& finding : result.findings) {
-    if (!contains(outcome.findings, finding.kind)) outcome.findings.push_back(finding.kind);
-  }
-  if (symptom.verdict == Verdict::no_loss) {
-    const bool duplicates = symptom.kind == FindingKind::duplicate;
-    outcome.records.push_back(
-        {.field = duplicates ? scenario::Field::duplicated : scenario::Field::reordered,
-         .matcher = scenario::InRange{.min = 1}});
-  }
-  return outcome;
+// With enough other faults, any quorum can be misled by one voter that has lost its disk. That says
+// nothing about this one.
+bool blames_a_minority(const Result& result) {
+  const std::vector<NodeId>& voters = result.layout->voters();
+  const auto lost =
+      std::ranges::count_if(voters, [&](NodeId each) { return contains(result.suspects, each); });
+  return 2 * lost < std::ssize(voters) &&
+         std::ranges::count(result.findings, Permit::controller_storage, &Finding::permitted_by) >
+             0;
+}
+
+std::string topic_of(const Result& result, std::optional<PartitionId> partition) {
+  return partition ? result.layout->partition_name(*partition).topic : "";
 }
 
 Discovery discovery_of(const Result& result, const Symptom& symptom, std::uint64_t signature) {
-  Discovery discovery{symptom, signature, *result.scenario};
-  discovery.scenario.expect = outcome_of(result, symptom);
+  Discovery discovery{
+      .symptom = symptom, .scenario = as_finding(result, symptom), .signature = signature};
+  if (!symptom.topic.empty()) discovery.topics = {symptom.topic};
   return discovery;
 }
 
-Discovery discovery_of(const Result& result, const Finding& finding) {
+std::uint64_t signature_of(const Result& result, const Finding& finding,
+                           const std::optional<cluster::KnownBug>& bug) {
+  if (bug) return sim::fold(0, name_of(bug->fix));
+  if (finding.permitted_by) return sim::fold(0, name_of(*finding.permitted_by));
   const Finding& first =
       *std::ranges::find(result.findings, finding.permitted_by, &Finding::permitted_by);
-  std::uint64_t signature = sim::fold(raw(first.kind), code_of(finding.permitted_by));
-  signature = sim::fold(signature, code_of(last_cut_of(result, finding)));
-  const Verdict verdict = finding.permitted_by ? Verdict::permitted_loss : Verdict::violation;
-  return discovery_of(result, {finding.kind, finding.permitted_by, verdict}, signature);
+  return sim::fold(raw(first.kind), code_of(last_cut_of(result, finding)));
 }
 
-std::int64_t disorder_count(const Result& result, std::optional<FindingKind> kind) {
-  if (kind == FindingKind::duplicate) return result.records.duplicated;
-  return kind == FindingKind::reordering ? result.records.reordered : 0;
+// The member that comes upon a gap need not be the one that left it.
+bool has_member_that_commits_first(const Result& result, NodeId member) {
+  const std::vector<scenario::Consumer>& consumers = result.scenario->consumers;
+  const auto group = group_of(consumers[result.layout->node(member).index]);
+  return std::ranges::any_of(consumers, [&](const scenario::Consumer& each) {
+    return group_of(each) == group && each.commit == scenario::Commit::before_processing;
+  });
 }
 
-std::optional<Discovery> discover_disorder(const Result& result, const Goal& goal) {
-  if (disorder_count(result, goal.kind) == 0 || !is_fair(result, goal)) return std::nullopt;
-  return discovery_of(result, {.kind = goal.kind, .verdict = Verdict::no_loss}, code_of(goal.kind));
+// Only a group that commits first is blamed. Any may skip by auto.offset.reset, as it is meant to.
+const audit::Episode* skip_by_early_commit(const Result& result) {
+  const auto found = std::ranges::find_if(result.episodes, [&](const audit::Episode& episode) {
+    return episode.kind == audit::Episode::Kind::skipped &&
+           has_member_that_commits_first(result, episode.consumer);
+  });
+  return found == result.episodes.end() || !result.findings.empty() ? nullptr : &*found;
 }
 
-std::optional<Discovery> find_symptom(const Result& result, const Symptom& symptom,
-                                      const Goal& goal) {
-  if (symptom.verdict == Verdict::no_loss) return discover_disorder(result, goal);
-  for (const Finding& finding : result.findings) {
-    if (finding.kind == symptom.kind && finding.permitted_by == symptom.permitted_by &&
-        is_wanted(finding, result, goal)) {
-      return discovery_of(result, finding);
-    }
-  }
-  return std::nullopt;
+// What no promise rules out. Drawn clusters are meant to have some of it.
+std::optional<Symptom> unpromised_harm(const Result& result, const Goal& goal) {
+  if (goal.violations_only || !is_fair(result, goal)) return std::nullopt;
+  if ((goal.kind == FindingKind::duplicate && result.records.duplicated > 0) ||
+      (goal.kind == FindingKind::reordering && result.records.reordered > 0))
+    return Symptom{.kind = goal.kind, .verdict = Verdict::no_loss};
+  const bool wants_skips = goal.kind ? goal.kind == FindingKind::skipped_records : goal.one_zone;
+  const audit::Episode* skip = wants_skips ? skip_by_early_commit(result) : nullptr;
+  if (skip == nullptr) return std::nullopt;
+  return Symptom{
+      FindingKind::skipped_records, {}, Verdict::no_loss, topic_of(result, skip->partition)};
+}
+
+scenario::Field field_for(FindingKind kind) {
+  if (kind == FindingKind::skipped_records) return scenario::Field::skipped;
+  return kind == FindingKind::duplicate ? scenario::Field::duplicated : scenario::Field::reordered;
 }
 
 }  // namespace
+
+void add_topics(Discovery& discovery, const std::vector<std::string>& topics) {
+  std::set<std::string> all(topics.begin(), topics.end());
+  all.insert(discovery.topics.begin(), discovery.topics.end());
+  discovery.topics.assign(all.begin(), all.end());
+}
 
 bool took_one_zone(const Result& result) {
   const std::vector<NodeId>& hit = result.suspects;
@@ -95,34 +119,73 @@ bool took_one_zone(const Result& result) {
 }
 
 bool is_fair(const Result& result, const Goal& goal) {
-  return result.within_budget || goal.any_faults || (goal.one_zone && took_one_zone(result));
+  return result.within_budget || goal.any_faults ||
+         (goal.one_zone && took_one_zone(result) && !blames_a_minority(result));
 }
 
-std::optional<Discovery> discover(const Result& result, const Goal& goal) {
-  const Finding* gravest = nullptr;
-  for (const Finding& finding : result.findings) {
-    if (is_wanted(finding, result, goal) &&
-        (gravest == nullptr || audit::is_graver(finding, *gravest))) {
-      gravest = &finding;
+std::vector<Discovery> discover(const Result& result, const Goal& goal,
+                                const ShouldStop& should_stop) {
+  std::vector<Finding> wanted = result.findings;
+  std::erase_if(wanted, [&](const Finding& each) { return !is_wanted(each, result, goal); });
+  std::ranges::stable_sort(wanted, audit::is_graver);
+  Stoppable listener{should_stop};
+  std::optional<cluster::BugFinder> finder;
+  std::vector<Discovery> found;
+  for (const Finding& finding : wanted) {
+    std::optional<cluster::KnownBug> bug;
+    if (!finding.permitted_by) {
+      if (!finder) finder.emplace(result, &listener);
+      if (goal.bug && finder->survives(finding, {*goal.bug})) continue;
+      bug = finder->name(finding);
+      if (goal.bug && !(bug && bug->fix == goal.bug)) continue;
     }
+    const Symptom symptom{finding.kind, finding.permitted_by,
+                          finding.permitted_by ? Verdict::permitted_loss : Verdict::violation,
+                          topic_of(result, finding.partition)};
+    const std::uint64_t signature = signature_of(result, finding, bug);
+    const bool is_told = std::ranges::any_of(found, [&](const Discovery& each) {
+      return each.symptom.topic == symptom.topic &&
+             (each.signature == signature ||
+              (each.is_unexplained() && !bug && !finding.permitted_by));
+    });
+    if (!is_told) found.emplace_back(discovery_of(result, symptom, signature)).known_bug = bug;
   }
-  return gravest != nullptr ? discovery_of(result, *gravest) : discover_disorder(result, goal);
+  if (const std::optional<Symptom> harm =
+          found.empty() ? unpromised_harm(result, goal) : std::nullopt)
+    found.push_back(discovery_of(result, *harm, code_of(harm->kind)));
+  return found;
 }
 
 Discovery discover_assertion(scenario::Scenario scenario, std::string message) {
   const std::uint64_t signature = sim::fold(0, message);
-  return {{.assertion = std::move(message)}, signature, std::move(scenario)};
+  return {.symptom = {.assertion = std::move(message)},
+          .scenario = std::move(scenario),
+          .signature = signature};
 }
 
-std::optional<Discovery> reproduce(const scenario::Scenario& scenario, const Symptom& symptom,
-                                   const Goal& goal, const ShouldStop& should_stop) {
-  try {
-    Stoppable listener{should_stop};
-    return find_symptom(cluster::Simulation{scenario}.finish(&listener), symptom, goal);
-  } catch (const std::exception& bug) {
-    if (symptom.assertion != bug.what()) return std::nullopt;
-    return discover_assertion(scenario, bug.what());
+const Finding* finding_with(const Result& result, const Symptom& symptom, const Goal& goal) {
+  const auto found = std::ranges::find_if(result.findings, [&](const Finding& each) {
+    return each.kind == symptom.kind && each.permitted_by == symptom.permitted_by &&
+           topic_of(result, each.partition) == symptom.topic && is_wanted(each, result, goal);
+  });
+  return found == result.findings.end() ? nullptr : &*found;
+}
+
+bool shows(const Result& result, const Symptom& symptom, const Goal& goal) {
+  return symptom.verdict == Verdict::no_loss ? unpromised_harm(result, goal) == symptom
+                                             : finding_with(result, symptom, goal) != nullptr;
+}
+
+scenario::Scenario as_finding(const Result& result, const Symptom& symptom) {
+  scenario::Scenario scenario = *result.scenario;
+  scenario::Outcome& outcome = scenario.expect = {.verdicts = {result.verdict}};
+  for (const Finding& finding : result.findings) {
+    if (!contains(outcome.findings, finding.kind)) outcome.findings.push_back(finding.kind);
   }
+  if (symptom.verdict == Verdict::no_loss)
+    outcome.records.push_back(
+        {.field = field_for(*symptom.kind), .matcher = scenario::InRange{.min = 1}});
+  return scenario;
 }
 
 scenario::Scenario without_expectations(scenario::Scenario scenario) {

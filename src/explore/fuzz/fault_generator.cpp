@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "explore/fuzz/known_bugs.hpp"
+#include "explore/fuzz/chain.hpp"
 #include "explore/fuzz/operations.hpp"
 #include "scenario/validate/validate.hpp"
 
@@ -87,9 +87,11 @@ void keep_where(const cluster::Layout& layout, std::vector<NodeId>& nodes, auto 
 
 FaultGenerator::FaultGenerator(Dice& dice, const cluster::Cluster& cluster, FaultKinds allowed,
                                Allowance allowance)
-    : allowance_(std::move(allowance)),
+    : allowed_(allowed),
+      allowance_(std::move(allowance)),
       focus_(draw_focus(dice, cluster)),
-      quorum_percent_(dice.one_of({0, 10, 10, 30, 80})) {
+      quorum_percent_(dice.one_of({0, 10, 10, 30, 80})),
+      chain_percent_(dice.one_of({0, 0, 25, 60})) {
   // Leaving kinds out lets the rest pile up in ways that a full mix would hardly ever reach.
   const std::int64_t share = dice.one_of({25, 50, 75});
   const auto has_harm = [this] {
@@ -121,8 +123,8 @@ Duration FaultGenerator::draw_span(Dice& dice) const {
   return std::clamp<Duration>(std::chrono::floor<std::chrono::milliseconds>(span), 1ms, 1h);
 }
 
-std::optional<scenario::Step> FaultGenerator::draw(Dice& dice, const cluster::Cluster& cluster,
-                                                   const std::optional<Cue>& cue) const {
+std::vector<scenario::Step> FaultGenerator::draw(Dice& dice, const cluster::Cluster& cluster,
+                                                 const std::optional<Cue>& cue) const {
   PartitionId partition = cue && cue->partition && dice.percent(70) ? *cue->partition : focus_;
   const Names& names = *cluster.layout().names();
   if (!names.groups.empty() && dice.percent(25)) {
@@ -131,15 +133,39 @@ std::optional<scenario::Step> FaultGenerator::draw(Dice& dice, const cluster::Cl
         broker::offsets_partition_of(group, names, cluster.observer.metadata()).value_or(partition);
   }
   const Occasion occasion{dice, cluster, cue, partition, quorum_percent_};
+  return dice.percent(chain_percent_) ? draw_allowed_chain(occasion) : draw_single(occasion);
+}
+
+// What a cue sets going takes a message or a disk operation, so the delay is of any scale up to
+// that.
+std::vector<scenario::Step> FaultGenerator::draw_single(const Occasion& occasion) const {
+  Dice& dice = occasion.dice;
   for (int attempt = 0; attempt < attempts_per_draw; ++attempt) {
     const FaultKind kind = dice.weighted(weights_);
     std::optional<scenario::Action> action = draw_action(occasion, kind);
-    if (!action || !scenario::release_has(cluster.nodes.blueprint().scenario, *action)) continue;
+    if (!action || !scenario::release_has(occasion.cluster.nodes.blueprint().scenario, *action))
+      continue;
     scenario::Step step{.action = std::move(*action)};
     if (class_of(kind) == FaultClass::lasting && dice.percent(88)) step.lasts = draw_span(dice);
-    return step;
+    step.at = occasion.cue && dice.percent(70) ? dice.any_scale(10us, 300ms) : Duration{};
+    return {std::move(step)};
   }
-  return std::nullopt;
+  return {};
+}
+
+// Only the victim is ever struck uncleanly.
+std::vector<scenario::Step> FaultGenerator::draw_allowed_chain(const Occasion& occasion) const {
+  const std::optional<NodeId> victim = draw_weakest(occasion);
+  if (!victim) return {};
+  std::vector<Link> links = draw_chain(occasion, *victim, session_timeout_);
+  std::erase_if(links, [&](const Link& link) {
+    const FaultKind kind = *kind_of(link.action);
+    std::vector<NodeId> nodes{*victim};
+    const bool destroys = kind == FaultKind::power_off || kind == FaultKind::wipe;
+    return !allowed_[raw(kind)] || !admit(occasion, nodes, kind, destroys) ||
+           !contains(nodes, *victim);
+  });
+  return links;
 }
 
 std::optional<scenario::Action> FaultGenerator::draw_action(const Occasion& occasion,
@@ -184,14 +210,7 @@ std::optional<scenario::Action> FaultGenerator::draw_node_fault(const Occasion& 
   });
   const bool destroys =
       kind == wipe || (kind == power_off && lose.kind != scenario::Lose::Kind::none);
-  const bool is_unclean = kind == crash || kind == power_off || kind == wipe || kind == fail_disk;
-  if (is_unclean &&
-      (is_unsafe_to_stop_uncleanly(occasion.cluster) || !admit(occasion, nodes, destroys)))
-    return std::nullopt;
-  const bool wipes_voter =
-      kind == wipe && std::ranges::find_first_of(nodes, layout.voters()) != nodes.end();
-  if (nodes.empty() || (wipes_voter && allowance_.kind == Allowance::Kind::budget))
-    return std::nullopt;
+  if (!admit(occasion, nodes, kind, destroys) || nodes.empty()) return std::nullopt;
 
   scenario::Selectors named = selectors_for(layout, nodes);
   switch (kind) {
@@ -211,11 +230,16 @@ std::optional<scenario::Action> FaultGenerator::draw_node_fault(const Occasion& 
 }
 
 // May narrow the nodes to the allowance. Returns whether what is left is within it.
-bool FaultGenerator::admit(const Occasion& occasion, std::vector<NodeId>& nodes,
+bool FaultGenerator::admit(const Occasion& occasion, std::vector<NodeId>& nodes, FaultKind kind,
                            bool destroys) const {
+  using enum FaultKind;
+  if (kind != crash && kind != power_off && kind != wipe && kind != fail_disk) return true;
   const cluster::Cluster& cluster = occasion.cluster;
   switch (allowance_.kind) {
     case Allowance::Kind::budget:
+      if (kind == wipe &&
+          std::ranges::find_first_of(nodes, cluster.layout().voters()) != nodes.end())
+        return false;
       return std::ranges::none_of(cluster.partitions(), [&](PartitionId id) {
         return cluster.audit.partition(id).would_exceed_budget(nodes, destroys);
       });

@@ -23,28 +23,34 @@ class FaultGenerator {
   FaultGenerator(Dice& dice, const cluster::Cluster& cluster, FaultKinds allowed,
                  Allowance allowance);
 
-  // A step for this moment, as yet without a time. None if nothing within the allowance came up.
-  std::optional<scenario::Step> draw(Dice& dice, const cluster::Cluster& cluster,
-                                     const std::optional<Cue>& cue) const;
+  // A step or a chain of them for this moment. Each one's `at` counts from now. It is empty if
+  // nothing within the allowance came up.
+  std::vector<scenario::Step> draw(Dice& dice, const cluster::Cluster& cluster,
+                                   const std::optional<Cue>& cue) const;
 
   [[nodiscard]] PartitionId focus() const { return focus_; }
   // The longest that the cluster may take to react to a fault.
   [[nodiscard]] Duration reaction_time() const { return std::max(session_timeout_, lag_timeout_); }
 
  private:
+  [[nodiscard]] std::vector<scenario::Step> draw_single(const Occasion& occasion) const;
+  [[nodiscard]] std::vector<scenario::Step> draw_allowed_chain(const Occasion& occasion) const;
   [[nodiscard]] std::optional<scenario::Action> draw_action(const Occasion& occasion,
                                                             FaultKind kind) const;
   [[nodiscard]] std::optional<scenario::Action> draw_node_fault(const Occasion& occasion,
                                                                 FaultKind kind) const;
   [[nodiscard]] std::optional<scenario::Action> draw_link_fault(const Occasion& occasion,
                                                                 FaultKind kind) const;
-  bool admit(const Occasion& occasion, std::vector<NodeId>& nodes, bool destroys) const;
+  bool admit(const Occasion& occasion, std::vector<NodeId>& nodes, FaultKind kind,
+             bool destroys) const;
   Duration draw_span(Dice& dice) const;
 
   std::vector<std::pair<FaultKind, std::int64_t>> weights_;
+  FaultKinds allowed_;
   Allowance allowance_;
   PartitionId focus_{};
   std::int64_t quorum_percent_ = 0;  // of faults that go to the controllers
+  std::int64_t chain_percent_ = 0;
   Duration session_timeout_{};
   Duration lag_timeout_{};
 };

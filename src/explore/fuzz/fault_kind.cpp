@@ -4,6 +4,14 @@
 
 namespace highwater::explore {
 
+std::vector<std::string_view> names_left_out(FaultKinds kinds) {
+  std::vector<std::string_view> names;
+  for (const auto& [name, kind] : fault_kind_names) {
+    if (!kinds[raw(kind)]) names.push_back(name);
+  }
+  return names;
+}
+
 FaultClass class_of(FaultKind kind) {
   switch (kind) {
     using enum FaultKind;

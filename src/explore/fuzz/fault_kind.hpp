@@ -81,6 +81,8 @@ using FaultKinds = std::bitset<fault_kind_names.size()>;
   return default_fault_kinds().reset(raw(FaultKind::reassign)).reset(raw(FaultKind::alter_config));
 }
 
+[[nodiscard]] std::vector<std::string_view> names_left_out(FaultKinds kinds);
+
 enum class FaultClass : std::uint8_t {
   lasting,  // until it is healed
   momentary,

@@ -1,6 +1,5 @@
 #include "explore/fuzz/operations.hpp"
 
-#include "explore/fuzz/known_bugs.hpp"
 #include "kafka/config/keys.hpp"
 #include "scenario/settings.hpp"
 
@@ -39,7 +38,6 @@ MaybeAction draw_growth(const Occasion& occasion) {
   const cluster::Layout& layout = occasion.cluster.layout();
   if (!has_room_for_partitions(layout) || layout.is_internal(occasion.partition))
     return std::nullopt;
-  if (is_unsafe_to_grow(occasion.cluster)) return std::nullopt;
   const Topic& topic = *occasion.cluster.observer.metadata().find(
       occasion.cluster.partition(occasion.partition).topic);
   return scenario::AddPartitions{topic.name,
@@ -53,14 +51,9 @@ MaybeAction draw_reassignment(const Occasion& occasion) {
   scenario::Reassign reassign{.partition =
                                   occasion.cluster.layout().partition_name(occasion.partition)};
   if (state.is_reassigning() && dice.percent(60)) {
-    const auto stays = [&](BrokerId member) { return !contains(state.adding, member); };
-    if (is_unsafe_to_keep_only(occasion.cluster, occasion.partition,
-                               std::ranges::count_if(state.isr, stays)))
-      return std::nullopt;
     reassign.cancel = true;
     return reassign;
   }
-  if (is_unsafe_to_reassign(occasion.cluster, occasion.partition)) return std::nullopt;
   BrokerList brokers = registered_brokers(occasion);
   if (brokers.empty()) return std::nullopt;
   const auto spare =
@@ -69,12 +62,9 @@ MaybeAction draw_reassignment(const Occasion& occasion) {
     reassign.replicas = state.replicas;
     (*reassign.replicas)[dice.index_in(state.replicas)] = *spare;
   } else {
-    const bool keeps_count = is_unsafe_to_resize(occasion.cluster, state.topic);
-    const std::int64_t count = std::ssize(state.replicas) + (keeps_count ? 0 : dice.between(-1, 1));
+    const std::int64_t count = std::ssize(state.replicas) + dice.between(-1, 1);
     brokers.resize(
         static_cast<std::size_t>(std::clamp<std::int64_t>(count, 1, std::ssize(brokers))));
-    if (is_unsafe_to_keep_only(occasion.cluster, occasion.partition, std::ssize(brokers)))
-      return std::nullopt;
     reassign.replicas = brokers;
   }
   if (dice.percent(30)) reassign.throttle = sim::Bandwidth{dice.one_of({20'000, 200'000})};
@@ -86,7 +76,6 @@ MaybeAction draw_alteration(const Occasion& occasion) {
   scenario::AlterConfig alter{
       .topic = occasion.cluster.layout().partition_name(occasion.partition).topic};
   if (dice.percent(70)) {
-    if (is_unsafe_to_alter_min_isr(occasion.cluster)) return std::nullopt;
     if (dice.percent(25)) alter.topic.reset();
     alter.config = {{keys::min_insync_replicas, std::to_string(dice.between(1, 3))}};
   } else if (dice.percent(70)) {

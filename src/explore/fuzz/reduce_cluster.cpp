@@ -4,6 +4,7 @@
 #include "explore/fuzz/reductions.hpp"
 #include "kafka/config/keys.hpp"
 #include "run/layout.hpp"
+#include "run/variations.hpp"
 
 namespace highwater::explore {
 namespace {
@@ -21,12 +22,6 @@ void pin_assignments(Scenario& scenario) {
   scenario = cluster::with_placement(std::move(scenario));
 }
 
-template <class Client>
-void forget_topic(std::vector<Client>& clients, const std::string& topic) {
-  for (Client& client : clients) std::erase(client.topics, topic);
-  std::erase_if(clients, [](const Client& client) { return client.topics.empty(); });
-}
-
 // Keeps the first or the second half of a list.
 template <class List>
 List half_of(const List& list, bool second) {
@@ -35,10 +30,8 @@ List half_of(const List& list, bool second) {
 }
 
 void keep_half_of_topics(Scenario& scenario, bool second) {
-  for (const scenario::Topic& topic : half_of(scenario.topics, !second)) {
-    forget_topic(scenario.producers, topic.name);
-    forget_topic(scenario.consumers, topic.name);
-  }
+  for (const scenario::Topic& topic : half_of(scenario.topics, !second))
+    cluster::take_from_clients(scenario, topic.name);
   scenario.topics = half_of(scenario.topics, second);
 }
 
@@ -93,26 +86,6 @@ void drop_keys(Trial& trial, ConfigIn config_in) {
 }
 
 }  // namespace
-
-void keep_only_topic(Trial& trial, const std::string& topic) {
-  if (trial.best().topics.size() <= 2) return;
-  trial.attempt([&](Scenario& copy) {
-    pin_assignments(copy);
-    const auto is_read = [&](const std::string& name) {
-      return std::ranges::any_of(copy.consumers, [&](const scenario::Consumer& consumer) {
-        return contains(consumer.topics, name);
-      });
-    };
-    std::erase_if(copy.topics, [&](const scenario::Topic& each) {
-      if (each.name == topic || each.name == offsets_topic_name ||
-          (topic == offsets_topic_name && is_read(each.name)))
-        return false;
-      forget_topic(copy.producers, each.name);
-      forget_topic(copy.consumers, each.name);
-      return true;
-    });
-  });
-}
 
 void reduce_cluster(Trial& trial) {
   lighten_load(trial);

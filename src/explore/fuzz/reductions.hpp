@@ -24,8 +24,6 @@ void simplify_steps(Trial& trial);
 // Moves steps earlier, ends the run sooner, and rounds times.
 void tidy_times(Trial& trial);
 
-// With __consumer_offsets; or for that, with the topics that consumers read.
-void keep_only_topic(Trial& trial, const std::string& topic);
 // Clients, topics, partitions, idle brokers and rates. A partition that stays keeps its replicas.
 void reduce_cluster(Trial& trial);
 // Puts back defaults, except for the settings that say how durable a write is.

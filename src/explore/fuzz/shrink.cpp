@@ -2,7 +2,9 @@
 
 #include "explore/fuzz/reductions.hpp"
 #include "explore/fuzz/targets.hpp"
+#include "run/bug_finder.hpp"
 #include "run/simulation.hpp"
+#include "run/variations.hpp"
 #include "scenario/json/write.hpp"
 #include "scenario/load/read.hpp"
 #include "scenario/validate/validate.hpp"
@@ -22,6 +24,15 @@ class Shrinking final : public Trial {
   [[nodiscard]] const Discovery& discovery() const { return best_; }
   [[nodiscard]] const Scenario& best() const override { return best_.scenario; }
 
+  // A violation must not turn into another bug's on the way. So it has to go on yielding to the fix
+  // that it is named after, or go on surviving every fix.
+  void note_cause(const cluster::Result& result) {
+    if (!best_.symptom.is_violation()) return;
+    const auto& bug = best_.known_bug;
+    fixes_ = bug && bug->is_enough ? std::vector{bug->fix} : cluster::missing_fixes(best());
+    survives_fixes_ = survives_fixes(result);
+  }
+
   bool attempt(const Edit& edit) override {
     if ((*should_stop_)()) throw Cancelled{};
     Scenario candidate = best();
@@ -30,15 +41,36 @@ class Shrinking final : public Trial {
     // A new warning may mean settings that fail by themselves, whatever the faults.
     const auto problems = scenario::validate(candidate);
     if (has_errors(problems) || problems.size() > scenario::validate(best()).size()) return false;
-    std::optional<Discovery> again = reproduce(candidate, best_.symptom, goal_, *should_stop_);
-    if (again) best_ = std::move(*again);
-    return again.has_value();
+    return take_if_same(candidate);
+  }
+
+  bool take_if_same(const Scenario& candidate) {
+    try {
+      Stoppable listener{*should_stop_};
+      const cluster::Result result = cluster::Simulation{candidate}.finish(&listener);
+      if (!shows(result, best_.symptom, goal_) || survives_fixes(result) != survives_fixes_)
+        return false;
+      best_.scenario = as_finding(result, best_.symptom);
+    } catch (const std::exception& bug) {
+      if (best_.symptom.assertion != bug.what()) return false;
+      best_.scenario = candidate;
+    }
+    return true;
   }
 
  private:
+  [[nodiscard]] bool survives_fixes(const cluster::Result& result) const {
+    const audit::Finding* finding = finding_with(result, best_.symptom, goal_);
+    Stoppable listener{*should_stop_};
+    return !fixes_.empty() && finding != nullptr &&
+           cluster::BugFinder{result, &listener}.survives(*finding, fixes_);
+  }
+
   Discovery best_;
   Goal goal_;
   const ShouldStop* should_stop_;
+  std::vector<Fix> fixes_;
+  bool survives_fixes_ = false;
 };
 
 // The steps that did something, at the times they did it, on the nodes that they hit. Steps in that
@@ -67,22 +99,15 @@ std::vector<scenario::Step> steps_as_played(const cluster::Result& result) {
   return steps;
 }
 
-// Each attempt on a large cluster is slow, so the topics that play no part go first.
-void narrow_down(Trial& trial, const cluster::Result& result, const Symptom& symptom) {
-  const auto finding = std::ranges::find_if(result.findings, [&](const audit::Finding& each) {
-    return each.kind == symptom.kind && each.permitted_by == symptom.permitted_by;
-  });
-  if (finding != result.findings.end() && finding->partition)
-    keep_only_topic(trial, result.layout->partition_name(*finding->partition).topic);
-}
-
-void reduce(Trial& trial, const Symptom& symptom, Settings settings,
-            const ShouldStop& should_stop) {
-  if (symptom.kind) {
+void reduce(Shrinking& trial, Settings settings, const ShouldStop& should_stop) {
+  if (const Symptom symptom = trial.discovery().symptom; symptom.kind) {
     Stoppable listener{should_stop};
     const cluster::Result result = cluster::Simulation{trial.best()}.finish(&listener);
+    trial.note_cause(result);
     trial.attempt([&](Scenario& copy) { copy.timeline = steps_as_played(result); });
-    narrow_down(trial, result, symptom);
+    // Each attempt on a large cluster is slow, so the topics that play no part go first.
+    if (!symptom.topic.empty() && trial.best().topics.size() > 2)
+      trial.attempt([&](Scenario& copy) { copy = cluster::with_only_topic(copy, symptom.topic); });
   }
   for (int round = 0; round < most_shrinking_rounds; ++round) {
     const Scenario before = trial.best();
@@ -95,19 +120,44 @@ void reduce(Trial& trial, const Symptom& symptom, Settings settings,
   }
 }
 
-// What is confirmed is what the user will get: the text, read back.
-Discovery confirm(const Scenario& shrunk, const Discovery& found, const Goal& goal,
-                  const ShouldStop& should_stop) {
-  const scenario::Reading reading = scenario::read(scenario::write(shrunk), "a finding");
+// A smaller scenario can show what a larger one left in doubt. If it leaves in doubt what that one
+// showed, it is no good.
+bool name_again(Discovery& shrunk, const Goal& goal, const ShouldStop& should_stop) {
+  Stoppable listener{should_stop};
+  const cluster::Result result = cluster::Simulation{shrunk.scenario}.finish(&listener);
+  const auto bug =
+      cluster::BugFinder{result, &listener}.name(*finding_with(result, shrunk.symptom, goal));
+  if (shrunk.known_bug && (!bug || bug->fix != shrunk.known_bug->fix)) return false;
+  shrunk.known_bug = bug;
+  return true;
+}
+
+// What is checked is what the user will get: the text, read back.
+Discovery finish(Shrinking& shrinking, const Discovery& found, const Goal& goal,
+                 const ShouldStop& should_stop) {
+  const scenario::Reading reading = scenario::read(scenario::write(shrinking.best()), "a finding");
   HW_ASSERT(reading.scenario.has_value());
-  std::optional<Discovery> confirmed =
-      reproduce(*reading.scenario, found.symptom, goal, should_stop);
-  if (confirmed) {
-    confirmed->is_shrunk = true;
-    return std::move(*confirmed);
+  if (!shrinking.take_if_same(*reading.scenario)) {
+    return found.symptom.kind
+               ? discover_assertion(found.scenario, "a finding did not repeat from its scenario")
+               : found;
   }
-  if (!found.symptom.kind) return found;
-  return discover_assertion(found.scenario, "a finding did not repeat from its scenario");
+  Discovery shrunk = shrinking.discovery();
+  if (shrunk.symptom.is_violation() && !name_again(shrunk, goal, should_stop)) shrunk = found;
+  shrunk.is_shrunk = true;
+  return shrunk;
+}
+
+// A remedy may need the brokers that shrinking has taken away.
+void add_remedies(Discovery& shrunk, const Discovery& found, const Goal& goal,
+                  const ShouldStop& should_stop) {
+  Scenario roomy = cluster::with_placement(shrunk.scenario);
+  for (const scenario::Server& broker : found.scenario.cluster.brokers) {
+    const bool lacks_it =
+        std::ranges::count(roomy.cluster.brokers, broker.id, &scenario::Server::id) == 0;
+    if (lacks_it && !roomy.cluster.combined()) roomy.cluster.brokers.push_back(broker);
+  }
+  shrunk.remedies = find_remedies(roomy, shrunk.symptom, goal, should_stop);
 }
 
 }  // namespace
@@ -115,12 +165,15 @@ Discovery confirm(const Scenario& shrunk, const Discovery& found, const Goal& go
 Discovery shrink(const Discovery& found, const Goal& goal, Settings settings,
                  const ShouldStop& should_stop) {
   Shrinking shrinking{found, goal, should_stop};
+  std::optional<Discovery> shrunk;
   try {
-    reduce(shrinking, found.symptom, settings, should_stop);
-    return confirm(shrinking.best(), found, goal, should_stop);
+    reduce(shrinking, settings, should_stop);
+    shrunk = finish(shrinking, found, goal, should_stop);
+    if (shrunk->symptom.kind && !shrunk->known_bug) add_remedies(*shrunk, found, goal, should_stop);
   } catch (const Cancelled&) {
-    return shrinking.discovery();
+    return shrunk.value_or(shrinking.discovery());
   }
+  return std::move(*shrunk);
 }
 
 }  // namespace highwater::explore

@@ -1,9 +1,6 @@
 #include "explore/fuzz/starts.hpp"
 
-#include <map>
-
 #include "explore/fuzz/swarm.hpp"
-#include "explore/fuzz/targets.hpp"
 #include "explore/fuzz/users_scenario.hpp"
 #include "kafka/config/keys.hpp"
 #include "scenario/json/write.hpp"
@@ -64,69 +61,14 @@ scenario::Scenario draw_fitting(const scenario::Overrides& overrides, Dice& dice
       first_error(reading.diagnostics)->cause);
 }
 
-// For each producer, early enough that the kernel has not yet written its records back. A time
-// serves every producer that is writing then.
-std::vector<Duration> midsts_of_writes(const scenario::Scenario& scenario) {
-  std::vector<Duration> times;
-  for (const scenario::Producer& producer : scenario.producers) {
-    const Duration from = std::min(producer.from, scenario.duration);
-    const Duration until = std::clamp(producer.until.value_or(forever), from, scenario.duration);
-    if (std::ranges::any_of(times, [&](Duration at) { return from < at && at < until; })) continue;
-    times.push_back(from + std::min<Duration>((until - from) / 2, 20s));
-  }
-  // A group writes its commits throughout.
-  if (times.empty()) times.push_back(std::min<Duration>(scenario.duration / 2, 20s));
-  std::ranges::sort(times);
-  times.erase(std::unique(times.begin(), times.end()), times.end());
-  return times;
-}
-
 }  // namespace
 
-scenario::Scenario draw_start(const Plan& plan, Dice& dice) {
-  scenario::Scenario scenario = plan.scenario ? *plan.scenario : draw_fitting(plan.overrides, dice);
+scenario::Scenario draw_start(const Plan& plan, std::size_t subject, Dice& dice) {
+  scenario::Scenario scenario =
+      plan.scenario ? plan.subject(subject) : draw_fitting(plan.overrides, dice);
   scenario.seed = static_cast<std::uint64_t>(dice.between(1, 999'999));
   if (has_own_faults(scenario) && dice.percent(50)) return without_faults(std::move(scenario));
   return scenario;
-}
-
-std::vector<std::vector<NodeId>> zones_of(const cluster::Layout& layout) {
-  const std::vector<NodeId> servers = layout.nodes_where(
-      [](const auto& node) { return node.kind == cluster::NodeKind::server && !node.added; });
-  std::map<RackId, std::vector<NodeId>> racks;
-  for (const NodeId node : servers) {
-    if (const std::optional<RackId> rack = layout.node(node).rack) racks[*rack].push_back(node);
-  }
-  std::vector<std::vector<NodeId>> zones;
-  for (auto& [rack, nodes] : racks) {
-    if (nodes.size() > 1) zones.push_back(std::move(nodes));
-  }
-  for (const NodeId node : servers) zones.push_back({node});
-  return zones;
-}
-
-std::vector<ZoneLoss> zone_losses(const Plan& plan) {
-  std::vector<ZoneLoss> losses;
-  if (!plan.scenario) return losses;
-  const cluster::Layout layout{*plan.scenario};
-  const std::vector<Duration> times = midsts_of_writes(*plan.scenario);
-  for (const std::vector<NodeId>& zone : zones_of(layout)) {
-    const scenario::Selectors nodes = selectors_for(layout, zone);
-    for (const Duration at : times)
-      losses.push_back({{{.at = at, .action = scenario::PowerOff{nodes}}}});
-    const scenario::Step wipe{.at = plan.scenario->duration, .action = scenario::Wipe{nodes}};
-    losses.push_back({{wipe}});
-    std::vector<NodeId> others =
-        layout.nodes_where([](const auto& node) { return node.broker && !node.added; });
-    if (std::erase_if(others, [&](NodeId node) { return contains(zone, node); }) == 0 ||
-        others.empty())
-      continue;
-    losses.push_back(
-        {{{.at = times.front(), .action = scenario::Stop{selectors_for(layout, others)}}, wipe}});
-  }
-  const std::size_t count = has_own_faults(*plan.scenario) ? losses.size() : 0;
-  for (std::size_t index = 0; index < count; ++index) losses.push_back({losses[index].steps, true});
-  return losses;
 }
 
 }  // namespace highwater::explore

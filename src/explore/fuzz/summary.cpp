@@ -3,24 +3,78 @@
 #include <algorithm>
 #include <set>
 
-namespace highwater::explore {
+#include "explore/fuzz/tree.hpp"
 
-bool Summary::knows(std::uint64_t first_signature) const {
-  return std::ranges::count(cases, first_signature, &Case::first_signature) > 0;
+namespace highwater::explore {
+namespace {
+
+constexpr std::ptrdiff_t most_unexplained_alike = 12;
+
+// A permitted loss is known by what permits it and by what prevents it.
+bool have_one_cause(const Discovery& one, const Discovery& other) {
+  if (one.known_bug || other.known_bug)
+    return one.known_bug && other.known_bug && one.known_bug->fix == other.known_bug->fix;
+  if (one.is_unexplained() || other.is_unexplained()) return one.scenario == other.scenario;
+  const bool have_one_remedy =
+      one.remedies && !one.remedies->empty() && one.remedies == other.remedies;
+  if (one.topics == other.topics) return one.signature == other.signature || have_one_remedy;
+  if (one.signature != other.signature) return false;
+  return !one.symptom.kind || one.symptom.permitted_by == Permit::controller_storage ||
+         (have_one_remedy &&
+          (count_faults(one.scenario) == 1) == (count_faults(other.scenario) == 1));
+}
+
+// The same loss on a topic as a whole, where its class has told it.
+bool repeats(const Discovery& later, const Discovery& earlier) {
+  return !later.partition_class && !later.symptom.is_violation() &&
+         later.signature == earlier.signature && contains(earlier.topics, later.symptom.topic);
+}
+
+}  // namespace
+
+bool Summary::has_room_for(const Case& added) const {
+  return std::ranges::count(cases, added.key, &Case::key) <
+         (added.was_unexplained ? most_unexplained_alike : 1);
+}
+
+std::int64_t Summary::last_tree_of_drills() const {
+  return std::max<std::int64_t>(zone_losses - 1, 0) / runs_per_tree;
+}
+
+bool Summary::is_done() const {
+  std::set<std::optional<std::size_t>> weak;
+  for (const Case& each : cases) {
+    if (each.is_weakness && (classes == 0 || each.discovery.partition_class))
+      weak.insert(each.discovery.partition_class);
+  }
+  return !keep_going && std::ssize(weak) >= std::max<std::int64_t>(classes, 1);
 }
 
 std::int64_t Summary::zone_losses_left_out() const {
-  const bool should_have_all = shard.count == 1 && (keep_going || cases.empty());
-  return should_have_all ? zone_losses - tally.zone_losses : 0;
+  return shard.count == 1 ? zone_losses - tally.zone_losses : 0;
 }
 
-std::vector<const Case*> Summary::distinct_cases() const {
-  std::set<std::uint64_t> seen;
-  std::vector<const Case*> distinct;
+std::vector<Discovery> Summary::findings() const {
+  std::vector<Discovery> found;
   for (const Case& each : cases) {
-    if (seen.insert(each.discovery.signature).second) distinct.push_back(&each);
+    const Discovery& added = each.discovery;
+    const auto same = std::ranges::find_if(found, [&](const Discovery& earlier) {
+      return have_one_cause(earlier, added) || repeats(added, earlier);
+    });
+    add_topics(same == found.end() ? found.emplace_back(added) : *same, added.topics);
   }
-  return distinct;
+  std::ranges::stable_partition(found, [](const Discovery& each) { return !each.known_bug; });
+  return found;
+}
+
+std::vector<std::pair<Fix, std::int64_t>> runs_by_bug(const Tally& tally) {
+  std::vector<std::pair<Fix, std::int64_t>> bugs;
+  for (std::size_t index = 0; index < tally.known_bugs.size(); ++index) {
+    if (tally.known_bugs.at(index) > 0)
+      bugs.emplace_back(static_cast<Fix>(index), tally.known_bugs.at(index));
+  }
+  std::ranges::stable_sort(bugs, std::greater{}, &std::pair<Fix, std::int64_t>::second);
+  return bugs;
 }
 
 Summary merge(const std::vector<Summary>& shards) {
@@ -29,16 +83,20 @@ Summary merge(const std::vector<Summary>& shards) {
                 .seed = first.seed,
                 .goal = first.goal,
                 .keep_going = first.keep_going,
+                .faults = first.faults,
+                .classes = first.classes,
                 .caveats = first.caveats,
                 .zone_losses = first.zone_losses};
   std::multimap<std::int64_t, const Case*> cases;
   for (const Summary& shard : shards) {
     for (const Case& each : shard.cases) cases.emplace(each.tree, &each);
   }
-  const std::int64_t last_tree =
-      whole.keep_going || cases.empty() ? unlimited : cases.begin()->first;
+  std::int64_t last_tree = unlimited;
   for (const auto& [tree, each] : cases) {
-    if (tree <= last_tree && !whole.knows(each->first_signature)) whole.cases.push_back(*each);
+    if (tree > last_tree) break;
+    if (whole.has_room_for(*each)) whole.cases.push_back(*each);
+    if (whole.is_done())
+      last_tree = std::min(last_tree, std::max(tree, whole.last_tree_of_drills()));
   }
   for (const Summary& shard : shards) {
     whole.interrupted |= shard.interrupted;

@@ -18,7 +18,9 @@ struct Shard {
 // A discovery, shrunk as far as time allowed.
 struct Case {
   std::int64_t tree = 0;
-  std::uint64_t first_signature = 0;  // before shrinking
+  std::uint64_t key = 0;         // the discovery's, before shrinking
+  bool was_unexplained = false;  // likewise
+  bool is_weakness = false;      // see Summary::is_done
   Discovery discovery;
 };
 
@@ -30,20 +32,32 @@ struct Summary {
   Shard shard;
   bool keep_going = false;
   bool interrupted = false;
+  FaultKinds faults = default_fault_kinds();
+  std::int64_t classes = 0;          // of the user's partitions
   std::vector<std::string> caveats;  // the scenario's warnings that could change a verdict
-  std::int64_t zone_losses = 0;      // that the whole campaign has to play
+  std::int64_t zone_losses = 0;      // the drills that the whole campaign has to play
   std::int64_t wall_ms = 0;
   Tally tally;
-  std::vector<Case> cases;  // in order of tree; no two with one first signature
-  // Only a shard that stops at its first finding keeps these. Another may have found one earlier.
+  std::vector<Case> cases;  // in order of tree
+  // Only a shard that can stop early keeps these. Another may have had reason to stop earlier.
   std::map<std::int64_t, Tally> tallies_by_tree;
 
-  [[nodiscard]] bool knows(std::uint64_t first_signature) const;
+  // Whether it is news. Violations that are unexplained and look alike may each have a cause of
+  // their own, so several are kept.
+  [[nodiscard]] bool has_room_for(const Case& added) const;
+  // Whether it has what it came for: a weakness, and one for each class if there are any. A known
+  // bug is none, unless it was asked for by --find or --without.
+  [[nodiscard]] bool is_done() const;
+  // No campaign ends before it, however much it has found.
+  [[nodiscard]] std::int64_t last_tree_of_drills() const;
   // Those that the clock or a signal kept it from playing. Only `merge` can tell that of shards.
   [[nodiscard]] std::int64_t zone_losses_left_out() const;
-  // Less those that shrank to the same as an earlier one.
-  [[nodiscard]] std::vector<const Case*> distinct_cases() const;
+  // One for each cause, with the topics of all its cases. Known bugs come last.
+  [[nodiscard]] std::vector<Discovery> findings() const;
 };
+
+// Those that came up, the most frequent first.
+[[nodiscard]] std::vector<std::pair<Fix, std::int64_t>> runs_by_bug(const Tally& tally);
 
 // What the whole campaign would have given, had it run in one piece. Each shard must be there once.
 [[nodiscard]] Summary merge(const std::vector<Summary>& shards);

@@ -1,5 +1,4 @@
 #include "explore/fuzz/swarm.hpp"
-#include "explore/fuzz/known_bugs.hpp"
 #include "kafka/config/catalogue.hpp"
 #include "scenario/settings.hpp"
 
@@ -129,10 +128,8 @@ scenario::Consumer draw_consumer(Dice& dice) {
   return consumer;
 }
 
-void draw_classic_member(Dice& dice, const Rules& rules, std::int64_t least_session, Config& member,
-                         Config& servers) {
-  const std::int64_t session =
-      std::max<std::int64_t>(dice.one_of({2000, 4000, 10'000}), least_session);
+void draw_classic_member(Dice& dice, const Rules& rules, Config& member, Config& servers) {
+  const std::int64_t session = dice.one_of({2000, 4000, 10'000});
   set(member, keys::session_timeout_ms, session);
   set(member, keys::heartbeat_interval_ms, session / 3);
   set(servers, keys::group_min_session_timeout_ms, 2000);
@@ -145,10 +142,10 @@ void draw_classic_member(Dice& dice, const Rules& rules, std::int64_t least_sess
   }
 }
 
-void draw_consumer_member(Dice& dice, std::int64_t least_session, Config& member, Config& servers) {
+void draw_consumer_member(Dice& dice, Config& member, Config& servers) {
   member.push_back({keys::group_protocol, "consumer"});
   if (dice.percent(30)) member.push_back({keys::group_remote_assignor, "range"});
-  const std::int64_t session = std::max<std::int64_t>(dice.one_of({3000, 10'000}), least_session);
+  const std::int64_t session = dice.one_of({3000, 10'000});
   for (const char* key :
        {keys::group_consumer_session_timeout_ms, keys::group_consumer_min_session_timeout_ms})
     set(servers, key, session);
@@ -171,11 +168,10 @@ void draw_group(Dice& dice, const Rules& rules, scenario::Scenario& scenario) {
   member.commit =
       dice.one_of({automatic, automatic, after_processing, after_processing, before_processing});
   member.config.push_back({keys::group_id, "team"});
-  const std::int64_t least_session = safe_member_session(scenario) / 1ms;
   if (dice.percent(60) || !rules.consumer_protocol) {
-    draw_classic_member(dice, rules, least_session, member.config, servers);
+    draw_classic_member(dice, rules, member.config, servers);
   } else {
-    draw_consumer_member(dice, least_session, member.config, servers);
+    draw_consumer_member(dice, member.config, servers);
   }
   maybe_set(dice, 70, member.config, keys::max_poll_interval_ms, {5000, 15'000});
   set(member.config, keys::max_poll_records, dice.one_of({5, 100}));

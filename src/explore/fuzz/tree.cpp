@@ -5,7 +5,7 @@
 #include <set>
 
 #include "explore/fuzz/branch.hpp"
-#include "explore/fuzz/users_scenario.hpp"
+#include "explore/fuzz/starts.hpp"
 
 namespace highwater::explore {
 namespace {
@@ -21,24 +21,28 @@ class Tree {
   Tree(const Plan& plan, std::int64_t index, const ShouldStop& should_stop,
        const OnDiscovery& on_discovery)
       : plan_(&plan),
+        index_(index),
         should_stop_(&should_stop),
         on_discovery_(&on_discovery),
         dice_(sim::Random{plan.seed}.stream("tree").stream(static_cast<std::uint64_t>(index))) {}
 
-  void play_zone_loss(const ZoneLoss& loss) {
-    const scenario::Scenario& given = *plan_->scenario;
-    play_root(loss.with_own_faults ? given : without_faults(given), &loss);
-    for (const scenario::Step& step : loss.steps)
+  void play_drill(const Drill& drill) {
+    subject_ = drill.subject;
+    play_root(plan_->subject(subject_), &drill);
+    turns_.clear();
+    for (const scenario::Step& step : drill.steps)
       ++report_.tally.faults.at(raw(*kind_of(step.action)));
     ++report_.tally.zone_losses;
   }
 
+  // Trees take the subjects in turn.
   void play_drawn_run() {
+    subject_ = plan_->scenario ? static_cast<std::size_t>(index_) % plan_->subject_count() : 0;
     if (!turns_.empty() && dice_.percent(fork_percent)) {
       Branch branch = fork();
       play(branch, true);
     } else {
-      play_root(draw_start(*plan_, dice_), nullptr);
+      play_root(draw_start(*plan_, subject_, dice_), nullptr);
     }
   }
 
@@ -59,12 +63,12 @@ class Tree {
   }
 
   // Highwater's own failure to set a cluster up is saved like any other.
-  void play_root(const scenario::Scenario& start, const ZoneLoss* loss) {
+  void play_root(const scenario::Scenario& start, const Drill* drill) {
     std::optional<Branch> branch;
     try {
-      const Allowance allowance = loss != nullptr ? Allowance{} : draw_allowance(start);
+      const Allowance allowance = drill != nullptr ? Allowance{} : draw_allowance(start);
       branch.emplace(start, new_dice(), plan_->faults, allowance, *should_stop_);
-      if (loss != nullptr) branch->add_only(loss->steps);
+      if (drill != nullptr) branch->add_only(drill->steps);
     } catch (const std::logic_error& bug) {
       ++report_.tally.runs;
       add(discover_assertion(start, bug.what()));
@@ -91,19 +95,48 @@ class Tree {
   }
 
   void play(Branch& branch, bool is_fork) {
-    const std::int64_t runs_before = report_.tally.runs;
+    Tally tally;  // a run counts once its violations have their names
     try {
       const cluster::Result result = branch.play(
           [this](const Branch& at_turn, std::uint64_t state) { keep_if_new(at_turn, state); },
-          report_.tally);
+          tally);
       if (dice_.below(runs_per_repeat) == 0) repeat(result, is_fork);
-      report_.tally.excused += static_cast<int>(result.verdict == Verdict::permitted_loss &&
-                                                !is_fair(result, plan_->goal));
-      if (std::optional<Discovery> found = discover(result, plan_->goal)) add(std::move(*found));
+      tally.excused += static_cast<int>(result.verdict == Verdict::permitted_loss &&
+                                        !is_fair(result, plan_->goal));
+      std::vector<Discovery> found = discover(result, plan_->goal, *should_stop_);
+      count_causes(found, tally);
+      for (Discovery& each : found) add_for_subject(std::move(each));
     } catch (const std::exception& bug) {
-      report_.tally.runs = runs_before + 1;
+      tally.runs = 1;
       add(discover_assertion(branch.simulation().scenario(), bug.what()));
     }
+    report_.tally += tally;
+  }
+
+  static void count_causes(const std::vector<Discovery>& found, Tally& tally) {
+    for (const Discovery& each : found) {
+      if (each.known_bug) tally.known_bugs.at(raw(each.known_bug->fix)) = 1;
+      if (each.is_unexplained()) tally.unexplained = 1;
+    }
+  }
+
+  // A representative has other topics only for its clients' sake, and they have classes of their
+  // own.
+  void add_for_subject(Discovery discovery) {
+    if (subject_ < plan_->classes.size()) {
+      const PartitionClass& played = plan_->classes[subject_];
+      if (discovery.symptom.topic.empty() || discovery.symptom.topic == played.example.topic) {
+        discovery.partition_class = subject_;
+        discovery.topics = played.topics;
+      } else if (!discovery.symptom.is_violation()) {
+        return;
+      }
+    }
+    if (discovery.symptom.permitted_by ==
+        Permit::controller_storage) {  // which is no topic's fault
+      for (const PartitionClass& each : plan_->classes) add_topics(discovery, each.topics);
+    }
+    add(std::move(discovery));
   }
 
   void repeat(const cluster::Result& result, bool is_fork) {
@@ -117,12 +150,14 @@ class Tree {
 
   void add(Discovery discovery) {
     auto& known = report_.discoveries;
-    if (std::ranges::count(known, discovery.signature, &Discovery::signature) > 0) return;
+    if (std::ranges::count(known, discovery.key(), &Discovery::key) > 0) return;
     if (*on_discovery_) (*on_discovery_)(discovery);
     known.push_back(std::move(discovery));
   }
 
   const Plan* plan_;
+  std::int64_t index_;
+  std::size_t subject_ = 0;  // of the run that is being played
   const ShouldStop* should_stop_;
   const OnDiscovery* on_discovery_;
   Dice dice_;
@@ -134,15 +169,15 @@ class Tree {
 }  // namespace
 
 TreeReport explore_tree(const Plan& plan, std::int64_t index, std::int64_t runs,
-                        const std::vector<ZoneLoss>& zone_losses, const ShouldStop& should_stop,
+                        const std::vector<Drill>& drills, const ShouldStop& should_stop,
                         const OnDiscovery& on_discovery) {
   Tree tree{plan, index, should_stop, on_discovery};
   const std::int64_t first = index * runs_per_tree;
   try {
     for (std::int64_t run = first; run < first + runs; ++run) {
       if (should_stop()) throw Cancelled{};
-      if (run < std::ssize(zone_losses)) {
-        tree.play_zone_loss(zone_losses[static_cast<std::size_t>(run)]);
+      if (run < std::ssize(drills)) {
+        tree.play_drill(drills[static_cast<std::size_t>(run)]);
       } else {
         tree.play_drawn_run();
       }

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "explore/fuzz/starts.hpp"
+#include "explore/fuzz/drills.hpp"
 #include "explore/stop.hpp"
 
 namespace highwater::explore {
@@ -11,7 +11,7 @@ inline constexpr std::int64_t runs_per_tree = 24;
 
 struct TreeReport {
   Tally tally;
-  std::vector<Discovery> discoveries;  // not yet shrunk; no two with one signature
+  std::vector<Discovery> discoveries;  // not yet shrunk; no two with one key
 };
 
 using OnDiscovery = std::function<void(const Discovery&)>;
@@ -19,10 +19,10 @@ using OnDiscovery = std::function<void(const Discovery&)>;
 // The unit of work: some runs from time 0, and forks of them from protocol states that are new to
 // this tree. It depends on nothing but the plan, its index and its number of runs.
 //
-// `zone_losses` are the campaign's first runs, of which this tree plays its share.
+// `drills` are the campaign's first runs, of which this tree plays its share.
 // `on_discovery` hears of each as it is made.
 [[nodiscard]] TreeReport explore_tree(const Plan& plan, std::int64_t index, std::int64_t runs,
-                                      const std::vector<ZoneLoss>& zone_losses,
+                                      const std::vector<Drill>& drills,
                                       const ShouldStop& should_stop,
                                       const OnDiscovery& on_discovery = {});
 

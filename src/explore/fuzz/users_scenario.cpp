@@ -1,9 +1,13 @@
 #include "explore/fuzz/users_scenario.hpp"
 
 #include <algorithm>
+#include <map>
 
+#include "explore/fuzz/representative.hpp"
 #include "kafka/config/keys.hpp"
 #include "kafka/protocol/names.hpp"
+#include "run/simulation.hpp"
+#include "run/variations.hpp"
 #include "scenario/load/edit.hpp"
 #include "scenario/settings.hpp"
 #include "scenario/validate/validate.hpp"
@@ -11,21 +15,15 @@
 namespace highwater::explore {
 namespace {
 
-std::string unused_name(const scenario::Scenario& scenario, std::string name) {
-  const auto is_taken = [&](const scenario::Client& client) { return client.name == name; };
-  while (std::ranges::any_of(scenario.producers, is_taken) ||
-         std::ranges::any_of(scenario.consumers, is_taken))
-    name += "-2";
-  return name;
-}
+constexpr std::int64_t most_partitions_loaded = 40;
+constexpr int timings_to_confirm = 2;
 
 std::optional<scenario::Producer> writer_for(const scenario::Scenario& scenario) {
-  scenario::Producer writer;
-  writer.name = unused_name(scenario, "fuzz-writer");
+  scenario::Producer writer = default_writer(scenario);
   writer.records_per_million_seconds = 20'000'000;
   for (const scenario::Topic& topic : scenario.topics) {
     const auto writes_it = [&](const scenario::Producer& each) {
-      return each.records_per_million_seconds > 0 && contains(each.topics, topic.name);
+      return contains(each.topics, topic.name);
     };
     if (topic.name != offsets_topic_name && std::ranges::none_of(scenario.producers, writes_it))
       writer.topics.push_back(topic.name);
@@ -47,10 +45,8 @@ scenario::Consumer add_reader(scenario::Scenario& scenario) {
   const auto size_of = [](const scenario::Topic& topic) {
     return std::pair{topic.name == offsets_topic_name, topic.partition_count()};
   };
-  scenario::Consumer reader;
-  reader.name = unused_name(scenario, "fuzz-reader");
+  scenario::Consumer reader = default_reader(scenario);
   reader.topics = {std::ranges::min_element(scenario.topics, {}, size_of)->name};
-  reader.config = {{keys::group_id, "fuzz-group"}};
   return scenario.consumers.emplace_back(std::move(reader));
 }
 
@@ -58,6 +54,50 @@ bool builds_the_cluster(const scenario::Step& step) {
   const std::optional<FaultKind> kind = kind_of(step.action);
   return !kind || kind == FaultKind::produce ||
          (is_operation(*kind) && kind != FaultKind::rolling_restart);
+}
+
+AddedClients add_missing_clients(scenario::Scenario& scenario) {
+  AddedClients added{.writer = writer_for(scenario)};
+  if (added.writer) scenario.producers.push_back(*added.writer);
+  if (lacks_a_group(scenario) && rules_of(scenario).consumer_groups)
+    added.reader = add_reader(scenario);
+  return added;
+}
+
+scenario::Scenario with_light_load(scenario::Scenario scenario) {
+  scenario = cluster::with_placement(std::move(scenario));
+  const std::map<std::string, std::int32_t> sizes = scenario::Inventory{scenario}.sizes();
+  for (scenario::Producer& producer : scenario.producers) {
+    std::int64_t partitions = 0;
+    for (const std::string& topic : producer.topics) partitions += sizes.at(topic);
+    const std::int64_t most =
+        light_rate * std::clamp<std::int64_t>(partitions, 1, most_partitions_loaded);
+    producer.records_per_million_seconds = std::min(producer.records_per_million_seconds, most);
+  }
+  return scenario;
+}
+
+scenario::Scenario with_faults_of(const scenario::Scenario& own, const PartitionClass& weak,
+                                  const scenario::Scenario& finding) {
+  scenario::Scenario whole = cluster::with_placement(without_faults(own));
+  whole.duration = std::max(whole.duration, weak.from + finding.duration);
+  for (scenario::Step step : finding.timeline) {
+    if (step.at) *step.at += weak.from;
+    if (auto* elect = std::get_if<scenario::Elect>(&step.action)) elect->partition = weak.example;
+    whole.timeline.push_back(std::move(step));
+  }
+  return whole;
+}
+
+scenario::Scenario with_writers_of(scenario::Scenario whole, const PartitionClass& weak) {
+  for (scenario::Producer writer : weak.representative.producers) {
+    writer.name = unused_name(whole, writer.name);
+    writer.from = weak.from;
+    writer.keys.reset();
+    writer.partition = weak.example.index;
+    whole.producers.push_back(std::move(writer));
+  }
+  return whole;
 }
 
 }  // namespace
@@ -69,17 +109,26 @@ bool has_something_to_lose(const scenario::Scenario& scenario) {
 AddedClients start_from(Plan& plan, const scenario::Scenario& given) {
   scenario::Scenario& scenario = plan.scenario.emplace(without_expectations(given));
   plan.goal.one_zone = true;
-  AddedClients added{.writer = writer_for(scenario)};
-  if (added.writer) scenario.producers.push_back(*added.writer);
-  if (lacks_a_group(scenario)) {
-    scenario::Scenario with_group = scenario;
-    scenario::Consumer reader = add_reader(with_group);
-    // The oldest releases have no groups that the simulator knows.
-    if (has_errors(scenario::validate(with_group))) return added;
-    scenario = std::move(with_group);
-    added.reader = std::move(reader);
-  }
+  plan.classes = classes_of(without_faults(scenario));  // of the user's own topics alone
+  AddedClients added = add_missing_clients(scenario);
+  if (!scenario.timeline.empty() || plan.classes.empty()) plan.whole = with_light_load(scenario);
   return added;
+}
+
+bool confirm(const Plan& plan, const Discovery& found, const ShouldStop& should_stop) {
+  const PartitionClass& weak = plan.classes.at(found.partition_class.value());
+  const scenario::Scenario attacked = with_faults_of(*plan.scenario, weak, found.scenario);
+  for (int timing = 0; timing < timings_to_confirm; ++timing) {
+    // Its own producers may never write that partition.
+    for (const scenario::Scenario& each : {attacked, with_writers_of(attacked, weak)}) {
+      if (has_errors(validate(each))) continue;
+      Stoppable listener{should_stop};
+      if (shows(cluster::Simulation{cluster::with_timing(each, timing)}.finish(&listener),
+                found.symptom, plan.goal))
+        return true;
+    }
+  }
+  return false;
 }
 
 bool has_own_faults(const scenario::Scenario& scenario) {

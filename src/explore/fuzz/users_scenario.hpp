@@ -20,6 +20,10 @@ struct AddedClients {
 // for a sound one. So such topics get a producer, and __consumer_offsets gets a group.
 AddedClients start_from(Plan& plan, const scenario::Scenario& given);
 
+// Whether the faults that it was found with, on a class's representative, do the same to the user's
+// scenario as a whole, at its own load.
+[[nodiscard]] bool confirm(const Plan& plan, const Discovery& found, const ShouldStop& should_stop);
+
 [[nodiscard]] bool has_own_faults(const scenario::Scenario& scenario);
 // Only the steps that build the cluster or its load stay. The others can hide a weakness: a broker
 // that they have crashed cannot be the last one standing.

@@ -156,7 +156,9 @@ void Broker::apply(const MetadataEntry& entry) {
 
 // Entries that arrive together are one MetadataDelta, so no role in between is ever taken up.
 void Broker::finish_delta(Context& context) {
+  check_registration(context);
   if (delta_.empty() && !configs_changed_) return;
+  if (configs_changed_) reconfigure_early(context);
   std::ranges::sort(delta_);
   delta_.erase(std::unique(delta_.begin(), delta_.end()), delta_.end());
   for (const PartitionId id : std::exchange(delta_, {})) assume_role(context, id);
@@ -165,8 +167,36 @@ void Broker::finish_delta(Context& context) {
   resume_fetchers(context);
 }
 
+// Kafka takes up roles first, so a leader can commit under a min ISR that has been raised. A lower
+// one may come early here too, since no request runs between the two.
+void Broker::reconfigure_early(Context& context) {
+  if (rules().has(Fix::roles_before_configs) || rules().has(Fix::answer_before_configs))
+    replicas_.reconfigure(context);
+}
+
+// Kafka's brokers make nothing of their own registration in the metadata.
+void Broker::check_registration(Context& context) {
+  const BrokerSetup& self = replicas_.setup();
+  if (awaits_registration_ && !must_not_lead()) {
+    awaits_registration_ = false;
+    assume_all_roles(context);
+  }
+  if (!rules().has(Fix::late_registration) || self.epoch == no_broker_epoch) return;
+  const BrokerRegistration* registration = replicas_.metadata().find(self.id);
+  if (registration != nullptr && registration->epoch > self.epoch)
+    context.exit(ExitReason::displaced);
+}
+
+// Until then the metadata can name it leader in the epoch of its previous process.
+bool Broker::must_not_lead() const {
+  const BrokerSetup& self = replicas_.setup();
+  return rules().has(Fix::unregistered_coordinator) &&
+         !replicas_.metadata().has_epoch(self.id, self.epoch);
+}
+
 void Broker::replace_metadata(Context& context, MetadataImage metadata) {
   replicas_.metadata() = std::move(metadata);
+  reconfigure_early(context);
   assume_all_roles(context);
 }
 
@@ -183,7 +213,9 @@ void Broker::assume_all_roles(Context& context) {
 // ReplicaManager.applyDelta, and at start-up LogManager.isStrayReplica.
 void Broker::assume_role(Context& context, PartitionId id) {
   const PartitionState* state = replicas_.metadata().find(id);
-  if (state != nullptr && contains(state->replicas, replicas_.setup().id)) {
+  if (state != nullptr && state->leader == replicas_.setup().id && must_not_lead()) {
+    awaits_registration_ = true;
+  } else if (state != nullptr && contains(state->replicas, replicas_.setup().id)) {
     take_role(context, id, *state);
   } else if (Partition* stray = replicas_.find(id)) {
     fetchers_.stop_following(*stray);

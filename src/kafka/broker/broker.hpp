@@ -78,6 +78,9 @@ class Broker {
   Message answer_at_once(Context& context, const Message& request);
 
   void create_if_missing(Context& context, TopicId topic);
+  void reconfigure_early(Context& context);
+  void check_registration(Context& context);
+  [[nodiscard]] bool must_not_lead() const;
   void assume_all_roles(Context& context);
   void assume_role(Context& context, PartitionId id);
   void take_role(Context& context, PartitionId id, const PartitionState& state);
@@ -109,8 +112,9 @@ class Broker {
   std::vector<PartitionId> delta_;
   bool configs_changed_ = false;
   bool in_controlled_shutdown_ = false;
+  bool awaits_registration_ = false;  // to take up some leadership
 
-  ControllerEpoch controller_epoch_{};
+  ControlHeader last_obeyed_;
   std::optional<ControlHeader> controller_news_;
   std::vector<ChannelId> locked_out_;  // each with its I/O thread
 };

@@ -30,8 +30,13 @@ Message Broker::obey(Context& context, const Message& request) {
 Error Broker::admit(const ControlHeader& header) {
   if (rules().notices_bounces && header.broker_epoch < replicas_.setup().epoch)
     return Error::stale_broker_epoch;
-  if (header.controller_epoch < controller_epoch_) return Error::stale_controller_epoch;
-  controller_epoch_ = header.controller_epoch;
+  if (header.controller_epoch < last_obeyed_.controller_epoch) return Error::stale_controller_epoch;
+  // A copy from an abandoned connection can arrive after later requests, and Kafka obeys it.
+  if (rules().has(Fix::late_broker_list) &&
+      header.controller_epoch == last_obeyed_.controller_epoch &&
+      header.sequence < last_obeyed_.sequence)
+    return Error::stale_controller_epoch;
+  last_obeyed_ = header;
   return Error::none;
 }
 

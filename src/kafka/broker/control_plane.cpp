@@ -20,7 +20,10 @@ void ControlPlane::start(Context& context, std::optional<BrokerEpoch> previous_e
                         [&](WithZooKeeper& parts) {
                           const bool is_server = parts.server.is_member(context.self());
                           if (is_server) parts.server.start(context);
-                          if (parts.broker) parts.broker->start(context, !is_server);
+                          if (parts.broker)
+                            parts.broker->start(
+                                context, !is_server,
+                                previous_epoch.value_or(no_broker_epoch) != no_broker_epoch);
                         }},
              parts_);
 }

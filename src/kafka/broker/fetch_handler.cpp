@@ -274,6 +274,9 @@ bool FetchHandler::add_partition(Context& context, const Session& session, Entry
       told.high_watermark != entry.told_high_watermark || told.log_start != entry.told_log_start) {
     entry.told_high_watermark = told.high_watermark;
     entry.told_log_start = told.log_start;
+    // A follower that has diverged ignores the rest of the answer, which Kafka counts as told.
+    if (told.diverging_epoch && replicas.setup().rules.has(Fix::follower_misses_watermark))
+      entry.told_high_watermark.reset();
     reply.response.partitions.push_back(told);
   }
   return told.batch_count > 0;

@@ -155,10 +155,20 @@ void ClassicMember::assign_if_ready(const GroupTurn& turn) {
   metadata_version_ = metadata.version();
   SyncGroupRequest request{
       {credentials_.group, joined.member, credentials_.instance, joined.generation}};
-  if (!joined.skip_assignment)
+  if (!joined.skip_assignment) {
     request.assignment = group::assign(joined.assignor, joined.members, assigned_topics_);
+  } else if (turn.setup.settings.client.rules.has(Fix::static_leader_misses_partition)) {
+    keep_only_assigned(joined.assigned);
+  }
   turn.link.send(std::move(request));
   rebalance_->to_assign.reset();
+}
+
+// Kafka's leader takes its metadata for what was assigned, and so misses what has been added since.
+void ClassicMember::keep_only_assigned(const PartitionSet& assigned) {
+  for (group::TopicPartitions& topic : assigned_topics_)
+    std::erase_if(topic.partitions, [&](PartitionId id) { return !assigned.contains(id); });
+  --metadata_version_;  // so that the next look compares them
 }
 
 void ClassicMember::on_synced(const Reply& reply) {

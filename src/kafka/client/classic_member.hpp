@@ -47,6 +47,7 @@ class ClassicMember {
   void on_joined(const Reply& reply);
   void begin_sync(const GroupTurn& turn);
   void assign_if_ready(const GroupTurn& turn);
+  void keep_only_assigned(const PartitionSet& assigned);
   void on_synced(const Reply& reply);
   void conclude(const GroupTurn& turn, Committer& committer);
   void on_heartbeat(const GroupTurn& turn, Error error);

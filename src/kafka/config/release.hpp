@@ -63,34 +63,22 @@ inline constexpr auto mode_names =
 // "ZooKeeper mode"
 [[nodiscard]] std::string_view title_of(Mode mode);
 
-enum class Fix : std::uint8_t {
-  kip_101,
-  kip_279,
-  kafka_7415,
-  kafka_7128,
-  kafka_7414,
-  kip_320,
-  kip_207,
-  kip_380,
-  kip_497,
-  kafka_13141,
-  kip_841,
-  kip_903,
-  kafka_15583,
-  kip_966,
-};
-
 struct FixInfo {
   std::string_view name;
   Fix value;
-  Version since;
-  bool Rules::* rule;
+  Version since;       // no_version if it is only proposed
+  bool Rules::* rule;  // of one that has shipped. Others are asked for by Rules::has
   std::string_view meaning;
   std::optional<Mode> only_in;
   std::optional<Fix> builds_on;  // and so goes when that one is switched off
+
+  [[nodiscard]] bool is_proposed() const { return rule == nullptr; }
 };
 
+// Every word that `with` and `without` take: the shipped fixes, the proposed ones, and `proposed`.
 [[nodiscard]] std::span<const FixInfo> all_fixes();
+[[nodiscard]] std::span<const FixInfo> shipped_fixes();
+[[nodiscard]] std::span<const FixInfo> proposed_fixes();
 [[nodiscard]] const FixInfo& info_of(Fix fix);
 [[nodiscard]] inline std::string_view name_of(Fix fix) {
   return info_of(fix).name;

@@ -6,47 +6,6 @@
 namespace highwater {
 namespace {
 
-constexpr auto fix_table = std::to_array<FixInfo>({
-    {"KIP-101", Fix::kip_101, "0.11.0", &Rules::truncates_by_epoch,
-     "Followers truncate by leader epoch, not to their high watermark"},
-    {"KIP-279",
-     Fix::kip_279,
-     "2.0.0",
-     &Rules::finds_common_epoch,
-     "Truncation finds the last epoch that both logs share",
-     {},
-     Fix::kip_101},
-    {"KAFKA-7415",
-     Fix::kafka_7415,
-     "2.0.1",
-     &Rules::records_empty_epochs,
-     "A new leader records its epoch before its first write",
-     {},
-     Fix::kip_101},
-    {"KAFKA-7128", Fix::kafka_7128, "2.0.1", &Rules::joins_within_epoch,
-     "A follower joins the ISR only within the leader's epoch"},
-    {"KAFKA-7414", Fix::kafka_7414, "2.0.1", &Rules::truncates_when_ahead,
-     "A follower ahead of its leader truncates instead of halting"},
-    {"KIP-320", Fix::kip_320, "2.1.0", &Rules::fences_fetches,
-     "Fetches carry the leader epoch, and consumers detect truncation"},
-    {"KIP-207", Fix::kip_207, "2.2.0", &Rules::withholds_stale_offsets,
-     "A new leader withholds offsets until its high watermark catches up"},
-    {"KIP-380", Fix::kip_380, "2.2.0", &Rules::notices_bounces,
-     "Broker epochs reveal a quick restart, and fence stale control requests", Mode::zookeeper},
-    {"KIP-497", Fix::kip_497, "2.7.0", &Rules::counts_pending_member,
-     "A pending ISR member counts towards the high watermark"},
-    {"KAFKA-13141", Fix::kafka_13141, "2.8.1", &Rules::ignores_diverged_fetch,
-     "A diverging fetch does not count as the follower's progress"},
-    {"KIP-841", Fix::kip_841, "3.3.0", &Rules::bars_inactive_members,
-     "A fenced or stopping broker cannot join an ISR"},
-    {"KIP-903", Fix::kip_903, "3.5.0", &Rules::checks_member_epochs,
-     "A replica with a stale broker epoch cannot join an ISR", Mode::kraft},
-    {"KAFKA-15583", Fix::kafka_15583, "3.7.0", &Rules::strict_min_isr,
-     "The high watermark stands still below min ISR"},
-    {"KIP-966", Fix::kip_966, "4.1.0", &Rules::eligible_leader_replicas, "Eligible leader replicas",
-     Mode::kraft},
-});
-
 struct RuleHistory {
   bool Rules::* rule;
   Version with_zookeeper;
@@ -129,13 +88,14 @@ void apply_interludes(const Release& release, Rules& rules) {
 }
 
 // Truncation on fetch repeats the four older fixes in its own way, and so would hide the lack of
-// any of them.
+// any of them. So would a pre-vote, after which a candidate never backs off.
 void drop_unfounded(Rules& rules) {
-  for (const FixInfo& fix : fix_table) {
+  for (const FixInfo& fix : shipped_fixes()) {
     if (fix.builds_on) rules.*fix.rule &= rules.*info_of(*fix.builds_on).rule;
   }
   rules.truncates_on_fetch &=
       rules.finds_common_epoch && rules.records_empty_epochs && rules.fences_fetches;
+  rules.pre_vote &= rules.jitters_longest_backoff;
   rules.skips_later_epochs &= rules.fences_fetches;
   rules.refuses_stale_follower &= rules.checks_member_epochs;
   rules.tracks_leader_epochs &= rules.fences_fetches;
@@ -143,14 +103,6 @@ void drop_unfounded(Rules& rules) {
 }
 
 }  // namespace
-
-std::span<const FixInfo> all_fixes() {
-  return fix_table;
-}
-
-const FixInfo& info_of(Fix fix) {
-  return fix_table.at(raw(fix));
-}
 
 bool names_old_format(std::string_view version) {
   const std::optional<Release> named = protocol_named(version);
@@ -174,11 +126,20 @@ Rules rules_of(const Release& release, Mode mode, std::span<const Fix> without,
   for (const RuleHistory& row : rule_table)
     rules.*row.rule = release.reaches(mode == Mode::kraft ? row.with_kraft : row.with_zookeeper);
   apply_interludes(release, rules);
-  for (const FixInfo& fix : fix_table) {
+  for (const FixInfo& fix : shipped_fixes()) {
     rules.*fix.rule = (release.reaches(fix.since) || contains(with, fix.value)) &&
                       !contains(without, fix.value) && fix.only_in.value_or(mode) == mode;
   }
   drop_unfounded(rules);
+  for (const FixInfo& fix : shipped_fixes()) rules.fixes.set(fix.value, rules.*fix.rule);
+  for (const FixInfo& fix : proposed_fixes()) {
+    const auto is_in = [&](std::span<const Fix> list) {
+      return contains(list, fix.value) || contains(list, Fix::proposed);
+    };
+    rules.fixes.set(fix.value,
+                    is_in(with) && !is_in(without) && fix.only_in.value_or(mode) == mode);
+  }
+  rules.log.fixes = rules.fixes;
   return rules;
 }
 

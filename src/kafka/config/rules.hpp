@@ -13,7 +13,9 @@ enum class Mode : std::uint8_t { kraft, zookeeper };
 struct Rules {
   Mode mode = Mode::kraft;
 
-  // The fixes that a scenario can switch.
+  // The fixes that a scenario can switch. Code that keeps a bug of today's Kafka asks has() for the
+  // fix that is proposed for it. Those that have shipped have a name for what they do, too.
+  FixSet fixes;
   bool truncates_by_epoch = true;        // KIP-101
   bool finds_common_epoch = true;        // KIP-279
   bool records_empty_epochs = true;      // KAFKA-7415
@@ -27,6 +29,7 @@ struct Rules {
   bool bars_inactive_members = true;     // KIP-841
   bool checks_member_epochs = true;      // KIP-903
   bool strict_min_isr = true;            // KAFKA-15583
+  bool jitters_longest_backoff = true;   // KAFKA-18345
   bool eligible_leader_replicas = true;  // KIP-966
 
   // Brokers
@@ -95,6 +98,7 @@ struct Rules {
   bool unclean_request = true;
   bool dynamic_broker_configs = true;  // KIP-226
 
+  [[nodiscard]] bool has(Fix fix) const { return fixes.has(fix); }
   [[nodiscard]] bool uses_zookeeper() const { return mode == Mode::zookeeper; }
 
   bool operator==(const Rules&) const = default;

@@ -42,6 +42,7 @@ struct CoordinatorSettings {
   Duration min_session_timeout{};
   Duration max_session_timeout{};
   bool static_leader_skips = true;  // KIP-814
+  FixSet fixes;
   // KIP-848
   Duration consumer_session_timeout{};
   Duration consumer_heartbeat_interval{};

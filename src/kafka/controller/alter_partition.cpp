@@ -25,6 +25,20 @@ bool is_eligible(const ClusterView& cluster, const AlterPartitionRequest::Member
          (registration != nullptr && registration->epoch == member.epoch);
 }
 
+// An ISR that does not shrink below min ISR has dead members, which are no reason to refuse a new
+// one.
+bool has_eligible_members(const ClusterView& cluster, const PartitionState& partition,
+                          const Proposal& proposal) {
+  const bool keeps_min_isr = cluster.rules.has(Fix::zk_last_replica_standing);
+  if (keeps_min_isr && proposal.isr.size() < partition.isr.size() &&
+      std::ssize(proposal.isr) < cluster.min_isr(partition.topic, partition.replicas))
+    return false;
+  return std::ranges::all_of(proposal.isr, [&](const auto& member) {
+    return (keeps_min_isr && contains(partition.isr, member.broker)) ||
+           is_eligible(cluster, member);
+  });
+}
+
 AlterPartitionResponse::Partition alter_one(const ClusterView& cluster, BrokerId sender,
                                             const Proposal& proposal, RecordList& records) {
   const Error error = validate_proposal(cluster, sender, proposal);
@@ -39,7 +53,11 @@ AlterPartitionResponse::Partition alter_one(const ClusterView& cluster, BrokerId
   const PartitionState& state = record ? *record->state : *cluster.image.find(proposal.partition);
   // The change has completed a reassignment, and the sender is no replica any more.
   if (state.leader != sender) return {proposal.partition, Error::new_leader_elected};
-  return {proposal.partition, Error::none, state.leader_epoch, state.partition_epoch, state.isr};
+  // This answer can overtake the metadata with a higher min ISR, by which the ELR was just made.
+  const bool tells_min_isr = cluster.rules.has(Fix::answer_before_configs);
+  return {proposal.partition, Error::none,
+          state.leader_epoch, state.partition_epoch,
+          state.isr,          tells_min_isr ? cluster.min_isr(state.topic, state.replicas) : 0};
 }
 
 }  // namespace
@@ -53,7 +71,10 @@ BrokerList proposed_isr(const Proposal& proposal) {
 // validateAlterPartitionData
 Error validate_proposal(const ClusterView& cluster, BrokerId sender, const Proposal& proposal) {
   const PartitionState* partition = cluster.image.find(proposal.partition);
-  if (partition == nullptr) return Error::unknown_topic_id;
+  // One that has been deposed unawares may not know a new topic. Its leader then waits for ever.
+  if (partition == nullptr)
+    return cluster.rules.has(Fix::deposed_controller) ? Error::not_controller
+                                                      : Error::unknown_topic_id;
   // Only a later controller can have told the leader of a later epoch.
   if (proposal.leader_epoch > partition->leader_epoch ||
       proposal.partition_epoch > partition->partition_epoch) {
@@ -63,9 +84,8 @@ Error validate_proposal(const ClusterView& cluster, BrokerId sender, const Propo
   if (partition->leader != sender) return Error::invalid_request;
   if (proposal.partition_epoch < partition->partition_epoch) return Error::invalid_update_version;
   if (!is_well_formed(proposed_isr(proposal), *partition, sender)) return Error::invalid_request;
-  const bool all_eligible = std::ranges::all_of(
-      proposal.isr, [&](const auto& member) { return is_eligible(cluster, member); });
-  return all_eligible ? Error::none : Error::ineligible_replica;
+  return has_eligible_members(cluster, *partition, proposal) ? Error::none
+                                                             : Error::ineligible_replica;
 }
 
 Decision<AlterPartitionResponse> alter_partition(const ClusterView& cluster,

@@ -15,12 +15,28 @@ struct ClusterView {
   const TopicSettings& topic_defaults;  // from the controller's own file
   const Rules& rules;
 
-  // ReplicationControlManager.getTopicEffectiveMinIsr, which counts partition 0's replicas.
-  [[nodiscard]] std::int64_t effective_min_isr(TopicId topic) const {
+  [[nodiscard]] std::int64_t min_isr(TopicId topic, const BrokerList& replicas) const {
     const std::int64_t configured = image.settings_of(topic, topic_defaults).min_insync_replicas;
-    HW_ASSERT(image.find(topic) != nullptr);
-    const PartitionState& first = *image.find(image.find(topic)->partitions.front());
-    return std::min<std::int64_t>(configured, std::ssize(first.replicas));
+    return std::min<std::int64_t>(configured, std::ssize(replicas));
+  }
+
+  // ReplicationControlManager.getTopicEffectiveMinIsr counts partition 0's replicas, though each
+  // leader counts its own.
+  [[nodiscard]] std::int64_t effective_min_isr(const PartitionState& partition) const {
+    if (rules.has(Fix::min_isr_of_partition_zero))
+      return min_isr(partition.topic, partition.replicas);
+    HW_ASSERT(image.find(partition.topic) != nullptr);
+    return min_isr(partition.topic,
+                   image.find(image.find(partition.topic)->partitions.front())->replicas);
+  }
+
+  // Whether keeping only `replicas` deletes a complete copy, and leaves fewer than min ISR in sync.
+  [[nodiscard]] bool drops_needed_copy(const PartitionState& partition,
+                                       const BrokerList& replicas) const {
+    const auto stays = [&](BrokerId each) { return contains(replicas, each); };
+    return !(std::ranges::all_of(partition.isr, stays) &&
+             std::ranges::all_of(partition.elr, stays)) &&
+           std::ranges::count_if(partition.isr, stays) < min_isr(partition.topic, replicas);
   }
 
   [[nodiscard]] bool allows_unclean_election(TopicId topic) const {

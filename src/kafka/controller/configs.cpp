@@ -27,15 +27,15 @@ Config altered(Config entries, const Resource& resource) {
   return entries;
 }
 
-// An ELR member is complete only by the min ISR under which it left the ISR (ClearElrRecord). The
-// last known leader goes with it.
+// An ELR member is complete only by the min ISR under which it left the ISR (ClearElrRecord). Kafka
+// clears the last known leader with it, so an empty ISR leaves nobody to elect.
 void clear_elrs(const ClusterView& cluster, std::optional<TopicId> topic, RecordList& records) {
   cluster.image.for_each_partition([&](PartitionId id, const PartitionState& before) {
     if (topic.value_or(before.topic) != before.topic) return;
     if (before.elr.empty() && before.last_known_elr.empty()) return;
     PartitionState after = before;
     after.elr.clear();
-    after.last_known_elr.clear();
+    if (!cluster.rules.has(Fix::min_isr_change_strands_partition)) after.last_known_elr.clear();
     after.partition_epoch = next(before.partition_epoch);
     records.emplace_back(PartitionRecord{id,
                                          std::make_shared<const PartitionState>(std::move(after)),

@@ -40,6 +40,17 @@ void evict(const ClusterView& cluster, TopicId topic, BrokerId broker, LeaderAnd
   if (state.isr.size() > 1 || !keeps_last) state.isr = without(state.isr, {broker});
 }
 
+// A member that is down holds the high watermark back, as strict min ISR would, and stays complete.
+void keep_min_isr(const ClusterView& cluster, const PartitionState& partition,
+                  LeaderAndIsr& state) {
+  if (state.reason.elected_from == ElectedFrom::unclean) return;
+  for (const BrokerId member : without(partition.isr, state.isr)) {
+    if (contains(partition.replicas, member) &&
+        std::ssize(state.isr) < cluster.min_isr(partition.topic, partition.replicas))
+      state.isr.push_back(member);
+  }
+}
+
 }  // namespace
 
 std::optional<LeaderAndIsr> next_leader_and_isr(const ClusterView& cluster,
@@ -59,6 +70,13 @@ std::optional<LeaderAndIsr> next_leader_and_isr(const ClusterView& cluster,
     state.isr = isr_under(*winner, cluster.image, partition.isr, change.kind);
     state.reason.elected_from = winner->source;
   }
+  if (cluster.rules.has(Fix::zk_last_replica_standing)) keep_min_isr(cluster, partition, state);
+  // Kafka drops the old replicas in later writes. Meanwhile the leader commits without them, and a
+  // new controller can elect them.
+  if (cluster.rules.has(Fix::zk_completion_elects_old_replica) &&
+      contains(partition.replicas, state.leader))
+    state.isr =
+        members_where(state.isr, [&](BrokerId each) { return contains(partition.replicas, each); });
   HW_ASSERT(!state.leader || contains(state.isr, *state.leader));
   return state;
 }

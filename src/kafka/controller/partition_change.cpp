@@ -22,8 +22,8 @@ class PartitionChangeBuilder {
   }
 
   std::optional<PartitionRecord> build(PartitionId partition) && {
-    complete_reassignment();
     populate_elr();
+    if (complete_reassignment()) populate_elr();
     const std::optional<Winner> winner = elect();
     after_.leader = winner ? std::optional{winner->broker} : std::nullopt;
     const bool leader_changed = after_.leader != before_.leader;
@@ -63,35 +63,45 @@ class PartitionChangeBuilder {
       assign_default_directory(cluster_.image, replica, after_);
   }
 
-  // PartitionReassignmentReplicas.maybeCompleteReassignment. Min ISR plays no part in it.
-  void complete_reassignment() {
-    if (!after_.is_reassigning()) return;
+  // PartitionReassignmentReplicas.maybeCompleteReassignment. Kafka does not ask about min ISR.
+  bool complete_reassignment() {
+    if (!after_.is_reassigning()) return false;
     const BrokerList isr = without(after_.isr, after_.removing);
     const BrokerList replicas = without(after_.replicas, after_.removing);
     const bool needs_all =
         !cluster_.rules.completes_by_added_replicas ||
         (cluster_.rules.completes_shrinking_whole && after_.adding.size() < after_.removing.size());
-    if (isr.empty() || !without(needs_all ? replicas : after_.adding, isr).empty()) return;
+    if (isr.empty() || !without(needs_all ? replicas : after_.adding, isr).empty()) return false;
+    if (cluster_.rules.has(Fix::completion_below_min_isr) &&
+        cluster_.drops_needed_copy(after_, replicas))
+      return false;
     after_.isr = isr;
     after_.replicas = replicas;
     after_.adding.clear();
     after_.removing.clear();
+    return true;
   }
 
   // maybePopulateTargetElr. Below min ISR the high watermark stands still, so whoever leaves the
   // ISR from then on still holds every committed record.
   void populate_elr() {
     after_.elr.clear();
-    if (!uses_elr() || std::ssize(after_.isr) >= cluster_.effective_min_isr(before_.topic)) return;
-    // Kafka does not ask whether they are still replicas.
+    if (!uses_elr() || std::ssize(after_.isr) >= cluster_.effective_min_isr(after_)) return;
     for (const BrokerList* complete : {&before_.isr, &before_.elr}) {
       for (const BrokerId member : *complete) {
-        const bool lost_data = change_.leaving_lost_data && member == change_.leaving;
-        if (!lost_data && !contains(after_.isr, member) && !contains(after_.elr, member))
+        if (stays_complete(member) && !contains(after_.isr, member) &&
+            !contains(after_.elr, member))
           after_.elr.push_back(member);
       }
     }
     std::ranges::sort(after_.elr);
+  }
+
+  // A replica that is removed deletes its log, and Kafka keeps it eligible all the same.
+  [[nodiscard]] bool stays_complete(BrokerId member) const {
+    if (change_.leaving_lost_data && member == change_.leaving) return false;
+    return !cluster_.rules.has(Fix::removed_replica_stays_eligible) ||
+           contains(after_.replicas, member);
   }
 
   // LeaderAcceptor. It goes by the directory that the replica had before this change.

@@ -16,15 +16,20 @@ BrokerList ascending(BrokerList brokers) {
 }
 
 // changePartitionReassignment. If one is under way, the new one takes its replicas for the old
-// ones, and keeps its lists where it has none of its own.
-PartitionChange reassignment(const PartitionState& partition, const BrokerList& target) {
-  const BrokerList adding = ascending(without(target, partition.replicas));
-  const BrokerList removing = ascending(without(partition.replicas, target));
-  BrokerList replicas = target;
-  replicas.insert(replicas.end(), removing.begin(), removing.end());
-  return {.trigger = ChangeReason::Trigger::reassignment,
-          .lists = ReplicaLists{replicas, adding.empty() ? partition.adding : adding,
-                                removing.empty() ? partition.removing : removing}};
+// ones. Kafka keeps each old list where it has no new one, and so can wait for a replica that it is
+// removing, or remove one that is wanted.
+PartitionChange reassignment(const Rules& rules, const PartitionState& partition,
+                             const BrokerList& target) {
+  ReplicaLists lists{target, ascending(without(target, partition.replicas)),
+                     ascending(without(partition.replicas, target))};
+  lists.replicas.insert(lists.replicas.end(), lists.removing.begin(), lists.removing.end());
+  if (rules.has(Fix::reassignment_back_never_ends)) {
+    lists.adding = ascending(without(target, without(partition.replicas, partition.adding)));
+  } else {
+    if (lists.adding.empty()) lists.adding = partition.adding;
+    if (lists.removing.empty()) lists.removing = partition.removing;
+  }
+  return {.trigger = ChangeReason::Trigger::reassignment, .lists = lists};
 }
 
 // cancelPartitionReassignment and PartitionReassignmentRevert
@@ -34,7 +39,10 @@ std::variant<PartitionChange, Refusal> cancellation(const ClusterView& cluster,
   const BrokerList replicas = without(partition.replicas, partition.adding);
   BrokerList isr = without(partition.isr, partition.adding);
   const bool unclean = cluster.allows_unclean_election(partition.topic);
-  if (replicas.empty() || (isr.empty() && !unclean)) {
+  // Kafka is content with one replica in sync, whatever min ISR is.
+  const bool is_unsafe = isr.empty() || (cluster.rules.has(Fix::cancellation_leaves_one_copy) &&
+                                         cluster.drops_needed_copy(partition, replicas));
+  if (replicas.empty() || (is_unsafe && !unclean)) {
     return Refusal{Error::invalid_replica_assignment,
                    fmt::format("Unable to revert partition assignment for {}:{} because it would "
                                "require an unclean leader election.",
@@ -60,7 +68,7 @@ std::optional<Refusal> alter_reassignment(
     if (auto refusal = check_manual_replicas(cluster.image, *wanted.replicas)) return refusal;
   }
   const std::variant<PartitionChange, Refusal> change =
-      wanted.replicas ? reassignment(partition, *wanted.replicas)
+      wanted.replicas ? reassignment(cluster.rules, partition, *wanted.replicas)
                       : cancellation(cluster, partition);
   if (const auto* refusal = std::get_if<Refusal>(&change)) return *refusal;
   if (auto record = change_partition(cluster, id, std::get<PartitionChange>(change)))

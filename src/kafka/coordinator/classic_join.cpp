@@ -98,11 +98,16 @@ void ClassicGroup::rejoin(Turn& turn, Caller caller, const JoinGroupRequest& req
 // The new process takes over the old one's place, and in a stable group its partitions (KIP-345).
 void ClassicGroup::replace_static(Turn& turn, Caller caller, Member& member,
                                   const JoinGroupRequest& request) {
+  // A cooperative member that has had to let go of a partition rejoins, so that another can have
+  // it. Its new process does not know that, and Kafka leaves the partition to nobody.
+  const bool owes_rejoin = turn.settings().fixes.has(Fix::static_member_strands_partition) &&
+                           assignor_ == Assignor::cooperative_sticky &&
+                           !std::ranges::includes(member.assignment, member.subscriber.owned);
   const std::pair renamed{member.id(), request.subscriber.id};
   rename(turn, member, renamed.second);
   await_join(turn, caller, member, request);
   member.renew_session(turn.now());
-  if (state_ != State::stable || vote() != assignor_) {
+  if (state_ != State::stable || vote() != assignor_ || owes_rejoin) {
     rebalance(turn);
   } else if (const Error error = turn.write({id_, record()}); error != Error::none) {
     finish_replacing(turn, renamed, error);
@@ -131,6 +136,8 @@ void ClassicGroup::finish_replacing(Turn& turn, const std::pair<MemberId, Member
   turn.observe(id_, GroupEvent::Kind::static_member_returned, member->id());
   JoinGroupResponse response = join_response(*member);
   response.skip_assignment = true;
+  for (const Member& each : members_)
+    response.assigned.insert(each.assignment.begin(), each.assignment.end());
   // Before KIP-814 a leader was told that it was none, and so stopped watching its members' topics.
   if (!turn.settings().static_leader_skips) response.members.clear();
   settle(turn, member->joining, std::move(response));

@@ -58,7 +58,10 @@ Decision<BrokerHeartbeatResponse> BrokerSessions::heartbeat(const ClusterView& c
     return {.response = {.error = Error::stale_broker_epoch}};
   const BrokerRegistration* broker = cluster.image.find(request.broker);
   const State before = state_of(*broker);
-  const State after = next_state(cluster.image, before, request);
+  // A heartbeat from before a controlled shutdown can arrive after it, and Kafka lets that unfence.
+  const bool is_late = before == State::fenced && broker->in_controlled_shutdown &&
+                       !request.want_shut_down && cluster.rules.has(Fix::late_heartbeat);
+  const State after = is_late ? before : next_state(cluster.image, before, request);
   const bool fenced = after == State::fenced || after == State::shutdown_now;
   RecordList records = after == before ? RecordList{} : enter(cluster, broker->id, after);
 

@@ -36,6 +36,7 @@ Replica::Replica(const MemberSetup& setup, MetadataStore store)
     : voters_(setup.voters),
       settings_(with_nonzero_timeouts(setup.settings->quorum)),
       pre_vote_(setup.rules.pre_vote),
+      jitters_longest_backoff_(setup.rules.jitters_longest_backoff),
       check_quorum_(setup.rules.check_quorum),
       store_(std::move(store)),
       election_(store_.election),

@@ -115,6 +115,7 @@ class Replica {
   Instant poll_as(Context& context, Prospective& prospective);
   Instant poll_as(Context& context, Candidate& candidate);
   Instant poll_as(Context& context, Resigned& resigned);
+  [[nodiscard]] Duration election_backoff(sim::Random& random, int losses) const;
   Instant back_off_and_stand(Context& context, Candidate& candidate);
   Instant canvass(Context& context, const Ballot& ballot, bool pre_vote);
   [[nodiscard]] bool can_grant(const VoteRequest& request) const;
@@ -158,6 +159,7 @@ class Replica {
   std::optional<VoterIndex> self_;
   QuorumSettings settings_;
   bool pre_vote_;
+  bool jitters_longest_backoff_;
   bool check_quorum_;
   MetadataStore store_;
 

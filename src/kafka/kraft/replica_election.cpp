@@ -180,14 +180,23 @@ Instant Replica::poll_as(Context& context, Candidate& candidate) {
   return context.now();
 }
 
-// binaryExponentialElectionBackoffMs
-Instant Replica::back_off_and_stand(Context& context, Candidate& candidate) {
-  if (!candidate.backs_off_until) {
-    const Duration backoff =
-        100ms * context.random().below(std::int64_t{2} << std::min(candidate.losses, 20));
-    candidate.backs_off_until =
-        context.now() + nonzero(std::min(backoff, settings_.election_backoff_max));
+// binaryExponentialElectionBackoffMs. Before KAFKA-18345 nearly every draw soon came to the cap,
+// and candidates that were in step stayed so.
+Duration Replica::election_backoff(sim::Random& random, int losses) const {
+  if (!jitters_longest_backoff_) {
+    const Duration backoff = 100ms * random.below(std::int64_t{2} << std::min(losses, 20));
+    return std::min(backoff, settings_.election_backoff_max);
   }
+  constexpr Duration base = 50ms;
+  const Duration backoff = base * (1 + random.below((std::int64_t{2} << std::min(losses, 10)) - 1));
+  return std::min<Duration>(backoff,
+                            settings_.election_backoff_max + 1ms * random.below(base / 1ms));
+}
+
+Instant Replica::back_off_and_stand(Context& context, Candidate& candidate) {
+  if (!candidate.backs_off_until)
+    candidate.backs_off_until =
+        context.now() + nonzero(election_backoff(context.random(), candidate.losses));
   if (context.now() < *candidate.backs_off_until) return *candidate.backs_off_until;
   const int losses = candidate.losses + 1;
   stand(context);

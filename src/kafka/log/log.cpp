@@ -34,9 +34,16 @@ Log Log::load(Context& context, StoredLog stored, const TopicSettings& settings)
   }
   log.set_high_watermark(std::max(checkpoints.high_watermark, checkpoints.log_start));
   log.raise_start_offset(checkpoints.log_start);
+  if (settings.rules.fixes.has(Fix::expired_log_rewinds)) log.recall_last_epoch();
   log.reload_producer_state();
   log.assert_order();
   return log;
+}
+
+// Once the log start has reached the end, the cache's one entry lies there, and loading drops it.
+// Kafka goes on without an epoch, even if the records are back because the checkpoint is stale.
+void Log::recall_last_epoch() {
+  if (!latest_epoch() && !stored_.batches.empty()) note_epoch_of(stored_.batches.back().batch);
 }
 
 // Recovery ends in a snapshot, as a clean stop does, and the opened log reads that. So however the
@@ -61,15 +68,23 @@ AppendResult Log::append_as_leader(Context& context, Batch batch, LeaderEpoch ep
   if (batch.old_format && batch.producer_id != no_producer_id)
     return {.error = Error::unsupported_for_message_format};
   if (batch.bytes > settings_.segment_bytes) return {.error = Error::record_list_too_large};
-  if (const std::optional<Offset> first_copy = producers_.find_duplicate(batch)) {
+  if (const std::optional<Offset> first_copy = find_duplicate(batch))
     return {.base_offset = *first_copy, .is_duplicate = true};
-  }
   if (const Error error = check_sequence(batch); error != Error::none) {
     return {.error = error};
   }
   batch.base_offset = end_;
   batch.leader_epoch = epoch;
   return append(context, batch);
+}
+
+// No truncation reaches below the leader's log start, so a first copy there may be one that was
+// never committed. Kafka takes it for good.
+std::optional<Offset> Log::find_duplicate(const Batch& batch) const {
+  const std::optional<Offset> first_copy = producers_.find_duplicate(batch);
+  const bool is_doubted = first_copy && *first_copy + batch.records.count <= start_ &&
+                          settings_.rules.fixes.has(Fix::stale_duplicate_acknowledged);
+  return is_doubted ? std::nullopt : first_copy;
 }
 
 // Before KIP-360, a producer that the log did not know had to start at 0.
@@ -89,6 +104,10 @@ void Log::begin_epoch(LeaderEpoch epoch) {
 // Messages of the old format name no epoch, so a cache that stayed would be wrong about them.
 void Log::note_epoch_of(const Batch& batch) {
   if (!batch.old_format && has_epoch_cache()) {
+    // Kafka lets a later epoch that has no records here take the batch's own epoch along with it.
+    if (settings_.rules.fixes.has(Fix::empty_epoch_moves_start) &&
+        latest_epoch() > batch.leader_epoch)
+      stored_.epochs.truncate_from_end(batch.base_offset);
     stored_.epochs.assign(batch.leader_epoch, batch.base_offset);
   } else if (settings_.rules.old_messages_clear_epochs) {
     stored_.epochs = {};

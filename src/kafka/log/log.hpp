@@ -92,7 +92,9 @@ class Log {
   void assert_order() const;
   void reload_active_timestamps();
   void rebuild_producer_state();
+  void recall_last_epoch();
   void reload_producer_state();
+  [[nodiscard]] std::optional<Offset> find_duplicate(const Batch& batch) const;
   [[nodiscard]] std::size_t count_deletable_segments(Instant now) const;
 
   StoredLog stored_;

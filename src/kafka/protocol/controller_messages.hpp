@@ -63,6 +63,7 @@ struct AlterPartitionResponse {
     LeaderEpoch leader_epoch{};
     PartitionEpoch partition_epoch{};
     BrokerList isr;
+    std::int64_t min_isr = 0;  // the controller's. Kafka has no such field
   };
   Error error = Error::none;
   std::vector<Partition> partitions;  // in the request's order

@@ -80,6 +80,7 @@ struct JoinGroupResponse {
   Assignor assignor{};
   std::vector<Subscriber> members;  // for the group's leader alone
   bool skip_assignment = false;     // a static leader has come back to a stable group (KIP-814)
+  PartitionSet assigned;            // then, to any member. Kafka has no such field
 };
 
 struct SyncGroupRequest {

@@ -112,7 +112,7 @@ Api api_of(const Message& message) {
 Message error_response(Api api, Error error) {
   Message response;
   boost::mp11::mp_for_each<Exchanges>([&]<class Each>(Each) {
-    using Response = typename Each::Response;
+    using Response = Each::Response;
     if constexpr (HasError<Response>) {
       if (Each::api == api) response.emplace<Response>().error = error;
     }

@@ -12,6 +12,7 @@ struct ControlHeader {
   BrokerId controller{};
   ControllerEpoch controller_epoch{};
   BrokerEpoch broker_epoch{};  // of the registration that the controller means (KIP-380)
+  std::int64_t sequence = 0;   // rises within a controller epoch
 };
 
 struct PushedPartition {

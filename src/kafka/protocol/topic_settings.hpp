@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "kafka/protocol/fix.hpp"
 #include "kafka/protocol/ids.hpp"
 
 namespace highwater {
@@ -16,6 +17,7 @@ struct LogRules {
   bool ignores_old_format = true;         // KIP-724: whatever message.format.version says
   bool old_format_drops_epochs = true;    // KAFKA-7897: not even a new leader records its own
   bool old_messages_clear_epochs = true;  // on a follower whose own format is the new one
+  FixSet fixes;
 
   bool operator==(const LogRules&) const = default;
 };

@@ -27,11 +27,12 @@ Duration isr_check_interval(const ServerSettings& settings) {
   return settings.replica_lag_time_max / 2;
 }
 
-// Partition.isReplicaIsrEligible (KIP-841, KIP-903). A process that has yet to register passes,
-// which is the bug that the scenario unregistered-follower shows.
+// Partition.isReplicaIsrEligible (KIP-841, KIP-903). Kafka lets a process pass that has yet to
+// register, and so has no epoch by which the controller could tell it from its successor.
 bool is_isr_eligible(const FollowerProgress& follower, const LeaderView& view) {
   if (!view.metadata->is_active(follower.broker)) return false;
-  if (follower.broker_epoch == no_broker_epoch) return true;
+  if (follower.broker_epoch == no_broker_epoch)
+    return !view.setup->rules.has(Fix::unregistered_follower);
   return follower.broker_epoch && view.metadata->has_epoch(follower.broker, *follower.broker_epoch);
 }
 

@@ -38,6 +38,9 @@ void IsrChanges::maybe_shrink(Context& context, Partition& partition, const Lead
     change.to.erase(std::ranges::find(change.to, follower.broker));
     change.by_message_lag |= lag == Lag::in_messages;
   }
+  if (view.setup->rules.has(Fix::zk_last_replica_standing) &&
+      std::ssize(change.to) < leader.min_isr())
+    return;
   if (change.to != change.from) propose(context, partition, change, view.setup->epoch);
 }
 
@@ -103,6 +106,8 @@ bool take_isr_answer(Context& context, ReplicaManager& replicas, Partition& part
     } else if (!awaits_metadata(answer.error)) {
       return true;
     }
+  } else if (answer.min_isr > leader.min_isr() && answer.isr.size() < leader.isr().size()) {
+    // Only with Fix::answer_before_configs. The metadata will bring that min ISR and this ISR.
   } else if (answer.leader_epoch == partition.leader_epoch &&
              answer.partition_epoch >= partition.partition_epoch) {
     if (context.wants_detail())

@@ -6,7 +6,7 @@
 
 namespace highwater::replication {
 
-void Leader::adopt(const PartitionState& state) {
+void Leader::assign(const PartitionState& state) {
   HW_ASSERT(state.leader == self_);
   replication_factor_ = state.replicas.size() - state.adding.size();
   SmallVector<FollowerProgress, 2> followers;
@@ -16,7 +16,6 @@ void Leader::adopt(const PartitionState& state) {
     followers.push_back(known != nullptr ? *known : FollowerProgress{.broker = replica});
   }
   followers_ = std::move(followers);
-  commit(state.isr);
 }
 
 // Replica.resetReplicaState

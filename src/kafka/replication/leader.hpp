@@ -51,8 +51,8 @@ class Leader {
 
   [[nodiscard]] BrokerId self() const { return self_; }
 
-  // Adopts the controller's replicas and ISR, and forgets any pending change.
-  void adopt(const PartitionState& state);
+  // Takes the controller's list of replicas, and keeps what it knows of those that stay.
+  void assign(const PartitionState& state);
   // Gives each ISR member a lag period from `grace_from` to show up in the new epoch.
   void begin_epoch(Offset log_end, Instant grace_from, bool was_leader);
   [[nodiscard]] Offset epoch_start() const { return epoch_start_; }
@@ -83,6 +83,7 @@ class Leader {
   void withdraw() { pending_.reset(); }
 
   void set_min_isr(std::int32_t count) { min_isr_ = count; }
+  [[nodiscard]] std::int32_t min_isr() const { return min_isr_; }
   [[nodiscard]] bool is_under_min_isr() const { return std::ssize(isr_) < min_isr_; }
   [[nodiscard]] bool is_at_min_isr() const { return std::ssize(isr_) == min_isr_; }
   [[nodiscard]] bool is_maximal_isr_under_min() const;

@@ -24,25 +24,33 @@ bool take_epochs(Context& context, Partition& partition, const PartitionState& s
 }
 
 // A leader can hear of one ISR change twice: in the controller's answer, and later in the metadata.
-// If it has proposed the next change in between, Kafka lets that metadata wipe the proposal. That
-// is the bug that the scenario forgotten-isr-expansion shows.
-void report_forgotten_addition(Context& context, const Partition& partition) {
-  const Leader* leader = partition.as_leader();
-  if (leader == nullptr || !leader->pending()) return;
-  for (const auto& member : leader->pending()->isr) {
-    if (!leader->in_isr(member.broker))
+// If it has proposed the next change in between, Kafka lets that metadata wipe the proposal.
+void forget_pending_change(Context& context, Partition& partition) {
+  Leader& leader = *partition.as_leader();
+  if (!leader.pending()) return;
+  for (const auto& member : leader.pending()->isr) {
+    if (!leader.in_isr(member.broker))
       context.observe(IsrAdditionForgotten{partition.id, member.broker});
   }
+  leader.withdraw();
 }
 
 // Partition.makeLeader. A new leader keeps its whole log, committed or not. One that leads already
 // comes here with each change of its ISR or its replicas.
 void become_leader(Context& context, ReplicaManager& replicas, Partition& partition,
                    const PartitionState& state) {
-  const bool was_leader = partition.leads();
+  const Rules& rules = replicas.setup().rules;
+  const bool is_repeat = partition.leads() && state.partition_epoch == partition.partition_epoch;
+  if (is_repeat && !rules.has(Fix::forgotten_isr_expansion))
+    forget_pending_change(context, partition);
+  // If it has missed an epoch, another broker may have led, and had the followers truncate.
+  const bool was_leader =
+      partition.leads() &&
+      (!rules.has(Fix::leader_skips_epoch) || state.leader_epoch <= next(*partition.leader_epoch));
   const bool is_new_epoch = take_epochs(context, partition, state, true);
   if (!was_leader) partition.role = Leader{replicas.setup().id};
-  partition.as_leader()->adopt(state);
+  partition.as_leader()->assign(state);
+  if (!is_repeat) partition.as_leader()->commit(state.isr);
   replicas.update_min_isr(partition);
   if (is_new_epoch) {
     replicas.algorithms().begin_epoch(partition, context.now(), was_leader);
@@ -62,18 +70,6 @@ void become_follower(Context& context, Partition& partition, const PartitionStat
   take_epochs(context, partition, state, false);
 }
 
-void apply_state(Context& context, ReplicaManager& replicas, Partition& partition,
-                 const PartitionState& state) {
-  if (state.partition_epoch == partition.partition_epoch)
-    report_forgotten_addition(context, partition);
-  replicas.mark_changed(partition);  // what is parked on a deposed leader gets its error
-  if (state.leader == replicas.setup().id) {
-    become_leader(context, replicas, partition, state);
-  } else {
-    become_follower(context, partition, state);
-  }
-}
-
 }  // namespace
 
 // ReplicaManager.applyLocalLeadersDelta and applyLocalFollowersDelta. A new leader epoch restarts
@@ -85,7 +81,12 @@ FetchingChange take_role(Context& context, ReplicaManager& replicas, Partition& 
   if (state.partition_epoch < partition.partition_epoch)
     return {.stop_from = is_leaving ? before : std::nullopt};
   const bool restarts = replicas.algorithms().restarts_following(partition, state);
-  apply_state(context, replicas, partition, state);
+  replicas.mark_changed(partition);  // what is parked on a deposed leader gets its error
+  if (state.leader == replicas.setup().id) {
+    become_leader(context, replicas, partition, state);
+  } else {
+    become_follower(context, partition, state);
+  }
   const std::optional<BrokerId> after = leader_it_follows(partition);
 
   FetchingChange change;
@@ -116,8 +117,7 @@ bool restarts_following(const Partition& partition, const PartitionState& state)
   return state.leader_epoch > partition.leader_epoch;
 }
 
-// ReplicaManager.initialFetchOffset. A log whose records have all expired can have no epoch either,
-// which is the bug that the scenario expired-log-rewinds shows.
+// ReplicaManager.initialFetchOffset
 std::optional<FetchState> begin_following(Context& context, Partition& partition, bool is_leaving) {
   if (is_leaving) return std::nullopt;
   if (!partition.log.latest_epoch()) truncate_to_high_watermark(context, partition);

@@ -43,6 +43,7 @@ enum class ExitReason : std::uint8_t {
   zookeeper_unreachable,  // at start-up
   already_registered,     // the session of its previous process has not yet expired
   ahead_of_leader,        // without KAFKA-7414
+  displaced,              // with the fix for late-registration
 };
 
 // The process gave up by itself. No signal or power cut ended it.

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "kafka/zookeeper/meaning.hpp"
+#include "kafka/zookeeper/withdrawal.hpp"
 
 namespace highwater::zookeeper {
 namespace {
@@ -24,7 +25,8 @@ BrokerMember::BrokerMember(const MemberSetup& setup)
                 ControllerChannel{setup, membership::forwarding_retry_timeout,
                                   tag(Owner::controller_channel, Channel::forwarding)}} {}
 
-void BrokerMember::start(Context& context, bool may_exit) {
+void BrokerMember::start(Context& context, bool may_exit, bool after_clean_stop) {
+  must_withdraw_ = !after_clean_stop && withdraws_after_crash(rules_);
   may_exit_ = may_exit;
   client_.start(context);
   if (may_exit)
@@ -81,6 +83,10 @@ void BrokerMember::set_controller(NodeId node, ControllerEpoch epoch) {
 
 void BrokerMember::register_broker(Context& context) {
   wants_registration_ = true;
+  if (must_withdraw_) {
+    client_.call(context, read_for_withdrawal(), tag(Owner::lifecycle, Call::own_partitions));
+    return;
+  }
   const BrokerRegistration registration{.id = identity_.id,
                                         .incarnation = identity_.incarnation,
                                         .rack = identity_.rack,
@@ -174,6 +180,20 @@ void BrokerMember::on_event(Context& context, const Client::Answered& answered) 
     on_configs(results);
   } else if (token == tag(Owner::lifecycle, Call::registration)) {
     on_registration(context, results[0]);
+  } else if (token == tag(Owner::lifecycle, Call::own_partitions)) {
+    withdraw(context, results);
+  } else if (token == tag(Owner::lifecycle, Call::withdrawal)) {
+    must_withdraw_ = results[0].error != ZkError::none;
+    register_broker(context);
+  }
+}
+
+void BrokerMember::withdraw(Context& context, const ZkResults& own_partitions) {
+  if (auto writes = withdrawal(identity_.id, own_partitions, context.names())) {
+    client_.call(context, std::move(*writes), tag(Owner::lifecycle, Call::withdrawal));
+  } else {
+    must_withdraw_ = false;
+    register_broker(context);
   }
 }
 

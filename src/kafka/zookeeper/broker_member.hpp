@@ -22,7 +22,7 @@ class BrokerMember {
 
   // A broker on the machine of a ZooKeeper server waits where another would exit. The two are one
   // process here, and the server must not go with it.
-  void start(Context& context, bool may_exit);
+  void start(Context& context, bool may_exit, bool after_clean_stop);
   void start_established(Context& context, std::shared_ptr<const MetadataImage> image,
                          const DataTree& tree);
   void handle(Context& context, const Input& input);
@@ -42,7 +42,7 @@ class BrokerMember {
 
  private:
   // Also the kinds of their timers.
-  enum class Call : std::uint8_t { configs, registration };
+  enum class Call : std::uint8_t { configs, registration, own_partitions, withdrawal };
   enum class Channel : std::uint8_t { alter_partition, forwarding };
 
   static void listen(Context& context);
@@ -54,6 +54,7 @@ class BrokerMember {
   void on_event(Context& context, const Client::Answered& answered);
   void read_configs(Context& context);
   void on_configs(const ZkResults& results);
+  void withdraw(Context& context, const ZkResults& own_partitions);
   void on_registration(Context& context, const ZkResult& result);
   void follow_up(Context& context);
   [[nodiscard]] ControlledShutdownRequest shutdown_request() const {
@@ -75,6 +76,7 @@ class BrokerMember {
   std::optional<NodeId> known_controller_;
   ControllerEpoch controller_epoch_{};
   bool may_exit_ = true;
+  bool must_withdraw_ = false;
   bool wants_registration_ = false;
   bool is_serving_ = true;
   bool is_closing_ = false;

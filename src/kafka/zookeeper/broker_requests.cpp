@@ -4,8 +4,8 @@
 
 namespace highwater::zookeeper {
 
-ControlHeader BrokerRequests::header_for(BrokerId broker) const {
-  return {controller_, term_->epoch, term_->image.find(broker)->epoch};
+ControlHeader BrokerRequests::header_for(BrokerId broker) {
+  return {controller_, term_->epoch, term_->image.find(broker)->epoch, ++term_->requests_sent};
 }
 
 std::vector<PushedPartition> BrokerRequests::pushed(const Partitions& partitions) const {

@@ -9,7 +9,7 @@ namespace highwater::zookeeper {
 class BrokerRequests {
  public:
   BrokerRequests(Context& context, BrokerChannels& channels, BrokerId controller,
-                 const ControllerContext& term)
+                 ControllerContext& term)
       : context_(&context), channels_(&channels), controller_(controller), term_(&term) {}
 
   // Each broker gets those of which it is a replica.
@@ -18,13 +18,13 @@ class BrokerRequests {
   void stop_replica(const Partitions& partitions, BrokerId to, bool deletes);
 
  private:
-  [[nodiscard]] ControlHeader header_for(BrokerId broker) const;
+  [[nodiscard]] ControlHeader header_for(BrokerId broker);
   [[nodiscard]] std::vector<PushedPartition> pushed(const Partitions& partitions) const;
 
   Context* context_;
   BrokerChannels* channels_;
   BrokerId controller_;
-  const ControllerContext* term_;
+  ControllerContext* term_;
 };
 
 }  // namespace highwater::zookeeper

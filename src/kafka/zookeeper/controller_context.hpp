@@ -14,6 +14,7 @@ struct ControllerContext {
   ControllerEpoch epoch{};
   MetadataImage image;  // its brokers are those that it takes to be alive
   boost::container::flat_set<PartitionId> offline;
+  std::int64_t requests_sent = 0;
 
   // Those that are shutting down too.
   [[nodiscard]] BrokerList live_brokers() const;

@@ -10,14 +10,6 @@ namespace {
 
 constexpr Duration first_rebalance_delay = 5s;
 
-// initializeControllerContext. A tree of the listed nodes lets it look them up by path.
-DataTree tree_of(const ZkResults& results) {
-  DataTree tree;
-  for (const ZkResult& result : results)
-    tree.nodes.insert(result.nodes.begin(), result.nodes.end());
-  return tree;
-}
-
 // onControllerFailover
 void take_over(const Turn& turn) {
   const BrokerList live = turn.term->live_brokers();
@@ -87,6 +79,7 @@ ZkCall begin(const Turn& /*turn*/, const Load& /*step*/) {
            {list, {Folder::broker_configs}}}};
 }
 
+// initializeControllerContext
 void end(const Turn& turn, const Load& /*step*/, const ZkResults& results) {
   turn.image() = image_of(tree_of(results), turn.context.names());
   turn.context.observe(ControllerActivated{QuorumEpoch{raw(turn.term->epoch)}});

@@ -5,6 +5,7 @@
 #include "kafka/controller/alter_partition.hpp"
 #include "kafka/zookeeper/controller_turn.hpp"
 #include "kafka/zookeeper/meaning.hpp"
+#include "kafka/zookeeper/withdrawal.hpp"
 
 namespace highwater::zookeeper {
 namespace {
@@ -24,6 +25,14 @@ std::optional<AlterPartitionResponse::Partition> answer_without_write(
     return accepted(proposal.partition, *state);
   if (error == Error::none) return std::nullopt;
   return AlterPartitionResponse::Partition{proposal.partition, error};
+}
+
+// A write that is tried again after a lost connection meets its own first attempt. Kafka takes that
+// for a conflict, and the leader then waits for metadata that never comes.
+bool is_written(const Turn& turn, const ZkResult& result, BrokerId leader,
+                const AlterPartitionRequest::Partition& proposal) {
+  return result.error == ZkError::none ||
+         (turn.rules().has(Fix::zk_repeated_isr_write) && has_proposal(result, leader, proposal));
 }
 
 }  // namespace
@@ -60,7 +69,7 @@ void end(const Turn& turn, const WriteIsrs& step, const ZkResults& results) {
     if (auto answer = answer_without_write(turn, step.request.broker, proposal)) {
       response.partitions.push_back(std::move(*answer));
     } else if (const ZkResult& own = *result++;
-               own.error == ZkError::none && turn.term->cache(id, own)) {
+               is_written(turn, own, step.request.broker, proposal) && turn.term->cache(id, own)) {
       response.partitions.push_back(accepted(id, *turn.image().find(id)));
       written.push_back(id);
     } else {
@@ -103,7 +112,12 @@ void end(const Turn& turn, const RefreshStates& step, const ZkResults& results) 
     if (turn.term->cache(step.partitions[index], results[index]))
       refreshed.push_back(step.partitions[index]);
   }
-  if (!refreshed.empty()) turn.send().update_metadata(refreshed, turn.term->live_brokers());
+  if (refreshed.empty()) return;
+  turn.send().update_metadata(refreshed, turn.term->live_brokers());
+  if (!withdraws_after_crash(turn.rules())) return;
+  turn.send().leader_and_isr(refreshed, turn.term->live_brokers());
+  turn.term->mark_offline(turn.rules().replaces_stopping_leader);
+  turn.then({ElectOffline{{Trigger::unclean_registration}}});
 }
 
 }  // namespace highwater::zookeeper

@@ -16,7 +16,7 @@ void plan_removal(PartitionId id, const BrokerList& brokers, std::vector<Step>& 
   steps.emplace_back(DeleteReplicas{id, brokers});
 }
 
-// Cancelling is a reassignment to the original replicas. It asks nothing about the ISR.
+// Cancelling is a reassignment to the original replicas. Kafka asks nothing about the ISR.
 std::optional<Refusal> plan(const Turn& turn,
                             const AlterPartitionReassignmentsRequest::Partition& wanted,
                             std::vector<Step>& steps) {
@@ -30,6 +30,10 @@ std::optional<Refusal> plan(const Turn& turn,
   const ReplicaLists lists = controller::reassigned(
       state.lists(), wanted.replicas.value_or(controller::without(state.replicas, state.adding)));
   if (auto refusal = controller::check_alive(turn.image(), lists.adding)) return refusal;
+  if (turn.rules().has(Fix::zk_cancellation_strands_partition) &&
+      turn.view().drops_needed_copy(state, lists.replicas))
+    return Refusal{Error::invalid_replica_assignment,
+                   "Too few of the remaining replicas are in sync."};
   if (lists != state.lists())
     steps.emplace_back(StoreReplicas{
         id, lists, wanted.replicas ? Trigger::reassignment : Trigger::reassignment_cancelled});

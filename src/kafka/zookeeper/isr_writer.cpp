@@ -13,15 +13,6 @@ constexpr Duration propagation_check_interval = 2500ms;
 constexpr Duration propagation_blackout = 5s;
 constexpr Duration longest_propagation_delay = 60s;
 
-// checkLeaderAndIsrZkData: the write may have got through before a connection was lost.
-bool has_proposal(const ZkResult& result, BrokerId leader,
-                  const AlterPartitionRequest::Partition& proposal) {
-  if (result.node() == nullptr) return false;
-  const auto& stored = std::get<LeaderAndIsr>(result.node()->data);
-  return stored.leader == leader && stored.leader_epoch == proposal.leader_epoch &&
-         stored.isr == controller::proposed_isr(proposal);
-}
-
 }  // namespace
 
 void IsrWriter::write(Context& context, Client& client, AlterPartitionRequest request,

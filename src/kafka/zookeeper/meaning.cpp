@@ -160,6 +160,13 @@ std::vector<MetadataRecord> records_of(const Transaction& transaction, const Out
   return std::move(interpreter).take_records();
 }
 
+DataTree tree_of(const ZkResults& results) {
+  DataTree tree;
+  for (const ZkResult& result : results)
+    tree.nodes.insert(result.nodes.begin(), result.nodes.end());
+  return tree;
+}
+
 MetadataImage image_of(const DataTree& tree, const Names& names) {
   Outcome everything;
   for (const auto& [path, node] : tree.nodes)
@@ -179,6 +186,14 @@ ZkOperation write_for(BrokerId leader, const AlterPartitionRequest::Partition& p
                            {ChangeReason::Trigger::alter_partition, leader}};
   return {ZkOperation::Kind::set, state_path(proposal.partition), state,
           raw(proposal.partition_epoch)};
+}
+
+bool has_proposal(const ZkResult& result, BrokerId leader,
+                  const AlterPartitionRequest::Partition& proposal) {
+  if (result.node() == nullptr) return false;
+  const auto& stored = std::get<LeaderAndIsr>(result.node()->data);
+  return stored.leader == leader && stored.leader_epoch == proposal.leader_epoch &&
+         stored.isr == controller::proposed_isr(proposal);
 }
 
 ZkCall writes_for(std::span<const MetadataRecord> records, const MetadataImage& image,

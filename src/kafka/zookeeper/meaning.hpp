@@ -46,4 +46,11 @@ inline constexpr ControllerEpoch first_controller_epoch{1};
 [[nodiscard]] ZkCall writes_for(std::span<const MetadataRecord> records, const MetadataImage& image,
                                 ControllerEpoch epoch);
 
+// ReplicationUtils.checkLeaderAndIsrZkData: a write may have got through before a connection was
+// lost.
+[[nodiscard]] bool has_proposal(const ZkResult& result, BrokerId leader,
+                                const AlterPartitionRequest::Partition& proposal);
+// A tree of the nodes that some reads have returned, in which to look them up by path.
+[[nodiscard]] DataTree tree_of(const ZkResults& results);
+
 }  // namespace highwater::zookeeper

@@ -33,6 +33,7 @@ void for_each_count(Tally& tally, Visit visit) {
   for (const auto& [name, field] : explore::tally_fields) visit(tally.*field);
   for (auto& count : tally.faults) visit(count);
   for (auto& count : tally.situations) visit(count);
+  for (auto& count : tally.known_bugs) visit(count);
 }
 
 Json tally_row(const explore::Tally& tally) {
@@ -49,29 +50,83 @@ explore::Tally read_tally(const Json& row) {
   return tally;
 }
 
+Json remedies_json(const explore::Discovery& discovery) {
+  if (!discovery.remedies) return {};
+  return json_array(*discovery.remedies,
+                    [](explore::Remedy each) { return name_in(explore::remedy_names, each); });
+}
+
+template <class Value>
+Json or_null(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json{};
+}
+
+Json bug_row(const std::optional<cluster::KnownBug>& bug) {
+  return bug ? Json::array({name_of(bug->fix), bug->timings, bug->failures, bug->is_enough})
+             : Json{};
+}
+
 Json case_json(const explore::Case& each) {
-  const explore::Symptom& symptom = each.discovery.symptom;
+  const explore::Discovery& discovery = each.discovery;
+  const explore::Symptom& symptom = discovery.symptom;
   return {{"tree", each.tree},
-          {"first_signature", each.first_signature},
-          {"signature", each.discovery.signature},
+          {"key", each.key},
+          {"was_unexplained", each.was_unexplained},
+          {"is_weakness", each.is_weakness},
           {"kind", name_or_null(symptom.kind)},
           {"permitted_by", name_or_null(symptom.permitted_by)},
           {"verdict", name_of(symptom.verdict)},
+          {"topic", symptom.topic},
           {"assertion", symptom.assertion},
-          {"shrunk", each.discovery.is_shrunk},
-          {"scenario", scenario::write(each.discovery.scenario)}};
+          {"scenario", scenario::write(discovery.scenario)},
+          {"known_bug", bug_row(discovery.known_bug)},
+          {"signature", discovery.signature},
+          {"topics", discovery.topics},
+          {"class", or_null(discovery.partition_class)},
+          {"shrunk", discovery.is_shrunk},
+          {"remedies", remedies_json(discovery)},
+          {"confirmed", or_null(discovery.is_confirmed)}};
 }
 
 explore::Case read_case(const Json& json) {
-  const explore::Symptom symptom{value_named(finding_kind_names, json.at("kind")),
-                                 value_named(permit_names, json.at("permitted_by")),
-                                 value_named(verdict_names, json.at("verdict")).value(),
-                                 json.at("assertion")};
-  return {json.at("tree"),
-          json.at("first_signature"),
-          {symptom, json.at("signature"),
-           scenario::read(json.at("scenario").get<std::string>(), "shard").scenario.value(),
-           json.at("shrunk")}};
+  explore::Discovery discovery{
+      .symptom = {value_named(finding_kind_names, json.at("kind")),
+                  value_named(permit_names, json.at("permitted_by")),
+                  value_named(verdict_names, json.at("verdict")).value(), json.at("topic"),
+                  json.at("assertion")},
+      .scenario = scenario::read(json.at("scenario").get<std::string>(), "shard").scenario.value(),
+      .signature = json.at("signature"),
+      .topics = json.at("topics"),
+      .is_shrunk = json.at("shrunk")};
+  if (const Json& bug = json.at("known_bug"); !bug.is_null())
+    discovery.known_bug = {value_named(all_fixes(), bug.at(0)).value(), bug.at(1), bug.at(2),
+                           bug.at(3)};
+  if (const Json& index = json.at("class"); !index.is_null())
+    discovery.partition_class = index.get<std::size_t>();
+  if (const Json& confirmed = json.at("confirmed"); !confirmed.is_null())
+    discovery.is_confirmed = confirmed.get<bool>();
+  if (const Json& remedies = json.at("remedies"); !remedies.is_null()) {
+    discovery.remedies.emplace();
+    for (const Json& each : remedies)
+      discovery.remedies->push_back(value_named(explore::remedy_names, each).value());
+  }
+  return {json.at("tree"), json.at("key"), json.at("was_unexplained"), json.at("is_weakness"),
+          std::move(discovery)};
+}
+
+Json finding_json(const explore::Discovery& finding, const std::filesystem::path& folder) {
+  const explore::Symptom& symptom = finding.symptom;
+  return {{"kind", symptom.kind ? name_of(*symptom.kind) : "assertion"},
+          {"verdict", symptom.kind ? Json(name_of(symptom.verdict)) : Json{}},
+          {"permitted_by", name_or_null(symptom.permitted_by)},
+          {"known_bug", finding.known_bug ? Json(name_of(finding.known_bug->fix)) : Json{}},
+          {"topics", finding.topics},
+          {"confirmed", or_null(finding.is_confirmed)},
+          {"prevented_by", finding.known_bug ? Json::array({name_of(finding.known_bug->fix)})
+                                             : remedies_json(finding)},
+          {"faults", explore::count_faults(finding.scenario)},
+          {"shrunk", finding.is_shrunk},
+          {"file", (folder / finding_file(finding).name).string()}};
 }
 
 explore::Summary read_summary(const Json& json) {
@@ -80,10 +135,13 @@ explore::Summary read_summary(const Json& json) {
       .campaign = json.at("campaign"),
       .seed = json.at("seed"),
       .goal = {goal.at("any_faults"), goal.at("one_zone"), goal.at("violations_only"),
-               value_named(finding_kind_names, goal.at("kind"))},
+               value_named(finding_kind_names, goal.at("kind")),
+               value_named(all_fixes(), goal.at("bug"))},
       .shard = {json.at("shard"), json.at("shards")},
       .keep_going = json.at("keep_going"),
       .interrupted = json.at("interrupted"),
+      .faults = explore::FaultKinds{json.at("faults").get<std::uint64_t>()},
+      .classes = json.at("classes"),
       .caveats = json.at("caveats"),
       .zone_losses = json.at("zone_losses"),
       .wall_ms = json.at("wall_ms"),
@@ -106,14 +164,13 @@ std::string campaign_json(const explore::Summary& summary, const std::filesystem
   json["caveats"] = summary.caveats;
   json["faults"] = named_counts(explore::fault_kind_names, summary.tally.faults);
   json["situations"] = named_counts(explore::situation_names, summary.tally.situations);
-  json["findings"] = json_array(summary.distinct_cases(), [&](const explore::Case* each) {
-    const explore::Symptom& symptom = each->discovery.symptom;
-    return Json{{"kind", symptom.kind ? name_of(*symptom.kind) : "assertion"},
-                {"verdict", symptom.kind ? Json(name_of(symptom.verdict)) : Json{}},
-                {"permitted_by", name_or_null(symptom.permitted_by)},
-                {"faults", explore::count_faults(each->discovery.scenario)},
-                {"shrunk", each->discovery.is_shrunk},
-                {"file", (folder / finding_file(each->discovery).name).string()}};
+  json["faults_left_out"] = explore::names_left_out(summary.faults);
+  json["classes"] = summary.classes;
+  json["known_bugs"] = Json::object();
+  for (const auto& [fix, runs] : runs_by_bug(summary.tally))
+    json["known_bugs"][std::string{name_of(fix)}] = runs;
+  json["findings"] = json_array(summary.findings(), [&](const explore::Discovery& each) {
+    return finding_json(each, folder);
   });
   return dump(json, 2);
 }
@@ -127,11 +184,14 @@ std::string shard_json(const explore::Summary& summary) {
                 {{"any_faults", goal.any_faults},
                  {"one_zone", goal.one_zone},
                  {"violations_only", goal.violations_only},
-                 {"kind", name_or_null(goal.kind)}}},
+                 {"kind", name_or_null(goal.kind)},
+                 {"bug", name_or_null(goal.bug)}}},
                {"shard", summary.shard.number},
                {"shards", summary.shard.count},
                {"keep_going", summary.keep_going},
                {"interrupted", summary.interrupted},
+               {"faults", summary.faults.to_ullong()},
+               {"classes", summary.classes},
                {"caveats", summary.caveats},
                {"zone_losses", summary.zone_losses},
                {"wall_ms", summary.wall_ms},

@@ -178,6 +178,10 @@ class ResultWriter {
 
   [[nodiscard]] Json findings() const {
     Json json = json_array(result_->findings, *this);
+    for (std::size_t index = 0; index < json.size(); ++index) {
+      const bool is_named = !result_->known_bugs.empty() && result_->known_bugs[index];
+      json[index]["known_bug"] = is_named ? Json(name_of(result_->known_bugs[index]->fix)) : Json{};
+    }
     for (std::size_t index = 0; index < result_->stories.size(); ++index) {
       json[index]["story"] = story_json(result_->stories[index], result_->findings[index]);
       if (const std::optional<std::string> settings = tell_settings(*result_, index)) {

@@ -28,6 +28,7 @@ std::string tell_exit(const std::string& who, const ProcessEnded& ended) {
              " exits with NodeExists: the ZooKeeper session of its last process has yet to expire";
     case ExitReason::ahead_of_leader:
       return who + " halts rather than truncate: its log is ahead of its leader's";
+    case ExitReason::displaced: return who + " exits: another process has registered under its id";
   }
   return who + " is gone";
 }
@@ -89,7 +90,8 @@ std::int64_t count_records(const std::vector<Batch>& batches) {
 std::string_view name_of(ExitReason reason) {
   static constexpr auto names = std::to_array<std::string_view>(
       {"stopped", "killed", "power-cut", "disk-failure", "registration-timeout", "metadata-fault",
-       "client-error", "zookeeper-unreachable", "already-registered", "ahead-of-leader"});
+       "client-error", "zookeeper-unreachable", "already-registered", "ahead-of-leader",
+       "displaced"});
   return names.at(raw(reason));
 }
 
@@ -117,9 +119,6 @@ std::string_view tell_excuse(audit::Excuse excuse) {
     case Permit::fault_budget:
       return "The faults exceed the budget: data was destroyed, and as many replicas as "
              "min.insync.replicas had stopped uncleanly and not yet caught up.";
-    case Permit::late_heartbeat:
-      return "Kafka does this when a heartbeat from before the broker began to stop arrives after "
-             "its fencing.";
     case Permit::controller_storage: break;
   }
   return "The loss of a controller's metadata log, or of a ZooKeeper server's, permits this.";

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "present/report/history.hpp"
+#include "present/report/known_bug.hpp"
 #include "present/report/narrator.hpp"
 #include "present/report/phrases.hpp"
 #include "present/report/summary.hpp"
@@ -203,6 +204,7 @@ std::string verdict_text(const Result& result, const TextOptions& options) {
   std::string text =
       fmt::format("\nVerdict: {}. {}\n", styled(options, style, name_of(result.verdict)),
                   verdict_summary(result));
+  text += known_bugs_text(result);
   if (!result.near_misses.empty()) {
     const audit::Finding& miss = result.near_misses.front();
     text += "  " +

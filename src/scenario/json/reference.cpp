@@ -153,10 +153,10 @@ std::string fields_table() {
 }
 
 std::string fixes_table() {
-  std::string table = table_head({"Fix", "Since", "Only in", "What it brought"});
+  std::string table = table_head({"Fix", "Since", "Only in", "What it brings"});
   for (const FixInfo& fix : all_fixes()) {
-    table += table_row(
-        {code(fix.name), fix.since.text, fix.only_in ? title_of(*fix.only_in) : "", fix.meaning});
+    table += table_row({code(fix.name), fix.is_proposed() ? "Proposed" : fix.since.text,
+                        fix.only_in ? title_of(*fix.only_in) : "", fix.meaning});
   }
   return table;
 }

@@ -16,11 +16,12 @@ class ReleaseChecker {
 
   void check_with(Fix fix, const Place& place) const {
     const FixInfo& info = info_of(fix);
-    if (contains(scenario_->without, fix)) {
+    if (contains(scenario_->without, fix) ||
+        (info.is_proposed() && contains(scenario_->without, Fix::proposed))) {
       place.error(fmt::format("{} is switched both on and off", info.name));
     } else if (info.only_in.value_or(rules_.mode) != rules_.mode) {
       refuse_in_this_mode(info, place);
-    } else if (!(rules_.*info.rule)) {
+    } else if (!info.is_proposed() && !rules_.has(fix)) {
       place.error(fmt::format("{} builds on {}, which is off", info.name,
                               highwater::name_of(info.builds_on.value())));
     }

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "explore/fuzz/shrink.hpp"
-#include "explore/fuzz/starts.hpp"
 #include "explore/fuzz/tree.hpp"
 #include "explore/fuzz/users_scenario.hpp"
 #include "present/report/json_values.hpp"
@@ -80,7 +79,9 @@ Json play(const Json& request) {
   const Reading reading = read_member(request, "text");
   Json reply = with_diagnostics(reading);
   if (!reading.scenario) return reply;
-  const cluster::Result result = cluster::run(*reading.scenario);
+  // Naming a bug takes too many runs for a click.
+  cluster::Result result = cluster::Simulation{*reading.scenario}.finish();
+  cluster::explain(result);
   reply["replay"] = viewer::run_data(result, report::caveats_of(result, reading.diagnostics));
   reply["steps"] = steps_json(*reading.scenario);
   if (const std::optional<Scenario> challenge = challenge_in(request))
@@ -117,10 +118,10 @@ Json fuzz(const Json& request) {
         {.diagnostics = {{.cause = "there is no topic, and so nothing to lose"}}});
   explore::Plan plan{.faults = explore::default_fault_kinds_for_a_scenario()};
   explore::start_from(plan, *reading.scenario);
-  const auto never_stop = [] { return false; };
+  using explore::never_stop;
   const explore::TreeReport found =
       explore_tree(plan, request.at("tree").get<std::int64_t>(), explore::runs_per_tree,
-                   explore::zone_losses(plan), never_stop);
+                   explore::drills_for(plan), never_stop);
   Json reply{{"diagnostics", Json::array()}, {"runs", found.tally.runs}};
   if (!found.discoveries.empty()) {
     reply["text"] = scenario::write(

@@ -44,9 +44,9 @@ std::int32_t uncapped_min_isr(std::int32_t min_insync_replicas, std::int32_t /*r
 bool was_isr_eligible(const FollowerProgress& follower, const LeaderView& view) {
   const Rules& rules = view.setup->rules;
   if (rules.bars_inactive_members && !view.metadata->is_active(follower.broker)) return false;
-  return !rules.checks_member_epochs || follower.broker_epoch == no_broker_epoch ||
-         (follower.broker_epoch &&
-          view.metadata->has_epoch(follower.broker, *follower.broker_epoch));
+  if (!rules.checks_member_epochs) return true;
+  if (follower.broker_epoch == no_broker_epoch) return !rules.has(Fix::unregistered_follower);
+  return follower.broker_epoch && view.metadata->has_epoch(follower.broker, *follower.broker_epoch);
 }
 
 bool could_join_isr(const Leader& leader, const FollowerProgress& follower,

@@ -1,0 +1,138 @@
+#include "explore/fuzz/representative.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "kafka/config/keys.hpp"
+#include "kafka/protocol/names.hpp"
+#include "scenario/settings.hpp"
+#include "scenario/validate/validate.hpp"
+
+namespace highwater::explore {
+namespace {
+
+using scenario::Scenario;
+
+// Room for a few failovers at Kafka's default timeouts.
+constexpr Duration representative_duration = 60s;
+constexpr std::ptrdiff_t most_alike_clients = 2;
+constexpr std::size_t least_brokers_kept = 5;
+
+scenario::Topic one_partition_of(const Scenario& whole, const scenario::PartitionName& partition) {
+  scenario::Topic topic = *std::ranges::find(whole.topics, partition.topic, &scenario::Topic::name);
+  topic.layout = scenario::Assignment{
+      std::get<scenario::Assignment>(topic.layout).at(static_cast<std::size_t>(partition.index))};
+  return topic;
+}
+
+void lighten(scenario::Producer& producer) {
+  producer.records_per_million_seconds = light_rate;
+  producer.until.reset();
+  producer.records.reset();
+  producer.partition.reset();
+}
+
+void lighten(scenario::Consumer& /*consumer*/) {}
+
+// Each works from the start, and finds the cluster by any broker.
+template <class Client>
+std::vector<Client> clients_of(const std::vector<Client>& clients, const std::string& topic) {
+  std::vector<Client> kept;
+  for (Client client : clients) {
+    if (!contains(client.topics, topic)) continue;
+    client.topics = {topic};
+    client.from = {};
+    client.bootstrap.clear();
+    lighten(client);
+    const auto is_alike = [&](Client other) {
+      other.name = client.name;
+      return other == client;
+    };
+    if (std::ranges::count_if(kept, is_alike) < most_alike_clients)
+      kept.push_back(std::move(client));
+  }
+  return kept;
+}
+
+void add_clients(Scenario& small, const Scenario& whole, const std::string& topic) {
+  small.consumers = clients_of(whole.consumers, topic);
+  small.producers = clients_of(whole.producers, topic);
+  if (small.producers.empty()) small.producers.emplace_back(default_writer(whole)).topics = {topic};
+  const auto is_member = [](const scenario::Consumer& each) { return group_of(each).has_value(); };
+  if (std::ranges::any_of(small.consumers, is_member) &&
+      std::ranges::count(whole.topics, offsets_topic_name, &scenario::Topic::name) > 0)
+    small.topics.push_back(one_partition_of(whole, {std::string{offsets_topic_name}}));
+}
+
+// A group commits for an empty topic too, which can lose nothing of its own.
+void add_group(Scenario& small) {
+  small.topics.push_back({"fuzz-topic", small.topics.front().layout});
+  small.consumers.emplace_back(default_reader(small)).topics = {"fuzz-topic"};
+}
+
+// Every rack keeps one, so that a remedy has somewhere to put a replica.
+Scenario without_idle_brokers(Scenario small) {
+  std::set<BrokerId> needed{small.cluster.first_active_controller()};
+  for (const scenario::Topic& topic : small.topics) {
+    for (const BrokerList& replicas : std::get<scenario::Assignment>(topic.layout))
+      needed.insert(replicas.begin(), replicas.end());
+  }
+  std::set<std::optional<std::string>> racks;
+  for (const scenario::Server& broker : small.cluster.brokers) {
+    if (needed.contains(broker.id)) racks.insert(broker.rack);
+  }
+  for (const scenario::Server& broker : small.cluster.brokers) {
+    if (racks.insert(broker.rack).second) needed.insert(broker.id);
+  }
+  for (const scenario::Server& broker : small.cluster.brokers) {
+    if (needed.size() < least_brokers_kept) needed.insert(broker.id);
+  }
+  std::erase_if(small.cluster.brokers,
+                [&](const scenario::Server& each) { return !needed.contains(each.id); });
+  return small;
+}
+
+}  // namespace
+
+Scenario representative_of(const Scenario& whole, const scenario::PartitionName& partition) {
+  Scenario small{.name = whole.name,
+                 .kafka = whole.kafka,
+                 .without = whole.without,
+                 .with = whole.with,
+                 .seed = whole.seed,
+                 .duration = representative_duration,
+                 .cluster = whole.cluster,
+                 .topics = {one_partition_of(whole, partition)}};
+  if (partition.topic == offsets_topic_name) {
+    add_group(small);
+  } else {
+    add_clients(small, whole, partition.topic);
+  }
+  if (small.cluster.combined()) return small;  // the number of brokers decides who votes
+  Scenario smaller = without_idle_brokers(small);
+  return has_errors(validate(smaller)) ? small : smaller;
+}
+
+std::string unused_name(const Scenario& scenario, std::string name) {
+  const auto is_taken = [&](const scenario::Client& client) { return client.name == name; };
+  while (std::ranges::any_of(scenario.producers, is_taken) ||
+         std::ranges::any_of(scenario.consumers, is_taken))
+    name += "-2";
+  return name;
+}
+
+scenario::Producer default_writer(const Scenario& scenario) {
+  scenario::Producer writer;
+  writer.name = unused_name(scenario, "fuzz-writer");
+  writer.records_per_million_seconds = light_rate;
+  return writer;
+}
+
+scenario::Consumer default_reader(const Scenario& scenario) {
+  scenario::Consumer reader;
+  reader.name = unused_name(scenario, "fuzz-reader");
+  reader.config = {{keys::group_id, "fuzz-group"}};
+  return reader;
+}
+
+}  // namespace highwater::explore

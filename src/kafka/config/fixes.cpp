@@ -1,0 +1,151 @@
+// What each fix is, and when it came.
+#include <algorithm>
+
+#include "kafka/config/release.hpp"
+#include "kafka/protocol/ids.hpp"
+
+namespace highwater {
+namespace {
+
+constexpr FixInfo propose(std::string_view name, Fix fix, std::string_view meaning,
+                          std::optional<Mode> only_in = {}) {
+  return {name, fix, no_version, nullptr, meaning, only_in};
+}
+
+constexpr auto fix_table = std::to_array<FixInfo>({
+    {"KIP-101", Fix::kip_101, "0.11.0", &Rules::truncates_by_epoch,
+     "Followers truncate by leader epoch, not to their high watermark"},
+    {"KIP-279",
+     Fix::kip_279,
+     "2.0.0",
+     &Rules::finds_common_epoch,
+     "Truncation finds the last epoch that both logs share",
+     {},
+     Fix::kip_101},
+    {"KAFKA-7415",
+     Fix::kafka_7415,
+     "2.0.1",
+     &Rules::records_empty_epochs,
+     "A new leader records its epoch before its first write",
+     {},
+     Fix::kip_101},
+    {"KAFKA-7128", Fix::kafka_7128, "2.0.1", &Rules::joins_within_epoch,
+     "A follower joins the ISR only within the leader's epoch"},
+    {"KAFKA-7414", Fix::kafka_7414, "2.0.1", &Rules::truncates_when_ahead,
+     "A follower ahead of its leader truncates instead of halting"},
+    {"KIP-320", Fix::kip_320, "2.1.0", &Rules::fences_fetches,
+     "Fetches carry the leader epoch, and consumers detect truncation"},
+    {"KIP-207", Fix::kip_207, "2.2.0", &Rules::withholds_stale_offsets,
+     "A new leader withholds offsets until its high watermark catches up"},
+    {"KIP-380", Fix::kip_380, "2.2.0", &Rules::notices_bounces,
+     "Broker epochs reveal a quick restart, and fence stale control requests", Mode::zookeeper},
+    {"KIP-497", Fix::kip_497, "2.7.0", &Rules::counts_pending_member,
+     "A pending ISR member counts towards the high watermark"},
+    {"KAFKA-13141", Fix::kafka_13141, "2.8.1", &Rules::ignores_diverged_fetch,
+     "A diverging fetch does not count as the follower's progress"},
+    {"KIP-841", Fix::kip_841, "3.3.0", &Rules::bars_inactive_members,
+     "A fenced or stopping broker cannot join an ISR"},
+    {"KIP-903", Fix::kip_903, "3.5.0", &Rules::checks_member_epochs,
+     "A replica with a stale broker epoch cannot join an ISR", Mode::kraft},
+    {"KAFKA-15583", Fix::kafka_15583, "3.7.0", &Rules::strict_min_isr,
+     "The high watermark stands still below min ISR"},
+    {"KAFKA-18345", Fix::kafka_18345, "3.9.2", &Rules::jitters_longest_backoff,
+     "Candidates for the quorum do not fall into step at their longest wait", Mode::kraft},
+    {"KIP-966", Fix::kip_966, "4.1.0", &Rules::eligible_leader_replicas, "Eligible leader replicas",
+     Mode::kraft},
+
+    propose("forgotten-isr-expansion", Fix::forgotten_isr_expansion,
+            "Metadata of a partition epoch that the leader has already leaves its pending ISR "
+            "change alone",
+            Mode::kraft),
+    propose("removed-replica-stays-eligible", Fix::removed_replica_stays_eligible,
+            "A broker that is no replica any more leaves the ELR", Mode::kraft),
+    propose("completion-below-min-isr", Fix::completion_below_min_isr,
+            "A reassignment does not complete by dropping a complete copy below min ISR",
+            Mode::kraft),
+    propose("cancellation-leaves-one-copy", Fix::cancellation_leaves_one_copy,
+            "A reassignment cannot be cancelled by dropping a complete copy below min ISR",
+            Mode::kraft),
+    propose("min-isr-of-partition-zero", Fix::min_isr_of_partition_zero,
+            "The controller caps min ISR by each partition's own replicas", Mode::kraft),
+    propose("min-isr-change-strands-partition", Fix::min_isr_change_strands_partition,
+            "Another min ISR leaves the last known leader alone", Mode::kraft),
+    propose("reassignment-back-never-ends", Fix::reassignment_back_never_ends,
+            "A second reassignment works out anew what it adds and removes", Mode::kraft),
+    propose("unregistered-follower", Fix::unregistered_follower,
+            "A follower that fetches without a broker epoch cannot join the ISR", Mode::kraft),
+    propose("empty-epoch-moves-start", Fix::empty_epoch_moves_start,
+            "An epoch in which a replica wrote nothing does not displace the one before"),
+    propose("unregistered-coordinator", Fix::unregistered_coordinator,
+            "A broker leads nothing until its metadata has its own registration", Mode::kraft),
+    propose("late-registration", Fix::late_registration,
+            "A broker exits when its metadata shows that another process has its id", Mode::kraft),
+    propose("late-heartbeat", Fix::late_heartbeat,
+            "The controller does not unfence a broker that has begun to stop", Mode::kraft),
+    propose("deposed-controller", Fix::deposed_controller,
+            "A controller that lacks a leader's topic answers NOT_CONTROLLER"),
+    propose("roles-before-configs", Fix::roles_before_configs,
+            "A broker takes up a higher min ISR before new roles", Mode::kraft),
+    propose("answer-before-configs", Fix::answer_before_configs,
+            "As roles-before-configs, and a leader takes no smaller ISR from an answer that has a "
+            "higher min ISR than its own",
+            Mode::kraft),
+    propose("leader-skips-epoch", Fix::leader_skips_epoch,
+            "A leader that has missed an epoch forgets its followers' offsets"),
+    propose("expired-log-rewinds", Fix::expired_log_rewinds,
+            "A log that opens with no leader epoch takes that of its last batch"),
+    propose("stale-duplicate-acknowledged", Fix::stale_duplicate_acknowledged,
+            "A retry is no duplicate of a batch below the log start"),
+    propose("follower-misses-watermark", Fix::follower_misses_watermark,
+            "A follower that has diverged is told the high watermark again"),
+    propose("static-leader-misses-partition", Fix::static_leader_misses_partition,
+            "A static leader that skips the assignment is told which partitions it covers"),
+    propose("static-member-strands-partition", Fix::static_member_strands_partition,
+            "A static member that returns between the two rounds of a cooperative rebalance begins "
+            "the second"),
+    propose("zk-unseen-restart", Fix::zk_unseen_restart,
+            "A broker that has stopped uncleanly takes itself out of its ISRs before it registers",
+            Mode::zookeeper),
+    propose("zk-last-replica-standing", Fix::zk_last_replica_standing,
+            "As zk-unseen-restart, and nothing else takes an ISR below min ISR", Mode::zookeeper),
+    propose(
+        "zk-cancellation-strands-partition", Fix::zk_cancellation_strands_partition,
+        "A reassignment cannot be cancelled or replaced by dropping a complete copy below min ISR",
+        Mode::zookeeper),
+    propose("zk-completion-elects-old-replica", Fix::zk_completion_elects_old_replica,
+            "The write that completes a reassignment also takes the old replicas out of the ISR",
+            Mode::zookeeper),
+    propose("zk-repeated-isr-write", Fix::zk_repeated_isr_write,
+            "The controller knows its own write of an ISR when that is tried again",
+            Mode::zookeeper),
+    propose("late-broker-list", Fix::late_broker_list,
+            "A broker ignores a controller's request that a later one has overtaken",
+            Mode::zookeeper),
+
+    propose("proposed", Fix::proposed, "Every proposed fix"),
+});
+static_assert(fix_table.size() == raw(Fix::proposed) + 1);
+static_assert(std::ranges::is_sorted(fix_table, {}, &FixInfo::value));
+
+constexpr auto shipped_count = static_cast<std::size_t>(std::ranges::count_if(
+    fix_table, [](const FixInfo& fix) { return fix.since.text != no_version.text; }));
+
+}  // namespace
+
+std::span<const FixInfo> all_fixes() {
+  return fix_table;
+}
+
+std::span<const FixInfo> shipped_fixes() {
+  return all_fixes().first(shipped_count);
+}
+
+std::span<const FixInfo> proposed_fixes() {
+  return all_fixes().first(raw(Fix::proposed)).subspan(shipped_count);
+}
+
+const FixInfo& info_of(Fix fix) {
+  return fix_table.at(raw(fix));
+}
+
+}  // namespace highwater
