@@ -1,102 +1,92 @@
 #!/usr/bin/env bash
-# Prints results/fuzzing.md. It takes about half an hour on two cores, and fails if
-# the fixed copy has a violation. Findings stay in build/figures. Usage: fuzzing.sh [PROGRAM]
+# Prints results/fuzzing.md. It takes over an hour on two cores, and fails if the campaign with the
+# proposed fixes has a violation. Summaries and findings stay in build/figures/fuzzing, and a
+# campaign whose summary is there is not played again. Usage: fuzzing.sh [PROGRAM]
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 # shellcheck source=tools/figures/json.sh
 source tools/figures/json.sh
-# shellcheck source=tools/figures/copy.sh
-source tools/figures/copy.sh
 
 program=$(realpath "${1:-build/highwater}")
-findings=$PWD/build/figures/fuzzing
-rm -rf "$findings"
-read_edits tools/figures/patches.txt
-enter_copy -O2
+work=$PWD/build/figures/fuzzing
+mkdir -p "$work"
+every_kind=$("$program" fuzz --runs 1 --find two-leaders --json | jq -r '.faults | keys_unsorted | join(",")')
+stock=(4.4 3.9-kraft 3.9-zookeeper)
 
-# A table row: that search with five seeds, on one core.
-search() {
-  local seed json kinds=() seconds=() faults=()
-  for seed in 1 2 3 4 5; do
-    json=$("$program" fuzz "$@" --seed "$seed" --jobs 1 --time 10s --json) || true
-    kinds+=("$(finding_field kind "$json") ($(finding_field permitted_by "$json"))")
-    seconds+=("$(seconds_in "$json")")
-    faults+=("$(finding_field faults "$json")")
-  done
-  local found
-  found=$(printf '%s\n' "${kinds[@]}" | sed 's/^ ()/**nothing**/; s/(null)/(violation)/' | sort -u | paste -sd ';')
-  echo "| \`$*\` | ${found//;/; } | ${seconds[*]} | ${faults[*]} |"
+# campaign NAME ARGUMENT...
+campaign() {
+  [[ ! -s $work/$1.json ]] || return 0
+  "$program" fuzz "${@:2}" --json --out "$work/$1" >"$work/$1.part" || (($? == 1))
+  mv "$work/$1.part" "$work/$1.json"
 }
 
-cat <<'END'
+# ask NAME PROGRAM: of that campaign's summary.
+ask() {
+  jq -r 'def grouped: tostring | gsub("(?<=\\d)(?=(\\d{3})+$)"; ","); '"$2" "$work/$1.json"
+}
+
+# row NAME ARGUMENTS
+row() {
+  ask "$1" '"| `'"$2"'` | \(.runs | grouped) | \(.simulated_ms / 3600000 | floor | grouped) | \(.violations | grouped) | \(.unexplained) | \(
+    if .violations == 0 then "" else "\(1000 * (.violations - .unexplained) / .violations | floor / 10)%" end) |"'
+}
+
+long=(--keep-going --find violation)
+campaign proposed --with proposed --faults "$every_kind" --runs 1000000 "${long[@]}"
+campaign 4.4 --runs 100000 "${long[@]}"
+campaign 3.9-kraft --kafka 3.9 --runs 100000 "${long[@]}"
+campaign 3.9-zookeeper --kafka 3.9 --mode zookeeper --runs 100000 "${long[@]}"
+campaign topics tools/figures/sixty-topics.json
+
+cat <<END
 # Fuzzing
 
-Written by `tools/figures/fuzzing.sh`, on the machine of [speed.md](speed.md), which also has the cost
-of a run. [mistakes.md](mistakes.md) shows the fuzzer catching planted bugs.
+What long campaigns find, and whether Highwater can say what it is. [history.md](history.md) shows the
+fuzzer finding Kafka's past bugs, [mistakes.md](mistakes.md) planted ones, and [speed.md](speed.md) the cost
+of a run.
 
-## Finding known weaknesses
+| Arguments | Runs | Simulated hours | With a violation | Unexplained | Named |
+|---|---|---|---|---|---|
+$(row proposed '--with proposed --faults EVERY_KIND')
+$(row 4.4 '--kafka 4.4')
+$(row 3.9-kraft '--kafka 3.9')
+$(row 3.9-zookeeper '--kafka 3.9 --mode zookeeper')
 
-`highwater fuzz ARGUMENTS --jobs 1 --time 10s`, with `--seed` 1 to 5. Seconds include shrinking.
+## Runs by bug
 
-| Arguments | Finding | Seconds, by seed | Faults, by seed |
+These say what the fuzzer reaches, and not what is likely on a real cluster. A run can show several
+[bugs](../docs/kafka-bugs.md).
+
+| Bug | 4.4 | 3.9, KRaft | 3.9, ZooKeeper |
 |---|---|---|---|
+$(cd "$work" && jq -rs 'map(.known_bugs) as $all | $all | map(keys[]) | unique[] as $bug |
+  "| `\($bug)` | \($all | map(.[$bug] // "") | join(" | ")) |"' "${stock[@]/%/.json}")
+
+## Violations without a name
+
+Each of these was shrunk and tried again. Those that had no name even then are listed.
+
+| Campaign | Kind | Faults | File |
+|---|---|---|---|
+$(for name in proposed "${stock[@]}"; do
+  # shellcheck disable=SC2016 # the backticks are Markdown's
+  ask "$name" '.findings[] | select(.known_bug == null) | "| '"$name"' | \(.kind) | \(.faults) | `\(.file | sub(".*/"; ""))` |"'
+done)
+
+## Five weak topics among sixty
+
+\`highwater fuzz tools/figures/sixty-topics.json\`, with no flag. Its 600 partitions fall into $(ask topics .classes) classes,
+and it took $(seconds_in "$(<"$work/topics.json")") s.
+
+| Topics | Finding | Faults | Prevented by |
+|---|---|---|---|
+$(ask topics '.findings[] | "| \(.topics | if length > 5 then "\(length) topics" else join(", ") end) | \(.kind), \(.permitted_by // "a known bug") | \(.faults) | \(.prevented_by // [] | join(", ")) |"')
+
+## Method
+
+\`tools/figures/fuzzing.sh\` writes this page. Each long campaign is \`highwater fuzz ARGUMENTS --runs N
+${long[*]}\`, with seed 1, on drawn clusters. The first adds forced unclean elections to the default
+kinds of fault, so that none is left out. A run is unexplained if any of its violations is not
+[named by experiment](../docs/verdicts.md#which-bug-it-is).
 END
-search --set acks=1
-search reference --set acks=1
-search --set unclean.leader.election.enable=true
-search reference --set unclean.leader.election.enable=true
-search reference --set /topics/0/replication_factor=1
-search reference --set min.insync.replicas=1
-search --without KIP-966
-search --without KIP-966 --find acked-loss
-
-# campaign PROGRAM FOLDER ARGUMENT...: the summary of a long campaign, with a line for each finding.
-campaign() {
-  local text status=0 arguments=(--runs 100000 --keep-going "${@:3}")
-  text=$("$1" fuzz "${arguments[@]}" --out "$findings/$2") || status=$?
-  printf '\n```\n$ highwater fuzz %s\n' "${arguments[*]}"
-  sed -n '/^Found /p; /^What seed/,$p' <<<"$text"
-  echo '```'
-  return "$status"
-}
-
-cat <<'END'
-
-## Kafka as it is
-
-Each campaign is on all cores, and draws groups and operations as well as faults.
-END
-campaign "$program" 4.4 || (($? == 1))
-campaign "$program" 3.9-kraft --kafka 3.9 || (($? == 1))
-campaign "$program" 3.9-zookeeper --kafka 3.9 --mode zookeeper || (($? == 1))
-
-cat <<'END'
-
-## Kafka with its bugs fixed
-
-Findings of one kind hide each other. So to show that known bugs explain them all, the campaigns are
-played again by a temporary copy of the source, in which the bugs of
-[4.4](../docs/verdicts.md#bugs-in-kafka-44) and of
-[ZooKeeper mode](../docs/model/zookeeper.md#what-it-breaks) are fixed, whether or not a real cluster
-has shown them. Each patch is tried only in Highwater:
-
-END
-for ((at = 0; at < ${#edits[@]}; at += 4)); do
-  echo "- ${edits[at]}."
-  apply_edit "$at"
-done
-cat <<'END'
-
-3.9 also lacks eligible leader replicas. Under KRaft they are switched on. ZooKeeper mode cannot have
-them, so that campaign leaves out `power_off` and `wipe`, and with them `reassign`, whose two flaws
-have no small patch.
-END
-build_copy
-harmless=stop,crash,pause,lag,cut,isolate,delay,throttle,reset,slow_disk,fail_disk,elect,start,resume,heal
-harmless+=,produce,list_offsets,create_topic,add_partitions,alter_config,add_broker,rolling_restart
-status=0
-campaign build/highwater 4.4-fixed || status=$?
-campaign build/highwater 3.9-kraft-fixed --kafka 3.9 --with KIP-966 || status=$?
-campaign build/highwater 3.9-zookeeper-fixed --kafka 3.9 --mode zookeeper --faults "$harmless" ||
-  status=$?
-exit "$status"
+(($(ask proposed .violations) == 0))

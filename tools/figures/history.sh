@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Prints results/history.md: can the fuzzer find Kafka's past bugs again? It takes about a quarter
-# of an hour on two cores. Findings stay in build/figures. Usage: history.sh [PROGRAM]
+# Prints results/history.md: can the fuzzer find Kafka's past bugs again? It takes some minutes.
+# Findings stay in build/figures. Usage: history.sh [PROGRAM]
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 # shellcheck source=tools/figures/json.sh
@@ -9,75 +9,43 @@ source tools/figures/json.sh
 program=$(realpath "${1:-build/highwater}")
 work=$PWD/build/figures/history
 limit_ms=60000
-most_faults=6
-least_control_ms=1000
-loss='acked-loss|committed-loss|incomplete-replica'
+seeds=(7001 7002 7003 7004 7005)
 
-# The bug, its fix, the kinds of finding that are its damage, and where it is searched for.
+# The bug, its fix, what is searched for, and where.
 bugs=(
-  "hw-truncation-loss KIP-101 $loss 4.4"
-  "hw-truncation-divergence KIP-101 divergence 4.4"
-  "epoch-gap-divergence KIP-279 divergence|$loss 4.4"
-  "empty-epoch-truncation KAFKA-7415 $loss 4.4"
-  "stale-hw-isr-expansion KAFKA-7128 $loss 4.4"
-  "zombie-follower KIP-320 divergence|$loss 4.4"
-  "hw-backwards KIP-207 offset-regression 4.4"
-  "missed-bounce KIP-380 $loss 3.9 --mode zookeeper"
-  "isr-expansion-in-flight KIP-497 $loss 4.4"
-  "diverged-fetch-counted KAFKA-13141 $loss 4.4"
-  "fenced-replica-in-isr KIP-841 ineligible-isr 4.4"
-  "stale-broker-epoch KIP-903 $loss 4.4"
-  "last-replica-standing-3.9 KIP-966 $loss 4.4"
-  "truncation-halt KAFKA-7414 stall 4.4"
-  "under-min-isr-read KAFKA-15583 $loss 4.4"
+  "hw-truncation-loss KIP-101 acked-loss --without KIP-101"
+  "hw-truncation-divergence KIP-101 divergence --without KIP-101"
+  "epoch-gap-divergence KIP-279 KIP-279 --without KIP-279"
+  "empty-epoch-truncation KAFKA-7415 KAFKA-7415 --without KAFKA-7415"
+  "stale-hw-isr-expansion KAFKA-7128 KAFKA-7128 --without KAFKA-7128"
+  "zombie-follower KIP-320 KIP-320 --without KIP-320"
+  "hw-backwards KIP-207 KIP-207 --without KIP-207"
+  "missed-bounce KIP-380 KIP-380 --kafka 3.9 --mode zookeeper --without KIP-380"
+  "isr-expansion-in-flight KIP-497 KIP-497 --without KIP-497"
+  "diverged-fetch-counted KAFKA-13141 KAFKA-13141 --without KAFKA-13141"
+  "fenced-replica-in-isr KIP-841 KIP-841 --without KIP-841"
+  "stale-broker-epoch KIP-903 KIP-903 --without KIP-903"
+  "last-replica-standing-3.9 KIP-966 KIP-966 --without KIP-966"
+  "truncation-halt KAFKA-7414 KAFKA-7414 --kafka 2.0.0"
+  "under-min-isr-read KAFKA-15583 KAFKA-15583 --without KAFKA-15583"
 )
 
-# is_cured FILE FIX KIND MILLISECONDS. A scenario gets one trial, however often it is found.
-is_cured() {
-  local json
-  [[ ! -e $1.control ]] && mkdir "$1.control" || return 1
-  [[ $(field verdict "$("$program" run "$1" --with "$2" --json 2>/dev/null)") == *-loss ]] || return 1
-  json=$("$program" fuzz "$1" --with "$2" --find "$3" --keep-going --jobs 1 --json \
-    --time "$(($4 > least_control_ms ? $4 : least_control_ms))ms" --out "$1.control" 2>/dev/null) ||
-    (($? == 1)) || return 1
-  [[ -z $(violations_in "$json") ]]
-}
-
-# search FOLDER FIX KINDS ARGUMENT...: prints "milliseconds runs faults kind", or nothing.
-search() {
-  local folder=$1 fix=$2 kinds=$3 json kind faults file runs=0 longer=()
-  shift 3
-  while true; do
-    json=$("$program" fuzz "$@" --without "$fix" --jobs 1 --time "${limit_ms}ms" "${longer[@]}" \
-      --json --out "$folder" 2>/dev/null) || (($? == 1)) || { echo "A search failed: $*" >&2 && return 2; }
-    runs=$(field runs "$json")
-    while read -r kind faults file; do
-      if [[ $kind =~ ^($kinds)$ ]] && ((faults <= most_faults)) &&
-        is_cured "$file" "$fix" "$kind" "$(field wall_ms "$json")"; then
-        echo "$(field wall_ms "$json") $runs $faults $kind"
-        return
-      fi
-    done < <(violations_in "$json")
-    (($(field wall_ms "$json") < limit_ms)) || return 0
-    longer=(--keep-going --runs $((4 * runs)))
-  done
-}
-
-# row NAME FIX KINDS RELEASE ARGUMENT...
+# row NAME FIX FIND ARGUMENT...
 row() {
-  local name=$1 fix=$2 kinds=$3 seed found hits=() each=() milliseconds runs faults kind
+  local name=$1 fix=$2 find=$3 seed json hit hits=() each=() milliseconds runs faults kind
   shift 3
-  for seed in 1 2 3 4 5; do
-    # Three misses settle the median.
-    ((${#each[@]} - ${#hits[@]} < 3)) || break
-    found=$(search "$work/$name-$seed" "$fix" "$kinds" --kafka "$@" --seed "$seed") || return
-    if [[ -n $found ]] && ((${found%% *} <= limit_ms)); then
-      hits+=("$found") each+=("$(seconds_of "${found%% *}")")
+  for seed in "${seeds[@]}"; do
+    json=$("$program" fuzz "$@" --find "$find" --seed "$seed" --jobs 1 --time "${limit_ms}ms" --json \
+      --out "$work/$name-$seed" 2>/dev/null) || (($? == 1)) || { echo "A search failed: $*" >&2 && return 2; }
+    hit=$(jq -r --arg fix "$fix" \
+      '. as $all | first(.findings[] | select(.known_bug == $fix)) | "\($all.wall_ms) \($all.runs) \(.faults) \(.kind)"' <<<"$json")
+    if [[ -n $hit ]]; then
+      hits+=("$hit") each+=("$(seconds_of "${hit%% *}")")
     else
       each+=(miss)
     fi
   done
-  echo -n "| \`$name\` | \`--kafka $* --without $fix\` | "
+  echo -n "| \`$name\` | \`$* --find $find\` | "
   if ((${#hits[@]} < 3)); then
     echo "**missed** | | | | ${each[*]} |"
     return
@@ -100,27 +68,25 @@ rows=$(cat "$work"/row-*)
 cat <<END
 # Finding Kafka's past bugs again
 
-Written by \`tools/figures/history.sh\`, on the machine of [speed.md](speed.md).
-
 The fuzzer finds $(grep -cv '[*]missed' <<<"$rows") of the ${#bugs[@]} [past bugs](../docs/releases.md#past-bugs). Runs, seconds and faults are those of the
-median of five seeds, on one core. Seconds include shrinking.
+median of five seeds, on one core. Seconds include naming and shrinking the finding.
 
-| Bug | Release | Found as | Runs | Seconds | Faults | Seconds, by seed |
+| Bug | Arguments | Found as | Runs | Seconds | Faults | Seconds, by seed |
 |---|---|---|---|---|---|---|
 $rows
 
 ## Method
 
-Each search is \`highwater fuzz RELEASE --jobs 1 --time 60s --seed N\`, with no scenario. The release
-is the latest that can lack the fix, so that every other fix is on. A finding counts if:
+\`tools/figures/history.sh\` writes this page, on the machine of [speed.md](speed.md). Each search is
+\`highwater fuzz ARGUMENTS --jobs 1 --time 60s --seed N\`, with no scenario. The seeds are ${seeds[0]} to
+${seeds[-1]}, which were not used in making the fuzzer. The bugs were: its chains of faults were designed with
+those bugs in view.
 
-- it is a violation of a kind that the bug causes. \`incomplete-replica\` is the step before a loss: a
-  replica that may be elected lacks committed records;
-- it shrinks to at most $most_faults faults;
-- with the fix on, that scenario has no violation, and a campaign from it that lasts as long as the
-  search did, and at least a second, has none of that kind.
+A finding counts if it is [named by experiment](../docs/verdicts.md#which-bug-it-is) after the bug's
+fix. \`--find\` only chooses what is reported, and changes no fault. The two bugs that share KIP-101 are
+told apart by the kind of finding. \`incomplete-replica\` is the step before a loss: a replica that may
+be elected lacks committed records.
 
-If the first finding does not count, the same campaign is played with \`--keep-going\` and four times
-the runs, until one does or it takes 60 s. The figures are then of the last campaign, and so upper
-bounds. Seeds after a third miss are not played.
+The release is the latest that can lack the fix, so that every other fix is on. \`truncation-halt\` is
+searched for in 2.0.0, the last release that had it, because KAFKA-7415 nearly closes the way to it.
 END

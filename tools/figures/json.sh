@@ -19,8 +19,3 @@ seconds_in() {
 finding_field() {
   field "findings[:1][].$1" "$2"
 }
-
-# violations_in JSON: "kind faults file" for each finding that nothing permits.
-violations_in() {
-  jq -r '.findings[] | select(.verdict == "violation") | "\(.kind) \(.faults) \(.file)"' <<<"$1"
-}
