@@ -118,8 +118,11 @@ void Audit::note_exit(AuditContext& context, NodeId node, const ProcessEnded& en
   server.running.reset();
   // A wiped voter halts when it hears that it leads. That contradicts nothing that is committed.
   if (ended.reason == ExitReason::metadata_fault) {
-    server.has_halted = true;
-    if (!server.is_blank) note_harm();
+    if (server.is_blank) {
+      server.halted_at = context.now;
+    } else {
+      note_harm();
+    }
   }
   if (!server.broker) return;
   for (const PartitionId id : server.partitions) partitions_[raw(id)].note_process_ended(node);
@@ -170,11 +173,15 @@ std::vector<NodeId> Audit::suspects() const {
 Conclusion Audit::conclude(Instant now, const observer::Observer& observer,
                            const StoredFiles& stored_files,
                            const std::vector<std::optional<PartitionId>>& stalled, bool is_stall) {
-  const auto never_rejoined = [](const Server& each) { return each.is_blank && each.has_halted; };
+  // One that gets back in by chance just before the wait ends leaves the rest no time to recover.
+  constexpr Duration time_to_recover = 5min;
+  const auto was_kept_out = [&](const Server& each) {
+    return each.halted_at && (each.is_blank || now - *each.halted_at < time_to_recover);
+  };
   // A broker that has heard of an epoch from a voter, which then forgot it, follows no earlier one.
   const bool is_behind_brokers =
       observer.setup().mode == Mode::kraft && led_epoch_ < forgotten_epoch_;
-  if (is_stall && (is_behind_brokers || std::ranges::any_of(servers_, never_rejoined))) note_harm();
+  if (is_stall && (is_behind_brokers || std::ranges::any_of(servers_, was_kept_out))) note_harm();
   AuditContext context{now, observer, stored_files, ledger_, findings_, storage_.excuse()};
   for (Finding& each : reported_) {
     each.permitted_by = storage_.excuse();

@@ -51,8 +51,8 @@ class Audit {
     std::optional<BrokerId> broker;
     std::optional<IncarnationId> running;
     bool was_suspect = false;
-    bool is_blank = false;    // wiped, and has seen no metadata committed since
-    bool has_halted = false;  // on what it heard of the metadata
+    bool is_blank = false;             // wiped, and has seen no metadata committed since
+    std::optional<Instant> halted_at;  // last, on what it heard of the metadata
     QuorumEpoch quorum_epoch{};
     std::vector<PartitionId> partitions;
   };

@@ -229,6 +229,9 @@ void PartitionAudit::doubt_tails(const AuditContext& context, const Replica& lea
 void PartitionAudit::break_committed_log(AuditContext& context, Replica& leader,
                                          const CommittedLog::Break& cause) {
   const log::StoredLog* stored = update_match(context, leader);
+  // A stale log start can have taken what it matched, and more.
+  if (stored != nullptr && stored->first_offset() > leader.matched)
+    leader.matched = committed_.start();
   // Holding none of the committed log, the leader's log may end before it starts, or start after
   // it.
   Offset resume = leader.matched;
