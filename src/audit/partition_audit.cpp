@@ -20,7 +20,11 @@ void PartitionAudit::enrol(BrokerId broker, NodeId node, bool current, LeaderEpo
 void PartitionAudit::adopt(std::shared_ptr<const PartitionState> state) {
   state_ = std::move(state);
   highest_epoch_ = std::max(highest_epoch_, state_->leader_epoch);
+  const bool was_exceeded = exceeds_budget();
   for (Replica& each : replicas_) each.assigned = contains(state_->replicas, each.broker);
+  // Removing a suspect replica does not bring back what it lost together with one that stays.
+  if (const permits::Budget left = budget_after({}, false); was_exceeded && left.has_damage)
+    promised_min_isr_ = std::min(promised_min_isr_, static_cast<std::int32_t>(left.suspects));
 }
 
 void PartitionAudit::set_settings(const observer::DurabilitySettings& settings) {
