@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "explore/fuzz/config_edits.hpp"
 #include "explore/fuzz/representative.hpp"
 #include "kafka/config/catalogue.hpp"
 #include "kafka/config/keys.hpp"
@@ -73,17 +74,6 @@ Trait trait_of_placement(const Scenario& scenario, const BrokerList& replicas) {
     trait += sim::fold(members, static_cast<std::uint64_t>(voting));
   }
   return trait;
-}
-
-void erase_keys(Config& config, const Config& entries) {
-  std::erase_if(config, [&](const ConfigEntry& each) {
-    return scenario::value_in(entries, each.key).has_value();
-  });
-}
-
-void put_entries(Config& config, const Config& entries) {
-  erase_keys(config, entries);
-  config.insert(config.end(), entries.begin(), entries.end());
 }
 
 // The default for all beats a broker's file, and that broker's own dynamic value beats both.

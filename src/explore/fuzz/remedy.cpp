@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "explore/fuzz/config_edits.hpp"
 #include "explore/fuzz/drills.hpp"
 #include "kafka/config/keys.hpp"
 #include "run/simulation.hpp"
@@ -17,13 +18,8 @@ using scenario::Scenario;
 
 constexpr int timings_per_remedy = 6;
 
-void put_key(Config& config, const char* key, const char* value) {
-  std::erase_if(config, [&](const ConfigEntry& entry) { return entry.key == key; });
-  config.push_back({key, value});
-}
-
 void put_key_in_all(auto& owners, const char* key, const char* value) {
-  for (auto& owner : owners) put_key(owner.config, key, value);
+  for (auto& owner : owners) put_entries(owner.config, {{key, value}});
 }
 
 const std::optional<std::string>& rack_of(const scenario::Cluster& cluster, BrokerId broker) {
@@ -95,7 +91,7 @@ void raise_min_isr(Scenario& scenario) {
                                  ? topic.config
                                  : scenario.cluster.config;
     if (scenario::server_number(deciding, keys::min_insync_replicas) < 2)
-      put_key(topic.config, keys::min_insync_replicas, "2");
+      put_entries(topic.config, {{keys::min_insync_replicas, "2"}});
   }
 }
 
