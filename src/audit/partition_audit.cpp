@@ -20,18 +20,21 @@ void PartitionAudit::enrol(BrokerId broker, NodeId node, bool current, LeaderEpo
 void PartitionAudit::adopt(std::shared_ptr<const PartitionState> state) {
   state_ = std::move(state);
   highest_epoch_ = std::max(highest_epoch_, state_->leader_epoch);
-  const bool was_exceeded = exceeds_budget();
-  for (Replica& each : replicas_) each.assigned = contains(state_->replicas, each.broker);
-  // Removing a suspect replica does not bring back what it lost together with one that stays.
-  if (const permits::Budget left = budget_after({}, false); was_exceeded && left.has_damage)
-    promised_min_isr_ = std::min(promised_min_isr_, static_cast<std::int32_t>(left.suspects));
+  for (Replica& each : replicas_) {
+    const bool stays = contains(state_->replicas, each.broker);
+    if (stays != each.assigned) each.left_as_suspect = !stays && each.suspect;
+    each.assigned = stays;
+  }
 }
 
 void PartitionAudit::set_settings(const observer::DurabilitySettings& settings) {
   unclean_allowed_ = settings.unclean_leader_election;
   min_isr_ = settings.min_isr;
-  promised_min_isr_ =
-      std::ssize(state_->isr) >= min_isr_ ? min_isr_ : std::min(promised_min_isr_, min_isr_);
+  promised_min_isr_ = std::min(promised_min_isr_, min_isr_);
+  if (std::ssize(state_->isr) >= min_isr_) {
+    promised_min_isr_ = min_isr_;
+    for (Replica& each : replicas_) each.left_as_suspect = false;
+  }
   ever_exceeded_budget_ = ever_exceeded_budget_ || exceeds_budget();
 }
 
@@ -46,7 +49,7 @@ permits::Budget PartitionAudit::budget_after(std::span<const NodeId> brokers, bo
     return each.assigned && (each.damaged || (destroys && contains(brokers, each.node)));
   };
   const auto is_doubted = [&](const Replica& each) {
-    return each.assigned && (each.suspect || contains(brokers, each.node));
+    return each.assigned ? each.suspect || contains(brokers, each.node) : each.left_as_suspect;
   };
   return {.has_damage = std::ranges::any_of(replicas_, is_damaged),
           .suspects = std::ranges::count_if(replicas_, is_doubted),

@@ -90,6 +90,8 @@ class PartitionAudit {
     std::optional<LeaderEpoch> first_own_epoch = LeaderEpoch{};
     bool leads = false;  // in its own eyes
     bool suspect = false;
+    // Removing it restores no copy, so it counts until the ISR has met min ISR without it.
+    bool left_as_suspect = false;
     bool damaged = false;  // a fault destroyed some of its data
     // Set from when it is found lacking as a member until it is complete again.
     std::optional<Excuse> shortfall;
