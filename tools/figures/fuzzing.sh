@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Prints results/fuzzing.md. It takes over an hour on two cores, and fails if the campaign with the
-# proposed fixes has a violation. Summaries and findings stay in build/figures/fuzzing, and a
-# campaign whose summary is there is not played again. Usage: fuzzing.sh [PROGRAM]
+# proposed fixes has a violation. Shards and findings stay in build/figures/fuzzing, and a shard
+# that is there is not played again. Usage: fuzzing.sh [PROGRAM]
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 # shellcheck source=tools/figures/json.sh
@@ -13,11 +13,20 @@ mkdir -p "$work"
 every_kind=$("$program" fuzz --runs 1 --find two-leaders --json | jq -r '.faults | keys_unsorted | join(",")')
 stock=(4.4 3.9-kraft 3.9-zookeeper)
 
-# campaign NAME ARGUMENT...
+# campaign NAME SHARDS ARGUMENT...
 campaign() {
-  [[ ! -s $work/$1.json ]] || return 0
-  "$program" fuzz "${@:2}" --json --out "$work/$1" >"$work/$1.part" || (($? == 1))
-  mv "$work/$1.part" "$work/$1.json"
+  local shard
+  for ((shard = 1; shard <= $2; ++shard)); do
+    [[ ! -s $work/$1/shard-$shard-of-$2.json ]] || continue
+    "$program" fuzz "${@:3}" --shard "$shard/$2" --out "$work/$1" >/dev/null || (($? == 1))
+  done
+  "$program" merge "$work/$1" --json --out "$work/$1" >"$work/$1.json" || (($? == 1))
+}
+
+# nameless NAME: the runs that had no name when they were found.
+nameless() {
+  jq -rs --arg name "$1" '[.[].cases[] | select(.was_unexplained)] | sort_by(.tree)[] |
+    "| \($name) | \(.tree) | \(.kind) | \(.known_bug[0] // "**unexplained**") |"' "$work/$1"/shard-*.json
 }
 
 # ask NAME PROGRAM: of that campaign's summary.
@@ -32,11 +41,11 @@ row() {
 }
 
 long=(--keep-going --find violation)
-campaign proposed --with proposed --faults "$every_kind" --runs 1000000 "${long[@]}"
-campaign 4.4 --runs 100000 "${long[@]}"
-campaign 3.9-kraft --kafka 3.9 --runs 100000 "${long[@]}"
-campaign 3.9-zookeeper --kafka 3.9 --mode zookeeper --runs 100000 "${long[@]}"
-campaign topics tools/figures/sixty-topics.json
+campaign proposed 20 --with proposed --faults "$every_kind" --runs 1000000 "${long[@]}"
+campaign 4.4 2 --runs 100000 "${long[@]}"
+campaign 3.9-kraft 4 --kafka 3.9 --runs 100000 "${long[@]}"
+campaign 3.9-zookeeper 4 --kafka 3.9 --mode zookeeper --runs 100000 "${long[@]}"
+campaign topics 1 tools/figures/sixty-topics.json
 
 cat <<END
 # Fuzzing
@@ -64,14 +73,12 @@ $(cd "$work" && jq -rs 'map(.known_bugs) as $all | $all | map(keys[]) | unique[]
 
 ## Violations without a name
 
-Each of these was shrunk and tried again. Those that had no name even then are listed.
+A run with many faults can fail too seldom over other timings for an experiment to tell its cause, or for
+two reasons at once. Each such run was shrunk and tried again. Forks of one tree that fail alike are listed once.
 
-| Campaign | Kind | Faults | File |
+| Campaign | Tree | Kind | Name after shrinking |
 |---|---|---|---|
-$(for name in proposed "${stock[@]}"; do
-  # shellcheck disable=SC2016 # the backticks are Markdown's
-  ask "$name" '.findings[] | select(.known_bug == null) | "| '"$name"' | \(.kind) | \(.faults) | `\(.file | sub(".*/"; ""))` |"'
-done)
+$(for name in proposed "${stock[@]}"; do nameless "$name"; done)
 
 ## Five weak topics among sixty
 
@@ -85,7 +92,7 @@ $(ask topics '.findings[] | "| \(.topics | if length > 5 then "\(length) topics"
 ## Method
 
 \`tools/figures/fuzzing.sh\` writes this page. Each long campaign is \`highwater fuzz ARGUMENTS --runs N
-${long[*]}\`, with seed 1, on drawn clusters. The first adds forced unclean elections to the default
+${long[*]}\`, with seed 1, in shards, on drawn clusters. The first adds forced unclean elections to the default
 kinds of fault, so that none is left out. A run is unexplained if any of its violations is not
 [named by experiment](../docs/verdicts.md#which-bug-it-is).
 END
