@@ -157,7 +157,8 @@ audit::AuditSetup audit_setup_of(const Layout& layout, const Rules& rules,
     const auto& app = std::get<std::shared_ptr<const apps::ConsumerAppSetup>>(setups[raw(node)]);
     if (const auto& group = app->consumer.group)
       audit_setup.members[node] = {group->id,
-                                   app->manual_commit == apps::ManualCommit::before_processing};
+                                   app->manual_commit == apps::ManualCommit::before_processing ||
+                                       app->consumer.settings.group.commits_in_background};
   }
   for (const NodeId node : layout.nodes_of(NodeKind::server)) {
     const ServerSettings& own = *std::get<broker::ServerSetup>(setups[raw(node)]).member.settings;

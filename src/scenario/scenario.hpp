@@ -8,7 +8,7 @@
 #include <variant>
 #include <vector>
 
-#include "kafka/config/release.hpp"
+#include "kafka/config/library.hpp"
 #include "kafka/config/settings.hpp"
 #include "kafka/protocol/config.hpp"
 #include "scenario/timeline.hpp"
@@ -77,7 +77,11 @@ struct Client {
   Duration from{};
   std::optional<std::string> rack;
   std::vector<BrokerId> bootstrap;  // empty: every broker
-  Config config;
+  Config config;                    // by the Java client's keys, whatever the library calls them
+  Library library = Library::java;
+  std::optional<std::string> version;
+
+  [[nodiscard]] ClientBuild build() const { return {library, version}; }
   bool operator==(const Client&) const = default;
 };
 

@@ -2,14 +2,16 @@
 
 #include "kafka/config/config_view.hpp"
 #include "kafka/config/keys.hpp"
+#include "kafka/config/library_keys.hpp"
+#include "kafka/config/library_settings.hpp"
 
 namespace highwater::scenario {
 
 namespace {
 
 template <class Settings>
-Settings with_rules(const Scenario& scenario, Settings settings) {
-  settings.client.rules = rules_of(scenario);
+Settings with_rules(const Scenario& scenario, const ClientBuild& build, Settings settings) {
+  settings.client.rules = rules_for(build, rules_of(scenario));
   return settings;
 }
 
@@ -53,10 +55,22 @@ std::optional<std::string_view> group_of(const Consumer& consumer) {
 
 Commit commit_of(const Consumer& consumer) {
   if (!group_of(consumer)) return Commit::never;
+  // Its ReadMessage commits a record before it returns it.
+  if (consumer.library == Library::kafka_go)
+    return consumer.commit.value_or(Commit::before_processing);
   const std::string_view automatic =
       value_in(consumer.config, keys::enable_auto_commit).value_or("");
   return consumer.commit.value_or(equal_ignoring_case(automatic, "false") ? Commit::after_processing
                                                                           : Commit::automatic);
+}
+
+bool commits_in_background(const Consumer& consumer) {
+  return consumer.library == Library::librdkafka && commit_of(consumer) == Commit::automatic &&
+         !equal_ignoring_case(value_in(consumer.config, auto_offset_store).value_or(""), "false");
+}
+
+bool commits_early(const Consumer& consumer) {
+  return commit_of(consumer) == Commit::before_processing || commits_in_background(consumer);
 }
 
 std::int64_t server_number(const Config& config, std::string_view name) {
@@ -67,19 +81,20 @@ std::int64_t server_number(const Config& config, std::string_view name) {
 }
 
 ProducerSettings settings_of(const Scenario& scenario, const Producer& producer) {
-  return with_rules(scenario,
-                    producer_settings({scenario.kafka, Scope::producer, producer.config}));
+  return with_rules(scenario, producer.build(),
+                    producer_settings(producer.build(), scenario.kafka, producer.config));
 }
 
 ConsumerSettings settings_of(const Scenario& scenario, const Consumer& consumer) {
-  ConsumerSettings settings = consumer_settings({scenario.kafka, Scope::consumer, consumer.config});
+  ConsumerSettings settings = consumer_settings(consumer.build(), scenario.kafka, consumer.config);
   settings.group.auto_commit = commit_of(consumer) == Commit::automatic;
-  return with_rules(scenario, settings);
+  settings.group.commits_in_background = commits_in_background(consumer);
+  return with_rules(scenario, consumer.build(), settings);
 }
 
 AdminSettings admin_settings_of(const Scenario& scenario) {
   const Config defaults;
-  return with_rules(scenario, admin_settings({scenario.kafka, Scope::admin, defaults}));
+  return with_rules(scenario, {}, admin_settings({scenario.kafka, Scope::admin, defaults}));
 }
 
 }  // namespace highwater::scenario

@@ -19,6 +19,9 @@ namespace highwater::scenario {
 [[nodiscard]] std::optional<std::string_view> group_of(const Consumer& consumer);
 [[nodiscard]] LogRules log_rules_of(const Scenario& scenario, const Server& server);
 [[nodiscard]] Commit commit_of(const Consumer& consumer);
+[[nodiscard]] bool commits_in_background(const Consumer& consumer);
+// It can commit a record that it has not processed, so a crash can skip that.
+[[nodiscard]] bool commits_early(const Consumer& consumer);
 // The key's default stands in for a value that is missing or invalid.
 [[nodiscard]] std::int64_t server_number(const Config& config, std::string_view name);
 

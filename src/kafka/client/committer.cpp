@@ -2,7 +2,7 @@
 
 namespace highwater::client {
 
-// The positions are those after the previous poll, whose records have been processed by now.
+// The positions are those after the previous poll. By the next, its records have been processed.
 void Committer::auto_commit_if_due(const GroupTurn& turn, const Standing& standing) {
   if (!turn.settings().auto_commit) return;
   if (auto_commit_at_ <= turn.now() || auto_commit_at_ >= never) {

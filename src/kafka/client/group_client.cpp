@@ -56,6 +56,8 @@ bool GroupClient::run_in_background(const Parts& parts) {
   parts.network.refresh_metadata(parts.context);
   if (!has_left_)
     std::visit([&](auto& member) { member.keep_alive(turn, poll_deadline_); }, member_);
+  if (turn.settings().commits_in_background && close_deadline_ >= never && is_stable())
+    committer_.auto_commit_if_due(turn, standing());
   link_.poll(parts.context, parts.network);
   const bool has_news = !link_.failures().empty();
   while (!link_.failures().empty()) dispatch(turn, link_.failures().pop_front());

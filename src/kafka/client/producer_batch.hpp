@@ -22,6 +22,7 @@ struct ProducerBatch {
   std::int32_t capacity = 1;
 
   std::int32_t retries = 0;
+  std::int32_t free_retries = 0;
   Instant retry_at;
   LeaderEpoch sent_in_epoch{};
 
@@ -32,6 +33,7 @@ struct ProducerBatch {
   bool answered = false;    // the application has been told, though a broker may yet reply
 
   [[nodiscard]] std::int32_t count() const { return wire.records.count; }
+  [[nodiscard]] std::int32_t spent_retries() const { return retries - free_retries; }
   [[nodiscard]] bool has_sequence() const { return wire.producer_id != no_producer_id; }
 };
 

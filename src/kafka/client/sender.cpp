@@ -91,7 +91,7 @@ bool Sender::send_request(Context& context, BrokerId leader) {
   Message message{std::in_place_type<ProduceRequest>};
   auto& request = std::get<ProduceRequest>(message);
   request.acks = settings_.acks;
-  request.timeout = settings_.client.connection.request_timeout;
+  request.timeout = settings_.produce_timeout.value_or(settings_.client.connection.request_timeout);
   for (const BatchId id : drained) {
     request.partitions.push_back({accumulator_.partition_of(id), accumulator_.batches()[id].wire});
   }
@@ -132,6 +132,8 @@ void Sender::on_error(Context& context, BrokerId broker, BatchId id, const Answe
     metadata().request_update();
   }
 
+  if (settings_.follows_leader_for_free && answer.error == Error::not_leader_or_follower)
+    ++accumulator_.batches()[id].free_retries;
   const ProducerBatch batch = accumulator_.batches()[id];
   if (!batch.answered && answer.error == Error::message_too_large && batch.count() > 1) {
     const BatchList parts = accumulator_.split(id);
@@ -149,7 +151,7 @@ void Sender::on_error(Context& context, BrokerId broker, BatchId id, const Answe
 // Sender.failBatch
 void Sender::reject(Context& context, BatchId id, Error error) {
   BatchPool& batches = accumulator_.batches();
-  const bool had_retries_left = batches[id].retries < settings_.retries;
+  const bool had_retries_left = batches[id].spent_retries() < settings_.retries;
   if (idempotence_) idempotence_->failed(context, id, batches, error, had_retries_left);
   if (!batches[id].answered) fail(context, id, error);
   accumulator_.release(id);
@@ -157,7 +159,7 @@ void Sender::reject(Context& context, BatchId id, Error error) {
 
 bool Sender::can_retry(Instant now, const ProducerBatch& batch, const Answer& answer) {
   const bool has_expired = settings_.client.rules.delivery_timeout && expiry_of(batch) <= now;
-  if (has_expired || batch.retries >= settings_.retries) return false;
+  if (has_expired || batch.spent_retries() >= settings_.retries) return false;
   return idempotence_ ? idempotence_->can_retry(batch, answer) : is_retriable(answer.error);
 }
 

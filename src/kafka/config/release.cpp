@@ -17,7 +17,8 @@ constexpr auto release_table = std::to_array<Release>({
     {4, 3, 0, 2}, {4, 4, 0, 0},
 });
 
-// Empty unless the name is one to four short numbers with dots between them.
+}  // namespace
+
 std::vector<std::int32_t> version_numbers(std::string_view name) {
   std::vector<std::int32_t> numbers{0};
   int digits = 0;
@@ -33,8 +34,6 @@ std::vector<std::int32_t> version_numbers(std::string_view name) {
   }
   return digits > 0 ? numbers : std::vector<std::int32_t>{};
 }
-
-}  // namespace
 
 bool Release::reaches(const Version& version) const {
   const std::int32_t last = patch.value_or(99);

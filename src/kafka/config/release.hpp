@@ -46,6 +46,9 @@ struct Release {
   bool operator==(const Release&) const = default;
 };
 
+// Empty unless the name is one to four short numbers with dots between them.
+[[nodiscard]] std::vector<std::int32_t> version_numbers(std::string_view name);
+
 // Each line, oldest first, with its last patch.
 [[nodiscard]] std::span<const Release> all_releases();
 // Nothing unless Kafka has had that release, from 0.8.2 on.

@@ -144,6 +144,9 @@ struct ProducerSettings {
   bool compressed{};  // compression.type is not none
   bool adaptive_partitioning{};
   bool partitioner_ignores_keys{};
+  // Libraries other than Java's
+  std::optional<Duration> produce_timeout;  // for the broker, if not the request timeout
+  bool follows_leader_for_free{};           // NOT_LEADER_OR_FOLLOWER uses up no retry
 };
 
 enum class OffsetReset : std::uint8_t { earliest, latest, none };
@@ -157,6 +160,7 @@ struct GroupSettings {
   Duration heartbeat_interval{};
   Duration max_poll_interval{};
   bool auto_commit{};
+  bool commits_in_background{};  // and so also a record that is still being processed
   Duration auto_commit_interval{};
   Duration api_timeout{};  // how long commitSync() tries
 };

@@ -130,7 +130,11 @@ void client_connection(Scope scope, auto&& add) {
   add("bootstrap", &Entry::bootstrap,
       kind::List{kind::id, kind::Lone::accepted, kind::Empty::accepted, limits::brokers},
       "Broker ids; by default all");
-  add("config", &Entry::config, kind::Config{scope}, "The Java client's keys");
+  add("library", &Entry::library, kind::Word<Named<Library>>{library_names, "library"},
+      "What it is built on, which decides its keys and defaults");
+  add("version", &Entry::version, kind::Name{},
+      "Of that library. By default the latest, or for Java the cluster's release");
+  add("config", &Entry::config, kind::Config{scope}, "That library's keys");
 }
 
 void properties(Form<ClientEntry<Producer>> /*form*/, auto&& add) {
@@ -184,7 +188,8 @@ void properties(Form<Document> /*form*/, auto&& add) {
       "The version of this format");
   add("name", &Document::name, kind::Text{}, "By default the file's name without its extension");
   add("description", &Document::description, kind::Text{}, "Shown by `highwater list`");
-  add("kafka", &Document::kafka, kind::Release{}, "The release of servers and clients");
+  add("kafka", &Document::kafka, kind::Release{},
+      "The release of servers, and of Java clients that name no other");
   add("without", &Document::without, fixes, "Fixes to switch off");
   add("with", &Document::with, fixes, "Later fixes to switch on");
   add("seed", &Document::seed, kind::Seed{}, "Decides everything random");
@@ -194,9 +199,9 @@ void properties(Form<Document> /*form*/, auto&& add) {
   add("topics", &Document::topics, list_of(kind::Object{"topic"}, limits::partitions),
       "They exist at time 0");
   add("producers", &Document::producers, list_of(kind::Object{"producer"}, limits::clients),
-      "Java producers");
+      "Applications that write");
   add("consumers", &Document::consumers, list_of(kind::Object{"consumer"}, limits::clients),
-      "Java consumers. One without a `group.id` reads every partition of its topics");
+      "Applications that read. One without a `group.id` reads every partition of its topics");
   add("timeline", &Document::timeline, list_of(kind::Step{}, limits::steps),
       "Faults, admin calls and expectations");
   add("expect", &Document::expect, kind::Outcome{}, "What must hold after settling");

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "kafka/config/library_spelling.hpp"
 #include "scenario/json/stages.hpp"
 
 namespace highwater::scenario {
@@ -41,6 +42,19 @@ std::vector<Json*> objects_under(Json* parent, std::string_view name) {
 void erase_key(Json& owner, std::string_view key) {
   Json* const config = owner.find("config");
   if (config != nullptr && config->is_object()) config->erase(key);
+}
+
+Library library_in(const Json& client) {
+  const Json* name = client.find("library");
+  const auto* row = name != nullptr ? row_named(library_names, trimmed(name->text)) : nullptr;
+  return row != nullptr ? row->value : Library::java;
+}
+
+// Whether the key of a client's flag means anything to it.
+bool takes_key(const Json& owner, Scope scope, std::string_view key) {
+  const Library library = library_in(owner);
+  return library == Library::java ? (scopes_of(key) & only(scope)) != 0
+                                  : library_key(library, scope, key) != nullptr;
 }
 
 // One flag.
@@ -163,7 +177,7 @@ class Edit {
       wanted = prefix->value == Scope::server ? cluster_side : only(prefix->value);
       key = trimmed(key.substr(colon + 1));
     }
-    const ScopeSet known = scopes_of(key);
+    const ScopeSet known = scopes_of(key) != 0 ? scopes_of(key) : library_scopes_of(key);
     const ScopeSet scopes = known & wanted;
     if (known == 0) {
       refuse(unknown_text(key, wanted));
@@ -176,6 +190,17 @@ class Edit {
     } else {
       set_in_scopes(key, value, scopes);
     }
+  }
+
+  [[nodiscard]] ScopeSet library_scopes_of(std::string_view key) const {
+    ScopeSet scopes = 0;
+    for (const Scope scope : {Scope::producer, Scope::consumer}) {
+      for (const Json* client :
+           objects_under(root_, fmt::format("{}s", highwater::name_of(scope)))) {
+        if (takes_key(*client, scope, key)) scopes |= only(scope);
+      }
+    }
+    return scopes;
   }
 
   static std::string unknown_text(std::string_view key, ScopeSet wanted) {
@@ -204,6 +229,8 @@ class Edit {
     for (const auto& [name, scope] : key_prefixes) {
       if ((scopes & only(scope)) == 0) continue;
       for (Json* const owner : objects_under(root_, fmt::format("{}s", name))) {
+        if (!takes_key(*owner, scope, key)) continue;
+        if (library_in(*owner) != Library::java) erase_key(*owner, key);  // so that it comes last
         set_in_config(*owner, key, value);
         changed = true;
       }

@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "kafka/config/keys.hpp"
 #include "scenario/json/form_writer.hpp"
 
 namespace highwater::scenario {
@@ -145,6 +146,20 @@ Json expectation_schema() {
   return any_of(std::move(choices));
 }
 
+Json choices_of(const ConfigKey& key) {
+  const std::vector<std::string_view> choices = split(key.choices, " ");
+  Json values = strings(choices);
+  if (key.name == keys::auto_offset_reset) {
+    for (const char* librdkafkas : {"smallest", "beginning", "largest", "end", "error"})
+      values.items.push_back(Json::string(librdkafkas));
+  }
+  for (const std::string_view choice : choices) {
+    Json bare = write_config_value(std::string(choice));
+    if (bare.type != Json::Type::string) values.items.push_back(std::move(bare));
+  }
+  return values;
+}
+
 // Keys that are not modelled are too many to list, so it cannot tell those from mistakes.
 Json config_schema(Scope scope) {
   Json config = literal(R"({"type": "object",
@@ -158,12 +173,7 @@ Json config_schema(Scope scope) {
     } else if (key.type > ConfigKey::Type::choice) {
       schema = literal(R"({"type": ["string", "integer", "array"]})");
     } else {
-      const std::vector<std::string_view> choices = split(key.choices, " ");
-      Json& values = schema.set("enum", strings(choices));
-      for (const std::string_view choice : choices) {
-        Json bare = write_config_value(std::string(choice));
-        if (bare.type != Json::Type::string) values.items.push_back(std::move(bare));
-      }
+      schema.set("enum", choices_of(key));
     }
     if (!key.default_value.empty()) {
       schema.set("default", write_config_value(std::string(key.default_value)));

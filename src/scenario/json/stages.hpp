@@ -28,6 +28,10 @@ void apply_overrides(const Overrides& overrides, Json& root, Problems& problems)
 // Gives each value its type.
 [[nodiscard]] Document read_document(const Json& root, Problems& problems);
 
+// Between the words of a client's library, which a file has, and the common ones.
+void take_common_words(Document& document, Problems& problems);
+[[nodiscard]] Document in_own_words(Document document);
+
 // Spells out the short forms.
 [[nodiscard]] Scenario expand(Document document, Gaps& gaps, Problems& problems);
 

@@ -5,7 +5,10 @@
 
 #include "kafka/config/config_view.hpp"
 #include "kafka/config/keys.hpp"
+#include "kafka/config/library_settings.hpp"
+#include "kafka/config/library_spelling.hpp"
 #include "scenario/json/form_writer.hpp"
+#include "scenario/json/stages.hpp"
 #include "scenario/settings.hpp"
 
 namespace highwater::scenario {
@@ -15,15 +18,27 @@ bool sets_key(const Config& config, std::string_view key) {
   return std::ranges::find(config, key, &ConfigEntry::key) != config.end();
 }
 
-void fill_in_config(const Scenario& scenario, Scope scope, Config& config) {
+void fill_in_config(const Release& release, Mode mode, Scope scope, Config& config) {
   const Config given = config;
-  const ConfigView view(scenario.kafka, scope, given);
+  const ConfigView view(release, scope, given);
   for (const ConfigKey& key : modelled_keys()) {
     if (!key.applies_to(scope) || sets_key(given, key.name) ||
-        !has_effect(scenario.kafka, scenario.cluster.mode, scope, key.name))
+        !has_effect(release, mode, scope, key.name))
       continue;
     std::string value = effective_value(view, key.name);
     if (!value.empty()) config.push_back({std::string(key.name), std::move(value)});
+  }
+}
+
+void fill_in_config(const Scenario& scenario, Scope scope, Client& client) {
+  if (client.library == Library::java) {
+    fill_in_config(client.build().release_on(scenario.kafka), scenario.cluster.mode, scope,
+                   client.config);
+    return;
+  }
+  for (ConfigEntry& entry : library_defaults(client.build(), scope, client.config)) {
+    if (settable_key(client.library, scope, entry.key) != nullptr)
+      client.config.push_back(std::move(entry));
   }
 }
 
@@ -67,20 +82,22 @@ Scenario with_config_defaults(Scenario scenario) {
       if (!sets_key(topic.config, entry.key)) topic.config.push_back(entry);
     }
   }
-  fill_in_config(scenario, Scope::server, scenario.cluster.config);
-  for (Producer& each : scenario.producers) fill_in_config(scenario, Scope::producer, each.config);
+  fill_in_config(scenario.kafka, scenario.cluster.mode, Scope::server, scenario.cluster.config);
+  for (Producer& each : scenario.producers) fill_in_config(scenario, Scope::producer, each);
   for (Consumer& each : scenario.consumers) {
-    if (group_of(each) && !sets_key(each.config, keys::enable_auto_commit)) {
+    if (group_of(each) && each.library != Library::kafka_go &&
+        !sets_key(each.config, keys::enable_auto_commit)) {
       const bool automatic = commit_of(each) == Commit::automatic;
       each.config.push_back({keys::enable_auto_commit, automatic ? "true" : "false"});
     }
-    fill_in_config(scenario, Scope::consumer, each.config);
+    fill_in_config(scenario, Scope::consumer, each);
   }
   return scenario;
 }
 
 std::string write(const Scenario& scenario) {
-  return to_page(FormWriter(FormWriter::Defaults::left_out).write_members(document_of(scenario)));
+  return to_page(FormWriter(FormWriter::Defaults::left_out)
+                     .write_members(in_own_words(document_of(scenario))));
 }
 
 std::string write(const Step& step) {
@@ -89,7 +106,7 @@ std::string write(const Step& step) {
 
 std::string write_for_review(const Scenario& scenario) {
   const FormWriter writer(FormWriter::Defaults::left_out);
-  const Document document = document_of(scenario);
+  const Document document = in_own_words(document_of(scenario));
   Json json = writer.write_members(document, "kafka");
   Json cluster = writer.write_members(document.cluster, "brokers");
   Json& brokers = cluster.set("brokers", Json::array());
@@ -105,7 +122,7 @@ std::string write_for_review(const Scenario& scenario) {
 
 std::string write_resolved(const Scenario& scenario) {
   const FormWriter writer(FormWriter::Defaults::filled_in);
-  Document document = document_of(resolved(scenario));
+  Document document = in_own_words(document_of(resolved(scenario)));
   document.cluster.given_mode = scenario.cluster.mode;
   Json json = writer.write_members(document);
   Json& cluster = *json.find("cluster");

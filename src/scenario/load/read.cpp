@@ -34,6 +34,7 @@ Reading read(std::string_view bytes, std::string_view file, const Overrides& ove
   apply_overrides(overrides, root, problems);
   Document document = read_document(root, problems);
   if (!document.name) document.name = stem_of(file);
+  take_common_words(document, problems);
   check_values(document, problems);
   Gaps gaps;
   Scenario scenario = expand(std::move(document), gaps, problems);

@@ -30,6 +30,7 @@ std::int64_t consumer_number(const Consumer& consumer, std::string_view name) {
 }
 
 void check_pace(const Consumer& consumer, const Place& place) {
+  if (consumer.library != Library::java) return;
   const std::int64_t records = consumer_number(consumer, keys::max_poll_records);
   const std::int64_t interval = consumer_number(consumer, keys::max_poll_interval_ms);
   if (consumer.processing_time <= Duration{interval * 1ms} / records) return;

@@ -5,6 +5,7 @@
 
 #include "kafka/config/config_view.hpp"
 #include "kafka/config/keys.hpp"
+#include "kafka/config/library_settings.hpp"
 #include "scenario/settings.hpp"
 #include "scenario/validate/passes.hpp"
 
@@ -41,8 +42,8 @@ class RecordChecker {
 
   void check(const Producer& producer, const Place& place) const {
     const ProducerSettings own =
-        producer_settings({scenario_->kafka, Scope::producer,
-                           valid_entries(*scenario_, Scope::producer, producer.config)});
+        producer_settings(producer.build(), scenario_->kafka,
+                          valid_entries(*scenario_, Scope::producer, producer.config));
     for (const Topic& topic : scenario_->topics) {
       if (!contains(producer.topics, topic.name)) continue;
       const TopicSettings settings =

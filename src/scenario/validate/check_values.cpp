@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "kafka/config/library_settings.hpp"
 #include "scenario/json/checks.hpp"
 #include "scenario/validate/passes.hpp"
 
@@ -42,7 +43,12 @@ class FormChecker {
   template <class T>
   void check_members(const T& value, const Place& place) const {
     properties(Form<T>{}, [&](Label label, auto member, const auto& kind, std::string_view) {
-      this->check_member(kind, value.*member, place / label.name);
+      if constexpr (std::derived_from<T, Client> &&
+                    OneOf<std::decay_t<decltype(kind)>, kind::Config>) {
+        this->check_client(kind.scope, value, place);
+      } else {
+        this->check_member(kind, value.*member, place / label.name);
+      }
     });
   }
 
@@ -121,10 +127,28 @@ class FormChecker {
   void check_entries(kind::Config kind, const Config& config, const Place& place) const {
     const Config none;
     const Config& beneath = kind.over_cluster ? *cluster_config_ : none;
-    for (const ConfigProblem& problem :
-         check_config(release_, mode_, kind.scope, config, beneath)) {
+    report(check_config(release_, mode_, kind.scope, config, beneath), place);
+  }
+
+  static void report(const std::vector<ConfigProblem>& problems, const Place& place) {
+    for (const ConfigProblem& problem : problems)
       (place / problem.key).report(severity_of(problem.weight), problem.cause);
-    }
+  }
+
+  void check_client(Scope scope, const Client& client, const Place& place) const {
+    if (!client.build().has_valid_version())
+      (place / "version")
+          .error(fmt::format("{} has had no version {}", highwater::name_of(client.library),
+                             in_quotes(*client.version)));
+    if (client.library == Library::kafkajs && scope == Scope::producer)
+      (place / "library")
+          .report(Severity::caveat,
+                  "kafkajs can report success for a send() to several partitions, and never write "
+                  "some of "
+                  "it, if a leader moves meanwhile. Here each send() has one record");
+    if ((place / "config").within(limits::config_keys, std::ssize(client.config)))
+      report(check_client_config(client.build(), release_, mode_, scope, client.config),
+             place / "config");
   }
 
   void check(const kind::Servers& kind, const std::vector<Server>& servers,

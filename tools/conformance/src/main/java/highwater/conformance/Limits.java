@@ -45,6 +45,11 @@ final class Limits {
         scenario.findValues("config").stream()
             .filter(config -> outsideLedger.stream().noneMatch(exempt -> exempt == config))
             .forEach(config -> refuseConfig(config, refusals));
+        for (JsonNode client : scenario.findParents("library")) {
+            if (!client.get("library").asText().equals("java") || client.has("version")) {
+                refusals.add("cannot play " + client.path("name").asText() + ": only that release's Java client");
+            }
+        }
         JsonNode timeline = scenario.path("timeline");
         for (int index = 0; index < timeline.size(); index++) {
             String place = "/timeline/" + index + ": cannot play ";

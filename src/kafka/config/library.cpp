@@ -1,0 +1,75 @@
+#include "kafka/config/library.hpp"
+
+#include <algorithm>
+
+namespace highwater {
+namespace {
+
+struct LibraryHabit {
+  Library library;
+  bool Rules::* rule;
+  Version since = "0";
+};
+
+// A library lacks those of `optional_habits` that it is not listed with.
+constexpr auto library_habits = std::to_array<LibraryHabit>({
+    {Library::librdkafka, &Rules::sticky_partitioner, "1.6"},
+    {Library::librdkafka, &Rules::tracks_leader_epochs, "2.1"},
+    {Library::librdkafka, &Rules::validates_positions, "2.1"},
+    {Library::librdkafka, &Rules::leader_hints, "2.5"},
+    {Library::franz_go, &Rules::sticky_partitioner},
+    {Library::franz_go, &Rules::tracks_leader_epochs},
+    {Library::franz_go, &Rules::validates_positions},
+    {Library::franz_go, &Rules::leader_hints},
+    {Library::kafka_python, &Rules::tracks_leader_epochs, "3.0"},
+    {Library::kafka_python, &Rules::validates_positions, "3.0"},
+});
+
+constexpr std::array optional_habits{&Rules::sticky_partitioner, &Rules::tracks_leader_epochs,
+                                     &Rules::validates_positions, &Rules::leader_hints};
+
+Rules own_rules(const ClientBuild& build) {
+  if (build.is_java()) {
+    const Release release = build.release_on({});
+    return rules_of(release, default_mode(release));
+  }
+  Rules rules;
+  for (const auto rule : optional_habits) {
+    rules.*rule = std::ranges::any_of(library_habits, [&](const LibraryHabit& habit) {
+      return habit.library == build.library && habit.rule == rule && build.reaches(habit.since);
+    });
+  }
+  return rules;
+}
+
+}  // namespace
+
+bool ClientBuild::has_valid_version() const {
+  if (!version) return true;
+  return is_java() ? release_named(*version).has_value() : !version_numbers(*version).empty();
+}
+
+// A number that is left out stands for the last of its line.
+bool ClientBuild::reaches(const Version& since) const {
+  std::vector<std::int32_t> numbers = version_numbers(version.value_or(""));
+  numbers.resize(since.numbers.size(), 99);
+  return !std::ranges::lexicographical_compare(numbers, since.numbers);
+}
+
+Release ClientBuild::release_on(const Release& cluster) const {
+  return is_java() ? release_named(version.value_or("")).value_or(cluster) : Release{};
+}
+
+Rules rules_for(const ClientBuild& build, Rules cluster) {
+  if (build == ClientBuild{}) return cluster;
+  const Rules own = own_rules(build);
+  for (const auto needs_no_broker : {&Rules::sticky_partitioner, &Rules::delivery_timeout,
+                                     &Rules::reads_outside_group, &Rules::numbers_ahead})
+    cluster.*needs_no_broker = own.*needs_no_broker;
+  for (const auto needs_both : {&Rules::tracks_leader_epochs, &Rules::validates_positions,
+                                &Rules::leader_hints, &Rules::bumps_producer_epoch})
+    cluster.*needs_both &= own.*needs_both;
+  return cluster;
+}
+
+}  // namespace highwater
