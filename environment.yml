@@ -13,6 +13,9 @@ dependencies:
   - fmt
   - nlohmann_json
   - libedit
+  - yaml
+  - librdkafka
+  - openssl
   - nodejs >=18
   - catch2 >=3
   - jq

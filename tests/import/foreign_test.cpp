@@ -1,12 +1,7 @@
 #include "tests/import/importing.hpp"
-#include "tests/support/source.hpp"
 
 namespace highwater::test {
 namespace {
-
-std::string kept_input(const std::string& name) {
-  return scenario::file_source(in_source("tests/inputs/import/" + name)).value.value().bytes;
-}
 
 void check_refused_as(const std::string& text, const std::string& kind) {
   INFO(text);
@@ -16,31 +11,9 @@ void check_refused_as(const std::string& text, const std::string& kind) {
   import_of(orders_listing() + "$ cat file\n" + text).is_refused("error: ");
 }
 
-TEST_CASE("A file that has no reader is refused by the name of its kind") {
-  const auto [name, kind] = GENERATE(table<std::string, std::string>({
-      {"strimzi.yaml", "YAML"},
-      {"bitnami-values.yaml", "YAML"},
-      {"application.yml", "YAML"},
-      {"docker-compose.yml", "YAML"},
-      {"statefulset.yaml", "YAML"},
-      {"application.properties", "Spring Boot's"},
-      {"librdkafka.conf", "librdkafka's"},
-      {"server.log", "a log"},
-      {"application.log", "a log"},
-      {"kcat.txt", "the output of kcat"},
-      {"msk.tf", "Terraform"},
-      {"topics.tf", "Terraform"},
-      {"connect-distributed.properties", "Kafka Connect's"},
-      {"consumer-groups.txt", "the output of kafka-consumer-groups.sh"},
-      {"metadata-quorum.txt", "the output of kafka-metadata-quorum.sh"},
-      {"create-topics", "a shell script"},
-  }));
-  check_refused_as(kept_input("refused-" + name), kind);
-}
-
-TEST_CASE("So is one that holds lines which would pass for properties") {
+TEST_CASE("A file that has no reader is refused by kind, though its lines pass for properties") {
   const auto [text, kind] = GENERATE(table<std::string, std::string>({
-      {"extraConfig: >\n  min.insync.replicas=2\n", "YAML"},
+      {"settings: >\n  min.insync.replicas=2\n", "YAML"},
       {"config:\n  min.insync.replicas: 2\n", "YAML"},
       {"node.id=1\n{% if big %}\nnum.io.threads=9\n{% endif %}\n", "a template"},
       {"node.id=1\n<% if @big %>\nnum.io.threads=9\n<% end %>\n", "a template"},
@@ -48,16 +21,14 @@ TEST_CASE("So is one that holds lines which would pass for properties") {
       {"kafka-clients {\n  acks = 1\n}\n", "a file of nested blocks"},
       {"[orders]\nacks=1\n[audit]\nacks=all\n", "an INI"},
       {"KAFKA_MIN_INSYNC_REPLICAS=2\nport=9092\n", "a list of environment variables"},
-      {"\tacks = 1\n\ttransactional.id = null\n", "a log"},
-      {"acks=1\nlinger_ms=5\n", "another client library's"},
-      {"retries=1\nrequestTimeoutMs=5\n", "another client library's"},
-      {"acks=all\nsasl.username=app\n", "librdkafka's"},
+      {"\tacks = 1\n\ttransactional.id = null\n", "a part of a log"},
+      {"acks=1\nrequestTimeoutMs=5\n", "the settings of an unknown client"},
+      {"connector.class=a.B\nproducer.override.acks=1\n", "a connector's"},
       {"bootstrap.servers=a:1\nproducer.acks=1\n", "an application's properties"},
       {"bootstrap.servers=a:1\napplication.id=x\n", "the properties of Kafka Streams"},
       {"listeners=http://a:1\nkafkastore.topic=_schemas\n", "Schema Registry's"},
       {"zookeeper.connect=a:1\ngroup.id=g\n", "the settings of Kafka's old Scala"},
       {"retention.ms=5\nmin.insync.replicas=1\n", "a topic's settings"},
-      {"kafka-topics.sh --create --topic t --partitions 2\n", "a script"},
   }));
   check_refused_as(text, kind);
 }
@@ -74,7 +45,7 @@ TEST_CASE("A vendor's keys do not make a file foreign") {
 
 TEST_CASE("A command that changes the cluster needs a listing after it") {
   const std::string alter = "$ kafka-configs.sh --alter --topic orders --add-config flush.ms=1\n";
-  import_of(orders_listing() + alter).is_refused("creates or alters");
+  import_of(orders_listing() + alter).is_refused("alters something");
   CHECK(import_of(alter + "$ describe\n" + orders_listing()).replicas("orders") == "3,1,2 1,2,4");
 }
 

@@ -7,15 +7,20 @@
 #include "scenario/import/import.hpp"
 #include "scenario/settings.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/source.hpp"
 
 namespace highwater::test {
 
 struct Import {
-  explicit Import(const std::vector<std::string>& texts, const importer::Options& options = {}) {
+  explicit Import(const std::vector<std::string>& texts, const importer::Options& options = {},
+                  const std::vector<std::string>& names = {}) {
     std::vector<scenario::Source> sources;
     sources.reserve(texts.size());
-    for (const std::string& text : texts)
-      sources.push_back({"file" + std::to_string(sources.size() + 1), text});
+    for (const std::string& text : texts) {
+      const std::size_t index = sources.size();
+      sources.push_back(
+          {index < names.size() ? names[index] : "file" + std::to_string(index + 1), text});
+    }
     const importer::Imported imported = importer::import_cluster(sources, options);
     for (const importer::Remark& remark : imported.remarks) said += to_text(remark) + "\n";
     json = imported.scenario.value_or("");
@@ -57,6 +62,32 @@ struct Import {
     return text;
   }
 
+  // "4.4 kraft, 3+3": its brokers, and its dedicated voters.
+  [[nodiscard]] std::string shape() const {
+    const scenario::Cluster& cluster = made().cluster;
+    return name_of(made().kafka) + " " + std::string{name_in(mode_names, cluster.mode)} + ", " +
+           std::to_string(cluster.brokers.size()) + "+" +
+           std::to_string(cluster.dedicated().size());
+  }
+
+  // "8x2 min.insync.replicas=1"
+  [[nodiscard]] std::string outline(const std::string& name) const {
+    const auto& assignment = std::get<Assignment>(topic(name).layout);
+    return std::to_string(assignment.size()) + "x" + std::to_string(assignment.at(0).size()) +
+           entries(topic(name).config);
+  }
+
+  // Each has a blank before it.
+  static std::string entries(const Config& config) {
+    std::string text;
+    for (const auto& [key, value] : config) text.append(" ").append(key).append("=").append(value);
+    return text;
+  }
+
+  [[nodiscard]] std::string brokers_have(const std::string& key) const {
+    return std::string{scenario::value_in(made().cluster.config, key).value_or("nothing")};
+  }
+
   void says(const std::string& part) const {
     INFO(said);
     INFO("expected: " + part);
@@ -81,6 +112,10 @@ struct Import {
 
 inline Import import_of(const std::string& text, const importer::Options& options = {}) {
   return Import{std::vector{text}, options};
+}
+
+inline std::string kept_input(const std::string& name) {
+  return scenario::file_source(in_source("tests/inputs/import/" + name)).value.value().bytes;
 }
 
 inline std::string orders_listing(const std::string& configs = "min.insync.replicas=2") {

@@ -95,7 +95,7 @@ TEST_CASE("Brokers share what their files agree on, and a controller keeps its o
   CHECK(cluster.config == Config{{"unclean.leader.election.enable", "true"}});
   CHECK(cluster.brokers.at(0).config == Config{{"num.io.threads", "4"}});
   CHECK(cluster.brokers.at(1).config.empty());
-  CHECK(Import::servers(cluster.controllers) == "90=a 91=a 92=a");
+  CHECK(Import::servers(cluster.controllers) == "90 91=a 92");
   CHECK(cluster.controllers.at(0).config == Config{{"unclean.leader.election.enable", "false"}});
   result.says("brokers 3, 4 are in no rack");
   result.never_shows("unclean leader election is on");

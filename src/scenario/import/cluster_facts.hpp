@@ -9,27 +9,12 @@
 #include <string_view>
 #include <vector>
 
-#include "kafka/config/release.hpp"
+#include "kafka/config/library.hpp"
 #include "kafka/protocol/ids.hpp"
-#include "scenario/import/remark.hpp"
-#include "scenario/operations.hpp"
+#include "scenario/import/unknowns.hpp"
+#include "scenario/scenario.hpp"
 
 namespace highwater::importer {
-
-struct Setting {
-  std::string key;
-  std::string value;
-  Where where;
-  bool is_default = false;   // a tool listed it, though nobody set it
-  bool is_override = false;  // kafka-configs.sh showed it as the topic's own, or as dynamic
-  bool is_synonym = false;   // it was shown only as a source of another entity's setting
-};
-
-// Of two with one key, the later counts.
-using Settings = std::vector<Setting>;
-
-// Null if it is not there.
-[[nodiscard]] const Setting* setting_in(const Settings& settings, std::string_view key);
 
 struct ListedPartition {
   BrokerList replicas;
@@ -46,6 +31,23 @@ struct ListedTopic {
   Settings settings;
   bool is_being_deleted = false;
   bool has_observers = false;
+  bool is_placed_here = false;  // nothing was to say where its replicas are
+};
+
+// One that a file asks for, or only uses. What it leaves open is the brokers' to decide.
+struct DeclaredTopic {
+  Where where;
+  std::optional<std::int32_t> partition_count;
+  std::optional<std::int32_t> replication_factor;
+  Settings settings;
+  Assignment assignment;
+  bool is_only_used = false;
+  bool is_private = false;  // to the clients that name it
+};
+
+struct ListedGroup {
+  std::set<std::string> topics;
+  std::set<std::string> members;
 };
 
 struct Plan {
@@ -60,6 +62,26 @@ struct PropertiesFile {
   bool is_listing = false;  // of kafka-configs.sh --all, less its dynamic values
 };
 
+struct ClientFile : PropertiesFile {
+  std::optional<ClientBuild> build;  // none: its keys would fit Java or librdkafka
+  std::vector<std::string> topics;   // none: those of every application
+  std::string name;
+  std::int32_t count = 1;
+  std::optional<scenario::Commit> commit;
+};
+
+// How many servers something would start. Zero: it does not say.
+struct Deployment {
+  Where where;
+  std::int32_t brokers = 0;
+  std::int32_t voting_brokers = 0;  // of those
+  std::int32_t controllers = 0;     // dedicated ones
+  std::int32_t zookeepers = 0;
+  std::int32_t zones = 0;
+  BrokerId first_broker{1};
+  BrokerId first_controller{1};
+};
+
 // Something in the files that only the releases up to this one, with ZooKeeper, would show.
 struct ReleaseClue {
   Release newest;
@@ -71,20 +93,32 @@ struct ClusterFacts {
   std::set<std::string> vendor_columns;
   std::vector<Plan> plans;
   std::vector<PropertiesFile> servers;
-  std::vector<PropertiesFile> producers;
-  std::vector<PropertiesFile> consumers;
+  std::vector<ClientFile> producers;
+  std::vector<ClientFile> consumers;
+  std::map<std::string, DeclaredTopic> declared_topics;
+  std::map<std::string, ListedGroup> groups;
+  std::optional<Deployment> deployment;
+  std::set<BrokerId> brokers;  // that a tool listed, whether or not they hold a replica
+  std::set<BrokerId> voters;
   // From kafka-configs.sh. That of no broker is the default for all.
   std::map<std::string, Settings> topic_settings;
   std::map<std::optional<BrokerId>, Settings> broker_settings;
   std::optional<ReleaseClue> clue;  // the one that reaches furthest back
+  std::optional<Setting> release;   // that a file states
+  std::optional<Release> newest_metadata_version;
+  std::optional<Mode> mode;
+  std::optional<bool> has_elr;  // as kafka-features.sh says
   bool lists_elr_members = false;
   std::string_view sign_against_elr;  // empty: none
+  Unknowns unknowns;
+  std::optional<ClientBuild> library;  // as --library says
 
-  void add_clue(std::string_view release, std::string_view what);
+  [[nodiscard]] bool is_empty() const;
+  void add_clue(std::string_view newest_release, std::string_view what);
+  // Something reads or writes it, and so it has at least that many partitions.
+  void add_used_topic(const std::string& name, const Where& where, std::int32_t partitions = 0);
+  // Fills placeholders in from --set.
+  void fill_in_unknowns();
 };
-
-// Adds what one file says. Its kind is told from its content, and it may hold several kinds.
-void read_into(ClusterFacts& facts, const std::string& file, std::string_view bytes,
-               Remarks& remarks);
 
 }  // namespace highwater::importer

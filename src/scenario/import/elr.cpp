@@ -20,8 +20,10 @@ void choose_elr(Draft& draft) {
   if (scenario.cluster.uses_zookeeper()) return;
   const bool is_default = rules_of(scenario).eligible_leader_replicas;
   const std::string_view against = draft.facts.sign_against_elr;
-  if (draft.facts.lists_elr_members) {
+  if (draft.facts.has_elr.value_or(draft.facts.lists_elr_members)) {
     if (!is_default) scenario.with.push_back(Fix::kip_966);
+  } else if (draft.facts.has_elr) {
+    if (is_default) scenario.without.push_back(Fix::kip_966);
   } else if (!against.empty()) {
     if (!is_default) return;
     scenario.without.push_back(Fix::kip_966);

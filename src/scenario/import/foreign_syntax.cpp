@@ -71,26 +71,6 @@ bool sets_variable(const Shape& line) {
   return opens_with(line.text, {"KAFKA_", "export KAFKA_", "- KAFKA_", "-e KAFKA_", "ENV KAFKA_"});
 }
 
-bool is_kcat(const Shape& line) {
-  return line.text.starts_with("Metadata for ") ||
-         (line.text.starts_with("partition ") && mentions(line.text, "isrs:"));
-}
-
-bool describes_groups(const Shape& line) {
-  return mentions(line.text, "CURRENT-OFFSET") ||
-         (line.text.starts_with("GROUP") &&
-          (mentions(line.text, "CONSUMER-ID") || mentions(line.text, "COORDINATOR")));
-}
-
-bool describes_quorum(const Shape& line) {
-  return line.text.starts_with("CurrentVoters:") ||
-         (line.text.starts_with("NodeId") && mentions(line.text, "LogEndOffset"));
-}
-
-bool describes_features(const Shape& line) {
-  return line.text.starts_with("Feature: ");
-}
-
 struct Syntax {
   bool (*shows)(const Shape&);
   std::string_view kind;
@@ -99,12 +79,8 @@ struct Syntax {
 
 // Of two that one file shows, the first here names it: YAML may hold a template, or variables.
 constexpr auto syntaxes = std::to_array<Syntax>({
-    {is_terraform, "Terraform"},
-    {is_logged_config, "a log", "the properties files themselves"},
-    {is_kcat, "the output of kcat -L"},
-    {describes_groups, "the output of kafka-consumer-groups.sh", "the consumer's properties"},
-    {describes_quorum, "the output of kafka-metadata-quorum.sh", "a controller's properties"},
-    {describes_features, "the output of kafka-features.sh", "the release with --kafka"},
+    {is_terraform, "Terraform", "the output of terraform show -json"},
+    {is_logged_config, "a part of a log", "the line that ends in \"Config values:\" too"},
     {is_yaml, "YAML",
      "the output of kafka-topics.sh --describe, and plain properties for each server and client"},
     {is_template, "a template", "a file that was made from it"},
@@ -119,15 +95,28 @@ Shape shape_of(std::span<const Line> lines, std::size_t at) {
   return {trimmed(text), nests ? trimmed(lines[at + 1].text) : ""};
 }
 
+const Line* first_showing(std::span<const Line> lines, bool (*shows)(const Shape&)) {
+  for (std::size_t at = 0; at < lines.size(); ++at) {
+    const bool is_part_of_value = at > 0 && is_continued(lines[at - 1].text);
+    if (!is_part_of_value && shows(shape_of(lines, at))) return &lines[at];
+  }
+  return nullptr;
+}
+
 }  // namespace
+
+bool shows_yaml(std::span<const Line> lines) {
+  return first_showing(lines, is_yaml) != nullptr;
+}
+
+bool shows_terraform(std::span<const Line> lines) {
+  return first_showing(lines, is_terraform) != nullptr;
+}
 
 std::optional<Foreign> foreign_syntax_in(std::span<const Line> lines) {
   for (const Syntax& syntax : syntaxes) {
-    for (std::size_t at = 0; at < lines.size(); ++at) {
-      const bool is_part_of_value = at > 0 && is_continued(lines[at - 1].text);
-      if (!is_part_of_value && syntax.shows(shape_of(lines, at)))
-        return Foreign{lines[at].number, syntax.kind, syntax.instead};
-    }
+    if (const Line* line = first_showing(lines, syntax.shows))
+      return Foreign{line->number, syntax.kind, syntax.instead};
   }
   return std::nullopt;
 }

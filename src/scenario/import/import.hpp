@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -18,12 +19,19 @@ struct Options {
   std::vector<std::string> racks;  // names to deal, or "1=a" and "controller-1=a"
   std::optional<std::string> outage;
   bool roll = false;
+  std::optional<std::string> library;  // "sarama", "librdkafka:1.4"
+  std::vector<std::string> set;        // KEY=VALUE, for a placeholder or else as for `run`
+  std::set<std::string> unchosen;      // files that were only found in a folder
 };
 
 struct Imported {
   std::optional<std::string> scenario;  // valid JSON that runs; none if there are errors
   std::vector<Remark> remarks;
+  std::set<std::string> listed;  // the topics whose replicas are all known, and not assumed
 };
+
+// Whether it is meant as a scenario, and so needs no importing.
+[[nodiscard]] bool is_scenario(const scenario::Source& source);
 
 [[nodiscard]] Imported import_cluster(std::span<const scenario::Source> sources,
                                       const Options& options = {});

@@ -1,6 +1,7 @@
 #include "scenario/import/passages.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/words.hpp"
 
@@ -42,6 +43,12 @@ bool begins_passage(std::string_view line) {
          (!is_comment(line) && (has_prompt(line) || calls_tool(line)));
 }
 
+bool has_plain_prompt(std::string_view line) {
+  const std::string_view user = line.substr(0, line.find(' '));
+  return line.starts_with("$ ") || line.starts_with("==> ") ||
+         (mentions(user, "@") && !is_comment(line) && has_prompt(line));
+}
+
 }  // namespace
 
 bool is_continued(std::string_view line) {
@@ -53,26 +60,65 @@ bool is_comment(std::string_view line) {
   return line.starts_with('#') || line.starts_with('!') || line.starts_with("```");
 }
 
-bool has_placeholder(std::string_view value) {
-  return mentions(value, "${") || mentions(value, "$(") || mentions(value, "{{") ||
-         mentions(value, "<%") || value.starts_with('$') ||
-         (value.starts_with('<') && value.ends_with('>'));
+bool is_log_line(std::string_view line) {
+  return mentions(line, " INFO ") || mentions(line, " WARN ") || mentions(line, "Config values:");
 }
 
+bool opens_document(std::string_view line) {
+  line = trimmed(line);
+  const std::string_view word = line.substr(0, line.find_first_of(" \t"));
+  if (word.starts_with("Topic:") || word == "ClusterId:" || word == "Feature:") return false;
+  return word == "---" || word == "-" || word == "//" || word.starts_with("/*") ||
+         (word.ends_with(':') && !mentions(word, "=")) ||
+         (line.ends_with('{') && !mentions(line, "="));
+}
+
+const Line* Passage::first_content() const {
+  const auto found = std::ranges::find_if(lines, [](const Line& line) {
+    return !trimmed(line.text).empty() && !is_comment(line.text);
+  });
+  return found == lines.end() ? nullptr : &*found;
+}
+
+std::string Passage::text() const {
+  std::string all;
+  for (const Line& line : lines) all.append(line.text).push_back('\n');
+  return all;
+}
+
+std::vector<Line> lines_in(std::string_view text, std::int32_t first_number) {
+  std::vector<Line> lines;
+  for (std::int32_t number = first_number; !text.empty(); ++number) {
+    lines.push_back({number, text.substr(0, text.find('\n'))});
+    text.remove_prefix(std::min(lines.back().text.size() + 1, text.size()));
+  }
+  return lines;
+}
+
+// A manifest or a log may quote commands, so only a plain prompt ends one.
 std::vector<Passage> passages_in(std::string_view text) {
   std::vector<Passage> passages(1);
   bool goes_on = false;
-  for (std::int32_t number = 1; !text.empty(); ++number) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
+  bool has_content = false;
+  bool quotes_commands = false;
+  for (const Line& line : lines_in(text)) {
     if (goes_on && passages.back().lines.empty()) {
-      passages.back().command += line;
-    } else if (!goes_on && begins_passage(trimmed(line))) {
-      passages.push_back({.command = std::string{line}});
+      passages.back().command.append("\n").append(line.text);
+    } else if (!goes_on && (quotes_commands ? has_plain_prompt(line.text)
+                                            : begins_passage(trimmed(line.text)))) {
+      passages.push_back({.command = std::string{line.text}, .command_line = line.number});
+      has_content = quotes_commands = false;
     } else {
-      passages.back().lines.push_back({number, line});
+      passages.back().lines.push_back(line);
+      if (trimmed(line.text).empty() || is_comment(line.text)) {
+        goes_on = false;
+        continue;
+      }
+      const bool is_first = !std::exchange(has_content, true);
+      quotes_commands =
+          quotes_commands || is_log_line(line.text) || (is_first && opens_document(line.text));
     }
-    goes_on = is_continued(line) && (goes_on || !is_comment(line));
+    goes_on = is_continued(line.text);
   }
   return passages;
 }

@@ -66,7 +66,12 @@ std::vector<std::string> apply_rack_flag(Draft& draft) {
 
 void add_racks(Draft& draft) {
   scenario::Cluster& cluster = draft.scenario.cluster;
-  const std::vector<std::string> brokers = deal(apply_rack_flag(draft), cluster.brokers);
+  std::vector<std::string> to_deal = apply_rack_flag(draft);
+  const std::int32_t zones =
+      draft.options.racks.empty() ? draft.facts.deployment.value_or(Deployment{}).zones : 0;
+  for (std::int32_t zone = 1; zone <= zones; ++zone)
+    to_deal.push_back(fmt::format("zone-{}", zone));
+  const std::vector<std::string> brokers = deal(to_deal, cluster.brokers);
   if (!brokers.empty())
     draft.remarks.assumed(
         fmt::format("racks are dealt to the brokers in order of id: {}", some_of(brokers, 12)));
@@ -85,7 +90,8 @@ void add_racks(Draft& draft) {
                         some_of(rackless, 12)));
   }
   if (draft.has_combined_servers) follow_brokers(cluster);
-  const std::vector<std::string> voters = deal(racks, cluster.dedicated());
+  const std::vector<std::string> voters =
+      rackless.empty() ? deal(racks, cluster.dedicated()) : std::vector<std::string>{};
   if (voters.empty()) return;
   draft.remarks.assumed(
       fmt::format("the {0}s are spread over the racks: {1}; if not, use --racks {0}-ID=RACK",

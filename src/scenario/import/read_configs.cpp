@@ -26,12 +26,6 @@ bool begins_with_key(std::string_view text) {
   return length > 0 && text.substr(length).starts_with('=');
 }
 
-Setting setting_of(std::string_view text, const Where& where) {
-  const std::size_t equals = std::min(text.find('='), text.size());
-  return {std::string{trimmed(text.substr(0, equals))},
-          std::string{trimmed(text.substr(std::min(equals + 1, text.size())))}, where};
-}
-
 // Where an entry's value ends.
 std::size_t sensitive_label_in(std::string_view line) {
   const std::size_t at = line.rfind(sensitive_label);

@@ -92,10 +92,10 @@ PropertiesFile without_keys_of(Scope other, Scope own, PropertiesFile file) {
 
 }  // namespace
 
-Settings properties_in(const FileReading& reading, std::span<const Line> lines) {
+Settings properties_in(const std::string& file, std::span<const Line> lines) {
   Settings settings;
   for (std::size_t at = 0; at < lines.size(); ++at) {
-    const Where where = reading.at(lines[at]);
+    const Where where{file, lines[at].number};
     std::string text;
     for (;; ++at) {
       const std::string_view line = lines[at].text;
@@ -107,6 +107,13 @@ Settings properties_in(const FileReading& reading, std::span<const Line> lines) 
     settings.push_back(property_in(text, where));
   }
   return settings;
+}
+
+Settings properties_in(std::string_view text, const Where& where) {
+  std::vector<Line> lines = lines_in(text, where.line + 1);
+  std::erase_if(
+      lines, [](const Line& line) { return trimmed(line.text).empty() || is_comment(line.text); });
+  return properties_in(where.file, lines);
 }
 
 bool read_properties(const FileReading& reading, const PropertiesFile& file,
@@ -122,9 +129,9 @@ bool read_properties(const FileReading& reading, const PropertiesFile& file,
   const bool is_consumer = likeness.has_consumers_own ||
                            (!likeness.has_producers_own && mentions(lower_case(hint), "consumer"));
   if (is_consumer)
-    facts.consumers.push_back(without_keys_of(Scope::producer, Scope::consumer, file));
+    facts.consumers.push_back({without_keys_of(Scope::producer, Scope::consumer, file)});
   if (!is_consumer || likeness.has_producers_own)
-    facts.producers.push_back(without_keys_of(Scope::consumer, Scope::producer, file));
+    facts.producers.push_back({without_keys_of(Scope::consumer, Scope::producer, file)});
   return true;
 }
 

@@ -51,18 +51,6 @@ Columns columns_in(std::string_view text) {
   return columns;
 }
 
-std::optional<BrokerList> brokers_in(std::string_view text) {
-  if (text.ends_with(',') || text.starts_with(',')) return std::nullopt;
-  BrokerList brokers;
-  for (const std::string_view part : split(text, ",")) {
-    const std::optional<BrokerId> id = broker_id_in(trimmed(part));
-    if (!id || contains(brokers, *id) || std::ssize(brokers) >= scenario::limits::brokers.most)
-      return std::nullopt;
-    brokers.push_back(*id);
-  }
-  return brokers;
-}
-
 // A topic's header, or one of its partitions.
 class Described {
  public:
@@ -168,6 +156,18 @@ class Described {
 };
 
 }  // namespace
+
+std::optional<BrokerList> brokers_in(std::string_view text) {
+  if (text.ends_with(',') || text.starts_with(',')) return std::nullopt;
+  BrokerList brokers;
+  for (const std::string_view part : split(text, ",")) {
+    const std::optional<BrokerId> id = broker_id_in(trimmed(part));
+    if (!id || contains(brokers, *id) || std::ssize(brokers) >= scenario::limits::brokers.most)
+      return std::nullopt;
+    brokers.push_back(*id);
+  }
+  return brokers;
+}
 
 // What comes before the first label, such as a log's prefix, is passed over.
 bool read_topic_line(const FileReading& reading, const Line& line) {

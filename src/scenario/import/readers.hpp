@@ -7,19 +7,9 @@
 #include <string_view>
 
 #include "base/quantity.hpp"
-#include "scenario/import/cluster_facts.hpp"
-#include "scenario/import/passages.hpp"
+#include "scenario/import/file_reading.hpp"
 
 namespace highwater::importer {
-
-// The file that is being read, and where its facts go.
-struct FileReading {
-  const std::string& file;
-  ClusterFacts& facts;
-  Remarks& remarks;
-
-  [[nodiscard]] Where at(const Line& line) const { return {file, line.number}; }
-};
 
 // A line of kafka-topics.sh --describe, or several that have run together.
 bool read_topic_line(const FileReading& reading, const Line& line);
@@ -50,12 +40,68 @@ class ConfigsReader {
   bool is_file_ = false;  // all of a broker's settings
 };
 
+inline constexpr const char* kcat_lacks_settings =
+    "a topic that only kcat listed has no settings of its own; kafka-configs.sh --describe shows "
+    "them";
+
+// kcat -L, a line at a time.
+class KcatReader {
+ public:
+  explicit KcatReader(const FileReading& reading) : reading_(&reading) {}
+
+  bool read(const Line& line);
+
+ private:
+  void read_topic(const Line& line);
+  void read_partition(const Line& line);
+
+  const FileReading* reading_;
+  bool has_begun_ = false;
+  ListedTopic* topic_ = nullptr;
+};
+
+// kafka-consumer-groups.sh --describe, a line at a time.
+class GroupsReader {
+ public:
+  GroupsReader(const FileReading& reading, std::string_view command);
+
+  bool read(const Line& line);
+
+ private:
+  void read_row(const Line& line, std::span<const std::string_view> cells);
+
+  const FileReading* reading_;
+  std::string asked_group_;  // old releases have no column for it
+  std::vector<std::string_view> columns_;
+};
+
+// A line of kafka-metadata-quorum.sh describe, or of kafka-features.sh describe.
+bool read_quorum_line(const FileReading& reading, const Line& line);
+bool read_feature_line(const FileReading& reading, const Line& line);
+
+// The settings that Kafka's servers and clients log as they start.
+bool read_log(const FileReading& reading, std::span<const Line> lines);
+
+// The topics that a shell script creates.
+bool read_script(const FileReading& reading, std::string_view text, std::int32_t first_line,
+                 const Settings& environment = {});
+
 // Reassignment JSON, if the first line begins it. Returns how many lines it takes.
 std::size_t read_plan(const FileReading& reading, std::span<const Line> lines, bool is_current);
 
-[[nodiscard]] Settings properties_in(const FileReading& reading, std::span<const Line> lines);
+[[nodiscard]] Settings properties_in(const std::string& file, std::span<const Line> lines);
+// Of a text that another file holds, and that begins on the line after `where`.
+[[nodiscard]] Settings properties_in(std::string_view text, const Where& where);
 // A server's or a client's. `hint` is a file name or a command.
 bool read_properties(const FileReading& reading, const PropertiesFile& file, std::string_view hint);
+
+bool read_connect_worker(const FileReading& reading, const PropertiesFile& file);
+// The keys of a library other than Java's, if they show one.
+bool read_library_client(const FileReading& reading, const PropertiesFile& file,
+                         std::string_view hint);
+
+// "1,2,3". None unless they are different ids.
+[[nodiscard]] std::optional<BrokerList> brokers_in(std::string_view text);
 
 // "k=v,k=v", whose values may hold commas and JSON.
 [[nodiscard]] Settings joined_settings(std::string_view text, const Where& where);

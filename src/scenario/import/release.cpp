@@ -10,6 +10,8 @@
 namespace highwater::importer {
 namespace {
 
+constexpr std::string_view protocol_key = "inter.broker.protocol.version";
+
 // Empty if no server's file has it.
 std::string_view server_value(const ClusterFacts& facts, std::string_view key) {
   for (const PropertiesFile& file : facts.servers) {
@@ -33,6 +35,7 @@ bool needs_zookeeper(const Setting& setting) {
 // A migration to KRaft leaves zookeeper.connect beside process.roles, and the other keys of
 // ZooKeeper may linger for longer still.
 std::optional<Mode> mode_shown_by(const ClusterFacts& facts, const Options& options) {
+  if (facts.mode) return facts.mode;
   if (!server_value(facts, "process.roles").empty()) return Mode::kraft;
   if (facts.clue || !server_value(facts, "zookeeper.connect").empty()) return Mode::zookeeper;
   if (!server_value(facts, "controller.quorum.voters").empty() ||
@@ -46,6 +49,25 @@ std::optional<Mode> mode_shown_by(const ClusterFacts& facts, const Options& opti
   return std::nullopt;
 }
 
+// Until 4.0 a broker lists its own release as that default.
+std::optional<Release> release_listed_by(const ClusterFacts& facts) {
+  for (const PropertiesFile& file : facts.servers) {
+    const Setting* protocol = setting_in(file.settings, protocol_key);
+    if (protocol != nullptr && protocol->is_default) return protocol_named(protocol->value);
+  }
+  return std::nullopt;
+}
+
+std::optional<Release> release_of_clients(const ClusterFacts& facts) {
+  for (const auto* files : {&facts.producers, &facts.consumers}) {
+    for (const ClientFile& file : *files) {
+      if (file.build && file.build->is_java() && file.build->version)
+        return release_named(*file.build->version);
+    }
+  }
+  return std::nullopt;
+}
+
 Release guess_release(const ClusterFacts& facts, std::optional<Mode> mode, Remarks& remarks) {
   const auto guess = [&](const Release& release, std::string_view why) {
     remarks.assumed(
@@ -53,8 +75,22 @@ Release guess_release(const ClusterFacts& facts, std::optional<Mode> mode, Remar
                     name_of(release), why));
     return release;
   };
+  if (facts.release) {
+    if (const std::optional<Release> stated = release_named(facts.release->value)) return *stated;
+    remarks.warn(facts.release->where,
+                 facts.release->key + " is a placeholder, or no release that Highwater knows");
+  }
+  if (facts.newest_metadata_version)
+    return guess(*facts.newest_metadata_version, "from the metadata versions that it supports");
+  if (const auto release = release_listed_by(facts);
+      release && server_value(facts, protocol_key).empty())
+    return guess(*release, "from the default of inter.broker.protocol.version");
+  if (const auto release = release_of_clients(facts);
+      release && facts.servers.empty() && !facts.clue &&
+      has_mode(*release, mode.value_or(default_mode(*release))))
+    return guess(*release, "like its clients");
   if (mode != Mode::zookeeper) return guess({}, "the latest");
-  const std::string_view protocol = server_value(facts, "inter.broker.protocol.version");
+  const std::string_view protocol = server_value(facts, protocol_key);
   const std::optional<Release> named = release_named(protocol.substr(0, protocol.find('-')));
   if (named && has_mode(*named, *mode)) return guess(*named, "from inter.broker.protocol.version");
   if (facts.clue)

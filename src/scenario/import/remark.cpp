@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <utility>
 
 #include "kafka/protocol/ids.hpp"
@@ -19,11 +20,18 @@ std::string to_text(const Remark& remark) {
                      remark.text);
 }
 
+void Remarks::add_all(Remarks more) {
+  std::ranges::move(more.all_, std::back_inserter(all_));
+}
+
 bool Remarks::has_errors() const {
   return std::ranges::count(all_, Remark::Kind::error, &Remark::kind) > 0;
 }
 
 std::vector<Remark> Remarks::take() {
+  // Servers that are alike draw the same remarks.
+  std::set<std::string> said;
+  std::erase_if(all_, [&](const Remark& each) { return !said.insert(to_text(each)).second; });
   std::ranges::stable_sort(all_, {}, &Remark::kind);
   return std::exchange(all_, {});
 }

@@ -20,6 +20,7 @@ struct Remark {
   Kind kind = Kind::error;
   Where where;
   std::string text;
+  bool is_rule_of_thumb = false;  // it is about the cluster's safety, and not about its files
 };
 
 // "topics.txt:12: error: ..."
@@ -34,9 +35,14 @@ class Remarks {
   void warn(const Where& where, std::string text) {
     add(Remark::Kind::warning, where, std::move(text));
   }
+  void warn_of_risk(std::string text) {
+    all_.push_back({Remark::Kind::warning, {}, std::move(text), true});
+  }
   void error(const Where& where, std::string text) {
     add(Remark::Kind::error, where, std::move(text));
   }
+
+  void add_all(Remarks more);
 
   [[nodiscard]] bool has_errors() const;
   // The gravest last, where a terminal leaves them in view.

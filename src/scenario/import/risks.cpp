@@ -113,8 +113,8 @@ void warn_of_topics(const scenario::Scenario& scenario, Remarks& remarks) {
   }
   for (std::size_t risk = 0; risk < topic_risks.size(); ++risk) {
     if (exposed.at(risk).empty()) continue;
-    remarks.warn({}, fmt::format("{} ({}): {}", topic_risks.at(risk).what,
-                                 some_of(exposed.at(risk)), topic_risks.at(risk).so));
+    remarks.warn_of_risk(fmt::format("{} ({}): {}", topic_risks.at(risk).what,
+                                     some_of(exposed.at(risk)), topic_risks.at(risk).so));
   }
 }
 
@@ -123,10 +123,10 @@ void warn_of_quorum(const scenario::Cluster& cluster, Remarks& remarks) {
   const auto [rack, count] =
       fullest_rack(voters, racks_of(cluster.combined() ? cluster.brokers : cluster.dedicated()));
   if (2 * count < std::ssize(voters)) return;
-  remarks.warn({}, fmt::format("rack {} holds {} of the {} {}s: without it there is no majority, "
-                               "and no leader can be elected",
-                               rack, count, voters.size(),
-                               cluster.uses_zookeeper() ? "ZooKeeper server" : "controller"));
+  remarks.warn_of_risk(fmt::format(
+      "rack {} holds {} of the {} {}s: without it there is no majority, "
+      "and no leader can be elected",
+      rack, count, voters.size(), cluster.uses_zookeeper() ? "ZooKeeper server" : "controller"));
 }
 
 }  // namespace
@@ -136,11 +136,11 @@ void warn_of_risks(const scenario::Scenario& scenario, Remarks& remarks) {
   for (const scenario::Producer& producer : scenario.producers) {
     const Acks acks = settings_of(scenario, producer).acks;
     if (acks == Acks::all) continue;
-    remarks.warn(
-        {}, fmt::format(
-                "{} has acks={}{}: the failure of one leader can lose acknowledged records",
-                producer.name, static_cast<int>(acks),
-                scenario::value_in(producer.config, keys::acks) ? "" : ", its release's default"));
+    const char* whose =
+        producer.library == Library::java ? ", its release's default" : ", its library's default";
+    remarks.warn_of_risk(fmt::format(
+        "{} has acks={}{}: the failure of one leader can lose acknowledged records", producer.name,
+        static_cast<int>(acks), scenario::value_in(producer.config, keys::acks) ? "" : whose));
   }
   warn_of_quorum(scenario.cluster, remarks);
 }

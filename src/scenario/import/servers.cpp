@@ -23,12 +23,13 @@ std::string ids_text(const IdSet& ids) {
   return some_of(names, 12);
 }
 
-// With the lowest free ids from the first one on. Returns those.
-IdSet fill_up(IdSet& ids, std::size_t count) {
+// With the lowest ids that are neither there nor taken, from its first one on. Returns those.
+IdSet fill_up(IdSet& ids, std::size_t count, BrokerId first, const IdSet& taken = {}) {
   IdSet added;
-  for (std::uint32_t id = ids.empty() ? 1 : raw(*ids.begin()); ids.size() < count; ++id) {
+  for (auto id = static_cast<std::uint32_t>(raw(ids.empty() ? first : *ids.begin()));
+       ids.size() < count; ++id) {
     const BrokerId free{static_cast<std::int32_t>(id & 0x7fff'ffffU)};
-    if (ids.insert(free).second) added.insert(free);
+    if (!taken.contains(free) && ids.insert(free).second) added.insert(free);
   }
   return added;
 }
@@ -53,11 +54,21 @@ bool is_only_dynamic(const ConfigEntry& entry) {
 class ServerBuilder {
  public:
   ServerBuilder(Draft& draft, SettingsFilter& filter)
-      : draft_(&draft), cluster_(&draft.scenario.cluster) {
+      : draft_(&draft),
+        cluster_(&draft.scenario.cluster),
+        deployed_(draft.facts.deployment.value_or(Deployment{})),
+        voters_(draft.facts.voters) {
     for (const PropertiesFile& given : draft.facts.servers)
       add(server_file(given, filter, draft.remarks));
     for (const auto& [id, settings] : draft.facts.broker_settings)
       dynamic_[id] = filter.dynamic_config_from(settings);
+    if (const std::int32_t quorum = std::max(deployed_.zookeepers, deployed_.controllers);
+        quorum > 0)
+      quorum_addresses_ = static_cast<std::size_t>(quorum);
+    // A quorum that no broker observes is made of the brokers.
+    const bool lists_only_voters = !draft.facts.voters.empty() && draft.facts.brokers.empty();
+    is_combined_ = is_combined_ || deployed_.voting_brokers > 0 ||
+                   (lists_only_voters && draft.facts.servers.empty());
   }
 
   void build() {
@@ -110,7 +121,7 @@ class ServerBuilder {
   }
 
   [[nodiscard]] IdSet named_brokers() const {
-    IdSet ids;
+    IdSet ids = draft_->facts.brokers;
     for (const auto& [name, topic] : draft_->facts.topics) {
       for (const auto& [index, partition] : topic.partitions)
         ids.insert(partition.replicas.begin(), partition.replicas.end());
@@ -127,7 +138,10 @@ class ServerBuilder {
   }
 
   [[nodiscard]] std::size_t brokers_needed(bool knows_some) const {
+    if (deployed_.brokers > 0) return static_cast<std::size_t>(deployed_.brokers);
     std::int64_t needed = knows_some ? 1 : 3;
+    for (const auto& [name, topic] : draft_->facts.declared_topics)
+      needed = std::max<std::int64_t>(needed, topic.replication_factor.value_or(1));
     for (const auto& [name, topic] : draft_->facts.topics)
       needed = std::max<std::int64_t>(needed, topic.replication_factor.value_or(1));
     if (draft_->facts.topics.empty() && !broker_files_.empty())
@@ -136,16 +150,29 @@ class ServerBuilder {
     return static_cast<std::size_t>(needed);
   }
 
-  void add_brokers() {
-    IdSet ids = named_brokers();
-    const IdSet added = fill_up(ids, brokers_needed(!ids.empty()));
+  void remark_on_brokers(const IdSet& ids, const IdSet& added) const {
     Remarks& remarks = draft_->remarks;
-    if (!added.empty())
-      remarks.assumed(fmt::format("brokers {}, since the files name too few", ids_text(added)));
-    if (added.empty())
+    if (deployed_.brokers > 0 && std::ssize(ids) > deployed_.brokers) {
+      remarks.warn(deployed_.where, fmt::format("this starts {} broker(s), but the files name {}",
+                                                deployed_.brokers, ids_text(ids)));
+    } else if (!added.empty()) {
+      remarks.assumed(fmt::format("brokers {}, since the files {}", ids_text(added),
+                                  deployed_.brokers > 0 ? "give no ids" : "name too few"));
+    } else if (deployed_.brokers == 0 && draft_->facts.brokers.empty()) {
       remarks.assumed(
           fmt::format("the brokers are {}; one that holds no replica shows only in its own file",
                       ids_text(ids)));
+    }
+  }
+
+  void add_brokers() {
+    IdSet ids = named_brokers();
+    const IdSet added = fill_up(ids, brokers_needed(!ids.empty()), deployed_.first_broker,
+                                is_combined_ ? IdSet{} : voters_);
+    Remarks& remarks = draft_->remarks;
+    remark_on_brokers(ids, added);
+    if (voters_.empty())
+      voters_.insert(ids.begin(), std::next(ids.begin(), deployed_.voting_brokers));
     cluster_->brokers.clear();
     IdSet without_file;
     for (const BrokerId id : ids) {
@@ -156,7 +183,7 @@ class ServerBuilder {
     if (broker_files_.empty()) {
       remarks.assumed(
           "brokers have Kafka's default settings, since none of their properties files was given");
-    } else if (!without_file.empty()) {
+    } else if (!without_file.empty() && deployed_.brokers == 0) {
       remarks.assumed(
           fmt::format("brokers {} have no file of their own, and have the same settings",
                       ids_text(without_file)));
@@ -239,8 +266,9 @@ class ServerBuilder {
       if (file.id) ids.insert(*file.id);
     }
     if (!voters_.empty()) return ids;
-    const IdSet added = fill_up(ids, quorum_addresses_ > 0 ? quorum_addresses_ : 3);
-    if (!added.empty())
+    const IdSet added =
+        fill_up(ids, quorum_addresses_ > 0 ? quorum_addresses_ : 3, deployed_.first_controller);
+    if (!added.empty() && deployed_.controllers == 0)
       draft_->remarks.assumed(fmt::format("dedicated controllers {}", ids_text(added)));
     return ids;
   }
@@ -270,10 +298,11 @@ class ServerBuilder {
 
   Draft* draft_;
   scenario::Cluster* cluster_;
+  Deployment deployed_;
+  IdSet voters_;
   std::vector<ServerFile> broker_files_;
   std::vector<ServerFile> controller_files_;  // of dedicated ones
   std::map<std::optional<BrokerId>, Config> dynamic_;
-  IdSet voters_;
   std::size_t quorum_addresses_ = 0;
   bool is_combined_ = false;
 };

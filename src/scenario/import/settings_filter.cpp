@@ -9,6 +9,8 @@
 #include "base/words.hpp"
 #include "kafka/config/catalogue_strictness.hpp"
 #include "kafka/config/config_view.hpp"
+#include "kafka/config/library_spelling.hpp"
+#include "scenario/config_edits.hpp"
 #include "scenario/import/passages.hpp"
 
 namespace highwater::importer {
@@ -23,6 +25,10 @@ constexpr auto structural_keys = std::to_array<std::string_view>(
 bool looks_like_key(std::string_view key) {
   return key.size() < 100 && mentions(key, ".") &&
          key.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._-") == std::string_view::npos;
+}
+
+bool looks_like_name(std::string_view key) {
+  return looks_like_key(lower_case(key) + ".");
 }
 
 std::string expected_of(const ConfigKey& key) {
@@ -73,6 +79,33 @@ Config SettingsFilter::config_from(Scope scope, const Settings& settings) {
   return config;
 }
 
+Config SettingsFilter::config_from(Scope scope, const ClientBuild& build,
+                                   const Settings& settings) {
+  Config config;
+  if (build.is_java()) {
+    const Release clusters = std::exchange(release_, build.release_on(release_));
+    config = config_from(scope, settings);
+    release_ = clusters;
+    return config;
+  }
+  for (const Setting& setting : settings) {
+    const LibraryKey* key = library_key(build.library, scope, setting.key);
+    if (key == nullptr && is_own_key(build.library, scope, setting.key) &&
+        looks_like_name(setting.key)) {
+      without_effect_[scope].insert(setting.key);
+    } else if (key == nullptr) {
+      remarks_->warn(setting.where,
+                     fmt::format("this is no setting of a {} of {}, so it is left out",
+                                 name_of(scope), name_of(build.library)));
+    } else if (!is_unresolved(key->common, setting)) {
+      const Parsed<ConfigEntry> entry = common_entry(*key, scope, {setting.key, setting.value});
+      if (entry.value) scenario::put_entries(config, {*entry.value});
+      if (!entry.value) remarks_->error(setting.where, setting.key + " " + entry.problem);
+    }
+  }
+  return config;
+}
+
 Config SettingsFilter::dynamic_config_from(const Settings& settings) {
   Settings dynamic = settings;
   for (Setting& setting : dynamic) setting.is_override = true;
@@ -91,14 +124,23 @@ std::optional<std::string> SettingsFilter::value_of(Scope scope, const ConfigKey
   return value == plain_default(release_, scope, key) ? std::nullopt : value;
 }
 
+bool SettingsFilter::is_unresolved(std::string_view common_key, const Setting& setting) {
+  note_default(setting, *remarks_);
+  // Whatever its name will be, there is a group.
+  if (!has_placeholder(setting.value) || common_key.ends_with(".id")) return false;
+  if (is_deciding(common_key)) {
+    remarks_->error(setting.where, demand_for(setting));
+  } else {
+    remarks_->warn(
+        setting.where,
+        fmt::format("{} is left at its default: its value is a placeholder", setting.key));
+  }
+  return true;
+}
+
 std::optional<std::string> SettingsFilter::checked_value(const ConfigKey& key,
                                                          const Setting& setting) {
-  // Whatever its name will be, there is a group.
-  if (has_placeholder(setting.value) && !key.name.ends_with(".id")) {
-    remarks_->warn(setting.where,
-                   fmt::format("{} is left at its default: its value is a placeholder", key.name));
-    return std::nullopt;
-  }
+  if (is_unresolved(key.name, setting)) return std::nullopt;
   if (setting.value.empty() && key.type == ConfigKey::Type::java_class) return std::nullopt;
   std::optional<std::string> value = canonical_value(as_in(release_, key), setting.value).value;
   std::optional<std::string> demand = value ? demand_on(release_, key, setting.value)

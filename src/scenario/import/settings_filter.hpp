@@ -18,6 +18,8 @@ class SettingsFilter {
 
   // In the order that they were first given.
   [[nodiscard]] Config config_from(Scope scope, const Settings& settings);
+  // By the keys of its library, which come back by their common names.
+  [[nodiscard]] Config config_from(Scope scope, const ClientBuild& build, const Settings& settings);
   // The settings of servers that kafka-configs.sh has altered.
   [[nodiscard]] Config dynamic_config_from(const Settings& settings);
   // Names what has not passed.
@@ -29,6 +31,8 @@ class SettingsFilter {
   [[nodiscard]] std::optional<std::string> value_of_unmodelled(Scope scope, const Setting& setting);
   [[nodiscard]] std::optional<std::string> checked_value(const ConfigKey& key,
                                                          const Setting& setting);
+  // With an error if it decides the verdict.
+  [[nodiscard]] bool is_unresolved(std::string_view common_key, const Setting& setting);
   void set_aside_unknown(Scope scope, const Setting& setting);
 
   Release release_;

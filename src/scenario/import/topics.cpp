@@ -23,17 +23,32 @@ BrokerList all_but(const BrokerList& brokers, const BrokerList& left_out) {
 
 // The first broker of each rack, then the second of each, so that neighbours are in different
 // racks.
-std::vector<BrokerId> across_racks(const std::vector<scenario::Server>& brokers) {
+std::vector<scenario::Server> across_racks(const std::vector<scenario::Server>& brokers) {
   std::map<std::optional<std::string>, std::size_t> seen;
   std::vector<std::tuple<std::size_t, std::optional<std::string>, BrokerId>> ranked;
   ranked.reserve(brokers.size());
   for (const scenario::Server& broker : brokers)
     ranked.emplace_back(seen[broker.rack]++, broker.rack, broker.id);
   std::ranges::sort(ranked);
-  std::vector<BrokerId> ids(ranked.size());
-  std::ranges::transform(ranked, ids.begin(),
-                         [](const auto& each) { return std::get<BrokerId>(each); });
-  return ids;
+  std::vector<scenario::Server> ordered;
+  ordered.reserve(ranked.size());
+  for (const auto& [rank, rack, id] : ranked) ordered.push_back({id, rack});
+  return ordered;
+}
+
+// As Kafka does, it gives no rack a second replica while another has none.
+BrokerList replicas_from(const std::vector<scenario::Server>& brokers, std::size_t first,
+                         std::size_t count) {
+  BrokerList replicas;
+  std::set<std::optional<std::string>> racks;
+  for (const bool needs_new_rack : {true, false}) {
+    for (std::size_t step = 0; step < brokers.size() && replicas.size() < count; ++step) {
+      const scenario::Server& broker = brokers[(first + step) % brokers.size()];
+      if (!contains(replicas, broker.id) && (racks.insert(broker.rack).second || !needs_new_rack))
+        replicas.push_back(broker.id);
+    }
+  }
+  return replicas;
 }
 
 std::int32_t partition_count_of(const ListedTopic& topic) {
@@ -42,12 +57,12 @@ std::int32_t partition_count_of(const ListedTopic& topic) {
 }
 
 std::size_t replication_factor_of(const ListedTopic& topic) {
-  return topic.replication_factor ? static_cast<std::size_t>(*topic.replication_factor)
-                                  : topic.partitions.begin()->second.replicas.size();
+  if (topic.replication_factor) return static_cast<std::size_t>(*topic.replication_factor);
+  return topic.partitions.empty() ? 1 : topic.partitions.begin()->second.replicas.size();
 }
 
 // `turn` goes round the brokers, across topics.
-Assignment assignment_of(const ListedTopic& topic, const std::vector<BrokerId>& brokers,
+Assignment assignment_of(const ListedTopic& topic, const std::vector<scenario::Server>& brokers,
                          std::size_t& turn) {
   Assignment assignment;
   for (std::int32_t index = 0; index < partition_count_of(topic); ++index) {
@@ -56,32 +71,9 @@ Assignment assignment_of(const ListedTopic& topic, const std::vector<BrokerId>& 
       replicas = all_but(listed->second.replicas, listed->second.adding);
       continue;
     }
-    while (replicas.size() < replication_factor_of(topic))
-      replicas.push_back(brokers[(turn + replicas.size()) % brokers.size()]);
-    ++turn;
+    replicas = replicas_from(brokers, turn++, replication_factor_of(topic));
   }
   return assignment;
-}
-
-// A producer needs something to write to.
-void invent_topics(Draft& draft) {
-  const scenario::Cluster& cluster = draft.scenario.cluster;
-  const auto number = [&](std::string_view key) {
-    return static_cast<std::int32_t>(scenario::server_number(cluster.config, key));
-  };
-  const auto brokers = static_cast<std::int32_t>(cluster.brokers.size());
-  const bool has_defaults = !draft.facts.servers.empty();
-  const ListedTopic topic{
-      .partition_count = has_defaults ? number(keys::num_partitions) : brokers,
-      .replication_factor =
-          std::min(has_defaults ? number(keys::default_replication_factor) : 3, brokers)};
-  for (const auto& [name, settings] : draft.facts.topic_settings) draft.facts.topics[name] = topic;
-  if (draft.facts.topics.empty()) draft.facts.topics["example"] = topic;
-  draft.remarks.assumed(
-      fmt::format("no topic was listed, so {} has {} partition(s) and {} replica(s){}",
-                  draft.facts.topics.size() == 1 ? draft.facts.topics.begin()->first : "each",
-                  topic.partition_count, *topic.replication_factor,
-                  has_defaults ? ", as automatic creation would give it" : ""));
 }
 
 bool is_too_large(const ClusterFacts& facts, Remarks& remarks) {
@@ -108,7 +100,7 @@ void remark_on_listings(const ClusterFacts& facts, Remarks& remarks) {
                                        [](const auto& each) { return !each.second.is_healthy; });
     if (topic.has_observers) observed.push_back(name);
     if (const std::int64_t missing = partition_count_of(topic) - std::ssize(topic.partitions);
-        missing > 0)
+        missing > 0 && !topic.is_placed_here)
       remarks.warn(
           topic.where,
           fmt::format("{} of the {} partitions of {} are not listed, so their replicas are made up",
@@ -128,7 +120,9 @@ void remark_on_listings(const ClusterFacts& facts, Remarks& remarks) {
         {}, fmt::format("columns that Apache Kafka does not print: {}", some_of(columns, 10)));
   std::vector<std::string> unlisted;
   for (const auto& [name, settings] : facts.topic_settings) {
-    if (!facts.topics.empty() && !facts.topics.contains(name)) unlisted.push_back(name);
+    if (!facts.topics.empty() && !facts.topics.contains(name) &&
+        !facts.declared_topics.contains(name))
+      unlisted.push_back(name);
   }
   if (!unlisted.empty())
     remarks.ignored(
@@ -209,9 +203,9 @@ void merge_plans(Draft& draft) {
 
 void add_topics(Draft& draft, SettingsFilter& filter) {
   remark_on_listings(draft.facts, draft.remarks);
-  if (draft.facts.topics.empty()) invent_topics(draft);
+  size_declared_topics(draft);
   if (is_too_large(draft.facts, draft.remarks)) return;
-  const std::vector<BrokerId> brokers = across_racks(draft.scenario.cluster.brokers);
+  const std::vector<scenario::Server> brokers = across_racks(draft.scenario.cluster.brokers);
   std::size_t turn = 0;
   for (const auto& [name, listed] : draft.facts.topics)
     draft.scenario.topics.push_back(

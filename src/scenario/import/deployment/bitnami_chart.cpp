@@ -1,0 +1,185 @@
+// The values of Bitnami's Helm chart. Up to version 23 it had one pool of servers, and a value for
+// each setting. Since then it has a pool of controllers, which are brokers too, and one of brokers.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "kafka/config/keys.hpp"
+#include "scenario/import/deployment/container.hpp"
+#include "scenario/import/deployment/readers.hpp"
+#include "scenario/import/foreign.hpp"
+#include "scenario/import/readers.hpp"
+#include "scenario/limits.hpp"
+
+namespace highwater::importer {
+namespace {
+
+constexpr std::string_view values_that_are_settings =
+    "defaultReplicationFactor offsetsTopicReplicationFactor numPartitions autoCreateTopicsEnable "
+    "logFlushIntervalMessages logFlushIntervalMs logRetentionBytes logRetentionHours "
+    "logSegmentBytes maxMessageBytes numIoThreads numNetworkThreads";
+
+bool is_charts(const Node& values) {
+  const std::string repository = values["image"]["repository"].text();
+  if (!repository.empty()) return mentions(repository, "bitnami") && repository.ends_with("/kafka");
+  return std::ranges::any_of(
+             split("kraft provisioning defaultReplicationFactor offsetsTopicReplicationFactor "
+                   "overrideConfiguration",
+                   " "),
+             [&](std::string_view key) { return static_cast<bool>(values[key]); }) ||
+         (values["controller"]["replicaCount"] &&
+          (values["broker"] || values["listeners"] || values["extraConfig"])) ||
+         values["broker"]["replicaCount"] || (values["replicaCount"] && values["zookeeper"]);
+}
+
+// As text, or as a mapping.
+Settings settings_of_value(const FileReading& reading, const Node& value) {
+  if (has_template_lines(value.text()))
+    reading.refuse(value.where(), "these settings are a template", "the server's log");
+  return value.is_scalar() ? properties_in(value.text(), value.where()) : value.flattened();
+}
+
+class ChartReader {
+ public:
+  ChartReader(const FileReading& reading, const Node& values)
+      : reading_(&reading),
+        values_(values),
+        is_old_(values["replicaCount"] && !values["controller"]) {}
+
+  void read() const {
+    const bool has_zookeeper = values_["zookeeper"]["enabled"].is("true") ||
+                               !values_["externalZookeeper"]["servers"].is_empty();
+    const bool is_kraft =
+        values_["kraft"]["enabled"]
+            ? values_["kraft"]["enabled"].is("true")
+            : !has_zookeeper && (!is_old_ || values_["zookeeper"]["enabled"].is("false"));
+    reading_->facts.mode = is_kraft ? Mode::kraft : Mode::zookeeper;
+    const Deployment deployment = deployment_in(is_kraft);
+    reading_->deploy(deployment);
+    add_pool(values_[deployment.voting_brokers > 0 ? "controller" : "broker"], "");
+    if (deployment.controllers > 0) add_pool(values_["controller"], "controller");
+    if (deployment.voting_brokers > 0 && deployment.brokers > deployment.voting_brokers &&
+        !values_["broker"]["extraConfig"].is_empty())
+      reading_->refuse(values_["broker"].where(),
+                       "its two pools of brokers have different settings", give_cluster_files);
+    if (const auto release = release_in_tag(values_["image"]["tag"].text(), false))
+      reading_->state_release({"image.tag", name_of(*release), values_["image"].where()});
+    read_provisioning(values_["provisioning"]);
+  }
+
+ private:
+  [[nodiscard]] std::int32_t count_of(std::string_view pool, std::int32_t otherwise) const {
+    const Node owner = pool.empty() ? values_ : values_[pool];
+    const std::string name = fmt::format("{}{}replicaCount", pool, pool.empty() ? "" : ".");
+    if (!owner["replicaCount"] && otherwise > 0)
+      reading_->remarks.assumed(fmt::format("{} is {}, the chart's default", name, otherwise));
+    return reading_
+        ->count_in(owner["replicaCount"].setting(name), 0, scenario::limits::brokers.most)
+        .value_or(otherwise);
+  }
+
+  [[nodiscard]] Deployment deployment_in(bool is_kraft) const {
+    const std::int32_t first_pool = is_old_ ? count_of("", 1) : count_of("controller", 3);
+    const std::int32_t voters = is_kraft ? first_pool : 0;
+    const bool is_dedicated = values_["controller"]["controllerOnly"].is("true");
+    const std::int32_t others = is_old_ ? first_pool - voters : count_of("broker", 0);
+    const bool has_own_zookeeper = !is_kraft && !values_["zookeeper"]["enabled"].is("false");
+    const Deployment deployment{
+        .where = values_.where(),
+        .brokers = others + (is_dedicated ? 0 : voters),
+        .voting_brokers = is_dedicated ? 0 : voters,
+        .controllers = is_dedicated ? voters : 0,
+        .zookeepers = has_own_zookeeper ? count_of("zookeeper", 1) : 0,
+        .first_broker = BrokerId{is_old_ || (voters > 0 && !is_dedicated) ? 0 : 100},
+        .first_controller = BrokerId{0}};
+    if (deployment.brokers == 0)
+      reading_->remarks.error(values_.where(), "these values start no broker");
+    return deployment;
+  }
+
+  [[nodiscard]] Settings settings_in_values() const {
+    Settings settings;
+    if (is_old_) settings = joined_settings("offsets.topic.replication.factor=1", values_.where());
+    for (const std::string_view name : split(is_old_ ? values_that_are_settings : "", " ")) {
+      if (!values_[name]) continue;
+      Setting& setting = settings.emplace_back(
+          values_[name].setting(name == "maxMessageBytes" ? "message.max.bytes" : dotted(name)));
+      std::erase(setting.value, '_');  // which keeps Helm from writing 1e+09
+    }
+    return settings;
+  }
+
+  void add_pool(const Node& pool, const char* role) const {
+    const Node whole = pool["config"].is_empty() ? values_["config"] : pool["config"];
+    PropertiesFile file{values_.where(), whole.is_empty() ? settings_in_values()
+                                                          : settings_of_value(*reading_, whole)};
+    Settings environment;
+    for (const Node& owner : {values_, pool}) {
+      for (const char* key : {"existingConfigmap", "extraEnvVarsCM", "existingSecretConfig"}) {
+        if (!owner[key].is_empty())
+          reading_->refuse(owner[key].where(), fmt::format("the settings are in its {}", key),
+                           give_cluster_files);
+      }
+      for (const char* key : {"extraConfig", "extraConfigYaml", "overrideConfiguration"})
+        append(file.settings, settings_of_value(*reading_, owner[key]));
+      for (const Node& variable : owner["extraEnvVars"].items()) {
+        const std::string name = variable["name"].text();
+        environment.push_back({name,
+                               variable["valueFrom"] ? "${" + name + "}" : variable["value"].text(),
+                               variable.where()});
+      }
+    }
+    add_variables(environment, file.settings);
+    std::erase_if(file.settings, [](const Setting& each) {
+      return is_listed(each.key, "node.id broker.id process.roles");
+    });
+    file.settings.push_back({"process.roles", role, values_.where()});
+    reading_->facts.servers.push_back(std::move(file));
+  }
+
+  // From version 24 the chart writes a server.properties, beside which an image may ignore these.
+  void add_variables(const Settings& environment, Settings& settings) const {
+    for (Setting& each : bitnami_settings_in(environment, reading_->remarks)) {
+      if (!is_old_ && is_deciding(each.key))
+        reading_->refuse(each.where,
+                         fmt::format("the chart may ignore {} in extraEnvVars", each.key),
+                         "the server's log");
+      settings.push_back(std::move(each));
+    }
+  }
+
+  void read_provisioning(const Node& provisioning) const {
+    if (!provisioning["enabled"].is("true")) {
+      if (!provisioning["topics"].is_empty())
+        reading_->remarks.ignored(provisioning.where(),
+                                  "its topics, since provisioning is not enabled");
+      return;
+    }
+    for (const Node& topic : provisioning["topics"].items()) {
+      const auto size = [&](const char* own, const char* common) {
+        const Node given = topic[own] ? topic[own] : provisioning[common];
+        return given ? given.setting(own) : Setting{own, "1"};
+      };
+      reading_->declare({topic["name"].setting("name"), size("partitions", "numPartitions"),
+                         size("replicationFactor", "replicationFactor"),
+                         topic["config"].flattened()});
+    }
+  }
+
+  const FileReading* reading_;
+  Node values_;
+  bool is_old_;
+};
+
+}  // namespace
+
+Node chart_values_in(const Node& top) {
+  if (is_charts(top)) return top;
+  return top[is_charts(top["kafka"]) ? "kafka" : ""];
+}
+
+void read_chart_values(const FileReading& reading, const Node& values) {
+  ChartReader{reading, values}.read();
+}
+
+}  // namespace highwater::importer

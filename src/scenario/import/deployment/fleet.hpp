@@ -1,0 +1,29 @@
+#pragma once
+
+#include <set>
+#include <vector>
+
+#include "scenario/import/deployment/container.hpp"
+
+namespace highwater::importer {
+
+// The servers that some containers come to, which must be one cluster.
+class Fleet {
+ public:
+  explicit Fleet(const FileReading& reading) : reading_(&reading) {}
+
+  // `replicas` is empty for one.
+  void add(const Container& container, const Setting& replicas);
+  // Where the ids are not given, they begin with that one.
+  void deploy(BrokerId first_id) &&;
+
+ private:
+  void add_server(PropertiesFile file, std::int32_t count);
+
+  const FileReading* reading_;
+  Deployment deployment_;
+  std::set<std::string> ids_;
+  std::optional<std::set<std::string>> quorum_;  // the addresses or ids by which servers find it
+};
+
+}  // namespace highwater::importer

@@ -1,0 +1,383 @@
+#include "tests/import/importing.hpp"
+
+namespace highwater::test {
+namespace {
+
+// As Windows saves it: UTF-16, with its own line ends.
+std::string as_on_windows(const std::string& text) {
+  std::string wide = "\xff\xfe";
+  for (const char letter : text) {
+    if (letter == '\n') wide.append({'\r', '\0'});
+    wide.append({letter, '\0'});
+  }
+  return wide;
+}
+
+Import kept(const std::string& name) {
+  Import plain = import_of(kept_input(name));
+  CHECK(import_of(as_on_windows(kept_input(name))).json == plain.json);
+  return plain;
+}
+
+std::string one_broker(const std::string& image, const std::string& more) {
+  return "services:\n  kafka:\n    image: " + image +
+         "\n    environment:\n      KAFKA_BROKER_ID: 1\n" + more;
+}
+
+TEST_CASE("Strimzi's pools, cluster and topics") {
+  const Import result = kept("strimzi.yaml");
+  CHECK(result.shape() == "3.9.0 kraft, 4+3");
+  CHECK(Import::entries(result.made().cluster.config) ==
+        " default.replication.factor=3 min.insync.replicas=2");
+  CHECK(result.outline("parcel_scans") == "8x2 min.insync.replicas=1 retention.ms=86400000");
+
+  const std::string old_style = R"(apiVersion: v1
+kind: List
+items:
+- {apiVersion: kafka.strimzi.io/v1beta2, kind: Kafka, metadata: {name: a},
+   spec: {kafka: {version: 3.4.0, replicas: 4}, zookeeper: {replicas: 5}}}
+- {apiVersion: kafka.strimzi.io/v1beta2, kind: KafkaTopic, spec: {partitions: 2, replicas: 3},
+   metadata: {name: theirs, labels: {strimzi.io/cluster: b}}}
+)";
+  const Import listed = import_of("$ kubectl get kafka,kt -o yaml\n" + old_style);
+  CHECK(listed.shape() == "3.4.0 zookeeper, 4+5");
+  listed.says("file1:7: warning: this is labelled for another cluster");
+  Import{{old_style, old_style}}.is_refused("a second cluster");
+  const std::string whole = kept_input("strimzi.yaml");
+  import_of(whole.substr(whole.find("---", whole.find("500Gi")))).is_refused("KafkaNodePools");
+}
+
+TEST_CASE("Bitnami's chart, of today and of before version 24") {
+  const Import result = kept("bitnami-values.yaml");
+  CHECK(result.shape() == "3.7.1 kraft, 5+3");
+  CHECK(result.brokers_have("min.insync.replicas") == "2");
+  CHECK(result.outline("invoices") == "10x3 min.insync.replicas=3");
+
+  const Import old = import_of(
+      "kafka:\n  replicaCount: 4\n  defaultReplicationFactor: 2\n  zookeeper:\n    enabled: true\n "
+      "   replicaCount: 3\n");
+  CHECK(old.shape() == "3.9 zookeeper, 4+3");
+  CHECK(old.brokers_have("default.replication.factor") == "2");
+  CHECK(old.brokers_have("offsets.topic.replication.factor") == "1");
+  import_of("kraft:\n  enabled: true\nexistingConfigmap: mine\n").is_refused("existingConfigmap");
+}
+
+TEST_CASE("A compose file's servers, and not its other services") {
+  const Import result = kept("docker-compose.yml");
+  CHECK(result.shape() == "3.8.0 kraft, 3+0");
+  CHECK(Import::servers(result.made().cluster.brokers) == "1=a 2=b 3=b");
+  CHECK(result.brokers_have("min.insync.replicas") == "2");
+
+  const Import with_others =
+      import_of(one_broker("confluentinc/cp-kafka:7.3.2", R"(      KAFKA_ZOOKEEPER_CONNECT: zk:2181
+  zk: {image: confluentinc/cp-zookeeper:7.3.2}
+  connect: {image: confluentinc/cp-kafka-connect:7.3.2, command: /etc/confluent/docker/run}
+  setup:
+    image: confluentinc/cp-kafka:7.3.2
+    environment: {KAFKA_BROKER_ID: ignored, SIZE: 4}
+    command: |
+      kafka-topics --bootstrap-server kafka:9092 --create --topic orders --partitions $$SIZE
+)"));
+  CHECK(with_others.shape() == "3.3 zookeeper, 1+1");
+  CHECK(with_others.outline("orders") == "4x1");
+}
+
+TEST_CASE("Each image takes only its own variables") {
+  const std::string both =
+      "      KAFKA_MIN_INSYNC_REPLICAS: 2\n      KAFKA_CFG_NUM_PARTITIONS: 5\n";
+  const Import bitnami = import_of(one_broker("bitnami/kafka:3.6", both));
+  CHECK(Import::entries(bitnami.made().cluster.config) ==
+        " offsets.topic.replication.factor=1 num.partitions=5");
+  bitnami.says("file1:6: warning: Bitnami's image ignores min.insync.replicas");
+  const Import apache = import_of(one_broker("apache/kafka:3.9.1", both));
+  CHECK(Import::entries(apache.made().cluster.config) == " min.insync.replicas=2");
+  apache.says("file1:7: warning: this image ignores num.partitions");
+}
+
+TEST_CASE("A server whose settings are elsewhere is refused") {
+  import_of(one_broker("apache/kafka", "    env_file: kafka.env\n")).is_refused("env_file");
+  import_of(one_broker("apache/kafka", "    volumes: ['./a:/mnt/shared/config:ro']\n"))
+      .is_refused("mounted file");
+}
+
+TEST_CASE("A server whose image has ways of its own is refused") {
+  import_of(one_broker("debezium/kafka", "      KAFKA_CONTROLLER_QUORUM_VOTERS: 1@a:1\n"))
+      .is_refused("image sets its roles");
+  import_of("services:\n  k:\n    image: mine/kafka-kraft\n    ports: ['9092:9092']\n")
+      .is_refused("image sets its roles");
+  import_of("module \"m\" {\n  source = \"../..\"\n  kafka_version = \"3.9.x\"\n}\n")
+      .is_refused("module's resources");
+}
+
+TEST_CASE("A template within a text matters only if the text is Kafka's settings") {
+  const std::string values = "controller:\n  replicaCount: 3\nlisteners: {}\n";
+  const std::string text = ": |-\n  {{- if .Values.x }}\n  min.insync.replicas=2\n\n  {{- end }}\n";
+  CHECK(
+      import_of(values + "jmx" + text + "kraft: {enabled: true}\n").made().cluster.brokers.size() ==
+      3);
+  import_of(values + "extraConfig" + text).is_refused("are a template");
+}
+
+TEST_CASE("A StatefulSet, with its ConfigMap if that is there") {
+  const Import result = kept("statefulset.yaml");
+  CHECK(result.shape() == "3.4.1 zookeeper, 5+3");
+  CHECK(result.brokers_have("unclean.leader.election.enable") == "true");
+  result.says("file1:21: warning: num.partitions is left at its default");
+  const Import with_map{
+      {kept_input("statefulset.yaml"),
+       "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: bus\ndata:\n  partitions: '7'\n"}};
+  CHECK(with_map.brokers_have("num.partitions") == "7");
+}
+
+TEST_CASE("MSK, over Amazon's defaults") {
+  const Import result = kept("msk.tf");
+  CHECK(result.shape() == "3.5.1 zookeeper, 6+3");
+  CHECK(Import::servers(result.made().cluster.brokers) ==
+        "1=zone-1 2=zone-2 3=zone-3 4=zone-1 5=zone-2 6=zone-3");
+  CHECK(result.brokers_have("unclean.leader.election.enable") == "false");
+
+  const Import state = import_of(
+      R"({"format_version": "1.0", "values": {"root_module": {"child_modules": [{"resources": [
+    {"type": "aws_msk_cluster", "name": "a", "values": {"kafka_version": "3.7.x.kraft", "number_of_broker_nodes": 4,
+     "configuration_info": [], "broker_node_group_info": [{"client_subnets": ["s1", "s2"]}]}},
+    {"type": "kafka_topic", "name": "t", "values": {"name": "t", "partitions": 3, "replication_factor": 2, "config": null}}]}]}}})");
+  CHECK(state.shape() == "3.7 kraft, 4+3");
+  CHECK(state.brokers_have("unclean.leader.election.enable") == "true");
+  CHECK(state.brokers_have("min.insync.replicas") == "1");
+  CHECK(state.outline("t") == "3x2");
+}
+
+TEST_CASE("Terraform's topics, as far as they are literal") {
+  const Import result = kept("topics.tf");
+  CHECK(result.outline("payments") == "12x3 min.insync.replicas=2");
+  CHECK(result.outline("web.clicks") ==
+        "4x2 unclean.leader.election.enable=true retention.ms=3600000");
+
+  const auto topic = [](const std::string& more) {
+    return "resource \"kafka_topic\" \"t\" {\n  name = \"${local.team}.t\" # why\n  partitions = "
+           "1\n  " +
+           more + "\n}\nlocals {\n  team = \"pay\"\n}\n";
+  };
+  const std::string by_variable = topic("replication_factor = var.rf");
+  import_of(by_variable)
+      .is_refused(
+          "file1:4: error: replication_factor is a placeholder, and decides the verdict: give it "
+          "with --set var.rf=VALUE");
+  CHECK(import_of(by_variable, {.set = {"var.rf=2"}}).outline("pay.t") == "1x2");
+  const std::string with_default =
+      by_variable + "variable \"rf\" {\n  type = number\n  default = 3\n}\n";
+  CHECK(import_of(with_default).outline("pay.t") == "1x3");
+  import_of(with_default).says("has the default of var.rf");
+  CHECK(Import{{with_default, "rf = 1\n"}, {}, {"a.tf", "a.tfvars"}}.outline("pay.t") == "1x1");
+  import_of(topic("replication_factor = var.big ? 3 : 1"))
+      .is_refused("--set replication_factor=VALUE");
+  import_of(topic("config = merge(local.a, { \"x\" = 1 })")).is_refused("terraform show -json");
+  import_of(topic("for_each = var.topics")).is_refused("for_each");
+}
+
+TEST_CASE("Spring Boot's producer and consumer keep their own settings") {
+  const Import yaml = kept("application.yml");
+  CHECK(Import::entries(yaml.made().producers.at(0).config) ==
+        " acks=1 retries=2 linger.ms=20 request.timeout.ms=5000");
+  CHECK(yaml.made().producers.at(0).topics == std::vector<std::string>{"bookings"});
+  CHECK(Import::entries(yaml.made().consumers.at(0).config) ==
+        " group.id=ledger auto.offset.reset=earliest enable.auto.commit=false max.poll.records=50 "
+        "request.timeout.ms=40000 max.poll.interval.ms=60000");
+  const Import properties = kept("application.properties");
+  CHECK(Import::entries(properties.made().producers.at(0).config) ==
+        " acks=1 batch.size=32768 delivery.timeout.ms=45000");
+  CHECK(Import::entries(properties.made().consumers.at(0).config) ==
+        " group.id=ledger auto.commit.interval.ms=2000 session.timeout.ms=20000");
+}
+
+TEST_CASE("Spring's profiles and placeholders") {
+  const auto acks_in = [](const Import& result) {
+    return Import::entries(result.made().producers.at(0).config);
+  };
+  const std::vector<std::string> files{"spring.kafka.producer.acks=${ACKS:all}\n",
+                                       "spring:\n  kafka:\n    producer:\n      acks: 1\n"};
+  const std::vector<std::string> names{"a/application.properties", "a/application-fast.yml"};
+  Import{files, {}, names}.is_refused("--set spring.profiles.active=NAME");
+  CHECK(acks_in(Import{files, {.set = {"spring.profiles.active=fast"}}, names}) == " acks=1");
+  CHECK(acks_in(Import{files, {.set = {"spring.profiles.active=safe"}}, names}) == " acks=all");
+  CHECK(acks_in(import_of(files[0], {.set = {"ACKS=0"}})) == " acks=0");
+  import_of("spring.kafka.producer.enable-idempotence=false\n")
+      .says("Spring Boot ignores enable.idempotence");
+}
+
+TEST_CASE("YAML's aliases and depth have limits") {
+  std::string bomb = "apiVersion: v1\na0: &a0 [x, x, x, x, x, x, x, x, x]\n";
+  for (int level = 1; level < 12; ++level) {
+    const std::string alias = "*a" + std::to_string(level - 1) + ", ";
+    bomb += "a" + std::to_string(level) + ": &a" + std::to_string(level) + " [";
+    for (int copy = 0; copy < 9; ++copy) bomb += alias;
+    bomb += "]\n";
+  }
+  import_of(bomb).is_refused("what its aliases stand for");
+  import_of("apiVersion: " + std::string(5000, '[')).is_refused("64 levels of nesting");
+  import_of("apiVersion: v1\nkind: [a\n").is_refused("this YAML is malformed");
+  import_of("apiVersion: v1\n{{- if .Values.a }}\nkind: a\n")
+      .is_refused("file1:2: error: this YAML is a template");
+}
+
+TEST_CASE("The logs of a server and of an application") {
+  const Import server = kept("server.log");
+  CHECK(server.shape() == "3.6.1 kraft, 3+3");
+  CHECK(Import::servers(server.made().cluster.brokers) == "4=east 5 6");
+  CHECK(Import::servers(server.made().cluster.controllers) == "11 12 13");
+  CHECK(Import::entries(server.made().cluster.config) ==
+        " auto.create.topics.enable=false default.replication.factor=3 min.insync.replicas=2 "
+        "replica.lag.time.max.ms=15000");
+
+  const Import application = kept("application.log");
+  CHECK(Import::entries(application.made().producers.at(0).config) ==
+        " acks=1 enable.idempotence=false request.timeout.ms=10000 retries=3");
+  CHECK(
+      settings_of(application.made(), application.made().consumers.at(0)).group.assignors.size() ==
+      2);
+  // An old client keeps its defaults on a new cluster.
+  const Import old = import_of(
+      "app-1 | INFO ProducerConfig values: \napp-1 | \tacks = 1\nzk-1 | x = y\napp-1 | \tlinger.ms "
+      "= 7\napp-1 | INFO Kafka version : 2.0.1\n",
+      {.kafka = "4.4"});
+  CHECK(old.made().producers.at(0).version == "2.0.1");
+  CHECK(settings_of(old.made(), old.made().producers.at(0)).acks == Acks::leader);
+  CHECK(Import::entries(old.made().producers.at(0).config) == " linger.ms=7");
+}
+
+TEST_CASE("What kcat and Kafka's other tools print") {
+  const Import kcat = kept("kcat.txt");
+  CHECK(Import::servers(kcat.made().cluster.brokers) == "1 2 3 5 7");
+  CHECK(kcat.replicas("refunds") == "2,3,1 3,1,2");
+  CHECK(kcat.replicas("audit") == "5");
+  CHECK(
+      import_of(
+          R"({"originating_broker":{"id":1},"brokers":[{"id":1},{"id":9}],"topics":[{"topic":"t","partitions":[
+    {"partition":0,"leader":9,"replicas":[{"id":9},{"id":1}],"isrs":[{"id":9}]}]}]})")
+          .replicas("t") == "9,1");
+
+  const Import groups = kept("consumer-groups.txt");
+  CHECK(groups.topic("bookings").partition_count() == 3);
+  CHECK(std::ranges::count(groups.made().consumers, "ledger", scenario::group_of) == 2);
+
+  const Import quorum = kept("metadata-quorum.txt");
+  CHECK(Import::servers(quorum.made().cluster.controllers) == "101 102 103 104 105");
+  CHECK(Import::servers(quorum.made().cluster.brokers) == "1 2 3 4");
+  CHECK(import_of("CurrentVoters: [{\"id\": 1}, {\"id\": 2}, {\"id\": 3}]\nCurrentObservers: []\n")
+            .shape() == "4.4 kraft, 3+0");
+
+  const Import features = import_of(
+      "Feature: eligible.leader.replicas.version\tSupportedMinVersion: 0\tSupportedMaxVersion: "
+      "1\tFinalizedVersionLevel: 0\tEpoch: 3\n"
+      "Feature: metadata.version\tSupportedMinVersion: 3.3-IV3\tSupportedMaxVersion: "
+      "4.2-IV1\tFinalizedVersionLevel: 3.9-IV0\tEpoch: 3\n");
+  CHECK(features.shape() == "4.2 kraft, 3+3");
+  CHECK_FALSE(rules_of(features.made()).eligible_leader_replicas);
+}
+
+TEST_CASE("A script's topics, through its variables and loops") {
+  const Import plain = kept("create-topics");
+  CHECK(plain.outline("payments") == "6x3 min.insync.replicas=2");
+  CHECK(plain.outline("clicks") == "2x1");
+
+  const std::string loop = R"(#!/bin/bash
+TOOL="kafka-topics.sh --bootstrap-server $HOST"
+NAMES=("a" "b")
+for name in "${NAMES[@]}"; do
+  echo "kafka-topics.sh --create --topic never"
+  $TOOL --create --topic "app.$name" --partitions ${SIZE:-2} --replication-factor=$RF
+done
+)";
+  import_of(loop).is_refused(
+      "file1:6: error: replication-factor is a placeholder, and decides the verdict: give it with "
+      "--set RF=VALUE");
+  const Import filled = import_of(loop, {.set = {"RF=2"}});
+  CHECK(filled.made().topics.size() == 2);
+  CHECK(filled.outline("app.b") == "2x2");
+  import_of(
+      "#!/bin/sh\nRF=3\nif [ -n \"$DEV\" ]; then RF=1; fi\nkafka-topics --create --topic t "
+      "--replication-factor $RF\n")
+      .is_refused("--set RF=VALUE");
+  import_of("#!/bin/sh\nkafka-topics --create --topic t $MORE\n").is_refused("--set MORE=VALUE");
+}
+
+TEST_CASE("What only running it would tell is refused, and not left to --set") {
+  const std::string create = "kafka-topics.sh --create --topic $name --replication-factor 3\n";
+  import_of("#!/bin/sh\nadd() {\nlocal name=$1\n" + create + "}\nadd a\nadd b\n")
+      .is_refused("works its topics out");
+  import_of("#!/bin/sh\nwhile read name; do\n" + create + "done < list\n")
+      .is_refused("works its topics out");
+  import_of(
+      "controller:\n  replicaCount: 3\n  extraEnvVars: [{name: KAFKA_CFG_MIN_INSYNC_REPLICAS, "
+      "value: 2}]\nlisteners: {}\n")
+      .is_refused("may ignore min.insync.replicas");
+}
+
+TEST_CASE("Connect's storage topics are not written by its connectors") {
+  const Import result = kept("connect-distributed.properties");
+  CHECK(result.outline("connect-offsets") == "25x1");
+  result.says("only one replica (connect-offsets)");
+  for (const scenario::Producer& producer : result.made().producers) {
+    const bool is_workers = contains(producer.topics, "connect-offsets");
+    CHECK(settings_of(result.made(), producer).acks == (is_workers ? Acks::all : Acks::leader));
+  }
+  CHECK(scenario::value_in(result.made().consumers.at(0).config, "max.poll.records") == "100");
+}
+
+TEST_CASE("A client's keys tell its library") {
+  const Import rdkafka = kept("librdkafka.conf");
+  const scenario::Producer& producer = rdkafka.made().producers.at(0);
+  CHECK(producer.library == Library::librdkafka);
+  CHECK(Import::entries(producer.config) ==
+        " acks=1 retries=2 delivery.timeout.ms=20000 linger.ms=50 compression.type=lz4 "
+        "batch.size=65536");
+
+  const auto library_of = [](const std::string& text, const importer::Options& options = {}) {
+    return import_of(text, options).made().producers.at(0).library;
+  };
+  CHECK(library_of("Producer.Retry.Max=5\n") == Library::sarama);
+  CHECK(library_of("acks=1\nlinger_ms=5\n") == Library::kafka_python);
+  CHECK(library_of(R"({"acks": 1, "retry": {"retries": 2}})") == Library::kafkajs);
+  CHECK(library_of("acks=1\ntopic=orders\ntimeout=5\n") == Library::java);
+  CHECK(library_of("acks=1\n", {.library = "librdkafka:1.4"}) == Library::librdkafka);
+  import_of("RequiredAcks=1\n").is_refused("--library");
+}
+
+TEST_CASE("A placeholder that decides the verdict is an error, and --set fills in that alone") {
+  const std::vector<std::string> files{
+      "node.id=1\nmin.insync.replicas=${MIN}\nssl.key.password=${hunter2}\n",
+      orders_listing("min.insync.replicas=1")};
+  const Import unknown{files};
+  unknown.is_refused(
+      "file1:2: error: min.insync.replicas is a placeholder, and decides the verdict: give it with "
+      "--set MIN=VALUE");
+  unknown.never_shows("hunter2");
+  for (const char* entry : {"MIN=2", "min.insync.replicas=2"}) {
+    const Import filled{files, {.set = {entry}}};
+    CHECK(filled.brokers_have("min.insync.replicas") == "2");
+    CHECK(filled.outline("orders") == "2x3 min.insync.replicas=1");
+  }
+  import_of(orders_listing(), {.set = {"MIN=2"}}).is_refused("--set MIN=2");
+}
+
+TEST_CASE("No secret of a manifest is copied or quoted") {
+  const Import result =
+      import_of(one_broker("apache/kafka:3.9.1", R"(      KAFKA_SSL_KEY_PASSWORD: hunter2
+      KAFKA_LISTENER_NAME_A_PLAIN_SASL_JAAS_CONFIG: a required password="hunter2";
+    command: kafka-server-start.sh a --override ssl.keystore.password=hunter2
+)"));
+  CHECK(result.shape() == "3.9.1 kraft, 1+3");
+  result.never_shows("hunter2");
+}
+
+TEST_CASE("A folder's other files are left out, unless the verdict could turn on them") {
+  const importer::Options found{.unchosen = {"file2"}};
+  const Import with_other{{orders_listing(), "name: ci\njobs:\n  build: [make]\n"}, found};
+  CHECK(with_other.outline("orders") == "2x3 min.insync.replicas=2");
+  with_other.says("file2: ignored: a file that has no reader");
+  Import{{orders_listing(), "kafka-clients {\n  acks = 1\n}\n"}, found}.is_refused(
+      "file2:1: error");
+}
+
+}  // namespace
+}  // namespace highwater::test
