@@ -5,6 +5,7 @@ project(highwater VERSION 0.1.0 LANGUAGES CXX
 option(HIGHWATER_TESTS "Build the tests" ON)
 option(HIGHWATER_LIBFUZZER "Build highwater_input_fuzzer, which needs Clang" OFF)
 option(HIGHWATER_LTO "Use link-time optimisation in GCC release builds" ON)
+option(HIGHWATER_LIVE "Read live clusters, if librdkafka and OpenSSL are there" ON)
 option(HIGHWATER_VIEWER "Build the viewer for --html, which needs Node.js and npm" ON)
 
 # CI uses these compilers, so a warning from them is new. Others may find more to warn of.
@@ -32,6 +33,8 @@ else()
   find_package(nlohmann_json 3.10 REQUIRED)
   find_package(Iconv REQUIRED)
   find_package(Threads REQUIRED)
+  find_library(LIBYAML yaml REQUIRED)
+  find_path(LIBYAML_HEADERS yaml.h REQUIRED)
 endif()
 
 include(cmake/embed.cmake)
@@ -62,12 +65,17 @@ highwater_layer(apps src/apps PUBLIC highwater::client)
 highwater_layer(scenario src/scenario WITH json validate load
                 PUBLIC highwater::config PRIVATE fmt::fmt ${json})
 highwater_embed_scenarios(highwater_scenario)
-highwater_layer(import src/scenario/import PUBLIC highwater::scenario PRIVATE fmt::fmt)
+if(NOT EMSCRIPTEN)
+  highwater_layer(import src/scenario/import WITH deployment
+                  PUBLIC highwater::scenario PRIVATE fmt::fmt ${LIBYAML})
+  target_include_directories(highwater_import SYSTEM PRIVATE ${LIBYAML_HEADERS})
+  include(cmake/live.cmake)
+endif()
 highwater_layer(observer src/observer PUBLIC highwater::log)
 highwater_layer(audit src/audit PUBLIC highwater::observer)
 highwater_layer(run src/run
                 PUBLIC highwater::broker highwater::apps highwater::scenario highwater::audit)
-highwater_layer(explore src/explore WITH fuzz sweep PUBLIC highwater::run Threads::Threads)
+highwater_layer(explore src/explore WITH fuzz sweep check PUBLIC highwater::run Threads::Threads)
 
 highwater_layer(replay src/present/replay PUBLIC highwater::run)
 highwater_layer(report src/present/report PUBLIC highwater::explore PRIVATE fmt::fmt ${json})

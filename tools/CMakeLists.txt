@@ -16,7 +16,7 @@ target_link_libraries(highwater_exports PRIVATE highwater::playground)
 find_library(LIBEDIT edit REQUIRED)
 find_path(LIBEDIT_HEADERS editline/readline.h REQUIRED)
 highwater_program(highwater tools/cli highwater::viewer highwater::course highwater::shell
-                  highwater::import CLI11::CLI11 fmt::fmt ${LIBEDIT})
+                  highwater::live CLI11::CLI11 fmt::fmt ${LIBEDIT})
 target_include_directories(highwater SYSTEM PRIVATE ${LIBEDIT_HEADERS})
 target_compile_options(highwater PRIVATE ${highwater_cold})
 highwater_embed_viewer(highwater)
@@ -32,6 +32,9 @@ endif()
 
 highwater_program(highwater_agreement tools/agreement
                   highwater::report CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+
+highwater_program(highwater_soundness tools/soundness highwater::explore fmt::fmt)
+set_target_properties(highwater_soundness PROPERTIES EXCLUDE_FROM_ALL ON)
 
 add_library(highwater_readers OBJECT EXCLUDE_FROM_ALL)
 highwater_sources(highwater_readers tools/input_fuzzer)

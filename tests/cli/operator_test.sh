@@ -15,7 +15,9 @@ echo "Topic: t Partition: 0 Leader: 1 Replicas: 1," >cut.txt
 refuses "cut.txt:1: error" import cut.txt --out "it's mine.json"
 refuses "would replace" import cut.txt --out ./cut.txt
 refuses "absent.txt: cannot be opened" import absent.txt
-refuses "is a directory" import .
+mkdir empty
+refuses "is a directory with no file" import empty
+rmdir empty
 [[ $(<"it's mine.json") == "$printed" ]] || fail "a failed import changed its output file"
 rm cut.txt
 

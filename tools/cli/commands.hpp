@@ -81,12 +81,33 @@ struct GradeArguments {
   std::optional<std::string> csv;
 };
 
-struct ImportArguments {
-  std::vector<std::string> files;
+// Where a user's cluster is described.
+struct ClusterArguments {
+  std::vector<std::string> files;  // and folders
+  std::optional<std::string> bootstrap_server;
+  std::optional<std::string> command_config;
+  std::optional<std::string> timeout;
   importer::Options options;
+};
+
+struct ImportArguments : ClusterArguments {
   std::optional<std::string> out;
 };
 
+struct CheckArguments : ClusterArguments {
+  scenario::Overrides overrides;  // those that `options` lacks
+  std::vector<std::string> accept;
+  std::vector<std::string> available;
+  std::optional<std::string> jobs;
+  std::optional<std::string> html;
+  std::optional<std::string> junit;
+  std::optional<std::string> out;
+  std::optional<std::string> advised;
+  bool json = false;
+  bool verbose = false;
+};
+
+Exit check_command(const CheckArguments& arguments);
 Exit import_command(const ImportArguments& arguments);
 Exit sweep_command(const SweepArguments& arguments);
 Exit shell_command(const ShellArguments& arguments);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "explore/check/hazard.hpp"
 #include "explore/fuzz/campaign.hpp"
 #include "kafka/config/catalogue.hpp"
 #include "scenario/load/built_in.hpp"
@@ -20,6 +21,8 @@ std::vector<std::string> words_of(const Table& table, std::string_view suffix = 
 Completions values_of(const CLI::Option& flag) {
   const std::string type = flag.get_type_name();
   if (type == "FIX") return {words_of(all_fixes())};
+  if (type.starts_with("HAZARD")) return {words_of(check::all_hazards)};
+  if (flag.check_lname("library")) return {words_of(library_names)};
   if (type == "MODE") return {words_of(mode_names)};
   if (type.starts_with("KEY=")) return {words_of(modelled_keys(), "=")};
   if (flag.check_lname("faults")) return {words_of(explore::fault_kind_names)};

@@ -34,17 +34,20 @@ CLI::Option* add_list(CLI::App& app, const char* name, std::vector<std::string>&
   return app.add_option(name, list, help)->type_name(type)->allow_extra_args(false)->take_all();
 }
 
-void add_overrides(CLI::App& app, scenario::Overrides& overrides) {
-  add_text_option(app, "--seed", overrides.seed, "Replaces the scenario's seed")->type_name("N");
-  add_text_option(app, "--kafka", overrides.kafka, "The Kafka release to simulate")
-      ->type_name("VERSION");
-  add_text_option(app, "--mode", overrides.mode, mode_help)->type_name("MODE");
-
+void add_fix_switches(CLI::App& app, scenario::Overrides& overrides) {
   add_list(app, "--without", overrides.without, "FIX", "Switches a fix off, such as KIP-966")
       ->delimiter(',');
   add_list(app, "--with", overrides.with, "FIX",
            "Switches a later or a proposed fix on; `proposed` is all of those")
       ->delimiter(',');
+}
+
+void add_overrides(CLI::App& app, scenario::Overrides& overrides) {
+  add_text_option(app, "--seed", overrides.seed, "Replaces the scenario's seed")->type_name("N");
+  add_text_option(app, "--kafka", overrides.kafka, "The Kafka release to simulate")
+      ->type_name("VERSION");
+  add_text_option(app, "--mode", overrides.mode, mode_help)->type_name("MODE");
+  add_fix_switches(app, overrides);
   add_list(app, "--set", overrides.set, "KEY=VALUE",
            "Sets a Kafka config key, or a JSON pointer such as /timeline/0/at");
 }
@@ -123,29 +126,79 @@ void add_grade(CLI::App& app, Command& command) {
   choose_when_named(grade, command, grade_command, arguments);
 }
 
+void add_cluster_sources(CLI::App& app, ClusterArguments& arguments, const std::string& also) {
+  importer::Options& options = arguments.options;
+  app.add_option(
+         "files", arguments.files,
+         "Output of Kafka's tools, properties, manifests, Terraform, logs, or folders of these" +
+             also + "; - for standard input")
+      ->take_all();
+  CLI::Option* live = add_text_option(app, "--bootstrap-server", arguments.bootstrap_server,
+                                      "Reads a live cluster, and changes nothing in it")
+                          ->type_name("HOST:PORT");
+  add_text_option(app, "--command-config", arguments.command_config,
+                  "Its TLS and SASL settings, as for Java's client or for kcat")
+      ->type_name("FILE")
+      ->needs(live);
+  add_text_option(app, "--timeout", arguments.timeout, "For each of its answers; by default 10s")
+      ->type_name("DURATION")
+      ->needs(live);
+  add_text_option(app, "--kafka", options.kafka, "The cluster's release")->type_name("VERSION");
+  add_text_option(app, "--mode", options.mode, mode_help)->type_name("MODE");
+  add_list(app, "--racks", options.racks, "A,B|ID=A",
+           "Racks to deal to the brokers in order of id, or pairs such as 1=a and controller-1=a")
+      ->delimiter(',');
+  add_text_option(app, "--library", options.library,
+                  "What the clients are built on, where their keys do not show it")
+      ->type_name("NAME[:VERSION]");
+  add_list(app, "--set", options.set, "KEY=VALUE",
+           "Fills in a placeholder, or else sets a Kafka config key or a JSON pointer");
+  add_text_option(app, "--outage", options.outage, "Adds a power cut of that rack, as /timeline/0")
+      ->type_name("RACK");
+  app.add_flag("--roll", options.roll, "Adds a rolling restart of the brokers");
+}
+
 void add_import(CLI::App& app, Command& command) {
   const auto arguments = std::make_shared<ImportArguments>();
   CLI::App& importing = *app.add_subcommand(
-      "import", "Prints a scenario of your own cluster, from Kafka's files and tools' output");
-  importing
-      .add_option("files", arguments->files,
-                  "Output of kafka-topics.sh or kafka-configs.sh --describe, properties files, or "
-                  "reassignment JSON; - for standard input")
-      ->required()
-      ->take_all();
-  add_text_option(importing, "--kafka", arguments->options.kafka, "The cluster's release")
-      ->type_name("VERSION");
-  add_text_option(importing, "--mode", arguments->options.mode, mode_help)->type_name("MODE");
-  add_list(importing, "--racks", arguments->options.racks, "A,B|ID=A",
-           "Racks to deal to the brokers in order of id, or pairs such as 1=a and controller-1=a")
-      ->delimiter(',');
-  add_text_option(importing, "--outage", arguments->options.outage,
-                  "Adds a power cut of that rack, as /timeline/0")
-      ->type_name("RACK");
-  importing.add_flag("--roll", arguments->options.roll, "Adds a rolling restart of the brokers");
+      "import", "Prints a scenario of your own cluster, from its files or from the cluster itself");
+  add_cluster_sources(importing, *arguments, "");
   add_text_option(importing, "--out", arguments->out, "Writes it to a file instead")
       ->type_name("FILE");
   choose_when_named(importing, command, import_command, arguments);
+}
+
+void add_check(CLI::App& app, Command& command) {
+  const auto arguments = std::make_shared<CheckArguments>();
+  CLI::App& check = *app.add_subcommand(
+      "check",
+      "Tells which topics of your cluster can lose records or go down, and what to change");
+  add_cluster_sources(check, *arguments, ", or one scenario");
+  for (const char* fault : {"--outage", "--roll"})
+    check.get_option(fault)->description(
+        "As for import. It changes nothing, since check has hazards of its own");
+  add_fix_switches(check, arguments->overrides);
+  add_list(check, "--accept", arguments->accept, "HAZARD[:GLOB]",
+           "Waives that hazard, for every topic or for some");
+  add_list(check, "--available", arguments->available, "HAZARD",
+           "Fails too if that hazard makes anything unavailable")
+      ->delimiter(',');
+  add_text_option(check, "--jobs", arguments->jobs, jobs_help)->type_name("N");
+  check.add_flag("--json", arguments->json, "Prints the answer as JSON");
+  check.add_flag("-v,--verbose", arguments->verbose,
+                 "Prints every command, and all that import says");
+  add_text_option(check, "--html", arguments->html,
+                  "Writes a report with replays, as one page that opens offline")
+      ->type_name("FILE");
+  add_text_option(check, "--junit", arguments->junit, "Writes a test report for CI")
+      ->type_name("FILE");
+  add_text_option(check, "--out", arguments->out,
+                  "Writes a scenario for each bad outcome, and the advice as a script")
+      ->type_name("DIR");
+  add_text_option(check, "--advised", arguments->advised,
+                  "Writes the cluster with the advice applied, as a scenario")
+      ->type_name("FILE");
+  choose_when_named(check, command, check_command, arguments);
 }
 
 void add_validate(CLI::App& app, Command& command) {
@@ -238,6 +291,7 @@ void declare_grammar(CLI::App& app, Command& command) {
   app.require_subcommand(0, 1);
   // As with most tools, so that a flag added to an alias or a script's command line wins.
   app.option_defaults()->take_last();
+  add_check(app, command);
   add_run(app, command);
   add_import(app, command);
   add_sweep(app, command);

@@ -1,20 +1,21 @@
 #include "present/report/phrases.hpp"
-#include "scenario/import/import.hpp"
-#include "tools/cli/commands.hpp"
+#include "tools/cli/cluster_sources.hpp"
 
 namespace highwater::cli {
 
 Exit import_command(const ImportArguments& arguments) {
-  std::vector<scenario::Source> sources;
-  for (const std::string& path : arguments.files) {
-    Parsed<scenario::Source> source = scenario::file_source(path);
-    if (!source.value) throw UserError(path + ": " + source.problem);
+  ClusterSources sources = read_sources(arguments.files);
+  for (const scenario::Source& source : sources.files) {
     std::error_code ignored;
-    if (arguments.out && std::filesystem::equivalent(*arguments.out, path, ignored))
-      throw UserError("--out would replace " + path + ", which is being imported");
-    sources.push_back(std::move(*source.value));
+    const bool is_earlier_output =
+        sources.unchosen.contains(source.file) && importer::is_scenario(source);
+    if (arguments.out && !is_earlier_output &&
+        std::filesystem::equivalent(*arguments.out, source.file, ignored))
+      throw UserError("--out would replace " + source.file + ", which is being imported");
   }
-  const importer::Imported imported = importer::import_cluster(sources, arguments.options);
+  if (arguments.command_config)
+    check_distinct({*arguments.command_config}, {{"--out", &arguments.out}});
+  const importer::Imported imported = import_from(std::move(sources), arguments);
   for (const importer::Remark& remark : imported.remarks) say(report::printable(to_text(remark)));
   if (!imported.scenario) return Exit::bad_input;
 

@@ -75,9 +75,8 @@ class Campaign {
   // Drills are what keeps a weak cluster from a clean bill, so only a firm time skips them.
   [[nodiscard]] bool should_stop(std::int64_t tree) const {
     if (tree > last_wanted_ || callbacks_->should_stop()) return true;
-    if (!limits_.time_is_firm)
-      return tree * runs_per_tree >= std::ssize(drills_) && has_less_left_than(0ms);
-    return has_less_left_than(0ms);
+    const bool has_drills = tree * runs_per_tree < std::ssize(drills_);
+    return (limits_.time_is_firm || !has_drills) && has_less_left_than(0ms);
   }
 
   // Telling a finding's story takes some time too.

@@ -71,7 +71,7 @@ bool has_member_that_commits_first(const Result& result, NodeId member) {
   const std::vector<scenario::Consumer>& consumers = result.scenario->consumers;
   const auto group = group_of(consumers[result.layout->node(member).index]);
   return std::ranges::any_of(consumers, [&](const scenario::Consumer& each) {
-    return group_of(each) == group && each.commit == scenario::Commit::before_processing;
+    return group_of(each) == group && commits_early(each);
   });
 }
 

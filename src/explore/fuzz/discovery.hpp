@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "explore/fuzz/remedy.hpp"
+#include "explore/remedy.hpp"
 #include "explore/stop.hpp"
 #include "run/result.hpp"
 

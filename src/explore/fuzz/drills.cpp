@@ -60,8 +60,8 @@ std::vector<Steps> failovers_of(const std::vector<NodeId>& replicas,
            {.at = 20s, .action = scenario::Stop{rest}}}};
 }
 
-// Each dies halfway through a burst of records. The others stop first, so that it has the
-// partition.
+}  // namespace
+
 std::vector<Steps> crashes_of_consumers(const scenario::Scenario& scenario) {
   constexpr std::int64_t burst = 20;
   std::vector<Steps> crashes;
@@ -82,12 +82,13 @@ std::vector<Steps> crashes_of_consumers(const scenario::Scenario& scenario) {
       steps.push_back(
           {.at = 20s, .action = scenario::Produce{scenario.producers.front().name, burst}});
       steps.push_back({.at = 20s + halfway, .action = scenario::Crash{victim}, .lasts = 1s});
+      if (!commits_in_background(consumer)) continue;
+      steps.back().when = scenario::Sent{.apis = only(Api::offset_commit)};
+      steps.back().after = latency / 10;
     }
   }
   return crashes;
 }
-
-}  // namespace
 
 std::vector<std::vector<NodeId>> zones_of(const cluster::Layout& layout) {
   const std::vector<NodeId> servers = layout.nodes_where(

@@ -20,6 +20,10 @@ struct Drill {
 [[nodiscard]] std::vector<Steps> drills_on_first_partition(const scenario::Scenario& scenario,
                                                            bool with_quorum);
 
+// Each that takes time to process dies halfway through a burst of records. The others stop first,
+// so that it has the partition.
+[[nodiscard]] std::vector<Steps> crashes_of_consumers(const scenario::Scenario& scenario);
+
 // The servers of each rack, then each server alone.
 [[nodiscard]] std::vector<std::vector<NodeId>> zones_of(const cluster::Layout& layout);
 

@@ -4,13 +4,13 @@
 #include <map>
 #include <set>
 
-#include "explore/fuzz/config_edits.hpp"
 #include "explore/fuzz/representative.hpp"
 #include "kafka/config/catalogue.hpp"
 #include "kafka/config/keys.hpp"
 #include "kafka/controller/broker_list.hpp"
 #include "run/cluster.hpp"
 #include "run/simulation.hpp"
+#include "scenario/config_edits.hpp"
 #include "scenario/settings.hpp"
 
 namespace highwater::explore {
@@ -21,30 +21,50 @@ using scenario::Scenario;
 // A sum, so that the order of what it is made of does not count.
 using Trait = std::uint64_t;
 
+// Each topic of a real cluster may have limits of its own, which no run comes near.
+bool is_out_of_reach(const Scenario& scenario, const ConfigEntry& entry) {
+  const std::int64_t amount = plain_number<std::int64_t>(entry.value).value_or(0);
+  if (entry.key == keys::retention_ms || entry.key == keys::segment_ms)
+    return amount < 0 || amount >= 1h / 1ms;
+  if (entry.key == keys::retention_bytes || entry.key == keys::segment_bytes)
+    return amount < 0 || amount >= 50'000'000;
+  return entry.key == keys::max_message_bytes && amount >= 1'000'000 &&
+         std::ranges::all_of(scenario.producers,
+                             [](const auto& each) { return each.record_size < 10'000; });
+}
+
 // Which group a consumer is in does not matter, but that it is in one does.
 Trait trait_of(const Scenario& scenario, Scope scope, const Config& config) {
   Trait trait = 0;
   for (const auto& [key, value] : config) {
     const bool is_name = key == keys::group_id || key == keys::group_instance_id;
     if (key.find("throttled") != std::string::npos) continue;  // a reassignment's, while it lasts
-    if (has_effect(scenario.kafka, scenario.cluster.mode, scope, key))
+    if (has_effect(scenario.kafka, scenario.cluster.mode, scope, key) &&
+        !is_out_of_reach(scenario, {key, value}))
       trait += sim::fold(sim::fold(0, key), is_name ? "" : value);
   }
   return sim::scramble(trait);
+}
+
+// Its settings may be of a later release than the cluster's.
+Trait trait_of(const Scenario& scenario, Scope scope, const scenario::Client& client) {
+  const Scenario own{.kafka = client.build().release_on(scenario.kafka)};
+  return sim::fold(sim::fold(trait_of(own, scope, client.config), name_of(client.library)),
+                   client.version.value_or(""));
 }
 
 Trait trait_of_use(const Scenario& scenario, const scenario::Topic& topic) {
   std::set<Trait> clients;
   for (const scenario::Producer& each : scenario.producers) {
     if (contains(each.topics, topic.name))
-      clients.insert(sim::fold(trait_of(scenario, Scope::producer, each.config),
+      clients.insert(sim::fold(trait_of(scenario, Scope::producer, each),
                                static_cast<std::uint64_t>(each.record_size)));
   }
   for (const scenario::Consumer& each : scenario.consumers) {
     const std::uint64_t habits =
         2U * raw(commit_of(each)) + (each.processing_time > Duration{} ? 1U : 0U);
     if (contains(each.topics, topic.name))
-      clients.insert(sim::fold(trait_of(scenario, Scope::consumer, each.config), habits));
+      clients.insert(sim::fold(trait_of(scenario, Scope::consumer, each), habits));
   }
   Trait trait = sim::fold(trait_of(scenario, Scope::topic, topic.config),
                           topic.name == offsets_topic_name ? 1U : 0U);
@@ -79,11 +99,11 @@ Trait trait_of_placement(const Scenario& scenario, const BrokerList& replicas) {
 // The default for all beats a broker's file, and that broker's own dynamic value beats both.
 void take_broker_configs(scenario::Cluster& cluster, const MetadataImage& metadata) {
   const Config& common = metadata.config_of(std::nullopt).entries;
-  put_entries(cluster.config, common);
-  for (scenario::Server& voter : cluster.controllers) erase_keys(voter.config, common);
+  scenario::put_entries(cluster.config, common);
+  for (scenario::Server& voter : cluster.controllers) scenario::erase_keys(voter.config, common);
   for (scenario::Server& broker : cluster.brokers) {
-    erase_keys(broker.config, common);
-    put_entries(broker.config, metadata.config_of(broker.id).entries);
+    scenario::erase_keys(broker.config, common);
+    scenario::put_entries(broker.config, metadata.config_of(broker.id).entries);
   }
 }
 
@@ -109,7 +129,7 @@ Scenario beginning_with(Scenario calm, const MetadataImage& metadata) {
           controller::without(metadata.find(id)->replicas, metadata.find(id)->removing));
     Config config = topic->config.entries;
     if (topic->name == offsets_topic_name)
-      erase_keys(config, {{keys::cleanup_policy, ""}});  // Kafka's own
+      scenario::erase_keys(config, {{keys::cleanup_policy, ""}});  // Kafka's own
     calm.topics.push_back({topic->name, std::move(assignment), std::move(config)});
   }
   return calm;
@@ -187,9 +207,12 @@ class Classifier {
     if (is_new) classes_.push_back({{}, partition, from, representative_of(placed, partition)});
     std::vector<std::string>& topics = classes_[place->second].topics;
     if (!contains(topics, partition.topic)) topics.push_back(partition.topic);
+    if (seen_.emplace(trait, to_text(partition)).second)
+      classes_[place->second].partitions.push_back(partition);
   }
 
   std::map<Trait, std::size_t> places_;
+  std::set<std::pair<Trait, std::string>> seen_;
   std::vector<PartitionClass> classes_;
 };
 

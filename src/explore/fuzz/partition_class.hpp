@@ -16,6 +16,7 @@ struct PartitionClass {
   Duration from{};  // when the timeline or a client has made it so
   // That example as partition 0 of its topic, with its clients at a light load, and no timeline.
   scenario::Scenario representative;
+  std::vector<scenario::PartitionName> partitions;
 };
 
 // Those that the scenario begins with, and then those that it comes to have. It must have no

@@ -5,7 +5,7 @@
 
 #include "kafka/config/keys.hpp"
 #include "kafka/protocol/names.hpp"
-#include "scenario/settings.hpp"
+#include "scenario/config_edits.hpp"
 #include "scenario/validate/validate.hpp"
 
 namespace highwater::explore {
@@ -65,9 +65,26 @@ void add_clients(Scenario& small, const Scenario& whole, const std::string& topi
 }
 
 // A group commits for an empty topic too, which can lose nothing of its own.
-void add_group(Scenario& small) {
+// It is like the member with the shortest session, whose end makes a coordinator write.
+void add_group(Scenario& small, const Scenario& whole) {
   small.topics.push_back({"fuzz-topic", small.topics.front().layout});
-  small.consumers.emplace_back(default_reader(small)).topics = {"fuzz-topic"};
+  scenario::Consumer& reader = small.consumers.emplace_back(default_reader(small));
+  reader.topics = {"fuzz-topic"};
+  const auto session_of = [&](const scenario::Consumer& each) {
+    const GroupSettings group = settings_of(whole, each).group;
+    return group.protocol == GroupProtocol::classic
+               ? group.session_timeout
+               : settings_of(whole, whole.cluster.brokers.front())
+                     .coordinator.consumer_session_timeout;
+  };
+  for (const scenario::Consumer& member : whole.consumers) {
+    if (!group_of(member) || member.library != Library::java ||
+        session_of(member) >= session_of(reader))
+      continue;
+    reader.config = member.config;
+    reader.version = member.version;
+    scenario::erase_keys(reader.config, {{keys::enable_auto_commit, ""}});
+  }
 }
 
 // Every rack keeps one, so that a remedy has somewhere to put a replica.
@@ -104,7 +121,7 @@ Scenario representative_of(const Scenario& whole, const scenario::PartitionName&
                  .cluster = whole.cluster,
                  .topics = {one_partition_of(whole, partition)}};
   if (partition.topic == offsets_topic_name) {
-    add_group(small);
+    add_group(small, whole);
   } else {
     add_clients(small, whole, partition.topic);
   }

@@ -1,5 +1,6 @@
 #include "explore/fuzz/shrink.hpp"
 
+#include "explore/fuzz/prevention.hpp"
 #include "explore/fuzz/reductions.hpp"
 #include "explore/fuzz/targets.hpp"
 #include "run/bug_finder.hpp"

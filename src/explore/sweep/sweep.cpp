@@ -1,79 +1,25 @@
 #include "explore/sweep/sweep.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <future>
 
+#include "explore/parallel.hpp"
 #include "run/simulation.hpp"
 
 namespace highwater::explore {
 namespace {
 
 // It is its own runs' listener, so that calling it off ends even a long one.
-class Sweeper final : public cluster::Listener {
- public:
-  explicit Sweeper(const Sweep& sweep)
-      : sweep_(&sweep), rows_(static_cast<std::size_t>(sweep.cell_count() * sweep.seeds)) {}
-
-  std::vector<SweepRow> run(int jobs, const std::function<void(std::int64_t)>& progress) {
-    std::vector<std::future<void>> workers;
-    calling_off_on_failure([&] {
-      while (std::ssize(workers) < std::min<std::int64_t>(jobs, std::ssize(rows_)))
-        workers.push_back(
-            std::async(std::launch::async, [this] { calling_off_on_failure([this] { work(); }); }));
-      for (const std::future<void>& worker : workers) {
-        while (worker.wait_for(100ms) != std::future_status::ready) {
-          if (progress) progress(finished_);
-        }
-      }
-    });
-    for (std::future<void>& worker : workers) worker.get();
-    return std::move(rows_);
+SweepRow play_cell(const Sweep& sweep, std::int64_t cell, std::int64_t seed_offset,
+                   const ShouldStop& should_stop) {
+  scenario::Scenario scenario = sweep.read(cell).scenario.value();
+  const std::uint64_t seed = scenario.seed += static_cast<std::uint64_t>(seed_offset);
+  Stoppable listener{should_stop};
+  try {
+    return row_of(cell, cluster::Simulation{std::move(scenario)}.finish(&listener));
+  } catch (const std::logic_error& bug) {
+    throw SweepBug{bug, sweep.overrides_of(cell, seed)};
   }
-
-  void hear(const Observation& /*observation*/, const cluster::Cluster& /*cluster*/) override {}
-  void tick(const cluster::Cluster& /*cluster*/) override {
-    if (called_off_) throw CalledOff{};
-  }
-
- private:
-  struct CalledOff : std::exception {};
-
-  template <class Work>
-  void calling_off_on_failure(const Work& attempt) {
-    try {
-      attempt();
-    } catch (const CalledOff&) {
-      return;  // whoever called it off has the reason
-    } catch (...) {
-      called_off_ = true;
-      throw;
-    }
-  }
-
-  void work() {
-    for (std::int64_t run = next_++; run < std::ssize(rows_) && !called_off_; run = next_++) {
-      rows_[static_cast<std::size_t>(run)] = play(run / sweep_->seeds, run % sweep_->seeds);
-      ++finished_;
-    }
-  }
-
-  SweepRow play(std::int64_t cell, std::int64_t seed_offset) {
-    scenario::Scenario scenario = sweep_->read(cell).scenario.value();
-    const std::uint64_t seed = scenario.seed += static_cast<std::uint64_t>(seed_offset);
-    try {
-      return row_of(cell, cluster::Simulation{std::move(scenario)}.finish(this));
-    } catch (const std::logic_error& bug) {
-      throw SweepBug{bug, sweep_->overrides_of(cell, seed)};
-    }
-  }
-
-  const Sweep* sweep_;
-  std::vector<SweepRow> rows_;  // each is written by one worker
-  std::atomic<std::int64_t> next_ = 0;
-  std::atomic<std::int64_t> finished_ = 0;
-  std::atomic<bool> called_off_ = false;
-};
+}
 
 std::int64_t count_shrinks(const std::vector<cluster::Change>& history) {
   std::int64_t count = 0;
@@ -139,7 +85,15 @@ SweepRow row_of(std::int64_t cell, const cluster::Result& result) {
 
 std::vector<SweepRow> run_sweep(const Sweep& sweep, int jobs,
                                 const std::function<void(std::int64_t)>& progress) {
-  return Sweeper{sweep}.run(jobs, progress);
+  std::vector<SweepRow> rows(static_cast<std::size_t>(sweep.cell_count() * sweep.seeds));
+  const auto play = [&](std::size_t index, const ShouldStop& should_stop) {
+    const auto run = static_cast<std::int64_t>(index);
+    rows[index] = play_cell(sweep, run / sweep.seeds, run % sweep.seeds, should_stop);
+  };
+  in_parallel(rows.size(), jobs, play, [&](std::size_t done) {
+    if (progress) progress(static_cast<std::int64_t>(done));
+  });
+  return rows;
 }
 
 }  // namespace highwater::explore

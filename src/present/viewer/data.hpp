@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "present/report/check.hpp"
 #include "present/report/sweep.hpp"
 #include "run/simulation.hpp"
 
@@ -21,6 +22,10 @@ inline constexpr std::size_t most_data_bytes = 19'000'000;
                                    std::size_t most_bytes = most_data_bytes);
 
 [[nodiscard]] std::string sweep_data(const report::SweepReport& report,
+                                     std::size_t most_bytes = most_data_bytes);
+
+// With a replay of each bad outcome, as far as there is room. Losses come first.
+[[nodiscard]] std::string check_data(const check::Findings& findings,
                                      std::size_t most_bytes = most_data_bytes);
 
 }  // namespace highwater::viewer

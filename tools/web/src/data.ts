@@ -189,3 +189,47 @@ export interface Sweep {
   notes: string;
   thinned: string[];
 }
+
+export type Outcome = "ok" | "unavailable" | "loss";
+
+export interface CheckCell {
+  outcome: Outcome;
+  stall: string;
+  /** Into the check's examples. */
+  example?: number;
+  /** How many have that outcome. */
+  partitions?: number;
+  accepted?: boolean;
+}
+
+export interface CheckRow {
+  kind: "topic" | "group" | "quorum";
+  name: string;
+  /** One for each hazard. */
+  cells: CheckCell[];
+}
+
+export interface Cause {
+  cause: string;
+  subjects: string;
+  losses: string;
+  outages: string;
+  advice: string;
+  cost: string;
+  commands: string[];
+}
+
+export interface Check {
+  kind: "check";
+  name: string;
+  ok: boolean;
+  headline: string;
+  setting: string;
+  hazards: { name: string; meaning: string }[];
+  rows: CheckRow[];
+  causes: Cause[];
+  afterAdvice: string;
+  assumptions: string[];
+  /** A replay is a Run, as JSON. */
+  examples: { story: string; replay: string | null }[];
+}

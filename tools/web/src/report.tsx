@@ -1,49 +1,24 @@
-// The page that `run --html` and `sweep --html` write.
+// The page that `--html` writes, for `run`, `sweep` and `check`.
 import "./styles/index.css";
 
 import { render, type VNode } from "preact";
-import { useState } from "preact/hooks";
 
-import type { Run, Sweep } from "./data";
-import { usePlayer } from "./player";
+import { CheckPage } from "./check/page";
+import type { Check, Run, Sweep } from "./data";
+import { RunPage } from "./run";
 import { SweepPage } from "./sweep";
-import { Viewer } from "./viewer";
-import { ThemeButton, VerdictBadge } from "./widgets";
 
-function About({ run }: { run: Run }): VNode {
-  return (
-    <>
-      <p>{run.description}</p>
-      <p class="hint">
-        Simulated by Highwater, digest {run.digest}. To play it again, save this and give it to{" "}
-        <code>highwater run</code>.
-      </p>
-      <pre>{run.scenario}</pre>
-    </>
-  );
+function pageFor(data: Run | Sweep | Check): VNode {
+  switch (data.kind) {
+    case "run":
+      return <RunPage run={data} />;
+    case "sweep":
+      return <SweepPage sweep={data} />;
+    case "check":
+      return <CheckPage check={data} />;
+  }
 }
 
-function RunPage({ run }: { run: Run }): VNode {
-  const player = usePlayer(run.end);
-  const [tab, setTab] = useState(run.stories.length > 0 ? "Outcome" : "Events");
-  return (
-    <>
-      <header class="top">
-        <h1>{run.name}</h1>
-        <span class="hint grows" title={run.description}>
-          {run.setting}. {run.description}
-        </span>
-        <VerdictBadge verdict={run.verdict} />
-        <ThemeButton />
-      </header>
-      <Viewer
-        {...{ run, player, tab, setTab }}
-        tabsAfter={[{ name: "Scenario", content: () => <About run={run} /> }]}
-      />
-    </>
-  );
-}
-
-const data = JSON.parse(document.getElementById("data")?.textContent ?? "") as Run | Sweep;
+const data = JSON.parse(document.getElementById("data")?.textContent ?? "") as Run | Sweep | Check;
 document.title = `${data.name} – Highwater`;
-render(data.kind === "run" ? <RunPage run={data} /> : <SweepPage sweep={data} />, document.body);
+render(pageFor(data), document.body);

@@ -131,3 +131,30 @@ test("a sweep's report shows each cell, and the command that replays it", async 
   await shows(page, ".command", /acks=all.*at=15s/);
   await shows(page, "pre", "records are lost at 5s..15s");
 });
+
+test("a check's cell leads to its story and its replay, and Back to the matrix", async (t) => {
+  const name = "<img src=x>";
+  const page = await open(
+    t,
+    written(["check", "-"], {
+      cluster: { config: { "min.insync.replicas": 2 } },
+      topics: [
+        { name: "sound", replication_factor: 3 },
+        { name: "lonely", replication_factor: 1 },
+      ],
+      consumers: [{ name: "reader", topic: "sound", config: { "group.id": name } }],
+    }),
+  );
+  await shows(page, ".answer", "1 of 3 topics can lose acknowledged records");
+  await shows(page, ".matrix tbody tr:first-child th", "lonely");
+  await shows(page, ".matrix th", name);
+  await press(page, "✕ loss");
+  await shows(page, ".story", /loses power\. \d+ acknowledged records are gone/);
+  await press(page, "Watch the replay");
+  await shows(page, "h1", "lonely-broker-power-loss");
+  await shows(page, ".badge", "permitted-loss");
+  await page.goBack();
+  await page.locator(".story").waitFor();
+  await page.getByRole("searchbox").fill("sound");
+  assert.equal(await page.getByRole("button", { name: "✕ loss" }).count(), 0);
+});

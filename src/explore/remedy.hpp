@@ -1,11 +1,12 @@
-// What would have prevented a finding. Nothing is named that a rerun has not shown to work.
+// The changes that an operator could make against a loss or an outage.
 #pragma once
 
 #include <array>
-#include <vector>
+#include <set>
+#include <span>
+#include <string>
 
 #include "base/words.hpp"
-#include "explore/stop.hpp"
 #include "scenario/scenario.hpp"
 
 namespace highwater::explore {
@@ -23,8 +24,14 @@ enum class Remedy : std::uint8_t {
   three_voters,
   eligible_leader_replicas,
   flush_every_write,
+  // Only `check` tries these.
+  min_isr_below_replicas,
+  replicas_in_more_racks,
+  voters_in_more_racks,
+  latest_release,
 };
 
+// Those that the fuzzer tries.
 inline constexpr auto remedy_names = std::to_array<Named<Remedy>>({
     {"acks=all", Remedy::acks_all},
     {"unclean.leader.election.enable=false", Remedy::clean_elections},
@@ -39,15 +46,14 @@ inline constexpr auto remedy_names = std::to_array<Named<Remedy>>({
     {"flush.messages=1", Remedy::flush_every_write},
 });
 
-struct Goal;
-struct Symptom;
+// To those topics and their clients, or to the cluster. Every topic must have its assignment.
+void apply(Remedy remedy, const std::set<std::string>& topics, scenario::Scenario& scenario);
+// To every topic.
+[[nodiscard]] scenario::Scenario with_remedies(scenario::Scenario scenario,
+                                               std::span<const Remedy> remedies);
 
-// Changes that are enough together, and none of which can be left out. It is empty if there are
-// none such. With them the scenario loses, skips and repeats nothing, in any of several timings. If
-// it is a user's, no drill brings the symptom back either: a replica that is merely out of this
-// scenario's way is no remedy.
-[[nodiscard]] std::vector<Remedy> find_remedies(const scenario::Scenario& given,
-                                                const Symptom& symptom, const Goal& goal,
-                                                const ShouldStop& should_stop);
+// The lowest that the topic, or else any server, has.
+[[nodiscard]] std::int64_t min_isr_of(const scenario::Scenario& scenario,
+                                      const scenario::Topic& topic);
 
 }  // namespace highwater::explore

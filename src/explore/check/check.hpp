@@ -1,0 +1,77 @@
+// Which topics can lose records or go down, when, and what to change.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "explore/check/hazard.hpp"
+#include "explore/remedy.hpp"
+
+namespace highwater::check {
+
+// A topic, a group or the quorum.
+struct Row {
+  std::string name;
+  ByHazard<Harm> harms;
+  ByHazard<std::set<std::int32_t>> partitions;  // of a topic, that have its worst outcome
+};
+
+struct Matrix {
+  std::vector<Row> topics;
+  std::vector<Row> groups;
+  Row quorum{"quorum"};
+
+  [[nodiscard]] std::vector<const Row*> rows() const;
+  [[nodiscard]] bool passes(const Gate& gate) const;
+};
+
+// One thing that is wrong with some topics, and the change that mends it.
+struct Cause {
+  std::optional<explore::Remedy> remedy;  // none: nothing that was tried helps
+  std::int64_t amount = 0;                // their acks, replicas or min ISR, if that is it
+  std::vector<scenario::PartitionName> partitions;
+  ByHazard<Harm> harms;  // that are put down to it
+  std::set<Hazard> worsens;
+
+  // What the change comes to.
+  std::vector<scenario::ReassignmentPlan::Move> moves;
+  std::vector<std::pair<std::string, ConfigEntry>> topic_settings;
+  std::vector<scenario::Client> clients;  // as they are to be
+  std::int64_t new_brokers = 0;
+
+  [[nodiscard]] std::set<std::string> topics() const;
+  [[nodiscard]] std::vector<Hazard> hazards_with(Outcome outcome) const;
+};
+
+struct Findings {
+  scenario::Scenario scenario;  // with its replicas placed, and without its faults
+  Gate gate;
+  std::vector<Hazard> hazards;  // those that it has, and the risks that it runs
+  Matrix matrix;
+  std::vector<Cause> causes;  // the worst first
+  scenario::Scenario advised;
+  Matrix after_advice;
+  std::vector<std::string> assumptions;
+  std::set<std::string> unlisted;  // topics whose replicas are assumed
+  std::int64_t classes = 0;
+  std::int64_t runs = 0;
+
+  [[nodiscard]] bool ok() const { return matrix.passes(gate); }
+};
+
+struct Progress {
+  bool tries_the_advice = false;
+  std::int64_t classes_done = 0;
+  std::int64_t classes = 0;
+  std::int64_t runs = 0;
+};
+
+// The scenario must have a topic. `progress` is called now and then on the calling thread, and may
+// throw. So may this: TrialBug.
+[[nodiscard]] Findings run_check(const scenario::Scenario& scenario, const Gate& gate, int jobs,
+                                 const std::function<void(const Progress&)>& progress);
+
+}  // namespace highwater::check

@@ -1,0 +1,45 @@
+// What `check` found, for people and for programs.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "explore/check/check.hpp"
+#include "run/result.hpp"
+
+namespace highwater::report {
+
+// A cause in words. Those of the advice are empty if there is none.
+struct CauseText {
+  std::string cause;     // "One replica"
+  std::string subjects;  // "audit (audit-0), payments"
+  std::string advice;
+  std::string cost;
+  std::vector<std::string> commands;  // for a POSIX shell. What no command can do is a comment
+};
+
+[[nodiscard]] CauseText tell_cause(const check::Findings& findings, std::size_t index);
+// All the commands, in the order in which they are safe to run.
+[[nodiscard]] std::string advice_script(const check::Findings& findings);
+
+// "2 of 14 topics can lose acknowledged records."
+[[nodiscard]] std::string check_headline(const check::Findings& findings);
+[[nodiscard]] std::string check_setting(const check::Findings& findings);
+// What is left once the advice has been applied. Empty if there is no advice.
+[[nodiscard]] std::string tell_after_advice(const check::Findings& findings);
+// "a, b and c"
+[[nodiscard]] std::string hazards_text(std::span<const check::Hazard> hazards);
+
+// The run that shows a harm, with its stories and its bugs named.
+[[nodiscard]] cluster::Result replay_of(const check::Harm& harm, check::Hazard hazard);
+// Its faults and what came of them, in a sentence or two.
+[[nodiscard]] std::string tell_example(const cluster::Result& replay, const check::Harm& harm);
+// A scenario for each bad outcome, by the name of its file. Each expects what it shows.
+[[nodiscard]] std::map<std::string, std::string> witness_files(const check::Findings& findings);
+
+[[nodiscard]] std::string check_text(const check::Findings& findings, bool everything);
+[[nodiscard]] std::string check_json(const check::Findings& findings);
+[[nodiscard]] std::string check_junit(const check::Findings& findings);
+
+}  // namespace highwater::report

@@ -1,0 +1,92 @@
+// A suite for each hazard, with a case for each topic, each group and the quorum.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "present/report/check.hpp"
+#include "present/report/phrases.hpp"
+
+namespace highwater::report {
+namespace {
+
+std::string xml_text(std::string_view text) {
+  std::string escaped;
+  for (const char letter : printable(text)) {
+    const bool is_markup = contains(std::string_view{"<>&\"'"}, letter);
+    escaped += is_markup ? fmt::format("&#{};", static_cast<int>(letter)) : std::string{letter};
+  }
+  return escaped;
+}
+
+struct Suite {
+  std::string cases;
+  int tests = 0;
+  int failures = 0;
+  int skipped = 0;
+};
+
+class JunitWriter {
+ public:
+  explicit JunitWriter(const check::Findings& findings) : findings_(&findings) {
+    for (std::size_t index = 0; index < findings.causes.size(); ++index)
+      causes_.emplace_back(findings.causes[index].topics(), tell_cause(findings, index));
+  }
+
+  [[nodiscard]] std::string suite_of(check::Hazard hazard) const {
+    Suite suite;
+    for (const check::Row& row : findings_->matrix.topics) add_case("topic", row, hazard, suite);
+    for (const check::Row& row : findings_->matrix.groups) add_case("group", row, hazard, suite);
+    add_case("cluster", findings_->matrix.quorum, hazard, suite);
+    return fmt::format(
+        "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" skipped=\"{}\">\n{}  </testsuite>\n",
+        name_of(hazard), suite.tests, suite.failures, suite.skipped, suite.cases);
+  }
+
+ private:
+  [[nodiscard]] std::string reasons_for(const std::string& topic, check::Hazard hazard) const {
+    std::string reasons = fmt::format("{}.", check::all_hazards.at(raw(hazard)).meaning);
+    for (std::size_t index = 0; index < causes_.size(); ++index) {
+      const auto& [topics, told] = causes_[index];
+      if (topics.contains(topic) &&
+          findings_->causes[index].harms[hazard].outcome != check::Outcome::ok)
+        reasons +=
+            fmt::format(" {}.{}", told.cause, told.advice.empty() ? "" : " " + told.advice + ".");
+    }
+    return reasons;
+  }
+
+  // A loss that is accepted is skipped, so that it stays in view.
+  void add_case(std::string_view kind, const check::Row& row, check::Hazard hazard,
+                Suite& suite) const {
+    const check::Harm& harm = row.harms[hazard];
+    std::string verdict;
+    ++suite.tests;
+    if (findings_->gate.fails(hazard, row.name, harm)) {
+      ++suite.failures;
+      verdict =
+          fmt::format(R"(<failure type="{0}" message="{0} in {1}">{2}</failure>)",
+                      name_of(harm.outcome), name_of(hazard),
+                      xml_text(reasons_for(harm.topic.empty() ? row.name : harm.topic, hazard)));
+    } else if (harm.outcome == check::Outcome::loss) {
+      ++suite.skipped;
+      verdict = R"(<skipped message="an accepted loss"/>)";
+    }
+    suite.cases += fmt::format("    <testcase classname=\"{}.{}\" name=\"{}\">{}</testcase>\n",
+                               name_of(hazard), kind, xml_text(row.name), verdict);
+  }
+
+  const check::Findings* findings_;
+  std::vector<std::pair<std::set<std::string>, CauseText>> causes_;  // with their topics
+};
+
+}  // namespace
+
+std::string check_junit(const check::Findings& findings) {
+  const JunitWriter writer{findings};
+  std::string xml =
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"highwater check\">\n";
+  for (const check::Hazard hazard : findings.hazards) xml += writer.suite_of(hazard);
+  return xml + "</testsuites>\n";
+}
+
+}  // namespace highwater::report

@@ -1,0 +1,174 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "present/report/check.hpp"
+#include "present/report/phrases.hpp"
+#include "present/report/summary.hpp"
+
+namespace highwater::report {
+namespace {
+
+using check::Findings;
+using check::Hazard;
+using check::Outcome;
+
+// Those that are not accepted. An outage counts only where it takes one fault, or is asked about.
+std::vector<Hazard> troubles_of(const Findings& findings, const check::Row& row, Outcome outcome) {
+  std::vector<Hazard> hazards;
+  for (const check::HazardInfo& hazard : check::all_hazards) {
+    const check::Harm& harm = row.harms[hazard.value];
+    const bool is_plain_outage = outcome == Outcome::unavailable &&
+                                 !takes_two_faults(hazard.value) &&
+                                 !findings.gate.accepts(hazard.value, row.name);
+    if (harm.outcome == outcome &&
+        (is_plain_outage || findings.gate.fails(hazard.value, row.name, harm)))
+      hazards.push_back(hazard.value);
+  }
+  return hazards;
+}
+
+// Each row counts once, by its worst.
+std::vector<std::string> rows_with(const Findings& findings, std::span<const check::Row> rows,
+                                   Outcome outcome) {
+  std::vector<std::string> names;
+  for (const check::Row& row : rows) {
+    const bool loses = !troubles_of(findings, row, Outcome::loss).empty();
+    if (outcome == Outcome::loss ? loses : !loses && !troubles_of(findings, row, outcome).empty())
+      names.push_back(printable(row.name));
+  }
+  return names;
+}
+
+std::string summary_of(const Findings& findings, const check::Matrix& matrix) {
+  const auto losing = std::ssize(rows_with(findings, matrix.topics, Outcome::loss));
+  const auto failing = std::ssize(rows_with(findings, matrix.topics, Outcome::unavailable));
+  const std::string all = counted(std::ssize(matrix.topics), "topic");
+  std::string text =
+      losing == 0
+          ? fmt::format("No topic lost an acknowledged record{}.",
+                        findings.gate.accepted.empty() ? "" : ", except as accepted")
+          : fmt::format("{} of {} can lose acknowledged records.", number_text(losing), all);
+  if (failing > 0)
+    text += fmt::format(" {} can go down.", losing > 0 ? number_text(failing) + " more"
+                                                       : number_text(failing) + " of " + all);
+  if (const auto groups = rows_with(findings, matrix.groups, Outcome::loss); !groups.empty())
+    text += fmt::format(" {} can lose offsets or skip records: {}.",
+                        counted(std::ssize(groups), "group"), enumerated(groups));
+  if (const auto groups = rows_with(findings, matrix.groups, Outcome::unavailable); !groups.empty())
+    text += fmt::format(" {} can be left without a coordinator: {}.",
+                        counted(std::ssize(groups), "group"), enumerated(groups));
+  if (const auto hazards = troubles_of(findings, matrix.quorum, Outcome::loss); !hazards.empty()) {
+    text += fmt::format(" The quorum can lose metadata in {}.", hazards_text(hazards));
+  } else if (const auto others = troubles_of(findings, matrix.quorum, Outcome::unavailable);
+             !others.empty()) {
+    text += fmt::format(" The quorum can lose its majority in {}.", hazards_text(others));
+  }
+  return text;
+}
+
+std::string indented(std::string_view text) {
+  return "   " + wrapped(text, 3) + "\n";
+}
+
+std::string cause_block(const Findings& findings, std::size_t index, const CauseText& told) {
+  const check::Cause& cause = findings.causes[index];
+  std::string text =
+      fmt::format("\n{}. {}\n", index + 1, wrapped(told.cause + ": " + told.subjects, 3));
+  const std::vector<Hazard> losses = cause.hazards_with(Outcome::loss);
+  const std::vector<Hazard> outages = cause.hazards_with(Outcome::unavailable);
+  if (!losses.empty()) text += indented("Loss in " + hazards_text(losses) + ".");
+  if (!outages.empty()) text += indented("Unavailable in " + hazards_text(outages) + ".");
+  if (losses.empty() && outages.empty()) return text + indented("The other advice needs this too.");
+  const Hazard example = (losses.empty() ? outages : losses).front();
+  const check::Harm& harm = cause.harms[example];
+  return text + indented("For example, " + tell_example(replay_of(harm, example), harm));
+}
+
+std::string advice_block(std::size_t index, const CauseText& told, bool everything) {
+  constexpr std::size_t most_commands = 5;
+  constexpr std::size_t longest_command = 400;
+  std::string text =
+      fmt::format("\n{}. {}\n", index + 1, wrapped(told.advice + ". " + told.cost, 3));
+  const auto is_long = [](const std::string& command) { return command.size() > longest_command; };
+  if (!everything && std::ranges::any_of(told.commands, is_long))
+    return text +
+           indented(
+               "The plan is long. --verbose shows it, and --out DIR saves it in DIR/advice.sh.");
+  const std::size_t shown =
+      everything ? told.commands.size() : std::min(told.commands.size(), most_commands);
+  for (const std::string& command : std::span{told.commands}.first(shown))
+    text += "     " + command + "\n";
+  if (shown < told.commands.size())
+    text += indented(
+        fmt::format("And {} more. --verbose shows them, and --out DIR saves them in DIR/advice.sh.",
+                    told.commands.size() - shown));
+  return text;
+}
+
+std::string double_faults_text(const Findings& findings) {
+  std::vector<Hazard> hazards = findings.hazards;
+  std::erase_if(hazards, [&](Hazard hazard) {
+    return !takes_two_faults(hazard) ||
+           std::ranges::none_of(findings.matrix.topics, [&](const check::Row& row) {
+             return row.harms[hazard].outcome == Outcome::unavailable;
+           });
+  });
+  if (hazards.empty()) return "";
+  return "\n" +
+         wrapped(fmt::format("Writes can also stop in {}, which take{} two faults at once.",
+                             hazards_text(hazards), hazards.size() == 1 ? "s" : ""),
+                 0) +
+         "\n";
+}
+
+}  // namespace
+
+std::string hazards_text(std::span<const Hazard> hazards) {
+  std::vector<std::string> names;
+  for (const Hazard hazard : hazards) names.emplace_back(name_of(hazard));
+  return enumerated(names, names.size());
+}
+
+std::string check_headline(const Findings& findings) {
+  return summary_of(findings, findings.matrix);
+}
+
+std::string check_setting(const Findings& findings) {
+  const std::string setting = setting_text(findings.scenario);
+  return fmt::format(
+      "{}. {} on {} of partition.", setting.substr(0, setting.rfind(", seed")),
+      counted(findings.runs, "run"),
+      findings.classes == 1 ? "1 class" : number_text(findings.classes) + " classes");
+}
+
+std::string tell_after_advice(const Findings& findings) {
+  if (std::ranges::none_of(findings.causes,
+                           [](const check::Cause& each) { return each.remedy.has_value(); }))
+    return "";
+  const std::vector<std::string> left =
+      rows_with(findings, findings.after_advice.topics, Outcome::loss);
+  return fmt::format("Every hazard was played again with all of this applied. {}{}",
+                     summary_of(findings, findings.after_advice),
+                     left.empty() ? "" : fmt::format(" Still at risk: {}.", enumerated(left)));
+}
+
+std::string check_text(const Findings& findings, bool everything) {
+  std::string text =
+      wrapped(check_headline(findings), 0) + "\n" + wrapped(check_setting(findings), 0) + "\n";
+  std::string advice;
+  for (std::size_t index = 0; index < findings.causes.size(); ++index) {
+    const CauseText told = tell_cause(findings, index);
+    text += cause_block(findings, index, told);
+    if (findings.causes[index].remedy) advice += advice_block(index, told, everything);
+  }
+  text += double_faults_text(findings);
+  if (!advice.empty())
+    text += "\nWhat to change\n" + advice + "\n" + wrapped(tell_after_advice(findings), 0) + "\n";
+  if (!findings.assumptions.empty()) text += "\nAssumed\n";
+  for (const std::string& each : findings.assumptions)
+    text += "  - " + wrapped(printable(each), 4) + "\n";
+  return text;
+}
+
+}  // namespace highwater::report

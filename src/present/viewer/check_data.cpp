@@ -1,0 +1,110 @@
+#include <map>
+
+#include "present/report/phrases.hpp"
+#include "present/viewer/data.hpp"
+#include "present/viewer/parts.hpp"
+
+namespace highwater::viewer {
+namespace {
+
+using check::Hazard;
+using check::Outcome;
+
+constexpr std::size_t most_bytes_of_a_replay = 400'000;
+
+class CheckWriter {
+ public:
+  CheckWriter(const check::Findings& findings, std::size_t room)
+      : findings_(&findings), room_(room) {
+    for (const Outcome outcome : {Outcome::loss, Outcome::unavailable}) {
+      for (const check::Row* row : findings.matrix.rows()) {
+        for (const Hazard hazard : findings.hazards) {
+          if (row->harms[hazard].outcome == outcome) add_example(row->harms[hazard], hazard);
+        }
+      }
+    }
+  }
+
+  Json write() && {
+    const check::Findings& findings = *findings_;
+    Json rows = Json::array();
+    for (const check::Row& row : findings.matrix.topics) rows.push_back(row_json("topic", row));
+    for (const check::Row& row : findings.matrix.groups) rows.push_back(row_json("group", row));
+    rows.push_back(row_json("quorum", findings.matrix.quorum));
+    Json causes = Json::array();
+    for (std::size_t index = 0; index < findings.causes.size(); ++index)
+      causes.push_back(cause_json(index));
+    const auto hazard_json = [](Hazard each) {
+      return Json{{"name", name_of(each)}, {"meaning", check::all_hazards.at(raw(each)).meaning}};
+    };
+    return {{"kind", "check"},
+            {"name", findings.scenario.name},
+            {"ok", findings.ok()},
+            {"headline", report::check_headline(findings)},
+            {"setting", report::check_setting(findings)},
+            {"hazards", json_array(findings.hazards, hazard_json)},
+            {"rows", std::move(rows)},
+            {"causes", std::move(causes)},
+            {"afterAdvice", report::tell_after_advice(findings)},
+            {"assumptions", findings.assumptions},
+            {"examples", std::move(examples_)}};
+  }
+
+ private:
+  // The replay stays text, so that the page parses only the one that is asked for.
+  void add_example(const check::Harm& harm, Hazard hazard) {
+    if (!harm.witness ||
+        !places_.try_emplace({harm.witness.get(), harm.outcome}, examples_.size()).second)
+      return;
+    const cluster::Result replay = report::replay_of(harm, hazard);
+    Json example{{"story", report::tell_example(replay, harm)}, {"replay", nullptr}};
+    if (room_ >= 2 * most_bytes_of_a_replay) {
+      example["replay"] = run_data(replay, {}, nullptr, most_bytes_of_a_replay);
+      room_ -= std::min(room_, embeddable(example).size());
+    }
+    examples_.push_back(std::move(example));
+  }
+
+  [[nodiscard]] Json row_json(std::string_view kind, const check::Row& row) const {
+    const auto cell_json = [&](Hazard hazard) {
+      const check::Harm& harm = row.harms[hazard];
+      Json cell{{"outcome", name_of(harm.outcome)}, {"stall", report::rough_text(harm.stall)}};
+      if (harm.witness) cell["example"] = places_.at({harm.witness.get(), harm.outcome});
+      if (!row.partitions[hazard].empty()) cell["partitions"] = row.partitions[hazard].size();
+      if (harm.outcome == Outcome::loss)
+        cell["accepted"] = !findings_->gate.fails(hazard, row.name, harm);
+      return cell;
+    };
+    return {
+        {"kind", kind}, {"name", row.name}, {"cells", json_array(findings_->hazards, cell_json)}};
+  }
+
+  [[nodiscard]] Json cause_json(std::size_t index) const {
+    const check::Cause& cause = findings_->causes[index];
+    const report::CauseText told = report::tell_cause(*findings_, index);
+    const auto hazards_with = [&](Outcome outcome) {
+      const auto hazards = cause.hazards_with(outcome);
+      return hazards.empty() ? "" : report::hazards_text(hazards);
+    };
+    return {{"cause", told.cause},
+            {"subjects", told.subjects},
+            {"losses", hazards_with(Outcome::loss)},
+            {"outages", hazards_with(Outcome::unavailable)},
+            {"advice", told.advice},
+            {"cost", told.cost},
+            {"commands", told.commands}};
+  }
+
+  const check::Findings* findings_;
+  std::size_t room_;
+  Json examples_ = Json::array();
+  std::map<std::pair<const scenario::Scenario*, Outcome>, std::size_t> places_;
+};
+
+}  // namespace
+
+std::string check_data(const check::Findings& findings, std::size_t most_bytes) {
+  return embeddable(CheckWriter{findings, most_bytes * 3 / 4}.write());
+}
+
+}  // namespace highwater::viewer

@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# Runs check as a user and a CI job do. Usage: check_test.sh PATH_TO_HIGHWATER
+inputs=$(realpath "$(dirname "$0")/../inputs/import")
+
+# shellcheck source-path=SCRIPTDIR source=helpers.sh
+source "$(dirname "$0")/helpers.sh"
+
+is() { [[ $(jq -c "$1" <<<"$out") == "$2" ]] || fail "$1 is $(jq -c "$1" <<<"$out"), not $2"; }
+
+mkdir -p deploy/topics deploy/.git
+cp "$inputs/docker-compose.yml" deploy
+cp "$inputs/topics.tf" deploy/topics
+echo acks=0 | tee deploy/README.md >deploy/.git/config
+echo 'Notes, on nothing much' >deploy/notes.txt
+
+exits 1 check deploy --kafka 4.4 --racks 1=a,2=b,3=c --json --junit junit.xml --out replays --advised advised.json
+is '[.ok, .ok_after_advice, [.topics[].name]]' '[false,true,["payments","web.clicks"]]'
+is '.topics[0].hazards | [length, (map(.outcome) | unique)]' '[10,["ok","unavailable"]]'
+is '.topics[1].hazards["failure-during-restart"].outcome' '"loss"'
+is '[.advice[].topics[]] | unique' '["web.clicks"]'
+grep -q '<testcase classname="failure-during-restart.topic" name="web.clicks"><failure' junit.xml || fail "JUnit has no such failure"
+sh -n replays/advice.sh || fail "the advice is no script"
+exits 0 run replays/loss-web.clicks-failure-during-restart.json
+prints "permitted by unclean-election"
+exits 0 check advised.json
+prints "No topic lost an acknowledged record."
+exits 1 check advised.json --available failure-during-restart
+exits 1 check advised.json --set acks=1
+prints "A producer has acks=1"
+exits 1 check advised.json --set unclean.leader.election.enable=true --json
+is '.topics[0].risks["unclean-election"].outcome' '"loss"'
+
+cat >odd.json <<'END'
+{"kafka": "3.9", "cluster": {"config": {"min.insync.replicas": 2}}, "topics": [{"name": "t", "replication_factor": 3}],
+ "consumers": [{"name": "c", "topic": "t", "config": {"group.id": "<a href=\"x\">&"}}]}
+END
+exits 1 check odd.json --accept lag-then-power-loss:t
+exits 0 check odd.json --accept lag-then-power-loss --junit junit.xml
+prints "except as accepted"
+grep -q 'name="&#60;a href=&#34;x&#34;&#62;&#38;"' junit.xml || fail "JUnit does not escape a group's name"
+
+refuses 'did you mean "disk-loss"' check odd.json --accept disk-los
+refuses "give some files" check
+refuses "odd.json" check odd.json --junit odd.json
+echo '{"topics": [}' >broken.json
+refuses "broken.json:1: error" check broken.json
+# shellcheck disable=SC2016 # it is the file's placeholder
+echo 'acks=${ACKS}' >producer.properties
+refuses "--set ACKS=VALUE" check producer.properties
+
+((failures == 0))
