@@ -64,6 +64,11 @@ TEST_CASE("One replica is lost with its page cache, and each bad outcome replays
   }
 }
 
+TEST_CASE("A flush every few records does not hide a loss by its phase") {
+  const Findings findings = checked(R"("replication_factor": 1, "config": {"flush.messages": 5})");
+  CHECK(findings.matrix.topics.at(0).harms[Hazard::broker_power_loss].outcome == Outcome::loss);
+}
+
 TEST_CASE("A library's default of acks=1 loses to every hazard, at the worst moment") {
   const Findings findings = checked(
       sound,

@@ -36,6 +36,21 @@ Scenario with_rush(Scenario scenario, scenario::Producer copy, int timing) {
   return scenario;
 }
 
+// Where Kafka flushes now and then, a power cut can happen to find nothing in memory.
+bool may_have_just_flushed(const Scenario& scenario) {
+  const auto sets_flush = [](const Config& config) {
+    return std::ranges::any_of(config, [](const ConfigEntry& each) {
+      return each.key.find("flush.") != std::string::npos;
+    });
+  };
+  const auto cuts_power = [](const scenario::Step& step) {
+    return std::holds_alternative<scenario::PowerOff>(step.action);
+  };
+  return std::ranges::any_of(scenario.timeline, cuts_power) &&
+         (sets_flush(scenario.cluster.config) || sets_flush(scenario.topics.front().config) ||
+          std::ranges::any_of(scenario.cluster.brokers, sets_flush, &scenario::Server::config));
+}
+
 // From the end of the last step until the broker has registered again.
 std::optional<Duration> time_to_register(BrokerId broker, Scenario scenario) {
   const scenario::Step& step = scenario.timeline.back();
@@ -140,9 +155,15 @@ void Stage::add(const Nodes& hit, const Steps& steps) {
   const bool is_majority =
       2 * std::ranges::count_if(hit, [&](NodeId node) { return contains(voters, node); }) >=
       std::ssize(voters);
-  for (const std::optional<BrokerId>& controller : controllers_for(hit))
-    trials_->emplace_back(Trial{with_steps(steps), is_majority})
-        .scenario.cluster.active_controller = controller;
+  for (const std::optional<BrokerId>& controller : controllers_for(hit)) {
+    Scenario scenario = with_steps(steps);
+    scenario.cluster.active_controller = controller;
+    add({scenario, is_majority});
+    for (int shift = 0; shift < 2 && may_have_just_flushed(scenario); ++shift) {
+      for (scenario::Step& step : scenario.timeline) *step.at += 230ms;
+      add({.scenario = scenario, .seeks_only_loss = true});
+    }
+  }
 }
 
 std::optional<std::size_t> Stage::hasty_producer() const {
@@ -191,6 +212,27 @@ void Stage::add_narrow_returns(const Nodes& zone, Steps steps) {
     steps.back().lasts = *missed - early - *start - steps.back().at.value();
     if (steps.back().lasts > Duration{})
       add({.scenario = with_controller(), .seeks_only_loss = true});
+  }
+}
+
+// What comes of losing a voter turns on which timeouts have run out when it is back.
+void Stage::add_varied_returns(const Nodes& zone, const Steps& steps) {
+  const Nodes& voters = layout_.voters();
+  const auto is_hit = [&](NodeId node) { return contains(zone, node); };
+  const bool matters = std::ranges::any_of(replicas_, is_hit) || voters.size() < 3;
+  if (!matters || std::ranges::none_of(voters, is_hit)) return;
+  const Duration liveness = timeouts_of(subject_).liveness;
+  Scenario scenario = with_steps(steps);
+  const std::vector<BrokerId> controllers = subject_.cluster.controller_ids();
+  for (Duration lasts = liveness / 8; lasts < 2 * liveness + 5s;
+       lasts += std::max<Duration>(lasts / 9, 1ms)) {
+    scenario.timeline.back().lasts = lasts;
+    // An ensemble's election can end other sessions too, in an order that takes luck to hit.
+    for (int tries = subject_.cluster.uses_zookeeper() ? 4 : 1; tries > 0; --tries) {
+      scenario.cluster.active_controller = controllers[++scenario.seed % controllers.size()];
+      *scenario.timeline.back().at += 37ms;
+      add({.scenario = scenario, .seeks_only_loss = true});
+    }
   }
 }
 

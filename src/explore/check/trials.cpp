@@ -40,6 +40,19 @@ std::vector<Scenario> with_each_leader(Scenario subject) {
   return led;
 }
 
+// Where brokers run ZooKeeper, any may lead the ensemble. Here the highest id does, so that one is
+// made the partition's leader.
+std::optional<Scenario> led_by_ensembles_leader(Scenario subject) {
+  if (!subject.cluster.uses_zookeeper() || !subject.cluster.combined()) return std::nullopt;
+  BrokerList& replicas = replicas_in(subject);
+  const BrokerId first = replicas.front();
+  const BrokerId highest = subject.cluster.voters().back();
+  if (first == highest) return std::nullopt;
+  std::ranges::replace(replicas, highest, first);
+  replicas.front() = highest;
+  return subject;
+}
+
 // The steps of each hazard.
 class Planner : Stage {
  public:
@@ -97,6 +110,8 @@ class Planner : Stage {
       add(zone, with_failback({hold<Fault>(zone, onset, a_moment)}));
       if (contains(zone, layout().voters().back()))
         add_controller_failovers(layout().voters().back(), {hold<Fault>(zone, onset, absence_)});
+      if (is_one_of<Fault, scenario::PowerOff, scenario::Wipe>)
+        add_varied_returns(zone, {hold<Fault>(zone, onset, absence_)});
       if (!contains(zone, leader())) continue;
       add_rushes({hold<Fault>(zone, onset, absence_)});
       if (!is_one_of<Fault, scenario::PowerOff, scenario::Wipe>) continue;
@@ -105,12 +120,18 @@ class Planner : Stage {
     }
   }
 
-  // A coordinator that is back within its session writes by its own timers.
+  // A coordinator that is back within its session writes by its own timers, if it still has the
+  // group's members. So some power cuts take only the last few commits.
   void add_quick_returns(Steps steps) {
-    constexpr int timings = 6;
+    constexpr int timings = 8;
     for (int timing = 0; timing < timings && subject().producers.empty(); ++timing) {
-      *steps.front().at -= 710ms;
+      *steps.front().at -= 410ms;
       add({.scenario = with_steps(steps), .seeks_only_loss = true});
+      Steps milder = steps;
+      auto* cut = std::get_if<scenario::PowerOff>(&milder.front().action);
+      if (cut == nullptr) continue;
+      cut->lose = {scenario::Lose::Kind::records, 1};
+      add({.scenario = with_steps(milder), .seeks_only_loss = true});
     }
   }
 
@@ -124,9 +145,11 @@ class Planner : Stage {
     const Selectors clients{{scenario::Selector::Kind::clients}};
     for (const Nodes& zone : zones) {
       add(zone, {hold<scenario::Isolate>(zone, onset, long_)});
-      if (std::ranges::find_first_of(zone, replicas()) != zone.end())
-        add(zone,
-            {{.at = onset, .action = scenario::Isolate{named(zone), clients}, .lasts = long_}});
+      if (std::ranges::find_first_of(zone, replicas()) == zone.end()) continue;
+      const Steps zombie{
+          {.at = onset, .action = scenario::Isolate{named(zone), clients}, .lasts = long_}};
+      add(zone, zombie);
+      if (contains(zone, leader())) add_varied_returns(zone, zombie);
     }
   }
 
@@ -251,6 +274,10 @@ Duration longest_failover(const Scenario& scenario) {
 std::vector<Trial> trials_of(Hazard hazard, const Scenario& subject) {
   std::vector<Trial> trials;
   for (Scenario& led : with_each_leader(subject)) Planner{std::move(led), trials}.plan(hazard);
+  // That may move a replica to another rack, so not for the hazards of a rack.
+  if (auto led = led_by_ensembles_leader(subject);
+      led && hazard != Hazard::rack_outage && hazard != Hazard::rack_isolated)
+    Planner{std::move(*led), trials}.plan(hazard);
   std::ranges::stable_partition(trials, [](const Trial& each) { return !each.seeks_only_loss; });
   return trials;
 }
