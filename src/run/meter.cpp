@@ -62,6 +62,16 @@ Metrics Meter::measure(Simulation& simulation, Duration interval) && {
   return std::move(metrics_);
 }
 
+Metrics Meter::measure(Simulation& simulation, const std::set<Instant>& moments) && {
+  counters_.resize(simulation.cluster().layout().nodes().size());
+  for (const Instant at : moments) {
+    if (at > simulation.now()) simulation.run_until(at, this);
+    sample(simulation.cluster());
+    tick(simulation.cluster());
+  }
+  return std::move(metrics_);
+}
+
 void Meter::tick(const Cluster& cluster) {
   if (next_ != nullptr) next_->tick(cluster);
 }

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <set>
 #include <vector>
 
 #include "audit/latency.hpp"
@@ -22,6 +23,8 @@ class Meter final : public Listener {
   // Plays a new simulation up to its duration, with a sample at each multiple of `interval` and one
   // at the end. The caller may then finish it.
   Metrics measure(Simulation& simulation, Duration interval) &&;
+  // Likewise, with a sample at each of those moments.
+  Metrics measure(Simulation& simulation, const std::set<Instant>& moments) &&;
 
   [[nodiscard]] bool wants_detail() const override { return true; }
   void hear(const Observation& observation, const Cluster& cluster) override;

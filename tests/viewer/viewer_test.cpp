@@ -18,7 +18,8 @@ cluster::Result played(const std::string& name, const scenario::Overrides& overr
 }
 
 replay::Recording recorded(const cluster::Result& result, const replay::Budget& budget = {}) {
-  return replay::record(result, std::array{orders_0}, budget);
+  static const replay::ToldMoments nothing_told;
+  return replay::record(result, std::array{orders_0}, nothing_told, budget);
 }
 
 template <class Value>
@@ -38,6 +39,34 @@ std::vector<Stage> stages_of(replay::Journeys::Journey journey) {
   stages.reserve(journey.steps.size());
   for (const auto& step : journey.steps) stages.push_back(step.stage);
   return stages;
+}
+
+TEST_CASE("However a replay is thinned, a story's moments are exact") {
+  const cluster::Result result = played("lesson-acks");
+  const auto whole = nlohmann::json::parse(viewer::run_data(result));
+  const auto thinned = nlohmann::json::parse(viewer::run_data(result, {}, nullptr, 30'000));
+  const auto progress_at = [](const nlohmann::json& run, std::size_t replica,
+                              const nlohmann::json& at) {
+    nlohmann::json latest;
+    for (const auto& frame : run["partitions"][0]["replicas"][replica]["progress"]) {
+      if (frame[0] <= at) latest = frame[1];
+    }
+    return latest;
+  };
+  REQUIRE(thinned["partitions"].dump().size() * 2 < whole["partitions"].dump().size());
+  for (const auto& line : thinned["stories"].at(0)["moments"]) {
+    for (std::size_t replica = 0; replica < 3; ++replica)
+      CHECK(progress_at(thinned, replica, line["at"]) == progress_at(whole, replica, line["at"]));
+  }
+}
+
+TEST_CASE("The charts of an hour show an incident of seconds") {
+  const cluster::Result result =
+      played("lesson-acks", {.set = {"/duration=1h", "/timeline/0/at=1801s", "/timeline/0/for=25s",
+                                     "/producers/0/rate=1", "/expect={}"}});
+  const auto charts = nlohmann::json::parse(viewer::run_data(result))["metrics"]["charts"];
+  REQUIRE(charts[1]["lines"][0]["label"] == "under-replicated");
+  CHECK(std::ranges::count(charts[1]["lines"][0]["values"], nlohmann::json(1)) > 5);
 }
 
 TEST_CASE("At any moment, a recording has the logs that a simulation stopped there has") {

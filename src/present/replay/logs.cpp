@@ -5,13 +5,14 @@
 
 namespace highwater::replay {
 
-Logs::Logs(std::span<const PartitionId> followed, const Budget& budget)
+Logs::Logs(std::span<const PartitionId> followed, const Budget& budget, const ToldMoments& told)
     : decisions(budget.changes),
       progress(budget.frames),
       beliefs(budget.changes),
       epochs(budget.changes),
-      positions(budget.frames / 2) {
-  for (const PartitionId id : followed) partitions[id].track = decisions.add();
+      positions(budget.frames / 2),
+      told_(&told) {
+  for (const PartitionId id : followed) partitions[id].track = decisions.add(told.of(id));
 }
 
 void Logs::hear(const Observation& observation, const cluster::Cluster& cluster) {
@@ -80,9 +81,9 @@ void Logs::look_at_decision(const cluster::Cluster& cluster, PartitionId id) {
     const NodeId node = cluster.layout().brokers().at(broker);
     const auto [replica, is_new] = partition->second.replicas.try_emplace(node);
     if (!is_new) continue;
-    replica->second.track = progress.add();
-    beliefs.add();
-    epochs.add();
+    replica->second.track = progress.add(told_->of(id));
+    beliefs.add(told_->of(id));
+    epochs.add(told_->of(id));
     hosted_[node].push_back(id);
     look_at_replica(cluster, node, id);
   }
@@ -126,7 +127,7 @@ void Logs::move_reader(Instant now, Reader reader, PartitionId id, Offset to) {
   std::map<Reader, std::size_t>& readers = partition->second.readers;
   if (!readers.contains(reader)) {
     if (readers.size() == most_readers) return;
-    readers[reader] = positions.add();
+    readers[reader] = positions.add(told_->of(id));
   }
   positions.set(readers[reader], now, to);
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "present/replay/budget.hpp"
+#include "present/replay/moments.hpp"
 #include "present/replay/replica_view.hpp"
 #include "present/replay/tracks.hpp"
 
@@ -53,7 +54,7 @@ class Logs {
     std::map<Reader, std::size_t> readers;  // their tracks in `positions`
   };
 
-  Logs(std::span<const PartitionId> followed, const Budget& budget);
+  Logs(std::span<const PartitionId> followed, const Budget& budget, const ToldMoments& told);
 
   void hear(const Observation& observation, const cluster::Cluster& cluster);
   // Catches up with what nothing announces, such as the kernel's writeback.
@@ -76,6 +77,7 @@ class Logs {
   void move_reader(Instant now, Reader reader, PartitionId id, Offset to);
   [[nodiscard]] bool has_new_metadata(const cluster::Cluster& cluster, NodeId node);
 
+  const ToldMoments* told_;
   std::map<NodeId, std::vector<PartitionId>> hosted_;
   std::map<NodeId, MetadataOffset> metadata_seen_;
 };

@@ -6,11 +6,12 @@
 
 namespace highwater::replay {
 
-Machines::Machines(const cluster::Layout& layout, const Budget& budget)
+Machines::Machines(const cluster::Layout& layout, const Budget& budget,
+                   std::span<const Instant> exact)
     : conditions(budget.changes), counts(budget.frames / 4) {
   for (std::size_t node = 0; node < layout.nodes().size(); ++node) {
-    conditions.add();
-    counts.add();
+    conditions.add(exact);
+    counts.add(exact);
   }
 }
 

@@ -32,7 +32,7 @@ class Machines {
     Instant until = never;
   };
 
-  Machines(const cluster::Layout& layout, const Budget& budget);
+  Machines(const cluster::Layout& layout, const Budget& budget, std::span<const Instant> exact);
 
   void hear(const Observation& observation, const cluster::Cluster& cluster);
   void look_around(const cluster::Cluster& cluster);

@@ -21,8 +21,9 @@ struct Recording {
   cluster::Metrics metrics;
 };
 
-// The listener gets only ticks.
+// `told` must outlive the recording. The listener gets only ticks.
 [[nodiscard]] Recording record(const cluster::Result& result, std::span<const PartitionId> followed,
-                               const Budget& budget = {}, cluster::Listener* listener = nullptr);
+                               const ToldMoments& told, const Budget& budget = {},
+                               cluster::Listener* listener = nullptr);
 
 }  // namespace highwater::replay

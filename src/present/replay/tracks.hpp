@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -31,7 +32,8 @@ inline constexpr Duration finest_grain = 1us;
 }
 
 // Tracks that share a budget of frames. Whenever it is spent, the slices of time double in length,
-// and each keeps only its last frame. So a frame is never wrong, though it may come late.
+// and each keeps only its last frame. So a frame is never wrong, though it may come late. At its
+// exact moments, which must be in order and outlive it, a track is never late.
 template <class Value>
 class Tracks {
  public:
@@ -41,22 +43,31 @@ class Tracks {
   [[nodiscard]] Duration grain() const { return grain_; }
 
   // Returns the index of the new track.
-  std::size_t add() {
+  std::size_t add(std::span<const Instant> exact = {}) {
     tracks_.emplace_back();
+    exact_.push_back(exact);
+    exact_count_ += exact.size();
     return tracks_.size() - 1;
   }
 
   void set(std::size_t index, Instant at, Value value) {
-    Track<Value>& track = tracks_[index];
+    const Track<Value>& track = tracks_[index];
     if (!track.empty() && track.back().value == value) return;
-    put(track, {at, std::move(value)});
+    put(index, {at, std::move(value)});
     // Each track keeps its first frame and its last, whatever the budget.
-    while (size_ > std::max(budget_, 4 * tracks_.size())) coarsen();
+    while (size_ > std::max(budget_, 4 * tracks_.size()) + exact_count_) coarsen();
   }
 
  private:
-  void put(Track<Value>& track, Frame<Value> frame) {
-    if (track.size() > 1 && share_a_slice(track.back().at, frame.at, grain_)) {
+  [[nodiscard]] bool is_exact_within(std::size_t index, Instant from, Instant until) const {
+    const auto moment = std::ranges::lower_bound(exact_[index], from);
+    return moment != exact_[index].end() && *moment < until;
+  }
+
+  void put(std::size_t index, Frame<Value> frame) {
+    Track<Value>& track = tracks_[index];
+    if (track.size() > 1 && share_a_slice(track.back().at, frame.at, grain_) &&
+        !is_exact_within(index, track.back().at, frame.at)) {
       track.back() = std::move(frame);
     } else {
       track.push_back(std::move(frame));
@@ -67,12 +78,14 @@ class Tracks {
   void coarsen() {
     grain_ = coarser(grain_);
     size_ = 0;
-    for (Track<Value>& track : tracks_) {
-      for (Frame<Value>& frame : std::exchange(track, {})) put(track, std::move(frame));
+    for (std::size_t index = 0; index < tracks_.size(); ++index) {
+      for (Frame<Value>& frame : std::exchange(tracks_[index], {})) put(index, std::move(frame));
     }
   }
 
   std::vector<Track<Value>> tracks_;
+  std::vector<std::span<const Instant>> exact_;
+  std::size_t exact_count_ = 0;
   std::size_t budget_;
   std::size_t size_ = 0;
   Duration grain_ = finest_grain;

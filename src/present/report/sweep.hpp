@@ -36,8 +36,10 @@ struct SweepCell {
 };
 
 [[nodiscard]] std::vector<SweepCell> sweep_cells(const SweepReport& report);
-// What follows the cells in the text.
-[[nodiscard]] std::string sweep_notes(const SweepReport& report);
+// The text numbers its cells, and a page shows their values.
+enum class CellNames : std::uint8_t { numbers, values };
+// What follows the cells.
+[[nodiscard]] std::string sweep_notes(const SweepReport& report, CellNames names);
 
 // A line for each cell; and if a step's time varies, the moments at which harm is done.
 [[nodiscard]] std::string sweep_text(const SweepReport& report);

@@ -166,7 +166,17 @@ std::string moments_text(const SweepReport& report, std::size_t axis) {
   return text;
 }
 
-std::string troubles_text(const SweepReport& report, const std::vector<Runs>& cells) {
+std::string cell_name(const SweepReport& report, const Runs& runs) {
+  const auto indices = report.sweep.indices_of(worst_run(runs).cell);
+  std::string name;
+  for (std::size_t axis = 0; axis < indices.size(); ++axis)
+    name += fmt::format("{}{}={}", axis == 0 ? "" : " ", report.sweep.axes[axis].key,
+                        report.sweep.axes[axis].values[indices[axis]]);
+  return name.empty() ? "the only cell" : printable(name);
+}
+
+std::string troubles_text(const SweepReport& report, const std::vector<Runs>& cells,
+                          CellNames names) {
   constexpr auto troubles = std::to_array<Harm>({
       {"There is a violation",
        [](const SweepRow& row) { return row.verdict == Verdict::violation; }},
@@ -179,7 +189,9 @@ std::string troubles_text(const SweepReport& report, const std::vector<Runs>& ce
   for (const Harm& trouble : troubles) {
     std::vector<std::string> numbers;
     for (std::size_t cell = 0; cell < cells.size(); ++cell) {
-      if (worst_of(cells[cell], trouble.is_in)) numbers.push_back(fmt::format("#{}", cell + 1));
+      if (worst_of(cells[cell], trouble.is_in))
+        numbers.push_back(names == CellNames::numbers ? fmt::format("#{}", cell + 1)
+                                                      : cell_name(report, cells[cell]));
     }
     if (!numbers.empty()) text += fmt::format("{} in {}.\n", trouble.name, enumerated(numbers, 10));
   }
@@ -201,7 +213,7 @@ std::string sweep_text(const SweepReport& report) {
   for (std::size_t cell = 0; cell < cells.size(); ++cell)
     text += fmt::format("  {:<{}}  {}\n", cell + 1, width,
                         printable(report.command_for(worst_run(cells[cell]))));
-  return text + sweep_notes(report);
+  return text + sweep_notes(report, CellNames::numbers);
 }
 
 std::vector<SweepCell> sweep_cells(const SweepReport& report) {
@@ -211,13 +223,13 @@ std::vector<SweepCell> sweep_cells(const SweepReport& report) {
   return cells;
 }
 
-std::string sweep_notes(const SweepReport& report) {
+std::string sweep_notes(const SweepReport& report, CellNames names) {
   const std::vector<explore::Axis>& axes = report.sweep.axes;
   const auto moment = std::ranges::find_if(axes, &explore::Axis::is_moment);
   const std::string windows =
       moment == axes.end() ? ""
                            : moments_text(report, static_cast<std::size_t>(moment - axes.begin()));
-  return windows + troubles_text(report, runs_by_values(report, std::nullopt));
+  return windows + troubles_text(report, runs_by_values(report, std::nullopt), names);
 }
 
 }  // namespace highwater::report

@@ -67,11 +67,24 @@ Cuts cuts_of(const cluster::Result& result, std::size_t most) {
   return cuts;
 }
 
+// Most lost records were both acknowledged and committed, so the larger count stands for all.
+std::map<PartitionId, std::int64_t> losses_of(const cluster::Result& result) {
+  std::map<std::pair<PartitionId, FindingKind>, std::int64_t> by_kind;
+  std::map<PartitionId, std::int64_t> lost;
+  for (const audit::Finding& finding : result.findings) {
+    if (!is_loss(finding) || !finding.partition) continue;
+    const std::int64_t sum = by_kind[{*finding.partition, finding.kind}] += finding.count;
+    lost[*finding.partition] = std::max(lost[*finding.partition], sum);
+  }
+  return lost;
+}
+
 }  // namespace
 
 Json partitions_json(const cluster::Result& result, const Logs& logs, std::size_t most) {
   const cluster::Layout& layout = *result.layout;
   Cuts cuts = cuts_of(result, most);
+  std::map<PartitionId, std::int64_t> lost = losses_of(result);
   Json partitions = Json::array();
   for (const PartitionId id : layout.partitions()) {
     const auto followed = logs.partitions.find(id);
@@ -94,6 +107,7 @@ Json partitions_json(const cluster::Result& result, const Logs& logs, std::size_
     const Logs::Partition& partition = followed->second;
     partitions.push_back({{"id", raw(id)},
                           {"name", layout.name_of(id)},
+                          {"lost", lost[id]},
                           {"decisions", track_json(logs.decisions[partition.track], decision_json)},
                           {"replicas", json_array(partition.replicas, replica_json)},
                           {"readers", json_array(partition.readers, reader_json)}});

@@ -102,6 +102,52 @@ Json stories_json(const Result& result, std::size_t most) {
   return stories;
 }
 
+replay::ToldMoments told_moments(const Result& result, std::span<const report::HistoryLine> lines,
+                                 std::size_t most_stories) {
+  replay::ToldMoments told;
+  const auto add_story = [&](const audit::Story& story, std::optional<PartitionId> id) {
+    for (const audit::Moment& moment : story) {
+      told.of_stories.push_back(moment.at);
+      if (id) told.by_partition[*id].push_back(moment.at);
+    }
+  };
+  const std::vector<std::size_t> findings = findings_to_tell(result);
+  for (const std::size_t index : first_of(findings, most_stories))
+    add_story(result.stories[index], result.findings[index].partition);
+  for (std::size_t index = 0;
+       index < result.episodes.size() && findings.size() + index < most_stories; ++index)
+    add_story(result.episode_stories[index], result.episodes[index].partition);
+  for (const report::HistoryLine& line : lines) {
+    told.of_events.push_back(line.at);
+    if (line.partition) told.by_partition[*line.partition].push_back(line.at);
+  }
+  const auto put_in_order = [](std::vector<Instant>& moments) {
+    std::ranges::sort(moments);
+    moments.erase(std::unique(moments.begin(), moments.end()), moments.end());
+  };
+  put_in_order(told.of_stories);
+  put_in_order(told.of_events);
+  for (auto& [id, moments] : told.by_partition) put_in_order(moments);
+  return told;
+}
+
+Json groups_json(const Result& result, std::size_t most) {
+  return json_array(first_of(result.status.groups, most), [&](const cluster::GroupStatus& group) {
+    const auto generation_json = [&](const audit::Moment& moment) {
+      const auto& began = std::get<audit::GenerationBegan>(moment.what);
+      std::vector<NodeId> members = began.members;
+      std::ranges::sort(members);
+      const auto name = [&](NodeId member) { return result.layout->name_of(member); };
+      return Json::array({time_json(moment.at),
+                          {{"number", raw(began.generation)},
+                           {"size", began.members.size()},
+                           {"members", json_array(first_of(members, 4), name)}}});
+    };
+    return Json{{"name", result.layout->name_of(group.id)},
+                {"generations", json_array(first_of(group.history, 50 * most), generation_json)}};
+  });
+}
+
 Json controllers_json(const Result& result, std::size_t most) {
   Json track = Json::array({Json::array({0, raw(result.layout->first_active_controller())})});
   for (const cluster::Happening& each : result.happenings) {
@@ -127,15 +173,18 @@ class RunWriter {
   Json write(const std::vector<std::string>& caveats, cluster::Listener* listener) {
     const Result& result = *result_;
     const std::vector<PartitionId> all = partitions_by_interest(result);
+    const std::vector<report::HistoryLine> lines = weightiest_lines();
+    const replay::ToldMoments told = told_moments(result, lines, most_stories());
     const replay::Recording recording =
-        replay::record(result, first_of(all, budget_.partitions), budget_, listener);
+        replay::record(result, first_of(all, budget_.partitions), told, budget_, listener);
     note_cut("partitions, those with most to show", budget_.partitions, all.size());
     note_cut("faults", budget_.sentences, recording.machines.faults.size());
     note_cut("stories", most_stories(), findings_to_tell(result).size() + result.episodes.size());
     note_thinning(recording);
     Json json = summary(caveats);
     json["firstPartition"] = all.empty() ? Json{} : Json(raw(all.front()));
-    json["moments"] = moments();
+    json["moments"] = json_array(lines, line_json);
+    json["groups"] = groups_json(result, most_stories());
     json["scenario"] = scenario_text();
     json["stories"] = stories_json(result, most_stories());
     json["controllers"] = controllers_json(result, budget_.sentences);
@@ -169,11 +218,11 @@ class RunWriter {
             {"failures", failures_json(result, most_stories())}};
   }
 
-  Json moments() {
+  std::vector<report::HistoryLine> weightiest_lines() {
     std::vector<report::HistoryLine> lines = report::history_lines(*result_);
     note_cut("sentences, those that matter most", budget_.sentences, lines.size());
     report::keep_weightiest(lines, budget_.sentences);
-    return json_array(lines, line_json);
+    return lines;
   }
 
   std::string scenario_text() {
@@ -198,10 +247,10 @@ class RunWriter {
     const replay::Logs& logs = recording.logs;
     note(std::max(
              {logs.progress.grain(), logs.positions.grain(), recording.machines.counts.grain()}),
-         "Offsets and counts can show up to {} late.");
+         "Between the lines of a story, offsets and counts can show up to {} late.");
     note(std::max({logs.decisions.grain(), logs.beliefs.grain(), logs.epochs.grain(),
                    recording.machines.conditions.grain()}),
-         "Leaders, ISRs and the states of nodes can show up to {} late.");
+         "Between those lines, leaders, ISRs and the states of nodes can show up to {} late.");
     note(recording.traffic.grain(),
          "Between two nodes, it has at most one message of each kind in {}.");
     if (const std::int64_t stride = recording.journeys.stride(); stride > 1)

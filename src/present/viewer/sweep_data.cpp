@@ -7,6 +7,7 @@
 namespace highwater::viewer {
 
 std::string sweep_data(const report::SweepReport& report, std::size_t most_bytes) {
+  constexpr std::size_t most_cells = 5000;
   const auto axis_json = [](const explore::Axis& axis) {
     return Json{{"key", axis.key}, {"values", axis.values}, {"moment", axis.is_moment()}};
   };
@@ -26,14 +27,14 @@ std::string sweep_data(const report::SweepReport& report, std::size_t most_bytes
             {"runs", report.rows.size()},
             {"axes", json_array(report.sweep.axes, axis_json)},
             {"figures", report::sweep_figure_titles},
-            {"notes", report::sweep_notes(report)},
+            {"notes", report::sweep_notes(report, report::CellNames::values)},
             {"thinned", Json::array()}};
   for (;;) {
     json["cells"] = json_array(cells, cell_json);
     std::string data = embeddable(json);
-    if (data.size() <= most_bytes || cells.size() == 1) return data;
-    cells.resize(cells.size() / 2);
-    if (json["notes"].get_ref<std::string&>().size() > most_bytes / 4) json["notes"] = "";
+    if ((data.size() <= most_bytes && cells.size() <= most_cells) || cells.size() == 1) return data;
+    cells.resize(cells.size() > most_cells ? most_cells : cells.size() / 2);
+    json["notes"] = "";  // they would name cells that are gone
     json["thinned"] = Json::array(
         {fmt::format("It has the first {} of {}. --csv gives them all.",
                      report::number_text(std::ssize(cells)), report::counted(cell_count, "cell"))});
