@@ -107,11 +107,18 @@ struct Consumer : Client {
   bool operator==(const Consumer&) const = default;
 };
 
+// What can differ from one student's challenge to the next.
+enum class Variation : std::uint8_t { brokers, times, counts };
+
 // What a student may do to a scenario to make its expectations hold.
 struct Challenge {
   std::vector<std::string> may_change;  // config keys and JSON pointers
   std::vector<std::string> may_do;      // names of actions
   std::optional<std::int64_t> most_faults;
+  std::vector<Variation> vary;
+  // An answer has only these.
+  std::string student;
+  std::string set_as;  // the challenge as JSON, unless it is built in
   bool operator==(const Challenge&) const = default;
 };
 

@@ -2,6 +2,9 @@
 
 #include "scenario/load/built_in.hpp"
 #include "scenario/load/edit.hpp"
+#include "scenario/settings.hpp"
+#include "teach/course/marks.hpp"
+#include "teach/course/variant.hpp"
 #include "tests/support/play.hpp"
 #include "tests/support/source.hpp"
 
@@ -45,24 +48,26 @@ TEST_CASE(
 TEST_CASE("An answer may change only what the rules name") {
   const std::string name = "challenge-acks";
   CHECK(graded(name, {"acks=1", "/name=mine", "/description=mine"}).mark == Mark::failed);
-  CHECK(refusal(name, {"/kafka=3.9"}) == "/kafka may not be changed");
-  CHECK(refusal(name, {"/seed=2"}) == "/seed may not be changed");
-  CHECK(refusal(name, {"retries=1"}) == "/producers/0/config/retries may not be changed");
-  CHECK(refusal(name, {"/topics/0/assignment=[[1,3,2]]"}).starts_with("/topics/0/assignment"));
-  CHECK(refusal(name, {"/cluster/brokers=4"}) == "/cluster/brokers may not be changed");
+  CHECK(refusal(name, {"/kafka=3.9"}) == "The release of Kafka may not be changed.");
+  CHECK(refusal(name, {"/seed=2"}) == "The scenario's seed may not be changed.");
+  CHECK(refusal(name, {"retries=1"}) == "retries may not be changed.");
+  CHECK(refusal(name, {"/topics/0/assignment=[[1,3,2]]"})
+            .starts_with("The scenario's topics/0/assignment"));
+  CHECK(refusal(name, {"/cluster/brokers=4"}) ==
+        "The scenario's cluster/brokers may not be changed.");
   CHECK(refusal(name, {R"(/producers/-={"name": "b", "topic": "orders"})"}) ==
-        "/producers may not be changed");
+        "The scenario's producers may not be changed.");
   CHECK(refusal(name, {R"(/timeline/-={"at": "1s", "do": "wipe", "nodes": 1})"}) ==
-        "/timeline/0: wipe is not allowed");
+        "This challenge allows no wipe.");
 }
 
 TEST_CASE("An answer cannot change the rules, the goal or the given steps") {
   CHECK(refusal("challenge-acks", {"/seed=2", R"(/challenge/may_change=["/seed"])"}) ==
-        "/seed may not be changed");
+        "The scenario's seed may not be changed.");
   CHECK(graded("challenge-acks", {"/expect={}"}).mark == Mark::failed);
   CHECK(graded("challenge-isr", {"/timeline=[]"}).mark == Mark::failed);
   CHECK(refusal("challenge-unclean-election", {"/timeline/1/for=1s"}) ==
-        "the challenge's stop at 15s is missing or changed");
+        "The challenge's stop at 15s must stay as it was.");
   CHECK(graded("challenge-unclean-election",
                {"min.insync.replicas=2",
                 R"(/timeline/-={"at": "1s", "expect": {"node": 1, "state": "down"}})"})
@@ -74,7 +79,7 @@ TEST_CASE("Each node that a fault hits counts") {
     return R"(/timeline/-={"at": "5s", )" + fields + "}";
   };
   CHECK(refusal("challenge-acks", {step(R"("do": "power_off", "nodes": "brokers")")}) ==
-        "it has 3 faults, and the limit is 2");
+        "It has 3 faults, and the limit is 2.");
   CHECK(graded("challenge-acks", {step(R"("do": "cut", "from": 1, "to": [2, 3], "for": "1s")")})
             .faults == 1);
   CHECK(
@@ -96,6 +101,104 @@ TEST_CASE("An answer that is opened again is judged by its challenge, and never 
   CHECK(course::challenge_behind(challenge) == challenge);
   CHECK(course::challenge_behind(parse(R"({"name": "challenge-acks"})")) == challenge);
   CHECK_FALSE(course::challenge_behind(parse(R"({"name": "lesson-acks"})")));
+}
+
+TEST_CASE("A setting that is put back has not been changed") {
+  for (const scenario::BuiltIn& built_in : scenario::built_ins()) {
+    const scenario::Scenario challenge = parse(built_in.text);
+    if (!challenge.challenge) continue;
+    INFO(built_in.name);
+    const std::string min_isr{
+        scenario::value_in(challenge.topics[0].config, "min.insync.replicas").value_or("1")};
+    const std::string acks{
+        scenario::value_in(challenge.producers[0].config, "acks").value_or("-1")};
+    scenario::Scenario answer =
+        valid(edited(challenge, {.set = {"min.insync.replicas=3", "acks=0", "/kafka=2.7"}}));
+    answer = valid(edited(
+        answer, {.set = {"min.insync.replicas=" + min_isr, "acks=" + acks, "/kafka=4.4.0"}}));
+    CHECK(course::grade(challenge, answer).mark == Mark::failed);
+  }
+  CHECK(refusal("challenge-acks", {"min.insync.replicas=1"}) ==
+        "min.insync.replicas may not be changed.");
+  CHECK(
+      refusal("challenge-page-cache", {"log.flush.interval.messages=1"}).starts_with("log.flush"));
+}
+
+TEST_CASE("A missed goal is told with its time, in the lesson's words") {
+  CHECK(graded("challenge-replicas", {}).reasons ==
+        Flags{"At 20s, the leader of orders-0 had to be nobody, and not broker-1."});
+  CHECK(graded("challenge-isr", {}).reasons ==
+        Flags{"At 3s, the ISR of orders-0 had to be broker-1 and broker-2, and not broker-1, "
+              "broker-2 and broker-3."});
+  CHECK(graded("challenge-write-path", {R"(/timeline/-={"at": "1s", "do": "stop", "nodes": 3})"})
+            .reasons.back() ==
+        "At 20s, the number of times that the controller changed the leader or the followers of "
+        "orders-0 had to be 0, and not 1.");
+}
+
+TEST_CASE("Each student's variant is unsolved, can be solved, and takes no other's answer") {
+  for (const scenario::BuiltIn& built_in : scenario::built_ins()) {
+    const scenario::Scenario challenge = parse(built_in.text);
+    if (!challenge.challenge) continue;
+    const scenario::Scenario solution = valid(
+        scenario::load(in_source("tests/course/answers/") + challenge.name + "/passing.json"));
+    for (int number = 0; number < 20; ++number) {
+      const std::string name = "student " + std::to_string(number);
+      INFO(challenge.name << " for " << name);
+      const auto mark_of = [&](const scenario::Scenario& answer, const std::string& student) {
+        return course::grade(challenge,
+                             course::as_attempt(course::variant_of(answer, name, {}), student))
+            .mark;
+      };
+      CHECK(mark_of(challenge, name) == Mark::failed);
+      CHECK(mark_of(solution, name) == Mark::passed);
+      CHECK(mark_of(solution, "another") == Mark::disallowed);
+    }
+  }
+}
+
+// Saved answers rest on a name giving the same variant in every release.
+TEST_CASE("A variant's task has its own brokers, times and counts") {
+  const scenario::Scenario variant =
+      course::set_for("student 1", valid(scenario::load("challenge-high-watermark")));
+  CHECK(variant.description ==
+        "At 22s, broker-2 must still be the leader and hold 90 records or more, with its high "
+        "watermark at 30 or less.");
+  CHECK(variant.seed == 403666261);
+  CHECK(course::set_for("student 2", valid(scenario::load("challenge-min-isr"))).description ==
+        "Keep acks=all writes flowing with both followers stopped: 140 records must be "
+        "acknowledged by 23s. Then lose an acknowledged record, with one more fault.");
+}
+
+TEST_CASE("A variant's task is reworded wherever a word stands") {
+  const scenario::Scenario challenge =
+      parse(R"json({"description": "(Broker-1) holds 1,000 by\n20s, with 2 faults; or 2?",
+      "topics": [{"name": "t", "assignment": [[1, 2, 3]]}], "challenge": {},
+      "timeline": [{"at": "20s", "expect": {"partition": "t-0", "high_watermark": {"min": 2, "max": 1000}}}]})json");
+  const scenario::Scenario variant = course::set_for("student 2", challenge);
+  const BrokerId first = std::get<Assignment>(variant.topics[0].layout)[0][0];
+  CHECK(variant.description ==
+        "(broker-" + std::to_string(raw(first)) + ") holds 2,000 by\n28s, with 2 faults; or 4?");
+}
+
+TEST_CASE("A topic's own value is a change, where a step alters the default") {
+  const scenario::Scenario challenge =
+      parse(R"({"topics": [{"name": "t"}], "challenge": {}, "expect": {"lost": 0},
+      "timeline": [{"at": "1s", "do": "alter_config", "config": {"min.insync.replicas": 3}}]})");
+  CHECK(course::grade(challenge,
+                      valid(edited(challenge, {.set = {"/topics/0/config/min.insync.replicas=1"}})))
+            .mark == Mark::disallowed);
+}
+
+TEST_CASE("Two answers under one name are both held back") {
+  std::vector<course::Marked> answers{
+      {"a.json", "One"}, {"b.json", "one "}, {"c.json", "two"}, {"d.json"}, {"e.json"}};
+  answers.push_back({"c-first-try.json", "two", {Mark::failed}});
+  disallow_shared_names(answers);
+  for (const course::Marked& each : answers)
+    CHECK((each.grade.mark == Mark::disallowed) == (each.file < "c"));
+  CHECK(gradescope_json(answers).find(R"("score": 1)") != std::string::npos);
+  CHECK(gradescope_json(std::span{answers}.first(1)).find(R"("score": 0)") != std::string::npos);
 }
 
 TEST_CASE("A challenge that could not be graded fairly is refused") {

@@ -71,6 +71,7 @@ struct SweepArguments {
 };
 
 struct ShellArguments {
+  std::optional<std::string> student;
   std::optional<std::string> scenario;
   scenario::Overrides overrides;
 };
@@ -79,6 +80,9 @@ struct GradeArguments {
   std::string challenge;
   std::vector<std::string> answers;  // files and folders
   std::optional<std::string> csv;
+  std::optional<std::string> gradescope;
+  std::optional<std::string> student;
+  bool vary = false;
 };
 
 // Where a user's cluster is described.

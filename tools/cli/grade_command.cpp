@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "present/report/phrases.hpp"
-#include "teach/course/grade.hpp"
+#include "teach/course/marks.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/run_listener.hpp"
 
@@ -53,47 +53,64 @@ std::vector<std::string> answer_files(const GradeArguments& arguments) {
   return files;
 }
 
-course::Grade grade_file(const scenario::Scenario& challenge, const std::string& file) {
-  const scenario::Reading reading = scenario::load(file);
-  if (!reading.scenario) return {Mark::unreadable, {to_text(*first_error(reading.diagnostics))}};
+course::Marked mark_file(const scenario::Scenario& challenge, const std::string& file,
+                         const GradeArguments& arguments) {
+  scenario::Reading reading = scenario::load(file);
+  if (!reading.scenario)
+    return {file, "", {Mark::unreadable, {to_text(*first_error(reading.diagnostics))}}};
+  const std::string student = arguments.student.value_or(course::student_of(*reading.scenario));
   RunListener listener{"grading"};
   try {
-    return course::grade(challenge, *reading.scenario, &listener);
+    return {file, student,
+            course::grade(challenge, course::as_attempt(std::move(*reading.scenario), student),
+                          &listener)};
   } catch (const std::logic_error& bug) {
-    return {Mark::ungraded, {fmt::format("this is a bug in Highwater: {}", bug.what())}};
+    return {file,
+            student,
+            {Mark::ungraded, {fmt::format("this is a bug in Highwater: {}", bug.what())}}};
   }
+}
+
+void require_names(scenario::Challenge& rules) {
+  using enum scenario::Variation;
+  if (rules.vary.empty()) rules.vary = {brokers, times, counts};
 }
 
 }  // namespace
 
 Exit grade_command(const GradeArguments& arguments) {
-  const std::optional<scenario::Scenario> challenge = load_aloud(arguments.challenge, {}).scenario;
+  std::optional<scenario::Scenario> challenge = load_aloud(arguments.challenge, {}).scenario;
   if (!challenge) return Exit::bad_input;
   if (const std::optional<std::string> why = course::why_no_challenge(*challenge))
     throw UserError(fmt::format("{} is no challenge: {}", arguments.challenge, *why));
+  if (arguments.vary || arguments.student) require_names(*challenge->challenge);
   const std::vector<std::string> files = answer_files(arguments);
-  check_distinct(files, {{"--csv", &arguments.csv}});
-  check_distinct({arguments.challenge}, {{"--csv", &arguments.csv}});
+  std::vector<std::string> inputs = files;
+  inputs.push_back(arguments.challenge);
+  check_distinct(inputs, {{"--csv", &arguments.csv}, {"--gradescope", &arguments.gradescope}});
   defer_interrupts();
   std::optional<OutputFile> csv;
   if (arguments.csv) csv.emplace(*arguments.csv).check();
 
-  std::string table = course::grades_csv_heading();
-  std::vector<Mark> marks;
+  std::vector<course::Marked> answers;
   for (const std::string& file : files) {
     if (is_interrupted()) throw Interrupted{};
-    const course::Grade grade = grade_file(*challenge, file);
-    table += course::grade_csv_line(file, grade);
-    marks.push_back(grade.mark);
+    answers.push_back(mark_file(*challenge, file, arguments));
   }
+  if (!arguments.student) disallow_shared_names(answers);
   if (csv) {
-    csv->commit(table);
+    csv->commit(marks_csv(answers));
   } else {
-    print(table);
+    print(marks_csv(answers));
   }
-  say(fmt::format("{} of {} passed.", std::ranges::count(marks, Mark::passed),
-                  report::counted(std::ssize(marks), "answer")));
-  return contains(marks, Mark::ungraded) ? Exit::bug : Exit::fine;
+  if (arguments.gradescope) save(*arguments.gradescope, gradescope_json(answers));
+  const auto count = [&](Mark mark) {
+    return std::ranges::count(answers, mark,
+                              [](const course::Marked& each) { return each.grade.mark; });
+  };
+  say(fmt::format("{} of {} passed.", count(Mark::passed),
+                  report::counted(std::ssize(answers), "answer")));
+  return count(Mark::ungraded) > 0 ? Exit::bug : Exit::fine;
 }
 
 }  // namespace highwater::cli

@@ -109,6 +109,9 @@ void add_shell(CLI::App& app, Command& command) {
       "Plays a cluster command by command, from the terminal or a script on standard input");
   add_text_option(shell, "scenario", arguments->scenario,
                   "A file or a built-in scenario; by default, three empty brokers");
+  add_text_option(shell, "--student", arguments->student,
+                  "Opens this student's variant of a challenge")
+      ->type_name("NAME");
   add_overrides(shell, arguments->overrides);
   choose_when_named(shell, command, shell_command, arguments);
 }
@@ -123,6 +126,13 @@ void add_grade(CLI::App& app, Command& command) {
       ->take_all();
   add_text_option(grade, "--csv", arguments->csv, "Writes them to a file instead")
       ->type_name("FILE");
+  add_text_option(grade, "--gradescope", arguments->gradescope,
+                  "Also writes an autograder's results.json")
+      ->type_name("FILE");
+  grade.add_flag("--vary", arguments->vary, "Takes only answers to a student's own variant");
+  add_text_option(grade, "--student", arguments->student,
+                  "Takes only answers to this student's variant")
+      ->type_name("NAME");
   choose_when_named(grade, command, grade_command, arguments);
 }
 

@@ -20,6 +20,9 @@ inline constexpr auto commit_names = std::to_array<Named<Commit>>({
     {"never", Commit::never},
 });
 
+inline constexpr auto variation_names = std::to_array<Named<Variation>>(
+    {{"brokers", Variation::brokers}, {"times", Variation::times}, {"counts", Variation::counts}});
+
 struct ClusterEntry : Cluster {
   std::vector<std::string> racks;
   std::optional<Mode> given_mode;
@@ -176,6 +179,12 @@ void properties(Form<Challenge> /*form*/, auto&& add) {
   add("most_faults", &Challenge::most_faults, kind::Quantity{Unit::count, 0, limits::steps},
       "Of the added ones. Each node that is hit counts, or each on the smaller side of a link "
       "fault");
+  add("vary", &Challenge::vary,
+      kind::List{kind::Word<Named<Variation>>{variation_names, "variation"}},
+      "What differs from student to student. With any, an answer must name its student");
+  add("student", &Challenge::student, kind::Text{}, "In an answer: whose it is");
+  add("set_as", &Challenge::set_as, kind::Text{},
+      "In an answer: the challenge, for when it is opened again. `grade` never reads it");
 }
 
 void properties(Form<Document> /*form*/, auto&& add) {

@@ -4,8 +4,11 @@
 #include <set>
 #include <utility>
 
+#include "kafka/config/catalogue.hpp"
+#include "kafka/config/keys.hpp"
 #include "scenario/json/json.hpp"
 #include "scenario/json/write.hpp"
+#include "scenario/settings.hpp"
 
 namespace highwater::course {
 namespace {
@@ -15,10 +18,38 @@ using scenario::Json;
 // Written out, two spellings of one scenario are the same.
 Json settings_of(scenario::Scenario scenario) {
   scenario.name = scenario.description = "";
+  if (contains(all_releases(), scenario.kafka))
+    scenario.kafka.patch.reset();  // the last is meant anyway
   scenario.timeline = {};
   scenario.expect = {};
   scenario.challenge = {};
   return scenario::parse_json(write(scenario)).json.value();
+}
+
+void make_canonical(Config& config, Scope scope) {
+  for (auto& [name, value] : config) {
+    if (const ConfigKey* key = modelled_key(scope, name))
+      value = canonical_value(*key, value).value.value_or(value);
+    if (name == keys::acks && value == "-1") value = "all";
+  }
+}
+
+// Each topic and client with all the values that it ends up with, wherever they were set.
+Json effective_settings_of(scenario::Scenario scenario) {
+  scenario = with_config_defaults(std::move(scenario));
+  const bool gets_more_topics =
+      std::ranges::any_of(scenario.consumers,
+                          [](const auto& each) { return group_of(each).has_value(); }) ||
+      std::ranges::any_of(scenario.timeline, [](const scenario::Step& step) {
+        return std::holds_alternative<scenario::CreateTopic>(step.action);
+      });
+  std::erase_if(scenario.cluster.config, [&](const ConfigEntry& entry) {
+    return !gets_more_topics && modelled_key(Scope::topic, entry.key) != nullptr;
+  });
+  for (scenario::Topic& topic : scenario.topics) make_canonical(topic.config, Scope::topic);
+  for (scenario::Producer& each : scenario.producers) make_canonical(each.config, Scope::producer);
+  for (scenario::Consumer& each : scenario.consumers) make_canonical(each.config, Scope::consumer);
+  return settings_of(std::move(scenario));
 }
 
 class Comparison {
@@ -79,11 +110,29 @@ std::vector<std::string> forbidden_changes(const scenario::Scenario& challenge,
                                            const scenario::Scenario& answer) {
   Comparison comparison{challenge.challenge->may_change};
   comparison.compare(settings_of(challenge), settings_of(answer), "");
+  const auto alters_config = [](const scenario::Step& step) {
+    return std::holds_alternative<scenario::AlterConfig>(step.action);
+  };
+  // Where a value is set decides whether such a step reaches it.
+  if (comparison.differences.empty() || std::ranges::any_of(answer.timeline, alters_config))
+    return std::move(comparison.differences);
+  // A setting that was changed and put back may be written elsewhere, or otherwise.
+  const std::vector<std::string> nothing;
+  Comparison effects{nothing};
+  effects.compare(effective_settings_of(challenge), effective_settings_of(answer), "");
+  std::erase_if(comparison.differences, [&](const std::string& pointer) {
+    const std::size_t key = pointer.rfind("/config/");
+    return key != std::string::npos &&
+           std::ranges::none_of(effects.differences, [&](const std::string& each) {
+             return each.ends_with(pointer.substr(key));
+           });
+  });
   return std::move(comparison.differences);
 }
 
 bool acts(const scenario::Step& step) {
   return !std::holds_alternative<scenario::Expectation>(step.action) &&
+         !std::holds_alternative<scenario::ListOffsets>(step.action) &&
          !std::holds_alternative<scenario::Describe>(step.action);
 }
 

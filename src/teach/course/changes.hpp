@@ -14,7 +14,8 @@ namespace highwater::course {
 [[nodiscard]] std::vector<std::string> forbidden_changes(const scenario::Scenario& challenge,
                                                          const scenario::Scenario& answer);
 
-// Whether it does anything to the cluster, as an expectation or a `describe` does not.
+// Whether it does anything to the cluster, as an expectation, a `describe` or a `list_offsets` does
+// not.
 [[nodiscard]] bool acts(const scenario::Step& step);
 
 // The places of such steps in their timelines.

@@ -6,30 +6,32 @@
 #include <array>
 #include <utility>
 
-#include "present/report/csv.hpp"
-#include "present/report/json.hpp"
-#include "present/report/narrator.hpp"
 #include "present/report/phrases.hpp"
-#include "present/report/summary.hpp"
 #include "scenario/json/actions.hpp"
-#include "scenario/load/built_in.hpp"
-#include "scenario/load/read.hpp"
 #include "scenario/validate/validate.hpp"
 #include "teach/course/changes.hpp"
+#include "teach/course/goals.hpp"
 
 namespace highwater::course {
 namespace {
 
 using scenario::Scenario;
 
+std::string tell_change(const std::string& pointer) {
+  const bool is_key = pointer.find("/config/") != std::string::npos;
+  if (pointer == "/kafka") return "The release of Kafka may not be changed.";
+  return is_key ? pointer.substr(pointer.rfind('/') + 1) + " may not be changed."
+                : fmt::format("The scenario's {} may not be changed.", pointer.substr(1));
+}
+
 std::vector<std::string> broken_rules(const Scenario& challenge, const Scenario& answer,
                                       const StepChanges& steps) {
   std::vector<std::string> broken;
   for (const std::string& pointer : forbidden_changes(challenge, answer))
-    broken.push_back(pointer + " may not be changed");
+    broken.push_back(tell_change(pointer));
   for (const std::size_t index : steps.missing) {
     const scenario::Step& step = challenge.timeline[index];
-    broken.push_back(fmt::format("the challenge's {} at {} is missing or changed",
+    broken.push_back(fmt::format("The challenge's {} at {} must stay as it was.",
                                  name_of(step.action), report::exact_text(step.at.value())));
   }
   for (const std::size_t index : steps.added) {
@@ -38,8 +40,9 @@ std::vector<std::string> broken_rules(const Scenario& challenge, const Scenario&
       return equal_ignoring_case(name, action);
     };
     if (std::ranges::none_of(challenge.challenge->may_do, names_it))
-      broken.push_back(fmt::format("/timeline/{}: {} is not allowed", index, action));
+      broken.push_back(fmt::format("This challenge allows no {}.", action));
   }
+  broken.erase(std::unique(broken.begin(), broken.end()), broken.end());
   return broken;
 }
 
@@ -79,7 +82,7 @@ std::vector<std::string> missed_goals(const cluster::Result& result, std::size_t
     const auto* finding = std::get_if<cluster::CheckedFinding>(&each.what);
     const bool is_goal =
         each.step ? *each.step >= first_goal_step : finding == nullptr || finding->expected;
-    if (is_goal && !each.ok) missed.push_back(report::tell_failure(result, each));
+    if (is_goal && !each.ok) missed.push_back(tell_missed_goal(result, each));
   }
   return missed;
 }
@@ -92,30 +95,16 @@ std::string_view name_of(Grade::Mark mark) {
   return names.at(raw(mark));
 }
 
-// A step without a time of its own could be put off by one that an answer puts before it.
-std::optional<std::string> why_no_challenge(const Scenario& scenario) {
-  if (!scenario.challenge) return R"(it has no "challenge")";
-  const auto untimed =
-      std::ranges::find_if(scenario.timeline, [](const auto& step) { return !step.at; });
-  if (untimed != scenario.timeline.end())
-    return fmt::format(R"(/timeline/{} has no "at")", untimed - scenario.timeline.begin());
-  const auto is_goal = [](const scenario::Step& step) {
-    return std::holds_alternative<scenario::Expectation>(step.action);
-  };
-  if (scenario.expect == scenario::Outcome{} && std::ranges::none_of(scenario.timeline, is_goal))
-    return "it expects nothing, so every answer would pass";
-  return std::nullopt;
-}
-
-std::optional<Scenario> challenge_behind(const Scenario& opened) {
-  std::optional<Scenario> candidate = opened;
-  const scenario::BuiltIn* namesake = row_named(scenario::built_ins(), opened.name);
-  if (!opened.challenge && namesake != nullptr)
-    candidate = scenario::read(namesake->text, namesake->name).scenario;
-  return candidate && !why_no_challenge(*candidate) ? candidate : std::nullopt;
-}
-
-Grade grade(const Scenario& challenge, const Scenario& answer, cluster::Listener* listener) {
+Grade grade(const Scenario& as_set, const Scenario& answer, cluster::Listener* listener) {
+  const std::string student = student_of(answer);
+  if (student.empty() && !as_set.challenge->vary.empty())
+    return {Grade::Mark::disallowed,
+            {"This challenge varies by student, and the answer has no name."}};
+  const Scenario challenge = set_for(student, as_set);
+  if (!student.empty() && answer.seed != challenge.seed)
+    return {
+        Grade::Mark::disallowed,
+        {fmt::format("This is not the variant that was set for {}.", report::printable(student))}};
   const StepChanges steps = step_changes(challenge, answer);
   std::vector<std::string> broken = broken_rules(challenge, answer, steps);
   Scenario judged = with_goal(challenge, answer);
@@ -130,7 +119,7 @@ Grade grade(const Scenario& challenge, const Scenario& answer, cluster::Listener
   graded.faults = faults_played(*graded.result, steps.added);
   if (const auto most = challenge.challenge->most_faults; most && graded.faults > *most) {
     graded.mark = Grade::Mark::disallowed;
-    graded.reasons = {fmt::format("it has {}, and the limit is {}",
+    graded.reasons = {fmt::format("It has {}, and the limit is {}.",
                                   report::counted(graded.faults, "fault"), *most)};
     return graded;
   }
@@ -152,24 +141,6 @@ std::vector<std::string> tell_rules(const scenario::Challenge& rules) {
                                report::counted(*rules.most_faults, "fault")));
   }
   return told;
-}
-
-std::string grades_csv_heading() {
-  return report::csv_line(std::to_array<std::string>(
-      {"file", "mark", "reason", "faults", "verdict", "acked", "lost", "digest"}));
-}
-
-std::string grade_csv_line(const std::string& file, const Grade& grade) {
-  std::array<std::string, 8> cells{file, std::string{name_of(grade.mark)},
-                                   fmt::format("{}", fmt::join(grade.reasons, "; "))};
-  if (grade.result) {
-    cells[3] = std::to_string(grade.faults);
-    cells[4] = name_of(grade.result->verdict);
-    cells[5] = std::to_string(grade.result->records.acked);
-    cells[6] = std::to_string(grade.result->records.lost);
-    cells[7] = "#" + report::digest_text(grade.result->digest);  // or 12e45… would be a number
-  }
-  return report::csv_line(cells);
 }
 
 }  // namespace highwater::course
