@@ -1,11 +1,13 @@
 #include "teach/shell/shell.hpp"
 
+#include <fstream>
 #include <map>
 
 #include "present/report/json.hpp"
 #include "scenario/json/write.hpp"
 #include "sim/random.hpp"
 #include "tests/support/play.hpp"
+#include "tests/support/source.hpp"
 
 namespace highwater::test {
 namespace {
@@ -63,6 +65,73 @@ TEST_CASE("logs takes a partition, a topic or a glob, and refuses what names non
     CHECK(terminal.prints("logs " + name, "orders-0: leader"));
   for (const std::string name : {"order", "order-0", "orders-99", "orders--1", "-", "x*"})
     CHECK(terminal.refusal("logs " + name).starts_with("no partition matches"));
+}
+
+std::string printed_by(Terminal& terminal, const std::string& script) {
+  std::ifstream lines{in_source("tests/inputs/shell/") + script};
+  std::string text;
+  for (std::string line; std::getline(lines, line);) text += terminal.shell.execute(line);
+  return text;
+}
+
+TEST_CASE("Kafka's quickstart runs as written, and its consumer goes on reading until ^C") {
+  Terminal terminal;
+  const std::string text = printed_by(terminal, "quickstart");
+  INFO(text);
+  CHECK(text.starts_with("Created topic quickstart-events.\nTopic: quickstart-events"));
+  CHECK(text.ends_with("\nThis is my first event\nThis is my second event\n"));
+  const std::string send = "echo third | kafka-console-producer.sh --topic quickstart-events";
+  CHECK((terminal.shell.execute(send) + terminal.shell.execute("wait 1s")).find("third\n") !=
+        std::string::npos);
+  terminal.shell.execute("^C");
+  CHECK((terminal.shell.execute(send) + terminal.shell.execute("wait 1s")).find("third") ==
+        std::string::npos);
+}
+
+TEST_CASE("A typed line that Kafka loses does not come back") {
+  Terminal terminal;
+  for (const char* line :
+       {"kafka-console-producer.sh --topic t", "gone", "^C", "power_off leader(t-0) for 1s",
+        "wait 30s", "kafka-console-producer.sh --topic t", "kept"})
+    terminal.shell.execute(line);
+  const std::string text = terminal.shell.execute(
+      "kafka-console-consumer.sh --topic t --from-beginning --timeout-ms 900");
+  CHECK(text == "kept\nProcessed a total of 1 messages\n");
+}
+
+TEST_CASE("Each acknowledged line comes back as itself, after one that timed out too") {
+  Terminal terminal;
+  for (const char* line :
+       {"kafka-topics.sh --create --topic t --replication-factor 3",
+        "isolate brokers except controllers for 3s",
+        "kafka-console-producer.sh --topic t --producer-property max.block.ms=2000", "first",
+        "second", "third", "fourth", "^C"})
+    terminal.shell.execute(line);
+  const std::string text = terminal.shell.execute(
+      "docker exec k bash -c 'kafka-console-consumer.sh --topic t --from-beginning --max-messages "
+      "3'");
+  CHECK(text == "second\nthird\nfourth\nProcessed a total of 3 messages\n");
+}
+
+TEST_CASE("A runbook's tools print what has come of each") {
+  Terminal terminal;
+  const std::string text = printed_by(terminal, "runbook");
+  INFO(text);
+  std::size_t at = 0;
+  for (const char* part :
+       {"Completed updating config for topic t.", "  min.insync.replicas=2 sensitive=false",
+        "DYNAMIC_DEFAULT_BROKER_CONFIG:log.retention.ms", "t:0:", "Proposed partition",
+        "Successfully started partition reassignment for t-0", "adding: 3. removing: 2.",
+        "t-0 is still in progress", "t-0 is completed", "None of the specified",
+        "(PREFERRED) for partitions t-0", "Valid replica already elected",
+        "LeaderId:               3", "Observer", "on broker-3", "| offset: 0 payload: one",
+        "one\nProcessed a total of 1"}) {
+    INFO(part);
+    at = text.find(part, at);
+    REQUIRE(at != std::string::npos);
+  }
+  CHECK(terminal.refusal("kafka-reassign-partitions.sh --verify --reassignment-json-file no.json")
+            .starts_with("there is no file"));
 }
 
 TEST_CASE("An action's fields are given by name or by place") {
@@ -154,7 +223,7 @@ TEST_CASE("A challenge keeps its duration, and tells its rules and its mark") {
   CHECK_FALSE(parse(terminal.files["a.json"]).challenge);
   terminal.shell.execute("back 1s");
   terminal.shell.execute("crash 2");
-  CHECK(terminal.prints("verdict", "Mark: disallowed.\n  it has 4 faults"));
+  CHECK(terminal.prints("verdict", "Mark: disallowed.\n  It has 4 faults"));
 }
 
 TEST_CASE("Going back forgets what was done since, and undo brings it back") {

@@ -71,7 +71,7 @@ std::optional<std::string> LineReader::read(const std::string& prompt) {
   if (interactive_ && is_interrupted()) {
     forget_interrupt();
     print("\n");
-    return "";
+    return "^C";
   }
   if (interactive_ && line && !trimmed(*line).empty()) add_history(line->c_str());
   return line;

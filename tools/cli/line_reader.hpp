@@ -17,7 +17,7 @@ class LineReader {
   [[nodiscard]] bool is_interactive() const { return interactive_; }
   // Of the last line read.
   [[nodiscard]] std::int64_t line_number() const { return line_number_; }
-  // None at the end of the input. Ctrl-C at the prompt gives an empty line.
+  // None at the end of the input. Ctrl-C at the prompt gives "^C".
   std::optional<std::string> read(const std::string& prompt);
 
  private:

@@ -4,6 +4,8 @@
 #include "present/report/summary.hpp"
 #include "present/viewer/data.hpp"
 #include "scenario/validate/validate.hpp"
+#include "teach/course/answer.hpp"
+#include "teach/course/variant.hpp"
 #include "teach/shell/shell.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/html_file.hpp"
@@ -19,8 +21,35 @@ struct ReaderGone : std::exception {};
 std::optional<scenario::Scenario> first_scenario(const ShellArguments& arguments) {
   if (arguments.scenario == "-")
     throw UserError("standard input is for the shell's commands; give the scenario as a file");
-  if (arguments.scenario) return load_aloud(*arguments.scenario, arguments.overrides).scenario;
-  return aloud(scenario::read("{}", "session", arguments.overrides)).scenario;
+  std::optional<scenario::Scenario> opened =
+      (arguments.scenario ? load_aloud(*arguments.scenario, arguments.overrides)
+                          : aloud(scenario::read("{}", "session", arguments.overrides)))
+          .scenario;
+  if (!opened) return opened;
+  // Flags change the attempt, and not what it is judged by.
+  const std::optional<scenario::Scenario> as_given =
+      arguments.scenario ? scenario::load(*arguments.scenario).scenario : std::nullopt;
+  const std::optional<scenario::Scenario> challenge =
+      course::challenge_behind(as_given.value_or(*opened));
+  if (!challenge && arguments.student) throw UserError("--student needs a challenge");
+  if (!challenge) return opened;
+  std::string student = course::student_of(*opened);
+  if (arguments.student && course::plain_name(*arguments.student) != course::plain_name(student)) {
+    if (opened != challenge)
+      throw UserError(
+          "--student starts a challenge anew, so it takes no other answer and no flag that changes "
+          "one");
+    student = *arguments.student;
+    opened = course::set_for(student, *challenge);
+  }
+  return course::as_answer(course::as_attempt(std::move(*opened), student), *challenge);
+}
+
+std::string text_of_file(const std::string& path) {
+  if (path == "-") throw UserError("standard input is for the shell's commands");
+  const Parsed<scenario::Source> source = scenario::file_source(path);
+  if (!source.value) throw UserError(path + ": " + source.problem);
+  return source.value->bytes;
 }
 
 shell::Host host_with(RunListener& listener, const ShellArguments& arguments) {
@@ -31,7 +60,7 @@ shell::Host host_with(RunListener& listener, const ShellArguments& arguments) {
         result, report::caveats_of(result, validate(*result.scenario)), &listener));
   };
   return {&listener, [](const std::string& path, std::string_view text) { save(path, text); },
-          report};
+          report, text_of_file};
 }
 
 // Returns why the command was not done, if it was not.
@@ -53,7 +82,10 @@ std::optional<std::string> attempt(shell::Shell& shell, RunListener& listener,
 // A script stops at the first line that cannot be done. A person just tries again.
 void converse(shell::Shell& shell, RunListener& listener, LineReader& reader) {
   while (!shell.has_ended()) {
-    const auto line = reader.read(fmt::format("{}> ", report::clock_text(shell.session().now())));
+    const bool is_typing = shell.desk().takes_lines();
+    auto line = reader.read(
+        is_typing ? ">" : fmt::format("{}> ", report::clock_text(shell.session().now())));
+    if (!line && is_typing && reader.is_interactive()) line = "^D";
     if (!line) break;
     try {
       const std::optional<std::string> problem = attempt(shell, listener, *line);

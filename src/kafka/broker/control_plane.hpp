@@ -33,6 +33,10 @@ class ControlPlane {
 
   [[nodiscard]] std::optional<BrokerEpoch> broker_epoch() const;
   [[nodiscard]] bool is_active_controller() const;
+  // Only under KRaft.
+  [[nodiscard]] const kraft::Replica& quorum_replica() const {
+    return std::get<kraft::Member>(parts_).replica();
+  }
   // Of a ZooKeeper server.
   [[nodiscard]] const DataTree& ensemble_tree() const {
     return std::get<WithZooKeeper>(parts_).server.tree();

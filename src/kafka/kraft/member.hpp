@@ -30,6 +30,7 @@ class Member {
   void handle(Context& context, const Input& input);
   // The caller empties it after each call.
   std::vector<Notice>& notices() { return notices_; }
+  [[nodiscard]] const Replica& replica() const { return replica_; }
   // As it believes.
   [[nodiscard]] bool is_active_controller() const { return controller_.is_active(); }
 

@@ -2,15 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <set>
-#include <utility>
+#include <array>
 
 #include "present/report/narrator.hpp"
 #include "present/report/phrases.hpp"
-#include "present/report/text.hpp"
 #include "run/cluster.hpp"
-#include "teach/shell/tool_options.hpp"
 
 namespace highwater::shell {
 namespace {
@@ -18,199 +14,55 @@ namespace {
 // Twice the admin client's default.api.timeout.ms.
 constexpr Duration longest_admin_call = 2min;
 
-std::string topic_error(std::string_view message) {
-  return fmt::format("Error while executing topic command : {}\n", report::printable(message));
-}
+constexpr auto kafka_tools = std::to_array<Named<std::string (*)(const ToolCall&)>>({
+    {"kafka-topics.sh", run_topics_tool},
+    {"kafka-console-producer.sh", run_console_producer},
+    {"kafka-console-consumer.sh", run_console_consumer},
+    {"kafka-consumer-groups.sh", run_groups_tool},
+    {"kafka-configs.sh", run_configs_tool},
+    {"kafka-leader-election.sh", run_election_tool},
+    {"kafka-reassign-partitions.sh", run_reassign_tool},
+    {"kafka-metadata-quorum.sh", run_quorum_tool},
+    {"kafka-get-offsets.sh", run_offsets_tool},
+    {"kafka-dump-log.sh", run_dump_tool},
+});
 
-// "1:2:3,2:3:1"
-scenario::Json assignment_json(std::string_view text, std::size_t skipped) {
-  scenario::Json partitions = scenario::Json::array();
-  for (const std::string_view partition : split(text, ", ")) {
-    scenario::Json& replicas = partitions.items.emplace_back(scenario::Json::array());
-    for (const std::string_view broker : split(partition, ":"))
-      replicas.items.push_back(scenario::Json::string(broker));
-  }
-  partitions.items.erase(partitions.items.begin(),
-                         partitions.items.begin() + static_cast<std::ptrdiff_t>(std::min(
-                                                        skipped, partitions.items.size())));
-  return partitions;
-}
-
-class TopicsTool {
- public:
-  TopicsTool(Session& session, Words words)
-      : session_(&session),
-        options_(words,
-                 "create alter describe list if-not-exists if-exists exclude-internal "
-                 "under-replicated-partitions unavailable-partitions under-min-isr-partitions "
-                 "at-min-isr-partitions",
-                 "topic partitions replication-factor replica-assignment config") {}
-
-  std::string run() {
-    const std::string_view action = options_.one_of("create alter describe list");
-    if (action == "create") return create();
-    if (action != "list" && options_.has("topic") && find_topic() == nullptr) {
-      if (options_.has("if-exists")) return "";
-      return topic_error(
-          fmt::format("Topic '{}' does not exist as expected", options_.required("topic")));
-    }
-    if (action == "alter") return alter();
-    return action == "list" ? list() : describe();
-  }
-
- private:
-  using Json = scenario::Json;
-
-  [[nodiscard]] const cluster::Cluster& cluster() const { return session_->simulation().cluster(); }
-
-  [[nodiscard]] const Topic* find_topic() const {
-    const std::string name = options_.required("topic");
-    for (const auto& topic : cluster().observer.metadata().topics) {
-      if (topic && topic->name == name) return topic.get();
-    }
-    return nullptr;
-  }
-
-  [[nodiscard]] bool is_wanted(const std::string& topic) const {
-    if (options_.has("exclude-internal") && topic == offsets_topic_name) return false;
-    return !options_.has("topic") || topic == options_.required("topic");
-  }
-
-  void copy_option(std::string_view option, Json& json, std::string_view field) const {
-    if (options_.has(option)) json.set(field, Json::string(options_.required(option)));
-  }
-
-  std::string submit(Json step, std::string_view action, const std::string& success) {
-    step.set("do", Json::string(action));
-    std::string text;
-    for (const std::string& warning : session_->add_step(std::move(step)))
-      text += fmt::format("warning: {}\n", report::printable(warning));
-    const std::optional<AdminFinished> answer = await_answer(*session_);
-    if (!answer) return text + topic_error("The call has not been answered.");
-    if (answer->error == Error::none) return text + success;
-    if (answer->error == Error::topic_already_exists && options_.has("if-not-exists")) return text;
-    return text + topic_error(answer->message.empty() ? report::tell_error(answer->error)
-                                                      : answer->message);
-  }
-
-  std::string create() {
-    const std::string name = options_.required("topic");
-    Json topic = Json::object();
-    topic.set("name", Json::string(name));
-    copy_option("partitions", topic, "partitions");
-    copy_option("replication-factor", topic, "replication_factor");
-    if (options_.has("replica-assignment"))
-      topic.set("assignment", assignment_json(options_.required("replica-assignment"), 0));
-    Json& config = topic.set("config", Json::object());
-    for (const std::string& entry : options_.all("config")) {
-      const std::size_t equals = entry.find('=');
-      if (equals == std::string::npos) throw Refusal("--config takes KEY=VALUE");
-      config.set(entry.substr(0, equals), Json::string(entry.substr(equals + 1)));
-    }
-    Json step = Json::object();
-    step.set("topic", std::move(topic));
-    return submit(std::move(step), "create_topic",
-                  fmt::format("Created topic {}.\n", report::printable(name)));
-  }
-
-  // Its --replica-assignment lists the old partitions too.
-  std::string alter() {
-    if (options_.has("config"))
-      throw Refusal("--alter changes only the partitions; try: alter_config TOPIC KEY=VALUE");
-    if (options_.has("replication-factor"))
-      throw Refusal("--alter cannot change the replication factor; try: reassign PARTITION 1,2,3");
-    Json step = Json::object();
-    step.set("topic", Json::string(options_.required("topic")));
-    step.set("partitions", Json::string(options_.required("partitions")));
-    if (options_.has("replica-assignment")) {
-      step.set("assignment", assignment_json(options_.required("replica-assignment"),
-                                             find_topic()->partitions.size()));
-    }
-    return submit(std::move(step), "add_partitions", "");
-  }
-
-  [[nodiscard]] std::string list() const {
-    std::set<std::string> names;
-    for (const auto& topic : cluster().observer.metadata().topics) {
-      if (topic && is_wanted(topic->name)) names.insert(topic->name);
-    }
-    std::string text;
-    for (const std::string& name : names) text += name + "\n";
-    return text;
-  }
-
-  // None unless an option asks for partitions in trouble.
-  [[nodiscard]] std::optional<bool> is_in_trouble(PartitionId id) const {
-    const PartitionState& state = cluster().partition(id);
-    const std::int64_t spare = std::ssize(state.isr) - cluster().observer.min_isr(id);
-    const auto troubles = std::to_array<Named<bool>>({
-        {"under-replicated-partitions",
-         state.isr.size() + state.adding.size() < state.replicas.size()},
-        {"unavailable-partitions", !state.leader},
-        {"under-min-isr-partitions", !state.leader || spare < 0},
-        {"at-min-isr-partitions", spare == 0},
-    });
-    std::optional<bool> found;
-    for (const auto& [option, holds] : troubles) {
-      if (options_.has(option)) found = found.value_or(false) || holds;
-    }
-    return found;
-  }
-
-  [[nodiscard]] std::string describe() const {
-    cluster::Result so_far = session_->simulation().so_far();
-    bool filters = false;
-    std::erase_if(so_far.status.partitions, [&](const cluster::PartitionStatus& each) {
-      const std::optional<bool> troubled = is_in_trouble(each.id);
-      filters = troubled.has_value();
-      return !is_wanted(so_far.layout->partition_name(each.id).topic) || troubled == false;
-    });
-    const std::string text = report::describe_topics(so_far, so_far.status);
-    std::string kept;
-    for (const std::string_view line : split(text, "\n")) {
-      if (!filters || line.starts_with('\t')) kept += fmt::format("{}\n", line);
-    }
-    return kept;
-  }
-
-  Session* session_;
-  ToolOptions options_;
-};
-
-std::string run_groups_tool(const Session& session, Words words) {
-  const ToolOptions options{words, "describe list all-groups offsets", "group"};
-  cluster::Result so_far = session.simulation().so_far();
-  std::vector<cluster::GroupStatus>& groups = so_far.status.groups;
-  const auto name_of = [&](const cluster::GroupStatus& each) {
-    return so_far.layout->name_of(each.id);
-  };
-  std::string text;
-  if (options.one_of("describe list") == "list") {
-    for (const cluster::GroupStatus& group : groups)
-      text += report::printable(name_of(group)) + "\n";
-    return text;
-  }
-  if (options.one_of("group all-groups") == "group") {
-    const std::vector<std::string> wanted = options.all("group");
-    std::erase_if(groups, [&](const auto& group) { return !contains(wanted, name_of(group)); });
-    for (const std::string& name : wanted) {
-      if (std::ranges::count(groups, name, name_of) == 0)
-        text +=
-            fmt::format("Error: Consumer group '{}' does not exist.\n", report::printable(name));
-    }
-  }
-  return text + report::describe_groups(so_far, so_far.status);
-}
-
-// "kafka-topics" for bin/kafka-topics.sh or bin\windows\kafka-topics.bat
-std::string_view tool_named(std::string_view word) {
-  const std::size_t start = word.rfind("kafka-");
-  if (start == std::string_view::npos) return "";
-  word.remove_prefix(start);
-  return word.substr(0, word.find('.'));
+// "kafka-topics.sh" for bin/kafka-topics or bin\windows\kafka-topics.bat
+std::string tool_named(std::string_view word) {
+  word = word.substr(0, word.find(" -"));
+  word.remove_prefix(std::min(word.rfind("kafka-"), word.size()));
+  return std::string{word.substr(0, word.find_first_of(". "))} + ".sh";
 }
 
 }  // namespace
+
+const Topic* ToolCall::topic_named(std::string_view name) const {
+  for (const auto& topic : cluster().observer.metadata().topics) {
+    if (topic && topic->name == name) return topic.get();
+  }
+  return nullptr;
+}
+
+const Topic& ToolCall::existing_topic(std::string_view name) const {
+  const Topic* topic = topic_named(name);
+  if (topic == nullptr) throw Refusal("there is no topic " + in_quotes(name));
+  return *topic;
+}
+
+std::optional<std::size_t> find_kafka_tool(Words words) {
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    if (row_named(kafka_tools, tool_named(words[at])) != nullptr) return at;
+  }
+  return std::nullopt;
+}
+
+std::string run_kafka_tool(std::string_view name, const ToolCall& call) {
+  return row_named(kafka_tools, tool_named(name))->value(call);
+}
+
+std::vector<std::string_view> kafka_tool_names() {
+  return names_in(kafka_tools);
+}
 
 std::optional<AdminFinished> await_answer(Session& session) {
   const std::size_t step = session.scenario().timeline.size() - 1;
@@ -225,18 +77,37 @@ std::optional<AdminFinished> await_answer(Session& session) {
   return answer;
 }
 
-std::optional<std::string> run_kafka_tool(Session& session, Words words) {
-  for (std::size_t at = 0; at < words.size(); ++at) {
-    const std::string_view tool = tool_named(words[at]);
-    const Words options = words.subspan(at + 1);
-    if (tool == "kafka-topics") return TopicsTool{session, options}.run();
-    if (tool == "kafka-consumer-groups") return run_groups_tool(session, options);
-    if (tool == "kafka-console-producer" || tool == "kafka-console-consumer") {
-      throw Refusal(fmt::format("records have no contents here; try: {} NAME TOPIC",
-                                tool.substr(tool.rfind('-') + 1)));
-    }
-  }
-  return std::nullopt;
+std::string AdminAnswer::problem() const {
+  return report::printable(finished.message.empty() ? report::tell_error(finished.error)
+                                                    : finished.message);
+}
+
+AdminAnswer ask_cluster(Session& session, std::string_view action, scenario::Json step) {
+  step.set("do", scenario::Json::string(action));
+  std::string warnings = warnings_text(session.add_step(std::move(step)));
+  const AdminFinished unanswered{.error = Error::request_timed_out,
+                                 .message = "The call has not been answered."};
+  return {std::move(warnings), await_answer(session).value_or(unanswered)};
+}
+
+std::string warnings_text(const std::vector<std::string>& warnings) {
+  std::string text;
+  for (const std::string& each : warnings) text += "warning: " + report::printable(each) + "\n";
+  return text;
+}
+
+scenario::Json json_with(
+    std::initializer_list<std::pair<std::string_view, std::string_view>> fields) {
+  scenario::Json json = scenario::Json::object();
+  for (const auto& [name, text] : fields) json.set(name, scenario::Json::string(text));
+  return json;
+}
+
+void put_setting(scenario::Json& config, std::string_view entry) {
+  const std::size_t equals = entry.find('=');
+  if (equals == std::string_view::npos)
+    throw Refusal("expected KEY=VALUE, and found " + in_quotes(entry));
+  config.set(trimmed(entry.substr(0, equals)), scenario::Json::string(entry.substr(equals + 1)));
 }
 
 }  // namespace highwater::shell

@@ -1,6 +1,7 @@
 #include "teach/shell/shell.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -13,7 +14,9 @@
 #include "scenario/json/write.hpp"
 #include "scenario/limits.hpp"
 #include "scenario/load/edit.hpp"
+#include "teach/course/changes.hpp"
 #include "teach/course/grade.hpp"
+#include "teach/shell/console.hpp"
 #include "teach/shell/kafka_tools.hpp"
 #include "teach/shell/syntax.hpp"
 #include "teach/shell/views.hpp"
@@ -47,10 +50,14 @@ Duration time_in(Words words) {
   return Duration{*time.value};
 }
 
-std::string warnings_text(const std::vector<std::string>& warnings) {
-  std::string text;
-  for (const std::string& each : warnings) text += "warning: " + report::printable(each) + "\n";
-  return text;
+// In a pasted tutorial, nothing but the next command shows where the typing ends.
+bool ends_the_typing(std::string_view line) {
+  const std::string first{trimmed(line).substr(0, trimmed(line).find(' '))};
+  const bool is_piped =
+      first == "echo" && line.find("kafka-console-producer") != std::string_view::npos;
+  return is_piped || first == "$" || first == "^C" || first == "^D" ||
+         (first == "docker" && line.find("kafka-") != std::string_view::npos) ||
+         (!first.starts_with('>') && find_kafka_tool({&first, 1}));
 }
 
 bool is_answered_at_once(const scenario::Step& step) {
@@ -63,7 +70,8 @@ bool is_answered_at_once(const scenario::Step& step) {
 
 // A challenge's expectations are its goal. Any others are about to be upset.
 scenario::Scenario to_work_on(scenario::Scenario opened, bool is_challenge) {
-  opened.challenge.reset();
+  const std::string student = course::student_of(opened);
+  opened = course::as_attempt(std::move(opened), student);
   return is_challenge ? opened : without_checks(std::move(opened));
 }
 
@@ -104,7 +112,7 @@ std::vector<std::string_view> Shell::vocabulary() {
   for (const scenario::ActionInfo& action : scenario::all_actions()) {
     if (!contains(words, action.name)) words.push_back(action.name);
   }
-  words.insert(words.end(), {"kafka-topics.sh", "kafka-consumer-groups.sh"});
+  std::ranges::copy(kafka_tool_names(), std::back_inserter(words));
   return words;
 }
 
@@ -118,7 +126,12 @@ std::string Shell::greeting() const {
   std::string text = fmt::format("{}.\nTime stands still until you move it. Try `help`.\n",
                                  report::setting_text(session_.scenario()));
   if (!challenge_) return text;
-  text += fmt::format("\n{}\n", report::wrapped(report::printable(challenge_->description), 0));
+  text += fmt::format(
+      "\n{}\n",
+      report::wrapped(
+          report::printable(
+              course::set_for(course::student_of(session_.scenario()), *challenge_).description),
+          0));
   for (const std::string& rule : course::tell_rules(*challenge_->challenge))
     text += fmt::format("  {}\n", report::wrapped(report::printable(rule), 4));
   return text + "`verdict` gives your mark.\n";
@@ -132,23 +145,74 @@ std::string Shell::mark_text() const {
   return text;
 }
 
-std::string Shell::execute(std::string_view line) {
-  const std::vector<std::string> all = words_in(line);
-  Words words = all;
-  if (!words.empty() && (words.front() == "$" || words.front() == ">")) words = words.subspan(1);
-  if (words.empty()) return "";
+void Shell::resume(Instant now, Desk desk) {
+  session_.run_until(now);
+  desk_ = std::move(desk);
+}
 
+std::string Shell::execute(std::string_view line) {
   const Session before = session_;
+  const Desk desk = desk_;
+  const std::size_t undoable = undone_to_.size();
   try {
-    std::string text = dispatch(words);
-    if (!equal_ignoring_case(words.front(), "undo") &&
-        !is_same_place(before.bookmark(), session_.bookmark()))
+    std::string text = take(line);
+    text += console_output(session_, before.now());
+    if (undone_to_.size() == undoable && !is_same_place(before.bookmark(), session_.bookmark()))
       undone_to_.push_back(before.bookmark());
     return text;
   } catch (...) {
     session_ = before;
+    desk_ = desk;
     throw;
   }
+}
+
+std::string Shell::take(std::string_view line) {
+  if (!desk_.open_file.empty()) {
+    desk_.add_to_file(line);
+    return "";
+  }
+  const bool was_typing = !desk_.producer.empty();
+  if (was_typing && !ends_the_typing(line)) {
+    if (line.starts_with('>')) line.remove_prefix(1);
+    return trimmed(line).empty() ? "" : type_to_producer(session_, desk_.producer, trimmed(line));
+  }
+  desk_.producer.clear();
+  const std::vector<std::string> all = words_in(line);
+  Words words = all;
+  if (!words.empty() && (words.front() == "$" || words.front() == ">")) words = words.subspan(1);
+  if (words.empty() || words.front() == "^D") return "";
+  if (words.front() != "^C") return desk_.write_file(words) ? "" : dispatch(words);
+  if (!was_typing) interrupt_consumer(session_);
+  return "";
+}
+
+std::string Shell::file_text(const std::string& path) const {
+  if (const auto own = desk_.files.find(path); own != desk_.files.end()) return own->second;
+  if (!host_.read)
+    throw Refusal(
+        fmt::format("there is no file {}; write it with echo 'TEXT' > FILE", in_quotes(path)));
+  return host_.read(path);
+}
+
+std::string Shell::run_tool(Words words, std::size_t name) {
+  // As in bash -c "kafka-topics.sh --list".
+  if (name > 0 && words[name - 1] == "-c" && words[name].find(' ') != std::string::npos)
+    return take(words[name]);
+  const Instant then = session_.now();
+  const auto keeps_rules = [this] {
+    return !challenge_ || course::forbidden_changes(
+                              course::set_for(course::student_of(session_.scenario()), *challenge_),
+                              session_.scenario())
+                              .empty();
+  };
+  const bool kept_rules = keeps_rules();
+  std::string printed = run_kafka_tool(
+      words[name], {session_, desk_, [this](const std::string& path) { return file_text(path); },
+                    words.first(name), words.subspan(name + 1)});
+  if (kept_rules && !keeps_rules())
+    printed += "warning: a new client is against this challenge's rules; `undo` takes it back\n";
+  return session_.now() - then > 2s ? news_text(session_, then) + printed : printed;
 }
 
 std::string Shell::dispatch(Words words) {
@@ -162,9 +226,7 @@ std::string Shell::dispatch(Words words) {
     return (this->*command->perform)(rest);
   if (const scenario::ActionInfo* action = row_named(scenario::all_actions(), first))
     return play(step_json(*action, rest));
-  const Instant then = session_.now();
-  if (const std::optional<std::string> printed = run_kafka_tool(session_, words))
-    return session_.now() - then > 1s ? news_text(session_, then) + *printed : *printed;
+  if (const std::optional<std::size_t> tool = find_kafka_tool(words)) return run_tool(words, *tool);
   const auto nearest = nearest_word(first, vocabulary());
   throw Refusal(fmt::format("unknown command {}; {}", in_quotes(first),
                             nearest ? "did you mean " + in_quotes(*nearest) + "?" : "try `help`"));
@@ -292,7 +354,8 @@ std::string Shell::verdict(Words words) {
 
 std::string Shell::save(Words words) {
   const std::string& path = only_word(words, "the file's name");
-  host_.save(path, scenario::write(session_.scenario()));
+  host_.save(path, scenario::write(challenge_ ? course::as_answer(session_.scenario(), *challenge_)
+                                              : session_.scenario()));
   return mark_text() + fmt::format("Saved. To replay it: highwater run {}\n",
                                    report::printable(report::shell_word(path)));
 }
@@ -321,8 +384,9 @@ std::string Shell::help(Words words) {
   const std::vector<std::string> actions(names.begin(), names.end());
   return text + fmt::format(
                     "\nActions happen now, as in `crash leader(orders-0) for 20s`:\n  {}\n\n"
-                    "Lines of kafka-topics.sh and kafka-consumer-groups.sh work too.\n",
-                    report::wrapped(report::enumerated(actions, actions.size()), 2));
+                    "Kafka's own tools work too:\n  {}\n",
+                    report::wrapped(report::enumerated(actions, actions.size()), 2),
+                    report::wrapped(fmt::format("{}", fmt::join(kafka_tool_names(), ", ")), 2));
 }
 
 std::string Shell::quit(Words words) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <optional>
+#include "teach/shell/desk.hpp"
 #include "teach/shell/session.hpp"
 #include "teach/shell/words.hpp"
 
@@ -16,6 +17,7 @@ struct Host {
   cluster::Listener* listener = nullptr;  // gets only ticks
   std::function<void(const std::string& path, std::string_view text)> save;
   std::function<void(const std::string& path, const cluster::Result& result)> report;
+  std::function<std::string(const std::string& path)> read;  // may be empty
 };
 
 // Does one command at a time to a session, and says what came of it. It has no terminal.
@@ -25,6 +27,10 @@ class Shell {
 
   // If it throws, as with a Refusal, the session is as it was.
   std::string execute(std::string_view line);
+
+  // Goes on where another shell left off.
+  void resume(Instant now, Desk desk);
+  [[nodiscard]] const Desk& desk() const { return desk_; }
 
   // For a person at a terminal.
   [[nodiscard]] std::string greeting() const;
@@ -44,7 +50,10 @@ class Shell {
   };
 
   static std::span<const Command> commands();
+  std::string take(std::string_view line);
   std::string dispatch(Words words);
+  std::string run_tool(Words words, std::size_t name);
+  [[nodiscard]] std::string file_text(const std::string& path) const;
   std::string play(scenario::Json step);
   std::string run_to(Instant until);
   [[nodiscard]] std::string mark_text() const;
@@ -71,6 +80,7 @@ class Shell {
   Host host_;
   std::optional<scenario::Scenario> challenge_;
   Session session_;
+  Desk desk_;
   std::vector<Session::Bookmark> undone_to_;
   bool ended_ = false;
   bool disappointed_ = false;
