@@ -85,7 +85,7 @@ highwater_layer(viewer src/present/viewer
 highwater_layer(course src/teach/course PUBLIC highwater::report PRIVATE fmt::fmt)
 highwater_layer(shell src/teach/shell PUBLIC highwater::replay highwater::course PRIVATE fmt::fmt)
 highwater_layer(playground src/teach/playground
-                PUBLIC highwater::viewer highwater::course PRIVATE fmt::fmt ${json})
+                PUBLIC highwater::viewer highwater::shell PRIVATE fmt::fmt ${json})
 
 add_library(highwater_library INTERFACE)
 add_library(highwater::highwater ALIAS highwater_library)

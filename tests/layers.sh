@@ -47,7 +47,7 @@ declare -A may_include=(
   [teach/course]="$played scenario/json scenario/validate scenario/load present/report"
   [teach/shell]="$played scenario/json scenario/validate scenario/load present/replay present/report teach/course"
   [teach/playground]="$played scenario/json scenario/validate scenario/load explore explore/fuzz
-                      present/report present/viewer teach/course"
+                      present/report present/viewer teach/course teach/shell"
 )
 
 status=0

@@ -1,6 +1,7 @@
 #include "teach/playground/engine.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <utility>
 
@@ -14,39 +15,30 @@
 #include "present/viewer/data.hpp"
 #include "scenario/json/write.hpp"
 #include "scenario/load/built_in.hpp"
-#include "scenario/load/edit.hpp"
 #include "teach/course/changes.hpp"
 #include "teach/course/grade.hpp"
+#include "teach/playground/requests.hpp"
 
 namespace highwater::playground {
 namespace {
 
-using report::Json;
-using report::json_array;
-using scenario::Reading;
-using scenario::Scenario;
-
-Reading read_member(const Json& request, const char* name) {
-  return scenario::read(request.at(name).get_ref<const std::string&>(), "scenario.json");
-}
-
-Json with_diagnostics(const Reading& reading) {
-  const auto diagnostic_json = [](const scenario::Diagnostic& each) {
-    return Json{{"error", each.severity == scenario::Severity::error},
-                {"line", each.line},
-                {"field", each.field},
-                {"cause", each.cause}};
-  };
-  return {{"diagnostics", json_array(reading.diagnostics, diagnostic_json)}};
+// A challenge's rules are found by its name, so nothing that is typed can become part of them.
+std::string text_to_work_on(const scenario::BuiltIn& built_in) {
+  if (built_in.folder != "challenges") return std::string{built_in.text};
+  return scenario::write(
+      course::as_attempt(scenario::read(built_in.text, built_in.name).scenario.value(), ""));
 }
 
 Json catalogue() {
-  const auto built_in_json = [](const scenario::BuiltIn& each) {
-    return Json{{"name", each.name}, {"folder", each.folder}, {"text", each.text}};
+  const auto line_name = [](Release release) {
+    release.patch.reset();
+    return name_of(release);
   };
-  return {
-      {"scenarios", json_array(scenario::built_ins(), built_in_json)},
-      {"releases", json_array(all_releases(), [](const Release& each) { return name_of(each); })}};
+  const auto built_in_json = [](const scenario::BuiltIn& each) {
+    return Json{{"name", each.name}, {"folder", each.folder}, {"text", text_to_work_on(each)}};
+  };
+  return {{"scenarios", json_array(scenario::built_ins(), built_in_json)},
+          {"releases", json_array(all_releases(), line_name)}};
 }
 
 Json steps_json(const Scenario& scenario) {
@@ -63,22 +55,20 @@ Json steps_json(const Scenario& scenario) {
 
 Json challenge_json(const Scenario& challenge, const Scenario& attempt) {
   const course::Grade graded = course::grade(challenge, attempt);
-  return {{"task", challenge.description},
+  const std::string student = course::student_of(attempt);
+  return {{"task", course::set_for(student, challenge).description},
+          {"student", student},
+          {"needsName", !challenge.challenge->vary.empty()},
           {"rules", course::tell_rules(*challenge.challenge)},
           {"mark", name_of(graded.mark)},
           {"reasons", graded.reasons}};
 }
 
-// `origin` is the scenario as it was opened.
-std::optional<Scenario> challenge_in(const Json& request) {
-  const std::optional<Scenario> origin = read_member(request, "origin").scenario;
-  return origin ? course::challenge_behind(*origin) : std::nullopt;
-}
-
 Json play(const Json& request) {
-  const Reading reading = read_member(request, "text");
+  Reading reading = read_member(request, "text");
   Json reply = with_diagnostics(reading);
   if (!reading.scenario) return reply;
+  if (has_outlived_description(*reading.scenario, request)) reading.scenario->description.clear();
   // Naming a bug takes too many runs for a click.
   cluster::Result result = cluster::Simulation{*reading.scenario}.finish();
   cluster::explain(result);
@@ -89,24 +79,18 @@ Json play(const Json& request) {
   return reply;
 }
 
-// What a scenario expected says nothing of the changed one, unless it is a challenge's goal.
-Json edit(const Json& request) {
-  const Reading reading = read_member(request, "text");
-  if (!reading.scenario) return with_diagnostics(reading);
-  Scenario scenario = *reading.scenario;
-  if (request.contains("remove")) {
-    const auto index = request["remove"].get<std::size_t>();
-    if (index < scenario.timeline.size()) erase_step(scenario, index);
-  }
-  if (request.contains("forgetFrom"))
-    forget_steps_from(scenario, Duration{request["forgetFrom"].get<std::int64_t>()});
-  if (!challenge_in(request)) scenario = without_checks(std::move(scenario));
-  scenario.challenge.reset();
-  const Reading changed =
-      edited(scenario, {.set = request.value("set", std::vector<std::string>{})});
-  Json reply = with_diagnostics(changed);
-  if (changed.scenario) reply["text"] = scenario::write(*changed.scenario);
-  return reply;
+// As `fuzz` gives them.
+std::vector<std::string> search_caveats(const Reading& reading, const explore::Plan& plan,
+                                        const explore::Tally& tally) {
+  std::vector<std::string> caveats = report::caveats_in(reading.diagnostics);
+  caveats.push_back(fmt::format("these kinds of fault were left out: {}",
+                                fmt::join(explore::names_left_out(plan.faults), ", ")));
+  caveats.emplace_back("one partition of each class was played by itself, at a light load");
+  if (tally.unworkable > 0)
+    caveats.emplace_back("in some runs the cluster would not settle even without faults");
+  if (tally.cut_short > 0)
+    caveats.emplace_back("some runs had not settled when Highwater stopped waiting");
+  return caveats;
 }
 
 // One tree at a time, so that the page can show progress and stop.
@@ -114,15 +98,16 @@ Json fuzz(const Json& request) {
   const Reading reading = read_member(request, "text");
   if (!reading.scenario) return with_diagnostics(reading);
   if (!explore::has_something_to_lose(*reading.scenario))
-    return with_diagnostics(
-        {.diagnostics = {{.cause = "there is no topic, and so nothing to lose"}}});
+    return refusal("there is no topic, and so nothing to lose");
   explore::Plan plan{.faults = explore::default_fault_kinds_for_a_scenario()};
   explore::start_from(plan, *reading.scenario);
   using explore::never_stop;
   const explore::TreeReport found =
       explore_tree(plan, request.at("tree").get<std::int64_t>(), explore::runs_per_tree,
                    explore::drills_for(plan), never_stop);
-  Json reply{{"diagnostics", Json::array()}, {"runs", found.tally.runs}};
+  Json reply{{"diagnostics", Json::array()},
+             {"runs", found.tally.runs},
+             {"caveats", search_caveats(reading, plan, found.tally)}};
   if (!found.discoveries.empty()) {
     reply["text"] = scenario::write(
         shrink(found.discoveries.front(), plan.goal, explore::Settings::users, never_stop)
@@ -137,6 +122,9 @@ Json reply_to(const Json& request) {
   if (operation == "check") return with_diagnostics(read_member(request, "text"));
   if (operation == "play") return play(request);
   if (operation == "edit") return edit(request);
+  if (operation == "personalise") return personalise(request);
+  if (operation == "handIn") return hand_in(request);
+  if (operation == "shell") return type_in_shell(request);
   if (operation == "fuzz") return fuzz(request);
   throw std::invalid_argument("unknown request " + in_quotes(operation));
 }

@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import type { Page } from "playwright-core";
 
-import { launch } from "./chromium";
+import { launchChromium } from "./browsers";
 import { readLessons } from "./lessons";
 
 const playground = new URL("../../../build/playground.html", import.meta.url);
@@ -34,7 +34,7 @@ async function millisecondsFor(page: Page, lesson: number): Promise<number[]> {
   return times;
 }
 
-const browser = await launch();
+const browser = await launchChromium();
 const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
 const times: number[][] = [];
 for (let lesson = 1; lesson <= readLessons().length; lesson++)

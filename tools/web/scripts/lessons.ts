@@ -3,6 +3,7 @@ import { marked } from "marked";
 import { readdirSync, readFileSync } from "node:fs";
 
 import type { Lesson, LessonRun } from "../src/playground/protocol";
+import { withDefinitions } from "./glossary";
 
 const folder = new URL("../../../docs/course/", import.meta.url);
 
@@ -47,6 +48,10 @@ function html(markdown: string): string {
   return marked.parse(markdown.replace(/```sh[^]*?```|<!--.*?-->/g, ""), { async: false });
 }
 
+function prose(markdown: string): string {
+  return withDefinitions(html(markdown));
+}
+
 function lessonOf({ file, title, sections }: LessonPage): Lesson {
   const section = (heading: string): string => {
     const text = sections[heading];
@@ -56,16 +61,21 @@ function lessonOf({ file, title, sections }: LessonPage): Lesson {
   const [question = "", ...choices] = section("Predict").split(/^- /m);
   return {
     title,
-    introduction: html(section("")),
-    question: html(question),
+    introduction: prose(section("")),
+    question: prose(question),
     choices: choices.map((choice) => ({
       html: html(choice).replace(/<\/?p>/g, ""),
       right: choice.includes("<!--right-->"),
     })),
-    watch: html(section("Run")),
+    watch: prose(section("Run")),
     runs: runsIn(section("Run")),
-    explanation: html(section("Explain")),
-    task: html(section("Challenge")),
+    explanation: prose(section("Explain")),
+    // Its first paragraph is the task, which the engine gives as it is set for the student.
+    hint: prose(
+      section("Challenge")
+        .trim()
+        .replace(/^[^]*?\n\n/, ""),
+    ),
     challenge: /^highwater shell (\S+)/m.exec(section("Challenge"))?.[1] ?? "",
   };
 }

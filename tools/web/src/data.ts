@@ -94,9 +94,17 @@ export interface Reader {
 export interface Partition {
   id: number;
   name: string;
+  /** Records, by the end of the run. */
+  lost: number;
   decisions: Track<Decision>;
   replicas: Replica[];
   readers: Reader[];
+}
+
+export interface Group {
+  name: string;
+  /** Of many members, only the first are named. */
+  generations: Track<{ number: number; size: number; members: string[] }>;
 }
 
 export interface Sentence {
@@ -163,6 +171,7 @@ export interface Run {
   moments: Moment[];
   stories: Story[];
   controllers: Track<NodeIndex>;
+  groups: Group[];
   nodes: ClusterNode[];
   faults: Fault[];
   traffic: Traffic;

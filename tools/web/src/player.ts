@@ -45,7 +45,8 @@ export function usePlayer(end: number): Player {
     setSpeed,
     seek(at) {
       setPlaying(false);
-      setTime(Math.min(Math.max(at, 0), end));
+      // The run may have grown since this player was made.
+      setTime(Math.max(at, 0));
     },
     setPlaying(wanted) {
       if (wanted && time >= end) setTime(0);

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 
-import type { Sweep, SweepCell } from "./data";
+import type { Sweep, SweepCell, Verdict } from "./data";
 import { Notice, ThemeButton, VerdictBadge } from "./widgets";
-import { counted, grouped } from "./words";
+import { counted } from "./words";
 
 interface GridProps {
   sweep: Sweep;
@@ -12,7 +12,8 @@ interface GridProps {
   choose: (cell: SweepCell) => void;
 }
 
-const mostCells = 5000;
+const gravity: Record<Verdict, number> = { "no-loss": 0, "permitted-loss": 1, violation: 2 };
+const signs: Record<Verdict, string> = { "no-loss": "", "permitted-loss": "▲ ", violation: "✕ " };
 
 function groupedBy(cells: SweepCell[], key: (cell: SweepCell) => string): Map<string, SweepCell[]> {
   const groups = new Map<string, SweepCell[]>();
@@ -32,7 +33,7 @@ function settingsOf({ axes }: Sweep, { indices }: SweepCell, except = -1): strin
 function Grid({ sweep, figure, chosen, choose }: GridProps): VNode {
   const moment = sweep.axes.findIndex((axis) => axis.moment);
   const across = moment >= 0 ? moment : sweep.axes.length - 1;
-  const cells = sweep.cells.slice(0, mostCells);
+  const { cells } = sweep;
   const rows = [...groupedBy(cells, (cell) => settingsOf(sweep, cell, across))];
   const sizeOf = (cell: SweepCell): number => cell.figures[figure]?.[0] ?? 0;
   const largest = Math.max(...cells.map(sizeOf), 1);
@@ -40,8 +41,8 @@ function Grid({ sweep, figure, chosen, choose }: GridProps): VNode {
     <table class="grid">
       <thead>
         <tr>
-          <th>{sweep.axes[across]?.key}</th>
-          {sweep.axes[across]?.values.slice(0, mostCells).map((value) => (
+          <th scope="col">{sweep.axes[across]?.key ?? "Run"}</th>
+          {sweep.axes[across]?.values.slice(0, cells.length).map((value) => (
             <th scope="col">{value}</th>
           ))}
         </tr>
@@ -49,7 +50,7 @@ function Grid({ sweep, figure, chosen, choose }: GridProps): VNode {
       <tbody>
         {rows.map(([title, row]) => (
           <tr>
-            <th scope="row">{title}</th>
+            <th scope="row">{title || sweep.figures[figure]}</th>
             {row.map((cell) => (
               <td>
                 <button
@@ -58,7 +59,7 @@ function Grid({ sweep, figure, chosen, choose }: GridProps): VNode {
                   style={{ "--size": `${(sizeOf(cell) / largest) * 100}%` }}
                   onClick={() => choose(cell)}
                 >
-                  {cell.verdict === "violation" && "✕ "}
+                  {signs[cell.verdict]}
                   {cell.figures[figure]?.[1]}
                 </button>
               </td>
@@ -90,22 +91,31 @@ function CellView({ sweep, cell }: { sweep: Sweep; cell: SweepCell }): VNode {
   );
 }
 
-/** The first figure that is not zero everywhere, since they come gravest first. */
-function tellingFigure({ figures, cells }: Sweep): number {
-  const first = figures.findIndex(
-    (_, place) => place > 0 && cells.some((cell) => cell.figures[place]?.[0]),
-  );
-  return Math.max(first, 0);
+/** By its verdict, and then by its figures, which come gravest first. */
+function worstOf(cells: SweepCell[]): SweepCell {
+  const ranks = ({ verdict, figures }: SweepCell): number[] => [
+    gravity[verdict],
+    ...figures.map(([size]) => size),
+  ];
+  return cells.reduce((worst, cell) => {
+    const lead = ranks(cell).map((rank, place) => rank - (ranks(worst)[place] ?? 0));
+    return (lead.find((each) => each !== 0) ?? 0) > 0 ? cell : worst;
+  });
+}
+
+/** The records that it lost, or else its gravest figure. */
+function tellingFigure({ figures }: SweepCell): number {
+  return figures[1]?.[0]
+    ? 1
+    : Math.max(
+        figures.findIndex(([size]) => size > 0),
+        0,
+      );
 }
 
 export function SweepPage({ sweep }: { sweep: Sweep }): VNode {
-  const [figure, setFigure] = useState(() => tellingFigure(sweep));
-  const size = (cell: SweepCell): number => cell.figures[figure]?.[0] ?? 0;
-  const [chosen, choose] = useState(() =>
-    sweep.cells.reduce((worst, cell) => (size(cell) > size(worst) ? cell : worst)),
-  );
-  const cut =
-    sweep.cells.length > mostCells ? [`The grid shows the first ${grouped(mostCells)} cells.`] : [];
+  const [chosen, choose] = useState(() => worstOf(sweep.cells));
+  const [figure, setFigure] = useState(() => tellingFigure(chosen));
   return (
     <>
       <header class="top">
@@ -116,7 +126,7 @@ export function SweepPage({ sweep }: { sweep: Sweep }): VNode {
         <ThemeButton />
       </header>
       <main class="sweep">
-        <Notice title="This report is thinned." lines={[...sweep.thinned, ...cut]} />
+        <Notice title="This report is thinned." lines={sweep.thinned} />
         <section class="panel tabs">
           <div role="tablist">
             {sweep.figures.map((title, place) => (
@@ -125,8 +135,14 @@ export function SweepPage({ sweep }: { sweep: Sweep }): VNode {
               </button>
             ))}
           </div>
-          <div role="tabpanel">
+          <div role="tabpanel" aria-label={sweep.figures[figure]}>
             <Grid {...{ sweep, figure, chosen, choose }} />
+            <p class="legend">
+              <span>✕ Kafka’s promise is broken</span>
+              <span>▲ a loss that the settings permit</span>
+              <span>The red bar is the figure, against the largest</span>
+              <span>The outlined cell is told below</span>
+            </p>
           </div>
         </section>
         <CellView sweep={sweep} cell={chosen} />

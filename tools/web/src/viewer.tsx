@@ -4,11 +4,13 @@ import { useMemo, useState } from "preact/hooks";
 
 import { ClusterView, type Target } from "./cluster/view";
 import type { Journey, NodeIndex, Run, Story } from "./data";
+import { download } from "./files";
 import { LogsView } from "./logs/view";
 import type { Player } from "./player";
 import { ChartsView } from "./side/charts";
 import { OutcomeView } from "./side/outcome";
 import { RecordView, sentAt, stepsOf } from "./side/record";
+import { slideOf } from "./slide";
 import { Controls } from "./timeline/controls";
 import { sentencesOf } from "./timeline/sentences";
 import { TimelineView } from "./timeline/view";
@@ -135,8 +137,23 @@ export function Viewer({
   ];
   const happenings = useMemo(() => sentencesOf(run, partition), [run, partition]);
   const sentences = followed && tab === "Record" ? stepsOf(run, followed) : happenings;
+  const saveSlide = (): void => {
+    const text = (selector: string): string =>
+      document.querySelector(`.viewer ${selector}`)?.textContent ?? "";
+    const stage = document.querySelector(".viewer .stage");
+    const headings = [
+      `${run.name} at ${clock(now)}`,
+      `${partition?.name ?? ""}. ${text(".decision")}`,
+    ];
+    if (stage)
+      download(
+        `${run.name}-${clock(now)}.svg`,
+        "image/svg+xml",
+        slideOf(stage, headings, text(".caption:has(time)")),
+      );
+  };
   return (
-    <main class="viewer">
+    <main class="viewer" data-digest={run.digest}>
       <div class="stage">
         <ClusterView
           run={run}
@@ -145,7 +162,7 @@ export function Viewer({
           pick={pick}
         />
         <LogsView
-          {...{ run, partition, now, choose }}
+          {...{ run, partition, now, veiled, choose }}
           followed={followed}
           follow={(node, offset) => follow(journeyAt(journeys, node, offset, now))}
         />
@@ -160,7 +177,7 @@ export function Viewer({
         )}
       </div>
       <section class="panel time" aria-label="The timeline">
-        <Controls player={player} end={run.end} sentences={sentences} />
+        <Controls player={player} end={run.end} sentences={sentences} saveSlide={saveSlide} />
         <TimelineView {...{ run, partition, player, veiled }} />
       </section>
     </main>

@@ -60,12 +60,22 @@ interface EntriesProps {
   follows?: boolean;
 }
 
+/** Only its panel scrolls, or on a phone the picture would go out of sight. */
+function reveal(item: Element): void {
+  const panel = item.closest("[role=tabpanel]");
+  if (!panel) return;
+  const [own, frame] = [item.getBoundingClientRect(), panel.getBoundingClientRect()];
+  const top = frame.top + parseFloat(getComputedStyle(item).scrollMarginTop);
+  panel.scrollBy(0, own.top < top ? own.top - top : Math.max(own.bottom - frame.bottom, 0));
+}
+
 /** Sentences that move the timeline when clicked. Those still to come are faint. */
 export function Entries({ entries, now, choose, follows }: EntriesProps): VNode {
   const list = useRef<HTMLOListElement | null>(null);
   const latest = entries.findLast((entry) => entry.at <= now)?.at;
   useEffect(() => {
-    if (follows) list.current?.querySelector(".current")?.scrollIntoView({ block: "nearest" });
+    const current = follows ? list.current?.querySelector(".current") : null;
+    if (current) reveal(current);
   }, [latest, follows]);
   return (
     <ol class="entries" ref={list}>
@@ -95,7 +105,7 @@ interface TabsProps {
 export function Tabs({ tabs, chosen, choose }: TabsProps): VNode {
   const shown = tabs.find((tab) => tab.name === chosen) ?? tabs[0];
   return (
-    <aside class="panel tabs">
+    <section class="panel tabs" aria-label="Details">
       <div role="tablist">
         {tabs.map((tab) => (
           <button role="tab" aria-selected={tab === shown} onClick={() => choose(tab.name)}>
@@ -103,9 +113,9 @@ export function Tabs({ tabs, chosen, choose }: TabsProps): VNode {
           </button>
         ))}
       </div>
-      <div role="tabpanel" key={shown?.name}>
+      <div role="tabpanel" key={shown?.name} aria-label={shown?.name} tabIndex={0}>
         {shown?.content()}
       </div>
-    </aside>
+    </section>
   );
 }

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { readTerms } from "../scripts/glossary";
 import { readLessons, readPages, runsIn } from "../scripts/lessons";
 import { highwater } from "./support";
 
@@ -48,6 +49,30 @@ test("a figure that is wrong or has no mark is noticed", () => {
 
 const lessons = readLessons();
 test("the course has at least ten lessons", () => assert.ok(lessons.length >= 10));
+
+test("no position of a choice is right more than five times", () => {
+  const places = lessons.map(({ choices }) => choices.findIndex(({ right }) => right));
+  for (const place of places) assert.ok(places.filter((each) => each === place).length <= 5);
+});
+
+test("each word of the glossary is taught, in bold, where the course first uses it", () => {
+  const course = readPages()
+    .flatMap(({ sections }) => Object.values(sections))
+    .join("")
+    .replace(/```[^]*?```|<!--.*?-->/g, "");
+  const isBold = (at) => course.slice(0, at).split("**").length % 2 === 0;
+  const taught = new Set();
+  const early = readTerms()
+    .map((term) => ({ ...term, at: course.search(term.pattern) }))
+    .sort((one, other) => one.at - other.at)
+    .filter(
+      ({ at, meaning }) => at >= 0 && !(isBold(at) ? taught.add(meaning) : taught.has(meaning)),
+    );
+  assert.deepEqual(
+    early.map(({ at }) => course.slice(at - 30, at + 30)),
+    [],
+  );
+});
 
 readPages().forEach(({ file, sections }, place) => {
   test(`${file} states only what its runs show`, () => {

@@ -2,11 +2,23 @@ import assert from "node:assert/strict";
 import { readFileSync, statSync } from "node:fs";
 import { test } from "node:test";
 
-import { downloaded, highwater, playground, press, scrub, shows, withChromium } from "./support";
+import {
+  assertAccessible,
+  idle,
+  downloaded,
+  highwater,
+  playground,
+  press,
+  root,
+  scrub,
+  shows,
+  typeOver,
+  withBrowser,
+} from "./support";
 
-const open = withChromium();
+const open = withBrowser();
 
-test("it is under 5 MB", () => assert.ok(statSync(playground).size < 5e6));
+test("it is under 3 MB", () => assert.ok(statSync(playground).size < 3e6));
 
 test("every built-in scenario has the digest that it has natively", async (t) => {
   const page = await open(t, playground);
@@ -54,17 +66,17 @@ test("a student finishes a lesson, and the answer passes `grade` too", async (t)
   await press(page, /^broker-1/);
   await press(page, /^Isolate from servers/);
   await shows(page, ".steps", "isolate broker-1");
-  await shows(page, ".grade", "lost: expected at least 1, found 0");
+  await shows(page, ".grade", "acknowledged records lost had to be at least 1, and not 0");
   await page.getByLabel("min ISR").selectOption("1");
   await shows(page, ".grade", "Against the rules");
-  await press(page, "Undo");
+  await page.getByLabel("min ISR").selectOption("2");
+  await shows(page, ".grade", "Not solved yet");
   await page.getByLabel(/^acks/).selectOption("1");
   await shows(page, ".grade", "Solved");
   assert.match(highwater(["grade", "challenge-acks", await downloaded(page)]), /,passed,/);
 
   await press(page, "Next lesson");
   await shows(page, ".lesson h2", "4. The high watermark");
-  assert.ok(await page.getByRole("button", { name: "Undo" }).isDisabled());
   await shows(page, ".chooser option", "acknowledgement means ✓");
 });
 
@@ -81,7 +93,7 @@ test("a leader is crashed by a click, and the run can be rewound, changed and sh
   assert.ok((await scrub(page, 0.1)) < at);
   await shows(page, ".decision", "leader 1");
 
-  await page.locator('.link[aria-label="broker-2 to broker-3"] .grip').click({ force: true });
+  await page.locator('.link[aria-label="Link broker-2 to broker-3"] .grip').click({ force: true });
   await press(page, /^Cut/);
   await shows(page, ".link.broken", "cut");
   await page.getByLabel(/^Kafka/).selectOption({ index: 20 });
@@ -100,12 +112,11 @@ test("a leader is crashed by a click, and the run can be rewound, changed and sh
 test("errors show in place, and a change that is refused loses nothing", async (t) => {
   const page = await open(t, playground, "#run=lesson-page-cache");
   await press(page, "JSON", "tab");
-  const editor = page.getByRole("textbox");
-  await editor.fill('{\n"timeline": [\n{"at": "1s", "do": "crsh", "nodes": 1}]}');
+  await typeOver(page, '{\n"timeline": [\n{"at": "1s", "do": "crsh", "nodes": 1}]}');
   await shows(page, ".problems", 'Line 3: unknown action "crsh"; did you mean "crash"?');
   await shows(page, ".cm-lintRange-error", "crsh");
   assert.ok(await page.getByRole("button", { name: "Simulate this" }).isDisabled());
-  await editor.fill('{"cluster": {"brokers": 5}}');
+  await typeOver(page, '{"cluster": {"brokers": 5}}');
   await press(page, "Simulate this");
   await shows(page, ".node", "broker-5");
   await shows(page, ".logs", "There are no partitions");
@@ -118,7 +129,7 @@ test("errors show in place, and a change that is refused loses nothing", async (
 });
 
 test("a damaged link says so, and opens the first lesson", async (t) => {
-  const page = await open(t, playground, "#scenario=H4sIAAAA");
+  const page = await open(t, playground, "#scenario=H4sIAAAA", { mayLog: /ReadableStream/ });
   await shows(page, ".toast", "This link is damaged");
   await shows(page, ".lesson h2", "1. Topics");
 });
@@ -130,4 +141,105 @@ test("the fuzzer finds a loss that the program replays", async (t) => {
   const { records } = JSON.parse(highwater(["run", await downloaded(page), "--json"]));
   assert.ok(records.lost > 0);
   await shows(page, "[role=tabpanel]", `${records.lost} of`);
+  await shows(page, ".toast", "were left out");
+});
+
+test("a wrong prediction stands beside the answer, and Predict shows the first run", async (t) => {
+  const page = await open(t, playground, "#lesson=3");
+  await page.getByLabel(/^Errors, until/).check();
+  await press(page, "3 Explain");
+  await shows(page, ".answer", /Not quite You chose: Errors[^]*What happens: Nothing unusual/);
+  await press(page, "▶ acks=all");
+  await shows(page, ".node", "acks=all");
+  await press(page, "1 Predict");
+  await shows(page, ".node", "acks=1");
+  const term = page.locator(".lesson dfn", { hasText: "in-sync replica" });
+  await term.click();
+  assert.match(
+    await term.evaluate((each) => getComputedStyle(each, "::after").content),
+    /data-meaning|waits for/,
+  );
+});
+
+test("a change drops the description, and another release says what it brings", async (t) => {
+  const page = await open(t, playground, "#run=lesson-elections");
+  assert.match(readFileSync(await downloaded(page), "utf8"), /"description"/);
+  await page.getByLabel("Kafka", { exact: true }).selectOption("2.7");
+  await shows(page, ".toast", /ZooKeeper.*crash at 5s now hits a broker.*acks is now 1/);
+  assert.doesNotMatch(readFileSync(await downloaded(page), "utf8"), /"description"/);
+});
+
+test("after a menu the arrows move the time, and a link is cut by keyboard", async (t) => {
+  const page = await open(t, playground, "#run=lesson-acks");
+  await page.getByLabel("acks", { exact: true }).focus();
+  await page.keyboard.press("ArrowRight");
+  await shows(page, ".clock", "5.000s");
+  assert.equal(await page.getByLabel("acks", { exact: true }).inputValue(), "1");
+  await page.getByRole("button", { name: "Link broker-2 to broker-3" }).focus();
+  await page.keyboard.press("Enter");
+  await page.getByRole("button", { name: /^Cut/ }).focus();
+  await page.keyboard.press("Enter");
+  await shows(page, ".steps", "cut from broker-2 to broker-3");
+});
+
+test("Kafka's quickstart runs in the Shell tab, and goes into the scenario", async (t) => {
+  const page = await open(t, playground, "#run=lesson-acks");
+  await press(page, "Shell", "tab");
+  await page
+    .getByLabel("Command")
+    .fill(readFileSync(`${root}tests/inputs/shell/quickstart`, "utf8").trim());
+  await page.getByLabel("Command").press("Enter");
+  await shows(
+    page,
+    ".terminal",
+    /from-beginning.*\nThis is my first event\nThis is my second event/,
+  );
+  await shows(page, ".node", "console-consumer-1");
+  assert.match(readFileSync(await downloaded(page), "utf8"), /This is my second event/);
+});
+
+test("the Shell tab's back and undo leave a challenge's own steps", async (t) => {
+  const page = await open(t, playground, "#run=challenge-min-isr");
+  await press(page, "Shell", "tab");
+  await page
+    .getByLabel("Command")
+    .fill("wait 6s\ncrash 1\nback to 5s\npause 1\nwait 2s\nundo\nsteps");
+  await page.getByLabel("Command").press("Enter");
+  await shows(
+    page,
+    ".terminal",
+    /5\.001s> steps\n.*"stop".*\n.*"stop".*\n.*"expect".*\n.*"pause".*\n5\.001s>/,
+  );
+});
+
+test("a student's variant is graded as theirs alone", async (t) => {
+  const page = await open(t, playground, "#run=challenge-unclean-election");
+  await page.getByText("Get your own variant").click();
+  await page.getByLabel("Your name").fill("student 7");
+  await press(page, "Start my variant");
+  await shows(page, ".grade", "Set for student 7");
+  await page.getByLabel("min ISR").selectOption("2");
+  await shows(page, ".grade", "Solved");
+  const grade = ["grade", "challenge-unclean-election", await downloaded(page), "--student"];
+  assert.match(highwater([...grade, "Student  7"]), /,passed,/);
+  assert.match(highwater([...grade, "student 8"]), /,disallowed,/);
+});
+
+test("every tab is accessible, in light and in dark", async (t) => {
+  const page = await open(t, playground, "#lesson=12");
+  for (const tab of ["Lesson", "Outcome", "Events", "Record", "Charts", "Shell", "JSON"]) {
+    await press(page, tab, "tab");
+    await assertAccessible(page);
+  }
+  await press(page, "Light or dark");
+  await assertAccessible(page);
+  assert.notEqual(
+    await page.locator(".cm-editor").evaluate((each) => getComputedStyle(each).backgroundColor),
+    "rgb(255, 255, 255)",
+  );
+  await press(page, "Lesson", "tab");
+  await press(page, "4 Challenge");
+  await idle(page);
+  await press(page, /^broker-1/);
+  await assertAccessible(page);
 });

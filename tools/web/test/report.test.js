@@ -3,9 +3,19 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { highwater, press, scrub, shows, withChromium, work } from "./support";
+import {
+  assertAccessible,
+  downloaded,
+  goBack,
+  highwater,
+  press,
+  scrub,
+  shows,
+  withBrowser,
+  work,
+} from "./support";
 
-const open = withChromium();
+const open = withBrowser();
 
 function written(args, input) {
   const file = join(work, "report.html");
@@ -106,11 +116,40 @@ test("a long run on 1,000 partitions is thinned, says so, and shows the one that
   });
   assert.ok(statSync(file).size < 20e6);
   const page = await open(t, file);
-  await shows(page, ".thinned", "Offsets and counts can show up to");
+  await shows(page, ".thinned", "offsets and counts can show up to");
   await page.getByRole("searchbox").fill("orders-777");
   await shows(page, "[aria-label=Partition] option:checked", "orders-777");
   await scrub(page, 0.35);
   await shows(page, ".replica", "out of ISR, down");
+});
+
+test("a sweep opens on its worst verdict, and names cells by their values", async (t) => {
+  const page = await open(t, written(["sweep", "under-min-isr-read", "--vary", "kafka=3.9,3.6"]));
+  await shows(page, ".command", "--kafka 3.6");
+  await shows(page, "pre", "There is a violation in kafka=3.6");
+  await assertAccessible(page);
+});
+
+test("a group has a lane, a loss is marked in the picker, and a moment is saved as an SVG", async (t) => {
+  const page = await open(
+    t,
+    written([
+      "run",
+      "lesson-groups",
+      "--set",
+      '/timeline/-={"at": "9s", "do": "power_off", "nodes": "brokers"}',
+    ]),
+  );
+  await shows(page, ".timeline", "billing-0, billing-1 (generation 1)");
+  await shows(page, "[aria-label=Partition]", /orders-0 ✕ \d+ lost/);
+  await assertAccessible(page);
+  await page.keyboard.press("ArrowRight");
+  const slide = await open(t, await downloaded(page, "SVG"), "", { root: "svg" });
+  await shows(slide, "text", "The controller says");
+  assert.match(
+    await slide.locator("text", { hasText: "broker-1" }).first().getAttribute("style"),
+    /font-size:\s*1\dpx/,
+  );
 });
 
 test("a sweep's report shows each cell, and the command that replays it", async (t) => {
@@ -153,7 +192,7 @@ test("a check's cell leads to its story and its replay, and Back to the matrix",
   await press(page, "Watch the replay");
   await shows(page, "h1", "lonely-broker-power-loss");
   await shows(page, ".badge", "permitted-loss");
-  await page.goBack();
+  await goBack(page);
   await page.locator(".story").waitFor();
   await page.getByRole("searchbox").fill("sound");
   assert.equal(await page.getByRole("button", { name: "✕ loss" }).count(), 0);

@@ -1,17 +1,20 @@
 // What the tests share: the program, and a browser that may neither complain nor use the network.
+import axe from "axe-core";
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
-import { launch } from "../scripts/chromium";
+import { launchChromium, launchFirefox } from "../scripts/browsers";
 
 export const root = fileURLToPath(new URL("../../../", import.meta.url));
 export const playground = join(root, "build/playground.html");
 export const work = mkdtempSync(join(tmpdir(), "highwater-"));
+const downloads = mkdtempSync(join(work, "downloads-"));
+const isFirefox = process.env.HIGHWATER_BROWSER === "firefox";
 after(() => rmSync(work, { recursive: true }));
 
 export function highwater(args, input) {
@@ -29,13 +32,12 @@ export function highwater(args, input) {
  * Returns a function that opens a file from disk for the length of one test. The page has a storage
  * of its own, unless it is a tab `beside` another. `prepare` runs in it before each load.
  */
-export function withChromium() {
+export function withBrowser(viewport = { width: 1280, height: 720 }) {
   let browser;
-  before(async () => (browser = await launch()));
+  before(async () => (browser = await (isFirefox ? launchFirefox(downloads) : launchChromium())));
   after(() => browser.close());
-  return async (test, file, fragment = "", { beside, prepare } = {}) => {
-    const context =
-      beside?.context() ?? (await browser.newContext({ viewport: { width: 1280, height: 720 } }));
+  return async (test, file, fragment = "", { beside, prepare, root = "main", mayLog } = {}) => {
+    const context = beside?.context() ?? (await browser.newContext({ viewport }));
     const page = await context.newPage();
     if (prepare) await page.addInitScript(prepare);
     const troubles = [];
@@ -55,10 +57,13 @@ export function withChromium() {
     });
     test.after(async () => {
       await context.close();
-      assert.deepEqual(troubles, []);
+      assert.deepEqual(
+        troubles.filter((each) => !mayLog?.test(each)),
+        [],
+      );
     });
     await page.goto(pathToFileURL(file).href + fragment);
-    await page.locator("main").waitFor();
+    await page.locator(root).first().waitFor();
     return page;
   };
 }
@@ -88,10 +93,58 @@ export async function scrub(page, share) {
   return parseFloat(await page.locator(".clock").textContent());
 }
 
-/** Presses Download, and returns the path of the file. */
-export async function downloaded(page) {
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Download")]);
+/** Firefox saves the file, and tells its driver nothing. */
+async function awaitFile(page) {
+  for (let tries = 0; tries < 600; tries++) {
+    const [name, ...parts] = readdirSync(downloads);
+    if (
+      name &&
+      parts.length === 0 &&
+      !name.endsWith(".part") &&
+      statSync(join(downloads, name), { throwIfNoEntry: false })?.size > 0
+    ) {
+      renameSync(join(downloads, name), join(work, name));
+      return join(work, name);
+    }
+    await page.waitForTimeout(50);
+  }
+  return assert.fail("nothing was downloaded");
+}
+
+export async function typeOver(page, text) {
+  await page.getByRole("textbox").press("Control+a");
+  await page.keyboard.press("Delete");
+  await page.keyboard.insertText(text);
+}
+
+export const goBack = (page) => page.evaluate(() => history.back());
+
+/** Presses that button, and returns the path of the file. */
+export async function downloaded(page, button = "Download") {
+  if (isFirefox) return press(page, button).then(() => awaitFile(page));
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, button)]);
   const file = join(work, download.suggestedFilename());
   await download.saveAs(file);
   return file;
+}
+
+/** Waits until the engine has nothing to do, and the page has been drawn. */
+export async function idle(page) {
+  await page.evaluate(
+    () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))),
+  );
+  await page.locator('.top[aria-busy="false"]').waitFor();
+}
+
+export async function assertAccessible(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() =>
+    window.axe.run({ runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"] }),
+  );
+  assert.deepEqual(
+    violations.map(
+      ({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)} ${nodes[0].failureSummary}`,
+    ),
+    [],
+  );
 }

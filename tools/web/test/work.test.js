@@ -4,9 +4,18 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 
-import { downloaded, playground, press, scrub, shows, withChromium } from "./support";
+import {
+  downloaded,
+  goBack,
+  playground,
+  press,
+  scrub,
+  shows,
+  typeOver,
+  withBrowser,
+} from "./support";
 
-const open = withChromium();
+const open = withBrowser();
 
 const fiveBrokers = JSON.stringify({
   name: "mine",
@@ -39,7 +48,7 @@ async function crash(page, broker) {
 
 async function type(page, text) {
   await press(page, "JSON", "tab");
-  await page.getByRole("textbox").fill(text);
+  await typeOver(page, text);
   await page.locator("button:enabled", { hasText: "Discard" }).waitFor();
 }
 
@@ -66,7 +75,7 @@ test("a prediction, an answer and a tick outlast rereading, Back and a reload", 
   await press(page, "4 Challenge");
   await shows(page, ".steps", "isolate broker-1");
   await choose(page, "lesson=5");
-  await page.goBack();
+  await goBack(page);
   await shows(page, ".steps", "isolate broker-1");
   await page.reload();
   await shows(page, ".grade", "Solved");
@@ -245,7 +254,7 @@ test("full storage is told of, and catches up once there is room", async (t) => 
 test("Start over drops one scenario's changes, or all that is Highwater's", async (t) => {
   const page = await open(t, playground, "#run=lesson-acks");
   await crash(page, "broker-3");
-  await press(page, "Start over");
+  await press(page, "start over");
   await press(page, /^This scenario/);
   await gone(page, ".steps li", "crash");
   await gone(page, ".chooser option", "(changed)");
@@ -253,9 +262,44 @@ test("Start over drops one scenario's changes, or all that is Highwater's", asyn
   await shows(page, ".chooser option", "lesson-acks (changed)");
 
   await page.evaluate(() => localStorage.setItem("another page's", "kept"));
-  await press(page, "Start over");
+  await press(page, "start over");
   await Promise.all([page.waitForEvent("load"), press(page, /^Erase everything/)]);
   await shows(page, ".lesson h2", "1. Topics");
   await gone(page, ".chooser option", "(changed)");
   assert.equal(await page.evaluate(() => localStorage.getItem("another page's")), "kept");
+});
+
+test("a lecturer's challenge keeps its rules through Download and Open", async (t) => {
+  const challenge = {
+    ...JSON.parse(fiveBrokers),
+    expect: { lost: { min: 1 } },
+    challenge: { may_do: ["crash"], most_faults: 1 },
+  };
+  const page = await open(t, playground);
+  const file = {
+    name: "a.json",
+    mimeType: "text/plain",
+    buffer: Buffer.from(JSON.stringify(challenge)),
+  };
+  await page.getByLabel("Open").setInputFiles(file);
+  await crash(page, "broker-4");
+  const elsewhere = await open(t, playground);
+  await elsewhere.getByLabel("Open").setInputFiles(await downloaded(page));
+  await shows(elsewhere, ".grade", "Not solved yet");
+  await crash(elsewhere, "broker-5");
+  await shows(elsewhere, ".grade", "It has 2 faults");
+});
+
+test("all work is exported, and opens in another browser", async (t) => {
+  const page = await open(t, playground, "#lesson=3");
+  await page.getByLabel(/Nothing unusual/).check();
+  await crash(page, "broker-3");
+  await press(page, "start over");
+  const elsewhere = await open(t, playground, "#lesson=3");
+  await crash(elsewhere, "broker-2");
+  await elsewhere.getByLabel("Open").setInputFiles(await downloaded(page, /^Export everything/));
+  await shows(elsewhere, ".node.down", "broker-3");
+  assert.ok(await elsewhere.getByLabel(/Nothing unusual/).isChecked());
+  await chooseOwn(elsewhere);
+  await shows(elsewhere, ".steps", "crash broker-2");
 });

@@ -18,6 +18,8 @@ export interface Plan {
 
 const gap = 8;
 const smallestClient = 20;
+/** Below this, the clients stand under the servers, and not beside them. */
+const leastWidthInLine = 560;
 
 export interface Line {
   x1: number;
@@ -103,6 +105,12 @@ class Planner {
     );
   }
 
+  placeClientsInRow(indices: NodeIndex[], area: Box): void {
+    const shown = indices.slice(0, Math.floor(area.width / 80));
+    this.plan.leftOut += indices.length - shown.length;
+    this.put(shown, fill(area, shown.length, { width: 122, height: area.height - gap }));
+  }
+
   placeServers(indices: NodeIndex[], area: Box): void {
     const isBroker = (index: NodeIndex): boolean => this.nodes[index]?.kind === "broker";
     const [brokers, others] = [indices.filter(isBroker), indices.filter((each) => !isBroker(each))];
@@ -112,7 +120,11 @@ class Planner {
     const upper = { ...area, height: Math.min(above, 48) };
     this.put(others, fill(upper, others.length, { width: 122, height: 38 }));
     const lower = { ...area, y: area.y + above, height: area.height - above };
-    this.put(brokers, staggered(fill(lower, brokers.length, { width: 136, height: 60 }), lower));
+    const most =
+      area.width < 400 && brokers.length >= 3
+        ? { width: 108, height: 54 }
+        : { width: 136, height: 60 };
+    this.put(brokers, staggered(fill(lower, brokers.length, most), lower));
   }
 
   placeRacks(servers: NodeIndex[], area: Box): void {
@@ -139,13 +151,26 @@ export function planOf(nodes: ClusterNode[], hasOperator: boolean, size: Size): 
     ({ kind }) => kind === "producer" || (kind === "admin" && hasOperator),
   );
   const right = planner.where(({ kind }) => kind === "consumer");
+  const servers = planner.where(({ kind }) => ["broker", "controller", "zookeeper"].includes(kind));
+  if (size.width < leastWidthInLine) {
+    const row = left.length + right.length > 0 ? 50 : 0;
+    planner.placeClientsInRow([...left, ...right], {
+      x: 0,
+      y: size.height - row,
+      width: size.width,
+      height: row,
+    });
+    planner.placeRacks(servers, { x: 0, y: 0, width: size.width, height: size.height - row - 12 });
+    return planner.plan;
+  }
   const side = { y: 4, width: Math.min(136, size.width / 6), height: size.height - 8 };
   planner.placeClients(left, { ...side, x: 2 });
   planner.placeClients(right, { ...side, x: size.width - side.width - 2 });
   const margin = (clients: NodeIndex[]): number => (clients.length > 0 ? side.width + 36 : 4);
-  planner.placeRacks(
-    planner.where(({ kind }) => ["broker", "controller", "zookeeper"].includes(kind)),
-    { ...side, x: margin(left), width: size.width - margin(left) - margin(right) },
-  );
+  planner.placeRacks(servers, {
+    ...side,
+    x: margin(left),
+    width: size.width - margin(left) - margin(right),
+  });
   return planner.plan;
 }

@@ -16,6 +16,17 @@ interface Props {
   pick: ((event: MouseEvent | KeyboardEvent) => void) | undefined;
 }
 
+/** What makes a part of a drawing a button, if there is something to do. */
+export function pressable(pick: Props["pick"]): object {
+  if (!pick) return { role: "img" };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    pick(event);
+  };
+  return { role: "button", tabindex: 0, onClick: pick, onKeyDown };
+}
+
 function roleOf(broker: number, decision: Decision | undefined): string {
   if (!decision) return "";
   if (!decision.replicas.includes(broker)) return "no replica";
@@ -48,6 +59,10 @@ export function NodeBox(props: Props): VNode {
   const isNarrow = box.width < 76;
   const lines = details.slice(0, isNarrow ? 0 : Math.max(Math.floor((box.height - 22) / 16), 0));
   const letters = Math.floor(box.width / 6.6);
+  const isCut =
+    isNarrow ||
+    lines.length < details.length ||
+    [name, ...lines].some((line) => line.length > letters - 2);
   const top = (box.height - 16 * lines.length) / 2 + 5;
   const leads = node.broker !== null && decision?.leader === node.broker;
   const badge = faults.filter((fault) => !condition.text.includes(fault)).join(", ");
@@ -55,13 +70,10 @@ export function NodeBox(props: Props): VNode {
     <g
       class={`node ${node.kind} ${condition.state}${leads ? " leads" : ""}`}
       transform={`translate(${box.x} ${box.y})`}
-      role={pick ? "button" : "img"}
       aria-label={[name, ...details, ...faults].join(", ")}
-      tabindex={pick ? 0 : undefined}
-      onClick={pick}
-      onKeyDown={(event) => event.key === "Enter" && pick?.(event)}
+      {...pressable(pick)}
     >
-      <title>{[name, ...details, ...faults].join("\n")}</title>
+      {isCut && <title>{[name, ...details, ...faults].join("\n")}</title>}
       <rect width={box.width} height={box.height} rx={node.kind === "broker" ? 4 : 12} />
       {box.height >= 12 && (
         <text class="name" x={box.width / 2} y={top}>
@@ -72,6 +84,7 @@ export function NodeBox(props: Props): VNode {
       )}
       {lines.map((line, place) => (
         <text x={box.width / 2} y={top + 16 * (place + 1)}>
+          {" "}
           {clipped(line, letters)}
         </text>
       ))}

@@ -8,7 +8,7 @@ import { valueAt } from "../tracks";
 import { counted, faultName } from "../words";
 import { type Dot, dotsAt, type Flight, flightsOf, slowOnes } from "./flights";
 import { endsOf, type Plan, planOf } from "./layout";
-import { NodeBox } from "./node";
+import { NodeBox, pressable } from "./node";
 
 /** A node, or the link between two, and where on the page it was clicked. */
 export interface Target {
@@ -136,9 +136,9 @@ export function ClusterView({ run, player, decision, pick }: Props): VNode {
   const link = (pair: Pair): VNode | null => {
     const [ends, fault] = [endsOf(plan, pair), faultOn(pair, faults)];
     if (!ends || (!fault && !pair.every(matters))) return null;
-    const name = pair.map((index) => run.nodes[index]?.name).join(" to ");
+    const name = `Link ${pair.map((index) => run.nodes[index]?.name).join(" to ")}`;
     return (
-      <g class={fault ? "link broken" : "link"} aria-label={name} onClick={picker(pair)}>
+      <g class={fault ? "link broken" : "link"} aria-label={name} {...pressable(picker(pair))}>
         <title>{name}</title>
         <line {...ends} />
         {pick && <line class="grip" {...ends} />}

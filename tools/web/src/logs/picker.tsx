@@ -2,30 +2,32 @@ import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 
 import type { Partition } from "../data";
-import { counted } from "../words";
+import { counted, grouped } from "../words";
 
 interface Props {
   partitions: Partition[];
   chosen: Partition;
+  veiled: boolean;
   choose: (id: number) => void;
 }
 
 const mostWithoutFilter = 20;
 
-export function PartitionPicker({ partitions, chosen, choose }: Props): VNode {
+export function PartitionPicker({ partitions, chosen, veiled, choose }: Props): VNode {
   const [filter, setFilter] = useState("");
   const options = useMemo(
     () =>
       partitions
         .filter((each) => each === chosen || each.name.includes(filter))
-        .map(({ id, name, decisions }) => (
+        .map(({ id, name, lost, decisions }) => (
           <option value={id} key={id}>
             {name}
+            {lost > 0 && !veiled && ` ✕ ${grouped(lost)} lost`}
             {partitions.length > mostWithoutFilter &&
               ` (${counted(decisions.length - 1, "change")})`}
           </option>
         )),
-    [partitions, chosen, filter],
+    [partitions, chosen, veiled, filter],
   );
   const search = (text: string): void => {
     setFilter(text);

@@ -11,6 +11,9 @@ export interface Scale {
   left: number;
   right: number;
   x: (offset: number) => number;
+  /** Names and figures stand above each log, and not beside it. */
+  stacked: boolean;
+  figureAt: (column: number) => number;
 }
 
 interface Props {
@@ -107,17 +110,19 @@ function Truncation({
 function Label({
   replica,
   decision,
+  scale,
   height,
-}: Pick<Props, "replica" | "decision" | "height">): VNode {
+}: Pick<Props, "replica" | "decision" | "scale" | "height">): VNode {
   const stale = staleBelief(replica, decision);
+  const y = scale.stacked ? -20 : height / 2 - (stale ? 3 : -5);
   return (
     <>
-      <text y={height / 2 - (stale ? 3 : -5)}>
+      <text y={y}>
         <tspan class="name">{replica.name}</tspan>
         <tspan dx={8}>{roleText(replica, decision)}</tspan>
       </text>
-      {stale && (
-        <text class="stale" y={height / 2 + 13}>
+      {stale && !(scale.stacked && replica.cut) && (
+        <text class="stale" y={y + (scale.stacked ? 13 : 16)}>
           ⚠ {stale}
         </text>
       )}
@@ -140,7 +145,7 @@ export function LogRow({ replica, decision, scale, top, height, followed, follow
       role="img"
       aria-label={`${replica.name}: log end ${end}, high watermark ${high}, on disk ${flushed}`}
     >
-      <Label {...{ replica, decision, height }} />
+      <Label {...{ replica, decision, scale, height }} />
       <rect class="groove" x={scale.left} width={scale.right - scale.left} height={height} />
       <g class="log" onClick={pickRecord}>
         {stretchesOf(replica.runs, Math.max(start, scale.from), end).map((stretch) => (
@@ -173,7 +178,7 @@ export function LogRow({ replica, decision, scale, top, height, followed, follow
         }
       />
       {[end, high, flushed].map((offset, column) => (
-        <text class="figure" x={scale.right + 56 * (column + 1)} y={height / 2 + 5}>
+        <text class="figure" x={scale.figureAt(column)} y={scale.stacked ? -20 : height / 2 + 5}>
           {grouped(offset)}
         </text>
       ))}

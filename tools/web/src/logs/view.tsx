@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 
-import type { Decision, Journey, Partition, Run } from "../data";
+import type { Decision, Journey, Partition, Reader, Run } from "../data";
 import { type Size, useSize } from "../hooks";
+import { Term } from "../terms";
 import { valueAt } from "../tracks";
 import { brokers, clipped, grouped, multiples, roundStep } from "../words";
 import { PartitionPicker } from "./picker";
@@ -13,6 +14,7 @@ interface Props {
   run: Run;
   partition: Partition | undefined;
   now: number;
+  veiled: boolean;
   choose: (id: number) => void;
   followed: Journey | undefined;
   follow: (node: number, offset: number) => void;
@@ -20,6 +22,9 @@ interface Props {
 
 const labelWidth = 214;
 const figuresWidth = 172;
+/** Below this, a replica's name and figures stand above its log. */
+const leastWidthInLine = 560;
+const headHeight = 34;
 const axisHeight = 26;
 const readerHeight = 17;
 
@@ -29,15 +34,53 @@ function Axis({ scale }: { scale: Scale }): VNode {
     <g class="axis">
       <text y={11}>offset</text>
       {multiples(step, scale.from, scale.to - step / 3).map((offset) => (
-        <text x={scale.x(offset)} y={11}>
+        <text x={scale.x(offset)} y={scale.stacked ? 26 : 11}>
           {grouped(offset)}
         </text>
       ))}
       {["log end", "▼ HW", "on disk"].map((title, column) => (
-        <text class="figure" x={scale.right + 56 * (column + 1)} y={11}>
+        <text class="figure" x={scale.figureAt(column)} y={11}>
           {title}
         </text>
       ))}
+    </g>
+  );
+}
+
+function scaleOf([from, to]: [number, number], width: number): Scale {
+  const stacked = width < leastWidthInLine;
+  const [left, right] = stacked ? [8, width - 6] : [labelWidth, width - figuresWidth];
+  return {
+    ...{ from, to, left, right, stacked },
+    x: (offset) => left + ((offset - from) / (to - from)) * (right - left),
+    figureAt: (column) => width - 4 - (stacked ? 50 : 56) * (2 - column),
+  };
+}
+
+function ReaderRow({
+  reader,
+  now,
+  scale,
+  top,
+}: {
+  reader: Reader;
+  now: number;
+  scale: Scale;
+  top: number;
+}): VNode | null {
+  const position = valueAt(reader.positions, now);
+  if (position === undefined) return null;
+  return (
+    <g class="reader" transform={`translate(0 ${top})`}>
+      <text
+        y={scale.stacked ? 13 : 0}
+      >{`${clipped(reader.name, 14)} ${reader.committed ? "has committed" : "reads next"}`}</text>
+      <text class="pointer" x={scale.x(Math.min(Math.max(position, scale.from), scale.to))}>
+        {position < scale.from ? "◁" : reader.committed ? "▲" : "△"}
+      </text>
+      <text class="figure" x={scale.figureAt(0)} y={scale.stacked ? 13 : 0}>
+        {grouped(position)}
+      </text>
     </g>
   );
 }
@@ -48,40 +91,26 @@ function Logs(
   const { run, partition, decision, now, whole, size, followed, follow } = props;
   const replicas = replicasAt(run, partition, decision, now);
   const copies = followed?.copies.filter(([, , since, until]) => since <= now && now < until) ?? [];
-  const [from, to] = rangeOf(replicas, whole);
-  const [left, right] = [labelWidth, Math.max(size.width - figuresWidth, labelWidth + 100)];
-  const x = (offset: number): number => left + ((offset - from) / (to - from)) * (right - left);
-  const scale = { from, to, left, right, x };
-  const room = size.height - axisHeight - partition.readers.length * readerHeight;
-  const pitch = Math.min(Math.max(room / replicas.length, 38), 64);
-  const bottom = axisHeight + pitch * replicas.length;
+  const scale = scaleOf(rangeOf(replicas, whole), size.width);
+  const [head, perReader] = scale.stacked ? [headHeight, readerHeight + 11] : [0, readerHeight];
+  const room = size.height - axisHeight - partition.readers.length * perReader;
+  const pitch = scale.stacked ? head + 26 : Math.min(Math.max(room / replicas.length, 38), 64);
+  const bottom = axisHeight + pitch * replicas.length + (scale.stacked ? 8 : 0);
   return (
-    <svg width={size.width} height={bottom + partition.readers.length * readerHeight}>
+    <svg width={size.width} height={bottom + partition.readers.length * perReader}>
       <Axis scale={scale} />
       {replicas.map((replica, row) => (
         <LogRow
           key={replica.name}
           {...{ replica, decision, scale, follow }}
           followed={copies.flatMap(([node, offset]) => (node === replica.node ? [offset] : []))}
-          top={axisHeight + 4 + row * pitch}
-          height={Math.min(pitch - 20, 34)}
+          top={axisHeight + 4 + head + row * pitch}
+          height={scale.stacked ? 20 : Math.min(pitch - 20, 34)}
         />
       ))}
-      {partition.readers.map(({ name, committed, positions }, row) => {
-        const position = valueAt(positions, now);
-        if (position === undefined) return null;
-        return (
-          <g class="reader" transform={`translate(0 ${bottom + row * readerHeight + 6})`}>
-            <text>{`${clipped(name, 14)} ${committed ? "has committed" : "reads next"}`}</text>
-            <text class="pointer" x={x(Math.min(Math.max(position, from), to))}>
-              {position < from ? "◁" : committed ? "▲" : "△"}
-            </text>
-            <text class="figure" x={right + 56}>
-              {grouped(position)}
-            </text>
-          </g>
-        );
-      })}
+      {partition.readers.map((reader, row) => (
+        <ReaderRow {...{ reader, now, scale }} top={bottom + row * perReader + 6} />
+      ))}
     </svg>
   );
 }
@@ -89,14 +118,15 @@ function Logs(
 function DecisionText({ decision }: { decision: Decision }): VNode {
   const { leader, epoch, isr, elr, minIsr } = decision;
   return (
-    <span class="decision" title={decision.text}>
-      The controller says: leader <b class={leader === null ? "bad" : ""}>{leader ?? "none"}</b> ·
-      epoch <b>{epoch}</b> · ISR <b class={isr.length < minIsr ? "bad" : ""}>{brokers(isr)}</b> (min{" "}
-      {minIsr})
+    <span class="decision">
+      The <Term word="controller" /> says: <Term word="leader" />{" "}
+      <b class={leader === null ? "bad" : ""}>{leader ?? "none"}</b> · <Term word="epoch" />{" "}
+      <b>{epoch}</b> · <Term word="ISR" />{" "}
+      <b class={isr.length < minIsr ? "bad" : ""}>{brokers(isr)}</b> (min {minIsr})
       {elr.length > 0 && (
         <>
           {" "}
-          · ELR <b>{brokers(elr)}</b>
+          · <Term word="ELR" /> <b>{brokers(elr)}</b>
         </>
       )}
     </span>
@@ -104,7 +134,7 @@ function DecisionText({ decision }: { decision: Decision }): VNode {
 }
 
 export function LogsView(props: Props): VNode {
-  const { run, partition, now, choose } = props;
+  const { run, partition, now, veiled, choose } = props;
   const [frame, size] = useSize();
   const [whole, setWhole] = useState(false);
   const decision = partition && valueAt(partition.decisions, now);
@@ -112,14 +142,14 @@ export function LogsView(props: Props): VNode {
     <section class="panel logs" aria-label="The replicas' logs">
       <header>
         {partition && (
-          <PartitionPicker partitions={run.partitions} chosen={partition} choose={choose} />
+          <PartitionPicker partitions={run.partitions} chosen={partition} {...{ veiled, choose }} />
         )}
         {decision && <DecisionText decision={decision} />}
         <label class="legend">
           <input type="checkbox" checked={whole} onChange={() => setWhole(!whole)} /> whole log
         </label>
       </header>
-      <div class="canvas scrolls" ref={frame}>
+      <div class="canvas scrolls" ref={frame} tabIndex={0}>
         {partition && decision ? (
           size.width > 0 && <Logs {...props} {...{ partition, decision, whole, size }} />
         ) : (
@@ -129,11 +159,15 @@ export function LogsView(props: Props): VNode {
         )}
       </div>
       <footer class="legend">
-        <span>▼ high watermark (HW)</span>
-        <span>━ on disk</span>
-        <span>┄ only in the page cache</span>
         <span>
-          <i class="bad">━</i> acknowledged, not committed
+          ▼ <Term word="high watermark" /> (HW)
+        </span>
+        <span>━ on disk</span>
+        <span>
+          ┄ only in the <Term word="page cache" />
+        </span>
+        <span>
+          <i class="bad">━</i> <Term word="acknowledged" />, not committed
         </span>
         <span>Click a record to follow it.</span>
       </footer>

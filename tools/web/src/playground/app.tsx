@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 
 import type { Target } from "../cluster/view";
 import { usePlayer } from "../player";
@@ -13,8 +13,8 @@ import { GradeView, StepsView } from "./faults";
 import { LessonView } from "./lesson";
 import { FaultMenu } from "./menu";
 import { progressIn } from "./progress";
-import type { LessonRun } from "./protocol";
 import type { Version } from "./simulator";
+import { Terminal, TerminalView } from "./terminal";
 import { Toolbar } from "./toolbar";
 
 interface Props {
@@ -51,13 +51,21 @@ function Workplace({ bench, course, version }: Props & { version: Version }): VN
   const addStep = async (step: Record<string, unknown>): Promise<void> => {
     if (await bench.edit({ set: [`/timeline/-=${JSON.stringify(step)}`] })) player.seek(moment);
   };
-  const watch = async (wanted: LessonRun): Promise<void> => {
-    if (await course.watch(wanted)) requestAnimationFrame(() => player.setPlaying(true));
+  const watch = async (wanted: number): Promise<void> => {
+    if (!(await course.watch(wanted))) return;
+    requestAnimationFrame(() => {
+      // On a phone the picture is below the lesson.
+      document.querySelector(".time")?.scrollIntoView({ block: "nearest" });
+      player.setPlaying(true);
+    });
   };
+  const terminal = useMemo(() => new Terminal(bench), [bench.opened]);
 
   const attempt = (
     <>
-      {grade && <GradeView grade={grade} />}
+      {grade && (
+        <GradeView grade={grade} personalise={(student) => void bench.personalise(student)} />
+      )}
       <StepsView
         steps={steps}
         now={moment}
@@ -81,6 +89,7 @@ function Workplace({ bench, course, version }: Props & { version: Version }): VN
             setStage={(stage) => void course.setStage(stage)}
             guess={progressIn(course.store, study.lesson).guess}
             setGuess={(guess) => course.note(study.lesson, { guess })}
+            task={grade?.task ?? ""}
             attempt={attempt}
             watch={(each) => void watch(each)}
             next={onward || null}
@@ -101,6 +110,7 @@ function Workplace({ bench, course, version }: Props & { version: Version }): VN
         ),
       };
   const editor: Tab = { name: "JSON", content: () => <Editor bench={bench} work={version} /> };
+  const shell: Tab = { name: "Shell", content: () => <TerminalView {...{ terminal, player }} /> };
 
   return (
     <>
@@ -109,7 +119,7 @@ function Workplace({ bench, course, version }: Props & { version: Version }): VN
         {...{ run, player, tab, setTab }}
         veiled={study?.stage === "Predict" && ["", "Lesson"].includes(tab)}
         tabsBefore={[first]}
-        tabsAfter={[editor]}
+        tabsAfter={[editor, shell]}
         pick={(picked) => {
           player.setPlaying(false);
           setTarget(picked);

@@ -1,12 +1,15 @@
 // The scenario that is being worked on, with its past. The editor, the toolbar and the picture are
 // all drawn from `version`, and each change of it is saved. It knows nothing of the page.
 import { counted } from "../words";
-import type { Drafts, Work } from "./drafts";
+import { type Drafts, isSameWork, type Work } from "./drafts";
 import { Cancelled, type Engine } from "./engine";
-import type { Diagnostic, Edit } from "./protocol";
-import { edited, type Finding, fuzzed, played, problemIn, type Version } from "./simulator";
+import { History, type Step } from "./history";
+import type { Desk, Diagnostic, Edit, Replies } from "./protocol";
+import { edited, played, problemIn, type Search, searched, type Version } from "./simulator";
 
 export interface Opening {
+  /** The lesson or scenario that it belongs to. */
+  place: string;
   /** Where changes are kept. */
   address: string;
   /** The scenario before any change of the user's. */
@@ -17,8 +20,6 @@ export interface Opening {
   afresh?: boolean;
 }
 
-const mostUndone = 30;
-
 export class Bench {
   version: Version | undefined;
   address = "";
@@ -28,9 +29,15 @@ export class Bench {
   busy = "";
   message = "";
   onChange: () => void = () => undefined;
+  /** Undo or Redo has led to another scenario. */
+  onArrive: (place: string) => void = () => undefined;
+  readonly history = new History();
+  private place = "";
   private start: Work = { text: "", origin: "" };
-  private past: Version[] = [];
-  private future: Version[] = [];
+  /** Saves playing a step again. */
+  private readonly versions = new WeakMap<Step, Version>();
+  /** How many trees the fuzzer has tried on each text. */
+  private readonly trees = new Map<string, number>();
   /** The last step was typing, so the next key belongs to it. */
   private isTyping = false;
   private queue: Promise<unknown> = Promise.resolve();
@@ -39,14 +46,6 @@ export class Bench {
     private readonly engine: Engine,
     private readonly drafts: Drafts,
   ) {}
-
-  get canUndo(): boolean {
-    return this.past.length > 0;
-  }
-
-  get canRedo(): boolean {
-    return this.future.length > 0;
-  }
 
   get isChanged(): boolean {
     return this.version?.text !== this.start.text || this.version.typed !== this.start.typed;
@@ -62,14 +61,18 @@ export class Bench {
   }
 
   /** Says whether it worked. If not, nothing has changed but the message. */
-  open({ address, start: given, set = [], afresh = false }: Opening): Promise<boolean> {
+  open({ place, address, start: given, set = [], afresh = false }: Opening): Promise<boolean> {
     return this.work(async () => {
-      const start = set.length > 0 ? await edited(this.engine, given, { set }) : given;
+      const start = set.length > 0 ? (await edited(this.engine, given, { set })).work : given;
       const draft = afresh ? undefined : this.drafts.resume(address);
-      this.version = await (draft ? this.restored(draft, start) : played(this.engine, start));
+      const version = await (draft ? this.restored(draft, start) : played(this.engine, start));
       if (afresh && this.drafts.setAside(address))
         this.message = "Your changes to this lesson’s scenario are kept, under “Your work”.";
-      [this.address, this.start, this.past, this.future] = [address, start, [], []];
+      const isNew =
+        this.version &&
+        (place !== this.place || address !== this.address || !isSameWork(version, this.version));
+      if (isNew) this.history.leave(this.present());
+      [this.place, this.address, this.start, this.version] = [place, address, start, version];
       this.isTyping = false;
       this.opened++;
     });
@@ -80,8 +83,45 @@ export class Bench {
     return this.change(async (version) => {
       if (version.typed !== undefined && edit.remove !== undefined)
         throw new Error("Simulate or discard the JSON that you typed first. Its steps may differ.");
-      return played(this.engine, await edited(this.engine, await this.latest(version), edit));
+      const { work, notes } = await edited(this.engine, await this.latest(version), edit);
+      const next = await played(this.engine, work);
+      if (notes.length > 0) this.message = `Kafka ${next.run.kafka}: ${notes.join(" ")}`;
+      return next;
     });
+  }
+
+  /** Starts the challenge again, as it is set for that student. */
+  personalise(student: string): Promise<boolean> {
+    return this.change(async ({ origin }) => {
+      const { text, diagnostics } = await this.engine.ask("personalise", { origin, student });
+      if (text === undefined) throw problemIn(diagnostics);
+      return played(this.engine, { text, origin });
+    });
+  }
+
+  /** One line for the shell, at that moment of the run. It is dropped if another has been opened. */
+  async command(
+    opened: number,
+    line: string,
+    now: number,
+    desk: Desk,
+  ): Promise<Replies["shell"] | undefined> {
+    let reply: Replies["shell"] | undefined;
+    await this.work(async () => {
+      if (!this.version || opened !== this.opened) return;
+      const work = await this.latest(this.version);
+      reply = await this.engine.ask("shell", { ...work, line, now, desk });
+      if (reply.text !== undefined)
+        this.advance(await played(this.engine, { ...work, text: reply.text }));
+    });
+    return reply;
+  }
+
+  /** What to download. An answer to a lecturer's own challenge carries that with it. */
+  async file({ text, typed, origin, grade }: Version): Promise<string> {
+    return grade
+      ? (await this.engine.ask("handIn", { text: typed ?? text, origin })).text
+      : (typed ?? text);
   }
 
   type(typed: string): void {
@@ -107,24 +147,26 @@ export class Bench {
   }
 
   undo(): Promise<boolean> {
-    return this.work(() => this.travel(this.past, this.future));
+    return this.work(() => this.travel("past"));
   }
 
   redo(): Promise<boolean> {
-    return this.work(() => this.travel(this.future, this.past));
+    return this.work(() => this.travel("future"));
   }
 
-  /** It changes nothing here: a finding is another scenario. */
-  async fuzz(): Promise<Finding | undefined> {
-    let finding: Finding | undefined;
+  /** It changes nothing here: a finding is another scenario. Each search goes on from the last. */
+  async fuzz(): Promise<Search | undefined> {
+    let search: Search | undefined;
     await this.work(async () => {
       if (!this.version) return;
-      finding = await fuzzed(this.engine, (await this.latest(this.version)).text, (runs) => {
+      const { text } = await this.latest(this.version);
+      search = await searched(this.engine, text, this.trees.get(text) ?? 0, (trees, runs) => {
+        this.trees.set(text, trees);
         this.busy = `Fuzzing: ${counted(runs, "run")}`;
         this.onChange();
       });
     });
-    return finding;
+    return search;
   }
 
   /** Only reads it. */
@@ -163,17 +205,36 @@ export class Bench {
 
   /** A spell of typing and its simulation are one step for Undo. */
   private advance(next: Version, continuesTyping = false): void {
-    if (this.version && !(continuesTyping && this.isTyping))
-      this.past = [...this.past, this.version].slice(-mostUndone);
-    this.future = [];
+    this.history.leave(continuesTyping && this.isTyping ? undefined : this.present());
     this.keep(next);
   }
 
-  private travel(from: Version[], to: Version[]): void {
-    const next = from.pop();
-    if (!next || !this.version) return;
-    to.push(this.version);
-    this.keep(next);
+  private present(): Step | undefined {
+    if (!this.version) return undefined;
+    const { text, origin, typed } = this.version;
+    const step = {
+      place: this.place,
+      address: this.address,
+      start: this.start,
+      work: { text, origin, typed },
+    };
+    this.versions.set(step, this.version);
+    return step;
+  }
+
+  private async travel(direction: "past" | "future"): Promise<void> {
+    const [step, present] = [this.history.next(direction), this.present()];
+    if (!step || !present) return;
+    const version = this.versions.get(step) ?? (await this.restored(step.work, step.start));
+    this.history.travel(direction, present);
+    [this.place, this.address, this.start] = [step.place, step.address, step.start];
+    // A draft that is otherwise than it was left is another tab's, and will be set aside.
+    const draft = this.drafts.find(step.address);
+    if (draft && isSameWork(draft, step.work)) this.drafts.resume(step.address);
+    this.keep(version);
+    if (step.place === present.place && step.address === present.address) return;
+    this.opened++;
+    this.onArrive(step.place);
   }
 
   private keep(version: Version): void {

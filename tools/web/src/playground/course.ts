@@ -1,10 +1,11 @@
 // Which lesson or scenario is open, and how the address names it.
 import { counted } from "../words";
-import type { Bench } from "./bench";
+import { restore, workInBackup } from "./backup";
+import type { Bench, Opening } from "./bench";
 import type { Drafts, Work } from "./drafts";
 import { linkTo, workIn } from "./links";
 import { noteProgress, type Progress, progressIn, type Stage } from "./progress";
-import type { BuiltIn, Lesson, LessonRun } from "./protocol";
+import type { BuiltIn, Lesson } from "./protocol";
 import type { Store } from "./storage";
 
 /** Where this tab is in the course. */
@@ -25,7 +26,9 @@ export class Course {
     private readonly bench: Bench,
     readonly drafts: Drafts,
     readonly store: Store,
-  ) {}
+  ) {
+    bench.onArrive = (place) => this.arrive(place);
+  }
 
   /** Opens what the browser's address names, or else where the user last was. */
   async follow(): Promise<void> {
@@ -53,12 +56,31 @@ export class Course {
     return this.go(await linkTo({ text, origin: text }));
   }
 
+  /** A scenario, or all the work that was exported from a browser. */
+  async openFile(text: string): Promise<void> {
+    const work = workInBackup(text);
+    if (!work) {
+      await this.openText(text);
+      return;
+    }
+    restore(work, this.store, this.drafts);
+    await this.visit(this.address, true);
+    this.bench.say("Your answers, progress and drafts are back.");
+  }
+
   async fuzz(): Promise<void> {
-    const finding = await this.bench.fuzz();
-    if (finding && (await this.openText(finding.text)) && !this.bench.isChanged)
+    const search = await this.bench.fuzz();
+    if (!search) return;
+    const [runs, caveats] = [counted(search.runs, "run"), `Caveats: ${search.caveats.join("; ")}.`];
+    if (search.text === undefined) {
       this.bench.say(
-        `Found within ${counted(finding.runs, "run")}, and shrunk to this. The browser’s Back returns.`,
+        `No loss in ${runs}, which does not prove that there is none. Press Fuzz again to go on. ${caveats}`,
       );
+    } else if ((await this.openText(search.text)) && !this.bench.isChanged) {
+      this.bench.say(
+        `Found within ${runs}, and shrunk to this. Undo returns, and Fuzz then goes on. ${caveats}`,
+      );
+    }
   }
 
   /** Puts a link in the address bar. A reload still returns to where the work is kept. */
@@ -68,9 +90,11 @@ export class Course {
   }
 
   /** The lesson's words are about its own runs, so this plays one unchanged. */
-  watch({ scenario, set }: LessonRun): Promise<boolean> {
-    const start = this.builtIn(scenario);
-    return this.bench.open({ address: this.address, start, set, afresh: true });
+  async watch(run: number): Promise<boolean> {
+    if (!this.study) return false;
+    const opened = await this.bench.open({ ...this.openingOf(this.study, run), afresh: true });
+    if (opened) this.note(this.study.lesson, { run });
+    return opened;
   }
 
   async setStage(stage: Stage): Promise<void> {
@@ -91,17 +115,37 @@ export class Course {
 
   eraseAll(): void {
     this.store.erase();
+    this.bench.history.erase();
     history.replaceState(null, "", "#lesson=1");
     location.reload();
   }
 
-  private async visit(address: string): Promise<boolean> {
+  /** The bench has gone there by itself. */
+  private arrive(place: string): void {
+    const number = Number(/^lesson=(\d+)$/.exec(place)?.[1]);
+    const lesson = this.lessons[number - 1];
+    [this.study, this.address] = [undefined, place];
+    if (lesson) {
+      const run = Number(this.bench.address.split("/")[1] ?? 0);
+      const { stage: last } = progressIn(this.store, lesson);
+      const fits = last !== "Challenge" && (last !== "Predict" || run === 0);
+      const stage = this.bench.address.startsWith("run=") ? "Challenge" : fits ? last : "Run";
+      this.study = { lesson, number, stage };
+      this.note(lesson, { stage, run });
+    }
+    this.store.write("address", place);
+    history.replaceState(null, "", `#${place}`);
+  }
+
+  /** With `anew`, even what is open is read again. */
+  private async visit(address: string, anew = false): Promise<boolean> {
     const [kind = "", value = ""] = address.split("=");
     try {
       const opened = await (["run", "scenario", "copy"].includes(kind)
         ? this.openScenario(address, await this.startOf(kind, value))
         : this.openLesson(
             kind === "lesson" && this.lessons[Number(value) - 1] ? Number(value) : 1,
+            anew,
           ));
       if (opened) this.store.write("address", this.address);
       this.bench.onChange();
@@ -127,7 +171,7 @@ export class Course {
   }
 
   private async openScenario(address: string, start: Work): Promise<boolean> {
-    if (!(await this.bench.open({ address, start }))) return false;
+    if (!(await this.bench.open({ place: address, address, start }))) return false;
     [this.study, this.address] = [undefined, address];
     // Whoever opens a file or a link again might take their own changes for part of it.
     if (address.startsWith("scenario=") && this.bench.isChanged && this.bench.message === "")
@@ -135,22 +179,40 @@ export class Course {
     return true;
   }
 
-  private async openLesson(number: number): Promise<boolean> {
+  private async openLesson(number: number, anew: boolean): Promise<boolean> {
     const lesson = this.lessons[number - 1];
-    return !!lesson && this.enter({ lesson, number, stage: progressIn(this.store, lesson).stage });
+    return (
+      !!lesson && this.enter({ lesson, number, stage: progressIn(this.store, lesson).stage }, anew)
+    );
+  }
+
+  /** Each of a lesson's runs keeps its own changes. */
+  private openingOf({ lesson, number, stage }: Study, run: number): Opening {
+    const place = `lesson=${number}`;
+    const wanted = stage === "Challenge" ? undefined : lesson.runs[run];
+    if (!wanted)
+      return { place, address: `run=${lesson.challenge}`, start: this.builtIn(lesson.challenge) };
+    return {
+      place,
+      address: run === 0 ? place : `${place}/${run}`,
+      start: this.builtIn(wanted.scenario),
+      set: wanted.set,
+    };
   }
 
   /** The lesson moves on only once its scenario is there, so the two never disagree. */
-  private async enter(study: Study): Promise<boolean> {
-    const { lesson, number, stage } = study;
-    const isChallenge = stage === "Challenge";
-    const address = isChallenge ? `run=${lesson.challenge}` : `lesson=${number}`;
-    const { scenario = lesson.challenge, set = [] } = (!isChallenge && lesson.runs[0]) || {};
-    const isOpen = this.bench.address === address && this.bench.busy === "";
-    if (!isOpen && !(await this.bench.open({ address, start: this.builtIn(scenario), set })))
-      return false;
-    [this.study, this.address] = [study, `lesson=${number}`];
-    this.note(lesson, { stage });
+  private async enter(study: Study, anew = false): Promise<boolean> {
+    const { lesson, stage } = study;
+    // The question is about the first run.
+    const run = stage === "Predict" ? 0 : progressIn(this.store, lesson).run;
+    const opening = this.openingOf(study, run);
+    const isOpen =
+      this.address === opening.place &&
+      this.bench.address === opening.address &&
+      this.bench.busy === "";
+    if ((anew || !isOpen) && !(await this.bench.open(opening))) return false;
+    [this.study, this.address] = [study, opening.place];
+    this.note(lesson, { stage, run });
     return true;
   }
 }

@@ -11,6 +11,10 @@ export interface Work {
   typed?: string | undefined;
 }
 
+export function isSameWork(one: Work, other: Work): boolean {
+  return one.text === other.text && one.typed === other.typed;
+}
+
 export interface Draft extends Work {
   address: string;
   name: string;

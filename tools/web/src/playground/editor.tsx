@@ -1,7 +1,9 @@
 import { json } from "@codemirror/lang-json";
+import { syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic as Mark, linter, lintGutter } from "@codemirror/lint";
 import { type Text, Transaction } from "@codemirror/state";
 import { EditorView, lineNumbers } from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
 import { minimalSetup } from "codemirror";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
@@ -34,11 +36,12 @@ export function Editor({ bench, work }: { bench: Bench; work: Work }): VNode {
       extensions: [
         minimalSetup,
         json(),
+        syntaxHighlighting(classHighlighter),
         lineNumbers(),
         lintGutter(),
         linter(lint, { delay: 250 }),
         EditorView.lineWrapping,
-        EditorView.contentAttributes.of({ "aria-label": "The scenario's JSON" }),
+        EditorView.contentAttributes.of({ "aria-label": "The scenario's JSON", tabindex: "0" }),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
           if (docChanged && !transactions.some((each) => each.annotation(Transaction.remote)))
             bench.type(state.doc.toString());

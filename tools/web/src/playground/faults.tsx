@@ -1,17 +1,53 @@
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 
 import { clock } from "../words";
 import type { Edit, Grade, TimelineStep } from "./protocol";
 
 const marks = { passed: "✓ Solved", failed: "Not solved yet", disallowed: "✕ Against the rules" };
 
-export function GradeView({ grade }: { grade: Grade }): VNode {
+interface GradeProps {
+  grade: Grade;
+  personalise: (student: string) => void;
+}
+
+function StudentForm({ grade, personalise }: GradeProps): VNode {
+  const [name, setName] = useState(grade.student);
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    personalise(name);
+  };
+  return (
+    <details open={grade.needsName && grade.student === ""}>
+      <summary>
+        {grade.student === "" ? "Get your own variant, to hand in" : `Set for ${grade.student}`}
+      </summary>
+      <form class="buttons" onSubmit={submit}>
+        <input
+          aria-label="Your name"
+          placeholder="Your name"
+          value={name}
+          onInput={(event) => setName(event.currentTarget.value)}
+        />
+        <button disabled={name.trim() === grade.student}>Start my variant</button>
+      </form>
+    </details>
+  );
+}
+
+export function GradeView({ grade, personalise }: GradeProps): VNode {
   return (
     <div class="grade">
       <p class="hint">{grade.rules.join(" ")}</p>
-      <p role="status">
-        <span class={`badge ${grade.mark}`}>{marks[grade.mark]}</span> {grade.reasons.join("; ")}
-      </p>
+      <div role="status">
+        <span class={`badge ${grade.mark}`}>{marks[grade.mark]}</span>
+        <ul>
+          {grade.reasons.map((reason) => (
+            <li>{reason}</li>
+          ))}
+        </ul>
+      </div>
+      <StudentForm key={grade.student} {...{ grade, personalise }} />
     </div>
   );
 }

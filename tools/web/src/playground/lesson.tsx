@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 
 import { type Stage, stages } from "./progress";
-import type { Lesson, LessonRun } from "./protocol";
+import type { Lesson } from "./protocol";
 
 interface Props {
   lesson: Lesson;
@@ -10,7 +10,9 @@ interface Props {
   setStage: (stage: Stage) => void;
   guess: string | undefined;
   setGuess: (guess: string) => void;
-  watch: (run: LessonRun) => void;
+  watch: (run: number) => void;
+  /** Of the challenge, as it is set for this student. */
+  task: string;
   /** The grade and the steps so far. */
   attempt: ComponentChildren;
   /** Only once the challenge is solved. */
@@ -24,8 +26,8 @@ function Prose({ html }: { html: string }): VNode {
 function Runs({ lesson, watch }: Pick<Props, "lesson" | "watch">): VNode {
   return (
     <p class="buttons">
-      {lesson.runs.map((run) => (
-        <button onClick={() => watch(run)}>▶ {run.label}</button>
+      {lesson.runs.map(({ label }, run) => (
+        <button onClick={() => watch(run)}>▶ {label}</button>
       ))}
     </p>
   );
@@ -56,20 +58,21 @@ function Predict({ lesson, guess, setGuess }: Props): VNode {
 function Explain(props: Props): VNode {
   const { lesson, guess } = props;
   const guessed = lesson.choices.find(({ html }) => html === guess);
+  const answer = lesson.choices.find(({ right }) => right)?.html ?? "";
   return (
     <>
-      <p class="answer">
-        {guessed && (
-          <span class={`badge ${guessed.right ? "passed" : "failed"}`}>
-            {guessed.right ? "✓ You were right" : "Not quite"}
-          </span>
-        )}{" "}
-        <b
-          dangerouslySetInnerHTML={{
-            __html: lesson.choices.find(({ right }) => right)?.html ?? "",
-          }}
-        />
-      </p>
+      <div class="answer">
+        {guessed && !guessed.right && (
+          <p>
+            <span class="badge failed">Not quite</span> You chose:{" "}
+            <span dangerouslySetInnerHTML={{ __html: guessed.html }} />
+          </p>
+        )}
+        <p>
+          {guessed?.right ? <span class="badge passed">✓ You were right</span> : "What happens:"}{" "}
+          <b dangerouslySetInnerHTML={{ __html: answer }} />
+        </p>
+      </div>
       <Prose html={lesson.explanation} />
       <Runs {...props} />
     </>
@@ -84,7 +87,7 @@ export function LessonView(props: Props): VNode {
   return (
     <div class="lesson" ref={top}>
       <h2>{lesson.title}</h2>
-      <nav class="buttons">
+      <nav class="buttons" aria-label="Stages">
         {stages.map((each, place) => (
           <button aria-current={each === stage} onClick={() => setStage(each)}>
             {place + 1} {each}
@@ -101,7 +104,8 @@ export function LessonView(props: Props): VNode {
       {stage === "Explain" && <Explain {...props} />}
       {stage === "Challenge" && (
         <>
-          <Prose html={lesson.task} />
+          <p class="task">{props.task}</p>
+          <Prose html={lesson.hint} />
           {attempt}
         </>
       )}

@@ -111,6 +111,7 @@ export function FaultMenu({ run, target, at, add, close }: Props): VNode {
   return (
     <dialog
       class="menu"
+      aria-label="Faults"
       ref={dialog}
       onClose={close}
       onClick={(event) => event.target === dialog.current && close()}

@@ -10,6 +10,8 @@ export interface Progress {
   /** The choice's text, which stays true if a later release puts the choices in another order. */
   guess: string | undefined;
   solved: boolean;
+  /** Which of the lesson's runs was last watched. */
+  run: number;
 }
 
 /** A lesson's number may change, and so is no part of it. */
@@ -18,11 +20,12 @@ function keyOf(lesson: Lesson): string {
 }
 
 export function progressIn(store: Store, lesson: Lesson): Progress {
-  const { stage, guess, solved } = store.fields(keyOf(lesson));
+  const { stage, guess, solved, run } = store.fields(keyOf(lesson));
   return {
     stage: stages.find((each) => each === stage) ?? "Predict",
     guess: lesson.choices.find(({ html }) => html === guess)?.html,
     solved: solved === true,
+    run: typeof run === "number" && lesson.runs[run] ? run : 0,
   };
 }
 

@@ -1,4 +1,4 @@
-// What the page and the engine say to each other: the shapes that src/playground reads and writes.
+// What the page and the engine say to each other: the shapes that src/teach/playground reads and writes.
 
 export interface LessonRun {
   label: string;
@@ -15,7 +15,7 @@ export interface Lesson {
   watch: string;
   runs: LessonRun[];
   explanation: string;
-  task: string;
+  hint: string;
   challenge: string;
 }
 
@@ -48,6 +48,9 @@ export interface TimelineStep {
 }
 
 export interface Grade {
+  /** Empty unless it has been set for one. */
+  student: string;
+  needsName: boolean;
   task: string;
   rules: string[];
   mark: "passed" | "failed" | "disallowed";
@@ -62,6 +65,14 @@ export interface Edit {
   forgetFrom?: number;
 }
 
+/** What the shell holds between lines. */
+export interface Desk {
+  files?: Record<string, string>;
+  producer?: string;
+  openFile?: string;
+  endOfFile?: string;
+}
+
 export interface Requests {
   catalogue: object;
   /** `origin` is the text as it was opened, which may be a challenge. */
@@ -69,12 +80,19 @@ export interface Requests {
   check: { text: string };
   edit: { text: string; origin: string } & Edit;
   fuzz: { text: string; tree: number };
+  personalise: { origin: string; student: string };
+  handIn: { text: string; origin: string };
+  shell: { text: string; origin: string; line: string; now: number; desk: Desk };
 }
 
 export interface Replies {
   catalogue: { scenarios: BuiltIn[]; releases: string[] };
   play: { diagnostics: Diagnostic[]; replay?: string; steps?: TimelineStep[]; challenge?: Grade };
   check: { diagnostics: Diagnostic[] };
-  edit: { diagnostics: Diagnostic[]; text?: string };
-  fuzz: { diagnostics: Diagnostic[]; runs?: number; text?: string };
+  edit: { diagnostics: Diagnostic[]; text?: string; notes?: string[] };
+  fuzz: { diagnostics: Diagnostic[]; runs?: number; text?: string; caveats?: string[] };
+  personalise: { diagnostics: Diagnostic[]; text?: string };
+  handIn: { text: string };
+  /** It has a text only if the line has changed the scenario. */
+  shell: { diagnostics: Diagnostic[]; output?: string; text?: string; now?: number; desk?: Desk };
 }

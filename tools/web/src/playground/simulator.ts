@@ -1,6 +1,5 @@
 // What the page asks of the engine, with a refusal as an error that a user can read.
 import type { Run } from "../data";
-import { counted } from "../words";
 import type { Work } from "./drafts";
 import type { Engine } from "./engine";
 import type { Diagnostic, Edit, Grade, TimelineStep } from "./protocol";
@@ -13,9 +12,11 @@ export interface Version extends Work {
   grade: Grade | undefined;
 }
 
-export interface Finding {
-  text: string;
+export interface Search {
+  /** The scenario that it found, if any. */
+  text: string | undefined;
   runs: number;
+  caveats: string[];
 }
 
 const searchTime = 20_000;
@@ -34,25 +35,33 @@ export async function played(engine: Engine, { text, origin, typed }: Work): Pro
   return { text, origin, typed, run, steps, warnings: diagnostics, grade: challenge };
 }
 
-export async function edited(engine: Engine, { text, origin }: Work, edit: Edit): Promise<Work> {
+/** The notes say what else has changed. */
+export async function edited(
+  engine: Engine,
+  { text, origin }: Work,
+  edit: Edit,
+): Promise<{ work: Work; notes: string[] }> {
   const reply = await engine.ask("edit", { text, origin, ...edit });
-  if (reply.text !== undefined) return { text: reply.text, origin };
+  if (reply.text !== undefined)
+    return { work: { text: reply.text, origin }, notes: reply.notes ?? [] };
   throw problemIn(reply.diagnostics.map((each) => ({ ...each, line: 0 })));
 }
 
-export async function fuzzed(
+export async function searched(
   engine: Engine,
   text: string,
-  tell: (runs: number) => void,
-): Promise<Finding> {
+  firstTree: number,
+  tell: (trees: number, runs: number) => void,
+): Promise<Search> {
   const deadline = performance.now() + searchTime;
-  let runs = 0;
-  for (let tree = 0; performance.now() < deadline; tree++) {
+  const search: Search = { text: undefined, runs: 0, caveats: [] };
+  for (let tree = firstTree; search.text === undefined && performance.now() < deadline; tree++) {
     const reply = await engine.ask("fuzz", { text, tree });
     if (reply.runs === undefined) throw problemIn(reply.diagnostics);
-    runs += reply.runs;
-    if (reply.text !== undefined) return { text: reply.text, runs };
-    tell(runs);
+    search.text = reply.text;
+    search.runs += reply.runs;
+    search.caveats = [...new Set([...search.caveats, ...(reply.caveats ?? [])])];
+    tell(tree + 1, search.runs);
   }
-  throw new Error(`The fuzzer found no loss in ${counted(runs, "run")}.`);
+  return search;
 }

@@ -1,6 +1,8 @@
 import type { ComponentChildren, VNode } from "preact";
 
 import type { Run } from "../data";
+import { download } from "../files";
+import { Term } from "../terms";
 import { ThemeButton } from "../widgets";
 import type { Bench } from "./bench";
 import type { Course } from "./course";
@@ -18,9 +20,10 @@ interface SettingProps {
 function Setting({ label, present, choices, change }: SettingProps): VNode {
   const value = new Set(present).size === 1 ? (present[0] ?? "") : "mixed";
   return (
-    <label>
-      {label}{" "}
+    <span>
+      <Term word={label} />{" "}
       <select
+        aria-label={label}
         value={value}
         disabled={present.length === 0}
         onChange={(event) => change(event.currentTarget.value)}
@@ -34,7 +37,7 @@ function Setting({ label, present, choices, change }: SettingProps): VNode {
           <option>{choice}</option>
         ))}
       </select>
-    </label>
+    </span>
   );
 }
 
@@ -75,11 +78,9 @@ async function textIn(file: File): Promise<string> {
   return new TextDecoder(encoding).decode(bytes);
 }
 
-function download(bench: Bench, { text, typed, run }: Version): void {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([typed ?? text], { type: "application/json" }));
-  link.download = `${run.name}.json`;
-  link.click();
+async function save(bench: Bench, version: Version): Promise<void> {
+  const { run, typed } = version;
+  download(`${run.name}.json`, "application/json", await bench.file(version));
   if (typed !== undefined)
     bench.say("The file holds the JSON that you typed, which is not simulated yet.");
 }
@@ -108,19 +109,19 @@ export function Toolbar(props: Props): VNode {
   const { bench, course, version, releases, children } = props;
   const chooseFile = ({ currentTarget: input }: { currentTarget: HTMLInputElement }): void => {
     const file = input.files?.[0];
-    if (file) void textIn(file).then((text) => course.openText(text));
+    if (file) void textIn(file).then((text) => course.openFile(text));
     input.value = "";
   };
   return (
-    <header class="top">
+    <header class="top" aria-busy={bench.busy !== ""}>
       <h1>Highwater</h1>
       {children}
       <Settings run={version.run} releases={releases} bench={bench} />
       <span class="grows" />
-      <button disabled={!bench.canUndo} onClick={() => void bench.undo()}>
+      <button disabled={!bench.history.next("past")} onClick={() => void bench.undo()}>
         Undo
       </button>
-      <button disabled={!bench.canRedo} onClick={() => void bench.redo()}>
+      <button disabled={!bench.history.next("future")} onClick={() => void bench.redo()}>
         Redo
       </button>
       <StartOver bench={bench} course={course} />
@@ -135,7 +136,7 @@ export function Toolbar(props: Props): VNode {
         Open
         <input type="file" class="unseen" onChange={chooseFile} />
       </label>
-      <button onClick={() => download(bench, version)}>Download</button>
+      <button onClick={() => void save(bench, version)}>Download</button>
       <button onClick={() => void share(props)}>Share</button>
       <ThemeButton />
     </header>

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 
 import type { Sentence } from "../data";
 import { type Player, speeds } from "../player";
@@ -10,6 +10,7 @@ interface Props {
   end: number;
   /** What can be stepped through, in order. */
   sentences: Sentence[];
+  saveSlide: () => void;
 }
 
 type Actions = Record<string, (() => void) | undefined>;
@@ -34,28 +35,40 @@ function keysOf({ player, end, sentences }: Props): Actions {
   };
 }
 
+/** A menu keeps ↑ and ↓, and the space bar that opens it. Its other keys are the timeline's. */
+function isOwned({ key, target }: KeyboardEvent): boolean {
+  const owners = "input:not([type=checkbox]), textarea, [contenteditable], dialog";
+  return (
+    (target as Element).closest(
+      key === " " ? `${owners}, input, select, summary, button, [role=button]` : owners,
+    ) !== null
+  );
+}
+
 function useKeys(actions: Actions): void {
+  const byPointer = useRef(false);
   useLayoutEffect(() => {
+    const listening = new AbortController();
+    const options = { signal: listening.signal };
     const press = (event: KeyboardEvent): void => {
+      byPointer.current = false;
       const action = actions[event.key];
-      const owners = "input:not([type=checkbox]), select, [contenteditable], dialog";
-      const owner = (event.target as Element).closest(
-        event.key === " " ? `${owners}, input, summary, button` : owners,
-      );
-      if (!action || owner || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (!action || isOwned(event) || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
+      (event.target as Element).closest("select")?.blur();
       action();
     };
-    // A clicked button would keep the space bar. One that was reached by keyboard rightly does.
-    const release = (event: MouseEvent): void => {
-      if (event.detail > 0) (event.target as Element).closest("button")?.blur();
-    };
-    document.addEventListener("keydown", press);
-    document.addEventListener("click", release);
-    return () => {
-      document.removeEventListener("keydown", press);
-      document.removeEventListener("click", release);
-    };
+    // What was clicked would keep the keys. What was reached by keyboard rightly does.
+    const release =
+      (selector: string) =>
+      (event: Event): void => {
+        if (byPointer.current) (event.target as Element).closest<HTMLElement>(selector)?.blur();
+      };
+    document.addEventListener("keydown", press, options);
+    document.addEventListener("pointerdown", () => (byPointer.current = true), options);
+    document.addEventListener("click", release("button"), options);
+    document.addEventListener("change", release("select, [type=radio], [type=checkbox]"), options);
+    return () => listening.abort();
   });
 }
 
@@ -77,7 +90,7 @@ function Caption({ sentences, now }: { sentences: Sentence[]; now: number }): VN
 }
 
 export function Controls(props: Props): VNode {
-  const { player, sentences } = props;
+  const { player, sentences, saveSlide } = props;
   const keys = keysOf(props);
   useKeys(keys);
   return (
@@ -103,6 +116,9 @@ export function Controls(props: Props): VNode {
       </select>
       <output class="clock">{clock(player.now, player.speed < 0.1 ? 6 : 3)}</output>
       <Caption sentences={sentences} now={player.now} />
+      <button onClick={saveSlide} title="Saves this moment as a picture">
+        SVG
+      </button>
     </div>
   );
 }

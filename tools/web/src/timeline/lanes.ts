@@ -2,7 +2,7 @@
 import type { Partition, Run } from "../data";
 import { epochTone } from "../logs/row";
 import { spansOf } from "../tracks";
-import { brokers, faultName } from "../words";
+import { brokers, clipped, counted, faultName } from "../words";
 
 export interface Bar {
   from: number;
@@ -17,6 +17,7 @@ export interface Lane {
 }
 
 const mostFaultLanes = 2;
+const mostGroupLanes = 2;
 
 function partitionLanes({ decisions }: Partition, end: number): Lane[] {
   const leaders = spansOf(decisions, end, ({ leader, epoch }) => `${leader ?? ""}/${epoch}`);
@@ -44,6 +45,26 @@ function partitionLanes({ decisions }: Partition, end: number): Lane[] {
       })),
     },
   ];
+}
+
+/** Of the groups that read the partition, or else of the first ones. */
+function groupLanes({ groups, end }: Run, partition: Partition | undefined): Lane[] {
+  const reading = groups.filter(({ name }) =>
+    partition?.readers.some((each) => each.name === name),
+  );
+  return (reading.length > 0 ? reading : groups)
+    .slice(0, mostGroupLanes)
+    .map(({ name, generations }) => ({
+      title: clipped(name, 10),
+      bars: spansOf(generations, end, ({ number }) => String(number)).map(
+        ({ from, until, value: { number, size, members } }) => ({
+          from,
+          until,
+          label: `${size > 0 && size === members.length ? members.join(", ") : counted(size, "member")} (generation ${number})`,
+          tone: size === 0 ? "weak" : "plain",
+        }),
+      ),
+    }));
 }
 
 function faultBars({ faults, nodes }: Run): Bar[] {
@@ -87,6 +108,7 @@ export function lanesOf(run: Run, partition: Partition | undefined): Lane[] {
   return [
     ...(partition ? partitionLanes(partition, run.end) : []),
     ...(controllers.length > 1 ? [{ title: "Controller", bars: controllers }] : []),
+    ...groupLanes(run, partition),
     ...faultLanes(run),
   ];
 }

@@ -116,7 +116,7 @@ export function TimelineView({ run, partition, player, veiled }: Props): VNode {
     >
       <svg width={width} height={axisHeight + lanes.length * laneHeight}>
         {width > left && drawing}
-        <path class="playhead" d={`M${scale.x(player.now)} 8l-5-8h10l-5 8V200`} />
+        <path class="playhead" d={`M${scale.x(player.now)} 8l-5-8h10l-5 8V300`} />
       </svg>
     </div>
   );
