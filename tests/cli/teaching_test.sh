@@ -31,9 +31,12 @@ says '2 of 5 answers passed.'
 out=$(<marks.csv)
 prints $'file,mark,reason,faults,verdict,acked,lost,digest'
 prints "'=1+1.json,passed,,1,permitted-loss,150,76,"
-prints './c.json,disallowed,/producers/0/rate may not be changed'
+prints './c.json,disallowed,The scenario'
 prints './d.json,unreadable,'
-prints './late/b.txt,failed,"lost: expected at least 1, found 0"'
+prints './late/b.txt,failed,"In the end, the number of acknowledged records lost had to be at least 1, and not 0."'
+exits 0 grade challenge-acks '=1+1.json' --vary --gradescope .results.json
+prints 'the answer has no name'
+[[ $(jq -c '[.score, .tests[0].status]' .results.json) == '[0,"failed"]' ]] || fail "Gradescope's results are wrong"
 refuses 'leader-crash is no challenge' grade leader-crash .
 refuses 'nowhere: no such file or folder' grade challenge-acks nowhere
 cd .. && rm -r class script
