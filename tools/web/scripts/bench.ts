@@ -27,7 +27,7 @@ async function millisecondsFor(page: Page, lesson: number): Promise<number[]> {
   const times: number[] = [];
   for (let round = 0; round < rounds; round++) {
     await page.getByRole("button", { name: /^broker-2/ }).click();
-    await page.locator(".menu").waitFor();
+    await page.locator(".menu[open]").waitFor();
     times.push(await page.evaluate<number>(timedCrash));
     await page.getByRole("button", { name: "Undo" }).click();
   }
