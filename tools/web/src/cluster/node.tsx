@@ -59,10 +59,11 @@ export function NodeBox(props: Props): VNode {
   const isNarrow = box.width < 76;
   const lines = details.slice(0, isNarrow ? 0 : Math.max(Math.floor((box.height - 22) / 16), 0));
   const letters = Math.floor(box.width / 6.6);
+  const boldLetters = Math.floor(box.width / 8.2);
   const isCut =
     isNarrow ||
     lines.length < details.length ||
-    [name, ...lines].some((line) => line.length > letters - 2);
+    [name, ...lines].some((line) => line.length > boldLetters);
   const top = (box.height - 16 * lines.length) / 2 + 5;
   const leads = node.broker !== null && decision?.leader === node.broker;
   const badge = faults.filter((fault) => !condition.text.includes(fault)).join(", ");
@@ -79,7 +80,7 @@ export function NodeBox(props: Props): VNode {
         <text class="name" x={box.width / 2} y={top}>
           {isNarrow && node.broker !== null
             ? `${leads ? "★" : ""}${node.broker}`
-            : clipped(name, letters - 2)}
+            : clipped(name, boldLetters)}
         </text>
       )}
       {lines.map((line, place) => (
