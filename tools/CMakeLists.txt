@@ -33,6 +33,12 @@ endif()
 highwater_program(highwater_agreement tools/agreement
                   highwater::report CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_library(slow_disk MODULE EXCLUDE_FROM_ALL)
+  highwater_sources(slow_disk tools/conformance/slow_disk)
+  set_target_properties(slow_disk PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
+
 highwater_program(highwater_soundness tools/soundness highwater::explore fmt::fmt)
 set_target_properties(highwater_soundness PROPERTIES EXCLUDE_FROM_ALL ON)
 

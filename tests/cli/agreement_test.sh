@@ -39,7 +39,8 @@ differs "lost is listed" "$recordings/leader-crash.json" --known stale.json
 refuses "is not a recording" compare stale.json
 jq '(.. | objects | select(.name == "orders-0").name) = "other-0"' \
   "$recordings/leader-crash.json" >other.json
-refuses "lacks a partition" compare other.json
+differs "orders-0 history" other.json
+prints "  other-0 history"
 refuses "cannot read" compare missing.json
 
 exits 0 draw 1

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <stdexcept>
 
 namespace highwater::agreement {
 namespace {
@@ -26,11 +25,6 @@ std::map<std::string, double> all_times(const Outcome& outcome) {
   return times;
 }
 
-template <class Map>
-bool have_same_keys(const Map& one, const Map& other) {
-  return std::ranges::equal(one, other, {}, &Map::value_type::first, &Map::value_type::first);
-}
-
 std::string state_text(const History& history, History::const_iterator place) {
   if (place == history.end()) return "no further change";
   return fmt::format("{} at {:.1f} s", place->state, place->at_ms / 1000);
@@ -45,10 +39,12 @@ Comparison::Comparison(const Recording& recording)
 
 Comparison::Misfit Comparison::misfit_of(const Outcome& run) const {
   Misfit misfit;
-  for (const auto& [partition, real] : real_->histories) {
-    static const History uncreated;
-    const History& simulated =
-        run.histories.contains(partition) ? run.histories.at(partition) : uncreated;
+  // A topic that a client creates may come to exist on one side only.
+  std::map<std::string, std::pair<History, History>> histories;
+  for (const auto& [partition, history] : real_->histories) histories[partition].first = history;
+  for (const auto& [partition, history] : run.histories) histories[partition].second = history;
+  for (const auto& [partition, sides] : histories) {
+    const auto& [real, simulated] = sides;
     const auto [ours, theirs] =
         std::ranges::mismatch(simulated, real, {}, &Transition::state, &Transition::state);
     misfit.states_shared += theirs - real.begin();
@@ -62,16 +58,13 @@ Comparison::Misfit Comparison::misfit_of(const Outcome& run) const {
         {partition + " history", state_text(real, theirs), state_text(simulated, ours)});
   }
   for (const auto& [subject, fate] : real_->fates) {
-    if (run.fates.at(subject) != fate)
-      misfit.differences.push_back({subject, fate, run.fates.at(subject)});
+    const std::string own = run.fates.contains(subject) ? run.fates.at(subject) : "no such thing";
+    if (own != fate) misfit.differences.push_back({subject, fate, own});
   }
   return misfit;
 }
 
 void Comparison::add(const Outcome& run) {
-  if (!have_same_keys(run.histories, real_->histories) || !have_same_keys(run.fates, real_->fates))
-    throw std::runtime_error(
-        "a recording lacks a partition or client of its scenario, or has one more");
   Misfit misfit = misfit_of(run);
   if (misfit.differences.empty()) {
     for (const auto& [subject, kinds] : run.errors) ++errors_[subject][kinds];

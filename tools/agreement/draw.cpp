@@ -10,12 +10,14 @@ namespace {
 
 using std::chrono::seconds;
 
-explore::FaultKinds playable_kinds() {
+explore::FaultKinds playable_kinds(const Release& release) {
   using enum explore::FaultKind;
   explore::FaultKinds kinds;
-  for (const auto kind : {stop, crash, power_off, wipe, pause, cut, isolate, elect, start, resume,
-                          heal, produce, list_offsets})
+  for (const auto kind :
+       {stop, crash, power_off, wipe, pause, cut, isolate, start, resume, heal, produce})
     kinds.set(raw(kind));
+  // The harness's admin client speaks to no older broker.
+  for (const auto kind : {elect, list_offsets}) kinds.set(raw(kind), release.reaches("2.1"));
   return kinds;
 }
 
@@ -42,14 +44,23 @@ void coarsen(scenario::Scenario& scenario) {
   std::erase_if(scenario.timeline, [&](const auto& step) { return step.at >= scenario.duration; });
 }
 
+bool is_wanted(const scenario::Scenario& scenario, std::optional<bool> has_group) {
+  const bool has_member = std::ranges::any_of(
+      scenario.consumers, [](const scenario::Consumer& each) { return each.commit.has_value(); });
+  const bool shares_machines = scenario.cluster.uses_zookeeper() && scenario.cluster.combined();
+  return has_group.value_or(has_member) == has_member && !shares_machines;
+}
+
 }  // namespace
 
-scenario::Scenario draw_coarse(std::uint64_t seed) {
+scenario::Scenario draw_coarse(std::uint64_t seed, const scenario::Scenario& base,
+                               std::optional<bool> has_group) {
   explore::Dice dice{sim::Random{seed}};
-  scenario::Scenario start = explore::draw_scenario(dice);
+  scenario::Scenario start = explore::draw_scenario(dice, base);
+  while (!is_wanted(start, has_group)) start = explore::draw_scenario(dice, base);
   use_default_hardware(start.cluster);
   const explore::ShouldStop never = [] { return false; };
-  explore::Branch branch{std::move(start), dice, playable_kinds(), {}, never};
+  explore::Branch branch{std::move(start), dice, playable_kinds(base.kafka), {}, never};
   explore::Tally tally;
   scenario::Scenario drawn = *branch.play([](const auto&, auto) {}, tally).scenario;
   drawn.name = "drawn-" + std::to_string(seed);

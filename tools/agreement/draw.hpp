@@ -4,8 +4,9 @@
 
 namespace highwater::agreement {
 
-// The cluster and faults that the fuzzer draws from a seed, with only what real Kafka can be put
-// through, and with times that it can keep to.
-[[nodiscard]] scenario::Scenario draw_coarse(std::uint64_t seed);
+// What the fuzzer would play for this seed, with only the faults that real Kafka can be given, at
+// whole seconds. Of `base` it keeps the release and the mode.
+[[nodiscard]] scenario::Scenario draw_coarse(std::uint64_t seed, const scenario::Scenario& base,
+                                             std::optional<bool> has_group);
 
 }  // namespace highwater::agreement

@@ -46,15 +46,22 @@ int dispatch(int argc, const char* const* argv) {
   comparing.add_option("--without", arguments.overrides.without, "Likewise")
       ->allow_extra_args(false);
   std::uint64_t seed = 0;
+  std::optional<bool> has_group;
   CLI::App& drawing = *app.add_subcommand("draw", "Prints a fuzzed scenario with coarse timing");
   drawing.add_option("seed", seed)->required();
+  drawing.add_option("--group", has_group, "Whether it has a consumer group");
+  for (CLI::App* command : {&comparing, &drawing}) {
+    command->add_option("--kafka", arguments.overrides.kafka, "The release that Highwater plays");
+    command->add_option("--mode", arguments.overrides.mode, "kraft or zookeeper");
+  }
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }
   if (comparing.parsed()) return compare(arguments) ? 0 : 1;
-  fmt::print("{}", scenario::write(draw_coarse(seed)));
+  const scenario::Scenario base = scenario_from("{}", "draw", arguments.overrides);
+  fmt::print("{}", scenario::write(draw_coarse(seed, base, has_group)));
   return 0;
 }
 

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "present/report/json.hpp"
+#include "run/cluster.hpp"
 
 namespace highwater::agreement {
 namespace {
@@ -99,6 +100,11 @@ Outcome outcome_in(const Json& result) {
   }
   add_fates(outcome, "", result.at("records"));
   outcome.fates["settled"] = result.at("settled") ? "yes" : "no";
+  // Older recordings did not look.
+  if (result.contains("diverged")) {
+    outcome.fates["partitions whose replicas differ"] =
+        Json(result.at("diverged").get<std::set<std::string>>()).dump();
+  }
   for (const Json& producer : result.at("producers")) {
     add_client(outcome, producer, producer_counts);
     outcome.times_ms[producer.at("name").get<std::string>() + " longest stall"] =
@@ -117,14 +123,27 @@ Outcome outcome_in(const Json& result) {
   return outcome;
 }
 
-scenario::Scenario scenario_in(const Json& recording, const std::string& file,
-                               const scenario::Overrides& overrides) {
-  scenario::Reading reading = scenario::read(recording.at("scenario").dump(), file, overrides);
-  for (const scenario::Diagnostic& diagnostic : reading.diagnostics) {
-    if (diagnostic.severity == scenario::Severity::error)
-      throw std::runtime_error(to_text(diagnostic));
+// As the harness does: wherever both have a record. Each applies retention by itself.
+bool differ(const log::StoredLog& one, const log::StoredLog& other) {
+  const Offset from = std::max(one.first_offset(), other.first_offset());
+  std::size_t left = one.batches.find(from);
+  std::size_t right = other.batches.find(from);
+  for (; left < one.batches.size() && right < other.batches.size(); ++left, ++right) {
+    if (one.batches[left].batch.records != other.batches[right].batch.records) return true;
   }
-  return std::move(*reading.scenario);
+  return false;
+}
+
+bool has_diverged(const cluster::Cluster& cluster, PartitionId id) {
+  std::vector<const log::StoredLog*> logs;
+  for (const BrokerId broker : cluster.partition(id).replicas) {
+    const log::StoredLog* stored = cluster.nodes.stored_log(cluster.layout().brokers().at(broker), id);
+    if (stored == nullptr) continue;
+    if (std::ranges::any_of(logs, [&](const auto* each) { return differ(*each, *stored); }))
+      return true;
+    logs.push_back(stored);
+  }
+  return false;
 }
 
 template <class Read>
@@ -140,18 +159,34 @@ auto read_file(const std::filesystem::path& path, std::string_view kind, Read re
 
 }  // namespace
 
+scenario::Scenario scenario_from(const std::string& json, const std::string& file,
+                                 const scenario::Overrides& overrides) {
+  scenario::Reading reading = scenario::read(json, file, overrides);
+  for (const scenario::Diagnostic& diagnostic : reading.diagnostics) {
+    if (diagnostic.severity == scenario::Severity::error)
+      throw std::runtime_error(to_text(diagnostic));
+  }
+  return std::move(*reading.scenario);
+}
+
 Recording read_recording(const std::filesystem::path& path, const scenario::Overrides& overrides) {
   return read_file(path, "a recording", [&](const Json& json) {
     return Recording{.name = path.stem().string(),
                      .kafka = json.at("kafka"),
-                     .scenario = scenario_in(json, path.string(), overrides),
+                     .scenario = scenario_from(json.at("scenario").dump(), path.string(), overrides),
                      .outcome = outcome_in(json),
                      .played_ms = json.at("played_ms")};
   });
 }
 
-Outcome outcome_of(const cluster::Result& result) {
-  return outcome_in(Json::parse(report::to_json(result)));
+Outcome outcome_of(const cluster::Result& result, const cluster::Cluster& cluster) {
+  Json json = Json::parse(report::to_json(result));
+  Json& diverged = json["diverged"] = Json::array();
+  for (const PartitionId id : cluster.partitions()) {
+    if (!cluster.layout().is_internal(id) && has_diverged(cluster, id))
+      diverged.push_back(cluster.layout().name_of(id));
+  }
+  return outcome_in(json);
 }
 
 std::vector<KnownDifference> read_known_differences(const std::filesystem::path& path) {

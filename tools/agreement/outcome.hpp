@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "run/result.hpp"
+#include "run/simulation.hpp"
 #include "scenario/load/read.hpp"
 
 namespace highwater::agreement {
@@ -39,7 +39,12 @@ struct Recording {
 [[nodiscard]] Recording read_recording(const std::filesystem::path& path,
                                        const scenario::Overrides& overrides);
 
-[[nodiscard]] Outcome outcome_of(const cluster::Result& result);
+// Throws std::runtime_error if it is not valid.
+[[nodiscard]] scenario::Scenario scenario_from(const std::string& json, const std::string& file,
+                                               const scenario::Overrides& overrides);
+
+// Takes the cluster as the run has left it.
+[[nodiscard]] Outcome outcome_of(const cluster::Result& result, const cluster::Cluster& cluster);
 
 // A difference that is understood, and has not been fixed.
 struct KnownDifference {

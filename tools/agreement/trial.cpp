@@ -90,9 +90,10 @@ Trial try_seeds(Recording recording, std::uint64_t most_seeds) {
   do {
     const scenario::Scenario scenario = with_seed(trial.recording.scenario, ++trial.seeds);
     const auto began = std::chrono::steady_clock::now();
-    const cluster::Result result = cluster::Simulation{scenario}.finish();
+    cluster::Simulation simulation{scenario};
+    const cluster::Result result = simulation.finish();
     spent += std::chrono::steady_clock::now() - began;
-    comparison.add(outcome_of(result));
+    comparison.add(outcome_of(result, simulation.cluster()));
     trial.differences = comparison.differences();
   } while (!trial.differences.empty() && trial.seeds < most_seeds);
   trial.run_ms = spent.count() / static_cast<double>(trial.seeds);

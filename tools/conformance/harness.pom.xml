@@ -15,7 +15,6 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <kafka.version>4.4.0</kafka.version>
-    <jackson.version>2.21.7</jackson.version>
   </properties>
 
   <dependencies>

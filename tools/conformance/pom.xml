@@ -8,18 +8,22 @@
   <packaging>pom</packaging>
   <description>Plays a Highwater scenario on real Apache Kafka, and records what happens.</description>
 
-  <!-- A module can depend on only one release of Kafka. -->
+  <!-- release.pom.xml is built apart, once for each release of Kafka that is played. -->
   <modules>
     <module>harness.pom.xml</module>
-    <module>kafka-3.9.pom.xml</module>
   </modules>
+
+  <properties>
+    <jackson.version>2.21.7</jackson.version>
+    <slf4j.version>1.7.36</slf4j.version>
+  </properties>
 
   <dependencies>
     <!-- java.util.logging starts faster than Log4j, and a recording starts a dozen JVMs. -->
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>
-      <version>1.7.36</version>
+      <version>${slf4j.version}</version>
     </dependency>
   </dependencies>
 

@@ -1,7 +1,9 @@
 package highwater.conformance;
 
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -11,11 +13,16 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.ElectionType;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 
 /** Plays steps through Kafka's admin client. One with several parts fails with the first error among them. */
 final class AdminCalls {
+    static final Set<Scenario.Action> ACTIONS = EnumSet.of(
+        Scenario.Action.ELECT, Scenario.Action.LIST_OFFSETS, Scenario.Action.CREATE_TOPIC,
+        Scenario.Action.ADD_PARTITIONS, Scenario.Action.REASSIGN, Scenario.Action.ALTER_CONFIG);
+
     private final Layout layout;
     private final Metadata metadata;
     private Admin admin;
@@ -55,7 +62,8 @@ final class AdminCalls {
     private CompletableFuture<Void> elect(Scenario.Step step) {
         Set<TopicPartition> wanted = step.partition() == null ? null : Set.of(Scenario.partition(step.partition()));
         Collection<TopicPartition> order = wanted == null ? metadata.partitions(layout.scenario()) : wanted;
-        return future(admin.electLeaders(step.type(), wanted).partitions()).thenCompose(results -> order.stream()
+        ElectionType type = ElectionType.valueOf(step.type().toUpperCase(Locale.ROOT));
+        return future(admin.electLeaders(type, wanted).partitions()).thenCompose(results -> order.stream()
             .flatMap(partition -> results.getOrDefault(partition, Optional.empty()).stream())
             .findFirst()
             .map(CompletableFuture::<Void>failedFuture)

@@ -2,11 +2,9 @@ package highwater.conformance;
 
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
@@ -14,11 +12,6 @@ import org.apache.kafka.common.protocol.Errors;
 
 /** Plays the steps that take time to finish, and notes how each ended. */
 final class AdminSteps {
-    static final Set<Scenario.Action> ACTIONS = EnumSet.of(
-        Scenario.Action.ELECT, Scenario.Action.LIST_OFFSETS, Scenario.Action.CREATE_TOPIC,
-        Scenario.Action.ADD_PARTITIONS, Scenario.Action.REASSIGN, Scenario.Action.ALTER_CONFIG,
-        Scenario.Action.ADD_BROKER, Scenario.Action.ROLLING_RESTART);
-
     private final Cluster cluster;
     private final Supervisor supervisor;
     private final Instant timeZero;
@@ -33,6 +26,11 @@ final class AdminSteps {
         this.supervisor = supervisor;
         this.timeZero = timeZero;
         calls = new AdminCalls(cluster.layout(), cluster.metadata());
+    }
+
+    static boolean plays(Scenario.Action action) {
+        return AdminCalls.ACTIONS.contains(action)
+            || action == Scenario.Action.ADD_BROKER || action == Scenario.Action.ROLLING_RESTART;
     }
 
     Future<?> play(int index, Scenario.Step step, List<Machine> machines) {

@@ -2,13 +2,11 @@ package highwater.conformance;
 
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.logging.Level;
 import java.util.regex.MatchResult;
-import org.apache.kafka.clients.consumer.CommitFailedException;
-import org.apache.kafka.clients.consumer.LogTruncationException;
-import org.apache.kafka.clients.consumer.NoOffsetForPartitionException;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -25,6 +23,12 @@ final class ClientErrors {
     private static final String UNCOUNTED_REQUESTS = "PRODUCE|FIND_COORDINATOR|JOIN_GROUP|SYNC_GROUP|LEAVE_GROUP"
         + "|HEARTBEAT|CONSUMER_GROUP_HEARTBEAT|OFFSET_COMMIT|OFFSET_FETCH";
 
+    /** By name, since old releases lack some. */
+    private static final Map<String, String> CLIENT_EXCEPTIONS = Map.of(
+        "LogTruncationException", "LOG_TRUNCATION",
+        "NoOffsetForPartitionException", "NO_OFFSET_FOR_PARTITION",
+        "CommitFailedException", "COMMIT_FAILED");
+
     private final Journal journal;
     private final Set<String> timedOutNodes = new HashSet<>();
 
@@ -32,22 +36,17 @@ final class ClientErrors {
         this.journal = journal;
     }
 
-    static void listen(Journal journal) {
+    static void listen(Release release, Journal journal) {
         ClientErrors errors = new ClientErrors(journal);
-        errors.listenToNetworkClient();
+        errors.listenToNetworkClient(release.reaches("3.1") ? Level.INFO : Level.FINEST);
         errors.listenToProducer();
         errors.listenToConsumer();
     }
 
     static String nameOf(Throwable exception) {
-        if (exception instanceof LogTruncationException) {
-            return "LOG_TRUNCATION";
-        }
-        if (exception instanceof NoOffsetForPartitionException) {
-            return "NO_OFFSET_FOR_PARTITION";
-        }
-        if (exception instanceof CommitFailedException) {
-            return "COMMIT_FAILED";
+        String own = CLIENT_EXCEPTIONS.get(exception.getClass().getSimpleName());
+        if (own != null) {
+            return own;
         }
         if (exception instanceof TimeoutException && String.valueOf(exception.getMessage()).startsWith("Expiring")) {
             return "DELIVERY_TIMEOUT";
@@ -65,15 +64,15 @@ final class ClientErrors {
         return exception instanceof RecordTooLargeException ? "RECORD_TOO_LARGE" : nameOf(exception);
     }
 
-    private void listenToNetworkClient() {
+    private void listenToNetworkClient(Level level) {
         String logger = CLIENTS + "NetworkClient";
-        Logging.listen(logger, Level.INFO, "Disconnecting from node (\\S+) due to request timeout",
+        Logging.listen(logger, level, "Disconnecting from node (\\S+) due to request timeout",
             match -> timedOutNodes.add(match.group(1)));
-        Logging.listen(logger, Level.INFO, "Node (\\S+) disconnected|disconnect from node (\\S+)",
+        Logging.listen(logger, level, "Node (\\S+) disconnected|disconnect from node (\\S+)",
             match -> timedOutNodes.remove(Objects.requireNonNullElse(match.group(1), match.group(2))));
-        // A connection to a coordinator has a plus before the node's id, or in 3.9 an id just below 2^31.
-        Logging.listen(logger, Level.INFO,
-            "Cancelled in-flight (?!(?:" + UNCOUNTED_REQUESTS + ") )\\w+ request .* due to node "
+        // A connection to a coordinator has a plus before the node's id, or before 4.0 an id just below 2^31.
+        Logging.listen(logger, level,
+            "Cancelled (?:in-flight|request) (?!(?:" + UNCOUNTED_REQUESTS + ") )[A-Z_]+ .* due to node "
                 + "(?!2147\\d{6})([^+]\\S*)",
             match -> noteCancelledRequest(match.group(1)));
     }
@@ -85,26 +84,33 @@ final class ClientErrors {
     private void listenToProducer() {
         String internals = CLIENTS + "producer.internals.";
         Logging.listen(internals + "Sender", Level.INFO, "Got error produce response .*? left\\)\\. Error: (\\w+)",
-            match -> journal.writeError(match.group(1)));
+            this::noteName);
         Logging.listen(internals + "TransactionManager", Level.FINEST,
             "Received transactional response InitProducerIdResponseData.*?errorCode=(-?\\d+)", this::noteCode);
-        Logging.listen(internals + "ProducerBatch", Level.FINEST, record -> {
-            if (record.getThrown() != null) {
-                journal.writeError(nameOf(record.getThrown()));
-            }
-        });
+        for (String logger : List.of("ProducerBatch", "RecordBatch")) {
+            Logging.listen(internals + logger, Level.FINEST, record -> {
+                if (record.getThrown() != null) {
+                    note(nameOf(record.getThrown()));
+                }
+            });
+        }
     }
 
+    /** Before 3.5, Fetcher did the work of the first two. */
     private void listenToConsumer() {
         String internals = CLIENTS + "consumer.internals.";
-        Logging.listen(internals + "AbstractFetch", Level.FINE,
-            "returned fetch data .*?errorCode=(-?\\d+)", this::noteCode);
-        for (String logger : List.of("OffsetFetcherUtils", "OffsetsForLeaderEpochUtils")) {
-            Logging.listen(internals + logger, Level.FINE, "failed due to ([A-Z_]+), retrying",
-                match -> journal.writeError(match.group(1)));
-            Logging.listen(internals + logger, Level.FINE, "Received unknown topic or partition error",
+        for (String logger : List.of("AbstractFetch", "OffsetFetcherUtils", "Fetcher", "OffsetsForLeaderEpochUtils",
+                "OffsetsForLeaderEpochClient")) {
+            Logging.listen(internals + logger, Level.FINE, "returned fetch data .*?errorCode=(-?\\d+)", this::noteCode);
+            Logging.listen(internals + logger, Level.FINE, "returned fetch data \\(error=([A-Z_]+)", this::noteName);
+            Logging.listen(internals + logger, Level.FINE, "failed due to ([A-Z_]+), retrying", this::noteName);
+            Logging.listen(internals + logger, Level.FINE, "Received unknown topic or partition error in (?!fetch)",
                 match -> note(Errors.UNKNOWN_TOPIC_OR_PARTITION));
         }
+    }
+
+    private void noteName(MatchResult match) {
+        note(match.group(1));
     }
 
     private void noteCode(MatchResult match) {
@@ -112,8 +118,13 @@ final class ClientErrors {
     }
 
     private void note(Errors error) {
-        if (error != Errors.NONE) {
-            journal.writeError(error.name());
+        note(error.name());
+    }
+
+    /** One error was renamed in 2.6. */
+    private void note(String error) {
+        if (!error.equals(Errors.NONE.name())) {
+            journal.writeError(error.replace("NOT_LEADER_FOR_PARTITION", "NOT_LEADER_OR_FOLLOWER"));
         }
     }
 }

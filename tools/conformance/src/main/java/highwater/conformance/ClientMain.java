@@ -27,7 +27,7 @@ final class ClientMain {
         if (client instanceof Scenario.ConsumerSpec consumer && consumer.group() != null) {
             GroupMember.rehearse(layout, consumer);
         }
-        ClientErrors.listen(journal);
+        ClientErrors.listen(layout.scenario().kafka(), journal);
 
         Instant started = Standby.awaitStart(journal);
         Instant timeZero = Instant.parse(Standby.nextOrder());

@@ -26,6 +26,7 @@ final class Cluster {
     private final Path work;
     private final Network network;
     private final Ledger ledger;
+    private final Groups groups;
     private final Mode mode;
     private final Jvm jvm;
     private final Map<Machine, Node> nodes = new LinkedHashMap<>();
@@ -40,8 +41,9 @@ final class Cluster {
         absent = new HashSet<>(layout.addedBrokers());
         network = new Network(layout);
         ledger = new Ledger(layout.scenario());
-        mode = Mode.of(layout, work);
         jvm = Jvm.read(Home.jvmOptionsIn(work));
+        mode = Mode.of(layout, work, jvm);
+        groups = new Groups(layout.scenario(), metadata());
         for (Machine machine : layout.machines()) {
             Files.createDirectories(home(machine).directory());
             nodes.put(machine, machine.isServer() ? newServer(machine) : newClient(machine));
@@ -58,8 +60,12 @@ final class Cluster {
         Consumer<Event> listener = event -> {
             disk.accept(event);
             mode.accept(server, event);
+            groups.accept(home(server), event);
         };
-        return new Node(server, home(server), network, jvm, mode.program(server), listener);
+        Jvm own = server.isZooKeeper() ? Jvm.read(Home.ensembleJvmOptionsIn(work)) : jvm;
+        boolean mayBeSlowed = scenario().steps(Scenario.Action.SLOW_DISK).findAny().isPresent();
+        return new Node(server, home(server), network, mayBeSlowed ? own.on(home(server).diskSlowness()) : own,
+            mode.program(server), listener);
     }
 
     private Node newClient(Machine client) throws IOException {
@@ -89,6 +95,10 @@ final class Cluster {
 
     Ledger ledger() {
         return ledger;
+    }
+
+    Groups groups() {
+        return groups;
     }
 
     Mode mode() {
@@ -149,7 +159,11 @@ final class Cluster {
             .toList();
     }
 
-    /** A cluster that has not settled may not answer, so the replica that has kept the most stands for it. */
+    PartitionLog leadersReplica(TopicPartition partition) {
+        return home(layout.broker(metadata().partition(partition).leader)).log(partition);
+    }
+
+    /** In a cluster that has not settled, the replica that has kept the most stands for the partition. */
     PartitionLog longestReplica(TopicPartition partition) {
         return Collections.max(replicas(partition), Comparator.comparingLong(PartitionLog::endOffset));
     }

@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Runs the system's tools. */
 final class Commands {
@@ -11,22 +13,28 @@ final class Commands {
 
     private Commands() { }
 
-    /** The command's words are separated by spaces. Returns what it printed. */
-    static String run(String command, String input) {
+    /** Returns what it printed. */
+    static String run(List<String> command, String input) {
+        List<String> words = new ArrayList<>(List.of("timeout", Integer.toString(TIMEOUT_SECONDS)));
+        words.addAll(command);
         try {
-            Process process = new ProcessBuilder(("timeout " + TIMEOUT_SECONDS + " " + command).split(" "))
-                .redirectErrorStream(true).start();
+            Process process = new ProcessBuilder(words).redirectErrorStream(true).start();
             try (Writer writer = process.outputWriter()) {
                 writer.write(input);
             }
             String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
             if (process.onExit().join().exitValue() != 0) {
-                throw new IllegalStateException("`" + command + "` failed: " + output.strip());
+                throw new IllegalStateException("`" + command.get(0) + "` failed: " + output.strip());
             }
             return output;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** The command's words are separated by spaces. */
+    static String run(String command, String input) {
+        return run(List.of(command.split(" ")), input);
     }
 
     static String run(String command) {

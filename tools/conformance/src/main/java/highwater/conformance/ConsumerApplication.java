@@ -11,8 +11,6 @@ import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.consumer.LogTruncationException;
-import org.apache.kafka.clients.consumer.NoOffsetForPartitionException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -50,10 +48,11 @@ abstract sealed class ConsumerApplication implements Runnable permits LoneConsum
                 pollAndProcess();
                 maybeAskForEndOffsets();
             }
-        } catch (LogTruncationException | NoOffsetForPartitionException e) {
-            journal.writeError(ClientErrors.nameOf(e));
         } catch (KafkaException e) {
             // A fetch's OFFSET_OUT_OF_RANGE is counted already, and a coordinator's errors are not counted.
+            if (Set.of("LOG_TRUNCATION", "NO_OFFSET_FOR_PARTITION").contains(ClientErrors.nameOf(e))) {
+                journal.writeError(ClientErrors.nameOf(e));
+            }
             e.printStackTrace();
         }
     }

@@ -1,13 +1,17 @@
 package highwater.conformance;
 
 import java.io.IOException;
-import java.io.Writer;
-import java.nio.charset.StandardCharsets;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -22,14 +26,15 @@ final class Disk {
     private final Machine server;
     private final Home home;
     private final Map<String, PageCache> replicas = new TreeMap<>();
+    /** Kafka announces a flush beforehand, so on a slow disk these are still under way. */
+    private final Queue<Event> flushes = new ArrayDeque<>();
+    private Duration slowness = Duration.ZERO;
 
     Disk(Mode mode, Machine server, Home home) throws IOException {
         this.mode = mode;
         this.server = server;
         this.home = home;
-        try (Writer writer = Files.newBufferedWriter(home.config(), StandardCharsets.ISO_8859_1)) {
-            mode.config(server).store(writer, null);
-        }
+        Home.store(mode.config(server), home.config());
     }
 
     /** Leaves it as a new disk that is ready for its server. */
@@ -37,24 +42,48 @@ final class Disk {
         Utils.delete(home.logDir().toFile());
         mode.format(server);
         replicas.clear();
+        flushes.clear();
+    }
+
+    void setSlowness(Duration wanted) {
+        if (!wanted.equals(slowness)) {
+            slowness = wanted;
+            try {
+                Path next = Files.writeString(home.directory().resolve("next"), Long.toString(wanted.toNanos() / 1000));
+                Files.move(next, home.diskSlowness(), StandardCopyOption.ATOMIC_MOVE);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
     }
 
     void accept(Event event) {
         boolean ofReplica = REPLICA.matcher(event.subject()).matches();
         if (ofReplica && event.kind() == Event.Kind.FLUSHED) {
-            replica(event.subject()).onFlushed(event.offset());
+            flushes.add(event);
+            finishFlushes();
         } else if (ofReplica && event.kind() == Event.Kind.TRUNCATED) {
             replica(event.subject()).onTruncated(event.offset());
         }
     }
 
+    private void finishFlushes() {
+        while (!flushes.isEmpty() && !flushes.peek().at().plus(slowness).isAfter(Instant.now())) {
+            Event flush = flushes.remove();
+            replica(flush.subject()).onFlushed(flush.offset());
+        }
+    }
+
     void sample(Duration now) {
+        finishFlushes();
         findReplicas();
         replicas.values().forEach(replica -> replica.sample(now));
     }
 
     /** Returns what each partition lost, if anything. */
     Map<String, PageCache.Loss> losePower(long records) throws IOException {
+        finishFlushes();
+        flushes.clear();
         findReplicas();
         Map<String, PageCache.Loss> losses = new LinkedHashMap<>();
         for (Map.Entry<String, PageCache> replica : replicas.entrySet()) {

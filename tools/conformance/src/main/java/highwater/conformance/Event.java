@@ -19,7 +19,12 @@ record Event(Instant at, Kind kind, String subject, long offset, RecordId record
         FLUSHED,
         /** The partition {@code subject} is truncated to {@code offset}. */
         TRUNCATED,
-        /** {@code record} is given to {@code send()}, because of its "rate" or a "step" ({@code subject}). */
+        /** The leader's high watermark of {@code subject}, a partition of the offsets topic, is {@code offset}. */
+        COMMITTED,
+        /**
+         * {@code record} is given to {@code send()}, because of its "rate" or a "step" ({@code subject}). It has been
+         * due for {@code offset} microseconds.
+         */
         OFFERED,
         /** {@code record} is acknowledged at {@code offset} of the partition {@code subject}. */
         ACKED,
@@ -31,6 +36,8 @@ record Event(Instant at, Kind kind, String subject, long offset, RecordId record
         CONSUMED,
         /** A consumer will next read {@code offset} of the partition {@code subject}. */
         POSITION,
+        /** A member has been too long without a poll, and leaves its group. */
+        POLL_TIMEOUT,
         /** A client saw the error {@code subject}. */
         ERROR
     }

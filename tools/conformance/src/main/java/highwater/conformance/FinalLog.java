@@ -1,63 +1,45 @@
 package highwater.conformance;
 
-import java.time.Duration;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
+import java.util.Set;
 import java.util.TreeMap;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
-/** What a partition holds in the end, by offset. Retention has removed what lay below {@code startOffset}. */
-record FinalLog(long startOffset, TreeMap<Long, RecordId> records) {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
-
-    /** Reads every partition of a settled cluster with a real consumer, up to the end of its files. */
-    static Map<String, FinalLog> readBack(Cluster cluster) {
-        Properties config = cluster.layout().clientConfig();
-        config.put("auto.offset.reset", "earliest");
-        config.put("fetch.max.wait.ms", "10");
-        Map<String, FinalLog> logs = new HashMap<>();
-        try (var consumer = new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
-            for (TopicPartition partition : partitionsInLedger(cluster)) {
-                long end = cluster.replicas(partition).get(0).endOffset();
-                logs.put(partition.toString(), read(consumer, partition, end));
+/**
+ * What a partition holds in the end, by offset, behind what retention has removed.
+ *
+ * @param expired all that retention has removed, though a log that starts again may have others at those offsets
+ * @param differs whether two replicas have different records at an offset
+ */
+record FinalLog(TreeMap<Long, RecordId> records, Set<RecordId> expired, boolean differs) {
+    /** Reads the replicas' files, for all partitions but those of the offsets topic. */
+    static Map<String, FinalLog> readAll(Cluster cluster, boolean settled) {
+        Map<String, FinalLog> logs = new TreeMap<>();
+        for (TopicPartition partition : cluster.partitions()) {
+            if (!partition.topic().equals(Scenario.OFFSETS_TOPIC)) {
+                PartitionLog kept = settled ? cluster.leadersReplica(partition) : cluster.longestReplica(partition);
+                logs.put(partition.toString(), of(kept.records(), kept.endOffset(),
+                    cluster.replicas(partition).stream().map(PartitionLog::records).toList(),
+                    cluster.machines(Machine::isBroker).stream()
+                        .flatMap(broker -> cluster.home(broker).expired(partition).recordsBySegment()).toList()));
             }
         }
         return logs;
     }
 
-    /** Reads the files of a cluster that has not settled. */
-    static Map<String, FinalLog> salvage(Cluster cluster) {
-        Map<String, FinalLog> logs = new HashMap<>();
-        for (TopicPartition partition : partitionsInLedger(cluster)) {
-            PartitionLog log = cluster.longestReplica(partition);
-            logs.put(partition.toString(), of(log.records(), log.endOffset()));
+    static FinalLog of(TreeMap<Long, RecordId> kept, long end, List<TreeMap<Long, RecordId>> replicas,
+                       List<TreeMap<Long, RecordId>> expiredSegments) {
+        long start = kept.isEmpty() ? end : kept.firstKey();
+        TreeMap<Long, RecordId> records = new TreeMap<>(kept);
+        Set<RecordId> expired = new HashSet<>();
+        for (TreeMap<Long, RecordId> segment : expiredSegments) {
+            records.putAll(segment.headMap(start));
+            expired.addAll(segment.values());
         }
-        return logs;
-    }
-
-    private static List<TopicPartition> partitionsInLedger(Cluster cluster) {
-        return cluster.partitions().stream().filter(each -> !each.topic().equals(Scenario.OFFSETS_TOPIC)).toList();
-    }
-
-    private static FinalLog read(KafkaConsumer<byte[], byte[]> consumer, TopicPartition partition, long end) {
-        consumer.assign(List.of(partition));
-        TreeMap<Long, RecordId> records = new TreeMap<>();
-        while (consumer.position(partition, PATIENCE) < end) {
-            ConsumerRecords<byte[], byte[]> fetched = consumer.poll(PATIENCE);
-            if (fetched.isEmpty() && consumer.position(partition, PATIENCE) < end) {
-                throw new IllegalStateException("cannot read " + partition + " back to offset " + end);
-            }
-            fetched.forEach(record -> records.put(record.offset(), RecordId.of(record.value())));
-        }
-        return of(records, end);
-    }
-
-    private static FinalLog of(TreeMap<Long, RecordId> records, long end) {
-        return new FinalLog(records.isEmpty() ? end : records.firstKey(), records);
+        boolean differs = replicas.stream().flatMap(replica -> replica.entrySet().stream())
+            .anyMatch(held -> !held.getValue().equals(kept.getOrDefault(held.getKey(), held.getValue())));
+        return new FinalLog(records, expired, differs);
     }
 }

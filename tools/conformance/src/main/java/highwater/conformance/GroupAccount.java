@@ -16,10 +16,26 @@ final class GroupAccount {
 
     private record Read(ConsumerAccount member, Event event) { }
 
+    private static final int MOST_POLL_TIMEOUTS_PER_MEMBER = 2;
+
     private final List<ConsumerAccount> members = new ArrayList<>();
+    private int pollTimeouts;
 
     void add(ConsumerAccount member) {
         members.add(member);
+    }
+
+    void onPollTimeout() {
+        pollTimeouts++;
+    }
+
+    void onDuration() {
+        pollTimeouts = 0;
+    }
+
+    /** Members that are too slow for their poll interval are given the same records again, for ever. */
+    boolean isGoingInCircles() {
+        return pollTimeouts >= MOST_POLL_TIMEOUTS_PER_MEMBER * members.size();
     }
 
     /**

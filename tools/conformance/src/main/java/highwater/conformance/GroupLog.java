@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.kafka.common.protocol.ApiMessage;
@@ -21,54 +22,73 @@ import org.apache.kafka.coordinator.group.generated.GroupMetadataValue;
 import org.apache.kafka.coordinator.group.generated.OffsetCommitKey;
 import org.apache.kafka.coordinator.group.generated.OffsetCommitValue;
 
-/** Replays what a coordinator has stored for one group. Members are known by their client ids. */
+/** Replays what coordinators have committed for one group. Members are known by their client ids. */
 final class GroupLog {
     private static final GroupCoordinatorRecordSerde SERDE = new GroupCoordinatorRecordSerde();
 
     private final String group;
-    private final Instant timeZero;
-    private final List<Recording.Generation> history = new ArrayList<>();
+    private final List<Entry> history = new ArrayList<>();
     private final Map<String, Long> offsets = new TreeMap<>();
     /** Under KIP-848 each member has records of its own. */
     private final Map<String, String> clientsByMemberId = new HashMap<>();
-    /** The group epochs of the batch in hand. They wait for its end, since a member's record may follow them. */
-    private final List<Epoch> epochs = new ArrayList<>();
+    /** The checksum of each batch that has been replayed, by its base offset. */
+    private final TreeMap<Long, Long> replayed = new TreeMap<>();
+    private int generation;
+    /** The members of a classic group, which has one record for all. */
+    private List<String> classicMembers = List.of();
 
-    private record Epoch(long atMs, int number) { }
+    private record Entry(Instant committed, Instant written, int generation, List<String> members) { }
 
-    GroupLog(String group, Instant timeZero) {
+    GroupLog(String group) {
         this.group = group;
-        this.timeZero = timeZero;
     }
 
-    static List<Recording.Group> readAll(Cluster cluster, Instant timeZero) {
-        return cluster.scenario().groups().stream().map(group -> {
-            GroupLog log = new GroupLog(group, timeZero);
-            cluster.metadata().offsetsPartition(group)
-                .ifPresent(partition -> cluster.longestReplica(partition).batches().forEach(log::replay));
-            return log.result(cluster.scenario().duration());
-        }).toList();
+    /** Takes all of a leader's batches below its high watermark. Where they undo earlier ones, the group goes back. */
+    void onCommitted(Instant at, List<RecordBatch> batches) {
+        int known = (int) batches.stream()
+            .takeWhile(batch -> Objects.equals(replayed.get(batch.baseOffset()), batch.checksum())).count();
+        if (known < batches.size() && replayed.ceilingKey(batches.get(known).baseOffset()) != null) {
+            forget();
+            batches.subList(0, known).forEach(this::replay);
+        }
+        for (RecordBatch batch : batches.subList(known, batches.size())) {
+            int before = generation;
+            replay(batch);
+            if (generation != before) {
+                history.add(new Entry(at, Instant.ofEpochMilli(batch.maxTimestamp()), generation,
+                    Stream.concat(classicMembers.stream(), clientsByMemberId.values().stream()).sorted().toList()));
+            }
+        }
     }
 
-    void replay(RecordBatch batch) {
-        batch.forEach(record -> replay(
-            record.timestamp() - timeZero.toEpochMilli(), SERDE.deserialize(record.key(), record.value())));
-        epochs.forEach(epoch -> add(epoch.atMs(), epoch.number(), clientsByMemberId.values().stream()));
-        epochs.clear();
+    Recording.Group result(Instant timeZero, Duration duration) {
+        return new Recording.Group(group, history.stream()
+            .filter(entry -> !entry.committed().isAfter(timeZero.plus(duration)))
+            .map(entry -> new Recording.Generation(
+                Duration.between(timeZero, entry.written()).toMillis(), entry.generation(), entry.members()))
+            .toList(), offsets);
     }
 
-    Recording.Group result(Duration duration) {
-        return new Recording.Group(
-            group, history.stream().filter(entry -> entry.atMs() <= duration.toMillis()).toList(), offsets);
+    private void forget() {
+        replayed.clear();
+        offsets.clear();
+        clientsByMemberId.clear();
+        classicMembers = List.of();
+        generation = 0;
+    }
+
+    private void replay(RecordBatch batch) {
+        replayed.put(batch.baseOffset(), batch.checksum());
+        batch.forEach(record -> replay(SERDE.deserialize(record.key(), record.value())));
     }
 
     /** A tombstone has no value. */
-    private void replay(long atMs, CoordinatorRecord record) {
+    private void replay(CoordinatorRecord record) {
         ApiMessage value = record.value() == null ? null : record.value().message();
         if (record.key() instanceof GroupMetadataKey key && key.group().equals(group) && value != null) {
-            replayClassic(atMs, (GroupMetadataValue) value);
+            replayClassic((GroupMetadataValue) value);
         } else if (record.key() instanceof ConsumerGroupMetadataKey key && key.groupId().equals(group)) {
-            replayEpoch(atMs, (ConsumerGroupMetadataValue) value);
+            generation = value == null ? generation : ((ConsumerGroupMetadataValue) value).epoch();
         } else if (record.key() instanceof ConsumerGroupMemberMetadataKey key && key.groupId().equals(group)) {
             replayMember(key.memberId(), (ConsumerGroupMemberMetadataValue) value);
         } else if (record.key() instanceof OffsetCommitKey key && key.group().equals(group)) {
@@ -76,18 +96,9 @@ final class GroupLog {
         }
     }
 
-    /** A generation is stored again when a static member is replaced. */
-    private void replayClassic(long atMs, GroupMetadataValue value) {
-        boolean known = !history.isEmpty() && history.get(history.size() - 1).generation() == value.generation();
-        if (value.generation() != 0 && !known) {
-            add(atMs, value.generation(), value.members().stream().map(GroupMetadataValue.MemberMetadata::clientId));
-        }
-    }
-
-    private void replayEpoch(long atMs, ConsumerGroupMetadataValue value) {
-        if (value != null) {
-            epochs.add(new Epoch(atMs, value.epoch()));
-        }
+    private void replayClassic(GroupMetadataValue value) {
+        generation = value.generation() == 0 ? generation : value.generation();
+        classicMembers = value.members().stream().map(GroupMetadataValue.MemberMetadata::clientId).toList();
     }
 
     private void replayMember(String memberId, ConsumerGroupMemberMetadataValue value) {
@@ -96,9 +107,5 @@ final class GroupLog {
 
     private void replayCommit(String partition, OffsetCommitValue value) {
         offsets.compute(partition, (name, earlier) -> value == null ? null : value.offset());
-    }
-
-    private void add(long atMs, int generation, Stream<String> members) {
-        history.add(new Recording.Generation(atMs, generation, members.sorted().toList()));
     }
 }

@@ -3,6 +3,7 @@ package highwater.conformance;
 import java.time.Duration;
 import java.util.Properties;
 import java.util.concurrent.locks.LockSupport;
+import java.util.logging.Level;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -19,6 +20,8 @@ final class GroupMember extends ConsumerApplication {
 
     GroupMember(Layout layout, Scenario.ConsumerSpec spec, Journal journal) {
         super(spec, config(layout, spec), journal);
+        Logging.listen("org.apache.kafka.clients.consumer.internals", Level.INFO, "(?i)poll timeout has expired. This",
+            match -> journal.write(Event.Kind.POLL_TIMEOUT));
         consumer.subscribe(spec.topic());
     }
 

@@ -1,6 +1,8 @@
 package highwater.conformance;
 
+import java.time.Duration;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -9,12 +11,14 @@ import java.util.TreeMap;
 
 /** The faults in force. Each belongs to the step that made it, so that its {@code for} releases no other. */
 final class Holds {
-    enum Kind { DOWN, UNPOWERED, PAUSED }
+    enum Kind { DOWN, UNPOWERED, PAUSED, SLOW_DISK }
 
     private record Hold(int step, Machine machine, Kind kind) { }
 
     private final Set<Hold> holds = new HashSet<>();
     private final Map<Integer, Cut> cuts = new TreeMap<>();
+    private final Map<Integer, SlowLink> slowLinks = new TreeMap<>();
+    private final Map<Hold, Duration> slowDisks = new HashMap<>();
 
     void add(int step, Collection<Machine> machines, Kind kind) {
         machines.forEach(machine -> holds.add(new Hold(step, machine, kind)));
@@ -22,6 +26,23 @@ final class Holds {
 
     void add(int step, Cut cut) {
         cuts.put(step, cut);
+    }
+
+    void add(int step, SlowLink link) {
+        slowLinks.put(step, link);
+    }
+
+    void slowDisks(int step, Collection<Machine> machines, Duration by) {
+        machines.forEach(machine -> slowDisks.put(new Hold(step, machine, Kind.SLOW_DISK), by));
+    }
+
+    Duration diskSlowness(Machine machine) {
+        return slowDisks.entrySet().stream().filter(hold -> hold.getKey().machine().equals(machine))
+            .map(Map.Entry::getValue).reduce(Duration.ZERO, Duration::plus);
+    }
+
+    List<SlowLink> slowLinks() {
+        return List.copyOf(slowLinks.values());
     }
 
     boolean has(Machine machine, Kind kind) {
@@ -39,6 +60,8 @@ final class Holds {
     void release(int step) {
         holds.removeIf(hold -> hold.step() == step);
         cuts.remove(step);
+        slowLinks.remove(step);
+        slowDisks.keySet().removeIf(hold -> hold.step() == step);
     }
 
     void start(Collection<Machine> machines) {
@@ -51,10 +74,14 @@ final class Holds {
 
     void heal(Collection<Machine> machines) {
         cuts.replaceAll((step, cut) -> cut.healed(machines));
+        slowLinks.replaceAll((step, link) -> link.healed(machines));
+        slowDisks.keySet().removeIf(hold -> machines.contains(hold.machine()));
     }
 
     void releaseAll() {
         holds.clear();
         cuts.clear();
+        slowLinks.clear();
+        slowDisks.clear();
     }
 }

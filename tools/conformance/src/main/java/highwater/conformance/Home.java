@@ -1,6 +1,10 @@
 package highwater.conformance;
 
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Properties;
 import org.apache.kafka.common.TopicPartition;
 
 /** The files of one node. */
@@ -18,6 +22,16 @@ record Home(Path directory) {
     /** The options and class path of a node's JVM, one word a line, as {@code sandbox} writes them. */
     static Path jvmOptionsIn(Path work) {
         return work.resolve("jvm-options");
+    }
+
+    static Path ensembleJvmOptionsIn(Path work) {
+        return work.resolve("ensemble-jvm-options");
+    }
+
+    static void store(Properties properties, Path file) throws IOException {
+        try (OutputStream output = Files.newOutputStream(file)) {
+            properties.store(output, null);
+        }
     }
 
     Path config() {
@@ -38,6 +52,20 @@ record Home(Path directory) {
 
     PartitionLog log(TopicPartition partition) {
         return new PartitionLog(logDir().resolve(partition.toString()));
+    }
+
+    /** Has a folder for each partition, with the segments that retention has deleted. */
+    Path expiredSegments() {
+        return directory.resolve("expired");
+    }
+
+    PartitionLog expired(TopicPartition partition) {
+        return new PartitionLog(expiredSegments().resolve(partition.toString()));
+    }
+
+    /** Holds the microseconds that each sync takes. */
+    Path diskSlowness() {
+        return directory.resolve("slowness");
     }
 
     Path journal() {

@@ -13,15 +13,25 @@ import java.util.Properties;
 import java.util.stream.Stream;
 
 /** How the nodes' JVMs are launched. The last option is the class path, which need not be the harness's own. */
-record Jvm(List<String> options) {
+record Jvm(List<String> launcher, List<String> options) {
     static Jvm read(Path file) throws IOException {
-        return new Jvm(Files.readAllLines(file));
+        return new Jvm(List.of(), Files.readAllLines(file));
+    }
+
+    /** The same, on a disk that is as slow as the file says. */
+    Jvm on(Path slowness) {
+        return new Jvm(List.of("env", "LD_PRELOAD=/run/slow_disk.so", "SLOW_DISK=" + slowness), options);
     }
 
     /** The words before the main class. */
     List<String> command() {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        return Stream.concat(Stream.of(java), options.stream()).toList();
+        return Stream.of(launcher, List.of(java), options).flatMap(List::stream).toList();
+    }
+
+    /** Runs one of the release's own tools to its end. */
+    void runTool(String mainClass, List<String> words) {
+        Commands.run(Stream.of(command(), List.of(mainClass), words).flatMap(List::stream).toList(), "");
     }
 
     String kafkaVersion() throws IOException {

@@ -1,27 +1,23 @@
 package highwater.conformance;
 
-import java.io.OutputStream;
-import java.io.PrintStream;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.stream.Collectors;
-import kafka.tools.StorageTool;
-import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.config.ConfigException;
 
-/** Kafka 4.4, with a quorum of controllers. */
+/** Kafka with a quorum of controllers. */
 final class KRaftMode implements Mode {
     private final Layout layout;
     private final Path work;
     private final MetadataLog log;
-    private final Uuid clusterId = Uuid.randomUuid();
+    private final StorageFormat format;
 
-    KRaftMode(Layout layout, Path work) {
+    KRaftMode(Layout layout, Path work, Jvm jvm) {
+        format = new StorageFormat(layout.scenario(), work, jvm);
         this.layout = layout;
         this.work = work;
         log = new MetadataLog(
@@ -57,24 +53,10 @@ final class KRaftMode implements Mode {
         config.merge("listeners", listener, (first, second) -> first + "," + second);
     }
 
-    /** As {@code kafka-storage.sh format} does. */
     @Override
-    public void format(Machine server) {
-        Home home = home(server);
-        List<String> words =
-            new ArrayList<>(List.of("format", "--cluster-id=" + clusterId, "--config=" + home.config()));
-        if (layout.scenario().without().contains("KIP-966")) {
-            words.add("--feature=eligible.leader.replicas.version=0");
-        }
-        PrintStream quiet = new PrintStream(OutputStream.nullOutputStream());
-        try {
-            if (StorageTool.execute(words.toArray(String[]::new), quiet) != 0) {
-                throw new IllegalStateException("could not format " + home.logDir());
-            }
-        } catch (ConfigException | IllegalArgumentException e) {
-            throw new BadInputException("Kafka refuses the config of " + server.name() + ": " + e);
-        }
-        log.onWiped(home.metadataSegment());
+    public void format(Machine server) throws IOException {
+        format.apply(config(server));
+        log.onWiped(home(server).metadataSegment());
     }
 
     /** Kafka cannot be told whom to elect, so no other voter may ask for votes until this one has won. */

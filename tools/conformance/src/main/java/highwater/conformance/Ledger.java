@@ -36,6 +36,8 @@ final class Ledger {
     void accept(String client, Event event) {
         if (event.kind() == Event.Kind.ERROR) {
             errors.get(client).merge(event.subject(), 1L, Long::sum);
+        } else if (event.kind() == Event.Kind.POLL_TIMEOUT) {
+            groupOf(client).onPollTimeout();
         } else if (producers.containsKey(client)) {
             producers.get(client).accept(event);
         } else {
@@ -53,6 +55,7 @@ final class Ledger {
 
     /** Keeps the assignments, which settling may change. */
     void onDuration() {
+        groupsByMember.values().forEach(GroupAccount::onDuration);
         consumers.forEach((name, account) -> assignmentsAtDuration.put(name, account.assignment()));
     }
 
@@ -75,12 +78,14 @@ final class Ledger {
         Charges charges = new Charges(ofGroups(GroupAccount::reprocessed), ofGroups(group -> group.skipped(logs)));
         List<Recording.ProducerResult> producerResults = new ArrayList<>();
         producers.forEach((name, account) -> producerResults.add(new Recording.ProducerResult(name,
-            count(Set.of(name), logs, charges), errors.get(name), account.latency(), account.longestStallMs())));
+            count(Set.of(name), logs, charges), errors.get(name), account.latency(), account.lateness(),
+            account.longestStallMs())));
         List<Recording.ConsumerResult> consumerResults = new ArrayList<>();
         consumers.forEach((name, account) -> consumerResults.add(new Recording.ConsumerResult(name,
             account.reads().size(), countAgainst(account, charges.reprocessed()),
             countAgainst(account, charges.skipped()), errors.get(name), assignmentsAtDuration.get(name))));
-        return new Recording.Accounts(count(producers.keySet(), logs, charges), producerResults, consumerResults);
+        return new Recording.Accounts(count(producers.keySet(), logs, charges), producerResults, consumerResults,
+            logs.keySet().stream().filter(partition -> logs.get(partition).differs()).toList());
     }
 
     /** Counts the records of these producers. */
@@ -94,16 +99,18 @@ final class Ledger {
         List<RecordId> written = logs.values().stream()
             .flatMap(log -> log.records().values().stream()).filter(theirs).toList();
         Set<RecordId> kept = new HashSet<>(written);
+        long duplicated = written.size() - kept.size();
+        logs.values().forEach(log -> kept.addAll(log.expired()));
         return new Recording.Counts(
             accounts.stream().mapToLong(ProducerAccount::sent).sum(),
             acks.size(),
             failed.size(),
-            countGone(acks, kept, logs),
-            written.size() - kept.size(),
+            countGone(acks, kept),
+            duplicated,
             logs.values().stream().mapToLong(log -> countReordered(log, theirs)).sum(),
             failed.stream().filter(kept::contains).count(),
             reads.size(),
-            countGone(reads, kept, logs),
+            countGone(reads, kept),
             charges.reprocessed().stream().map(GroupAccount.Charge::record).filter(theirs).count(),
             charges.skipped().stream().map(GroupAccount.Charge::record).filter(theirs).count());
     }
@@ -116,14 +123,8 @@ final class Ledger {
         return charges.stream().filter(charge -> charge.member() == member).count();
     }
 
-    /** Retention excuses a record below the log's start, and one with no offset (acks=0) once the start has moved. */
-    private static long countGone(List<Event> sightings, Set<RecordId> kept, Map<String, FinalLog> logs) {
-        return sightings.stream()
-            .filter(event -> Math.max(event.offset(), 0) >= logs.get(event.subject()).startOffset())
-            .map(Event::record)
-            .filter(record -> !kept.contains(record))
-            .distinct()
-            .count();
+    private static long countGone(List<Event> sightings, Set<RecordId> kept) {
+        return sightings.stream().map(Event::record).filter(record -> !kept.contains(record)).distinct().count();
     }
 
     private static long countReordered(FinalLog log, Predicate<RecordId> wanted) {

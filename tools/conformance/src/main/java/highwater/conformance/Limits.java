@@ -12,7 +12,6 @@ import java.util.stream.Stream;
 
 /** What the harness cannot imitate: it refuses faults and settings, and only remarks on hardware. */
 final class Limits {
-    private static final Map<String, String> RELEASE_BY_MODE = Map.of("kraft", "4.4", "zookeeper", "3.9");
     private static final Set<String> ACTIONS =
         Stream.of(Scenario.Action.values()).map(Scenario.Action::word).collect(Collectors.toSet());
     private static final Set<String> CONDITION_FIELDS = Set.of(
@@ -35,7 +34,9 @@ final class Limits {
 
     static List<String> refusals(JsonNode scenario) {
         List<String> refusals = new ArrayList<>();
-        refuseRelease(scenario, refusals);
+        Release release = new Release(scenario.path("kafka").asText());
+        refuseFixes(scenario, release, refusals);
+        refuseWhatIsTooOld(scenario, release, refusals);
         if (usesZooKeeper(scenario)) {
             refuseWithZooKeeper(scenario, refusals);
         }
@@ -79,18 +80,26 @@ final class Limits {
         return scenario.at("/cluster/mode").asText().equals("zookeeper");
     }
 
-    /** Of all the fixes, real Kafka has a switch for one, and only in KRaft. */
-    private static void refuseRelease(JsonNode scenario, List<String> refusals) {
-        String mode = scenario.at("/cluster/mode").asText();
-        String release = scenario.path("kafka").asText();
-        if (!release.equals(RELEASE_BY_MODE.get(mode))) {
-            refusals.add("cannot play Kafka " + release + " in the mode \"" + mode
-                + "\", only 4.4 in \"kraft\" and 3.9 in \"zookeeper\"");
-        }
+    /** Of all the fixes, real Kafka has a switch for one. */
+    private static void refuseFixes(JsonNode scenario, Release release, List<String> refusals) {
         scenario.path("with").forEach(fix -> refusals.add("cannot switch on " + fix));
         scenario.path("without").valueStream()
-            .filter(fix -> usesZooKeeper(scenario) || !fix.asText().equals("KIP-966"))
+            .filter(fix -> !release.reaches("4.0") || !fix.asText().equals("KIP-966"))
             .forEach(fix -> refusals.add("cannot switch off " + fix));
+    }
+
+    private static void refuseWhatIsTooOld(JsonNode scenario, Release release, List<String> refusals) {
+        if (!usesZooKeeper(scenario) && !release.reaches("3.0")) {
+            refusals.add("cannot read the metadata log of Kafka " + release.name());
+        }
+        if (!release.reaches("2.0") && !scenario.path("consumers").isEmpty()) {
+            refusals.add("cannot play consumers before Kafka 2.0");
+        }
+        if (!release.answersAdmin()) {
+            AdminCalls.ACTIONS.stream().map(Scenario.Action::word)
+                .filter(scenario.path("timeline").findValuesAsText("do")::contains)
+                .forEach(action -> refusals.add("cannot play \"" + action + "\" before Kafka 2.1"));
+        }
     }
 
     private static void refuseWithZooKeeper(JsonNode scenario, List<String> refusals) {
@@ -120,9 +129,6 @@ final class Limits {
         }
         if (step.path("lose").asText().equals("random")) {
             parts.add("\"lose\": \"random\"");
-        }
-        if (step.has("bandwidth")) {
-            parts.add("\"throttle\" with \"bandwidth\"");
         }
         step.path("when").propertyStream()
             .map(Map.Entry::getKey)

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * Reads a resolved scenario from standard input. {@code check} prints its mode, if it can be played.
+ * Reads a resolved scenario from standard input. {@code check} prints its release and mode, or refuses it.
  * {@code record WORK COMMAND} plays it and prints the recording, and must run inside the script {@code sandbox}.
  */
 final class Main {
@@ -19,6 +19,10 @@ final class Main {
     private Main() { }
 
     public static void main(String[] args) {
+        Thread.setDefaultUncaughtExceptionHandler((thread, e) -> {
+            e.printStackTrace();
+            System.exit(FAILURE);
+        });
         int status = 0;
         try {
             run(List.of(args));
@@ -44,7 +48,7 @@ final class Main {
             Logging.writeTo(new PrintStream(work.resolve("harness.log").toFile(), StandardCharsets.UTF_8));
             System.out.println(Json.format(Json.MAPPER.valueToTree(Recorder.record(resolved, work, args.get(2)))));
         } else if (args.equals(List.of("check"))) {
-            System.out.println(resolved.at("/cluster/mode").asText());
+            System.out.println(resolved.path("kafka").asText() + " " + resolved.at("/cluster/mode").asText());
         } else {
             throw new BadInputException("usage: Main check | Main record WORK COMMAND");
         }

@@ -10,10 +10,12 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.metadata.BrokerRegistrationChangeRecord;
 import org.apache.kafka.common.metadata.ClearElrRecord;
 import org.apache.kafka.common.metadata.ConfigRecord;
+import org.apache.kafka.common.metadata.FenceBrokerRecord;
 import org.apache.kafka.common.metadata.PartitionChangeRecord;
 import org.apache.kafka.common.metadata.PartitionRecord;
 import org.apache.kafka.common.metadata.RegisterBrokerRecord;
 import org.apache.kafka.common.metadata.TopicRecord;
+import org.apache.kafka.common.metadata.UnfenceBrokerRecord;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.metadata.BrokerRegistrationFencingChange;
 import org.apache.kafka.metadata.BrokerRegistrationInControlledShutdownChange;
@@ -39,13 +41,24 @@ final class MetadataRecords {
             metadata.onPartition(at, partition, metadata.partition(partition).merge(change));
         } else if (message instanceof ClearElrRecord clear) {
             clearElrs(at, clear.topicName());
-        } else if (message instanceof RegisterBrokerRecord registration) {
-            metadata.onBroker(at, registration.brokerId(), "register", false);
-        } else if (message instanceof BrokerRegistrationChangeRecord change) {
-            replayRegistrationChange(at, change);
         } else if (message instanceof ConfigRecord config) {
             var resource = new ConfigResource(ConfigResource.Type.forId(config.resourceType()), config.resourceName());
             metadata.config(resource).put(config.name(), config.value());
+        } else {
+            replayBroker(at, message);
+        }
+    }
+
+    /** Fencing had records of its own before 3.3. */
+    private void replayBroker(Instant at, ApiMessage message) {
+        if (message instanceof RegisterBrokerRecord registration) {
+            metadata.onBroker(at, registration.brokerId(), "register", false);
+        } else if (message instanceof BrokerRegistrationChangeRecord change) {
+            replayRegistrationChange(at, change);
+        } else if (message instanceof FenceBrokerRecord fence) {
+            metadata.onBroker(at, fence.id(), "fence", false);
+        } else if (message instanceof UnfenceBrokerRecord unfence) {
+            metadata.onBroker(at, unfence.id(), "unfence", true);
         }
     }
 

@@ -7,9 +7,9 @@ import java.util.Properties;
 
 /** What the harness does differently for KRaft and for ZooKeeper. */
 interface Mode {
-    static Mode of(Layout layout, Path work) {
+    static Mode of(Layout layout, Path work, Jvm jvm) {
         boolean usesZooKeeper = layout.scenario().cluster().usesZooKeeper();
-        return usesZooKeeper ? new ZooKeeperMode(layout, work) : new KRaftMode(layout, work);
+        return usesZooKeeper ? new ZooKeeperMode(layout, work) : new KRaftMode(layout, work, jvm);
     }
 
     Node.Program program(Machine server);

@@ -1,5 +1,6 @@
 package highwater.conformance;
 
+import java.io.IOException;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -20,13 +21,30 @@ final class Network {
 
     private final List<Machine> machines;
     private final Map<Machine, Integer> boots = new HashMap<>();
+    /** Null unless the scenario slows packets. */
+    private final Detour detour;
     private List<Cut> cuts = List.of();
 
-    Network(Layout layout) {
+    Network(Layout layout) throws IOException {
         machines = Stream.concat(Stream.of(Machine.ADMIN), layout.machines().stream()).toList();
         ip("link add hub type bridge mcast_snooping 0", "link set hub up");
         machines.forEach(this::boot);
+        detour = layout.scenario().timeline().stream().anyMatch(Scenario.Step::slowsPackets) ? divert() : null;
         plugIn(machines);
+    }
+
+    /** A bridge that learns nothing sends each frame to every port, and only the detour may take it from a node. */
+    private Detour divert() throws IOException {
+        ip("link set hub type bridge ageing_time 0");
+        Commands.run("nft -f -", """
+            table bridge diversion {
+              chain only {
+                type filter hook forward priority -1;
+                iifname != %1$s oifname != %1$s drop
+              }
+            }
+            """.formatted(Detour.PORT));
+        return new Detour(machines);
     }
 
     /** The words that run a command on that machine. */
@@ -79,8 +97,11 @@ final class Network {
         Commands.run(prefix(machine) + "nft delete table ip setup");
     }
 
-    /** Replaces the cuts in force, in one transaction. */
-    void enforce(List<Cut> wanted) {
+    /** Replaces the faults in force, and the cuts in one transaction. They strike a packet when it is due. */
+    void enforce(List<Cut> wanted, List<SlowLink> slowLinks) {
+        if (detour != null) {
+            detour.enforce(slowLinks);
+        }
         if (wanted.equals(cuts)) {
             return;
         }
@@ -93,10 +114,11 @@ final class Network {
             table bridge faults {
               chain cuts {
                 type filter hook forward priority 0;
+                oifname %s accept
                 %s
               }
             }
-            """.formatted(tightestFirst.map(Network::rules).collect(Collectors.joining())));
+            """.formatted(Detour.PORT, tightestFirst.map(Network::rules).collect(Collectors.joining())));
     }
 
     /** Destroys the sockets at both ends, since a cut may keep one end's RST from the other. */

@@ -36,10 +36,18 @@ record PartitionLog(Path directory) {
 
     TreeMap<Long, RecordId> records() {
         TreeMap<Long, RecordId> records = new TreeMap<>();
-        for (RecordBatch batch : batches()) {
-            batch.forEach(record -> records.put(record.offset(), RecordId.of(Utils.toArray(record.value()))));
-        }
+        recordsBySegment().forEach(records::putAll);
         return records;
+    }
+
+    Stream<TreeMap<Long, RecordId>> recordsBySegment() {
+        return segments().stream().map(segment -> {
+            TreeMap<Long, RecordId> records = new TreeMap<>();
+            for (RecordBatch batch : batches(segment)) {
+                batch.forEach(record -> records.put(record.offset(), RecordId.of(Utils.toArray(record.value()))));
+            }
+            return records;
+        });
     }
 
     List<RecordBatch> batches() {

@@ -58,7 +58,7 @@ final class Player implements Timeline.Stage {
             ? inspector.selectInOrder(selectors)
             : inspector.select(selectors);
         played.add(new Recording.PlayedStep(index, elapsedMs(), machines.stream().map(Machine::name).toList()));
-        if (AdminSteps.ACTIONS.contains(step.action())) {
+        if (AdminSteps.plays(step.action())) {
             return admin.play(index, step, machines);
         }
         if (step.action() != null) {
@@ -94,14 +94,26 @@ final class Player implements Timeline.Stage {
             case RESUME -> holds.resume(machines);
             case CUT -> holds.add(index,
                 new Cut(onNetwork, inspector.selectOnNetwork(step.to()), 1, step.oneWay(), false));
-            case THROTTLE -> holds.add(index,
-                new Cut(onNetwork, inspector.selectOnNetwork(step.to()), step.loss(), false, false));
+            case THROTTLE -> throttle(index, step, onNetwork);
+            case DELAY -> holds.add(index,
+                SlowLink.delay(onNetwork, inspector.selectOnNetwork(step.to()), step.slowness(), step.requests()));
+            case LAG -> holds.add(index,
+                SlowLink.lag(onNetwork, Set.copyOf(cluster.layout().machines()), step.slowness()));
+            case SLOW_DISK -> holds.slowDisks(index, machines, step.slowness());
             case ISOLATE -> isolate(index, onNetwork, step.except());
             case RESET -> cluster.network().reset(onNetwork, inspector.selectOnNetwork(step.to()));
             case HEAL -> holds.heal(onNetwork);
             case PRODUCE -> machines.forEach(machine -> cluster.node(machine).produce(step.count()));
             case DESCRIBE -> snapshots.add(Recording.Snapshot.of(elapsedMs(), cluster));
             default -> throw new IllegalArgumentException(step.action() + " is an admin step");
+        }
+    }
+
+    private void throttle(int index, Scenario.Step step, Set<Machine> from) {
+        Set<Machine> to = inspector.selectOnNetwork(step.to());
+        holds.add(index, new Cut(from, to, step.loss(), false, false));
+        if (step.bandwidth() != null) {
+            holds.add(index, SlowLink.narrow(from, to, Quantities.bytesPerSecond(step.bandwidth())));
         }
     }
 

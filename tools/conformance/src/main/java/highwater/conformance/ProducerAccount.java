@@ -1,6 +1,5 @@
 package highwater.conformance;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -12,13 +11,11 @@ import java.util.Set;
 
 /** What one producer's journal tells. */
 final class ProducerAccount {
-    /** A record that is offered this soon after a failure was waiting behind it, so the stall goes on. */
-    private static final Duration AT_ONCE = Duration.ofMillis(20);
-
     private final Map<RecordId, Instant> unanswered = new HashMap<>();
     private final Map<RecordId, Event> acks = new HashMap<>();
     private final Set<RecordId> failed = new HashSet<>();
     private final List<Double> latenciesMs = new ArrayList<>();
+    private final List<Double> latenessMs = new ArrayList<>();
     private final Map<String, Instant> lastAcks = new HashMap<>();
     /** The partitions that have failed a record since their last acknowledgement. */
     private final Set<String> failing = new HashSet<>();
@@ -29,10 +26,12 @@ final class ProducerAccount {
     void accept(Event event) {
         switch (event.kind()) {
             case OFFERED -> {
-                if (unanswered.isEmpty() && event.at().isAfter(lastFailure.plus(AT_ONCE))) {
+                // A record that fell due before the last one failed was waiting behind it, so the stall goes on.
+                if (unanswered.isEmpty() && event.at().minusNanos(event.offset() * 1000).isAfter(lastFailure)) {
                     waitingSince = event.at();
                 }
                 unanswered.put(event.record(), event.at());
+                latenessMs.add(event.offset() / 1000.0);
             }
             case ACKED -> onAck(event);
             case FAILED -> {
@@ -88,7 +87,16 @@ final class ProducerAccount {
     }
 
     Recording.Latency latency() {
-        List<Double> sorted = latenciesMs.stream().sorted().toList();
+        return spreadOf(latenciesMs);
+    }
+
+    /** How long after its time each record was offered. */
+    Recording.Latency lateness() {
+        return spreadOf(latenessMs);
+    }
+
+    private static Recording.Latency spreadOf(List<Double> values) {
+        List<Double> sorted = values.stream().sorted().toList();
         return new Recording.Latency(percentile(sorted, 50), percentile(sorted, 99), percentile(sorted, 100));
     }
 

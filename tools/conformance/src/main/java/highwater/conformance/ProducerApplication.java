@@ -31,6 +31,7 @@ final class ProducerApplication implements Runnable {
     private final KafkaProducer<byte[], byte[]> producer;
     private final Thread application = Thread.currentThread();
     private final AtomicLong orderedBySteps = new AtomicLong();
+    private volatile Instant lastOrder;
     private long serial;
 
     ProducerApplication(Layout layout, Scenario.ProducerSpec spec, Journal journal, Instant timeZero, Instant started) {
@@ -59,7 +60,9 @@ final class ProducerApplication implements Runnable {
 
     private void takeOrders() {
         while (true) {
-            orderedBySteps.addAndGet(Long.parseLong(Standby.nextOrder()));
+            long count = Long.parseLong(Standby.nextOrder());
+            lastOrder = Instant.now();
+            orderedBySteps.addAndGet(count);
             LockSupport.unpark(application);
         }
     }
@@ -69,23 +72,24 @@ final class ProducerApplication implements Runnable {
             LockSupport.parkNanos(LONGEST_SLEEP.toNanos());
         } else if (orderedBySteps.get() > 0) {
             orderedBySteps.decrementAndGet();
-            offer(BY_STEP);
+            offer(BY_STEP, Duration.between(lastOrder, now));
         } else if (demand.isDue(now)) {
+            Duration lateness = Duration.between(demand.nextDue(), now);
             demand.take();
-            offer(BY_RATE);
+            offer(BY_RATE, lateness);
         } else {
             Instant wake = Collections.min(List.of(demand.nextDue(), now.plus(LONGEST_SLEEP)));
             LockSupport.parkNanos(Duration.between(now, wake).toNanos());
         }
     }
 
-    private void offer(String cause) {
+    private void offer(String cause, Duration lateness) {
         String topic = spec.topic().get((int) (serial % spec.topic().size()));
         RecordId id = new RecordId(spec.name(), serial++);
         byte[] key = spec.keys() == null ? null : Utils.utf8(Long.toString(random.nextLong(spec.keys())));
         var record = new ProducerRecord<>(topic, spec.partition(), key, id.toValue(filler()));
         Semaphore answered = new Semaphore(0);
-        journal.write(Event.Kind.OFFERED, cause, -1, id);
+        journal.write(Event.Kind.OFFERED, cause, lateness.toNanos() / 1000, id);
         try {
             producer.send(record, (metadata, exception) -> {
                 onCompletion(id, metadata, exception);
@@ -110,7 +114,8 @@ final class ProducerApplication implements Runnable {
     }
 
     private void onCompletion(RecordId id, RecordMetadata metadata, Exception exception) {
-        String partition = metadata.topic() + "-" + metadata.partition();
+        // Before 1.1 a record that fails has no metadata.
+        String partition = metadata == null ? "" : metadata.topic() + "-" + metadata.partition();
         if (exception == null) {
             journal.write(Event.Kind.ACKED, partition, metadata.offset(), id);
         } else if (Thread.currentThread() == application) {

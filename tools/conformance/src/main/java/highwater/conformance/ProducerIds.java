@@ -16,8 +16,8 @@ import org.apache.kafka.common.utils.Utils;
 
 /** Asks one broker for a producer id, which no client can be made to do. */
 final class ProducerIds {
-    /** Both releases know it. */
-    private static final short VERSION = 5;
+    /** Every release that has producer ids knows it. */
+    private static final short VERSION = 0;
 
     private ProducerIds() { }
 

@@ -38,12 +38,12 @@ final class Recorder {
         List<String> caveats = Limits.caveats(resolved);
         obstacle.ifPresent(what -> caveats.add("the cluster did not settle: " + what));
         Metadata metadata = cluster.mode().source().finalMetadata();
-        Map<String, FinalLog> logs = obstacle.isEmpty() ? FinalLog.readBack(cluster) : FinalLog.salvage(cluster);
+        Map<String, FinalLog> logs = FinalLog.readAll(cluster, obstacle.isEmpty());
         return new Recording(1, scenario.name(), cluster.jvm().kafkaVersion(), command,
             System.getProperty("java.version"), resolved,
             Duration.between(launched, Instant.now()).toMillis(), Duration.between(launched, timeZero).toMillis(),
             playedMs, obstacle.isEmpty(), caveats, cluster.ledger().close(logs),
-            History.of(metadata, cluster.layout(), timeZero), GroupLog.readAll(cluster, timeZero),
+            History.of(metadata, cluster.layout(), timeZero), cluster.groups().results(timeZero),
             player.performance());
     }
 
@@ -53,7 +53,9 @@ final class Recorder {
      */
     private static void raisePriority() {
         // It is no failure if a thread has ended meanwhile, or if a container forbids this.
-        Commands.run("bash", "cd /proc && threads=([0-9]*/task/*) && renice -n -15 -p ${threads[@]##*/} || true");
+        Commands.run("bash", """
+            cd /proc && threads=([0-9]*/task/*) && renice -n -15 -p ${threads[@]##*/}
+            echo -15 >self/autogroup || true""");
     }
 
     private static void play(Scenario scenario, Supervisor supervisor, AdminSteps admin, Timeline timeline,

@@ -15,13 +15,14 @@ record Recording(int format, String name, String kafka, String command, String j
                  @JsonUnwrapped Performance performance) {
 
     /** From the clients' journals and the final logs. */
-    record Accounts(Counts records, List<ProducerResult> producers, List<ConsumerResult> consumers) { }
+    record Accounts(Counts records, List<ProducerResult> producers, List<ConsumerResult> consumers,
+                    List<String> diverged) { }
 
     record Counts(long sent, long acked, long failed, long lost, long duplicated, long reordered,
                   long failedButWritten, long consumed, long consumedThenLost, long reprocessed, long skipped) { }
 
     record ProducerResult(String name, @JsonUnwrapped Counts counts, Map<String, Long> errors, Latency latencyMs,
-                          double longestStallMs) { }
+                          Latency latenessMs, double longestStallMs) { }
 
     record Latency(Double p50, Double p99, Double max) { }
 

@@ -11,11 +11,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.kafka.common.ElectionType;
 import org.apache.kafka.common.TopicPartition;
 
 /** What {@code highwater validate --resolved --given-config} prints. A field that it leaves out is null. */
-record Scenario(String name, List<String> without, long seed, Duration duration, ClusterSpec cluster,
+record Scenario(String name, Release kafka, List<String> without, long seed, Duration duration, ClusterSpec cluster,
                 List<Topic> topics, List<ProducerSpec> producers, List<ConsumerSpec> consumers, List<Step> timeline) {
     static final String OFFSETS_TOPIC = "__consumer_offsets";
 
@@ -81,7 +80,7 @@ record Scenario(String name, List<String> without, long seed, Duration duration,
     /** The actions that can be played. Any other is refused. */
     enum Action {
         STOP, CRASH, POWER_OFF, WIPE, START, PAUSE, RESUME, CUT, ISOLATE, THROTTLE, RESET, HEAL,
-        PRODUCE, DESCRIBE, ELECT, LIST_OFFSETS,
+        LAG, DELAY, SLOW_DISK, PRODUCE, DESCRIBE, ELECT, LIST_OFFSETS,
         CREATE_TOPIC, ADD_PARTITIONS, REASSIGN, ALTER_CONFIG, ADD_BROKER, ROLLING_RESTART;
 
         String word() {
@@ -93,13 +92,23 @@ record Scenario(String name, List<String> without, long seed, Duration duration,
     record Step(Duration at, JsonNode when, Duration after, @JsonProperty("for") Duration lasts,
                 @JsonProperty("do") Action action, List<String> nodes, List<String> from, List<String> to,
                 List<String> except, boolean oneWay, double loss, JsonNode lose, String producer, long count,
-                String partition, ElectionType type, JsonNode topic, int partitions, List<List<Integer>> assignment,
+                String partition, String type, JsonNode topic, int partitions, List<List<Integer>> assignment,
                 List<Integer> replicas, JsonNode plan, String throttle, boolean cancel, Integer broker,
                 Map<String, String> config, List<String> delete, int id, String rack,
-                Duration down, Gate gate, @JsonProperty("wait") Duration rest, String by) {
+                Duration down, Gate gate, @JsonProperty("wait") Duration rest, String by,
+                List<String> requests, String bandwidth) {
         Step {
             config = Objects.requireNonNullElse(config, Map.of());
             delete = Objects.requireNonNullElse(delete, List.of());
+        }
+
+        /** A roll's {@code by} is a word, and every other a duration. */
+        Duration slowness() {
+            return Quantities.duration(by);
+        }
+
+        boolean slowsPackets() {
+            return action == Action.LAG || action == Action.DELAY || bandwidth != null;
         }
 
         /** Null if it names none. */

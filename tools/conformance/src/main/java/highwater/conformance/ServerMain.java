@@ -15,12 +15,14 @@ import kafka.server.KafkaConfig;
 import org.apache.kafka.common.utils.Utils;
 
 /**
- * The process of a broker or controller: {@code kafka.Kafka}, unchanged, with listeners on its log. It runs on either
- * release, so it listens to the loggers of both.
+ * The process of a broker or controller: {@code kafka.Kafka}, unchanged, with listeners on its log. It runs on every
+ * release, so it listens to the loggers of each.
  */
 final class ServerMain {
     /** How long before its start-up time is over a broker is let into Kafka's code, to build its parts. */
     static final Duration HEAD_START = Duration.ofSeconds(1);
+
+    private static final String RAFT_THREAD_BEFORE_3_7 = "kafka.raft.KafkaRaftManager$RaftIoThread";
 
     private ServerMain() { }
 
@@ -30,6 +32,7 @@ final class ServerMain {
         Journal journal = new Journal(home.journal());
         Logging.writeTo(System.err);
         listen(journal);
+        LogWatch.listen(home, journal);
         Standby.loadClasses("kafka/", "org/apache/kafka/", "scala/", "com/yammer/", "org/apache/zookeeper/");
         ManagementFactory.getPlatformMBeanServer();
         KafkaConfig.fromProps(Utils.loadProps(home.config().toString()), false);
@@ -40,19 +43,12 @@ final class ServerMain {
     private static void listen(Journal journal) {
         Consumer<MatchResult> running = match -> journal.write(Event.Kind.RUNNING);
         Logging.listen("kafka.server.KafkaRaftServer", Level.INFO, "Kafka Server started", running);
-        Logging.listen("kafka.server.KafkaServer", Level.INFO, "\\] started$", running);
-        for (String logger : List.of("org.apache.kafka.storage.internals.log.UnifiedLog", "kafka.log.UnifiedLog")) {
-            Logging.listen(logger, Level.FINE,
-                "partition=([^,]+), .*\\] (Flushing log up to|Truncating to|Truncate and start at) offset (\\d+)",
-                match -> journal.write(
-                    match.group(2).startsWith("Flushing") ? Event.Kind.FLUSHED : Event.Kind.TRUNCATED,
-                    match.group(1), Long.parseLong(match.group(3)), null));
-        }
+        Logging.listen("kafka.server.KafkaServer", Level.INFO, "\\],? started$", running);
     }
 
     /**
-     * Holds threads at messages that they log. In KRaft these make its metadata fetches and heartbeats, and it may
-     * register sooner. With ZooKeeper it is the registration that waits.
+     * Holds threads at messages that they log. In KRaft one makes the metadata fetches, and the other is about to
+     * register. With ZooKeeper only the registration waits.
      */
     private static void holdUntil(Instant start) {
         Consumer<MatchResult> hold = match -> {
@@ -60,8 +56,12 @@ final class ServerMain {
                 LockSupport.parkUntil(start.toEpochMilli() + 1);
             }
         };
-        Logging.listen("org.apache.kafka.raft.KafkaRaftClientDriver", Level.INFO, "Starting$", hold);
-        Logging.listen("org.apache.kafka.server.BrokerLifecycleManager", Level.INFO, "is now STARTING", hold);
-        Logging.listen("kafka.zk.KafkaZkClient", Level.INFO, "^Creating /brokers/ids/", hold);
+        for (String logger : List.of("org.apache.kafka.raft.KafkaRaftClientDriver", RAFT_THREAD_BEFORE_3_7)) {
+            Logging.listen(logger, Level.INFO, "Starting$", hold);
+        }
+        Logging.listen("kafka.network.SocketServer", Level.INFO, "listenerType=BROKER.*Created data-plane", hold);
+        for (String logger : List.of("kafka.zk.KafkaZkClient", "kafka.utils.ZKCheckedEphemeral")) {
+            Logging.listen(logger, Level.INFO, "^Creating /brokers/ids/", hold);
+        }
     }
 }

@@ -61,6 +61,7 @@ record Settling(Cluster cluster, Supervisor supervisor, AdminSteps admin) {
             for (Machine client : cluster.machines(each -> !each.isServer() && !supervisor.hasGivenUp(each))) {
                 if (cluster.scenario().client(client.name()) instanceof Scenario.ConsumerSpec consumer
                     && consumer.topic().contains(partition.topic())
+                    && !cluster.ledger().groupOf(consumer.name()).isGoingInCircles()
                     && !cluster.ledger().groupOf(consumer.name()).hasReached(partition.toString(), ends.get(0))) {
                     return Optional.of(consumer.name() + " has not caught up on " + partition);
                 }

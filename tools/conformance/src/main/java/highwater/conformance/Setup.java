@@ -3,6 +3,7 @@ package highwater.conformance;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,9 @@ import org.apache.kafka.metadata.PartitionRegistration;
 
 /** Brings a new cluster to the state that every scenario has at time 0. */
 final class Setup {
+    /** After its files exist. A broker that answers the admin client is asked instead. */
+    private static final Duration TIME_TO_LEAD = Duration.ofSeconds(1);
+
     private final Cluster cluster;
     private final Layout layout;
     private final Mode mode;
@@ -35,9 +39,15 @@ final class Setup {
         starter.await("the JVMs to load", () -> cluster.nodes().stream().allMatch(Node::isStandingBy));
         Machine active = layout.controller(cluster.scenario().cluster().activeController());
         mode.startServers(cluster, starter, active);
-        createTopics();
-        cluster.machines(Machine::isBroker).forEach(
-            broker -> starter.await(broker.name() + " to get producer ids", () -> ProducerIds.areGivenBy(broker)));
+        if (cluster.scenario().kafka().answersAdmin()) {
+            createTopics();
+            cluster.machines(Machine::isBroker).forEach(
+                broker -> starter.await(broker.name() + " to get producer ids", () -> ProducerIds.areGivenBy(broker)));
+        } else {
+            cluster.scenario().topics().forEach(this::createInZooKeeper);
+            awaitReplicas();
+            starter.awaitTime("the leaders to take up their partitions", Instant.now().plus(TIME_TO_LEAD));
+        }
         awaitRebalanceCheck(active);
         if (!mode.isLedAsAtTimeZero(active)) {
             throw new IllegalStateException(active.name() + " or the quorum's leader was deposed before time 0");
@@ -67,7 +77,7 @@ final class Setup {
         try (Admin admin = Admin.create(layout.clientConfig())) {
             admin.createTopics(cluster.scenario().topics().stream().map(this::newTopic).toList())
                 .all().toCompletionStage().toCompletableFuture().join();
-            starter.await("the replicas to be created", () -> partitions.stream().allMatch(this::hasEveryReplica));
+            awaitReplicas();
             starter.await("the leaders to answer", () -> leadersAnswer(admin, partitions));
             // To ask for a coordinator would create the offsets topic, if the scenario has left that to its clients.
             if (cluster.scenario().topic(Scenario.OFFSETS_TOPIC).isPresent()) {
@@ -82,7 +92,27 @@ final class Setup {
         }
     }
 
+    private void createInZooKeeper(Scenario.Topic topic) {
+        String ensemble = mode.config(cluster.machines(Machine::isBroker).get(0)).getProperty("zookeeper.connect");
+        String assignment = topic.assignment().stream()
+            .map(replicas -> replicas.stream().map(String::valueOf).collect(Collectors.joining(":")))
+            .collect(Collectors.joining(","));
+        List<String> words = new ArrayList<>(
+            List.of("--zookeeper", ensemble, "--create", "--topic", topic.name(), "--replica-assignment", assignment));
+        configOf(topic).forEach((key, value) -> words.addAll(List.of("--config", key + "=" + value)));
+        cluster.jvm().runTool("kafka.admin.TopicCommand", words);
+    }
+
+    private void awaitReplicas() {
+        starter.await("the replicas to be created",
+            () -> cluster.scenario().partitions().stream().allMatch(this::hasEveryReplica));
+    }
+
     private NewTopic newTopic(Scenario.Topic topic) {
+        return TopicRequest.assigned(topic.name(), topic.assignment()).configs(configOf(topic));
+    }
+
+    private Map<String, String> configOf(Scenario.Topic topic) {
         Map<String, String> config = new HashMap<>();
         if (topic.name().equals(Scenario.OFFSETS_TOPIC)) {
             // What a broker gives it, when it creates the topic itself.
@@ -92,7 +122,7 @@ final class Setup {
                 cluster.scenario().cluster().config().getOrDefault("offsets.topic.segment.bytes", "104857600"));
         }
         config.putAll(topic.config());
-        return TopicRequest.assigned(topic.name(), topic.assignment()).configs(config);
+        return config;
     }
 
     private static boolean coordinatorAnswers(Admin admin, String group) {

@@ -86,7 +86,9 @@ final class Supervisor {
 
     void enforce() {
         Instant now = Instant.now();
-        cluster.network().enforce(holds.cuts());
+        cluster.network().enforce(holds.cuts(), holds.slowLinks());
+        cluster.layout().machines(Machine::isServer)
+            .forEach(server -> cluster.disk(server).setSlowness(holds.diskSlowness(server)));
         List<Machine> powered = unplugged.stream().filter(each -> !holds.has(each, Holds.Kind.UNPOWERED)).toList();
         cluster.network().plugIn(powered);
         powered.forEach(unplugged::remove);

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Collectors;
 
-/** Kafka 3.9, with an ensemble of ZooKeeper servers. */
+/** Kafka with an ensemble of ZooKeeper servers. */
 final class ZooKeeperMode implements Mode {
     /** Kafka has no setting for it. */
     private static final Duration FIRST_REBALANCE_CHECK = Duration.ofSeconds(5);

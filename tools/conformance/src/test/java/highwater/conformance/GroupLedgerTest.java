@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -98,6 +99,6 @@ class GroupLedgerTest {
         for (long offset = 0; offset < 10; offset++) {
             records.put(offset, new RecordId("checkout", offset));
         }
-        return ledger.close(Map.of(PARTITION, new FinalLog(0, records)));
+        return ledger.close(Map.of(PARTITION, new FinalLog(records, Set.of(), false)));
     }
 }

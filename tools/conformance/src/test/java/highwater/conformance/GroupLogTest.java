@@ -4,12 +4,14 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.record.internal.MemoryRecords;
+import org.apache.kafka.common.record.internal.RecordBatch;
 import org.apache.kafka.common.record.internal.SimpleRecord;
 import org.apache.kafka.coordinator.common.runtime.CoordinatorRecord;
 import org.apache.kafka.coordinator.group.GroupCoordinatorRecordSerde;
@@ -28,7 +30,8 @@ import org.junit.jupiter.api.Test;
 class GroupLogTest {
     private static final String GROUP = "billing";
 
-    private final GroupLog log = new GroupLog(GROUP, Instant.EPOCH);
+    private final GroupLog log = new GroupLog(GROUP);
+    private final List<RecordBatch> stored = new ArrayList<>();
 
     @Test
     void aClassicGroupHasAnEntryForEachNewGeneration() {
@@ -61,15 +64,36 @@ class GroupLogTest {
         assertEquals(Map.of("orders-0", 40L), result().offsets());
     }
 
+    @Test
+    void aLogThatStartsAgainAddsToTheHistory() {
+        store(100, classic(GROUP, 1, "left"), commit(GROUP, 0, 50));
+        stored.clear();
+        store(200, classic(GROUP, 1, "right"));
+        assertEquals(new Recording.Group(GROUP, List.of(
+            new Recording.Generation(100, 1, List.of("left")),
+            new Recording.Generation(200, 1, List.of("right"))), Map.of()), result());
+    }
+
+    @Test
+    void aNewLeadersLowerHighWatermarkUndoesNothing() {
+        store(100, classic(GROUP, 1, "left"));
+        store(200, classic(GROUP, 2));
+        log.onCommitted(Instant.EPOCH, stored.subList(0, 1));
+        store(300, commit(GROUP, 0, 5));
+        assertEquals(2, result().history().size());
+    }
+
     private Recording.Group result() {
-        return log.result(Duration.ofSeconds(1));
+        return log.result(Instant.EPOCH, Duration.ofSeconds(1));
     }
 
     private void store(long atMs, CoordinatorRecord... records) {
         GroupCoordinatorRecordSerde serde = new GroupCoordinatorRecordSerde();
-        MemoryRecords.withRecords(Compression.NONE, Stream.of(records)
+        long offset = stored.isEmpty() ? 0 : stored.get(stored.size() - 1).nextOffset();
+        MemoryRecords.withRecords(offset, Compression.NONE, Stream.of(records)
             .map(record -> new SimpleRecord(atMs, serde.serializeKey(record), serde.serializeValue(record)))
-            .toArray(SimpleRecord[]::new)).batches().forEach(log::replay);
+            .toArray(SimpleRecord[]::new)).batches().forEach(stored::add);
+        log.onCommitted(Instant.ofEpochMilli(atMs), stored);
     }
 
     private static CoordinatorRecord classic(String group, int generation, String... clients) {

@@ -5,7 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 
@@ -20,7 +22,47 @@ class LedgerTest {
     void anAckedRecordThatIsMissingIsLostUnlessRetentionTookIt() {
         produce(0, 1, 2);
         assertEquals(2, close(0, 1).records().lost());
-        assertEquals(1, close(1, 1).records().lost());
+        FinalLog log = FinalLog.of(records(1, 1), 2, List.of(), List.of(records(0, 0)));
+        assertEquals(1, close(log).records().lost());
+    }
+
+    @Test
+    void aRecordBelowTheLogsStartIsLostIfRetentionTookAnother() {
+        produce(0, 1);
+        assertEquals(1, close(FinalLog.of(records(1, 1), 2, List.of(), List.of(records(0, 7)))).records().lost());
+    }
+
+    @Test
+    void anExpiredRecordIsNotLostWhenItsLogStartsAgain() {
+        produce(0, 1);
+        assertEquals(0, close(FinalLog.of(records(0, 1), 1, List.of(), List.of(records(0, 0)))).records().lost());
+    }
+
+    @Test
+    void replicasDifferOnlyWhereBothHaveARecord() {
+        TreeMap<Long, RecordId> leader = records(1, 1, 2);
+        assertEquals(List.of(), close(FinalLog.of(leader, 3, List.of(records(0, 9, 1)), List.of())).diverged());
+        assertEquals(List.of(PARTITION), close(FinalLog.of(leader, 3, List.of(records(2, 9)), List.of())).diverged());
+    }
+
+    @Test
+    void recordsThatAreEachRefusedAtOnceAreNoStall() {
+        for (long serial = 0; serial < 100; serial++) {
+            note("checkout", Event.Kind.OFFERED, 100, serial);
+            note("checkout", Event.Kind.FAILED, -1, serial);
+            now = now.plusMillis(10);
+        }
+        assertEquals(0, close(0).producers().get(0).longestStallMs());
+    }
+
+    @Test
+    void aRecordThatWaitedBehindAFailedOneGoesOnWithItsStall() {
+        for (long serial = 0; serial < 3; serial++) {
+            note("checkout", Event.Kind.OFFERED, serial * 5_000_000, serial);
+            now = now.plusSeconds(5);
+            note("checkout", Event.Kind.FAILED, -1, serial);
+        }
+        assertEquals(15_000, close(0).producers().get(0).longestStallMs());
     }
 
     @Test
@@ -73,11 +115,19 @@ class LedgerTest {
         ledger.accept(client, Event.parse(event.line().strip()));
     }
 
-    private Recording.Accounts close(long startOffset, long... serials) {
+    private static TreeMap<Long, RecordId> records(long startOffset, long... serials) {
         TreeMap<Long, RecordId> records = new TreeMap<>();
         for (long serial : serials) {
             records.put(startOffset + records.size(), new RecordId("checkout", serial));
         }
-        return ledger.close(Map.of(PARTITION, new FinalLog(startOffset, records)));
+        return records;
+    }
+
+    private Recording.Accounts close(long startOffset, long... serials) {
+        return close(new FinalLog(records(startOffset, serials), Set.of(), false));
+    }
+
+    private Recording.Accounts close(FinalLog log) {
+        return ledger.close(Map.of(PARTITION, log));
     }
 }

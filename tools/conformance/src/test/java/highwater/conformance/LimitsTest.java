@@ -20,26 +20,25 @@ class LimitsTest {
     void refusesEachUnplayableStepByName() {
         scenario.set("timeline", Fixtures.json("""
             [{'do': 'crash', 'when': {'partition': 'orders-0', 'isr': [1]}},
-             {'do': 'lag'},
+             {'do': 'fail_disk'},
              {'do': 'power_off', 'lose': 'random'},
              {'do': 'stop', 'when': {'sent': 'Vote', 'from': 'all', 'to': 'all'}},
              {'do': 'throttle', 'bandwidth': '1MB/s', 'loss': 0.1},
              {'expect': {'partition': 'orders-0', 'high_watermark': 3}}]"""));
         assertEquals(List.of(
-            "/timeline/1: cannot play the action \"lag\"",
+            "/timeline/1: cannot play the action \"fail_disk\"",
             "/timeline/2: cannot play \"lose\": \"random\"",
-            "/timeline/3: cannot play \"when\" on \"sent\"",
-            "/timeline/4: cannot play \"throttle\" with \"bandwidth\""), Limits.refusals(scenario));
+            "/timeline/3: cannot play \"when\" on \"sent\""), Limits.refusals(scenario));
     }
 
     @Test
-    void eachModeHasOneRelease() {
-        assertEquals(List.of(), Limits.refusals(Fixtures.resolvedWithZooKeeper()));
-        String only = ", only 4.4 in \"kraft\" and 3.9 in \"zookeeper\"";
-        assertEquals(List.of("cannot play Kafka 3.9 in the mode \"kraft\"" + only),
-            Limits.refusals(scenario.put("kafka", "3.9")));
-        assertEquals(List.of("cannot play Kafka 2.8 in the mode \"zookeeper\"" + only),
-            Limits.refusals(Fixtures.resolvedWithZooKeeper().put("kafka", "2.8")));
+    void refusesWhatAReleaseIsTooOldFor() {
+        ObjectNode old = Fixtures.resolvedWithZooKeeper();
+        old.set("timeline", Fixtures.json("[{'do': 'elect'}, {'do': 'crash'}]"));
+        assertEquals(List.of(), Limits.refusals(old.put("kafka", "2.1")));
+        assertEquals(List.of("cannot play \"elect\" before Kafka 2.1"), Limits.refusals(old.put("kafka", "2.0")));
+        assertEquals(List.of("cannot play consumers before Kafka 2.0", "cannot play \"elect\" before Kafka 2.1"),
+            Limits.refusals(old.put("kafka", "0.10.2")));
     }
 
     @Test
