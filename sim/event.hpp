@@ -21,6 +21,7 @@ struct Event {
   Type type = Type::input;
   Cause cause = Cause::timer;
   std::uint8_t side = 0;      // of a connection
+  bool was_held = false;      // by a pause
   std::uint32_t subject = 0;  // a node, or a connection's slot
   std::uint32_t stamp = 0;
   Tag tag;

@@ -44,6 +44,7 @@ template <class Payload>
 struct Input {
   NodeId node{};
   Cause cause = Cause::timer;
+  bool was_held = false;  // a timer that came due while the process was paused
   Tag tag;
   ConnectionId connection{};
   Payload* message = nullptr;  // for Cause::message; may be moved from; valid until the next input

@@ -1,6 +1,7 @@
 #include "sim/machines.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace highwater::sim {
 
@@ -8,18 +9,20 @@ Machines::Machines(std::uint64_t seed, const NetworkSpec& network)
     : random_(scramble(seed)), network_(network, random_.stream("links")) {}
 
 NodeId Machines::add_machine(std::string_view name, std::optional<std::uint32_t> rack,
-                             const DiskSpec& disk) {
+                             const DiskSpec& disk, const LatenessSpec& lateness) {
   const NodeId node{static_cast<std::uint32_t>(machines_.size())};
   const Duration writeback_phase =
       random_.stream("kernels").stream(name).below(Duration{std::chrono::minutes{1}});
-  machines_.push_back(
-      {.random = random_.stream("nodes").stream(name), .disk = Disk{node, disk, writeback_phase}});
+  machines_.push_back({.random = random_.stream("nodes").stream(name),
+                       .disk = Disk{node, disk, writeback_phase},
+                       .lateness = Lateness{lateness, random_.stream("lateness").stream(name)}});
   network_.add_machine(fold(0, name), rack);
   return node;
 }
 
 void Machines::start_process(NodeId node) {
   forget_process(node);
+  machines_[raw(node)].lateness.start_cold();
   network_.power_on(node);
 }
 
@@ -44,16 +47,27 @@ void Machines::forget_process(NodeId node) {
 void Machines::set_paused(NodeId node, bool paused) {
   Machine& machine = machines_[raw(node)];
   machine.paused = paused;
+  std::vector<Event> behind_sockets;
+  if (!paused) {
+    for (Event event : std::exchange(machine.held, {})) {
+      event.was_held = true;
+      // A timer races with the threads that read the sockets.
+      if (machine.lateness.whim() % 2 == 1) {
+        agenda_.schedule(now(), event);
+      } else {
+        behind_sockets.push_back(event);
+      }
+    }
+  }
   network_.set_paused(agenda_, node, paused);
-  if (paused) return;
-  for (const Event& event : machine.held) agenda_.schedule(now(), event);
-  machine.held.clear();
+  for (const Event& event : behind_sockets) agenda_.schedule(now(), event);
 }
 
 void Machines::set_timer(NodeId node, Instant at, Tag tag) {
   if (at >= never) return;
-  agenda_.schedule(std::max(at, now()),
-                   {.subject = raw(node), .stamp = machines_[raw(node)].process, .tag = tag});
+  Machine& machine = machines_[raw(node)];
+  agenda_.schedule(machine.lateness.of_timer(now(), std::max(at, now()), tag),
+                   {.subject = raw(node), .stamp = machine.process, .tag = tag});
 }
 
 std::optional<SocketInput> Machines::play_event() {
@@ -87,7 +101,10 @@ std::optional<SocketInput> Machines::hand_over(const Event& event) {
     machine.held.push_back(event);
     return std::nullopt;
   }
-  return SocketInput{.node = NodeId{event.subject}, .cause = event.cause, .tag = event.tag};
+  return SocketInput{.node = NodeId{event.subject},
+                     .cause = event.cause,
+                     .was_held = event.was_held,
+                     .tag = event.tag};
 }
 
 }  // namespace highwater::sim

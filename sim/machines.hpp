@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/disk.hpp"
+#include "sim/lateness.hpp"
 #include "sim/network.hpp"
 
 namespace highwater::sim {
@@ -18,7 +19,7 @@ class Machines {
   // The name seeds the machine's random streams, so other machines can come and go without
   // changing them. The machine starts with power, and with no process.
   NodeId add_machine(std::string_view name, std::optional<std::uint32_t> rack = {},
-                     const DiskSpec& disk = {});
+                     const DiskSpec& disk = {}, const LatenessSpec& lateness = {});
 
   [[nodiscard]] Instant now() const { return agenda_.now(); }
   [[nodiscard]] Instant next_time() const { return agenda_.next_time(); }
@@ -34,13 +35,14 @@ class Machines {
   void power_off(NodeId node);
   [[nodiscard]] bool is_paused(NodeId node) const { return machines_[raw(node)].paused; }
 
-  // A time in the past means now.
+  // A time in the past means now. It fires then or later: see Lateness.
   void set_timer(NodeId node, Instant at, Tag tag);
   [[nodiscard]] Waiter waiter(NodeId node, Tag tag) const {
     return {.process = machines_[raw(node)].process, .tag = tag};
   }
 
   Random& random(NodeId node) { return machines_[raw(node)].random; }
+  Lateness& lateness(NodeId node) { return machines_[raw(node)].lateness; }
   Disk& disk(NodeId node) { return machines_[raw(node)].disk; }
   [[nodiscard]] const Disk& disk(NodeId node) const { return machines_[raw(node)].disk; }
   Network& network() { return network_; }
@@ -55,11 +57,17 @@ class Machines {
  protected:
   // Plays the next event, which may give a process an input.
   std::optional<SocketInput> play_event();
+  bool send_parcel(NodeId sender, ConnectionId connection, const Parcel& parcel, Duration after) {
+    const Instant due = now() + after;
+    const Duration late = machines_[raw(sender)].lateness.of_message(due, parcel.kind) - due;
+    return network_.send(agenda_, connection, parcel, after, late);
+  }
 
  private:
   struct Machine {
     Random random;
     Disk disk;
+    Lateness lateness;
     std::uint32_t process = 0;  // counts starts and ends, to tell one process from the next
     bool paused = false;
     std::vector<Event> held;  // inputs that came due during the pause

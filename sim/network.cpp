@@ -48,10 +48,11 @@ ConnectionId Network::connect(Agenda& agenda, NodeId from, NodeId to, Port port,
   return id_of(opener);
 }
 
-bool Network::send(Agenda& agenda, ConnectionId id, const Parcel& parcel, Duration after) {
+bool Network::send(Agenda& agenda, ConnectionId id, const Parcel& parcel, Duration after,
+                   Duration late) {
   Socket* const sender = find_open(id);
   if (sender != nullptr && !sender->was_reset) [[likely]] {
-    transmit(agenda, *sender, Packet::Type::data, parcel, after);
+    transmit(agenda, *sender, Packet::Type::data, parcel, after, late);
     return true;
   }
   discarded_.push_back(parcel.slot);
@@ -174,7 +175,7 @@ std::optional<SocketInput> Network::read(Agenda& agenda, Socket& reader) {
   std::optional<SocketInput> input;
   if (!has_input(reader)) return input;
   Socket& sender = peer_of(reader);
-  input = SocketInput{reader.route.from, Cause::disconnected, reader.tag, id_of(reader)};
+  input = SocketInput{reader.route.from, Cause::disconnected, false, reader.tag, id_of(reader)};
   if (reader.has_written()) {
     reader.wants_written = false;
     input->cause = Cause::written;

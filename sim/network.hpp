@@ -26,6 +26,7 @@ struct Parcel {
 struct SocketInput {
   NodeId node{};
   Cause cause = Cause::message;
+  bool was_held = false;
   Tag tag;
   ConnectionId connection{};
   Parcel parcel;
@@ -44,9 +45,10 @@ class Network {
   void listen(NodeId node, Port port, Tag tag);
   void stop_listening(NodeId node, Port port);
   ConnectionId connect(Agenda& agenda, NodeId from, NodeId to, Port port, Tag tag);
-  // The message starts to leave `after` from now. Returns false if the peer has reset the
-  // connection; the message is then dropped, and what is still unread with it.
-  bool send(Agenda& agenda, ConnectionId id, const Parcel& parcel, Duration after);
+  // The message starts to leave `after` from now. It is `late` on top of that, which holds up no
+  // other connection. Returns false if the peer has reset the connection; the message is then
+  // dropped, and what is still unread with it.
+  bool send(Agenda& agenda, ConnectionId id, const Parcel& parcel, Duration after, Duration late);
   // Whether all that was sent fits in the socket buffers. If not, Cause::written follows.
   bool await_written(ConnectionId id);
   // What was sent is still delivered.
@@ -143,7 +145,7 @@ class Network {
   std::vector<std::reference_wrapper<Socket>> sockets_on(std::optional<NodeId> node);
 
   void transmit(Agenda& agenda, Socket& sender, Packet::Type type, const Parcel& parcel = {},
-                Duration after = {});
+                Duration after = {}, Duration late = {});
   void schedule_arrival(Agenda& agenda, Socket& sender, Instant at);
   std::optional<SocketInput> arrive(Agenda& agenda, Socket& sender);
   bool is_held_up(Agenda& agenda, Socket& sender);

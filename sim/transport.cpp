@@ -36,8 +36,8 @@ Cause Network::Packet::cause() const {
 }
 
 void Network::transmit(Agenda& agenda, Socket& sender, Packet::Type type, const Parcel& parcel,
-                       Duration after) {
-  const Instant departs = links_.transmit(sender.route, agenda.now() + after, parcel.bytes);
+                       Duration after, Duration late) {
+  const Instant departs = links_.transmit(sender.route, agenda.now() + after, parcel.bytes) + late;
   const Instant arrives = departs + links_.draw_latency(sender.route);
   sender.sent.push_back({type, parcel, departs, arrives});
   sender.unread_bytes += parcel.bytes;

@@ -21,10 +21,10 @@ class World : public Machines {
 
   // See Network::send.
   template <class Value>
-  bool send(ConnectionId connection, Value&& payload, MessageKind kind, Bytes bytes,
+  bool send(NodeId sender, ConnectionId connection, Value&& payload, MessageKind kind, Bytes bytes,
             Duration after = {}) {
     const Parcel parcel{payloads_.add(std::forward<Value>(payload)), kind, bytes};
-    return network().send(agenda(), connection, parcel, after);
+    return send_parcel(sender, connection, parcel, after);
   }
 
   // Plays the next event. Not every event concerns a process.
@@ -37,7 +37,8 @@ class World : public Machines {
       message = &payloads_[played->parcel.slot];
       delivered_ = played->parcel.slot;
     }
-    return Input<Payload>{played->node, played->cause, played->tag, played->connection, message};
+    return Input<Payload>{played->node, played->cause,      played->was_held,
+                          played->tag,  played->connection, message};
   }
 
   [[nodiscard]] std::size_t undelivered_count() {

@@ -32,6 +32,7 @@ ProducerApp::ProducerApp(std::shared_ptr<const ProducerAppSetup> setup, Producer
 
 void ProducerApp::start(Context& context) {
   demand_.start(context.now());
+  producer_.start(context);
   run(context);
 }
 
@@ -52,6 +53,10 @@ void ProducerApp::offer_to(Context& context, PartitionId partition) {
   if (closing_) return;
   demand_.add(context.now(), 1, partition);
   run(context);
+}
+
+void ProducerApp::catch_up(Context& context) {
+  if (!context.is_punctual()) run(context);
 }
 
 void ProducerApp::stop_offering(Context& context) {
@@ -86,6 +91,7 @@ ProducerProgress ProducerApp::progress() const {
 // The two threads take turns. Under acks=0 sending answers records at once, which may free the
 // application for another turn.
 void ProducerApp::run(Context& context) {
+  if (!fell_behind_ && !context.is_punctual()) demand_.excuse_lateness(context.now());
   for (bool again = true; again;) {
     run_application(context);
     const bool was_free = is_application_free();
@@ -109,7 +115,7 @@ void ProducerApp::run_application(Context& context) {
   while (is_application_free()) {
     const Demand::Run run = demand_.due(context.now());
     if (run.count == 0) break;
-    // Kafka's producer first asks about a topic in send(), so no topic is created before that.
+    // No topic is created before the first send().
     producer_.allow_auto_create(setup_->workload.may_create_topics);
     Send send = prepare(context, run);
     std::int64_t offered = try_send(context, send, tally);

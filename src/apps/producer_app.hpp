@@ -38,6 +38,8 @@ class ProducerApp {
   // One record, to a partition of one of its topics.
   void offer_to(Context& context, PartitionId partition);
 
+  // Offers the records that it is merely late for.
+  void catch_up(Context& context);
   // Ends the rate, and drops the records that are waiting their turn.
   void stop_offering(Context& context);
   // Stops offering, flushes, and then exits.

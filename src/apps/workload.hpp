@@ -54,6 +54,9 @@ class Demand {
   std::int64_t drop_backlog(Instant now);
   void take(const Run& run, std::int64_t count);
 
+  // What fell due before the rate ended may still be offered now.
+  void excuse_lateness(Instant now) { until_ = std::max(until_, now + 1us); }
+
   [[nodiscard]] Instant next_due_at(Instant now) const { return now < until_ ? next_at_ : never; }
   [[nodiscard]] bool has_extras() const { return !extras_.empty(); }
   [[nodiscard]] RateProgress progress() const { return progress_; }
@@ -68,7 +71,7 @@ class Demand {
   Instant until_;
   std::int64_t cap_;
   Duration grain_;
-  std::int64_t end_;  // how many fall due before `until_`
+  std::int64_t end_;  // how many fall due before the rate ends
   RateProgress progress_;
   Instant next_at_ = never;
   sim::Fifo<Run> extras_;

@@ -4,6 +4,8 @@
 namespace highwater::cluster {
 namespace {
 
+constexpr std::uint64_t teardown_sizes = 4;  // each half the one before
+
 // How far into the file a power cut finds the disk to have got, if further than was synced.
 Bytes surviving_size(const log::StoredLog& stored, const sim::FileExtent& extent,
                      const scenario::Lose& lose, sim::Random random) {
@@ -15,6 +17,11 @@ Bytes surviving_size(const log::StoredLog& stored, const sim::FileExtent& extent
       return stored.position_of(stored.end_offset() - lose.records);
   }
   return extent.durable;
+}
+
+sim::LatenessSpec lateness_in(const scenario::Cluster& cluster) {
+  if (cluster.punctual) return {};
+  return {cluster.lateness.usual, cluster.lateness.first_use, cluster.lateness.pause};
 }
 
 broker::ControlStore first_store(const Blueprint& blueprint) {
@@ -38,7 +45,8 @@ Nodes::Nodes(std::shared_ptr<const Blueprint> blueprint)
       hosts_(layout().nodes().size()) {
   for (const NodeInfo& node : layout().nodes()) {
     const auto rack = node.rack ? std::optional{raw(*node.rack)} : std::nullopt;
-    world().add_machine(node.name, rack, blueprint_->scenario.cluster.disk);
+    const scenario::Cluster& cluster = blueprint_->scenario.cluster;
+    world().add_machine(node.name, rack, cluster.disk, lateness_in(cluster));
   }
   const broker::ControlStore store = first_store(*blueprint_);
   for (const NodeId node : layout().nodes_of(NodeKind::server)) {
@@ -141,7 +149,8 @@ void Nodes::end_process(NodeId node, ExitReason reason) {
   host = {.process = std::move(left), .last_exit = reason};
   if (reason != ExitReason::power_cut) {
     // Freeing a small JVM takes that long, and requests sent meanwhile fail with the connection.
-    world().end_process(node, world().random(node).between(Duration{10ms}, Duration{100ms}));
+    const Duration teardown = world().random(node).between(Duration{10ms}, Duration{100ms});
+    world().end_process(node, teardown / (1 << (context.whim() % teardown_sizes)));
   }
 }
 

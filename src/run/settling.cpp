@@ -62,8 +62,10 @@ Settling::Settling(Cluster& cluster)
   const scenario::Selectors all{scenario::Selector{}};
   cluster.faults.heal(nodes, select_on_network(cluster, all));
   for (const NodeId node : select(cluster, all)) {
-    nodes.tell<apps::ProducerApp>(
-        node, [](auto& producer, Context& context) { producer.stop_offering(context); });
+    nodes.tell<apps::ProducerApp>(node, [&](auto& producer, Context& context) {
+      if (!nodes.world().is_paused(node)) producer.catch_up(context);
+      producer.stop_offering(context);
+    });
     cluster.faults.resume(nodes, node);
     if (nodes.last_exit(node) != ExitReason::client_error) cluster.faults.start(nodes, node);
   }

@@ -20,6 +20,14 @@ namespace highwater::scenario {
 // Servers with the ids 1 to `count`.
 [[nodiscard]] std::vector<Server> numbered_servers(std::int32_t count);
 
+// The defaults are measured on real Kafka.
+struct Lateness {
+  Duration usual = 2ms;
+  Duration first_use = 60ms;
+  Duration pause = 100ms;
+  bool operator==(const Lateness&) const = default;
+};
+
 struct Cluster {
   std::vector<Server> brokers = numbered_servers(3);
   Mode mode = Mode::kraft;
@@ -33,6 +41,8 @@ struct Cluster {
   sim::DiskSpec disk;
   ServiceTimes service_time;
   Duration startup_time = 3s;
+  Lateness lateness;
+  bool punctual = false;  // whatever `lateness` says
 
   [[nodiscard]] bool uses_zookeeper() const { return mode == Mode::zookeeper; }
   // The servers that keep the metadata and hold no broker.
@@ -131,6 +141,9 @@ struct Experiment {
   Duration longest_settling = forever;  // what takes longer is taken for a stall
   bool operator==(const Experiment&) const = default;
 };
+
+// The description of every saved finding has these words.
+inline constexpr std::string_view finding_mark = " by Highwater. The finding: ";
 
 struct Scenario {
   std::string name;

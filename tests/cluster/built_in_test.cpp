@@ -23,7 +23,7 @@ struct Eavesdropper final : cluster::Listener {
 
 TEST_CASE("Every built-in scenario holds for every seed, and listening does not change it") {
   for (const scenario::BuiltIn& built_in : scenario::built_ins()) {
-    scenario::Scenario scenario = parse(built_in.text);
+    scenario::Scenario scenario = test::parse_as_given(built_in.text);
     INFO(built_in.name);
     CHECK(scenario.name == built_in.name);
     CHECK_FALSE(scenario.description.empty());

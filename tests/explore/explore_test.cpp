@@ -69,7 +69,7 @@ TEST_CASE("Drawn clusters are valid, read back equal, and keep Kafka's safe sett
     const std::string text = scenario::write(drawn);
     INFO(text);
     REQUIRE(scenario::validate(drawn).empty());
-    REQUIRE(parse(text) == drawn);
+    REQUIRE(test::parse_as_given(text) == drawn);
     REQUIRE(text.find("acks") == std::string::npos);
     REQUIRE(text.find("unclean") == std::string::npos);
   }
@@ -100,8 +100,9 @@ TEST_CASE("A fork ends as a fresh run of its saved scenario does") {
     if (!fork) continue;
     fork->diverge(Dice{sim::Random{dice.next()}}, default_fault_kinds());
     const cluster::Result result = fork->play([](const Branch&, std::uint64_t) {}, tally);
-    CHECK(cluster::Simulation{parse(scenario::write(*result.scenario))}.finish().digest ==
-          result.digest);
+    CHECK(cluster::Simulation{test::parse_as_given(scenario::write(*result.scenario))}
+              .finish()
+              .digest == result.digest);
     ++forks;
   }
 }

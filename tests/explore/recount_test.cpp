@@ -134,7 +134,7 @@ TEST_CASE("The audit counts as lost what the final logs lack, and nothing else")
     Tally tally;
     recount(*branch.play([](const Branch&, std::uint64_t) {}, tally).scenario, compared);
   }
-  CHECK(compared.exactly > runs * 3 / 4);
+  CHECK(compared.exactly > runs * 2 / 3);
   // The comparison must not be empty. About one run in ten loses records.
   CHECK(compared.with_loss > runs / 30);
   CHECK(compared.with_expiry > runs / 30);

@@ -50,7 +50,8 @@ TEST_CASE("Each run of a sweep equals that run alone, on any number of jobs") {
   CHECK(rows == run_sweep(sweep, 1));
   const scenario::Overrides sixth{
       .seed = "6", .kafka = "4.4", .set = {"/timeline/0/at=6s", "acks=1"}};
-  CHECK(rows[5] == explore::row_of(2, cluster::run(parse(sweep.source.bytes, sixth))));
+  CHECK(rows[5] ==
+        explore::row_of(2, cluster::run(test::parse_as_given(sweep.source.bytes, sixth))));
   CHECK(rows[5].records.lost == 20);
   CHECK(rows[7].records.lost == 0);
 }

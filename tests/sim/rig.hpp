@@ -49,7 +49,7 @@ struct Rig {
   }
 
   bool send(ConnectionId connection, int payload, Bytes bytes = 0, MessageKind kind = {}) {
-    return world.send(connection, payload, kind, bytes);
+    return world.send(NodeId{}, connection, payload, kind, bytes);
   }
 
   FaultId add(LinkFault fault) {

@@ -20,8 +20,16 @@ inline scenario::Scenario valid(scenario::Reading reading) {
   return std::move(*reading.scenario);
 }
 
-inline scenario::Scenario parse(std::string_view json, const scenario::Overrides& overrides = {}) {
+inline scenario::Scenario parse_as_given(std::string_view json,
+                                         const scenario::Overrides& overrides = {}) {
   return valid(scenario::read(json, "test.json", overrides));
+}
+
+// A test of a rule counts on exact times, so its cluster is punctual unless it says otherwise.
+inline scenario::Scenario parse(std::string_view json, const scenario::Overrides& overrides = {}) {
+  scenario::Scenario parsed = parse_as_given(json, overrides);
+  if (json.find("\"punctual\"") == std::string_view::npos) parsed.cluster.punctual = true;
+  return parsed;
 }
 
 // Fails the test, and shows the whole report, unless the scenario's expectations hold.

@@ -27,6 +27,7 @@ void use_default_hardware(scenario::Cluster& cluster) {
   cluster.network = standard.network;
   cluster.disk = standard.disk;
   cluster.startup_time = standard.startup_time;
+  cluster.punctual = standard.punctual;
 }
 
 // Whole seconds, and no two steps in the same one.

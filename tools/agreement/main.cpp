@@ -15,6 +15,7 @@ struct Arguments {
   std::string known;
   std::uint64_t seeds = 200;
   bool page = false;
+  bool itself = false;
 };
 
 bool compare(const Arguments& arguments) {
@@ -24,7 +25,9 @@ bool compare(const Arguments& arguments) {
   std::vector<Trial> trials;
   bool fine = true;
   for (const std::string& path : arguments.recordings) {
-    trials.push_back(try_seeds(read_recording(path, arguments.overrides), arguments.seeds));
+    Recording recording = read_recording(path, arguments.overrides);
+    if (arguments.itself) recording = as_played_by_highwater(std::move(recording));
+    trials.push_back(try_seeds(std::move(recording), arguments.seeds));
     fine = is_as_known(trials.back(), known) && fine;
     if (!arguments.page) fmt::print("{}", trial_text(trials.back(), known));
   }
@@ -41,6 +44,7 @@ int dispatch(int argc, const char* const* argv) {
   comparing.add_option("--seeds", arguments.seeds, "The most to try")->check(CLI::PositiveNumber);
   comparing.add_option("--known", arguments.known, "A file of differences and their causes");
   comparing.add_flag("--page", arguments.page, "Prints Markdown");
+  comparing.add_flag("--itself", arguments.itself, "Takes a run of Highwater for each recording");
   comparing.add_option("--set", arguments.overrides.set, "For Highwater's side alone")
       ->allow_extra_args(false);
   comparing.add_option("--without", arguments.overrides.without, "Likewise")

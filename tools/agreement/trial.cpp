@@ -16,6 +16,7 @@ namespace {
 // No real step falls on its microsecond, where it would always meet the same records in flight.
 scenario::Scenario with_seed(scenario::Scenario scenario, std::uint64_t seed) {
   scenario.seed = seed;
+  scenario.cluster.punctual = false;
   const Duration lateness = sim::Random{seed}.stream("lateness").below(Duration{50ms});
   for (scenario::Step& step : scenario.timeline) {
     if (step.at > Duration{}) step.at = std::min(*step.at + lateness, scenario.duration);
@@ -75,13 +76,20 @@ std::string headline(std::span<const Trial> trials) {
     agreeing += static_cast<int>(trial.differences.empty());
   }
   return fmt::format(
-      "Highwater agrees with {} of {} recordings of Kafka {}. Real Kafka took {:.0f} minutes to "
-      "play them,\nnot counting its set-up. Highwater takes {:.2f} s, which is {} times as fast.\n",
-      agreeing, trials.size(), fmt::join(releases, " and "), real_ms / 60'000, simulated_ms / 1000,
+      "Highwater agrees with {} of {} recordings, of Kafka {}.\nReal Kafka took {:.0f} minutes to "
+      "play them, not counting its set-up. Highwater takes {:.2f} s, which is {} times as fast.\n",
+      agreeing, trials.size(), fmt::join(releases, ", "), real_ms / 60'000, simulated_ms / 1000,
       report::number_text(static_cast<std::int64_t>(real_ms / simulated_ms)));
 }
 
 }  // namespace
+
+Recording as_played_by_highwater(Recording recording) {
+  cluster::Simulation simulation{with_seed(recording.scenario, sim::fold(0, recording.name))};
+  const cluster::Result result = simulation.finish();
+  recording.outcome = outcome_of(result, simulation.cluster());
+  return recording;
+}
 
 Trial try_seeds(Recording recording, std::uint64_t most_seeds) {
   Trial trial{std::move(recording)};

@@ -16,6 +16,10 @@ struct Trial {
 
 [[nodiscard]] Trial try_seeds(Recording recording, std::uint64_t most_seeds);
 
+// With one of Highwater's own runs in the place of Kafka's. A run has many races, so even a perfect
+// model misses some recordings within a few seeds, and this tells how many.
+[[nodiscard]] Recording as_played_by_highwater(Recording recording);
+
 // A line for each recording and each difference.
 [[nodiscard]] std::string trial_text(const Trial& trial, std::span<const KnownDifference> known);
 // In Markdown, as results/conformance.md has it.

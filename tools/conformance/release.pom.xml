@@ -41,6 +41,12 @@
       <artifactId>slf4j-api</artifactId>
       <version>${slf4j.version}</version>
     </dependency>
+    <!-- Java no longer has it, and Kafka 0.10 needs it. -->
+    <dependency>
+      <groupId>javax.xml.bind</groupId>
+      <artifactId>jaxb-api</artifactId>
+      <version>2.3.1</version>
+    </dependency>
     <!-- A client reads its scenario with it. -->
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
@@ -48,6 +54,26 @@
       <version>${jackson.version}</version>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>other-zookeeper</id>
+      <activation>
+        <property>
+          <name>zookeeper.version</name>
+        </property>
+      </activation>
+      <dependencyManagement>
+        <dependencies>
+          <dependency>
+            <groupId>org.apache.zookeeper</groupId>
+            <artifactId>zookeeper</artifactId>
+            <version>${zookeeper.version}</version>
+          </dependency>
+        </dependencies>
+      </dependencyManagement>
+    </profile>
+  </profiles>
 
   <build>
     <directory>${project.basedir}/../../build/conformance/kafka-${kafka.version}</directory>

@@ -98,6 +98,7 @@ void reduce_cluster(Trial& trial) {
 
 void drop_settings(Trial& trial) {
   const Scenario plain;
+  trial.attempt([](Scenario& copy) { copy.cluster.punctual = true; });
   trial.attempt([&](Scenario& copy) { copy.seed = plain.seed; });
   trial.attempt([&](Scenario& copy) { copy.cluster.dedicated() = plain.cluster.controllers; });
   trial.attempt([&](Scenario& copy) { copy.cluster.network = plain.cluster.network; });

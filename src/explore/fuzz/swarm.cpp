@@ -241,6 +241,8 @@ scenario::Scenario draw_scenario(Dice& dice, const scenario::Scenario& base) {
     scenario.producers.back().topics = {"automatic"};
     scenario.cluster.config.push_back({keys::auto_create_topics_enable, "true"});
   }
+  // Lateness brings races of its own, and a fault that is aimed hits best without it.
+  scenario.cluster.punctual = dice.percent(50);
   fit_to_release(scenario);
   return scenario;
 }

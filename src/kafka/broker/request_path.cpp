@@ -118,7 +118,8 @@ void RequestPath::start_io(Context& context, ChannelId id) {
   Channel& channel = channels_[id];
   channel.dequeued = std::max(context.now(), channel.read);
   const Duration service = service_times_.io + memory_bandwidth.time_for(channel.request_bytes);
-  context.set_timer(channel.dequeued + service, tag(Owner::request_path, Kind::io_done, id));
+  context.set_timer(context.ready_to_serve(channel.api, channel.dequeued) + service,
+                    tag(Owner::request_path, Kind::io_done, id));
 }
 
 void RequestPath::release_io_thread(Context& context, ChannelId channel) {

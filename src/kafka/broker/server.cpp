@@ -11,6 +11,10 @@ constexpr sim::Bandwidth recovery_speed{500'000'000};
 
 // A cold JVM is slow to start its managers too: this share of `startup_time` at most.
 constexpr int launches_per_publishing = 8;
+// And no two launches take equally long.
+constexpr int launches_per_slack = 4;
+// To stop all of a broker's threads.
+constexpr Duration longest_closing = 600ms;
 // Until the JVM has started its shutdown hook. Servers that are stopped together go in any order.
 constexpr Duration longest_signal_delay = 20ms;
 
@@ -28,7 +32,8 @@ Server::Server(ServerSetup setup, ServerDisk disk)
       logs_(std::move(disk.logs)) {}
 
 void Server::start(Context& context) const {
-  context.set_timer(context.now() + setup_.startup_time, phase_tag());
+  const Duration slack = context.slack(setup_.startup_time / launches_per_slack);
+  context.set_timer(context.now() + setup_.startup_time + slack, phase_tag());
 }
 
 void Server::start_established(Context& context, std::shared_ptr<const MetadataImage> image) {
@@ -255,6 +260,10 @@ void Server::flush_logs(Context& context) {
   member_.stop_broker(context);
   waits_ = broker_->close(context, phase_tag()) + 1;
   context.fsync_small_file(phase_tag());  // the checkpoints, behind every earlier flush
+  if (const Duration closing = context.slack(longest_closing); closing > Duration{}) {
+    ++waits_;
+    context.set_timer(context.now() + closing, phase_tag());
+  }
 }
 
 void Server::write_marker(Context& context) {

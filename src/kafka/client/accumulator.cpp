@@ -144,6 +144,7 @@ Accumulator::Appended Accumulator::extend_batch(Instant now, Slot slot, std::int
     appended.bytes = add_records(now, batch, appended.records, offered_at) - before;
   }
   if (batch.full) enlist(slot);
+  wakes_sender_ |= batch.full;
   return appended;
 }
 
@@ -160,6 +161,7 @@ Accumulator::Appended Accumulator::start_batch(Context& context, Slot slot, Inst
   free_memory_ -= sizes_.buffer();
   queue.fresh.push_back(batches_.add(batch));
   enlist(slot);
+  wakes_sender_ = true;
   return {1, bytes};
 }
 

@@ -25,6 +25,9 @@ class Accumulator {
     if (metadata.version() != metadata_version_) regroup(metadata);
   }
 
+  // Whether a batch has been begun or filled since it last asked. KafkaProducer.doSend
+  bool take_wakeup() { return std::exchange(wakes_sender_, false); }
+
   BatchPool& batches() { return batches_; }
   [[nodiscard]] PartitionId partition_of(BatchId id) const { return queues_[batches_[id].slot].id; }
   [[nodiscard]] std::int64_t unanswered() const { return unanswered_; }
@@ -128,6 +131,7 @@ class Accumulator {
   ProducerSettings settings_;
   BatchSizes sizes_;
   RecordCounts earlier_counts_;
+  bool wakes_sender_ = false;
   Bytes free_memory_;
   std::int64_t unanswered_ = 0;
   std::uint64_t metadata_version_ = 0;

@@ -26,8 +26,11 @@ std::optional<Leader> Metadata::leader(Slot slot) const {
   return Leader{*partition.named_leader, partition.epoch, tracks_epochs_};
 }
 
+// Metadata.requestUpdateForNewTopics, which waits for no backoff.
 void Metadata::add_topic(TopicId id) {
-  if (topics_.try_emplace(id, TopicView{id}).second) request_prompt_update();
+  if (!topics_.try_emplace(id, TopicView{id}).second) return;
+  request_prompt_update();
+  allowed_at_ = time_zero;
 }
 
 bool Metadata::has_heard_of_all_topics() const {

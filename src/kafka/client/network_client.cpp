@@ -12,7 +12,8 @@ enum class NetworkTag : std::uint8_t {
   bootstrap_socket,
   coordinator_socket,
   backoffs,
-  deadlines
+  deadlines,
+  poll_timeout
 };
 
 Tag socket_tag(Peer peer) {
@@ -34,19 +35,46 @@ NetworkClient::NetworkClient(const ClientSettings& settings, const BrokerList& b
       max_in_flight_(static_cast<std::size_t>(std::max(max_in_flight, 1))),
       metadata_(settings, bootstrap, topics),
       backoffs_(tag(Owner::client_network, NetworkTag::backoffs)),
-      deadlines_(tag(Owner::client_network, NetworkTag::deadlines)) {}
+      deadlines_(tag(Owner::client_network, NetworkTag::deadlines)),
+      poll_timeout_(tag(Owner::client_network, NetworkTag::poll_timeout)) {}
 
 Replies NetworkClient::handle(Context& context, const Input& input) {
   Replies replies;
-  if (input.cause == Cause::timer) {
-    backoffs_.rings(context, input);
-    if (deadlines_.rings(context, input)) check_deadlines(context, replies);
+  if (input.cause != Cause::timer) {
+    on_socket(context, input, replies);
+  } else if (deadlines_.rings(context, input)) {
+    check_deadlines(context, replies);
+  } else if (!backoffs_.rings(context, input) && !poll_timeout_.rings(context, input)) {
     return replies;
   }
+  on_waking(context, replies);
+  return replies;
+}
 
+Replies NetworkClient::look_around(Context& context) {
+  Replies replies;
+  on_waking(context, replies);
+  return replies;
+}
+
+void NetworkClient::on_waking(Context& context, Replies& replies) {
+  if (unwatched_deadline_ <= context.now()) check_deadlines(context, replies);
+  if (unwatched_deadline_ < never) poll_timeout_.at(context, request_deadline(context));
+}
+
+void NetworkClient::watch_request(Context& context, Instant deadline) {
+  if (!sleeps_through_timeouts_ || context.is_punctual()) {
+    deadlines_.by(context, deadline);
+  } else if (deadline < unwatched_deadline_) {
+    unwatched_deadline_ = deadline;
+    poll_timeout_.at(context, request_deadline(context));
+  }
+}
+
+void NetworkClient::on_socket(Context& context, const Input& input, Replies& replies) {
   const Peer peer = peer_of(input.tag);
   Connection& connection = connection_of(peer);
-  if (connection.state == State::disconnected || connection.id != input.connection) return replies;
+  if (connection.state == State::disconnected || connection.id != input.connection) return;
   switch (input.cause) {
     case Cause::connected:
       connection.state = State::checking_versions;
@@ -65,7 +93,6 @@ Replies NetworkClient::handle(Context& context, const Input& input) {
     case Cause::disconnected: disconnect(context, peer, Error::network_exception, replies); break;
     default: HW_UNREACHABLE();
   }
-  return replies;
 }
 
 // --- Choosing and opening connections
@@ -198,7 +225,7 @@ void NetworkClient::transmit(Context& context, Connection& connection, Message&&
   connection.in_flight.push_back(entry);
   const bool sent = context.send(connection.id, std::move(request));
   connection.writing = !sent || !context.await_written(connection.id);
-  deadlines_.by(context, entry.deadline);
+  watch_request(context, entry.deadline);
 }
 
 void NetworkClient::receive(Context& context, Peer peer, Connection& connection, Message& response,
@@ -250,17 +277,18 @@ void NetworkClient::disconnect(Context& context, Peer peer, Error error, Replies
 }
 
 void NetworkClient::check_deadlines(Context& context, Replies& replies) {
-  Instant earliest = never;
+  Instant earliest_setup = never;
+  Instant earliest_request = never;
   for (const auto& [peer, place] : places_) {
     const Connection& connection = connections_[place];
-    Instant deadline = connection.state == State::connecting ? connection.setup_deadline : never;
-    for (const InFlight& request : connection.in_flight) {
-      deadline = std::min(deadline, request.deadline);
-    }
-    if (deadline <= context.now()) {
+    const Instant setup = connection.state == State::connecting ? connection.setup_deadline : never;
+    Instant request = never;
+    for (const InFlight& each : connection.in_flight) request = std::min(request, each.deadline);
+    if (std::min(setup, request) <= context.now()) {
       disconnect(context, peer, Error::request_timed_out, replies);
     } else {
-      earliest = std::min(earliest, deadline);
+      earliest_setup = std::min(earliest_setup, setup);
+      earliest_request = std::min(earliest_request, request);
     }
   }
 
@@ -273,7 +301,11 @@ void NetworkClient::check_deadlines(Context& context, Replies& replies) {
     metadata_.rebootstrap();
     rebootstrap_at_ = never;
   }
-  deadlines_.by(context, std::min(earliest, rebootstrap_at_));
+  unwatched_deadline_ = never;
+  const Instant earliest = std::min(earliest_setup, rebootstrap_at_);
+  // One timer, where both are watched.
+  if (earliest_request < earliest) watch_request(context, earliest_request);
+  deadlines_.by(context, earliest);
 }
 
 // --- Metadata

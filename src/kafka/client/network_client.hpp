@@ -64,6 +64,12 @@ class NetworkClient {
   void refresh_metadata(Context& context);
   void wake_by(Context& context, Instant at) { backoffs_.by(context, at); }
 
+  // NetworkClient.poll does not wake for a request's timeout, and sleeps for up to
+  // request.timeout.ms. A consumer polls often, but a producer's thread may notice a timeout long
+  // after it. It calls look_around() whenever that thread wakes for a reason of its own.
+  void sleep_through_timeouts() { sleeps_through_timeouts_ = true; }
+  Replies look_around(Context& context);
+
   // Whether a request can be sent now. If not, it connects, and an input follows.
   bool ready(Context& context, Peer peer);
   // Its connection has failed, and it is too early to try again.
@@ -126,6 +132,9 @@ class NetworkClient {
                Replies& replies);
   void receive_metadata(Context& context, const MetadataResponse& response);
   void disconnect(Context& context, Peer peer, Error error, Replies& replies);
+  void watch_request(Context& context, Instant deadline);
+  void on_waking(Context& context, Replies& replies);
+  void on_socket(Context& context, const Input& input, Replies& replies);
   void check_deadlines(Context& context, Replies& replies);
 
   ClientSettings settings_;
@@ -140,6 +149,9 @@ class NetworkClient {
   Instant rebootstrap_at_ = never;  // KIP-1102: unless metadata has come by then
   Wakeup backoffs_;
   Wakeup deadlines_;
+  bool sleeps_through_timeouts_ = false;
+  Instant unwatched_deadline_ = never;  // no request that is in flight has an earlier one
+  Wakeup poll_timeout_;
 };
 
 }  // namespace highwater::client

@@ -4,8 +4,20 @@
 
 namespace highwater::client {
 
+// Kafka's producer asks about a topic only in send(), and by then may not reach a broker that
+// knows.
+void Producer::start(Context& context) {
+  if (context.is_punctual()) ask_for_topics();
+}
+
+void Producer::ask_for_topics() {
+  for (const TopicId topic : unasked_topics_) sender_.metadata().add_topic(topic);
+  unasked_topics_.clear();
+}
+
 // KafkaProducer.doSend. The waits for metadata and for memory share max.block.ms.
 Producer::Returned Producer::send(Context& context, Send& send) {
+  ask_for_topics();
   const Accumulator& accumulator = sender_.accumulator();
   if (!send.needs_memory && !has_metadata_for(send)) {
     sender_.metadata().request_update();

@@ -32,9 +32,11 @@ class Producer {
   // `earlier` is what the application's last process has sent, so that Records stay unique.
   Producer(const BrokerList& bootstrap, const TopicList& topics, RecordShape shape,
            const ProducerSettings& settings, RecordCounts earlier)
-      : sender_(bootstrap, topics, shape, settings, std::move(earlier)),
+      : sender_(bootstrap, shape, settings, std::move(earlier)),
+        unasked_topics_(topics),
         max_block_(settings.max_block) {}
 
+  void start(Context& context);
   // While it returns for no record it blocks: call it again after each input, and by deadline_of().
   Returned send(Context& context, Send& send);
   [[nodiscard]] Instant deadline_of(const Send& send) const { return send.called_at + max_block_; }
@@ -51,10 +53,12 @@ class Producer {
   [[nodiscard]] RecordCounts record_counts() const { return sender_.accumulator().record_counts(); }
 
  private:
+  void ask_for_topics();
   bool has_metadata_for(const Send& send);
   std::int64_t append(Context& context, const Send& send);
 
   Sender sender_;
+  TopicList unasked_topics_;
   Duration max_block_;
 };
 

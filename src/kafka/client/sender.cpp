@@ -5,21 +5,27 @@
 
 namespace highwater::client {
 
-Sender::Sender(const BrokerList& bootstrap, const TopicList& topics, RecordShape shape,
-               const ProducerSettings& settings, RecordCounts earlier)
+Sender::Sender(const BrokerList& bootstrap, RecordShape shape, const ProducerSettings& settings,
+               RecordCounts earlier)
     : settings_(settings),
-      network_(settings.client, bootstrap, {topics.data(), topics.size()}, settings.max_in_flight),
+      network_(settings.client, bootstrap, {}, settings.max_in_flight),
       accumulator_(shape, settings, std::move(earlier)) {
+  network_.sleep_through_timeouts();
   if (settings.idempotent) idempotence_.emplace(settings.client.rules);
 }
 
 void Sender::handle(Context& context, const Input& input) {
   if (owner_of(input.tag) == Owner::client) {
-    linger_.rings(context, input);
-    if (delivery_.rings(context, input)) expire_batches(context);
+    const bool expires = delivery_.rings(context, input);
+    if (expires || linger_.rings(context, input)) take(context, network_.look_around(context));
+    if (expires) expire_batches(context);
     return;
   }
-  for (const Reply& reply : network_.handle(context, input)) {
+  take(context, network_.handle(context, input));
+}
+
+void Sender::take(Context& context, const Replies& replies) {
+  for (const Reply& reply : replies) {
     if (reply.api == Api::produce) {
       on_produce(context, reply);
     } else {
@@ -31,6 +37,7 @@ void Sender::handle(Context& context, const Input& input) {
 
 // Sender.runOnce. Until an idempotent producer has its id, batches neither leave nor expire.
 void Sender::poll(Context& context, bool hurry) {
+  if (accumulator_.take_wakeup()) take(context, network_.look_around(context));
   network_.refresh_metadata(context);
   accumulator_.follow(metadata());
   BatchPool& batches = accumulator_.batches();
@@ -107,7 +114,9 @@ bool Sender::send_request(Context& context, BrokerId leader) {
 // Sender.handleProduceResponse
 void Sender::on_produce(Context& context, const Reply& reply) {
   const auto* response = reply.as<ProduceResponse>();
-  const Answer for_all{.error = response != nullptr ? Error::network_exception : reply.error};
+  const bool is_unnamed = response != nullptr || (reply.error == Error::request_timed_out &&
+                                                  !settings_.client.rules.names_produce_timeouts);
+  const Answer for_all{.error = is_unnamed ? Error::network_exception : reply.error};
   const BatchList& sent = requests_[reply.token];
   for (std::size_t index = 0; index < sent.size(); ++index) {
     const bool listed = response != nullptr && index < response->partitions.size();

@@ -11,8 +11,8 @@ namespace highwater::client {
 
 class Sender {
  public:
-  Sender(const BrokerList& bootstrap, const TopicList& topics, RecordShape shape,
-         const ProducerSettings& settings, RecordCounts earlier);
+  Sender(const BrokerList& bootstrap, RecordShape shape, const ProducerSettings& settings,
+         RecordCounts earlier);
 
   Metadata& metadata() { return network_.metadata(); }
   Accumulator& accumulator() { return accumulator_; }
@@ -28,6 +28,7 @@ class Sender {
  private:
   using Answer = ProduceResponse::Partition;
 
+  void take(Context& context, const Replies& replies);
   void ask_for_producer_id(Context& context);
   void on_producer_id(Context& context, const Reply& reply);
 

@@ -36,11 +36,14 @@ class Wakeup {
     if (at < alarm_.deadline()) alarm_.set(context, at, tag_);
   }
 
-  // A timer comes late only to a process that was paused. It is then put off for a moment, because
-  // NetworkClient.poll reads what has arrived before it looks for timeouts.
+  // Instead of any earlier time.
+  void at(Context& context, Instant at) { alarm_.set(context, at, tag_); }
+
+  // A timer that a pause has held is put off for a moment, because NetworkClient.poll reads what
+  // has arrived before it looks for timeouts.
   bool rings(Context& context, const Input& input) {
     if (input.tag != tag_) return false;
-    const bool late = alarm_.deadline() < context.now();
+    const bool late = input.was_held && alarm_.deadline() < context.now();
     if (!alarm_.rings(context, tag_)) return false;
     if (late) by(context, context.now());
     return !late;

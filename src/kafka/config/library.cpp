@@ -63,8 +63,9 @@ Release ClientBuild::release_on(const Release& cluster) const {
 Rules rules_for(const ClientBuild& build, Rules cluster) {
   if (build == ClientBuild{}) return cluster;
   const Rules own = own_rules(build);
-  for (const auto needs_no_broker : {&Rules::sticky_partitioner, &Rules::delivery_timeout,
-                                     &Rules::reads_outside_group, &Rules::numbers_ahead})
+  for (const auto needs_no_broker :
+       {&Rules::sticky_partitioner, &Rules::delivery_timeout, &Rules::reads_outside_group,
+        &Rules::numbers_ahead, &Rules::names_produce_timeouts})
     cluster.*needs_no_broker = own.*needs_no_broker;
   for (const auto needs_both : {&Rules::tracks_leader_epochs, &Rules::validates_positions,
                                 &Rules::leader_hints, &Rules::bumps_producer_epoch})

@@ -30,6 +30,10 @@ constexpr auto rule_table = std::to_array<RuleHistory>({
     {&Rules::pre_vote, "4.0"},
     {&Rules::check_quorum, "3.7"},
     {&Rules::session_outlives_fencing, "4.0"},
+    {&Rules::observer_keeps_leader, "4.2"},
+    {&Rules::retries_heartbeats_evenly, "4.0"},
+    {&Rules::halves_heartbeat_timeout, "3.3.2"},
+    {&Rules::amends_registration, "3.7.1"},
     {&Rules::registration_leaves_isrs, "4.0"},
     {&Rules::shrink_keeps_epoch, "3.6"},
     {&Rules::directory_ids, no_version, "3.7"},
@@ -58,6 +62,7 @@ constexpr auto rule_table = std::to_array<RuleHistory>({
     {&Rules::reads_outside_group, "2.5"},
     {&Rules::bumps_producer_epoch, "2.5"},
     {&Rules::numbers_ahead, "1.0"},
+    {&Rules::names_produce_timeouts, "3.5"},
 
     {&Rules::consumer_groups, "0.9.0"},
     {&Rules::consumer_protocol, "4.0"},

@@ -54,6 +54,10 @@ struct Rules {
   bool pre_vote = true;                     // KIP-996
   bool check_quorum = true;                 // a leader that nobody fetches from resigns
   bool session_outlives_fencing = true;     // until its time is up
+  bool observer_keeps_leader = true;        // past its fetch timeout, until a request to it fails
+  bool retries_heartbeats_evenly = true;    // after a heartbeat interval, and not by a backoff
+  bool halves_heartbeat_timeout = true;     // KAFKA-14392: where the session's length decides it
+  bool amends_registration = true;          // one that is sent again keeps its epoch
   bool registration_leaves_isrs = true;     // as a fencing does
   bool shrink_keeps_epoch = true;           // KAFKA-15021
   bool directory_ids = true;                // KIP-858
@@ -86,6 +90,7 @@ struct Rules {
   bool reads_outside_group = true;   // while it looks for its coordinator, or rejoins
   bool bumps_producer_epoch = true;  // KIP-360: after a gap, rather than fail and take a new id
   bool numbers_ahead = true;         // a sequence is used up when it is sent, not when acknowledged
+  bool names_produce_timeouts = true;  // as REQUEST_TIMED_OUT, and not as NETWORK_EXCEPTION
 
   // What a scenario can use
   bool consumer_groups = true;

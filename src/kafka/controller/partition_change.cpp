@@ -32,10 +32,10 @@ class PartitionChangeBuilder {
     const BrokerList removed = without(before_.replicas, after_.replicas);
     if (!removed.empty()) after_.leader_epoch = next(before_.leader_epoch);
     for (const BrokerId replica : removed) after_.directories.erase(replica);
-    // Before KIP-966 the last member stays listed, as the only one that may lead again.
-    if (after_.isr.empty() && !uses_elr()) after_.isr = before_.isr;
     if (!cluster_.rules.shrink_keeps_epoch && !without(before_.isr, after_.isr).empty())
       after_.leader_epoch = next(before_.leader_epoch);
+    // Before KIP-966 the last member stays listed, as the only one that may lead again.
+    if (after_.isr.empty() && !uses_elr()) after_.isr = before_.isr;
     if (change_.recovered) after_.recovering = false;
     if (after_ == before_) return std::nullopt;
 

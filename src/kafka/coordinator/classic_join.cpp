@@ -156,7 +156,8 @@ void ClassicGroup::rebalance(Turn& turn) {
   if (state_ == State::empty) {
     const Duration delay = turn.settings().initial_rebalance_delay;
     initial_delay_ = {std::max(rebalance_timeout() - delay, Duration{})};
-    join_deadline_ = turn.now() + delay;
+    // Even a delay of zero takes a timer, so requests that have come together make one generation.
+    join_deadline_ = turn.now() + std::max<Duration>(delay, 1ms);
   } else if (state_ != State::preparing_rebalance) {
     join_deadline_ = turn.now() + rebalance_timeout();
   }

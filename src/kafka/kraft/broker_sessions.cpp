@@ -1,9 +1,11 @@
 #include "kafka/kraft/broker_sessions.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "kafka/controller/broker_changes.hpp"
 #include "sim/assert.hpp"
+#include "sim/random.hpp"
 
 namespace highwater::kraft {
 
@@ -11,8 +13,9 @@ using controller::ClusterView;
 using controller::Decision;
 using controller::RecordList;
 
-BrokerSessions::BrokerSessions(const MetadataImage& image, Duration session_timeout, Instant now)
-    : session_timeout_(session_timeout) {
+BrokerSessions::BrokerSessions(const MetadataImage& image, Duration session_timeout, Instant now,
+                               std::uint64_t hash_key)
+    : session_timeout_(session_timeout), hash_key_(hash_key) {
   for (const auto& [id, broker] : image.brokers) {
     // A broker's epoch is the offset at which its registration's entry starts.
     progress_[id].registered_end = MetadataOffset{raw(broker.epoch) + 1};
@@ -28,11 +31,12 @@ Decision<BrokerRegistrationResponse> BrokerSessions::register_broker(
     const ClusterView& cluster, const BrokerRegistrationRequest& request, Instant now) {
   const BrokerRegistration* existing = cluster.image.find(request.broker);
   Decision<BrokerRegistrationResponse> decision;
-  if (existing != nullptr && existing->incarnation == request.incarnation) {
-    // A retry, which keeps the epoch and the flags.
+  const bool is_retry = existing != nullptr && existing->incarnation == request.incarnation;
+  if (is_retry && cluster.rules.amends_registration) {
+    // It keeps the epoch and the flags.
     decision.records.emplace_back(RegisterBrokerRecord{*existing});
     decision.response.epoch = existing->epoch;
-  } else if (existing != nullptr && has_session(*existing, now)) {
+  } else if (existing != nullptr && !is_retry && has_session(*existing, now)) {
     return {.response = {.error = Error::duplicate_broker_registration}};
   } else {
     const BrokerRegistration registration{.id = request.broker,
@@ -85,10 +89,20 @@ Decision<BrokerHeartbeatResponse> BrokerSessions::heartbeat(const ClusterView& c
 }
 
 // maybeFenceOneStaleBroker. It fences a broker again if the broker was fenced already.
+//
+// Kafka keeps sessions in a hash table, so of several that have expired, any may go first. That
+// decides who is left in an ISR. Before 4.0 the oldest went first, and a failover made all as old.
 std::optional<RecordList> BrokerSessions::expire_one(const ClusterView& cluster, Instant now) {
-  const auto contact = std::ranges::find_if(
-      contacts_, [&](const auto& entry) { return has_expired(entry.second, now); });
-  if (contact == contacts_.end()) return std::nullopt;
+  const auto rank = [&](const auto& entry) {
+    const auto& [session, heard] = entry;
+    const std::uint64_t hash =
+        sim::fold(hash_key_, static_cast<std::uint64_t>(raw(session.second)));
+    return std::tuple{
+        !has_expired(heard, now), cluster.rules.session_outlives_fencing ? now : heard,
+        hash_key_ == 0 ? 0 : sim::fold(hash, static_cast<std::uint64_t>(raw(session.first)))};
+  };
+  const auto contact = std::ranges::min_element(contacts_, {}, rank);
+  if (contact == contacts_.end() || !has_expired(contact->second, now)) return std::nullopt;
   const auto [id, epoch] = contact->first;
   contacts_.erase(contact);
   const BrokerRegistration* broker = cluster.image.find(id);

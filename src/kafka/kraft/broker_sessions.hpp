@@ -13,8 +13,10 @@ namespace highwater::kraft {
 // BrokerHeartbeatManager decide them. What it remembers is in no log, and so ends with a failover.
 class BrokerSessions {
  public:
-  // Every broker that is not fenced, even a dead one, gets a whole session.
-  BrokerSessions(const MetadataImage& image, Duration session_timeout, Instant now);
+  // Every broker that is not fenced, even a dead one, gets a whole session. With a `hash_key` of 0,
+  // sessions that expire together go by their brokers' ids.
+  BrokerSessions(const MetadataImage& image, Duration session_timeout, Instant now,
+                 std::uint64_t hash_key);
   // As if every broker had reported that it has applied the image.
   void assume_caught_up(const MetadataImage& image);
 
@@ -51,6 +53,7 @@ class BrokerSessions {
                                       State state);
 
   Duration session_timeout_;
+  std::uint64_t hash_key_;
   // Any heartbeat starts a session, a fenced broker's too, and only time ends it. Before 4.0
   // a fenced broker had none.
   boost::container::flat_map<std::pair<BrokerId, BrokerEpoch>, Instant> contacts_;

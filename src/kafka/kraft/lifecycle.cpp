@@ -11,13 +11,26 @@ constexpr Duration catch_up_interval = 10ms;
 constexpr Duration first_shutdown_interval = 50ms;
 constexpr Duration controlled_shutdown_timeout = 5min;  // BrokerServer.shutdown
 
+Backoff retry_backoff_of(const MemberSetup& setup) {
+  const Duration interval = nonzero(setup.settings->heartbeat_interval);
+  if (setup.rules.retries_heartbeats_evenly) return {interval, interval};
+  return {.initial = 100ms, .max = nonzero(setup.settings->session_timeout), .jitter_percent = 2};
+}
+
+// BrokerServer.startup
+Duration heartbeat_timeout_of(const MemberSetup& setup) {
+  if (setup.rules.retries_heartbeats_evenly) return nonzero(setup.settings->heartbeat_interval);
+  return nonzero(setup.settings->session_timeout / (setup.rules.halves_heartbeat_timeout ? 2 : 1));
+}
+
 }  // namespace
 
 Lifecycle::Lifecycle(const MemberSetup& setup, const BrokerIdentity& identity)
     : identity_(identity),
       heartbeat_interval_(nonzero(setup.settings->heartbeat_interval)),
+      retry_backoff_(retry_backoff_of(setup)),
       registration_timeout_(setup.settings->initial_registration_timeout),
-      channel_(setup, heartbeat_interval_, tag(Owner::lifecycle, Kind::channel)) {}
+      channel_(setup, heartbeat_timeout_of(setup), tag(Owner::lifecycle, Kind::channel)) {}
 
 void Lifecycle::start(Context& context, const Process& process,
                       std::optional<BrokerEpoch> previous_epoch) {
@@ -119,15 +132,17 @@ void Lifecycle::on_reply(Context& context, const Process& process,
   const Message* response = reply ? &*reply : nullptr;
   const auto* registered = std::get_if<BrokerRegistrationResponse>(response);
   const auto* heartbeat = std::get_if<BrokerHeartbeatResponse>(response);
+  const std::int64_t failures = std::exchange(failures_, 0);
   if (registered != nullptr && registered->error == Error::none) {
     epoch_ = registered->epoch;
     process.notices.emplace_back(Registered{*epoch_});
     give_up_alarm_.clear();
     communicate(context, process);
   } else if (heartbeat == nullptr || heartbeat->error != Error::none) {
-    // scheduleNextCommunicationAfterFailure: a whole interval, whatever there is to tell.
+    // scheduleNextCommunicationAfterFailure: it waits, whatever there is to tell.
     has_news_ = false;
-    communicate_after(context, process, heartbeat_interval_);
+    failures_ = failures + 1;
+    communicate_after(context, process, retry_backoff_.after(failures, context.random()));
   } else if (state_ == State::pending_shutdown && heartbeat->should_shut_down) {
     finish_shutdown(context, process);
   } else {

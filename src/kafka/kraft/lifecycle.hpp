@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "kafka/kraft/vocabulary.hpp"
+#include "kafka/runtime/backoff.hpp"
 
 namespace highwater::kraft {
 
@@ -41,12 +42,14 @@ class Lifecycle {
 
   BrokerIdentity identity_;
   Duration heartbeat_interval_;
+  Backoff retry_backoff_;
   Duration registration_timeout_;
   ControllerChannel channel_;
 
   State state_ = State::starting;
   std::optional<BrokerEpoch> previous_epoch_;
   std::optional<BrokerEpoch> epoch_;
+  std::int64_t failures_ = 0;  // in a row
   bool ready_to_unfence_ = false;
   bool in_flight_ = false;
   bool has_news_ = false;  // since the request in flight was made

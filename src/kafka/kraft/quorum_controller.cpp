@@ -160,7 +160,7 @@ void QuorumController::activate(Context& context, const Replica& replica) {
     return;
   }
   context.observe(ControllerActivated{epoch, std::make_shared<const MetadataImage>(image)});
-  BrokerSessions sessions{image, settings_->session_timeout, context.now()};
+  BrokerSessions sessions{image, settings_->session_timeout, context.now(), context.whim()};
   term_ = Term{epoch, std::move(image), std::move(sessions)};
   for (const Task task : tasks) schedule(context, task, period_of(task));
 }

@@ -12,6 +12,7 @@ namespace {
 
 // KafkaRaftClientDriver.initiateShutdown
 constexpr Duration graceful_shutdown_timeout = 5s;
+constexpr Duration pause_after_refusal = 20ms;
 
 QuorumSettings with_nonzero_timeouts(QuorumSettings settings) {
   for (Duration* timeout : {&settings.election_timeout, &settings.fetch_timeout,
@@ -38,6 +39,7 @@ Replica::Replica(const MemberSetup& setup, MetadataStore store)
       pre_vote_(setup.rules.pre_vote),
       jitters_longest_backoff_(setup.rules.jitters_longest_backoff),
       check_quorum_(setup.rules.check_quorum),
+      observer_keeps_leader_(setup.rules.observer_keeps_leader),
       store_(std::move(store)),
       election_(store_.election),
       client_(voters_, quorum_connections(*setup.settings), tag(Owner::quorum, Kind::client)),
@@ -200,10 +202,16 @@ void Replica::take(Context& context, const Answer& answer) {
   const Verdict verdict =
       answer.response ? std::visit(on_response, *answer.response) : Verdict::back_off;
   if (!requests_.expects(answer, now)) return;  // the answer led to a new role
-  if (verdict == Verdict::back_off) {
-    requests_.back_off(answer.peer, now + settings_.retry_backoff);
-  } else {
+  // To Kafka a refusal is no failure, so a follower goes on asking a leader that has resigned, and
+  // does not look for another. It does that without a pause.
+  auto* follower = std::get_if<Follower>(&role_);
+  const bool insists =
+      verdict == Verdict::refused && follower != nullptr && follower->leader == answer.peer;
+  if (insists) follower->asks_again_at = now + pause_after_refusal;
+  if (insists || verdict == Verdict::carry_on) {
     requests_.reset(answer.peer);
+  } else {
+    requests_.back_off(answer.peer, now + settings_.retry_backoff);
   }
 }
 

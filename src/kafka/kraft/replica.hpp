@@ -74,7 +74,7 @@ class Replica {
     std::optional<MetadataOffset> high_watermark;
   };
   // Whether the voter that answered may be asked again at once.
-  enum class Verdict : std::uint8_t { carry_on, back_off };
+  enum class Verdict : std::uint8_t { carry_on, back_off, refused };
 
   // The thread, in replica.cpp. A poll returns when it should next run.
   [[nodiscard]] bool is_free() const { return disk_waits_.empty() && !stopped_; }
@@ -161,6 +161,7 @@ class Replica {
   bool pre_vote_;
   bool jitters_longest_backoff_;
   bool check_quorum_;
+  bool observer_keeps_leader_;
   MetadataStore store_;
 
   ElectionState election_;  // ahead of the store's while that is being written

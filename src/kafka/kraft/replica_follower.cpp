@@ -17,10 +17,11 @@ Instant Replica::draw_fetch_deadline(Context& context) const {
   return context.now() + settings_.fetch_timeout + context.random().below(Duration{10ms});
 }
 
-// An observer has no fetch timeout. It believes in its leader until a voter tells it of another.
+// An observer believes in its leader until a voter tells it of another.
 Instant Replica::poll_as(Context& context, Follower& follower) {
-  const Instant deadline = is_voter() ? follower.fetch_deadline : never;
+  const Instant deadline = is_voter() || !observer_keeps_leader_ ? follower.fetch_deadline : never;
   if (context.now() < deadline) return std::min(fetch_from_best_voter(context, follower), deadline);
+  if (!is_voter()) return ask_around(context);
   stand(context);
   return context.now();
 }
@@ -38,6 +39,7 @@ Instant Replica::fetch_from_best_voter(Context& context, const Follower& followe
     return std::min(wake, requests_.ready_at(leader));
   }
   if (const auto until = requests_.in_flight_until(now)) return *until;
+  if (now < follower.asks_again_at) return follower.asks_again_at;
   if (const auto& download = follower.download) {
     return ask(context, leader,
                FetchSnapshotRequest{context.self(), election_.epoch, download->snapshot,
@@ -68,7 +70,7 @@ QuorumFetchRequest Replica::fetch_request(NodeId self) const {
 }
 
 Replica::Verdict Replica::on_fetched(Context& context, const QuorumFetchResponse& response) {
-  if (!absorb(context, response.status)) return Verdict::back_off;
+  if (!absorb(context, response.status)) return Verdict::refused;
   auto* follower = std::get_if<Follower>(&role_);
   if (follower == nullptr) return Verdict::back_off;
   // Counted from before the fsync, so a slow enough disk makes a follower doubt its leader.
@@ -84,7 +86,7 @@ Replica::Verdict Replica::on_fetched(Context& context, const QuorumFetchResponse
 }
 
 Replica::Verdict Replica::on_fetched(Context& context, const FetchSnapshotResponse& response) {
-  if (!absorb(context, response.status)) return Verdict::back_off;
+  if (!absorb(context, response.status)) return Verdict::refused;
   auto* follower = std::get_if<Follower>(&role_);
   if (follower == nullptr || !follower->download) return Verdict::back_off;
   follower->fetch_deadline = draw_fetch_deadline(context);

@@ -55,6 +55,7 @@ struct Follower {
   Instant fetch_deadline;
   bool has_fetched = false;  // from then on it vouches for the leader, and refuses pre-votes
   std::optional<Download> download;
+  Instant asks_again_at;  // after a refusal
 };
 
 struct Prospective {

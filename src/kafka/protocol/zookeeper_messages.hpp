@@ -18,6 +18,7 @@ struct ZooKeeperRequest {
     std::int64_t attempt = 0;
     Zxid last_seen;
     FolderSet watches;
+    Duration silent_for{};  // at time 0 it has long been connected, and is between two pings
   };
   struct Ping {};
   struct Close {};
@@ -65,6 +66,7 @@ struct Transaction {
   struct OpenSession {
     Duration timeout{};
     bool is_new = false;
+    Duration silent_for{};
   };
   struct CloseSession {
     bool expired = false;

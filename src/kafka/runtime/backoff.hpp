@@ -12,7 +12,7 @@ namespace highwater {
 struct Backoff {
   Duration initial{};
   Duration max{};
-  static constexpr std::int64_t jitter_percent = 20;
+  std::int64_t jitter_percent = 20;
 
   [[nodiscard]] Duration after(std::int64_t attempts, sim::Random& random) const {
     if (max <= initial) return max;

@@ -12,7 +12,7 @@ bool Context::send_sized(ConnectionId connection, Message&& message, Bytes bytes
   const sim::MessageKind kind{raw(api_of(message))};
   if (wants_detail()) [[unlikely]]
     observe_sent(connection, message, bytes);
-  return world().send(connection, std::move(message), kind, bytes, after);
+  return world().send(self_, connection, std::move(message), kind, bytes, after);
 }
 
 void Context::observe_sent(ConnectionId connection, const Message& message, Bytes bytes) {

@@ -120,6 +120,13 @@ class Context {
   [[nodiscard]] NodeId self() const { return self_; }
   [[nodiscard]] Instant now() const { return world().now(); }
   sim::Random& random() { return world().random(self_); }
+  // See sim::Lateness.
+  bool is_punctual() { return world().lateness(self_).is_punctual(); }
+  Duration slack(Duration most) { return world().lateness(self_).slack(most); }
+  std::uint64_t whim() { return world().lateness(self_).whim(); }
+  Instant ready_to_serve(Api api, Instant due) {
+    return world().lateness(self_).of_request(due, sim::MessageKind{raw(api)});
+  }
 
   // Timers cannot be cancelled: see Alarm.
   void set_timer(Instant at, Tag tag) { world().set_timer(self_, at, tag); }

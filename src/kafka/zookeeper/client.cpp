@@ -28,6 +28,7 @@ void Client::start_established(Context& context, SessionId session, Zxid last_se
   session_ = session;
   last_seen_ = last_seen;
   watches_ = watches;
+  silent_for_ = context.slack(read_timeout() / 2);
   start(context);
 }
 
@@ -50,8 +51,9 @@ void Client::close(Context& context) {
 void Client::handle(Context& context, const Input& input) {
   if (state_ == State::closed) return;
   if (input.cause == Cause::connected) {
-    context.send(connection_, ZooKeeperRequest{ZooKeeperRequest::Connect{
-                                  session_, wanted_timeout_, ++attempt_, last_seen_, watches_}});
+    context.send(connection_,
+                 ZooKeeperRequest{ZooKeeperRequest::Connect{session_, wanted_timeout_, ++attempt_,
+                                                            last_seen_, watches_, silent_for_}});
     set_deadline(context, timeout_ / std::ssize(servers_));
   } else if (input.cause == Cause::message) {
     if (state_ != State::closing)
@@ -100,10 +102,10 @@ void Client::on_connected(Context& context, const ZooKeeperResponse& response) {
   timeout_ = response.timeout;
   last_good_server_ = server_;
   if (!std::exchange(session_, response.session)) events_.push_back(SessionBegan{response.session});
-  // At time 0 it has long been connected, and is somewhere between two pings.
   const Duration interval = read_timeout() / 2;
-  ping_.set(context, context.now() + (attempt_ == 1 ? context.random().below(interval) : interval),
-            tag(Owner::zookeeper_client, Kind::ping));
+  Duration until_ping = attempt_ == 1 ? context.random().below(interval) : interval;
+  if (silent_for_ > Duration{}) until_ping = interval - std::exchange(silent_for_, {});
+  ping_.set(context, context.now() + until_ping, tag(Owner::zookeeper_client, Kind::ping));
   for (const Pending& each : pending_) send(context, {each.call});
 }
 

@@ -73,6 +73,7 @@ class Client {
   std::size_t server_ = 0;
   std::size_t last_good_server_ = 0;
   std::int64_t attempt_ = 0;
+  Duration silent_for_{};  // since its last ping before time 0
   std::optional<SessionId> session_;
   Zxid last_seen_;
   FolderSet watches_;

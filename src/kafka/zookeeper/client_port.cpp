@@ -79,10 +79,11 @@ std::optional<Transaction> ClientPort::accept(Context& context, ConnectionId con
   context.mute(connection);
   const Duration timeout =
       std::clamp(connect.timeout, fewest_session_ticks * tick_, most_session_ticks * tick_);
-  return Transaction{.session = session,
-                     .attempt = connect.attempt,
-                     .origin = connection,
-                     .content = Transaction::OpenSession{timeout, !connect.session}};
+  return Transaction{
+      .session = session,
+      .attempt = connect.attempt,
+      .origin = connection,
+      .content = Transaction::OpenSession{timeout, !connect.session, connect.silent_for}};
 }
 
 void ClientPort::answer_read(Context& context, ConnectionId connection, Link& link,

@@ -131,7 +131,7 @@ void EnsembleServer::begin_serving(Context& context, Leading& leading) {
 void EnsembleServer::propose(Context& context, Leading& leading, Transaction write) {
   if (const auto* opened = std::get_if<Transaction::OpenSession>(&write.content)) {
     if (opened->is_new || leading.expiries.contains(write.session))
-      renew(context, leading, write.session, opened->timeout);
+      renew(context, leading, write.session, opened->timeout - opened->silent_for);
   } else if (std::holds_alternative<Transaction::CloseSession>(write.content)) {
     leading.expiries.erase(write.session);
   }

@@ -89,9 +89,8 @@ std::string story_of(const cluster::Result& result, const explore::Symptom& symp
 FindingFile finding_file(const explore::Discovery& discovery) {
   scenario::Scenario scenario = discovery.scenario;
   scenario.name = discovery.symptom.kind ? name_of(*discovery.symptom.kind) : "assertion";
-  scenario.description =
-      fmt::format("{} by Highwater. The finding: {}.", discovery.is_shrunk ? "Shrunk" : "Found",
-                  symptom_text(discovery.symptom));
+  scenario.description = fmt::format("{}{}{}.", discovery.is_shrunk ? "Shrunk" : "Found",
+                                     scenario::finding_mark, symptom_text(discovery.symptom));
   std::string text = scenario::write(scenario);
   return {fmt::format("{}-{:08x}.json", scenario.name, sim::fold(0, text) >> 32U), std::move(text)};
 }

@@ -26,6 +26,7 @@ inline constexpr auto variation_names = std::to_array<Named<Variation>>(
 struct ClusterEntry : Cluster {
   std::vector<std::string> racks;
   std::optional<Mode> given_mode;
+  std::optional<bool> given_punctual;
   bool operator==(const ClusterEntry&) const = default;
 };
 
@@ -55,6 +56,11 @@ struct Document {
   std::optional<Challenge> challenge;
 
   [[nodiscard]] Mode mode() const { return cluster.given_mode.value_or(default_mode(kafka)); }
+  // A finding or an answer may have been saved when every cluster was punctual, and turns on
+  // timing.
+  [[nodiscard]] bool is_punctual_by_default() const {
+    return challenge || description.find(finding_mark) != std::string::npos;
+  }
 };
 
 [[nodiscard]] Document document_of(const Scenario& scenario);
@@ -89,6 +95,16 @@ void properties(Form<ServiceTimes> /*form*/, auto&& add) {
   add("io", &ServiceTimes::io, kind::time, "An I/O thread handles a request");
 }
 
+void properties(Form<Lateness> /*form*/, auto&& add) {
+  constexpr kind::Quantity time{Unit::time, 0, {60'000'000, {}}};
+  add("usual", &Lateness::usual, time, "The median for a message. A timer has an eighth of it");
+  add("first_use", &Lateness::first_use, time,
+      "The median for the first request of each API that a process serves. The first that it sends "
+      "has a quarter of it");
+  add("pause", &Lateness::pause, time,
+      "The longest of the pauses that come every two seconds or so");
+}
+
 void properties(Form<ClusterEntry> /*form*/, auto&& add) {
   using Entry = ClusterEntry;
   constexpr kind::Servers voters{limits::controllers, true};
@@ -114,6 +130,9 @@ void properties(Form<ClusterEntry> /*form*/, auto&& add) {
   add("service_time", &Entry::service_time, kind::Object{"service_time"},
       "Processor time per request");
   add("startup_time", &Entry::startup_time, kind::time, "Process start, before log recovery");
+  add("lateness", &Entry::lateness, kind::Object{"lateness"}, "Of every server and client");
+  add("punctual", &Entry::given_punctual, kind::Flag{},
+      "No lateness at all. By default only in a challenge, and in a finding that does not say");
 }
 
 template <class Entry>

@@ -243,6 +243,7 @@ Scenario expand(Document document, Gaps& gaps, Problems& problems) {
   const Place place = Place(problems) / "cluster";
   ClusterEntry& cluster = document.cluster;
   cluster.mode = document.mode();
+  cluster.punctual = document.cluster.given_punctual.value_or(document.is_punctual_by_default());
   drop_other_mode(cluster, place);
   gaps.brokers = has_faulty_id(cluster.brokers, place / "brokers");
   gaps.controllers = has_faulty_id(cluster.dedicated(), place / dedicated_name(cluster.mode)) ||

@@ -124,6 +124,7 @@ std::string write_resolved(const Scenario& scenario) {
   const FormWriter writer(FormWriter::Defaults::filled_in);
   Document document = in_own_words(document_of(resolved(scenario)));
   document.cluster.given_mode = scenario.cluster.mode;
+  document.cluster.given_punctual = scenario.cluster.punctual;
   Json json = writer.write_members(document);
   Json& cluster = *json.find("cluster");
   if (scenario.cluster.uses_zookeeper()) {

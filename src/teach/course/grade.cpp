@@ -95,7 +95,9 @@ std::string_view name_of(Grade::Mark mark) {
   return names.at(raw(mark));
 }
 
-Grade grade(const Scenario& as_set, const Scenario& answer, cluster::Listener* listener) {
+Grade grade(const Scenario& as_set, Scenario answer, cluster::Listener* listener) {
+  // An answer need not say that it is one, and would then not be punctual by default.
+  answer.cluster.punctual = as_set.cluster.punctual;
   const std::string student = student_of(answer);
   if (student.empty() && !as_set.challenge->vary.empty())
     return {Grade::Mark::disallowed,

@@ -31,7 +31,7 @@ struct Grade {
 
 // `as_set` must serve as a challenge, and is varied for the answer's student. The answer's own
 // rules and expectations count for nothing.
-[[nodiscard]] Grade grade(const scenario::Scenario& as_set, const scenario::Scenario& answer,
+[[nodiscard]] Grade grade(const scenario::Scenario& as_set, scenario::Scenario answer,
                           cluster::Listener* listener = nullptr);
 
 // The rules, a sentence each.

@@ -1,18 +1,20 @@
 package highwater.conformance;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.metadata.PartitionRegistration;
 
 /** What a roll waits for once a turn's nodes run again, by the controller's committed state. */
 enum Gate {
-    STARTED,
-    @JsonProperty("min-isr") MIN_ISR,
-    @JsonProperty("in-sync") IN_SYNC;
+    STARTED, MIN_ISR, IN_SYNC;
 
     private static final String MIN_ISR_KEY = "min.insync.replicas";
+
+    static Gate named(String word) {
+        return valueOf(word.replace('-', '_').toUpperCase(Locale.ROOT));
+    }
 
     /** {@code next} is empty after the last turn. */
     boolean isOpen(Layout layout, Metadata metadata, List<Machine> next) {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.record.internal.RecordBatch;
@@ -49,15 +50,11 @@ final class GroupLog {
             .takeWhile(batch -> Objects.equals(replayed.get(batch.baseOffset()), batch.checksum())).count();
         if (known < batches.size() && replayed.ceilingKey(batches.get(known).baseOffset()) != null) {
             forget();
-            batches.subList(0, known).forEach(this::replay);
+            batches.subList(0, known).forEach(batch -> replay(batch, written -> { }));
         }
         for (RecordBatch batch : batches.subList(known, batches.size())) {
-            int before = generation;
-            replay(batch);
-            if (generation != before) {
-                history.add(new Entry(at, Instant.ofEpochMilli(batch.maxTimestamp()), generation,
-                    Stream.concat(classicMembers.stream(), clientsByMemberId.values().stream()).sorted().toList()));
-            }
+            replay(batch, written -> history.add(new Entry(at, written, generation,
+                Stream.concat(classicMembers.stream(), clientsByMemberId.values().stream()).sorted().toList())));
         }
     }
 
@@ -77,9 +74,16 @@ final class GroupLog {
         generation = 0;
     }
 
-    private void replay(RecordBatch batch) {
+    /** One batch can hold several epochs. The records of an epoch's members come before its own. */
+    private void replay(RecordBatch batch, Consumer<Instant> onNewGeneration) {
         replayed.put(batch.baseOffset(), batch.checksum());
-        batch.forEach(record -> replay(SERDE.deserialize(record.key(), record.value())));
+        batch.forEach(record -> {
+            int before = generation;
+            replay(SERDE.deserialize(record.key(), record.value()));
+            if (generation != before) {
+                onNewGeneration.accept(Instant.ofEpochMilli(record.timestamp()));
+            }
+        });
     }
 
     /** A tombstone has no value. */

@@ -29,7 +29,7 @@ record LogWatch(Home home, Journal journal) {
         note(logger, Event.Kind.FLUSHED, "^Flushing log '(\\S+) up to offset (\\d+)");
         note(logger, Event.Kind.TRUNCATED, PARTITION + "Truncat(?:ing to|e and start at) offset (\\d+)");
         note(logger, Event.Kind.TRUNCATED, "^Truncat(?:ing log|e and start log) '?([^' ]+)'? to (?:offset )?(\\d+)");
-        Logging.listen(logger, Level.FINE, PARTITION + "((?:Deleting|Found deletable) segment.* breach.*)",
+        Logging.listen(logger, Level.FINE, PARTITION + "((?:Deleting|Found deletable) segment(?!.*log start offset).* breach.*)",
             match -> keepExpired(match.group(1), match.group(2)));
     }
 
@@ -38,7 +38,10 @@ record LogWatch(Home home, Journal journal) {
             match -> journal.write(kind, match.group(1), Long.parseLong(match.group(2)), null));
     }
 
-    /** Kafka announces a deletion beforehand. Only the segment itself can tell which records have expired. */
+    /**
+     * Kafka announces a deletion beforehand. Only the segment itself can tell which records have expired. One that
+     * goes because another replica has moved the log's start may hold records that were never committed.
+     */
     private void keepExpired(String partition, String message) {
         for (MatchResult base : SEGMENT.matcher(message).results().toList()) {
             long offset = Long.parseLong(Objects.requireNonNullElse(base.group(1), base.group(2)));

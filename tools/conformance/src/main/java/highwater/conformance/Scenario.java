@@ -95,7 +95,7 @@ record Scenario(String name, Release kafka, List<String> without, long seed, Dur
                 String partition, String type, JsonNode topic, int partitions, List<List<Integer>> assignment,
                 List<Integer> replicas, JsonNode plan, String throttle, boolean cancel, Integer broker,
                 Map<String, String> config, List<String> delete, int id, String rack,
-                Duration down, Gate gate, @JsonProperty("wait") Duration rest, String by,
+                Duration down, String gate, @JsonProperty("wait") Duration rest, String by,
                 List<String> requests, String bandwidth) {
         Step {
             config = Objects.requireNonNullElse(config, Map.of());

@@ -2,6 +2,7 @@ package highwater.conformance;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -12,6 +13,7 @@ import org.apache.kafka.metadata.PartitionRegistration;
 record Settling(Cluster cluster, Supervisor supervisor, AdminSteps admin) {
     /** TCP may back off for two minutes, and a producer then takes as long to give up a batch. */
     private static final Duration TIMEOUT = Duration.ofMinutes(5);
+    private static final Duration HEARTBEATS = Duration.ofSeconds(7);
     private static final Duration CHECK_INTERVAL = Duration.ofMillis(250);
 
     /** Returns what had not settled by the deadline, if anything. */
@@ -19,7 +21,8 @@ record Settling(Cluster cluster, Supervisor supervisor, AdminSteps admin) {
         admin.abandonRolls();
         supervisor.holds().releaseAll();
         supervisor.start(cluster.machines(machine -> !supervisor.hasGivenUp(machine)));
-        Instant deadline = Instant.now().plus(TIMEOUT);
+        Instant began = Instant.now();
+        Instant deadline = began.plus(TIMEOUT);
         Optional<String> obstacle;
         do {
             Instant check = Instant.now().plus(CHECK_INTERVAL);
@@ -28,7 +31,7 @@ record Settling(Cluster cluster, Supervisor supervisor, AdminSteps admin) {
                 supervisor.poll();
                 admin.poll();
             }
-            obstacle = nodeObstacle().or(this::partitionObstacle);
+            obstacle = nodeObstacle().or(this::partitionObstacle).or(() -> groupObstacle(began));
         } while (obstacle.isPresent() && Instant.now().isBefore(deadline));
         return obstacle;
     }
@@ -46,6 +49,16 @@ record Settling(Cluster cluster, Supervisor supervisor, AdminSteps admin) {
             return Optional.of("an admin step is unfinished");
         }
         return cluster.ledger().hasUnansweredSends() ? Optional.of("sends are unanswered") : Optional.empty();
+    }
+
+    /** A coordinator that comes back may know of no commit, which members only hear with a heartbeat. */
+    private Optional<String> groupObstacle(Instant began) {
+        Instant lately = Collections.max(List.of(began, Instant.now().minus(HEARTBEATS)));
+        return cluster.scenario().groups().stream()
+            .filter(group -> cluster.metadata().offsetsPartition(group).stream()
+                .flatMap(partition -> cluster.metadata().history(partition).stream())
+                .anyMatch(change -> change.at().isAfter(lately)))
+            .findFirst().map(group -> "the coordinator of " + group + " has just changed");
     }
 
     private Optional<String> partitionObstacle() {

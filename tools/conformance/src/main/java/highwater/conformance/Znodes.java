@@ -63,8 +63,8 @@ final class Znodes {
             onConfig(path.group(2) == null ? ConfigChanges.CLUSTER : ConfigChanges.topic(path.group(2)), json(write));
         } else if (write.path().equals("/controller")) {
             controller = json(write).get("brokerid").asInt();
-        } else if (write.path().equals("/controller_epoch") && write.kind() == Transaction.Kind.SET) {
-            // The winner creates /controller and then sets the epoch, in one transaction.
+        } else if (write.path().equals("/controller_epoch") && json(write).asInt() > 0) {
+            // The winner creates /controller and then writes the epoch. From 2.1 that znode begins at 0.
             metadata.onQuorumLeader(at, json(write).asInt(), controller);
         }
     }

@@ -46,14 +46,13 @@ class GroupLogTest {
     }
 
     @Test
-    void anEpochHasTheMembersThatExistAfterItsBatch() {
-        store(100, epoch(2), member("id-1", "left"));
-        store(200, member("id-2", "right"), epoch(3));
+    void eachEpochOfABatchHasItsOwnMembers() {
+        store(100, member("id-1", "left"), epoch(2), member("id-2", "right"), epoch(3));
         store(300, member("id-2", "right"));
         store(400, CoordinatorRecord.tombstone(memberKey("id-1")), epoch(4));
         assertEquals(List.of(
             new Recording.Generation(100, 2, List.of("left")),
-            new Recording.Generation(200, 3, List.of("left", "right")),
+            new Recording.Generation(100, 3, List.of("left", "right")),
             new Recording.Generation(400, 4, List.of("right"))), result().history());
     }
 
