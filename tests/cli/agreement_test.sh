@@ -23,14 +23,16 @@ differs "orders-0 history" "$recordings/last-replica-standing.json" --without KI
 prints "  lost"
 differs "orders-0 history" "$recordings/power-loss-and-crash.json" --without KIP-966
 differs "lost" "$recordings/acks-all.json" --set acks=1
-differs "checkout errors" "$recordings/not-enough-replicas.json" --set delivery.timeout.ms=1000 \
-  --set producer:request.timeout.ms=500
+differs "checkout errors" "$recordings/acks-all.json" --set producer:request.timeout.ms=500
+differs "orders-0 history" "$recordings/last-replica-standing.json" --kafka 3.9
 differs "checkout sent" "$recordings/controller-failover.json" --set /producers/0/rate=80
 
 # when Kafka did something else,
 jq '(.. | objects | select(.name == "careful" and has("sent")).lost) = 1' \
   "$recordings/zombie-leader.json" >one-lost.json
 differs "careful lost" one-lost.json
+jq '.diverged = ["orders-0"]' "$recordings/slow-links.json" >diverged.json
+differs "partitions whose replicas differ" diverged.json
 
 # and when a difference is listed that is none.
 echo '[{"recording": "leader-crash", "subject": "lost", "kafka": "some", "cause": "?"}]' >stale.json
@@ -43,6 +45,9 @@ differs "orders-0 history" other.json
 prints "  other-0 history"
 refuses "cannot read" compare missing.json
 
+exits 0 draw 1 --kafka 2.8 --group true
+prints '"kafka": "2.8"'
+prints '"group.id"'
 exits 0 draw 1
 prints '"name": "drawn-1"'
 [[ ! $out =~ \"(at|for)\":\ \"[0-9.]+[mu]s\" ]] || fail "a drawn step is not at a whole second"

@@ -137,7 +137,8 @@ bool differ(const log::StoredLog& one, const log::StoredLog& other) {
 bool has_diverged(const cluster::Cluster& cluster, PartitionId id) {
   std::vector<const log::StoredLog*> logs;
   for (const BrokerId broker : cluster.partition(id).replicas) {
-    const log::StoredLog* stored = cluster.nodes.stored_log(cluster.layout().brokers().at(broker), id);
+    const log::StoredLog* stored =
+        cluster.nodes.stored_log(cluster.layout().brokers().at(broker), id);
     if (stored == nullptr) continue;
     if (std::ranges::any_of(logs, [&](const auto* each) { return differ(*each, *stored); }))
       return true;
@@ -171,11 +172,12 @@ scenario::Scenario scenario_from(const std::string& json, const std::string& fil
 
 Recording read_recording(const std::filesystem::path& path, const scenario::Overrides& overrides) {
   return read_file(path, "a recording", [&](const Json& json) {
-    return Recording{.name = path.stem().string(),
-                     .kafka = json.at("kafka"),
-                     .scenario = scenario_from(json.at("scenario").dump(), path.string(), overrides),
-                     .outcome = outcome_in(json),
-                     .played_ms = json.at("played_ms")};
+    return Recording{
+        .name = path.stem().string(),
+        .kafka = json.at("kafka"),
+        .scenario = scenario_from(json.at("scenario").dump(), path.string(), overrides),
+        .outcome = outcome_in(json),
+        .played_ms = json.at("played_ms")};
   });
 }
 

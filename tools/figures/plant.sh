@@ -24,7 +24,7 @@ plant() {
   copy=$(mktemp -d)
   trap 'rm -rf "$copy"' EXIT
   cp -r CMakeLists.txt CMakePresets.json cmake include scenarios sim src tools "$copy"
-  cd "$copy"
+  cd "$copy" || exit
   cat >src/planted.hpp <<'END'
 #pragma once
 #include <cstdlib>

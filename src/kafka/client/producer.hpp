@@ -30,10 +30,10 @@ class Producer {
   };
 
   // `earlier` is what the application's last process has sent, so that Records stay unique.
-  Producer(const BrokerList& bootstrap, const TopicList& topics, RecordShape shape,
+  Producer(const BrokerList& bootstrap, TopicList topics, RecordShape shape,
            const ProducerSettings& settings, RecordCounts earlier)
       : sender_(bootstrap, shape, settings, std::move(earlier)),
-        unasked_topics_(topics),
+        unasked_topics_(std::move(topics)),
         max_block_(settings.max_block) {}
 
   void start(Context& context);

@@ -37,6 +37,11 @@ final class EnsembleLog implements MetadataSource {
     }
 
     @Override
+    public void beginAnew() {
+        znodes.beginAnew();
+    }
+
+    @Override
     public void poll() {
         logs.forEach(TransactionLog::poll);
         if (logs.stream().allMatch(log -> log.transactions().isEmpty())) {

@@ -3,11 +3,11 @@ package highwater.conformance;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Properties;
 import java.util.stream.Collectors;
+import org.apache.kafka.common.record.internal.RecordBatch;
 
 /** Kafka with a quorum of controllers. */
 final class KRaftMode implements Mode {
@@ -59,31 +59,40 @@ final class KRaftMode implements Mode {
         log.onWiped(home(server).metadataSegment());
     }
 
-    /** Kafka cannot be told whom to elect, so no other voter may ask for votes until this one has won. */
     @Override
     public void startServers(Cluster cluster, Starter starter, Machine active) {
         List<Machine> servers = cluster.machines(Machine::isServer);
-        List<Machine> rivals = layout.machines(machine -> machine.isController() && !machine.equals(active));
-        rivals.forEach(cluster.network()::refuseControllerConnections);
-        starter.start(servers);
-        starter.await(active.name() + " to be elected", () -> home(active).metadataSegment().toFile().length() > 0);
-        rivals.forEach(cluster.network()::allowControllerConnections);
+        elect(cluster, starter, active, () -> starter.start(servers));
         starter.awaitServing(servers);
         starter.await("the quorum to elect a leader", () -> !log.metadata().quorum().isEmpty());
+        // Without pre-votes, a rival that has stood in vain deposes the winner. Its successor is then restarted.
         while (!isLedAsAtTimeZero(active)) {
-            handOver(cluster, starter);
+            Node leader = cluster.node(layout.withNodeId(log.metadata().activeController()));
+            int elections = log.metadata().quorum().size();
+            elect(cluster, starter, active, () -> {
+                leader.stop();
+                starter.await(leader.machine().name() + " to stop", leader::isDown);
+                starter.start(servers);
+            });
+            starter.await("another election", () -> log.metadata().quorum().size() > elections);
             starter.awaitServing(servers);
         }
     }
 
-    /** On a busy machine a new leader can be deposed. Restarting its successor forces another election. */
-    private void handOver(Cluster cluster, Starter starter) {
-        Node leader = cluster.node(layout.withNodeId(log.metadata().activeController()));
-        int elections = log.metadata().quorum().size();
-        leader.stop();
-        starter.await(leader.machine().name() + " to stop", leader::isDown);
-        leader.start(Instant.now(), Instant.now());
-        starter.await("another election", () -> log.metadata().quorum().size() > elections);
+    /** Kafka cannot be told whom to elect, so no other voter may ask for votes until this one has won. */
+    private void elect(Cluster cluster, Starter starter, Machine active, Runnable cause) {
+        List<Machine> rivals = layout.machines(machine -> machine.isController() && !machine.equals(active));
+        rivals.forEach(cluster.network()::refuseControllerConnections);
+        int before = lastEpochIn(active);
+        cause.run();
+        starter.await(active.name() + " to be elected", () -> lastEpochIn(active) > before);
+        rivals.forEach(cluster.network()::allowControllerConnections);
+    }
+
+    /** While no rival can win, a new epoch in a voter's log is its own. */
+    private int lastEpochIn(Machine voter) {
+        return new PartitionLog(home(voter).metadataSegment().getParent()).batches().stream()
+            .mapToInt(RecordBatch::partitionLeaderEpoch).max().orElse(0);
     }
 
     @Override

@@ -106,6 +106,11 @@ final class Metadata {
         partitions.computeIfAbsent(partition, unused -> new ArrayList<>()).add(new PartitionChange(at, state));
     }
 
+    /** As if it had been created in that state. */
+    void restartPartition(TopicPartition partition, PartitionRegistration state) {
+        partitions.put(partition, new ArrayList<>(List.of(new PartitionChange(history(partition).get(0).at(), state))));
+    }
+
     /** For a change that a recording does not show, and that so earns no entry of its own. */
     void amendPartition(TopicPartition partition, PartitionRegistration state) {
         List<PartitionChange> history = partitions.get(partition);

@@ -9,4 +9,7 @@ interface MetadataSource {
 
     /** The history to record, once the cluster has settled. */
     Metadata finalMetadata();
+
+    /** Lets each partition's history begin with its present state, where that can be done. */
+    default void beginAnew() { }
 }

@@ -49,6 +49,7 @@ final class Setup {
             starter.awaitTime("the leaders to take up their partitions", Instant.now().plus(TIME_TO_LEAD));
         }
         awaitRebalanceCheck(active);
+        mode.source().beginAnew();
         if (!mode.isLedAsAtTimeZero(active)) {
             throw new IllegalStateException(active.name() + " or the quorum's leader was deposed before time 0");
         }
@@ -65,6 +66,7 @@ final class Setup {
         List<Metadata.QuorumChange> elections = cluster.metadata().quorum();
         Instant origin = elections.get(elections.size() - 1).at().plus(mode.rebalancePeriodsBegin());
         starter.awaitTime("the first period of preferred elections", origin);
+        awaitFullIsrs();
         Duration age = Duration.between(origin, Instant.now());
         if (age.plus(cluster.scenario().duration()).compareTo(period) >= 0) {
             starter.awaitTime("a check for preferred leaders",
@@ -101,6 +103,11 @@ final class Setup {
             List.of("--zookeeper", ensemble, "--create", "--topic", topic.name(), "--replica-assignment", assignment));
         configOf(topic).forEach((key, value) -> words.addAll(List.of("--config", key + "=" + value)));
         cluster.jvm().runTool("kafka.admin.TopicCommand", words);
+    }
+
+    /** A follower that asks before its leader is ready backs off, which can outlast a short lag limit. */
+    private void awaitFullIsrs() {
+        starter.await("the ISRs to be full", () -> Gate.IN_SYNC.isOpen(layout, cluster.metadata(), List.of()));
     }
 
     private void awaitReplicas() {

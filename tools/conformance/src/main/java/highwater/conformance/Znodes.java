@@ -27,6 +27,7 @@ final class Znodes {
     private final Metadata metadata;
     private final Map<String, JsonNode> assignments = new HashMap<>();
     private final Map<TopicPartition, State> states = new HashMap<>();
+    private final Map<TopicPartition, Integer> firstVersions = new HashMap<>();
     private int controller;
 
     Znodes(Metadata metadata) {
@@ -42,6 +43,14 @@ final class Znodes {
                 onData(transaction.at(), write);
             }
         }
+    }
+
+    /** Partition epochs count from here. */
+    void beginAnew() {
+        states.forEach((partition, state) -> {
+            firstVersions.put(partition, state.version());
+            metadata.restartPartition(partition, registration(partition));
+        });
     }
 
     private void onBroker(Instant at, int broker, Transaction.Kind kind) {
@@ -99,7 +108,7 @@ final class Znodes {
             .setLeader(state.fields().get("leader").asInt())
             .setLeaderEpoch(state.fields().get("leader_epoch").asInt())
             .setIsr(ids(state.fields().get("isr")))
-            .setPartitionEpoch(state.version()));
+            .setPartitionEpoch(state.version() - firstVersions.getOrDefault(partition, 0)));
     }
 
     private static List<Integer> ids(JsonNode array) {
