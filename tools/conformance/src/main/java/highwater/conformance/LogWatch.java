@@ -29,7 +29,8 @@ record LogWatch(Home home, Journal journal) {
         note(logger, Event.Kind.FLUSHED, "^Flushing log '(\\S+) up to offset (\\d+)");
         note(logger, Event.Kind.TRUNCATED, PARTITION + "Truncat(?:ing to|e and start at) offset (\\d+)");
         note(logger, Event.Kind.TRUNCATED, "^Truncat(?:ing log|e and start log) '?([^' ]+)'? to (?:offset )?(\\d+)");
-        Logging.listen(logger, Level.FINE, PARTITION + "((?:Deleting|Found deletable) segment(?!.*log start offset).* breach.*)",
+        Logging.listen(logger, Level.FINE,
+            PARTITION + "((?:Deleting|Found deletable) segment(?!.*log start offset).* breach.*)",
             match -> keepExpired(match.group(1), match.group(2)));
     }
 

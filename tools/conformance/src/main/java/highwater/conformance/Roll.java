@@ -64,7 +64,8 @@ final class Roll {
             case RESTING, DOWN -> !now.isBefore(notBefore);
             case STOPPING -> exited.getAsBoolean();
             case STARTING -> turn.stream().allMatch(stage::isServing);
-            case AT_GATE -> stage.isOpen(Gate.named(step.gate()), Objects.requireNonNullElse(turnsToCome.peek(), List.of()));
+            case AT_GATE ->
+                stage.isOpen(Gate.named(step.gate()), Objects.requireNonNullElse(turnsToCome.peek(), List.of()));
         };
     }
 
