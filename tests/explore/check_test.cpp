@@ -41,6 +41,14 @@ void check_advice(const Findings& findings, const std::vector<std::optional<Reme
   CHECK(findings.after_advice.passes({}));
 }
 
+// With all of them accepted, no time goes into advice.
+std::vector<Gate::Waiver> everything() {
+  std::vector<Gate::Waiver> waivers;
+  waivers.reserve(all_hazards.size());
+  for (const HazardInfo& hazard : all_hazards) waivers.push_back({hazard.value});
+  return waivers;
+}
+
 constexpr const char* sound = R"("replication_factor": 3, "config": {"min.insync.replicas": 2})";
 
 TEST_CASE("A sound topic goes down only to two faults at once, and gets no advice") {
@@ -120,6 +128,19 @@ TEST_CASE("With ZooKeeper, a controller that is back just in time is never misse
   REQUIRE(harm.outcome == Outcome::loss);
   CHECK(report::tell_example(report::replay_of(harm, Hazard::broker_power_loss), harm)
             .find("zk-unseen-restart") != std::string::npos);
+}
+
+TEST_CASE("A failover that can outlast a session is tried until it fences the wrong broker first") {
+  const Findings findings =
+      checked(R"("assignment": [[3, 1, 2]], "config": {"min.insync.replicas": 2})",
+              R"("kafka": "3.9",
+                 "cluster": {"controllers": "combined",
+                             "config": {"broker.session.timeout.ms": 2000,
+                                        "broker.heartbeat.interval.ms": 666,
+                                        "controller.quorum.fetch.timeout.ms": 4000}})",
+              {.accepted = everything()});
+  CHECK(findings.matrix.topics.at(0).harms[Hazard::broker_power_loss].outcome == Outcome::loss);
+  CHECK(findings.matrix.topics.at(0).harms[Hazard::broker_crash].outcome != Outcome::loss);
 }
 
 TEST_CASE("A lone controller's disk takes every topic with it") {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "explore/check/trials.hpp"
+#include "explore/check/second_look.hpp"
 #include "explore/fuzz/representative.hpp"
 #include "kafka/config/keys.hpp"
 #include "run/cluster.hpp"
@@ -85,7 +85,8 @@ void add_skips(const Result& result, const Harm& harm, Effects& effects) {
   }
 }
 
-void judge(Hazard hazard, Trial trial, Effects& effects, const explore::ShouldStop& should_stop) {
+void judge(Hazard hazard, Trial trial, Effects& effects, SecondLook& second_look,
+           const explore::ShouldStop& should_stop) {
   const Duration failover = longest_failover(trial.scenario);
   trial.scenario.experiment.longest_settling = 10 * failover;
   explore::Stoppable listener{should_stop};
@@ -107,6 +108,8 @@ void judge(Hazard hazard, Trial trial, Effects& effects, const explore::ShouldSt
     return Harm{outcome, time, outcome == Outcome::ok ? nullptr : result.scenario};
   };
   const bool is_lost = has_lost(result, partition, hazard);
+  if (!is_lost) second_look.note(trial, simulation.cluster(), result);
+  if (trial.is_second_look) stall = {};  // its fault may last far longer than the others
   effects.took_writes |= result.records.acked > 0 || trial.scenario.producers.empty();
   effects.partition.take_worse(harm(is_lost, stayed_down || never_recovered, stall));
   effects.quorum.take_worse(
@@ -126,6 +129,30 @@ bool behave_alike(const scenario::Consumer& one, const scenario::Consumer& other
   return habits(one) == habits(other);
 }
 
+Effects Examiner::effects_of(Hazard hazard, const Scenario& subject,
+                             const explore::ShouldStop& should_stop) {
+  Effects effects;
+  SecondLook second_look;
+  const auto is_needed = [&](const Trial& trial) {
+    return !trial.seeks_only_loss || effects.partition.outcome != Outcome::loss;
+  };
+  const auto play = [&](const Trial& trial) {
+    if (should_stop()) throw explore::Cancelled{};
+    try {
+      judge(hazard, trial, effects, second_look, should_stop);
+    } catch (const std::logic_error& bug) {
+      throw TrialBug{bug, trial.scenario};
+    }
+    ++runs_;
+  };
+  for (const Trial& trial : trials_of(hazard, subject)) {
+    if (is_needed(trial)) play(trial);
+  }
+  for (auto again = second_look.next(); again && is_needed(*again); again = second_look.next())
+    play(*again);
+  return effects;
+}
+
 const Examination& Examiner::examine(const Scenario& subject,
                                      const explore::ShouldStop& should_stop) {
   const Scenario lean = with_few_consumers(subject);
@@ -135,19 +162,8 @@ const Examination& Examiner::examine(const Scenario& subject,
     return known->second;
   lock.unlock();
   Examination examination;
-  for (const HazardInfo& hazard : all_hazards) {
-    Effects& effects = examination[hazard.value];
-    for (const Trial& trial : trials_of(hazard.value, lean)) {
-      if (trial.seeks_only_loss && effects.partition.outcome == Outcome::loss) break;
-      if (should_stop()) throw explore::Cancelled{};
-      try {
-        judge(hazard.value, trial, effects, should_stop);
-      } catch (const std::logic_error& bug) {
-        throw TrialBug{bug, trial.scenario};
-      }
-      ++runs_;
-    }
-  }
+  for (const HazardInfo& hazard : all_hazards)
+    examination[hazard.value] = effects_of(hazard.value, lean, should_stop);
   lock.lock();
   return done_.emplace_back(lean, std::move(examination)).second;
 }

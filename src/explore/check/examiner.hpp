@@ -51,6 +51,9 @@ class Examiner {
   [[nodiscard]] std::int64_t runs() const { return runs_; }
 
  private:
+  Effects effects_of(Hazard hazard, const scenario::Scenario& subject,
+                     const explore::ShouldStop& should_stop);
+
   std::atomic<std::int64_t> runs_ = 0;
   std::mutex mutex_;
   std::list<std::pair<scenario::Scenario, Examination>> done_;

@@ -11,6 +11,7 @@ struct Trial {
   scenario::Scenario scenario;
   bool takes_the_quorum = false;  // no majority of the voters is left to the other servers
   bool seeks_only_loss = false;   // and so is needless once there is one
+  bool is_second_look = false;
 };
 
 // Longer than any failover takes on that cluster. An outage that lasts so long waits for its fault

@@ -20,7 +20,8 @@ Document document_of(const Scenario& scenario) {
   };
   if (scenario.cluster.mode != default_mode(scenario.kafka))
     document.cluster.given_mode = scenario.cluster.mode;
-  if (scenario.cluster.punctual != document.is_punctual_by_default())
+  // Said outright, so that to edit a finding's description does not change its run.
+  if (scenario.cluster.punctual ? !scenario.challenge : document.is_punctual_by_default())
     document.cluster.given_punctual = scenario.cluster.punctual;
   for (const Topic& topic : scenario.topics) {
     TopicEntry entry{.name = topic.name, .config = topic.config};
