@@ -13,6 +13,7 @@ constexpr sim::Bandwidth recovery_speed{500'000'000};
 constexpr int launches_per_publishing = 8;
 // And no two launches take equally long.
 constexpr int launches_per_slack = 4;
+constexpr std::uint64_t slack_sizes = 6;  // each half the one before, since most are nearly on time
 // To stop all of a broker's threads.
 constexpr Duration longest_closing = 600ms;
 // Until the JVM has started its shutdown hook. Servers that are stopped together go in any order.
@@ -32,7 +33,8 @@ Server::Server(ServerSetup setup, ServerDisk disk)
       logs_(std::move(disk.logs)) {}
 
 void Server::start(Context& context) const {
-  const Duration slack = context.slack(setup_.startup_time / launches_per_slack);
+  const Duration most = setup_.startup_time / launches_per_slack;
+  const Duration slack = context.slack(most / (1 << (context.whim() % slack_sizes)));
   context.set_timer(context.now() + setup_.startup_time + slack, phase_tag());
 }
 
