@@ -62,6 +62,34 @@ TEST_CASE("Bitnami's chart, of today and of before version 24") {
   import_of("kraft:\n  enabled: true\nexistingConfigmap: mine\n").is_refused("existingConfigmap");
 }
 
+TEST_CASE("Values of both of Bitnami's charts are for the new one") {
+  const Import mixed = import_of(
+      "replicaCount: 1\ndefaultReplicationFactor: 2\nlisteners:\n  client: {protocol: "
+      "PLAINTEXT}\n");
+  CHECK(mixed.shape() == "4.4 kraft, 3+0");
+  CHECK(mixed.brokers_have("default.replication.factor") == "nothing");
+  mixed.says("file1:1: warning: the chart ignores replicaCount");
+  mixed.says("file1:2: warning: the chart ignores defaultReplicationFactor");
+  const Import old = import_of("autoCreateTopicsEnable: false\nzookeeper:\n  enabled: true\n");
+  CHECK(old.brokers_have("auto.create.topics.enable") == "false");
+  old.says("assumed: the chart is older than version 24");
+}
+
+TEST_CASE("Bitnami's two pools of brokers must have the same settings") {
+  const std::string pool =
+      ":\n  replicaCount: 3\n  overrideConfiguration: {min.insync.replicas: 2}\n";
+  CHECK(import_of("controller" + pool + "broker" + pool).brokers_have("min.insync.replicas") ==
+        "2");
+  import_of("broker" + pool).is_refused("two pools");
+  import_of("controller" + pool + "broker: {replicaCount: 1}\n").is_refused("two pools");
+}
+
+TEST_CASE("Strimzi's old API bounds the release") {
+  CHECK(import_of("apiVersion: kafka.strimzi.io/v1beta1\nkind: Kafka\nspec:\n  kafka: {replicas: "
+                  "3}\n  zookeeper: {replicas: 1}\n")
+            .shape() == "2.7 zookeeper, 3+1");
+}
+
 TEST_CASE("A compose file's servers, and not its other services") {
   const Import result = kept("docker-compose.yml");
   CHECK(result.shape() == "3.8.0 kraft, 3+0");
@@ -80,6 +108,46 @@ TEST_CASE("A compose file's servers, and not its other services") {
 )"));
   CHECK(with_others.shape() == "3.3 zookeeper, 1+1");
   CHECK(with_others.outline("orders") == "4x1");
+}
+
+TEST_CASE("Two clusters in one file are refused, by what tells them apart") {
+  const auto pair = [](const std::string& one, const std::string& other) {
+    const std::string image = ": {image: 'apache/kafka:3.9.1', environment: {";
+    return import_of("services:\n  a" + image + one + "}}\n  b" + image + other + "}}\n");
+  };
+  const std::string first = "KAFKA_BROKER_ID: 1, KAFKA_ZOOKEEPER_CONNECT: ";
+  const std::string second = "KAFKA_BROKER_ID: 2, KAFKA_ZOOKEEPER_CONNECT: ";
+  CHECK(pair(first + "zk/a", second + "'zk:2181/a'").made().cluster.brokers.size() == 2);
+  pair(first + "zk/a", second + "zk/b")
+      .is_refused("file1:3: error: this server is of a second cluster: it has another path");
+  pair(first + "'zk:2181'", second + "'zk:2182'").is_refused("other controllers or ZooKeeper");
+  pair("KAFKA_NODE_ID: 1, CLUSTER_ID: x", "KAFKA_NODE_ID: 2, CLUSTER_ID: y")
+      .is_refused("another cluster id");
+  pair("KAFKA_NODE_ID: 1, KAFKA_CONTROLLER_QUORUM_BOOTSTRAP_SERVERS: 'a:9093'",
+       "KAFKA_NODE_ID: 2, KAFKA_CONTROLLER_QUORUM_BOOTSTRAP_SERVERS: 'b:9093'")
+      .is_refused("other controllers");
+  pair("", "").is_refused("an earlier server has its id");
+  const std::string voter =
+      "KAFKA_PROCESS_ROLES: 'broker,controller', KAFKA_CONTROLLER_QUORUM_VOTERS: ";
+  pair(voter + "'0@a:9093'", voter + "'0@b:9093'").is_refused("more controllers than");
+  CHECK(pair(voter + "'1@localhost:9093', KAFKA_NODE_ID: 1",
+             "KAFKA_NODE_ID: 2, KAFKA_PROCESS_ROLES: broker, KAFKA_CONTROLLER_QUORUM_VOTERS: "
+             "'1@a:9093'")
+            .made()
+            .cluster.brokers.size() == 2);
+}
+
+TEST_CASE("An init container creates topics, and is no server") {
+  const Import result = import_of(R"(apiVersion: apps/v1
+kind: Deployment
+spec:
+  template:
+    spec:
+      initContainers:
+      - image: apache/kafka:3.9.1
+        command: [sh, -c, kafka-topics.sh --create --topic t --partitions 2 --replication-factor 3]
+)");
+  CHECK(result.outline("t") == "2x3");
 }
 
 TEST_CASE("Each image takes only its own variables") {
@@ -188,6 +256,18 @@ TEST_CASE("Spring Boot's producer and consumer keep their own settings") {
         " acks=1 batch.size=32768 delivery.timeout.ms=45000");
   CHECK(Import::entries(properties.made().consumers.at(0).config) ==
         " group.id=ledger auto.commit.interval.ms=2000 session.timeout.ms=20000");
+}
+
+TEST_CASE("A group that Spring's file does not name is an assumption") {
+  const std::string reader = "spring.kafka.consumer.max-poll-records=5\n";
+  import_of(reader).says("assumed: file1 has no group-id");
+  import_of(reader + "spring.kafka.consumer.group-id=g\n").never_shows("no group-id");
+}
+
+TEST_CASE("Spring's common properties show a producer") {
+  const Import result =
+      import_of("spring.kafka.consumer.group-id=g\nspring.kafka.properties.acks=1\n");
+  CHECK(Import::entries(result.made().producers.at(0).config) == " acks=1");
 }
 
 TEST_CASE("Spring's profiles and placeholders") {

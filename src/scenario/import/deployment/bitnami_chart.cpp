@@ -19,17 +19,32 @@ constexpr std::string_view values_that_are_settings =
     "logFlushIntervalMessages logFlushIntervalMs logRetentionBytes logRetentionHours "
     "logSegmentBytes maxMessageBytes numIoThreads numNetworkThreads";
 
+constexpr std::string_view values_that_add_settings =
+    "extraConfig extraConfigYaml overrideConfiguration";
+
+bool has_any(const Node& values, std::string_view names) {
+  return std::ranges::any_of(
+      split(names, " "), [&](std::string_view name) { return static_cast<bool>(values[name]); });
+}
+
 bool is_charts(const Node& values) {
   const std::string repository = values["image"]["repository"].text();
   if (!repository.empty()) return mentions(repository, "bitnami") && repository.ends_with("/kafka");
-  return std::ranges::any_of(
-             split("kraft provisioning defaultReplicationFactor offsetsTopicReplicationFactor "
-                   "overrideConfiguration",
-                   " "),
-             [&](std::string_view key) { return static_cast<bool>(values[key]); }) ||
+  return has_any(values,
+                 "kraft provisioning defaultReplicationFactor offsetsTopicReplicationFactor "
+                 "overrideConfiguration autoCreateTopicsEnable") ||
+         values["listeners"]["client"]["protocol"] ||
          (values["controller"]["replicaCount"] &&
-          (values["broker"] || values["listeners"] || values["extraConfig"])) ||
+          has_any(values, "broker listeners extraConfig")) ||
          values["broker"]["replicaCount"] || (values["replicaCount"] && values["zookeeper"]);
+}
+
+// Helm passes over values that its chart lacks, so many files for the new one keep some of the old.
+bool is_for_old_chart(const Node& values) {
+  const bool has_new_values = has_any(values, "controller broker sasl") ||
+                              has_any(values, values_that_add_settings) ||
+                              values["listeners"]["client"];
+  return !has_new_values && (values["replicaCount"] || has_any(values, values_that_are_settings));
 }
 
 // As text, or as a mapping.
@@ -42,11 +57,10 @@ Settings settings_of_value(const FileReading& reading, const Node& value) {
 class ChartReader {
  public:
   ChartReader(const FileReading& reading, const Node& values)
-      : reading_(&reading),
-        values_(values),
-        is_old_(values["replicaCount"] && !values["controller"]) {}
+      : reading_(&reading), values_(values), is_old_(is_for_old_chart(values)) {}
 
   void read() const {
+    remark_on_version();
     const bool has_zookeeper = values_["zookeeper"]["enabled"].is("true") ||
                                !values_["externalZookeeper"]["servers"].is_empty();
     const bool is_kraft =
@@ -59,7 +73,7 @@ class ChartReader {
     add_pool(values_[deployment.voting_brokers > 0 ? "controller" : "broker"], "");
     if (deployment.controllers > 0) add_pool(values_["controller"], "controller");
     if (deployment.voting_brokers > 0 && deployment.brokers > deployment.voting_brokers &&
-        !values_["broker"]["extraConfig"].is_empty())
+        !pools_agree())
       reading_->refuse(values_["broker"].where(),
                        "its two pools of brokers have different settings", give_cluster_files);
     if (const auto release = release_in_tag(values_["image"]["tag"].text(), false))
@@ -68,6 +82,36 @@ class ChartReader {
   }
 
  private:
+  void remark_on_version() const {
+    if (is_old_) {
+      reading_->remarks.assumed(
+          "the chart is older than version 24, as its values suggest. A later one ignores "
+          "replicaCount, and starts three servers");
+      return;
+    }
+    for (const Node& value : values_.items()) {
+      if (value.key() == "replicaCount" || is_listed(value.key(), values_that_are_settings))
+        reading_->remarks.warn(
+            value.where(),
+            fmt::format("the chart ignores {} from version 24, which its other values are for",
+                        value.key()));
+    }
+  }
+
+  [[nodiscard]] bool pools_agree() const {
+    const auto own_settings_of = [this](const Node& pool) {
+      Config config;
+      for (const Node& value : pool.items()) {
+        if (value.key() != "config" && !is_listed(value.key(), values_that_add_settings)) continue;
+        for (const Setting& each : settings_of_value(*reading_, value))
+          config.push_back({each.key, each.value});
+      }
+      return config;
+    };
+    return std::ranges::is_permutation(own_settings_of(values_["broker"]),
+                                       own_settings_of(values_["controller"]));
+  }
+
   [[nodiscard]] std::int32_t count_of(std::string_view pool, std::int32_t otherwise) const {
     const Node owner = pool.empty() ? values_ : values_[pool];
     const std::string name = fmt::format("{}{}replicaCount", pool, pool.empty() ? "" : ".");
@@ -120,7 +164,7 @@ class ChartReader {
           reading_->refuse(owner[key].where(), fmt::format("the settings are in its {}", key),
                            give_cluster_files);
       }
-      for (const char* key : {"extraConfig", "extraConfigYaml", "overrideConfiguration"})
+      for (const std::string_view key : split(values_that_add_settings, " "))
         append(file.settings, settings_of_value(*reading_, owner[key]));
       for (const Node& variable : owner["extraEnvVars"].items()) {
         const std::string name = variable["name"].text();

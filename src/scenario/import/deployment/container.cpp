@@ -150,8 +150,10 @@ Settings image_defaults(Vendor vendor, const Container& container, const Setting
   const bool is_bare = given.empty() && (mentions(container.image, "apache/") ||
                                          mentions(container.image, "confluent-local"));
   if (is_bare)
-    return joined_settings("process.roles=broker,controller,offsets.topic.replication.factor=1",
-                           container.where);
+    return joined_settings(
+        "node.id=1,controller.quorum.voters=1@localhost:9093,process.roles=broker,controller,"
+        "offsets.topic.replication.factor=1",
+        container.where);
   if (vendor == Vendor::bitnami || mentions(container.image, "wurstmeister/"))
     return {{keys::offsets_topic_replication_factor, "1", container.where}};
   return {};
@@ -200,11 +202,15 @@ Settings bitnami_settings_in(const Settings& environment, Remarks& remarks) {
   return settings;
 }
 
+void read_created_topics(const FileReading& reading, const Container& container) {
+  if (mentions(container.command, "--create"))
+    read_script({container.where.file, reading.facts, reading.remarks}, container.command,
+                container.where.line, container.environment);
+}
+
 std::optional<PropertiesFile> read_container(const FileReading& reading, Container container) {
   const Settings overrides = take_from_command(container);
-  read_script({container.where.file, reading.facts, reading.remarks},
-              mentions(container.command, "--create") ? container.command : "",
-              container.where.line, container.environment);
+  read_created_topics(reading, container);
   read_connect_worker(reading, {container.where, as_properties(container.environment, "CONNECT_")});
   const Vendor vendor = vendor_of(container.image);
   const bool is_bitnamis =

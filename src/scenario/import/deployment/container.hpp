@@ -26,6 +26,9 @@ struct Container {
 [[nodiscard]] std::optional<PropertiesFile> read_container(const FileReading& reading,
                                                            Container container);
 
+// Those that its command creates with kafka-topics.sh.
+void read_created_topics(const FileReading& reading, const Container& container);
+
 // Whether a template decides on some of its lines.
 [[nodiscard]] bool has_template_lines(std::string_view text);
 

@@ -1,29 +1,12 @@
 #include "scenario/import/deployment/fleet.hpp"
 
-#include <algorithm>
+#include <fmt/format.h>
 
 #include "scenario/import/foreign.hpp"
 #include "scenario/import/readers.hpp"
 #include "scenario/limits.hpp"
 
 namespace highwater::importer {
-namespace {
-
-std::string_view value_or_empty(const Settings& settings, std::string_view key) {
-  const Setting* setting = setting_in(settings, key);
-  return setting != nullptr ? std::string_view{setting->value} : "";
-}
-
-std::set<std::string> quorum_named_by(const Settings& settings) {
-  std::set<std::string> members;
-  for (const char* key : {"zookeeper.connect", "controller.quorum.voters"}) {
-    for (const std::string_view member : split(value_or_empty(settings, key), ", "))
-      members.emplace(member.substr(0, member.find_first_of("@:")));
-  }
-  return members;
-}
-
-}  // namespace
 
 void Fleet::add(const Container& container, const Setting& replicas) {
   std::optional<PropertiesFile> server = read_container(*reading_, container);
@@ -31,25 +14,21 @@ void Fleet::add(const Container& container, const Setting& replicas) {
   const std::int32_t count =
       reading_->count_in(replicas, 0, scenario::limits::brokers.most).value_or(1);
   if (!server) deployment_.zookeepers += count;
-  if (server && count > 0) add_server(std::move(*server), count);
+  if (server && count > 0) add_server(std::move(*server), container.environment, count);
 }
 
-void Fleet::add_server(PropertiesFile file, std::int32_t count) {
+void Fleet::add_server(PropertiesFile file, const Settings& environment, std::int32_t count) {
   // Each of several works its own id out as it starts.
   std::erase_if(file.settings, [&](const Setting& each) {
     return is_listed(each.key, "node.id broker.id") && (count > 1 || has_placeholder(each.value));
   });
-  const std::string_view node_id = value_or_empty(file.settings, "node.id");
-  const std::string id{node_id.empty() ? value_or_empty(file.settings, "broker.id") : node_id};
-  const std::set<std::string> quorum = quorum_named_by(file.settings);
-  const auto is_known = [&](const std::string& member) { return quorum_->contains(member); };
-  if ((broker_id_in(id) && !ids_.insert(id).second) ||
-      (quorum_ && !quorum.empty() && std::ranges::none_of(quorum, is_known))) {
-    reading_->remarks.error(file.where, "this server is of a second cluster; give one at a time");
+  if (const auto sign = membership_.admit(file.settings, environment, count)) {
+    reading_->refuse(file.where, fmt::format("this server is of a second cluster: {}", *sign),
+                     "one at a time");
     return;
   }
-  if (!quorum.empty()) quorum_ = quorum;
-  const std::string_view roles = value_or_empty(file.settings, "process.roles");
+  const Setting* given_roles = setting_in(file.settings, "process.roles");
+  const std::string roles = given_roles != nullptr ? given_roles->value : "";
   const bool is_controller = mentions(roles, "controller");
   const bool is_broker = mentions(roles, "broker") || !is_controller;
   deployment_.where = file.where;

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <set>
-#include <vector>
-
 #include "scenario/import/deployment/container.hpp"
+#include "scenario/import/deployment/membership.hpp"
 
 namespace highwater::importer {
 
@@ -18,12 +16,11 @@ class Fleet {
   void deploy(BrokerId first_id) &&;
 
  private:
-  void add_server(PropertiesFile file, std::int32_t count);
+  void add_server(PropertiesFile file, const Settings& environment, std::int32_t count);
 
   const FileReading* reading_;
   Deployment deployment_;
-  std::set<std::string> ids_;
-  std::optional<std::set<std::string>> quorum_;  // the addresses or ids by which servers find it
+  ClusterMembership membership_;
 };
 
 }  // namespace highwater::importer

@@ -109,10 +109,21 @@ void add_spring_consumer(const FileReading& reading, const PropertiesFile& appli
   ClientFile& consumer = reading.facts.consumers.emplace_back(
       spring_client(Scope::consumer, application, kafkas, reading.remarks));
   consumer.commit = scenario::Commit::after_processing;
-  if (setting_in(consumer.settings, keys::group_id) == nullptr)
+  if (setting_in(consumer.settings, keys::group_id) == nullptr) {
     consumer.settings.push_back({keys::group_id, "listener", application.where});
+    reading.remarks.assumed(fmt::format(
+        R"({} has no group-id, so its listeners are taken to name one in their code, here "listener")",
+        application.where.file));
+  }
   if (const Setting* threads = relaxed(kafkas, "listener.concurrency"))
     consumer.count = std::clamp(plain_number<std::int32_t>(threads->value).value_or(1), 1, 100);
+}
+
+bool has_producers_properties(const Settings& kafkas) {
+  return std::ranges::any_of(settings_under(kafkas, "properties."), [](const Setting& each) {
+    return modelled_key(Scope::producer, each.key) != nullptr &&
+           (scopes_of(each.key) & only(Scope::consumer)) == 0;
+  });
 }
 
 void read_application(const FileReading& reading, const PropertiesFile& application) {
@@ -129,7 +140,8 @@ void read_application(const FileReading& reading, const PropertiesFile& applicat
   if (has("streams."))
     reading.remarks.warn(application.where, "the clients of Kafka Streams are left out");
   const bool reads = has("consumer.") || has("listener.");
-  if (has("producer.") || has("template.") || (!reads && !kafkas.empty() && !has("streams.")))
+  if (has("producer.") || has("template.") || has_producers_properties(kafkas) ||
+      (!reads && !kafkas.empty() && !has("streams.")))
     add_spring_producer(reading, application, kafkas);
   if (reads) add_spring_consumer(reading, application, kafkas);
   if (kafkas.empty())

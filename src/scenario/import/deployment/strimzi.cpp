@@ -112,6 +112,10 @@ class StrimziReader {
                        "the output of kafka-metadata-quorum.sh and of kafka-configs.sh instead");
     reading_->deploy(deployment);
     reading_->facts.mode = deployment.zookeepers > 0 ? Mode::zookeeper : Mode::kraft;
+    // Strimzi 0.23 removed those APIs, and was the first to run Kafka 2.8.
+    if (is_listed(cluster["apiVersion"].text(),
+                  "kafka.strimzi.io/v1alpha1 kafka.strimzi.io/v1beta1"))
+      reading_->facts.add_clue("2.7", "its Kafka resource has an API older than v1beta2");
     const Node running = cluster["status"]["kafkaVersion"];
     reading_->state_release((running ? running : kafka["version"]).setting("version"));
     if (kafka["rack"])

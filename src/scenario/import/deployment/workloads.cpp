@@ -86,6 +86,8 @@ void read_workloads(const FileReading& reading, std::span<const Node> resources)
         is_generated(resource))
       continue;
     const Node pod = resource["spec"]["template"]["spec"];
+    for (const Node& container : pod["initContainers"].items())
+      read_created_topics(reading, pods.container_of(container, pod));
     for (const Node& container : pod["containers"].items())
       fleet.add(pods.container_of(container, pod),
                 resource["spec"]["replicas"].setting("replicas"));
