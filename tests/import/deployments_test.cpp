@@ -84,6 +84,48 @@ TEST_CASE("Bitnami's two pools of brokers must have the same settings") {
   import_of("controller" + pool + "broker: {replicaCount: 1}\n").is_refused("two pools");
 }
 
+TEST_CASE("What Bitnami's chart would pass over is named") {
+  const Import result = import_of(R"(zookeeper:
+  replicaCount: 5
+kafka:
+  provisioning: {enabled: false, numPartitions: 2}
+  overrides: {min.insync.replicas: 2}
+  topics: [{name: t}]
+  controller: {uncleanLeaderElectionEnable: true}
+)");
+  result.says("file1:1: warning: zookeeper is left out");
+  result.says("file1:5: warning: overrides is left out");
+  result.says("file1:6: warning: topics is left out");
+  result.says("file1:7: warning: uncleanLeaderElectionEnable is left out");
+  result.never_shows("provisioning is left out");
+  kept("bitnami-values.yaml").never_shows("no such value");
+}
+
+TEST_CASE("Storage that does not outlive its pod is named") {
+  import_of("kraft:\n  enabled: true\ncontroller:\n  persistence: {enabled: false}\n")
+      .says("file1:4: warning: this storage is ephemeral");
+  import_of(R"(apiVersion: kafka.strimzi.io/v1beta2
+kind: Kafka
+spec:
+  kafka: {replicas: 3, storage: {type: jbod, volumes: [{type: ephemeral}]}}
+  zookeeper: {replicas: 1}
+)")
+      .says("file1:4: warning: this storage is ephemeral");
+  kept("strimzi.yaml").never_shows("ephemeral");
+}
+
+TEST_CASE("An image that is no longer built bounds the release") {
+  CHECK(import_of(one_broker("wurstmeister/kafka", "")).shape() == "2.8 zookeeper, 1+3");
+}
+
+TEST_CASE("An application's own keys are not taken for Spring's") {
+  import_of("spring.kafka.bootstrap-servers=a:1\nshop.kafka.acks=1\n")
+      .says("file1:2: warning: shop.kafka.acks is left out");
+  import_of("spring.kafka.producer.acks=${shop.acks}\nshop.acks=1\n").never_shows("is left out");
+  Import{{"shop:\n  kafka:\n    servers: a\n"}, {}, {"application.yml"}}.is_refused(
+      "none under spring.kafka");
+}
+
 TEST_CASE("Strimzi's old API bounds the release") {
   CHECK(import_of("apiVersion: kafka.strimzi.io/v1beta1\nkind: Kafka\nspec:\n  kafka: {replicas: "
                   "3}\n  zookeeper: {replicas: 1}\n")

@@ -107,6 +107,12 @@ PassageContent read_settings(const FileReading& reading, Documents& documents,
   return {read_properties(reading, file, hint)};
 }
 
+Foreign unknown_yaml(std::int32_t line, std::string_view hint) {
+  if (mentions(hint, "application"))
+    return {line, "an application's own keys, with none under spring.kafka", give_client_file};
+  return {line, "YAML for some other program", give_known_yaml};
+}
+
 // None if it is no JSON, YAML, Terraform or log.
 std::optional<PassageContent> read_document(const FileReading& reading, Documents& documents,
                                             const Passage& passage, std::string_view hint) {
@@ -134,8 +140,7 @@ std::optional<PassageContent> read_document(const FileReading& reading, Document
   if (!is_terraform && shows_yaml(passage.lines) && !trimmed(first->text).ends_with('{')) {
     if (documents.take_yaml(reading, passage.text(), number)) return PassageContent{true};
     if (reading.remarks.has_errors()) return PassageContent{.is_refused = true};
-    return PassageContent{
-        .foreign = Foreign{first->number, "YAML for some other program", give_known_yaml}};
+    return PassageContent{.foreign = unknown_yaml(first->number, hint)};
   }
   if (!is_terraform && !shows_terraform(passage.lines)) return std::nullopt;
   documents.take_terraform(reading, passage.text(), number);

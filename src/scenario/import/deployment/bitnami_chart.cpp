@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "kafka/config/catalogue.hpp"
 #include "kafka/config/keys.hpp"
 #include "scenario/import/deployment/container.hpp"
 #include "scenario/import/deployment/readers.hpp"
@@ -17,7 +18,8 @@ namespace {
 constexpr std::string_view values_that_are_settings =
     "defaultReplicationFactor offsetsTopicReplicationFactor numPartitions autoCreateTopicsEnable "
     "logFlushIntervalMessages logFlushIntervalMs logRetentionBytes logRetentionHours "
-    "logSegmentBytes maxMessageBytes numIoThreads numNetworkThreads";
+    "logSegmentBytes maxMessageBytes numIoThreads numNetworkThreads "
+    "logRetentionCheckIntervalMs zookeeperConnectionTimeoutMs numRecoveryThreadsPerDataDir";
 
 constexpr std::string_view values_that_add_settings =
     "extraConfig extraConfigYaml overrideConfiguration";
@@ -47,6 +49,27 @@ bool is_for_old_chart(const Node& values) {
   return !has_new_values && (values["replicaCount"] || has_any(values, values_that_are_settings));
 }
 
+bool names_setting(std::string_view key) {
+  return key != "interBrokerProtocolVersion" && modelled_key(Scope::server, dotted(key)) != nullptr;
+}
+
+// Helm passes over these without a word, and their author may believe that they count.
+void warn_of_stray_values(const Node& owner, Remarks& remarks) {
+  for (const Node& value : owner.items()) {
+    const std::string& key = value.key();
+    if (value.is_empty() || key == "config" || is_listed(key, values_that_add_settings) ||
+        is_listed(key, values_that_are_settings) || key == "provisioning")
+      continue;
+    if (is_listed(key, "controller broker")) {
+      warn_of_stray_values(value, remarks);
+    } else if (is_listed(key, "topics replicas kafka") || names_setting(key) ||
+               std::ranges::any_of(value.items(), names_setting, &Node::key)) {
+      remarks.warn(value.where(),
+                   fmt::format("{} is left out: Bitnami's chart has no such value", key));
+    }
+  }
+}
+
 // As text, or as a mapping.
 Settings settings_of_value(const FileReading& reading, const Node& value) {
   if (has_template_lines(value.text()))
@@ -67,6 +90,10 @@ class ChartReader {
         values_["kraft"]["enabled"]
             ? values_["kraft"]["enabled"].is("true")
             : !has_zookeeper && (!is_old_ || values_["zookeeper"]["enabled"].is("false"));
+    if (is_old_ && !values_["kraft"]["enabled"] && !values_["zookeeper"]["enabled"] &&
+        !has_zookeeper)
+      reading_->remarks.assumed(
+          "ZooKeeper, the chart's default before version 22; --mode changes that");
     reading_->facts.mode = is_kraft ? Mode::kraft : Mode::zookeeper;
     const Deployment deployment = deployment_in(is_kraft);
     reading_->deploy(deployment);
@@ -157,6 +184,8 @@ class ChartReader {
     const Node whole = pool["config"].is_empty() ? values_["config"] : pool["config"];
     PropertiesFile file{values_.where(), whole.is_empty() ? settings_in_values()
                                                           : settings_of_value(*reading_, whole)};
+    if (const Node kept = (is_old_ ? values_ : pool)["persistence"]["enabled"]; kept.is("false"))
+      warn_of_ephemeral_storage(kept, reading_->remarks);
     Settings environment;
     for (const Node& owner : {values_, pool}) {
       for (const char* key : {"existingConfigmap", "extraEnvVarsCM", "existingSecretConfig"}) {
@@ -222,7 +251,13 @@ Node chart_values_in(const Node& top) {
   return top[is_charts(top["kafka"]) ? "kafka" : ""];
 }
 
-void read_chart_values(const FileReading& reading, const Node& values) {
+void read_chart_values(const FileReading& reading, const Node& top) {
+  const Node values = chart_values_in(top);
+  if (!is_charts(top) && top["zookeeper"])
+    reading.remarks.warn(
+        top["zookeeper"].where(),
+        "zookeeper is left out: beside kafka, and not beneath it, it is another chart's");
+  warn_of_stray_values(values, reading.remarks);
   ChartReader{reading, values}.read();
 }
 

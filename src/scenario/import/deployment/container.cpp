@@ -172,6 +172,8 @@ void note_release(const FileReading& reading, const Container& container, Vendor
     reading.state_release({"the image's tag", name_of(*release), container.where});
   } else if (has_placeholder(container.image)) {
     reading.remarks.warn(container.where, "the image's tag is a placeholder");
+  } else if (mentions(container.image, "wurstmeister/")) {
+    reading.facts.add_clue("2.8", "wurstmeister's image has none later");
   }
 }
 

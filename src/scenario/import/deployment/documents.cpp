@@ -25,8 +25,8 @@ bool Documents::take(const FileReading& reading, Tree tree) {
     terraform_.push_back(top);
   } else if (top["brokers"].is_list() && top["topics"].is_list() && !top["version"]) {
     read_kcat_json(reading, top);
-  } else if (const Node values = chart_values_in(top)) {
-    charts_.push_back(values);
+  } else if (chart_values_in(top)) {
+    charts_.push_back(top);
   } else if (top["services"] || std::ranges::any_of(top.items(), [](const Node& each) {
                return each["image"].is_scalar();
              })) {
@@ -72,7 +72,7 @@ void Documents::read(const FileReading& reading) const {
   read_strimzi(reading, kubernetes_);
   read_workloads(reading, kubernetes_);
   for (const Node& top : compose_) read_compose(reading, top, dotenv_);
-  for (const Node& values : charts_) read_chart_values(reading, values);
+  for (const Node& top : charts_) read_chart_values(reading, top);
   read_terraform(reading, terraform_);
   read_spring(reading, spring_);
 }

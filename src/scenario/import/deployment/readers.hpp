@@ -15,7 +15,7 @@ void read_compose(const FileReading& reading, const Node& top, const Variables& 
 
 // Of Bitnami's chart, alone or as a part of another. False if it is not that.
 [[nodiscard]] Node chart_values_in(const Node& top);
-void read_chart_values(const FileReading& reading, const Node& values);
+void read_chart_values(const FileReading& reading, const Node& top);
 
 // .tf and .tfvars files, states, and what `terraform show -json` prints.
 void read_terraform(const FileReading& reading, std::span<const Node> files);
@@ -23,5 +23,11 @@ void read_terraform(const FileReading& reading, std::span<const Node> files);
 void read_spring(const FileReading& reading, std::span<const PropertiesFile> parts);
 // kcat -L -J
 void read_kcat_json(const FileReading& reading, const Node& top);
+
+inline void warn_of_ephemeral_storage(const Node& sign, Remarks& remarks) {
+  remarks.warn(sign.where(),
+               "this storage is ephemeral: a pod that is replaced loses its logs, though the "
+               "scenario's disks outlive a restart");
+}
 
 }  // namespace highwater::importer

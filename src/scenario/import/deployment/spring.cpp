@@ -126,6 +126,18 @@ bool has_producers_properties(const Settings& kafkas) {
   });
 }
 
+// Only the application's code knows what becomes of these.
+void warn_of_own_keys(const PropertiesFile& application, const Settings& kafkas, Remarks& remarks) {
+  for (const char* ending : {".acks", ".idempotence", ".insync.replicas", ".replication.factor"}) {
+    const auto has_ending = [&](const Setting& each) { return dotted(each.key).ends_with(ending); };
+    const auto own = std::ranges::find_if(application.settings, has_ending);
+    if (own != application.settings.end() && std::ranges::none_of(kafkas, has_ending))
+      remarks.warn(own->where, fmt::format("{} is left out: it is not under spring.kafka, so only "
+                                           "the application's code can apply it",
+                                           own->key));
+  }
+}
+
 void read_application(const FileReading& reading, const PropertiesFile& application) {
   Settings kafkas = settings_under(application.settings, "spring.kafka.");
   for (Setting& each : kafkas) each.key = without_brackets(each.key);
@@ -137,6 +149,7 @@ void read_application(const FileReading& reading, const PropertiesFile& applicat
                    "the application's log, which has its clients' settings");
     return;
   }
+  warn_of_own_keys(application, kafkas, reading.remarks);
   if (has("streams."))
     reading.remarks.warn(application.where, "the clients of Kafka Streams are left out");
   const bool reads = has("consumer.") || has("listener.");

@@ -70,7 +70,18 @@ class StrimziReader {
         .value_or(0);
   }
 
+  // Each volume of a JBOD has a type of its own.
+  void check_storage_of(const Node& owner) const {
+    std::vector<Node> volumes = owner["storage"]["volumes"].items();
+    volumes.push_back(owner["storage"]);
+    for (const Node& volume : volumes) {
+      if (volume["type"].is("ephemeral"))
+        warn_of_ephemeral_storage(volume["type"], reading_->remarks);
+    }
+  }
+
   void add_pool(const Node& pool, Deployment& deployment) const {
+    check_storage_of(pool["spec"]);
     const std::string roles = pool["spec"]["roles"].text();
     const std::int32_t count = replicas_of(pool["spec"], "replicas");
     const bool is_broker = mentions(roles, "broker");
@@ -92,6 +103,8 @@ class StrimziReader {
     if (pools_.empty() &&
         !cluster["metadata"]["annotations"]["strimzi.io/node-pools"].is("enabled"))
       deployment.brokers = replicas_of(spec["kafka"], "replicas");
+    if (pools_.empty()) check_storage_of(spec["kafka"]);
+    check_storage_of(spec["zookeeper"]);
     deployment.first_controller = BrokerId{deployment.brokers};
     if (deployment.controllers + deployment.voting_brokers == 0)
       deployment.zookeepers = replicas_of(spec["zookeeper"], "zookeeper.replicas");
