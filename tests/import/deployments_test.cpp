@@ -112,6 +112,11 @@ spec:
 )")
       .says("file1:4: warning: this storage is ephemeral");
   kept("strimzi.yaml").never_shows("ephemeral");
+  const std::string pod =
+      "apiVersion: apps/v1\nkind: StatefulSet\nspec:\n  template: {spec: {containers: [{image: "
+      "apache/kafka}]}}\n";
+  import_of(pod).says("this storage is ephemeral");
+  import_of(pod + "  volumeClaimTemplates: [{metadata: {name: a}}]\n").never_shows("ephemeral");
 }
 
 TEST_CASE("An image that is no longer built bounds the release") {
@@ -208,6 +213,54 @@ TEST_CASE("A server whose settings are elsewhere is refused") {
   import_of(one_broker("apache/kafka", "    env_file: kafka.env\n")).is_refused("env_file");
   import_of(one_broker("apache/kafka", "    volumes: ['./a:/mnt/shared/config:ro']\n"))
       .is_refused("mounted file");
+}
+
+TEST_CASE("A server whose command makes or chooses its file is refused") {
+  const auto run = [](const std::string& command) {
+    return import_of(one_broker("apache/kafka:3.9.1", "    command: " + command + "\n"));
+  };
+  run("echo a=b >>/tmp/server.properties; /etc/kafka/docker/run").is_refused("command writes");
+  run("sed -i s/1/2/ config/server.properties; /etc/kafka/docker/run").is_refused("command writes");
+  run("kafka-server-start.sh /mine").is_refused("starts it from a properties file");
+  CHECK(run("kafka-storage.sh format -c server.properties >log; /etc/kafka/docker/run")
+            .made()
+            .cluster.brokers.size() == 1);
+}
+
+TEST_CASE("ZooKeeper servers that do not know of each other are no ensemble") {
+  const auto with = [](const std::string& environment) {
+    std::string text =
+        one_broker("confluentinc/cp-kafka:7.3.2", "      KAFKA_ZOOKEEPER_CONNECT: a:2181\n");
+    for (const char* name : {"a", "b", "c"})
+      text.append("  ")
+          .append(name)
+          .append(": {image: zookeeper, environment: {")
+          .append(environment)
+          .append("}}\n");
+    return import_of(text).shape();
+  };
+  CHECK(with("") == "3.3 zookeeper, 1+1");
+  CHECK(with("ZOO_SERVERS: a b c") == "3.3 zookeeper, 1+3");
+  import_of(
+      one_broker(
+          "apache/kafka:3.9.1",
+          "      KAFKA_ZOOKEEPER_CONNECT: a,b\n  a: {image: zookeeper}\n  b: {image: zookeeper}\n"))
+      .says("though nothing here joins them");
+}
+
+TEST_CASE("A script's old and shortened options, and the comments in its arrays") {
+  const Import result = import_of(R"(#!/bin/bash
+NAMES=(
+  # the first of them
+  a b # and no more
+)
+for name in "${NAMES[@]}"; do
+  kafka-topics.sh --zookeeper zk --create --topic $name --partition 4 --replication 2
+done
+)");
+  CHECK(result.shape() == "2.8 zookeeper, 3+3");
+  CHECK(result.made().topics.size() == 2);
+  CHECK(result.outline("b") == "4x2");
 }
 
 TEST_CASE("A server whose image has ways of its own is refused") {

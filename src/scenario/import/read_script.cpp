@@ -14,6 +14,15 @@ constexpr int deepest_script = 8;
 
 using Commands = std::span<const ShellCommand>;
 
+// Kafka's tools take any beginning of an option's name that fits no other.
+std::string spelled_out(const std::string& name) {
+  if (name.starts_with("replicat") && std::string_view{"replication-factor"}.starts_with(name))
+    return "replication-factor";
+  if (name.starts_with("p") && std::string_view{"partitions"}.starts_with(name))
+    return "partitions";
+  return name;
+}
+
 // "--flag value" or "--flag=value"
 Settings options_in(std::span<const Setting> words) {
   Settings options;
@@ -24,7 +33,7 @@ Settings options_in(std::span<const Setting> words) {
         !mentions(word, "=") && at + 1 < words.size() && !words[at + 1].value.starts_with("--");
     Setting& option = options.emplace_back(words[takes_next ? at + 1 : at]);
     const Setting named = setting_of(word.substr(2), option.where);
-    option.key = named.key;
+    option.key = spelled_out(named.key);
     if (!takes_next) option.value = named.value;
   }
   return options;
@@ -158,6 +167,8 @@ class ScriptReader {
 
   void create(const Settings& words, const Settings& options, const Where& where) {
     has_created_ = true;
+    if (setting_in(options, "zookeeper") != nullptr)
+      reading_->facts.add_clue("2.8", "a command has --zookeeper");
     if (const Setting* loose = loose_variable_in(words))
       reading_->remarks.error(where, demand_for({"options", loose->value}));
     const auto option = [&](const char* name) {

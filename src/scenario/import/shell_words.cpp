@@ -70,9 +70,14 @@ class ShellScanner {
     take(1);
   }
 
-  // As one word, with blanks between its items.
+  // As one word, with blanks between its items and in place of its comments.
   void add_array() {
     std::string items{take(bracketed_length())};
+    for (std::size_t at = items.find('#'); at != std::string::npos; at = items.find('#', at + 1)) {
+      if (!contains(std::string_view{"( \t\n"}, items[at - 1])) continue;
+      const std::size_t end = std::min(items.find('\n', at), items.size());
+      std::fill_n(items.begin() + static_cast<std::ptrdiff_t>(at), end - at, ' ');
+    }
     std::erase_if(items, [](char letter) { return contains(std::string_view{"()\"'\\"}, letter); });
     std::ranges::replace(items, '\n', ' ');
     add(items);

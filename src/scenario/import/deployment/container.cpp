@@ -71,12 +71,17 @@ Settings plain_settings_in(const Settings& environment, Remarks& remarks) {
   return settings;
 }
 
-// `export KAFKA_X=1` and `--override x=1`, also within `sh -c "..."`. Returns the overrides.
-Settings take_from_command(Container& container) {
-  Settings overrides;
+// Also those within `sh -c "..."`.
+std::vector<ShellCommand> commands_of(const Container& container) {
   std::string text = container.command;
   std::erase_if(text, [](char letter) { return letter == '"' || letter == '\''; });
-  for (const ShellCommand& command : commands_in(text, 1)) {
+  return commands_in(text, 1);
+}
+
+// `export KAFKA_X=1` and `--override x=1`. Returns the overrides.
+Settings take_from_command(Container& container) {
+  Settings overrides;
+  for (const ShellCommand& command : commands_of(container)) {
     for (std::size_t at = 0; at < command.words.size(); ++at) {
       const std::string& word = command.words[at];
       if (word.starts_with("KAFKA_") && mentions(word, "="))
@@ -104,13 +109,31 @@ bool runs_server(const Container& container, Vendor vendor, const Settings& sett
   return has_identity || (vendor != Vendor::unknown && container.command.empty());
 }
 
+bool is_servers_file(std::string_view path) {
+  return path.ends_with(".properties") &&
+         (mentions(path, "server") || mentions(path, "kafka.properties") ||
+          mentions(path, "broker") || mentions(path, "controller"));
+}
+
+bool writes_servers_file(const ShellCommand& command) {
+  bool writes = false;
+  for (const std::string& word : command.words) {
+    writes = writes || mentions(word, ">") || is_listed(word, "sed tee cp mv");
+    if (writes && is_servers_file(word)) return true;
+  }
+  return false;
+}
+
+// It is an image's entry point that turns variables into a file, and kafka-server-start does not.
+bool bypasses_environment(const Container& container) {
+  const auto names = [&](std::string_view part) { return mentions(container.command, part); };
+  return names("kafka-server-start") && !names("--override") && !names("configure");
+}
+
 bool hides_settings(std::string_view mount) {
   mount = mount.substr(0, std::min(mount.rfind(":ro"), mount.rfind(":rw")));
   if (mount.ends_with('/')) mount.remove_suffix(1);
-  return (mount.ends_with(".properties") &&
-          (mentions(mount, "server") || mentions(mount, "kafka.properties") ||
-           mentions(mount, "broker"))) ||
-         mount.ends_with("/config") || mount.ends_with("/etc/kafka");
+  return is_servers_file(mount) || mount.ends_with("/config") || mount.ends_with("/etc/kafka");
 }
 
 void refuse_hidden_settings(const FileReading& reading, const Container& container,
@@ -126,6 +149,12 @@ void refuse_hidden_settings(const FileReading& reading, const Container& contain
                    fmt::format("that file, {}", its_log));
   } else if (has_template_lines(container.command)) {
     reading.refuse(container.where, "this server's command is a template", its_log);
+  } else if (std::ranges::any_of(commands_of(container), writes_servers_file)) {
+    reading.refuse(container.where, "this server's command writes its properties file",
+                   fmt::format("that file, {}", its_log));
+  } else if (bypasses_environment(container)) {
+    reading.refuse(container.where, "this server's command starts it from a properties file",
+                   fmt::format("that file, {}", its_log));
   } else if (are_in_image) {
     reading.refuse(container.where,
                    "this server's image sets its roles in a way that import does not know",
@@ -181,6 +210,11 @@ void note_release(const FileReading& reading, const Container& container, Vendor
 
 bool Container::runs_zookeeper() const {
   return mentions(repository_of(image), "zookeeper") || mentions(command, "zookeeper-server-start");
+}
+
+bool Container::names_ensemble() const {
+  return std::ranges::any_of(environment,
+                             [](const Setting& each) { return mentions(each.key, "SERVERS"); });
 }
 
 bool has_template_lines(std::string_view text) {

@@ -19,6 +19,7 @@ struct Container {
   bool has_kafkas_port = false;
 
   [[nodiscard]] bool runs_zookeeper() const;
+  [[nodiscard]] bool names_ensemble() const;  // if it runs ZooKeeper
 };
 
 // The server that it runs, if any. It also reads a Connect worker, and the topics that a command

@@ -2,19 +2,23 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "scenario/import/foreign.hpp"
 #include "scenario/import/readers.hpp"
 #include "scenario/limits.hpp"
 
 namespace highwater::importer {
 
-void Fleet::add(const Container& container, const Setting& replicas) {
+bool Fleet::add(const Container& container, const Setting& replicas) {
   std::optional<PropertiesFile> server = read_container(*reading_, container);
-  if (!server && !container.runs_zookeeper()) return;
+  if (!server && !container.runs_zookeeper()) return false;
   const std::int32_t count =
       reading_->count_in(replicas, 0, scenario::limits::brokers.most).value_or(1);
-  if (!server) deployment_.zookeepers += count;
+  if (!server)
+    (count > 1 || container.names_ensemble() ? joined_zookeepers_ : lone_zookeepers_) += count;
   if (server && count > 0) add_server(std::move(*server), container.environment, count);
+  return server.has_value();
 }
 
 void Fleet::add_server(PropertiesFile file, const Settings& environment, std::int32_t count) {
@@ -27,6 +31,9 @@ void Fleet::add_server(PropertiesFile file, const Settings& environment, std::in
                      "one at a time");
     return;
   }
+  if (const Setting* addresses = setting_in(file.settings, "zookeeper.connect"))
+    named_zookeepers_ =
+        std::max(named_zookeepers_, static_cast<std::int32_t>(split(addresses->value, ",").size()));
   const Setting* given_roles = setting_in(file.settings, "process.roles");
   const std::string roles = given_roles != nullptr ? given_roles->value : "";
   const bool is_controller = mentions(roles, "controller");
@@ -38,9 +45,22 @@ void Fleet::add_server(PropertiesFile file, const Settings& environment, std::in
   reading_->facts.servers.push_back(std::move(file));
 }
 
+// Servers that do not know of each other are no ensemble, and only those that brokers use count.
+std::int32_t Fleet::ensemble_size() const {
+  if (deployment_.controllers + deployment_.voting_brokers > 0) return 0;
+  if (joined_zookeepers_ > 0) return joined_zookeepers_;
+  return std::min(lone_zookeepers_, std::max(named_zookeepers_, 1));
+}
+
 void Fleet::deploy(BrokerId first_id) && {
   if (deployment_.brokers + deployment_.controllers == 0) return;
   deployment_.first_broker = deployment_.first_controller = first_id;
+  deployment_.zookeepers = ensemble_size();
+  if (joined_zookeepers_ == 0 && deployment_.zookeepers > 1)
+    reading_->remarks.warn(
+        deployment_.where,
+        "the ZooKeeper servers that this names are taken for one ensemble, though nothing here "
+        "joins them, as ZOO_SERVERS or ZOOKEEPER_SERVERS would");
   reading_->deploy(deployment_);
 }
 

@@ -76,6 +76,15 @@ bool is_generated(const Node& resource) {
   return static_cast<bool>(resource["metadata"]["labels"]["strimzi.io/kind"]);
 }
 
+bool has_lasting_volume(const Node& spec) {
+  return !spec["volumeClaimTemplates"].is_empty() ||
+         std::ranges::any_of(spec["template"]["spec"]["volumes"].items(), [](const Node& volume) {
+           return std::ranges::none_of(volume.items(), [](const Node& source) {
+             return is_listed(source.key(), "emptyDir configMap secret projected downwardAPI");
+           });
+         });
+}
+
 }  // namespace
 
 void read_workloads(const FileReading& reading, std::span<const Node> resources) {
@@ -88,9 +97,12 @@ void read_workloads(const FileReading& reading, std::span<const Node> resources)
     const Node pod = resource["spec"]["template"]["spec"];
     for (const Node& container : pod["initContainers"].items())
       read_created_topics(reading, pods.container_of(container, pod));
-    for (const Node& container : pod["containers"].items())
-      fleet.add(pods.container_of(container, pod),
-                resource["spec"]["replicas"].setting("replicas"));
+    for (const Node& container : pod["containers"].items()) {
+      const bool is_server = fleet.add(pods.container_of(container, pod),
+                                       resource["spec"]["replicas"].setting("replicas"));
+      if (is_server && !has_lasting_volume(resource["spec"]))
+        warn_of_ephemeral_storage(container, reading.remarks);
+    }
   }
   std::move(fleet).deploy(BrokerId{0});
 }
