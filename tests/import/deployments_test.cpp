@@ -263,6 +263,26 @@ done
   CHECK(result.outline("b") == "4x2");
 }
 
+TEST_CASE("What is there but cannot be followed is not said to be missing") {
+  import_of(
+      "#!/bin/sh\nRUN=\"kafka-topics --create --topic $NAME\"\neval $RUN\nkafka-topics --create "
+      "--topic t\n")
+      .is_refused("file1:2: error: this builds a --create");
+  import_of("#!/bin/sh\necho 'kafka-topics --create --topic t' | sh\n")
+      .is_refused("no command that import can follow");
+  import_of("apiVersion: v1\nkind: Template\nmetadata:\n  name: kafka\n")
+      .is_refused("this Template is left out");
+  import_of(one_broker("apache/kafka", "    command: /up.sh\n    volumes: ['./a.sh:/up.sh:ro']\n"))
+      .says("through a mounted script");
+  CHECK(import_of("auth:\n  clientProtocol: tls\n").shape() == "3.9 zookeeper, 1+1");
+}
+
+TEST_CASE("Too few servers are named") {
+  import_of(one_broker("apache/kafka", "    scale: 0\n")).is_refused("it has no replicas");
+  import_of(one_broker("apache/kafka", "      KAFKA_DEFAULT_REPLICATION_FACTOR: 3\n"))
+      .says("Kafka would refuse to create it with the default.replication.factor of 3");
+}
+
 TEST_CASE("A server whose image has ways of its own is refused") {
   import_of(one_broker("debezium/kafka", "      KAFKA_CONTROLLER_QUORUM_VOTERS: 1@a:1\n"))
       .is_refused("image sets its roles");

@@ -36,6 +36,17 @@ ListedTopic sized(const DeclaredTopic& topic, const Draft& draft) {
       .is_placed_here = true};
 }
 
+std::string reason_for_assumed_factor(std::int32_t factor, const Draft& draft) {
+  if (draft.facts.servers.empty()) return "";
+  const std::int64_t wanted =
+      scenario::server_number(draft.scenario.cluster.config, keys::default_replication_factor);
+  if (wanted <= factor) return ", as automatic creation would give it";
+  return fmt::format(
+      ", one on each broker. Kafka would refuse to create it with the default.replication.factor "
+      "of {}",
+      wanted);
+}
+
 }  // namespace
 
 void add_declared_topics(Draft& draft) {
@@ -75,8 +86,7 @@ void size_declared_topics(Draft& draft) {
   for (const auto& [factor, names] : by_assumed_factor) {
     draft.remarks.assumed(fmt::format(
         "no listing or declaration gives the replicas of {}, so each partition has {}{}",
-        some_of(names), factor,
-        facts.servers.empty() ? "" : ", as automatic creation would give it"));
+        some_of(names), factor, reason_for_assumed_factor(factor, draft)));
   }
 }
 

@@ -56,7 +56,8 @@ void read_sources(Draft& draft, std::span<const scenario::Source> sources) {
   documents.read({no_file, draft.facts, draft.remarks});
   draft.facts.fill_in_unknowns();
   if (draft.facts.is_empty() && !draft.remarks.has_errors())
-    draft.remarks.error({}, "the files show no server, topic or client of Kafka");
+    draft.remarks.error({},
+                        "the files show no server, topic or client of Kafka that import can read");
 }
 
 void build(Draft& draft) {

@@ -110,7 +110,8 @@ PassageContent read_settings(const FileReading& reading, Documents& documents,
 Foreign unknown_yaml(std::int32_t line, std::string_view hint) {
   if (mentions(hint, "application"))
     return {line, "an application's own keys, with none under spring.kafka", give_client_file};
-  return {line, "YAML for some other program", give_known_yaml};
+  return {line, "YAML for some other program, or values with no sign of Bitnami's chart",
+          give_known_yaml};
 }
 
 // None if it is no JSON, YAML, Terraform or log.
@@ -237,7 +238,11 @@ bool read_file(const FileReading& reading, Documents& documents, std::string_vie
   const std::vector<Passage> passages = passages_in(text);
   if (!is_script(reading.file, text, passages)) return read_passages(reading, documents, passages);
   if (read_script(reading, text, 1)) return true;
-  reading.refuse({reading.file}, "this script has no kafka-topics.sh --create", give_cluster_files);
+  reading.refuse({reading.file},
+                 mentions(text, "--create")
+                     ? "this script's --create is in no command that import can follow"
+                     : "this script has no kafka-topics.sh --create",
+                 give_cluster_files);
   return false;
 }
 

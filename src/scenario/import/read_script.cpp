@@ -160,6 +160,11 @@ class ScriptReader {
     const Setting value = reading_->facts.unknowns.expanded(given, variables_, Defaults::shell);
     if (conditions_ > 0 || has_placeholder(value.value)) {
       variables_.erase(given.key);
+      if (mentions(value.value, "--create") && mentions(value.value, "topic")) {
+        has_created_ = true;
+        reading_->refuse(given.where, "this builds a --create from what only running it would tell",
+                         give_cluster_files);
+      }
     } else {
       variables_[given.key] = {value.value, !value.default_of.empty()};
     }

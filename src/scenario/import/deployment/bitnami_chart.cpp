@@ -35,7 +35,7 @@ bool is_charts(const Node& values) {
   return has_any(values,
                  "kraft provisioning defaultReplicationFactor offsetsTopicReplicationFactor "
                  "overrideConfiguration autoCreateTopicsEnable") ||
-         values["listeners"]["client"]["protocol"] ||
+         values["listeners"]["client"]["protocol"] || values["auth"]["clientProtocol"] ||
          (values["controller"]["replicaCount"] &&
           has_any(values, "broker listeners extraConfig")) ||
          values["broker"]["replicaCount"] || (values["replicaCount"] && values["zookeeper"]);
@@ -46,7 +46,8 @@ bool is_for_old_chart(const Node& values) {
   const bool has_new_values = has_any(values, "controller broker sasl") ||
                               has_any(values, values_that_add_settings) ||
                               values["listeners"]["client"];
-  return !has_new_values && (values["replicaCount"] || has_any(values, values_that_are_settings));
+  return !has_new_values && (values["replicaCount"] || values["auth"]["clientProtocol"] ||
+                             has_any(values, values_that_are_settings));
 }
 
 bool names_setting(std::string_view key) {

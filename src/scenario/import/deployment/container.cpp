@@ -162,6 +162,18 @@ void refuse_hidden_settings(const FileReading& reading, const Container& contain
   }
 }
 
+void warn_of_mounted_script(const Container& container, Remarks& remarks) {
+  const auto is_run = [&](std::string_view mount) {
+    const std::size_t end = mount.rfind(".sh");
+    if (end == std::string_view::npos) return false;
+    const std::string_view path = mount.substr(0, end + 3);
+    return mentions(container.command, path.substr(path.find_last_of(":/") + 1));
+  };
+  if (std::ranges::any_of(container.mounts, is_run))
+    remarks.warn(container.where,
+                 "this server starts through a mounted script, and whatever that sets is left out");
+}
+
 // "orders:6:3,audit:1:1:compact"
 void create_listed_topics(const FileReading& reading, const Setting& list) {
   for (const std::string_view entry : split(list.value, ", \n")) {
@@ -268,6 +280,7 @@ std::optional<PropertiesFile> read_container(const FileReading& reading, Contain
   refuse_hidden_settings(reading, container, !is_server || lacks_roles);
   if (const Setting* topics = setting_in(container.environment, "KAFKA_CREATE_TOPICS"))
     create_listed_topics(reading, *topics);
+  warn_of_mounted_script(container, reading.remarks);
   note_release(reading, container, vendor);
   PropertiesFile file{container.where, image_defaults(vendor, container, given)};
   append(file.settings, given);

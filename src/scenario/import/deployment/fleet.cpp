@@ -17,6 +17,8 @@ bool Fleet::add(const Container& container, const Setting& replicas) {
       reading_->count_in(replicas, 0, scenario::limits::brokers.most).value_or(1);
   if (!server)
     (count > 1 || container.names_ensemble() ? joined_zookeepers_ : lone_zookeepers_) += count;
+  if (server && count == 0)
+    reading_->remarks.warn(replicas.where, "this server is left out, since it has no replicas");
   if (server && count > 0) add_server(std::move(*server), container.environment, count);
   return server.has_value();
 }

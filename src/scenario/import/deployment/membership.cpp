@@ -19,7 +19,7 @@ std::set<std::string> quorum_named_by(const Settings& settings) {
   for (const std::string_view address : split(ensemble.substr(0, ensemble.find('/')), ", "))
     members.insert(std::string{address} + (mentions(address, ":") ? "" : ":2181"));
   for (const char* key : {"controller.quorum.voters", "controller.quorum.bootstrap.servers"}) {
-    for (const std::string_view part : split(value_or_empty(settings, key), ", @"))
+    for (const std::string_view part : split(value_or_empty(settings, key), ", @\n"))
       members.emplace(part);
   }
   return members;
@@ -79,7 +79,7 @@ bool ClusterMembership::shares_chroot(const Settings& settings) {
 bool ClusterMembership::fits_among_voters(const Settings& settings, std::int32_t count) {
   if (!mentions(value_or_empty(settings, "process.roles"), "controller")) return true;
   controllers_ += count;
-  const auto voters = split(value_or_empty(settings, "controller.quorum.voters"), ", ");
+  const auto voters = split(value_or_empty(settings, "controller.quorum.voters"), ", \n");
   const bool is_countable =
       !voters.empty() && std::ranges::all_of(voters, [](std::string_view voter) {
         return broker_id_in(voter.substr(0, voter.find('@'))).has_value();

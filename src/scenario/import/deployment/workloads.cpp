@@ -85,12 +85,28 @@ bool has_lasting_volume(const Node& spec) {
          });
 }
 
+// These may start servers too, in ways that have no reader.
+void warn_if_unread(const Node& resource, Remarks& remarks) {
+  const std::string kind = resource["kind"].text();
+  if (is_generated(resource) ||
+      !is_listed(
+          kind,
+          "Template Pod DaemonSet DeploymentConfig CronJob HelmRelease HelmChart Application"))
+    return;
+  if (std::ranges::any_of(resource.flattened(), [](const Setting& each) {
+        return mentions(lower_case(each.value), "kafka");
+      }))
+    remarks.warn(resource.where(),
+                 "this " + kind + " is left out: import reads no resource of that kind");
+}
+
 }  // namespace
 
 void read_workloads(const FileReading& reading, std::span<const Node> resources) {
   const PodReader pods{reading, resources};
   Fleet fleet{reading};
   for (const Node& resource : resources) {
+    warn_if_unread(resource, reading.remarks);
     if (!is_listed(resource["kind"].text(), "StatefulSet Deployment ReplicationController Job") ||
         is_generated(resource))
       continue;
