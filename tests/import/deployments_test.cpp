@@ -114,7 +114,7 @@ spec:
   kept("strimzi.yaml").never_shows("ephemeral");
   const std::string pod =
       "apiVersion: apps/v1\nkind: StatefulSet\nspec:\n  template: {spec: {containers: [{image: "
-      "apache/kafka}]}}\n";
+      "apache/kafka, volumeMounts: [{name: a}]}]}}\n";
   import_of(pod).says("this storage is ephemeral");
   import_of(pod + "  volumeClaimTemplates: [{metadata: {name: a}}]\n").never_shows("ephemeral");
 }
@@ -281,6 +281,26 @@ TEST_CASE("Too few servers are named") {
   import_of(one_broker("apache/kafka", "    scale: 0\n")).is_refused("it has no replicas");
   import_of(one_broker("apache/kafka", "      KAFKA_DEFAULT_REPLICATION_FACTOR: 3\n"))
       .says("Kafka would refuse to create it with the default.replication.factor of 3");
+}
+
+TEST_CASE("Debezium's worker has its own names and defaults for the storage topics") {
+  const Import result = import_of(R"(services:
+  connect:
+    image: debezium/connect
+    environment:
+      OFFSET_STORAGE_TOPIC: o
+      CONFIG_STORAGE_TOPIC: c
+      CONNECT_CONFIG_STORAGE_REPLICATION_FACTOR: 3
+)");
+  CHECK(result.outline("o") == "25x1");
+  CHECK(result.outline("c") == "1x3");
+  CHECK(result.outline("connect-status") == "5x1");
+}
+
+TEST_CASE("Bitnami's chart has no ZooKeeper for a release that has none") {
+  const std::string values = "broker:\n  replicaCount: 0\nzookeeper: {enabled: true}\n";
+  CHECK(import_of(values + "image: {tag: 4.0.0}\n").shape() == "4.0.0 kraft, 3+0");
+  import_of(values).is_refused("ask for ZooKeeper");
 }
 
 TEST_CASE("A server whose image has ways of its own is refused") {

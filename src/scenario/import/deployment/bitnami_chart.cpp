@@ -85,16 +85,8 @@ class ChartReader {
 
   void read() const {
     remark_on_version();
-    const bool has_zookeeper = values_["zookeeper"]["enabled"].is("true") ||
-                               !values_["externalZookeeper"]["servers"].is_empty();
-    const bool is_kraft =
-        values_["kraft"]["enabled"]
-            ? values_["kraft"]["enabled"].is("true")
-            : !has_zookeeper && (!is_old_ || values_["zookeeper"]["enabled"].is("false"));
-    if (is_old_ && !values_["kraft"]["enabled"] && !values_["zookeeper"]["enabled"] &&
-        !has_zookeeper)
-      reading_->remarks.assumed(
-          "ZooKeeper, the chart's default before version 22; --mode changes that");
+    const std::optional<Release> release = release_in_tag(values_["image"]["tag"].text(), false);
+    const bool is_kraft = (release && !has_mode(*release, Mode::zookeeper)) || asks_for_kraft();
     reading_->facts.mode = is_kraft ? Mode::kraft : Mode::zookeeper;
     const Deployment deployment = deployment_in(is_kraft);
     reading_->deploy(deployment);
@@ -104,12 +96,23 @@ class ChartReader {
         !pools_agree())
       reading_->refuse(values_["broker"].where(),
                        "its two pools of brokers have different settings", give_cluster_files);
-    if (const auto release = release_in_tag(values_["image"]["tag"].text(), false))
+    if (release)
       reading_->state_release({"image.tag", name_of(*release), values_["image"].where()});
     read_provisioning(values_["provisioning"]);
   }
 
  private:
+  [[nodiscard]] bool asks_for_kraft() const {
+    if (values_["kraft"]["enabled"]) return values_["kraft"]["enabled"].is("true");
+    if (values_["zookeeper"]["enabled"].is("true") ||
+        !values_["externalZookeeper"]["servers"].is_empty())
+      return false;
+    if (!is_old_ || values_["zookeeper"]["enabled"].is("false")) return true;
+    reading_->remarks.assumed(
+        "ZooKeeper, the chart's default before version 22; --mode changes that");
+    return false;
+  }
+
   void remark_on_version() const {
     if (is_old_) {
       reading_->remarks.assumed(
@@ -165,7 +168,11 @@ class ChartReader {
         .first_broker = BrokerId{is_old_ || (voters > 0 && !is_dedicated) ? 0 : 100},
         .first_controller = BrokerId{0}};
     if (deployment.brokers == 0)
-      reading_->remarks.error(values_.where(), "these values start no broker");
+      reading_->remarks.error(
+          values_.where(),
+          is_kraft || is_old_
+              ? "these values start no broker"
+              : "these values ask for ZooKeeper, but broker.replicaCount gives it no broker");
     return deployment;
   }
 

@@ -174,6 +174,23 @@ void warn_of_mounted_script(const Container& container, Remarks& remarks) {
                  "this server starts through a mounted script, and whatever that sets is left out");
 }
 
+// Debezium's image names the storage topics without CONNECT_, and edits Kafka's sample file, which
+// gives each one replica.
+Settings worker_settings_in(const Container& container) {
+  Settings settings = as_properties(container.environment, "CONNECT_");
+  if (setting_in(container.environment, "OFFSET_STORAGE_TOPIC") == nullptr) return settings;
+  Settings all = joined_settings(
+      "status.storage.topic=connect-status,offset.storage.replication.factor=1,config.storage."
+      "replication.factor=1,status.storage.replication.factor=1",
+      container.where);
+  append(all, settings);
+  for (const Setting& each : as_properties(container.environment, "")) {
+    if (is_listed(each.key, "offset.storage.topic config.storage.topic status.storage.topic"))
+      all.push_back(each);
+  }
+  return all;
+}
+
 // "orders:6:3,audit:1:1:compact"
 void create_listed_topics(const FileReading& reading, const Setting& list) {
   for (const std::string_view entry : split(list.value, ", \n")) {
@@ -259,7 +276,7 @@ void read_created_topics(const FileReading& reading, const Container& container)
 std::optional<PropertiesFile> read_container(const FileReading& reading, Container container) {
   const Settings overrides = take_from_command(container);
   read_created_topics(reading, container);
-  read_connect_worker(reading, {container.where, as_properties(container.environment, "CONNECT_")});
+  read_connect_worker(reading, {container.where, worker_settings_in(container)});
   const Vendor vendor = vendor_of(container.image);
   const bool is_bitnamis =
       vendor == Vendor::bitnami ||

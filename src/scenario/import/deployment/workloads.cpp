@@ -116,7 +116,8 @@ void read_workloads(const FileReading& reading, std::span<const Node> resources)
     for (const Node& container : pod["containers"].items()) {
       const bool is_server = fleet.add(pods.container_of(container, pod),
                                        resource["spec"]["replicas"].setting("replicas"));
-      if (is_server && !has_lasting_volume(resource["spec"]))
+      if (is_server &&
+          (container["volumeMounts"].is_empty() || !has_lasting_volume(resource["spec"])))
         warn_of_ephemeral_storage(container, reading.remarks);
     }
   }
