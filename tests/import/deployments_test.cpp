@@ -520,6 +520,7 @@ TEST_CASE("What only running it would tell is refused, and not left to --set") {
   const std::string create = "kafka-topics.sh --create --topic $name --replication-factor 3\n";
   import_of("#!/bin/sh\nadd() {\nlocal name=$1\n" + create + "}\nadd a\nadd b\n")
       .is_refused("works its topics out");
+  import_of("#!/bin/sh\nkafka-topics --create --topic ${names[$i]}\n").is_refused("array's index");
   import_of("#!/bin/sh\nwhile read name; do\n" + create + "done < list\n")
       .is_refused("works its topics out");
   import_of(

@@ -181,10 +181,12 @@ class ScriptReader {
       return given != nullptr ? *given : Setting{name, "", where};
     };
     TopicWords topic{option("topic"), option("partitions"), option("replication-factor")};
-    if (computes_values_ &&
+    if ((computes_values_ || mentions(option("topic").value, "[$")) &&
         (has_placeholder(option("topic").value) || uses_arguments(option("topic").value))) {
-      reading_->refuse(where, "this script works its topics out from arguments or with `read`",
-                       give_cluster_files);
+      reading_->refuse(
+          where,
+          "this script works its topics out as it runs, from arguments, `read` or an array's index",
+          give_cluster_files);
       return;
     }
     for (const Setting& each : options) {
