@@ -177,13 +177,13 @@ void warn_of_mounted_script(const Container& container, Remarks& remarks) {
 // Debezium's image names the storage topics without CONNECT_, and edits Kafka's sample file, which
 // gives each one replica.
 Settings worker_settings_in(const Container& container) {
-  Settings settings = as_properties(container.environment, "CONNECT_");
-  if (setting_in(container.environment, "OFFSET_STORAGE_TOPIC") == nullptr) return settings;
+  Settings prefixed = as_properties(container.environment, "CONNECT_");
+  if (setting_in(container.environment, "OFFSET_STORAGE_TOPIC") == nullptr) return prefixed;
   Settings all = joined_settings(
       "status.storage.topic=connect-status,offset.storage.replication.factor=1,config.storage."
       "replication.factor=1,status.storage.replication.factor=1",
       container.where);
-  append(all, settings);
+  append(all, prefixed);
   for (const Setting& each : as_properties(container.environment, "")) {
     if (is_listed(each.key, "offset.storage.topic config.storage.topic status.storage.topic"))
       all.push_back(each);
