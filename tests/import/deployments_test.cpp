@@ -56,7 +56,7 @@ TEST_CASE("Bitnami's chart, of today and of before version 24") {
   const Import old = import_of(
       "kafka:\n  replicaCount: 4\n  defaultReplicationFactor: 2\n  zookeeper:\n    enabled: true\n "
       "   replicaCount: 3\n");
-  CHECK(old.shape() == "3.9 zookeeper, 4+3");
+  CHECK(old.shape() == "3.5 zookeeper, 4+3");
   CHECK(old.brokers_have("default.replication.factor") == "2");
   CHECK(old.brokers_have("offsets.topic.replication.factor") == "1");
   import_of("kraft:\n  enabled: true\nexistingConfigmap: mine\n").is_refused("existingConfigmap");
@@ -66,7 +66,7 @@ TEST_CASE("Values of both of Bitnami's charts are for the new one") {
   const Import mixed = import_of(
       "replicaCount: 1\ndefaultReplicationFactor: 2\nlisteners:\n  client: {protocol: "
       "PLAINTEXT}\n");
-  CHECK(mixed.shape() == "4.4 kraft, 3+0");
+  CHECK(mixed.shape() == "4.0 kraft, 3+0");
   CHECK(mixed.brokers_have("default.replication.factor") == "nothing");
   mixed.says("file1:1: warning: the chart ignores replicaCount");
   mixed.says("file1:2: warning: the chart ignores defaultReplicationFactor");
@@ -274,7 +274,7 @@ TEST_CASE("What is there but cannot be followed is not said to be missing") {
       .is_refused("this Template is left out");
   import_of(one_broker("apache/kafka", "    command: /up.sh\n    volumes: ['./a.sh:/up.sh:ro']\n"))
       .says("through a mounted script");
-  CHECK(import_of("auth:\n  clientProtocol: tls\n").shape() == "3.9 zookeeper, 1+1");
+  CHECK(import_of("auth:\n  clientProtocol: tls\n").shape() == "3.5 zookeeper, 1+1");
 }
 
 TEST_CASE("Too few servers are named") {
@@ -465,6 +465,12 @@ TEST_CASE("What kcat and Kafka's other tools print") {
   CHECK(Import::servers(kcat.made().cluster.brokers) == "1 2 3 5 7");
   CHECK(kcat.replicas("refunds") == "2,3,1 3,1,2");
   CHECK(kcat.replicas("audit") == "5");
+  kcat.never_shows("the listing lacks");
+  import_of(
+      "Metadata for all topics (from broker 1: k/1):\n 3 topics:\n  topic \"t\" with 1 "
+      "partitions:\n"
+      "    partition 0, leader 1, replicas: 1, isrs: 1\n")
+      .says("file1:2: warning: the listing lacks 2 of these");
   CHECK(
       import_of(
           R"({"originating_broker":{"id":1},"brokers":[{"id":1},{"id":9}],"topics":[{"topic":"t","partitions":[

@@ -106,6 +106,7 @@ struct ClusterFacts {
   std::optional<ReleaseClue> clue;  // the one that reaches furthest back
   std::optional<Setting> release;   // that a file states
   std::optional<Release> newest_metadata_version;
+  std::optional<Release> newest_in_chart;
   std::optional<Mode> mode;
   std::optional<bool> has_elr;  // as kafka-features.sh says
   bool lists_elr_members = false;

@@ -68,6 +68,7 @@ Sorted read_tool_output(const FileReading& reading, const Passage& passage) {
     sorted.others.push_back(line);
     goes_on = is_continued(line.text);
   }
+  kcat.end_listing();
   return sorted;
 }
 

@@ -1,4 +1,6 @@
 // kcat -L, as text. It has no settings.
+#include <fmt/format.h>
+
 #include "kafka/protocol/names.hpp"
 #include "scenario/import/readers.hpp"
 #include "scenario/limits.hpp"
@@ -30,11 +32,21 @@ bool KcatReader::read(const Line& line) {
     read_partition(line);
   } else if (const auto id = broker_id_in(text_after(text, "broker ", " ")); id && is_broker) {
     reading_->facts.brokers.insert(*id);
+  } else if (has_begun_ && text.ends_with(" topics:")) {
+    end_listing();
+    heading_ = reading_->at(line);
+    topics_to_come_ = plain_number<std::int32_t>(text.substr(0, text.find(' '))).value_or(0);
   } else {
-    return has_begun_ && (text.starts_with("Metadata for ") || text.ends_with(" brokers:") ||
-                          text.ends_with(" topics:"));
+    return has_begun_ && (text.starts_with("Metadata for ") || text.ends_with(" brokers:"));
   }
   return true;
+}
+
+void KcatReader::end_listing() {
+  if (topics_to_come_ > 0)
+    reading_->remarks.warn(
+        heading_,
+        fmt::format("the listing lacks {} of these, which are left out", topics_to_come_));
 }
 
 // One that does not exist has no partitions.
@@ -42,6 +54,7 @@ void KcatReader::read_topic(const Line& line) {
   const std::string name{text_after(line.text, "topic \"", "\"")};
   const auto count = plain_number<std::int32_t>(text_after(line.text, "\" with ", " "));
   topic_ = nullptr;
+  --topics_to_come_;
   if (why_invalid_topic(name) || count < 0 || count > scenario::limits::partitions.most) {
     reading_->remarks.error(reading_->at(line),
                             "this is no topic's name with a number of partitions");

@@ -50,6 +50,8 @@ class KcatReader {
   explicit KcatReader(const FileReading& reading) : reading_(&reading) {}
 
   bool read(const Line& line);
+  // Says so if the listing has fewer topics than its heading.
+  void end_listing();
 
  private:
   void read_topic(const Line& line);
@@ -58,6 +60,8 @@ class KcatReader {
   const FileReading* reading_;
   bool has_begun_ = false;
   ListedTopic* topic_ = nullptr;
+  Where heading_;
+  std::int64_t topics_to_come_ = 0;
 };
 
 // kafka-consumer-groups.sh --describe, a line at a time.

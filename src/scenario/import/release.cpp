@@ -89,6 +89,9 @@ Release guess_release(const ClusterFacts& facts, std::optional<Mode> mode, Remar
       release && facts.servers.empty() && !facts.clue &&
       has_mode(*release, mode.value_or(default_mode(*release))))
     return guess(*release, "like its clients");
+  if (facts.newest_in_chart && has_mode(*facts.newest_in_chart, mode.value_or(Mode::kraft)) &&
+      !facts.clue && server_value(facts, protocol_key).empty())
+    return guess(*facts.newest_in_chart, "the latest that its chart came with");
   if (mode != Mode::zookeeper) return guess({}, "the latest");
   const std::string_view protocol = server_value(facts, protocol_key);
   const std::optional<Release> named = release_named(protocol.substr(0, protocol.find('-')));

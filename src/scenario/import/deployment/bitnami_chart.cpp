@@ -96,6 +96,7 @@ class ChartReader {
         !pools_agree())
       reading_->refuse(values_["broker"].where(),
                        "its two pools of brokers have different settings", give_cluster_files);
+    reading_->facts.newest_in_chart = release_named(is_old_ ? "3.5" : "4.0");
     if (release)
       reading_->state_release({"image.tag", name_of(*release), values_["image"].where()});
     read_provisioning(values_["provisioning"]);
