@@ -38,6 +38,14 @@ differs "partitions whose replicas differ" diverged.json
 echo '[{"recording": "leader-crash", "subject": "lost", "kafka": "some", "cause": "?"}]' >stale.json
 differs "lost is listed" "$recordings/leader-crash.json" --known stale.json
 
+# Both sides count alike: a killed producer is told nothing, and a member need never have joined.
+jq '.producers[0].errors.PRODUCER_CLOSED = 3' "$recordings/leader-crash.json" >killed.json
+exits 0 compare killed.json
+jq '.scenario.consumers += [.scenario.consumers[0] + {name: "late", from: .scenario.duration}] |
+  .consumers += [{name: "late", consumed: 0, reprocessed: 0, skipped: 0, errors: {NOT_COORDINATOR: 1}}]' \
+  "$recordings/consumer-crash.json" >late.json
+exits 0 compare late.json
+
 refuses "is not a recording" compare stale.json
 jq '(.. | objects | select(.name == "orders-0").name) = "other-0"' \
   "$recordings/leader-crash.json" >other.json

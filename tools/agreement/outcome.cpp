@@ -66,19 +66,29 @@ Json without_routine_errors(Json member) {
   return member;
 }
 
-// Returns the names of all who have been its members.
-std::set<std::string> add_group(Outcome& outcome, const Json& group) {
-  std::set<std::string> members;
+// Whether or not it ever gets to join.
+bool has_group(const cluster::Layout& layout, const std::string& consumer) {
+  return std::ranges::any_of(layout.nodes(), [&](const cluster::NodeInfo& node) {
+    return node.name == consumer && node.group;
+  });
+}
+
+// A producer that is killed is told nothing. Highwater's name for what becomes of its records is no
+// error of Kafka's, and both sides count those records as failed.
+Json without_own_death(Json producer) {
+  producer.at("errors").erase(std::string{name_of(Error::producer_closed)});
+  return producer;
+}
+
+void add_group(Outcome& outcome, const Json& group) {
   History& history = outcome.histories["group " + group.at("name").get<std::string>()];
   history.push_back({0, "new"});
   for (const Json& change : group.at("history")) {
     const auto names = change.at("members").get<std::vector<std::string>>();
-    members.insert(names.begin(), names.end());
     history.push_back(
         {change.at("at_ms"), fmt::format("generation {} of [{}]", change.at("generation").dump(),
                                          fmt::join(names, ","))});
   }
-  return members;
 }
 
 void add_admin_call(Outcome& outcome, const std::string& name, const Json& call) {
@@ -91,7 +101,7 @@ void add_admin_call(Outcome& outcome, const std::string& name, const Json& call)
 }
 
 // A recording is in the format of a result, so one reader serves both.
-Outcome outcome_in(const Json& result) {
+Outcome outcome_in(const Json& result, const cluster::Layout& layout) {
   Outcome outcome;
   for (const Json& partition : result.at("partitions")) {
     History& history = outcome.histories[partition.at("name")];
@@ -106,15 +116,13 @@ Outcome outcome_in(const Json& result) {
         Json(result.at("diverged").get<std::set<std::string>>()).dump();
   }
   for (const Json& producer : result.at("producers")) {
-    add_client(outcome, producer, producer_counts);
+    add_client(outcome, without_own_death(producer), producer_counts);
     outcome.times_ms[producer.at("name").get<std::string>() + " longest stall"] =
         producer.at("longest_stall_ms");
   }
-  std::set<std::string> members;
-  for (const Json& group : result.value("groups", Json::array()))
-    members.merge(add_group(outcome, group));
+  for (const Json& group : result.value("groups", Json::array())) add_group(outcome, group);
   for (const Json& consumer : result.at("consumers")) {
-    const bool is_member = members.contains(consumer.at("name"));
+    const bool is_member = has_group(layout, consumer.at("name"));
     add_client(outcome, is_member ? without_routine_errors(consumer) : consumer, consumer_counts);
   }
   int number = 0;
@@ -172,12 +180,13 @@ scenario::Scenario scenario_from(const std::string& json, const std::string& fil
 
 Recording read_recording(const std::filesystem::path& path, const scenario::Overrides& overrides) {
   return read_file(path, "a recording", [&](const Json& json) {
-    return Recording{
+    Recording recording{
         .name = path.stem().string(),
         .kafka = json.at("kafka"),
         .scenario = scenario_from(json.at("scenario").dump(), path.string(), overrides),
-        .outcome = outcome_in(json),
         .played_ms = json.at("played_ms")};
+    recording.outcome = outcome_in(json, cluster::Layout{recording.scenario});
+    return recording;
   });
 }
 
@@ -188,7 +197,7 @@ Outcome outcome_of(const cluster::Result& result, const cluster::Cluster& cluste
     if (!cluster.layout().is_internal(id) && has_diverged(cluster, id))
       diverged.push_back(cluster.layout().name_of(id));
   }
-  return outcome_in(json);
+  return outcome_in(json, cluster.layout());
 }
 
 std::vector<KnownDifference> read_known_differences(const std::filesystem::path& path) {
