@@ -3,6 +3,12 @@
 #include <algorithm>
 
 namespace highwater::apps {
+namespace {
+
+// What the application gives to poll().
+constexpr Duration poll_timeout = 100ms;
+
+}  // namespace
 
 void ConsumerApp::start(Context& context) {
   schedule_end_offsets(context);
@@ -41,6 +47,7 @@ void ConsumerApp::run(Context& context) {
 void ConsumerApp::run_alone(Context& context) {
   const Duration each = setup_->processing_time;
   while (busy_until_ <= context.now() && !consumer_.has_thrown()) {
+    if (is_held_by_end_offsets(context)) return;
     const std::int64_t records = poll(context);
     while (!in_hand_.empty()) context.observe(in_hand_.pop_front());
     if (records > 0 && each > Duration{}) {
@@ -53,12 +60,23 @@ void ConsumerApp::run_alone(Context& context) {
 }
 
 std::int64_t ConsumerApp::poll(Context& context) {
-  if (end_offsets_at_ <= context.now()) {
-    consumer_.ask_for_end_offsets(context.now());
+  const std::int64_t records = consumer_.poll(context, in_hand_);
+  if (records > 0) first_poll_ends_ = context.now();
+  end_offsets_.by(context, std::max(end_offsets_at_, first_poll_ends_));
+  return records;
+}
+
+// The call blocks, so one partition that cannot answer keeps the application from all the others.
+// However long it has taken, a poll comes before the next.
+bool ConsumerApp::is_held_by_end_offsets(Context& context) {
+  if (!awaits_end_offsets_) {
+    if (context.now() < std::max(end_offsets_at_, first_poll_ends_)) return false;
+    consumer_.ask_for_end_offsets(context);
     schedule_end_offsets(context);
   }
-  end_offsets_.by(context, end_offsets_at_);
-  return consumer_.poll(context, in_hand_);
+  awaits_end_offsets_ = !consumer_.await_end_offsets(context);
+  first_poll_ends_ = awaits_end_offsets_ ? never : context.now() + poll_timeout;
+  return awaits_end_offsets_;
 }
 
 void ConsumerApp::schedule_end_offsets(Context& context) {
@@ -81,6 +99,7 @@ bool ConsumerApp::act(Context& context) {
 }
 
 bool ConsumerApp::await_records(Context& context) {
+  if (is_held_by_end_offsets(context)) return false;
   if (asked_to_close_) {
     activity_ = Activity::closing;
     return true;

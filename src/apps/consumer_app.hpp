@@ -1,6 +1,7 @@
 // A single-threaded application that polls a consumer:
 //
-//   loop { poll(); [commitSync();] process each record; [commitSync();] }  close();
+//   loop { poll(); [commitSync();] process each record; [commitSync();] [endOffsets();] }
+//   close();
 #pragma once
 
 #include <memory>
@@ -49,6 +50,7 @@ class ConsumerApp {
   void run(Context& context);
   void run_alone(Context& context);
   std::int64_t poll(Context& context);
+  bool is_held_by_end_offsets(Context& context);
   void schedule_end_offsets(Context& context);
 
   // Each returns whether the application can go on at once.
@@ -64,6 +66,8 @@ class ConsumerApp {
   bool asked_to_close_ = false;
   Instant busy_until_;
   Instant end_offsets_at_ = never;
+  bool awaits_end_offsets_ = false;
+  Instant first_poll_ends_;  // of the one that follows endOffsets(), if it finds no records
   client::Wakeup application_ = wakeup_for(client::Timer::application);
   client::Wakeup end_offsets_ = wakeup_for(client::Timer::calls);
 };

@@ -225,4 +225,44 @@ TEST_CASE("End offsets are asked for as often as set, and move no position") {
   CHECK(rig.seen<PositionMoved>().size() == 1);
 }
 
+TEST_CASE("While one partition has no end offset, the others are not read") {
+  ConsumerRig rig(2);
+  rig.setup.poll_end_offsets = 1s;
+  rig.start_consumer(OffsetReset::earliest, 900ms);
+  rig.elect(p1, std::nullopt);
+  rig.run_for(2s);
+  rig.write(p0, 1);
+  rig.run_for(5s);
+  CHECK(rig.consumed().empty());
+
+  rig.elect(p1, b2);
+  rig.run_for(2s);
+  CHECK(rig.consumed() == Numbers{0});
+}
+
+TEST_CASE("A poll comes between two calls for end offsets, however long they take") {
+  ConsumerRig rig(2);
+  rig.setup.poll_end_offsets = 1s;
+  rig.setup.consumer.settings.api_timeout = 3s;
+  rig.start_consumer(OffsetReset::earliest, 900ms);
+  rig.elect(p1, std::nullopt);
+  rig.run_for(2s);
+  rig.write(p0, 1);
+  rig.run_for(5s);
+  CHECK(between(rig.times_of<RecordsConsumed>().at(0), 4s, 4100ms));
+}
+
+TEST_CASE("A question that cannot be sent is given up after request.timeout.ms") {
+  ConsumerRig rig(2);
+  rig.setup.consumer.bootstrap = {b2};
+  rig.setup.consumer.settings.client.connection.request_timeout = 2s;
+  rig.power_off(b1);
+  rig.start_consumer(OffsetReset::latest);
+  rig.elect(p0, b2);
+  rig.run_for(900ms);
+  CHECK_FALSE(rig->consumer().position(p0));
+  rig.run_for(3s);  // far less than it takes to give up connecting
+  CHECK(rig->consumer().position(p0) == Offset{0});
+}
+
 }  // namespace highwater::client::test

@@ -114,4 +114,16 @@ TEST_CASE("The adaptive partitioner sends less to a slow broker") {
   CHECK(share_of_slow_broker(true) < 1200);
 }
 
+TEST_CASE("Before KIP-794 a batch is filled, and the next goes to another partition") {
+  ProducerRig rig(2);
+  rig.settings.client.rules.sticks_by_bytes = false;
+  rig.start_producer();
+  rig.offer(64, 1s);
+  CHECK(rig.batch_counts(p0) == Numbers{16, 16});
+  CHECK(rig.batch_counts(p1) == Numbers{16, 16});
+
+  for (int record = 0; record < 4; ++record) rig.offer(1, 1s);
+  CHECK(rig.batch_counts(p0) == Numbers{16, 16, 1, 1});
+}
+
 }  // namespace highwater::client::test

@@ -159,6 +159,11 @@ TEST_CASE("Whatever happens short of truncation, a consumer reads every record o
       for (const PartitionId id : {p0, p1, p2, PartitionId{3}}) rig.write(id, 4);
     });
     rig.run_for(12s);
+    // A call for end offsets waits behind a parked fetch, and may do so after every record.
+    if (rig.setup.poll_end_offsets) {
+      for (int left = 160; left > 0 && rig.records_in<RecordsConsumed>() < 160; --left)
+        rig.run_for(rig.setup.consumer.settings.fetch_max_wait + 100ms);
+    }
     for (const PartitionId id : {p0, p1, p2, PartitionId{3}}) {
       CHECK(rig.consumed(id).size() == 40);
       CHECK(counts_from_zero(rig.consumed(id)));

@@ -43,7 +43,8 @@ inline const ConsumerSettings consumer_defaults{.client = client_defaults,
                                                 .fetch_max_bytes = 52428800,
                                                 .max_partition_fetch_bytes = 1048576,
                                                 .fetch_max_wait = 500ms,
-                                                .max_poll_records = 500};
+                                                .max_poll_records = 500,
+                                                .api_timeout = 60s};
 
 [[nodiscard]] constexpr std::int64_t per_second(std::int64_t records) {
   return records * 1'000'000;

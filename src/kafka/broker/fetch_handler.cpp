@@ -153,8 +153,9 @@ bool FetchHandler::read(Instant now, ChannelId channel, ReplicaManager& replicas
 bool FetchHandler::read_entry(Instant now, Session& session, EntryId id, ReplicaManager& replicas) {
   Entry& entry = entries_[id];
   if (!entry.slot) watch(id, replicas);
-  if (!entry.slot) {
-    entry.check = {replicas.not_hosted(entry.request.partition)};
+  if (!entry.slot || !replicas.partitions()[*entry.slot].leader_epoch) {
+    entry.check = {
+        error_without_role(replicas, entry.request.partition, entry.request.current_leader_epoch)};
     return true;
   }
   Partition& partition = replicas.partitions()[*entry.slot];

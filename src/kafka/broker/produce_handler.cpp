@@ -38,7 +38,8 @@ void ProduceHandler::append(Context& context, ChannelId channel, RequestPath& pa
     const auto entry = static_cast<std::uint32_t>(operation.response.partitions.size());
     auto& answer = operation.response.partitions.emplace_back(ProduceResponse::Partition{id});
     Partition* partition = replicas.find(id);
-    if (partition == nullptr) {
+    // KafkaApis looks in the metadata cache first, which a new process may still find empty.
+    if (partition == nullptr || replicas.metadata().find(id) == nullptr) {
       answer.error = replicas.not_hosted(id);
       continue;
     }

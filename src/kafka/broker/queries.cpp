@@ -14,7 +14,8 @@ MetadataResponse::Partition describe_partition(PartitionId id, const MetadataIma
 Error check_hosted_leader(const ReplicaManager& replicas, PartitionId id,
                           std::optional<LeaderEpoch> epoch) {
   const Partition* partition = replicas.find(id);
-  return partition != nullptr ? partition->check_leader(epoch) : replicas.not_hosted(id);
+  const bool has_role = partition != nullptr && partition->leader_epoch;
+  return has_role ? partition->check_leader(epoch) : error_without_role(replicas, id, epoch);
 }
 
 ListOffsetsResponse::Partition latest_for_client(Context& context, const Partition& partition,
@@ -32,6 +33,19 @@ std::optional<LeaderHint> leader_hint(const ReplicaManager& replicas, PartitionI
   const PartitionState* state = replicas.metadata().find(id);
   if (state == nullptr || !state->leader || !replicas.setup().rules.leader_hints) return {};
   return LeaderHint{*state->leader, state->leader_epoch};
+}
+
+// A log on disk is no Partition. The first LeaderAndIsr, which follows the first UpdateMetadata,
+// makes one in epoch -1, and may leave it so if there is no leader to follow.
+Error error_without_role(const ReplicaManager& replicas, PartitionId id,
+                         std::optional<LeaderEpoch> current_leader_epoch) {
+  const BrokerSetup& setup = replicas.setup();
+  const PartitionState* state = replicas.metadata().find(id);
+  const bool awaits_role = setup.rules.uses_zookeeper() && state != nullptr &&
+                           replicas.find(id) != nullptr && contains(state->replicas, setup.id);
+  if (awaits_role && current_leader_epoch && setup.rules.fences_fetches)
+    return Error::unknown_leader_epoch;
+  return replicas.not_hosted(id);
 }
 
 bool has_partitions(const MetadataImage& metadata, TopicId topic) {

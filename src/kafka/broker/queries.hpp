@@ -9,6 +9,10 @@ namespace highwater::broker {
 [[nodiscard]] std::optional<LeaderHint> leader_hint(const ReplicaManager& replicas, PartitionId id,
                                                     Error error);
 
+// For a partition in which this process has had no role, whether or not it has found a log of it.
+[[nodiscard]] Error error_without_role(const ReplicaManager& replicas, PartitionId id,
+                                       std::optional<LeaderEpoch> current_leader_epoch);
+
 // The follower that a consumer in that rack is to read from instead, if any (KIP-392).
 [[nodiscard]] std::optional<BrokerId> preferred_read_replica(const replication::Leader& leader,
                                                              RackId rack, Offset offset,

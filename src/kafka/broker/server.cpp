@@ -76,6 +76,8 @@ void Server::handle(Context& context, const Input& input) {
   if (input.cause == Cause::disk_failed) {
     // The one log directory also holds the metadata log, so Kafka halts.
     context.exit(ExitReason::disk_failure);
+  } else if (owner_of(input.tag) == Owner::request_path && is_starting()) {
+    backlog_.hold(context, input);
   } else if (part == Part::broker && is_serving()) {
     broker_->handle(context, input);
     if (broker_->has_controller_news())
@@ -118,6 +120,7 @@ void Server::advance(Context& context, Cause cause) {
     case Phase::recovering:
       if (--waits_ > 0) break;
       open_logs(context, false);
+      if (setup_.member.rules.uses_zookeeper()) open_port_early(context);
       enter(context, Phase::publishing);
       context.set_timer(
           context.now() +
@@ -184,8 +187,10 @@ void Server::take_notice(Context& context, membership::Notice& notice) {
                    ask_to_unfence_if_ready(context);
                  },
                  [&](membership::Unfenced) {
-                   RequestPath::open(context);
                    enter(context, Phase::running);
+                   if (setup_.member.rules.opens_port_when_ready) RequestPath::open(context);
+                   for (const Input& each : backlog_.release(context))
+                     broker_->handle(context, each);
                  },
                  [&](membership::MayShutDown) { flush_logs(context); },
                  [&](membership::ControllerReplied& reply) {
@@ -208,7 +213,14 @@ void Server::take_configs(Context& context, const membership::ConfigsRead& confi
 
 void Server::join_quorum(Context& context) {
   enter(context, setup_.member.broker ? Phase::awaiting_metadata : Phase::running);
+  if (setup_.member.broker && !setup_.member.rules.uses_zookeeper()) open_port_early(context);
   member_.start(context, logs_.clean_shutdown_marker);
+}
+
+// Before 3.5 SocketServer bound its port as it was built: under KRaft before the broker had
+// registered, and in ZooKeeper mode once the logs were loaded.
+void Server::open_port_early(Context& context) const {
+  if (!setup_.member.rules.opens_port_when_ready) RequestPath::open(context);
 }
 
 // Without the marker, every segment from the recovery point on is read and checked. The marker

@@ -5,6 +5,7 @@
 
 #include "kafka/broker/broker.hpp"
 #include "kafka/broker/control_plane.hpp"
+#include "kafka/broker/listen_backlog.hpp"
 
 namespace highwater::broker {
 
@@ -81,6 +82,7 @@ class Server {
 
   void take_configs(Context& context, const membership::ConfigsRead& configs);
   void join_quorum(Context& context);
+  void open_port_early(Context& context) const;
   void recover_logs(Context& context);
   void open_logs(Context& context, bool established);
   void ask_to_unfence_if_ready(Context& context);
@@ -101,6 +103,7 @@ class Server {
   log::LogDirectory logs_;
   MetadataImage metadata_;
   std::optional<Broker> broker_;
+  ListenBacklog backlog_;
 };
 
 }  // namespace highwater::broker

@@ -57,17 +57,38 @@ bool Accumulator::is_record_too_large() const {
 
 std::int64_t Accumulator::append(Context& context, const TopicView& topic, std::optional<Slot> slot,
                                  std::int64_t count, Instant offered_at) {
-  if (!slot && settings_.client.rules.sticky_partitioner)
-    return append_sticky(context, topic, count, offered_at);
+  const Rules& rules = settings_.client.rules;
+  if (!slot && rules.sticky_partitioner) {
+    return rules.sticks_by_bytes ? append_sticky(context, topic, count, offered_at)
+                                 : append_sticky_by_batch(context, topic, count, offered_at);
+  }
   if (!slot) {
     if (!has_memory()) return 0;
     slot = next_in_turn(topic, topics_[topic.id].turn, context.random());
     count = 1;
   }
-  use(*slot);
-  const Appended appended = extend_batch(context.now(), *slot, count, unlimited, offered_at);
+  return append_to(context, *slot, count, offered_at);
+}
+
+std::int64_t Accumulator::append_to(Context& context, Slot slot, std::int64_t count,
+                                    Instant offered_at) {
+  use(slot);
+  const Appended appended = extend_batch(context.now(), slot, count, unlimited, offered_at);
   if (appended.records > 0 || !has_memory()) return appended.records;
-  return start_batch(context, *slot, offered_at).records;
+  return start_batch(context, slot, offered_at).records;
+}
+
+// KafkaProducer.doSend under KIP-480. It moves on whenever a record finds no open batch, so a slow
+// producer changes partition with every record.
+std::int64_t Accumulator::append_sticky_by_batch(Context& context, const TopicView& topic,
+                                                 std::int64_t count, Instant offered_at) {
+  std::optional<Slot>& sticky = topics_[topic.id].sticky;
+  if (sticky) {
+    const Appended appended = extend_batch(context.now(), *sticky, count, unlimited, offered_at);
+    if (appended.records > 0) return appended.records;
+  }
+  const Slot slot = sticky.emplace(another_partition(topic, sticky, context.random()));
+  return append_to(context, slot, count, offered_at);
 }
 
 // RecordAccumulator.append. The partitioner moves on after batch.size bytes, but waits for the open

@@ -108,8 +108,11 @@ class Accumulator {
     Bytes bytes = 0;
   };
 
+  std::int64_t append_to(Context& context, Slot slot, std::int64_t count, Instant offered_at);
   std::int64_t append_sticky(Context& context, const TopicView& topic, std::int64_t count,
                              Instant offered_at);
+  std::int64_t append_sticky_by_batch(Context& context, const TopicView& topic, std::int64_t count,
+                                      Instant offered_at);
   void switch_partition(Context& context, const TopicView& topic, TopicState& state);
   void use(Slot slot);
   [[nodiscard]] bool all_batches_full(Slot slot) const;

@@ -25,8 +25,11 @@ class Consumer {
 
   // Adds to `records`, and says how many it has added.
   std::int64_t poll(Context& context, sim::Fifo<RecordsConsumed>& records);
-  // The next poll() sends the question.
-  void ask_for_end_offsets(Instant now) { offsets_.ask_for_end_offsets(now, network_.metadata()); }
+  // endOffsets(): the first begins it, and the second says whether it has returned or timed out.
+  void ask_for_end_offsets(const Context& context) {
+    offsets_.ask_for_end_offsets(context, subscription_);
+  }
+  bool await_end_offsets(Context& context) { return offsets_.await_end_offsets(context, network_); }
   std::optional<Error> commit_sync(Context& context) { return group_->commit_sync(parts(context)); }
   bool close(Context& context) { return !group_ || group_->close(parts(context)); }
 

@@ -78,7 +78,7 @@ void GroupClient::poll(const Parts& parts) {
 
 std::optional<Error> GroupClient::commit_sync(const Parts& parts) {
   const GroupTurn turn = turn_on(parts);
-  return committer_.commit_and_wait(turn, standing(), turn.settings().api_timeout);
+  return committer_.commit_and_wait(turn, standing(), turn.setup.settings.api_timeout);
 }
 
 bool GroupClient::close(const Parts& parts) {

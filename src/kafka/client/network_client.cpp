@@ -79,6 +79,7 @@ void NetworkClient::on_socket(Context& context, const Input& input, Replies& rep
     case Cause::connected:
       connection.state = State::checking_versions;
       connection.failed_setups = 0;
+      if (!settings_.rules.backs_off_until_ready) connection.failures = 0;
       transmit(context, connection, ApiVersionsRequest{}, {request_deadline(context)});
       break;
     case Cause::message: receive(context, peer, connection, *input.message, replies); break;
@@ -167,8 +168,9 @@ std::optional<Peer> NetworkClient::least_loaded(Context& context) {
 void NetworkClient::connect(Context& context, Peer peer, Connection& connection) {
   if (connection.reconnect_at <= context.now()) {
     if (const std::optional<NodeId> address = context.address_of(peer.broker)) {
-      const Backoff setup_timeout{settings_.connection.connection_setup_timeout,
-                                  settings_.connection.connection_setup_timeout_max};
+      const Backoff setup_timeout{.initial = settings_.connection.connection_setup_timeout,
+                                  .max = settings_.connection.connection_setup_timeout_max,
+                                  .caps_jitter = settings_.rules.caps_jitter};
       connection.state = State::connecting;
       connection.last_attempt = context.now();
       connection.setup_deadline = after_backoff(context, setup_timeout, connection.failed_setups);
@@ -252,8 +254,9 @@ void NetworkClient::disconnect(Context& context, Peer peer, Error error, Replies
   Connection& connection = connection_of(peer);
   if (connection.state != State::disconnected) context.close(connection.id);
   if (connection.state == State::connecting) ++connection.failed_setups;
-  const Backoff backoff{settings_.connection.reconnect_backoff,
-                        settings_.connection.reconnect_backoff_max};
+  const Backoff backoff{.initial = settings_.connection.reconnect_backoff,
+                        .max = settings_.connection.reconnect_backoff_max,
+                        .caps_jitter = settings_.rules.caps_jitter};
   connection.state = State::disconnected;
   connection.writing = false;
   connection.last_attempt = context.now();

@@ -3,9 +3,10 @@
 #pragma once
 
 #include <boost/container/flat_map.hpp>
-#include <boost/container/flat_set.hpp>
+#include <optional>
 #include <vector>
 
+#include "kafka/client/end_offsets_call.hpp"
 #include "kafka/client/network_client.hpp"
 #include "kafka/client/subscription.hpp"
 
@@ -17,8 +18,9 @@ class OffsetFetcher {
 
   // Asks about every position that waits, and sends what could not be sent before.
   void poll(Context& context, NetworkClient& network, Subscription& subscription);
-  // As KafkaConsumer.endOffsets does, it asks until it is answered. poll() must follow.
-  void ask_for_end_offsets(Instant now, const Metadata& metadata);
+  // KafkaConsumer.endOffsets, of what is assigned. It blocks until the second returns true.
+  void ask_for_end_offsets(const Context& context, const Subscription& subscription);
+  bool await_end_offsets(Context& context, NetworkClient& network);
   void on_reply(Context& context, const Reply& reply, Metadata& metadata,
                 Subscription& subscription);
 
@@ -29,7 +31,6 @@ class OffsetFetcher {
   struct Waiting {
     Ticket ticket;
     Instant not_before;
-    bool for_end_offset = false;
   };
 
   struct Question {
@@ -37,18 +38,28 @@ class OffsetFetcher {
     Purpose purpose = Purpose::reset;
     std::vector<Ticket> tickets;
     std::optional<Message> unsent;
+    Instant unsent_expires = never;
   };
 
-  void ask_about_waiting(Instant now, Metadata& metadata, const Subscription& subscription);
+  void ask_about_waiting(const Context& context, Metadata& metadata,
+                         const Subscription& subscription);
+  void begin_round(const Context& context, NetworkClient& network, EndOffsetsCall& call);
+  // Only a question whose token is `oldest` or later is added to.
   template <class Request>
-  Request& add_to_question(BrokerId broker, Purpose purpose, Ticket ticket);
+  Request& add_to_question(const Context& context, BrokerId broker, Purpose purpose, Ticket ticket,
+                           Token oldest = 0);
   void send_questions(Context& context, NetworkClient& network);
-  void retry(Context& context, Purpose purpose, Ticket ticket, Metadata& metadata);
+  void on_failure(Context& context, Token token, const Question& question, Metadata& metadata);
+  void on_end_offsets(Context& context, const Reply& reply, const Question& question,
+                      Metadata& metadata);
+  void retry(Context& context, Ticket ticket, Metadata& metadata);
 
   Duration retry_backoff_;
+  std::optional<Duration> unsent_timeout_;
+  Duration end_offsets_timeout_;
   ListOffsetsRequest::Which reset_to_;
   std::vector<Waiting> waiting_;
-  boost::container::flat_set<Slot> end_offsets_awaited_;
+  std::optional<EndOffsetsCall> end_offsets_;
   Instant look_again_at_ = never;
   std::uint64_t metadata_version_ = 0;
   boost::container::flat_map<Token, Question> questions_;

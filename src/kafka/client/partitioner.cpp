@@ -64,6 +64,15 @@ Slot next_sticky_partition(const TopicView& topic, std::span<const QueueLength> 
   }
 }
 
+// StickyPartitionCache.nextPartition
+Slot another_partition(const TopicView& topic, std::optional<Slot> last, sim::Random& random) {
+  if (topic.available.empty()) return topic.partitions[random.index_in(topic.partitions)];
+  for (;;) {
+    const Slot slot = topic.available[random.index_in(topic.available)];
+    if (slot != last || topic.available.size() == 1) return slot;
+  }
+}
+
 Slot next_in_turn(const TopicView& topic, std::optional<std::size_t>& turn, sim::Random& random) {
   turn = turn ? *turn + 1 : random.index_in(topic.partitions);
   const std::vector<Slot>& slots = topic.available.empty() ? topic.partitions : topic.available;

@@ -27,6 +27,10 @@ struct QueueLength {
 [[nodiscard]] Slot next_sticky_partition(const TopicView& topic,
                                          std::span<const QueueLength> queues, sim::Random& random);
 
+// Before KIP-794 the choice was even, among those with a leader other than the last one.
+[[nodiscard]] Slot another_partition(const TopicView& topic, std::optional<Slot> last,
+                                     sim::Random& random);
+
 // Before KIP-480 each such record went to the next partition with a leader, from a random first.
 [[nodiscard]] Slot next_in_turn(const TopicView& topic, std::optional<std::size_t>& turn,
                                 sim::Random& random);

@@ -351,8 +351,8 @@ constexpr auto key_table = std::to_array<ConfigKey>({
     used(KeyUse::consumer_group,
          typed_key(ConfigKey::Type::text, on_consumer, keys::group_remote_assignor,
                    "The coordinator's assignor under KIP-848: `range`, or else `uniform`")),
-    used(KeyUse::any_group, number_key(on_consumer | on_admin, keys::default_api_timeout_ms,
-                                       "60000", int_from(0), "How long `commitSync()` tries")),
+    number_key(on_consumer | on_admin, keys::default_api_timeout_ms, "60000", int_from(0),
+               "How long `commitSync()` and `endOffsets()` try"),
 
     number_key(on_server | on_clients, keys::request_timeout_ms, "30000", int_from(0),
                "A connection is closed when an answer takes longer"),

@@ -51,8 +51,7 @@ GroupSettings group_settings_of(const ConfigView& consumer) {
                                                        ? keys::max_poll_interval_ms
                                                        : keys::session_timeout_ms),
           .auto_commit = consumer.is(keys::enable_auto_commit, "true"),
-          .auto_commit_interval = millis_of(consumer, keys::auto_commit_interval_ms),
-          .api_timeout = millis_of(consumer, keys::default_api_timeout_ms)};
+          .auto_commit_interval = millis_of(consumer, keys::auto_commit_interval_ms)};
 }
 
 bool has_use(const ConfigView& view, ConfigKey::Use use) {
@@ -164,6 +163,7 @@ ConsumerSettings consumer_settings(const ConfigView& consumer) {
       .fetch_max_wait = millis_of(consumer, keys::fetch_max_wait_ms),
       .max_poll_records = int_of(consumer, keys::max_poll_records),
       .allow_auto_create = consumer.is(keys::allow_auto_create_topics, "true"),
+      .api_timeout = millis_of(consumer, keys::default_api_timeout_ms),
       .group = group_settings_of(consumer),
   };
 }

@@ -21,6 +21,7 @@ constexpr auto rule_table = std::to_array<RuleHistory>({
     {&Rules::skips_later_epochs, "3.9.1"},
     {&Rules::refuses_stale_follower, no_version, "3.7"},
     {&Rules::follower_reads, "2.4"},
+    {&Rules::opens_port_when_ready, "3.5"},
     {&Rules::leader_hints, "3.7"},
     {&Rules::asks_for_producer_ids, "3.0"},
     {&Rules::coordinator_awaits_isr, "4.0"},
@@ -55,6 +56,7 @@ constexpr auto rule_table = std::to_array<RuleHistory>({
     {&Rules::places_by_rack, "0.10.0"},
 
     {&Rules::sticky_partitioner, "2.4"},
+    {&Rules::sticks_by_bytes, "3.3"},
     {&Rules::delivery_timeout, "2.1"},
     {&Rules::tracks_leader_epochs, "2.2"},
     {&Rules::validates_positions, "2.3"},
@@ -63,6 +65,9 @@ constexpr auto rule_table = std::to_array<RuleHistory>({
     {&Rules::bumps_producer_epoch, "2.5"},
     {&Rules::numbers_ahead, "1.0"},
     {&Rules::names_produce_timeouts, "3.5"},
+    {&Rules::backs_off_until_ready, "3.3"},
+    {&Rules::caps_jitter, "3.7"},
+    {&Rules::end_offsets_outlast_request, "3.0.1"},
 
     {&Rules::consumer_groups, "0.9.0"},
     {&Rules::consumer_protocol, "4.0"},
@@ -90,6 +95,8 @@ void apply_interludes(const Release& release, Rules& rules) {
   rules.pushes_high_watermark = release.reaches("2.4") && !release.reaches("2.6");
   rules.completes_by_added_replicas = !release.reaches("3.8") || release.reaches("4.3");
   if (release.reaches("4.0.0") && !release.reaches("4.0.1")) rules.skips_later_epochs = false;
+  if (release.reaches("3.1.0") && !release.reaches("3.1.1"))
+    rules.end_offsets_outlast_request = false;
 }
 
 // Truncation on fetch repeats the four older fixes in its own way, and so would hide the lack of

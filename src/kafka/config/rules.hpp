@@ -43,6 +43,7 @@ struct Rules {
   bool skips_later_epochs = true;      // KAFKA-18723
   bool refuses_stale_follower = true;  // by the broker epoch in its fetch
   bool follower_reads = true;          // KIP-392
+  bool opens_port_when_ready = true;   // KAFKA-14658: no connection waits for its start
   bool leader_hints = true;            // KIP-951
   bool asks_for_producer_ids = true;   // from the controller, not from ZooKeeper
   bool coordinator_awaits_isr = true;  // below min ISR it appends and waits, rather than refuse
@@ -83,6 +84,7 @@ struct Rules {
 
   // Clients
   bool sticky_partitioner = true;    // KIP-480
+  bool sticks_by_bytes = true;       // KIP-794: and not until its batch has left or is full
   bool delivery_timeout = true;      // KIP-91
   bool tracks_leader_epochs = true;  // metadata of an older epoch is ignored
   bool validates_positions = true;   // a consumer detects truncation
@@ -91,6 +93,9 @@ struct Rules {
   bool bumps_producer_epoch = true;  // KIP-360: after a gap, rather than fail and take a new id
   bool numbers_ahead = true;         // a sequence is used up when it is sent, not when acknowledged
   bool names_produce_timeouts = true;  // as REQUEST_TIMED_OUT, and not as NETWORK_EXCEPTION
+  bool backs_off_until_ready = true;   // a TCP connect alone does not reset the reconnect backoff
+  bool caps_jitter = true;             // it cannot take a backoff beyond its maximum
+  bool end_offsets_outlast_request = true;  // endOffsets() has default.api.timeout.ms
 
   // What a scenario can use
   bool consumer_groups = true;

@@ -162,7 +162,6 @@ struct GroupSettings {
   bool auto_commit{};
   bool commits_in_background{};  // and so also a record that is still being processed
   Duration auto_commit_interval{};
-  Duration api_timeout{};  // how long commitSync() tries
 };
 
 struct ConsumerSettings {
@@ -174,7 +173,8 @@ struct ConsumerSettings {
   Duration fetch_max_wait{};
   std::int32_t max_poll_records{};
   bool allow_auto_create{};
-  GroupSettings group;  // counts only with a group.id
+  Duration api_timeout{};  // how long commitSync() and endOffsets() try
+  GroupSettings group;     // counts only with a group.id
 };
 
 struct AdminSettings {

@@ -13,6 +13,7 @@ struct Backoff {
   Duration initial{};
   Duration max{};
   std::int64_t jitter_percent = 20;
+  bool caps_jitter = true;  // at `max`
 
   [[nodiscard]] Duration after(std::int64_t attempts, sim::Random& random) const {
     if (max <= initial) return max;
@@ -20,7 +21,8 @@ struct Backoff {
     for (; attempts > 0 && Duration{} < term && term < max; --attempts) term *= 2;
     term = std::min(term, max);
     const Duration jitter = term * jitter_percent / 100;
-    return std::min(random.between(term - jitter, term + jitter), max);
+    const Duration drawn = random.between(term - jitter, term + jitter);
+    return caps_jitter ? std::min(drawn, max) : drawn;
   }
 };
 
