@@ -88,6 +88,14 @@ Duration times(Duration each, std::int64_t count) {
   return Duration{scale_up(each.count(), count, 1)};
 }
 
+// A call for end offsets may follow each poll, and wait behind a fetch that is parked.
+Duration time_per_record(const scenario::Scenario& scenario, const scenario::Consumer& consumer) {
+  if (!consumer.poll_end_offsets) return consumer.processing_time;
+  const ConsumerSettings settings = settings_of(scenario, consumer);
+  return consumer.processing_time +
+         settings.fetch_max_wait / std::max(settings.max_poll_records, 1);
+}
+
 // As if every record had to be written, copied and read anew, each in a request of its own.
 Duration backlog_allowance(const Cluster& cluster) {
   const scenario::Scenario& scenario = cluster.nodes.blueprint().scenario;
@@ -97,7 +105,7 @@ Duration backlog_allowance(const Cluster& cluster) {
            spec.service_time.network + spec.service_time.io + spec.disk.fsync);
   Duration reading{};
   for (const scenario::Consumer& consumer : scenario.consumers) {
-    reading = std::max(reading, consumer.processing_time);
+    reading = std::max(reading, time_per_record(scenario, consumer));
   }
   const sim::Bandwidth narrowest = narrowest_throttle(
       cluster.observer.metadata(), std::min(spec.network.bandwidth, spec.disk.bandwidth));
