@@ -30,6 +30,7 @@ ServerSettings settings_of(const Scenario& scenario, const Server& server) {
       server_settings({scenario.kafka, Scope::server, server.config, &scenario.cluster.config});
   const Rules rules = rules_of(scenario);
   settings.coordinator.static_leader_skips = rules.static_leader_skips;
+  settings.coordinator.defers_answers = rules.coordinator_defers_answers;
   settings.coordinator.fixes = rules.fixes;
   settings.topic_defaults.rules = log_rules_of(scenario, server);
   return settings;

@@ -20,12 +20,37 @@ auto over_seeds(scenario::Scenario scenario, bool punctual, Measure measure) {
 TEST_CASE("Of sessions that expire together, any may be fenced last") {
   const scenario::Scenario scenario =
       test::small(R"({"at": "1s", "do": "crash", "nodes": ["brokers", "active-controller"]})",
-                  R"({"duration": "20s", "kafka": "3.9"})");
+                  R"({"duration": "20s", "without": ["KIP-966"]})");
   const auto last_in_isr = [](const cluster::Result& result) {
     return test::json_result(result)["partitions"][0]["isr"].dump();
   };
   CHECK(over_seeds(scenario, false, last_in_isr) == std::set<std::string>{"[1]", "[2]", "[3]"});
   CHECK(over_seeds(scenario, true, last_in_isr) == std::set<std::string>{"[3]"});
+}
+
+TEST_CASE("Before 4.0, sessions that a failover began end in the order of a hash table") {
+  const scenario::Scenario scenario = test::small(
+      R"({"at": "1s", "do": "crash", "nodes": [1, 2, "active-controller"]})",
+      R"({"duration": "20s", "kafka": "3.9", "topics": [{"name": "orders", "assignment": [[1, 2]]}]})");
+  const auto last_in_isr = [](const cluster::Result& result) {
+    return test::json_result(result)["partitions"][0]["isr"].dump();
+  };
+  CHECK(over_seeds(scenario, false, last_in_isr) == std::set<std::string>{"[1]"});
+}
+
+TEST_CASE("A heartbeat that has waited out its coordinator's pause may still save the member") {
+  const scenario::Scenario scenario =
+      test::small(R"({"at": "5s", "do": "pause", "nodes": 1, "for": "3s"})",
+                  R"({"duration": "12s",
+          "cluster": {"config": {"group.min.session.timeout.ms": 2000, "group.initial.rebalance.delay.ms": 0}},
+          "topics": [{"name": "orders", "assignment": [[2]]}, {"name": "__consumer_offsets", "assignment": [[1]]}],
+          "consumers": [{"name": "c", "topic": "orders",
+            "config": {"group.id": "g", "session.timeout.ms": 2000, "heartbeat.interval.ms": 500}}]})");
+  const auto stays = [](const cluster::Result& result) {
+    return test::json_result(result)["groups"][0]["history"].size() == 1;
+  };
+  CHECK(over_seeds(scenario, false, stays) == std::set{false, true});
+  CHECK(over_seeds(scenario, true, stays) == std::set{false});
 }
 
 TEST_CASE("A producer notices a timeout only when something wakes its thread") {

@@ -38,7 +38,7 @@ Script read_script(const std::filesystem::path& file) {
   }
   std::getline(lines, script.transcript, '\0');
   script.scenario = built_in.empty() ? on_usual_cluster(json) : valid(scenario::load(built_in));
-  script.scenario.cluster.punctual = true;
+  if (!built_in.empty()) script.scenario.cluster.punctual = true;
   return script;
 }
 

@@ -11,6 +11,11 @@ constexpr sim::Bandwidth load_speed{50'000'000};
 constexpr std::int32_t offset_record_bytes = 60;
 constexpr std::int32_t member_bytes = 200;
 
+// A timeout that is this late has fallen due while the process was frozen.
+constexpr Duration frozen_after = 10ms;
+// Long enough to serve the requests that have waited in the sockets meanwhile.
+constexpr Duration requests_head_start = 10ms;
+
 enum class GroupTag : std::uint8_t { alarm, disk };
 
 Tag alarm_tag(Slot slot) {
@@ -162,7 +167,16 @@ void GroupService::advance(Context& context, Slot slot, RequestPath& path,
   const auto entry = shards_.find(slot);
   if (entry == shards_.end() || !entry->second.coordinator) return;
   replicas.begin_round();  // it may append
-  auto& [coordinator, alarm] = entry->second;
+  auto& [coordinator, alarm, thawed_at] = entry->second;
+  // Timeouts and requests have threads of their own, and after a pause either may be the first to
+  // run. A heartbeat that is first saves its member, however late it is.
+  const Instant due = coordinator->next_deadline();
+  if (due > thawed_at && due < context.now() - frozen_after)
+    thawed_at = context.now() + (context.whim() % 2 == 0 ? Duration{} : requests_head_start);
+  if (context.now() < thawed_at) {
+    alarm.set(context, thawed_at, alarm_tag(slot));
+    return;
+  }
   PartitionWriter writer{context, slot, path, replicas};
   coordinator->advance(context, writer);
   // No timeout is shorter than the millisecond in which Kafka counts them.

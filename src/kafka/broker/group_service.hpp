@@ -31,6 +31,7 @@ class GroupService {
   struct Shard {
     std::optional<group::Coordinator> coordinator;  // none while it loads
     Alarm alarm;
+    Instant thawed_at;  // when its timeouts ran again after the process was last frozen
   };
 
   void load(Context& context, Slot slot, const ReplicaManager& replicas);

@@ -16,8 +16,25 @@ constexpr int launches_per_slack = 4;
 constexpr std::uint64_t slack_sizes = 6;  // each half the one before, since most are nearly on time
 // To stop all of a broker's threads.
 constexpr Duration longest_closing = 600ms;
+// For the shutdown hook of a server that has not started.
+constexpr Duration longest_hook = 300ms;
 // Until the JVM has started its shutdown hook. Servers that are stopped together go in any order.
 constexpr Duration longest_signal_delay = 20ms;
+
+// Before 3.2 a stop waited, in turn, for each reaper thread's poll to end: those of the purgatories
+// while the broker still held its ZooKeeper session, and those of the quotas afterwards.
+struct Reapers {
+  int count = 0;
+  Duration poll{};
+};
+constexpr Reapers purgatory_reapers{9, 200ms};
+constexpr Reapers quota_reapers{4, 1s};
+
+Duration time_to_stop(Context& context, Reapers reapers) {
+  Duration total{};
+  for (int stopped = 0; stopped < reapers.count; ++stopped) total += context.slack(reapers.poll);
+  return total;
+}
 
 ServerSetup on_directory(ServerSetup setup, DirectoryId directory) {
   if (setup.member.broker && setup.member.rules.directory_ids)
@@ -48,11 +65,12 @@ void Server::start_established(Context& context, std::shared_ptr<const MetadataI
   phase_ = Phase::running;
 }
 
-// Kafka's shutdown does nothing for a server that has not finished starting.
+// Kafka's shutdown does nothing for a server that has not finished starting. That goes on
+// starting, and voting, until the shutdown hook is through.
 void Server::stop(Context& context) {
   if (is_stopping()) return;
   if (is_starting()) {
-    context.exit(ExitReason::stopped);
+    exit_after(context, phase_ == Phase::launching ? Duration{} : context.slack(longest_hook));
     return;
   }
   enter(context, Phase::signalled);
@@ -84,6 +102,8 @@ void Server::handle(Context& context, const Input& input) {
       member_.set_controller(context, broker_->take_controller_news());
   } else if (part == Part::control_plane) {
     member_.handle(context, input);
+  } else if (input.tag == tag(Owner::server, Phase::exiting)) {
+    context.exit(exit_reason_);
   } else if (input.tag == phase_tag()) {
     advance(context, input.cause);
   }
@@ -147,15 +167,17 @@ void Server::exchange_notices(Context& context) {
   while (has_notices()) {
     for (membership::Notice& notice : std::exchange(member_.notices(), {}))
       take_notice(context, notice);
-    // Logs are recovered once there is any metadata to give them their configs.
-    if (phase_ == Phase::awaiting_metadata && has_configs_) recover_logs(context);
+    // Logs are recovered once there is any metadata to give them their configs. Before 3.5 a KRaft
+    // broker first had to register, and to catch up with its registration.
+    const bool may_publish = caught_up_ || setup_.member.rules.publishes_unregistered;
+    if (phase_ == Phase::awaiting_metadata && has_configs_ && may_publish) recover_logs(context);
     if (!broker_) continue;
     broker_->finish_delta(context);
     for (ControllerCall& call : std::exchange(broker_->controller_calls(), {})) {
       if (is_serving()) member_.send_to_controller(context, std::move(call.request), call.token);
     }
   }
-  if (phase_ == Phase::leaving_quorum && member_.has_shut_down()) context.exit(exit_reason_);
+  if (phase_ == Phase::leaving_quorum && member_.has_shut_down()) finish(context);
 }
 
 void Server::take_notice(Context& context, membership::Notice& notice) {
@@ -274,7 +296,10 @@ void Server::flush_logs(Context& context) {
   member_.stop_broker(context);
   waits_ = broker_->close(context, phase_tag()) + 1;
   context.fsync_small_file(phase_tag());  // the checkpoints, behind every earlier flush
-  if (const Duration closing = context.slack(longest_closing); closing > Duration{}) {
+  const Duration closing = setup_.member.rules.wakes_reapers
+                               ? context.slack(longest_closing)
+                               : time_to_stop(context, purgatory_reapers);
+  if (closing > Duration{}) {
     ++waits_;
     context.set_timer(context.now() + closing, phase_tag());
   }
@@ -289,6 +314,20 @@ void Server::write_marker(Context& context) {
 void Server::leave_quorum(Context& context) {
   enter(context, Phase::leaving_quorum);
   member_.begin_shutdown(context);
+}
+
+void Server::finish(Context& context) {
+  const bool lingers = broker_ && !setup_.member.rules.wakes_reapers;
+  enter(context, Phase::exiting);
+  exit_after(context, lingers ? time_to_stop(context, quota_reapers) : Duration{});
+}
+
+void Server::exit_after(Context& context, Duration wait) {
+  if (wait > Duration{}) {
+    context.set_timer(context.now() + wait, tag(Owner::server, Phase::exiting));
+  } else {
+    context.exit(exit_reason_);
+  }
 }
 
 const log::StoredLog* Server::stored_log(PartitionId partition) const {

@@ -26,9 +26,9 @@ struct ServerSetup {
 // both.
 //
 //   launching -> awaiting_metadata -> recovering -> publishing -> awaiting_unfence -> running
-//   running -> signalled -> controlled_shutdown -> flushing -> marking -> leaving_quorum
+//   running -> signalled -> controlled_shutdown -> flushing -> marking -> leaving_quorum -> exiting
 //
-// Under KRaft a broker registers meanwhile, and waits for that only to be unfenced. It may
+// Under KRaft a broker registers meanwhile, and from 3.5 waits for that only to be unfenced. It may
 // therefore follow its leaders for some time as a process that the controller still refuses. In
 // ZooKeeper mode it registers last, and has no role until a controller gives it one. A server that
 // is no broker goes from launching to running, and from there to leaving_quorum.
@@ -69,6 +69,7 @@ class Server {
     flushing,
     marking,
     leaving_quorum,
+    exiting,
   };
 
   void enter(Context& context, Phase phase);
@@ -91,6 +92,8 @@ class Server {
   void flush_logs(Context& context);
   void write_marker(Context& context);
   void leave_quorum(Context& context);
+  void finish(Context& context);
+  void exit_after(Context& context, Duration wait);
 
   ServerSetup setup_;
   Phase phase_ = Phase::launching;

@@ -1,5 +1,7 @@
 #include "kafka/client/coordinator_link.hpp"
 
+#include <algorithm>
+
 namespace highwater::client {
 
 void CoordinatorLink::send(Message request, Token token, Duration patience) {
@@ -43,12 +45,14 @@ void CoordinatorLink::note(Context& context, NetworkClient& network, const Reply
     context.observe(ClientSawError{.error = error, .broker = reply.broker});
   if (reply.api != Api::find_coordinator) {
     if (coordinator_) --unanswered_;
-    if (reply.response == nullptr || error == Error::not_coordinator ||
-        error == Error::coordinator_not_available) {
-      lose(context, network);
-    } else {
+    // Whatever it says, the search that found it has succeeded, and the next backs off afresh.
+    if (reply.response != nullptr) {
       failed_searches_ = 0;
+      search_at_ = std::min(search_at_, found_at_ + backoff_.initial);
     }
+    if (reply.response == nullptr || error == Error::not_coordinator ||
+        error == Error::coordinator_not_available)
+      lose(context, network);
     return;
   }
   searching_ = false;

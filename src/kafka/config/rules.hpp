@@ -47,13 +47,19 @@ struct Rules {
   bool leader_hints = true;            // KIP-951
   bool asks_for_producer_ids = true;   // from the controller, not from ZooKeeper
   bool coordinator_awaits_isr = true;  // below min ISR it appends and waits, rather than refuse
-  bool exceeds_fetch_size = true;      // KIP-74: a message that is larger is sent all the same
-  bool offsets_need_replicas = true;   // KIP-115: their topic is not created with fewer
+  bool coordinator_defers_answers = true;  // even a heartbeat's, until its log is committed
+  bool exceeds_fetch_size = true;          // KIP-74: a message that is larger is sent all the same
+  bool offsets_need_replicas = true;       // KIP-115: their topic is not created with fewer
+  bool wakes_reapers = true;  // when it stops, rather than wait for each one's poll to end
   LogRules log;
 
   // KRaft
   bool pre_vote = true;                     // KIP-996
   bool check_quorum = true;                 // a leader that nobody fetches from resigns
+  bool announces_commits = true;            // KIP-1166: a new high watermark releases fetches
+  bool answers_divergence_at_once = true;   // KAFKA-15100: and reads a parked fetch only once
+  bool runs_periodic_tasks = true;          // not only those for which an event has made work
+  bool publishes_unregistered = true;       // a new process takes its roles before it registers
   bool session_outlives_fencing = true;     // until its time is up
   bool observer_keeps_leader = true;        // past its fetch timeout, until a request to it fails
   bool retries_heartbeats_evenly = true;    // after a heartbeat interval, and not by a backoff
@@ -80,6 +86,7 @@ struct Rules {
   bool rebalances_while_moving = true;   // while some reassignment is under way
   bool hands_over_by_assignment = true;  // not in the order of the ISR
   bool replaces_stopping_leader = true;  // when any other broker dies
+  bool stops_after_last_attempt = true;  // at controlled shutdown, without one more backoff
   bool places_by_rack = true;            // KIP-36
 
   // Clients

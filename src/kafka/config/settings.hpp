@@ -37,6 +37,7 @@ struct CoordinatorSettings {
   std::int32_t offsets_partitions{};
   std::int32_t offsets_replication_factor{};
   Duration write_timeout{};  // offsets.commit.timeout.ms
+  bool defers_answers = true;
   // The classic protocol
   Duration initial_rebalance_delay{};
   Duration min_session_timeout{};

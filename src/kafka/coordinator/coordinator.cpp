@@ -106,8 +106,12 @@ void Coordinator::commit(Turn& turn, Caller caller, const OffsetCommitRequest& r
     turn.answer(caller, OffsetCommitResponse{error});
     return;
   }
-  merge_offsets(offsets_[id], request.partitions);
-  turn.answer_once_committed(caller, OffsetCommitResponse{});
+  if (settings_.defers_answers) {
+    merge_offsets(offsets_[id], request.partitions);
+    turn.answer_once_committed(caller, OffsetCommitResponse{});
+  } else {
+    turn.answer_commit(caller, id, request.partitions);
+  }
 }
 
 void Coordinator::fetch(Turn& turn, Caller caller, const OffsetFetchRequest& request) {
@@ -146,10 +150,14 @@ void Coordinator::advance(Context& context, Host& host) {
 
 void Coordinator::complete(Turn& turn, Deferred deferred, Error error) {
   if (const auto* stored = std::get_if<StoredGroup>(&deferred.what)) {
-    classic_groups_.at(stored->group).on_stored(turn, *stored, error);
+    // GroupMetadataManager.storeGroup had the members rejoin when its write timed out.
+    const bool rejoins = error != Error::none && !settings_.defers_answers;
+    classic_groups_.at(stored->group)
+        .on_stored(turn, *stored, rejoins ? Error::rebalance_in_progress : error);
     return;
   }
-  auto& [caller, response] = std::get<Deferred::Answer>(deferred.what);
+  auto& [caller, response, group, offsets] = std::get<Deferred::Answer>(deferred.what);
+  if (error == Error::none && !offsets.empty()) merge_offsets(offsets_[group], offsets);
   turn.answer(caller,
               error == Error::none ? std::move(response) : error_response(api_of(response), error));
 }

@@ -36,7 +36,7 @@ class Coordinator {
   CoordinatorSettings settings_;
   std::map<GroupId, ClassicGroup> classic_groups_;
   std::map<GroupId, ConsumerGroup> consumer_groups_;
-  std::map<GroupId, CommittedOffsets> offsets_;  // as written: answers wait for the rest
+  std::map<GroupId, CommittedOffsets> offsets_;  // from 4.0 as written: answers wait for the rest
   sim::Fifo<Deferred> deferred_;
 };
 

@@ -14,8 +14,18 @@ Error Turn::write(GroupWrite write) {
 }
 
 void Turn::answer_once_committed(Caller caller, Message&& response) {
+  if (!settings_->defers_answers) {
+    answer(caller, std::move(response));
+    return;
+  }
   deferred_->push_back({host_->log_end(), now() + settings_->write_timeout,
                         Deferred::Answer{caller, std::move(response)}});
+}
+
+void Turn::answer_commit(Caller caller, GroupId group, CommittedOffsets pending) {
+  deferred_->push_back(
+      {host_->log_end(), now() + settings_->write_timeout,
+       Deferred::Answer{caller, OffsetCommitResponse{}, group, std::move(pending)}});
 }
 
 void Turn::report_once_committed(const StoredGroup& stored) {

@@ -38,6 +38,9 @@ struct Deferred {
   struct Answer {
     Caller caller = 0;
     Message response;
+    // Before 4.0 the offsets of a commit counted only if it succeeded, and from then on.
+    GroupId group{};
+    CommittedOffsets offsets;
   };
   Offset until;
   Instant deadline;
@@ -59,8 +62,10 @@ class Turn {
   // Returns the error that a client is to be told, if the log has refused it.
   [[nodiscard]] Error write(GroupWrite write);
   void answer(Caller caller, Message&& response) { host_->respond(caller, std::move(response)); }
-  // Even an answer that wrote nothing waits, since it may reveal what is not committed.
+  // Even an answer that wrote nothing waits, since it may reveal what is not committed. Before 4.0
+  // it did not, so members kept their sessions while the log stood still.
   void answer_once_committed(Caller caller, Message&& response);
+  void answer_commit(Caller caller, GroupId group, CommittedOffsets pending);
   void report_once_committed(const StoredGroup& stored);
   void observe(GroupId group, GroupEvent::Kind kind, const MemberId& member) {
     context_->observe(GroupEvent{group, kind, member.client});

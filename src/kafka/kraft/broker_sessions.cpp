@@ -13,6 +13,18 @@ using controller::ClusterView;
 using controller::Decision;
 using controller::RecordList;
 
+namespace {
+
+// BaseHashTable: Fibonacci hashing, into a table that doubles at four entries for three slots.
+std::uint64_t slot_of(BrokerId broker, std::size_t brokers) {
+  constexpr std::uint64_t golden_ratio = 0x9e37'79b9'7f4a'7c15;
+  unsigned bits = 1;
+  while (3 * brokers > std::size_t{4} << bits) ++bits;
+  return static_cast<std::uint64_t>(raw(broker)) * golden_ratio >> (64 - bits);
+}
+
+}  // namespace
+
 BrokerSessions::BrokerSessions(const MetadataImage& image, Duration session_timeout, Instant now,
                                std::uint64_t hash_key)
     : session_timeout_(session_timeout), hash_key_(hash_key) {
@@ -91,18 +103,23 @@ Decision<BrokerHeartbeatResponse> BrokerSessions::heartbeat(const ClusterView& c
 // maybeFenceOneStaleBroker. It fences a broker again if the broker was fenced already.
 //
 // Kafka keeps sessions in a hash table, so of several that have expired, any may go first. That
-// decides who is left in an ISR. Before 4.0 the oldest went first, and a failover made all as old.
+// decides who is left in an ISR. Before 4.0 the oldest went first, and a failover made all as old,
+// in the order of the table of registrations.
 std::optional<RecordList> BrokerSessions::expire_one(const ClusterView& cluster, Instant now) {
+  if (next_expiry(now) >= now) return std::nullopt;
   const auto rank = [&](const auto& entry) {
     const auto& [session, heard] = entry;
-    const std::uint64_t hash =
-        sim::fold(hash_key_, static_cast<std::uint64_t>(raw(session.second)));
-    return std::tuple{
-        !has_expired(heard, now), cluster.rules.session_outlives_fencing ? now : heard,
-        hash_key_ == 0 ? 0 : sim::fold(hash, static_cast<std::uint64_t>(raw(session.first)))};
+    const auto [broker, its_epoch] = session;
+    const bool by_age = !cluster.rules.session_outlives_fencing;
+    const Instant age = by_age ? heard : now;
+    if (hash_key_ == 0)
+      return std::tuple{!has_expired(heard, now), age, std::uint64_t{}, std::uint64_t{}};
+    const std::uint64_t hash = sim::fold(hash_key_, static_cast<std::uint64_t>(raw(its_epoch)));
+    return std::tuple{!has_expired(heard, now), age,
+                      by_age ? slot_of(broker, cluster.image.brokers.size()) : 0,
+                      sim::fold(hash, static_cast<std::uint64_t>(raw(broker)))};
   };
   const auto contact = std::ranges::min_element(contacts_, {}, rank);
-  if (contact == contacts_.end() || !has_expired(contact->second, now)) return std::nullopt;
   const auto [id, epoch] = contact->first;
   contacts_.erase(contact);
   const BrokerRegistration* broker = cluster.image.find(id);

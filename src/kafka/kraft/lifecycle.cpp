@@ -47,7 +47,6 @@ void Lifecycle::start_established(Context& context, const Process& process,
   epoch_ = registration->epoch;
   state_ = State::running;
   ready_to_unfence_ = true;
-  channel_.start(context, process.quorum_leader);
   communicate_after(context, process, context.random().below(heartbeat_interval_));
 }
 

@@ -25,6 +25,7 @@ class Lifecycle {
   void handle(Context& context, const Process& process, const Input& input);
 
   [[nodiscard]] std::optional<BrokerEpoch> broker_epoch() const { return epoch_; }
+  void settle_on(std::optional<NodeId> leader) { channel_.settle_on(leader); }
   void set_ready_to_unfence(Context& context, const Process& process);
   void begin_controlled_shutdown(Context& context, const Process& process);
   void stop(Context& context);

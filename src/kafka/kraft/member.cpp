@@ -33,8 +33,6 @@ void Member::start_established(Context& context) {
   controller_.assume_established(context);
   if (!broker_) return;
   broker_->lifecycle.start_established(context, process(), *replica_.log().latest_snapshot().image);
-  for (ControllerChannel& channel : broker_->channels)
-    channel.start(context, replica_.standing().leader);
 }
 
 void Member::handle(Context& context, const Input& input) {
@@ -127,6 +125,10 @@ void Member::poll(Context& context) {
   replica_.poll(context);
   loader_.poll(context, replica_, publisher_);
   controller_.follow(context, replica_);
+  if (!broker_) return;
+  const std::optional<NodeId> leader = replica_.standing().leader;
+  broker_->lifecycle.settle_on(leader);
+  for (ControllerChannel& channel : broker_->channels) channel.settle_on(leader);
 }
 
 }  // namespace highwater::kraft

@@ -1,5 +1,6 @@
 #include "kafka/kraft/quorum_controller.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "kafka/controller/alter_partition.hpp"
@@ -58,6 +59,8 @@ void QuorumController::decide(Context& context, Replica& replica, ConnectionId c
   if (response.error != Error::none) {
     respond(context, connection, std::move(response));
   } else if (!writes || write(context, replica, term, std::move(records))) {
+    if constexpr (OneOf<Reply, BrokerHeartbeatResponse, BrokerRegistrationResponse>)
+      watch_sessions(context, term);
     term.waiting.push_back({term.image.end_offset, connection, std::move(response)});
   } else {
     refuse<Reply>(context, connection);
@@ -162,7 +165,10 @@ void QuorumController::activate(Context& context, const Replica& replica) {
   context.observe(ControllerActivated{epoch, std::make_shared<const MetadataImage>(image)});
   BrokerSessions sessions{image, settings_->session_timeout, context.now(), context.whim()};
   term_ = Term{epoch, std::move(image), std::move(sessions)};
-  for (const Task task : tasks) schedule(context, task, period_of(task));
+  for (const Task task : tasks) {
+    if (rules_.runs_periodic_tasks || task == Task::no_op) schedule(context, task, period_of(task));
+  }
+  schedule_elections(context, *term_);
 }
 
 void QuorumController::renounce(Context& context) {
@@ -186,6 +192,7 @@ bool QuorumController::write(Context& context, Replica& replica, Term& term,
     return false;
   }
   term.image.apply(*entry);
+  if (entry->records) schedule_elections(context, term);
   return true;
 }
 
@@ -210,6 +217,31 @@ void QuorumController::schedule(Context& context, Task task, Duration after) {
                             tag(Owner::controller, task_kind, raw(task)));
 }
 
+// maybeScheduleNextBalancePartitionLeaders and maybeScheduleNextElectUncleanLeaders. Before 4.0
+// each period began only when some partition came to need the election.
+void QuorumController::schedule_elections(Context& context, const Term& term) {
+  if (rules_.runs_periodic_tasks) return;
+  const auto schedule_for = [&](Task task, auto needs_it) {
+    if (alarms_.at(raw(task)).is_set() || period_of(task) == forever) return;
+    if (std::ranges::any_of(term.image.partitions, [&](const auto& partition) {
+          return partition && needs_it(*partition);
+        }))
+      schedule(context, task, period_of(task));
+  };
+  schedule_for(Task::rebalance, [](const PartitionState& partition) {
+    return partition.leader != partition.replicas.front();
+  });
+  schedule_for(Task::unclean_sweep,
+               [](const PartitionState& partition) { return !partition.leader; });
+}
+
+// rescheduleMaybeFenceStaleBrokers. Before 4.0 the controller woke when the next session was due to
+// end, but only once it had accepted a heartbeat or a registration. Until then it fenced nobody.
+void QuorumController::watch_sessions(Context& context, const Term& term) {
+  if (rules_.runs_periodic_tasks || alarms_.at(raw(Task::fence)).is_set()) return;
+  schedule(context, Task::fence, term.sessions.next_expiry(context.now()) - context.now());
+}
+
 void QuorumController::run(Context& context, Replica& replica, Term& term, Task task) {
   const controller::ClusterView cluster = view_of(term);
   controller::RecordList records;
@@ -229,11 +261,13 @@ void QuorumController::run(Context& context, Replica& replica, Term& term, Task 
       has_more = records.size() == controller::max_elections_per_round;
       break;
   }
-  // Before 4.0 the controller woke when the next session was due to end.
-  const bool is_timed = task == Task::fence && !rules_.session_outlives_fencing;
-  const Duration period =
-      is_timed ? term.sessions.next_expiry(context.now()) - context.now() : period_of(task);
-  schedule(context, task, has_more ? immediate_period : period);
+  if (task == Task::fence && !rules_.runs_periodic_tasks) {
+    watch_sessions(context, term);
+  } else if (has_more || task == Task::no_op || rules_.runs_periodic_tasks) {
+    schedule(context, task, has_more ? immediate_period : period_of(task));
+  } else if (records.empty()) {
+    schedule_elections(context, term);
+  }
   if (task == Task::no_op || !records.empty()) write(context, replica, term, std::move(records));
 }
 

@@ -66,6 +66,8 @@ class QuorumController {
 
   [[nodiscard]] Duration period_of(Task task) const;
   void schedule(Context& context, Task task, Duration after);
+  void schedule_elections(Context& context, const Term& term);
+  void watch_sessions(Context& context, const Term& term);
   void run(Context& context, Replica& replica, Term& term, Task task);
 
   std::shared_ptr<const ServerSettings> settings_;

@@ -12,7 +12,6 @@ namespace {
 
 // KafkaRaftClientDriver.initiateShutdown
 constexpr Duration graceful_shutdown_timeout = 5s;
-constexpr Duration pause_after_refusal = 20ms;
 
 QuorumSettings with_nonzero_timeouts(QuorumSettings settings) {
   for (Duration* timeout : {&settings.election_timeout, &settings.fetch_timeout,
@@ -40,6 +39,8 @@ Replica::Replica(const MemberSetup& setup, MetadataStore store)
       jitters_longest_backoff_(setup.rules.jitters_longest_backoff),
       check_quorum_(setup.rules.check_quorum),
       observer_keeps_leader_(setup.rules.observer_keeps_leader),
+      announces_commits_(setup.rules.announces_commits),
+      answers_divergence_at_once_(setup.rules.answers_divergence_at_once),
       store_(std::move(store)),
       election_(store_.election),
       client_(voters_, quorum_connections(*setup.settings), tag(Owner::quorum, Kind::client)),
@@ -207,11 +208,12 @@ void Replica::take(Context& context, const Answer& answer) {
   auto* follower = std::get_if<Follower>(&role_);
   const bool insists =
       verdict == Verdict::refused && follower != nullptr && follower->leader == answer.peer;
-  if (insists) follower->asks_again_at = now + pause_after_refusal;
+  if (insists) follower->asks_again_at = now + pause_after_refusal();
   if (insists || verdict == Verdict::carry_on) {
     requests_.reset(answer.peer);
   } else {
-    requests_.back_off(answer.peer, now + settings_.retry_backoff);
+    requests_.back_off(answer.peer, now + (verdict == Verdict::refused ? pause_after_refusal()
+                                                                       : settings_.retry_backoff));
   }
 }
 

@@ -137,6 +137,8 @@ class Replica {
   void check_in(Instant now, Leader& leader, VoterIndex voter) const;
   void advance_high_watermark(const Leader& leader);
   QuorumFetchResponse read(Instant now, const QuorumFetchRequest& request);
+  [[nodiscard]] bool is_worth_sending(const QuorumFetchResponse& response,
+                                      const QuorumFetchRequest& request) const;
   void serve_fetch(Context& context, ConnectionId connection, const QuorumFetchRequest& request);
   FetchSnapshotResponse serve(Context& context, const FetchSnapshotRequest& request);
   void release_parked(Context& context);
@@ -146,6 +148,7 @@ class Replica {
   // Following, in replica_follower.cpp.
   Instant poll_as(Context& context, Follower& follower);
   Instant fetch_from_best_voter(Context& context, const Follower& follower);
+  [[nodiscard]] Duration pause_after_refusal() const;
   Instant ask_around(Context& context);
   [[nodiscard]] QuorumFetchRequest fetch_request(NodeId self) const;
   Verdict on_fetched(Context& context, const QuorumFetchResponse& response);
@@ -162,6 +165,8 @@ class Replica {
   bool jitters_longest_backoff_;
   bool check_quorum_;
   bool observer_keeps_leader_;
+  bool announces_commits_;
+  bool answers_divergence_at_once_;
   MetadataStore store_;
 
   ElectionState election_;  // ahead of the store's while that is being written

@@ -212,7 +212,12 @@ Instant Replica::poll_as(Context& context, Resigned& resigned) {
     if (voter == self_ || contains(resigned.informed, voter)) continue;
     wake = std::min(wake, ask(context, voter, request));
   }
-  if (context.now() >= deadline) become_unattached(context, next(election_.epoch));
+  if (context.now() < deadline) return wake;
+  if (pre_vote_) {
+    become_unattached(context, next(election_.epoch));
+  } else {
+    stand(context);
+  }
   return wake;
 }
 

@@ -8,6 +8,7 @@ namespace {
 
 // KafkaRaftClient.MAX_FETCH_WAIT_MS
 constexpr Duration max_fetch_wait = 500ms;
+constexpr Duration longest_pause_after_refusal = 20ms;
 
 }  // namespace
 
@@ -48,13 +49,18 @@ Instant Replica::fetch_from_best_voter(Context& context, const Follower& followe
   return ask(context, leader, fetch_request(context.self()));
 }
 
-// maybeSendFetchToAnyBootstrap: any voter's refusal says who leads. Kafka asks again as soon as it
-// is refused; this asks once per retry back-off.
+// Kafka asks again as soon as it is refused. This pause only bounds what that costs to simulate.
+Duration Replica::pause_after_refusal() const {
+  return std::min(settings_.retry_backoff, longest_pause_after_refusal);
+}
+
+// maybeSendFetchToAnyBootstrap: any voter's refusal says who leads. While none knows of a new
+// leader, it soon draws a voter that hangs, and then waits out a whole request timeout.
 Instant Replica::ask_around(Context& context) {
   const Instant now = context.now();
   if (const auto until = requests_.in_flight_until(now)) return *until;
   if (now < ask_around_at_) return ask_around_at_;
-  ask_around_at_ = now + settings_.retry_backoff;
+  ask_around_at_ = now + pause_after_refusal();
   const VoterIndex first = context.random().index_in(voters_);
   for (std::size_t step = 0; step < voters_.size(); ++step) {
     const VoterIndex voter = (first + step) % voters_.size();

@@ -20,13 +20,6 @@ std::span<const MetadataEntry> first_fetchful(std::span<const MetadataEntry> ent
   return {entries.begin(), std::ranges::upper_bound(rest, limit, {}, &MetadataEntry::end_offset)};
 }
 
-// A replica also gets an answer at once if it has yet to learn the high watermark.
-bool is_worth_sending(const QuorumFetchResponse& response, const QuorumFetchRequest& request) {
-  return response.status.error != Error::none || !response.entries.empty() ||
-         response.diverging_epoch || response.snapshot ||
-         request.high_watermark < response.high_watermark;
-}
-
 }  // namespace
 
 const MetadataEntry* Replica::append(Instant now, QuorumEpoch epoch,
@@ -174,11 +167,20 @@ QuorumFetchResponse Replica::read(Instant now, const QuorumFetchRequest& request
   return response;
 }
 
+// Before KIP-1166 a replica learnt of a commit only with the next entry, or when its fetch expired.
+// So brokers acted on each decision about half a second after it was made.
+bool Replica::is_worth_sending(const QuorumFetchResponse& response,
+                               const QuorumFetchRequest& request) const {
+  return response.status.error != Error::none || !response.entries.empty() || response.snapshot ||
+         (answers_divergence_at_once_ && response.diverging_epoch) ||
+         (announces_commits_ && request.high_watermark < response.high_watermark);
+}
+
 void Replica::serve_fetch(Context& context, ConnectionId connection,
                           const QuorumFetchRequest& request) {
   const std::optional<MetadataOffset> committed_before = high_watermark_;
   QuorumFetchResponse response = read(context.now(), request);
-  if (high_watermark_ != committed_before) release_parked(context);
+  if (announces_commits_ && high_watermark_ != committed_before) release_parked(context);
   if (is_worth_sending(response, request)) {
     reply(context, connection, std::move(response));
     return;
@@ -216,10 +218,13 @@ void Replica::refuse_parked(Context& context) {
 }
 
 // Kafka's timer thread does this, so it happens even while the raft thread waits for the disk.
+// Before KAFKA-15100 that thread read the log again, and so told the latest high watermark.
 void Replica::expire_parked(Context& context) {
   auto fetch = parked_.begin();
   for (; fetch != parked_.end() && fetch->deadline <= context.now(); ++fetch) {
-    respond(context, fetch->connection, QuorumFetchResponse{fetch->status, fetch->high_watermark});
+    respond(context, fetch->connection,
+            answers_divergence_at_once_ ? QuorumFetchResponse{fetch->status, fetch->high_watermark}
+                                        : read(context.now(), fetch->request));
   }
   parked_.erase(parked_.begin(), fetch);
   if (parked_.empty()) return;

@@ -11,7 +11,8 @@
 //   any         -> Follower      it heard of a leader, in a later epoch or one where it knew none
 //   any         -> Unattached    it heard of a later epoch, but not of its leader
 //
-// Before KIP-996 there is no Prospective, and a voter becomes a Candidate instead.
+// Before KIP-996 there is no Prospective, and a voter becomes a Candidate instead. So does one
+// that has resigned.
 // An observer is only ever Unattached or Follower.
 #pragma once
 

@@ -20,7 +20,11 @@ class ControllerChannel {
   // owner and kind of `tag`.
   ControllerChannel(const MemberSetup& setup, Duration retry_timeout, Tag tag);
 
-  void start(Context& context, std::optional<NodeId> leader) { advance(context, leader); }
+  // Kafka's thread settles on a controller as soon as it knows of one, with nothing to send. Its
+  // first request may therefore go to one that has long been replaced.
+  void settle_on(std::optional<NodeId> leader) {
+    if (!controller_ && leader && queue_.empty()) controller_ = client_.index_of(*leader);
+  }
   void send(Context& context, Message request, Tag token, std::optional<NodeId> leader);
   void handle(Context& context, const Input& input, std::optional<NodeId> leader);
   // The caller empties it.

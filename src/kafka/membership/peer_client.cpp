@@ -6,6 +6,17 @@
 #include "kafka/membership/setup.hpp"
 
 namespace highwater::membership {
+namespace {
+
+// NetworkClient sleeps for one request timeout, and then looks for requests that are older than
+// that, in whole milliseconds. If it wakes on the dot it finds none, and sleeps as long again. In
+// the logs of real servers, that is about one timeout in ten.
+bool oversleeps(Context& context) {
+  constexpr std::uint64_t timeouts_per_miss = 10;
+  return context.whim() % timeouts_per_miss == 1;
+}
+
+}  // namespace
 
 PeerClient::PeerClient(std::span<const NodeId> peers, const ConnectionSettings& settings, Tag tag,
                        sim::Port port)
@@ -75,13 +86,16 @@ Tag PeerClient::tag_of(PeerIndex peer) const {
 }
 
 void PeerClient::on_timer(Context& context, PeerIndex peer) {
-  const Link& link = links_[peer];
+  Link& link = links_[peer];
   fail_unsent(peer, context.now());
   if (link.state == Link::State::idle || context.now() < link.deadline) return;
   if (link.state == Link::State::disconnected) {
     // InterBrokerSendThread.checkDisconnects: a request that has sat out a back-off fails, and
     // only its retry connects.
     fail_unsent(peer, Instant::max());
+  } else if (link.state != Link::State::connecting && !link.overslept && oversleeps(context)) {
+    link.overslept = true;
+    link.deadline += request_timeout_;
   } else {
     disconnect(context, peer);
   }
@@ -93,6 +107,7 @@ void PeerClient::on_message(PeerIndex peer, Message&& response) {
     answers_.push_back({peer, link.in_flight, std::move(response)});
   }
   link.state = Link::State::idle;
+  link.overslept = false;
   link.failures = 0;
   link.connect_failures = 0;
 }
@@ -103,6 +118,7 @@ void PeerClient::on_disconnected(Context& context, PeerIndex peer) {
   fail_unsent(peer, Instant::max());
   link.connect_failures = link.state == Link::State::connecting ? link.connect_failures + 1 : 0;
   link.state = Link::State::disconnected;
+  link.overslept = false;
   link.deadline = context.now() + reconnect_backoff_.after(link.failures, context.random());
   ++link.failures;
 }

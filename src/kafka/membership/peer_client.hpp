@@ -55,7 +55,8 @@ class PeerClient {
 
     NodeId peer{};
     State state = State::disconnected;
-    Instant deadline;  // of the back-off, connect or request that the state waits for
+    Instant deadline;        // of the back-off, connect or request that the state waits for
+    bool overslept = false;  // that deadline has been missed once
     ConnectionId connection{};
     RequestId in_flight{};
     sim::Fifo<Unsent> unsent;

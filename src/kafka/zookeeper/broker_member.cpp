@@ -79,6 +79,7 @@ void BrokerMember::handle(Context& context, const Input& input) {
 void BrokerMember::set_controller(NodeId node, ControllerEpoch epoch) {
   known_controller_ = node;
   controller_epoch_ = epoch;
+  channels_.at(raw(Channel::alter_partition)).settle_on(node);
 }
 
 void BrokerMember::register_broker(Context& context) {

@@ -8,6 +8,8 @@ namespace {
 // SendThread.startConnect sleeps for up to this long, and StaticHostProvider for all of it again
 // once every server has been tried.
 constexpr Duration reconnect_pause = 1s;
+// ClientCnxnSocketNIO.cleanup sleeps this long after it has closed the socket.
+constexpr Duration cleanup_pause = 100ms;
 
 }  // namespace
 
@@ -79,7 +81,7 @@ void Client::on_disconnected(Context& context) {
   ping_.clear();
   state_ = state_ == State::closing ? State::closed : State::waiting;
   server_ = (server_ + 1) % servers_.size();
-  const Duration pause = context.random().below(reconnect_pause);
+  const Duration pause = cleanup_pause + context.random().below(reconnect_pause);
   set_deadline(context, server_ == last_good_server_ ? pause + reconnect_pause : pause);
 }
 

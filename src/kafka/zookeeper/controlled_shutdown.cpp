@@ -6,7 +6,8 @@ ControlledShutdown::ControlledShutdown(const MemberSetup& setup)
     : client_({}, blocking_connections(*setup.settings),
               tag(Owner::controlled_shutdown, Kind::client)),
       backoff_(nonzero(setup.settings->zookeeper.shutdown_backoff)),
-      attempts_left_(setup.settings->zookeeper.shutdown_attempts) {}
+      attempts_left_(setup.settings->zookeeper.shutdown_attempts),
+      stops_after_last_attempt_(setup.rules.stops_after_last_attempt) {}
 
 bool ControlledShutdown::attempt(Context& context, const ControlledShutdownRequest& request,
                                  std::optional<NodeId> controller) {
@@ -30,7 +31,7 @@ bool ControlledShutdown::handle(Context& context, const Input& input,
 }
 
 bool ControlledShutdown::fail(Context& context) const {
-  if (attempts_left_ <= 0) return true;
+  if (attempts_left_ <= 0 && stops_after_last_attempt_) return true;
   context.set_timer(context.now() + backoff_, tag(Owner::controlled_shutdown, Kind::retry));
   return false;
 }

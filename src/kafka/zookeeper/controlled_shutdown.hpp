@@ -27,6 +27,7 @@ class ControlledShutdown {
   PeerClient client_;
   Duration backoff_;
   std::int32_t attempts_left_;
+  bool stops_after_last_attempt_;
 };
 
 }  // namespace highwater::zookeeper
