@@ -72,6 +72,7 @@ inline constexpr auto switches = std::to_array<Named<bool Rules::*>>({
     {"hands_over_by_assignment", &Rules::hands_over_by_assignment},
     {"replaces_stopping_leader", &Rules::replaces_stopping_leader},
     {"stops_after_last_attempt", &Rules::stops_after_last_attempt},
+    {"shutdown_trusts_metadata", &Rules::shutdown_trusts_metadata},
     {"places_by_rack", &Rules::places_by_rack},
     {"sticky_partitioner", &Rules::sticky_partitioner},
     {"sticks_by_bytes", &Rules::sticks_by_bytes},

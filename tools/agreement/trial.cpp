@@ -13,13 +13,25 @@
 namespace highwater::agreement {
 namespace {
 
+bool follows_a_release(const scenario::Step& step, const std::vector<scenario::Step>& timeline) {
+  return std::ranges::any_of(timeline, [&](const scenario::Step& each) {
+    return each.at && each.lasts && step.at == *each.at + *each.lasts;
+  });
+}
+
 // No real step falls on its microsecond, where it would always meet the same records in flight.
+// And the harness takes a moment to end one fault before it begins the next.
 scenario::Scenario with_seed(scenario::Scenario scenario, std::uint64_t seed) {
   scenario.seed = seed;
   scenario.cluster.punctual = false;
-  const Duration lateness = sim::Random{seed}.stream("lateness").below(Duration{50ms});
+  sim::Random random = sim::Random{seed}.stream("lateness");
+  const Duration lateness = random.below(Duration{50ms});
+  const Duration moment = random.below(Duration{20ms});
+  const std::vector<scenario::Step> as_written = scenario.timeline;
   for (scenario::Step& step : scenario.timeline) {
-    if (step.at > Duration{}) step.at = std::min(*step.at + lateness, scenario.duration);
+    if (step.at <= Duration{}) continue;
+    const Duration late = follows_a_release(step, as_written) ? lateness + moment : lateness;
+    step.at = std::min(*step.at + late, scenario.duration);
   }
   return scenario;
 }

@@ -208,7 +208,7 @@ void NetworkClient::send_patiently(Context& context, Peer peer, Message&& reques
 Replies NetworkClient::close(Context& context, Peer peer) {
   Replies replies;
   if (connection_of(peer).state != State::disconnected)
-    disconnect(context, peer, Error::network_exception, replies);
+    hang_up(context, peer, Error::network_exception, replies);
   return replies;
 }
 
@@ -250,7 +250,16 @@ void NetworkClient::receive(Context& context, Peer peer, Connection& connection,
 // --- Failures
 
 // NetworkClient.processDisconnection. The broker may still carry out what was in flight.
+// Unlike one that the client closes on purpose, a lost connection casts doubt on its metadata.
 void NetworkClient::disconnect(Context& context, Peer peer, Error error, Replies& replies) {
+  const bool was_due = is_refresh_due(context.now());
+  const bool was_in_flight = refresh_in_flight_;
+  hang_up(context, peer, error, replies);
+  if (was_due || was_in_flight != refresh_in_flight_) metadata_.update_failed(context);
+  metadata_.request_update();
+}
+
+void NetworkClient::hang_up(Context& context, Peer peer, Error error, Replies& replies) {
   Connection& connection = connection_of(peer);
   if (connection.state != State::disconnected) context.close(connection.id);
   if (connection.state == State::connecting) ++connection.failed_setups;
@@ -262,21 +271,15 @@ void NetworkClient::disconnect(Context& context, Peer peer, Error error, Replies
   connection.last_attempt = context.now();
   connection.reconnect_at = after_backoff(context, backoff, connection.failures++);
 
-  bool refresh_failed = is_refresh_due(context.now());
   for (const InFlight& request : connection.in_flight) {
     if (request.purpose != Purpose::own) {
       replies.push_back({peer.broker, request.api, request.token, error});
       continue;
     }
     context.observe(ClientSawError{.error = error, .broker = peer.broker});
-    if (request.api == Api::metadata) {
-      refresh_in_flight_ = false;
-      refresh_failed = true;
-    }
+    if (request.api == Api::metadata) refresh_in_flight_ = false;
   }
   connection.in_flight.clear();
-  if (refresh_failed) metadata_.update_failed(context);
-  metadata_.request_update();
 }
 
 void NetworkClient::check_deadlines(Context& context, Replies& replies) {

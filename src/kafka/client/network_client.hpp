@@ -132,6 +132,7 @@ class NetworkClient {
                Replies& replies);
   void receive_metadata(Context& context, const MetadataResponse& response);
   void disconnect(Context& context, Peer peer, Error error, Replies& replies);
+  void hang_up(Context& context, Peer peer, Error error, Replies& replies);
   void watch_request(Context& context, Instant deadline);
   void on_waking(Context& context, Replies& replies);
   void on_socket(Context& context, const Input& input, Replies& replies);

@@ -60,6 +60,7 @@ constexpr auto rule_table = std::to_array<RuleHistory>({
     {&Rules::hands_over_by_assignment, "0.10.0"},
     {&Rules::replaces_stopping_leader, "1.0"},
     {&Rules::stops_after_last_attempt, "3.1"},
+    {&Rules::shutdown_trusts_metadata, "3.0"},
     {&Rules::places_by_rack, "0.10.0"},
 
     {&Rules::sticky_partitioner, "2.4"},

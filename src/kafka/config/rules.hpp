@@ -87,6 +87,7 @@ struct Rules {
   bool hands_over_by_assignment = true;  // not in the order of the ISR
   bool replaces_stopping_leader = true;  // when any other broker dies
   bool stops_after_last_attempt = true;  // at controlled shutdown, without one more backoff
+  bool shutdown_trusts_metadata = true;  // for who the controller is, and does not ask ZooKeeper
   bool places_by_rack = true;            // KIP-36
 
   // Clients

@@ -62,8 +62,11 @@ void BrokerMember::handle(Context& context, const Input& input) {
   } else if (owner == Owner::isr_writer) {
     isr_writer_.on_timer(context, client_);
   } else if (owner == Owner::controlled_shutdown) {
-    if (shutdown_.handle(context, input, shutdown_request(), known_controller_))
+    if (ControlledShutdown::ends_backoff(input)) {
+      begin_controlled_shutdown(context);
+    } else if (shutdown_.handle(context, input)) {
       notices_.emplace_back(MayShutDown{});
+    }
   } else if (owner == Owner::controller_channel) {
     ControllerChannel& channel = channels_.at(input.tag.kind);
     channel.handle(context, input, known_controller_);
@@ -109,7 +112,20 @@ void BrokerMember::send_to_controller(Context& context, Message request, Tag tok
 }
 
 void BrokerMember::begin_controlled_shutdown(Context& context) {
-  if (shutdown_.attempt(context, shutdown_request(), known_controller_))
+  if (!rules_.shutdown_trusts_metadata && shutdown_.has_attempts_left()) {
+    client_.call(context, {{{.path = {Folder::controller}}}},
+                 tag(Owner::lifecycle, Call::controller));
+  } else if (shutdown_.attempt(context, shutdown_request(), known_controller_)) {
+    notices_.emplace_back(MayShutDown{});
+  }
+}
+
+// With no controller in ZooKeeper, it asks the one that its last attempt found.
+void BrokerMember::on_controller_read(Context& context, const ZkResult& result) {
+  if (const Znode* holder = result.node())
+    controller_read_ = context.address_of(std::get<BrokerId>(holder->data));
+  if (result.error == ZkError::session_expired ||
+      shutdown_.attempt(context, shutdown_request(), controller_read_))
     notices_.emplace_back(MayShutDown{});
 }
 
@@ -175,6 +191,8 @@ void BrokerMember::on_event(Context& context, const Client::Answered& answered) 
     controller_.on_results(context, results);
   } else if (token == IsrWriter::write_token) {
     notices_.emplace_back(isr_writer_.on_written(context, results));
+  } else if (token == tag(Owner::lifecycle, Call::controller)) {
+    on_controller_read(context, results[0]);
   } else if (results[0].error == ZkError::session_expired) {
     // The next session begins by doing these again.
   } else if (token == tag(Owner::lifecycle, Call::configs)) {

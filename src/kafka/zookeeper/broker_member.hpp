@@ -42,7 +42,7 @@ class BrokerMember {
 
  private:
   // Also the kinds of their timers.
-  enum class Call : std::uint8_t { configs, registration, own_partitions, withdrawal };
+  enum class Call : std::uint8_t { configs, registration, own_partitions, withdrawal, controller };
   enum class Channel : std::uint8_t { alter_partition, forwarding };
 
   static void listen(Context& context);
@@ -56,6 +56,7 @@ class BrokerMember {
   void on_configs(const ZkResults& results);
   void withdraw(Context& context, const ZkResults& own_partitions);
   void on_registration(Context& context, const ZkResult& result);
+  void on_controller_read(Context& context, const ZkResult& result);
   void follow_up(Context& context);
   [[nodiscard]] ControlledShutdownRequest shutdown_request() const {
     return {identity_.id, epoch_.value()};
@@ -74,6 +75,7 @@ class BrokerMember {
   std::optional<SessionId> session_;
   std::optional<BrokerEpoch> epoch_;
   std::optional<NodeId> known_controller_;
+  std::optional<NodeId> controller_read_;  // for a controlled shutdown, before 3.0
   ControllerEpoch controller_epoch_{};
   bool may_exit_ = true;
   bool must_withdraw_ = false;

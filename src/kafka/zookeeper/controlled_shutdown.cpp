@@ -17,10 +17,7 @@ bool ControlledShutdown::attempt(Context& context, const ControlledShutdownReque
   return false;
 }
 
-bool ControlledShutdown::handle(Context& context, const Input& input,
-                                const ControlledShutdownRequest& request,
-                                std::optional<NodeId> controller) {
-  if (Kind{input.tag.kind} == Kind::retry) return attempt(context, request, controller);
+bool ControlledShutdown::handle(Context& context, const Input& input) {
   client_.handle(context, input);
   if (client_.answers().empty()) return false;
   const Answer answer = client_.answers().pop_front();

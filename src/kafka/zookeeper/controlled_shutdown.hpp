@@ -16,8 +16,13 @@ class ControlledShutdown {
   // Each returns whether the broker may now stop. Inputs have the owner Owner::controlled_shutdown.
   bool attempt(Context& context, const ControlledShutdownRequest& request,
                std::optional<NodeId> controller);
-  bool handle(Context& context, const Input& input, const ControlledShutdownRequest& request,
-              std::optional<NodeId> controller);
+  bool handle(Context& context, const Input& input);
+
+  // Such an input is not for handle(): the next attempt is due.
+  [[nodiscard]] static bool ends_backoff(const Input& input) {
+    return Kind{input.tag.kind} == Kind::retry;
+  }
+  [[nodiscard]] bool has_attempts_left() const { return attempts_left_ > 0; }
 
  private:
   enum class Kind : std::uint8_t { client, retry };
