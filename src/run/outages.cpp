@@ -8,6 +8,7 @@ namespace highwater::cluster {
 namespace {
 
 constexpr Duration hung_disk_poll_interval = 100ms;
+constexpr Duration longest_healthy_commit = 1s;
 
 }  // namespace
 
@@ -39,7 +40,7 @@ void Outages::note_event(const Observation& observation, const Nodes& nodes,
                  [&](const RoleChanged& changed) { note_role(nodes, node, changed); },
                  [&](const IsrProposed& asked) {
                    if (asked.to.size() < asked.from.size())
-                     note_shrinking(nodes, node, asked.partition);
+                     note_shrinking(nodes, node, asked.partition, {});
                    look_at(nodes, asked.partition);
                  },
                  [&](const IsrTakenUp& taken) { look_at(nodes, taken.partition, Progress::shown); },
@@ -61,7 +62,14 @@ void Outages::note_role(const Nodes& nodes, NodeId broker, const RoleChanged& ch
 }
 
 void Outages::note_entry(const Nodes& nodes, const MetadataEntry& entry) {
-  entry.for_each<PartitionRecord>([&](const auto& changed) { look_at(nodes, changed.partition); });
+  entry.for_each<PartitionRecord>([&](const PartitionRecord& changed) {
+    // It can be the controller that drops a follower, after it has told that one to stop copying.
+    if (changed.state->isr.size() < changed.state->replicas.size()) {
+      for (const NodeId leader : partitions_[raw(changed.partition)].leaders)
+        note_shrinking(nodes, leader, changed.partition, longest_healthy_commit);
+    }
+    look_at(nodes, changed.partition);
+  });
 }
 
 void Outages::note_commit(const Nodes& nodes, PartitionId id) {
@@ -72,15 +80,18 @@ void Outages::note_commit(const Nodes& nodes, PartitionId id) {
 
 // A follower can stop copying for reasons that no wire shows, such as a record too large to fetch.
 // By the time that it is dropped, writes have been waiting for it.
-void Outages::note_shrinking(const Nodes& nodes, NodeId leader, PartitionId id) {
+void Outages::note_shrinking(const Nodes& nodes, NodeId leader, PartitionId id,
+                             Duration least_wait) {
   Watched& watched = partitions_[raw(id)];
   const std::optional<Service> service = service_of(nodes, leader, id);
   if (!service || !service->uncommitted_since) return;
+  const Instant waiting_since = std::max(watched.last_progress, *service->uncommitted_since);
+  if (nodes.now() - waiting_since < least_wait) return;
   const auto takes_writes_instead = [&](NodeId other) {
     return other != leader && service_of(nodes, other, id).value_or(Service{}).writes;
   };
   if (std::ranges::any_of(watched.leaders, takes_writes_instead)) return;
-  watched.writes.set(true, std::max(watched.last_progress, *service->uncommitted_since));
+  watched.writes.set(true, waiting_since);
 }
 
 void Outages::note_step(const StepPlayed& step, const Nodes& nodes, const MetadataImage& metadata) {

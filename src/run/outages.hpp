@@ -47,7 +47,7 @@ class Outages {
   void note_role(const Nodes& nodes, NodeId broker, const RoleChanged& changed);
   void note_entry(const Nodes& nodes, const MetadataEntry& entry);
   void note_commit(const Nodes& nodes, PartitionId id);
-  void note_shrinking(const Nodes& nodes, NodeId leader, PartitionId id);
+  void note_shrinking(const Nodes& nodes, NodeId leader, PartitionId id, Duration least_wait);
   void note_step(const StepPlayed& step, const Nodes& nodes, const MetadataImage& metadata);
   void look_at(const Nodes& nodes, PartitionId id, Progress progress = Progress::unproven);
   void look_at_partitions_on(std::span<const NodeId> servers, const Nodes& nodes,

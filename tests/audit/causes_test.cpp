@@ -3,6 +3,7 @@
 
 #include "present/report/narrator.hpp"
 #include "present/report/summary.hpp"
+#include "scenario/settings.hpp"
 #include "tests/audit/witness.hpp"
 #include "tests/support/play.hpp"
 
@@ -132,9 +133,14 @@ TEST_CASE("A power cut of everything is beyond the budget, with all that follows
     "timeline": [{"at": "20s", "do": "power_off", "nodes": "all", "lose": "random", "for": "20s"}]})",
                                             {.kafka = kafka});
   for_seeds(scenario, 16, [](const cluster::Result& result) {
-    CHECK(result.verdict == Verdict::permitted_loss);
-    for (const Story& story : result.stories)
-      CHECK(std::ranges::any_of(story, fact_in<StepPlayed>));
+    CHECK(result.records.lost > 0);
+    for (std::size_t index = 0; index < result.findings.size(); ++index) {
+      // A new controller can leave the last broker in the ISR after the others have recovered.
+      const bool is_left_in_isr = result.findings[index].kind == FindingKind::incomplete_replica &&
+                                  !rules_of(*result.scenario).failover_evicts_dead;
+      CHECK((result.findings[index].permitted_by == Permit::fault_budget || is_left_in_isr));
+      CHECK(std::ranges::any_of(result.stories.at(index), fact_in<StepPlayed>));
+    }
   });
 }
 

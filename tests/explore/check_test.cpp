@@ -131,16 +131,19 @@ TEST_CASE("With ZooKeeper, a controller that is back just in time is never misse
 }
 
 TEST_CASE("A failover that can outlast a session is tried until it fences the wrong broker first") {
-  const Findings findings =
-      checked(R"("assignment": [[3, 1, 2]], "config": {"min.insync.replicas": 2})",
-              R"("kafka": "3.9",
-                 "cluster": {"controllers": "combined",
-                             "config": {"broker.session.timeout.ms": 2000,
-                                        "broker.heartbeat.interval.ms": 666,
-                                        "controller.quorum.fetch.timeout.ms": 4000}})",
-              {.accepted = everything()});
-  CHECK(findings.matrix.topics.at(0).harms[Hazard::broker_power_loss].outcome == Outcome::loss);
-  CHECK(findings.matrix.topics.at(0).harms[Hazard::broker_crash].outcome != Outcome::loss);
+  const auto in_rack_outage = [](int session_ms) {
+    const std::string cluster =
+        R"("kafka": "3.9", "cluster": {"brokers": 4, "racks": ["a", "b", "c"],
+      "config": {"broker.heartbeat.interval.ms": 666, "controller.quorum.fetch.timeout.ms": 4000,
+                 "broker.session.timeout.ms": )" +
+        std::to_string(session_ms) + "}}";
+    const Findings findings =
+        checked(R"("assignment": [[3, 4, 2]], "config": {"min.insync.replicas": 2})", cluster,
+                {.accepted = everything()});
+    return findings.matrix.topics.at(0).harms[Hazard::rack_outage].outcome;
+  };
+  CHECK(in_rack_outage(2000) == Outcome::loss);
+  CHECK(in_rack_outage(18000) == Outcome::ok);
 }
 
 TEST_CASE("A lone controller's disk takes every topic with it") {

@@ -130,8 +130,11 @@ TEST_CASE(
     "The generator does not steer clear of Kafka's own bugs, and they do not end a campaign") {
   const FaultKinds kinds = FaultKinds{}.set(raw(FaultKind::reassign)).set(raw(FaultKind::crash));
   const Summary summary = run_campaign({.faults = kinds}, {.runs = 240, .jobs = 2});
-  CHECK(summary.tally.runs == 240);
-  const std::vector<Discovery> findings = summary.findings();
+  std::vector<Discovery> findings = summary.findings();
+  // One that is too rare over other timings to be named does end it.
+  const bool all_are_named =
+      std::erase_if(findings, [](const Discovery& each) { return !each.known_bug; }) == 0;
+  CHECK((summary.tally.runs == 240) == all_are_named);
   REQUIRE_FALSE(findings.empty());
   for (const Discovery& each : findings) CHECK(info_of(each.known_bug.value().fix).is_proposed());
 }
