@@ -11,6 +11,14 @@ printed=$out
 exits 0 import "$example/topics.txt" --racks a,b --racks c --outage b --out "it's mine.json"
 [[ $(<"it's mine.json") == "$printed" && -z $out ]] || fail "--out differs from what is printed"
 
+for kafka in 2.8 3.9 4.4; do
+  exits 0 import "$example/topics.txt" --kafka $kafka --roll --out "$work/roll.json"
+  [[ $err =~ ends\ at\ about\ ([0-9]+)s ]] || fail "it does not say when the roll ends"
+  exits 0 run "$work/roll.json" --json
+  jq -e ".admin[0].finished_ms / 1000 - ${BASH_REMATCH[1]} | fabs < 8" <<<"$out" >/dev/null ||
+    fail "on $kafka the roll does not end at about ${BASH_REMATCH[1]}s"
+done
+
 echo "Topic: t Partition: 0 Leader: 1 Replicas: 1," >cut.txt
 refuses "cut.txt:1: error" import cut.txt --out "it's mine.json"
 refuses "would replace" import cut.txt --out ./cut.txt

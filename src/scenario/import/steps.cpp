@@ -19,8 +19,13 @@ Duration roll_turn_in(const scenario::Scenario& scenario) {
   for (const scenario::Topic& topic : scenario.topics) {
     for (const BrokerList& each : std::get<Assignment>(topic.layout)) replicas += std::ssize(each);
   }
-  return std::chrono::round<std::chrono::seconds>(8s + 17ms * replicas /
-                                                           std::ssize(scenario.cluster.brokers));
+  const Duration loading = 17ms * replicas / std::ssize(scenario.cluster.brokers);
+  Duration turn = 9s + loading;
+  // The next process cannot register until the session of the last has run out.
+  if (!scenario.cluster.uses_zookeeper() && rules_of(scenario).session_outlives_fencing)
+    turn = std::max(turn,
+                    settings_of(scenario, scenario.cluster.brokers.front()).session_timeout + 3s);
+  return std::chrono::round<std::chrono::seconds>(turn);
 }
 
 scenario::Step outage_of(const std::string& rack) {
