@@ -146,6 +146,19 @@ TEST_CASE("A failover that can outlast a session is tried until it fences the wr
   CHECK(in_rack_outage(18000) == Outcome::ok);
 }
 
+TEST_CASE("acks=1 loses to a roll where the old leader is slow to hear of the new one") {
+  const Findings findings =
+      checked(R"("assignment": [[3, 1, 2]], "config": {"min.insync.replicas": 2})",
+              R"("kafka": "3.5",
+    "cluster": {"racks": ["a", "b", "c"], "controllers": 5, "active_controller": 2,
+                "config": {"metadata.max.idle.interval.ms": 2000},
+                "network": {"latency": "50us", "jitter": "75us", "cross_rack_latency": "100us"},
+                "disk": {"fsync": "10ms"}, "startup_time": "100ms"},
+    "producers": [{"name": "p", "topic": "orders", "rate": 5, "config": {"acks": 1}}])",
+              {.accepted = everything()});
+  CHECK(findings.matrix.topics.at(0).harms[Hazard::rolling_restart].outcome == Outcome::loss);
+}
+
 TEST_CASE("A lone controller's disk takes every topic with it") {
   const Findings findings = checked(sound, R"("cluster": {"controllers": 1})");
   CHECK(findings.matrix.quorum.harms[Hazard::disk_loss].outcome == Outcome::loss);

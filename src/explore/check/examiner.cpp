@@ -108,7 +108,7 @@ void judge(Hazard hazard, Trial trial, Effects& effects, SecondLook& second_look
     return Harm{outcome, time, outcome == Outcome::ok ? nullptr : result.scenario};
   };
   const bool is_lost = has_lost(result, partition, hazard);
-  if (!is_lost) second_look.note(trial, simulation.cluster(), result);
+  if (!is_lost && !is_risk(hazard)) second_look.note(trial, simulation.cluster(), result);
   if (trial.is_second_look) stall = {};  // its fault may last far longer than the others
   effects.took_writes |= result.records.acked > 0 || trial.scenario.producers.empty();
   effects.partition.take_worse(harm(is_lost, stayed_down || never_recovered, stall));

@@ -1,6 +1,7 @@
 #include "explore/check/second_look.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "explore/check/stage.hpp"
 #include "run/selection.hpp"
@@ -65,7 +66,7 @@ Scenario shaken(Scenario scenario, explore::Dice& dice) {
   const Duration shift = dice.below(Duration{3s});
   const Duration longest = longest_failover(scenario) + longest_connect;
   scenario.seed = dice.next();
-  scenario.duration = {};
+  const Duration planned = std::exchange(scenario.duration, {});
   for (scenario::Step& step : scenario.timeline) {
     step.at = step.at.value() + shift;
     if (dice.percent(25)) *step.at += dice.any_scale(1ms, 4s);
@@ -74,8 +75,8 @@ Scenario shaken(Scenario scenario, explore::Dice& dice) {
           dice.percent(50) ? dice.any_scale(a_moment, longest) : dice.between(a_moment, longest);
     auto* cut = std::get_if<scenario::PowerOff>(&step.action);
     if (cut != nullptr && dice.percent(20)) cut->lose = {scenario::Lose::Kind::random};
-    scenario.duration =
-        std::max(scenario.duration, *step.at + step.lasts.value_or(Duration{}) + aftermath);
+    const Duration end = step.lasts ? *step.at + *step.lasts : std::max(*step.at, planned);
+    scenario.duration = std::max(scenario.duration, end + aftermath);
   }
   return scenario;
 }
@@ -93,8 +94,11 @@ void SecondLook::note(const Trial& trial, const cluster::Cluster& cluster,
   const auto is_destroyed = [&](BrokerId replica) {
     return contains(targets.destroyed, layout.brokers().at(replica));
   };
-  if (std::ranges::none_of(partition->state->replicas, is_destroyed)) return;
-  if (!trial.seeks_only_loss) destructive_.push_back(trial.scenario);
+  if (std::ranges::none_of(partition->state->replicas, is_destroyed) &&
+      !cluster.observer.settings_of(partition->id).unclean_leader_election &&
+      !hasty_producer_in(trial.scenario))
+    return;
+  if (!trial.seeks_only_loss) risky_.push_back(trial.scenario);
   if (trial.takes_the_quorum || !result.near_misses.empty() || !result.findings.empty() ||
       evicted_a_bystander(*partition, targets.all, layout) ||
       followers_are_missed_first(trial.scenario) ||
@@ -105,9 +109,9 @@ void SecondLook::note(const Trial& trial, const cluster::Cluster& cluster,
 
 std::optional<Trial> SecondLook::next() {
   const int tries = close_calls_.empty() ? tries_in_calm : tries_after_a_close_call;
-  if (destructive_.empty() || played_ >= tries) return std::nullopt;
+  if (risky_.empty() || played_ >= tries) return std::nullopt;
   const bool is_close = ++played_ % 4 != 0 && !close_calls_.empty();
-  return Trial{.scenario = shaken(dice_.one_in(is_close ? close_calls_ : destructive_), dice_),
+  return Trial{.scenario = shaken(dice_.one_in(is_close ? close_calls_ : risky_), dice_),
                .seeks_only_loss = true,
                .is_second_look = true};
 }

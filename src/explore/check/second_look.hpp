@@ -1,5 +1,6 @@
-// The planned trials take one course each through their races. Where a fault destroys copies, they
-// are played again with other luck: a few times, and for far longer once one has been a close call.
+// The planned trials take one course each through their races. Where a fault destroys copies, or
+// the settings let any failover lose records, they are played again with other luck: a few times,
+// and for far longer once one has been a close call.
 #pragma once
 
 #include <optional>
@@ -23,7 +24,7 @@ class SecondLook {
 
  private:
   explore::Dice dice_{sim::Random{1}};
-  std::vector<scenario::Scenario> destructive_;
+  std::vector<scenario::Scenario> risky_;
   std::vector<scenario::Scenario> close_calls_;
   int played_ = 0;
 };

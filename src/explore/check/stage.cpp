@@ -24,7 +24,8 @@ Scenario with_rush(Scenario scenario, scenario::Producer copy, int timing) {
     scenario::put_entries(copy.config, {{keys::linger_ms, "0"}});
   copy.records_per_million_seconds = 2'000'000'000 * 2ms / std::max<Duration>(trip, 2ms);
   copy.record_size = std::min<Bytes>(copy.record_size, 1000);
-  copy.until = onset + 150ms + 16 * trip;
+  // Before 4.1 a leader can hear of its successor a long poll or two later than that one does.
+  copy.until = onset + (timing % 2 == 0 ? 150ms : 1500ms) + 16 * trip;
   const std::string name = copy.name.substr(0, 200) + "-rush";
   for (int instance = 0; instance < instances; ++instance) {
     copy.name = explore::unused_name(scenario, name + std::to_string(instance + 1));
@@ -79,6 +80,13 @@ Timeouts timeouts_of(const Scenario& scenario) {
     }
   }
   return {std::min<Duration>(longest.liveness, 10min), std::min<Duration>(longest.lag, 10min)};
+}
+
+std::optional<std::size_t> hasty_producer_in(const Scenario& scenario) {
+  for (std::size_t index = 0; index < scenario.producers.size(); ++index) {
+    if (settings_of(scenario, scenario.producers[index]).acks != Acks::all) return index;
+  }
+  return std::nullopt;
 }
 
 Stage::Stage(Scenario subject, std::vector<Trial>& trials)
@@ -166,16 +174,9 @@ void Stage::add(const Nodes& hit, const Steps& steps) {
   }
 }
 
-std::optional<std::size_t> Stage::hasty_producer() const {
-  for (std::size_t index = 0; index < subject_.producers.size(); ++index) {
-    if (settings_of(subject_, subject_.producers[index]).acks != Acks::all) return index;
-  }
-  return std::nullopt;
-}
-
 void Stage::add_rushes(const Steps& steps) {
   constexpr int timings = 8;
-  const std::optional<std::size_t> hasty = hasty_producer();
+  const std::optional<std::size_t> hasty = hasty_producer_in(subject_);
   for (int timing = 0; timing < timings && hasty; ++timing)
     add({.scenario = with_rush(with_steps(steps), subject_.producers[*hasty], timing),
          .seeks_only_loss = true});
@@ -184,7 +185,7 @@ void Stage::add_rushes(const Steps& steps) {
 // A failover that takes longer than a session deposes leaders that are still at work.
 void Stage::add_controller_failovers(NodeId voter, const Steps& steps) {
   constexpr int timings = 8;
-  const std::optional<std::size_t> hasty = hasty_producer();
+  const std::optional<std::size_t> hasty = hasty_producer_in(subject_);
   if (!hasty || timeouts_of(subject_).liveness > 5s) return;
   Scenario scenario = with_steps(steps);
   scenario.producers[*hasty].records_per_million_seconds = 20'000'000;

@@ -27,6 +27,8 @@ struct Timeouts {
 
 // The longest that any server has.
 [[nodiscard]] Timeouts timeouts_of(const scenario::Scenario& scenario);
+// The first that does not wait for the followers.
+[[nodiscard]] std::optional<std::size_t> hasty_producer_in(const scenario::Scenario& scenario);
 
 class Stage {
  public:
@@ -65,7 +67,6 @@ class Stage {
   void add_ensemble_failovers(const Nodes& zone, const Steps& steps);
 
  private:
-  [[nodiscard]] std::optional<std::size_t> hasty_producer() const;
   [[nodiscard]] std::set<std::optional<BrokerId>> controllers_for(const Nodes& hit) const;
 
   scenario::Scenario subject_;
