@@ -70,6 +70,11 @@ void QuorumController::decide(Context& context, Replica& replica, ConnectionId c
 void QuorumController::serve(Context& context, Replica& replica, ConnectionId connection,
                              const Message& request) {
   const Instant now = context.now();
+  // KafkaEventQueue runs what is overdue before any request, however late its thread wakes. So
+  // before 4.0 no new process could register between the end of a session and its fencing.
+  while (term_ && !rules_.runs_periodic_tasks && alarms_.at(raw(Task::fence)).is_set() &&
+         term_->sessions.next_expiry(now) < now)
+    run(context, replica, *term_, Task::fence);
   if (const auto* heartbeat = std::get_if<BrokerHeartbeatRequest>(&request)) {
     decide(context, replica, connection,
            [&](Term& term) { return term.sessions.heartbeat(view_of(term), *heartbeat, now); });
