@@ -133,7 +133,7 @@ TEST_CASE("With ZooKeeper, a controller that is back just in time is never misse
 TEST_CASE("A failover that can outlast a session is tried until it fences the wrong broker first") {
   const auto in_rack_outage = [](int session_ms) {
     const std::string cluster =
-        R"("kafka": "3.9", "cluster": {"brokers": 4, "racks": ["a", "b", "c"],
+        R"("kafka": "3.9", "cluster": {"punctual": false, "brokers": 4, "racks": ["a", "b", "c"],
       "config": {"broker.heartbeat.interval.ms": 666, "controller.quorum.fetch.timeout.ms": 4000,
                  "broker.session.timeout.ms": )" +
         std::to_string(session_ms) + "}}";

@@ -2,7 +2,7 @@
 
 def release: .kafka + (if .scenario.cluster.mode == "kraft" then ", KRaft" else ", ZooKeeper" end);
 def within($verdicts; $seeds): map(select(($verdicts[0][.name].seeds // infinite) <= $seeds)) | length;
-def counts($verdicts): [within($verdicts; 20, 200, 2000)] | join(" | ");
+def counts($verdicts): [within($verdicts; 20, 200)] | join(" | ");
 def row($title): "| \($title) | \(length) | \(counts($kafka)) | \(counts($itself)) |";
 def never_in($pattern): map(select($kafka[0][.name].subjects | any(test($pattern)))) | length;
 
@@ -25,19 +25,19 @@ predicts Kafka. These \(length) scenarios were drawn and recorded afterwards, on
 **\(within($kafka; 20)) of \(length) within 20 seeds**, for which the 95% Wilson interval is \(wilson(within($kafka; 20))).
 
 A scenario has many races, and one run has to take all of them as Kafka did. So even a perfect model misses
-some within a few seeds. The last three columns measure that: they put a run of Highwater in Kafka's place.
+some within a few seeds. The last two columns measure that: they put a run of Highwater in Kafka's place.
 
-| Recordings | Count | Within 20 seeds | 200 | 2,000 | Itself, within 20 | 200 | 2,000 |
-|---|---|---|---|---|---|---|---|
+| Recordings | Count | Within 20 seeds | 200 | Itself, within 20 | 200 |
+|---|---|---|---|---|---|
 \(group_by(release) | reverse | map(row(.[0] | release)) | join("\n"))
 \(map(select(.groups != [])) | row("With a group"))
 \(row("**All**"))
 
-Of those that no seed agrees with, the closest run differs in leaders or ISRs in \(never_in("^(?!group).* history$")), in a group's
+Of those that none of 200 seeds agrees with, the closest run differs in leaders or ISRs in \(never_in("^(?!group).* history$")), in a group's
 generations in \(never_in("^group .* history$")), and in whether records were lost in \(never_in("^lost$")). Kafka lost acknowledged records in \(map(select(.records.lost > 0)) | length)
 of all the recordings, so they say little about loss.
 
-| No seed agrees with | The closest run differs in |
+| Recording | The closest run differs in |
 |---|---|
 \(map(select($kafka[0][.name].seeds == null) | "| \(.name) | \($kafka[0][.name].subjects | join(", ")) |") | join("\n"))
 
@@ -54,8 +54,9 @@ recordings. Here are their quartiles in milliseconds, on the same scenarios.
 
 ## Method
 
-`tools/dev campaign 9001 --at-once 2` made the recordings in `fresh-recordings/`, on the two cores of
-[speed.md](speed.md), with compilers running beside it at idle priority. None was made again or left out, though
-four needed the set-up before time 0 mended first. The harness cannot run ZooKeeper on the brokers' machines, so such clusters are not drawn.
+`tools/dev campaign 11001 --at-once 2` made the recordings in `fresh-recordings/`, on the two cores of
+[speed.md](speed.md), with compilers and searches running beside it at idle priority. None was made again or left out.
+One rule, that an overdue fencing comes before any request, was corrected afterwards from Kafka's source, with no look at these.
+The harness cannot run ZooKeeper on the brokers' machines, so such clusters are not drawn.
 `tools/figures/fresh.sh` holds them to [the usual comparison](../docs/conformance.md#the-comparison), and writes this page.
 Once Highwater has been changed to suit them, they are fresh no longer: draw another campaign."

@@ -19,8 +19,8 @@ verdicts() {
     subjects: [scan("\n  (\\S.*)")[0]]}}] | from_entries'
 }
 
-compare --seeds 2000 | verdicts >"$work/kafka"
-compare --seeds 2000 --itself | verdicts >"$work/itself"
+compare --seeds 200 | verdicts >"$work/kafka"
+compare --seeds 200 --itself | verdicts >"$work/itself"
 for recording in "${recordings[@]}"; do
   for punctual in false true; do
     jq ".scenario | .cluster.punctual = $punctual" "$recording" >"$work/scenario.json"
