@@ -8,7 +8,7 @@
   <packaging>pom</packaging>
   <description>Plays a Highwater scenario on real Apache Kafka, and records what happens.</description>
 
-  <!-- release.pom.xml is built apart, once for each release of Kafka that is played. -->
+  <!-- release.pom.xml and mirror.pom.xml are built apart, once for each release of Kafka that is played. -->
   <modules>
     <module>harness.pom.xml</module>
   </modules>
