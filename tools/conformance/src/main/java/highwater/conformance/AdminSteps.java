@@ -12,20 +12,19 @@ import org.apache.kafka.common.protocol.Errors;
 
 /** Plays the steps that take time to finish, and notes how each ended. */
 final class AdminSteps {
-    private final Cluster cluster;
+    private final World world;
     private final Supervisor supervisor;
     private final Instant timeZero;
-    private final AdminCalls calls;
+    private final Map<String, AdminCalls> calls = new HashMap<>();
     private final List<Supplier<Recording.AdminCall>> results = new ArrayList<>();
     private final List<Future<?>> answers = new ArrayList<>();
     private final Map<Machine, CompletableFuture<Void>> addedBrokers = new HashMap<>();
     private final List<Roll> rolls = new ArrayList<>();
 
-    AdminSteps(Cluster cluster, Supervisor supervisor, Instant timeZero) {
-        this.cluster = cluster;
+    AdminSteps(World world, Supervisor supervisor, Instant timeZero) {
+        this.world = world;
         this.supervisor = supervisor;
         this.timeZero = timeZero;
-        calls = new AdminCalls(cluster.layout(), cluster.metadata());
     }
 
     static boolean plays(Scenario.Action action) {
@@ -51,7 +50,7 @@ final class AdminSteps {
     /** Moves on the steps that wait for processes. */
     void poll() {
         addedBrokers.forEach((broker, serving) -> {
-            if (!serving.isDone() && cluster.isServing(broker)) {
+            if (!serving.isDone() && world.isServing(broker)) {
                 serving.complete(null);
             }
         });
@@ -73,14 +72,23 @@ final class AdminSteps {
 
     private CompletableFuture<?> begin(int index, Scenario.Step step, List<Machine> machines) {
         return switch (step.action()) {
-            case ADD_BROKER -> addBroker(cluster.layout().broker(step.id()));
-            case ROLLING_RESTART -> roll(new Roll(step, machines, new RollStage(cluster, supervisor, index)));
-            default -> calls.call(step);
+            case ADD_BROKER -> addBroker(world.atlas().layout(step.cluster()).broker(step.id()));
+            case ROLLING_RESTART -> roll(new Roll(step, machines,
+                new RollStage(world, clustersOf(machines), supervisor, index)));
+            default -> calls.computeIfAbsent(step.cluster(), this::callsTo).call(step);
         };
     }
 
+    private List<Cluster> clustersOf(List<Machine> machines) {
+        return machines.stream().map(world::clusterOf).distinct().toList();
+    }
+
+    private AdminCalls callsTo(String cluster) {
+        return new AdminCalls(world.atlas().layout(cluster), world.cluster(cluster).metadata());
+    }
+
     private CompletableFuture<Void> addBroker(Machine broker) {
-        cluster.add(broker);
+        world.clusterOf(broker).add(broker);
         supervisor.enforce();
         return addedBrokers.computeIfAbsent(broker, unused -> new CompletableFuture<>());
     }

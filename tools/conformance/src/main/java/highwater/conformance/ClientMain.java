@@ -19,22 +19,27 @@ final class ClientMain {
         Home home = new Home(Path.of(args[0]));
         Journal journal = new Journal(home.journal());
         Path scenarioFile = Home.scenarioIn(home.directory().getParent());
-        Layout layout = new Layout(Scenario.of(Json.MAPPER.readTree(scenarioFile.toFile())));
-        Scenario.Client client = layout.scenario().client(args[1]);
+        Atlas atlas = new Atlas(Scenario.of(Json.MAPPER.readTree(scenarioFile.toFile())));
+        Scenario.Client client = atlas.scenario().client(args[1]);
         Logging.writeTo(System.err);
         Standby.loadClasses("org/apache/kafka/clients/", "org/apache/kafka/common/");
         ManagementFactory.getPlatformMBeanServer();
         if (client instanceof Scenario.ConsumerSpec consumer && consumer.group() != null) {
-            GroupMember.rehearse(layout, consumer);
+            GroupMember.rehearse(atlas.layout(client.cluster()), consumer);
         }
-        ClientErrors.listen(layout.scenario().kafka(), journal);
+        ClientErrors.listen(atlas.scenario().kafka(), journal);
 
         Instant started = Standby.awaitStart(journal);
         Instant timeZero = Instant.parse(Standby.nextOrder());
+        String destination = Standby.nextOrder();
+        if (!destination.isEmpty()) {
+            client = client.movedTo(atlas.layout(destination).scenario());
+        }
+        Layout layout = atlas.layout(client.cluster());
         Runnable application = client instanceof Scenario.ProducerSpec producer
             ? new ProducerApplication(layout, producer, journal, timeZero, started)
             : ConsumerApplication.of(layout, (Scenario.ConsumerSpec) client, journal);
-        journal.write(Event.Kind.RUNNING);
+        journal.write(Event.Kind.RUNNING, client.cluster(), -1, null);
         runUntilTerminated(application);
     }
 

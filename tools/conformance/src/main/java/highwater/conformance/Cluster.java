@@ -3,7 +3,6 @@ package highwater.conformance;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -12,20 +11,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.TopicPartition;
 
-/** The real cluster: its network, processes and disks, and what can be seen of them. */
+/** One real cluster: its servers and their disks, and what can be seen of them. */
 final class Cluster {
-    private static final Duration TICK = Duration.ofMillis(10);
-
     private final Layout layout;
     private final Path work;
     private final Network network;
-    private final Ledger ledger;
     private final Groups groups;
     private final Mode mode;
     private final Jvm jvm;
@@ -34,19 +29,18 @@ final class Cluster {
     /** The brokers whose {@code add_broker} step has not happened. */
     private final Set<Machine> absent;
 
-    /** Formats the disks, and leaves every node down with a JVM standing by. */
-    Cluster(Layout layout, Path work) throws IOException {
+    /** Formats the disks, and leaves every server down with a JVM standing by. */
+    Cluster(Layout layout, Path work, Network network) throws IOException {
         this.layout = layout;
         this.work = work;
+        this.network = network;
         absent = new HashSet<>(layout.addedBrokers());
-        network = new Network(layout);
-        ledger = new Ledger(layout.scenario());
         jvm = Jvm.read(Home.jvmOptionsIn(work));
         mode = Mode.of(layout, work, jvm);
         groups = new Groups(layout.scenario(), metadata());
         for (Machine machine : layout.machines()) {
             Files.createDirectories(home(machine).directory());
-            nodes.put(machine, machine.isServer() ? newServer(machine) : newClient(machine));
+            nodes.put(machine, newServer(machine));
             node(machine).prepare();
         }
         for (Disk disk : disks.values()) {
@@ -68,15 +62,6 @@ final class Cluster {
             mode.program(server), listener);
     }
 
-    private Node newClient(Machine client) throws IOException {
-        return new Node(client, home(client), network, jvm, new Node.Program(ClientMain.class, Duration.ZERO),
-            event -> ledger.accept(client.name(), event));
-    }
-
-    static void sleepOneTick() {
-        LockSupport.parkNanos(TICK.toNanos());
-    }
-
     Layout layout() {
         return layout;
     }
@@ -91,10 +76,6 @@ final class Cluster {
 
     Network network() {
         return network;
-    }
-
-    Ledger ledger() {
-        return ledger;
     }
 
     Groups groups() {
@@ -151,6 +132,11 @@ final class Cluster {
 
     Collection<Disk> disks() {
         return disks.values();
+    }
+
+    /** Those whose records are the applications'. */
+    List<TopicPartition> applicationPartitions() {
+        return partitions().stream().filter(partition -> scenario().isOfApplications(partition.topic())).toList();
     }
 
     List<PartitionLog> replicas(TopicPartition partition) {

@@ -70,7 +70,7 @@ abstract sealed class ConsumerApplication implements Runnable permits LoneConsum
 
     void noteConsumed(ConsumerRecord<byte[], byte[]> record) {
         TopicPartition partition = new TopicPartition(record.topic(), record.partition());
-        journal.write(Event.Kind.CONSUMED, partition.toString(), record.offset(), RecordId.of(record.value()));
+        journal.write(Event.Kind.CONSUMED, nameOf(partition), record.offset(), RecordId.of(record.value()));
         positions.put(partition, record.offset() + 1);
     }
 
@@ -81,8 +81,12 @@ abstract sealed class ConsumerApplication implements Runnable permits LoneConsum
             positions.clear();
             journal.write(Event.Kind.ASSIGNED, current.stream()
                 .sorted(Comparator.comparing(TopicPartition::topic).thenComparing(TopicPartition::partition))
-                .map(TopicPartition::toString).collect(Collectors.joining(",")), -1, null);
+                .map(this::nameOf).collect(Collectors.joining(",")), -1, null);
         }
+    }
+
+    private String nameOf(TopicPartition partition) {
+        return Name.of(spec.cluster(), partition);
     }
 
     private void askForPosition(TopicPartition partition) {
@@ -95,7 +99,7 @@ abstract sealed class ConsumerApplication implements Runnable permits LoneConsum
 
     private void notePosition(TopicPartition partition, Long position) {
         if (!position.equals(positions.put(partition, position))) {
-            journal.write(Event.Kind.POSITION, partition.toString(), position, null);
+            journal.write(Event.Kind.POSITION, nameOf(partition), position, null);
         }
     }
 

@@ -2,10 +2,12 @@ package highwater.conformance;
 
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -38,7 +40,7 @@ final class DelayLine {
 
     private final Map<Flow, Lane> lanes = new HashMap<>();
     private final Map<Flow, Lane> busyLanes = new LinkedHashMap<>();
-    private final Map<List<Machine>, Long> busyUntil = new HashMap<>();
+    private final Map<Object, Long> busyUntil = new HashMap<>();
     private final Consumer<Packet> exit;
 
     DelayLine(Consumer<Packet> exit) {
@@ -103,15 +105,16 @@ final class DelayLine {
         if (now - held.since() < delayOf(flow, held.apis(), links)) {
             return false;
         }
-        long bandwidth = links.stream().mapToLong(link -> link.bandwidthOf(flow)).min().orElse(SlowLink.UNLIMITED);
+        Optional<SlowLink> narrowest = links.stream().min(Comparator.comparingLong(link -> link.bandwidthOf(flow)));
+        long bandwidth = narrowest.map(link -> link.bandwidthOf(flow)).orElse(SlowLink.UNLIMITED);
         if (bandwidth == SlowLink.UNLIMITED) {
             return true;
         }
-        List<Machine> pair = List.of(flow.sender(), flow.receiver());
-        long begins = Math.max(busyUntil.getOrDefault(pair, held.since()), held.since());
+        Object queue = narrowest.orElseThrow().queueOf(flow);
+        long begins = Math.max(busyUntil.getOrDefault(queue, held.since()), held.since());
         long ends = begins + held.packet().length() * 1_000_000_000L / bandwidth;
         if (ends <= now) {
-            busyUntil.put(pair, Math.max(ends, now - CATCH_UP));
+            busyUntil.put(queue, Math.max(ends, now - CATCH_UP));
         }
         return ends <= now;
     }

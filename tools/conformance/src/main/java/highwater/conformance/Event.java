@@ -9,7 +9,7 @@ record Event(Instant at, Kind kind, String subject, long offset, RecordId record
     enum Kind {
         /** The JVM has loaded its classes, and waits to be started. */
         STANDING_BY,
-        /** The server has finished starting, or the client is constructed. */
+        /** The server has finished starting, or the client is constructed, for the cluster {@code subject}. */
         RUNNING,
         /** A ZooKeeper server is now "looking", "following" or "leading" ({@code subject}). */
         ROLE,
@@ -46,6 +46,11 @@ record Event(Instant at, Kind kind, String subject, long offset, RecordId record
         String[] fields = line.split("\t", -1);
         return new Event(Instant.EPOCH.plus(Long.parseLong(fields[0]), ChronoUnit.MICROS), Kind.valueOf(fields[1]),
             fields[2], Long.parseLong(fields[3]), fields[4].isEmpty() ? null : RecordId.parse(fields[4]));
+    }
+
+    /** Of the partition {@code subject}. */
+    String cluster() {
+        return Name.parse(subject).cluster();
     }
 
     String line() {

@@ -1,10 +1,14 @@
 package highwater.conformance;
 
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 
 /**
@@ -14,19 +18,22 @@ import org.apache.kafka.common.TopicPartition;
  * @param differs whether two replicas have different records at an offset
  */
 record FinalLog(TreeMap<Long, RecordId> records, Set<RecordId> expired, boolean differs) {
-    /** Reads the replicas' files, for all partitions but those of the offsets topic. */
-    static Map<String, FinalLog> readAll(Cluster cluster, boolean settled) {
+    /** Reads the replicas' files, for all the applications' partitions. The keys are qualified names. */
+    static Map<String, FinalLog> readAll(Collection<Cluster> clusters, boolean settled) {
         Map<String, FinalLog> logs = new TreeMap<>();
-        for (TopicPartition partition : cluster.partitions()) {
-            if (!partition.topic().equals(Scenario.OFFSETS_TOPIC)) {
-                PartitionLog kept = settled ? cluster.leadersReplica(partition) : cluster.longestReplica(partition);
-                logs.put(partition.toString(), of(kept.records(), kept.endOffset(),
-                    cluster.replicas(partition).stream().map(PartitionLog::records).toList(),
-                    cluster.machines(Machine::isBroker).stream()
-                        .flatMap(broker -> cluster.home(broker).expired(partition).recordsBySegment()).toList()));
-            }
+        for (Cluster cluster : clusters) {
+            cluster.applicationPartitions().forEach(
+                partition -> logs.put(cluster.layout().qualified(partition), read(cluster, partition, settled)));
         }
         return logs;
+    }
+
+    private static FinalLog read(Cluster cluster, TopicPartition partition, boolean settled) {
+        PartitionLog kept = settled ? cluster.leadersReplica(partition) : cluster.longestReplica(partition);
+        return of(kept.records(), kept.endOffset(),
+            cluster.replicas(partition).stream().map(PartitionLog::records).toList(),
+            cluster.machines(Machine::isBroker).stream()
+                .flatMap(broker -> cluster.home(broker).expired(partition).recordsBySegment()).toList());
     }
 
     static FinalLog of(TreeMap<Long, RecordId> kept, long end, List<TreeMap<Long, RecordId>> replicas,
@@ -41,5 +48,16 @@ record FinalLog(TreeMap<Long, RecordId> records, Set<RecordId> expired, boolean 
         boolean differs = replicas.stream().flatMap(replica -> replica.entrySet().stream())
             .anyMatch(held -> !held.getValue().equals(kept.getOrDefault(held.getKey(), held.getValue())));
         return new FinalLog(records, expired, differs);
+    }
+
+    FinalLog only(Predicate<RecordId> wanted) {
+        TreeMap<Long, RecordId> some = new TreeMap<>(records);
+        some.values().removeIf(wanted.negate());
+        return new FinalLog(some, expired.stream().filter(wanted).collect(Collectors.toSet()), differs);
+    }
+
+    /** What it holds or has let expire, with a record twice if it is both. */
+    Stream<RecordId> everKept() {
+        return Stream.concat(records.values().stream(), expired.stream());
     }
 }

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.record.internal.RecordBatch;
 
@@ -34,7 +35,25 @@ final class Groups {
         });
     }
 
+    /** Those that begin at this cluster, and those that a mirror or a failover has brought to it. */
     List<Recording.Group> results(Instant timeZero) {
-        return logs.values().stream().map(log -> log.result(timeZero, scenario.duration())).toList();
+        return logs.values().stream().map(log -> log.result(timeZero, scenario.duration()))
+            .filter(group -> beginsHere(group.name()) || !group.history().isEmpty() || !group.offsets().isEmpty())
+            .map(this::qualified).toList();
+    }
+
+    private boolean beginsHere(String group) {
+        return scenario.consumers().stream()
+            .anyMatch(consumer -> group.equals(consumer.group()) && consumer.cluster().equals(cluster()));
+    }
+
+    private Recording.Group qualified(Recording.Group group) {
+        Map<String, Long> offsets = new TreeMap<>();
+        group.offsets().forEach((partition, offset) -> offsets.put(Name.of(cluster(), partition), offset));
+        return new Recording.Group(Name.of(cluster(), group.name()), group.history(), offsets);
+    }
+
+    private String cluster() {
+        return scenario.cluster().name();
     }
 }

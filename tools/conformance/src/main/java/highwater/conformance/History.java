@@ -1,10 +1,11 @@
 package highwater.conformance;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
-import org.apache.kafka.common.TopicPartition;
 
 /** The part of a recording that comes from the {@link MetadataSource}. */
 record History(List<PartitionHistory> partitions, List<BrokerEvent> brokers, List<QuorumEvent> quorum) {
@@ -13,9 +14,20 @@ record History(List<PartitionHistory> partitions, List<BrokerEvent> brokers, Lis
 
     record Change(long atMs, @JsonUnwrapped PartitionState state) { }
 
-    record BrokerEvent(long atMs, int broker, String event) { }
+    record BrokerEvent(long atMs, @JsonInclude(JsonInclude.Include.NON_EMPTY) String cluster, int broker,
+                       String event) { }
 
     record QuorumEvent(long atMs, int epoch, String leader) { }
+
+    /** One cluster after the other. */
+    static History of(Collection<Cluster> clusters, Instant timeZero) {
+        List<History> parts = clusters.stream()
+            .map(cluster -> of(cluster.mode().source().finalMetadata(), cluster.layout(), timeZero)).toList();
+        return new History(
+            parts.stream().flatMap(part -> part.partitions().stream()).toList(),
+            parts.stream().flatMap(part -> part.brokers().stream()).toList(),
+            parts.stream().flatMap(part -> part.quorum().stream()).toList());
+    }
 
     /** What was in force at time 0 is given that time, and what came before it is left out. */
     static History of(Metadata metadata, Layout layout, Instant timeZero) {
@@ -24,12 +36,14 @@ record History(List<PartitionHistory> partitions, List<BrokerEvent> brokers, Lis
         Duration duration = layout.scenario().duration();
         return new History(
             metadata.partitions(layout.scenario()).stream()
+                .filter(partition -> layout.scenario().isShown(partition.topic()))
                 .filter(partition -> since(timeZero, metadata.history(partition).get(0).at()) <= duration.toMillis())
-                .map(partition -> of(partition, metadata.history(partition), timeZero, duration))
+                .map(partition -> of(layout.qualified(partition), metadata.history(partition), timeZero, duration))
                 .toList(),
             metadata.brokers().stream()
                 .filter(change -> !change.at().isBefore(timeZero))
-                .map(change -> new BrokerEvent(since(timeZero, change.at()), change.broker(), change.event()))
+                .map(change -> new BrokerEvent(
+                    since(timeZero, change.at()), layout.name(), change.broker(), change.event()))
                 .toList(),
             elections.stream()
                 .skip(Math.max(earlier - 1, 0))
@@ -38,7 +52,7 @@ record History(List<PartitionHistory> partitions, List<BrokerEvent> brokers, Lis
                 .toList());
     }
 
-    private static PartitionHistory of(TopicPartition name, List<Metadata.PartitionChange> changes,
+    private static PartitionHistory of(String name, List<Metadata.PartitionChange> changes,
                                        Instant timeZero, Duration duration) {
         List<Change> all = changes.stream()
             .map(change -> new Change(since(timeZero, change.at()), PartitionState.of(change.partition())))

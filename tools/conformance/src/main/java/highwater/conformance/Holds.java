@@ -78,6 +78,19 @@ final class Holds {
         slowDisks.keySet().removeIf(hold -> machines.contains(hold.machine()));
     }
 
+    /** Ends every hold on them. */
+    void free(Collection<Machine> machines) {
+        start(machines);
+        resume(machines);
+        heal(machines);
+    }
+
+    /** They are no longer on the far side of this step's cut. */
+    void admit(int step, Collection<Machine> machines) {
+        cuts.computeIfPresent(step, (unused, cut) ->
+            new Cut(cut.from(), Cut.without(cut.to(), machines), cut.loss(), cut.oneWay(), cut.isolation()));
+    }
+
     void releaseAll() {
         holds.clear();
         cuts.clear();

@@ -10,9 +10,9 @@ import org.apache.kafka.common.TopicPartition;
 /** The files of one node. */
 record Home(Path directory) {
     static Home of(Path work, Machine machine) {
-        // A client's name is free text, and need not make a file name.
-        String name = machine.isServer() ? machine.name() : "client-" + machine.index();
-        return new Home(work.resolve(name));
+        // A client's or mirror's name is free text, and need not make a file name.
+        String numbered = (machine.isMirror() ? "mirror-" : "client-") + machine.index();
+        return new Home(work.resolve(machine.isServer() ? machine.name() : numbered));
     }
 
     static Path scenarioIn(Path work) {
@@ -26,6 +26,10 @@ record Home(Path directory) {
 
     static Path ensembleJvmOptionsIn(Path work) {
         return work.resolve("ensemble-jvm-options");
+    }
+
+    static Path mirrorJvmOptionsIn(Path work) {
+        return work.resolve("mirror-jvm-options");
     }
 
     static void store(Properties properties, Path file) throws IOException {

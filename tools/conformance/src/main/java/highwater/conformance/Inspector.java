@@ -10,16 +10,17 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.metadata.PartitionRegistration;
 
 /** Resolves selectors and judges {@code when} conditions, by the controller's last committed state. */
-record Inspector(Layout layout, Metadata metadata, Predicate<Machine> present,
+record Inspector(Atlas atlas, Function<String, Metadata> metadataByCluster, Predicate<Machine> present,
                  Function<Machine, Node.State> states) {
-    private static final Pattern CALL = Pattern.compile("(leader|followers|coordinator|rack)\\((.*)\\)");
+    private static final Pattern CALL = Pattern.compile("(leader|followers|coordinator|rack|cluster)\\((.*)\\)");
 
     List<Machine> select(List<String> selectors) {
-        return layout.machines(
+        return atlas.machines(
             present.and(machine -> selectors.stream().anyMatch(selector -> matches(selector, machine))));
     }
 
@@ -40,17 +41,24 @@ record Inspector(Layout layout, Metadata metadata, Predicate<Machine> present,
     private boolean matches(String selector, Machine machine) {
         Matcher call = CALL.matcher(selector);
         if (call.matches()) {
-            return matchesCall(call.group(1), call.group(2), machine);
+            return atlas.localName(call.group(2), machine)
+                .filter(argument -> matchesCall(call.group(1), argument, machine)).isPresent();
         }
+        return selector.equals(machine.name())
+            || atlas.localName(selector, machine).filter(word -> matchesWord(word, machine)).isPresent();
+    }
+
+    private boolean matchesWord(String selector, Machine machine) {
+        Layout layout = atlas.layout(atlas.clusterOf(machine));
         return switch (selector) {
             case "all" -> true;
             case "brokers" -> machine.isBroker();
             case "controllers" -> machine.isController();
             case "zookeepers" -> machine.isZooKeeper();
-            case "clients" -> !machine.isServer();
-            case "active-controller" -> machine.equals(layout.withNodeId(metadata.activeController()));
+            case "clients" -> machine.isClient();
+            case "active-controller" -> machine.equals(layout.withNodeId(metadataAt(machine).activeController()));
             case "down" -> Set.of(Node.State.DOWN, Node.State.STOPPING).contains(states.apply(machine));
-            default -> selector.equals(machine.name())
+            default -> layout.qualified(selector).equals(machine.name())
                 || machine.isBroker() && selector.equals(machine.brokerId().toString())
                 || machine.isController() && selector.equals("controller-" + machine.controllerId());
         };
@@ -59,13 +67,19 @@ record Inspector(Layout layout, Metadata metadata, Predicate<Machine> present,
     private boolean matchesCall(String function, String argument, Machine machine) {
         return switch (function) {
             case "rack" -> argument.equals(machine.rack());
-            case "coordinator" -> metadata.offsetsPartition(argument)
+            case "cluster" -> argument.equals(atlas.clusterOf(machine));
+            case "coordinator" -> metadataAt(machine).offsetsPartition(argument)
                 .filter(partition -> isReplica(machine, partition, true)).isPresent();
             default -> isReplica(machine, Scenario.partition(argument), function.equals("leader"));
         };
     }
 
+    private Metadata metadataAt(Machine machine) {
+        return metadataByCluster.apply(atlas.clusterOf(machine));
+    }
+
     private boolean isReplica(Machine machine, TopicPartition name, boolean leading) {
+        Metadata metadata = metadataAt(machine);
         if (!metadata.exists(name)) {
             return false;
         }
@@ -94,10 +108,17 @@ record Inspector(Layout layout, Metadata metadata, Predicate<Machine> present,
     private List<JsonNode> partitions(String glob) {
         // A dot is the only character of a topic's name that is special in a regular expression.
         String expression = glob.replace(".", "\\.").replace("*", ".*").replace('?', '.');
-        return metadata.partitions().stream()
-            .filter(partition -> partition.toString().matches(expression))
-            .<JsonNode>map(each -> Json.MAPPER.valueToTree(Recording.Partition.of(each, metadata.partition(each))))
+        return atlas.layouts().stream()
+            .flatMap(this::partitions)
+            .filter(partition -> partition.name().matches(expression))
+            .<JsonNode>map(Json.MAPPER::valueToTree)
             .toList();
+    }
+
+    private Stream<Recording.Partition> partitions(Layout layout) {
+        Metadata metadata = metadataByCluster.apply(layout.name());
+        return metadata.partitions().stream()
+            .map(partition -> Recording.Partition.of(layout.qualified(partition), metadata.partition(partition)));
     }
 
     private static boolean satisfies(JsonNode found, JsonNode wanted, boolean ordered) {

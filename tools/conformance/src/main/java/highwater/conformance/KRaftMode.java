@@ -17,7 +17,7 @@ final class KRaftMode implements Mode {
     private final StorageFormat format;
 
     KRaftMode(Layout layout, Path work, Jvm jvm) {
-        format = new StorageFormat(layout.scenario(), work, jvm);
+        format = new StorageFormat(layout.scenario(), work.resolve(layout.name()), jvm);
         this.layout = layout;
         this.work = work;
         log = new MetadataLog(

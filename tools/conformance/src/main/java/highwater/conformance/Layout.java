@@ -10,15 +10,18 @@ import java.util.Properties;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** The machines of a scenario, and the configuration that lets them find each other. */
+/** The servers of one cluster, and the configuration that lets them find each other. */
 final class Layout {
     private final Scenario scenario;
+    private final int firstIndex;
     private final List<Machine> machines = new ArrayList<>();
     private final Map<Machine, Scenario.Server> servers = new LinkedHashMap<>();
     private final List<Machine> addedBrokers = new ArrayList<>();
 
-    Layout(Scenario scenario) {
+    /** Takes the scenario {@link Scenario#within} the cluster, and the index of its first machine. */
+    Layout(Scenario scenario, int firstIndex) {
         this.scenario = scenario;
+        this.firstIndex = firstIndex;
         Scenario.ClusterSpec cluster = scenario.cluster();
         cluster.brokers().forEach(this::addBroker);
         scenario.addedBrokers().forEach(broker -> addedBrokers.add(addBroker(broker)));
@@ -30,8 +33,6 @@ final class Layout {
                 addServer("controller-", controller, null, controller.id(), null);
             }
         }
-        scenario.clients().forEach(
-            client -> machines.add(new Machine(client.name(), nextIndex(), client.rack(), null, null, null)));
     }
 
     private Machine addBroker(Scenario.Server broker) {
@@ -49,22 +50,26 @@ final class Layout {
 
     private Machine addServer(String prefix, Scenario.Server server, Integer brokerId, Integer controllerId,
                               Integer zooKeeperId) {
-        Machine machine =
-            new Machine(prefix + server.id(), nextIndex(), server.rack(), brokerId, controllerId, zooKeeperId);
+        Machine machine = new Machine(qualified(prefix + server.id()), firstIndex + machines.size(), server.rack(),
+            brokerId, controllerId, zooKeeperId, false);
         machines.add(machine);
         servers.put(machine, server);
         return machine;
     }
 
-    private int nextIndex() {
-        return Machine.ADMIN.index() + 1 + machines.size();
+    String name() {
+        return scenario.cluster().name();
+    }
+
+    /** What steps and recordings call a server, partition or group of this cluster. */
+    String qualified(Object local) {
+        return Name.of(name(), local);
     }
 
     Scenario scenario() {
         return scenario;
     }
 
-    /** Servers, then clients, without {@link Machine#ADMIN}. */
     List<Machine> machines() {
         return machines;
     }
@@ -112,7 +117,7 @@ final class Layout {
         config.put("log.cleaner.dedupe.buffer.size", "2097152");
         config.putAll(scenario.cluster().config());
         config.putAll(ownConfig(server));
-        if (!scenario.groups().isEmpty()) {
+        if (!scenario.groups().isEmpty() || !scenario.mirrors().isEmpty()) {
             keepOffsetsTopic(config);
         }
         if (server.rack() != null) {

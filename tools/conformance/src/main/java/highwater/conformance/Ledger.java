@@ -1,6 +1,7 @@
 package highwater.conformance;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -20,8 +21,10 @@ final class Ledger {
     private final Map<String, Map<String, Long>> errors = new HashMap<>();
     private final Map<String, GroupAccount> groupsByMember = new HashMap<>();
     private final Map<String, List<String>> assignmentsAtDuration = new HashMap<>();
+    private final FailoverAccount failovers;
 
     Ledger(Scenario scenario) {
+        failovers = new FailoverAccount(scenario, this);
         scenario.producers().forEach(producer -> producers.put(producer.name(), new ProducerAccount()));
         Map<String, GroupAccount> groups = new HashMap<>();
         scenario.groups().forEach(group -> groups.put(group, new GroupAccount()));
@@ -53,6 +56,28 @@ final class Ledger {
         return groupsByMember.get(consumer);
     }
 
+    FailoverAccount failovers() {
+        return failovers;
+    }
+
+    String nameOf(ConsumerAccount member) {
+        return consumers.keySet().stream().filter(name -> consumers.get(name) == member).findAny().orElseThrow();
+    }
+
+    /** A producer's acknowledgements, or a consumer's reads. */
+    Collection<Event> successes(String client) {
+        return producers.containsKey(client) ? producers.get(client).acks() : consumers.get(client).reads();
+    }
+
+    /** The cluster that the record was offered to. */
+    String originOf(RecordId record) {
+        return producers.get(record.producer()).originOf(record);
+    }
+
+    List<GroupAccount.Charge> skipped(Map<String, FinalLog> logs) {
+        return ofGroups(group -> group.skipped(logs, failovers.debtsOf(group, logs)));
+    }
+
     /** Keeps the assignments, which settling may change. */
     void onDuration() {
         groupsByMember.values().forEach(GroupAccount::onDuration);
@@ -75,7 +100,7 @@ final class Ledger {
     }
 
     Recording.Accounts close(Map<String, FinalLog> logs) {
-        Charges charges = new Charges(ofGroups(GroupAccount::reprocessed), ofGroups(group -> group.skipped(logs)));
+        Charges charges = new Charges(ofGroups(GroupAccount::reprocessed), skipped(logs));
         List<Recording.ProducerResult> producerResults = new ArrayList<>();
         producers.forEach((name, account) -> producerResults.add(new Recording.ProducerResult(name,
             count(Set.of(name), logs, charges), errors.get(name), account.latency(), account.lateness(),
@@ -96,26 +121,41 @@ final class Ledger {
         List<RecordId> failed = accounts.stream().flatMap(account -> account.failed().stream()).toList();
         List<Event> reads = consumers.values().stream().flatMap(account -> account.reads().stream())
             .filter(read -> theirs.test(read.record())).toList();
-        List<RecordId> written = logs.values().stream()
-            .flatMap(log -> log.records().values().stream()).filter(theirs).toList();
+        List<FinalLog> originals = originals(logs, theirs);
+        List<RecordId> written = originals.stream().flatMap(log -> log.records().values().stream()).toList();
         Set<RecordId> kept = new HashSet<>(written);
         long duplicated = written.size() - kept.size();
-        logs.values().forEach(log -> kept.addAll(log.expired()));
+        originals.forEach(log -> kept.addAll(log.expired()));
         return new Recording.Counts(
             accounts.stream().mapToLong(ProducerAccount::sent).sum(),
             acks.size(),
             failed.size(),
             countGone(acks, kept),
             duplicated,
-            logs.values().stream().mapToLong(log -> countReordered(log, theirs)).sum(),
+            originals.stream().mapToLong(Ledger::countReordered).sum(),
             failed.stream().filter(kept::contains).count(),
             reads.size(),
-            countGone(reads, kept),
+            countReadThenLost(reads, logs),
             charges.reprocessed().stream().map(GroupAccount.Charge::record).filter(theirs).count(),
             charges.skipped().stream().map(GroupAccount.Charge::record).filter(theirs).count());
     }
 
-    private List<GroupAccount.Charge> ofGroups(Function<GroupAccount, List<GroupAccount.Charge>> part) {
+    /** A mirror's copy neither makes a record duplicated, nor saves it from being lost. */
+    private List<FinalLog> originals(Map<String, FinalLog> logs, Predicate<RecordId> wanted) {
+        return logs.keySet().stream().map(partition -> logs.get(partition)
+            .only(wanted.and(record -> originOf(record).equals(Name.parse(partition).cluster())))).toList();
+    }
+
+    /** By the logs of the cluster at which each was read. */
+    private static long countReadThenLost(List<Event> reads, Map<String, FinalLog> logs) {
+        Map<String, Set<RecordId>> kept = new HashMap<>();
+        logs.forEach((partition, log) -> log.everKept()
+            .forEach(kept.computeIfAbsent(Name.parse(partition).cluster(), cluster -> new HashSet<>())::add));
+        return reads.stream().filter(read -> !kept.getOrDefault(read.cluster(), Set.of()).contains(read.record()))
+            .map(Event::record).distinct().count();
+    }
+
+    <T> List<T> ofGroups(Function<GroupAccount, List<T>> part) {
         return groupsByMember.values().stream().distinct().map(part).flatMap(List::stream).toList();
     }
 
@@ -127,10 +167,10 @@ final class Ledger {
         return sightings.stream().map(Event::record).filter(record -> !kept.contains(record)).distinct().count();
     }
 
-    private static long countReordered(FinalLog log, Predicate<RecordId> wanted) {
+    private static long countReordered(FinalLog log) {
         Map<String, Long> highest = new HashMap<>();
         long reordered = 0;
-        for (RecordId record : log.records().values().stream().filter(wanted).distinct().toList()) {
+        for (RecordId record : log.records().values().stream().distinct().toList()) {
             if (highest.merge(record.producer(), record.serial(), Math::max) > record.serial()) {
                 reordered++;
             }

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What the harness cannot imitate: it refuses faults and settings, and only remarks on hardware. */
@@ -34,14 +35,15 @@ final class Limits {
 
     static List<String> refusals(JsonNode scenario) {
         List<String> refusals = new ArrayList<>();
-        Release release = new Release(scenario.path("kafka").asText());
+        Release release = new Release(scenario.at("/clusters/0/kafka").asText(scenario.path("kafka").asText()));
         refuseFixes(scenario, release, refusals);
         refuseWhatIsTooOld(scenario, release, refusals);
         if (usesZooKeeper(scenario)) {
             refuseWithZooKeeper(scenario, refusals);
         }
+        refusals.addAll(MirrorLimits.refusals(scenario));
         List<JsonNode> outsideLedger = scenario.path("topics").valueStream()
-            .filter(topic -> topic.path("name").asText().equals(Scenario.OFFSETS_TOPIC))
+            .filter(topic -> isOutsideLedger(topic.path("name").asText(), scenario))
             .map(topic -> topic.path("config")).toList();
         scenario.findValues("config").stream()
             .filter(config -> outsideLedger.stream().noneMatch(exempt -> exempt == config))
@@ -61,12 +63,12 @@ final class Limits {
 
     static List<String> caveats(JsonNode scenario) {
         List<String> caveats = new ArrayList<>();
-        DEFAULT_HARDWARE.forEach((field, usual) -> {
-            String given = scenario.at("/cluster/" + field).asText();
+        clusterPaths(scenario).forEach(cluster -> DEFAULT_HARDWARE.forEach((field, usual) -> {
+            String given = scenario.at(cluster + field).asText();
             if (!given.equals(usual)) {
-                caveats.add("/cluster/" + field + " is " + given + ", which was not imitated");
+                caveats.add(cluster + field + " is " + given + ", which was not imitated");
             }
-        });
+        }));
         for (JsonNode producer : scenario.path("producers")) {
             RecordId longest = new RecordId(producer.get("name").asText(), Integer.MAX_VALUE);
             if (longest.toValue(new byte[0]).length > Quantities.size(producer.get("record_size").asText())) {
@@ -74,6 +76,17 @@ final class Limits {
             }
         }
         return caveats;
+    }
+
+    private static List<String> clusterPaths(JsonNode scenario) {
+        return scenario.has("clusters")
+            ? IntStream.range(0, scenario.get("clusters").size()).mapToObj(index -> "/clusters/" + index + "/").toList()
+            : List.of("/cluster/");
+    }
+
+    private static boolean isOutsideLedger(String topic, JsonNode scenario) {
+        return topic.equals(Scenario.OFFSETS_TOPIC)
+            || !scenario.path("mirrors").isEmpty() && Mirror.keepsForItself(topic);
     }
 
     private static boolean usesZooKeeper(JsonNode scenario) {

@@ -4,7 +4,8 @@ package highwater.conformance;
  * A place on the network. An id is null where the machine does not have that role. In ZooKeeper mode every broker
  * can become the controller, and so has both ids.
  */
-record Machine(String name, int index, String rack, Integer brokerId, Integer controllerId, Integer zooKeeperId) {
+record Machine(String name, int index, String rack, Integer brokerId, Integer controllerId, Integer zooKeeperId,
+               boolean isMirror) {
     static final int BROKER_PORT = 9092;
     static final int CONTROLLER_PORT = 9093;
     static final int ZOOKEEPER_CLIENT_PORT = 2181;
@@ -12,7 +13,15 @@ record Machine(String name, int index, String rack, Integer brokerId, Integer co
     static final int ZOOKEEPER_ELECTION_PORT = 3888;
 
     /** Where the harness's own admin client and consumer run. */
-    static final Machine ADMIN = new Machine("(admin)", 1, null, null, null, null);
+    static final Machine ADMIN = client("(admin)", 1, null);
+
+    static Machine client(String name, int index, String rack) {
+        return new Machine(name, index, rack, null, null, null, false);
+    }
+
+    static Machine mirror(String name, int index) {
+        return new Machine(name, index, null, null, null, null, true);
+    }
 
     boolean isBroker() {
         return brokerId != null;
@@ -32,6 +41,10 @@ record Machine(String name, int index, String rack, Integer brokerId, Integer co
 
     boolean isServer() {
         return isKafka() || isZooKeeper();
+    }
+
+    boolean isClient() {
+        return !isServer() && !isMirror;
     }
 
     /** From the range that RFC 2544 sets aside for tests. */

@@ -9,8 +9,9 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * Reads a resolved scenario from standard input. {@code check} prints its release and mode, or refuses it.
- * {@code record WORK COMMAND} plays it and prints the recording, and must run inside the script {@code sandbox}.
+ * Reads a resolved scenario from standard input. {@code check} prints its release, its mode and the release of any
+ * mirrors, or refuses it. {@code record WORK COMMAND} plays it and prints the recording, and must run inside the
+ * script {@code sandbox}.
  */
 final class Main {
     private static final int BAD_INPUT = 2;
@@ -48,7 +49,9 @@ final class Main {
             Logging.writeTo(new PrintStream(work.resolve("harness.log").toFile(), StandardCharsets.UTF_8));
             System.out.println(Json.format(Json.MAPPER.valueToTree(Recorder.record(resolved, work, args.get(2)))));
         } else if (args.equals(List.of("check"))) {
-            System.out.println(resolved.path("kafka").asText() + " " + resolved.at("/cluster/mode").asText());
+            Scenario scenario = Scenario.of(resolved);
+            System.out.println((scenario.kafka().name() + " " + scenario.clusters().get(0).mode() + " "
+                + resolved.at("/mirrors/0/kafka").asText()).strip());
         } else {
             throw new BadInputException("usage: Main check | Main record WORK COMMAND");
         }

@@ -25,11 +25,13 @@ final class Network {
     private final Detour detour;
     private List<Cut> cuts = List.of();
 
-    Network(Layout layout) throws IOException {
-        machines = Stream.concat(Stream.of(Machine.ADMIN), layout.machines().stream()).toList();
+    Network(Atlas atlas) throws IOException {
+        machines = Stream.concat(Stream.of(Machine.ADMIN), atlas.machines(machine -> true).stream()).toList();
         ip("link add hub type bridge mcast_snooping 0", "link set hub up");
         machines.forEach(this::boot);
-        detour = layout.scenario().timeline().stream().anyMatch(Scenario.Step::slowsPackets) ? divert() : null;
+        boolean slowsPackets = atlas.scenario().timeline().stream().anyMatch(Scenario.Step::slowsPackets);
+        detour = slowsPackets || !atlas.links().isEmpty() ? divert() : null;
+        enforce(List.of(), atlas.links());
         plugIn(machines);
     }
 

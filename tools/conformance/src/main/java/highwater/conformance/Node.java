@@ -8,12 +8,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.apache.kafka.common.utils.Utils;
 
-/** The process of a server or client. While the node is down, its next JVM stands by. */
+/** The process of a server, client or mirror. While the node is down, its next JVM stands by. */
 final class Node {
     enum State {
         STARTING, RUNNING, PAUSED, STOPPING, DOWN;
@@ -35,6 +36,8 @@ final class Node {
     private final Journal journal;
     private final Consumer<Event> listener;
     private Process process;
+    /** Stands by while another process runs, for a client that has to start at once when that one is killed. */
+    private Process spare;
     private boolean standingBy;
     private boolean paused;
     private State state = State.DOWN;
@@ -71,25 +74,46 @@ final class Node {
 
     /** Launches the next JVM, unless there is one. */
     void prepare() {
-        if (process != null) {
-            return;
+        if (process == null) {
+            process = launch();
         }
+    }
+
+    void launchSpare() {
+        spare = launch();
+    }
+
+    /** While the node is down and has no JVM. */
+    void useSpare() {
+        process = spare;
+        spare = null;
+    }
+
+    /** It cannot outlive its network namespace. */
+    void killSpare() {
+        if (spare != null) {
+            spare.toHandle().destroyForcibly();
+            spare = null;
+        }
+    }
+
+    private Process launch() {
         List<String> command = new ArrayList<>(List.of(network.prefix(machine).split(" ")));
         command.addAll(jvm.command());
         command.addAll(List.of(program.main().getName(), home.directory().toString(), machine.name()));
         try {
-            process = new ProcessBuilder(command).redirectErrorStream(true)
+            return new ProcessBuilder(command).redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(home.output().toFile())).start();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    /** The node is starting from now on, and begins to act at the given moment. */
-    void start(Instant at, Instant timeZero) {
+    /** The node is starting from now on, and begins to act at the given moment. A client may have failed over. */
+    void start(Instant at, Instant timeZero, Optional<String> destination) {
         prepare();
         state = State.STARTING;
-        startOrder = at + "\n" + timeZero;
+        startOrder = at + "\n" + timeZero + "\n" + destination.orElse("");
         startOrderAt = at.minus(program.headStart());
         sendStartOrderIfDue();
     }

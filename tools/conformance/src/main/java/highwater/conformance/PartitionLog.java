@@ -74,7 +74,7 @@ record PartitionLog(Path directory) {
         }
     }
 
-    private List<Path> segments() {
+    List<Path> segments() {
         String[] names = directory.toFile().list((parent, name) -> name.endsWith(".log"));
         return names == null ? List.of() : Stream.of(names).sorted().map(directory::resolve).toList();
     }

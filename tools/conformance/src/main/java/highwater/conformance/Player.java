@@ -10,12 +10,13 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.stream.Collectors;
 
-/** Does to the cluster what each step says, and notes when it did. */
+/** Does to the world what each step says, and notes when it did. */
 final class Player implements Timeline.Stage {
     private static final List<String> ALL = List.of("all");
 
-    private final Cluster cluster;
+    private final World world;
     private final Supervisor supervisor;
     private final Holds holds;
     private final Instant timeZero;
@@ -25,14 +26,14 @@ final class Player implements Timeline.Stage {
     private final List<Recording.Snapshot> snapshots = new ArrayList<>();
     private final List<Recording.LogCut> logCuts = new ArrayList<>();
 
-    Player(Cluster cluster, Supervisor supervisor, AdminSteps admin, Instant timeZero) {
-        this.cluster = cluster;
+    Player(World world, Supervisor supervisor, AdminSteps admin, Instant timeZero) {
+        this.world = world;
         this.supervisor = supervisor;
         this.holds = supervisor.holds();
         this.timeZero = timeZero;
         this.admin = admin;
         inspector = new Inspector(
-            cluster.layout(), cluster.metadata(), cluster::has, machine -> cluster.node(machine).state());
+            world.atlas(), name -> world.cluster(name).metadata(), world::has, machine -> world.node(machine).state());
     }
 
     Recording.Performance performance() {
@@ -52,7 +53,7 @@ final class Player implements Timeline.Stage {
 
     @Override
     public Future<?> play(int index) {
-        Scenario.Step step = cluster.scenario().timeline().get(index);
+        Scenario.Step step = world.scenario().timeline().get(index);
         List<String> selectors = subjectOf(step);
         List<Machine> machines = step.action() == Scenario.Action.ROLLING_RESTART
             ? inspector.selectInOrder(selectors)
@@ -82,11 +83,11 @@ final class Player implements Timeline.Stage {
         switch (step.action()) {
             case STOP -> {
                 holds.add(index, machines, Holds.Kind.DOWN);
-                machines.forEach(machine -> cluster.node(machine).stop());
+                machines.forEach(machine -> world.node(machine).stop());
             }
             case CRASH -> {
                 holds.add(index, machines, Holds.Kind.DOWN);
-                supervisor.kill(machines.stream().filter(machine -> !cluster.node(machine).isDown()).toList());
+                supervisor.kill(machines.stream().filter(machine -> !world.node(machine).isDown()).toList());
             }
             case POWER_OFF, WIPE -> cutPower(index, step, machines);
             case START -> supervisor.start(machines);
@@ -98,14 +99,28 @@ final class Player implements Timeline.Stage {
             case DELAY -> holds.add(index,
                 SlowLink.delay(onNetwork, inspector.selectOnNetwork(step.to()), step.slowness(), step.requests()));
             case LAG -> holds.add(index,
-                SlowLink.lag(onNetwork, Set.copyOf(cluster.layout().machines()), step.slowness()));
+                SlowLink.lag(onNetwork, Set.copyOf(world.atlas().machines(machine -> true)), step.slowness()));
             case SLOW_DISK -> holds.slowDisks(index, machines, step.slowness());
             case ISOLATE -> isolate(index, onNetwork, step.except());
-            case RESET -> cluster.network().reset(onNetwork, inspector.selectOnNetwork(step.to()));
+            case RESET -> world.network().reset(onNetwork, inspector.selectOnNetwork(step.to()));
             case HEAL -> holds.heal(onNetwork);
-            case PRODUCE -> machines.forEach(machine -> cluster.node(machine).produce(step.count()));
-            case DESCRIBE -> snapshots.add(Recording.Snapshot.of(elapsedMs(), cluster));
+            case PRODUCE -> machines.forEach(machine -> world.node(machine).produce(step.count()));
+            case FAIL_OVER -> failOver(machines.stream().filter(Machine::isClient).toList(), step.to().get(0));
+            case DESCRIBE -> snapshots.add(Recording.Snapshot.of(elapsedMs(), world));
             default -> throw new IllegalArgumentException(step.action() + " is an admin step");
+        }
+    }
+
+    private void failOver(List<Machine> clients, String to) {
+        world.ledger().failovers().add(new Failover(Instant.now(), to,
+            clients.stream().collect(Collectors.toMap(Machine::name, world.atlas()::clusterOf))));
+        supervisor.failOver(clients, to);
+        // If the destination is isolated, they are now inside it.
+        for (Recording.PlayedStep earlier : played) {
+            Scenario.Step step = world.scenario().timeline().get(earlier.step());
+            if (step.action() == Scenario.Action.ISOLATE && step.nodes().contains("cluster(" + to + ")")) {
+                holds.admit(earlier.step(), clients);
+            }
         }
     }
 
@@ -122,7 +137,7 @@ final class Player implements Timeline.Stage {
         if (except.isEmpty() || !spared.isEmpty()) {
             Set<Machine> everything = inspector.selectOnNetwork(ALL);
             // A broker that is added later must not find a way in.
-            everything.addAll(cluster.layout().addedBrokers());
+            world.atlas().layouts().forEach(layout -> everything.addAll(layout.addedBrokers()));
             Set<Machine> others = Cut.without(everything, isolated);
             holds.add(index, new Cut(isolated, Cut.without(others, spared), 1, false, true));
         }
@@ -135,10 +150,11 @@ final class Player implements Timeline.Stage {
         try {
             for (Machine server : machines.stream().filter(Machine::isServer).toList()) {
                 if (step.action() == Scenario.Action.WIPE) {
-                    cluster.disk(server).wipe();
+                    world.disk(server).wipe();
                 } else {
-                    cluster.disk(server).losePower(step.recordsToLose()).forEach((partition, loss) ->
-                        logCuts.add(new Recording.LogCut(atMs, server.name(), partition, loss)));
+                    world.disk(server).losePower(step.recordsToLose()).forEach((partition, loss) ->
+                        logCuts.add(new Recording.LogCut(atMs, server.name(),
+                            world.clusterOf(server).layout().qualified(partition), loss)));
                 }
             }
         } catch (IOException e) {

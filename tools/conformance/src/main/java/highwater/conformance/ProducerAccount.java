@@ -19,13 +19,17 @@ final class ProducerAccount {
     private final Map<String, Instant> lastAcks = new HashMap<>();
     /** The partitions that have failed a record since their last acknowledgement. */
     private final Set<String> failing = new HashSet<>();
+    private final Map<RecordId, String> origins = new HashMap<>();
+    private String cluster = Name.ONLY_CLUSTER;
     private Instant waitingSince;
     private Instant lastFailure = Instant.MIN;
     private double longestStallMs;
 
     void accept(Event event) {
         switch (event.kind()) {
+            case RUNNING -> cluster = event.subject();
             case OFFERED -> {
+                origins.put(event.record(), cluster);
                 // A record that fell due before the last one failed was waiting behind it, so the stall goes on.
                 if (unanswered.isEmpty() && event.at().minusNanos(event.offset() * 1000).isAfter(lastFailure)) {
                     waitingSince = event.at();
@@ -64,6 +68,11 @@ final class ProducerAccount {
 
     private void noteStall(Instant since, Instant until) {
         longestStallMs = Math.max(longestStallMs, Quantities.millis(since, until));
+    }
+
+    /** The cluster that the record was offered to. */
+    String originOf(RecordId record) {
+        return origins.getOrDefault(record, cluster);
     }
 
     long sent() {

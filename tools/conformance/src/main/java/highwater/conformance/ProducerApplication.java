@@ -115,7 +115,9 @@ final class ProducerApplication implements Runnable {
 
     private void onCompletion(RecordId id, RecordMetadata metadata, Exception exception) {
         // Before 1.1 a record that fails has no metadata.
-        String partition = metadata == null ? "" : metadata.topic() + "-" + metadata.partition();
+        String partition = metadata == null
+            ? ""
+            : Name.of(spec.cluster(), metadata.topic() + "-" + metadata.partition());
         if (exception == null) {
             journal.write(Event.Kind.ACKED, partition, metadata.offset(), id);
         } else if (Thread.currentThread() == application) {

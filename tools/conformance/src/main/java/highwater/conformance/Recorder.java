@@ -21,30 +21,35 @@ final class Recorder {
         Instant launched = Instant.ofEpochMilli(ManagementFactory.getRuntimeMXBean().getStartTime());
         Scenario scenario = Scenario.of(resolved);
         Json.MAPPER.writeValue(Home.scenarioIn(work).toFile(), resolved);
-        Cluster cluster = new Cluster(new Layout(scenario), work);
-        new Setup(cluster).run();
+        World world = new World(new Atlas(scenario), work);
+        Setup.run(world);
         raisePriority();
 
         Instant timeZero = Instant.now().truncatedTo(ChronoUnit.MILLIS);
         Files.writeString(work.resolve("time-zero"), timeZero + "\n");
-        Supervisor supervisor = new Supervisor(cluster, timeZero);
-        AdminSteps admin = new AdminSteps(cluster, supervisor, timeZero);
-        Player player = new Player(cluster, supervisor, admin, timeZero);
+        Supervisor supervisor = new Supervisor(world, timeZero);
+        AdminSteps admin = new AdminSteps(world, supervisor, timeZero);
+        Player player = new Player(world, supervisor, admin, timeZero);
         play(scenario, supervisor, admin, new Timeline(scenario.timeline(), player), timeZero);
-        cluster.ledger().onDuration();
-        Optional<String> obstacle = new Settling(cluster, supervisor, admin).run();
+        world.ledger().onDuration();
+        Optional<String> obstacle = new Settling(world, supervisor, admin).run();
         long playedMs = Duration.between(timeZero, Instant.now()).toMillis();
 
         List<String> caveats = Limits.caveats(resolved);
+        if (!scenario.mirrors().isEmpty()) {
+            caveats.add("the mirrors ran on Kafka " + Jvm.read(Home.mirrorJvmOptionsIn(work)).kafkaVersion());
+        }
         obstacle.ifPresent(what -> caveats.add("the cluster did not settle: " + what));
-        Metadata metadata = cluster.mode().source().finalMetadata();
-        Map<String, FinalLog> logs = FinalLog.readAll(cluster, obstacle.isEmpty());
-        return new Recording(1, scenario.name(), cluster.jvm().kafkaVersion(), command,
+        History history = History.of(world.clusters(), timeZero);
+        Map<String, FinalLog> logs = FinalLog.readAll(world.clusters(), obstacle.isEmpty());
+        List<MirrorAccount> mirrors = world.watches().stream().map(MirrorWatch::account).toList();
+        return new Recording(1, scenario.name(), Jvm.read(Home.jvmOptionsIn(work)).kafkaVersion(), command,
             System.getProperty("java.version"), resolved,
             Duration.between(launched, Instant.now()).toMillis(), Duration.between(launched, timeZero).toMillis(),
-            playedMs, obstacle.isEmpty(), caveats, cluster.ledger().close(logs),
-            History.of(metadata, cluster.layout(), timeZero), cluster.groups().results(timeZero),
-            player.performance());
+            playedMs, obstacle.isEmpty(), caveats, world.ledger().close(logs),
+            history, world.clusters().stream().flatMap(cluster -> cluster.groups().results(timeZero).stream()).toList(),
+            player.performance(), mirrors.stream().map(each -> each.close(logs, world.ledger()::originOf)).toList(),
+            world.ledger().failovers().results(logs, mirrors, timeZero));
     }
 
     /**
@@ -66,7 +71,7 @@ final class Recorder {
             admin.poll();
             now = Collections.min(List.of(Duration.between(timeZero, Instant.now()), scenario.duration()));
             timeline.advanceTo(now);
-            Cluster.sleepOneTick();
+            World.sleepOneTick();
         }
     }
 }

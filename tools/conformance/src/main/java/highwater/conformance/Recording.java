@@ -1,18 +1,21 @@
 package highwater.conformance;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.common.TopicPartition;
+import java.util.stream.Stream;
 import org.apache.kafka.metadata.PartitionRegistration;
 
 /** The output, with the names and meanings of Highwater's own result. Times count from time 0. */
 record Recording(int format, String name, String kafka, String command, String java, JsonNode scenario,
                  long wallMs, long setupMs, long playedMs, boolean settled, List<String> caveats,
                  @JsonUnwrapped Accounts accounts, @JsonUnwrapped History history, List<Group> groups,
-                 @JsonUnwrapped Performance performance) {
+                 @JsonUnwrapped Performance performance,
+                 @JsonInclude(JsonInclude.Include.NON_EMPTY) List<MirrorResult> mirrors,
+                 @JsonInclude(JsonInclude.Include.NON_EMPTY) List<FailoverResult> failovers) {
 
     /** From the clients' journals and the final logs. */
     record Accounts(Counts records, List<ProducerResult> producers, List<ConsumerResult> consumers,
@@ -28,6 +31,11 @@ record Recording(int format, String name, String kafka, String command, String j
 
     record ConsumerResult(String name, long consumed, long reprocessed, long skipped, Map<String, Long> errors,
                           List<String> assignment) { }
+
+    record MirrorResult(String name, long mirrored, long missing, long duplicated, long maxLagMs) { }
+
+    /** {@code recoveryMs} is null if a client never got going. */
+    record FailoverResult(double atMs, String to, long leftBehind, Double recoveryMs, long reread, long skipped) { }
 
     /** From the offsets topic. */
     record Group(String name, List<Generation> history, Map<String, Long> offsets) { }
@@ -48,16 +56,23 @@ record Recording(int format, String name, String kafka, String command, String j
     /** A process ended without being told to. */
     record Exit(double atMs, String node, int status) { }
 
+    /** It has {@code activeControllers} in place of {@code activeController} if there are several clusters. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
     record Snapshot(double atMs, List<ProducerSoFar> producers, List<ConsumerSoFar> consumers, List<NodeStatus> nodes,
-                    String activeController, List<Partition> partitions) {
-        static Snapshot of(double atMs, Cluster cluster) {
-            Metadata metadata = cluster.metadata();
-            return new Snapshot(atMs, cluster.ledger().producersSoFar(), cluster.ledger().consumersSoFar(),
-                cluster.machines(machine -> true).stream()
-                    .map(machine -> new NodeStatus(machine.name(), cluster.node(machine).state())).toList(),
-                cluster.layout().withNodeId(metadata.activeController()).name(),
-                cluster.partitions().stream()
-                    .map(partition -> Partition.of(partition, metadata.partition(partition))).toList());
+                    String activeController, List<String> activeControllers, List<Partition> partitions) {
+        static Snapshot of(double atMs, World world) {
+            List<String> active = world.clusters().stream()
+                .map(cluster -> cluster.layout().withNodeId(cluster.metadata().activeController()).name()).toList();
+            return new Snapshot(atMs, world.ledger().producersSoFar(), world.ledger().consumersSoFar(),
+                world.machines(machine -> true).stream()
+                    .map(machine -> new NodeStatus(machine.name(), world.node(machine).state())).toList(),
+                active.size() == 1 ? active.get(0) : null, active.size() == 1 ? null : active,
+                world.clusters().stream().flatMap(Snapshot::partitionsOf).toList());
+        }
+
+        private static Stream<Partition> partitionsOf(Cluster cluster) {
+            return cluster.partitions().stream().filter(each -> cluster.scenario().isShown(each.topic()))
+                .map(each -> Partition.of(cluster.layout().qualified(each), cluster.metadata().partition(each)));
         }
     }
 
@@ -69,8 +84,8 @@ record Recording(int format, String name, String kafka, String command, String j
     record NodeStatus(String name, Node.State state) { }
 
     record Partition(String name, @JsonUnwrapped PartitionState state) {
-        static Partition of(TopicPartition name, PartitionRegistration partition) {
-            return new Partition(name.toString(), PartitionState.of(partition));
+        static Partition of(String name, PartitionRegistration partition) {
+            return new Partition(name, PartitionState.of(partition));
         }
     }
 }

@@ -3,13 +3,13 @@ package highwater.conformance;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
-/** The real cluster, as the roll of one step acts on it. */
-record RollStage(Cluster cluster, Supervisor supervisor, int step) implements Roll.Stage {
+/** The real world, as the roll of one step acts on it. Its gates heed only the clusters that it rolls. */
+record RollStage(World world, List<Cluster> clusters, Supervisor supervisor, int step) implements Roll.Stage {
     @Override
     public BooleanSupplier stop(List<Machine> machines) {
-        List<BooleanSupplier> exits = machines.stream().map(machine -> cluster.node(machine).watchExit()).toList();
+        List<BooleanSupplier> exits = machines.stream().map(machine -> world.node(machine).watchExit()).toList();
         supervisor.holds().add(step, machines, Holds.Kind.DOWN);
-        machines.forEach(machine -> cluster.node(machine).stop());
+        machines.forEach(machine -> world.node(machine).stop());
         return () -> exits.stream().allMatch(BooleanSupplier::getAsBoolean);
     }
 
@@ -21,11 +21,11 @@ record RollStage(Cluster cluster, Supervisor supervisor, int step) implements Ro
 
     @Override
     public boolean isServing(Machine machine) {
-        return cluster.isServing(machine);
+        return world.isServing(machine);
     }
 
     @Override
     public boolean isOpen(Gate gate, List<Machine> next) {
-        return gate.isOpen(cluster.layout(), cluster.metadata(), next);
+        return clusters.stream().allMatch(cluster -> gate.isOpen(cluster.layout(), cluster.metadata(), next));
     }
 }

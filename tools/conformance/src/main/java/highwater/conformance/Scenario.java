@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -13,15 +14,30 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 
-/** What {@code highwater validate --resolved --given-config} prints. A field that it leaves out is null. */
+/**
+ * What {@code highwater validate --resolved --given-config} prints. A field that it leaves out is null. With several
+ * {@code clusters} there is no {@code cluster}, and whatever takes a topic's bare name is for {@link #within}.
+ */
 record Scenario(String name, Release kafka, List<String> without, long seed, Duration duration, ClusterSpec cluster,
-                List<Topic> topics, List<ProducerSpec> producers, List<ConsumerSpec> consumers, List<Step> timeline) {
+                List<ClusterSpec> clusters, List<Link> links, List<Mirror> mirrors, List<Topic> topics,
+                List<ProducerSpec> producers, List<ConsumerSpec> consumers, List<Step> timeline) {
     static final String OFFSETS_TOPIC = "__consumer_offsets";
 
+    Scenario {
+        clusters = clusters == null ? List.of(cluster) : clusters;
+        kafka = Objects.requireNonNullElse(clusters.get(0).kafka(), kafka);
+        links = Objects.requireNonNullElse(links, List.of());
+        mirrors = Objects.requireNonNullElse(mirrors, List.of());
+    }
+
     /** It has {@code zookeepers} or {@code controllers}, which is a list of servers or the word "combined". */
-    record ClusterSpec(List<Server> brokers, String mode, JsonNode controllers, List<Server> zookeepers,
-                       int activeController, Map<String, String> config, Duration startupTime,
-                       Duration zookeeperTick) {
+    record ClusterSpec(String name, Release kafka, List<Server> brokers, String mode, JsonNode controllers,
+                       List<Server> zookeepers, int activeController, Map<String, String> config,
+                       Duration startupTime, Duration zookeeperTick) {
+        ClusterSpec {
+            name = orOnlyCluster(name);
+        }
+
         boolean usesZooKeeper() {
             return mode.equals("zookeeper");
         }
@@ -29,7 +45,14 @@ record Scenario(String name, Release kafka, List<String> without, long seed, Dur
 
     record Server(int id, String rack, Map<String, String> config) { }
 
-    record Topic(String name, List<List<Integer>> assignment, Map<String, String> config) {
+    /** Each end is a cluster or a rack. */
+    record Link(List<String> between, Duration latency, String bandwidth) { }
+
+    record Topic(String name, String cluster, List<List<Integer>> assignment, Map<String, String> config) {
+        Topic {
+            cluster = orOnlyCluster(cluster);
+        }
+
         Stream<TopicPartition> partitions() {
             return IntStream.range(0, assignment.size()).mapToObj(index -> new TopicPartition(name, index));
         }
@@ -37,6 +60,9 @@ record Scenario(String name, Release kafka, List<String> without, long seed, Dur
 
     sealed interface Client {
         String name();
+
+        /** The one that it uses first. */
+        String cluster();
 
         List<String> topic();
 
@@ -47,20 +73,48 @@ record Scenario(String name, Release kafka, List<String> without, long seed, Dur
         List<Integer> bootstrap();
 
         Map<String, String> config();
+
+        /** As it runs after a {@code fail_over}. */
+        Client movedTo(Scenario destination);
     }
 
-    record ProducerSpec(String name, List<String> topic, Duration from, Duration until, Long records, double rate,
-                        String recordSize, boolean sync, Long keys, Integer partition, double compressionRatio,
-                        String rack, List<Integer> bootstrap, Map<String, String> config) implements Client { }
+    record ProducerSpec(String name, String cluster, List<String> topic, Duration from, Duration until, Long records,
+                        double rate, String recordSize, boolean sync, Long keys, Integer partition,
+                        double compressionRatio, String rack, List<Integer> bootstrap, Map<String, String> config)
+        implements Client {
+        ProducerSpec {
+            cluster = orOnlyCluster(cluster);
+        }
 
-    record ConsumerSpec(String name, List<String> topic, Duration from, Duration processingTime,
+        @Override
+        public Client movedTo(Scenario destination) {
+            return new ProducerSpec(name, destination.cluster().name(), topic, from, until, records, rate, recordSize,
+                sync, keys, partition, compressionRatio, rack, destination.brokerIds(), config);
+        }
+    }
+
+    record ConsumerSpec(String name, String cluster, List<String> topic, Duration from, Duration processingTime,
                         Duration pollEndOffsets, Commit commit, String rack, List<Integer> bootstrap,
                         Map<String, String> config) implements Client {
         ConsumerSpec {
+            cluster = orOnlyCluster(cluster);
             if (commit == null) {
                 boolean manual = "false".equalsIgnoreCase(config.get("enable.auto.commit"));
                 commit = manual ? Commit.AFTER_PROCESSING : Commit.AUTO;
             }
+        }
+
+        @Override
+        public Client movedTo(Scenario destination) {
+            Map<String, String> own = new HashMap<>(config);
+            own.put("allow.auto.create.topics", "false");
+            return new ConsumerSpec(name, destination.cluster().name(), Mirror.namesakes(topic, destination), from,
+                processingTime, pollEndOffsets, commit, rack, destination.brokerIds(), own);
+        }
+
+        /** Takes a qualified name. */
+        boolean reads(String partition) {
+            return Name.parse(partition).cluster().equals(cluster) && topic.contains(Name.parse(partition).topic());
         }
 
         /** Null if it is in none. */
@@ -81,14 +135,17 @@ record Scenario(String name, Release kafka, List<String> without, long seed, Dur
     enum Action {
         STOP, CRASH, POWER_OFF, WIPE, START, PAUSE, RESUME, CUT, ISOLATE, THROTTLE, RESET, HEAL,
         LAG, DELAY, SLOW_DISK, PRODUCE, DESCRIBE, ELECT, LIST_OFFSETS,
-        CREATE_TOPIC, ADD_PARTITIONS, REASSIGN, ALTER_CONFIG, ADD_BROKER, ROLLING_RESTART;
+        CREATE_TOPIC, ADD_PARTITIONS, REASSIGN, ALTER_CONFIG, ADD_BROKER, ROLLING_RESTART, FAIL_OVER;
 
         String word() {
             return name().toLowerCase(Locale.ROOT);
         }
     }
 
-    /** An {@code expect} step has no action. {@code topic} is a name, except in {@code create_topic}. */
+    /**
+     * An {@code expect} step has no action. {@code topic} is a name, except in {@code create_topic}. Topics and
+     * partitions have their bare names, and are those of {@code cluster}.
+     */
     record Step(Duration at, JsonNode when, Duration after, @JsonProperty("for") Duration lasts,
                 @JsonProperty("do") Action action, List<String> nodes, List<String> from, List<String> to,
                 List<String> except, boolean oneWay, double loss, JsonNode lose, String producer, long count,
@@ -96,8 +153,9 @@ record Scenario(String name, Release kafka, List<String> without, long seed, Dur
                 List<Integer> replicas, JsonNode plan, String throttle, boolean cancel, Integer broker,
                 Map<String, String> config, List<String> delete, int id, String rack,
                 Duration down, String gate, @JsonProperty("wait") Duration rest, String by,
-                List<String> requests, String bandwidth) {
+                List<String> requests, String bandwidth, String cluster) {
         Step {
+            cluster = orOnlyCluster(cluster);
             config = Objects.requireNonNullElse(config, Map.of());
             delete = Objects.requireNonNullElse(delete, List.of());
         }
@@ -128,10 +186,21 @@ record Scenario(String name, Release kafka, List<String> without, long seed, Dur
 
     static Scenario of(JsonNode resolved) {
         try {
-            return Json.MAPPER.treeToValue(resolved, Scenario.class);
+            return Json.MAPPER.treeToValue(StepNames.split(resolved), Scenario.class);
         } catch (JsonProcessingException e) {
             throw new BadInputException("not a resolved scenario: " + e.getMessage());
         }
+    }
+
+    private static String orOnlyCluster(String clusterName) {
+        return Objects.requireNonNullElse(clusterName, Name.ONLY_CLUSTER);
+    }
+
+    /** As one cluster sees it: with its own topics and added brokers, but with every client, since any may come. */
+    Scenario within(ClusterSpec one) {
+        return new Scenario(name, kafka, without, seed, duration, one, clusters, links, mirrors,
+            topics.stream().filter(topic -> topic.cluster().equals(one.name())).toList(), producers, consumers,
+            timeline);
     }
 
     List<Client> clients() {
@@ -164,7 +233,22 @@ record Scenario(String name, Release kafka, List<String> without, long seed, Dur
     }
 
     List<Server> addedBrokers() {
-        return steps(Action.ADD_BROKER).map(step -> new Server(step.id(), step.rack(), step.config())).toList();
+        return steps(Action.ADD_BROKER).filter(step -> step.cluster().equals(cluster.name()))
+            .map(step -> new Server(step.id(), step.rack(), step.config())).toList();
+    }
+
+    private List<Integer> brokerIds() {
+        return cluster.brokers().stream().map(Server::id).toList();
+    }
+
+    /** Whether a topic's records are the applications', and so have their identities. */
+    boolean isOfApplications(String topicName) {
+        return !topicName.equals(OFFSETS_TOPIC) && isShown(topicName);
+    }
+
+    /** A recording leaves out the topics that mirrors keep for themselves. */
+    boolean isShown(String topicName) {
+        return mirrors.isEmpty() || !Mirror.keepsForItself(topicName);
     }
 
     /** The partition need not exist. */

@@ -6,11 +6,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.metadata.PartitionRegistration;
 
-/** Undoes every fault, and waits for the cluster to be whole and quiet. */
-record Settling(Cluster cluster, Supervisor supervisor, AdminSteps admin) {
+/** Undoes every fault, and waits for the clusters to be whole and quiet. */
+record Settling(World world, Supervisor supervisor, AdminSteps admin) {
     /** TCP may back off for two minutes, and a producer then takes as long to give up a batch. */
     private static final Duration TIMEOUT = Duration.ofMinutes(5);
     private static final Duration HEARTBEATS = Duration.ofSeconds(7);
@@ -20,66 +21,93 @@ record Settling(Cluster cluster, Supervisor supervisor, AdminSteps admin) {
     Optional<String> run() {
         admin.abandonRolls();
         supervisor.holds().releaseAll();
-        supervisor.start(cluster.machines(machine -> !supervisor.hasGivenUp(machine)));
+        supervisor.start(world.machines(machine -> !supervisor.hasGivenUp(machine)));
         Instant began = Instant.now();
         Instant deadline = began.plus(TIMEOUT);
+        Instant wholeSince = began;
         Optional<String> obstacle;
         do {
             Instant check = Instant.now().plus(CHECK_INTERVAL);
             while (Instant.now().isBefore(check)) {
-                Cluster.sleepOneTick();
+                World.sleepOneTick();
                 supervisor.poll();
                 admin.poll();
             }
-            obstacle = nodeObstacle().or(this::partitionObstacle).or(() -> groupObstacle(began));
+            obstacle = nodeObstacle().or(() -> inAnyCluster(Settling::isrObstacle));
+            wholeSince = obstacle.isPresent() ? Instant.now() : wholeSince;
+            obstacle = obstacle.isPresent() ? obstacle : recordObstacle(began, wholeSince);
         } while (obstacle.isPresent() && Instant.now().isBefore(deadline));
         return obstacle;
     }
 
+    private Optional<String> inAnyCluster(Function<Cluster, Optional<String>> obstacle) {
+        return world.clusters().stream().flatMap(cluster -> obstacle.apply(cluster).stream()).findFirst();
+    }
+
+    private Optional<String> recordObstacle(Instant began, Instant wholeSince) {
+        return world.watches().stream().filter(watch -> !watch.isDone(wholeSince)).findFirst()
+            .map(watch -> watch.account().mirror().name() + " has not copied all")
+            .or(() -> inAnyCluster(this::logObstacle))
+            .or(() -> inAnyCluster(cluster -> groupObstacle(cluster, began)));
+    }
+
     private Optional<String> nodeObstacle() {
-        for (Machine machine : cluster.machines(each -> !supervisor.hasGivenUp(each))) {
-            if (cluster.node(machine).state() != Node.State.RUNNING) {
-                return Optional.of(machine.name() + " is " + cluster.node(machine).state().word());
+        for (Machine machine : world.machines(each -> !supervisor.hasGivenUp(each))) {
+            if (world.node(machine).state() != Node.State.RUNNING) {
+                return Optional.of(machine.name() + " is " + world.node(machine).state().word());
             }
-            if (!cluster.isServing(machine)) {
+            if (!world.isServing(machine)) {
                 return Optional.of(machine.name() + (machine.isBroker() ? " is fenced" : " is in no quorum"));
             }
         }
         if (admin.hasUnanswered()) {
             return Optional.of("an admin step is unfinished");
         }
-        return cluster.ledger().hasUnansweredSends() ? Optional.of("sends are unanswered") : Optional.empty();
+        return world.ledger().hasUnansweredSends() ? Optional.of("sends are unanswered") : Optional.empty();
     }
 
     /** A coordinator that comes back may know of no commit, which members only hear with a heartbeat. */
-    private Optional<String> groupObstacle(Instant began) {
+    private static Optional<String> groupObstacle(Cluster cluster, Instant began) {
         Instant lately = Collections.max(List.of(began, Instant.now().minus(HEARTBEATS)));
         return cluster.scenario().groups().stream()
             .filter(group -> cluster.metadata().offsetsPartition(group).stream()
                 .flatMap(partition -> cluster.metadata().history(partition).stream())
                 .anyMatch(change -> change.at().isAfter(lately)))
-            .findFirst().map(group -> "the coordinator of " + group + " has just changed");
+            .findFirst().map(group -> "the coordinator of " + cluster.layout().qualified(group) + " has just changed");
     }
 
-    private Optional<String> partitionObstacle() {
+    private static Optional<String> isrObstacle(Cluster cluster) {
         for (TopicPartition partition : cluster.partitions()) {
             PartitionRegistration state = cluster.metadata().partition(partition);
             if (!state.hasLeader() || state.isr.length < state.replicas.length) {
-                return Optional.of("the ISR of " + partition + " is not full");
+                return Optional.of("the ISR of " + cluster.layout().qualified(partition) + " is not full");
             }
+        }
+        return Optional.empty();
+    }
+
+    /** A mirror's own topics are left out, since it never stops writing to them. */
+    private Optional<String> logObstacle(Cluster cluster) {
+        List<TopicPartition> shown =
+            cluster.partitions().stream().filter(each -> cluster.scenario().isShown(each.topic())).toList();
+        for (TopicPartition partition : shown) {
+            String name = cluster.layout().qualified(partition);
             List<Long> ends = cluster.replicas(partition).stream().map(PartitionLog::endOffset).toList();
             if (Set.copyOf(ends).size() > 1) {
-                return Optional.of("the logs of " + partition + " end at " + ends);
+                return Optional.of("the logs of " + name + " end at " + ends);
             }
-            for (Machine client : cluster.machines(each -> !each.isServer() && !supervisor.hasGivenUp(each))) {
-                if (cluster.scenario().client(client.name()) instanceof Scenario.ConsumerSpec consumer
-                    && consumer.topic().contains(partition.topic())
-                    && !cluster.ledger().groupOf(consumer.name()).isGoingInCircles()
-                    && !cluster.ledger().groupOf(consumer.name()).hasReached(partition.toString(), ends.get(0))) {
-                    return Optional.of(consumer.name() + " has not caught up on " + partition);
+            for (Machine client : world.machines(each -> each.isClient() && !supervisor.hasGivenUp(each))) {
+                if (isBehind(world.atlas().client(client), name, ends.get(0))) {
+                    return Optional.of(client.name() + " has not caught up on " + name);
                 }
             }
         }
         return Optional.empty();
+    }
+
+    private boolean isBehind(Scenario.Client client, String partition, long endOffset) {
+        return client instanceof Scenario.ConsumerSpec consumer && consumer.reads(partition)
+            && !world.ledger().groupOf(consumer.name()).isGoingInCircles()
+            && !world.ledger().groupOf(consumer.name()).hasReached(partition, endOffset);
     }
 }

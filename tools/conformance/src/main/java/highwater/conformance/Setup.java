@@ -18,7 +18,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.apache.kafka.metadata.PartitionRegistration;
 
-/** Brings a new cluster to the state that every scenario has at time 0. */
+/** Brings new clusters and their mirrors to the state that every scenario has at time 0. */
 final class Setup {
     /** After its files exist. A broker that answers the admin client is asked instead. */
     private static final Duration TIME_TO_LEAD = Duration.ofSeconds(1);
@@ -27,17 +27,29 @@ final class Setup {
     private final Layout layout;
     private final Mode mode;
     private final Starter starter;
+    private final Machine active;
 
-    Setup(Cluster cluster) {
+    private Setup(Cluster cluster, Starter starter) {
         this.cluster = cluster;
         this.layout = cluster.layout();
         this.mode = cluster.mode();
-        this.starter = new Starter(cluster);
+        this.starter = starter;
+        active = layout.controller(cluster.scenario().cluster().activeController());
     }
 
-    void run() {
-        starter.await("the JVMs to load", () -> cluster.nodes().stream().allMatch(Node::isStandingBy));
-        Machine active = layout.controller(cluster.scenario().cluster().activeController());
+    static void run(World world) {
+        Starter starter = new Starter(world);
+        starter.await("the JVMs to load", () -> world.nodes().stream().allMatch(Node::isStandingBy));
+        List<Setup> setups = world.clusters().stream().map(cluster -> new Setup(cluster, starter)).toList();
+        setups.forEach(Setup::start);
+        List<Machine> mirrors = world.machines(each -> each.isMirror() && world.atlas().mirror(each).starts() == null);
+        starter.start(mirrors);
+        starter.awaitServing(mirrors);
+        setups.forEach(Setup::awaitRebalanceCheck);
+        setups.forEach(Setup::finish);
+    }
+
+    private void start() {
         mode.startServers(cluster, starter, active);
         if (cluster.scenario().kafka().answersAdmin()) {
             createTopics();
@@ -48,7 +60,9 @@ final class Setup {
             awaitReplicas();
             starter.awaitTime("the leaders to take up their partitions", Instant.now().plus(TIME_TO_LEAD));
         }
-        awaitRebalanceCheck(active);
+    }
+
+    private void finish() {
         mode.source().beginAnew();
         if (!mode.isLedAsAtTimeZero(active)) {
             throw new IllegalStateException(active.name() + " or the quorum's leader was deposed before time 0");
@@ -60,7 +74,7 @@ final class Setup {
      * A scenario counts the period of preferred elections from time 0, and Kafka from the controller's activation
      * or its first check. Where a check can fall within the scenario, time 0 waits for one.
      */
-    private void awaitRebalanceCheck(Machine active) {
+    private void awaitRebalanceCheck() {
         Duration period = Duration.ofSeconds(Long.parseLong(
             layout.kafkaConfig(active).getProperty("leader.imbalance.check.interval.seconds", "300")));
         List<Metadata.QuorumChange> elections = cluster.metadata().quorum();
@@ -127,6 +141,9 @@ final class Setup {
             config.put("compression.type", "producer");
             config.put("segment.bytes",
                 cluster.scenario().cluster().config().getOrDefault("offsets.topic.segment.bytes", "104857600"));
+        } else if (topic.name().endsWith(".internal") && !cluster.scenario().isOfApplications(topic.name())) {
+            // A mirror's worker refuses to start on any other policy.
+            config.put("cleanup.policy", "compact");
         }
         config.putAll(topic.config());
         return config;

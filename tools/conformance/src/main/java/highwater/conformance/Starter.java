@@ -3,28 +3,30 @@ package highwater.conformance;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
-/** Starts servers and waits for them before time 0, when an exit or a long wait is a failure of the harness. */
+/** Starts nodes and waits for them before time 0, when an exit or a long wait is a failure of the harness. */
 final class Starter {
     private static final Duration TIMEOUT = Duration.ofMinutes(3);
 
-    private final Cluster cluster;
+    private final World world;
     private Instant deadline = Instant.now().plus(TIMEOUT);
 
-    Starter(Cluster cluster) {
-        this.cluster = cluster;
+    Starter(World world) {
+        this.world = world;
     }
 
     /** Passes over those that have been started already. */
-    void start(List<Machine> servers) {
+    void start(List<Machine> machines) {
         Instant now = Instant.now();
-        servers.stream().map(cluster::node).filter(Node::isDown).forEach(node -> node.start(now, now));
+        machines.stream().map(world::node).filter(Node::isDown)
+            .forEach(node -> node.start(now, now, Optional.empty()));
     }
 
-    void awaitServing(List<Machine> servers) {
-        await(servers.stream().map(Machine::name).toList() + " to start",
-            () -> servers.stream().allMatch(cluster::isServing));
+    void awaitServing(List<Machine> machines) {
+        await(machines.stream().map(Machine::name).toList() + " to start",
+            () -> machines.stream().allMatch(world::isServing));
     }
 
     /** This wait does not count against the deadline. */
@@ -40,9 +42,9 @@ final class Starter {
             if (Instant.now().isAfter(deadline)) {
                 throw new IllegalStateException("timed out before time 0, waiting for " + what);
             }
-            Cluster.sleepOneTick();
-            cluster.mode().source().poll();
-            cluster.nodes().forEach(node -> node.poll().ifPresent(status -> {
+            World.sleepOneTick();
+            world.pollMetadata();
+            world.nodes().forEach(node -> node.poll().ifPresent(status -> {
                 throw new IllegalStateException(node.machine().name() + " exited with " + status + " before time 0");
             }));
         } while (!condition.getAsBoolean());

@@ -8,32 +8,40 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
-/** Keeps the cluster as the holds say: a node runs when nothing holds it down. */
+/** Keeps the world as the holds say: a node runs when nothing holds it down. */
 final class Supervisor {
     private static final Duration RESTART_DELAY = Duration.ofSeconds(1);
     private static final int MOST_DOUBLINGS = 4;
     private static final Duration SAMPLE_INTERVAL = Duration.ofMillis(200);
 
-    private final Cluster cluster;
+    private final World world;
     private final Instant timeZero;
     private final Holds holds = new Holds();
     private final Set<Machine> unplugged = new HashSet<>();
-    /** The nodes that wait for a time before they start: a consumer's {@code from}, or a restart. */
+    /** The nodes that wait for a time before they start: a consumer's or mirror's first, or a restart. */
     private final Map<Machine, Instant> notBefore = new HashMap<>();
     private final Map<Machine, Integer> exits = new HashMap<>();
     private final List<Recording.Exit> exitLog = new ArrayList<>();
+    private List<SlowLink> links;
     private Instant nextSample = Instant.MIN;
 
-    Supervisor(Cluster cluster, Instant timeZero) {
-        this.cluster = cluster;
+    Supervisor(World world, Instant timeZero) {
+        this.world = world;
         this.timeZero = timeZero;
-        for (Machine client : cluster.layout().machines(machine -> !machine.isServer())) {
-            Scenario.Client spec = cluster.scenario().client(client.name());
+        for (Machine client : world.machines(Machine::isClient)) {
+            Scenario.Client spec = world.atlas().client(client);
             // A producer connects at time 0, and only its records wait.
             notBefore.put(client, spec instanceof Scenario.ProducerSpec ? timeZero : timeZero.plus(spec.from()));
         }
+        for (Machine mirror : world.machines(Machine::isMirror)) {
+            Optional.ofNullable(world.atlas().mirror(mirror).starts())
+                .ifPresent(starts -> notBefore.put(mirror, timeZero.plus(starts)));
+        }
+        links = world.atlas().links();
     }
 
     Holds holds() {
@@ -56,29 +64,43 @@ final class Supervisor {
     }
 
     void kill(Collection<Machine> machines) {
-        machines.forEach(machine -> cluster.node(machine).kill());
-        machines.forEach(machine -> cluster.node(machine).awaitDeath());
+        machines.forEach(machine -> world.node(machine).kill());
+        machines.forEach(machine -> world.node(machine).awaitDeath());
         holds.resume(machines);
     }
 
     /** The machines fall silent before their processes die, so no peer sees a connection close. */
     void cutPower(Collection<Machine> machines) {
         Set<Machine> powered = Cut.without(machines, unplugged);
-        cluster.network().unplug(powered);
+        world.network().unplug(powered);
         unplugged.addAll(powered);
         kill(powered);
-        powered.forEach(cluster.network()::boot);
+        powered.forEach(machine -> world.node(machine).killSpare());
+        powered.forEach(world.network()::boot);
     }
 
-    /** Catches up with what the cluster has done, and then enforces the holds. */
+    /** The clients start again at once, at that cluster. */
+    void failOver(List<Machine> clients, String cluster) {
+        List<Machine> running = clients.stream().filter(client -> !world.node(client).isDown()).toList();
+        kill(running);
+        running.forEach(client -> world.node(client).useSpare());
+        clients.forEach(client -> world.atlas().move(client, cluster));
+        links = world.atlas().links();
+        holds.free(clients);
+        start(clients);
+    }
+
+    /** Catches up with what the nodes have done, and then enforces the holds. */
     void poll() {
-        cluster.mode().source().poll();
-        for (Node node : cluster.nodes()) {
+        world.pollMetadata();
+        world.watches().forEach(MirrorWatch::poll);
+        for (Node node : world.nodes()) {
             node.poll().ifPresent(status -> onExit(node.machine(), status));
         }
         Instant now = Instant.now();
         if (now.isAfter(nextSample)) {
-            cluster.disks().forEach(disk -> disk.sample(Duration.between(timeZero, now)));
+            world.clusters().stream().flatMap(each -> each.disks().stream())
+                .forEach(disk -> disk.sample(Duration.between(timeZero, now)));
             nextSample = now.plus(SAMPLE_INTERVAL);
         }
         enforce();
@@ -86,13 +108,13 @@ final class Supervisor {
 
     void enforce() {
         Instant now = Instant.now();
-        cluster.network().enforce(holds.cuts(), holds.slowLinks());
-        cluster.layout().machines(Machine::isServer)
-            .forEach(server -> cluster.disk(server).setSlowness(holds.diskSlowness(server)));
+        world.network().enforce(holds.cuts(), Stream.concat(links.stream(), holds.slowLinks().stream()).toList());
+        world.atlas().machines(Machine::isServer)
+            .forEach(server -> world.disk(server).setSlowness(holds.diskSlowness(server)));
         List<Machine> powered = unplugged.stream().filter(each -> !holds.has(each, Holds.Kind.UNPOWERED)).toList();
-        cluster.network().plugIn(powered);
+        world.network().plugIn(powered);
         powered.forEach(unplugged::remove);
-        for (Node node : cluster.nodes()) {
+        for (Node node : world.nodes()) {
             if (node.isDown()) {
                 holds.resume(List.of(node.machine()));
                 startIfFree(node, now);
@@ -109,15 +131,17 @@ final class Supervisor {
             return;
         }
         notBefore.remove(machine);
-        if (cluster.has(machine) && !holds.keepDown(machine)) {
-            node.start(machine.isServer() ? due.plus(cluster.scenario().cluster().startupTime()) : due, timeZero);
+        if (world.has(machine) && !holds.keepDown(machine)) {
+            Duration startupTime = world.clusterOf(machine).scenario().cluster().startupTime();
+            node.start(machine.isServer() ? due.plus(startupTime) : due, timeZero,
+                world.atlas().destinationOf(machine));
         }
     }
 
     private void onExit(Machine machine, int status) {
         Instant now = Instant.now();
         exitLog.add(new Recording.Exit(Quantities.millis(timeZero, now), machine.name(), status));
-        if (machine.isServer()) {
+        if (!machine.isClient()) {
             int doublings = Math.min(exits.merge(machine, 1, Integer::sum) - 1, MOST_DOUBLINGS);
             notBefore.put(machine, now.plus(RESTART_DELAY.multipliedBy(1L << doublings)));
         } else if (status == ClientMain.GAVE_UP) {

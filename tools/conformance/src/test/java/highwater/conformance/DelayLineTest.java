@@ -16,7 +16,7 @@ class DelayLineTest {
     private static final int SYN = 2;
     private static final Duration SECOND = Duration.ofSeconds(1);
 
-    private final Layout layout = new Layout(Fixtures.scenario());
+    private final Layout layout = Fixtures.layout();
     private final Set<Machine> leader = Set.of(layout.broker(1));
     private final Set<Machine> follower = Set.of(layout.broker(2));
     private final Flow asking = new Flow(layout.broker(2), 40_000, layout.broker(1), Machine.BROKER_PORT);

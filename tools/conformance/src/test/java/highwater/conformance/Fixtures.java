@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
+import java.util.List;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.metadata.PartitionRecord;
 import org.apache.kafka.common.metadata.TopicRecord;
@@ -35,8 +36,26 @@ final class Fixtures {
         return resolved;
     }
 
+    /** The same cluster twice, as east and west. The clients and orders are on east, which mm2 copies to west. */
+    static ObjectNode resolvedWithMirror() {
+        ObjectNode resolved = resolved();
+        ObjectNode cluster = (ObjectNode) resolved.remove("cluster");
+        for (String name : List.of("east", "west")) {
+            resolved.withArray("clusters").add(cluster.deepCopy().put("name", name).put("kafka", "4.4"));
+        }
+        for (String list : List.of("topics", "producers", "consumers")) {
+            resolved.get(list).forEach(each -> ((ObjectNode) each).put("cluster", "east"));
+        }
+        resolved.set("links", json("[{'between': ['east', 'west'], 'latency': '40ms', 'bandwidth': '1MB/s'}]"));
+        return resolved.set("mirrors", json("[{'name': 'mm2', 'from': 'east', 'to': 'west', 'config': {}}]"));
+    }
+
     static Scenario scenario() {
         return Scenario.of(resolved());
+    }
+
+    static Layout layout() {
+        return new Atlas(scenario()).layout(Name.ONLY_CLUSTER);
     }
 
     /** Takes single quotes for double ones. */

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 /** When a roll may go on. */
 class GateTest {
-    private final Layout layout = new Layout(Fixtures.scenario());
+    private final Layout layout = Fixtures.layout();
     private final Metadata metadata = new Metadata();
 
     @Test

@@ -17,9 +17,9 @@ class GroupLedgerTest {
     private static final String PARTITION = "orders-0";
 
     private final Ledger ledger = new Ledger(Scenario.of(Fixtures.resolved().set("consumers", Fixtures.json("""
-        [{'name': 'left', 'config': {'group.id': 'billing'}},
-         {'name': 'right', 'config': {'group.id': 'billing'}},
-         {'name': 'audit', 'config': {}}]"""))));
+        [{'name': 'left', 'topic': 'orders', 'config': {'group.id': 'billing'}},
+         {'name': 'right', 'topic': 'orders', 'config': {'group.id': 'billing'}},
+         {'name': 'audit', 'topic': 'orders', 'config': {}}]"""))));
 
     @Test
     void aRecordIsReprocessedByWhoeverComesSecondInTimeWhicheverJournalIsReadFirst() {

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 /** Faults that overlap. */
 class HoldsTest {
-    private final Layout layout = new Layout(Fixtures.scenario());
+    private final Layout layout = Fixtures.layout();
     private final Machine one = layout.broker(1);
     private final Machine two = layout.broker(2);
     private final Machine three = layout.broker(3);

@@ -14,9 +14,10 @@ import org.junit.jupiter.api.Test;
 
 /** Selectors and conditions, after broker 1 has gone down and broker 2 has taken over orders-0. */
 class InspectorTest {
-    private final Layout layout = new Layout(Fixtures.scenario());
+    private final Atlas atlas = new Atlas(Fixtures.scenario());
+    private final Layout layout = atlas.layout(Name.ONLY_CLUSTER);
     private final Metadata metadata = new Metadata();
-    private final Inspector inspector = new Inspector(layout, metadata, machine -> true,
+    private final Inspector inspector = new Inspector(atlas, cluster -> metadata, machine -> true,
         machine -> machine.equals(layout.broker(1)) ? Node.State.DOWN : Node.State.RUNNING);
 
     InspectorTest() {
@@ -47,9 +48,9 @@ class InspectorTest {
 
     @Test
     void withZooKeeperTheControllersAreTheBrokers() {
-        Layout other = new Layout(Scenario.of(Fixtures.resolvedWithZooKeeper()));
+        Atlas other = new Atlas(Scenario.of(Fixtures.resolvedWithZooKeeper()));
         metadata.onQuorumLeader(Instant.EPOCH, 2, 3);
-        Inspector selector = new Inspector(other, metadata, machine -> true, machine -> Node.State.RUNNING);
+        Inspector selector = new Inspector(other, cluster -> metadata, each -> true, each -> Node.State.RUNNING);
         assertEquals(other.machines(Machine::isBroker), selector.select(List.of("controllers")));
         assertEquals(other.machines(Machine::isZooKeeper), selector.select(List.of("zookeepers")));
         assertEquals(List.of("broker-1", "broker-3", "zookeeper-2"),

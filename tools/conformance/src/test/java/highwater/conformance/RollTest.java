@@ -56,7 +56,7 @@ class RollTest implements Roll.Stage {
 
     private Roll roll(String step) {
         return new Roll(Json.MAPPER.convertValue(Fixtures.json(step), Scenario.Step.class),
-            new Layout(Fixtures.scenario()).machines(Machine::isBroker), this);
+            Fixtures.layout().machines(Machine::isBroker), this);
     }
 
     private List<String> advance(Roll roll, int second) {
