@@ -61,7 +61,7 @@ highwater_layer(broker src/kafka/broker PUBLIC highwater::replication highwater:
                                                highwater::zookeeper highwater::coordinator)
 highwater_layer(client src/kafka/client PUBLIC highwater::coordinator)
 
-highwater_layer(apps src/apps PUBLIC highwater::client)
+highwater_layer(apps src/apps WITH mirror PUBLIC highwater::client)
 highwater_layer(scenario src/scenario WITH json validate load
                 PUBLIC highwater::config PRIVATE fmt::fmt ${json})
 highwater_embed_scenarios(highwater_scenario)
@@ -72,7 +72,7 @@ if(NOT EMSCRIPTEN)
   include(cmake/live.cmake)
 endif()
 highwater_layer(observer src/observer PUBLIC highwater::log)
-highwater_layer(audit src/audit PUBLIC highwater::observer)
+highwater_layer(audit src/audit WITH crossing PUBLIC highwater::observer)
 highwater_layer(run src/run
                 PUBLIC highwater::broker highwater::apps highwater::scenario highwater::audit)
 highwater_layer(explore src/explore WITH fuzz sweep check PUBLIC highwater::run Threads::Threads)

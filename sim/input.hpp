@@ -21,10 +21,14 @@ enum class Port : std::uint8_t {};
 // What a message is, as far as a selective delay can tell. Below 64.
 enum class MessageKind : std::uint8_t {};
 
+// Tells apart the parts of a process that use the same tags.
+enum class LaneId : std::uint8_t {};
+
 // A process's own note on a timer, connection or disk operation, handed back with each input.
 struct Tag {
   std::uint8_t owner = 0;
   std::uint8_t kind = 0;
+  LaneId lane{};
   std::uint32_t index = 0;
   bool operator==(const Tag&) const = default;
 };

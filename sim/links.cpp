@@ -41,32 +41,52 @@ bool NodeSet::empty() const {
   return std::find(members_.begin(), members_.end(), true) == members_.end();
 }
 
-void Links::add_machine(std::uint64_t key, std::optional<std::uint32_t> rack) {
-  machines_.push_back({.key = key, .rack = rack});
+void Links::join(const Location& one, const Location& other, const LongLinkSpec& spec) {
+  long_links_.emplace_back(one, other, spec);
+  long_links_.emplace_back(other, one, spec);
+  std::ranges::stable_sort(long_links_, std::greater{}, &LongLink::racks_named);
+}
+
+void Links::add_machine(std::uint64_t key, const Location& location) {
+  machines_.push_back({.key = key, .location = location});
+}
+
+void Links::move(NodeId node, const Location& location) {
+  machines_[raw(node)].location = location;
+  std::erase_if(link_of_, [node](const auto& entry) {
+    return entry.first.first == node || entry.first.second == node;
+  });
 }
 
 Route Links::route(NodeId from, NodeId to, bool from_opener) {
   const auto [entry, is_new] =
       link_of_.try_emplace({from, to}, static_cast<std::uint32_t>(links_.size()));
-  if (is_new) {
-    const Random random = random_.stream(machines_[raw(from)].key).stream(machines_[raw(to)].key);
-    links_.push_back({.random = random, .latency = latency_between(from, to)});
-  }
+  if (is_new) links_.push_back(link_between(from, to));
   return {.from = from, .to = to, .from_opener = from_opener, .link = entry->second};
 }
 
-Duration Links::latency_between(NodeId from, NodeId to) const {
-  if (from == to) return loopback_latency;
-  const auto& here = machines_[raw(from)].rack;
-  const auto& there = machines_[raw(to)].rack;
-  const Duration latency =
-      here && there && here != there ? spec_.cross_rack_latency : spec_.latency;
+Links::Link Links::link_between(NodeId from, NodeId to) const {
+  const auto& [from_key, here] = machines_[raw(from)];
+  const auto& [to_key, there] = machines_[raw(to)];
+  const NetworkSpec& spec = sites_[raw(here.site)];
+  const bool is_far = here.site != there.site || (here.rack && there.rack && here != there);
+  Link link{.random = random_.stream(from_key).stream(to_key),
+            .latency = is_far ? spec.cross_rack_latency : spec.latency,
+            .jitter = spec.jitter,
+            .bandwidth = spec.bandwidth};
+  for (std::uint32_t index = 0; index < long_links_.size() && !link.long_link; ++index) {
+    if (!long_links_[index].joins(here, there)) continue;
+    link.long_link = index;
+    link.latency = long_links_[index].spec().latency;
+    link.jitter = long_links_[index].spec().jitter;
+  }
   // A round trip that took no time would let two nodes talk for ever within one instant.
-  return std::max(latency, Duration{1});
+  link.latency = from == to ? loopback_latency : std::max(link.latency, Duration{1});
+  return link;
 }
 
 Bandwidth Links::bandwidth(const Route& route) const {
-  Bandwidth tightest = spec_.bandwidth;
+  Bandwidth tightest = links_[route.link].bandwidth;
   for (const auto& [id, fault] : faults_) {
     if (fault.bandwidth && hits(fault, LinkFault::Type::throttle, route)) {
       tightest = std::min(tightest, *fault.bandwidth);
@@ -75,19 +95,25 @@ Bandwidth Links::bandwidth(const Route& route) const {
   return tightest;
 }
 
-Instant Links::transmit(const Route& route, Instant ready, Bytes bytes) {
-  Instant& busy_until = links_[route.link].busy_until;
-  busy_until = std::min(std::max(busy_until, ready) + bandwidth(route).time_for(bytes), never);
-  return busy_until;
+Instant Links::transmit(Route& route, Instant ready, Bytes bytes) {
+  Link& link = links_[route.link];
+  link.busy_until =
+      std::min(std::max(link.busy_until, ready) + bandwidth(route).time_for(bytes), never);
+  if (!link.long_link) [[likely]]
+    return link.busy_until;
+  LongLink& shared = long_links_[*link.long_link];
+  return std::max({link.busy_until, shared.transmit(route.link, ready, bytes),
+                   shared.pace(route.paced_until, ready, bytes)});
 }
 
 Duration Links::draw_latency(const Route& route) {
   Link& link = links_[route.link];
-  return link.latency + link.random.between(Duration{}, spec_.jitter);
+  return link.latency + link.random.between(Duration{}, link.jitter);
 }
 
 void Links::clear_reservations(Instant now) {
   for (Link& link : links_) link.busy_until = std::min(link.busy_until, now);
+  for (LongLink& link : long_links_) link.clear_reservations(now);
 }
 
 bool Links::draw_drop(const Route& route) {

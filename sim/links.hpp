@@ -1,5 +1,6 @@
 // The wires between machines and the faults on them. Switches, routing and congestion control
-// are not modelled: each ordered pair of machines has a link to itself.
+// are not modelled: each ordered pair of machines has a link to itself, which may run over a
+// LongLink.
 #pragma once
 
 #include <cstdint>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "sim/input.hpp"
+#include "sim/long_link.hpp"
 #include "sim/random.hpp"
 
 namespace highwater::sim {
@@ -66,18 +68,28 @@ struct Route {
   NodeId to{};
   bool from_opener = false;
   std::uint32_t link = 0;
+  Instant paced_until;  // see LongLink::pace
 };
 
 class Links {
  public:
-  Links(const NetworkSpec& spec, Random random) : spec_(spec), random_(random) {}
+  Links(const NetworkSpec& spec, Random random) : sites_{spec}, random_(random) {}
+
+  // The first site is there from the start. These come before any connection.
+  void add_site(const NetworkSpec& spec) { sites_.push_back(spec); }
+  void join(const Location& one, const Location& other, const LongLinkSpec& spec);
 
   // `key` seeds the machine's links. Machines are added in the order of their ids.
-  void add_machine(std::uint64_t key, std::optional<std::uint32_t> rack);
+  void add_machine(std::uint64_t key, const Location& location);
+  [[nodiscard]] const Location& location_of(NodeId node) const {
+    return machines_[raw(node)].location;
+  }
+  // Its connections from then on begin there.
+  void move(NodeId node, const Location& location);
   Route route(NodeId from, NodeId to, bool from_opener);
 
   // Takes the link for these bytes, no earlier than `ready`. Returns when the last one has left.
-  Instant transmit(const Route& route, Instant ready, Bytes bytes);
+  Instant transmit(Route& route, Instant ready, Bytes bytes);
   Duration draw_latency(const Route& route);
   // Linux's timer wheel rounds a timeout up by as much as an eighth.
   Duration draw_timer(const Route& route, Duration timeout) {
@@ -103,18 +115,22 @@ class Links {
  private:
   struct Machine {
     std::uint64_t key = 0;
-    std::optional<std::uint32_t> rack;
+    Location location;
   };
   struct Link {
     Random random;
     Duration latency{};
+    Duration jitter{};
+    Bandwidth bandwidth;
+    std::optional<std::uint32_t> long_link;
     Instant busy_until;
   };
 
-  [[nodiscard]] Duration latency_between(NodeId from, NodeId to) const;
+  [[nodiscard]] Link link_between(NodeId from, NodeId to) const;
   [[nodiscard]] Bandwidth bandwidth(const Route& route) const;
 
-  NetworkSpec spec_;
+  std::vector<NetworkSpec> sites_;
+  std::vector<LongLink> long_links_;  // those that name more racks first
   Random random_;
   std::vector<Machine> machines_;
   std::vector<Link> links_;

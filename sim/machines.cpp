@@ -8,15 +8,15 @@ namespace highwater::sim {
 Machines::Machines(std::uint64_t seed, const NetworkSpec& network)
     : random_(scramble(seed)), network_(network, random_.stream("links")) {}
 
-NodeId Machines::add_machine(std::string_view name, std::optional<std::uint32_t> rack,
-                             const DiskSpec& disk, const LatenessSpec& lateness) {
+NodeId Machines::add_machine(std::string_view name, const Location& location, const DiskSpec& disk,
+                             const LatenessSpec& lateness) {
   const NodeId node{static_cast<std::uint32_t>(machines_.size())};
   const Duration writeback_phase =
       random_.stream("kernels").stream(name).below(Duration{std::chrono::minutes{1}});
   machines_.push_back({.random = random_.stream("nodes").stream(name),
                        .disk = Disk{node, disk, writeback_phase},
                        .lateness = Lateness{lateness, random_.stream("lateness").stream(name)}});
-  network_.add_machine(fold(0, name), rack);
+  network_.add_machine(fold(0, name), location);
   return node;
 }
 

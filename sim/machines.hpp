@@ -18,8 +18,12 @@ class Machines {
 
   // The name seeds the machine's random streams, so other machines can come and go without
   // changing them. The machine starts with power, and with no process.
-  NodeId add_machine(std::string_view name, std::optional<std::uint32_t> rack = {},
+  NodeId add_machine(std::string_view name, const Location& location = {},
                      const DiskSpec& disk = {}, const LatenessSpec& lateness = {});
+
+  [[nodiscard]] SiteId site_of(NodeId node) const {
+    return network_.links().location_of(node).site;
+  }
 
   [[nodiscard]] Instant now() const { return agenda_.now(); }
   [[nodiscard]] Instant next_time() const { return agenda_.next_time(); }

@@ -6,8 +6,8 @@
 
 namespace highwater::sim {
 
-void Network::add_machine(std::uint64_t key, std::optional<std::uint32_t> rack) {
-  links_.add_machine(key, rack);
+void Network::add_machine(std::uint64_t key, const Location& location) {
+  links_.add_machine(key, location);
   hosts_.emplace_back();
 }
 

@@ -39,7 +39,7 @@ class Network {
 
   Network(const NetworkSpec& spec, Random random) : links_(spec, random) {}
 
-  void add_machine(std::uint64_t key, std::optional<std::uint32_t> rack);
+  void add_machine(std::uint64_t key, const Location& location);
 
   // System calls. On a connection that is gone, they do nothing.
   void listen(NodeId node, Port port, Tag tag);
@@ -65,6 +65,7 @@ class Network {
   void power_off(Instant now, NodeId node);
   void power_on(NodeId node) { hosts_[raw(node)].powered = true; }
 
+  Links& links() { return links_; }
   [[nodiscard]] const Links& links() const { return links_; }
   FaultId add_fault(LinkFault fault) { return links_.add_fault(std::move(fault)); }
   void remove_fault(Agenda& agenda, FaultId id);

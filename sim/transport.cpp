@@ -118,6 +118,7 @@ void Network::retransmit(Agenda& agenda, Socket& sender) {
 // The link has widened: what still waits for it is sent afresh.
 void Network::retime(Socket& sender, Instant now) {
   const std::size_t first = sender.arrived + (sender.retransmissions > 0 ? 1 : 0);
+  sender.route.paced_until = now;
   for (std::size_t index = first; index < sender.sent.size(); ++index) {
     Packet& packet = sender.sent[index];
     if (packet.departs <= now) continue;

@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 node="sim base kafka/protocol kafka/config kafka/runtime"
 value="sim base kafka/protocol kafka/config scenario"
-played="$node scenario audit run"
+played="$node scenario audit audit/crossing run"
 declare -A may_include=(
   [sim]=""
   [base]="sim"
@@ -24,6 +24,7 @@ declare -A may_include=(
                   kafka/kraft kafka/zookeeper kafka/coordinator"
   [kafka/client]="$node kafka/coordinator"
   [apps]="$node kafka/client"
+  [apps/mirror]="$node kafka/client"
   [scenario]="$value"
   [scenario/json]="$value"
   [scenario/validate]="$value scenario/json"
@@ -35,7 +36,9 @@ declare -A may_include=(
   [scenario/live/absent]="scenario/live"
   [observer]="$node kafka/log"
   [audit]="$node kafka/log scenario observer"
-  [run]="$played observer kafka/controller kafka/zookeeper kafka/coordinator kafka/broker kafka/client apps"
+  [audit/crossing]="$node kafka/log scenario observer audit"
+  [run]="$played observer kafka/controller kafka/zookeeper kafka/coordinator kafka/broker kafka/client apps
+         apps/mirror"
   [explore]="$played"
   [explore/fuzz]="$played kafka/controller explore scenario/json scenario/validate scenario/load"
   [explore/sweep]="$played explore scenario/json scenario/validate scenario/load"

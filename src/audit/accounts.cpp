@@ -7,4 +7,12 @@ RecordCounts& RecordCounts::operator+=(const RecordCounts& other) {
   return *this;
 }
 
+Account& Account::operator+=(const Account& other) {
+  records += other.records;
+  for (const auto& [error, count] : other.errors) errors[error] += count;
+  latency += other.latency;
+  longest_stall = std::max(longest_stall, other.longest_stall);
+  return *this;
+}
+
 }  // namespace highwater::audit

@@ -55,6 +55,9 @@ struct Account {
   LatencyHistogram latency;  // from send() to the acknowledgement
   // The longest that a record waited on one partition while no other got through.
   Duration longest_stall{};
+
+  // For a client that has used two clusters.
+  Account& operator+=(const Account& other);
 };
 
 }  // namespace highwater::audit

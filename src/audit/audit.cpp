@@ -17,8 +17,8 @@ template <class Observed>
 concept PromisesNothing =
     OneOf<Observed, StepPlayed, SettlingBegan, BrokerPhaseChanged, DivergenceFound, IsrProposed,
           IsrTakenUp, IsrProposalRefused, IsrProposalAccepted, IsrAdditionForgotten, GroupEvent,
-          ProducerEpochBumped, AdminFinished, MessageSent, MessageRead, BatchMoved, BatchAppended,
-          RequestServed>;
+          ProducerEpochBumped, AdminFinished, RecordsMirrored, MirrorEvent, GroupOffsetSynced,
+          MessageSent, MessageRead, BatchMoved, BatchAppended, RequestServed>;
 
 Conclusion weigh(const std::vector<Finding>& findings) {
   std::set<std::optional<PartitionId>> losing;
@@ -55,6 +55,7 @@ Audit::Audit(const AuditSetup& setup, const observer::Observer& observer)
       servers_[raw(node)].running = registration->incarnation;
   }
   for (const auto& [producer, acks] : setup.producers) ledger_.add_producer(producer, acks);
+  for (const auto& [mirror, acks] : setup.mirrors) ledger_.add_mirror(mirror, acks);
   std::map<GroupId, NodeId> firsts;
   for (const auto& [node, member] : setup.members)
     ledger_.add_member(node, firsts.try_emplace(member.group, node).first->second, member);
@@ -85,6 +86,7 @@ void Audit::observe(const Observation& observation, const observer::News& news,
             if (!news.is_repeat) note_committed(context, committed.entry);
           },
           [&](const QuorumRoleChanged& changed) { note_quorum_role(node, changed); },
+          [&](const FailedOver&) { ledger_.note_arrival(node); },
           [](const ControllerActivated&) {},  // all that it means is in the news
           [](const PromisesNothing auto&) {},
       },

@@ -43,6 +43,7 @@ class Audit {
   // Invariants broken so far. Losses are known only at the end.
   [[nodiscard]] const std::vector<Finding>& findings() const { return findings_.all(); }
   [[nodiscard]] bool stayed_within_budget() const;
+  [[nodiscard]] Excuse metadata_loss() const { return storage_.excuse(); }
   // The servers that have ever had a suspect replica, or lost committed metadata.
   [[nodiscard]] std::vector<NodeId> suspects() const;
 

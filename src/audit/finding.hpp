@@ -23,6 +23,8 @@ struct Finding {
   std::optional<Records> record;  // one record
   std::optional<BrokerId> broker;
   std::optional<GroupId> group;
+  std::optional<NodeId> mirror;
+  SiteId site{};  // of its partition or its quorum
 };
 
 // Records that a consumer, or its group, processed twice or never. Usually that is no fault of
@@ -55,6 +57,11 @@ class Findings {
 
 [[nodiscard]] inline bool is_loss(const Finding& finding) {
   return finding.kind == FindingKind::acked_loss || finding.kind == FindingKind::committed_loss;
+}
+
+// Its partition and its record are those where the record was first written.
+[[nodiscard]] inline bool is_across_clusters(const Finding& finding) {
+  return finding.kind >= FindingKind::mirror_gap;
 }
 
 // Violations before what is permitted, and lost records before what led to them.

@@ -14,6 +14,13 @@ void LatencyHistogram::add(Duration latency, std::int64_t count) {
   max_ = std::max(max_, latency);
 }
 
+LatencyHistogram& LatencyHistogram::operator+=(const LatencyHistogram& other) {
+  for (const auto& [latency, count] : other.counts_) counts_[latency] += count;
+  total_ += other.total_;
+  max_ = std::max(max_, other.max_);
+  return *this;
+}
+
 std::optional<Duration> LatencyHistogram::percentile(std::int64_t percent) const {
   if (total_ == 0) return std::nullopt;
   std::int64_t rank = (total_ * percent + 99) / 100;

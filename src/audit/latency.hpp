@@ -11,6 +11,7 @@ namespace highwater::audit {
 class LatencyHistogram {
  public:
   void add(Duration latency, std::int64_t count);
+  LatencyHistogram& operator+=(const LatencyHistogram& other);
 
   // None while it is empty.
   [[nodiscard]] std::optional<Duration> percentile(std::int64_t percent) const;

@@ -76,7 +76,16 @@ void Ledger::add_member(NodeId consumer, NodeId first, const AuditSetup::Member&
   clients_[raw(first)].commits_first |= member.commits_first;
 }
 
+void Ledger::note_arrival(NodeId client) {
+  clients_[raw(reader_of(client))].has_arrived = true;
+  for (Book& book : books_) {
+    const auto reader = book.readers.find(reader_of(client));
+    if (reader != book.readers.end()) reader->second.is_arriving = true;
+  }
+}
+
 void Ledger::note(Instant at, NodeId consumer, const PositionMoved& moved) {
+  if (clients_[raw(consumer)].is_mirror) return;
   Book& book = books_[raw(moved.partition)];
   Client& owner = clients_[raw(reader_of(consumer))];
   owner.first_position_at = std::min(owner.first_position_at, at);
@@ -84,7 +93,11 @@ void Ledger::note(Instant at, NodeId consumer, const PositionMoved& moved) {
   const auto [entry, is_new] =
       book.readers.try_emplace(reader_of(consumer), Reader{first, first, first});
   Reader& reader = entry->second;
-  if (const std::int64_t jump = moved.to - reader.furthest; jump > 0) {
+  reader.is_arriving |= is_new && owner.has_arrived;
+  if (reader.is_arriving) {
+    reader.passed_on_arrival.insert(reader.furthest.value, moved.to.value);
+    reader.last_delivery = at;
+  } else if (const std::int64_t jump = moved.to - reader.furthest; jump > 0) {
     reader.jumped[consumer] += jump;
     counts_of(consumer).skipped += jump;
     if (moved.cause != PositionMoved::Cause::committed)
@@ -126,6 +139,7 @@ void Ledger::note(Instant at, NodeId consumer, const RecordsConsumed& consumed, 
     Duration& longest = clients_[raw(consumer)].account.longest_stall;
     longest = std::max(longest, at - std::max(reader.last_delivery, sent_at));
   }
+  reader.is_arriving = false;
   reader.position = consumed.base_offset + consumed.records.count;
   reader.furthest = std::max(reader.furthest, reader.position);
   reader.last_delivery = at;
@@ -149,7 +163,12 @@ std::optional<Offset> Ledger::position(NodeId consumer, PartitionId partition) c
 RecordCounts Ledger::totals() const {
   RecordCounts totals;
   for (const Client& client : clients_) {
-    if (client.acks) totals += client.account.records;
+    const RecordCounts& own = client.account.records;
+    if (client.is_mirror) {
+      totals += {.consumed = own.consumed, .reprocessed = own.reprocessed, .skipped = own.skipped};
+    } else if (client.acks) {
+      totals += own;
+    }
   }
   return totals;
 }

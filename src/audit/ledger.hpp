@@ -19,10 +19,18 @@ class Ledger {
 
   // Records of any other producer stay outside the ledger.
   void add_producer(NodeId producer, Acks acks) { clients_[raw(producer)].acks = acks; }
+  // Its copies are held to the promise like any records, but are not in the totals.
+  void add_mirror(NodeId mirror, Acks acks) {
+    add_producer(mirror, acks);
+    clients_[raw(mirror)].is_mirror = true;
+  }
   // The members of one group read as one, under the name of the first.
   void add_member(NodeId consumer, NodeId first, const AuditSetup::Member& member);
   // A reader that is there by then owes the partition's records from the first.
   void note_creation(PartitionId partition, Instant at) { books_[raw(partition)].created_at = at; }
+  // It has failed over to this cluster. What it passes over before it reads again, it may have
+  // read on another, so that is for FailOverAudit to count.
+  void note_arrival(NodeId client);
 
   void note(Instant at, NodeId producer, const RecordsOffered& offered);
   void note(Instant at, NodeId producer, const RecordsUnsent& unsent);
@@ -60,27 +68,38 @@ class Ledger {
   // The last that the consumer, or its group, was seen to have.
   [[nodiscard]] std::optional<Offset> position(NodeId consumer, PartitionId partition) const;
 
+  // What has become of one producer's records on one partition.
+  struct Fate {
+    RecordSet acked;
+    RecordSet kept;  // until the ledger is closed, only what retention has removed
+    std::int64_t extra_copies = 0;
+  };
+  // Calls `visit(producer, fate)`.
+  void for_each_fate(PartitionId partition, auto visit) const {
+    for (const auto& [producer, stream] : books_[raw(partition)].streams)
+      visit(producer, static_cast<const Fate&>(stream));
+  }
+
  private:
   struct Client {
     Account account;
     std::optional<Acks> acks;  // of a producer
-    Instant waiting_since;     // no answer has come since, though one is owed
+    bool is_mirror = false;
+    Instant waiting_since;  // no answer has come since, though one is owed
     std::optional<GroupId> group;
     std::optional<NodeId> reads_as;
     // Of a reader:
     bool commits_first = false;  // some member does
     Instant first_position_at = never;
+    bool has_arrived = false;
   };
   struct Share {
     RecordSet consumed;
     RecordSet passed;  // kept, and behind the consumer
     RecordSet owed;    // those of them that no reset has taken it past
   };
-  // One producer's records on one partition.
-  struct Stream {
-    RecordSet acked;
+  struct Stream : Fate {
     RecordSet failed;
-    RecordSet kept;
     Instant last_ack;
     bool failing = false;                              // a record has failed since
     boost::container::flat_map<NodeId, Share> shares;  // by consumer
@@ -97,6 +116,8 @@ class Ledger {
     // These stand in for `skipped` until the final log is known.
     boost::container::flat_map<NodeId, std::int64_t> jumped;
     RecordSet reset_over;  // offsets
+    bool is_arriving = false;
+    RecordSet passed_on_arrival;  // offsets
     std::optional<Episode> reprocessed;
     std::optional<Episode> skipped;
   };

@@ -43,6 +43,7 @@ Ledger::Stream* Ledger::keep(PartitionId partition, const Batch& batch) {
   Stream& stream = books_[raw(partition)].streams[records.producer];
   const bool is_late = records.first < stream.kept.end();
   const std::int64_t copies = stream.kept.insert(records);
+  stream.extra_copies += copies;
   counts_of(records.producer).duplicated += copies;
   if (is_late) counts_of(records.producer).reordered += records.count - copies;
   return &stream;
@@ -52,7 +53,9 @@ void Ledger::keep_expired(PartitionId partition, const Batch& batch) {
   Stream* stream = keep(partition, batch);
   if (stream == nullptr) return;
   for (const auto& [consumer, reader] : books_[raw(partition)].readers) {
-    if (batch.base_offset >= reader.first) stream->shares[consumer].passed.insert(batch.records);
+    if (batch.base_offset >= reader.first && !reader.is_arriving &&
+        !reader.passed_on_arrival.overlaps(batch.base_offset.value, batch.end_offset().value))
+      stream->shares[consumer].passed.insert(batch.records);
   }
 }
 
@@ -74,9 +77,13 @@ void Ledger::keep_final(PartitionId partition, const Batch& batch, Instant now, 
     if (to <= from) continue;
     const std::int64_t shift = records.first - batch.base_offset.value;
     Share& share = stream->shares[consumer];
-    share.passed.insert(from.value + shift, to.value + shift);
-    if (!reader.reset_over.overlaps(from.value, to.value))
-      share.owed.insert(from.value + shift, to.value + shift);
+    RecordSet offsets;
+    offsets.insert(from.value, to.value);
+    if (!reader.passed_on_arrival.empty()) offsets = offsets - reader.passed_on_arrival;
+    for (const auto& [first, last] : offsets.runs()) {
+      share.passed.insert(first + shift, last + shift);
+      if (!reader.reset_over.overlaps(first, last)) share.owed.insert(first + shift, last + shift);
+    }
   }
 
   // Brokers compare sequences only within one producer id and epoch, so only there is it promised.

@@ -55,4 +55,8 @@ bool may_add_anyone(const ChangeReason& reason) {
          reason.trigger == ChangeReason::Trigger::unclean_cancellation;
 }
 
+Excuse for_lagging_mirror() {
+  return Permit::asynchronous_mirroring;
+}
+
 }  // namespace highwater::audit::permits

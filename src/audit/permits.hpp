@@ -57,6 +57,9 @@ class Cover {
   LeaderEpoch through_{};
 };
 
+// For records that a mirror had yet to copy when they were needed on its target.
+[[nodiscard]] Excuse for_lagging_mirror();
+
 // --- Exemptions: what looks like a breach, and is none
 
 // Whether it need not hold every committed record, though it is in the ISR.

@@ -11,10 +11,16 @@ namespace highwater::audit {
 // stream is a single run however long it gets.
 class RecordSet {
  public:
+  struct Run {
+    std::int64_t first = 0;
+    std::int64_t end = 0;
+  };
+
   // Returns how many of them were there already.
   std::int64_t insert(std::int64_t first, std::int64_t end);
   std::int64_t insert(const Records& records) { return insert(records.first, records.end()); }
 
+  [[nodiscard]] const SmallVector<Run, 1>& runs() const { return runs_; }
   [[nodiscard]] bool empty() const { return runs_.empty(); }
   [[nodiscard]] std::int64_t size() const;
   [[nodiscard]] bool overlaps(std::int64_t first, std::int64_t end) const;
@@ -29,11 +35,6 @@ class RecordSet {
   RecordSet& operator|=(const RecordSet& other);
 
  private:
-  struct Run {
-    std::int64_t first = 0;
-    std::int64_t end = 0;
-  };
-
   SmallVector<Run, 1> runs_;  // in order, with a gap between each two
 };
 

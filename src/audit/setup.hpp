@@ -18,6 +18,7 @@ struct AuditSetup {
   boost::container::flat_map<NodeId, Acks> producers;
   boost::container::flat_map<NodeId, Member> members;
   std::size_t node_count = 0;
+  boost::container::flat_map<NodeId, Acks> mirrors;
 };
 
 }  // namespace highwater::audit

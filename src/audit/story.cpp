@@ -112,11 +112,14 @@ Storyteller::Storyteller(const AuditSetup& audit_setup, const std::vector<Findin
       for (const BrokerId replica : thread.replicas) thread.cast.push_back(brokers_.at(replica));
       threads_of_.emplace(*finding.partition, threads_.size());
     }
+    if (finding.mirror) thread.cast.push_back(*finding.mirror);
+    if (is_across_clusters(finding)) threads_across_.push_back(threads_.size());
     threads_.push_back(std::move(thread));
   }
 }
 
 void Storyteller::observe(const Observation& observation, const StoredFiles& stored_files) {
+  for (const std::size_t index : threads_across_) follow_across(threads_[index], observation);
   const std::optional<PartitionId> partition = partition_in(observation.fact);
   if (!partition) return;
   const auto [first, last] = threads_of_.equal_range(*partition);
@@ -127,6 +130,26 @@ void Storyteller::observe(const Observation& observation, const StoredFiles& sto
     } else if (thread.finding.record) {
       follow_record(thread, observation, stored_files);
     }
+  }
+}
+
+// What took a mirror or a group past the record. Of a group's translations, the last counts.
+void Storyteller::follow_across(Thread& thread, const Observation& observation) {
+  const Finding& finding = thread.finding;
+  if (observation.at > finding.at) return;
+  const auto last_translation = [&] {
+    return thread.asides.empty() ? nullptr : fact_in<GroupOffsetSynced>(thread.asides.front());
+  };
+  if (const auto* synced = std::get_if<GroupOffsetSynced>(&observation.fact)) {
+    if (synced->group == finding.group && synced->source == finding.partition)
+      thread.asides = {{observation.at, observation.node, observation.fact}};
+  } else if (const auto* moved = std::get_if<PositionMoved>(&observation.fact)) {
+    const bool is_mirrors = observation.node == finding.mirror &&
+                            moved->partition == finding.partition && !thread.moments.empty();
+    const bool is_groups =
+        last_translation() != nullptr && last_translation()->partition == moved->partition;
+    if (is_mirrors || is_groups)
+      thread.asides.push_back({observation.at, observation.node, observation.fact});
   }
 }
 
@@ -157,6 +180,14 @@ void Storyteller::follow_record(Thread& thread, const Observation& observation,
           },
           [&](const RecordsFailed& failed) { return concerns(failed.records); },
           [&](const RecordsConsumed& consumed) { return concerns(consumed.records); },
+          [&](const RecordsMirrored& mirrored) { return concerns(mirrored.records); },
+          [&](const LogStartMoved& moved) {
+            const auto copy = thread.copies.find(node);
+            const bool expires = thread.finding.kind == FindingKind::mirror_gap &&
+                                 copy != thread.copies.end() && copy->second < moved.log_start;
+            if (expires) thread.copies.erase(copy);
+            return expires;
+          },
           [&](const LogCut& cut) {
             const bool removes = std::ranges::any_of(*cut.removed, concerns, &Batch::records);
             if (removes) thread.copies.erase(node);
@@ -165,7 +196,7 @@ void Storyteller::follow_record(Thread& thread, const Observation& observation,
           [](const auto&) { return false; },
       },
       observation.fact);
-  if (!told) return;
+  if (!told || (is_across_clusters(thread.finding) && observation.at > thread.finding.at)) return;
   thread.copies_told |= shows_copies;
   // A record that is truncated and fetched in a loop has no end of them. The last tells how it
   // ends.
@@ -192,7 +223,7 @@ bool Storyteller::bears_on(const Thread& thread, const Moment& moment) const {
   const auto fact_bears = Overloaded{
       [&](const StepPlayed& step) {
         return overlaps(step.nodes, thread.cast) || overlaps(step.peers, thread.cast) ||
-               step.alters_cluster;
+               step.alters_cluster || is_across_clusters(finding);
       },
       [&](const ProcessEnded& ended) {
         return contains(thread.cast, moment.node) && is_own_failure(ended.reason);
@@ -202,7 +233,7 @@ bool Storyteller::bears_on(const Thread& thread, const Moment& moment) const {
       [&](const QuorumRoleChanged& changed) {
         return finding.kind == FindingKind::stall && changed.role != QuorumRole::leader;
       },
-      [](const IsrAdditionForgotten&) { return true; },
+      [&](const MirrorEvent&) { return is_across_clusters(finding); },
       [](const ControllerActivated&) { return true; },
       [](const SettlingBegan&) { return true; },
       [](const auto&) { return false; },
@@ -229,16 +260,20 @@ Story Storyteller::edit(const Thread& thread, const Story& history) const {
   const Story& own = thread.moments;
   const Finding& finding = thread.finding;
   // A record that is lost while its copies remain has no last moment that would show why.
-  const bool ends_with_record = !own.empty() && (thread.copies.empty() || !is_loss(finding));
+  const bool ends_with_record =
+      !own.empty() && !is_across_clusters(finding) && (thread.copies.empty() || !is_loss(finding));
   const Instant end = ends_with_record ? own.back().at : finding.at;
+  Story bearing;
+  std::ranges::copy_if(history, std::back_inserter(bearing),
+                       [&](const Moment& moment) { return bears_on(thread, moment); });
   Story background;
-  std::ranges::merge(history, thread.asides, std::back_inserter(background), {}, &Moment::at,
+  std::ranges::merge(bearing, thread.asides, std::back_inserter(background), {}, &Moment::at,
                      &Moment::at);
-  std::erase_if(background,
-                [&](const Moment& moment) { return moment.at > end || !bears_on(thread, moment); });
+  std::erase_if(background, [&](const Moment& moment) { return moment.at > end; });
   // An ISR that has only just become full may be what broke the invariant.
   // And what a permit rests on may lie before it.
-  if (own.empty() ? !finding.permitted_by : finding.permitted_by != Permit::controller_storage)
+  if (!is_across_clusters(finding) &&
+      (own.empty() ? !finding.permitted_by : finding.permitted_by != Permit::controller_storage))
     drop_prehistory(background, own.empty() ? end - 1s : own.front().at);
   if (finding.kind == FindingKind::stall) {
     // What began it is at the start. The rest is the same thing over and over.

@@ -39,6 +39,7 @@ class Storyteller {
 
   void follow_record(Thread& thread, const Observation& observation,
                      const StoredFiles& stored_files);
+  static void follow_across(Thread& thread, const Observation& observation);
   [[nodiscard]] Copies copies_of(const Thread& thread, const StoredFiles& stored_files) const;
   [[nodiscard]] bool bears_on(const Thread& thread, const Moment& moment) const;
   [[nodiscard]] Story edit(const Thread& thread, const Story& history) const;
@@ -46,6 +47,7 @@ class Storyteller {
   boost::container::flat_map<BrokerId, NodeId> brokers_;
   std::vector<Thread> threads_;
   std::multimap<PartitionId, std::size_t> threads_of_;
+  std::vector<std::size_t> threads_across_;
 };
 
 }  // namespace highwater::audit

@@ -4,6 +4,7 @@
 
 #include "run/admin_requests.hpp"
 #include "run/selection.hpp"
+#include "scenario/sites.hpp"
 
 namespace highwater::cluster {
 namespace {
@@ -19,8 +20,13 @@ sim::NodeSet set_of(const std::vector<NodeId>& nodes) {
 // One visit per kind of action.
 class Player {
  public:
-  Player(Cluster& cluster, StepId step)
-      : cluster_(&cluster), nodes_(&cluster.nodes), faults_(&cluster.faults), step_(step) {}
+  // `site` is where an operator's call goes.
+  Player(Cluster& cluster, StepId step, SiteId site)
+      : cluster_(&cluster),
+        nodes_(&cluster.nodes),
+        faults_(&cluster.faults),
+        step_(step),
+        site_(site) {}
 
   Effect operator()(const scenario::Stop& stop) { return hold(stop.nodes, &Faults::stop); }
   Effect operator()(const scenario::Crash& crash) { return hold(crash.nodes, &Faults::crash); }
@@ -136,7 +142,7 @@ class Player {
         true);
   }
   Effect operator()(const scenario::AddBroker& add) {
-    const NodeId node = layout().brokers().at(add.id);
+    const NodeId node = layout().brokers(site_).at(add.id);
     announce(false, {node});
     nodes_->start(node);
     return {.awaits_answer = true, .roll = Roll{step_, node}};
@@ -145,6 +151,17 @@ class Player {
     Roll roll{*cluster_, step_, restart};
     if (roll.is_empty()) return {.matched = false};
     return {.awaits_answer = true, .roll = std::move(roll)};
+  }
+  Effect operator()(const scenario::FailOver& move) {
+    std::vector<NodeId> clients = select(*cluster_, move.nodes);
+    std::erase_if(clients, [&](NodeId node) { return !layout().node(node).is_client(); });
+    if (clients.empty()) return {.matched = false};
+    announce(false, clients);
+    const SiteId site = nodes_->blueprint().scenario.site_named(move.to).value();
+    Effect effect{.changed = false};
+    for (const NodeId node : clients)
+      effect.changed |= faults_->fail_over(*nodes_, step_, node, site);
+    return effect;
   }
 
   Effect operator()(const scenario::Describe& /*describe*/) { HW_UNREACHABLE(); }
@@ -197,7 +214,7 @@ class Player {
   Effect call(Call send, bool alters_cluster = false) {
     Context{nodes_->environment(), layout().admin()}.observe(
         StepPlayed{.step = step_, .alters_cluster = alters_cluster});
-    nodes_->tell<client::Admin>(layout().admin(), send);
+    nodes_->tell<client::Admin>(layout().admin(site_), send);
     return {.awaits_answer = true};
   }
 
@@ -213,12 +230,14 @@ class Player {
   Nodes* nodes_;
   Faults* faults_;
   StepId step_;
+  SiteId site_;
 };
 
 }  // namespace
 
-Effect play(Cluster& cluster, StepId step, const scenario::Action& action) {
-  return std::visit(Player{cluster, step}, action);
+Effect play(Cluster& cluster, StepId step, const scenario::Step& played) {
+  const SiteId site = site_of(cluster.nodes.blueprint().scenario, played);
+  return std::visit(Player{cluster, step, site}, played.action);
 }
 
 }  // namespace highwater::cluster

@@ -14,6 +14,6 @@ struct Effect {
 };
 
 // Plays any action but `describe` and `expect`, which only look.
-Effect play(Cluster& cluster, StepId step, const scenario::Action& action);
+Effect play(Cluster& cluster, StepId step, const scenario::Step& played);
 
 }  // namespace highwater::cluster

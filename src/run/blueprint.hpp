@@ -1,12 +1,14 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <variant>
 #include <vector>
 
 #include "apps/consumer_app.hpp"
+#include "apps/mirror/setup.hpp"
 #include "apps/producer_app.hpp"
-#include "audit/audit.hpp"
+#include "audit/crossing/setup.hpp"
 #include "kafka/broker/server.hpp"
 #include "kafka/client/admin.hpp"
 #include "run/layout.hpp"
@@ -15,16 +17,26 @@ namespace highwater::cluster {
 
 using NodeSetup = std::variant<broker::ServerSetup, std::shared_ptr<const apps::ProducerAppSetup>,
                                std::shared_ptr<const apps::ConsumerAppSetup>,
-                               std::shared_ptr<const client::AdminSetup>>;
+                               std::shared_ptr<const client::AdminSetup>,
+                               std::shared_ptr<const mirror::MirrorSetup>>;
 
 // All that follows from a scenario before it runs. It never changes, so forks share it.
 struct Blueprint {
   explicit Blueprint(scenario::Scenario valid_scenario);
 
+  [[nodiscard]] const NodeSetup& setup_of(NodeId node, SiteId site) const {
+    return site == layout->node(node).site ? setups[raw(node)] : moved_setups.at({node, site});
+  }
+
   scenario::Scenario scenario;
   std::shared_ptr<const Layout> layout;
-  std::vector<NodeSetup> setups;  // by node
-  audit::AuditSetup audit_setup;
+  std::vector<NodeSetup> setups;                                // by node, where it begins
+  std::map<std::pair<NodeId, SiteId>, NodeSetup> moved_setups;  // of each client, everywhere else
+  std::vector<audit::AuditSetup> audit_setups;                  // by site
+  std::shared_ptr<const audit::CrossingSetup> crossing_setup;   // null with one cluster
 };
+
+// Of a producer or a consumer.
+[[nodiscard]] const TopicList& topics_of(const NodeSetup& client);
 
 }  // namespace highwater::cluster

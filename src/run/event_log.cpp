@@ -18,18 +18,20 @@ bool is_notable(const Observed& fact) {
     return fact.cause != PositionMoved::Cause::first_position &&
            fact.cause != PositionMoved::Cause::committed;
   } else {
-    return is_one_of<Observed, StepPlayed, SettlingBegan, AdminFinished, GroupEvent>;
+    return is_one_of<Observed, StepPlayed, SettlingBegan, AdminFinished, GroupEvent, MirrorEvent>;
   }
 }
 
 }  // namespace
 
-EventLog::EventLog(const Layout& layout)
-    : brokers_{.brokers = layout.metadata()->brokers},
-      active_controller_(layout.first_active_controller()) {
-  histories_.reserve(layout.partition_count());
-  for (const auto& state : layout.metadata()->partitions) histories_.push_back({{.state = state}});
-  histories_.resize(layout.partition_count());
+EventLog::EventLog(const Layout& layout) : histories_(layout.partition_count()) {
+  for (const SiteId site : layout.sites()) {
+    const MetadataImage& first = *layout.metadata(site);
+    sites_.push_back({{.brokers = first.brokers}, layout.first_active_controller(site)});
+    first.for_each_partition([&](PartitionId id, const PartitionState&) {
+      histories_[raw(id)] = {{.state = first.partitions[raw(id)]}};
+    });
+  }
 }
 
 void EventLog::note(const Observation& observation, const Layout& layout) {
@@ -38,7 +40,9 @@ void EventLog::note(const Observation& observation, const Layout& layout) {
       Overloaded{
           [&](const MetadataCommitted& fact) { note_metadata(observation, fact.entry); },
           [&](const ClientSawError& fact) {
-            if (layout.node(observation.node).is_client()) note_repeating(observation, fact.error);
+            const NodeInfo& client = layout.node(observation.node);
+            if (client.is_client() || (client.has_name() && fact.error != Error::producer_closed))
+              note_repeating(observation, fact.error);
           },
           [&](const LogCut& cut) { note_cut(observation, cut); },
           [&](const IsrProposed& fact) {
@@ -49,9 +53,10 @@ void EventLog::note(const Observation& observation, const Layout& layout) {
           [&](const ControllerActivated& fact) {
             // In ZooKeeper mode one that has been deposed meanwhile can be the later to finish
             // loading.
-            if (fact.image || fact.epoch >= controller_epoch_) {
-              active_controller_ = observation.node;
-              controller_epoch_ = fact.epoch;
+            Site& site = sites_[raw(observation.site)];
+            if (fact.image || fact.epoch >= site.controller_epoch) {
+              site.active_controller = observation.node;
+              site.controller_epoch = fact.epoch;
             }
 
             has_led_.insert(observation.node);
@@ -81,19 +86,20 @@ void EventLog::note_metadata(const Observation& observation, const MetadataEntry
   const auto add_record = [&](const auto& record) {
     add({observation.at, observation.node, record});
   };
+  MetadataImage& brokers = sites_[raw(observation.site)].brokers;
   // The change to a broker is the cause of those to its partitions, though Kafka writes it last.
   // Kafka also fences a broker that is already fenced, and registers a retry twice: no news.
   for (const MetadataRecord& record : entry.all_records()) {
     if (const auto* registered = std::get_if<RegisterBrokerRecord>(&record)) {
-      const BrokerRegistration* known = brokers_.find(registered->registration.id);
+      const BrokerRegistration* known = brokers.find(registered->registration.id);
       if (known == nullptr || known->epoch != registered->registration.epoch)
         add_record(*registered);
     } else if (const auto* changed = std::get_if<BrokerChangeRecord>(&record)) {
-      const BrokerRegistration* known = brokers_.find(changed->broker);
+      const BrokerRegistration* known = brokers.find(changed->broker);
       const bool unfences = changed->change == BrokerChangeRecord::Change::unfenced;
       if (known == nullptr || known->fenced == unfences) add_record(*changed);
     }
-    if (!std::holds_alternative<PartitionRecord>(record)) brokers_.apply(record);
+    if (!std::holds_alternative<PartitionRecord>(record)) brokers.apply(record);
   }
   entry.for_each<PartitionRecord>(
       [&](const PartitionRecord& changed) { note_change(observation, changed); });
@@ -103,8 +109,8 @@ void EventLog::note_replacement(const Observation& observation,
                                 const observer::Observer& observer) {
   using enum ChangeReason::Trigger;
   const MetadataImage& metadata = observer.metadata();
-  brokers_.brokers = metadata.brokers;
-  controller_epoch_ = {};
+  sites_[raw(observation.site)].brokers.brokers = metadata.brokers;
+  sites_[raw(observation.site)].controller_epoch = {};
   metadata.for_each_partition([&](PartitionId id, const PartitionState& state) {
     const std::vector<Change>& known = histories_[raw(id)];
     if (!known.empty() && *known.back().state == state) return;

@@ -18,10 +18,12 @@ class EventLog {
   void note(const Observation& observation, const Layout& layout);
 
   // Adds the generations that the audit has read since the last call.
-  void note(Instant now, const audit::GroupAudit& groups) {
-    for (; generations_told_ < groups.generations().size(); ++generations_told_) {
-      const audit::Moment& written = groups.generations()[generations_told_];
-      add({now, written.node, written.what});
+  void note(const Observation& latest, const audit::GroupAudit& groups, const Layout& layout) {
+    std::size_t& told = sites_[raw(latest.site)].generations_told;
+    for (; told < groups.generations().size(); ++told) {
+      const audit::Moment& written = groups.generations()[told];
+      if (!layout.is_bookkeeping(std::get<audit::GenerationBegan>(written.what).group))
+        add({latest.at, written.node, written.what});
     }
   }
   // Adds what has changed now that another history has replaced the metadata.
@@ -32,9 +34,18 @@ class EventLog {
     return histories_[raw(partition)];
   }
   // The last to have become active, whether or not it is still alive.
-  [[nodiscard]] NodeId active_controller() const { return active_controller_; }
+  [[nodiscard]] NodeId active_controller(SiteId site = {}) const {
+    return sites_[raw(site)].active_controller;
+  }
 
  private:
+  struct Site {
+    MetadataImage brokers;  // the registrations alone
+    NodeId active_controller;
+    QuorumEpoch controller_epoch{};
+    std::size_t generations_told = 0;
+  };
+
   void note_metadata(const Observation& observation, const MetadataEntry& entry);
   void note_change(const Observation& observation, const PartitionRecord& record);
   void note_repeating(const Observation& observation, Error error);
@@ -45,10 +56,7 @@ class EventLog {
   std::vector<std::vector<Change>> histories_;  // by partition
   std::map<std::pair<NodeId, Error>, std::size_t> latest_run_;
   std::map<std::pair<NodeId, PartitionId>, std::size_t> latest_cut_;
-  MetadataImage brokers_;  // the registrations alone
-  NodeId active_controller_;
-  QuorumEpoch controller_epoch_{};
-  std::size_t generations_told_ = 0;
+  std::vector<Site> sites_;
   std::set<PartitionId> shrinking_by_message_lag_;  // as their leaders last proposed
 
   std::set<NodeId> has_led_;  // the running processes that have been the active controller

@@ -83,6 +83,24 @@ Found field_of(const ConsumerStatus& consumer, const Check& check, const Layout&
   return names;
 }
 
+Found field_of(const audit::MirrorAccount& mirror, const Check& check) {
+  return check.field == Field::lag ? Found{mirror.lag} : Found{mirror.max_lag};
+}
+
+Found field_of(const Result& result, const Check& check) {
+  const CrossingTotals totals = result.crossing_totals();
+  switch (check.field) {
+    case Field::max_lag_ms: return totals.max_lag;
+    case Field::mirrored: return totals.mirrored;
+    case Field::missing: return totals.missing;
+    case Field::mirror_duplicated: return totals.duplicated;
+    case Field::left_behind: return totals.left_behind;
+    case Field::reread: return totals.reread;
+    case Field::recovery_ms: return totals.recovery ? Found{*totals.recovery} : Found{};
+    default: return field_of(result.records, check);
+  }
+}
+
 std::vector<NodeId> clients_named(const Layout& layout, NodeKind kind, const std::string& pattern) {
   return layout.nodes_where([&](const NodeInfo& node) {
     return node.kind == kind && scenario::glob_matches(pattern, node.name);
@@ -123,6 +141,9 @@ Watch::Watch(const Layout& layout, scenario::Expectation expectation)
                  [&](const scenario::ConsumersNamed& named) {
                    clients_ = clients_named(layout, NodeKind::consumer, named.pattern);
                  },
+                 [&](const scenario::MirrorsNamed& named) {
+                   clients_ = clients_named(layout, NodeKind::mirror, named.pattern);
+                 },
                  [](const scenario::Selector&) {},
              },
              expectation_.subject);
@@ -149,7 +170,9 @@ bool Watch::for_each_check(const Cluster& cluster, Visit visit) const {
            });
   }
   return !clients_.empty() && std::ranges::all_of(clients_, [&](NodeId id) {
-    return cluster.layout().node(id).kind == NodeKind::producer
+    const NodeKind kind = cluster.layout().node(id).kind;
+    if (kind == NodeKind::mirror) return all_checks(id, inspect_mirror(cluster, id));
+    return kind == NodeKind::producer
                ? all_checks(id, inspect_producer(cluster, id).account)
                : all_checks(id, inspect_consumer(cluster, id), cluster.layout());
   });
@@ -181,7 +204,7 @@ void judge_outcome(Result& result) {
   }
   check_findings(result);
   for (const Check& check : expected.records) {
-    const CheckedField checked{.check = check, .found = field_of(result.records, check)};
+    const CheckedField checked{.check = check, .found = field_of(result, check)};
     result.expectations.push_back({holds(checked), result.ended_at, {}, checked});
   }
   result.ok = result.ok && std::ranges::all_of(result.expectations, &ExpectationResult::ok);

@@ -83,34 +83,53 @@ bool Faults::resume(Nodes& nodes, NodeId node) {
   return true;
 }
 
+bool Faults::change_links(Nodes& nodes, auto change) {
+  bool changed = false;
+  for (auto& [step, hold] : std::exchange(links_, {})) {
+    LinkHold rest = hold;
+    change(rest);
+    if (rest.fault.from == hold.fault.from && rest.fault.to == hold.fault.to) {
+      links_.emplace(step, std::move(hold));
+      continue;
+    }
+    add_link_fault(nodes, step, rest.fault, hold.one_sided);
+    nodes.world().network().remove_fault(nodes.world().agenda(), hold.id);
+    changed = true;
+  }
+  return changed;
+}
+
+bool Faults::fail_over(Nodes& nodes, StepId step, NodeId client, SiteId site) {
+  const SiteId from = nodes.site_of(client);
+  if (from == site) return false;
+  if (!nodes.is_down(client)) nodes.kill(client);
+  nodes.move(client, site);
+  nodes_[raw(client)] = {};
+  change_links(nodes, [&](LinkHold& hold) {
+    for (sim::NodeSet* side : {&hold.fault.from, &hold.fault.to}) {
+      side->erase(client);
+      if (side->contains(nodes.layout().admin(site))) side->insert(client);
+    }
+  });
+  Context{nodes.environment(), client}.observe(FailedOver{step, from});
+  apply_down(nodes, client);
+  return true;
+}
+
+// A fault between several nodes goes on between those that are not healed.
 bool Faults::heal(Nodes& nodes, const std::vector<NodeId>& healed) {
-  bool changed = heal_links(nodes, healed);
+  bool changed = change_links(nodes, [&](LinkHold& hold) {
+    for (const NodeId node : healed) {
+      hold.fault.from.erase(node);
+      if (!hold.one_sided) hold.fault.to.erase(node);
+    }
+  });
   for (const NodeId node : healed) {
     NodeHolds& holds = nodes_[raw(node)];
     if (holds.slow_disk.empty() && holds.failed_disk.empty()) continue;
     holds.slow_disk.clear();
     holds.failed_disk.clear();
     apply_disk(nodes, node);
-    changed = true;
-  }
-  return changed;
-}
-
-// A fault between several nodes goes on between those that are not healed.
-bool Faults::heal_links(Nodes& nodes, const std::vector<NodeId>& healed) {
-  bool changed = false;
-  for (auto& [step, hold] : std::exchange(links_, {})) {
-    sim::LinkFault rest = hold.fault;
-    for (const NodeId node : healed) {
-      rest.from.erase(node);
-      if (!hold.one_sided) rest.to.erase(node);
-    }
-    if (rest.from == hold.fault.from && rest.to == hold.fault.to) {
-      links_.emplace(step, std::move(hold));
-      continue;
-    }
-    add_link_fault(nodes, step, rest, hold.one_sided);
-    nodes.world().network().remove_fault(nodes.world().agenda(), hold.id);
     changed = true;
   }
   return changed;
@@ -191,7 +210,7 @@ void Faults::on_exit(Nodes& nodes, NodeId node, ExitReason reason) {
   NodeHolds& holds = nodes_[raw(node)];
   holds.paused.clear();
   holds.sigterm_pending = false;
-  if (holds.down.empty() && reason != ExitReason::client_error)
+  if (holds.down.empty() && nodes.is_down(node) && reason != ExitReason::client_error)
     supervisor_.restart(nodes, node, reason);
 }
 

@@ -38,6 +38,9 @@ class Faults {
 
   bool start(Nodes& nodes, NodeId node);
   bool resume(Nodes& nodes, NodeId node);
+  // The client leaves its holds behind with its machine, and is cut off from whatever any client
+  // of that cluster is.
+  bool fail_over(Nodes& nodes, StepId step, NodeId client, SiteId site);
   bool heal(Nodes& nodes, const std::vector<NodeId>& healed);
   // Ends the holds that one step put on these nodes. Returns those that it frees: a node that
   // another step still keeps down or paused is not among them.
@@ -70,7 +73,8 @@ class Faults {
   void apply_down(Nodes& nodes, NodeId node);
   void apply_pause(Nodes& nodes, NodeId node);
   void apply_disk(Nodes& nodes, NodeId node);
-  bool heal_links(Nodes& nodes, const std::vector<NodeId>& healed);
+  // Calls `change(LinkHold&)` on a copy of each. Returns whether that changed any.
+  bool change_links(Nodes& nodes, auto change);
 
   std::vector<NodeHolds> nodes_;
   std::map<StepId, LinkHold> links_;

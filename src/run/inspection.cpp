@@ -9,18 +9,28 @@ namespace highwater::cluster {
 namespace {
 
 GroupStatus inspect_group(const Cluster& cluster, GroupId id) {
-  const audit::GroupAudit& groups = cluster.audit.groups();
+  const audit::GroupAudit& groups = cluster.audit_of(id).groups();
   GroupStatus status{.id = id, .coordinator = cluster.coordinator_of(id), .book = groups.book(id)};
   std::ranges::copy_if(groups.generations(), std::back_inserter(status.history),
                        [id](const audit::Moment& moment) {
                          return std::get<audit::GenerationBegan>(moment.what).group == id;
                        });
   if (!status.coordinator) return status;
+  const SiteId site = cluster.layout().site_of(id);
   const auto* server =
-      cluster.nodes.find<broker::Server>(cluster.layout().brokers().at(*status.coordinator));
+      cluster.nodes.find<broker::Server>(cluster.layout().brokers(site).at(*status.coordinator));
   if (server != nullptr && server->broker() != nullptr)
-    status.state = server->broker()->state_of(id, *cluster.layout().names());
+    status.state = server->broker()->state_of(id, *cluster.layout().names(site));
   return status;
+}
+
+// Every cluster knows every group, in case it fails over.
+bool is_in_use(const Cluster& cluster, GroupId id) {
+  const audit::GroupBook& book = cluster.audit_of(id).groups().book(id);
+  const auto begins_in_it = [id](const NodeInfo& node) { return node.group == id; };
+  return !cluster.layout().is_bookkeeping(id) &&
+         (!cluster.crossing || book.generation || !book.offsets.empty() ||
+          std::ranges::any_of(cluster.layout().nodes(), begins_in_it));
 }
 
 std::string_view why_down(const Cluster& cluster, NodeId id) {
@@ -50,7 +60,8 @@ void add_times(PartitionStatus& status, const std::vector<Change>& history, std:
 Offset end_before_probes(const Cluster& cluster, const audit::CommittedLog& committed_log) {
   const log::BatchList& batches = committed_log.batches();
   std::size_t count = batches.size();
-  while (count > 0 && batches[count - 1].batch.records.producer == cluster.layout().probe())
+  while (count > 0 &&
+         cluster.layout().node(batches[count - 1].batch.records.producer).kind == NodeKind::probe)
     --count;
   return count > 0 ? batches[count - 1].batch.end_offset() : committed_log.start();
 }
@@ -64,18 +75,20 @@ std::string_view name_of(NodeState state) {
 }
 
 PartitionStatus inspect_partition(const Cluster& cluster, PartitionId id) {
-  PartitionStatus status{.id = id, .state = cluster.observer.metadata().partitions[raw(id)]};
+  const observer::Observer& observer = cluster.observer_of(id);
+  const Outages& outages = cluster.outages[raw(cluster.layout().site_of(id))];
+  PartitionStatus status{.id = id, .state = observer.metadata().partitions[raw(id)]};
   for (const BrokerId broker : status.state->replicas) {
-    const NodeId node = cluster.layout().brokers().at(broker);
+    const NodeId node = cluster.layout().node_of(broker, id);
     const log::StoredLog* stored = cluster.nodes.stored_log(node, id);
     status.log_ends[broker] = stored != nullptr ? stored->end_offset() : Offset{};
-    status.high_watermarks[broker] = cluster.observer.high_watermark_on(node, id);
+    status.high_watermarks[broker] = observer.high_watermark_on(node, id);
     if (broker == status.state->leader)
-      status.high_watermark = cluster.observer.high_watermark_on(node, id);
+      status.high_watermark = observer.high_watermark_on(node, id);
   }
-  add_times(status, cluster.event_log.history(id), cluster.observer.min_isr(id), cluster.now());
-  status.unwritable = cluster.outages.unwritable(id, cluster.now());
-  status.unreadable = cluster.outages.unreadable(id, cluster.now());
+  add_times(status, cluster.event_log.history(id), observer.min_isr(id), cluster.now());
+  status.unwritable = outages.unwritable(id, cluster.now());
+  status.unreadable = outages.unreadable(id, cluster.now());
   return status;
 }
 
@@ -84,37 +97,37 @@ NodeStatus inspect_node(const Cluster& cluster, NodeId id) {
   if (nodes.is_down(id)) return {id, NodeState::down, why_down(cluster, id)};
   if (nodes.world().is_paused(id)) return {id, NodeState::paused};
   if (nodes.is_stopping(id)) return {id, NodeState::stopping};
-  const auto* server = nodes.find<broker::Server>(id);
-  return {id,
-          server != nullptr && server->is_starting() ? NodeState::starting : NodeState::running};
+  return {id, nodes.is_starting(id) ? NodeState::starting : NodeState::running};
 }
 
 ProducerStatus inspect_producer(const Cluster& cluster, NodeId id) {
-  return {id, cluster.audit.ledger().account(id, cluster.now())};
+  return {id, cluster.account(id)};
 }
 
 // A consumer that is down, or has no position yet, is as far as it last got.
 ConsumerStatus inspect_consumer(const Cluster& cluster, NodeId id) {
-  const audit::Ledger& ledger = cluster.audit.ledger();
-  ConsumerStatus status{.id = id, .account = ledger.account(id, cluster.now())};
+  const audit::Ledger& ledger = cluster.audit(cluster.nodes.site_of(id)).ledger();
+  ConsumerStatus status{.id = id, .account = cluster.account(id)};
   const NodeInfo& node = cluster.layout().node(id);
   const auto* process = cluster.nodes.find<apps::ConsumerApp>(id);
   std::vector<PartitionId> owed;
   if (!node.group) {
-    owed = partitions_of(cluster, cluster.nodes.blueprint().scenario.consumers[node.index]);
+    owed = partitions_of(cluster, id);
   } else if (process != nullptr) {
     owed = process->consumer().assignment();
     status.generation = process->consumer().generation();
   }
   for (const PartitionId partition : owed) {
-    const audit::PartitionAudit& audited = cluster.audit.partition(partition);
-    const Offset position =
-        ledger.position(id, partition).value_or(audited.committed_log().start());
-    status.lag +=
-        std::max<std::int64_t>(end_before_probes(cluster, audited.committed_log()) - position, 0);
+    const audit::CommittedLog& log = cluster.committed_log(partition);
+    const Offset position = ledger.position(id, partition).value_or(log.start());
+    status.lag += std::max<std::int64_t>(end_before_probes(cluster, log) - position, 0);
   }
   if (process != nullptr) status.assignment = std::move(owed);
   return status;
+}
+
+audit::MirrorAccount inspect_mirror(const Cluster& cluster, NodeId id) {
+  return cluster.crossing->mirror(id, cluster.sites);
 }
 
 void inspect_clients(const Cluster& cluster, ClusterStatus& status) {
@@ -139,16 +152,23 @@ ClusterStatus inspect(const Cluster& cluster) {
     status.nodes.push_back(inspect_node(cluster, id));
   }
   inspect_clients(cluster, status);
-  for (std::uint32_t id = 0; id < cluster.layout().names()->groups.size(); ++id)
-    status.groups.push_back(inspect_group(cluster, GroupId{id}));
-  status.metadata = std::make_shared<const MetadataImage>(cluster.observer.metadata());
+  for (GroupId id{}; raw(id) < cluster.layout().names()->groups.size(); id = next(id)) {
+    if (is_in_use(cluster, id)) status.groups.push_back(inspect_group(cluster, id));
+  }
+  for (const NodeId id : cluster.layout().nodes_of(NodeKind::mirror))
+    status.mirrors.push_back(inspect_mirror(cluster, id));
+  for (const SiteId site : cluster.layout().sites()) {
+    status.sites.push_back(
+        {cluster.event_log.active_controller(site),
+         std::make_shared<const MetadataImage>(cluster.observer(site).metadata())});
+  }
   return status;
 }
 
-std::vector<PartitionId> partitions_of(const Cluster& cluster, const scenario::Client& client) {
+std::vector<PartitionId> partitions_of(const Cluster& cluster, NodeId client) {
   std::vector<PartitionId> partitions;
-  for (const std::string& name : client.topics) {
-    if (const Topic* topic = cluster.observer.metadata().find(cluster.layout().topic_named(name)))
+  for (const TopicId id : topics_of(cluster.nodes.setup_of(client))) {
+    if (const Topic* topic = cluster.observer_of(id).metadata().find(id))
       partitions.insert(partitions.end(), topic->partitions.begin(), topic->partitions.end());
   }
   return partitions;

@@ -4,12 +4,13 @@
 #include "kafka/config/keys.hpp"
 #include "kafka/controller/placement.hpp"
 #include "scenario/settings.hpp"
+#include "scenario/sites.hpp"
 
 namespace highwater::cluster {
 namespace {
 
-std::string numbered(const char* kind, BrokerId id) {
-  return kind + std::to_string(raw(id));
+std::string numbered(const std::string& cluster, const char* kind, BrokerId id) {
+  return scenario::qualified(cluster, kind + std::to_string(raw(id)));
 }
 
 scenario::Assignment assign(const scenario::Topic& topic,
@@ -21,11 +22,14 @@ scenario::Assignment assign(const scenario::Topic& topic,
                                     rules, random);
 }
 
-void add_topic(MetadataImage& image, Topic topic, const scenario::Assignment& assignment) {
-  const TopicId id{static_cast<std::uint32_t>(image.topics.size())};
+void add_topic(MetadataImage& image, TopicId id, const Names::Topic& named, const Config& config,
+               const scenario::Assignment& assignment) {
+  Topic topic{named.name, topic_config(named.name, config)};
   for (const BrokerList& replicas : assignment) {
     const auto index = static_cast<std::int32_t>(topic.partitions.size());
-    topic.partitions.push_back(PartitionId{static_cast<std::uint32_t>(image.partitions.size())});
+    const PartitionId partition =
+        topic.partitions.emplace_back(named.partitions[topic.partitions.size()]);
+    image.partitions.resize(raw(partition));
     image.partitions.push_back(
         std::make_shared<const PartitionState>(PartitionState{.topic = id,
                                                               .index = index,
@@ -33,6 +37,7 @@ void add_topic(MetadataImage& image, Topic topic, const scenario::Assignment& as
                                                               .isr = replicas,
                                                               .leader = replicas[0]}));
   }
+  image.topics.resize(raw(id));
   image.topics.push_back(std::make_shared<const Topic>(std::move(topic)));
 }
 
@@ -40,14 +45,21 @@ void add_topic(MetadataImage& image, Topic topic, const scenario::Assignment& as
 
 const scenario::Server& server_of(const scenario::Scenario& scenario, const NodeInfo& node) {
   if (node.added) return std::get<scenario::AddBroker>(scenario.timeline[node.index].action);
-  return (node.broker ? scenario.cluster.brokers : scenario.cluster.dedicated())[node.index];
+  const scenario::Cluster& cluster = scenario.at(node.site);
+  return (node.broker ? cluster.brokers : cluster.dedicated())[node.index];
+}
+
+ServerSettings settings_of(const scenario::Scenario& scenario, const NodeInfo& server) {
+  return scenario::settings_of(scenario::servers_of(scenario, server.site),
+                               server_of(scenario, server));
 }
 
 scenario::Scenario with_placement(scenario::Scenario scenario) {
-  const Layout layout{scenario};
-  const MetadataImage& image = *layout.metadata();
-  scenario.topics = scenario::Inventory{scenario}.first_topics;
+  scenario::Inventory inventory{scenario};
+  const Layout layout{scenario, inventory};
+  scenario.topics = std::move(inventory.first_topics);
   for (scenario::Topic& topic : scenario.topics) {
+    const MetadataImage& image = *layout.metadata(scenario::site_of(scenario, topic.name));
     scenario::Assignment assignment;
     for (const PartitionId id : image.find(layout.topic_named(topic.name))->partitions)
       assignment.push_back(image.find(id)->replicas);
@@ -57,75 +69,110 @@ scenario::Scenario with_placement(scenario::Scenario scenario) {
 }
 
 Layout::Layout(const scenario::Scenario& scenario, const scenario::Inventory& inventory)
-    : NameTable(inventory) {
-  add_servers(scenario.cluster);
-  const auto add_clients = [this](const auto& clients, NodeKind kind) {
-    for (std::size_t index = 0; index < clients.size(); ++index) {
-      add_node({.name = clients[index].name, .kind = kind, .index = index}, clients[index].rack);
-    }
-  };
-  add_clients(scenario.producers, NodeKind::producer);
-  add_clients(scenario.consumers, NodeKind::consumer);
-  for (NodeInfo& node : nodes_) {
-    if (node.kind != NodeKind::consumer) continue;
-    if (const auto group = group_of(scenario.consumers[node.index]))
-      node.group = group_named(*group);
+    : NameTable(scenario, inventory), site_ids_(scenario.sites()) {
+  for (const SiteId site : sites()) add_servers(scenario.at(site), site);
+  add_applications(scenario, inventory);
+  for (const SiteId site : sites()) {
+    const auto add = [&](std::string_view name, NodeKind kind) {
+      return add_node(
+          {.name = scenario::qualified(name_of(site), name), .kind = kind, .site = site},
+          std::nullopt);
+    };
+    sites_[raw(site)].admin = add("(admin)", NodeKind::admin);
+    add("(probe)", NodeKind::probe);
+    sites_[raw(site)].metadata =
+        std::make_shared<const MetadataImage>(first_metadata(scenario, inventory, site));
   }
-  admin_ = add_node({.name = "(admin)", .kind = NodeKind::admin}, std::nullopt);
-  add_node({.name = "(probe)", .kind = NodeKind::probe}, std::nullopt);
-  metadata_ = std::make_shared<const MetadataImage>(first_metadata(scenario, inventory));
-
-  for (std::size_t step = 0; step < scenario.timeline.size(); ++step) {
-    const auto* added = std::get_if<scenario::AddBroker>(&scenario.timeline[step].action);
-    if (added == nullptr) continue;
-    NodeInfo node{
-        .name = numbered("broker-", added->id), .broker = added->id, .index = step, .added = true};
-    if (scenario.cluster.uses_zookeeper()) node.controller = added->id;
-    brokers_.emplace(added->id, add_node(std::move(node), added->rack));
-  }
+  add_later_brokers(scenario);
 }
 
 NodeId Layout::add_node(NodeInfo node, const std::optional<std::string>& rack) {
   if (rack) {
+    const RackId next_id{static_cast<std::uint32_t>(racks_.size())};
     node.rack =
-        racks_.emplace(*rack, RackId{static_cast<std::uint32_t>(racks_.size())}).first->second;
+        racks_.emplace(scenario::qualified(name_of(node.site), *rack), next_id).first->second;
   }
   nodes_.push_back(std::move(node));
   return NodeId{static_cast<std::uint32_t>(nodes_.size() - 1)};
 }
 
-void Layout::add_servers(const scenario::Cluster& cluster) {
+void Layout::add_servers(const scenario::Cluster& cluster, SiteId site) {
+  Site& own = sites_.emplace_back(Site{cluster.name});
   const std::vector<BrokerId> voters = cluster.voters();
   const bool with_zookeeper = cluster.uses_zookeeper();
   const auto voter_id = with_zookeeper ? &NodeInfo::zookeeper : &NodeInfo::controller;
   for (std::size_t index = 0; index < cluster.brokers.size(); ++index) {
     const auto& [id, rack, config] = cluster.brokers[index];
-    NodeInfo node{.name = numbered("broker-", id), .broker = id, .index = index};
+    NodeInfo node{
+        .name = numbered(own.name, "broker-", id), .broker = id, .index = index, .site = site};
     if (with_zookeeper) node.controller = id;
     if (cluster.combined() && contains(voters, id)) node.*voter_id = id;
-    brokers_.emplace(id, add_node(std::move(node), rack));
+    own.brokers.emplace(id, add_node(std::move(node), rack));
   }
   for (std::size_t index = 0; index < cluster.dedicated().size(); ++index) {
     const auto& [id, rack, config] = cluster.dedicated()[index];
-    NodeInfo node{.name = numbered(with_zookeeper ? "zookeeper-" : "controller-", id),
-                  .index = index};
+    NodeInfo node{.name = numbered(own.name, with_zookeeper ? "zookeeper-" : "controller-", id),
+                  .index = index,
+                  .site = site};
     node.*voter_id = id;
     add_node(std::move(node), rack);
   }
-  voters_ = nodes_where([&](const NodeInfo& each) { return (each.*voter_id).has_value(); });
+  own.voters =
+      nodes_where([&](const NodeInfo& each) { return each.site == site && each.*voter_id; });
   if (with_zookeeper)
-    std::ranges::sort(voters_, {}, [this](NodeId id) { return node(id).zookeeper; });
+    std::ranges::sort(own.voters, {}, [this](NodeId id) { return node(id).zookeeper; });
   const BrokerId active = cluster.first_active_controller();
-  first_active_controller_ =
-      nodes_where([active](const NodeInfo& each) { return each.controller == active; }).at(0);
+  own.first_active_controller = nodes_where([&](const NodeInfo& each) {
+                                  return each.site == site && each.controller == active;
+                                }).at(0);
+}
+
+void Layout::add_applications(const scenario::Scenario& scenario,
+                              const scenario::Inventory& inventory) {
+  const auto add_client = [&](const scenario::Client& client, NodeKind kind, std::size_t index) {
+    return add_node({.name = client.name,
+                     .kind = kind,
+                     .index = index,
+                     .site = scenario::site_of(scenario, client)},
+                    client.rack);
+  };
+  for (std::size_t index = 0; index < scenario.producers.size(); ++index)
+    add_client(scenario.producers[index], NodeKind::producer, index);
+  for (std::size_t index = 0; index < scenario.consumers.size(); ++index) {
+    NodeInfo& node = nodes_[raw(add_client(scenario.consumers[index], NodeKind::consumer, index))];
+    if (const auto group = group_of(scenario.consumers[index]))
+      node.group = group_named(scenario::qualified(name_of(node.site), *group));
+  }
+  for (const scenario::Flow& flow : inventory.flows) {
+    add_node({.name = scenario.mirrors[flow.mirror].name,
+              .kind = NodeKind::mirror,
+              .index = flow.mirror,
+              .site = flow.beside},
+             std::nullopt);
+  }
+}
+
+void Layout::add_later_brokers(const scenario::Scenario& scenario) {
+  for (std::size_t step = 0; step < scenario.timeline.size(); ++step) {
+    const auto* added = std::get_if<scenario::AddBroker>(&scenario.timeline[step].action);
+    if (added == nullptr) continue;
+    const SiteId site = scenario::site_of(scenario, scenario.timeline[step]);
+    NodeInfo node{.name = numbered(name_of(site), "broker-", added->id),
+                  .broker = added->id,
+                  .index = step,
+                  .added = true,
+                  .site = site};
+    if (scenario.at(site).uses_zookeeper()) node.controller = added->id;
+    sites_[raw(site)].brokers.emplace(added->id, add_node(std::move(node), added->rack));
+  }
 }
 
 MetadataImage Layout::first_metadata(const scenario::Scenario& scenario,
-                                     const scenario::Inventory& inventory) const {
-  const Rules rules = scenario::rules_of(scenario);
+                                     const scenario::Inventory& inventory, SiteId site) const {
+  const Rules rules = scenario::rules_of(scenario, site);
   MetadataImage image;
   std::vector<BrokerRegistration> registrations;
-  for (const auto& [id, address] : brokers_) {
+  for (const auto& [id, address] : brokers(site)) {
     image.end_offset += 1;
     registrations.push_back({.id = id,
                              .epoch = BrokerEpoch{image.end_offset.value},
@@ -138,16 +185,17 @@ MetadataImage Layout::first_metadata(const scenario::Scenario& scenario,
   // With eligible leader replicas the first controller writes its own min.insync.replicas into
   // the metadata, where it beats the brokers' files (ActivationRecordsGenerator).
   if (rules.eligible_leader_replicas) {
-    const scenario::Server& controller = server_of(scenario, node(first_active_controller_));
-    const std::int32_t min_isr =
-        scenario::settings_of(scenario, controller).topic_defaults.min_insync_replicas;
+    const std::int32_t min_isr = settings_of(scenario, node(first_active_controller(site)))
+                                     .topic_defaults.min_insync_replicas;
     image.broker_configs[std::nullopt] = std::make_shared<const DynamicConfig>(
         dynamic_config(Scope::server, {{keys::min_insync_replicas, std::to_string(min_isr)}}));
   }
 
   const sim::Random placement = sim::Random{scenario.seed}.stream("placement");
   for (const scenario::Topic& topic : inventory.first_topics) {
-    add_topic(image, {topic.name, topic_config(topic.name, topic.config)},
+    const TopicId id = topic_named(topic.name);
+    if (site_of(id) != site) continue;
+    add_topic(image, id, names()->of(id), topic.config,
               assign(topic, registrations, rules, placement.stream(topic.name)));
   }
   return image;

@@ -16,6 +16,7 @@ enum class NodeKind : std::uint8_t {
   server,
   producer,
   consumer,
+  mirror,
   admin,  // sends the timeline's admin steps
   probe,  // writes to every partition while the run settles
 };
@@ -31,33 +32,50 @@ struct NodeInfo {
   std::size_t index = 0;
   bool added = false;  // it is not there until its step
   std::optional<GroupId> group;
+  SiteId site{};  // where it begins, as are its rack and its group
 
   // Whether a timeline can name it.
-  [[nodiscard]] bool has_name() const { return kind == NodeKind::server || is_client(); }
+  [[nodiscard]] bool has_name() const { return kind != NodeKind::admin && kind != NodeKind::probe; }
   [[nodiscard]] bool is_client() const {
     return kind == NodeKind::producer || kind == NodeKind::consumer;
   }
 };
 
-// A scenario's machines and partitions, numbered, and the metadata that it starts with.
+// A scenario's machines and partitions, numbered, and the metadata that it starts with. What each
+// cluster has of its own is by default the first one's.
 class Layout : public NameTable {
  public:
   explicit Layout(const scenario::Scenario& scenario)
       : Layout(scenario, scenario::Inventory{scenario}) {}
+  Layout(const scenario::Scenario& scenario, const scenario::Inventory& inventory);
 
-  // Brokers, dedicated controllers or ZooKeeper servers, producers, consumers, the admin client,
-  // the probe, and then the brokers that the timeline adds.
+  // Each cluster's brokers and dedicated controllers or ZooKeeper servers; producers, consumers and
+  // mirrors; each cluster's admin client and probe; and then the brokers that the timeline adds.
   [[nodiscard]] const std::vector<NodeInfo>& nodes() const { return nodes_; }
   [[nodiscard]] const NodeInfo& node(NodeId id) const { return nodes_[raw(id)]; }
-  [[nodiscard]] NodeId admin() const { return admin_; }
-  [[nodiscard]] NodeId probe() const { return next(admin_); }
-  [[nodiscard]] const boost::container::flat_map<BrokerId, NodeId>& brokers() const {
-    return brokers_;
+  [[nodiscard]] std::optional<RackId> rack_named(const std::string& name) const;
+
+  [[nodiscard]] const std::vector<SiteId>& sites() const { return site_ids_; }
+  [[nodiscard]] NodeId admin(SiteId site = {}) const { return sites_[raw(site)].admin; }
+  [[nodiscard]] NodeId probe(SiteId site = {}) const { return next(admin(site)); }
+  [[nodiscard]] const boost::container::flat_map<BrokerId, NodeId>& brokers(
+      SiteId site = {}) const {
+    return sites_[raw(site)].brokers;
+  }
+  // That broker of the partition's cluster.
+  [[nodiscard]] NodeId node_of(BrokerId broker, PartitionId partition) const {
+    return brokers(site_of(partition)).at(broker);
   }
   // The KRaft quorum, or the ZooKeeper ensemble in ascending order.
-  [[nodiscard]] const std::vector<NodeId>& voters() const { return voters_; }
-  [[nodiscard]] NodeId first_active_controller() const { return first_active_controller_; }
-  [[nodiscard]] std::optional<RackId> rack_named(const std::string& name) const;
+  [[nodiscard]] const std::vector<NodeId>& voters(SiteId site = {}) const {
+    return sites_[raw(site)].voters;
+  }
+  [[nodiscard]] NodeId first_active_controller(SiteId site = {}) const {
+    return sites_[raw(site)].first_active_controller;
+  }
+  [[nodiscard]] const std::shared_ptr<const MetadataImage>& metadata(SiteId site = {}) const {
+    return sites_[raw(site)].metadata;
+  }
 
   // The nodes for which `wanted(info)` holds, in order.
   template <class Predicate>
@@ -72,29 +90,34 @@ class Layout : public NameTable {
     return nodes_where([kind](const NodeInfo& node) { return node.kind == kind; });
   }
 
-  [[nodiscard]] const std::shared_ptr<const MetadataImage>& metadata() const { return metadata_; }
-  [[nodiscard]] std::string name_of(PartitionId partition) const {
-    return to_text(partition_name(partition));
-  }
-  [[nodiscard]] const std::string& name_of(GroupId group) const { return names()->of(group); }
+  using NameTable::name_of;
   [[nodiscard]] const std::string& name_of(NodeId id) const { return node(id).name; }
   [[nodiscard]] const std::string& name_of(RackId rack) const;
+  // Empty where clusters have no names.
+  [[nodiscard]] const std::string& name_of(SiteId site) const { return sites_[raw(site)].name; }
 
  private:
-  Layout(const scenario::Scenario& scenario, const scenario::Inventory& inventory);
+  struct Site {
+    std::string name;
+    boost::container::flat_map<BrokerId, NodeId> brokers;
+    std::vector<NodeId> voters;
+    NodeId first_active_controller{};
+    NodeId admin{};
+    std::shared_ptr<const MetadataImage> metadata;
+  };
 
   NodeId add_node(NodeInfo node, const std::optional<std::string>& rack);
-  void add_servers(const scenario::Cluster& cluster);
+  void add_servers(const scenario::Cluster& cluster, SiteId site);
+  void add_applications(const scenario::Scenario& scenario, const scenario::Inventory& inventory);
+  void add_later_brokers(const scenario::Scenario& scenario);
   [[nodiscard]] MetadataImage first_metadata(const scenario::Scenario& scenario,
-                                             const scenario::Inventory& inventory) const;
+                                             const scenario::Inventory& inventory,
+                                             SiteId site) const;
 
   std::vector<NodeInfo> nodes_;
-  boost::container::flat_map<BrokerId, NodeId> brokers_;
-  std::vector<NodeId> voters_;
-  NodeId first_active_controller_{};
+  std::vector<Site> sites_;
+  std::vector<SiteId> site_ids_;
   std::map<std::string, RackId> racks_;
-  NodeId admin_{};
-  std::shared_ptr<const MetadataImage> metadata_;
 };
 
 // Each topic gets the assignment that the scenario's seed would give it, __consumer_offsets too.
@@ -103,5 +126,7 @@ class Layout : public NameTable {
 // The scenario's entry for a server.
 [[nodiscard]] const scenario::Server& server_of(const scenario::Scenario& scenario,
                                                 const NodeInfo& node);
+[[nodiscard]] ServerSettings settings_of(const scenario::Scenario& scenario,
+                                         const NodeInfo& server);
 
 }  // namespace highwater::cluster

@@ -42,8 +42,8 @@ ControllerGauges controller_gauges(const MetadataImage& image) {
   return gauges;
 }
 
-bool is_kraft(const Cluster& cluster) {
-  return !cluster.nodes.blueprint().scenario.cluster.uses_zookeeper();
+bool is_kraft(const Cluster& cluster, SiteId site) {
+  return !cluster.nodes.blueprint().scenario.at(site).uses_zookeeper();
 }
 
 }  // namespace
@@ -78,19 +78,20 @@ void Meter::tick(const Cluster& cluster) {
 
 void Meter::hear(const Observation& observation, const Cluster& cluster) {
   Counters& counters = counters_[raw(observation.node)];
-  std::visit(
-      Overloaded{
-          [&](const ProcessStarted&) { counters = {}; },
-          [&](const BatchAppended& appended) { count(counters, appended); },
-          [&](const RequestServed& served) { count(counters, served); },
-          [&](const IsrProposalAccepted& accepted) {
-            ++(accepted.expands ? counters.isr_expands : counters.isr_shrinks);
-          },
-          [&](const IsrProposalRefused&) { ++counters.failed_isr_updates; },
-          [&](const MetadataCommitted& committed) { count_elections(committed.entry, cluster); },
-          [](const auto&) {},
-      },
-      observation.fact);
+  std::visit(Overloaded{
+                 [&](const ProcessStarted&) { counters = {}; },
+                 [&](const BatchAppended& appended) { count(counters, appended); },
+                 [&](const RequestServed& served) { count(counters, served); },
+                 [&](const IsrProposalAccepted& accepted) {
+                   ++(accepted.expands ? counters.isr_expands : counters.isr_shrinks);
+                 },
+                 [&](const IsrProposalRefused&) { ++counters.failed_isr_updates; },
+                 [&](const MetadataCommitted& committed) {
+                   count_elections(committed.entry, cluster, observation.site);
+                 },
+                 [](const auto&) {},
+             },
+             observation.fact);
   if (next_ != nullptr) next_->hear(observation, cluster);
 }
 
@@ -115,10 +116,10 @@ void Meter::count(Counters& counters, const RequestServed& served) {
 
 // Every KRaft controller counts what it replays; with ZooKeeper, only the one that decides. To
 // Kafka the election of a last known leader is an unclean one.
-void Meter::count_elections(const MetadataEntry& entry, const Cluster& cluster) {
-  const std::vector<NodeId> counting = is_kraft(cluster)
-                                           ? cluster.layout().voters()
-                                           : std::vector{cluster.event_log.active_controller()};
+void Meter::count_elections(const MetadataEntry& entry, const Cluster& cluster, SiteId site) {
+  const std::vector<NodeId> counting = is_kraft(cluster, site)
+                                           ? cluster.layout().voters(site)
+                                           : std::vector{cluster.event_log.active_controller(site)};
   for (const MetadataRecord& record : entry.all_records()) {
     const auto* changed = std::get_if<PartitionRecord>(&record);
     if (changed == nullptr || !changed->reason.elected_from) continue;
@@ -217,8 +218,9 @@ void Meter::sample_controller(const Cluster& cluster, NodeId node, bool is_activ
   const auto add = [&](std::string_view type, std::string_view name, std::int64_t value) {
     record({mbean("kafka.controller", type, name), node}, value);
   };
-  const ControllerGauges gauges = is_active || is_kraft(cluster)
-                                      ? controller_gauges(cluster.observer.metadata())
+  const SiteId site = cluster.nodes.site_of(node);
+  const ControllerGauges gauges = is_active || is_kraft(cluster, site)
+                                      ? controller_gauges(cluster.observer(site).metadata())
                                       : ControllerGauges{};
   const Counters& counters = counters_[raw(node)];
   add("KafkaController", "ActiveControllerCount", is_active ? 1 : 0);
@@ -226,7 +228,7 @@ void Meter::sample_controller(const Cluster& cluster, NodeId node, bool is_activ
   add("KafkaController", "PreferredReplicaImbalanceCount", gauges.not_preferred);
   add("KafkaController", "ActiveBrokerCount", gauges.active_brokers);
   add("ControllerStats", "UncleanLeaderElectionsPerSec", counters.unclean_elections);
-  if (!is_kraft(cluster)) return;
+  if (!is_kraft(cluster, site)) return;
   add("KafkaController", "FencedBrokerCount", gauges.fenced_brokers);
   add("ControllerStats", "ElectionFromEligibleLeaderReplicasPerSec", counters.elr_elections);
 }
@@ -236,7 +238,7 @@ void Meter::sample_clients(const Cluster& cluster) {
     record({exported(name, MetricKind::counter), node}, value);
   };
   for (const NodeId node : cluster.layout().nodes_of(NodeKind::producer)) {
-    const audit::RecordCounts& counts = cluster.audit.ledger().counts(node);
+    const audit::RecordCounts counts = cluster.counts(node);
     add("highwater_records_sent", node, counts.sent);
     add("highwater_records_acked", node, counts.acked);
     add("highwater_records_failed", node, counts.failed);
@@ -254,15 +256,15 @@ void Meter::sample_groups(const Cluster& cluster) {
   const Names& names = *layout.names();
   for (GroupId group{}; raw(group) < names.groups.size(); group = next(group)) {
     std::map<TopicId, std::int64_t> lags;
-    for (const auto& [id, committed] : cluster.audit.groups().book(group).offsets) {
+    for (const auto& [id, committed] : cluster.audit_of(group).groups().book(group).offsets) {
       const std::optional<BrokerId> leader = cluster.partition(id).leader;
       if (!leader) continue;
-      const Offset end = cluster.observer.high_watermark_on(layout.brokers().at(*leader), id);
+      const Offset end = cluster.observer_of(id).high_watermark_on(layout.node_of(*leader, id), id);
       lags[names.places[raw(id)].topic] += end - committed.offset;
     }
     for (const auto& [topic, lag] : lags) {
       record({.metric = exported("kafka_consumergroup_lag_sum"),
-              .tags = {{"consumergroup", names.of(group)}, {"topic", names.of(topic).name}}},
+              .tags = {{"consumergroup", layout.name_of(group)}, {"topic", layout.name_of(topic)}}},
              lag);
     }
   }

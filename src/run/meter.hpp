@@ -53,7 +53,7 @@ class Meter final : public Listener {
 
   static void count(Counters& counters, const BatchAppended& appended);
   static void count(Counters& counters, const RequestServed& served);
-  void count_elections(const MetadataEntry& entry, const Cluster& cluster);
+  void count_elections(const MetadataEntry& entry, const Cluster& cluster, SiteId site);
 
   void sample(const Cluster& cluster);
   void sample_server(const Cluster& cluster, NodeId node);

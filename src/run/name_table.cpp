@@ -1,57 +1,75 @@
 #include "run/name_table.hpp"
+#include "scenario/sites.hpp"
 
 namespace highwater::cluster {
 
-NameTable::NameTable(const scenario::Inventory& inventory) {
-  Names names{.groups = inventory.groups};
-  for (const auto& [name, size] : inventory.mentions) {
+NameTable::NameTable(const scenario::Scenario& scenario, const scenario::Inventory& inventory) {
+  const auto bare = [&](const std::string& name) {
+    return scenario.names_clusters() ? std::string{scenario::bare_name(name)} : name;
+  };
+  Names names;
+  for (const std::string& group : inventory.groups) {
+    names.groups.push_back(bare(group));
+    groups_.push_back(
+        {group, scenario::site_of(scenario, group),
+         std::ranges::count(inventory.flows, group, &scenario::Flow::worker_group) > 0});
+  }
+  for (const auto& [name, size, by] : inventory.mentions) {
     const auto [entry, is_new] =
-        topics_.emplace(name, TopicId{static_cast<std::uint32_t>(topics_.size())});
-    if (is_new) names.topics.push_back({name});
-    if (name == offsets_topic_name) names.offsets_topic = entry->second;
+        topic_ids_.emplace(name, TopicId{static_cast<std::uint32_t>(topic_ids_.size())});
+    if (is_new) {
+      names.topics.push_back({bare(name)});
+      topics_.push_back({name, scenario::site_of(scenario, name), inventory.is_bookkeeping(name)});
+    }
     std::vector<PartitionId>& ids = names.topics[raw(entry->second)].partitions;
     for (auto index = static_cast<std::int32_t>(ids.size()); index < size; ++index) {
       ids.push_back(PartitionId{static_cast<std::uint32_t>(names.places.size())});
       names.places.push_back({entry->second, index});
     }
   }
-  names_ = std::make_shared<const Names>(std::move(names));
+  for (const SiteId site : scenario.sites()) {
+    const std::string offsets = scenario::qualified(scenario.at(site).name, offsets_topic_name);
+    names.offsets_topic = has_topic(offsets) ? std::optional{topic_named(offsets)} : std::nullopt;
+    names_.push_back(std::make_shared<const Names>(names));
+  }
 }
 
 std::vector<PartitionId> NameTable::partitions() const {
   std::vector<PartitionId> all;
   all.reserve(partition_count());
-  for (const Names::Topic& topic : names_->topics)
+  for (const Names::Topic& topic : names()->topics)
     all.insert(all.end(), topic.partitions.begin(), topic.partitions.end());
   return all;
 }
 
 GroupId NameTable::group_named(std::string_view name) const {
-  return static_cast<GroupId>(std::ranges::find(names_->groups, name) - names_->groups.begin());
+  return static_cast<GroupId>(std::ranges::find(groups_, name, &Entry::name) - groups_.begin());
 }
 
 PartitionId NameTable::partition_named(const scenario::PartitionName& name) const {
-  return names_->of(topic_named(name.topic)).partitions.at(static_cast<std::size_t>(name.index));
+  return names()->of(topic_named(name.topic)).partitions.at(static_cast<std::size_t>(name.index));
 }
 
 std::vector<PartitionId> NameTable::partitions_matching(const std::string& pattern) const {
   if (!scenario::is_glob(pattern)) {
     const std::optional<scenario::PartitionName> name = scenario::parse_partition(pattern);
-    if (!name || !topics_.contains(name->topic)) return {};
-    if (name->index >= std::ssize(names_->of(topic_named(name->topic)).partitions)) return {};
+    if (!name || !has_topic(name->topic)) return {};
+    if (name->index >= std::ssize(names()->of(topic_named(name->topic)).partitions)) return {};
     return {partition_named(*name)};
   }
   std::vector<PartitionId> matching = partitions();
   std::erase_if(matching, [&](PartitionId id) {
-    return (is_internal(id) && !pattern.starts_with('_')) ||
-           !scenario::glob_matches(pattern, to_text(partition_name(id)));
+    const std::string name = name_of(id);
+    const bool is_named = scenario::bare_name(pattern).starts_with(scenario::bare_name(name)[0]);
+    return ((is_internal(id) || is_bookkeeping(id)) && !is_named) ||
+           !scenario::partition_matches(pattern, name);
   });
   return matching;
 }
 
 scenario::PartitionName NameTable::partition_name(PartitionId partition) const {
-  const auto [topic, index] = names_->places[raw(partition)];
-  return {names_->of(topic).name, index};
+  const auto [topic, index] = names()->places[raw(partition)];
+  return {name_of(topic), index};
 }
 
 }  // namespace highwater::cluster

@@ -1,5 +1,6 @@
 #include "run/nodes.hpp"
 #include "kafka/zookeeper/meaning.hpp"
+#include "scenario/sites.hpp"
 
 namespace highwater::cluster {
 namespace {
@@ -24,15 +25,26 @@ sim::LatenessSpec lateness_in(const scenario::Cluster& cluster) {
   return {cluster.lateness.usual, cluster.lateness.first_use, cluster.lateness.pause};
 }
 
-broker::ControlStore first_store(const Blueprint& blueprint) {
+broker::ControlStore first_store(const Blueprint& blueprint, SiteId site) {
   const Layout& layout = *blueprint.layout;
-  const NodeId controller = layout.first_active_controller();
-  if (!blueprint.scenario.cluster.uses_zookeeper())
-    return {.metadata = kraft::MetadataStore::established(layout.metadata(), controller)};
+  const NodeId controller = layout.first_active_controller(site);
+  if (!blueprint.scenario.at(site).uses_zookeeper())
+    return {.metadata = kraft::MetadataStore::established(layout.metadata(site), controller)};
   const membership::MemberSetup& setup =
       std::get<broker::ServerSetup>(blueprint.setups[raw(controller)]).member;
-  return {.ensemble = zookeeper::EnsembleStore::established(zookeeper::first_tree(
-              *layout.metadata(), setup.broker->id, setup.settings->zookeeper.session_timeout))};
+  return {
+      .ensemble = zookeeper::EnsembleStore::established(zookeeper::first_tree(
+          *layout.metadata(site), setup.broker->id, setup.settings->zookeeper.session_timeout))};
+}
+
+sim::Location home_of(const NodeInfo& node) {
+  return {node.site, node.rack ? std::optional{raw(*node.rack)} : std::nullopt};
+}
+
+sim::Location link_end(const Blueprint& blueprint, const std::string& name) {
+  if (const std::optional<RackId> rack = blueprint.layout->rack_named(name))
+    return {scenario::site_of(blueprint.scenario, name), raw(*rack)};
+  return {blueprint.scenario.site_named(name).value()};
 }
 
 }  // namespace
@@ -40,18 +52,42 @@ broker::ControlStore first_store(const Blueprint& blueprint) {
 Nodes::Nodes(std::shared_ptr<const Blueprint> blueprint)
     : blueprint_(std::move(blueprint)),
       environment_{.world = {blueprint_->scenario.seed, blueprint_->scenario.cluster.network},
-                   .addresses = layout().brokers(),
-                   .names = layout().names()},
+                   .sites = {}},
       hosts_(layout().nodes().size()) {
+  lay_network();
+  for (const SiteId site : layout().sites()) {
+    const broker::ControlStore store = first_store(*blueprint_, site);
+    for (const NodeId node : layout().nodes_of(NodeKind::server)) {
+      if (layout().node(node).site == site && !layout().node(node).added)
+        establish_server(node, store);
+    }
+  }
+}
+
+void Nodes::lay_network() {
+  const scenario::Scenario& scenario = blueprint_->scenario;
+  sim::Links& links = world().network().links();
+  for (const scenario::Cluster& cluster : scenario.more_clusters) links.add_site(cluster.network);
+  for (const scenario::Link& link : scenario.links)
+    links.join(link_end(*blueprint_, link.between[0]), link_end(*blueprint_, link.between[1]),
+               link);
+  for (const SiteId site : layout().sites())
+    environment_.sites.push_back({layout().brokers(site), layout().names(site)});
   for (const NodeInfo& node : layout().nodes()) {
-    const auto rack = node.rack ? std::optional{raw(*node.rack)} : std::nullopt;
-    const scenario::Cluster& cluster = blueprint_->scenario.cluster;
-    world().add_machine(node.name, rack, cluster.disk, lateness_in(cluster));
+    const scenario::Cluster& cluster = scenario.at(node.site);
+    world().add_machine(node.name, home_of(node), cluster.disk, lateness_in(cluster));
   }
-  const broker::ControlStore store = first_store(*blueprint_);
-  for (const NodeId node : layout().nodes_of(NodeKind::server)) {
-    if (!layout().node(node).added) establish_server(node, store);
-  }
+}
+
+void Nodes::move(NodeId node, SiteId site) {
+  const sim::Location home = home_of(layout().node(node));
+  world().network().links().move(node, site == home.site ? home : sim::Location{site});
+}
+
+std::optional<GroupId> Nodes::group_of(NodeId consumer) const {
+  const auto& group =
+      std::get<std::shared_ptr<const apps::ConsumerAppSetup>>(setup_of(consumer))->consumer.group;
+  return group ? std::optional{group->id} : std::nullopt;
 }
 
 void Nodes::establish_server(NodeId node, const broker::ControlStore& store) {
@@ -60,7 +96,7 @@ void Nodes::establish_server(NodeId node, const broker::ControlStore& store) {
       .process
       .emplace<broker::Server>(std::get<broker::ServerSetup>(blueprint_->setups[raw(node)]),
                                broker::ServerDisk{.control = store})
-      .start_established(context, layout().metadata());
+      .start_established(context, layout().metadata(site_of(node)));
 }
 
 void Nodes::step() {
@@ -86,14 +122,20 @@ bool Nodes::is_stopping(NodeId node) const {
 }
 
 bool Nodes::is_running(NodeId node) const {
-  const auto* server = find<broker::Server>(node);
-  return !is_down(node) && !is_stopping(node) && (server == nullptr || !server->is_starting());
+  return !is_down(node) && !is_stopping(node) && !is_starting(node);
 }
 
-bool Nodes::has_active_controller() const {
-  return std::ranges::any_of(hosts_, [](const Host& host) {
-    const auto* server = std::get_if<broker::Server>(&host.process);
-    return server != nullptr && server->is_active_controller();
+bool Nodes::is_starting(NodeId node) const {
+  const auto* server = find<broker::Server>(node);
+  const auto* mirror = find<mirror::MirrorApp>(node);
+  return (server != nullptr && server->is_starting()) ||
+         (mirror != nullptr && mirror->is_starting());
+}
+
+bool Nodes::has_active_controller(SiteId site) const {
+  return std::ranges::any_of(layout().nodes_of(NodeKind::server), [&](NodeId node) {
+    const auto* server = find<broker::Server>(node);
+    return server != nullptr && site_of(node) == site && server->is_active_controller();
   });
 }
 
@@ -119,8 +161,12 @@ void Nodes::start(NodeId node, bool by_supervisor) {
           [&](const std::shared_ptr<const client::AdminSetup>& setup) {
             process.emplace<client::Admin>(setup);
           },
+          [&](const std::shared_ptr<const mirror::MirrorSetup>& setup) {
+            process.emplace<mirror::MirrorApp>(setup, std::move(left.mirror_progress))
+                .start(context);
+          },
       },
-      blueprint_->setups[raw(node)]);
+      setup_of(node));
   honour_exit(node);
 }
 
@@ -130,6 +176,7 @@ void Nodes::stop(NodeId node) {
   std::visit(Overloaded{[&](broker::Server& server) { server.stop(context); },
                         [&](apps::ProducerApp& producer) { producer.close(context); },
                         [&](apps::ConsumerApp& consumer) { consumer.close(context); },
+                        [&](mirror::MirrorApp& mirror) { mirror.close(context); },
                         [](auto&) { HW_UNREACHABLE(); }},
              hosts_[raw(node)].process);
   honour_exit(node);
@@ -144,6 +191,9 @@ void Nodes::end_process(NodeId node, ExitReason reason) {
   } else if (auto* producer = std::get_if<apps::ProducerApp>(&host.process)) {
     producer->abandon(context);
     left.progress = producer->progress();
+  } else if (auto* mirror = std::get_if<mirror::MirrorApp>(&host.process)) {
+    mirror->abandon(context);
+    left.mirror_progress = mirror->progress();
   }
   context.observe(ProcessEnded{reason, left.disk.logs.clean_shutdown_marker});
   host = {.process = std::move(left), .last_exit = reason};
@@ -208,13 +258,14 @@ const log::StoredLog* Nodes::stored_log(NodeId broker, PartitionId partition) co
 
 MetadataOffset Nodes::metadata_end(NodeId server) const {
   const broker::ControlStore& store = find<Down>(server)->disk.control;
-  return blueprint_->scenario.cluster.uses_zookeeper() ? store.ensemble.tree.metadata_end
-                                                       : store.metadata.log.end().offset;
+  return blueprint_->scenario.at(site_of(server)).uses_zookeeper()
+             ? store.ensemble.tree.metadata_end
+             : store.metadata.log.end().offset;
 }
 
 MetadataImage Nodes::metadata_in_tree(NodeId server) const {
   return zookeeper::image_of(find<broker::Server>(server)->control().ensemble_tree(),
-                             *layout().names());
+                             *layout().names(site_of(server)));
 }
 
 bool Nodes::is_on_disk(NodeId broker, PartitionId partition, Offset offset) const {

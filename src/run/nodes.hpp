@@ -5,12 +5,13 @@
 #include <variant>
 #include <vector>
 
+#include "apps/mirror/mirror_app.hpp"
 #include "run/blueprint.hpp"
 
 namespace highwater::cluster {
 
-// The machines of a cluster and the processes on them. It does what it is told to each; whether a
-// node ought to be running is for Faults to say.
+// The machines of all clusters, and the processes on them. It does what it is told to each; whether
+// a node ought to be running is for Faults to say.
 class Nodes final : public observer::StoredFiles {
  public:
   // The servers are running. No client is.
@@ -22,6 +23,12 @@ class Nodes final : public observer::StoredFiles {
   sim::World<Message>& world() { return environment_.world; }
   [[nodiscard]] const sim::World<Message>& world() const { return environment_.world; }
   [[nodiscard]] Instant now() const { return world().now(); }
+  // Which cluster it is on now, and what it is told there.
+  [[nodiscard]] SiteId site_of(NodeId node) const { return world().site_of(node); }
+  [[nodiscard]] const NodeSetup& setup_of(NodeId node) const {
+    return blueprint_->setup_of(node, site_of(node));
+  }
+  [[nodiscard]] std::optional<GroupId> group_of(NodeId consumer) const;
 
   // Plays the world's next event.
   void step();
@@ -44,9 +51,10 @@ class Nodes final : public observer::StoredFiles {
   }
   [[nodiscard]] bool is_down(NodeId node) const { return find<Down>(node) != nullptr; }
   [[nodiscard]] bool is_stopping(NodeId node) const;
+  [[nodiscard]] bool is_starting(NodeId node) const;
   // Up, and past its start-up.
   [[nodiscard]] bool is_running(NodeId node) const;
-  [[nodiscard]] bool has_active_controller() const;
+  [[nodiscard]] bool has_active_controller(SiteId site) const;
   // A broker that a step has yet to add.
   [[nodiscard]] bool is_absent(NodeId node) const {
     return layout().node(node).added && is_down(node) && !last_exit(node);
@@ -60,6 +68,8 @@ class Nodes final : public observer::StoredFiles {
   void start(NodeId node, bool by_supervisor = false);
   void stop(NodeId node);
   void kill(NodeId node) { end_process(node, ExitReason::killed); }
+  // For a client that is down. At home it has its rack again.
+  void move(NodeId node, SiteId site);
   // These two work in any state.
   void power_off(NodeId node, const scenario::Lose& lose);
   void wipe(NodeId node);
@@ -78,13 +88,17 @@ class Nodes final : public observer::StoredFiles {
   struct Down {
     broker::ServerDisk disk;
     apps::ProducerProgress progress;
+    mirror::MirrorProgress mirror_progress;
   };
   struct Host {
-    std::variant<Down, broker::Server, apps::ProducerApp, apps::ConsumerApp, client::Admin> process;
+    std::variant<Down, broker::Server, apps::ProducerApp, apps::ConsumerApp, client::Admin,
+                 mirror::MirrorApp>
+        process;
     std::optional<ExitReason> last_exit;
     bool asked_to_stop = false;
   };
 
+  void lay_network();
   void establish_server(NodeId node, const broker::ControlStore& store);
   void honour_exit(NodeId node);
   void end_process(NodeId node, ExitReason reason);

@@ -104,7 +104,7 @@ void Outages::note_step(const StepPlayed& step, const Nodes& nodes, const Metada
     look_at_partitions_on(step.nodes, nodes, metadata);
   }
   hung_disks_.clear();
-  for (const auto& [id, broker] : layout.brokers()) {
+  for (const auto& [id, broker] : layout.brokers(site_)) {
     if (has_hung_disk(nodes, broker)) hung_disks_.push_back(broker);
   }
   if (!hung_disks_.empty()) next_poll_ = nodes.now();
@@ -134,7 +134,7 @@ void Outages::look_at_partitions_on(std::span<const NodeId> servers, const Nodes
   metadata.for_each_partition([&](PartitionId id, const PartitionState& state) {
     const auto takes_part = [&](NodeId server) {
       const std::optional<BrokerId> broker = nodes.layout().node(server).broker;
-      return broker &&
+      return broker && nodes.site_of(server) == site_ &&
              (contains(state.replicas, *broker) || contains(partitions_[raw(id)].leaders, server));
     };
     if (std::ranges::any_of(servers, takes_part)) look_at(nodes, id);

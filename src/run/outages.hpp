@@ -7,11 +7,11 @@
 
 namespace highwater::cluster {
 
-// Times how long each partition could not be written, or read. It looks at a partition only when
-// something is observed that could change that.
+// Times how long each partition of one cluster could not be written, or read. It looks at a
+// partition only when something is observed that could change that.
 class Outages {
  public:
-  explicit Outages(std::size_t partitions) : partitions_(partitions) {}
+  Outages(std::size_t partitions, SiteId site) : partitions_(partitions), site_(site) {}
 
   // `metadata` says which partitions exist.
   void note(const Observation& observation, const Nodes& nodes, const MetadataImage& metadata);
@@ -54,6 +54,7 @@ class Outages {
                              const MetadataImage& metadata);
 
   std::vector<Watched> partitions_;
+  SiteId site_;
   bool had_link_faults_ = false;
   // Nothing is observed when an append begins to wait for a disk, so these are polled.
   std::vector<NodeId> hung_disks_;

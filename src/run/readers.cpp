@@ -11,19 +11,16 @@ namespace {
 // the same records again. That is its application's doing, and would never end.
 constexpr int most_poll_timeouts_per_member = 2;
 
-const scenario::Consumer& entry_of(const Cluster& cluster, NodeId node) {
-  return cluster.nodes.blueprint().scenario.consumers[cluster.layout().node(node).index];
-}
-
 bool is_at_end(const Cluster& cluster, const apps::ConsumerApp& app, PartitionId id) {
-  return app.consumer().position(id) >= cluster.audit.partition(id).committed_log().end();
+  return app.consumer().position(id) >= cluster.committed_log(id).end();
 }
 
 // The consumers of a group, or of none, that an exception has not ended.
 std::vector<NodeId> running_in(const Cluster& cluster, std::optional<GroupId> group) {
-  std::vector<NodeId> nodes = cluster.layout().nodes_where(
-      [&](const NodeInfo& node) { return node.kind == NodeKind::consumer && node.group == group; });
-  std::erase_if(nodes, [&](NodeId node) { return cluster.nodes.is_down(node); });
+  std::vector<NodeId> nodes = cluster.layout().nodes_of(NodeKind::consumer);
+  std::erase_if(nodes, [&](NodeId node) {
+    return cluster.nodes.is_down(node) || cluster.nodes.group_of(node) != group;
+  });
   return nodes;
 }
 
@@ -35,8 +32,7 @@ std::optional<Owners> owners_in(const Cluster& cluster, GroupId group) {
   for (const NodeId node : running_in(cluster, group)) {
     const auto* member = cluster.nodes.find<apps::ConsumerApp>(node);
     if (!member->is_at_rest() || cluster.nodes.is_stopping(node)) return std::nullopt;
-    for (const PartitionId id : partitions_of(cluster, entry_of(cluster, node)))
-      owners.try_emplace(id);
+    for (const PartitionId id : partitions_of(cluster, node)) owners.try_emplace(id);
     for (const PartitionId id : member->consumer().assignment()) owners[id].push_back(member);
   }
   return owners;
@@ -55,7 +51,7 @@ bool Readers::are_done(const Cluster& cluster) const {
     const auto at_end = [&](PartitionId id) {
       return is_at_end(cluster, *cluster.nodes.find<apps::ConsumerApp>(node), id);
     };
-    if (!std::ranges::all_of(partitions_of(cluster, entry_of(cluster, node)), at_end)) return false;
+    if (!std::ranges::all_of(partitions_of(cluster, node), at_end)) return false;
   }
   for (std::uint32_t group = 0; group < cluster.layout().names()->groups.size(); ++group) {
     if (!is_done(cluster, GroupId{group})) return false;
@@ -80,7 +76,7 @@ void Readers::check_ownership(Cluster& cluster) {
     const GroupId group{index};
     for (const auto& [id, members] : owners_in(cluster, group).value_or(Owners{})) {
       if (members.size() == 1) continue;
-      cluster.audit.report(
+      cluster.sites[raw(cluster.layout().site_of(group))].audit.report(
           {.kind = FindingKind::ownership, .partition = id, .at = cluster.now(), .group = group});
     }
   }

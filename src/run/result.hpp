@@ -79,6 +79,18 @@ struct KnownBug {
   bool is_enough = true;  // if not, that takes other fixes too, which were on in all those runs
 };
 
+// Over all mirrors and all fail-overs: the sums, but for the three that are the worst of any.
+struct CrossingTotals {
+  std::int64_t mirrored = 0;
+  std::int64_t missing = 0;
+  std::int64_t duplicated = 0;
+  std::int64_t orphaned = 0;
+  std::int64_t reread = 0;
+  std::int64_t left_behind = 0;
+  Duration max_lag{};
+  std::optional<Duration> recovery;  // none without a fail-over, or if a client never got through
+};
+
 // All that a run has to tell. Nothing in it is text for people: that is made in report/.
 struct Result {
   std::shared_ptr<const scenario::Scenario> scenario;
@@ -95,17 +107,19 @@ struct Result {
   std::vector<std::optional<KnownBug>> known_bugs;  // likewise, by `name_bugs`
   std::vector<audit::Finding> near_misses;
   std::vector<audit::Episode> episodes;
-  std::vector<audit::Story> episode_stories;           // likewise
-  std::shared_ptr<const MetadataImage> last_metadata;  // after settling
-  std::vector<PartitionId> forgotten;                  // by then, with a controller's storage
+  std::vector<audit::Story> episode_stories;  // likewise
+  std::vector<audit::FailOverAccount> fail_overs;
+  std::vector<std::shared_ptr<const MetadataImage>> last_metadata;  // by site, after settling
+  std::vector<PartitionId> forgotten;  // by then, with a controller's storage
   bool within_budget = true;
   bool settled = true;
-  bool has_controller = true;    // when settling ended
-  bool cut_short = false;        // settling was given up before its deadline
+  std::vector<SiteId> without_controller;  // when settling ended
+  bool cut_short = false;                  // settling was given up before its deadline
   bool workable = true;          // if not, the cluster fails to settle even without its timeline
   std::vector<NodeId> suspects;  // see Audit::suspects
 
-  // Its partitions and nodes are as they were at `duration`; its clients, after settling.
+  // Its partitions and nodes are as they were at `duration`; its clients and mirrors, after
+  // settling.
   ClusterStatus status;
   std::vector<ClusterStatus> snapshots;
   std::vector<Happening> happenings;
@@ -113,6 +127,10 @@ struct Result {
   std::vector<ExpectationResult> expectations;
   std::vector<IdleStep> idle_steps;
 
+  [[nodiscard]] CrossingTotals crossing_totals() const;
+  [[nodiscard]] const MetadataImage& last_metadata_of(PartitionId partition) const {
+    return *last_metadata[raw(layout->site_of(partition))];
+  }
   // A roll that had been waiting for one thing, at `duration`, for longer than a healthy turn
   // takes.
   [[nodiscard]] bool is_stuck(const AdminResult& call) const {

@@ -19,19 +19,20 @@ std::optional<PartitionId> first_partition(const Cluster& cluster, Predicate wan
 
 // One that stopping these brokers would leave below min ISR.
 std::optional<PartitionId> cannot_spare(const Cluster& cluster, const std::vector<NodeId>& nodes) {
-  const auto stays = [&](BrokerId broker) {
-    return !contains(nodes, cluster.layout().brokers().at(broker));
-  };
   return first_partition(cluster, [&](PartitionId id) {
+    const auto stays = [&](BrokerId broker) {
+      return !contains(nodes, cluster.layout().node_of(broker, id));
+    };
     const BrokerList& isr = cluster.partition(id).isr;
     const std::int64_t staying = std::ranges::count_if(isr, stays);
-    return staying < std::ssize(isr) && staying < cluster.observer.min_isr(id);
+    return staying < std::ssize(isr) && staying < cluster.observer_of(id).min_isr(id);
   });
 }
 
-std::optional<PartitionId> out_of_sync(const Cluster& cluster) {
+std::optional<PartitionId> out_of_sync(const Cluster& cluster, SiteId site) {
   return first_partition(cluster, [&](PartitionId id) {
-    return cluster.partition(id).isr.size() != cluster.partition(id).replicas.size();
+    return cluster.layout().site_of(id) == site &&
+           cluster.partition(id).isr.size() != cluster.partition(id).replicas.size();
   });
 }
 
@@ -100,7 +101,8 @@ std::optional<RollWait> Roll::wait_at_gate(const Cluster& cluster) const {
   std::erase_if(wait.nodes, [&](NodeId node) { return cluster.nodes.is_running(node); });
   if (!wait.nodes.empty()) return wait;
   if (gate_ == in_sync) {
-    wait = {RollWait::For::in_sync, {}, out_of_sync(cluster)};
+    wait = {
+        RollWait::For::in_sync, {}, out_of_sync(cluster, cluster.nodes.site_of(turn().front()))};
   } else if (gate_ == min_isr && turn_ + 1 < turns_.size()) {
     wait = {RollWait::For::min_isr, turns_[turn_ + 1], cannot_spare(cluster, turns_[turn_ + 1])};
   }

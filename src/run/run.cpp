@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "run/conclusion.hpp"
 #include "run/inspection.hpp"
 
 namespace highwater::cluster {
@@ -15,12 +16,16 @@ Run::Run(scenario::Scenario scenario)
     : cluster_(std::make_shared<const Blueprint>(std::move(scenario))),
       timeline_(cluster_.nodes.blueprint().scenario.timeline) {
   const Layout& layout = cluster_.layout();
-  cluster_.nodes.start(layout.admin());
+  for (const SiteId site : layout.sites()) cluster_.nodes.start(layout.admin(site));
   for (const NodeId node : layout.nodes_of(NodeKind::producer)) cluster_.nodes.start(node);
   for (const NodeId node : layout.nodes_of(NodeKind::consumer)) {
     const Duration from =
         cluster_.nodes.blueprint().scenario.consumers[layout.node(node).index].from;
     cluster_.faults.supervisor().first_start_at(node, time_zero + from);
+  }
+  for (const NodeId node : layout.nodes_of(NodeKind::mirror)) {
+    const auto starts = cluster_.nodes.blueprint().scenario.mirrors[layout.node(node).index].starts;
+    cluster_.faults.supervisor().first_start_at(node, time_zero + starts.value_or(Duration{}));
   }
 }
 
@@ -95,16 +100,18 @@ void Run::play_events(Instant until, Listener* listener) {
 void Run::hand_on_observations(Listener* listener) {
   std::vector<Observation>& observations = cluster_.nodes.environment().observations;
   for (const Observation& observation : observations) {
-    const observer::News news = cluster_.observer.observe(observation, cluster_.nodes);
-    cluster_.audit.observe(observation, news, cluster_.observer, cluster_.nodes);
+    auto& [observer, audit] = cluster_.sites[raw(observation.site)];
+    const observer::News news = observer.observe(observation, cluster_.nodes);
+    audit.observe(observation, news, observer, cluster_.nodes);
     if (news.is_repeat) continue;
+    if (cluster_.crossing) cluster_.crossing->observe(observation, cluster_.sites);
     if (!is_routine(observation.fact)) take_note(observation);
-    cluster_.event_log.note(observation.at, cluster_.audit.groups());
-    if (news.replaced) cluster_.event_log.note_replacement(observation, cluster_.observer);
+    cluster_.event_log.note(observation, audit.groups(), cluster_.layout());
+    if (news.replaced) cluster_.event_log.note_replacement(observation, observer);
     if (settling_) {
       settling_->note(observation, cluster_.layout());
     } else {
-      cluster_.outages.note(observation, cluster_.nodes, cluster_.observer.metadata());
+      note_outages(observation);
     }
     if (listener != nullptr) listener->hear(observation, cluster_);
   }
@@ -116,6 +123,16 @@ void Run::take_note(const Observation& observation) {
   timeline_.note(cluster_, observation);
   if (const auto* ended = std::get_if<ProcessEnded>(&observation.fact))
     cluster_.faults.on_exit(cluster_.nodes, observation.node, ended->reason);
+}
+
+// A step can bear on any cluster.
+void Run::note_outages(const Observation& observation) {
+  const bool is_step = std::holds_alternative<StepPlayed>(observation.fact);
+  for (const SiteId site : cluster_.layout().sites()) {
+    if (is_step || site == observation.site)
+      cluster_.outages[raw(site)].note(observation, cluster_.nodes,
+                                       cluster_.observer(site).metadata());
+  }
 }
 
 void Run::settle(Listener* listener) {
@@ -145,7 +162,8 @@ Result Run::so_far() const {
                 .layout = cluster_.nodes.blueprint().layout,
                 .status = inspect(cluster_),
                 .happenings = cluster_.event_log.happenings()};
-  result.last_metadata = result.status.metadata;
+  for (const SiteStatus& site : result.status.sites) result.last_metadata.push_back(site.metadata);
+  if (cluster_.crossing) result.fail_overs = cluster_.crossing->fail_overs().accounts();
   timeline_.report(result);
   return result;
 }
@@ -165,26 +183,15 @@ Result Run::finish(Listener* listener) {
   settle(listener);
   const std::vector<std::optional<PartitionId>> stalled = settling_->stalled(cluster_);
   result.settled = stalled.empty();
-  result.has_controller = cluster_.nodes.has_active_controller();
   result.cut_short = settling_->was_cut_short();
   result.workable = result.settled || result.cut_short ||
                     (!timeline_.steps().empty() && settles_without_timeline(listener));
   const bool is_stall = !result.settled && !result.cut_short && result.workable;
   if (is_stall) Readers::check_ownership(cluster_);
-  audit::Conclusion conclusion =
-      cluster_.audit.conclude(now(), cluster_.observer, cluster_.nodes, stalled, is_stall);
+  conclude(cluster_, {stalled, is_stall, settling_->finished_routes()}, result);
   result.digest = cluster_.nodes.world().digest();
   result.events = cluster_.nodes.world().event_count();
   result.ended_at = now();
-  result.verdict = conclusion.verdict;
-  result.records = cluster_.audit.ledger().totals();
-  result.findings = std::move(conclusion.findings);
-  result.near_misses = std::move(conclusion.near_misses);
-  result.episodes = cluster_.audit.ledger().episodes();
-  result.last_metadata = std::make_shared<const MetadataImage>(cluster_.observer.metadata());
-  std::ranges::copy(cluster_.observer.forgotten(), std::back_inserter(result.forgotten));
-  result.within_budget = cluster_.audit.stayed_within_budget();
-  result.suspects = cluster_.audit.suspects();
   result.happenings = cluster_.event_log.happenings();
   inspect_clients(cluster_, result.status);
   timeline_.report(result);

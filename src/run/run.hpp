@@ -27,6 +27,7 @@ class Run {
   void play_events(Instant until, Listener* listener);
   void hand_on_observations(Listener* listener);
   void take_note(const Observation& observation);
+  void note_outages(const Observation& observation);
   void settle(Listener* listener);
   [[nodiscard]] bool settles_without_timeline(Listener* listener) const;
 

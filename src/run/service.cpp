@@ -21,9 +21,10 @@ bool gets_answers(const Nodes& nodes, NodeId caller, NodeId callee, Api api) {
 // The admin client stands for any client that the scenario does not have.
 bool some_client_reaches(const Nodes& nodes, NodeId broker, Api api) {
   const Layout& layout = nodes.layout();
-  if (gets_answers(nodes, layout.admin(), broker, api)) return true;
+  if (gets_answers(nodes, layout.admin(nodes.site_of(broker)), broker, api)) return true;
   for (std::uint32_t id = 0; id < layout.nodes().size(); ++id) {
-    if (layout.node(NodeId{id}).is_client() && gets_answers(nodes, NodeId{id}, broker, api))
+    if (layout.node(NodeId{id}).is_client() && nodes.site_of(NodeId{id}) == nodes.site_of(broker) &&
+        gets_answers(nodes, NodeId{id}, broker, api))
       return true;
   }
   return false;
@@ -45,7 +46,7 @@ bool can_copy(const Nodes& nodes, NodeId follower, NodeId leader,
 bool can_commit(const Nodes& nodes, NodeId leader, const replication::Partition& led) {
   const replication::Leader& leadership = *led.as_leader();
   const auto copies = [&](BrokerId member) {
-    const NodeId node = nodes.layout().brokers().at(member);
+    const NodeId node = nodes.layout().node_of(member, led.id);
     return node == leader || can_copy(nodes, node, leader, led);
   };
   if (leadership.is_under_min_isr() || !std::ranges::all_of(leadership.isr(), copies)) return false;

@@ -23,10 +23,10 @@ std::uint64_t last_event_for(std::uint64_t events_so_far) {
 // Before KAFKA-15583, min ISR could exceed the number of replicas.
 bool refuses_every_write(const Cluster& cluster, PartitionId id) {
   const PartitionState& state = cluster.partition(id);
-  const NodeId leader = cluster.layout().brokers().at(*state.leader);
+  const NodeId leader = cluster.layout().node_of(*state.leader, id);
   const membership::MemberSetup& member =
       std::get<broker::ServerSetup>(cluster.nodes.blueprint().setups[raw(leader)]).member;
-  const TopicSettings settings = cluster.observer.metadata().settings_of(
+  const TopicSettings settings = cluster.observer_of(id).metadata().settings_of(
       state.topic, member.settings->topic_defaults, state.leader);
   return !member.rules.strict_min_isr && settings.min_insync_replicas > std::ssize(state.replicas);
 }
@@ -38,14 +38,27 @@ bool is_whole(const Cluster& cluster, PartitionId id) {
   if (!cluster.has(id)) return true;
   if (!state.leader || state.isr.size() < state.replicas.size() || state.is_reassigning())
     return false;
-  const auto& brokers = cluster.layout().brokers();
-  const Offset end = cluster.observer.high_watermark_on(brokers.at(*state.leader), id);
+  const auto& brokers = cluster.layout().brokers(cluster.layout().site_of(id));
+  const Offset end = cluster.observer_of(id).high_watermark_on(brokers.at(*state.leader), id);
   return std::ranges::all_of(state.replicas, [&](BrokerId broker) {
     const auto* server = cluster.nodes.find<broker::Server>(brokers.at(broker));
     if (server == nullptr || server->is_starting() || server->is_stopping()) return false;
     const log::StoredLog* stored = server->stored_log(id);
     return stored != nullptr && stored->end_offset() == end;
   });
+}
+
+bool writers_are_done(const Cluster& cluster) {
+  const Layout& layout = cluster.layout();
+  const auto has_answers = [&](SiteId site) {
+    return cluster.nodes.find<client::Admin>(layout.admin(site))->is_idle();
+  };
+  const auto is_idle = [&](NodeId node) {
+    const auto* producer = cluster.nodes.find<apps::ProducerApp>(node);
+    return producer == nullptr || producer->is_idle();
+  };
+  return std::ranges::all_of(layout.sites(), has_answers) &&
+         std::ranges::all_of(layout.nodes_of(NodeKind::producer), is_idle);
 }
 
 }  // namespace
@@ -68,6 +81,7 @@ Settling::Settling(Cluster& cluster)
     });
     cluster.faults.resume(nodes, node);
     if (nodes.last_exit(node) != ExitReason::client_error) cluster.faults.start(nodes, node);
+    nodes.tell<mirror::MirrorApp>(node, [](auto& app, Context&) { app.stop_heartbeats(); });
   }
 }
 
@@ -75,7 +89,10 @@ bool Settling::check(Cluster& cluster) {
   // Checks grow sparser, so that a long wait costs little and still ends soon after it can.
   const Instant now = cluster.now();
   next_check_ = std::min(now + std::max(check_interval, (now - began_) / 100), deadline_);
-  if (!probing_ && is_ready_for_probes(cluster)) send_probes(cluster);
+  if (!probing_ && is_ready_for_probes(cluster)) {
+    probing_ = true;
+    for (const SiteId site : cluster.layout().sites()) send_probes(cluster, site);
+  }
   settled_ = probing_ && !contains(probed_, false) && partitions_are_whole(cluster);
   if (settled_ || now >= deadline_) return true;
   cut_short_ = now - began_ >= certain_wait && cluster.nodes.world().event_count() >= last_event_;
@@ -83,9 +100,12 @@ bool Settling::check(Cluster& cluster) {
 }
 
 // The cheapest look comes first: most checks fail, and a large cluster's partitions are many.
-bool Settling::is_ready_for_probes(const Cluster& cluster) {
-  return (probed_.empty() || is_whole(cluster, last_laggard_)) && clients_are_done(cluster) &&
-         partitions_are_whole(cluster);
+bool Settling::is_ready_for_probes(Cluster& cluster) {
+  if (!(probed_.empty() || is_whole(cluster, last_laggard_)) || !writers_are_done(cluster))
+    return false;
+  if (cluster.crossing && !(partitions_are_whole(cluster) && copiers_.are_done(cluster)))
+    return false;
+  return readers_.are_done(cluster) && partitions_are_whole(cluster);
 }
 
 bool Settling::partitions_are_whole(const Cluster& cluster) {
@@ -96,37 +116,24 @@ bool Settling::partitions_are_whole(const Cluster& cluster) {
   return true;
 }
 
-bool Settling::clients_are_done(const Cluster& cluster) const {
+void Settling::send_probes(Cluster& cluster, SiteId site) {
   const Layout& layout = cluster.layout();
-  const auto is_idle = [&](NodeId node) {
-    const auto* producer = cluster.nodes.find<apps::ProducerApp>(node);
-    return producer == nullptr || producer->is_idle();
-  };
-  return cluster.nodes.find<client::Admin>(layout.admin())->is_idle() &&
-         std::ranges::all_of(layout.nodes_of(NodeKind::producer), is_idle) &&
-         readers_.are_done(cluster);
-}
-
-void Settling::send_probes(Cluster& cluster) {
-  probing_ = true;
   std::vector<PartitionId> writable = cluster.partitions();
   std::erase_if(writable, [&](PartitionId id) {
-    return cluster.layout().is_internal(id) || refuses_every_write(cluster, id);
+    return layout.site_of(id) != site || layout.is_internal(id) || refuses_every_write(cluster, id);
   });
   if (writable.empty()) return;
   for (const PartitionId id : writable) probed_[raw(id)] = false;
-  cluster.nodes.start(cluster.layout().probe());
-  cluster.nodes.tell<apps::ProducerApp>(cluster.layout().probe(),
-                                        [&](auto& probe, Context& context) {
-                                          for (const PartitionId id : writable)
-                                            probe.offer_to(context, id);
-                                        });
+  cluster.nodes.start(layout.probe(site));
+  cluster.nodes.tell<apps::ProducerApp>(layout.probe(site), [&](auto& probe, Context& context) {
+    for (const PartitionId id : writable) probe.offer_to(context, id);
+  });
 }
 
 // A topic that refuses even the smallest batch can never accept writes, which is no stall.
 void Settling::note(const Observation& observation, const Layout& layout) {
   readers_.note(observation);
-  if (observation.node != layout.probe()) return;
+  if (observation.node != layout.probe(observation.site)) return;
   if (const auto* acked = std::get_if<RecordsAcked>(&observation.fact)) {
     probed_[raw(acked->partition)] = true;
   } else if (const auto* failed = std::get_if<RecordsFailed>(&observation.fact)) {

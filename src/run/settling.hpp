@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "run/cluster.hpp"
+#include "run/copiers.hpp"
 #include "run/readers.hpp"
 
 namespace highwater::cluster {
@@ -24,18 +25,21 @@ class Settling {
 
   // It ended unsettled before its deadline, which is no stall.
   [[nodiscard]] bool was_cut_short() const { return cut_short_; }
+  [[nodiscard]] audit::FinishedRoutes finished_routes() const {
+    return probing_ ? copiers_.finished() : audit::FinishedRoutes{};
+  }
 
  private:
-  [[nodiscard]] bool is_ready_for_probes(const Cluster& cluster);
+  [[nodiscard]] bool is_ready_for_probes(Cluster& cluster);
   [[nodiscard]] bool partitions_are_whole(const Cluster& cluster);
-  [[nodiscard]] bool clients_are_done(const Cluster& cluster) const;
-  void send_probes(Cluster& cluster);
+  void send_probes(Cluster& cluster, SiteId site);
 
   Instant began_;
   Instant deadline_;
   Instant next_check_;
   std::uint64_t last_event_;
   PartitionId last_laggard_{};  // where to look first
+  Copiers copiers_;
   Readers readers_;
   bool probing_ = false;
   bool settled_ = false;

@@ -30,12 +30,21 @@ Duration consumer_patience(const client::ConsumerSetup& consumer) {
 Duration discovery_allowance(const Cluster& cluster) {
   const scenario::Scenario& scenario = cluster.nodes.blueprint().scenario;
   Duration longest{};
-  if (cluster.partitions().size() == cluster.layout().metadata()->partitions.size() &&
+  if (!cluster.crossing &&
+      cluster.partitions().size() == cluster.layout().metadata()->partitions.size() &&
       cluster.nodes.find<client::Admin>(cluster.layout().admin())->is_idle())
     return longest;
   for (const scenario::Consumer& consumer : scenario.consumers)
     longest = std::max(longest, settings_of(scenario, consumer).client.metadata_max_age);
   return longest;
+}
+
+// A mirror starts, waits out its last session, finds a new topic, and restarts its tasks.
+Duration mirror_patience(const mirror::MirrorSetup& mirror) {
+  const Duration refresh = mirror.settings.every.refresh_topics;
+  return mirror.startup_time + consumer_patience(mirror.worker) +
+         client_patience(mirror.producer.client) + mirror.source.admin.settings.api_timeout +
+         2 * mirror.settings.offset_flush_timeout + (refresh < forever ? refresh : Duration{});
 }
 
 // A replication throttle is no fault, so it stays.
@@ -80,6 +89,9 @@ Duration patience_of(const NodeSetup& setup) {
                         [](const std::shared_ptr<const client::AdminSetup>& admin) {
                           return admin->settings.api_timeout;
                         },
+                        [](const std::shared_ptr<const mirror::MirrorSetup>& mirror) {
+                          return mirror_patience(*mirror);
+                        },
                     },
                     setup);
 }
@@ -96,25 +108,48 @@ Duration time_per_record(const scenario::Scenario& scenario, const scenario::Con
          settings.fetch_max_wait / std::max(settings.max_poll_records, 1);
 }
 
+// The worst of all clusters and links.
+struct SlowestPath {
+  Duration round_trip{};
+  sim::Bandwidth bandwidth{unlimited};
+};
+
+SlowestPath slowest_path(const Cluster& cluster) {
+  const scenario::Scenario& scenario = cluster.nodes.blueprint().scenario;
+  SlowestPath path;
+  for (const SiteId site : cluster.layout().sites()) {
+    const scenario::Cluster& spec = scenario.at(site);
+    path.round_trip = std::max(
+        path.round_trip,
+        2 * (std::max(spec.network.latency, spec.network.cross_rack_latency) + spec.network.jitter +
+             spec.service_time.network + spec.service_time.io + spec.disk.fsync));
+    path.bandwidth =
+        narrowest_throttle(cluster.observer(site).metadata(),
+                           std::min({path.bandwidth, spec.network.bandwidth, spec.disk.bandwidth}));
+  }
+  Duration longest_link{};
+  for (const scenario::Link& link : scenario.links) {
+    longest_link = std::max(longest_link, 2 * (link.latency + link.jitter));
+    path.bandwidth = std::min({path.bandwidth, link.bandwidth, link.connection_bandwidth()});
+  }
+  path.round_trip += longest_link;
+  return path;
+}
+
 // As if every record had to be written, copied and read anew, each in a request of its own.
 Duration backlog_allowance(const Cluster& cluster) {
   const scenario::Scenario& scenario = cluster.nodes.blueprint().scenario;
-  const scenario::Cluster& spec = scenario.cluster;
-  const Duration round_trip =
-      2 * (std::max(spec.network.latency, spec.network.cross_rack_latency) + spec.network.jitter +
-           spec.service_time.network + spec.service_time.io + spec.disk.fsync);
+  const auto [round_trip, narrowest] = slowest_path(cluster);
   Duration reading{};
   for (const scenario::Consumer& consumer : scenario.consumers) {
     reading = std::max(reading, time_per_record(scenario, consumer));
   }
-  const sim::Bandwidth narrowest = narrowest_throttle(
-      cluster.observer.metadata(), std::min(spec.network.bandwidth, spec.disk.bandwidth));
   Duration total = 100 * round_trip;
   for (const NodeId node : cluster.layout().nodes_of(NodeKind::producer)) {
     const Bytes size = scenario.producers[cluster.layout().node(node).index].record_size;
     const Duration each =
         reading + 2 * round_trip + 4 * narrowest.time_for(size + batch_header_bytes);
-    total += std::min(times(each, cluster.audit.ledger().counts(node).sent), longest_settling);
+    total += std::min(times(each, cluster.counts(node).sent), longest_settling);
   }
   return total;
 }

@@ -8,35 +8,83 @@
 namespace highwater::cluster {
 namespace {
 
-class StoryListener final : public TickListener {
+// Tells the stories of one cluster's findings and episodes.
+class SiteStories {
  public:
-  StoryListener(const audit::AuditSetup& audit_setup, const Result& result, Listener* ticked)
-      : TickListener(ticked),
-        history_(history_of(result)),
-        findings_(audit_setup, result.findings, history_),
-        episodes_(audit_setup, result.episodes) {}
+  SiteStories(const audit::AuditSetup& audit_setup, const Result& result, SiteId site)
+      : site_(site),
+        history_(history_on(result, site)),
+        findings_(audit_setup, own(result, result.findings), history_),
+        episodes_(audit_setup, own(result, result.episodes)) {}
 
-  [[nodiscard]] bool wants_detail() const override { return true; }
-  void hear(const Observation& observation, const Cluster& cluster) override {
+  void hear(const Observation& observation, const Cluster& cluster) {
     findings_.observe(observation, cluster.nodes);
     episodes_.observe(observation, cluster.nodes);
   }
 
-  void add_stories(Result& result) const {
-    result.stories = findings_.stories(history_);
-    result.episode_stories = episodes_.stories(history_);
+  void add_to(Result& result) const {
+    fill_in(result, result.findings, findings_.stories(history_), result.stories);
+    fill_in(result, result.episodes, episodes_.stories(history_), result.episode_stories);
   }
 
  private:
-  static audit::Story history_of(const Result& result) {
+  // Another cluster's servers have no part in them.
+  static audit::Story history_on(const Result& result, SiteId site) {
     audit::Story history;
-    for (const Happening& happening : result.happenings) history.push_back(happening.moment);
+    for (const Happening& happening : result.happenings) {
+      const NodeInfo& node = result.layout->node(happening.moment.node);
+      if (node.kind != NodeKind::server || node.site == site) history.push_back(happening.moment);
+    }
     return history;
   }
 
+  [[nodiscard]] bool is_own(const Result& /*result*/, const audit::Finding& finding) const {
+    return finding.site == site_;
+  }
+  [[nodiscard]] bool is_own(const Result& result, const audit::Episode& episode) const {
+    return result.layout->site_of(episode.partition) == site_;
+  }
+
+  template <class Subject>
+  [[nodiscard]] std::vector<Subject> own(const Result& result, std::vector<Subject> all) const {
+    std::erase_if(all, [&](const Subject& each) { return !is_own(result, each); });
+    return all;
+  }
+
+  void fill_in(const Result& result, const auto& subjects, std::vector<audit::Story> told,
+               std::vector<audit::Story>& stories) const {
+    stories.resize(subjects.size());
+    auto next_told = told.begin();
+    for (std::size_t index = 0; index < subjects.size(); ++index) {
+      if (is_own(result, subjects[index])) stories[index] = std::move(*next_told++);
+    }
+  }
+
+  SiteId site_;
   audit::Story history_;
   audit::Storyteller findings_;
   audit::EpisodeTeller episodes_;
+};
+
+class StoryListener final : public TickListener {
+ public:
+  StoryListener(const Blueprint& blueprint, const Result& result, Listener* ticked)
+      : TickListener(ticked) {
+    for (const SiteId site : result.layout->sites())
+      sites_.emplace_back(blueprint.audit_setups[raw(site)], result, site);
+  }
+
+  [[nodiscard]] bool wants_detail() const override { return true; }
+  void hear(const Observation& observation, const Cluster& cluster) override {
+    for (SiteStories& site : sites_) site.hear(observation, cluster);
+  }
+
+  void add_stories(Result& result) const {
+    for (const SiteStories& site : sites_) site.add_to(result);
+  }
+
+ private:
+  std::vector<SiteStories> sites_;
 };
 
 }  // namespace
@@ -83,7 +131,7 @@ Result Simulation::finish(Listener* listener) {
 void explain(Result& result, Listener* listener) {
   if (result.findings.empty() && result.episodes.empty()) return;
   Simulation replay{*result.scenario};
-  StoryListener listening{replay.cluster().nodes.blueprint().audit_setup, result, listener};
+  StoryListener listening{replay.cluster().nodes.blueprint(), result, listener};
   const std::uint64_t digest = replay.finish(&listening).digest;
   HW_ASSERT(digest == result.digest);
   listening.add_stories(result);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "audit/accounts.hpp"
+#include "audit/crossing/accounts.hpp"
 #include "audit/group_audit.hpp"
 #include "kafka/coordinator/state.hpp"
 #include "kafka/protocol/metadata.hpp"
@@ -67,15 +68,22 @@ struct GroupStatus {
   std::vector<audit::Moment> history;  // each a GenerationBegan, at the time of its writing
 };
 
+struct SiteStatus {
+  NodeId active_controller{};  // the last to have become so
+  std::shared_ptr<const MetadataImage> metadata;
+};
+
 struct ClusterStatus {
   Instant at;
-  NodeId active_controller{};  // the last to have become so
+  NodeId active_controller{};  // of the first cluster
   std::vector<PartitionStatus> partitions;
   std::vector<NodeStatus> nodes;
   std::vector<ProducerStatus> producers;
   std::vector<ConsumerStatus> consumers;
-  std::vector<GroupStatus> groups;
-  std::shared_ptr<const MetadataImage> metadata;
+  std::vector<GroupStatus>
+      groups;  // on a cluster where none of its members began, once it has offsets
+  std::vector<audit::MirrorAccount> mirrors;
+  std::vector<SiteStatus> sites;
 };
 
 }  // namespace highwater::cluster

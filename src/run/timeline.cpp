@@ -96,7 +96,7 @@ void Timeline::play_step(Cluster& cluster, StepId step) {
     snapshots_.push_back(std::make_shared<const ClusterStatus>(inspect(cluster)));
   } else {
     cluster.nodes.world().add_to_digest(played.action.index());
-    Effect effect = play(cluster, step, played.action);
+    Effect effect = play(cluster, step, played);
     if (!effect.matched) fail(now, step, MatchedNothing{});
     if (!effect.changed) idle_steps_.push_back({step, now});
     if (effect.matched && played.lasts) agenda_.insert({now + *played.lasts, Task::release, step});

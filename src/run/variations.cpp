@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "run/layout.hpp"
+#include "scenario/flow.hpp"
 #include "scenario/settings.hpp"
 
 namespace highwater::cluster {
@@ -20,30 +21,54 @@ void take_from(std::vector<Client>& clients, const std::string& topic) {
   std::erase_if(clients, [](const Client& client) { return client.topics.empty(); });
 }
 
+// Of each cluster or mirror that the fix is for, whether it has it.
+class FixUsers {
+ public:
+  explicit FixUsers(const scenario::Scenario& scenario) {
+    for (const SiteId site : scenario.sites()) clusters_.push_back(rules_of(scenario, site));
+    for (const scenario::Flow& flow : flows_of(scenario))
+      mirrors_.push_back(rules_of(scenario, flow.kafka, default_mode(flow.kafka)));
+  }
+
+  [[nodiscard]] bool any(const FixInfo& fix, bool has_it) const {
+    return fix.value != Fix::proposed &&
+           std::ranges::any_of(is_of_mirrors(fix.value) ? mirrors_ : clusters_,
+                               [&](const Rules& rules) {
+                                 return fix.only_in.value_or(rules.mode) == rules.mode &&
+                                        rules.has(fix.value) == has_it;
+                               });
+  }
+
+ private:
+  std::vector<Rules> clusters_;
+  std::vector<Rules> mirrors_;
+};
+
 }  // namespace
 
 std::vector<Fix> missing_fixes(const scenario::Scenario& scenario) {
-  const Rules rules = rules_of(scenario);
+  const FixUsers users{scenario};
   std::vector<Fix> missing;
   for (const FixInfo& fix : all_fixes()) {
-    if (fix.value != Fix::proposed && !rules.has(fix.value) &&
-        fix.only_in.value_or(rules.mode) == rules.mode)
-      missing.push_back(fix.value);
+    if (users.any(fix, false)) missing.push_back(fix.value);
   }
   return missing;
 }
 
+// A fix that only some of the clusters have is left to their releases.
 scenario::Scenario with_fixes(scenario::Scenario scenario, std::span<const Fix> fixes) {
-  std::vector<Fix> missing = missing_fixes(scenario);
-  std::erase_if(missing, [&](Fix each) {
-    return std::ranges::any_of(
-        fixes, [&](Fix fix) { return fix == each || info_of(fix).builds_on == each; });
-  });
+  const FixUsers users{scenario};
   scenario.with.clear();
-  for (const FixInfo& fix : all_fixes()) {
-    if (!contains(missing, fix.value)) scenario.with.push_back(fix.value);
+  scenario.without.clear();
+  for (const FixInfo& each : all_fixes()) {
+    const bool is_asked_for = std::ranges::any_of(
+        fixes, [&](Fix fix) { return fix == each.value || info_of(fix).builds_on == each.value; });
+    if (is_asked_for || !users.any(each, false)) {
+      scenario.with.push_back(each.value);
+    } else if (!users.any(each, true)) {
+      scenario.without.push_back(each.value);
+    }
   }
-  scenario.without = std::move(missing);
   return scenario;
 }
 

@@ -57,6 +57,16 @@ enum class Field : std::uint8_t {
   lag,               // number; of a consumer
   assignment,        // partition names; of a consumer
   generation,        // number, or null; of a consumer
+
+  // Of a mirror, which has a `lag` too; or after settling, of all of them.
+  max_lag_ms,  // Duration
+  // Of the run.
+  mirrored,
+  missing,
+  mirror_duplicated,
+  left_behind,
+  reread,
+  recovery_ms,  // Duration, or null
 };
 
 // A broker or a partition name.
@@ -113,7 +123,12 @@ struct ConsumersNamed {
   std::string pattern;
   bool operator==(const ConsumersNamed&) const = default;
 };
-using Subject = std::variant<PartitionsNamed, Selector, ProducersNamed, ConsumersNamed>;
+struct MirrorsNamed {
+  std::string pattern;
+  bool operator==(const MirrorsNamed&) const = default;
+};
+using Subject =
+    std::variant<PartitionsNamed, Selector, ProducersNamed, ConsumersNamed, MirrorsNamed>;
 
 // Holds when every check holds for everything that the subject matches.
 struct Expectation {

@@ -13,7 +13,9 @@ constexpr std::uint8_t of_node = 1U << raw(Owner::node);
 constexpr std::uint8_t of_producer = 1U << raw(Owner::producer);
 constexpr std::uint8_t of_consumer = 1U << raw(Owner::consumer);
 constexpr std::uint8_t of_clients = of_producer | of_consumer;
-constexpr std::uint8_t of_ledger = of_producer | (1U << raw(Owner::run));
+constexpr std::uint8_t of_mirror = 1U << raw(Owner::mirror);
+constexpr std::uint8_t of_run = 1U << raw(Owner::run);
+constexpr std::uint8_t of_ledger = of_producer | of_run;
 
 constexpr FieldInfo or_null(FieldInfo field) {
   field.nullable = true;
@@ -81,11 +83,25 @@ constexpr auto field_table = std::to_array<FieldInfo>({
              "From when a record is due to its acknowledgement", Keys::percentiles}),
     {"longest_stall_ms", Field::longest_stall_ms, of_clients, Shape::milliseconds,
      "The longest time without progress"},
-    {"lag", Field::lag, of_consumer, Shape::number, "Records that it has yet to read"},
+    {"lag", Field::lag, of_consumer | of_mirror, Shape::number,
+     "Records that it has yet to read, or to copy"},
     {"assignment", Field::assignment, of_consumer, Shape::partition_set,
      "The partitions that it reads"},
     or_null({"generation", Field::generation, of_consumer, Shape::number,
              "Of its group, or under KIP-848 its member epoch; null while it is no member"}),
+    {"max_lag_ms", Field::max_lag_ms, of_mirror | of_run, Shape::milliseconds,
+     "The longest from a record's writing to the acknowledgement of its copy"},
+    {"mirrored", Field::mirrored, of_run, Shape::number, "Records that mirrors have copied"},
+    {"missing", Field::missing, of_run, Shape::number,
+     "Records that they should have, and have not"},
+    {"mirror_duplicated", Field::mirror_duplicated, of_run, Shape::number,
+     "Extra copies that they have made"},
+    {"left_behind", Field::left_behind, of_run, Shape::number,
+     "Acknowledged, and not at the destination of a `fail_over`; the most of any"},
+    {"reread", Field::reread, of_run, Shape::number,
+     "Processed again on another cluster, after a `fail_over`"},
+    or_null({"recovery_ms", Field::recovery_ms, of_run, Shape::milliseconds,
+             "From a `fail_over` until each client has got through; the longest of any"}),
 });
 
 constexpr bool is_indexed_by_field() {

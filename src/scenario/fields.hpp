@@ -12,11 +12,11 @@
 
 namespace highwater::scenario {
 
-// What has fields. The first four are in the order of Subject's alternatives.
-enum class Owner : std::uint8_t { partition, node, producer, consumer, run };
+// What has fields. The first five are in the order of Subject's alternatives.
+enum class Owner : std::uint8_t { partition, node, producer, consumer, mirror, run };
 
 inline constexpr auto subject_names =
-    std::to_array<std::string_view>({"partition", "node", "producer", "consumer"});
+    std::to_array<std::string_view>({"partition", "node", "producer", "consumer", "mirror"});
 inline constexpr auto node_states =
     std::to_array<std::string_view>({"starting", "running", "paused", "stopping", "down"});
 

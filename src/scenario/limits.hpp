@@ -20,6 +20,8 @@ namespace limits {
 inline constexpr Limit file_bytes{64 << 20, "64 MiB for a file"};
 inline constexpr Limit nesting{64, "64 levels of nesting"};
 inline constexpr Limit values{4'000'000, "4,000,000 JSON values"};
+inline constexpr Limit clusters{8, "8 clusters"};
+inline constexpr Limit links{1000, "1,000 links"};
 inline constexpr Limit brokers{1000, "1,000 brokers"};
 inline constexpr Limit controllers{100, "100 controllers"};
 inline constexpr Limit partitions{200'000, "200,000 partitions"};
@@ -38,10 +40,11 @@ inline constexpr Limit expanded_bytes{256 << 20, "256 MiB once counts and globs 
 inline constexpr Limit glob_work{1'000'000'000, "a billion character comparisons for globs"};
 
 inline constexpr std::array all{
-    file_bytes, nesting,      values,         brokers,           controllers,
-    partitions, replicas,     clients,        client_partitions, microseconds,
-    records,    record_bytes, steps,          list_items,        config_keys,
-    name_bytes, text_bytes,   expanded_bytes, glob_work};
+    file_bytes,        nesting,      values,     clusters,     links,
+    brokers,           controllers,  partitions, replicas,     clients,
+    client_partitions, microseconds, records,    record_bytes, steps,
+    list_items,        config_keys,  name_bytes, text_bytes,   expanded_bytes,
+    glob_work};
 
 }  // namespace limits
 }  // namespace highwater::scenario

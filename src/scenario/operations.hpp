@@ -26,6 +26,7 @@ struct TopicEntry {
   std::optional<std::int32_t> replication_factor;
   std::optional<Assignment> assignment;
   Config config;
+  std::optional<std::string> cluster;  // only in a file: a scenario has it in the name
 
   // With a count: "name-0" and so on.
   [[nodiscard]] std::vector<std::string> names() const;

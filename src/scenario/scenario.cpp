@@ -46,4 +46,17 @@ std::int32_t Topic::partition_count() const {
   return static_cast<std::int32_t>(std::get<Assignment>(layout).size());
 }
 
+std::vector<SiteId> Scenario::sites() const {
+  std::vector<SiteId> all;
+  for (SiteId site{}; raw(site) <= more_clusters.size(); site = next(site)) all.push_back(site);
+  return all;
+}
+
+std::optional<SiteId> Scenario::site_named(std::string_view cluster_name) const {
+  for (SiteId site{}; raw(site) <= more_clusters.size(); site = next(site)) {
+    if (at(site).name == cluster_name) return site;
+  }
+  return std::nullopt;
+}
+
 }  // namespace highwater::scenario

@@ -43,6 +43,9 @@ struct Cluster {
   Duration startup_time = 3s;
   Lateness lateness;
   bool punctual = false;  // whatever `lateness` says
+  // Only where a scenario names its clusters.
+  std::string name;
+  std::optional<Release> kafka;  // none: the scenario's
 
   [[nodiscard]] bool uses_zookeeper() const { return mode == Mode::zookeeper; }
   // The servers that keep the metadata and hold no broker.
@@ -90,6 +93,7 @@ struct Client {
   Config config;                    // by the Java client's keys, whatever the library calls them
   Library library = Library::java;
   std::optional<std::string> version;
+  std::optional<std::string> cluster;  // where it begins, if clusters have names
 
   [[nodiscard]] ClientBuild build() const { return {library, version}; }
   bool operator==(const Client&) const = default;
@@ -115,6 +119,24 @@ struct Consumer : Client {
   std::optional<Duration> poll_end_offsets;
   std::optional<Commit> commit;  // none: as enable.auto.commit suggests
   bool operator==(const Consumer&) const = default;
+};
+
+// A wide-area link. Each end is a cluster or a rack.
+struct Link : sim::LongLinkSpec {
+  std::vector<std::string> between;
+  bool operator==(const Link&) const = default;
+};
+
+// MirrorMaker 2, for one direction.
+struct Mirror {
+  std::string name;
+  std::string from;
+  std::string to;
+  std::optional<std::string> beside;  // none: its target
+  std::optional<Duration> starts;     // none: it has long been running
+  std::optional<Release> kafka;       // none: that of its target
+  Config config;
+  bool operator==(const Mirror&) const = default;
 };
 
 // What can differ from one student's challenge to the next.
@@ -145,6 +167,8 @@ struct Experiment {
 // The description of every saved finding has these words.
 inline constexpr std::string_view finding_mark = " by Highwater. The finding: ";
 
+// If its clusters have names, then so do their topics, racks and groups wherever they are named:
+// "east/orders". Only a server's or a client's own `rack`, and a group.id, go without.
 struct Scenario {
   std::string name;
   std::string description;
@@ -161,6 +185,18 @@ struct Scenario {
   Outcome expect;
   std::optional<Challenge> challenge;
   Experiment experiment;
+  std::vector<Cluster> more_clusters;  // after `cluster`
+  std::vector<Link> links;
+  std::vector<Mirror> mirrors;
+
+  [[nodiscard]] bool names_clusters() const { return !cluster.name.empty(); }
+  [[nodiscard]] const Cluster& at(SiteId site) const {
+    return site == SiteId{} ? cluster : more_clusters[raw(site) - 1];
+  }
+  Cluster& at(SiteId site) { return site == SiteId{} ? cluster : more_clusters[raw(site) - 1]; }
+  [[nodiscard]] std::vector<SiteId> sites() const;
+  [[nodiscard]] std::optional<SiteId> site_named(std::string_view cluster_name) const;
+  [[nodiscard]] Release release_of(SiteId site) const { return at(site).kafka.value_or(kafka); }
   bool operator==(const Scenario&) const = default;
 };
 

@@ -26,6 +26,7 @@ constexpr auto call_selectors = std::to_array<SelectorName>({
     {"followers", Selector::Kind::followers},
     {"coordinator", Selector::Kind::coordinator},
     {"rack", Selector::Kind::rack},
+    {"cluster", Selector::Kind::site},
 });
 
 constexpr auto numbered_selectors = std::to_array<SelectorName>({
@@ -44,6 +45,8 @@ Parsed<Selector> parse_call(std::string_view text, std::size_t open) {
   }
   if (!text.ends_with(')')) return Parsed<Selector>::refused(in_quotes(text) + " must end with )");
   const std::string_view argument = trimmed(text.substr(open + 1, text.size() - open - 2));
+  if (call->value == Selector::Kind::site)
+    return {Selector{.kind = call->value, .cluster = std::string(argument)}};
   if (call->value == Selector::Kind::rack || call->value == Selector::Kind::coordinator) {
     return {Selector{.kind = call->value, .name = std::string(argument)}};
   }
@@ -71,11 +74,14 @@ std::optional<PartitionName> parse_partition(std::string_view text) {
 }
 
 std::string to_text(const Selector& selector) {
+  const std::string where = selector.cluster.empty() ? "" : selector.cluster + "/";
   switch (selector.kind) {
+    case Selector::Kind::site: return fmt::format("cluster({})", selector.cluster);
     case Selector::Kind::broker:
     case Selector::Kind::controller:
     case Selector::Kind::zookeeper:
-      return fmt::format("{}-{}", name_in(numbered_selectors, selector.kind), raw(selector.id));
+      return fmt::format("{}{}-{}", where, name_in(numbered_selectors, selector.kind),
+                         raw(selector.id));
     case Selector::Kind::client: return selector.name;
     case Selector::Kind::coordinator:
     case Selector::Kind::rack:
@@ -84,7 +90,7 @@ std::string to_text(const Selector& selector) {
     case Selector::Kind::followers:
       return fmt::format("{}({})", name_in(call_selectors, selector.kind),
                          to_text(selector.partition));
-    default: return std::string(name_in(word_selectors, selector.kind));
+    default: return where + std::string(name_in(word_selectors, selector.kind));
   }
 }
 
@@ -109,6 +115,15 @@ Parsed<Selector> parse_selector(std::string_view text) {
     }
   }
   return {Selector{.kind = Selector::Kind::client, .name = std::string(text)}};
+}
+
+std::optional<Selector> parse_selector_in_cluster(std::string_view text) {
+  const std::size_t slash = text.find('/');
+  if (slash == 0 || slash == std::string_view::npos) return std::nullopt;
+  std::optional<Selector> selector = parse_selector(text.substr(slash + 1)).value;
+  if (!selector || selector->kind == Selector::Kind::client) return std::nullopt;
+  selector->cluster = text.substr(0, slash);
+  return selector;
 }
 
 std::vector<std::string_view> selector_words() {

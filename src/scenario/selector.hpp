@@ -35,12 +35,14 @@ struct Selector {
     rack,         // name; the clients that declare it too
     down,
     all,
+    site,  // "cluster(east)": all that runs there now
   };
 
   Kind kind = Kind::all;
   BrokerId id{};
   std::string name;
   PartitionName partition;
+  std::string cluster;  // narrows one that has no name or partition to that cluster
   bool operator==(const Selector&) const = default;
 };
 
@@ -55,6 +57,9 @@ using Selectors = std::vector<Selector>;
 [[nodiscard]] std::string to_text(const Selector& selector);
 // A word that means nothing else is taken for a client's name.
 [[nodiscard]] Parsed<Selector> parse_selector(std::string_view text);
+// "east/broker-1", "east/brokers". parse_selector takes these for names of clients, which they can
+// be where clusters have no names.
+[[nodiscard]] std::optional<Selector> parse_selector_in_cluster(std::string_view text);
 // The selectors that are a single word, such as "brokers".
 [[nodiscard]] std::vector<std::string_view> selector_words();
 

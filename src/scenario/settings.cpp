@@ -17,9 +17,12 @@ Settings with_rules(const Scenario& scenario, const ClientBuild& build, Settings
 
 }  // namespace
 
-Rules rules_of(const Scenario& scenario) {
-  Rules rules =
-      highwater::rules_of(scenario.kafka, scenario.cluster.mode, scenario.without, scenario.with);
+Rules rules_of(const Scenario& scenario, SiteId site) {
+  return rules_of(scenario, scenario.release_of(site), scenario.at(site).mode);
+}
+
+Rules rules_of(const Scenario& scenario, const Release& release, Mode mode) {
+  Rules rules = highwater::rules_of(release, mode, scenario.without, scenario.with);
   for (const auto rule : scenario.experiment.flipped) rules.*rule = !(rules.*rule);
   for (const auto rule : scenario.experiment.flipped_in_log) rules.log.*rule = !(rules.log.*rule);
   return rules;

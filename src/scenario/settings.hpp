@@ -6,7 +6,10 @@
 
 namespace highwater::scenario {
 
-[[nodiscard]] Rules rules_of(const Scenario& scenario);
+[[nodiscard]] Rules rules_of(const Scenario& scenario, SiteId site = {});
+// Of a process that runs that release, such as a mirror.
+[[nodiscard]] Rules rules_of(const Scenario& scenario, const Release& release, Mode mode);
+// These four are of the first cluster: see servers_of.
 // The cluster's config, then the server's own.
 [[nodiscard]] ServerSettings settings_of(const Scenario& scenario, const Server& server);
 

@@ -140,10 +140,17 @@ struct ListOffsets {
   bool operator==(const ListOffsets&) const = default;
 };
 
+// Each of those clients is killed, and starts again on that cluster.
+struct FailOver {
+  Selectors nodes;
+  std::string to;
+  bool operator==(const FailOver&) const = default;
+};
+
 using Action = std::variant<Stop, Crash, PowerOff, Wipe, Start, Pause, Resume, Lag, Cut, Isolate,
                             Delay, Throttle, Reset, SlowDisk, FailDisk, Heal, Produce, Describe,
                             Elect, ListOffsets, CreateTopic, AddPartitions, Reassign, AlterConfig,
-                            AddBroker, RollingRestart, Expectation>;
+                            AddBroker, RollingRestart, FailOver, Expectation>;
 
 // Holds at the moment a message of one of those APIs is sent.
 struct Sent {
@@ -163,6 +170,7 @@ struct Step {
   std::optional<Duration> lasts;  // "for"
   bool optional = false;
   std::string note;
+  std::optional<std::string> cluster;  // of an operator's step that names no topic
   bool operator==(const Step&) const = default;
 };
 

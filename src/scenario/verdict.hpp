@@ -26,6 +26,10 @@ enum class FindingKind : std::uint8_t {
   skipped_records,
   ownership,
   stall,
+  // Across clusters
+  mirror_gap,
+  translation_skip,
+  left_behind,
 };
 
 // What let records go without breaking Kafka's promise.
@@ -35,6 +39,7 @@ enum class Permit : std::uint8_t {
   unclean_election,
   fault_budget,
   controller_storage,
+  asynchronous_mirroring,
 };
 
 inline constexpr auto verdict_names = std::to_array<Named<Verdict>>({
@@ -57,6 +62,9 @@ inline constexpr auto finding_kind_names = std::to_array<Named<FindingKind>>({
     {"skipped-records", FindingKind::skipped_records},
     {"ownership", FindingKind::ownership},
     {"stall", FindingKind::stall},
+    {"mirror-gap", FindingKind::mirror_gap},
+    {"translation-skip", FindingKind::translation_skip},
+    {"left-behind", FindingKind::left_behind},
 });
 
 inline constexpr auto permit_names = std::to_array<Named<Permit>>({
@@ -65,6 +73,7 @@ inline constexpr auto permit_names = std::to_array<Named<Permit>>({
     {"unclean-election", Permit::unclean_election},
     {"fault-budget", Permit::fault_budget},
     {"controller-storage", Permit::controller_storage},
+    {"asynchronous-mirroring", Permit::asynchronous_mirroring},
 });
 
 [[nodiscard]] inline std::string_view name_of(Verdict verdict) {

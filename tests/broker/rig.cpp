@@ -6,10 +6,11 @@ Rig::Rig(std::string_view json)
     : blueprint_(test::parse(json)),
       server_(environment_.world.add_machine("broker", {}, blueprint_.scenario.cluster.disk)),
       peer_(environment_.world.add_machine("peer")) {
-  environment_.names = blueprint_.layout->names();
+  environment_.sites[0].names = blueprint_.layout->names();
   environment_.world.start_process(server_);
   environment_.world.start_process(peer_);
-  environment_.addresses = {{BrokerId{1}, server_}, {BrokerId{2}, peer_}, {BrokerId{3}, peer_}};
+  environment_.sites[0].addresses = {
+      {BrokerId{1}, server_}, {BrokerId{2}, peer_}, {BrokerId{3}, peer_}};
   Context{environment_, peer_}.listen(broker_port, {});
 
   const auto& server = std::get<ServerSetup>(blueprint_.setups.front());

@@ -8,7 +8,7 @@ namespace highwater::client::test {
 ScriptedCluster::ScriptedCluster(int partition_count, std::uint64_t seed)
     : environment{.world = {seed, sim::NetworkSpec{}}} {
   for (const BrokerId broker : unfenced) {
-    environment.addresses[broker] =
+    environment.sites[0].addresses[broker] =
         environment.world.add_machine("broker-" + std::to_string(raw(broker)));
     start(broker);
   }
@@ -18,21 +18,21 @@ ScriptedCluster::ScriptedCluster(int partition_count, std::uint64_t seed)
 }
 
 Context ScriptedCluster::context_of(BrokerId broker) {
-  return {environment, environment.addresses.at(broker)};
+  return {environment, environment.sites[0].addresses.at(broker)};
 }
 
 void ScriptedCluster::start(BrokerId broker) {
-  environment.world.start_process(environment.addresses.at(broker));
+  environment.world.start_process(environment.sites[0].addresses.at(broker));
   context_of(broker).listen(broker_port, {.index = static_cast<std::uint32_t>(raw(broker))});
 }
 
 void ScriptedCluster::crash(BrokerId broker) {
-  environment.world.end_process(environment.addresses.at(broker));
+  environment.world.end_process(environment.sites[0].addresses.at(broker));
   std::erase_if(held_, [&](const Held& held) { return held.request.broker == broker; });
 }
 
 void ScriptedCluster::power_off(BrokerId broker) {
-  environment.world.power_off(environment.addresses.at(broker));
+  environment.world.power_off(environment.sites[0].addresses.at(broker));
   std::erase_if(held_, [&](const Held& held) { return held.request.broker == broker; });
 }
 

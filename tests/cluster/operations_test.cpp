@@ -48,7 +48,7 @@ TEST_CASE("A reassignment finishes once the faults are over") {
     {"at": "20s", "do": "reassign", "partition": "orders-0", "replicas": [4, 2, 3]})",
                                       loaded);
   CHECK(result.status.partitions.at(0).state->is_reassigning());
-  CHECK(result.last_metadata->find(PartitionId{0})->replicas.size() == 3);
+  CHECK(result.last_metadata[0]->find(PartitionId{0})->replicas.size() == 3);
   CHECK(result.verdict == Verdict::no_loss);
 }
 

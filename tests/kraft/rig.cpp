@@ -54,7 +54,8 @@ Rig::Rig(const RigSpec& spec)
     Server& server = servers_.emplace_back();
     if (index < spec.voters) voters_.push_back(node);
     if (index >= first_broker && index < first_broker + 3) {
-      environment_.addresses[server.broker.emplace(BrokerId{index - first_broker + 1})] = node;
+      environment_.sites[0].addresses[server.broker.emplace(BrokerId{index - first_broker + 1})] =
+          node;
     }
   }
   const auto image = std::make_shared<const MetadataImage>(healthy_image(spec.partitions));

@@ -53,7 +53,9 @@ class Rig {
 
   [[nodiscard]] const std::vector<NodeId>& voters() const { return voters_; }
   [[nodiscard]] std::vector<NodeId> nodes() const;
-  [[nodiscard]] NodeId node_of(BrokerId broker) const { return environment_.addresses.at(broker); }
+  [[nodiscard]] NodeId node_of(BrokerId broker) const {
+    return environment_.sites[0].addresses.at(broker);
+  }
   [[nodiscard]] const Server& operator[](NodeId node) const { return servers_[raw(node)]; }
   [[nodiscard]] const Server& operator[](BrokerId broker) const { return (*this)[node_of(broker)]; }
   [[nodiscard]] Instant now() const { return environment_.world.now(); }

@@ -82,9 +82,9 @@ TEST_CASE("messages queue for a link's bandwidth") {
 
 TEST_CASE("racks are further apart than machines in one rack") {
   World<int> world{1, {.latency = 1ms, .jitter = 0ms, .cross_rack_latency = 9ms}};
-  const NodeId here = world.add_machine("here", 0);
-  const NodeId there = world.add_machine("there", GENERATE(0U, 1U));
-  const NodeId away = world.add_machine("away", 2);
+  const NodeId here = world.add_machine("here", {.rack = 0});
+  const NodeId there = world.add_machine("there", {.rack = GENERATE(0U, 1U)});
+  const NodeId away = world.add_machine("away", {.rack = 2});
   world.network().connect(world.agenda(), here, away, Rig::port, {});
   CHECK(world.next_time() == time_zero + 9ms);
   world.network().connect(world.agenda(), there, world.add_machine("anywhere"), Rig::port, {});

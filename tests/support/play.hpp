@@ -28,7 +28,8 @@ inline scenario::Scenario parse_as_given(std::string_view json,
 // A test of a rule counts on exact times, so its cluster is punctual unless it says otherwise.
 inline scenario::Scenario parse(std::string_view json, const scenario::Overrides& overrides = {}) {
   scenario::Scenario parsed = parse_as_given(json, overrides);
-  if (json.find("\"punctual\"") == std::string_view::npos) parsed.cluster.punctual = true;
+  if (json.find("\"punctual\"") != std::string_view::npos) return parsed;
+  for (const SiteId site : parsed.sites()) parsed.at(site).punctual = true;
   return parsed;
 }
 

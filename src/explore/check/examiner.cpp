@@ -48,7 +48,7 @@ Duration play_timeline(cluster::Simulation& simulation, const Scenario& scenario
   Duration total{};
   for (Duration at = step; at <= scenario.duration; at += step) {
     simulation.run_until(time_zero + at, &listener);
-    const cluster::Outages& outages = simulation.cluster().outages;
+    const cluster::Outages& outages = simulation.cluster().outages.front();
     const Duration so_far = writes_count ? outages.unwritable(partition, simulation.now())
                                          : outages.unreadable(partition, simulation.now());
     const Duration added = so_far - std::exchange(total, so_far);

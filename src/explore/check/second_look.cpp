@@ -95,7 +95,7 @@ void SecondLook::note(const Trial& trial, const cluster::Cluster& cluster,
     return contains(targets.destroyed, layout.brokers().at(replica));
   };
   if (std::ranges::none_of(partition->state->replicas, is_destroyed) &&
-      !cluster.observer.settings_of(partition->id).unclean_leader_election &&
+      !cluster.observer().settings_of(partition->id).unclean_leader_election &&
       !hasty_producer_in(trial.scenario))
     return;
   if (!trial.seeks_only_loss) risky_.push_back(trial.scenario);

@@ -111,7 +111,7 @@ std::optional<Cue> cue_in(const Observation& observation, const cluster::Cluster
 std::uint64_t protocol_state(const Cue& cue, const cluster::Cluster& cluster,
                              PartitionId partition) {
   const PartitionState& state = cluster.partition(partition);
-  const audit::PartitionAudit& audited = cluster.audit.partition(partition);
+  const audit::PartitionAudit& audited = cluster.audit().partition(partition);
   const Offset committed = audited.committed_log().end();
   std::uint64_t replicas = 0;  // a sum, so that their order does not count
   for (const BrokerId broker : state.replicas) {

@@ -45,7 +45,7 @@ PartitionId draw_focus(Dice& dice, const cluster::Cluster& cluster) {
   const TopicId id = layout.topic_named(dice.one_in(producer.topics));
   const std::vector<PartitionId>& possible = layout.names()->of(id).partitions;
   if (producer.partition) return possible.at(static_cast<std::size_t>(*producer.partition));
-  const Topic* topic = cluster.observer.metadata().find(id);
+  const Topic* topic = cluster.observer().metadata().find(id);
   return dice.one_in(topic != nullptr ? topic->partitions : possible);
 }
 
@@ -129,8 +129,8 @@ std::vector<scenario::Step> FaultGenerator::draw(Dice& dice, const cluster::Clus
   const Names& names = *cluster.layout().names();
   if (!names.groups.empty() && dice.percent(25)) {
     const auto group = static_cast<GroupId>(dice.index_in(names.groups));
-    partition =
-        broker::offsets_partition_of(group, names, cluster.observer.metadata()).value_or(partition);
+    partition = broker::offsets_partition_of(group, names, cluster.observer().metadata())
+                    .value_or(partition);
   }
   const Occasion occasion{dice, cluster, cue, partition, quorum_percent_};
   return dice.percent(chain_percent_) ? draw_allowed_chain(occasion) : draw_single(occasion);
@@ -241,7 +241,7 @@ bool FaultGenerator::admit(const Occasion& occasion, std::vector<NodeId>& nodes,
           std::ranges::find_first_of(nodes, cluster.layout().voters()) != nodes.end())
         return false;
       return std::ranges::none_of(cluster.partitions(), [&](PartitionId id) {
-        return cluster.audit.partition(id).would_exceed_budget(nodes, destroys);
+        return cluster.audit().partition(id).would_exceed_budget(nodes, destroys);
       });
     case Allowance::Kind::zone:
       if (occasion.dice.percent(50)) nodes = allowance_.zone;

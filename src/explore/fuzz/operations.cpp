@@ -18,7 +18,7 @@ bool has_room_for_partitions(const cluster::Layout& layout) {
 
 BrokerList registered_brokers(const Occasion& occasion) {
   BrokerList brokers;
-  for (const auto& [id, registration] : occasion.cluster.observer.metadata().brokers)
+  for (const auto& [id, registration] : occasion.cluster.observer().metadata().brokers)
     brokers.push_back(id);
   occasion.dice.shuffle(brokers);
   return brokers;
@@ -38,7 +38,7 @@ MaybeAction draw_growth(const Occasion& occasion) {
   const cluster::Layout& layout = occasion.cluster.layout();
   if (!has_room_for_partitions(layout) || layout.is_internal(occasion.partition))
     return std::nullopt;
-  const Topic& topic = *occasion.cluster.observer.metadata().find(
+  const Topic& topic = *occasion.cluster.observer().metadata().find(
       occasion.cluster.partition(occasion.partition).topic);
   return scenario::AddPartitions{topic.name,
                                  static_cast<std::int32_t>(topic.partitions.size() + 1)};

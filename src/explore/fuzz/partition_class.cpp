@@ -147,7 +147,7 @@ class Stages final : public cluster::Listener {
     const auto* committed = std::get_if<MetadataCommitted>(&observation.fact);
     if (committed == nullptr || std::ranges::none_of(committed->entry.all_records(), is_change))
       return;
-    stages_.push_back({observation.at.time_since_epoch(), cluster.observer.metadata()});
+    stages_.push_back({observation.at.time_since_epoch(), cluster.observer().metadata()});
   }
 
   static std::vector<Stage> of(Scenario calm) {

@@ -64,6 +64,7 @@ MetadataResponse answer_metadata(const MetadataRequest& request, const MetadataI
       entry.error = Error::unknown_topic_or_partition;
       continue;
     }
+    if (request.with_configs) entry.config = topic->config.entries;
     entry.partitions.reserve(topic->partitions.size());
     for (const PartitionId partition : topic->partitions) {
       entry.partitions.push_back(describe_partition(partition, metadata));

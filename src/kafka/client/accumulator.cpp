@@ -35,9 +35,15 @@ ProducerBatch part_of(const ProducerBatch& whole, std::int32_t skipped, std::int
 
 Accumulator::Accumulator(RecordShape shape, const ProducerSettings& settings, RecordCounts earlier)
     : settings_(settings),
-      sizes_(shape, settings),
+      sizes_{BatchSizes{shape, settings}},
+      largest_buffer_(sizes_[0].buffer()),
       earlier_counts_(std::move(earlier)),
       free_memory_(settings.buffer_memory) {}
+
+void Accumulator::set_shape(TopicId topic, RecordShape shape) {
+  topics_[topic].shape = static_cast<std::uint32_t>(sizes_.size());
+  largest_buffer_ = std::max(largest_buffer_, sizes_.emplace_back(shape, settings_).buffer());
+}
 
 RecordCounts Accumulator::record_counts() const {
   RecordCounts counts = earlier_counts_;
@@ -49,8 +55,8 @@ RecordCounts Accumulator::record_counts() const {
 
 // KafkaProducer.ensureValidRecordSize, and BufferPool.allocate's own limit.
 bool Accumulator::is_record_too_large() const {
-  return sizes_.upper_bound() > settings_.max_request_size ||
-         sizes_.buffer() > settings_.buffer_memory;
+  return sizes_[0].upper_bound() > settings_.max_request_size ||
+         sizes_[0].buffer() > settings_.buffer_memory;
 }
 
 // --- Appending
@@ -96,7 +102,7 @@ std::int64_t Accumulator::append_sticky_by_batch(Context& context, const TopicVi
 std::int64_t Accumulator::append_sticky(Context& context, const TopicView& topic,
                                         std::int64_t count, Instant offered_at) {
   TopicState& state = topics_[topic.id];
-  const Bytes share = std::clamp<Bytes>(settings_.batch_size, 1, sizes_.buffer());
+  const Bytes share = std::clamp<Bytes>(settings_.batch_size, 1, sizes_[state.shape].buffer());
   const auto should_switch = [&] {
     return !state.sticky || state.sticky_bytes >= 2 * share ||
            (state.sticky_bytes >= share && all_batches_full(*state.sticky));
@@ -138,6 +144,7 @@ void Accumulator::use(Slot slot) {
   Queue& queue = queues_[slot];
   if (std::exchange(queue.used, true)) return;
   ++topics_[queue.topic].used_partitions;
+  queue.shape = topics_[queue.topic].shape;
   const auto earlier = earlier_counts_.find(queue.id);
   if (earlier != earlier_counts_.end()) queue.next_record = earlier->second;
 }
@@ -155,13 +162,13 @@ Accumulator::Appended Accumulator::extend_batch(Instant now, Slot slot, std::int
   ProducerBatch& batch = batches_[queues_[slot].fresh.back()];
   Appended appended{std::min<std::int64_t>(count, batch.capacity - batch.count())};
   if (appended.records > 1) {
-    const Bytes each = sizes_.estimated(1, batch.estimate) - batch_header_bytes + 1;
+    const Bytes each = sizes_of(slot).estimated(1, batch.estimate) - batch_header_bytes + 1;
     appended.records = std::clamp<std::int64_t>(budget / each, 1, appended.records);
   }
   if (appended.records == 0) {
     batch.full = true;
   } else {
-    const Bytes before = sizes_.estimated(batch.count(), batch.estimate);
+    const Bytes before = sizes_of(slot).estimated(batch.count(), batch.estimate);
     appended.bytes = add_records(now, batch, appended.records, offered_at) - before;
   }
   if (batch.full) enlist(slot);
@@ -171,15 +178,16 @@ Accumulator::Appended Accumulator::extend_batch(Instant now, Slot slot, std::int
 
 Accumulator::Appended Accumulator::start_batch(Context& context, Slot slot, Instant offered_at) {
   Queue& queue = queues_[slot];
+  const BatchSizes& sizes = sizes_of(slot);
   const CompressionEstimate estimate = topics_[queue.topic].estimate;
   ProducerBatch batch{.wire = {.records = {.producer = context.self(), .first = queue.next_record}},
                       .slot = slot,
                       .created_at = context.now(),
                       .first_offered_at = offered_at,
                       .estimate = estimate,
-                      .capacity = sizes_.capacity(sizes_.buffer(), estimate)};
+                      .capacity = sizes.capacity(sizes.buffer(), estimate)};
   const Bytes bytes = add_records(context.now(), batch, 1, offered_at);
-  free_memory_ -= sizes_.buffer();
+  free_memory_ -= sizes.buffer();
   queue.fresh.push_back(batches_.add(batch));
   enlist(slot);
   wakes_sender_ = true;
@@ -190,12 +198,14 @@ Accumulator::Appended Accumulator::start_batch(Context& context, Slot slot, Inst
 Bytes Accumulator::add_records(Instant now, ProducerBatch& batch, std::int64_t count,
                                Instant offered_at) {
   batch.wire.records.count += static_cast<std::int32_t>(count);
-  batch.wire.timestamp = now;
+  batch.wire.timestamp =
+      settings_.keeps_timestamps ? std::max(batch.wire.timestamp, offered_at) : now;
   batch.last_offered_at = offered_at;
   queues_[batch.slot].next_record += count;
   unanswered_ += count;
-  const Bytes bytes = sizes_.estimated(batch.count(), batch.estimate);
-  batch.full = bytes >= sizes_.buffer();
+  const BatchSizes& sizes = sizes_of(batch.slot);
+  const Bytes bytes = sizes.estimated(batch.count(), batch.estimate);
+  batch.full = bytes >= sizes.buffer();
   return bytes;
 }
 
@@ -228,11 +238,12 @@ void Accumulator::put_back(BatchId id) {
 // RecordAccumulator.splitAndReenqueue: into batches of batch.size at first, and after that halves.
 BatchList Accumulator::split(BatchId id) {
   const ProducerBatch whole = batches_[id];
-  const CompressionEstimate estimate = sizes_.after_split();
+  const BatchSizes& sizes = sizes_of(whole.slot);
+  const CompressionEstimate estimate = sizes.after_split();
   topics_[queues_[whole.slot].topic].estimate = estimate;
-  const Bytes limit = whole.from_split ? Bytes{whole.wire.bytes / 2} : sizes_.buffer();
+  const Bytes limit = whole.from_split ? Bytes{whole.wire.bytes / 2} : sizes.buffer();
   const std::int32_t capacity =
-      std::min(sizes_.capacity(std::max(limit, sizes_.upper_bound()), estimate),
+      std::min(sizes.capacity(std::max(limit, sizes.upper_bound()), estimate),
                whole.from_split ? whole.count() - 1 : whole.count());
 
   BatchList parts;
@@ -266,7 +277,7 @@ void Accumulator::mark_answered(BatchId id) {
 }
 
 void Accumulator::release(BatchId id) {
-  if (!batches_[id].from_split) free_memory_ += sizes_.buffer();
+  if (!batches_[id].from_split) free_memory_ += sizes_of(batches_[id].slot).buffer();
   batches_.free(id);
 }
 

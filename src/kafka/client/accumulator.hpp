@@ -20,6 +20,9 @@ class Accumulator {
  public:
   Accumulator(RecordShape shape, const ProducerSettings& settings, RecordCounts earlier);
 
+  // For a topic whose records are unlike the rest. Before any of them is appended.
+  void set_shape(TopicId topic, RecordShape shape);
+
   // Call it whenever the metadata may have changed.
   void follow(const Metadata& metadata) {
     if (metadata.version() != metadata_version_) regroup(metadata);
@@ -36,7 +39,7 @@ class Accumulator {
   // --- The application's side
 
   [[nodiscard]] bool is_record_too_large() const;
-  [[nodiscard]] bool has_memory() const { return sizes_.buffer() <= free_memory_; }
+  [[nodiscard]] bool has_memory() const { return largest_buffer_ <= free_memory_; }
   // Appends up to `count` records to one batch, and says how many: none if it needs memory.
   // Without a slot, the sticky partitioner chooses.
   std::int64_t append(Context& context, const TopicView& topic, std::optional<Slot> slot,
@@ -79,6 +82,7 @@ class Accumulator {
     SmallVector<BatchId, 2> returned;  // retried or split; these go first
     sim::Fifo<BatchId> fresh;
     std::int64_t next_record = 0;
+    std::uint32_t shape = 0;  // its place in sizes_
     bool used = false;
     bool muted = false;
 
@@ -92,6 +96,7 @@ class Accumulator {
     std::optional<std::size_t> turn;
     std::size_t used_partitions = 0;
     CompressionEstimate estimate;
+    std::uint32_t shape = 0;
   };
 
   // One leader's partitions whose queue is not empty.
@@ -115,6 +120,7 @@ class Accumulator {
                                       Instant offered_at);
   void switch_partition(Context& context, const TopicView& topic, TopicState& state);
   void use(Slot slot);
+  [[nodiscard]] const BatchSizes& sizes_of(Slot slot) const { return sizes_[queues_[slot].shape]; }
   [[nodiscard]] bool all_batches_full(Slot slot) const;
   Appended extend_batch(Instant now, Slot slot, std::int64_t count, Bytes budget,
                         Instant offered_at);
@@ -132,7 +138,8 @@ class Accumulator {
   void take_first(Queue& queue);
 
   ProducerSettings settings_;
-  BatchSizes sizes_;
+  SmallVector<BatchSizes, 1> sizes_;  // the usual shape's first
+  Bytes largest_buffer_;
   RecordCounts earlier_counts_;
   bool wakes_sender_ = false;
   Bytes free_memory_;

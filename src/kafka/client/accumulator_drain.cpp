@@ -107,7 +107,8 @@ BatchList Accumulator::drain(BrokerId leader, Instant now,
 }
 
 Bytes Accumulator::size_so_far(const ProducerBatch& batch) const {
-  return batch.retries > 0 ? batch.wire.bytes : sizes_.estimated(batch.count(), batch.estimate);
+  return batch.retries > 0 ? batch.wire.bytes
+                           : sizes_of(batch.slot).estimated(batch.count(), batch.estimate);
 }
 
 void Accumulator::take_first(Queue& queue) {
@@ -119,14 +120,14 @@ void Accumulator::take_first(Queue& queue) {
   }
   batch.full = true;
   batch.in_flight = true;
-  batch.wire.bytes = sizes_.actual(batch.count());
+  batch.wire.bytes = sizes_of(batch.slot).actual(batch.count());
   batch.wire.compressed = settings_.compressed;
   if (queue.leader) batch.sent_in_epoch = queue.leader->epoch;
   // With one request in flight, order is promised even when the leader changes.
   queue.muted = settings_.max_in_flight == 1;
   if (settings_.compressed) {
     CompressionEstimate& estimate = topics_[queue.topic].estimate;
-    estimate = sizes_.learn(estimate);
+    estimate = sizes_of(batch.slot).learn(estimate);
   }
 }
 

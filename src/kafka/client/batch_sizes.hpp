@@ -7,7 +7,7 @@
 
 namespace highwater::client {
 
-// All the records of one producer are alike.
+// All the records that one producer gives to one topic are alike.
 struct RecordShape {
   Bytes size = 0;                         // key and value together
   std::int32_t compressed_percent = 100;  // what compression leaves, if it is on

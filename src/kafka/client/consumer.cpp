@@ -13,7 +13,7 @@ Consumer::Consumer(std::shared_ptr<const ConsumerSetup> setup)
     : setup_(std::move(setup)),
       network_(setup_->settings.client, setup_->bootstrap,
                {setup_->topics.data(), setup_->topics.size()}, consumer_max_in_flight),
-      subscription_(setup_->settings, setup_->group.has_value()),
+      subscription_(*setup_),
       offsets_(setup_->settings),
       fetcher_(setup_->settings, setup_->rack) {
   network_.metadata().allow_auto_create(setup_->settings.allow_auto_create);

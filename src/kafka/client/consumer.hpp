@@ -1,5 +1,5 @@
 // The Java consumer as an application meets it: KafkaConsumer. Nothing is fetched between two calls
-// of poll(). Without a group it has every partition of its topics.
+// of poll().
 #pragma once
 
 #include <memory>
@@ -30,8 +30,13 @@ class Consumer {
     offsets_.ask_for_end_offsets(context, subscription_);
   }
   bool await_end_offsets(Context& context) { return offsets_.await_end_offsets(context, network_); }
+  // As the last answer to it had it.
+  [[nodiscard]] std::optional<Offset> end_offset(PartitionId partition) const {
+    return offsets_.end_offset(partition);
+  }
   std::optional<Error> commit_sync(Context& context) { return group_->commit_sync(parts(context)); }
   bool close(Context& context) { return !group_ || group_->close(parts(context)); }
+  void hang_up(Context& context) { network_.close_all(context); }
 
   // An exception that the application does not catch ends the process.
   void throw_to_application(Context& context) { subscription_.throw_to_application(context); }
@@ -47,6 +52,7 @@ class Consumer {
   [[nodiscard]] std::optional<Generation> generation() const {
     return group_ ? group_->generation() : std::nullopt;
   }
+  [[nodiscard]] bool has_coordinator() const { return group_->has_coordinator(); }
   // A member that has its assignment, and knows of no rebalance.
   [[nodiscard]] bool is_stable() const { return group_->is_stable(); }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/container/flat_map.hpp>
 #include <optional>
 
 #include "kafka/config/settings.hpp"
@@ -12,12 +13,16 @@ struct GroupSetup {
   std::uint32_t client_order = 0;  // the place of its client.id among all of them
 };
 
+// KafkaConsumer.assign, and seek for those with an offset.
+using StartingOffsets = boost::container::flat_map<PartitionId, std::optional<Offset>>;
+
 struct ConsumerSetup {
   BrokerList bootstrap;
   TopicList topics;
   ConsumerSettings settings;
   std::optional<RackId> rack;  // client.rack
   std::optional<GroupSetup> group;
+  std::optional<StartingOffsets> assigned;  // with neither, it has every partition of its topics
 };
 
 }  // namespace highwater::client

@@ -192,7 +192,7 @@ std::int64_t Fetcher::read_batch(Completed& fetch, std::int64_t most, Subscripti
   if (count > 0) {
     const Records read{batch.records.producer, static_cast<std::int32_t>(count),
                        batch.records.first + (from - batch.base_offset)};
-    records.push_back({subscription[fetch.slot].id, from, read});
+    records.push_back({subscription[fetch.slot].id, from, read, batch.timestamp});
     fetch.next_offset = from + count;
     subscription.advance(fetch.slot, fetch.next_offset,
                          batch.old_format ? std::nullopt : std::optional{batch.leader_epoch});

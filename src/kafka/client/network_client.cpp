@@ -212,6 +212,12 @@ Replies NetworkClient::close(Context& context, Peer peer) {
   return replies;
 }
 
+void NetworkClient::close_all(Context& context) {
+  for (const Connection& connection : connections_) {
+    if (connection.state != State::disconnected) context.close(connection.id);
+  }
+}
+
 bool NetworkClient::send_one_way(Context& context, Peer peer, Message&& request, Token token) {
   Connection& connection = connection_of(peer);
   transmit(context, connection, std::move(request),

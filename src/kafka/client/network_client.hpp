@@ -88,6 +88,8 @@ class NetworkClient {
                       Duration timeout);
   // Returns what was in flight, as failed.
   Replies close(Context& context, Peer peer);
+  // For a client that is thrown away while its process lives on.
+  void close_all(Context& context);
   // For acks=0. True if the socket took it all at once; if not, a Reply follows.
   bool send_one_way(Context& context, Peer peer, Message&& request, Token token);
 

@@ -124,6 +124,7 @@ void OffsetFetcher::on_end_offsets(Context& context, const Reply& reply, const Q
     if (listed == nullptr) continue;
     if (listed->error == Error::none) {
       answered.insert(question.tickets[index].slot);
+      ends_[listed->partition] = listed->offset;
     } else {
       context.observe(ClientSawError{listed->error, listed->partition, reply.broker});
     }

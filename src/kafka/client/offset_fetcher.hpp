@@ -21,6 +21,10 @@ class OffsetFetcher {
   // KafkaConsumer.endOffsets, of what is assigned. It blocks until the second returns true.
   void ask_for_end_offsets(const Context& context, const Subscription& subscription);
   bool await_end_offsets(Context& context, NetworkClient& network);
+  [[nodiscard]] std::optional<Offset> end_offset(PartitionId partition) const {
+    const auto end = ends_.find(partition);
+    return end != ends_.end() ? std::optional{end->second} : std::nullopt;
+  }
   void on_reply(Context& context, const Reply& reply, Metadata& metadata,
                 Subscription& subscription);
 
@@ -60,6 +64,7 @@ class OffsetFetcher {
   ListOffsetsRequest::Which reset_to_;
   std::vector<Waiting> waiting_;
   std::optional<EndOffsetsCall> end_offsets_;
+  boost::container::flat_map<PartitionId, Offset> ends_;
   Instant look_again_at_ = never;
   std::uint64_t metadata_version_ = 0;
   boost::container::flat_map<Token, Question> questions_;

@@ -41,6 +41,11 @@ class Producer {
   Returned send(Context& context, Send& send);
   [[nodiscard]] Instant deadline_of(const Send& send) const { return send.called_at + max_block_; }
   void allow_auto_create(bool allowed) { sender_.metadata().allow_auto_create(allowed); }
+  void set_shape(TopicId topic, RecordShape shape) {
+    sender_.accumulator().set_shape(topic, shape);
+  }
+  // If its settings ask for callbacks. The caller empties it.
+  sim::Fifo<SendAnswer>& answers() { return sender_.answers(); }
 
   // run_in_background() must follow.
   void handle(Context& context, const Input& input) { sender_.handle(context, input); }
@@ -48,6 +53,7 @@ class Producer {
   void run_in_background(Context& context, bool hurry) { sender_.poll(context, hurry); }
   // The process is about to be killed: every unanswered record fails, and nothing is sent.
   void abandon(Context& context) { sender_.abandon(context); }
+  void hang_up(Context& context) { sender_.hang_up(context); }
 
   [[nodiscard]] std::int64_t unanswered() const { return sender_.accumulator().unanswered(); }
   [[nodiscard]] RecordCounts record_counts() const { return sender_.accumulator().record_counts(); }

@@ -180,6 +180,8 @@ void Sender::succeed(Context& context, BrokerId broker, BatchId id,
   if (!batch.answered) {
     context.observe(RecordsAcked{accumulator_.partition_of(id), broker, batch.wire.records,
                                  base_offset, batch.first_offered_at, batch.last_offered_at});
+    if (settings_.has_callbacks)
+      answers_.push_back({accumulator_.partition_of(id), batch.wire.records, base_offset});
     accumulator_.mark_answered(id);
   }
   accumulator_.release(id);
@@ -188,6 +190,8 @@ void Sender::succeed(Context& context, BrokerId broker, BatchId id,
 void Sender::fail(Context& context, BatchId id, Error error) {
   const Records records = accumulator_.batches()[id].wire.records;
   context.observe(RecordsFailed{accumulator_.partition_of(id), records, error});
+  if (settings_.has_callbacks)
+    answers_.push_back({accumulator_.partition_of(id), records, {}, error});
   accumulator_.mark_answered(id);
 }
 

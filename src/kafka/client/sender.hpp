@@ -9,6 +9,14 @@
 
 namespace highwater::client {
 
+// What a record's callback is told, for a whole batch.
+struct SendAnswer {
+  PartitionId partition{};
+  Records records;
+  std::optional<Offset> base_offset;  // none under acks=0
+  Error error = Error::none;
+};
+
 class Sender {
  public:
   Sender(const BrokerList& bootstrap, RecordShape shape, const ProducerSettings& settings,
@@ -24,6 +32,8 @@ class Sender {
   void poll(Context& context, bool hurry);
   // Fails every unanswered batch with Error::producer_closed.
   void abandon(Context& context);
+  void hang_up(Context& context) { network_.close_all(context); }
+  sim::Fifo<SendAnswer>& answers() { return answers_; }
 
  private:
   using Answer = ProduceResponse::Partition;
@@ -52,6 +62,7 @@ class Sender {
   Instant next_scan_at_;   // for expire_waiting_batches
   Instant ask_for_id_at_;  // never while the question is out
   sim::Slab<BatchList> requests_;
+  sim::Fifo<SendAnswer> answers_;
   Wakeup linger_ = wakeup_for(Timer::linger);
   Wakeup delivery_ = wakeup_for(Timer::delivery);
 };

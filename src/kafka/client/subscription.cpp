@@ -8,8 +8,7 @@ void Subscription::review(Context& context, const Metadata& metadata) {
     partitions_.at(slot).id = metadata.id_of(slot);
     if (partitions_[slot].state == State::unassigned) {
       if (!in_group_) {
-        assignment_.insert(metadata.id_of(slot));
-        reset_without_commit(context, slot);
+        take_up(context, slot);
       } else if (assignment_.contains(metadata.id_of(slot))) {
         enter(slot, State::awaiting_commit);
       }
@@ -22,6 +21,21 @@ void Subscription::review(Context& context, const Metadata& metadata) {
     partition.read_replica.reset();
     enter(slot, partition.epoch && validates_ ? State::awaiting_validation : State::fetching);
   }
+}
+
+// A position that comes from seek() has no epoch, so nothing checks that the log is still the same.
+void Subscription::take_up(Context& context, Slot slot) {
+  Partition& partition = partitions_[slot];
+  if (assigned_ && !assigned_->contains(partition.id)) return;
+  assignment_.insert(partition.id);
+  if (assigned_) partition.offset = assigned_->at(partition.id);
+  if (!partition.offset) {
+    reset_without_commit(context, slot);
+    return;
+  }
+  context.observe(
+      PositionMoved{partition.id, PositionMoved::Cause::committed, {}, *partition.offset});
+  enter(slot, State::fetching);
 }
 
 // SubscriptionState.resetInitializingPositions

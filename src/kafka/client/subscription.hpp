@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "kafka/client/consumer_setup.hpp"
 #include "kafka/client/metadata.hpp"
 
 namespace highwater::client {
@@ -44,10 +45,11 @@ class Subscription {
     std::uint32_t transitions = 0;
   };
 
-  Subscription(const ConsumerSettings& settings, bool in_group)
-      : policy_(settings.auto_offset_reset),
-        in_group_(in_group),
-        validates_(settings.client.rules.validates_positions) {}
+  explicit Subscription(const ConsumerSetup& setup)
+      : policy_(setup.settings.auto_offset_reset),
+        in_group_(setup.group.has_value()),
+        validates_(setup.settings.client.rules.validates_positions),
+        assigned_(setup.assigned) {}
 
   [[nodiscard]] const BySlot<Partition>& partitions() const { return partitions_; }
   const Partition& operator[](Slot slot) const { return partitions_[slot]; }
@@ -57,7 +59,7 @@ class Subscription {
   // An exception has reached the application, and the process is ending.
   [[nodiscard]] bool has_thrown() const { return thrown_; }
 
-  // Takes note of new leaders. Without a group, it assigns every partition that the metadata knows.
+  // Takes note of new leaders. Without a group, it takes up the partitions that have appeared.
   void follow(Context& context, const Metadata& metadata) {
     if (metadata.version() != metadata_version_) review(context, metadata);
   }
@@ -87,12 +89,14 @@ class Subscription {
 
  private:
   void review(Context& context, const Metadata& metadata);
+  void take_up(Context& context, Slot slot);
   void enter(Slot slot, State state);
   void reset_without_commit(Context& context, Slot slot);
 
   OffsetReset policy_;
   bool in_group_;
   bool validates_;
+  std::optional<StartingOffsets> assigned_;
   PartitionSet assignment_;  // some may have no slot yet
   BySlot<Partition> partitions_;
   std::vector<Ticket> tickets_;

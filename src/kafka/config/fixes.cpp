@@ -54,6 +54,34 @@ constexpr auto fix_table = std::to_array<FixInfo>({
     {"KIP-966", Fix::kip_966, "4.1.0", &Rules::eligible_leader_replicas, "Eligible leader replicas",
      Mode::kraft},
 
+    {"KAFKA-10048", Fix::kafka_10048, "2.7.0", &Rules::checkpoints_offset_zero,
+     "MirrorMaker makes a checkpoint for a group at offset 0"},
+    {"KAFKA-12635", Fix::kafka_12635, "3.3.0", &Rules::translates_only_by_syncs,
+     "MirrorMaker translates no offset of a partition that has no offset sync"},
+    {"KAFKA-12468", Fix::kafka_12468, "3.4.1", &Rules::translates_cautiously,
+     "A translated offset is at most one past an offset sync, and syncs come every "
+     "`offset.lag.max` records"},
+    {"KAFKA-12558", Fix::kafka_12558, "3.4.1", &Rules::queues_offset_syncs,
+     "An offset sync waits while ten are in flight, instead of being dropped"},
+    {"KAFKA-14666",
+     Fix::kafka_14666,
+     "3.4.1",
+     &Rules::keeps_older_syncs,
+     "MirrorMaker translates for a group that is behind the latest offset sync",
+     {},
+     Fix::kafka_12468},
+    {"KIP-894", Fix::kip_894, "3.5.0", &Rules::syncs_configs_singly,
+     "Syncing a remote topic's config leaves the keys alone that MirrorMaker does not copy"},
+    {"KAFKA-15906", Fix::kafka_15906, "3.7.0", &Rules::flushes_offset_syncs,
+     "MirrorMaker writes the latest offset sync at each offset flush"},
+    {"KAFKA-15905",
+     Fix::kafka_15905,
+     "3.7.1",
+     &Rules::reloads_checkpoints,
+     "After a restart MirrorMaker reads its checkpoints, and keeps older offset syncs",
+     {},
+     Fix::kafka_14666},
+
     propose("forgotten-isr-expansion", Fix::forgotten_isr_expansion,
             "Metadata of a partition epoch that the leader has already leaves its pending ISR "
             "change alone",
@@ -121,6 +149,8 @@ constexpr auto fix_table = std::to_array<FixInfo>({
     propose("late-broker-list", Fix::late_broker_list,
             "A broker ignores a controller's request that a later one has overtaken",
             Mode::zookeeper),
+    propose("mirror-skips-silently", Fix::mirror_skips_silently,
+            "A MirrorMaker task fails when records have expired before it could copy them"),
 
     propose("proposed", Fix::proposed, "Every proposed fix"),
 });

@@ -105,6 +105,16 @@ struct Rules {
   bool caps_jitter = true;             // it cannot take a backoff beyond its maximum
   bool end_offsets_outlast_request = true;  // endOffsets() has default.api.timeout.ms
 
+  // MirrorMaker
+  bool checkpoints_offset_zero = true;   // KAFKA-10048
+  bool translates_only_by_syncs = true;  // KAFKA-12635
+  bool translates_cautiously = true;     // KAFKA-12468
+  bool queues_offset_syncs = true;       // KAFKA-12558
+  bool keeps_older_syncs = true;         // KAFKA-14666
+  bool syncs_configs_singly = true;      // KIP-894
+  bool flushes_offset_syncs = true;      // KAFKA-15906
+  bool reloads_checkpoints = true;       // KAFKA-15905
+
   // What a scenario can use
   bool consumer_groups = true;
   bool consumer_protocol = true;  // KIP-848

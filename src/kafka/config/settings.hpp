@@ -148,6 +148,9 @@ struct ProducerSettings {
   // Libraries other than Java's
   std::optional<Duration> produce_timeout;  // for the broker, if not the request timeout
   bool follows_leader_for_free{};           // NOT_LEADER_OR_FOLLOWER uses up no retry
+  // What a mirror does with its producer
+  bool keeps_timestamps{};  // a record's is when it fell due, and not when it is sent
+  bool has_callbacks{};     // see Producer::answers
 };
 
 enum class OffsetReset : std::uint8_t { earliest, latest, none };

@@ -95,7 +95,10 @@ void Coordinator::join(Turn& turn, Caller caller, const JoinGroupRequest& reques
 void Coordinator::commit(Turn& turn, Caller caller, const OffsetCommitRequest& request) {
   const GroupId id = request.from.group;
   Error error = Error::group_id_not_found;
-  if (auto* classic = group_in(classic_groups_, id)) {
+  if (request.from.is_anonymous()) {
+    // An admin client may set the offsets of a group that has no members, or does not exist.
+    error = state_of(id) == State::empty ? Error::none : Error::unknown_member_id;
+  } else if (auto* classic = group_in(classic_groups_, id)) {
     error = classic->admit_commit(turn.now(), request.from);
   } else if (const auto* modern = group_in(consumer_groups_, id);
              modern != nullptr && modern->exists()) {
@@ -117,8 +120,8 @@ void Coordinator::commit(Turn& turn, Caller caller, const OffsetCommitRequest& r
 void Coordinator::fetch(Turn& turn, Caller caller, const OffsetFetchRequest& request) {
   const GroupId id = request.from.group;
   const auto* modern = group_in(consumer_groups_, id);
-  OffsetFetchResponse response{
-      modern != nullptr && modern->exists() ? modern->admit_fetch(request.from) : Error::none};
+  const bool is_of_member = !request.from.is_anonymous() && modern != nullptr && modern->exists();
+  OffsetFetchResponse response{is_of_member ? modern->admit_fetch(request.from) : Error::none};
   if (response.error != Error::none) {
     turn.answer(caller, std::move(response));
     return;

@@ -31,7 +31,7 @@ bool says_not_controller(const Message& message) {
 
 ControllerChannel::ControllerChannel(const MemberSetup& setup, Duration retry_timeout, Tag tag)
     : retry_timeout_(nonzero(retry_timeout)),
-      search_tag_{tag.owner, tag.kind, std::numeric_limits<std::uint32_t>::max()},
+      search_tag_{tag.owner, tag.kind, tag.lane, std::numeric_limits<std::uint32_t>::max()},
       client_({}, channel_connections(*setup.settings, retry_timeout), tag) {}
 
 void ControllerChannel::send(Context& context, Message request, Tag token,

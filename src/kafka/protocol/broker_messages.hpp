@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "kafka/protocol/batch.hpp"
+#include "kafka/protocol/config.hpp"
 #include "kafka/protocol/errors.hpp"
 
 namespace highwater {
@@ -21,6 +22,7 @@ struct ApiVersionsResponse {};
 struct MetadataRequest {
   TopicList topics;
   bool allow_auto_create = false;
+  bool with_configs = false;  // for which Kafka's clients send DescribeConfigs
 };
 
 struct MetadataResponse {
@@ -33,6 +35,7 @@ struct MetadataResponse {
     TopicId topic{};
     Error error = Error::none;
     std::vector<Partition> partitions;  // in the topic's order
+    Config config;                      // what is set on the topic itself
   };
   std::vector<BrokerId> brokers;  // the unfenced ones
   std::vector<TopicEntry> topics;

@@ -24,6 +24,16 @@ enum class Fix : std::uint8_t {
   kafka_18345,
   kip_966,
 
+  // Shipped, in MirrorMaker
+  kafka_10048,
+  kafka_12635,
+  kafka_12468,
+  kafka_12558,
+  kafka_14666,
+  kip_894,
+  kafka_15906,
+  kafka_15905,
+
   // Proposed, for the bugs that Kafka still has. Each is named after the scenario that shows its
   // bug, and docs/kafka-bugs.md explains them.
   forgotten_isr_expansion,
@@ -53,9 +63,14 @@ enum class Fix : std::uint8_t {
   zk_completion_elects_old_replica,
   zk_repeated_isr_write,
   late_broker_list,
+  mirror_skips_silently,
 
   proposed,  // stands for all of those
 };
+
+[[nodiscard]] constexpr bool is_of_mirrors(Fix fix) {
+  return (fix >= Fix::kafka_10048 && fix <= Fix::kafka_15905) || fix == Fix::mirror_skips_silently;
+}
 
 class FixSet {
  public:

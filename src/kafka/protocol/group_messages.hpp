@@ -27,6 +27,8 @@ struct Credentials {
   std::optional<MemberId> member;
   std::optional<InstanceId> instance;
   Generation generation = no_generation;
+
+  [[nodiscard]] bool is_anonymous() const { return !member && generation == no_generation; }
   bool operator==(const Credentials&) const = default;
 };
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sim/input.hpp"
+#include "sim/long_link.hpp"
 #include "sim/units.hpp"
 
 namespace highwater {
@@ -23,6 +24,7 @@ using sim::Instant;
 using sim::never;
 using sim::NodeId;
 using sim::raw;
+using sim::SiteId;  // each cluster is a site, numbered in the scenario's order
 using sim::time_zero;
 
 template <class T, std::size_t InPlace>

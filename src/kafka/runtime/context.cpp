@@ -3,8 +3,8 @@
 namespace highwater {
 
 std::optional<NodeId> Context::address_of(BrokerId broker) const {
-  const auto entry = environment_->addresses.find(broker);
-  if (entry == environment_->addresses.end()) return std::nullopt;
+  const auto entry = site().addresses.find(broker);
+  if (entry == site().addresses.end()) return std::nullopt;
   return entry->second;
 }
 

@@ -9,6 +9,7 @@
 #include "kafka/config/settings.hpp"
 #include "kafka/protocol/group_records.hpp"
 #include "kafka/protocol/message.hpp"
+#include "kafka/protocol/mirror_records.hpp"
 #include "kafka/protocol/names.hpp"
 #include "kafka/runtime/observation.hpp"
 #include "sim/world.hpp"
@@ -102,12 +103,24 @@ template <class Kind>
   return static_cast<Owner>(tag.owner);
 }
 
+// How the nodes of one cluster find each other, and what they call things.
+struct NameService {
+  boost::container::flat_map<BrokerId, NodeId> addresses;
+  std::shared_ptr<const Names> names = std::make_shared<const Names>();
+};
+
+// One of several clients in a process, and the cluster that it talks to.
+struct Lane {
+  sim::LaneId number{};
+  SiteId site{};
+};
+
 // What all nodes act upon.
 struct Environment {
   sim::World<Message> world;
-  boost::container::flat_map<BrokerId, NodeId> addresses;  // the name service
-  std::shared_ptr<const Names> names = std::make_shared<const Names>();
+  std::vector<NameService> sites = std::vector<NameService>(1);
   GroupWrites group_writes;
+  MirrorRecords mirror_records;
   std::vector<Observation> observations;  // not yet handed on
   bool detailed = false;
   std::optional<ExitReason> exit;  // the node that has just run wants its process ended
@@ -115,7 +128,15 @@ struct Environment {
 
 class Context {
  public:
-  Context(Environment& environment, NodeId self) : environment_(&environment), self_(self) {}
+  Context(Environment& environment, NodeId self)
+      : environment_(&environment), self_(self), lane_{.site = environment.world.site_of(self)} {}
+
+  // What it sets up comes back with that lane's number in its tag.
+  [[nodiscard]] Context on(Lane lane) const {
+    Context same = *this;
+    same.lane_ = lane;
+    return same;
+  }
 
   [[nodiscard]] NodeId self() const { return self_; }
   [[nodiscard]] Instant now() const { return world().now(); }
@@ -129,7 +150,7 @@ class Context {
   }
 
   // Timers cannot be cancelled: see Alarm.
-  void set_timer(Instant at, Tag tag) { world().set_timer(self_, at, tag); }
+  void set_timer(Instant at, Tag tag) { world().set_timer(self_, at, on_lane(tag)); }
 
   // The process ends once the present input has been handled.
   void exit(ExitReason reason) {
@@ -138,21 +159,22 @@ class Context {
 
   template <class Observed>
   void observe(Observed&& fact) {
-    environment_->observations.emplace_back(now(), self_, std::forward<Observed>(fact));
+    environment_->observations.emplace_back(now(), self_, std::forward<Observed>(fact), lane_.site);
   }
   [[nodiscard]] bool wants_detail() const { return environment_->detailed; }
   // For each batch of the message, if that is a Produce request.
   void observe_batches(const Message& message, BatchMoved::Stage stage, Instant at);
 
-  [[nodiscard]] const Names& names() const { return *environment_->names; }
+  [[nodiscard]] const Names& names() const { return *site().names; }
   GroupWrites& group_writes() { return environment_->group_writes; }
+  MirrorRecords& mirror_records() { return environment_->mirror_records; }
 
   // Sockets. See sim::Network.
   [[nodiscard]] std::optional<NodeId> address_of(BrokerId broker) const;
   void listen(sim::Port port, Tag tag) { network().listen(self_, port, tag); }
   void stop_listening(sim::Port port) { network().stop_listening(self_, port); }
   ConnectionId connect(NodeId to, sim::Port port, Tag tag) {
-    return network().connect(agenda(), self_, to, port, tag);
+    return network().connect(agenda(), self_, to, port, on_lane(tag));
   }
   // `after` is processor time that passes before the message leaves. If the peer has reset the
   // connection, the message is dropped, this returns false, and Cause::disconnected follows.
@@ -186,6 +208,11 @@ class Context {
 
  private:
   [[nodiscard]] sim::World<Message>& world() const { return environment_->world; }
+  [[nodiscard]] const NameService& site() const { return environment_->sites[raw(lane_.site)]; }
+  [[nodiscard]] Tag on_lane(Tag tag) const {
+    tag.lane = lane_.number;
+    return tag;
+  }
   void observe_sent(ConnectionId connection, const Message& message, Bytes bytes);
   sim::Network& network() { return world().network(); }
   sim::Agenda& agenda() { return world().agenda(); }
@@ -194,6 +221,7 @@ class Context {
 
   Environment* environment_;
   NodeId self_;
+  Lane lane_;
 };
 
 }  // namespace highwater

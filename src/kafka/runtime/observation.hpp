@@ -248,6 +248,7 @@ struct RecordsConsumed {
   PartitionId partition{};
   Offset base_offset;
   Records records;
+  Instant timestamp;  // of their batch
 };
 
 struct PositionMoved {
@@ -269,6 +270,44 @@ struct AdminFinished {
   std::optional<Offset> offset;  // list_offsets: the answer
   std::int32_t elected = 0;      // elect: how many partitions got a new leader
   std::string message;           // Kafka's, with an error
+};
+
+// --- Mirrors
+
+// A mirror has given its producer copies of these records.
+struct RecordsMirrored {
+  PartitionId partition{};
+  Offset base_offset;
+  Records records;
+  PartitionId copied_to{};
+  std::int64_t first_copy = 0;  // the mirror's own number for the first
+};
+
+struct MirrorEvent {
+  enum class Kind : std::uint8_t {
+    tasks_started,
+    tasks_revoked,   // its worker cannot reach its group's coordinator
+    record_refused,  // and so a task has failed
+    found_gap,       // likewise, with the fix for mirror-skips-silently
+  };
+  Kind kind{};
+  std::optional<PartitionId> partition;
+  Error error = Error::none;
+};
+
+// A mirror has committed a translated offset for a group on its target.
+struct GroupOffsetSynced {
+  GroupId group{};
+  PartitionId source{};
+  Offset upstream;
+  PartitionId partition{};
+  Offset downstream;
+};
+
+// The process that starts next on this node uses the cluster of the observation.
+struct FailedOver {
+  std::uint32_t step = 0;
+  SiteId from{};
 };
 
 // --- Detail, reported only while someone asks for it
@@ -334,8 +373,8 @@ using AnyFact =
                  LatestOffsetAnswered, QuorumRoleChanged, ControllerActivated, MetadataCommitted,
                  GroupEvent, RecordsOffered, RecordsUnsent, RecordsAcked, RecordsFailed,
                  ClientSawError, ProducerEpochBumped, RecordsConsumed, PositionMoved, AdminFinished,
-                 MessageSent, MessageRead, BatchMoved, BatchAppended, IsrProposalAccepted,
-                 RequestServed>;
+                 RecordsMirrored, MirrorEvent, GroupOffsetSynced, FailedOver, MessageSent,
+                 MessageRead, BatchMoved, BatchAppended, IsrProposalAccepted, RequestServed>;
 
 // Like a Message, it is copied, moved and destroyed in one file, which spares the compiler.
 struct Fact : AnyFact {
@@ -353,13 +392,15 @@ struct Fact : AnyFact {
   return std::holds_alternative<HighWatermarkMoved>(fact) ||
          std::holds_alternative<RecordsOffered>(fact) ||
          std::holds_alternative<RecordsAcked>(fact) ||
-         std::holds_alternative<RecordsConsumed>(fact);
+         std::holds_alternative<RecordsConsumed>(fact) ||
+         std::holds_alternative<RecordsMirrored>(fact);
 }
 
 struct Observation {
   Instant at;
   NodeId node{};
   Fact fact;
+  SiteId site{};  // the cluster that it is about
 };
 
 }  // namespace highwater

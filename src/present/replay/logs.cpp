@@ -30,7 +30,7 @@ void Logs::hear(const Observation& observation, const cluster::Cluster& cluster)
             look_at_replica(cluster, node, cut.partition);
           },
           [&](const RecordsAcked& acked) {
-            const NodeId broker = cluster.layout().brokers().at(acked.broker);
+            const NodeId broker = cluster.layout().node_of(acked.broker, acked.partition);
             Replica* replica = find(broker, acked.partition);
             if (replica == nullptr || !acked.base_offset) return;
             replica->acknowledged =
@@ -76,9 +76,9 @@ void Logs::look_at_decision(const cluster::Cluster& cluster, PartitionId id) {
   const cluster::Change& last = history.back();
   decisions.set(partition->second.track, cluster.now(),
                 {history.size() > 1 ? history[history.size() - 2].state : nullptr, last.state,
-                 last.reason, cluster.observer.min_isr(id)});
+                 last.reason, cluster.observer_of(id).min_isr(id)});
   for (const BrokerId broker : last.state->replicas) {
-    const NodeId node = cluster.layout().brokers().at(broker);
+    const NodeId node = cluster.layout().node_of(broker, id);
     const auto [replica, is_new] = partition->second.replicas.try_emplace(node);
     if (!is_new) continue;
     replica->second.track = progress.add(told_->of(id));
@@ -109,7 +109,7 @@ void Logs::look_at_broker(const cluster::Cluster& cluster, NodeId broker) {
 
 void Logs::look_at_commits(const cluster::Cluster& cluster) {
   for (GroupId group{}; raw(group) < cluster.layout().names()->groups.size(); group = next(group)) {
-    for (const auto& [id, committed] : cluster.audit.groups().book(group).offsets)
+    for (const auto& [id, committed] : cluster.audit_of(group).groups().book(group).offsets)
       move_reader(cluster.now(), {group, true}, id, committed.offset);
   }
 }

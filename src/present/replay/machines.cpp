@@ -24,13 +24,14 @@ void Machines::hear(const Observation& observation, const cluster::Cluster& clus
           look_around(cluster);
         } else if constexpr (is_one_of<Observed, RecordsOffered, RecordsAcked, RecordsFailed,
                                        RecordsConsumed>) {
-          counts.set(raw(node), cluster.now(), cluster.audit.ledger().counts(node));
+          counts.set(raw(node), cluster.now(), cluster.counts(node));
         } else if constexpr (is_one_of<Observed, ProcessStarted, ProcessEnded, BrokerPhaseChanged,
                                        QuorumRoleChanged, ControllerActivated, PositionMoved>) {
           look_at(cluster, node);
         } else if constexpr (std::is_same_v<Observed, MetadataCommitted>) {
           if (fact.entry.all_records().empty()) return;
-          for (const auto& [id, broker] : cluster.layout().brokers()) look_at(cluster, broker);
+          for (const auto& [id, broker] : cluster.layout().brokers(observation.site))
+            look_at(cluster, broker);
         }
       },
       observation.fact);
@@ -46,7 +47,8 @@ void Machines::look_at(const cluster::Cluster& cluster, NodeId node) {
   const cluster::NodeStatus status = inspect_node(cluster, node);
   Condition condition{status.state, status.reason, cluster.nodes.is_absent(node)};
   if (info.broker) {
-    const BrokerRegistration* registration = cluster.observer.metadata().find(*info.broker);
+    const BrokerRegistration* registration =
+        cluster.observer(info.site).metadata().find(*info.broker);
     condition.fenced = registration == nullptr || registration->fenced;
   }
   if (const auto* server = cluster.nodes.find<broker::Server>(node))

@@ -32,7 +32,7 @@ Extent extent_of(const cluster::Cluster& cluster, NodeId broker, PartitionId id)
   if (const replication::Partition* open = hosted(cluster, broker, id))
     return {open->log.start_offset(), end, flushed, open->log.high_watermark()};
   return {stored->first_offset(), end, flushed,
-          std::min(end, cluster.observer.high_watermark_on(broker, id))};
+          std::min(end, cluster.observer_of(id).high_watermark_on(broker, id))};
 }
 
 std::optional<Belief> belief_of(const cluster::Cluster& cluster, NodeId broker, PartitionId id) {

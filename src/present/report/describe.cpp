@@ -117,12 +117,15 @@ std::string describe_topics(const cluster::Result& result, const cluster::Cluste
   for (const cluster::PartitionStatus& partition : status.partitions) {
     if (!is_shown(result, partition.id)) continue;
     const PartitionState& state = *partition.state;
-    const Topic& topic = *status.metadata->find(state.topic);
+    const MetadataImage& metadata =
+        *status.sites[raw(result.layout->site_of(partition.id))].metadata;
+    const Topic& topic = *metadata.find(state.topic);
+    const std::string& name = result.layout->name_of(state.topic);
     if (std::exchange(headed, state.topic) != state.topic) {
-      text += fmt::format("Topic: {}\tPartitionCount: {}\tReplicationFactor: {}\tConfigs: {}\n",
-                          topic.name, topic.partitions.size(),
-                          state.replicas.size() - state.adding.size(),
-                          described_configs(topic, *status.metadata));
+      text +=
+          fmt::format("Topic: {}\tPartitionCount: {}\tReplicationFactor: {}\tConfigs: {}\n", name,
+                      topic.partitions.size(), state.replicas.size() - state.adding.size(),
+                      described_configs(topic, metadata));
     }
     const std::string moving = state.is_reassigning()
                                    ? fmt::format("\tAdding Replicas: {}\tRemoving Replicas: {}",
@@ -131,7 +134,7 @@ std::string describe_topics(const cluster::Result& result, const cluster::Cluste
     text += fmt::format(
         "\tTopic: {}\tPartition: {}\tLeader: {}\tReplicas: {}\tIsr: {}{}\tElr: {}\tLastKnownElr: "
         "{}\n",
-        topic.name, state.index, leader_text(state.leader), list_text(state.replicas),
+        name, state.index, leader_text(state.leader), list_text(state.replicas),
         list_text(state.isr), moving, list_text(state.elr), list_text(state.last_known_elr));
   }
   return text;

@@ -35,6 +35,7 @@ Weight weight_of(const Happening& happening) {
     return cut->cause == LogCut::Cause::removed ? Weight::detail : Weight::turning_point;
   if (audit::fact_in<ControllerActivated>(happening.moment) ||
       audit::fact_in<GroupEvent>(happening.moment) ||
+      audit::fact_in<MirrorEvent>(happening.moment) ||
       std::holds_alternative<audit::GenerationBegan>(what))
     return Weight::turning_point;
   if (const auto* change = std::get_if<audit::PartitionChanged>(&what)) {
@@ -68,6 +69,7 @@ std::string_view kind_of_broker_change(BrokerChangeRecord::Change change, Mode m
 struct Likeness {
   std::string noun;
   std::string text;
+  std::string cluster;
   auto operator<=>(const Likeness&) const = default;
 };
 
@@ -101,6 +103,14 @@ std::optional<Likeness> likeness_of(const Happening& happening, Mode mode) {
   return std::nullopt;
 }
 
+std::optional<Likeness> likeness_of(const cluster::Result& result, const Happening& happening) {
+  const cluster::NodeInfo& node = result.layout->node(happening.moment.node);
+  const scenario::Cluster& cluster = result.scenario->at(node.site);
+  std::optional<Likeness> likeness = likeness_of(happening, cluster.mode);
+  if (likeness && node.kind == cluster::NodeKind::server) likeness->cluster = cluster.name;
+  return likeness;
+}
+
 // Runs of like happenings, and all the others alone, each in the place of its first.
 std::vector<std::vector<const Happening*>> group(const cluster::Result& result, bool everything) {
   std::vector<std::vector<const Happening*>> groups;
@@ -108,8 +118,7 @@ std::vector<std::vector<const Happening*>> group(const cluster::Result& result, 
   for (const Happening& happening : result.happenings) {
     const auto* change = std::get_if<audit::PartitionChanged>(&happening.moment.what);
     if (change != nullptr && !everything && !is_shown(result, change->record.partition)) continue;
-    if (const auto likeness =
-            everything ? std::nullopt : likeness_of(happening, result.scenario->cluster.mode)) {
+    if (const auto likeness = everything ? std::nullopt : likeness_of(result, happening)) {
       const auto [entry, is_new] = open.try_emplace(*likeness, groups.size());
       if (!is_new &&
           happening.moment.at - groups[entry->second].back()->moment.at <= longest_gap_in_a_group) {
@@ -139,10 +148,11 @@ std::vector<Line> all_lines(const cluster::Result& result, bool everything) {
   for (const auto& members : group(result, everything)) {
     const Happening& first = *members.front();
     if (members.size() >= smallest_group) {
-      const Likeness likeness = likeness_of(first, result.scenario->cluster.mode).value();
+      const Likeness likeness = likeness_of(result, first).value();
       lines.push_back(
           {first.moment.at, weight_of(first),
-           fmt::format("{}: {}", counted(std::ssize(members), likeness.noun), likeness.text),
+           fmt::format("{}{}{}: {}", counted(std::ssize(members), likeness.noun),
+                       likeness.cluster.empty() ? "" : " on ", likeness.cluster, likeness.text),
            place_of(first)});
       continue;
     }

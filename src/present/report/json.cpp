@@ -167,6 +167,29 @@ class ResultWriter {
     return tell_idle_step(*result_, idle);
   }
 
+  [[nodiscard]] Json operator()(const audit::MirrorAccount& mirror) const {
+    const scenario::Mirror& entry = result_->scenario->mirrors[layout().node(mirror.id).index];
+    return {{"name", entry.name},
+            {"from", entry.from},
+            {"to", entry.to},
+            {"mirrored", mirror.mirrored},
+            {"missing", mirror.missing},
+            {"duplicated", mirror.duplicated},
+            {"orphaned", mirror.orphaned},
+            {"lag", mirror.lag},
+            {"max_lag_ms", json_of(mirror.max_lag)}};
+  }
+
+  [[nodiscard]] Json operator()(const audit::FailOverAccount& move) const {
+    return {{"at_ms", json_of(move.at)},
+            {"to", layout().name_of(move.to)},
+            {"clients", names_of(move.clients)},
+            {"left_behind", move.left_behind},
+            {"recovery_ms", json_of(move.recovery)},
+            {"reread", move.reread},
+            {"skipped", move.skipped}};
+  }
+
   void add_status(Json& json, const cluster::ClusterStatus& status) const {
     json["producers"] = json_array(status.producers, *this);
     json["consumers"] = json_array(status.consumers, *this);
@@ -174,6 +197,16 @@ class ResultWriter {
     json["nodes"] = json_array(status.nodes, *this);
     json["active_controller"] = layout().name_of(status.active_controller);
     json["partitions"] = json_array(status.partitions, *this);
+    const scenario::Scenario& scenario = *result_->scenario;
+    if (!scenario.names_clusters()) return;
+    json["clusters"] = json_array(layout().sites(), [&](SiteId site) {
+      return Json{
+          {"name", layout().name_of(site)},
+          {"kafka", name_of(scenario.release_of(site))},
+          {"mode", name_in(mode_names, scenario.at(site).mode)},
+          {"active_controller", layout().name_of(status.sites[raw(site)].active_controller)}};
+    });
+    json["mirrors"] = json_array(status.mirrors, *this);
   }
 
   [[nodiscard]] Json findings() const {
@@ -248,6 +281,7 @@ std::string to_json(const cluster::Result& result, const std::vector<std::string
             {"caveats", caveats},
             {"records", counts_json(result.records)}};
   writer.add_status(json, result.status);
+  if (scenario.names_clusters()) json["failovers"] = json_array(result.fail_overs, writer);
   json["snapshots"] = json_array(result.snapshots, writer);
   json["admin"] = json_array(result.admin, writer);
   json["findings"] = writer.findings();

@@ -8,11 +8,13 @@ namespace highwater::report {
 
 bool is_shown(const cluster::Result& result, PartitionId partition) {
   const cluster::Layout& layout = *result.layout;
+  if (layout.is_bookkeeping(partition)) return false;
   if (!layout.is_internal(partition)) return true;
-  return std::ranges::any_of(layout.names()->groups, [&](const std::string& group) {
+  return std::ranges::any_of(result.status.groups, [&](const cluster::GroupStatus& group) {
     const std::vector<PartitionId>& all =
-        result.last_metadata->find(*layout.names()->offsets_topic)->partitions;
-    return all[offsets_partition_for(group, all.size())] == partition;
+        result.last_metadata_of(partition).find(layout.topic_of(partition))->partitions;
+    return layout.site_of(group.id) == layout.site_of(partition) &&
+           all[offsets_partition_for(layout.names()->of(group.id), all.size())] == partition;
   });
 }
 
@@ -61,6 +63,13 @@ std::string Narrator::tell_move(NodeId node, const PositionMoved& moved) const {
   using enum PositionMoved::Cause;
   const std::string who = printable(layout().name_of(node));
   const std::string partition = layout().name_of(moved.partition);
+  if (layout().node(node).kind == cluster::NodeKind::mirror && !moved.from) {
+    return fmt::format(
+        fmt::runtime(moved.cause == committed
+                         ? "{} takes up {} at offset {}, after its stored position"
+                         : "{} has no stored position for {}, and starts at offset {}"),
+        who, partition, moved.to.value);
+  }
   if (moved.cause == committed)
     return fmt::format("{} takes up {} at the committed offset {}", who, partition, moved.to.value);
   if (moved.cause == first_position) {

@@ -22,6 +22,7 @@ struct Themes {
   bool small_isr = false;
   bool lost_page_cache = false;
   bool lost_data = false;
+  bool expiry = false;
 
   void note(const audit::PartitionChanged& change) {
     using enum ChangeReason::Trigger;
@@ -41,6 +42,8 @@ Themes themes_of(const audit::Story& story) {
   for (const audit::Moment& moment : story) {
     if (const auto* change = std::get_if<audit::PartitionChanged>(&moment.what)) {
       themes.note(*change);
+    } else if (audit::fact_in<LogStartMoved>(moment)) {
+      themes.expiry = true;
     } else if (const auto* cut = audit::fact_in<LogCut>(moment)) {
       themes.lost_page_cache |= cut->cause == LogCut::Cause::power_cut;
       themes.lost_data |=
@@ -56,13 +59,15 @@ class Causes {
       : result_(&result),
         finding_(&result.findings[index]),
         themes_(themes_of(result.stories[index])),
-        rules_(rules_of(*result.scenario)),
-        controller_(settings_on(result.layout->first_active_controller())) {}
+        rules_(rules_of(*result.scenario, finding_->site)),
+        controller_(settings_on(result.layout->first_active_controller(finding_->site))) {}
 
   std::vector<std::string> list() && {
     const audit::Excuse permit = finding_->permitted_by;
     if (permit == Permit::controller_storage) return {};
-    if (finding_->kind == FindingKind::stall) {
+    if (finding_->kind == FindingKind::mirror_gap && !permit) {
+      add_retention();
+    } else if (finding_->kind == FindingKind::stall) {
       add_causes_of_stall();
     } else if (permit == Permit::acks_0 || permit == Permit::acks_1) {
       named_.emplace_back(name_of(*permit));
@@ -75,8 +80,7 @@ class Causes {
 
  private:
   [[nodiscard]] ServerSettings settings_on(NodeId server) const {
-    const scenario::Scenario& scenario = *result_->scenario;
-    return settings_of(scenario, server_of(scenario, result_->layout->node(server)));
+    return settings_of(*result_->scenario, result_->layout->node(server));
   }
 
   [[nodiscard]] bool is_about_committed_records() const {
@@ -88,8 +92,8 @@ class Causes {
 
   // A vote takes some fsyncs and round trips in a row, all within one request.
   void add_causes_of_stall() {
-    if (result_->has_controller || rules_.uses_zookeeper()) return;
-    const scenario::Cluster& cluster = result_->scenario->cluster;
+    if (!contains(result_->without_controller, finding_->site) || rules_.uses_zookeeper()) return;
+    const scenario::Cluster& cluster = result_->scenario->at(finding_->site);
     const Duration too_slow = controller_.quorum.election_timeout / 2;
     if (cluster.disk.fsync >= too_slow)
       named_.push_back("the disks' fsync of " + exact_text(cluster.disk.fsync));
@@ -97,12 +101,23 @@ class Causes {
       named_.push_back("the network's latency of " + exact_text(cluster.network.latency));
   }
 
+  void add_retention() {
+    const MetadataImage& metadata = result_->last_metadata_of(*finding_->partition);
+    const TopicSettings topic = metadata.settings_of(
+        result_->layout->topic_of(*finding_->partition), controller_.topic_defaults);
+    if (!themes_.expiry) return;
+    if (topic.retention_time < forever)
+      named_.push_back(fmt::format("retention.ms={}", topic.retention_time / 1ms));
+    if (topic.retention_bytes < unlimited)
+      named_.push_back(fmt::format("retention.bytes={}", topic.retention_bytes));
+  }
+
   void add_causes_of_committed_loss() {
-    const PartitionState& partition = *result_->last_metadata->find(*finding_->partition);
+    const MetadataImage& metadata = result_->last_metadata_of(*finding_->partition);
+    const PartitionState& partition = *metadata.find(*finding_->partition);
     const BrokerId first = partition.replicas[0];
-    const ServerSettings broker = settings_on(result_->layout->brokers().at(first));
-    const TopicSettings topic =
-        result_->last_metadata->settings_of(partition.topic, broker.topic_defaults, first);
+    const ServerSettings broker = settings_on(result_->layout->brokers(finding_->site).at(first));
+    const TopicSettings topic = metadata.settings_of(partition.topic, broker.topic_defaults, first);
     const audit::Excuse permit = finding_->permitted_by;
 
     if (permit == Permit::fault_budget) named_.push_back(replicas_text(partition));
@@ -128,7 +143,7 @@ class Causes {
   // If every replica was struck, no min ISR would have helped.
   [[nodiscard]] bool has_spared_copy(const PartitionState& partition) const {
     return std::ranges::any_of(partition.replicas, [&](BrokerId broker) {
-      return !contains(result_->suspects, result_->layout->brokers().at(broker));
+      return !contains(result_->suspects, result_->layout->brokers(finding_->site).at(broker));
     });
   }
 
@@ -143,7 +158,7 @@ class Causes {
     const cluster::Layout& layout = *result_->layout;
     std::set<std::optional<RackId>> racks;
     for (const BrokerId broker : partition.replicas)
-      racks.insert(layout.node(layout.brokers().at(broker)).rack);
+      racks.insert(layout.node(layout.brokers(finding_->site).at(broker)).rack);
     std::string factor = fmt::format("replication factor {}", partition.replicas.size());
     if (racks.contains(std::nullopt) || partition.replicas.size() == 1) return factor;
     return fmt::format("{} in {}", factor, counted(std::ssize(racks), "rack"));

@@ -12,9 +12,23 @@ namespace {
 
 std::string node_names(const cluster::Layout& layout, const std::vector<NodeId>& nodes) {
   if (nodes.size() == raw(layout.admin()) && nodes.size() > 1) return "every node";
+  // A cluster's name stands for all its servers.
   std::vector<std::string> names;
-  names.reserve(nodes.size());
-  for (const NodeId node : nodes) names.push_back(printable(layout.name_of(node)));
+  std::vector<NodeId> rest = nodes;
+  for (const SiteId site : layout.sites()) {
+    const auto is_its_server = [&](const cluster::NodeInfo& node) {
+      return node.kind == cluster::NodeKind::server && node.site == site;
+    };
+    const auto is_spared = [&](NodeId node) {
+      return !layout.node(node).added && !contains(nodes, node);
+    };
+    if (layout.name_of(site).empty() ||
+        std::ranges::any_of(layout.nodes_where(is_its_server), is_spared))
+      continue;
+    names.push_back("all servers of " + layout.name_of(site));
+    std::erase_if(rest, [&](NodeId node) { return is_its_server(layout.node(node)); });
+  }
+  for (const NodeId node : rest) names.push_back(printable(layout.name_of(node)));
   return enumerated(names);
 }
 
@@ -39,7 +53,8 @@ class StepTeller {
   StepTeller(const cluster::Layout& layout, const StepPlayed& played)
       : who_(node_names(layout, played.nodes)),
         peers_(node_names(layout, played.peers)),
-        several_(played.nodes.size() > 1 && who_ != "every node") {}
+        several_((played.nodes.size() > 1 || who_.starts_with("all servers")) &&
+                 who_ != "every node") {}
 
   Wording operator()(const scenario::Stop& /*stop*/) const {
     return {is("told to stop (SIGTERM)"), is("started again")};
@@ -154,6 +169,9 @@ class StepTeller {
   Wording operator()(const scenario::RollingRestart& /*restart*/) const {
     return {"the roll stops " + who_, "the roll starts " + who_};
   }
+  Wording operator()(const scenario::FailOver& move) const {
+    return {does("fail", "over to " + move.to)};
+  }
   Wording operator()(const scenario::Describe& /*describe*/) const { return {}; }
   Wording operator()(const scenario::Expectation& /*expectation*/) const { return {}; }
 
@@ -186,6 +204,7 @@ std::string verdict_list(const std::vector<Verdict>& verdicts) {
 std::string tell_step(const cluster::Result& result, const StepPlayed& played, Instant at) {
   const scenario::Step& step = result.scenario->timeline[played.step];
   Wording wording = std::visit(StepTeller{*result.layout, played}, step.action);
+  if (step.cluster && played.nodes.empty()) wording.begins += " of " + *step.cluster;
   if (played.released) return std::move(wording.ends);
   if (std::ranges::count(result.idle_steps, played.step, &cluster::IdleStep::step) > 0) {
     wording.begins += ", which changes nothing";

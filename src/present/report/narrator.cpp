@@ -33,9 +33,9 @@ std::string tell_exit(const std::string& who, const ProcessEnded& ended) {
   return who + " is gone";
 }
 
-std::string tell_broker_change(const BrokerChangeRecord& record, Mode mode) {
+std::string tell_broker_change(const std::string& who, const BrokerChangeRecord& record,
+                               Mode mode) {
   using enum BrokerChangeRecord::Change;
-  const std::string who = broker_name(record.broker);
   if (mode == Mode::zookeeper)
     return who +
            (record.change == fenced_by_timeout
@@ -51,8 +51,8 @@ std::string tell_broker_change(const BrokerChangeRecord& record, Mode mode) {
   return who + " enters controlled shutdown";
 }
 
-std::string tell_registration(const RegisterBrokerRecord& record, Mode mode) {
-  const std::string who = broker_name(record.registration.id);
+std::string tell_registration(const std::string& who, const RegisterBrokerRecord& record,
+                              Mode mode) {
   if (mode == Mode::zookeeper) return who + " registers in ZooKeeper";
   if (record.is_first) return who + " registers";
   return fmt::format("{} registers again, after {} shutdown", who,
@@ -119,6 +119,9 @@ std::string_view tell_excuse(audit::Excuse excuse) {
     case Permit::fault_budget:
       return "The faults exceed the budget: data was destroyed, and as many replicas as "
              "min.insync.replicas had stopped uncleanly and not yet caught up.";
+    case Permit::asynchronous_mirroring:
+      return "Mirroring permits this: a producer is answered before any other cluster has its "
+             "record.";
     case Permit::controller_storage: break;
   }
   return "The loss of a controller's metadata log, or of a ZooKeeper server's, permits this.";
@@ -143,8 +146,14 @@ std::string Narrator::tell(const audit::Moment& moment) const {
           },
           [&](const audit::GenerationBegan& began) { return tell_generation(began); },
           [](audit::OffsetStored) -> std::string { HW_UNREACHABLE(); },
-          [&](const RegisterBrokerRecord& record) { return tell_registration(record, mode()); },
-          [&](const BrokerChangeRecord& record) { return tell_broker_change(record, mode()); },
+          [&](const RegisterBrokerRecord& record) {
+            return tell_registration(broker_beside(moment.node, record.registration.id), record,
+                                     mode_of(moment.node));
+          },
+          [&](const BrokerChangeRecord& record) {
+            return tell_broker_change(broker_beside(moment.node, record.broker), record,
+                                      mode_of(moment.node));
+          },
           [](const audit::Copies& copies) { return tell_copies(copies); },
           [](audit::Detected) -> std::string { HW_UNREACHABLE(); },
       },
@@ -162,16 +171,20 @@ std::string Narrator::tell_fact(Instant at, NodeId node, const Fact& fact) const
                 who, broker_name(forgotten.follower));
           },
           [&](const StepPlayed& played) { return tell_step(*result_, played, at); },
-          [](SettlingBegan) -> std::string {
-            return "time is up: every fault is undone, and the cluster settles";
+          [&](SettlingBegan) {
+            return fmt::format("time is up: every fault is undone, and the {}",
+                               layout().sites().size() > 1 ? "clusters settle" : "cluster settles");
           },
           [&](const ProcessStarted&) { return who + " is restarted by its supervisor"; },
           [&](const ProcessEnded& ended) { return tell_exit(who, ended); },
           [&](const LogCut& cut) { return tell_cut(node, cut); },
-          [&](const QuorumRoleChanged& changed) { return tell_quorum_role(who, changed, mode()); },
+          [&](const QuorumRoleChanged& changed) {
+            return tell_quorum_role(who, changed, mode_of(node));
+          },
           [&](const ControllerActivated& active) {
             return fmt::format("{} becomes the active controller, in {} epoch {}", who,
-                               mode() == Mode::kraft ? "quorum" : "controller", raw(active.epoch));
+                               mode_of(node) == Mode::kraft ? "quorum" : "controller",
+                               raw(active.epoch));
           },
           [&](const ClientSawError& seen) {
             return fmt::format("{} sees {}", who, tell_error(seen.error));
@@ -182,6 +195,8 @@ std::string Narrator::tell_fact(Instant at, NodeId node, const Fact& fact) const
           },
           [&](const PositionMoved& moved) { return tell_move(node, moved); },
           [&](const GroupEvent& event) { return tell_event(node, event); },
+          [&](const MirrorEvent& event) { return tell_event(node, event); },
+          [&](const GroupOffsetSynced& synced) { return tell_sync(node, synced); },
           [&](const AdminFinished& answer) { return tell_answer(*result_, answer); },
           [](const auto&) -> std::string { HW_UNREACHABLE(); },
       },
@@ -259,6 +274,14 @@ std::string Narrator::tell_of_record(const audit::Moment& moment,
             return fmt::format("{} gives it up with {}", who, tell_error(failed.error));
           },
           [&](const RecordsConsumed&) { return who + " reads it"; },
+          [&](const RecordsMirrored& mirrored) {
+            return fmt::format("{} reads it, and sends a copy to {}", who,
+                               layout().name_of(mirrored.copied_to));
+          },
+          [&](const LogStartMoved& moved) {
+            return fmt::format("retention deletes it on {}, whose log now starts at {}", who,
+                               moved.log_start.value);
+          },
           [&](const LogCut& cut) { return tell_cut(moment.node, cut) + ". That copy is gone"; },
           [&](const auto&) { return tell(moment); },
       },
@@ -276,6 +299,8 @@ std::string Narrator::tell(const audit::Finding& finding) const {
   const std::string partition = finding.partition ? layout().name_of(*finding.partition) : "";
   const std::string broker = finding.broker ? broker_name(*finding.broker) : "";
   const std::string group = finding.group ? printable(layout().name_of(*finding.group)) : "";
+  const std::string& cluster = layout().name_of(finding.site);
+  const std::string of_cluster = cluster.empty() ? "" : " of " + cluster;
   const std::string_view verb = finding.count == 1 ? "is" : "are";
   switch (finding.kind) {
     case FindingKind::acked_loss:
@@ -291,7 +316,7 @@ std::string Narrator::tell(const audit::Finding& finding) const {
       return fmt::format("The log of {} on {} differs from what was committed.", partition, broker);
     case FindingKind::two_leaders:
       return fmt::format("{} has had two leaders in one epoch.",
-                         finding.partition ? partition : "The quorum");
+                         finding.partition ? partition : "The quorum" + of_cluster);
     case FindingKind::offset_regression:
       return fmt::format("{} tells a client a latest offset for {} that goes backwards.", broker,
                          partition);
@@ -305,17 +330,24 @@ std::string Narrator::tell(const audit::Finding& finding) const {
       return fmt::format("{} of an idempotent producer {} out of order in {}.",
                          counted(finding.count, "record"), verb, partition);
     case FindingKind::metadata_divergence:
-      return "Metadata that was committed has been lost, or replaced by other metadata.";
+      return fmt::format(
+          "Metadata{} that was committed has been lost, or replaced by other metadata.",
+          of_cluster);
     case FindingKind::skipped_records:
       return fmt::format("Group {} commits only what it has processed, yet has skipped {} of {}.",
                          group, counted(finding.count, "record"), partition);
     case FindingKind::ownership:
       return fmt::format("In group {}, {} does not have exactly one owner.", group, partition);
+    case FindingKind::mirror_gap:
+    case FindingKind::translation_skip:
+    case FindingKind::left_behind: return tell_across_clusters(finding);
     case FindingKind::stall: break;
   }
   return fmt::format("{} did not recover after every fault was undone{}.",
                      finding.partition ? partition : "A client",
-                     result_->has_controller ? "" : ", and the cluster has no active controller");
+                     contains(result_->without_controller, finding.site)
+                         ? ", and the cluster has no active controller"
+                         : "");
 }
 
 }  // namespace highwater::report

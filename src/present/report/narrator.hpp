@@ -24,9 +24,18 @@ class Narrator {
  private:
   [[nodiscard]] std::string tell_event(NodeId node, const GroupEvent& event) const;
   [[nodiscard]] std::string tell_generation(const audit::GenerationBegan& began) const;
+  [[nodiscard]] std::string tell_event(NodeId mirror, const MirrorEvent& event) const;
+  [[nodiscard]] std::string tell_sync(NodeId mirror, const GroupOffsetSynced& synced) const;
+  [[nodiscard]] std::string tell_across_clusters(const audit::Finding& finding) const;
   [[nodiscard]] std::string tell_move(NodeId node, const PositionMoved& moved) const;
   [[nodiscard]] const cluster::Layout& layout() const { return *result_->layout; }
-  [[nodiscard]] Mode mode() const { return result_->scenario->cluster.mode; }
+  [[nodiscard]] Mode mode_of(NodeId node) const {
+    return result_->scenario->at(layout().node(node).site).mode;
+  }
+  // That broker of the node's cluster.
+  [[nodiscard]] const std::string& broker_beside(NodeId node, BrokerId broker) const {
+    return layout().name_of(layout().brokers(layout().node(node).site).at(broker));
+  }
   [[nodiscard]] std::string tell(const audit::Moment& moment) const;
   [[nodiscard]] std::string tell_fact(Instant at, NodeId node, const Fact& fact) const;
   [[nodiscard]] std::string tell_of_record(const audit::Moment& moment,
@@ -39,7 +48,7 @@ class Narrator {
 
 [[nodiscard]] std::string broker_name(BrokerId broker);
 
-// Text leaves out the partitions of __consumer_offsets that hold no group.
+// Text leaves out the partitions of __consumer_offsets that hold no group, and MirrorMaker's own.
 [[nodiscard]] bool is_shown(const cluster::Result& result, PartitionId partition);
 [[nodiscard]] std::string tell_answer(const cluster::Result& result, const AdminFinished& answer);
 // "waiting since 14.100s for broker-2 to start"

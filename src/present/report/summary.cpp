@@ -26,12 +26,53 @@ std::string loss_summary(const cluster::Result& result) {
   if (records.committed_lost > 0)
     return counted(records.committed_lost, "committed record") +
            " lost, none of them acknowledged.";
+  const auto is_lost_copy = [&](const audit::Finding& each) {
+    return is_loss(each) && !result.layout->is_internal(*each.partition);
+  };
+  if (std::ranges::any_of(result.findings, is_lost_copy))
+    return "No producer's record was lost where it was written, but some of a mirror's were.";
   if (has(FindingKind::committed_loss))
     return "No producer's record was lost, but a group's commits were.";
   if (has(FindingKind::stall))
     return "No record is gone from the logs, but the cluster did not recover.";
-  if (result.verdict != Verdict::no_loss) return "No record was lost, but an invariant broke.";
+  if (!std::ranges::all_of(result.findings, audit::is_across_clusters))
+    return "No record was lost, but an invariant broke.";
+  if (!result.findings.empty()) return "No cluster lost a record of its own.";
   return "Nothing acknowledged or committed was lost.";
+}
+
+std::string crossing_summary(const cluster::Result& result) {
+  const cluster::CrossingTotals totals = result.crossing_totals();
+  std::string text;
+  const auto add = [&](std::int64_t count, std::string_view noun, std::string_view sentence) {
+    if (count > 0) text += fmt::format(fmt::runtime(sentence), counted(count, noun));
+  };
+  add(totals.left_behind, "acknowledged record", " A fail-over left {} behind.");
+  add(totals.missing, "record", " The mirrors' targets lack {}.");
+  add(totals.duplicated, "duplicate", " The mirrors made {}.");
+  add(totals.reread, "record", " After failing over, consumers read {} again.");
+  return text;
+}
+
+std::string servers_text(const scenario::Cluster& cluster) {
+  return fmt::format(
+      "{}, {}", counted(std::ssize(cluster.brokers), "broker"),
+      counted(std::ssize(cluster.voters()),
+              fmt::format("{}{}", cluster.combined() ? "combined " : "",
+                          cluster.uses_zookeeper() ? "ZooKeeper server" : "controller")));
+}
+
+// "east with 3 brokers and west with 5 brokers on 3.9"
+std::string clusters_text(const scenario::Scenario& scenario) {
+  std::vector<std::string> clusters;
+  for (const SiteId site : scenario.sites()) {
+    const scenario::Cluster& cluster = scenario.at(site);
+    const Release release = scenario.release_of(site);
+    clusters.push_back(fmt::format("{} with {}{}", cluster.name,
+                                   counted(std::ssize(cluster.brokers), "broker"),
+                                   release != scenario.kafka ? " on " + name_of(release) : ""));
+  }
+  return enumerated(clusters);
 }
 
 std::string forgetting_summary(const cluster::Result& result) {
@@ -85,18 +126,16 @@ std::string setting_text(const scenario::Scenario& scenario) {
     for (const Fix fix : *fixes) names.emplace_back(name_of(fix));
     if (!names.empty()) kafka += fmt::format(" {} {}", word, enumerated(names));
   }
-  const scenario::Cluster& cluster = scenario.cluster;
-  const std::string controllers =
-      counted(std::ssize(cluster.voters()),
-              fmt::format("{}{}", cluster.combined() ? "combined " : "",
-                          cluster.uses_zookeeper() ? "ZooKeeper server" : "controller"));
-  return fmt::format("Kafka {}, {}, {}, seed {}", kafka,
-                     counted(std::ssize(cluster.brokers), "broker"), controllers, scenario.seed);
+  return fmt::format(
+      "Kafka {}, {}, seed {}", kafka,
+      scenario.names_clusters() ? clusters_text(scenario) : servers_text(scenario.cluster),
+      scenario.seed);
 }
 
 std::string verdict_summary(const cluster::Result& result) {
   const audit::RecordCounts& records = result.records;
-  std::string summary = loss_summary(result) + forgetting_summary(result) +
+  std::string summary = loss_summary(result) + crossing_summary(result) +
+                        forgetting_summary(result) +
                         outage_summary(result, "Writes", &cluster::PartitionStatus::unwritable) +
                         outage_summary(result, "Reads", &cluster::PartitionStatus::unreadable) +
                         rolls_summary(result);

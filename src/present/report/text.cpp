@@ -143,6 +143,32 @@ std::string consumers_table(const Result& result, const TextOptions& options) {
                     {"Consumer", "Consumed", "Reprocessed", "Skipped", "Longest stall"}, 1);
 }
 
+std::string mirrors_table(const Result& result) {
+  Rows rows{
+      {"Mirror", "From", "To", "Mirrored", "Missing", "Duplicated", "Orphaned", "Longest lag"}};
+  for (const audit::MirrorAccount& each : result.status.mirrors) {
+    const scenario::Mirror& entry = result.scenario->mirrors[result.layout->node(each.id).index];
+    rows.push_back({printable(entry.name), entry.from, entry.to, number_text(each.mirrored),
+                    number_text(each.missing), number_text(each.duplicated),
+                    number_text(each.orphaned), rough_text(each.max_lag)});
+  }
+  return table_text(rows, 3);
+}
+
+std::string fail_overs_table(const Result& result) {
+  Rows rows{{"At", "Clients", "To", "Left behind", "Read again", "Skipped", "Recovery"}};
+  for (const audit::FailOverAccount& each : result.fail_overs) {
+    std::vector<std::string> names;
+    names.reserve(each.clients.size());
+    for (const NodeId client : each.clients)
+      names.push_back(printable(result.layout->name_of(client)));
+    rows.push_back({clock_text(each.at), enumerated(names, 2), result.layout->name_of(each.to),
+                    number_text(each.left_behind), number_text(each.reread),
+                    number_text(each.skipped), each.recovery ? rough_text(*each.recovery) : "-"});
+  }
+  return table_text(rows, 3);
+}
+
 // The counts that are nearly always zero, and so have no column.
 std::string rare_counts(const audit::RecordCounts& records) {
   std::vector<std::string> parts;
@@ -280,6 +306,9 @@ std::string outcome_text(const Result& result, const TextOptions& options) {
     if (!status.consumers.empty()) text += consumers_table(result, options);
     text += rare_counts(result.records);
   }
+  if (!status.mirrors.empty())
+    text += heading(options, "Mirrors, after settling") + mirrors_table(result);
+  if (!result.fail_overs.empty()) text += heading(options, "Fail-overs") + fail_overs_table(result);
   if (!result.episodes.empty())
     text += heading(options, "Reprocessed and skipped") + episodes_text(result, options);
   if (!result.findings.empty())

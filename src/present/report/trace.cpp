@@ -201,6 +201,30 @@ class TraceFields {
     return {{"event", "admin_finished"}, {"step", fact.call}, {"error", json_of(fact.error)}};
   }
 
+  Json operator()(const RecordsMirrored& fact) const {
+    return about("mirrored", fact.partition,
+                 {{"offset", fact.base_offset.value},
+                  {"records", records(fact.records)},
+                  {"to", layout_->name_of(fact.copied_to)},
+                  {"first_copy", fact.first_copy}});
+  }
+  Json operator()(const MirrorEvent& fact) const {
+    return about("mirror", fact.partition,
+                 {{"what", nth_name(fact.kind, "tasks-started", "tasks-revoked", "record-refused",
+                                    "found-gap")},
+                  {"error", json_of(fact.error)}});
+  }
+  Json operator()(const GroupOffsetSynced& fact) const {
+    return about("group_offset_synced", fact.partition,
+                 {{"group", layout_->name_of(fact.group)},
+                  {"offset", fact.downstream.value},
+                  {"source", layout_->name_of(fact.source)},
+                  {"source_offset", fact.upstream.value}});
+  }
+  Json operator()(const FailedOver& fact) const {
+    return {{"event", "failed_over"}, {"step", fact.step}, {"from", layout_->name_of(fact.from)}};
+  }
+
   Json operator()(const MessageSent& fact) const {
     return {{"event", fact.is_request ? "request" : "response"},
             {"api", name_of(fact.api)},
@@ -261,6 +285,8 @@ class TraceFields {
 
 std::string trace_line(const Observation& observation, const cluster::Layout& layout) {
   Json json{{"at_ms", json_of(observation.at)}, {"node", layout.name_of(observation.node)}};
+  if (const std::string& cluster = layout.name_of(observation.site); !cluster.empty())
+    json["cluster"] = cluster;
   json.update(std::visit(TraceFields{layout}, observation.fact));
   return dump(json);
 }

@@ -21,6 +21,7 @@ std::string_view kind_of(const NodeInfo& node) {
     case NodeKind::server: break;
     case NodeKind::producer: return "producer";
     case NodeKind::consumer: return "consumer";
+    case NodeKind::mirror: return "mirror";
     case NodeKind::admin: return "admin";
     case NodeKind::probe: return "probe";
   }
@@ -63,15 +64,15 @@ Json nodes_json(const cluster::Result& result, const replay::Machines& machines)
   Json nodes = Json::array();
   for (NodeId id{}; raw(id) < layout.nodes().size(); id = next(id)) {
     const NodeInfo& node = layout.node(id);
-    const auto acks = blueprint.audit_setup.producers.find(id);
+    const auto acks = blueprint.audit_setups[0].producers.find(id);
     nodes.push_back(
         {{"name", node.name},
          {"kind", kind_of(node)},
          {"broker", json_of(node.broker)},
          {"rack", node.rack ? Json(layout.name_of(*node.rack)) : Json{}},
          {"group", node.group ? Json(layout.name_of(*node.group)) : Json{}},
-         {"acks",
-          acks != blueprint.audit_setup.producers.end() ? Json(acks_text(acks->second)) : Json{}},
+         {"acks", acks != blueprint.audit_setups[0].producers.end() ? Json(acks_text(acks->second))
+                                                                    : Json{}},
          {"conditions", track_json(machines.conditions[raw(id)], condition_json)},
          {"counts", track_json(machines.counts[raw(id)], counts_json)}});
   }

@@ -42,7 +42,7 @@ std::vector<PartitionId> partitions_by_interest(const Result& result) {
   }
   std::vector<PartitionId> ids = result.layout->partitions();
   std::erase_if(ids, [&](PartitionId id) {
-    return result.last_metadata->find(id) == nullptr || !report::is_shown(result, id);
+    return result.last_metadata_of(id).find(id) == nullptr || !report::is_shown(result, id);
   });
   std::ranges::stable_sort(ids, std::greater{}, [&](PartitionId id) { return interest[raw(id)]; });
   return ids;

@@ -46,6 +46,8 @@ constexpr auto action_table = std::to_array<ActionInfo>({
      "Starts a new, empty broker. It has finished when that is running"},
     {"rolling_restart", Effect::instant,
      "In the background, each in turn: stop, stay `down`, start, pass the gate, `wait`"},
+    {"fail_over", Effect::instant,
+     "Kills those clients if they still run, and starts them on another cluster"},
 });
 static_assert(action_table.size() + 1 == std::variant_size_v<Action>);
 

@@ -51,6 +51,7 @@ void properties(Form<Step> /*form*/, auto&& add) {
   add("for", &Step::lasts, kind::time, "Releases this step's own hold after that long");
   add("optional", &Step::optional, kind::Flag{},
       "It is no failure if the step never happens, or a selector matches nothing");
+  add("cluster", &Step::cluster, kind::Name{}, "The cluster of its names that do not say");
   add("note", &Step::note, kind::Text{}, "For the reader");
 }
 
@@ -138,6 +139,11 @@ void properties(Form<Elect> /*form*/, auto&& add) {
 
 void properties(Form<ListOffsets> /*form*/, auto&& add) {
   add(required("partition"), &ListOffsets::partition, kind::Partition{}, "");
+}
+
+void properties(Form<FailOver> /*form*/, auto&& add) {
+  add(required("nodes"), &FailOver::nodes, kind::nodes, "Its producers and consumers count");
+  add(required("to"), &FailOver::to, kind::Name{}, "A cluster");
 }
 
 }  // namespace highwater::scenario

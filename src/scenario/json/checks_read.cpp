@@ -91,6 +91,7 @@ Subject read_subject(std::string_view name, const Json& json, const Place& place
   std::string pattern(scalar_of(json, "a name or a glob", place).value_or(""));
   if (name == "partition") return PartitionsNamed{std::move(pattern)};
   if (name == "producer") return ProducersNamed{std::move(pattern)};
+  if (name == "mirror") return MirrorsNamed{std::move(pattern)};
   return ConsumersNamed{std::move(pattern)};
 }
 
@@ -133,7 +134,7 @@ Expectation read_expectation(const Json& json, const Place& place) {
     ++subjects;
   }
   if (subjects != 1)
-    place.error(R"(needs exactly one of "partition", "node", "producer" and "consumer")");
+    place.error(R"(needs exactly one of "partition", "node", "producer", "consumer" and "mirror")");
   return expectation;
 }
 

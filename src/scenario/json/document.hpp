@@ -30,6 +30,11 @@ struct ClusterEntry : Cluster {
   bool operator==(const ClusterEntry&) const = default;
 };
 
+// One of `clusters`.
+struct NamedCluster : ClusterEntry {
+  bool operator==(const NamedCluster&) const = default;
+};
+
 // Its topics may be globs.
 template <class Role>
 struct ClientEntry : Role {
@@ -48,14 +53,24 @@ struct Document {
   std::uint64_t seed = Scenario{}.seed;
   Duration duration = Scenario{}.duration;
   ClusterEntry cluster;
+  std::vector<NamedCluster> clusters;
+  std::vector<Link> links;
   std::vector<TopicEntry> topics;
   std::vector<ClientEntry<Producer>> producers;
   std::vector<ClientEntry<Consumer>> consumers;
+  std::vector<Mirror> mirrors;
   std::vector<Step> timeline;
   Outcome expect;
   std::optional<Challenge> challenge;
 
-  [[nodiscard]] Mode mode() const { return cluster.given_mode.value_or(default_mode(kafka)); }
+  // The first, unless one has that name.
+  [[nodiscard]] const ClusterEntry& cluster_named(std::string_view wanted) const;
+  [[nodiscard]] Release release_of(const ClusterEntry& entry) const {
+    return entry.kafka.value_or(kafka);
+  }
+  [[nodiscard]] Mode mode_of(const ClusterEntry& entry) const {
+    return entry.given_mode.value_or(default_mode(release_of(entry)));
+  }
   // A finding or an answer may have been saved when every cluster was punctual, and turns on
   // timing.
   [[nodiscard]] bool is_punctual_by_default() const {
@@ -135,11 +150,39 @@ void properties(Form<ClusterEntry> /*form*/, auto&& add) {
       "No lateness at all. By default only in a challenge, and in a finding that does not say");
 }
 
+void properties(Form<NamedCluster> /*form*/, auto&& add) {
+  add(required("name"), &NamedCluster::name, kind::Name{}, "Letters, digits, `-` and `_`");
+  add("kafka", &NamedCluster::kafka, kind::Release{}, "By default the scenario's");
+  properties(Form<ClusterEntry>{}, add);
+}
+
+void properties(Form<Link> /*form*/, auto&& add) {
+  add(required("between"), &Link::between, kind::List{kind::Name{}, kind::Lone::refused},
+      "Its two ends. Each is a cluster or a rack");
+  add("latency", &Link::latency, kind::time, "One way");
+  add("jitter", &Link::jitter, kind::time, "Each packet takes up to this much longer");
+  add("bandwidth", &Link::bandwidth, kind::bandwidth, "In each direction, for all that crosses it");
+  add("window", &Link::window, kind::Quantity{Unit::size, 1000, {1'000'000'000'000, {}}},
+      "What one connection can send in a round trip: the smaller of its socket buffers");
+}
+
+void properties(Form<Mirror> /*form*/, auto&& add) {
+  add(required("name"), &Mirror::name, kind::Name{}, "As a client's. Faults go by it");
+  add(required("from"), &Mirror::from, kind::Name{}, "The source cluster");
+  add(required("to"), &Mirror::to, kind::Name{}, "The target cluster");
+  add("beside", &Mirror::beside, kind::Name{}, "The cluster where it runs; by default its target");
+  add("starts", &Mirror::starts, kind::time,
+      "When it first starts. By default it has long been running");
+  add("kafka", &Mirror::kafka, kind::Release{}, "Its release; by default its target's");
+  add("config", &Mirror::config, kind::Config{.altered = true}, "MirrorMaker's keys");
+}
+
 template <class Entry>
 void client_identity(auto&& add) {
   add(required("name"), &Entry::name, kind::Name{}, "Unlike every other client's, and no selector");
   add("count", &Entry::count, kind::Quantity{Unit::count, 1, limits::clients},
       "Makes `name-0` to `name-(N-1)`");
+  add("cluster", &Entry::cluster, kind::Name{}, "Where it begins; by default the first");
   add(required("topic"), &Entry::topics,
       kind::List{kind::Name{}, kind::Lone::preferred, kind::Empty::refused},
       "Names, or globs with `*` and `?`. One that nothing declares is left to automatic creation");
@@ -224,12 +267,18 @@ void properties(Form<Document> /*form*/, auto&& add) {
   add("duration", &Document::duration, kind::Quantity{Unit::time, 1, limits::microseconds},
       "Simulated time before the run settles");
   add("cluster", &Document::cluster, kind::Object{"cluster"}, "The servers and their hardware");
+  add("clusters", &Document::clusters, list_of(kind::Object{"named_cluster"}, limits::clusters),
+      "Several, instead of `cluster`");
+  add("links", &Document::links, list_of(kind::Object{"link"}, limits::links),
+      "Wide-area links between clusters or racks");
   add("topics", &Document::topics, list_of(kind::Object{"topic"}, limits::partitions),
       "They exist at time 0");
   add("producers", &Document::producers, list_of(kind::Object{"producer"}, limits::clients),
       "Applications that write");
   add("consumers", &Document::consumers, list_of(kind::Object{"consumer"}, limits::clients),
       "Applications that read. One without a `group.id` reads every partition of its topics");
+  add("mirrors", &Document::mirrors, list_of(kind::Object{"mirror"}, limits::links),
+      "MirrorMaker 2, one for each direction");
   add("timeline", &Document::timeline, list_of(kind::Step{}, limits::steps),
       "Faults, admin calls and expectations");
   add("expect", &Document::expect, kind::Outcome{}, "What must hold after settling");

@@ -7,9 +7,11 @@
 
 #include "kafka/config/keys.hpp"
 #include "kafka/protocol/names.hpp"
+#include "scenario/inventory.hpp"
 #include "scenario/json/name_index.hpp"
 #include "scenario/json/stages.hpp"
 #include "scenario/settings.hpp"
+#include "scenario/sites.hpp"
 
 namespace highwater::scenario {
 namespace {
@@ -94,18 +96,22 @@ class Expander {
  public:
   Expander(Gaps& gaps, Problems& problems) : gaps_(&gaps), problems_(&problems) {}
 
-  std::vector<Topic> topics(std::vector<TopicEntry> entries, const Config& cluster_config) {
-    const auto number = [&](std::string_view key) {
-      return static_cast<std::int32_t>(server_number(cluster_config, key));
-    };
-    const Spread defaults{number(keys::num_partitions), number(keys::default_replication_factor)};
+  std::vector<Topic> topics(std::vector<TopicEntry> entries, const Scenario& scenario) {
+    std::vector<Spread> defaults;
+    for (const SiteId site : scenario.sites()) {
+      const auto number = [&](std::string_view key) {
+        return static_cast<std::int32_t>(server_number(scenario.at(site).config, key));
+      };
+      defaults.push_back({number(keys::num_partitions), number(keys::default_replication_factor)});
+    }
     const Place list = Place(*problems_) / "topics";
     Expansion<Topic> expansion;
     std::int64_t partitions = 0;
     for (std::size_t index = 0; index < entries.size(); ++index) {
       const Place place = list / index;
       const std::optional<std::int32_t> count = entries[index].count;
-      const Topic topic = topic_of(std::move(entries[index]), defaults, place);
+      const SiteId site = site_of(scenario, entries[index].name);
+      const Topic topic = topic_of(std::move(entries[index]), defaults[raw(site)], place);
       const Place size =
           place / (std::holds_alternative<Spread>(topic.layout) ? "partitions" : "assignment");
       if (size.is_faulty() || !is_copyable(place)) {
@@ -144,7 +150,8 @@ class Expander {
         gaps_->topics = true;
       }
     }
-    std::erase(names, offsets_topic_name);
+    std::erase_if(names,
+                  [](const std::string& name) { return bare_name(name) == offsets_topic_name; });
     return names;
   }
 
@@ -237,38 +244,65 @@ class Expander {
   std::int64_t bytes_ = 0;
 };
 
+Cluster expand_cluster(const Document& document, ClusterEntry cluster, Gaps& gaps,
+                       const Place& place) {
+  cluster.mode = document.mode_of(cluster);
+  cluster.punctual = cluster.given_punctual.value_or(document.is_punctual_by_default());
+  drop_other_mode(cluster, place);
+  gaps.brokers |= has_faulty_id(cluster.brokers, place / "brokers");
+  gaps.controllers |= has_faulty_id(cluster.dedicated(), place / dedicated_name(cluster.mode)) ||
+                      ((cluster.combined() || cluster.uses_zookeeper()) && gaps.brokers);
+  deal_racks(cluster.racks, cluster.brokers);
+  deal_racks(cluster.racks, cluster.dedicated());
+  return static_cast<Cluster&&>(cluster);
+}
+
+// A consumer's glob matches what mirrors copy to its cluster, too.
+std::vector<std::string> with_remote_topics(std::vector<std::string> topics,
+                                            const Scenario& scenario) {
+  if (scenario.mirrors.empty()) return topics;
+  const Inventory inventory{scenario};
+  std::set<std::string> seen{topics.begin(), topics.end()};
+  for (const Inventory::Mention& each : inventory.mentions) {
+    if (each.by == Inventory::Mention::By::mirror && bare_name(each.topic) != offsets_topic_name &&
+        seen.insert(each.topic).second)
+      topics.push_back(each.topic);
+  }
+  std::erase_if(topics, [&](const std::string& topic) { return inventory.is_bookkeeping(topic); });
+  return topics;
+}
+
 }  // namespace
 
 Scenario expand(Document document, Gaps& gaps, Problems& problems) {
-  const Place place = Place(problems) / "cluster";
-  ClusterEntry& cluster = document.cluster;
-  cluster.mode = document.mode();
-  cluster.punctual = document.cluster.given_punctual.value_or(document.is_punctual_by_default());
-  drop_other_mode(cluster, place);
-  gaps.brokers = has_faulty_id(cluster.brokers, place / "brokers");
-  gaps.controllers = has_faulty_id(cluster.dedicated(), place / dedicated_name(cluster.mode)) ||
-                     ((cluster.combined() || cluster.uses_zookeeper()) && gaps.brokers);
-  deal_racks(cluster.racks, cluster.brokers);
-  deal_racks(cluster.racks, cluster.dedicated());
-
+  const Place root{problems};
   Scenario scenario{
       .name = document.name.value_or(""),
-      .description = std::move(document.description),
+      .description = document.description,
       .kafka = document.kafka,
       .without = std::move(document.without),
       .with = std::move(document.with),
       .seed = document.seed,
       .duration = document.duration,
-      .cluster = static_cast<const Cluster&>(cluster),
+      .cluster =
+          expand_cluster(document, document.cluster_named(""), gaps,
+                         document.clusters.empty() ? root / "cluster" : root / "clusters" / "0"),
       .timeline = std::move(document.timeline),
       .expect = std::move(document.expect),
-      .challenge = std::move(document.challenge),
+      .challenge = document.challenge,
+      .links = std::move(document.links),
+      .mirrors = std::move(document.mirrors),
   };
+  for (std::size_t index = 1; index < document.clusters.size(); ++index) {
+    scenario.more_clusters.push_back(
+        expand_cluster(document, document.clusters[index], gaps, root / "clusters" / index));
+  }
   Expander expander(gaps, problems);
-  scenario.topics = expander.topics(std::move(document.topics), cluster.config);
+  scenario.topics = expander.topics(std::move(document.topics), scenario);
   const std::vector<std::string> topics = expander.topic_names(scenario);
   scenario.producers = expander.clients("producers", std::move(document.producers), topics);
-  scenario.consumers = expander.clients("consumers", std::move(document.consumers), topics);
+  scenario.consumers = expander.clients("consumers", std::move(document.consumers),
+                                        with_remote_topics(topics, scenario));
   return scenario;
 }
 

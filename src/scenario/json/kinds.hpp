@@ -69,7 +69,7 @@ struct Node {
 struct Config {
   Scope scope{};
   bool over_cluster = false;
-  bool altered = false;  // by alter_config, whose other properties decide the scope
+  bool altered = false;  // or a mirror's: what has it decides the scope
 };
 
 // A number of servers, or a list of them.

@@ -23,6 +23,7 @@ inline constexpr auto roll_units = std::to_array<Named<RollingRestart::Unit>>({
 void properties(Form<TopicEntry> /*form*/, auto&& add) {
   using Entry = TopicEntry;
   add(required("name"), &Entry::name, kind::Text{}, "By Kafka's rules for topic names");
+  add("cluster", &Entry::cluster, kind::Name{}, "By default the first");
   add("count", &Entry::count, kind::partition_count, "Makes `name-0` to `name-(N-1)`");
   add("partitions", &Entry::partitions, kind::partition_count, "By default `num.partitions`");
   add("replication_factor", &Entry::replication_factor,

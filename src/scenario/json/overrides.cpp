@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "kafka/config/library_spelling.hpp"
+#include "kafka/config/mirror_settings.hpp"
 #include "scenario/json/stages.hpp"
 
 namespace highwater::scenario {
@@ -68,7 +69,11 @@ class Edit {
 
   void set_member(std::string_view name) const { root_->set(name, mine(Json::string(argument_))); }
 
-  void set_mode() const { set_pointer("/cluster/mode", mine(Json::string(argument_))); }
+  void set_mode() const {
+    for (Json* const cluster : clusters()) {
+      if (cluster->is_object()) cluster->set("mode", mine(Json::string(argument_)));
+    }
+  }
 
   // The flag beats a file that says the opposite.
   void switch_fixes(std::string_view list_name, std::string_view opposite_name) const {
@@ -96,8 +101,8 @@ class Edit {
     if (!value) return;
     if (key.starts_with('/')) {
       set_pointer(key, std::move(*value));
-    } else {
-      set_config_key(lower_case(key), *value);
+    } else if (const std::string name = lower_case(key); !set_on_mirrors(name, *value)) {
+      set_config_key(name, *value);
     }
   }
 
@@ -163,6 +168,25 @@ class Edit {
     refuse(fmt::format(R"({} has no item {}: it has {}, numbered from 0, and "-" adds one)",
                        reached, in_quotes(token), json.items.size()));
     return nullptr;
+  }
+
+  // Returns whether the key is for them: it says so, or means nothing else.
+  [[nodiscard]] bool set_on_mirrors(std::string_view key, const Json& value) const {
+    constexpr std::string_view prefix = "mirror:";
+    const std::vector<Json*> mirrors = objects_under(root_, "mirrors");
+    if (key.starts_with(prefix)) {
+      key = trimmed(key.substr(prefix.size()));
+      if (mirrors.empty()) refuse("this scenario has no mirror");
+    } else if (mirrors.empty() || mirror_key(key) == nullptr || scopes_of(key) != 0) {
+      return false;
+    }
+    for (Json* const mirror : mirrors) set_in_config(*mirror, key, value);
+    return true;
+  }
+
+  [[nodiscard]] std::vector<Json*> clusters() const {
+    if (root_->find("clusters") != nullptr) return objects_under(root_, "clusters");
+    return {&object_under(*root_, "cluster")};
   }
 
   void set_config_key(std::string_view key, const Json& value) const {
@@ -253,15 +277,16 @@ class Edit {
       topic_key = candidate.name;
     }
     for (Json* const topic : objects_under(root_, "topics")) erase_key(*topic, topic_key);
-    Json& cluster = object_under(*root_, "cluster");
-    std::vector<Json*> owners = objects_under(&cluster, "brokers");
-    for (Json* const controller : objects_under(&cluster, "controllers"))
-      owners.push_back(controller);
-    owners.push_back(&cluster);
-    for (Json* const owner : owners) {
-      for (const std::string_view name : beaten) erase_key(*owner, name);
+    for (Json* const cluster : clusters()) {
+      std::vector<Json*> owners = objects_under(cluster, "brokers");
+      for (Json* const controller : objects_under(cluster, "controllers"))
+        owners.push_back(controller);
+      owners.push_back(cluster);
+      for (Json* const owner : owners) {
+        for (const std::string_view name : beaten) erase_key(*owner, name);
+      }
+      if (cluster->is_object()) set_in_config(*cluster, key, value);
     }
-    if (cluster.is_object()) set_in_config(cluster, key, value);
   }
 
   void set_in_config(Json& owner, std::string_view key, const Json& value) const {

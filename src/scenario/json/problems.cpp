@@ -5,6 +5,17 @@
 #include "base/words.hpp"
 
 namespace highwater::scenario {
+namespace {
+
+void renumber_item(const std::map<std::string, std::vector<std::size_t>>& sources,
+                   std::vector<std::string>& tokens) {
+  const auto list = tokens.size() < 2 ? sources.end() : sources.find(tokens[0]);
+  if (list == sources.end()) return;
+  const std::optional<std::size_t> index = array_index(tokens[1]);
+  if (index && *index < list->second.size()) tokens[1] = std::to_string(list->second[*index]);
+}
+
+}  // namespace
 
 Origin Problems::add_flag(std::string text) {
   flags_.push_back(std::move(text));
@@ -51,10 +62,12 @@ std::vector<Diagnostic> Problems::take() {
 
 std::string Problems::in_file(std::string_view pointer) const {
   std::vector<std::string> tokens = pointer_tokens(pointer);
-  const auto list = tokens.size() < 2 ? sources_.end() : sources_.find(tokens[0]);
-  if (list == sources_.end()) return std::string(pointer);
-  const std::optional<std::size_t> index = array_index(tokens[1]);
-  if (index && *index < list->second.size()) tokens[1] = std::to_string(list->second[*index]);
+  if (focus_ && !tokens.empty() && tokens[0] == "cluster") {
+    tokens[0] = std::to_string(focus_->cluster);
+    tokens.insert(tokens.begin(), "clusters");
+  }
+  if (focus_) renumber_item(focus_->sources, tokens);
+  renumber_item(sources_, tokens);
   std::string renumbered;
   for (const std::string& token : tokens) renumbered += pointer_step(token);
   return renumbered;

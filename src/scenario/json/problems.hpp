@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -26,6 +27,12 @@ class Problems {
   Origin add_flag(std::string text);
   // From now on, item N of that top-level list stands for item `sources[N]` in the file.
   void renumber(const std::string& list, std::vector<std::size_t> sources);
+  // Until the next call, pointers are into one of `clusters` by itself: see SiteAlone.
+  struct Focus {
+    std::size_t cluster = 0;
+    std::map<std::string, std::vector<std::size_t>> sources;
+  };
+  void focus(std::optional<Focus> focus) { focus_ = std::move(focus); }
 
   // A value gets one error, and then nothing within it gets another. A warning is given once.
   void add(Severity severity, std::string_view pointer, std::string cause);
@@ -49,6 +56,7 @@ class Problems {
   const Json* source_ = nullptr;
   std::vector<std::string> flags_;
   std::map<std::string, std::vector<std::size_t>> sources_;
+  std::optional<Focus> focus_;
   std::set<std::string, std::less<>> faulty_;
   std::set<std::string> warned_;
   std::set<std::pair<std::int32_t, std::string>> blamed_flags_;

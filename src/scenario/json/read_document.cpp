@@ -305,6 +305,13 @@ struct FormReader {
 Document read_document(const Json& root, Problems& problems) {
   Document document;
   FormReader::read(root, kind::Object{}, document, Place(problems));
+  if (!root.is_object() || root.find("clusters") == nullptr) return document;
+  const Place clusters = Place(problems) / "clusters";
+  if (root.find("cluster") != nullptr) {
+    clusters.error(R"(give either "cluster" or "clusters")");
+  } else if (document.clusters.empty() && !root.find("clusters")->is_null()) {
+    clusters.error("needs at least one cluster");
+  }
   return document;
 }
 

@@ -12,6 +12,7 @@
 
 #include "base/words.hpp"
 #include "kafka/config/catalogue.hpp"
+#include "kafka/config/mirror_settings.hpp"
 #include "kafka/protocol/api.hpp"
 #include "scenario/fields.hpp"
 #include "scenario/json/json.hpp"
@@ -229,6 +230,18 @@ std::string keys_table(ScopeSet scopes) {
   return table;
 }
 
+std::string mirror_keys_table() {
+  std::string table = table_head({"Key", "Default", "Meaning"});
+  for (const MirrorKey& key : mirror_keys()) {
+    std::string meaning{key.meaning};
+    append(meaning, ": ", code_list(split(key.choices, " ")));
+    if (key.since.text != MirrorKey{}.since.text)
+      meaning += fmt::format(". From {}", key.since.text);
+    table += table_row({code(key.name), code(key.default_value), meaning});
+  }
+  return table;
+}
+
 std::string table_named(std::string_view name, const Json& schema) {
   constexpr ScopeSet clients = only(Scope::producer) | only(Scope::consumer);
   constexpr auto key_tables = std::to_array<Named<ScopeSet>>({
@@ -243,6 +256,7 @@ std::string table_named(std::string_view name, const Json& schema) {
   const Json& definitions = member(schema, "$defs");
   if (name == "scenario") return form_table(schema);
   if (name == "actions") return actions_table(member(definitions, "step"));
+  if (name == "mirror keys") return mirror_keys_table();
   if (name == "fields") return fields_table();
   if (name == "fixes") return fixes_table();
   if (name == "key spans") return key_spans_table();

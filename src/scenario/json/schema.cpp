@@ -82,7 +82,7 @@ constexpr std::string_view basic_definitions = R"json({
   },
   "partition": {"description": "Such as \"orders-0\"", "type": "string", "pattern": "^.+-[0-9]+$"},
   "selector": {
-    "description": "A broker id, broker-1, controller-1, zookeeper-1, a client's name, brokers, controllers, zookeepers, clients, active-controller, leader(orders-0), followers(orders-0), coordinator(billing), rack(a), down or all",
+    "description": "A broker id, broker-1, controller-1, zookeeper-1, a client's name, brokers, controllers, zookeepers, clients, active-controller, leader(orders-0), followers(orders-0), coordinator(billing), rack(a), down or all. With several clusters also cluster(east), east/broker-1 and leader(east/orders-0)",
     "type": ["string", "integer"], "minLength": 1, "minimum": 0
   },
   "range": {

@@ -32,6 +32,13 @@ void apply_overrides(const Overrides& overrides, Json& root, Problems& problems)
 void take_common_words(Document& document, Problems& problems);
 [[nodiscard]] Document in_own_words(Document document);
 
+// Gives the topics, and the clients' topics, the names of their clusters.
+void qualify_topics(Document& document, Problems& problems);
+// Likewise for the names in the steps and the links.
+void qualify_references(Scenario& scenario, Problems& problems);
+// Reports an error unless the scenario has that cluster.
+bool expect_cluster(const Scenario& scenario, std::string_view name, const Place& place);
+
 // Spells out the short forms.
 [[nodiscard]] Scenario expand(Document document, Gaps& gaps, Problems& problems);
 

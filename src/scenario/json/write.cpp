@@ -10,6 +10,7 @@
 #include "scenario/json/form_writer.hpp"
 #include "scenario/json/stages.hpp"
 #include "scenario/settings.hpp"
+#include "scenario/sites.hpp"
 
 namespace highwater::scenario {
 namespace {
@@ -63,35 +64,67 @@ Config topic_defaults(const Scenario& scenario) {
 }
 
 Scenario resolved(Scenario scenario) {
-  scenario.cluster.active_controller = scenario.cluster.first_active_controller();
+  for (const SiteId site : scenario.sites()) {
+    Cluster& cluster = scenario.at(site);
+    cluster.active_controller = cluster.first_active_controller();
+    if (scenario.names_clusters()) cluster.kafka = scenario.release_of(site);
+  }
   const auto fill_in_bootstrap = [&](Client& client) {
     if (!client.bootstrap.empty()) return;
-    for (const Server& broker : scenario.cluster.brokers) client.bootstrap.push_back(broker.id);
+    for (const Server& broker : scenario.at(site_of(scenario, client)).brokers)
+      client.bootstrap.push_back(broker.id);
   };
   std::ranges::for_each(scenario.producers, fill_in_bootstrap);
   std::ranges::for_each(scenario.consumers, fill_in_bootstrap);
+  for (Mirror& mirror : scenario.mirrors) {
+    if (!mirror.beside) mirror.beside = mirror.to;
+    if (!mirror.kafka) mirror.kafka = scenario.release_of(*scenario.site_named(mirror.to));
+  }
   return scenario;
 }
 
-}  // namespace
-
-Scenario with_config_defaults(Scenario scenario) {
-  const Config inherited = topic_defaults(scenario);
+void fill_in_site(Scenario& scenario, SiteId site) {
+  const Scenario servers = servers_of(scenario, site);
+  const Config inherited = topic_defaults(servers);
   for (Topic& topic : scenario.topics) {
+    if (site_of(scenario, topic.name) != site) continue;
     for (const ConfigEntry& entry : inherited) {
       if (!sets_key(topic.config, entry.key)) topic.config.push_back(entry);
     }
   }
-  fill_in_config(scenario.kafka, scenario.cluster.mode, Scope::server, scenario.cluster.config);
-  for (Producer& each : scenario.producers) fill_in_config(scenario, Scope::producer, each);
+  fill_in_config(servers.kafka, servers.cluster.mode, Scope::server, scenario.at(site).config);
+  for (Producer& each : scenario.producers) {
+    if (site_of(scenario, each) == site) fill_in_config(servers, Scope::producer, each);
+  }
   for (Consumer& each : scenario.consumers) {
+    if (site_of(scenario, each) != site) continue;
     if (group_of(each) && each.library != Library::kafka_go &&
         !sets_key(each.config, keys::enable_auto_commit)) {
       const bool automatic = commit_of(each) == Commit::automatic;
       each.config.push_back({keys::enable_auto_commit, automatic ? "true" : "false"});
     }
-    fill_in_config(scenario, Scope::consumer, each);
+    fill_in_config(servers, Scope::consumer, each);
   }
+}
+
+void say_outright(ClusterEntry& cluster) {
+  cluster.given_mode = cluster.mode;
+  cluster.given_punctual = cluster.punctual;
+}
+
+void erase_other_mode(const Cluster& cluster, Json& json) {
+  if (cluster.uses_zookeeper()) {
+    json.erase("controllers");
+  } else {
+    json.erase("zookeepers");
+    json.erase("zookeeper_tick");
+  }
+}
+
+}  // namespace
+
+Scenario with_config_defaults(Scenario scenario) {
+  for (const SiteId site : scenario.sites()) fill_in_site(scenario, site);
   return scenario;
 }
 
@@ -108,13 +141,15 @@ std::string write_for_review(const Scenario& scenario) {
   const FormWriter writer(FormWriter::Defaults::left_out);
   const Document document = in_own_words(document_of(scenario));
   Json json = writer.write_members(document, "kafka");
-  Json cluster = writer.write_members(document.cluster, "brokers");
-  Json& brokers = cluster.set("brokers", Json::array());
-  for (const Server& broker : scenario.cluster.brokers)
-    brokers.items.push_back(writer.write_members(broker, "id"));
-  cluster.key = "cluster";
-  json.erase("cluster");
-  json.items.insert(std::ranges::find(json.items, "topics", &Json::key), std::move(cluster));
+  if (!scenario.names_clusters()) {
+    Json cluster = writer.write_members(document.cluster, "brokers");
+    Json& brokers = cluster.set("brokers", Json::array());
+    for (const Server& broker : scenario.cluster.brokers)
+      brokers.items.push_back(writer.write_members(broker, "id"));
+    cluster.key = "cluster";
+    json.erase("cluster");
+    json.items.insert(std::ranges::find(json.items, "topics", &Json::key), std::move(cluster));
+  }
   for (std::size_t index = 0; index < document.producers.size(); ++index)
     json.find("producers")->items[index] = writer.write_members(document.producers[index], "rate");
   return to_page(json);
@@ -123,16 +158,15 @@ std::string write_for_review(const Scenario& scenario) {
 std::string write_resolved(const Scenario& scenario) {
   const FormWriter writer(FormWriter::Defaults::filled_in);
   Document document = in_own_words(document_of(resolved(scenario)));
-  document.cluster.given_mode = scenario.cluster.mode;
-  document.cluster.given_punctual = scenario.cluster.punctual;
+  say_outright(document.cluster);
+  std::ranges::for_each(document.clusters, say_outright);
   Json json = writer.write_members(document);
-  Json& cluster = *json.find("cluster");
-  if (scenario.cluster.uses_zookeeper()) {
-    cluster.erase("controllers");
-  } else {
-    cluster.erase("zookeepers");
-    cluster.erase("zookeeper_tick");
-  }
+  erase_other_mode(document.cluster, *json.find("cluster"));
+  for (std::size_t index = 0; index < document.clusters.size(); ++index)
+    erase_other_mode(document.clusters[index], json.find("clusters")->items[index]);
+  json.erase(scenario.names_clusters() ? "cluster" : "clusters");
+  if (scenario.links.empty()) json.erase("links");
+  if (scenario.mirrors.empty()) json.erase("mirrors");
   return to_page(json);
 }
 

@@ -36,8 +36,10 @@ Reading read(std::string_view bytes, std::string_view file, const Overrides& ove
   if (!document.name) document.name = stem_of(file);
   take_common_words(document, problems);
   check_values(document, problems);
+  qualify_topics(document, problems);
   Gaps gaps;
   Scenario scenario = expand(std::move(document), gaps, problems);
+  qualify_references(scenario, problems);
   check_references(scenario, gaps, problems);
 
   Reading reading{.diagnostics = problems.take()};

@@ -7,6 +7,7 @@
 
 #include "kafka/protocol/names.hpp"
 #include "scenario/json/checks.hpp"
+#include "scenario/sites.hpp"
 #include "scenario/validate/directory.hpp"
 #include "scenario/validate/passes.hpp"
 
@@ -43,17 +44,6 @@ void check_topic_name(const std::string& name, const Place& place) {
   if (const std::optional<std::string> why = why_invalid_topic(name)) place.error(*why);
 }
 
-void check_client_name(const std::string& name, const Place& place) {
-  const std::optional<Selector> selector = parse_selector(name).value;
-  if (name.find_first_of("()*?") != std::string::npos) {
-    place.error("a client's name cannot hold (, ), * or ?");
-  } else if (!selector || selector->kind != Selector::Kind::client) {
-    place.error(in_quotes(name) + " is a selector, so it cannot name a client");
-  } else if (std::ssize(name) > limits::name_bytes.most) {
-    place.exceeds(limits::name_bytes);
-  }
-}
-
 std::int64_t records_offered(const Producer& producer, Duration duration) {
   constexpr std::int64_t microseconds_per_million_seconds = 1'000'000'000'000;
   const Duration end = std::min(producer.until.value_or(duration), duration);
@@ -66,10 +56,12 @@ std::int64_t records_offered(const Producer& producer, Duration duration) {
 
 class ReferenceChecker {
  public:
-  ReferenceChecker(const Scenario& scenario, const Gaps& gaps, const Place& root)
+  ReferenceChecker(const Scenario& scenario, const Scenario& whole, const Gaps& gaps,
+                   const Place& root)
       : scenario_(&scenario),
+        whole_(&whole),
         gaps_(gaps),
-        directory_(scenario, gaps),
+        directory_(scenario, whole, gaps),
         root_(root),
         duration_known_(!(root / "duration").is_faulty()) {}
 
@@ -82,7 +74,6 @@ class ReferenceChecker {
     check_each("consumers", scenario_->consumers, &ReferenceChecker::check_client);
     check_each("timeline", scenario_->timeline, &ReferenceChecker::check_step);
     check_groups(*scenario_, root_);
-    check_challenge(*scenario_, root_);
     check_operations(*scenario_, directory_, root_);
   }
 
@@ -157,7 +148,7 @@ class ReferenceChecker {
   }
 
   void check_client(const Client& client, const Place& place) {
-    check_client_name(client.name, place / "name");
+    check_client_name(*whole_, client.name, place / "name");
     if (!client_names_.insert(client.name).second) {
       (place / "name").error("there are two clients named " + in_quotes(client.name));
     }
@@ -271,6 +262,7 @@ class ReferenceChecker {
   }
 
   const Scenario* scenario_;
+  const Scenario* whole_;
   Gaps gaps_;
   Directory directory_;
   Place root_;
@@ -284,10 +276,49 @@ class ReferenceChecker {
   Total records_{limits::records};
 };
 
+// What mirrors and moved producers can bring is there for its clients and steps to name.
+void add_foreign_topics(Scenario& alone, const std::string& cluster, const Inventory& inventory) {
+  std::set<std::string> seen;
+  for (const Topic& topic : alone.topics) seen.insert(topic.name);
+  const std::map<std::string, std::int32_t> sizes = inventory.sizes();
+  for (const Inventory::Mention& each : inventory.mentions) {
+    const std::string name{bare_name(each.topic)};
+    if (each.by != Inventory::Mention::By::scenario && cluster_in(each.topic) == cluster &&
+        name != offsets_topic_name && sizes.at(each.topic) > 0 && seen.insert(name).second)
+      alone.topics.push_back({name, Spread{sizes.at(each.topic)}});
+  }
+}
+
 }  // namespace
 
+void check_client_name(const Scenario& scenario, const std::string& name, const Place& place) {
+  const std::optional<Selector> selector = parse_selector(name).value;
+  if (name.find_first_of("()*?") != std::string::npos) {
+    place.error("a client's name cannot hold (, ), * or ?");
+  } else if (!selector || selector->kind != Selector::Kind::client ||
+             (scenario.names_clusters() && parse_selector_in_cluster(name))) {
+    place.error(in_quotes(name) + " is a selector, so it cannot name a client");
+  } else if (std::ssize(name) > limits::name_bytes.most) {
+    place.exceeds(limits::name_bytes);
+  }
+}
+
 void check_references(const Scenario& scenario, const Gaps& gaps, Problems& problems) {
-  ReferenceChecker(scenario, gaps, Place(problems)).check_all();
+  const Place root{problems};
+  const Inventory inventory{scenario};
+  check_across_clusters(scenario, inventory, gaps, root);
+  check_challenge(scenario, root);
+  if (!scenario.names_clusters()) {
+    ReferenceChecker(scenario, scenario, gaps, root).check_all();
+    return;
+  }
+  for (const SiteId site : scenario.sites()) {
+    SiteAlone alone = site_alone(scenario, site);
+    add_foreign_topics(alone.scenario, scenario.at(site).name, inventory);
+    problems.focus({{raw(site), std::move(alone.sources)}});
+    ReferenceChecker(alone.scenario, scenario, gaps, root).check_all();
+    problems.focus(std::nullopt);
+  }
 }
 
 }  // namespace highwater::scenario

@@ -5,6 +5,7 @@
 
 #include "kafka/config/library_settings.hpp"
 #include "scenario/json/checks.hpp"
+#include "scenario/sites.hpp"
 #include "scenario/validate/passes.hpp"
 
 namespace highwater::scenario {
@@ -25,20 +26,14 @@ void check_quantity(const kind::Quantity& kind, std::int64_t number, const Place
   }
 }
 
-Severity severity_of(ConfigProblem::Weight weight) {
-  switch (weight) {
-    case ConfigProblem::Weight::refused: return Severity::error;
-    case ConfigProblem::Weight::ignored_but_matters: return Severity::caveat;
-    default: return Severity::warning;
-  }
-}
-
 class FormChecker {
  public:
-  explicit FormChecker(const Document& document)
-      : release_(document.kafka),
-        mode_(document.mode()),
-        cluster_config_(&document.cluster.config) {}
+  // Keys are checked by that cluster's release.
+  FormChecker(const Document& document, const ClusterEntry& cluster)
+      : document_(&document),
+        release_(document.release_of(cluster)),
+        mode_(document.mode_of(cluster)),
+        cluster_config_(&cluster.config) {}
 
   template <class T>
   void check_members(const T& value, const Place& place) const {
@@ -67,7 +62,25 @@ class FormChecker {
   static void check(Kind /*kind*/, const auto& /*value*/, const Place& /*place*/) {}
 
   void check(const kind::Object& /*kind*/, const auto& value, const Place& place) const {
-    check_members(value, place);
+    checker_for(value).check_members(value, place);
+  }
+
+  template <class T>
+  [[nodiscard]] FormChecker checker_for(const T& value) const {
+    if constexpr (std::is_same_v<T, NamedCluster>) {
+      return {*document_, value};
+    } else if constexpr (std::is_same_v<T, TopicEntry>) {
+      return on(value.cluster.value_or(std::string{cluster_in(value.name)}));
+    } else if constexpr (std::derived_from<T, Client>) {
+      return on(value.cluster.value_or(
+          value.topics.empty() ? "" : std::string{cluster_in(value.topics.front())}));
+    } else {
+      return *this;
+    }
+  }
+
+  [[nodiscard]] FormChecker on(std::string_view cluster) const {
+    return cluster.empty() ? *this : FormChecker{*document_, document_->cluster_named(cluster)};
   }
 
   template <class Item>
@@ -177,11 +190,13 @@ class FormChecker {
           .error(fmt::format(R"({} holds nothing that "for" could release)", name_of(step.action)));
     }
     check_members(step, place);
+    const FormChecker there = on(step.cluster.value_or(""));
     std::visit(
         Overloaded{[&](const Expectation& value) { check_expectation(value, place / "expect"); },
-                   [&](const auto& action) { this->check_members(action, place); }},
+                   [&](const auto& action) { there.check_members(action, place); }},
         step.action);
-    if (const auto* alter = std::get_if<AlterConfig>(&step.action)) check_altered(*alter, place);
+    if (const auto* alter = std::get_if<AlterConfig>(&step.action))
+      there.on(cluster_in(alter->topic.value_or(""))).check_altered(*alter, place);
   }
 
   // A key that Kafka cannot alter is for Kafka to refuse.
@@ -209,6 +224,7 @@ class FormChecker {
     check_checks(expectation.checks, owner_of(expectation.subject), place);
   }
 
+  const Document* document_;
   Release release_;
   Mode mode_;
   const Config* cluster_config_;
@@ -216,8 +232,16 @@ class FormChecker {
 
 }  // namespace
 
+Severity severity_of(ConfigProblem::Weight weight) {
+  switch (weight) {
+    case ConfigProblem::Weight::refused: return Severity::error;
+    case ConfigProblem::Weight::ignored_but_matters: return Severity::caveat;
+    default: return Severity::warning;
+  }
+}
+
 void check_values(const Document& document, Problems& problems) {
-  FormChecker(document).check_members(document, Place(problems));
+  FormChecker(document, document.cluster_named("")).check_members(document, Place(problems));
 }
 
 }  // namespace highwater::scenario

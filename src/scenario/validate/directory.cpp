@@ -34,7 +34,16 @@ std::vector<std::string> client_names(const Scenario& scenario) {
   names.reserve(scenario.producers.size() + scenario.consumers.size());
   for (const Producer& producer : scenario.producers) names.push_back(producer.name);
   for (const Consumer& consumer : scenario.consumers) names.push_back(consumer.name);
+  for (const Mirror& mirror : scenario.mirrors) names.push_back(mirror.name);
   return names;
+}
+
+std::vector<std::string> group_names(const Scenario& scenario) {
+  std::set<std::string> groups;
+  for (const Consumer& consumer : scenario.consumers) {
+    if (const auto group = group_of(consumer)) groups.emplace(*group);
+  }
+  return {groups.begin(), groups.end()};
 }
 
 std::vector<std::string> declared_topics(const Scenario& scenario) {
@@ -63,8 +72,9 @@ void check_pattern(NameIndex& index, std::string_view pattern, const Place& plac
 
 }  // namespace
 
-Directory::Directory(const Scenario& scenario, const Gaps& gaps)
+Directory::Directory(const Scenario& scenario, const Scenario& whole, const Gaps& gaps)
     : scenario_(&scenario),
+      whole_(&whole),
       gaps_(gaps),
       inventory_(scenario),
       sizes_(inventory_.sizes()),
@@ -72,11 +82,12 @@ Directory::Directory(const Scenario& scenario, const Gaps& gaps)
       zookeepers_(scenario.cluster.uses_zookeeper() ? scenario.cluster.voters()
                                                     : std::vector<BrokerId>{}),
       racks_("rack", rack_names(scenario, inventory_)),
-      groups_("group", inventory_.groups),
+      groups_("group", group_names(whole)),
       topics_("topic", declared_topics(scenario)),
-      producers_(NameIndex::of("producer", scenario.producers)),
-      consumers_(NameIndex::of("consumer", scenario.consumers)),
-      clients_("client", client_names(scenario)) {
+      producers_(NameIndex::of("producer", whole.producers)),
+      consumers_(NameIndex::of("consumer", whole.consumers)),
+      mirrors_(NameIndex::of("mirror", whole.mirrors)),
+      clients_("client", client_names(whole)) {
   for (const Server& broker : scenario.cluster.brokers) brokers_.push_back(broker.id);
   for (const Server& broker : inventory_.added_brokers) brokers_.push_back(broker.id);
   std::ranges::sort(brokers_);
@@ -157,7 +168,7 @@ void Directory::check_producer(std::string_view name, const Place& place) const 
 
 void Directory::check_client(std::string_view name, const Place& place) const {
   if (gaps_.clients || clients_.find(name) || place.gave_up() || place.is_faulty()) return;
-  std::vector<std::string> names = client_names(*scenario_);
+  std::vector<std::string> names = client_names(*whole_);
   for (const BrokerId id : brokers_) names.push_back(fmt::format("broker-{}", raw(id)));
   for (const BrokerId id : controllers_) names.push_back(fmt::format("controller-{}", raw(id)));
   for (const BrokerId id : zookeepers_) names.push_back(fmt::format("zookeeper-{}", raw(id)));
@@ -171,7 +182,11 @@ void Directory::check_selector(const Selector& selector, kind::Node node,
     case Selector::Kind::broker: check_broker(raw(selector.id), place); break;
     case Selector::Kind::controller: check_controller(selector.id, place); break;
     case Selector::Kind::zookeeper:
-    case Selector::Kind::zookeepers: check_zookeeper(selector, place); break;
+    case Selector::Kind::zookeepers:
+      // Among several clusters, the word alone is for those that have any.
+      if (!whole_->names_clusters() || selector.kind == Selector::Kind::zookeeper)
+        check_zookeeper(selector, place);
+      break;
     case Selector::Kind::client: check_client(selector.name, place); break;
     case Selector::Kind::leader:
     case Selector::Kind::followers: check_partition(selector.partition, place); break;
@@ -223,6 +238,7 @@ void Directory::check_subject(const Subject& subject, const Place& place) {
                  [&](const ConsumersNamed& named) {
                    if (!gaps_.clients) check_pattern(consumers_, named.pattern, place);
                  },
+                 [&](const MirrorsNamed& named) { check_pattern(mirrors_, named.pattern, place); },
              },
              subject);
 }

@@ -18,7 +18,8 @@ namespace highwater::scenario {
 // Each check reports an error at the place unless what is named exists.
 class Directory {
  public:
-  Directory(const Scenario& scenario, const Gaps& gaps);
+  // `scenario` is one cluster of `whole`, whose clients and mirrors its steps may name.
+  Directory(const Scenario& scenario, const Scenario& whole, const Gaps& gaps);
 
   [[nodiscard]] const Inventory& inventory() const { return inventory_; }
   // Those that the timeline adds count too.
@@ -42,6 +43,7 @@ class Directory {
   NameIndex& partitions();
 
   const Scenario* scenario_;
+  const Scenario* whole_;
   Gaps gaps_;
   Inventory inventory_;
   std::map<std::string, std::int32_t> sizes_;
@@ -53,7 +55,8 @@ class Directory {
   NameIndex topics_;  // those that are declared, in `topics` or by a step
   NameIndex producers_;
   NameIndex consumers_;
-  NameIndex clients_;                    // producers, then consumers
+  NameIndex mirrors_;
+  NameIndex clients_;                    // all those three
   std::optional<NameIndex> partitions_;  // only globs need it
 };
 

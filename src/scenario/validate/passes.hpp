@@ -5,12 +5,21 @@
 
 namespace highwater::scenario {
 
+[[nodiscard]] Severity severity_of(ConfigProblem::Weight weight);
+
 // Checks each value on its own.
 void check_values(const Document& document, Problems& problems);
 
 // Checks the values against each other.
 void check_references(const Scenario& scenario, const Gaps& gaps, Problems& problems);
-// The part of that about what the release, the mode and the fixes allow.
+// The part of that about clusters, links, mirrors and fail-overs. The rest sees one cluster at a
+// time.
+struct Inventory;
+void check_across_clusters(const Scenario& scenario, const Inventory& inventory, const Gaps& gaps,
+                           const Place& root);
+// For a client or a mirror.
+void check_client_name(const Scenario& scenario, const std::string& name, const Place& place);
+// The part about what the release, the mode and the fixes allow.
 void check_release(const Scenario& scenario, const Place& root);
 // Warns of records that an old release, or its message format, cannot handle.
 void check_records(const Scenario& scenario, const Place& root);

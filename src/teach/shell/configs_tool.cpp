@@ -79,7 +79,7 @@ std::string entries_text(const DynamicConfig& config, std::string_view source) {
 }
 
 std::string describe_configs(const ToolCall& call, const ConfigEntity& entity) {
-  const MetadataImage& metadata = call.cluster().observer.metadata();
+  const MetadataImage& metadata = call.cluster().observer().metadata();
   if (entity.is_topic) {
     const Topic& topic = call.existing_topic(entity.name);
     return fmt::format("Dynamic configs for topic {} are:\n{}", topic.name,
@@ -108,7 +108,7 @@ std::string run_configs_tool(const ToolCall& call) {
   }
   if (entity) return describe_configs(call, *entity);
   std::string text;
-  for (const auto& topic : call.cluster().observer.metadata().topics) {
+  for (const auto& topic : call.cluster().observer().metadata().topics) {
     if (topic && is_topic) text += describe_configs(call, {true, topic->name});
   }
   for (const auto& [id, node] : call.cluster().layout().brokers()) {

@@ -117,9 +117,7 @@ std::string read_briefly(Session& session, const std::string& name, std::int64_t
           .layout()
           .nodes_where([&](const cluster::NodeInfo& each) { return each.name == name; })
           .front();
-  const auto count = [&] {
-    return session.simulation().cluster().audit.ledger().counts(node).consumed;
-  };
+  const auto count = [&] { return session.simulation().cluster().counts(node).consumed; };
   const auto reads = [&](const Observation& observation, const cluster::Cluster& /*cluster*/) {
     return observation.node == node && std::holds_alternative<RecordsConsumed>(observation.fact);
   };

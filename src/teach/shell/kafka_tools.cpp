@@ -37,7 +37,7 @@ std::string tool_named(std::string_view word) {
 }  // namespace
 
 const Topic* ToolCall::topic_named(std::string_view name) const {
-  for (const auto& topic : cluster().observer.metadata().topics) {
+  for (const auto& topic : cluster().observer().metadata().topics) {
     if (topic && topic->name == name) return topic.get();
   }
   return nullptr;

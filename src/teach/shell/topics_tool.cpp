@@ -114,7 +114,7 @@ class TopicsTool {
 
   [[nodiscard]] std::string list() const {
     std::set<std::string> names;
-    for (const auto& topic : cluster().observer.metadata().topics) {
+    for (const auto& topic : cluster().observer().metadata().topics) {
       if (topic && is_wanted(topic->name)) names.insert(topic->name);
     }
     std::string text;
@@ -125,7 +125,7 @@ class TopicsTool {
   // None unless an option asks for partitions in trouble.
   [[nodiscard]] std::optional<bool> is_in_trouble(PartitionId id) const {
     const PartitionState& state = cluster().partition(id);
-    const std::int64_t spare = std::ssize(state.isr) - cluster().observer.min_isr(id);
+    const std::int64_t spare = std::ssize(state.isr) - cluster().observer().min_isr(id);
     const auto troubles = std::to_array<Named<bool>>({
         {"under-replicated-partitions",
          state.isr.size() + state.adding.size() < state.replicas.size()},

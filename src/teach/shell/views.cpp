@@ -69,7 +69,7 @@ std::string partition_text(const cluster::Cluster& cluster, PartitionId id) {
 
 std::string node_detail(const cluster::Cluster& cluster, NodeId id) {
   const cluster::NodeInfo& node = cluster.layout().node(id);
-  const audit::RecordCounts& counts = cluster.audit.ledger().counts(id);
+  const audit::RecordCounts counts = cluster.counts(id);
   if (node.kind == cluster::NodeKind::producer) {
     return fmt::format("{} sent, {} acknowledged, {} failed", number_text(counts.sent),
                        number_text(counts.acked), number_text(counts.failed));
@@ -78,7 +78,7 @@ std::string node_detail(const cluster::Cluster& cluster, NodeId id) {
   std::vector<std::string> facts;
   if (id == cluster.event_log.active_controller())
     facts.emplace_back("the latest active controller");
-  if (node.broker && !cluster.observer.metadata().is_active(*node.broker))
+  if (node.broker && !cluster.observer().metadata().is_active(*node.broker))
     facts.emplace_back("out of service, as the controller sees it");
   return facts.empty() ? "" : report::enumerated(facts);
 }

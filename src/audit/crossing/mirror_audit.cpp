@@ -1,0 +1,84 @@
+#include "audit/crossing/mirror_audit.hpp"
+
+namespace highwater::audit {
+
+MirrorAudit::MirrorAudit(const CrossingSetup& setup) {
+  for (const NodeId mirror : setup.mirrors) accounts_[mirror].id = mirror;
+  for (const auto& [mirror, source, remote] : setup.routes) {
+    routes_[{mirror, source}].remote = remote;
+    sources_[{mirror, remote}] = source;
+  }
+}
+
+void MirrorAudit::note(const Holdings& holdings, const Observation& observation,
+                       const PositionMoved& moved) {
+  const auto entry = routes_.find({observation.node, moved.partition});
+  if (entry == routes_.end()) return;
+  Route& route = entry->second;
+  if (!route.not_owed) {
+    route.not_owed = holdings.below(moved.partition, moved.to);
+  } else if (moved.cause != PositionMoved::Cause::committed && !route.jumped_at &&
+             moved.to > moved.from.value_or(route.copied_below)) {
+    route.jumped_at = observation.at;
+  }
+  route.copied_below = moved.to;
+}
+
+// A copy keeps its record's timestamp. A record that is copied again has not been waiting.
+void MirrorAudit::note(const Holdings& holdings, const Observation& observation,
+                       const RecordsAcked& acked) {
+  const auto source = sources_.find({observation.node, acked.partition});
+  if (source == sources_.end()) return;
+  const std::optional<Offset> end =
+      holdings.provenance().source_end(place_of(acked.partition, acked.records));
+  if (!end) return;
+  Route& route = routes_.at({observation.node, source->second});
+  route.copied_below = *end;
+  if (acked.last_offered_at <= route.newest_copied) return;
+  const Instant waiting_since =
+      std::max(acked.first_offered_at, std::exchange(route.newest_copied, acked.last_offered_at));
+  Duration& longest = accounts_.at(observation.node).max_lag;
+  longest = std::max(longest, observation.at - waiting_since);
+}
+
+MirrorAccount MirrorAudit::account(const Holdings& holdings, NodeId mirror) const {
+  MirrorAccount account = accounts_.at(mirror);
+  for (const auto& [key, route] : routes_) {
+    if (key.first == mirror)
+      account.lag +=
+          std::max<std::int64_t>(holdings.log_of(key.second).end() - route.copied_below, 0);
+  }
+  return account;
+}
+
+// A copy that the target has acknowledged and lost is a finding of the target's own audit.
+RecordBag MirrorAudit::close(const Holdings& holdings, const FinishedRoutes& finished, Instant now,
+                             Findings& findings) {
+  RecordBag uncopied;
+  for (const auto& [key, route] : routes_) {
+    const auto [mirror, source] = key;
+    const Holdings::Kept held = holdings.kept(source);
+    const Holdings::Kept copied = holdings.kept(route.remote, mirror);
+    const RecordBag missing = held.records - copied.records - route.not_owed.value_or(RecordBag{});
+    MirrorAccount& account = accounts_.at(mirror);
+    account.mirrored += copied.records.size();
+    account.missing += missing.size();
+    account.duplicated += std::max<std::int64_t>(copied.extra_copies - held.extra_copies, 0);
+    account.orphaned += (copied.records - held.records).size();
+
+    const RecordBag never_arrived = missing - holdings.acked(route.remote, mirror);
+    if (!finished.contains(key)) {
+      uncopied |= never_arrived;
+      continue;
+    }
+    const Excuse own = holdings.excuse_of(source);
+    never_arrived.report({.kind = FindingKind::mirror_gap,
+                          .permitted_by = own ? own : holdings.excuse_of(route.remote),
+                          .at = route.jumped_at.value_or(now),
+                          .mirror = mirror},
+                         findings);
+  }
+  return uncopied;
+}
+
+}  // namespace highwater::audit
