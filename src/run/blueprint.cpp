@@ -94,11 +94,9 @@ Blueprint::Blueprint(scenario::Scenario valid_scenario) : scenario(std::move(val
     SetupMaker maker{scenario, inventory, *layout, site};
     for (NodeId id{}; raw(id) < setups.size(); id = next(id)) {
       const NodeInfo& node = layout->node(id);
-      if (node.site == site) {
-        setups[raw(id)] = maker.setup_of(node);
-      } else if (node.is_client()) {
-        moved_setups.emplace(std::pair{id, site}, maker.setup_of(node));
-      }
+      if (node.site == site) setups[raw(id)] = maker.setup_of(node);
+      if (node.is_client() && scenario.names_clusters())
+        moved_setups.emplace(std::pair{id, site}, maker.moved_setup_of(node));
     }
   }
   for (const SiteId site : layout->sites()) audit_setups.push_back(audit_setup_of(*this, site));

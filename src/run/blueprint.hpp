@@ -31,7 +31,7 @@ struct Blueprint {
   scenario::Scenario scenario;
   std::shared_ptr<const Layout> layout;
   std::vector<NodeSetup> setups;                                // by node, where it begins
-  std::map<std::pair<NodeId, SiteId>, NodeSetup> moved_setups;  // of each client, everywhere else
+  std::map<std::pair<NodeId, SiteId>, NodeSetup> moved_setups;  // of each client, after a fail-over
   std::vector<audit::AuditSetup> audit_setups;                  // by site
   std::shared_ptr<const audit::CrossingSetup> crossing_setup;   // null with one cluster
 };

@@ -61,17 +61,10 @@ SetupMaker::SetupMaker(const scenario::Scenario& scenario, const scenario::Inven
 }
 
 NodeSetup SetupMaker::setup_of(const NodeInfo& node) {
-  const bool has_moved = node.site != site_;
   switch (node.kind) {
     case NodeKind::server: return server_setup(node);
-    case NodeKind::producer: {
-      const scenario::Producer& producer = scenario_->producers[node.index];
-      return producer_setup(has_moved ? moved_here(producer) : producer, servers_);
-    }
-    case NodeKind::consumer: {
-      const scenario::Consumer& consumer = scenario_->consumers[node.index];
-      return consumer_setup(has_moved ? moved_here(consumer) : consumer);
-    }
+    case NodeKind::producer: return producer_setup(scenario_->producers[node.index], servers_);
+    case NodeKind::consumer: return consumer_setup(scenario_->consumers[node.index]);
     case NodeKind::mirror:
       return std::make_shared<const mirror::MirrorSetup>(
           mirror_setup(*scenario_, *inventory_, *layout_, inventory_->flows[node.index]));
@@ -99,6 +92,12 @@ Client SetupMaker::moved_here(Client client) const {
       topic = scenario::qualified(cluster, scenario::bare_name(topic));
   }
   return client;
+}
+
+NodeSetup SetupMaker::moved_setup_of(const NodeInfo& client) const {
+  return client.kind == NodeKind::producer
+             ? producer_setup(moved_here(scenario_->producers[client.index]), servers_)
+             : consumer_setup(moved_here(scenario_->consumers[client.index]));
 }
 
 TopicList SetupMaker::topic_ids(const std::vector<std::string>& names) const {

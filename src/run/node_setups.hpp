@@ -12,8 +12,9 @@ class SetupMaker {
   SetupMaker(const scenario::Scenario& scenario, const scenario::Inventory& inventory,
              const Layout& layout, SiteId site);
 
-  // A client may be one that has come from another cluster.
   [[nodiscard]] NodeSetup setup_of(const NodeInfo& node);
+  // Of a client that has failed over to here, even if it began here.
+  [[nodiscard]] NodeSetup moved_setup_of(const NodeInfo& client) const;
 
  private:
   [[nodiscard]] NodeSetup server_setup(const NodeInfo& node);

@@ -80,6 +80,7 @@ void Nodes::lay_network() {
 }
 
 void Nodes::move(NodeId node, SiteId site) {
+  hosts_[raw(node)].has_moved = true;
   const sim::Location home = home_of(layout().node(node));
   world().network().links().move(node, site == home.site ? home : sim::Location{site});
 }

@@ -26,7 +26,8 @@ class Nodes final : public observer::StoredFiles {
   // Which cluster it is on now, and what it is told there.
   [[nodiscard]] SiteId site_of(NodeId node) const { return world().site_of(node); }
   [[nodiscard]] const NodeSetup& setup_of(NodeId node) const {
-    return blueprint_->setup_of(node, site_of(node));
+    return hosts_[raw(node)].has_moved ? blueprint_->moved_setups.at({node, site_of(node)})
+                                       : blueprint_->setups[raw(node)];
   }
   [[nodiscard]] std::optional<GroupId> group_of(NodeId consumer) const;
 
@@ -96,6 +97,7 @@ class Nodes final : public observer::StoredFiles {
         process;
     std::optional<ExitReason> last_exit;
     bool asked_to_stop = false;
+    bool has_moved = false;
   };
 
   void lay_network();

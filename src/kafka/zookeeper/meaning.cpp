@@ -115,14 +115,15 @@ DataTree first_tree(const MetadataImage& image, BrokerId controller, Duration se
     tree.nodes[{Folder::brokers, raw(id)}] = {registration, 0, raw(registration.epoch),
                                               first_session(id)};
   }
-  for (std::uint32_t id = 0; id < image.topics.size(); ++id)
+  for (std::uint32_t id = 0; id < image.topics.size(); ++id) {
+    const auto& topic = image.topics[id];
+    if (!topic) continue;  // another cluster's
     tree.nodes[{Folder::topics, id}] = {assignment_of(image, TopicId{id}, {})};
+    tree.nodes[{Folder::topic_configs, id}] = {SharedConfig{topic, &topic->config}};
+  }
   image.for_each_partition([&](PartitionId id, const PartitionState& state) {
     tree.nodes[state_path(id)] = {leader_and_isr(state, first_controller_epoch)};
   });
-  for (std::uint32_t id = 0; id < image.topics.size(); ++id)
-    tree.nodes[{Folder::topic_configs, id}] = {
-        SharedConfig{image.topics[id], &image.topics[id]->config}};
   return tree;
 }
 
