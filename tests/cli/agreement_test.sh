@@ -46,6 +46,12 @@ jq '.scenario.consumers += [.scenario.consumers[0] + {name: "late", from: .scena
   "$recordings/consumer-crash.json" >late.json
 exits 0 compare late.json
 
+# What crosses clusters is compared too.
+jq '.mirrors[0].duplicated = 0' "$recordings/mirror-crash.json" >once.json
+differs "mm2 duplicated" once.json
+jq '.failovers[0].reread += 1000' "$recordings/mirror-failover-synced.json" >reread.json
+differs "fail-over 1 reread" reread.json
+
 refuses "is not a recording" compare stale.json
 jq '(.. | objects | select(.name == "orders-0").name) = "other-0"' \
   "$recordings/leader-crash.json" >other.json

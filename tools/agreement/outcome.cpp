@@ -16,7 +16,7 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr std::array fate_fields{"lost",        "duplicated", "reordered", "consumed_then_lost",
-                                 "reprocessed", "skipped"};
+                                 "reprocessed", "skipped",    "missing",   "reread"};
 constexpr std::array producer_counts{
     "sent", "acked", "failed", "lost", "duplicated", "reordered", "failed_but_written"};
 constexpr std::array consumer_counts{"consumed", "reprocessed", "skipped"};
@@ -100,6 +100,23 @@ void add_admin_call(Outcome& outcome, const std::string& name, const Json& call)
   if (!call.at("offset").is_null()) outcome.counts[name + " offset"] = call.at("offset");
 }
 
+void add_mirror(Outcome& outcome, const Json& mirror) {
+  const std::string prefix = mirror.at("name").get<std::string>() + " ";
+  for (const char* field : {"mirrored", "missing", "duplicated"})
+    outcome.counts[prefix + field] = mirror.at(field);
+  add_fates(outcome, prefix, mirror);
+  outcome.times_ms[prefix + "longest lag"] = mirror.at("max_lag_ms");
+}
+
+void add_fail_over(Outcome& outcome, const std::string& prefix, const Json& move) {
+  for (const char* field : {"left_behind", "reread", "skipped"})
+    outcome.counts[prefix + field] = move.at(field);
+  add_fates(outcome, prefix, move);
+  const Json& recovery = move.at("recovery_ms");
+  outcome.fates[prefix + "recovers"] = recovery.is_null() ? "no" : "yes";
+  if (!recovery.is_null()) outcome.times_ms[prefix + "recovery"] = recovery;
+}
+
 // A recording is in the format of a result, so one reader serves both.
 Outcome outcome_in(const Json& result, const cluster::Layout& layout) {
   Outcome outcome;
@@ -128,6 +145,10 @@ Outcome outcome_in(const Json& result, const cluster::Layout& layout) {
   int number = 0;
   for (const Json& call : result.at("admin"))
     add_admin_call(outcome, fmt::format("admin step {}", ++number), call);
+  for (const Json& mirror : result.value("mirrors", Json::array())) add_mirror(outcome, mirror);
+  number = 0;
+  for (const Json& move : result.value("failovers", Json::array()))
+    add_fail_over(outcome, fmt::format("fail-over {} ", ++number), move);
   return outcome;
 }
 
@@ -146,7 +167,7 @@ bool has_diverged(const cluster::Cluster& cluster, PartitionId id) {
   std::vector<const log::StoredLog*> logs;
   for (const BrokerId broker : cluster.partition(id).replicas) {
     const log::StoredLog* stored =
-        cluster.nodes.stored_log(cluster.layout().brokers().at(broker), id);
+        cluster.nodes.stored_log(cluster.layout().node_of(broker, id), id);
     if (stored == nullptr) continue;
     if (std::ranges::any_of(logs, [&](const auto* each) { return differ(*each, *stored); }))
       return true;
@@ -192,6 +213,12 @@ Recording read_recording(const std::filesystem::path& path, const scenario::Over
 
 Outcome outcome_of(const cluster::Result& result, const cluster::Cluster& cluster) {
   Json json = Json::parse(report::to_json(result));
+  const scenario::Inventory inventory{*result.scenario};
+  // A recording leaves them out.
+  std::erase_if(json.at("partitions").get_ref<Json::array_t&>(), [&](const Json& partition) {
+    return inventory.is_bookkeeping(
+        scenario::parse_partition(partition.at("name").get<std::string>()).value().topic);
+  });
   Json& diverged = json["diverged"] = Json::array();
   for (const PartitionId id : cluster.partitions()) {
     if (!cluster.layout().is_internal(id) && has_diverged(cluster, id))

@@ -23,7 +23,7 @@ bool follows_a_release(const scenario::Step& step, const std::vector<scenario::S
 // And the harness takes a moment to end one fault before it begins the next.
 scenario::Scenario with_seed(scenario::Scenario scenario, std::uint64_t seed) {
   scenario.seed = seed;
-  scenario.cluster.punctual = false;
+  for (const SiteId site : scenario.sites()) scenario.at(site).punctual = false;
   sim::Random random = sim::Random{seed}.stream("lateness");
   const Duration lateness = random.below(Duration{50ms});
   const Duration moment = random.below(Duration{20ms});
