@@ -89,6 +89,7 @@ struct CrossingTotals {
   std::int64_t left_behind = 0;
   Duration max_lag{};
   std::optional<Duration> recovery;  // none without a fail-over, or if a client never got through
+  bool operator==(const CrossingTotals&) const = default;
 };
 
 // All that a run has to tell. Nothing in it is text for people: that is made in report/.

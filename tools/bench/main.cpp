@@ -192,6 +192,32 @@ steps are short faults and bursts of records.
   print_growth_of("Timeline steps", &Size::steps, 5000);
 }
 
+void print_mirroring_of(std::string_view name, const scenario::Scenario& one) {
+  const scenario::Scenario two = mirrored(one);
+  cluster::Result result;
+  const std::vector<double> seconds =
+      seconds_side_by_side(20, {[&] { run_to_rest(one); }, [&] { result = run_to_rest(two); }});
+  HW_ASSERT(result.crossing_totals().mirrored == result.records.acked);
+  fmt::print("| {} | {:.1f} ms | {:.1f} ms | {:.1f} |\n", name, seconds[0] * 1e3, seconds[1] * 1e3,
+             seconds[1] / seconds[0]);
+}
+
+void print_mirroring() {
+  fmt::print(R"(
+## Two clusters and a mirror
+
+The same load on one cluster, and on one that is mirrored to a second like it, 40 ms away, with
+MirrorMaker's defaults. In 20 rounds. Each but the reference has a crash halfway.
+
+| Load | One cluster | Two | Ratio |
+|---|---|---|---|
+)");
+  print_mirroring_of("The reference", scenario::load("reference").scenario.value());
+  print_mirroring_of("10 records a second", workload_of({.rate = 10}));
+  print_mirroring_of("500 records a second", workload_of({.rate = 500}));
+  print_mirroring_of("200 partitions", workload_of({.partitions = 200}));
+}
+
 void print_retention() {
   fmt::print(R"(
 ## A long run
@@ -237,8 +263,9 @@ once, with two jobs. One cell was then played alone, and gave the same figures.
 
 int main() try {
   using namespace highwater::bench;
-  for (const auto section : {print_method, print_reference, print_event_loops, print_fuzzing,
-                             print_large_cluster, print_growth, print_retention, print_sweep})
+  for (const auto section :
+       {print_method, print_reference, print_event_loops, print_fuzzing, print_large_cluster,
+        print_growth, print_mirroring, print_retention, print_sweep})
     in_own_process(section);
   return 0;
 } catch (const std::exception& error) {

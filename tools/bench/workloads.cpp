@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <nlohmann/json.hpp>
 #include <string>
 
+#include "scenario/json/write.hpp"
 #include "scenario/load/read.hpp"
 
 namespace highwater::bench {
@@ -44,6 +46,21 @@ scenario::Scenario workload_of(const Size& size) {
                     actions.at(step % actions.size()));
   }
   return like_reference(size, "", timeline);
+}
+
+scenario::Scenario mirrored(const scenario::Scenario& one) {
+  nlohmann::json json = nlohmann::json::parse(scenario::write(one));
+  for (const char* name : {"east", "west"}) {
+    json["clusters"].push_back(json.value("cluster", nlohmann::json::object()));
+    json["clusters"].back()["name"] = name;
+  }
+  json.erase("cluster");
+  json.erase("expect");
+  for (nlohmann::json& step : json["timeline"]) step["cluster"] = "east";
+  json.update(nlohmann::json::parse(R"({
+    "links": [{"between": ["east", "west"], "latency": "40ms"}],
+    "mirrors": [{"name": "mm2", "from": "east", "to": "west"}]})"));
+  return scenario_of(json.dump());
 }
 
 scenario::Scenario with_retention(std::int64_t hours) {

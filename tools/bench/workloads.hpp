@@ -14,6 +14,9 @@ struct Size {
 };
 [[nodiscard]] scenario::Scenario workload_of(const Size& size);
 
+// With a second cluster like the first, 40 ms away, and a mirror of Kafka's defaults to it.
+[[nodiscard]] scenario::Scenario mirrored(const scenario::Scenario& one);
+
 // The reference's workload for so many hours, with ten minutes of retention.
 [[nodiscard]] scenario::Scenario with_retention(std::int64_t hours);
 

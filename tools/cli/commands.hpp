@@ -41,6 +41,7 @@ struct FuzzArguments {
   std::optional<std::string> shard;
   std::optional<std::string> out;
   std::vector<std::string> faults;
+  std::optional<std::string> clusters;
   bool any_faults = false;
   bool keep_going = false;
   bool json = false;

@@ -80,6 +80,10 @@ explore::Plan plan_of(const FuzzArguments& arguments) {
   if (const auto seed = std::exchange(plan.overrides.seed, std::nullopt))
     plan.seed = seed_in(*seed);
   plan.goal.any_faults = arguments.any_faults;
+  if (arguments.clusters && arguments.scenario)
+    throw UserError("--clusters is for drawn clusters, and a scenario has its own");
+  plan.draws_two_clusters =
+      arguments.clusters && quantity_in("--clusters", Unit::count, *arguments.clusters, 2) == 2;
   return plan;
 }
 

@@ -54,10 +54,10 @@ Exit publish(const explore::Summary& summary, FindingsFolder& folder, bool json,
 void start_aloud(explore::Plan& plan, const scenario::Scenario& scenario) {
   if (!explore::has_something_to_lose(scenario))
     throw UserError("the scenario has no topic, so there is nothing to lose");
-  const auto [writer, reader] = explore::start_from(plan, scenario);
-  if (writer) {
+  const auto [writers, reader] = explore::start_from(plan, scenario);
+  for (const scenario::Producer& writer : writers) {
     say(fmt::format("warning: no producer writes to {}; adding {}, with Kafka's defaults",
-                    report::enumerated(writer->topics), writer->name));
+                    report::enumerated(writer.topics), writer.name));
   }
   if (reader) {
     say(fmt::format("warning: no group commits to __consumer_offsets; adding {}, which reads {}",

@@ -239,6 +239,9 @@ void add_fuzz(CLI::App& app, Command& command) {
            "Only these timeline actions; `unclean` forces unclean elections")
       ->delimiter(',');
   add_text_option(fuzz, "--find", arguments->find, find_help)->type_name("KIND");
+  add_text_option(fuzz, "--clusters", arguments->clusters,
+                  "Without a scenario: 2 draws two clusters with a mirror; by default 1")
+      ->type_name("N");
   fuzz.add_flag("--any-faults", arguments->any_faults,
                 "Also reports losses beyond the fault budget");
   fuzz.add_flag("--keep-going", arguments->keep_going, "Goes on once it has found a weakness");

@@ -75,7 +75,7 @@ Branch::Aim Branch::draw_aim() {
         aim.api = dice_.one_of({Api::join_group, Api::sync_group, Api::offset_fetch});
       break;
   }
-  if (aim.api) aim.api = in_mode_of(simulation_.cluster(), *aim.api);
+  if (aim.api) aim.api = in_mode_of(simulation_.cluster(), generator_.focus(), *aim.api);
   return aim;
 }
 
@@ -123,7 +123,7 @@ cluster::Result Branch::play(const AtTurn& at_turn, Tally& tally) {
   const Instant began = simulation_.now();
   const cluster::Cluster& cluster = simulation_.cluster();
   const std::uint64_t earlier_events = cluster.nodes.world().event_count();
-  const std::int64_t earlier_acks = cluster.audit().ledger().totals().acked;
+  const std::int64_t earlier_acks = cluster.totals().acked;
   while (simulation_.now() < end_) {
     if (struck_ || (aim_ && simulation_.now() >= aim_->deadline)) strike(tally);
     if (faults_left_ > 0 && !aim_) aim_ = draw_aim();

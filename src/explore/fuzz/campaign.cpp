@@ -24,7 +24,8 @@ std::uint64_t fingerprint(const Plan& plan, const Limits& limits) {
     hash = sim::fold(hash, words->size());
   }
   const Goal& goal = plan.goal;
-  for (const bool flag : {goal.any_faults, goal.violations_only, limits.keep_going}) {
+  for (const bool flag :
+       {goal.any_faults, goal.violations_only, limits.keep_going, plan.draws_two_clusters}) {
     hash = sim::fold(hash, static_cast<std::uint64_t>(flag));
   }
   hash = sim::fold(hash, goal.bug ? name_of(*goal.bug) : "");

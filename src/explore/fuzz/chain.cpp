@@ -8,7 +8,7 @@ namespace {
 std::vector<NodeId> replicas_of(const Occasion& occasion) {
   std::vector<NodeId> replicas;
   for (const BrokerId broker : occasion.cluster.partition(occasion.partition).replicas)
-    replicas.push_back(occasion.cluster.layout().brokers().at(broker));
+    replicas.push_back(occasion.cluster.layout().node_of(broker, occasion.partition));
   return replicas;
 }
 
@@ -32,7 +32,7 @@ class ChainDrawer {
     if (dice_->percent(85)) restart_victim(dice_->any_scale(10us, window_ / 4));
     const std::optional<BrokerId> leader = cluster().partition(occasion_->partition).leader;
     if (!leader) return std::move(links_);
-    const NodeId leading = cluster().layout().brokers().at(*leader);
+    const NodeId leading = cluster().layout().node_of(*leader, occasion_->partition);
     if (leading != victim_ && dice_->percent(60)) starve_victim(leading);
     if (dice_->percent(45)) depose(leading);
     return std::move(links_);
@@ -44,7 +44,7 @@ class ChainDrawer {
   }
   [[nodiscard]] const cluster::Cluster& cluster() const { return occasion_->cluster; }
   [[nodiscard]] Duration startup_time() const {
-    return cluster().nodes.blueprint().scenario.cluster.startup_time;
+    return occasion_->scenario().at(occasion_->site()).startup_time;
   }
   [[nodiscard]] scenario::Selectors named(NodeId node) const {
     return selectors_for(cluster().layout(), {node});
@@ -57,14 +57,16 @@ class ChainDrawer {
         cue && (cue->kind == Cue::Kind::isr_growing || cue->kind == Cue::Kind::isr_shrinking);
     const bool sends = cue && cue->kind == Cue::Kind::message;
     if ((proposes || sends) && cluster().layout().node(cue->node).has_name()) {
-      const Api api = sends ? cue->api : in_mode_of(cluster(), Api::alter_partition);
+      const Api api =
+          sends ? cue->api : in_mode_of(cluster(), occasion_->partition, Api::alter_partition);
       links_.push_back(
           {.at = Duration{},
            .action = scenario::Delay{named(cue->node), {scenario::Selector{}}, window_, only(api)},
            .lasts = window_});
     } else {
       links_.push_back({.at = Duration{},
-                        .action = scenario::Pause{named(cluster().event_log.active_controller())},
+                        .action = scenario::Pause{named(
+                            cluster().event_log.active_controller(occasion_->site()))},
                         .lasts = window_});
     }
   }

@@ -8,10 +8,10 @@ namespace {
 
 using MaybeCue = std::optional<Cue>;
 
-MaybeCue cue_in_record(const MetadataRecord& record, NodeId controller,
+MaybeCue cue_in_record(const MetadataRecord& record, NodeId controller, SiteId site,
                        const cluster::Layout& layout) {
   using enum Cue::Kind;
-  const auto& brokers = layout.brokers();
+  const auto& brokers = layout.brokers(site);
   return std::visit(
       Overloaded{
           [&](const RegisterBrokerRecord& each) {
@@ -36,7 +36,7 @@ Cue cue_in_proposal(NodeId leader, const IsrProposed& proposed, const cluster::L
   const BrokerList changed = grows ? controller::without(proposed.to, proposed.from)
                                    : controller::without(proposed.from, proposed.to);
   return {grows ? Cue::Kind::isr_growing : Cue::Kind::isr_shrinking, leader,
-          layout.brokers().at(changed.front()), proposed.partition};
+          layout.node_of(changed.front(), proposed.partition), proposed.partition};
 }
 
 }  // namespace
@@ -60,6 +60,7 @@ bool Cue::is_turn() const {
     case quorum_role:
     case failover:
     case config_change:
+    case crossing:
     case group_change: return true;
   }
   HW_UNREACHABLE();
@@ -78,7 +79,7 @@ std::optional<Cue> cue_in(const Observation& observation, const cluster::Cluster
             return fact.leads ? about(commit, fact.partition) : MaybeCue{};
           },
           [&](const RecordsAcked& fact) -> MaybeCue {
-            return Cue{acknowledgement, cluster.layout().brokers().at(fact.broker), node,
+            return Cue{acknowledgement, cluster.layout().node_of(fact.broker, fact.partition), node,
                        fact.partition};
           },
           [&](const MessageSent& fact) -> MaybeCue {
@@ -86,8 +87,9 @@ std::optional<Cue> cue_in(const Observation& observation, const cluster::Cluster
           },
           [&](const MetadataCommitted& fact) {
             const auto records = fact.entry.all_records();
-            return records.empty() ? MaybeCue{}
-                                   : cue_in_record(records.front(), node, cluster.layout());
+            return records.empty()
+                       ? MaybeCue{}
+                       : cue_in_record(records.front(), node, observation.site, cluster.layout());
           },
           [&](const RoleChanged& fact) { return about(new_role, fact.partition); },
           [&](const IsrProposed& fact) -> MaybeCue {
@@ -103,6 +105,9 @@ std::optional<Cue> cue_in(const Observation& observation, const cluster::Cluster
           },
           [&](const QuorumRoleChanged&) -> MaybeCue { return Cue{quorum_role, node}; },
           [&](const ControllerActivated&) -> MaybeCue { return Cue{failover, node}; },
+          [&](const OneOf<MirrorEvent, FailedOver> auto&) -> MaybeCue {
+            return Cue{crossing, node};
+          },
           [](const auto&) { return MaybeCue{}; },
       },
       observation.fact);
@@ -111,11 +116,11 @@ std::optional<Cue> cue_in(const Observation& observation, const cluster::Cluster
 std::uint64_t protocol_state(const Cue& cue, const cluster::Cluster& cluster,
                              PartitionId partition) {
   const PartitionState& state = cluster.partition(partition);
-  const audit::PartitionAudit& audited = cluster.audit().partition(partition);
+  const audit::PartitionAudit& audited = cluster.audit_of(partition).partition(partition);
   const Offset committed = audited.committed_log().end();
   std::uint64_t replicas = 0;  // a sum, so that their order does not count
   for (const BrokerId broker : state.replicas) {
-    const NodeId node = cluster.layout().brokers().at(broker);
+    const NodeId node = cluster.layout().node_of(broker, partition);
     const log::StoredLog* stored = cluster.nodes.stored_log(node, partition);
     const Offset end = stored != nullptr ? stored->end_offset() : Offset{};
     std::uint64_t traits = 1;
@@ -127,16 +132,19 @@ std::uint64_t protocol_state(const Cue& cue, const cluster::Cluster& cluster,
     }
     replicas += sim::scramble(traits);
   }
-  const bool controller_is_down = cluster.nodes.is_down(cluster.event_log.active_controller());
+  const bool controller_is_down = cluster.nodes.is_down(
+      cluster.event_log.active_controller(cluster.layout().site_of(partition)));
   return sim::fold(sim::fold(replicas, raw(cue.kind)),
                    static_cast<std::uint64_t>(controller_is_down));
 }
 
-Api in_mode_of(const cluster::Cluster& cluster, Api api) {
+Api in_mode_of(const cluster::Cluster& cluster, PartitionId partition, Api api) {
   const scenario::Scenario& scenario = cluster.nodes.blueprint().scenario;
-  if (!scenario.cluster.uses_zookeeper()) return api;
+  const SiteId site = cluster.layout().site_of(partition);
+  if (!scenario.at(site).uses_zookeeper()) return api;
   switch (api) {
-    case Api::alter_partition: return rules_of(scenario).alter_partition ? api : Api::zookeeper;
+    case Api::alter_partition:
+      return rules_of(scenario, site).alter_partition ? api : Api::zookeeper;
     case Api::broker_heartbeat: return Api::zookeeper;
     case Api::quorum_fetch: return Api::leader_and_isr;
     case Api::broker_registration: return Api::update_metadata;

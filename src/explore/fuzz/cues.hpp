@@ -28,6 +28,7 @@ struct Cue {
     failover,
     config_change,
     group_change,
+    crossing,  // a mirror starts or stops copying, or a client fails over
   };
 
   Kind kind{};
@@ -48,7 +49,7 @@ struct Cue {
 [[nodiscard]] std::uint64_t protocol_state(const Cue& cue, const cluster::Cluster& cluster,
                                            PartitionId partition);
 
-// The request that does the job of one of KRaft's, in the cluster's own mode.
-[[nodiscard]] Api in_mode_of(const cluster::Cluster& cluster, Api api);
+// The request that does the job of one of KRaft's, in the mode of the partition's cluster.
+[[nodiscard]] Api in_mode_of(const cluster::Cluster& cluster, PartitionId partition, Api api);
 
 }  // namespace highwater::explore

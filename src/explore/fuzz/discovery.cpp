@@ -15,6 +15,8 @@ using cluster::Result;
 
 bool is_wanted(const Finding& finding, const Result& result, const Goal& goal) {
   if (goal.kind && goal.kind != finding.kind) return false;
+  // Any fail-over beyond a cut link has some, so it would be all that a campaign ever found.
+  if (finding.kind == FindingKind::left_behind && !goal.kind && !goal.any_faults) return false;
   return !finding.permitted_by || (!goal.violations_only && is_fair(result, goal));
 }
 
@@ -38,12 +40,13 @@ std::uint64_t code_of(std::optional<Enum> value) {
 // With enough other faults, any quorum can be misled by one voter that has lost its disk. That says
 // nothing about this one.
 bool blames_a_minority(const Result& result) {
-  const std::vector<NodeId>& voters = result.layout->voters();
+  const auto finding =
+      std::ranges::find(result.findings, Permit::controller_storage, &Finding::permitted_by);
+  if (finding == result.findings.end()) return false;
+  const std::vector<NodeId>& voters = result.layout->voters(finding->site);
   const auto lost =
       std::ranges::count_if(voters, [&](NodeId each) { return contains(result.suspects, each); });
-  return 2 * lost < std::ssize(voters) &&
-         std::ranges::count(result.findings, Permit::controller_storage, &Finding::permitted_by) >
-             0;
+  return 2 * lost < std::ssize(voters);
 }
 
 std::string topic_of(const Result& result, std::optional<PartitionId> partition) {

@@ -26,7 +26,7 @@ std::vector<Duration> midsts_of_writes(const scenario::Scenario& scenario) {
 }
 
 // A power cut in the midst of the writes, a wipe after them, and a wipe after it has taken writes
-// with every other broker stopped.
+// with every other broker of its cluster stopped.
 std::vector<Steps> losses_of(const std::vector<NodeId>& zone, const scenario::Scenario& scenario,
                              const cluster::Layout& layout) {
   const std::vector<Duration> times = midsts_of_writes(scenario);
@@ -37,8 +37,9 @@ std::vector<Steps> losses_of(const std::vector<NodeId>& zone, const scenario::Sc
   for (const Duration at : times)
     losses.push_back({{.at = at, .action = scenario::PowerOff{nodes}}});
   losses.push_back({wipe});
-  std::vector<NodeId> others =
-      layout.nodes_where([](const auto& node) { return node.broker && !node.added; });
+  std::vector<NodeId> others = layout.nodes_where([&](const auto& node) {
+    return node.broker && !node.added && node.site == layout.node(zone.front()).site;
+  });
   if (std::erase_if(others, [&](NodeId node) { return contains(zone, node); }) > 0 &&
       !others.empty())
     losses.push_back(

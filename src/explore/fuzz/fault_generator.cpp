@@ -1,9 +1,11 @@
 #include "explore/fuzz/fault_generator.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "explore/fuzz/chain.hpp"
 #include "explore/fuzz/operations.hpp"
+#include "scenario/sites.hpp"
 #include "scenario/validate/validate.hpp"
 
 namespace highwater::explore {
@@ -25,6 +27,7 @@ std::int64_t base_weight(FaultKind kind) {
     case lag:
     case elect:
     case reassign:
+    case fail_over:
     case unclean: return 4;
     case wipe:
     case start:
@@ -45,7 +48,7 @@ PartitionId draw_focus(Dice& dice, const cluster::Cluster& cluster) {
   const TopicId id = layout.topic_named(dice.one_in(producer.topics));
   const std::vector<PartitionId>& possible = layout.names()->of(id).partitions;
   if (producer.partition) return possible.at(static_cast<std::size_t>(*producer.partition));
-  const Topic* topic = cluster.observer().metadata().find(id);
+  const Topic* topic = cluster.observer_of(id).metadata().find(id);
   return dice.one_in(topic != nullptr ? topic->partitions : possible);
 }
 
@@ -65,7 +68,7 @@ ApiSet draw_apis(const Occasion& occasion) {
                                       Api::consumer_group_heartbeat, Api::offset_commit}));
   }
   return only(in_mode_of(
-      occasion.cluster,
+      occasion.cluster, occasion.partition,
       occasion.dice.one_of({Api::produce, Api::replica_fetch, Api::replica_fetch,
                             Api::alter_partition, Api::alter_partition, Api::broker_heartbeat,
                             Api::quorum_fetch, Api::quorum_fetch, Api::broker_registration,
@@ -73,10 +76,42 @@ ApiSet draw_apis(const Occasion& occasion) {
 }
 
 std::optional<scenario::Action> draw_produce(const Occasion& occasion) {
-  const auto& producers = occasion.cluster.nodes.blueprint().scenario.producers;
+  const auto& producers = occasion.scenario().producers;
   if (producers.empty()) return std::nullopt;
   return scenario::Produce{occasion.dice.one_in(producers).name,
                            occasion.dice.one_of({1, 3, 20, 100})};
+}
+
+// A group's members go together, as an operator would move them.
+std::optional<scenario::Action> draw_fail_over(const Occasion& occasion) {
+  const cluster::Layout& layout = occasion.cluster.layout();
+  std::vector<NodeId> clients = layout.nodes_where(std::mem_fn(&cluster::NodeInfo::is_client));
+  if (clients.empty()) return std::nullopt;
+  const NodeId chosen = occasion.dice.one_in(clients);
+  const std::optional<GroupId> group = layout.node(chosen).group;
+  if (occasion.dice.percent(50)) {
+    std::erase_if(clients, [&](NodeId each) {
+      return each != chosen && (!group || layout.node(each).group != group);
+    });
+  }
+  std::vector<SiteId> others = layout.sites();
+  std::erase(others, occasion.cluster.nodes.site_of(chosen));
+  return scenario::FailOver{selectors_for(layout, clients),
+                            layout.name_of(occasion.dice.one_in(others))};
+}
+
+bool release_has(const Occasion& occasion, const scenario::Action& action) {
+  return scenario::release_has(scenario::servers_of(occasion.scenario(), occasion.site()), action);
+}
+
+// A step that names no topic has to say whose admin client it takes.
+std::optional<std::string> cluster_to_name(const Occasion& occasion,
+                                           const scenario::Action& action) {
+  const auto* alter = std::get_if<scenario::AlterConfig>(&action);
+  const bool names_none =
+      std::holds_alternative<scenario::AddBroker>(action) || (alter != nullptr && !alter->topic);
+  if (!names_none || !occasion.scenario().names_clusters()) return std::nullopt;
+  return occasion.scenario().at(occasion.site()).name;
 }
 
 void keep_where(const cluster::Layout& layout, std::vector<NodeId>& nodes, auto wanted) {
@@ -101,6 +136,7 @@ FaultGenerator::FaultGenerator(Dice& dice, const cluster::Cluster& cluster, Faul
     if (has_harm()) break;
     weights_.clear();
     for (const auto& [name, kind] : fault_kind_names) {
+      if (kind == FaultKind::fail_over && cluster.layout().sites().size() == 1) continue;
       if (allowed[raw(kind)] && (takes_all || dice.percent(share)))
         weights_.emplace_back(kind, base_weight(kind));
     }
@@ -126,11 +162,17 @@ Duration FaultGenerator::draw_span(Dice& dice) const {
 std::vector<scenario::Step> FaultGenerator::draw(Dice& dice, const cluster::Cluster& cluster,
                                                  const std::optional<Cue>& cue) const {
   PartitionId partition = cue && cue->partition && dice.percent(70) ? *cue->partition : focus_;
-  const Names& names = *cluster.layout().names();
-  if (!names.groups.empty() && dice.percent(25)) {
-    const auto group = static_cast<GroupId>(dice.index_in(names.groups));
-    partition = broker::offsets_partition_of(group, names, cluster.observer().metadata())
+  const cluster::Layout& layout = cluster.layout();
+  if (const auto& groups = layout.names()->groups; !groups.empty() && dice.percent(25)) {
+    const auto group = static_cast<GroupId>(dice.index_in(groups));
+    partition = broker::offsets_partition_of(group, *layout.names(layout.site_of(group)),
+                                             cluster.observer_of(group).metadata())
                     .value_or(partition);
+  }
+  // Copies, and the topics in which a mirror keeps its place, have no producer to lead to them.
+  if (layout.sites().size() > 1 && dice.percent(35)) {
+    const std::vector<PartitionId> all = cluster.partitions();
+    if (!all.empty()) partition = dice.one_in(all);
   }
   const Occasion occasion{dice, cluster, cue, partition, quorum_percent_};
   return dice.percent(chain_percent_) ? draw_allowed_chain(occasion) : draw_single(occasion);
@@ -143,9 +185,9 @@ std::vector<scenario::Step> FaultGenerator::draw_single(const Occasion& occasion
   for (int attempt = 0; attempt < attempts_per_draw; ++attempt) {
     const FaultKind kind = dice.weighted(weights_);
     std::optional<scenario::Action> action = draw_action(occasion, kind);
-    if (!action || !scenario::release_has(occasion.cluster.nodes.blueprint().scenario, *action))
-      continue;
+    if (!action || !release_has(occasion, *action)) continue;
     scenario::Step step{.action = std::move(*action)};
+    step.cluster = cluster_to_name(occasion, step.action);
     if (class_of(kind) == FaultClass::lasting && dice.percent(88)) step.lasts = draw_span(dice);
     step.at = occasion.cue && dice.percent(70) ? dice.any_scale(10us, 300ms) : Duration{};
     return {std::move(step)};
@@ -185,6 +227,7 @@ std::optional<scenario::Action> FaultGenerator::draw_action(const Occasion& occa
     case unclean: return scenario::Elect{partition, Election::unclean};
     case list_offsets: return scenario::ListOffsets{partition};
     case produce: return draw_produce(occasion);
+    case fail_over: return draw_fail_over(occasion);
     default: return draw_node_fault(occasion, kind);
   }
 }
@@ -201,7 +244,8 @@ std::optional<scenario::Action> FaultGenerator::draw_node_fault(const Occasion& 
   if (kind == lag)
     keep_where(layout, nodes, [](const auto& node) { return node.broker.has_value(); });
   if (kind == slow_disk || kind == fail_disk || kind == wipe) {
-    keep_where(layout, nodes, [](const auto& node) { return !node.is_client(); });
+    keep_where(layout, nodes,
+               [](const auto& node) { return node.kind == cluster::NodeKind::server; });
   }
   const bool needs_process = kind == stop || kind == crash || kind == pause;
   std::erase_if(nodes, [&](NodeId node) {
@@ -237,11 +281,12 @@ bool FaultGenerator::admit(const Occasion& occasion, std::vector<NodeId>& nodes,
   const cluster::Cluster& cluster = occasion.cluster;
   switch (allowance_.kind) {
     case Allowance::Kind::budget:
-      if (kind == wipe &&
-          std::ranges::find_first_of(nodes, cluster.layout().voters()) != nodes.end())
+      if (kind == wipe && std::ranges::any_of(nodes, [&](NodeId node) {
+            return contains(cluster.layout().voters(cluster.layout().node(node).site), node);
+          }))
         return false;
       return std::ranges::none_of(cluster.partitions(), [&](PartitionId id) {
-        return cluster.audit().partition(id).would_exceed_budget(nodes, destroys);
+        return cluster.audit_of(id).partition(id).would_exceed_budget(nodes, destroys);
       });
     case Allowance::Kind::zone:
       if (occasion.dice.percent(50)) nodes = allowance_.zone;

@@ -29,6 +29,7 @@ FaultClass class_of(FaultKind kind) {
     case fail_disk: return FaultClass::lasting;
     case reset:
     case elect:
+    case fail_over:
     case unclean: return FaultClass::momentary;
     case create_topic:
     case add_partitions:

@@ -38,6 +38,7 @@ enum class FaultKind : std::uint8_t {
   heal,
   produce,
   list_offsets,
+  fail_over,
 };
 
 inline constexpr auto fault_kind_names = std::to_array<Named<FaultKind>>({
@@ -67,6 +68,7 @@ inline constexpr auto fault_kind_names = std::to_array<Named<FaultKind>>({
     {"heal", FaultKind::heal},
     {"produce", FaultKind::produce},
     {"list_offsets", FaultKind::list_offsets},
+    {"fail_over", FaultKind::fail_over},
 });
 
 using FaultKinds = std::bitset<fault_kind_names.size()>;

@@ -2,6 +2,7 @@
 
 #include "kafka/config/keys.hpp"
 #include "scenario/settings.hpp"
+#include "scenario/sites.hpp"
 
 namespace highwater::explore {
 namespace {
@@ -13,12 +14,25 @@ constexpr std::size_t most_new_partitions = 6;
 constexpr std::size_t most_new_brokers = 2;
 
 bool has_room_for_partitions(const cluster::Layout& layout) {
-  return layout.partition_count() < layout.metadata()->partitions.size() + most_new_partitions;
+  std::size_t at_first = 0;
+  for (const SiteId site : layout.sites()) {
+    for (const auto& topic : layout.metadata(site)->topics)
+      at_first += topic ? topic->partitions.size() : 0;
+  }
+  return layout.partition_count() < at_first + most_new_partitions;
+}
+
+// Operators leave those to the mirror.
+bool is_of_a_mirror(const Occasion& occasion) {
+  return !occasion.scenario().mirrors.empty() &&
+         scenario::Inventory{occasion.scenario()}.is_bookkeeping(
+             occasion.cluster.layout().partition_name(occasion.partition).topic);
 }
 
 BrokerList registered_brokers(const Occasion& occasion) {
   BrokerList brokers;
-  for (const auto& [id, registration] : occasion.cluster.observer().metadata().brokers)
+  for (const auto& [id, registration] :
+       occasion.cluster.observer(occasion.site()).metadata().brokers)
     brokers.push_back(id);
   occasion.dice.shuffle(brokers);
   return brokers;
@@ -27,19 +41,22 @@ BrokerList registered_brokers(const Occasion& occasion) {
 MaybeAction draw_creation(const Occasion& occasion) {
   const cluster::Layout& layout = occasion.cluster.layout();
   if (!has_room_for_partitions(layout)) return std::nullopt;
-  const auto brokers = static_cast<std::int64_t>(layout.brokers().size());
+  const auto brokers = static_cast<std::int64_t>(layout.brokers(occasion.site()).size());
   return scenario::CreateTopic{
-      {.name = "created-" + std::to_string(occasion.dice.below(2)),
+      {.name = scenario::qualified(layout.name_of(occasion.site()),
+                                   "created-" + std::to_string(occasion.dice.below(2))),
        .partitions = static_cast<std::int32_t>(occasion.dice.between(1, 2)),
        .replication_factor = static_cast<std::int32_t>(occasion.dice.between(1, brokers + 1))}};
 }
 
 MaybeAction draw_growth(const Occasion& occasion) {
   const cluster::Layout& layout = occasion.cluster.layout();
-  if (!has_room_for_partitions(layout) || layout.is_internal(occasion.partition))
+  if (!has_room_for_partitions(layout) || layout.is_internal(occasion.partition) ||
+      is_of_a_mirror(occasion))
     return std::nullopt;
-  const Topic& topic = *occasion.cluster.observer().metadata().find(
-      occasion.cluster.partition(occasion.partition).topic);
+  const Topic& topic = *occasion.cluster.observer(occasion.site())
+                            .metadata()
+                            .find(occasion.cluster.partition(occasion.partition).topic);
   return scenario::AddPartitions{topic.name,
                                  static_cast<std::int32_t>(topic.partitions.size() + 1)};
 }
@@ -72,6 +89,7 @@ MaybeAction draw_reassignment(const Occasion& occasion) {
 }
 
 MaybeAction draw_alteration(const Occasion& occasion) {
+  if (is_of_a_mirror(occasion)) return std::nullopt;
   Dice& dice = occasion.dice;
   scenario::AlterConfig alter{
       .topic = occasion.cluster.layout().partition_name(occasion.partition).topic};
@@ -89,11 +107,12 @@ MaybeAction draw_alteration(const Occasion& occasion) {
 
 MaybeAction draw_new_broker(const Occasion& occasion) {
   const cluster::Layout& layout = occasion.cluster.layout();
-  const BrokerId highest = layout.brokers().rbegin()->first;
-  if (layout.brokers().size() >= layout.metadata()->brokers.size() + most_new_brokers ||
+  const SiteId site = occasion.site();
+  const BrokerId highest = layout.brokers(site).rbegin()->first;
+  if (layout.brokers(site).size() >= layout.metadata(site)->brokers.size() + most_new_brokers ||
       raw(highest) >= std::numeric_limits<std::int32_t>::max() - 1)
     return std::nullopt;
-  const auto& brokers = occasion.cluster.nodes.blueprint().scenario.cluster.brokers;
+  const auto& brokers = occasion.scenario().at(site).brokers;
   return scenario::AddBroker{{.id = next(highest), .rack = occasion.dice.one_in(brokers).rack}};
 }
 
@@ -101,10 +120,12 @@ MaybeAction draw_roll(const Occasion& occasion, Duration span) {
   using enum scenario::Selector::Kind;
   using Roll = scenario::RollingRestart;
   Dice& dice = occasion.dice;
-  return Roll{.nodes = {{dice.one_of({brokers, brokers, brokers, controllers, clients, all})}},
-              .down = dice.percent(50) ? span : Duration{},
-              .gate = dice.one_of({Roll::Gate::started, Roll::Gate::min_isr, Roll::Gate::in_sync}),
-              .by = dice.one_of({Roll::Unit::node, Roll::Unit::rack})};
+  return Roll{
+      .nodes = {{.kind = dice.one_of({brokers, brokers, brokers, controllers, clients, all}),
+                 .cluster = occasion.cluster.layout().name_of(occasion.site())}},
+      .down = dice.percent(50) ? span : Duration{},
+      .gate = dice.one_of({Roll::Gate::started, Roll::Gate::min_isr, Roll::Gate::in_sync}),
+      .by = dice.one_of({Roll::Unit::node, Roll::Unit::rack})};
 }
 
 }  // namespace

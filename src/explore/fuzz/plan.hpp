@@ -27,6 +27,7 @@ struct Plan {
   FaultKinds faults = default_fault_kinds();
   Goal goal;
   bool forks = true;  // if not, every run is played from time 0
+  bool draws_two_clusters = false;
 
   // Those two, numbered in that order.
   [[nodiscard]] std::size_t subject_count() const { return classes.size() + (whole ? 1 : 0); }
@@ -44,6 +45,7 @@ struct Tally {
   std::int64_t violations = 0;
   std::int64_t unexplained = 0;  // had a violation that the goal asks for, and that has no name
   std::int64_t excused = 0;      // lost records, to faults that the goal does not allow
+  std::int64_t left_behind = 0;  // records, as asynchronous mirroring permits
   std::int64_t unworkable = 0;   // on a cluster that does not settle even without faults
   std::int64_t cut_short = 0;    // before they had settled
   std::int64_t repeated = 0;     // played again from their scenario, with the same digest
@@ -69,6 +71,7 @@ inline constexpr auto tally_fields = std::to_array<Named<std::int64_t Tally::*>>
     {"violations", &Tally::violations},
     {"unexplained", &Tally::unexplained},
     {"excused", &Tally::excused},
+    {"left_behind", &Tally::left_behind},
     {"unworkable", &Tally::unworkable},
     {"cut_short", &Tally::cut_short},
     {"repeated", &Tally::repeated},

@@ -38,7 +38,7 @@ bool is_sound(const Scenario& scenario, const audit::RecordCounts& before,
 
 bool passes_drills(Scenario scenario, const Symptom& symptom, const Goal& goal,
                    const ShouldStop& should_stop) {
-  if (!symptom.permitted_by || scenario.topics.empty()) return true;
+  if (!symptom.permitted_by || scenario.topics.empty() || scenario.names_clusters()) return true;
   scenario.timeline.clear();
   scenario.duration = Scenario{}.duration;
   return std::ranges::none_of(drills_on_first_partition(scenario, false), [&](const Steps& steps) {

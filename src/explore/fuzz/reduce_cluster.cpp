@@ -85,32 +85,47 @@ void drop_keys(Trial& trial, ConfigIn config_in) {
   });
 }
 
+void drop_servers_settings(Trial& trial, SiteId site) {
+  const scenario::Cluster plain;
+  const auto attempt = [&](auto edit) {
+    trial.attempt([&](Scenario& copy) { edit(copy.at(site)); });
+  };
+  attempt([&](scenario::Cluster& own) { own.dedicated() = plain.controllers; });
+  attempt([&](scenario::Cluster& own) { own.network = plain.network; });
+  attempt([&](scenario::Cluster& own) { own.disk = plain.disk; });
+  attempt([&](scenario::Cluster& own) { own.startup_time = plain.startup_time; });
+  attempt([](scenario::Cluster& own) {
+    for (scenario::Server& broker : own.brokers) broker.rack.reset();
+    for (scenario::Server& voter : own.dedicated()) voter.rack.reset();
+  });
+  drop_keys(trial, [site](Scenario& scenario) -> Config& { return scenario.at(site).config; });
+  attempt([&](scenario::Cluster& own) { own.zookeeper_tick = plain.zookeeper_tick; });
+}
+
 }  // namespace
 
 void reduce_cluster(Trial& trial) {
   lighten_load(trial);
+  drop_each_element(trial, [](Scenario& scenario) -> auto& { return scenario.mirrors; });
   trial.attempt(pin_assignments);
   halve_while_possible(trial, keep_half_of_topics);
   halve_while_possible(trial, keep_half_of_partitions);
   // A broker that an assignment or a step still names cannot go: the result would not be valid.
-  drop_each_element(trial, [](Scenario& scenario) -> auto& { return scenario.cluster.brokers; });
+  for (const SiteId site : trial.best().sites())
+    drop_each_element(trial,
+                      [site](Scenario& scenario) -> auto& { return scenario.at(site).brokers; });
 }
 
 void drop_settings(Trial& trial) {
-  const Scenario plain;
-  trial.attempt([](Scenario& copy) { copy.cluster.punctual = true; });
-  trial.attempt([&](Scenario& copy) { copy.seed = plain.seed; });
-  trial.attempt([&](Scenario& copy) { copy.cluster.dedicated() = plain.cluster.controllers; });
-  trial.attempt([&](Scenario& copy) { copy.cluster.network = plain.cluster.network; });
-  trial.attempt([&](Scenario& copy) { copy.cluster.disk = plain.cluster.disk; });
-  trial.attempt([&](Scenario& copy) { copy.cluster.startup_time = plain.cluster.startup_time; });
   trial.attempt([](Scenario& copy) {
-    for (scenario::Server& broker : copy.cluster.brokers) broker.rack.reset();
-    for (scenario::Server& voter : copy.cluster.dedicated()) voter.rack.reset();
+    for (const SiteId site : copy.sites()) copy.at(site).punctual = true;
   });
-  drop_keys(trial, [](Scenario& scenario) -> Config& { return scenario.cluster.config; });
-  trial.attempt(
-      [&](Scenario& copy) { copy.cluster.zookeeper_tick = plain.cluster.zookeeper_tick; });
+  trial.attempt([](Scenario& copy) { copy.seed = Scenario{}.seed; });
+  for (const SiteId site : trial.best().sites()) drop_servers_settings(trial, site);
+  drop_each_element(trial, [](Scenario& scenario) -> auto& { return scenario.links; });
+  for (std::size_t index = 0; index < trial.best().mirrors.size(); ++index)
+    drop_keys(trial,
+              [index](Scenario& scenario) -> Config& { return scenario.mirrors[index].config; });
   for (std::size_t index = 0; index < trial.best().consumers.size(); ++index)
     drop_keys(trial,
               [index](Scenario& scenario) -> Config& { return scenario.consumers[index].config; });

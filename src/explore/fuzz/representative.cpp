@@ -109,6 +109,23 @@ Scenario without_idle_brokers(Scenario small) {
   return small;
 }
 
+// A rack that only a client stood in may be gone.
+void add_links(Scenario& small, const Scenario& whole) {
+  std::set<std::optional<std::string>> racks;
+  const auto add_racks = [&](const auto& nodes) {
+    for (const auto& node : nodes) racks.insert(node.rack);
+  };
+  add_racks(small.cluster.brokers);
+  add_racks(small.cluster.dedicated());
+  add_racks(small.producers);
+  add_racks(small.consumers);
+  for (const scenario::Link& link : whole.links) {
+    if (std::ranges::all_of(link.between,
+                            [&](const std::string& end) { return racks.contains(end); }))
+      small.links.push_back(link);
+  }
+}
+
 }  // namespace
 
 Scenario representative_of(const Scenario& whole, const scenario::PartitionName& partition) {
@@ -125,6 +142,7 @@ Scenario representative_of(const Scenario& whole, const scenario::PartitionName&
   } else {
     add_clients(small, whole, partition.topic);
   }
+  add_links(small, whole);
   if (small.cluster.combined()) return small;  // the number of brokers decides who votes
   Scenario smaller = without_idle_brokers(small);
   return has_errors(validate(smaller)) ? small : smaller;
@@ -133,7 +151,8 @@ Scenario representative_of(const Scenario& whole, const scenario::PartitionName&
 std::string unused_name(const Scenario& scenario, std::string name) {
   const auto is_taken = [&](const scenario::Client& client) { return client.name == name; };
   while (std::ranges::any_of(scenario.producers, is_taken) ||
-         std::ranges::any_of(scenario.consumers, is_taken))
+         std::ranges::any_of(scenario.consumers, is_taken) ||
+         std::ranges::count(scenario.mirrors, name, &scenario::Mirror::name) > 0)
     name += "-2";
   return name;
 }

@@ -84,7 +84,8 @@ std::vector<scenario::Step> steps_as_played(const cluster::Result& result) {
     const scenario::Step& written = result.scenario->timeline[played->step];
     scenario::Step step{.at = happening.moment.at.time_since_epoch(),
                         .action = written.action,
-                        .lasts = written.lasts};
+                        .lasts = written.lasts,
+                        .cluster = written.cluster};
     const std::vector<scenario::Selectors*> lists = selectors_in(step.action);
     for (std::size_t index = 0; index < lists.size(); ++index) {
       const auto depends_on_state = [](const scenario::Selector& each) {
@@ -107,7 +108,7 @@ void reduce(Shrinking& trial, Settings settings, const ShouldStop& should_stop) 
     trial.note_cause(result);
     trial.attempt([&](Scenario& copy) { copy.timeline = steps_as_played(result); });
     // Each attempt on a large cluster is slow, so the topics that play no part go first.
-    if (!symptom.topic.empty() && trial.best().topics.size() > 2)
+    if (!symptom.topic.empty() && trial.best().topics.size() > 2 && trial.best().mirrors.empty())
       trial.attempt([&](Scenario& copy) { copy = cluster::with_only_topic(copy, symptom.topic); });
   }
   for (int round = 0; round < most_shrinking_rounds; ++round) {
@@ -153,10 +154,12 @@ Discovery finish(Shrinking& shrinking, const Discovery& found, const Goal& goal,
 void add_remedies(Discovery& shrunk, const Discovery& found, const Goal& goal,
                   const ShouldStop& should_stop) {
   Scenario roomy = cluster::with_placement(shrunk.scenario);
-  for (const scenario::Server& broker : found.scenario.cluster.brokers) {
-    const bool lacks_it =
-        std::ranges::count(roomy.cluster.brokers, broker.id, &scenario::Server::id) == 0;
-    if (lacks_it && !roomy.cluster.combined()) roomy.cluster.brokers.push_back(broker);
+  for (const SiteId site : roomy.sites()) {
+    scenario::Cluster& own = roomy.at(site);
+    for (const scenario::Server& broker : found.scenario.at(site).brokers) {
+      const bool lacks_it = std::ranges::count(own.brokers, broker.id, &scenario::Server::id) == 0;
+      if (lacks_it && !own.combined()) own.brokers.push_back(broker);
+    }
   }
   shrunk.remedies = find_remedies(roomy, shrunk.symptom, goal, should_stop);
 }

@@ -64,6 +64,14 @@ void SituationWatch::note(const Observation& observation, const cluster::Cluster
           [&](const PositionMoved& moved) {
             reach(consumer_truncation, moved.cause == PositionMoved::Cause::truncation);
           },
+          [&](const RecordsMirrored&) { reach(mirror_at_work); },
+          [&](const MirrorEvent& event) {
+            reach(mirror_restart,
+                  event.kind == MirrorEvent::Kind::tasks_started && observation.at > time_zero);
+            reach(mirror_without_coordinator, event.kind == MirrorEvent::Kind::tasks_revoked);
+          },
+          [&](const GroupOffsetSynced&) { reach(translated_offset); },
+          [&](const FailedOver&) { reach(fail_over); },
           [](const auto&) {},
       },
       observation.fact);

@@ -36,6 +36,12 @@ enum class Situation : std::uint8_t {
   reassignment_cancelled,
   election_while_reassigning,
   partition_created,
+  // From here on, only with several clusters.
+  mirror_at_work,
+  mirror_restart,
+  mirror_without_coordinator,
+  translated_offset,
+  fail_over,
 };
 
 inline constexpr auto situation_names = std::to_array<Named<Situation>>({
@@ -65,6 +71,11 @@ inline constexpr auto situation_names = std::to_array<Named<Situation>>({
     {"reassignment cancelled", Situation::reassignment_cancelled},
     {"election during a reassignment", Situation::election_while_reassigning},
     {"partition created", Situation::partition_created},
+    {"a mirror at work", Situation::mirror_at_work},
+    {"mirror tasks restarted", Situation::mirror_restart},
+    {"mirror without a coordinator", Situation::mirror_without_coordinator},
+    {"group offset translated", Situation::translated_offset},
+    {"client failed over", Situation::fail_over},
 });
 
 using Situations = std::bitset<situation_names.size()>;

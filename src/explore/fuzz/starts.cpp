@@ -1,9 +1,11 @@
 #include "explore/fuzz/starts.hpp"
 
 #include "explore/fuzz/swarm.hpp"
+#include "explore/fuzz/swarm_pair.hpp"
 #include "explore/fuzz/users_scenario.hpp"
 #include "kafka/config/keys.hpp"
 #include "scenario/json/write.hpp"
+#include "scenario/sites.hpp"
 #include "scenario/validate/validate.hpp"
 
 namespace highwater::explore {
@@ -15,7 +17,7 @@ constexpr int attempts_to_fit = 200;
 void follow_defaults(scenario::Scenario& scenario) {
   for (scenario::Topic& topic : scenario.topics) {
     auto* spread = std::get_if<scenario::Spread>(&topic.layout);
-    for (const auto& [key, value] : scenario.cluster.config) {
+    for (const auto& [key, value] : scenario.at(scenario::site_of(scenario, topic.name)).config) {
       if (spread == nullptr) break;
       if (key == keys::num_partitions) spread->partitions = std::stoi(value);
       if (key == keys::default_replication_factor) spread->replication_factor = std::stoi(value);
@@ -47,12 +49,14 @@ scenario::Scenario base_for(scenario::Overrides overrides) {
 }
 
 // An override may clash with one drawn cluster and suit the next: five replicas need five brokers.
-scenario::Scenario draw_fitting(const scenario::Overrides& overrides, Dice& dice) {
+scenario::Scenario draw_fitting(const Plan& plan, Dice& dice) {
+  const scenario::Overrides& overrides = plan.overrides;
   const scenario::Scenario base = base_for(overrides);
-  if (overrides.set.empty()) return draw_scenario(dice, base);
+  if (overrides.set.empty() && !plan.draws_two_clusters) return draw_scenario(dice, base);
+  const auto draw = plan.draws_two_clusters ? draw_pair : draw_scenario;
   scenario::Reading reading;
   for (int attempt = 0; attempt < attempts_to_fit; ++attempt) {
-    reading = with_overrides(draw_scenario(dice, base), overrides);
+    reading = with_overrides(draw(dice, base), overrides);
     if (reading.scenario) return without_expectations(std::move(*reading.scenario));
   }
 
@@ -64,8 +68,7 @@ scenario::Scenario draw_fitting(const scenario::Overrides& overrides, Dice& dice
 }  // namespace
 
 scenario::Scenario draw_start(const Plan& plan, std::size_t subject, Dice& dice) {
-  scenario::Scenario scenario =
-      plan.scenario ? plan.subject(subject) : draw_fitting(plan.overrides, dice);
+  scenario::Scenario scenario = plan.scenario ? plan.subject(subject) : draw_fitting(plan, dice);
   scenario.seed = static_cast<std::uint64_t>(dice.between(1, 999'999));
   if (has_own_faults(scenario) && dice.percent(50)) return without_faults(std::move(scenario));
   return scenario;

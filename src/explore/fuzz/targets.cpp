@@ -26,6 +26,8 @@ enum class Part : std::uint8_t {
   rack,
   server,
   servers,
+  mirror,
+  foreign_servers,
 };
 
 using Weights = std::initializer_list<std::pair<Part, std::int64_t>>;
@@ -37,13 +39,10 @@ NodeList one_node_of(Dice& dice, const NodeList& nodes) {
 NodeList replicas_where(const Occasion& occasion, auto wanted) {
   NodeList nodes;
   for (const BrokerId broker : occasion.cluster.partition(occasion.partition).replicas) {
-    if (wanted(broker)) nodes.push_back(occasion.cluster.layout().brokers().at(broker));
+    if (wanted(broker))
+      nodes.push_back(occasion.cluster.layout().node_of(broker, occasion.partition));
   }
   return nodes;
-}
-
-bool is_server(const cluster::NodeInfo& node) {
-  return node.kind == cluster::NodeKind::server;
 }
 
 NodeList present_where(const Occasion& occasion, auto wanted) {
@@ -62,6 +61,10 @@ NodeList players_of(const Occasion& occasion, Part part) {
   Dice& dice = occasion.dice;
   const cluster::Layout& layout = occasion.cluster.layout();
   const PartitionState& state = occasion.cluster.partition(occasion.partition);
+  const SiteId site = occasion.site();
+  const auto is_server = [site](const cluster::NodeInfo& node) {
+    return node.kind == cluster::NodeKind::server && node.site == site;
+  };
   const auto any = [](BrokerId) { return true; };
   const auto follows = [&](BrokerId broker) { return broker != state.leader; };
   const auto in_isr = [&](BrokerId broker) { return contains(state.isr, broker); };
@@ -78,10 +81,10 @@ NodeList players_of(const Occasion& occasion, Part part) {
     case Part::replica: return one_replica(any);
     case Part::followers: return replicas_where(occasion, follows);
     case Part::replicas: return replicas_where(occasion, any);
-    case Part::active_controller: return {occasion.cluster.event_log.active_controller()};
-    case Part::voter: return one_node_of(dice, layout.voters());
-    case Part::some_voters: return majority_of(dice, layout.voters());
-    case Part::voters: return layout.voters();
+    case Part::active_controller: return {occasion.cluster.event_log.active_controller(site)};
+    case Part::voter: return one_node_of(dice, layout.voters(site));
+    case Part::some_voters: return majority_of(dice, layout.voters(site));
+    case Part::voters: return layout.voters(site);
     case Part::client:
       return one_node_of(dice, layout.nodes_where(std::mem_fn(&cluster::NodeInfo::is_client)));
     case Part::clients: return layout.nodes_where(std::mem_fn(&cluster::NodeInfo::is_client));
@@ -95,6 +98,11 @@ NodeList players_of(const Occasion& occasion, Part part) {
       return one_node_of(
           dice, layout.nodes_where([](const auto& node) { return node.group.has_value(); }));
     case Part::server: return one_node_of(dice, present_where(occasion, is_server));
+    case Part::mirror: return one_node_of(dice, layout.nodes_of(cluster::NodeKind::mirror));
+    case Part::foreign_servers:
+      return present_where(occasion, [&](const cluster::NodeInfo& node) {
+        return node.kind == cluster::NodeKind::server && !is_server(node);
+      });
     case Part::servers: break;
   }
   return present_where(occasion, is_server);
@@ -113,6 +121,8 @@ std::vector<NodeId> draw_targets(const Occasion& occasion) {
   if (const std::optional<Cue>& cue = occasion.cue; cue && dice.percent(45)) {
     return if_named(occasion, cue->peer && dice.percent(40) ? cue->peer : cue->node);
   }
+  if (occasion.has_other_sites() && dice.percent(35))
+    return players_of(occasion, dice.one_of({mirror, mirror, servers}));
   if (!occasion.cluster.layout().names()->groups.empty() && dice.percent(25))
     return players_of(occasion, member);
   if (dice.percent(occasion.quorum_percent)) {
@@ -139,6 +149,8 @@ std::vector<NodeId> draw_peers(const Occasion& occasion, const std::vector<NodeI
   NodeList peers;
   if (cue && cue->peer && occasion.dice.percent(60)) {
     peers = if_named(occasion, contains(targets, *cue->peer) ? cue->node : cue->peer);
+  } else if (occasion.has_other_sites() && occasion.dice.percent(35)) {
+    peers = players_of(occasion, occasion.dice.one_of({mirror, foreign_servers}));
   } else {
     peers = players_of(occasion, occasion.dice.weighted(Weights{{leader, 5},
                                                                 {replica, 3},
@@ -158,14 +170,15 @@ scenario::Selectors selectors_for(const cluster::Layout& layout, const std::vect
   scenario::Selectors selectors;
   for (const NodeId id : nodes) {
     const cluster::NodeInfo& node = layout.node(id);
-    if (node.is_client()) {
+    const std::string& site = layout.name_of(node.site);
+    if (node.kind != cluster::NodeKind::server) {
       selectors.push_back({.kind = Kind::client, .name = node.name});
     } else if (node.broker) {
-      selectors.push_back({Kind::broker, *node.broker});
+      selectors.push_back({.kind = Kind::broker, .id = *node.broker, .cluster = site});
     } else if (node.zookeeper) {
-      selectors.push_back({Kind::zookeeper, *node.zookeeper});
+      selectors.push_back({.kind = Kind::zookeeper, .id = *node.zookeeper, .cluster = site});
     } else {
-      selectors.push_back({Kind::controller, *node.controller});
+      selectors.push_back({.kind = Kind::controller, .id = *node.controller, .cluster = site});
     }
   }
   return selectors;

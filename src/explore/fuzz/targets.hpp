@@ -15,6 +15,12 @@ struct Occasion {
   std::optional<Cue> cue;
   PartitionId partition{};
   std::int64_t quorum_percent = 0;  // of faults that go to the controllers
+
+  [[nodiscard]] SiteId site() const { return cluster.layout().site_of(partition); }
+  [[nodiscard]] bool has_other_sites() const { return cluster.layout().sites().size() > 1; }
+  [[nodiscard]] const scenario::Scenario& scenario() const {
+    return cluster.nodes.blueprint().scenario;
+  }
 };
 
 // Nodes chosen by the part that they play now. It may be none.

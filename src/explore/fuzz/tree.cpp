@@ -101,8 +101,7 @@ class Tree {
           [this](const Branch& at_turn, std::uint64_t state) { keep_if_new(at_turn, state); },
           tally);
       if (dice_.below(runs_per_repeat) == 0) repeat(result, is_fork);
-      tally.excused += static_cast<int>(result.verdict == Verdict::permitted_loss &&
-                                        !is_fair(result, plan_->goal));
+      count_permitted(result, tally);
       std::vector<Discovery> found = discover(result, plan_->goal, *should_stop_);
       count_causes(found, tally);
       for (Discovery& each : found) add_for_subject(std::move(each));
@@ -111,6 +110,15 @@ class Tree {
       add(discover_assertion(branch.simulation().scenario(), bug.what()));
     }
     report_.tally += tally;
+  }
+
+  void count_permitted(const cluster::Result& result, Tally& tally) const {
+    const auto behind =
+        std::ranges::count(result.findings, FindingKind::left_behind, &audit::Finding::kind);
+    tally.left_behind += static_cast<int>(behind > 0);
+    tally.excused +=
+        static_cast<int>(result.verdict == Verdict::permitted_loss &&
+                         behind < std::ssize(result.findings) && !is_fair(result, plan_->goal));
   }
 
   static void count_causes(const std::vector<Discovery>& found, Tally& tally) {

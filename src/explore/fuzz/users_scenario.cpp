@@ -10,6 +10,7 @@
 #include "run/variations.hpp"
 #include "scenario/load/edit.hpp"
 #include "scenario/settings.hpp"
+#include "scenario/sites.hpp"
 #include "scenario/validate/validate.hpp"
 
 namespace highwater::explore {
@@ -18,14 +19,29 @@ namespace {
 constexpr std::int64_t most_partitions_loaded = 40;
 constexpr int timings_to_confirm = 2;
 
-std::optional<scenario::Producer> writer_for(const scenario::Scenario& scenario) {
+// A mirror writes its copies and its own topics.
+bool has_writer(const scenario::Scenario& scenario, const scenario::Inventory& inventory,
+                const std::string& topic) {
+  return inventory.is_bookkeeping(topic) ||
+         std::ranges::any_of(inventory.flows,
+                             [&](const scenario::Flow& flow) {
+                               return std::ranges::count(flow.copies, topic,
+                                                         &scenario::Flow::Copy::remote) > 0;
+                             }) ||
+         std::ranges::any_of(scenario.producers, [&](const scenario::Producer& each) {
+           return contains(each.topics, topic);
+         });
+}
+
+std::optional<scenario::Producer> writer_for(const scenario::Scenario& scenario, SiteId site) {
+  const scenario::Inventory inventory{scenario};
   scenario::Producer writer = default_writer(scenario);
   writer.records_per_million_seconds = 20'000'000;
+  if (scenario.names_clusters()) writer.cluster = scenario.at(site).name;
   for (const scenario::Topic& topic : scenario.topics) {
-    const auto writes_it = [&](const scenario::Producer& each) {
-      return contains(each.topics, topic.name);
-    };
-    if (topic.name != offsets_topic_name && std::ranges::none_of(scenario.producers, writes_it))
+    if (scenario::site_of(scenario, topic.name) == site &&
+        scenario::bare_name(topic.name) != offsets_topic_name &&
+        !has_writer(scenario, inventory, topic.name))
       writer.topics.push_back(topic.name);
   }
   return writer.topics.empty() ? std::nullopt : std::optional{writer};
@@ -57,8 +73,11 @@ bool builds_the_cluster(const scenario::Step& step) {
 }
 
 AddedClients add_missing_clients(scenario::Scenario& scenario) {
-  AddedClients added{.writer = writer_for(scenario)};
-  if (added.writer) scenario.producers.push_back(*added.writer);
+  AddedClients added;
+  for (const SiteId site : scenario.sites()) {
+    if (auto writer = writer_for(scenario, site))
+      added.writers.push_back(scenario.producers.emplace_back(std::move(*writer)));
+  }
   if (lacks_a_group(scenario) && rules_of(scenario).consumer_groups)
     added.reader = add_reader(scenario);
   return added;
@@ -109,7 +128,8 @@ bool has_something_to_lose(const scenario::Scenario& scenario) {
 AddedClients start_from(Plan& plan, const scenario::Scenario& given) {
   scenario::Scenario& scenario = plan.scenario.emplace(without_expectations(given));
   plan.goal.one_zone = true;
-  plan.classes = classes_of(without_faults(scenario));  // of the user's own topics alone
+  // Of the user's own topics alone. What crosses clusters shows on no partition by itself.
+  if (!scenario.names_clusters()) plan.classes = classes_of(without_faults(scenario));
   AddedClients added = add_missing_clients(scenario);
   if (!scenario.timeline.empty() || plan.classes.empty()) plan.whole = with_light_load(scenario);
   return added;

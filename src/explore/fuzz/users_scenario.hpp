@@ -9,7 +9,7 @@
 namespace highwater::explore {
 
 struct AddedClients {
-  std::optional<scenario::Producer> writer;
+  std::vector<scenario::Producer> writers;  // at most one for each cluster
   std::optional<scenario::Consumer> reader;
 };
 

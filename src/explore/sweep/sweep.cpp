@@ -74,6 +74,7 @@ SweepRow row_of(std::int64_t cell, const cluster::Result& result) {
     row.unreadable = std::max(row.unreadable, partition.unreadable);
     row.isr_shrinks += count_shrinks(partition.history);
   }
+  if (result.scenario->names_clusters()) row.crossing = result.crossing_totals();
   row.roll_stuck =
       std::ranges::any_of(result.admin, [&](const auto& call) { return result.is_stuck(call); });
   for (const cluster::ProducerStatus& producer : result.status.producers) {

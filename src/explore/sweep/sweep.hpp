@@ -48,6 +48,7 @@ struct SweepRow {
   bool roll_stuck = false;
   Duration longest_stall{};
   std::optional<Duration> p99;
+  std::optional<cluster::CrossingTotals> crossing;  // where clusters have names
 
   [[nodiscard]] bool has_loss() const { return records.lost > 0 || records.committed_lost > 0; }
   bool operator==(const SweepRow&) const = default;

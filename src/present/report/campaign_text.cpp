@@ -43,13 +43,14 @@ std::string coverage_text(const explore::Summary& summary) {
     const std::int64_t count = tally.faults.at(raw(kind));
     if (count > 0) faults.push_back(fmt::format("{} {}", name, number_text(count)));
   }
+  const bool has_mirrored = tally.situations.at(raw(explore::Situation::mirror_at_work)) > 0;
   std::vector<std::string> reached;
   std::vector<std::string_view> missed;
   for (const auto& [name, situation] : explore::situation_names) {
     const std::int64_t count = tally.situations.at(raw(situation));
     if (count > 0) {
       reached.push_back(fmt::format("{} {}", name, number_text(count)));
-    } else {
+    } else if (situation < explore::Situation::mirror_at_work || has_mirrored) {
       missed.push_back(name);
     }
   }
@@ -97,6 +98,12 @@ std::string conclusion_text(const explore::Summary& summary) {
         " That leaves out {} in which faults beyond the budget lost records; --any-faults shows "
         "those.",
         counted(tally.excused, "run"));
+  }
+  if (tally.left_behind > 0) {
+    text += fmt::format(
+        " In {}, acknowledged records had not reached the other cluster, as asynchronous mirroring "
+        "permits; --find left-behind shows one.",
+        counted(tally.left_behind, "run"));
   }
   return tally.acked == 0
              ? text + " No record was acknowledged in any of them, so none could be lost."

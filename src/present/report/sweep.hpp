@@ -1,7 +1,6 @@
 // What a sweep came to, for people and for programs.
 #pragma once
 
-#include <array>
 #include <string>
 #include <vector>
 
@@ -18,11 +17,10 @@ struct SweepReport {
   [[nodiscard]] std::string command_for(const explore::SweepRow& row) const;
   // By axis.
   [[nodiscard]] std::vector<std::string> values_of(const explore::SweepRow& row) const;
+  [[nodiscard]] bool has_crossings() const;
 };
 
-inline constexpr auto sweep_figure_titles = std::to_array<std::string_view>(
-    {"With loss", "Lost", "Duplicated", "Failed", "Unsent", "Write stall", "Unwritable",
-     "Unreadable", "Offline", "Under min ISR", "ISR shrinks", "p99"});
+[[nodiscard]] std::vector<std::string> sweep_figure_titles(const SweepReport& report);
 
 struct SweepFigure {
   std::int64_t size = 0;  // to compare it by

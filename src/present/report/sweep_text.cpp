@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <iterator>
 #include <map>
 #include <tuple>
 
@@ -23,6 +24,8 @@ struct Harm {
 
 constexpr auto harms = std::to_array<Harm>({
     {"records are lost", [](const SweepRow& row) { return row.has_loss(); }},
+    {"records are left behind",
+     [](const SweepRow& row) { return row.crossing && row.crossing->left_behind > 0; }},
     {"the verdict is a violation",
      [](const SweepRow& row) { return row.verdict == Verdict::violation; }},
     {"sends fail", [](const SweepRow& row) { return row.records.failed > 0; }},
@@ -55,11 +58,17 @@ auto worst_of(const Runs& runs, Figure figure) {
       **std::ranges::max_element(runs, {}, [&](const SweepRow* row) { return figure(*row); }));
 }
 
+cluster::CrossingTotals crossing_of(const SweepRow& row) {
+  return row.crossing.value_or(cluster::CrossingTotals{});
+}
+
 const SweepRow& worst_run(const Runs& runs) {
   return **std::ranges::max_element(runs, {}, [](const SweepRow* row) {
     return std::tuple{row->verdict == Verdict::violation,
                       row->records.lost,
                       row->records.committed_lost,
+                      crossing_of(*row).missing,
+                      crossing_of(*row).left_behind,
                       !row->ok,
                       row->records.failed,
                       row->records.unsent,
@@ -68,7 +77,21 @@ const SweepRow& worst_run(const Runs& runs) {
   });
 }
 
-std::vector<SweepFigure> figures_of(const Runs& runs) {
+// In the order of their titles, as are the others.
+std::vector<SweepFigure> crossing_figures_of(const Runs& runs) {
+  const auto most = [&](auto figure) -> SweepFigure {
+    const std::int64_t worst = worst_of(runs, figure);
+    return {worst, number_text(worst)};
+  };
+  const Duration lag = worst_of(runs, [](const SweepRow& row) { return crossing_of(row).max_lag; });
+  return {most([](const SweepRow& row) { return crossing_of(row).left_behind; }),
+          most([](const SweepRow& row) { return crossing_of(row).reread; }),
+          most([](const SweepRow& row) { return row.records.skipped; }),
+          most([](const SweepRow& row) { return crossing_of(row).missing; }),
+          {lag.count(), rough_text(lag)}};
+}
+
+std::vector<SweepFigure> figures_of(const SweepReport& report, const Runs& runs) {
   const auto most = [&](std::int64_t audit::RecordCounts::* count) -> SweepFigure {
     const std::int64_t worst =
         worst_of(runs, [count](const SweepRow& row) { return row.records.*count; });
@@ -80,18 +103,21 @@ std::vector<SweepFigure> figures_of(const Runs& runs) {
   };
   const std::int64_t shrinks = worst_of(runs, std::mem_fn(&SweepRow::isr_shrinks));
   const std::int64_t with_loss = std::ranges::count_if(runs, &SweepRow::has_loss);
-  return {{with_loss, fmt::format("{}/{}", with_loss, runs.size())},
-          most(&audit::RecordCounts::lost),
-          most(&audit::RecordCounts::duplicated),
-          most(&audit::RecordCounts::failed),
-          most(&audit::RecordCounts::unsent),
-          longest(&SweepRow::longest_stall),
-          longest(&SweepRow::unwritable),
-          longest(&SweepRow::unreadable),
-          longest(&SweepRow::offline),
-          longest(&SweepRow::under_min_isr),
-          {shrinks, number_text(shrinks)},
-          longest(&SweepRow::p99)};
+  std::vector<SweepFigure> figures{{with_loss, fmt::format("{}/{}", with_loss, runs.size())},
+                                   most(&audit::RecordCounts::lost),
+                                   most(&audit::RecordCounts::duplicated),
+                                   most(&audit::RecordCounts::failed),
+                                   most(&audit::RecordCounts::unsent),
+                                   longest(&SweepRow::longest_stall),
+                                   longest(&SweepRow::unwritable),
+                                   longest(&SweepRow::unreadable),
+                                   longest(&SweepRow::offline),
+                                   longest(&SweepRow::under_min_isr),
+                                   {shrinks, number_text(shrinks)},
+                                   longest(&SweepRow::p99)};
+  if (report.has_crossings())
+    std::ranges::move(crossing_figures_of(runs), std::inserter(figures, figures.begin() + 2));
+  return figures;
 }
 
 // With an axis ignored, its lines are not cells and have no numbers.
@@ -110,11 +136,11 @@ std::string sweep_table(const SweepReport& report, const std::vector<Runs>& grou
   std::vector<std::string> keys;
   keys.reserve(report.sweep.axes.size());
   for (const explore::Axis& axis : report.sweep.axes) keys.push_back(axis.key);
-  const std::vector<std::string> titles(sweep_figure_titles.begin(), sweep_figure_titles.end());
+  const std::vector<std::string> titles = sweep_figure_titles(report);
   add("#", keys, titles);
   for (const Runs& runs : groups) {
     std::vector<std::string> figures;
-    for (SweepFigure& figure : figures_of(runs)) figures.push_back(std::move(figure.text));
+    for (SweepFigure& figure : figures_of(report, runs)) figures.push_back(std::move(figure.text));
     add(std::to_string(lines.size()), report.values_of(*runs.front()), figures);
   }
   return table_text(lines, lines.front().size() - titles.size());
@@ -202,6 +228,16 @@ std::string troubles_text(const SweepReport& report, const std::vector<Runs>& ce
 
 }  // namespace
 
+std::vector<std::string> sweep_figure_titles(const SweepReport& report) {
+  std::vector<std::string> titles{"With loss", "Lost",          "Duplicated",  "Failed",
+                                  "Unsent",    "Write stall",   "Unwritable",  "Unreadable",
+                                  "Offline",   "Under min ISR", "ISR shrinks", "p99"};
+  if (report.has_crossings())
+    titles.insert(titles.begin() + 2,
+                  {"Left behind", "Read again", "Skipped", "Missing", "Mirror lag"});
+  return titles;
+}
+
 std::string sweep_text(const SweepReport& report) {
   const std::vector<Runs> cells = runs_by_values(report, std::nullopt);
   std::string text = fmt::format(
@@ -219,7 +255,7 @@ std::string sweep_text(const SweepReport& report) {
 std::vector<SweepCell> sweep_cells(const SweepReport& report) {
   std::vector<SweepCell> cells;
   for (const Runs& runs : runs_by_values(report, std::nullopt))
-    cells.push_back({&worst_run(runs), figures_of(runs)});
+    cells.push_back({&worst_run(runs), figures_of(report, runs)});
   return cells;
 }
 

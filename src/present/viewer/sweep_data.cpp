@@ -26,7 +26,7 @@ std::string sweep_data(const report::SweepReport& report, std::size_t most_bytes
             {"name", report.sweep.source.file},
             {"runs", report.rows.size()},
             {"axes", json_array(report.sweep.axes, axis_json)},
-            {"figures", report::sweep_figure_titles},
+            {"figures", report::sweep_figure_titles(report)},
             {"notes", report::sweep_notes(report, report::CellNames::values)},
             {"thinned", Json::array()}};
   for (;;) {
