@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs each command of the operator's guide, which must print the lines that the guide shows below
+# Runs each command of the operator's guides, which must print the lines that the guide shows below
 # it. Usage: guide_test.sh PATH_TO_HIGHWATER
 docs=$(realpath "$(dirname "$0")/../../docs")
 
@@ -20,6 +20,6 @@ while IFS= read line; do
   elif [[ $line != "$fence"* && $line != '...' ]]; then
     prints "$line"
   fi
-done < <(sed -n "/^${fence}console\$/,/^$fence\$/p" "$docs/your-cluster.md")
+done < <(sed -n "/^${fence}console\$/,/^$fence\$/p" "$docs/your-cluster.md" "$docs/failover.md")
 
 ((commands >= 3 && failures == 0))

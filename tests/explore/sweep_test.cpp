@@ -1,6 +1,7 @@
 #include "explore/sweep/sweep.hpp"
 #include "present/report/csv.hpp"
 #include "present/report/sweep.hpp"
+#include "scenario/json/write.hpp"
 #include "tests/support/play.hpp"
 
 namespace highwater::test {
@@ -65,6 +66,17 @@ TEST_CASE("Varying a fault's time shows when it does harm") {
   CHECK(text.find("records are lost", safe) == std::string::npos);
   CHECK(text.find("highwater run cut.json --seed 1 --set acks=all --set /timeline/0/at=10s\n") !=
         std::string::npos);
+}
+
+TEST_CASE("A sweep shows what a longer link leaves behind, and what rarer syncs have read again") {
+  explore::Sweep sweep = power_cut_sweep({"/links/0/latency=1ms,60ms", "offset.lag.max=0,2000"});
+  sweep.source.bytes = scenario::write(test::valid(scenario::load("region-loss")));
+  const report::SweepReport report{"region-loss", sweep, run_sweep(sweep, 2)};
+  const auto of = [&](std::size_t row) { return report.rows.at(row).crossing.value(); };
+  CHECK(of(2).left_behind > 5 * of(0).left_behind);
+  CHECK(of(1).reread > 2 * of(0).reread);
+  CHECK(report::sweep_text(report).find("Left behind  Read again") != std::string::npos);
+  CHECK(report::sweep_csv(report).find(",left_behind,reread,") != std::string::npos);
 }
 
 TEST_CASE("A sweep can be abandoned") {

@@ -10,11 +10,24 @@ namespace {
 
 constexpr std::string_view dashes = "----";
 
+// `mirror` is short for a second cluster, a mirror to it with those fields, and a group to follow.
+void add_mirror(nlohmann::json& json) {
+  json.update(nlohmann::json::parse(R"({"clusters": [{"name": "east"}, {"name": "west"}],
+    "consumers": [{"name": "c", "topic": "t", "config": {"group.id": "g",
+      "auto.offset.reset": "earliest", "auto.commit.interval.ms": 1000}}],
+    "mirrors": [{"name": "mm2", "from": "east", "to": "west", "config": {
+      "sync.group.offsets.enabled": true, "sync.group.offsets.interval.seconds": 5,
+      "emit.checkpoints.interval.seconds": 4, "refresh.groups.interval.seconds": 4}}]})"));
+  json["mirrors"][0].merge_patch(json["mirror"]);
+  json.erase("mirror");
+}
+
 scenario::Scenario on_usual_cluster(const std::string& changes) {
   auto json = nlohmann::json::parse(R"({"duration": "30s",
     "topics": [{"name": "t", "assignment": [[1, 2, 3]]}],
     "producers": [{"name": "p", "topic": "t", "rate": 0, "config": {"acks": "all"}}]})");
   json.merge_patch(nlohmann::json::parse(changes));
+  if (json.contains("mirror")) add_mirror(json);
   return parse(json.dump());
 }
 

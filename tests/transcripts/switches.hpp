@@ -96,6 +96,14 @@ inline constexpr auto switches = std::to_array<Named<bool Rules::*>>({
     {"preferred_request", &Rules::preferred_request},
     {"unclean_request", &Rules::unclean_request},
     {"dynamic_broker_configs", &Rules::dynamic_broker_configs},
+    {"checkpoints_offset_zero", &Rules::checkpoints_offset_zero},
+    {"translates_only_by_syncs", &Rules::translates_only_by_syncs},
+    {"translates_cautiously", &Rules::translates_cautiously},
+    {"queues_offset_syncs", &Rules::queues_offset_syncs},
+    {"keeps_older_syncs", &Rules::keeps_older_syncs},
+    {"syncs_configs_singly", &Rules::syncs_configs_singly},
+    {"flushes_offset_syncs", &Rules::flushes_offset_syncs},
+    {"reloads_checkpoints", &Rules::reloads_checkpoints},
 });
 
 inline constexpr auto log_switches = std::to_array<Named<bool LogRules::*>>({

@@ -25,7 +25,7 @@ std::string offsets_of(Offset first, std::int64_t count) {
   return fmt::format("offsets {} to {}", first.value, first.value + count - 1);
 }
 
-// These three give nothing for a fact that is not theirs.
+// These give nothing for a fact that is not theirs.
 
 std::string tell_of_replica(const Fact& fact, const cluster::Layout& layout) {
   const auto of = [&](PartitionId id, const std::string& text) {
@@ -96,10 +96,23 @@ std::string tell_of_voter(const Fact& fact) {
   return fmt::format(" is {} in epoch {}", roles.at(raw(changed->role)), raw(changed->epoch));
 }
 
+std::string tell_of_mirror(const Fact& fact, const cluster::Layout& layout) {
+  if (const auto* synced = std::get_if<GroupOffsetSynced>(&fact)) {
+    return fmt::format(" translates offset {} to {}", synced->upstream.value,
+                       synced->downstream.value);
+  }
+  const auto* acked = std::get_if<RecordsAcked>(&fact);
+  if (acked == nullptr ||
+      layout.name_of(acked->partition).find("offset-syncs") == std::string::npos)
+    return "";
+  return " has written " + report::counted(acked->records.count, "offset sync");
+}
+
 std::string tell(const Fact& fact, const cluster::Layout& layout, const Lines& shown) {
   std::string text;
   if (contains(shown, "replicas")) text += tell_of_replica(fact, layout);
   if (contains(shown, "clients")) text += tell_of_client(fact, layout);
+  if (contains(shown, "mirror")) text += tell_of_mirror(fact, layout);
   if (contains(shown, "quorum")) text += tell_of_voter(fact);
   const auto* sent = std::get_if<MessageSent>(&fact);
   if (sent != nullptr && sent->is_request && contains(shown, name_of(sent->api)))
@@ -132,7 +145,7 @@ Lines transcript_of(const scenario::Scenario& scenario, const Lines& shown) {
   simulation.run_until(time_zero + scenario.duration, &recorder);
   const cluster::Result result = simulation.finish();
   std::vector<report::HistoryLine> told = report::history_lines(result, true);
-  for (const auto& [at, node, fact] : recorder.heard) {
+  for (const auto& [at, node, fact, site] : recorder.heard) {
     const std::string text = tell(fact, *result.layout, shown);
     // It is the cause of a truncation in the same instant, which the history has.
     const Duration earlier{std::holds_alternative<DivergenceFound>(fact) ? 1 : 0};

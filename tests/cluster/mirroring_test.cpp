@@ -1,0 +1,140 @@
+// What MirrorMaker does to records, and what the audit makes of it.
+#include "tests/cluster/small.hpp"
+
+namespace highwater::test {
+namespace {
+
+// `small` as the cluster east, mirrored to west, with a group that reads along. The mirror syncs
+// that group's offsets every two seconds.
+scenario::Scenario mirrored(std::string_view timeline, std::vector<std::string> set = {}) {
+  auto json = nlohmann::json::parse(R"({
+    "duration": "40s",
+    "clusters": [{"name": "east"}, {"name": "west"}],
+    "links": [{"between": ["east", "west"], "latency": "40ms"}],
+    "topics": [{"name": "east/orders", "assignment": [[1, 2, 3]]},
+               {"name": "west/orders", "assignment": [[1, 2, 3]]}],
+    "producers": [{"name": "p", "topic": "orders", "rate": 10}],
+    "consumers": [{"name": "c", "topic": "orders", "config": {"group.id": "g",
+                   "auto.offset.reset": "earliest", "auto.commit.interval.ms": 1000}}],
+    "mirrors": [{"name": "mm2", "from": "east", "to": "west", "config": {
+      "offset.flush.interval.ms": 10000, "refresh.groups.interval.seconds": 2,
+      "emit.checkpoints.interval.seconds": 2,
+      "sync.group.offsets.enabled": true, "sync.group.offsets.interval.seconds": 2}}]})");
+  json["timeline"] = nlohmann::json::parse(fmt::format("[{}]", timeline));
+  return parse(json.dump(), {.set = std::move(set)});
+}
+
+cluster::Result played(const scenario::Scenario& scenario) {
+  cluster::Result result = cluster::Simulation{scenario}.finish();
+  CHECK(result.settled);
+  return result;
+}
+
+bool has_finding(const cluster::Result& result, FindingKind kind) {
+  return std::ranges::count(result.findings, kind, &audit::Finding::kind) > 0;
+}
+
+constexpr std::string_view cut_then_fail_over = R"json(
+    {"at": "20s", "do": "cut", "from": "cluster(east)", "to": "cluster(west)"},
+    {"at": "25s", "do": "stop", "nodes": "p"},
+    {"at": "28s", "do": "fail_over", "nodes": ["p", "c"], "to": "west"})json";
+
+TEST_CASE("A killed mirror copies again what came after its last offset flush") {
+  const auto duplicates_after = [](std::string_view action) {
+    const std::string step =
+        fmt::format(R"({{"at": "17s", "do": "{}", "nodes": "mm2", "for": "1s"}})", action);
+    const cluster::CrossingTotals totals = played(mirrored(step)).crossing_totals();
+    CHECK(totals.mirrored == 400);
+    return totals.duplicated;
+  };
+  CHECK(duplicates_after("crash") == Approx(70).margin(2));
+  CHECK(duplicates_after("stop") == 0);
+}
+
+TEST_CASE("What was written behind a cut link is left behind, and that is permitted") {
+  const cluster::Result result = played(mirrored(cut_then_fail_over));
+  CHECK(result.fail_overs.at(0).left_behind == Approx(50).margin(2));
+  CHECK(result.verdict == Verdict::permitted_loss);
+  CHECK(result.findings.at(0).permitted_by == Permit::asynchronous_mirroring);
+  CHECK(result.records.lost == 0);
+}
+
+TEST_CASE("Without translated offsets a group goes by auto.offset.reset") {
+  const auto move_with = [](const std::string& reset) {
+    const cluster::Result result =
+        played(mirrored(R"({"at": "20s", "do": "stop", "nodes": "c"},
+                           {"at": "25s", "do": "stop", "nodes": "p"},
+                           {"at": "30s", "do": "fail_over", "nodes": "c", "to": "west"})",
+                        {"sync.group.offsets.enabled=false", "auto.offset.reset=" + reset}));
+    CHECK(result.verdict == Verdict::no_loss);
+    return result.fail_overs.at(0);
+  };
+  const audit::FailOverAccount earliest = move_with("earliest");
+  CHECK(earliest.reread == Approx(200).margin(2));
+  CHECK(earliest.skipped == 0);
+  const audit::FailOverAccount latest = move_with("latest");
+  CHECK(latest.reread == 0);
+  CHECK(latest.skipped >= 49);
+}
+
+TEST_CASE("A group that fails back reads what was written while it was away") {
+  const cluster::Result result = played(mirrored(
+      R"({"at": "10s", "do": "fail_over", "nodes": ["p", "c"], "to": "west"},
+         {"at": "20s", "do": "stop", "nodes": "c"},
+         {"at": "30s", "do": "fail_over", "nodes": ["p", "c"], "to": "east"})",
+      {R"(/mirrors/-={"name": "back", "from": "west", "to": "east"})"}));
+  CHECK(result.records.consumed - result.records.reprocessed == result.records.acked);
+  CHECK(result.records.skipped == 0);
+}
+
+TEST_CASE("A record that the source loses after it was copied is an orphan in the target") {
+  const cluster::Result result = played(mirrored(
+      R"({"at": "10s", "do": "stop", "nodes": ["east/broker-2", "east/broker-3"], "for": "8s"},
+                  {"at": "15s", "do": "wipe", "nodes": "east/broker-1", "for": "20s"})",
+      {"unclean.leader.election.enable=true"}));
+  REQUIRE(result.records.lost > 0);
+  CHECK(result.crossing_totals().orphaned == Approx(result.records.lost).margin(2));
+}
+
+TEST_CASE("Old MirrorMaker translates beyond what a group has read, once it has made duplicates") {
+  // KAFKA-12468: with a gap in the source's offsets, adding the distance from a sync goes too far.
+  const auto skips = [](const std::string& release) {
+    const cluster::Result result = played(mirrored(
+        R"json({"at": "5s", "do": "delay", "from": "mm2", "by": "30s", "requests": "Produce"},
+               {"at": "25s", "do": "fail_over", "nodes": "c", "to": "west"})json",
+        {"/kafka=" + release, "auto.offset.reset=latest"}));
+    return has_finding(result, FindingKind::translation_skip);
+  };
+  CHECK(skips("3.3"));
+  CHECK_FALSE(skips("3.5"));
+}
+
+TEST_CASE("Clusters of any mode and release can be mirrored, whichever comes first") {
+  for (const char* cluster : {"/clusters/0", "/clusters/1"}) {
+    const cluster::Result result =
+        played(mirrored("", {cluster + std::string{"/kafka=2.8"}, "/mirrors/0/starts=5s"}));
+    CHECK(result.verdict == Verdict::no_loss);
+    CHECK(result.crossing_totals().mirrored == 400);
+  }
+}
+
+TEST_CASE("A fork that fails over ends as a fresh run does") {
+  const scenario::Scenario whole = mirrored(cut_then_fail_over);
+  cluster::Simulation fork{mirrored("")};
+  fork.run_until(time_zero + 15s);
+  for (const scenario::Step& step : whole.timeline) fork.add_step(step);
+  CHECK(report::to_json(fork.finish()) == report::to_json(played(whole)));
+}
+
+TEST_CASE("A link between racks adds its round trip to each acknowledgement") {
+  const auto median_with = [](std::string_view latency) {
+    const std::string changes = fmt::format(
+        R"({{"cluster": {{"racks": ["a", "a", "b"]}}, "links": [{{"between": ["a", "b"], "latency": "{}"}}]}})",
+        latency);
+    return play("", changes).status.producers[0].account.latency.percentile(50).value();
+  };
+  CHECK((median_with("21ms") - median_with("1ms")) / 1ms == Approx(40).margin(3));
+}
+
+}  // namespace
+}  // namespace highwater::test
