@@ -51,7 +51,9 @@ audit::RecordCounts Cluster::totals() const {
   audit::RecordCounts totals;
   for (const audit::SiteAudit& site : sites) totals += site.audit.ledger().totals();
   if (!crossing) return totals;
-  for (const auto& [consumer, counts] : crossing->fail_overs().counts()) totals += counts;
+  for (const auto& [client, counts] : crossing->fail_overs().counts()) {
+    if (layout().node(client).kind == NodeKind::consumer) totals += counts;
+  }
   return totals;
 }
 

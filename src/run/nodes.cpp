@@ -197,7 +197,7 @@ void Nodes::end_process(NodeId node, ExitReason reason) {
     left.mirror_progress = mirror->progress();
   }
   context.observe(ProcessEnded{reason, left.disk.logs.clean_shutdown_marker});
-  host = {.process = std::move(left), .last_exit = reason};
+  host = {.process = std::move(left), .last_exit = reason, .has_moved = host.has_moved};
   if (reason != ExitReason::power_cut) {
     // Freeing a small JVM takes that long, and requests sent meanwhile fail with the connection.
     const Duration teardown = world().random(node).between(Duration{10ms}, Duration{100ms});

@@ -87,6 +87,14 @@ TEST_CASE("A group that fails back reads what was written while it was away") {
   CHECK(result.records.skipped == 0);
 }
 
+TEST_CASE("A client that restarts after a fail-over stays where it is") {
+  const cluster::Result result =
+      played(mirrored(R"({"at": "10s", "do": "fail_over", "nodes": ["p", "c"], "to": "west"},
+                         {"at": "20s", "do": "stop", "nodes": "clients", "for": "1s"})"));
+  CHECK(result.verdict == Verdict::no_loss);
+  CHECK(result.status.producers[0].account.records.reprocessed == result.records.reprocessed);
+}
+
 TEST_CASE("A record that the source loses after it was copied is an orphan in the target") {
   const cluster::Result result = played(mirrored(
       R"({"at": "10s", "do": "stop", "nodes": ["east/broker-2", "east/broker-3"], "for": "8s"},
@@ -118,8 +126,9 @@ TEST_CASE("Clusters of any mode and release can be mirrored, whichever comes fir
   }
 }
 
-TEST_CASE("A fork that fails over ends as a fresh run does") {
-  const scenario::Scenario whole = mirrored(cut_then_fail_over);
+TEST_CASE("A fork that fails over, and brings a new topic to mirror, ends as a fresh run does") {
+  const scenario::Scenario whole = mirrored(
+      std::string{cut_then_fail_over} + R"(, {"at": "30s", "do": "create_topic", "topic": {"name": "east/new"}})");
   cluster::Simulation fork{mirrored("")};
   fork.run_until(time_zero + 15s);
   for (const scenario::Step& step : whole.timeline) fork.add_step(step);

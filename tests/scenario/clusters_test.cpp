@@ -23,7 +23,7 @@ std::string two_clusters_with(const std::string& step) {
 
 TEST_CASE("names get their cluster where only one can be meant, and are written back") {
   const Scenario pair = accepted(two_clusters_with(R"json(
-    {"at": "1s", "do": "crash", "nodes": ["leader(audit-0)", "east/broker-1", "mm2"]},
+    {"at": "1s", "do": "crash", "nodes": ["leader(audit-0)", "west/broker-1", "mm2"]},
     {"at": "2s", "do": "cut", "from": "cluster(east)", "to": "cluster(west)"},
     {"at": "3s", "do": "fail_over", "nodes": "checkout", "to": "west"})json"));
   CHECK(pair.topics[0].name == "east/orders");

@@ -94,16 +94,16 @@ void FailOverAudit::note(const Holdings& holdings, const Observation& observatio
   Reader& reader = readers_.at(holdings.setup().clients.at(observation.node).reads_as);
   place.is_arriving = false;
   place.examined = std::max(place.examined, consumed.base_offset + consumed.records.count);
-  std::int64_t reread = 0;
+  const auto move = latest_moves_.find(observation.node);
   holdings.provenance().for_each_origin(
       place_of(consumed.partition, consumed.records), [&](const Origin& origin) {
-        reread += reader.processed.insert(origin) - place.processed.insert(origin);
+        const std::int64_t reread = reader.processed.insert(origin) - place.processed.insert(origin);
+        if (move == latest_moves_.end()) return;
+        moves_[move->second].account.reread += reread;
+        for (const NodeId client : {observation.node, origin.producer})
+          counts_[client].reprocessed += reread;
       });
-  const auto move = latest_moves_.find(observation.node);
-  if (move == latest_moves_.end()) return;
-  moves_[move->second].account.reread += reread;
-  counts_[observation.node].reprocessed += reread;
-  note_progress(holdings, observation);
+  if (move != latest_moves_.end()) note_progress(holdings, observation);
 }
 
 void FailOverAudit::note(const Holdings& holdings, const Observation& observation,
@@ -134,6 +134,8 @@ void FailOverAudit::close(const Holdings& holdings, Findings& findings) {
     const RecordBag unread = skip.records - readers_.at(client.reads_as).processed;
     moves_[skip.move].account.skipped += unread.size();
     counts_[skip.consumer].skipped += unread.size();
+    unread.for_each_producer(
+        [&](NodeId producer, std::int64_t count) { counts_[producer].skipped += count; });
     if (!skip.translation || client.commits_first) continue;
     const Excuse own = holdings.excuse_of(skip.translation->source);
     unread.report({.kind = FindingKind::translation_skip,

@@ -24,7 +24,7 @@ class FailOverAudit {
   void close(const Holdings& holdings, Findings& findings);
 
   [[nodiscard]] std::vector<FailOverAccount> accounts() const;
-  // What no one cluster's ledger counts: `reprocessed` and `skipped`, by consumer.
+  // What no one cluster's ledger counts: `reprocessed` and `skipped`, by consumer and by producer.
   [[nodiscard]] const boost::container::flat_map<NodeId, RecordCounts>& counts() const {
     return counts_;
   }

@@ -25,6 +25,10 @@ class RecordBag {
     return sets_[{origin.partition, origin.producer}].insert(origin.first, origin.end);
   }
   [[nodiscard]] std::int64_t size() const;
+  // Calls `visit(producer, count)`, once for each partition that it wrote to.
+  void for_each_producer(auto visit) const {
+    for (const auto& [origin, records] : sets_) visit(origin.second, records.size());
+  }
 
   RecordBag& operator|=(const RecordBag& other);
   friend RecordBag operator-(const RecordBag& left, const RecordBag& right);

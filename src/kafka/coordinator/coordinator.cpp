@@ -127,6 +127,7 @@ void Coordinator::fetch(Turn& turn, Caller caller, const OffsetFetchRequest& req
     return;
   }
   const CommittedOffsets& known = offsets_[id];
+  if (request.partitions.empty()) response.partitions = known;  // as an admin client asks for all
   for (const PartitionId partition : request.partitions) {
     if (const auto entry = known.find(partition); entry != known.end())
       response.partitions.insert(*entry);

@@ -67,7 +67,7 @@ Json write_expectation(const Expectation& expectation) {
 }
 
 Json write_selector(const Selector& selector) {
-  if (selector.kind == Selector::Kind::broker)
+  if (selector.kind == Selector::Kind::broker && selector.cluster.empty())
     return Json::number(std::to_string(raw(selector.id)));
   return Json::string(to_text(selector));
 }
