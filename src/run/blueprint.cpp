@@ -47,8 +47,10 @@ audit::AuditSetup audit_setup_of(const Blueprint& blueprint, SiteId site) {
 
 void add_routes(audit::CrossingSetup& crossing, const Blueprint& blueprint, NodeId mirror) {
   const Layout& layout = *blueprint.layout;
-  for (const mirror::CopiedTopic& topic :
-       setup_as<mirror::MirrorSetup>(blueprint.setups[raw(mirror)]).topics) {
+  const auto& setup = setup_as<mirror::MirrorSetup>(blueprint.setups[raw(mirror)]);
+  if (setup.is_established && setup.consumer.auto_offset_reset == OffsetReset::earliest)
+    crossing.owing_all.push_back(mirror);
+  for (const mirror::CopiedTopic& topic : setup.topics) {
     const std::vector<PartitionId>& sources = layout.names()->of(topic.source).partitions;
     for (std::size_t index = 0; index < sources.size(); ++index) {
       if (!layout.is_bookkeeping(sources[index]))

@@ -117,6 +117,20 @@ TEST_CASE("Old MirrorMaker translates beyond what a group has read, once it has 
   CHECK_FALSE(skips("3.5"));
 }
 
+TEST_CASE("What expires while a mirror is down is a gap, unless the mirror has yet to begin") {
+  const auto has_gap = [](std::string_view timeline, std::vector<std::string> set) {
+    set.insert(set.end(), {"/clusters/0/config/log.retention.check.interval.ms=1000",
+                           R"(/topics/0/config={"retention.ms": 5000, "segment.ms": 1000})"});
+    return has_finding(played(mirrored(timeline, set)), FindingKind::mirror_gap);
+  };
+  constexpr std::string_view early = R"({"at": "0s", "do": "crash", "nodes": "mm2", "for": "20s"})";
+  constexpr std::string_view late = R"({"at": "19s", "do": "crash", "nodes": "mm2", "for": "15s"})";
+  CHECK(has_gap(early, {}));
+  CHECK_FALSE(has_gap("", {"/mirrors/0/starts=10s"}));
+  CHECK(has_gap(late, {"/mirrors/0/starts=10s"}));
+  CHECK_FALSE(has_gap(late, {"/mirrors/0/starts=10s", "/with=mirror-skips-silently"}));
+}
+
 TEST_CASE("Clusters of any mode and release can be mirrored, whichever comes first") {
   for (const char* cluster : {"/clusters/0", "/clusters/1"}) {
     const cluster::Result result =
@@ -127,8 +141,9 @@ TEST_CASE("Clusters of any mode and release can be mirrored, whichever comes fir
 }
 
 TEST_CASE("A fork that fails over, and brings a new topic to mirror, ends as a fresh run does") {
-  const scenario::Scenario whole = mirrored(
-      std::string{cut_then_fail_over} + R"(, {"at": "30s", "do": "create_topic", "topic": {"name": "east/new"}})");
+  const scenario::Scenario whole =
+      mirrored(std::string{cut_then_fail_over} +
+               R"(, {"at": "30s", "do": "create_topic", "topic": {"name": "east/new"}})");
   cluster::Simulation fork{mirrored("")};
   fork.run_until(time_zero + 15s);
   for (const scenario::Step& step : whole.timeline) fork.add_step(step);

@@ -87,13 +87,16 @@ void CopyTask::run(const Turn& turn) {
 
 // Returns whether it can go on at once.
 bool CopyTask::copy_next(const Turn& turn) {
+  const bool watches_gaps = turn.setup.rules.has(Fix::mirror_skips_silently);
   if (in_hand_.empty()) {
     Context source = turn.context.on(consumer_.lane);
     consumer_.client.poll(source, in_hand_);
-    if (turn.setup.rules.has(Fix::mirror_skips_silently)) check_for_gaps(turn);
+    if (watches_gaps) check_for_gaps(turn);
     return !has_failed_ && !consumer_.client.has_thrown() &&
            (!in_hand_.empty() || consumer_.client.has_buffered());
   }
+  // Its successor must know where it began, before there is any copy for a gap to follow.
+  if (watches_gaps && turn.target_writer.unanswered(turn.setup.offsets) > 0) return false;
   RecordsConsumed& next = in_hand_.front();
   if (contains(turn.setup.oversized, next.records.producer)) {
     fail(turn.context,
@@ -126,9 +129,13 @@ bool CopyTask::copy_next(const Turn& turn) {
 // Kafka's bug mirror-skips-silently: auto.offset.reset takes the consumer past records that have
 // expired, and nothing compares the offset that comes with the one that should.
 void CopyTask::check_for_gaps(const Turn& turn) {
-  for (const auto& [source, partition] : partitions_) {
+  for (auto& [source, partition] : partitions_) {
     const std::optional<Offset> next = next_to_copy(source);
-    if (!partition.expected || !next || *next <= *partition.expected) continue;
+    if (next && !partition.expected) {
+      partition.expected = next;
+      turn.target_writer.append(turn.setup.offsets, MirrorRecord{source, Offset{next->value - 1}});
+    }
+    if (!next || *next <= *partition.expected) continue;
     fail(turn.context, {MirrorEvent::Kind::found_gap, source});
     return;
   }

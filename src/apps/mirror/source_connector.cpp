@@ -7,15 +7,27 @@ namespace {
 
 constexpr Duration round_retry_backoff = 1s;
 
-// The copied topics in their order, and then its own.
-MetadataRequest topics_on(const MirrorSetup& setup, SiteId site) {
-  MetadataRequest request{.with_configs = true};
-  for (const CopiedTopic& each : setup.topics)
-    request.topics.push_back(site == setup.source.site ? each.source : each.remote);
+MetadataRequest with_own_topics(TopicList topics, const MirrorSetup& setup, SiteId site) {
   for (const OwnTopic& each : setup.own_topics()) {
-    if (each.site == site) request.topics.push_back(each.topic);
+    if (each.site == site) topics.push_back(each.topic);
   }
-  return request;
+  return {.topics = std::move(topics), .with_configs = true};
+}
+
+// The copied topics in their order, and then its own.
+MetadataRequest source_query(const MirrorSetup& setup) {
+  TopicList topics;
+  for (const CopiedTopic& each : setup.topics) topics.push_back(each.source);
+  return with_own_topics(std::move(topics), setup, setup.source.site);
+}
+
+// Likewise, but only for sources that exist: what a later step brings must change nothing yet.
+MetadataRequest target_query(const MirrorSetup& setup, const MetadataResponse& sources) {
+  TopicList topics;
+  for (std::size_t index = 0; index < setup.topics.size(); ++index) {
+    if (!sources.topics[index].partitions.empty()) topics.push_back(setup.topics[index].remote);
+  }
+  return with_own_topics(std::move(topics), setup, setup.target.site);
 }
 
 template <class SizeOf>
@@ -100,7 +112,7 @@ bool SourceConnector::begin_round(const Turn& turn) {
   wants_refresh_ |= refreshes_.is_due(turn.context, turn.clock);
   wants_config_sync_ |= config_syncs_.is_due(turn.context, turn.clock);
   if (!(wants_refresh_ || wants_config_sync_) || !turn.has_come(not_before_)) return false;
-  source_.client.call(turn.context, topics_on(turn.setup, turn.setup.source.site));
+  source_.client.call(turn.context, source_query(turn.setup));
   stage_ = Stage::asking_source;
   return true;
 }
@@ -111,7 +123,7 @@ bool SourceConnector::ask_source(const Turn& turn) {
   if (!result) return false;
   if (const auto* topics = result->as<MetadataResponse>()) {
     source_topics_ = *topics;
-    target_.client.call(turn.context, topics_on(turn.setup, turn.setup.target.site));
+    target_.client.call(turn.context, target_query(turn.setup, source_topics_));
     stage_ = Stage::asking_target;
   } else {
     end_round(turn, true);
@@ -129,8 +141,11 @@ bool SourceConnector::ask_target(const Turn& turn) {
     return true;
   }
   plan_own_topics(turn, *remotes);
-  for (std::size_t index = 0; index < turn.setup.topics.size(); ++index)
-    plan(turn, turn.setup.topics[index], source_topics_.topics[index], remotes->topics[index]);
+  auto remote = remotes->topics.begin();
+  for (std::size_t index = 0; index < turn.setup.topics.size(); ++index) {
+    const Entry& source = source_topics_.topics[index];
+    if (!source.partitions.empty()) plan(turn, turn.setup.topics[index], source, *remote++);
+  }
   was_refused_ = false;
   stage_ = Stage::changing;
   return true;
@@ -152,7 +167,6 @@ void SourceConnector::plan(const Turn& turn, const CopiedTopic& topic, const Ent
                            const Entry& remote) {
   const SiteId target = turn.setup.target.site;
   const auto count = static_cast<std::int32_t>(source.partitions.size());
-  if (count == 0) return;
   if (wants_refresh_ && remote.partitions.empty()) {
     changes_.push_back(
         {target, CreateTopicsRequest{{{.topic = topic.remote,

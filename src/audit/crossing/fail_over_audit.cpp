@@ -58,14 +58,16 @@ void FailOverAudit::note(const Holdings& holdings, const Observation& observatio
                          const PositionMoved& moved) {
   if (!holdings.setup().clients.contains(observation.node)) return;
   Place& place = place_on(holdings, observation.node, moved.partition);
-  if (moved.cause == PositionMoved::Cause::committed) {
+  // Below the start of the log, it is retention that takes records from the group.
+  if (moved.cause == PositionMoved::Cause::committed &&
+      moved.to >= holdings.log_of(moved.partition).start()) {
     const auto translation =
         std::ranges::find_if(translations_, [&](const GroupOffsetSynced& each) {
           return each.partition == moved.partition && each.downstream == moved.to;
         });
     place.translation =
         translation != translations_.end() ? std::optional{*translation} : std::nullopt;
-  } else if (moved.cause == PositionMoved::Cause::first_position) {
+  } else if (moved.from.value_or(Offset{}) <= moved.to) {  // a reset backwards is its doing
     place.translation.reset();
   }
   pass_over(holdings, observation, moved.partition, moved.to);
@@ -97,7 +99,8 @@ void FailOverAudit::note(const Holdings& holdings, const Observation& observatio
   const auto move = latest_moves_.find(observation.node);
   holdings.provenance().for_each_origin(
       place_of(consumed.partition, consumed.records), [&](const Origin& origin) {
-        const std::int64_t reread = reader.processed.insert(origin) - place.processed.insert(origin);
+        const std::int64_t reread =
+            reader.processed.insert(origin) - place.processed.insert(origin);
         if (move == latest_moves_.end()) return;
         moves_[move->second].account.reread += reread;
         for (const NodeId client : {observation.node, origin.producer})
@@ -138,11 +141,16 @@ void FailOverAudit::close(const Holdings& holdings, Findings& findings) {
         [&](NodeId producer, std::int64_t count) { counts_[producer].skipped += count; });
     if (!skip.translation || client.commits_first) continue;
     const Excuse own = holdings.excuse_of(skip.translation->source);
+    Findings by_origin;
     unread.report({.kind = FindingKind::translation_skip,
                    .permitted_by = own ? own : holdings.excuse_of(skip.translation->partition),
                    .at = skip.at,
                    .group = skip.translation->group},
-                  findings);
+                  by_origin);
+    // It promises nothing of what applications wrote among the copies.
+    for (const Finding& finding : by_origin.all()) {
+      if (finding.partition != skip.translation->partition) findings.add(finding);
+    }
   }
 }
 

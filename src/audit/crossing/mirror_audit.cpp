@@ -1,11 +1,26 @@
 #include "audit/crossing/mirror_audit.hpp"
 
 namespace highwater::audit {
+namespace {
+
+// A request that its producer gave up on can still arrive after settling has ended the mirror.
+RecordBag stragglers(const Holdings& holdings, PartitionId source, Offset copied_below) {
+  RecordBag late;
+  const log::BatchList& batches = holdings.log_of(source).batches();
+  for (std::size_t index = batches.size();
+       index > 0 && batches[index - 1].batch.base_offset >= copied_below; --index) {
+    holdings.provenance().for_each_origin(place_of(source, batches[index - 1].batch.records),
+                                          [&](const Origin& origin) { late.insert(origin); });
+  }
+  return late - holdings.acked(source);
+}
+
+}  // namespace
 
 MirrorAudit::MirrorAudit(const CrossingSetup& setup) {
   for (const NodeId mirror : setup.mirrors) accounts_[mirror].id = mirror;
   for (const auto& [mirror, source, remote] : setup.routes) {
-    routes_[{mirror, source}].remote = remote;
+    routes_[{mirror, source}] = {.remote = remote, .has_begun = contains(setup.owing_all, mirror)};
     sources_[{mirror, remote}] = source;
   }
 }
@@ -15,8 +30,9 @@ void MirrorAudit::note(const Holdings& holdings, const Observation& observation,
   const auto entry = routes_.find({observation.node, moved.partition});
   if (entry == routes_.end()) return;
   Route& route = entry->second;
-  if (!route.not_owed) {
-    route.not_owed = holdings.below(moved.partition, moved.to);
+  if (!route.has_begun) {
+    if (moved.cause != PositionMoved::Cause::committed)
+      route.not_owed = holdings.below(moved.partition, moved.to);
   } else if (moved.cause != PositionMoved::Cause::committed && !route.jumped_at &&
              moved.to > moved.from.value_or(route.copied_below)) {
     route.jumped_at = observation.at;
@@ -33,6 +49,7 @@ void MirrorAudit::note(const Holdings& holdings, const Observation& observation,
       holdings.provenance().source_end(place_of(acked.partition, acked.records));
   if (!end) return;
   Route& route = routes_.at({observation.node, source->second});
+  route.has_begun = true;
   route.copied_below = *end;
   if (acked.last_offered_at <= route.newest_copied) return;
   const Instant waiting_since =
@@ -59,7 +76,9 @@ RecordBag MirrorAudit::close(const Holdings& holdings, const FinishedRoutes& fin
     const auto [mirror, source] = key;
     const Holdings::Kept held = holdings.kept(source);
     const Holdings::Kept copied = holdings.kept(route.remote, mirror);
-    const RecordBag missing = held.records - copied.records - route.not_owed.value_or(RecordBag{});
+    RecordBag missing = held.records - copied.records - route.not_owed;
+    if (finished.contains(key))
+      missing = missing - stragglers(holdings, source, route.copied_below);
     MirrorAccount& account = accounts_.at(mirror);
     account.mirrored += copied.records.size();
     account.missing += missing.size();

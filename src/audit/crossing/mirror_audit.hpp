@@ -26,7 +26,8 @@ class MirrorAudit {
  private:
   struct Route {
     PartitionId remote{};
-    std::optional<RecordBag> not_owed;  // what lay below its first position, once it has had one
+    bool has_begun = false;  // a new mirror begins with its first copy
+    RecordBag not_owed;      // what lay below that
     Offset copied_below;
     Instant newest_copied;  // the timestamp of that record
     std::optional<Instant> jumped_at;

@@ -32,6 +32,7 @@ struct CrossingSetup {
 
   std::vector<SiteId> sites;  // by partition
   std::vector<NodeId> mirrors;
+  std::vector<NodeId> owing_all;  // those that have long been running, and begin at the earliest
   std::vector<Route> routes;
   boost::container::flat_map<NodeId, Client> clients;
 };
