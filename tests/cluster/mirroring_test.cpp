@@ -30,7 +30,7 @@ cluster::Result played(const scenario::Scenario& scenario) {
   return result;
 }
 
-bool has_finding(const cluster::Result& result, FindingKind kind) {
+bool has_one_of_kind(const cluster::Result& result, FindingKind kind) {
   return std::ranges::count(result.findings, kind, &audit::Finding::kind) > 0;
 }
 
@@ -104,24 +104,26 @@ TEST_CASE("A record that the source loses after it was copied is an orphan in th
   CHECK(result.crossing_totals().orphaned == Approx(result.records.lost).margin(2));
 }
 
-TEST_CASE("Old MirrorMaker translates beyond what a group has read, once it has made duplicates") {
-  // KAFKA-12468: with a gap in the source's offsets, adding the distance from a sync goes too far.
-  const auto skips = [](const std::string& release) {
+TEST_CASE("Before KAFKA-12635, an offset that no sync backs has a group skip records") {
+  const auto skipped_on = [](const std::string& release) {
     const cluster::Result result = played(mirrored(
-        R"json({"at": "5s", "do": "delay", "from": "mm2", "by": "30s", "requests": "Produce"},
-               {"at": "25s", "do": "fail_over", "nodes": "c", "to": "west"})json",
-        {"/kafka=" + release, "auto.offset.reset=latest"}));
-    return has_finding(result, FindingKind::translation_skip);
+        R"({"at": "20s", "do": "stop", "nodes": "c"},
+           {"at": "25s", "do": "produce", "producer": "p", "count": 100},
+           {"at": "35s", "do": "fail_over", "nodes": "c", "to": "west"})",
+        {"/kafka=" + release, "/producers/0/until=4s", "/mirrors/0/starts=5s",
+         "mirror:consumer.auto.offset.reset=latest"}));
+    CHECK(has_one_of_kind(result, FindingKind::translation_skip) == (result.records.skipped > 0));
+    return result.records.skipped;
   };
-  CHECK(skips("3.3"));
-  CHECK_FALSE(skips("3.5"));
+  CHECK(skipped_on("3.2") == 40);
+  CHECK(skipped_on("3.3") == 0);
 }
 
 TEST_CASE("What expires while a mirror is down is a gap, unless the mirror has yet to begin") {
   const auto has_gap = [](std::string_view timeline, std::vector<std::string> set) {
     set.insert(set.end(), {"/clusters/0/config/log.retention.check.interval.ms=1000",
                            R"(/topics/0/config={"retention.ms": 5000, "segment.ms": 1000})"});
-    return has_finding(played(mirrored(timeline, set)), FindingKind::mirror_gap);
+    return has_one_of_kind(played(mirrored(timeline, set)), FindingKind::mirror_gap);
   };
   constexpr std::string_view early = R"({"at": "0s", "do": "crash", "nodes": "mm2", "for": "20s"})";
   constexpr std::string_view late = R"({"at": "19s", "do": "crash", "nodes": "mm2", "for": "15s"})";

@@ -17,7 +17,8 @@ void add_mirror(nlohmann::json& json) {
       "auto.offset.reset": "earliest", "auto.commit.interval.ms": 1000}}],
     "mirrors": [{"name": "mm2", "from": "east", "to": "west", "config": {
       "sync.group.offsets.enabled": true, "sync.group.offsets.interval.seconds": 5,
-      "emit.checkpoints.interval.seconds": 4, "refresh.groups.interval.seconds": 4}}]})"));
+      "emit.checkpoints.interval.seconds": 4, "refresh.groups.interval.seconds": 4,
+      "emit.heartbeats.enabled": false}}]})"));
   json["mirrors"][0].merge_patch(json["mirror"]);
   json.erase("mirror");
 }
