@@ -46,13 +46,18 @@ bool is_kraft(const Cluster& cluster, SiteId site) {
   return !cluster.nodes.blueprint().scenario.at(site).uses_zookeeper();
 }
 
+const mirror::MirrorApp* answering_mirror(const Cluster& cluster, NodeId node) {
+  return cluster.nodes.world().is_paused(node) ? nullptr
+                                               : cluster.nodes.find<mirror::MirrorApp>(node);
+}
+
 }  // namespace
 
 Metrics Meter::measure(Simulation& simulation, Duration interval) && {
   HW_ASSERT(interval > Duration{} && simulation.now() == time_zero);
   const Cluster& cluster = simulation.cluster();
   const Instant end = time_zero + cluster.nodes.blueprint().scenario.duration;
-  counters_.resize(cluster.layout().nodes().size());
+  begin(cluster);
   sample(cluster);
   while (simulation.now() < end) {
     simulation.run_until(std::min(simulation.now() + interval, end), this);
@@ -63,13 +68,20 @@ Metrics Meter::measure(Simulation& simulation, Duration interval) && {
 }
 
 Metrics Meter::measure(Simulation& simulation, const std::set<Instant>& moments) && {
-  counters_.resize(simulation.cluster().layout().nodes().size());
+  begin(simulation.cluster());
   for (const Instant at : moments) {
     if (at > simulation.now()) simulation.run_until(at, this);
     sample(simulation.cluster());
     tick(simulation.cluster());
   }
   return std::move(metrics_);
+}
+
+void Meter::begin(const Cluster& cluster) {
+  layout_ = &cluster.layout();
+  counters_.resize(layout_->nodes().size());
+  elections_.resize(layout_->sites().size());
+  copies_ = CopyMeter{cluster};
 }
 
 void Meter::tick(const Cluster& cluster) {
@@ -92,6 +104,7 @@ void Meter::hear(const Observation& observation, const Cluster& cluster) {
                  [](const auto&) {},
              },
              observation.fact);
+  copies_.hear(observation, cluster);
   if (next_ != nullptr) next_->hear(observation, cluster);
 }
 
@@ -123,7 +136,7 @@ void Meter::count_elections(const MetadataEntry& entry, const Cluster& cluster, 
   for (const MetadataRecord& record : entry.all_records()) {
     const auto* changed = std::get_if<PartitionRecord>(&record);
     if (changed == nullptr || !changed->reason.elected_from) continue;
-    ++elections_;
+    ++elections_[raw(site)];
     const ElectedFrom source = *changed->reason.elected_from;
     if (source == ElectedFrom::isr) continue;
     for (const NodeId node : counting) {
@@ -133,7 +146,11 @@ void Meter::count_elections(const MetadataEntry& entry, const Cluster& cluster, 
   }
 }
 
+// A client's counts go with it from one cluster to the next, so only a server's have a cluster.
 void Meter::record(SeriesKey key, std::int64_t value) {
+  if (key.node && layout_->node(*key.node).kind == NodeKind::server)
+    key.site = layout_->node(*key.node).site;
+  if (key.site && layout_->name_of(*key.site).empty()) key.site.reset();
   metrics_[std::move(key)].push_back({now_, value});
 }
 
@@ -142,9 +159,13 @@ void Meter::sample(const Cluster& cluster) {
   for (const NodeId node : cluster.layout().nodes_of(NodeKind::server)) {
     if (!cluster.nodes.is_absent(node)) sample_server(cluster, node);
   }
-  record({exported("highwater_leader_elections", MetricKind::counter)}, elections_);
+  for (const SiteId site : cluster.layout().sites()) {
+    record({.metric = exported("highwater_leader_elections", MetricKind::counter), .site = site},
+           elections_[raw(site)]);
+  }
   sample_clients(cluster);
   sample_groups(cluster);
+  sample_mirrors(cluster);
 }
 
 void Meter::sample_server(const Cluster& cluster, NodeId node) {
@@ -262,12 +283,50 @@ void Meter::sample_groups(const Cluster& cluster) {
       const Offset end = cluster.observer_of(id).high_watermark_on(layout.node_of(*leader, id), id);
       lags[names.places[raw(id)].topic] += end - committed.offset;
     }
+    const SiteId site = layout.site_of(group);
+    const Names& own = *layout.names(site);
     for (const auto& [topic, lag] : lags) {
       record({.metric = exported("kafka_consumergroup_lag_sum"),
-              .tags = {{"consumergroup", layout.name_of(group)}, {"topic", layout.name_of(topic)}}},
+              .tags = {{"consumergroup", own.of(group)}, {"topic", own.of(topic).name}},
+              .site = site},
              lag);
     }
   }
+}
+
+void Meter::sample_mirrors(const Cluster& cluster) {
+  copies_.look_around(cluster);
+  for (const NodeId node : cluster.layout().nodes_of(NodeKind::mirror)) {
+    const MirrorLag lag = copies_.lag_of(node);
+    record({exported("up"), node}, answering_mirror(cluster, node) != nullptr ? 1 : 0);
+    record({exported("highwater_mirror_lag"), node}, lag.records);
+    record({exported("highwater_mirror_lag_ms"), node}, lag.age_at(now_) / 1ms);
+  }
+  for (const CopyMeter::Reading& reading : copies_.take_readings())
+    sample_copying(cluster, reading);
+}
+
+// MirrorSourceMetrics, which a task closes when it stops or fails. The topic is the remote one.
+void Meter::sample_copying(const Cluster& cluster, const CopyMeter::Reading& reading) {
+  const audit::CrossingSetup::Route& route = reading.route;
+  const mirror::MirrorApp* app = answering_mirror(cluster, route.mirror);
+  const mirror::CopyTask* task = app != nullptr ? app->task_of(route.source) : nullptr;
+  if (task == nullptr || task->has_failed()) return;
+  const Layout& layout = cluster.layout();
+  const SiteId target = layout.site_of(route.remote);
+  const auto add = [&](std::string_view name, std::int64_t value) {
+    record({{"kafka.connect.mirror", "MirrorSourceConnector", name, MetricKind::attribute},
+            route.mirror,
+            {{"source", layout.name_of(layout.site_of(route.source))},
+             {"target", layout.name_of(target)},
+             {"topic", layout.names(target)->of(layout.topic_of(route.remote)).name},
+             {"partition", std::to_string(layout.partition_name(route.remote).index)}}},
+           value);
+  };
+  add("record-count", reading.gauges.records);
+  add("replication-latency-ms", reading.gauges.latency / 1ms);
+  if (const std::optional<Duration> most = reading.gauges.most_latency)
+    add("replication-latency-ms-max", *most / 1ms);
 }
 
 }  // namespace highwater::cluster

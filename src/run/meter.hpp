@@ -8,6 +8,7 @@
 
 #include "audit/latency.hpp"
 #include "kafka/broker/gauges.hpp"
+#include "run/copy_meter.hpp"
 #include "run/metrics.hpp"
 #include "run/simulation.hpp"
 
@@ -55,6 +56,7 @@ class Meter final : public Listener {
   static void count(Counters& counters, const RequestServed& served);
   void count_elections(const MetadataEntry& entry, const Cluster& cluster, SiteId site);
 
+  void begin(const Cluster& cluster);
   void sample(const Cluster& cluster);
   void sample_server(const Cluster& cluster, NodeId node);
   void sample_broker(NodeId node, const broker::Gauges& gauges);
@@ -62,11 +64,15 @@ class Meter final : public Listener {
   void sample_controller(const Cluster& cluster, NodeId node, bool is_active);
   void sample_clients(const Cluster& cluster);
   void sample_groups(const Cluster& cluster);
+  void sample_mirrors(const Cluster& cluster);
+  void sample_copying(const Cluster& cluster, const CopyMeter::Reading& reading);
   void record(SeriesKey key, std::int64_t value);
 
   Listener* next_;
-  std::vector<Counters> counters_;  // by node
-  std::int64_t elections_ = 0;
+  std::vector<Counters> counters_;       // by node
+  std::vector<std::int64_t> elections_;  // by site
+  CopyMeter copies_;
+  const Layout* layout_ = nullptr;
   Instant now_;
   Metrics metrics_;
 };

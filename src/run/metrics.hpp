@@ -21,6 +21,7 @@ struct Metric {
     counter,     // since its process started
     count,       // of a histogram, likewise
     percentile,  // of a histogram, in microseconds
+    attribute,   // a gauge that is the attribute NAME of `DOMAIN:type=TYPE`, as clients have them
   };
 
   std::string_view domain;
@@ -43,6 +44,7 @@ struct SeriesKey {
   std::optional<NodeId> node;  // none: it is of the whole cluster
   std::vector<Tag> tags;
   std::int32_t percentile = 0;
+  std::optional<SiteId> site;  // if it is of one cluster, and that has a name
 
   auto operator<=>(const SeriesKey&) const = default;
 };

@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <array>
+#include <algorithm>
 #include <string>
+#include <vector>
 
 #include "base/words.hpp"
 #include "present/report/csv.hpp"
@@ -23,8 +24,9 @@ std::string sample_text(const Metric& metric, std::int64_t value) {
 std::string mbean_name(const SeriesKey& key) {
   const Metric& metric = key.metric;
   std::string name = metric.type.empty() ? std::string{metric.name}
-                                         : fmt::format("{}:type={},name={}", metric.domain,
-                                                       metric.type, metric.name);
+                                         : fmt::format("{}:type={}", metric.domain, metric.type);
+  if (!metric.type.empty() && metric.kind != Metric::Kind::attribute)
+    name += fmt::format(",name={}", metric.name);
   for (const auto& [tag, value] : key.tags) name += fmt::format(",{}={}", tag, value);
   return name;
 }
@@ -32,6 +34,7 @@ std::string mbean_name(const SeriesKey& key) {
 std::string mbean_attribute(const SeriesKey& key) {
   if (key.metric.kind == Metric::Kind::percentile)
     return fmt::format("{}thPercentile", key.percentile);
+  if (key.metric.kind == Metric::Kind::attribute) return std::string{key.metric.name};
   return key.metric.kind == Metric::Kind::gauge ? "Value" : "Count";
 }
 
@@ -40,7 +43,7 @@ std::string family_name(const Metric& metric) {
   if (metric.type.empty()) return std::string{metric.name};
   std::string name = fmt::format("{}_{}_{}", metric.domain, metric.type,
                                  metric.name.substr(0, metric.name.rfind("PerSec")));
-  name[name.find('.')] = '_';
+  std::ranges::replace_if(name, [](char letter) { return letter == '.' || letter == '-'; }, '_');
   return lower_case(name) + (metric.kind == Metric::Kind::count ? "_count" : "");
 }
 
@@ -61,6 +64,7 @@ std::string label_text(std::string_view name, std::string_view value) {
 
 std::string series_name(const SeriesKey& key, const cluster::Layout& layout) {
   std::string labels = R"(job="highwater")";
+  if (key.site) labels += label_text("cluster", layout.name_of(*key.site));
   if (key.node) labels += label_text("instance", layout.name_of(*key.node));
   for (const auto& [tag, value] : key.tags) labels += label_text(tag, value);
   if (key.percentile != 0) labels += label_text("quantile", fmt::format("0.{}", key.percentile));
@@ -72,10 +76,13 @@ std::string series_name(const SeriesKey& key, const cluster::Layout& layout) {
 
 void write_metrics_csv(const cluster::Metrics& metrics, const cluster::Layout& layout,
                        const Writer& write) {
-  write("at_ms,node,metric,attribute,value\n");
+  const bool names_clusters = !layout.name_of(SiteId{}).empty();
+  write(fmt::format("at_ms,{}node,metric,attribute,value\n", names_clusters ? "cluster," : ""));
   for (const auto& [key, samples] : metrics) {
-    std::string series = csv_line(std::array{key.node ? layout.name_of(*key.node) : "",
-                                             mbean_name(key), mbean_attribute(key)});
+    std::vector<std::string> cells{key.node ? layout.name_of(*key.node) : "", mbean_name(key),
+                                   mbean_attribute(key)};
+    if (names_clusters) cells.insert(cells.begin(), key.site ? layout.name_of(*key.site) : "");
+    std::string series = csv_line(cells);
     series.pop_back();
     for (const auto& [at, value] : samples)
       write(fmt::format("{},{},{}\n", milliseconds_text(at - time_zero), series,
