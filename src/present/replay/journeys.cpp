@@ -18,7 +18,8 @@ Journeys::Record newest_of(PartitionId partition, const Records& records) {
 
 bool is_outcome(Journeys::Stage stage) {
   using enum Journeys::Stage;
-  return contains(std::array{appended, copied, committed, acknowledged, failed, dropped}, stage);
+  return contains(std::array{appended, copied, committed, acknowledged, failed, dropped, mirrored},
+                  stage);
 }
 
 }  // namespace
@@ -43,9 +44,8 @@ void Journeys::hear(const Observation& observation) {
                  [&](const BatchAppended& appended) { note_append(observation, appended); },
                  [&](const HighWatermarkMoved& moved) { note_commit(observation, moved); },
                  [&](const LogCut& cut) { note_cut(observation, cut); },
-                 [&](const RecordsAcked& acked) {
-                   add_step(acked.partition, acked.records, step(Stage::acknowledged));
-                 },
+                 [&](const RecordsMirrored& read) { note_pick_up(observation, read); },
+                 [&](const RecordsAcked& acked) { note_answer(observation, acked); },
                  [&](const RecordsFailed& failed) {
                    if (failed.partition)
                      add_step(*failed.partition, failed.records, step(Stage::failed, failed.error));
@@ -80,6 +80,7 @@ void Journeys::begin(const BatchMoved& moved) {
   records_seen = records.end();
 
   const Record newest = newest_of(moved.partition, records);
+  const Instant offered_at = take_offer_time(newest, moved.batch);
   const auto wanted =
       std::ranges::lower_bound(wanted_, Record{moved.partition, records.producer, records.first});
   const std::int64_t ordinal = seen->second++;
@@ -87,11 +88,22 @@ void Journeys::begin(const BatchMoved& moved) {
   if (!is_wanted && ordinal % stride_ != 0) return;
   journeys_[newest] = {.batch = records,
                        .ordinal = is_wanted ? 0 : ordinal,
-                       .steps = {{moved.batch.timestamp, Stage::offered, records.producer}}};
+                       .steps = {{offered_at, Stage::offered, records.producer}}};
   while (journeys_.size() > budget_) {
     stride_ *= 2;
     std::erase_if(journeys_, [&](const auto& each) { return each.second.ordinal % stride_ != 0; });
   }
+}
+
+// A mirror's copy has the timestamp of its original, and not of its own send().
+Instant Journeys::take_offer_time(const Record& newest, const Batch& batch) {
+  const auto first = picked_up_at_.lower_bound({newest.partition, newest.producer, 0});
+  const auto own = picked_up_at_.lower_bound(newest);
+  if (own == picked_up_at_.end() || own->first.partition != newest.partition ||
+      own->first.producer != newest.producer)
+    return batch.timestamp;
+  picked_up_at_.erase(first, own);
+  return own->second;
 }
 
 void Journeys::note_move(NodeId node, const BatchMoved& moved) {
@@ -122,6 +134,32 @@ void Journeys::note_commit(const Observation& observation, const HighWatermarkMo
   for (auto copy = first; moved.leads && copy != last; ++copy)
     add_step(copy->second, {observation.at, Stage::committed, observation.node});
   uncommitted_.erase(first, last);
+}
+
+void Journeys::note_pick_up(const Observation& observation, const RecordsMirrored& read) {
+  const auto copy_of = [&](std::int64_t number) {
+    return Record{read.copied_to, observation.node,
+                  read.first_copy + (number - read.records.first)};
+  };
+  if (batches_seen_.contains(read.copied_to))
+    picked_up_at_[copy_of(read.records.end() - 1)] = observation.at;
+  const auto last = journeys_.upper_bound(newest_of(read.partition, read.records));
+  for (auto each =
+           journeys_.lower_bound({read.partition, read.records.producer, read.records.first});
+       each != last; ++each) {
+    add_step(each->first, {observation.at, Stage::picked_up, observation.node});
+    originals_[copy_of(each->first.number)] = each->first;
+  }
+}
+
+void Journeys::note_answer(const Observation& observation, const RecordsAcked& acked) {
+  const Records& records = acked.records;
+  add_step(acked.partition, records, {observation.at, Stage::acknowledged, observation.node});
+  const auto first = originals_.lower_bound({acked.partition, records.producer, records.first});
+  const auto last = originals_.lower_bound({acked.partition, records.producer, records.end()});
+  for (auto copy = first; copy != last; ++copy)
+    add_step(copy->second, {observation.at, Stage::mirrored, observation.node});
+  originals_.erase(first, last);
 }
 
 void Journeys::note_cut(const Observation& observation, const LogCut& cut) {

@@ -32,6 +32,8 @@ class Journeys {
     consumed,
     flushed,
     dropped,
+    picked_up,  // by a mirror
+    mirrored,
   };
 
   struct Step {
@@ -72,9 +74,12 @@ class Journeys {
   using Copy = std::tuple<NodeId, PartitionId, Offset>;
 
   void begin(const BatchMoved& moved);
+  [[nodiscard]] Instant take_offer_time(const Record& newest, const Batch& batch);
   void note_move(NodeId node, const BatchMoved& moved);
   void note_append(const Observation& observation, const BatchAppended& appended);
   void note_commit(const Observation& observation, const HighWatermarkMoved& moved);
+  void note_pick_up(const Observation& observation, const RecordsMirrored& read);
+  void note_answer(const Observation& observation, const RecordsAcked& acked);
   void note_cut(const Observation& observation, const LogCut& cut);
   void add_step(PartitionId partition, const Records& records, const Step& step);
   void add_step(const Record& record, const Step& step);
@@ -87,6 +92,9 @@ class Journeys {
   std::map<Record, Journey> journeys_;
   std::map<Copy, Record> uncommitted_;
   std::map<Copy, Record> unflushed_;
+  // These two are by the records that mirrors write.
+  std::map<Record, Record> originals_;
+  std::map<Record, Instant> picked_up_at_;  // by the last of each send()
 };
 
 }  // namespace highwater::replay

@@ -40,6 +40,9 @@ void Logs::hear(const Observation& observation, const cluster::Cluster& cluster)
           [&](const RecordsConsumed& read) {
             note_position(cluster, node, read.partition, read.base_offset + read.records.count);
           },
+          [&](const RecordsMirrored& read) {
+            note_position(cluster, node, read.partition, read.base_offset + read.records.count);
+          },
           [&](const PositionMoved& moved) {
             note_position(cluster, node, moved.partition, moved.to);
           },
@@ -116,7 +119,8 @@ void Logs::look_at_commits(const cluster::Cluster& cluster) {
 
 void Logs::note_position(const cluster::Cluster& cluster, NodeId consumer, PartitionId id,
                          Offset at) {
-  const std::optional<GroupId> group = cluster.layout().node(consumer).group;
+  const std::optional<GroupId> group =
+      cluster.layout().node(consumer).group ? cluster.nodes.group_of(consumer) : std::nullopt;
   move_reader(cluster.now(), group ? Reader{*group} : Reader{consumer}, id, at);
 }
 

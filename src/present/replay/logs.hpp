@@ -41,7 +41,7 @@ class Logs {
     Offset scanned;  // for `runs`
   };
 
-  // A consumer on its own, a group, or what a group has committed.
+  // A consumer on its own, a mirror, a group, or what a group has committed.
   struct Reader {
     std::variant<NodeId, GroupId> who;
     bool committed = false;

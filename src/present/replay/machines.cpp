@@ -26,7 +26,8 @@ void Machines::hear(const Observation& observation, const cluster::Cluster& clus
                                        RecordsConsumed>) {
           counts.set(raw(node), cluster.now(), cluster.counts(node));
         } else if constexpr (is_one_of<Observed, ProcessStarted, ProcessEnded, BrokerPhaseChanged,
-                                       QuorumRoleChanged, ControllerActivated, PositionMoved>) {
+                                       QuorumRoleChanged, ControllerActivated, PositionMoved,
+                                       FailedOver>) {
           look_at(cluster, node);
         } else if constexpr (std::is_same_v<Observed, MetadataCommitted>) {
           if (fact.entry.all_records().empty()) return;
@@ -46,6 +47,7 @@ void Machines::look_at(const cluster::Cluster& cluster, NodeId node) {
   const cluster::NodeInfo& info = cluster.layout().node(node);
   const cluster::NodeStatus status = inspect_node(cluster, node);
   Condition condition{status.state, status.reason, cluster.nodes.is_absent(node)};
+  condition.site = cluster.nodes.site_of(node);
   if (info.broker) {
     const BrokerRegistration* registration =
         cluster.observer(info.site).metadata().find(*info.broker);

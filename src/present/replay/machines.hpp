@@ -23,6 +23,7 @@ class Machines {
     bool fenced = false;                  // in the controller's eyes
     bool controls = false;                // in its own
     std::vector<PartitionId> assignment;  // of a group member
+    SiteId site{};                        // a client's changes when it fails over
     bool operator==(const Condition&) const = default;
   };
 

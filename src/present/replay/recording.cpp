@@ -27,6 +27,7 @@ class Recorder final : public cluster::TickListener {
     recording_->logs.hear(observation, cluster);
     recording_->traffic.hear(observation);
     recording_->journeys.hear(observation);
+    recording_->mirrors.hear(observation, cluster);
     // A broker flushes its logs just before it exits.
     if (cluster.now() >= next_look_ || std::holds_alternative<ProcessEnded>(observation.fact))
       look_around(cluster);
@@ -38,6 +39,7 @@ class Recorder final : public cluster::TickListener {
     recording_->machines.look_around(cluster);
     recording_->logs.look_around(cluster);
     recording_->journeys.look_around(cluster);
+    recording_->mirrors.look_around(cluster);
   }
 
  private:
@@ -72,10 +74,11 @@ std::set<Instant> metric_moments(const cluster::Result& result, std::span<const 
 
 Recording record(const cluster::Result& result, std::span<const PartitionId> followed,
                  const ToldMoments& told, const Budget& budget, cluster::Listener* listener) {
+  cluster::Simulation simulation{*result.scenario};
   Recording recording{Machines{*result.layout, budget, told.of_stories},
                       Logs{followed, budget, told}, Traffic{budget.messages},
-                      Journeys{followed, result.findings, budget.journeys}};
-  cluster::Simulation simulation{*result.scenario};
+                      Journeys{followed, result.findings, budget.journeys},
+                      Mirrors{simulation.cluster(), budget, told.of_stories}};
   Recorder recorder{recording, result.ended_at.time_since_epoch() / looks_in_a_run, told.of_stories,
                     listener};
   recorder.look_around(simulation.cluster());

@@ -7,6 +7,7 @@
 #include "present/replay/journeys.hpp"
 #include "present/replay/logs.hpp"
 #include "present/replay/machines.hpp"
+#include "present/replay/mirrors.hpp"
 #include "present/replay/traffic.hpp"
 #include "run/metrics.hpp"
 #include "run/simulation.hpp"
@@ -18,6 +19,7 @@ struct Recording {
   Logs logs;
   Traffic traffic;
   Journeys journeys;
+  Mirrors mirrors;
   cluster::Metrics metrics;
 };
 

@@ -9,7 +9,8 @@ namespace highwater::viewer {
 namespace {
 
 struct ChartLine {
-  enum class Join : std::uint8_t { sum, most, rate };
+  // Each of a cluster's controllers has the same number to tell, so that counts once.
+  enum class Join : std::uint8_t { sum, most, rate, once_a_cluster };
 
   std::string_view chart;
   std::string_view label;
@@ -23,6 +24,8 @@ using Join = ChartLine::Join;
 constexpr std::string_view throughput = "Records a second";
 constexpr std::string_view health = "Partitions in trouble";
 constexpr std::string_view lag = "Records behind";
+constexpr std::string_view mirror_lag = "Mirror lag, in records";
+constexpr std::string_view mirror_age = "Mirror lag, in ms";
 constexpr std::string_view latency = "Produce request time, p99 in ms";
 constexpr std::string_view waiting = "Requests waiting";
 
@@ -31,9 +34,11 @@ constexpr auto chart_lines = std::to_array<ChartLine>({
     {throughput, "acknowledged", "highwater_records_acked", Join::rate},
     {throughput, "consumed", "highwater_records_consumed", Join::rate},
     {throughput, "failed", "highwater_records_failed", Join::rate},
+    {mirror_lag, "not yet copied", "highwater_mirror_lag"},
+    {mirror_age, "age of the oldest of those", "highwater_mirror_lag_ms", Join::most},
     {health, "under-replicated", "UnderReplicatedPartitions"},
     {health, "under min ISR", "UnderMinIsrPartitionCount"},
-    {health, "offline", "OfflinePartitionsCount", Join::most},
+    {health, "offline", "OfflinePartitionsCount", Join::once_a_cluster},
     {lag, "slowest follower", "MaxLag", Join::most},
     {lag, "consumers", "highwater_consumer_lag"},
     {latency, "total", "TotalTimeMs", Join::most, "Produce", 99},
@@ -50,12 +55,18 @@ bool belongs(const cluster::SeriesKey& key, const ChartLine& line) {
 }
 
 std::map<Instant, std::int64_t> joined(const cluster::Metrics& metrics, const ChartLine& line) {
-  std::map<Instant, std::int64_t> values;
+  const bool is_by_cluster = line.join == Join::once_a_cluster;
+  const bool takes_most = is_by_cluster || line.join == Join::most;
+  std::map<std::pair<Instant, std::optional<SiteId>>, std::int64_t> parts;
   for (const auto& [key, samples] : metrics) {
     if (!belongs(key, line)) continue;
-    for (const auto& [at, value] : samples)
-      values[at] = line.join == Join::most ? std::max(values[at], value) : values[at] + value;
+    for (const auto& [at, value] : samples) {
+      std::int64_t& part = parts[{at, is_by_cluster ? key.site : std::nullopt}];
+      part = takes_most ? std::max(part, value) : part + value;
+    }
   }
+  std::map<Instant, std::int64_t> values;
+  for (const auto& [place, part] : parts) values[place.first] += part;
   return values;
 }
 

@@ -1,4 +1,4 @@
-// The nodes, the faults on them, and the messages between them.
+// The clusters and their nodes, the faults on them, and the messages between them.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,6 +9,7 @@
 #include "present/report/phrases.hpp"
 #include "present/viewer/parts.hpp"
 #include "scenario/json/actions.hpp"
+#include "scenario/sites.hpp"
 
 namespace highwater::viewer {
 namespace {
@@ -41,11 +42,37 @@ std::string status_text(const replay::Machines::Condition& condition, Mode mode)
   return fmt::format("{}, {}", state, mode == Mode::kraft ? "fenced" : "no session");
 }
 
+// It is drawn within its cluster.
+std::string_view rack_text(const cluster::Layout& layout, const NodeInfo& node) {
+  const std::string& name = layout.name_of(*node.rack);
+  return layout.name_of(node.site).empty() ? std::string_view{name} : scenario::bare_name(name);
+}
+
 Json ids_json(const std::vector<NodeId>& nodes) {
   return json_array(nodes, [](NodeId node) { return raw(node); });
 }
 
+Json controllers_json(const cluster::Result& result, SiteId site, std::size_t most) {
+  Json track = Json::array({Json::array({0, raw(result.layout->first_active_controller(site))})});
+  for (const cluster::Happening& each : result.happenings) {
+    if (audit::fact_in<ControllerActivated>(each.moment) && track.size() <= most &&
+        result.layout->node(each.moment.node).site == site)
+      track.push_back({time_json(each.moment.at), raw(each.moment.node)});
+  }
+  return track;
+}
+
 }  // namespace
+
+Json clusters_json(const cluster::Result& result, std::size_t most) {
+  return json_array(result.layout->sites(), [&](SiteId site) {
+    const scenario::Cluster& entry = result.scenario->at(site);
+    return Json{{"name", entry.name},
+                {"kafka", name_of(result.scenario->release_of(site))},
+                {"ownRelease", entry.kafka.has_value()},
+                {"controllers", controllers_json(result, site, most)}};
+  });
+}
 
 Json nodes_json(const cluster::Result& result, const replay::Machines& machines) {
   const cluster::Layout& layout = *result.layout;
@@ -53,7 +80,8 @@ Json nodes_json(const cluster::Result& result, const replay::Machines& machines)
   const auto condition_json = [&](const replay::Machines::Condition& condition) {
     if (condition.absent) return Json{};
     return Json{{"state", name_of(condition.state)},
-                {"text", status_text(condition, result.scenario->cluster.mode)},
+                {"text", status_text(condition, result.scenario->at(condition.site).mode)},
+                {"cluster", raw(condition.site)},
                 {"controls", condition.controls},
                 {"assignment",
                  json_array(condition.assignment, [&](auto id) { return layout.name_of(id); })}};
@@ -64,17 +92,17 @@ Json nodes_json(const cluster::Result& result, const replay::Machines& machines)
   Json nodes = Json::array();
   for (NodeId id{}; raw(id) < layout.nodes().size(); id = next(id)) {
     const NodeInfo& node = layout.node(id);
-    const auto acks = blueprint.audit_setups[0].producers.find(id);
-    nodes.push_back(
-        {{"name", node.name},
-         {"kind", kind_of(node)},
-         {"broker", json_of(node.broker)},
-         {"rack", node.rack ? Json(layout.name_of(*node.rack)) : Json{}},
-         {"group", node.group ? Json(layout.name_of(*node.group)) : Json{}},
-         {"acks", acks != blueprint.audit_setups[0].producers.end() ? Json(acks_text(acks->second))
-                                                                    : Json{}},
-         {"conditions", track_json(machines.conditions[raw(id)], condition_json)},
-         {"counts", track_json(machines.counts[raw(id)], counts_json)}});
+    const auto& producers = blueprint.audit_setups[raw(node.site)].producers;
+    const auto acks = producers.find(id);
+    nodes.push_back({{"name", node.name},
+                     {"kind", kind_of(node)},
+                     {"cluster", raw(node.site)},
+                     {"broker", json_of(node.broker)},
+                     {"rack", node.rack ? Json(rack_text(layout, node)) : Json{}},
+                     {"group", node.group ? Json(layout.name_of(*node.group)) : Json{}},
+                     {"acks", acks != producers.end() ? Json(acks_text(acks->second)) : Json{}},
+                     {"conditions", track_json(machines.conditions[raw(id)], condition_json)},
+                     {"counts", track_json(machines.counts[raw(id)], counts_json)}});
   }
   return nodes;
 }

@@ -40,6 +40,8 @@ Telling telling_of(Stage stage, Error error) {
     case Stage::failed: return {"", "{0} gives the record up with {1}"};
     case Stage::consumed: return {"", "{0} reads the record"};
     case Stage::flushed: return {"", "by now the copy on {0} has reached the disk"};
+    case Stage::picked_up: return {"", "{0} reads the record, and gives its producer a copy"};
+    case Stage::mirrored: return {"", "the other cluster acknowledges that copy to {0}"};
     case Stage::dropped: break;
   }
   return {"", "{0} drops its copy"};

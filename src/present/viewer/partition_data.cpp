@@ -107,6 +107,7 @@ Json partitions_json(const cluster::Result& result, const Logs& logs, std::size_
     const Logs::Partition& partition = followed->second;
     partitions.push_back({{"id", raw(id)},
                           {"name", layout.name_of(id)},
+                          {"cluster", raw(layout.site_of(id))},
                           {"lost", lost[id]},
                           {"decisions", track_json(logs.decisions[partition.track], decision_json)},
                           {"replicas", json_array(partition.replicas, replica_json)},

@@ -29,6 +29,10 @@ Json track_json(const replay::Track<Value>& track, Convert convert) {
 // It can stand in a script element: no user's text can end that, or open a comment.
 [[nodiscard]] std::string embeddable(const Json& json);
 
+// `most` limits the changes of controller.
+[[nodiscard]] Json clusters_json(const cluster::Result& result, std::size_t most);
+[[nodiscard]] Json mirrors_json(const cluster::Result& result, const replay::Mirrors& mirrors);
+[[nodiscard]] Json fail_overs_json(const cluster::Result& result);
 [[nodiscard]] Json nodes_json(const cluster::Result& result, const replay::Machines& machines);
 [[nodiscard]] Json faults_json(const cluster::Result& result, const replay::Machines& machines,
                                std::size_t most);

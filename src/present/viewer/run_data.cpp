@@ -148,15 +148,6 @@ Json groups_json(const Result& result, std::size_t most) {
   });
 }
 
-Json controllers_json(const Result& result, std::size_t most) {
-  Json track = Json::array({Json::array({0, raw(result.layout->first_active_controller())})});
-  for (const cluster::Happening& each : result.happenings) {
-    if (audit::fact_in<ControllerActivated>(each.moment) && track.size() <= most)
-      track.push_back({time_json(each.moment.at), raw(each.moment.node)});
-  }
-  return track;
-}
-
 Json failures_json(const Result& result, std::size_t most) {
   Json failures = Json::array();
   for (const cluster::ExpectationResult& each : result.expectations) {
@@ -187,7 +178,9 @@ class RunWriter {
     json["groups"] = groups_json(result, most_stories());
     json["scenario"] = scenario_text();
     json["stories"] = stories_json(result, most_stories());
-    json["controllers"] = controllers_json(result, budget_.sentences);
+    json["clusters"] = clusters_json(result, budget_.sentences);
+    json["mirrors"] = mirrors_json(result, recording.mirrors);
+    json["failOvers"] = fail_overs_json(result);
     json["nodes"] = nodes_json(result, recording.machines);
     json["faults"] = faults_json(result, recording.machines, budget_.sentences);
     json["traffic"] = traffic_json(recording.traffic);
@@ -245,8 +238,8 @@ class RunWriter {
         thinned_.push_back(fmt::format(fmt::runtime(sentence), report::rough_text(grain)));
     };
     const replay::Logs& logs = recording.logs;
-    note(std::max(
-             {logs.progress.grain(), logs.positions.grain(), recording.machines.counts.grain()}),
+    note(std::max({logs.progress.grain(), logs.positions.grain(), recording.machines.counts.grain(),
+                   recording.mirrors.grain()}),
          "Between the lines of a story, offsets and counts can show up to {} late.");
     note(std::max({logs.decisions.grain(), logs.beliefs.grain(), logs.epochs.grain(),
                    recording.machines.conditions.grain()}),

@@ -5,7 +5,18 @@ export type Track<Value> = readonly (readonly [at: number, value: Value])[];
 
 /** A place in `Run.nodes`. */
 export type NodeIndex = number;
+/** A place in `Run.clusters`. */
+export type ClusterIndex = number;
 export type Verdict = "no-loss" | "permitted-loss" | "violation";
+
+export interface Cluster {
+  /** Empty where the scenario has one, and does not name it. */
+  name: string;
+  kafka: string;
+  /** It does not take the scenario's. */
+  ownRelease: boolean;
+  controllers: Track<NodeIndex>;
+}
 
 export interface Condition {
   state: "starting" | "running" | "paused" | "stopping" | "down";
@@ -13,11 +24,16 @@ export interface Condition {
   /** It takes itself for the active controller. */
   controls: boolean;
   assignment: string[];
+  /** A client's changes when it fails over. */
+  cluster: ClusterIndex;
 }
 
 export interface ClusterNode {
   name: string;
-  kind: "broker" | "controller" | "zookeeper" | "producer" | "consumer" | "admin" | "probe";
+  kind:
+    "broker" | "controller" | "zookeeper" | "producer" | "consumer" | "mirror" | "admin" | "probe";
+  /** Where it begins. */
+  cluster: ClusterIndex;
   broker: number | null;
   rack: string | null;
   group: string | null;
@@ -25,6 +41,33 @@ export interface ClusterNode {
   /** Null until it is added. */
   conditions: Track<Condition | null>;
   counts: Track<[sent: number, acked: number, failed: number, consumed: number]>;
+}
+
+/** The records that a mirror has yet to copy, and the timestamp of the oldest. */
+export type Lag = [records: number, since: number | null];
+
+/** Its counts are those after settling. */
+export interface Mirror {
+  node: NodeIndex;
+  from: ClusterIndex;
+  to: ClusterIndex;
+  lags: Track<Lag>;
+  mirrored: number;
+  missing: number;
+  duplicated: number;
+  orphaned: number;
+  longestLag: number;
+}
+
+export interface FailOver {
+  at: number;
+  to: ClusterIndex;
+  clients: NodeIndex[];
+  leftBehind: number;
+  reread: number;
+  skipped: number;
+  /** Null if some client never got through. */
+  recovery: number | null;
 }
 
 export interface Fault {
@@ -94,6 +137,7 @@ export interface Reader {
 export interface Partition {
   id: number;
   name: string;
+  cluster: ClusterIndex;
   /** Records, by the end of the run. */
   lost: number;
   decisions: Track<Decision>;
@@ -170,7 +214,9 @@ export interface Run {
   firstPartition: number | null;
   moments: Moment[];
   stories: Story[];
-  controllers: Track<NodeIndex>;
+  clusters: Cluster[];
+  mirrors: Mirror[];
+  failOvers: FailOver[];
   groups: Group[];
   nodes: ClusterNode[];
   faults: Fault[];

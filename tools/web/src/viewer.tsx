@@ -6,6 +6,7 @@ import { ClusterView, type Target } from "./cluster/view";
 import type { Journey, NodeIndex, Run, Story } from "./data";
 import { download } from "./files";
 import { LogsView } from "./logs/view";
+import { namesClusters } from "./names";
 import type { Player } from "./player";
 import { ChartsView } from "./side/charts";
 import { OutcomeView } from "./side/outcome";
@@ -14,7 +15,6 @@ import { slideOf } from "./slide";
 import { Controls } from "./timeline/controls";
 import { sentencesOf } from "./timeline/sentences";
 import { TimelineView } from "./timeline/view";
-import { valueAt } from "./tracks";
 import { Entries, Notice, type Tab, Tabs } from "./widgets";
 import { clock } from "./words";
 
@@ -154,13 +154,11 @@ export function Viewer({
   };
   return (
     <main class="viewer" data-digest={run.digest}>
-      <div class="stage">
-        <ClusterView
-          run={run}
-          player={player}
-          decision={partition && valueAt(partition.decisions, now)}
-          pick={pick}
-        />
+      <div
+        class={namesClusters(run) ? "stage sites" : "stage"}
+        style={{ "--sites": run.clusters.length }}
+      >
+        <ClusterView run={run} player={player} partition={partition} pick={pick} />
         <LogsView
           {...{ run, partition, now, veiled, choose }}
           followed={followed}

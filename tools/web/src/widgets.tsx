@@ -45,6 +45,19 @@ export function Notice({ title, lines }: { title: string; lines: string[] }): VN
   );
 }
 
+export function Counts({ counts }: { counts: [label: string, figure: string][] }): VNode {
+  return (
+    <dl class="counts">
+      {counts.map(([label, figure]) => (
+        <div>
+          <dd>{figure}</dd>
+          <dt>{label}</dt>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
 export interface Entry {
   at: number;
   time: string;

@@ -20,6 +20,11 @@ export function counted(count: number, noun: string): string {
   return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** Their names if they are few, and otherwise their number. */
+export function someOf(names: string[], noun: string): string {
+  return names.length > 2 ? counted(names.length, noun) : names.join(", ");
+}
+
 export function brokers(ids: readonly number[]): string {
   return ids.length === 0 ? "none" : ids.join(", ");
 }

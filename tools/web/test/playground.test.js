@@ -225,6 +225,21 @@ test("a student's variant is graded as theirs alone", async (t) => {
   assert.match(highwater([...grade, "student 8"]), /,disallowed,/);
 });
 
+test("a click breaks the broker of the right cluster, and moves a client", async (t) => {
+  const page = await open(t, playground, "#run=lesson-mirroring");
+  await scrub(page, 0.2);
+  await press(page, /^west\/broker-1/);
+  await press(page, /^Crash/);
+  await shows(page, ".steps", "crash west/broker-1");
+  await press(page, /^checkout/);
+  await press(page, /^Fail over to west/);
+  await shows(page, ".steps", "fail_over checkout to west");
+  await idle(page);
+  await assertAccessible(page);
+  const { failovers } = JSON.parse(highwater(["run", await downloaded(page), "--json"]));
+  assert.deepEqual(failovers[0].clients, ["checkout"]);
+});
+
 test("every tab is accessible, in light and in dark", async (t) => {
   const page = await open(t, playground, "#lesson=12");
   for (const tab of ["Lesson", "Outcome", "Events", "Record", "Charts", "Shell", "JSON"]) {

@@ -12,12 +12,15 @@ export interface Box {
 export interface Plan {
   boxes: Map<NodeIndex, Box>;
   racks: { name: string; box: Box }[];
+  /** The frame of each cluster, where they have names. */
+  sites: Box[];
   /** Clients for which there was no room. */
   leftOut: number;
 }
 
 const gap = 8;
 const smallestClient = 20;
+const leastBrokerWidth = 84;
 /** Below this, the clients stand under the servers, and not beside them. */
 const leastWidthInLine = 560;
 
@@ -75,10 +78,18 @@ function staggered(boxes: Box[], area: Box): Box[] {
   });
 }
 
-class Planner {
-  readonly plan: Plan = { boxes: new Map(), racks: [], leftOut: 0 };
+export function isServer({ kind }: ClusterNode): boolean {
+  return kind === "broker" || kind === "controller" || kind === "zookeeper";
+}
 
-  constructor(private readonly nodes: ClusterNode[]) {}
+export class Planner {
+  readonly plan: Plan = { boxes: new Map(), racks: [], sites: [], leftOut: 0 };
+
+  /** `isTight`: its servers share the picture with those of other clusters. */
+  constructor(
+    private readonly nodes: ClusterNode[],
+    private readonly isTight = false,
+  ) {}
 
   where(wanted: (node: ClusterNode) => boolean): NodeIndex[] {
     return this.nodes.flatMap((node, index) => (wanted(node) ? [index] : []));
@@ -86,6 +97,10 @@ class Planner {
 
   put(indices: NodeIndex[], boxes: Box[]): void {
     boxes.forEach((box, place) => this.plan.boxes.set(indices[place] ?? -1, box));
+  }
+
+  placeInGrid(indices: NodeIndex[], area: Box, most: Size): void {
+    this.put(indices, fill(area, indices.length, most));
   }
 
   placeClients(indices: NodeIndex[], area: Box): void {
@@ -108,22 +123,27 @@ class Planner {
   placeClientsInRow(indices: NodeIndex[], area: Box): void {
     const shown = indices.slice(0, Math.floor(area.width / 80));
     this.plan.leftOut += indices.length - shown.length;
-    this.put(shown, fill(area, shown.length, { width: 122, height: area.height - gap }));
+    this.placeInGrid(shown, area, { width: 122, height: area.height - gap });
   }
 
   placeServers(indices: NodeIndex[], area: Box): void {
     const isBroker = (index: NodeIndex): boolean => this.nodes[index]?.kind === "broker";
     const [brokers, others] = [indices.filter(isBroker), indices.filter((each) => !isBroker(each))];
-    const above = this.nodes.some((node) => ["controller", "zookeeper"].includes(node.kind))
-      ? Math.min(area.height * 0.3, 68)
-      : 0;
+    const cluster = this.nodes[indices[0] ?? -1]?.cluster;
+    const hasOthers = this.nodes.some(
+      (node) => node.cluster === cluster && isServer(node) && node.kind !== "broker",
+    );
+    const least = this.isTight ? Math.min(area.height / 2, 46) : 0;
+    const above = hasOthers ? Math.min(Math.max(area.height * 0.3, least), 68) : 0;
     const upper = { ...area, height: Math.min(above, 48) };
-    this.put(others, fill(upper, others.length, { width: 122, height: 38 }));
+    this.placeInGrid(others, upper, { width: 122, height: 38 });
     const lower = { ...area, y: area.y + above, height: area.height - above };
     const most =
       area.width < 400 && brokers.length >= 3
         ? { width: 108, height: 54 }
         : { width: 136, height: 60 };
+    const inOneRow = Math.floor(area.width / brokers.length) - gap;
+    if (this.isTight && inOneRow >= leastBrokerWidth) most.width = Math.min(most.width, inOneRow);
     this.put(brokers, staggered(fill(lower, brokers.length, most), lower));
   }
 
@@ -151,7 +171,7 @@ export function planOf(nodes: ClusterNode[], hasOperator: boolean, size: Size): 
     ({ kind }) => kind === "producer" || (kind === "admin" && hasOperator),
   );
   const right = planner.where(({ kind }) => kind === "consumer");
-  const servers = planner.where(({ kind }) => ["broker", "controller", "zookeeper"].includes(kind));
+  const servers = planner.where(isServer);
   if (size.width < leastWidthInLine) {
     const row = left.length + right.length > 0 ? 50 : 0;
     planner.placeClientsInRow([...left, ...right], {

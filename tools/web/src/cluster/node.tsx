@@ -1,23 +1,27 @@
 import type { VNode } from "preact";
 
-import type { ClusterNode, Condition, Decision } from "../data";
+import type { ClusterNode, Condition, Decision, Mirror, Run } from "../data";
+import { clusterName, localName } from "../names";
 import { valueAt } from "../tracks";
-import { clipped, grouped } from "../words";
-import type { Box } from "./layout";
+import { clipped, grouped, roughly } from "../words";
+import { type Box, isServer } from "./layout";
+
+export type Picker = (event: MouseEvent | KeyboardEvent) => void;
 
 interface Props {
+  run: Run;
   node: ClusterNode;
   condition: Condition;
   box: Box;
   now: number;
-  /** Of the chosen partition. */
+  /** Of the chosen partition, if that is on the node's cluster. */
   decision: Decision | undefined;
   faults: string[];
-  pick: ((event: MouseEvent | KeyboardEvent) => void) | undefined;
+  pick: Picker | undefined;
 }
 
 /** What makes a part of a drawing a button, if there is something to do. */
-export function pressable(pick: Props["pick"]): object {
+export function pressable(pick: Picker | undefined): object {
   if (!pick) return { role: "img" };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key !== "Enter" && event.key !== " ") return;
@@ -35,8 +39,17 @@ function roleOf(broker: number, decision: Decision | undefined): string {
   return decision.elr.includes(broker) ? "in ELR" : "out of ISR";
 }
 
+function mirrorDetails(run: Run, { from, to, lags }: Mirror, now: number): string[] {
+  const [records = 0, since = null] = valueAt(lags, now) ?? [];
+  return [
+    records > 0 ? `${grouped(records)} behind` : "caught up",
+    since === null ? "" : `oldest ${roughly(now - since)}`,
+    `${clusterName(run, from)} → ${clusterName(run, to)}`,
+  ];
+}
+
 /** What stands below the name, the most telling first. */
-function detailsOf({ node, condition, now, decision }: Props): string[] {
+function detailsOf({ run, node, condition, now, decision }: Props): string[] {
   const [, acked = 0, failed = 0, consumed = 0] = valueAt(node.counts, now) ?? [];
   const details = condition.text === "running" ? [] : [condition.text];
   if (node.broker !== null) details.push(roleOf(node.broker, decision));
@@ -47,13 +60,23 @@ function detailsOf({ node, condition, now, decision }: Props): string[] {
   }
   if (node.kind === "consumer") {
     details.push(`${grouped(consumed)} read`);
-    if (node.group !== null) details.push(condition.assignment.join(" ") || "no partitions");
+    const assignment = condition.assignment.map((name) => localName(run, name));
+    if (node.group !== null) details.push(assignment.join(" ") || "no partitions");
   }
+  const mirror = run.mirrors.find((each) => run.nodes[each.node] === node);
+  if (mirror) details.push(...mirrorDetails(run, mirror, now));
   return details.filter((line) => line !== "");
 }
 
+/** "◆c3" for east/controller-3, where clipping would make it look like its neighbours. */
+function titleOf({ run, node, condition }: Props, name: string, letters: number): string {
+  const local = localName(run, name);
+  if (local === name || local.length <= letters || !isServer(node)) return clipped(local, letters);
+  return `${condition.controls ? "◆" : ""}${local.replace(/(?<=.)[a-z]*-/, "")}`;
+}
+
 export function NodeBox(props: Props): VNode {
-  const { node, condition, box, decision, faults, pick } = props;
+  const { run, node, condition, box, decision, faults, pick } = props;
   const name = node.kind === "admin" ? "operator" : node.name;
   const details = detailsOf(props);
   const isNarrow = box.width < 76;
@@ -63,7 +86,7 @@ export function NodeBox(props: Props): VNode {
   const isCut =
     isNarrow ||
     lines.length < details.length ||
-    [name, ...lines].some((line) => line.length > boldLetters);
+    [localName(run, name), ...lines].some((line) => line.length > boldLetters);
   const top = (box.height - 16 * lines.length) / 2 + 5;
   const leads = node.broker !== null && decision?.leader === node.broker;
   const badge = faults.filter((fault) => !condition.text.includes(fault)).join(", ");
@@ -80,7 +103,7 @@ export function NodeBox(props: Props): VNode {
         <text class="name" x={box.width / 2} y={top}>
           {isNarrow && node.broker !== null
             ? `${leads ? "★" : ""}${node.broker}`
-            : clipped(name, boldLetters)}
+            : titleOf(props, name, boldLetters)}
         </text>
       )}
       {lines.map((line, place) => (

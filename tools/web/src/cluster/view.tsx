@@ -1,32 +1,34 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 
-import type { Decision, Fault, NodeIndex, Run } from "../data";
-import { useSize } from "../hooks";
+import type { ClusterIndex, Decision, Fault, NodeIndex, Partition, Run } from "../data";
+import { type Size, useSize } from "../hooks";
+import { clusterAt, namesClusters } from "../names";
 import type { Player } from "../player";
 import { valueAt } from "../tracks";
 import { counted, faultName } from "../words";
 import { type Dot, dotsAt, type Flight, flightsOf, slowOnes } from "./flights";
+import { SiteFrame } from "./frame";
 import { endsOf, type Plan, planOf } from "./layout";
-import { NodeBox, pressable } from "./node";
+import { NodeBox, type Picker, pressable } from "./node";
+import { planOfSites } from "./sites";
 
-/** A node, or the link between two, and where on the page it was clicked. */
-export interface Target {
-  nodes: [NodeIndex] | [NodeIndex, NodeIndex];
-  x: number;
-  y: number;
-}
+/** A node, the link between two, or a whole cluster. */
+export type Subject = { nodes: [NodeIndex] | [NodeIndex, NodeIndex] } | { cluster: ClusterIndex };
+
+/** With where on the page it was clicked. */
+export type Target = Subject & { x: number; y: number };
 
 interface Props {
   run: Run;
   player: Player;
-  decision: Decision | undefined;
+  partition: Partition | undefined;
   pick: ((target: Target) => void) | undefined;
 }
 
 type Pair = [NodeIndex, NodeIndex];
 
-/** Beyond this, only the traffic of the chosen partition's brokers is drawn. */
+/** Beyond this for each cluster, only the traffic of the chosen partition's brokers is drawn. */
 const mostLinks = 60;
 
 /** The links that carry a message or a fault at some time. */
@@ -48,6 +50,34 @@ function faultOn([one, other]: Pair, faults: Fault[]): Fault | undefined {
   const joins = (fault: Fault, from: NodeIndex, to: NodeIndex): boolean =>
     fault.nodes.includes(from) && fault.peers.includes(to);
   return faults.find((fault) => joins(fault, one, other) || joins(fault, other, one));
+}
+
+/** Only a mirror talks to a cluster other than its own. */
+function canTalk(run: Run, [one, other]: Pair, now: number): boolean {
+  const mirror = run.mirrors.find(({ node }) => node === one || node === other);
+  if (!mirror) return clusterAt(run, one, now) === clusterAt(run, other, now);
+  const peer = run.nodes[mirror.node === one ? other : one];
+  return peer?.kind === "broker" && [mirror.from, mirror.to].includes(peer.cluster);
+}
+
+/** An operator is drawn only if it ever calls. */
+function usePlan(run: Run, flights: Flight[], size: Size, now: number): Plan {
+  const clients = useMemo(() => {
+    const callers = new Set(flights.map(({ from }) => from));
+    return run.nodes.flatMap(({ kind }, index) =>
+      kind === "producer" || kind === "consumer" || (kind === "admin" && callers.has(index))
+        ? [index]
+        : [],
+    );
+  }, [run, flights]);
+  const moves = run.failOvers.filter(({ at }) => at <= now).length;
+  return useMemo(() => {
+    const hasOperator = clients.some((index) => run.nodes[index]?.kind === "admin");
+    if (!namesClusters(run)) return planOf(run.nodes, hasOperator, size);
+    const clientsOn = (cluster: ClusterIndex): NodeIndex[] =>
+      clients.filter((index) => clusterAt(run, index, now) === cluster);
+    return planOfSites(run, [...run.clusters.keys()].map(clientsOn), size);
+  }, [run, clients, size, moves]);
 }
 
 function Message({ dot, plan, named }: { dot: Dot; plan: Plan; named: boolean }): VNode | null {
@@ -98,7 +128,7 @@ function Legend({
   );
 }
 
-export function ClusterView({ run, player, decision, pick }: Props): VNode {
+export function ClusterView({ run, player, partition, pick }: Props): VNode {
   const { now, speed } = player;
   const [frame, size] = useSize();
   const [control, setControl] = useState(false);
@@ -109,36 +139,41 @@ export function ClusterView({ run, player, decision, pick }: Props): VNode {
   );
   const slow = useMemo(() => slowOnes(shown), [shown]);
   const pairs = useMemo(() => pairsOf(flights, run.faults), [flights, run]);
-  const plan = useMemo(() => {
-    const hasOperator = flights.some(({ from }) => run.nodes[from]?.kind === "admin");
-    return planOf(run.nodes, hasOperator, size);
-  }, [run, flights, size]);
+  const plan = usePlan(run, flights, size, now);
 
   const faults = run.faults.filter((fault) => fault.from <= now && now < fault.until);
-  const isCrowded = pairs.length > mostLinks;
+  const isCrowded = pairs.length > mostLinks * run.clusters.length;
+  const decision = partition && valueAt(partition.decisions, now);
+  // Broker ids repeat from one cluster to the next.
+  const decisionFor = (index: NodeIndex): Decision | undefined =>
+    run.nodes[index]?.cluster === partition?.cluster ? decision : undefined;
   const matters = (index: NodeIndex): boolean => {
     const broker = run.nodes[index]?.broker ?? null;
-    return !isCrowded || broker === null || (decision?.replicas.includes(broker) ?? false);
+    return (
+      !isCrowded || broker === null || (decisionFor(index)?.replicas.includes(broker) ?? false)
+    );
   };
   const dots = dotsAt(shown, slow, now, speed).filter(
     ({ flight }) => matters(flight.from) && matters(flight.to),
   );
-  const picker = (
-    nodes: Target["nodes"],
-  ): ((event: MouseEvent | KeyboardEvent) => void) | undefined =>
+  const picker = (subject: Subject): Picker | undefined =>
     pick &&
     ((event) => {
       const { left, bottom } = (event.currentTarget as Element).getBoundingClientRect();
       const [x, y] = "clientX" in event ? [event.clientX, event.clientY] : [left, bottom];
-      pick({ nodes, x, y });
+      pick({ ...subject, x, y });
     });
 
   const link = (pair: Pair): VNode | null => {
     const [ends, fault] = [endsOf(plan, pair), faultOn(pair, faults)];
-    if (!ends || (!fault && !pair.every(matters))) return null;
+    if (!ends || !canTalk(run, pair, now) || (!fault && !pair.every(matters))) return null;
     const name = `Link ${pair.map((index) => run.nodes[index]?.name).join(" to ")}`;
     return (
-      <g class={fault ? "link broken" : "link"} aria-label={name} {...pressable(picker(pair))}>
+      <g
+        class={fault ? "link broken" : "link"}
+        aria-label={name}
+        {...pressable(picker({ nodes: pair }))}
+      >
         <title>{name}</title>
         <line {...ends} />
         {pick && <line class="grip" {...ends} />}
@@ -154,14 +189,22 @@ export function ClusterView({ run, player, decision, pick }: Props): VNode {
   return (
     <section class="panel cluster" aria-label="The cluster">
       <header>
-        <h2>Cluster</h2>
-        {pick && <span class="hint">Click a node or a link to break it.</span>}
+        <h2>{run.clusters.length > 1 ? "Clusters" : "Cluster"}</h2>
+        {pick && (
+          <span class="hint">
+            Click a node{namesClusters(run) && ", a cluster"} or a link to break it.
+          </span>
+        )}
         {plan.leftOut > 0 && <span class="hint">{counted(plan.leftOut, "client")} not drawn</span>}
         <Legend control={control} setControl={setControl} />
       </header>
       <div class="canvas" ref={frame}>
         {size.width > 0 && (
           <svg {...size}>
+            {run.clusters.map((cluster, index) => {
+              const box = plan.sites[index];
+              return box && <SiteFrame {...{ cluster, box }} pick={picker({ cluster: index })} />;
+            })}
             {plan.racks.map(({ name, box }) => (
               <g class="rack">
                 <rect {...box} rx={6} />
@@ -181,9 +224,10 @@ export function ClusterView({ run, player, decision, pick }: Props): VNode {
               return (
                 <NodeBox
                   key={index}
-                  {...{ node, condition, box, now, decision }}
+                  {...{ run, node, condition, box, now }}
+                  decision={decisionFor(index)}
                   faults={own.map((fault) => faultName(fault.action))}
-                  pick={node.kind === "admin" ? undefined : picker([index])}
+                  pick={node.kind === "admin" ? undefined : picker({ nodes: [index] })}
                 />
               );
             })}

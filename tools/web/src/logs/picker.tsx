@@ -1,11 +1,12 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 
-import type { Partition } from "../data";
+import type { ClusterIndex, Partition, Run } from "../data";
+import { namesClusters } from "../names";
 import { counted, grouped } from "../words";
 
 interface Props {
-  partitions: Partition[];
+  run: Run;
   chosen: Partition;
   veiled: boolean;
   choose: (id: number) => void;
@@ -13,11 +14,13 @@ interface Props {
 
 const mostWithoutFilter = 20;
 
-export function PartitionPicker({ partitions, chosen, veiled, choose }: Props): VNode {
+export function PartitionPicker({ run, chosen, veiled, choose }: Props): VNode {
+  const { partitions } = run;
   const [filter, setFilter] = useState("");
-  const options = useMemo(
-    () =>
+  const options = useMemo(() => {
+    const optionsOn = (cluster: ClusterIndex): VNode[] =>
       partitions
+        .filter((each) => each.cluster === cluster)
         .filter((each) => each === chosen || each.name.includes(filter))
         .map(({ id, name, lost, decisions }) => (
           <option value={id} key={id}>
@@ -26,9 +29,11 @@ export function PartitionPicker({ partitions, chosen, veiled, choose }: Props): 
             {partitions.length > mostWithoutFilter &&
               ` (${counted(decisions.length - 1, "change")})`}
           </option>
-        )),
-    [partitions, chosen, veiled, filter],
-  );
+        ));
+    return namesClusters(run)
+      ? run.clusters.map(({ name }, index) => <optgroup label={name}>{optionsOn(index)}</optgroup>)
+      : optionsOn(0);
+  }, [run, chosen, veiled, filter]);
   const search = (text: string): void => {
     setFilter(text);
     const match =

@@ -10,6 +10,7 @@ import type {
   Replica,
   Run,
 } from "../data";
+import { localName } from "../names";
 import { valueAt } from "../tracks";
 import { second } from "../words";
 
@@ -43,7 +44,7 @@ function replicaAt(run: Run, replica: Replica, now: number): ReplicaNow {
     valueAt(replica.progress, now) ?? [];
   return {
     node: replica.node,
-    name: node?.name ?? "",
+    name: localName(run, node?.name ?? ""),
     broker: node?.broker ?? -1,
     condition: valueAt(node?.conditions ?? [], now) ?? null,
     belief: valueAt(replica.beliefs, now) ?? null,

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 
 import type { Decision, Journey, Partition, Reader, Run } from "../data";
 import { type Size, useSize } from "../hooks";
+import { localName } from "../names";
 import { Term } from "../terms";
 import { valueAt } from "../tracks";
 import { brokers, clipped, grouped, multiples, roundStep } from "../words";
@@ -109,7 +110,11 @@ function Logs(
         />
       ))}
       {partition.readers.map((reader, row) => (
-        <ReaderRow {...{ reader, now, scale }} top={bottom + row * perReader + 6} />
+        <ReaderRow
+          reader={{ ...reader, name: localName(run, reader.name) }}
+          {...{ now, scale }}
+          top={bottom + row * perReader + 6}
+        />
       ))}
     </svg>
   );
@@ -141,9 +146,7 @@ export function LogsView(props: Props): VNode {
   return (
     <section class="panel logs" aria-label="The replicas' logs">
       <header>
-        {partition && (
-          <PartitionPicker partitions={run.partitions} chosen={partition} {...{ veiled, choose }} />
-        )}
+        {partition && <PartitionPicker chosen={partition} {...{ run, veiled, choose }} />}
         {decision && <DecisionText decision={decision} />}
         <label class="legend">
           <input type="checkbox" checked={whole} onChange={() => setWhole(!whole)} /> whole log

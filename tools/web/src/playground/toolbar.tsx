@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 
 import type { Run } from "../data";
 import { download } from "../files";
+import { localName } from "../names";
 import { Term } from "../terms";
 import { ThemeButton } from "../widgets";
 import type { Bench } from "./bench";
@@ -43,8 +44,14 @@ function Setting({ label, present, choices, change }: SettingProps): VNode {
 
 function Settings({ run, releases, bench }: { run: Run; releases: string[]; bench: Bench }): VNode {
   const setter = (key: string) => (value: string) => void bench.edit({ set: [`${key}=${value}`] });
+  const setRelease = (release: string): void => {
+    const own = run.clusters.flatMap(({ ownRelease }, index) =>
+      ownRelease ? [`/clusters/${index}/kafka=${release}`] : [],
+    );
+    void bench.edit({ set: [`/kafka=${release}`, ...own] });
+  };
   const first = run.partitions
-    .filter(({ name }) => !name.startsWith("__"))
+    .filter(({ name }) => !localName(run, name).startsWith("__"))
     .flatMap(({ decisions }) => decisions[0]?.[1] ?? []);
   const mostReplicas = first.reduce((most, { replicas }) => Math.max(most, replicas.length), 1);
   return (
@@ -63,9 +70,9 @@ function Settings({ run, releases, bench }: { run: Run; releases: string[]; benc
       />
       <Setting
         label="Kafka"
-        present={[run.kafka]}
+        present={run.clusters.map(({ kafka }) => kafka)}
         choices={releases.toReversed()}
-        change={setter("/kafka")}
+        change={setRelease}
       />
     </>
   );

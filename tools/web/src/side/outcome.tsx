@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
 
 import type { Run, Story } from "../data";
-import { Entries, Notice, VerdictBadge } from "../widgets";
+import { Counts, Entries, Notice, VerdictBadge } from "../widgets";
 import { clock, grouped } from "../words";
+import { Crossings } from "./crossings";
 
 interface Props {
   run: Run;
@@ -23,16 +24,10 @@ export function OutcomeView({ run, now, show, follower }: Props): VNode {
       <p>
         <VerdictBadge verdict={run.verdict} /> {run.summary}
       </p>
-      <dl class="counts">
-        {counts.map(([name, count]) => (
-          <div>
-            <dd>{grouped(count)}</dd>
-            <dt>{name.replaceAll("_", " ")}</dt>
-          </div>
-        ))}
-      </dl>
+      <Counts counts={counts.map(([name, count]) => [name.replaceAll("_", " "), grouped(count)])} />
       <Notice title="Caveats" lines={run.caveats} />
       <Notice title="Expectations that failed" lines={run.failures} />
+      <Crossings run={run} seek={(at) => show(at, null)} />
       {run.stories.map((story, place) => (
         <details class="story" open={place === 0}>
           <summary>

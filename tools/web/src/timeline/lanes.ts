@@ -1,8 +1,10 @@
 // What the timeline's lanes hold.
-import type { Partition, Run } from "../data";
+import { isServer } from "../cluster/layout";
+import type { NodeIndex, Partition, Run } from "../data";
 import { epochTone } from "../logs/row";
+import { clusterAt, clusterName, localName, namesClusters } from "../names";
 import { spansOf } from "../tracks";
-import { brokers, clipped, counted, faultName } from "../words";
+import { brokers, clipped, counted, faultName, someOf } from "../words";
 
 export interface Bar {
   from: number;
@@ -48,30 +50,41 @@ function partitionLanes({ decisions }: Partition, end: number): Lane[] {
 }
 
 /** Of the groups that read the partition, or else of the first ones. */
-function groupLanes({ groups, end }: Run, partition: Partition | undefined): Lane[] {
+function groupLanes(run: Run, partition: Partition | undefined): Lane[] {
+  const { groups, end } = run;
   const reading = groups.filter(({ name }) =>
     partition?.readers.some((each) => each.name === name),
   );
   return (reading.length > 0 ? reading : groups)
     .slice(0, mostGroupLanes)
     .map(({ name, generations }) => ({
-      title: clipped(name, 10),
+      title: clipped(localName(run, name), 10),
       bars: spansOf(generations, end, ({ number }) => String(number)).map(
         ({ from, until, value: { number, size, members } }) => ({
           from,
           until,
-          label: `${size > 0 && size === members.length ? members.join(", ") : counted(size, "member")} (generation ${number})`,
+          label: `${localName(run, name) === name ? "" : `${name}: `}${size > 0 && size === members.length ? members.join(", ") : counted(size, "member")} (generation ${number})`,
           tone: size === 0 ? "weak" : "plain",
         }),
       ),
     }));
 }
 
-function faultBars({ faults, nodes }: Run): Bar[] {
-  const names = (indices: number[]): string =>
-    indices.length > 2
-      ? `${indices.length} nodes`
-      : indices.map((each) => nodes[each]?.name).join(", ");
+/** A cluster's name stands for all its servers, with or without its clients. */
+function namesOf(run: Run, indices: NodeIndex[], at: number): string {
+  const [cluster = 0, ...others] = new Set(indices.map((each) => clusterAt(run, each, at)));
+  const isWhole =
+    namesClusters(run) &&
+    others.length === 0 &&
+    run.nodes.every(
+      (node, index) => node.cluster !== cluster || !isServer(node) || indices.includes(index),
+    );
+  const names = indices.map((each) => run.nodes[each]?.name ?? "");
+  return isWhole ? clusterName(run, cluster) : someOf(names, "node");
+}
+
+function faultBars(run: Run): Bar[] {
+  const { faults } = run;
   // One step's faults begin and end together, and make one bar.
   const joined = new Map<string, (typeof faults)[number]>();
   for (const fault of faults) {
@@ -81,7 +94,7 @@ function faultBars({ faults, nodes }: Run): Bar[] {
   return [...joined.values()].map(({ from, until, action, nodes: hit, peers }) => ({
     from,
     until,
-    label: `⚡ ${names(hit)}${peers.length > 0 ? ` – ${names(peers)}` : ""} ${faultName(action)}`,
+    label: `⚡ ${namesOf(run, hit, from)}${peers.length > 0 ? ` – ${namesOf(run, peers, from)}` : ""} ${faultName(action)}`,
     tone: "fault",
   }));
 }
@@ -99,7 +112,8 @@ function faultLanes(run: Run): Lane[] {
 }
 
 export function lanesOf(run: Run, partition: Partition | undefined): Lane[] {
-  const controllers = spansOf(run.controllers, run.end, String).map(({ from, until, value }) => ({
+  const elected = run.clusters[partition?.cluster ?? 0]?.controllers ?? [];
+  const controllers = spansOf(elected, run.end, String).map(({ from, until, value }) => ({
     from,
     until,
     label: run.nodes[value]?.name ?? "",
