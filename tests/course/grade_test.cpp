@@ -216,5 +216,39 @@ TEST_CASE("A challenge that could not be graded fairly is refused") {
     CHECK(each.cause.find("did you mean") != std::string::npos);
 }
 
+TEST_CASE("A variant moves a broker on every cluster, unless one of them tells it apart") {
+  const scenario::Scenario challenge = parse(R"({"challenge": {},
+      "description": "Crash west/broker-1.",
+      "clusters": [{"name": "east", "brokers": 4}, {"name": "west", "brokers": 3}],
+      "topics": [{"name": "east/t", "assignment": [[4]]}, {"name": "west/t", "assignment": [[1]]}],
+      "timeline": [{"at": "5s", "do": "crash", "nodes": "west/broker-1"}]})");
+  int moved = 0;
+  for (int number = 0; number < 20; ++number) {
+    const scenario::Scenario variant = course::set_for(std::to_string(number), challenge);
+    CHECK(std::get<Assignment>(variant.topics[0].layout)[0][0] == BrokerId{4});
+    const BrokerId holder = std::get<Assignment>(variant.topics[1].layout)[0][0];
+    const std::string name = "west/broker-" + std::to_string(raw(holder));
+    CHECK(to_text(std::get<scenario::Crash>(variant.timeline[0].action).nodes[0]) == name);
+    CHECK(variant.description == "Crash " + name + ".");
+    moved += holder != BrokerId{1} ? 1 : 0;
+  }
+  CHECK(moved > 5);
+}
+
+TEST_CASE("A challenge with several clusters guards each, and its mirrors") {
+  const std::string name = "challenge-mirroring";
+  CHECK(refusal(name, {"/clusters/1/kafka=3.9"}) == "The release of Kafka may not be changed.");
+  CHECK(refusal(name, {"offset.lag.max=5"}) == "offset.lag.max may not be changed.");
+  CHECK(graded(name, {R"(/timeline/-={"at": "20s", "do": "fail_over", "nodes": "clients",
+                                      "to": "west"})"})
+            .reasons.at(0)
+            .starts_with(
+                "In the end, the number of records that fail-overs left behind had to be 0"));
+  const scenario::Scenario lenient = valid(scenario::load(
+      name, {.set = {R"(/challenge/may_change=["offset.lag.max", "/links/0/latency"])"}}));
+  const scenario::Overrides changes{.set = {"offset.lag.max=5", "/links/0/latency=1ms"}};
+  CHECK(course::grade(lenient, valid(edited(lenient, changes))).mark == Mark::failed);
+}
+
 }  // namespace
 }  // namespace highwater::test

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "kafka/config/catalogue.hpp"
+#include "kafka/config/mirror_settings.hpp"
 #include "scenario/json/actions.hpp"
 #include "scenario/validate/passes.hpp"
 
@@ -12,12 +13,12 @@ void check_changeable(const std::string& key, const Place& place) {
   constexpr ScopeSet any_scope =
       only(Scope::server) | only(Scope::topic) | only(Scope::producer) | only(Scope::consumer);
   if (!key.starts_with('/')) {
-    if (scopes_of(key) == 0) place.error(unknown_key_text(any_scope, key));
+    if (scopes_of(key) == 0 && !is_mirror_key(key)) place.error(unknown_key_text(any_scope, key));
     return;
   }
-  constexpr auto parts =
-      std::to_array<std::string_view>({"kafka", "without", "with", "seed", "duration", "cluster",
-                                       "topics", "producers", "consumers"});
+  constexpr auto parts = std::to_array<std::string_view>(
+      {"kafka", "without", "with", "seed", "duration", "cluster", "topics", "producers",
+       "consumers", "clusters", "links", "mirrors"});
   const std::string part = pointer_tokens(key).front();
   if (!contains(parts, part))
     place.error(in_quotes(part) + " is no setting of a scenario" + suggestion(part, parts));

@@ -15,11 +15,18 @@ namespace {
 
 using scenario::Json;
 
+// The last is meant anyway.
+void drop_last_patch(Release& release) {
+  if (contains(all_releases(), release)) release.patch.reset();
+}
+
 // Written out, two spellings of one scenario are the same.
 Json settings_of(scenario::Scenario scenario) {
   scenario.name = scenario.description = "";
-  if (contains(all_releases(), scenario.kafka))
-    scenario.kafka.patch.reset();  // the last is meant anyway
+  drop_last_patch(scenario.kafka);
+  for (const SiteId site : scenario.sites()) {
+    if (std::optional<Release>& own = scenario.at(site).kafka) drop_last_patch(*own);
+  }
   scenario.timeline = {};
   scenario.expect = {};
   scenario.challenge = {};
@@ -38,14 +45,17 @@ void make_canonical(Config& config, Scope scope) {
 Json effective_settings_of(scenario::Scenario scenario) {
   scenario = with_config_defaults(std::move(scenario));
   const bool gets_more_topics =
+      !scenario.mirrors.empty() ||
       std::ranges::any_of(scenario.consumers,
                           [](const auto& each) { return group_of(each).has_value(); }) ||
       std::ranges::any_of(scenario.timeline, [](const scenario::Step& step) {
         return std::holds_alternative<scenario::CreateTopic>(step.action);
       });
-  std::erase_if(scenario.cluster.config, [&](const ConfigEntry& entry) {
-    return !gets_more_topics && modelled_key(Scope::topic, entry.key) != nullptr;
-  });
+  for (const SiteId site : scenario.sites()) {
+    std::erase_if(scenario.at(site).config, [&](const ConfigEntry& entry) {
+      return !gets_more_topics && modelled_key(Scope::topic, entry.key) != nullptr;
+    });
+  }
   for (scenario::Topic& topic : scenario.topics) make_canonical(topic.config, Scope::topic);
   for (scenario::Producer& each : scenario.producers) make_canonical(each.config, Scope::producer);
   for (scenario::Consumer& each : scenario.consumers) make_canonical(each.config, Scope::consumer);

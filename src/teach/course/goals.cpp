@@ -51,6 +51,13 @@ constexpr auto field_words = std::to_array<Named<Field>>({
     {"the number of records that {0} had yet to read", Field::lag},
     {"the partitions of {0}", Field::assignment},
     {"the generation of {0}", Field::generation},
+    {"the longest that a record had waited for its copy", Field::max_lag_ms},
+    {"the number of records mirrored", Field::mirrored},
+    {"the number of records without a copy", Field::missing},
+    {"the number of extra copies", Field::mirror_duplicated},
+    {"the number of records that fail-overs left behind", Field::left_behind},
+    {"the number of records read again after a fail-over", Field::reread},
+    {"the longest recovery from a fail-over", Field::recovery_ms},
 });
 
 std::string noun_for(const cluster::CheckedField& goal) {

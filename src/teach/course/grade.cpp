@@ -19,7 +19,7 @@ using scenario::Scenario;
 
 std::string tell_change(const std::string& pointer) {
   const bool is_key = pointer.find("/config/") != std::string::npos;
-  if (pointer == "/kafka") return "The release of Kafka may not be changed.";
+  if (pointer.ends_with("/kafka")) return "The release of Kafka may not be changed.";
   return is_key ? pointer.substr(pointer.rfind('/') + 1) + " may not be changed."
                 : fmt::format("The scenario's {} may not be changed.", pointer.substr(1));
 }
@@ -97,7 +97,9 @@ std::string_view name_of(Grade::Mark mark) {
 
 Grade grade(const Scenario& as_set, Scenario answer, cluster::Listener* listener) {
   // An answer need not say that it is one, and would then not be punctual by default.
-  answer.cluster.punctual = as_set.cluster.punctual;
+  for (const SiteId site : answer.sites()) {
+    if (contains(as_set.sites(), site)) answer.at(site).punctual = as_set.at(site).punctual;
+  }
   const std::string student = student_of(answer);
   if (student.empty() && !as_set.challenge->vary.empty())
     return {Grade::Mark::disallowed,

@@ -12,6 +12,7 @@
 #include "scenario/json/json.hpp"
 #include "scenario/json/write.hpp"
 #include "scenario/load/read.hpp"
+#include "scenario/sites.hpp"
 
 namespace highwater::course {
 namespace {
@@ -61,22 +62,53 @@ void reword(std::string& text, const Exchange& words, std::string_view after = "
   text = std::move(changed);
 }
 
-// Only brokers that nothing else tells apart change places.
-Exchange shuffled_brokers(const scenario::Cluster& cluster, std::string_view student) {
-  const bool brokers_control = cluster.combined() || cluster.uses_zookeeper();
+bool brokers_control(const scenario::Cluster& cluster) {
+  return cluster.combined() || cluster.uses_zookeeper();
+}
+
+// Whether nothing but their ids tells two brokers apart. So it is if the cluster has neither.
+bool are_alike(const scenario::Cluster& cluster, BrokerId one, BrokerId other) {
+  const auto first = std::ranges::find(cluster.brokers, one, &scenario::Server::id);
+  const auto second = std::ranges::find(cluster.brokers, other, &scenario::Server::id);
+  if (first == cluster.brokers.end() || second == cluster.brokers.end()) return first == second;
   const auto kind_of = [&](const scenario::Server& each) {
     return std::tuple{each.rack, each.config,
                       cluster.combined() && contains(cluster.voters(), each.id),
-                      brokers_control && each.id == cluster.first_active_controller()};
+                      brokers_control(cluster) && each.id == cluster.first_active_controller()};
   };
-  std::vector<scenario::Server> order = cluster.brokers;
+  return kind_of(*first) == kind_of(*second);
+}
+
+// What can stand before a broker's id in its name.
+std::vector<std::string> broker_prefixes(const Scenario& scenario) {
+  std::vector<std::string> prefixes{"", "broker-"};
+  bool all_control = true;
+  for (const SiteId site : scenario.sites()) {
+    const scenario::Cluster& cluster = scenario.at(site);
+    all_control = all_control && brokers_control(cluster);
+    prefixes.push_back(scenario::qualified(cluster.name, "broker-"));
+    if (brokers_control(cluster))
+      prefixes.push_back(scenario::qualified(cluster.name, "controller-"));
+  }
+  if (all_control) prefixes.emplace_back("controller-");
+  return prefixes;
+}
+
+// An id in a list does not say its cluster, so brokers change places on all clusters or on none.
+Exchange shuffled_brokers(const Scenario& scenario, std::string_view student) {
+  const std::vector<scenario::Server>& brokers = scenario.cluster.brokers;
+  const std::vector<std::string> prefixes = broker_prefixes(scenario);
+  std::vector<scenario::Server> order = brokers;
   Exchange ids;
   for (std::size_t place = 0; place < order.size(); ++place) {
     const std::size_t other =
         place + draw(student, fmt::format("broker{}", place), order.size() - place);
-    if (kind_of(order[place]) == kind_of(order[other])) std::swap(order[place], order[other]);
-    for (const char* prefix : {"", "broker-", brokers_control ? "controller-" : ""})
-      ids[prefix + std::to_string(raw(cluster.brokers[place].id))] =
+    const auto are_alike_on = [&](SiteId site) {
+      return are_alike(scenario.at(site), order[place].id, order[other].id);
+    };
+    if (std::ranges::all_of(scenario.sites(), are_alike_on)) std::swap(order[place], order[other]);
+    for (const std::string& prefix : prefixes)
+      ids[prefix + std::to_string(raw(brokers[place].id))] =
           prefix + std::to_string(raw(order[place].id));
   }
   return ids;
@@ -99,7 +131,7 @@ void exchange_ids(Json& json, const Exchange& ids, bool holds_ids) {
 }
 
 void exchange_brokers(Scenario& scenario, std::string_view student) {
-  Exchange ids = shuffled_brokers(scenario.cluster, student);
+  Exchange ids = shuffled_brokers(scenario, student);
   Json json = scenario::parse_json(write(scenario)).json.value();
   exchange_ids(json, ids, false);
   scenario = scenario::read(to_line(json), scenario.name).scenario.value();
@@ -123,6 +155,9 @@ void start_later(Scenario& scenario, Duration by) {
     if (producer.until) delay(*producer.until);
   }
   for (scenario::Consumer& consumer : scenario.consumers) consumer.from += by;
+  for (scenario::Mirror& mirror : scenario.mirrors) {
+    if (mirror.starts) delay(*mirror.starts);
+  }
   reword(scenario.description, moments, "at by before after since until from");
 }
 
@@ -131,7 +166,8 @@ void multiply(scenario::Check& check, std::int64_t factor, Exchange& counts) {
   using enum scenario::Field;
   auto* range = std::get_if<scenario::InRange>(&check.matcher);
   const bool is_count = (check.field >= high_watermark && check.field <= high_watermarks) ||
-                        (check.field >= sent && check.field <= skipped) || check.field == lag;
+                        (check.field >= sent && check.field <= skipped) || check.field == lag ||
+                        (check.field >= mirrored && check.field <= reread);
   if (range == nullptr || !is_count) return;
   for (std::optional<std::int64_t>* bound : {&range->min, &range->max}) {
     if (bound->value_or(0) <= 1) continue;

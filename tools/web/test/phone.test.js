@@ -40,6 +40,10 @@ const solutions = [
     [4, "broker-1", "Crash", "15s"],
   ],
   [[13, "billing-0", "Stop", ""]],
+  [
+    [11, "checkout", "Stop", ""],
+    [20, "Cluster east", "Fail over to west", ""],
+  ],
 ];
 
 async function addFault(page, [second, target, fault, length]) {
