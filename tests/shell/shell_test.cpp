@@ -272,5 +272,108 @@ TEST_CASE("A saved session replays exactly, whatever was typed") {
   }
 }
 
+TEST_CASE("status has each cluster's own nodes, its clients as they move, and the mirror's lag") {
+  Terminal terminal{"lesson-mirroring"};
+  terminal.shell.execute("until 22s");
+  CHECK(terminal.prints("status", "east: Kafka 4.4 with KRaft\n"));
+  CHECK(terminal.prints("status east", "checkout"));
+  CHECK(terminal.prints("status east", "crashed"));
+  for (const std::string part : {"checkout", "crashed", "east/", "out of service"})
+    CHECK_FALSE(terminal.prints("status west", part));
+  CHECK(terminal.prints("status west", "west/broker-3  running  the latest active controller"));
+  CHECK(terminal.prints("status", " 253   7.0"));
+  terminal.shell.execute("expect mirror=mm2 lag=253");
+  CHECK_FALSE(terminal.shell.was_disappointed());
+  terminal.shell.execute("until 24s");
+  CHECK(terminal.prints("status west", "checkout"));
+  CHECK(terminal.refusal("status north") == R"(there is no cluster "north"; write east or west)");
+}
+
+TEST_CASE("Actions and logs take names with their cluster") {
+  Terminal terminal{"lesson-mirroring"};
+  terminal.shell.execute("wait 2s");
+  CHECK(terminal.refusal("crash broker-1").ends_with("write east/broker-1 or west/broker-1"));
+  CHECK(terminal.refusal("fail_over checkout to north").find("no cluster") != std::string::npos);
+  CHECK(terminal.prints("crash west/broker-1", "west/broker-1 is killed"));
+  CHECK(terminal.prints("logs west/orders-0", "crashed"));
+  CHECK_FALSE(terminal.prints("logs east/orders", "crashed"));
+  CHECK(terminal.prints("logs orders-0", "east/orders-0: leader 1"));
+  CHECK(terminal.prints("logs orders-0", "west/orders-0: leader 3"));
+  CHECK(terminal.prints("fail_over checkout,billing to west", "billing fail over to west"));
+}
+
+TEST_CASE("A tool must say which cluster it is for") {
+  Terminal terminal{"lesson-mirroring"};
+  const std::string list = "kafka-topics.sh --list --bootstrap-server";
+  for (const std::string address : {" west", "=west:9092", " kafka-west-1.example.com:9092,west"})
+    CHECK(terminal.prints(list + address, "\neast.orders\n"));
+  CHECK_FALSE(terminal.prints(list + " east", "east.orders"));
+  CHECK(terminal.refusal("kafka-topics.sh --list") ==
+        "there are several clusters; add --bootstrap-server east or west");
+  CHECK(terminal.refusal(list + " southwest:9092") ==
+        R"(no cluster is at "southwest:9092"; write east or west)");
+  for (const std::string address : {" east,west", " east-west:9092"})
+    CHECK(terminal.refusal(list + address) == "the address is ambiguous; write east or west");
+}
+
+TEST_CASE("Each tool reads and changes the cluster that it is aimed at, and no other") {
+  Terminal terminal{"lesson-mirroring"};
+  terminal.shell.execute("stop west/broker-1");
+  terminal.shell.execute("wait 6s");
+  const auto only_west_prints = [&](const std::string& command, std::string_view part) {
+    INFO(command);
+    CHECK(terminal.prints(command + " --bootstrap-server west", part));
+    CHECK_FALSE(terminal.prints(command + " --bootstrap-server east", part));
+  };
+  const auto on_west = [&](const std::string& command) {
+    return terminal.shell.execute(command + " --bootstrap-server west");
+  };
+  CHECK(on_west("kafka-topics.sh --create --topic logs --replica-assignment 2") ==
+        "Created topic logs.\n");
+  only_west_prints("kafka-topics.sh --describe", "Topic: logs\t");
+  only_west_prints("kafka-topics.sh --describe --under-replicated-partitions", "Topic: orders\t");
+  only_west_prints("kafka-get-offsets.sh", "orders:0:0\n");
+  on_west("kafka-configs.sh --alter --topic orders --add-config retention.ms=9999999");
+  only_west_prints("kafka-configs.sh --describe --topic orders", "retention.ms=9999999");
+  on_west("kafka-configs.sh --alter --broker 2 --add-config log.retention.ms=8888888");
+  only_west_prints("kafka-configs.sh --describe --broker 2", "=8888888");
+  terminal.shell.execute(
+      R"(echo '{"partitions": [{"topic": "orders", "partition": 0, "replicas": [2, 3]}]}' > plan)");
+  CHECK(on_west("kafka-reassign-partitions.sh --execute --reassignment-json-file plan")
+            .ends_with("reassignment for orders-0\n"));
+  terminal.shell.execute("wait 1s");
+  only_west_prints("kafka-reassign-partitions.sh --verify --reassignment-json-file plan",
+                   "partition orders-0 is completed");
+  only_west_prints(
+      "kafka-leader-election.sh --election-type preferred --topic orders --partition 0",
+      "Successfully completed leader election (PREFERRED) for partitions orders-0");
+  CHECK(on_west("kafka-consumer-groups.sh --list").empty());
+  CHECK(
+      terminal.prints("kafka-consumer-groups.sh --describe --group billing --bootstrap-server east",
+                      "\nbilling         orders "));
+  terminal.shell.execute("crash east/brokers");
+  only_west_prints("kafka-metadata-quorum.sh describe --status",
+                   "CurrentVoters:          [1,2,3]\n");
+  CHECK(terminal.refusal("kafka-get-offsets.sh --topic logs --bootstrap-server east") ==
+        R"(there is no topic "logs" on east)");
+}
+
+TEST_CASE("A typed line comes back from its mirror's copy, and from where its producer has moved") {
+  Terminal terminal{"lesson-mirroring"};
+  for (const std::string line :
+       {"stop checkout",
+        "echo one | kafka-console-producer.sh --topic orders --bootstrap-server east",
+        "fail_over console-producer-1 west", "produce console-producer-1 note=two", "wait 3s"})
+    terminal.shell.execute(line);
+  const std::string read =
+      "kafka-console-consumer.sh --bootstrap-server west --from-beginning --timeout-ms 1000 "
+      "--topic ";
+  CHECK(terminal.prints(read + "east.orders", "one\nProcessed"));
+  CHECK(terminal.shell.execute(read + "orders") == "two\nProcessed a total of 1 messages\n");
+  CHECK(terminal.prints(
+      "kafka-dump-log.sh --bootstrap-server west --print-data-log --files east.orders-0/00.log",
+      "payload: one\n"));
+}
+
 }  // namespace
 }  // namespace highwater::test

@@ -19,6 +19,21 @@ std::string described_configs(const Topic& topic, const MetadataImage& metadata)
   return fmt::format("{}", fmt::join(configs, ","));
 }
 
+const std::string& name_on(const cluster::Layout& layout, std::optional<SiteId> site, TopicId id) {
+  return site ? layout.names(*site)->of(id).name : layout.name_of(id);
+}
+
+std::string name_on(const cluster::Layout& layout, std::optional<SiteId> site, GroupId id) {
+  return printable(site ? layout.names(*site)->of(id) : layout.name_of(id));
+}
+
+// Asked for one cluster's topics, the tool shows MirrorMaker's own too.
+bool is_described(const cluster::Result& result, std::optional<SiteId> site, PartitionId id) {
+  if (!site) return is_shown(result, id);
+  return result.layout->site_of(id) == site &&
+         (result.layout->is_bookkeeping(id) || is_shown(result, id));
+}
+
 using OffsetRow = std::array<std::string, 9>;
 
 // A consumer has no address here, so its name stands for its host too.
@@ -30,12 +45,12 @@ std::array<std::string, 3> member_columns(const cluster::Layout& layout, const M
 // LOG-END-OFFSET is really the high watermark.
 std::vector<OffsetRow> offset_rows(const cluster::Layout& layout,
                                    const cluster::ClusterStatus& status,
-                                   const cluster::GroupStatus& group) {
+                                   const cluster::GroupStatus& group, std::optional<SiteId> site) {
   const auto row = [&](std::array<std::string, 5> place,
                        const audit::GroupBook::Member* member) -> OffsetRow {
     auto [id, host, client] = member != nullptr ? member_columns(layout, member->id)
                                                 : std::array<std::string, 3>{"-", "-", "-"};
-    return {printable(layout.name_of(group.id)),
+    return {name_on(layout, site, group.id),
             place[0],
             place[1],
             place[2],
@@ -59,9 +74,10 @@ std::vector<OffsetRow> offset_rows(const cluster::Layout& layout,
     const Offset offset = has_offset ? committed->second.offset : Offset{};
     const Offset end = partition.high_watermark.value_or(Offset{});
     const bool has_end = partition.high_watermark.has_value();
-    const auto [topic, index] = layout.partition_name(partition.id);
-    rows.push_back(row({topic, std::to_string(index), text(has_offset, offset.value),
-                        text(has_end, end.value), text(has_offset && has_end, end - offset)},
+    const PartitionState& state = *partition.state;
+    rows.push_back(row({name_on(layout, site, state.topic), std::to_string(state.index),
+                        text(has_offset, offset.value), text(has_end, end.value),
+                        text(has_offset && has_end, end - offset)},
                        owner != members.end() ? &*owner : nullptr));
   }
   for (const audit::GroupBook::Member& member : members) {
@@ -102,25 +118,28 @@ std::string group_notice(const std::string& name, std::optional<group::State> st
 
 }  // namespace
 
-std::string describe_groups(const cluster::Result& result, const cluster::ClusterStatus& status) {
+std::string describe_groups(const cluster::Result& result, const cluster::ClusterStatus& status,
+                            std::optional<SiteId> site) {
   std::string text;
   for (const cluster::GroupStatus& group : status.groups) {
-    text += group_notice(printable(result.layout->name_of(group.id)), group.state);
-    text += offsets_table(offset_rows(*result.layout, status, group));
+    if (site && result.layout->site_of(group.id) != site) continue;
+    text += group_notice(name_on(*result.layout, site, group.id), group.state);
+    text += offsets_table(offset_rows(*result.layout, status, group, site));
   }
   return text;
 }
 
-std::string describe_topics(const cluster::Result& result, const cluster::ClusterStatus& status) {
+std::string describe_topics(const cluster::Result& result, const cluster::ClusterStatus& status,
+                            std::optional<SiteId> site) {
   std::string text;
   std::optional<TopicId> headed;
   for (const cluster::PartitionStatus& partition : status.partitions) {
-    if (!is_shown(result, partition.id)) continue;
+    if (!is_described(result, site, partition.id)) continue;
     const PartitionState& state = *partition.state;
     const MetadataImage& metadata =
         *status.sites[raw(result.layout->site_of(partition.id))].metadata;
     const Topic& topic = *metadata.find(state.topic);
-    const std::string& name = result.layout->name_of(state.topic);
+    const std::string& name = name_on(*result.layout, site, state.topic);
     if (std::exchange(headed, state.topic) != state.topic) {
       text +=
           fmt::format("Topic: {}\tPartitionCount: {}\tReplicationFactor: {}\tConfigs: {}\n", name,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,11 +25,14 @@ struct TextOptions {
 [[nodiscard]] std::string findings_text(const cluster::Result& result,
                                         const TextOptions& options = {});
 
+// With a `site`, these two have only that cluster's, under the names that it knows them by.
 // As kafka-consumer-groups.sh --describe prints each group.
 [[nodiscard]] std::string describe_groups(const cluster::Result& result,
-                                          const cluster::ClusterStatus& status);
+                                          const cluster::ClusterStatus& status,
+                                          std::optional<SiteId> site = {});
 // As kafka-topics.sh --describe prints it.
 [[nodiscard]] std::string describe_topics(const cluster::Result& result,
-                                          const cluster::ClusterStatus& status);
+                                          const cluster::ClusterStatus& status,
+                                          std::optional<SiteId> site = {});
 
 }  // namespace highwater::report

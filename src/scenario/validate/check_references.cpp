@@ -281,10 +281,14 @@ void add_foreign_topics(Scenario& alone, const std::string& cluster, const Inven
   std::set<std::string> seen;
   for (const Topic& topic : alone.topics) seen.insert(topic.name);
   const std::map<std::string, std::int32_t> sizes = inventory.sizes();
+  const bool has_own_group = std::ranges::any_of(
+      alone.consumers, [](const Consumer& each) { return group_of(each).has_value(); });
   for (const Inventory::Mention& each : inventory.mentions) {
     const std::string name{bare_name(each.topic)};
-    if (each.by != Inventory::Mention::By::scenario && cluster_in(each.topic) == cluster &&
-        name != offsets_topic_name && sizes.at(each.topic) > 0 && seen.insert(name).second)
+    const bool is_foreign =
+        name == offsets_topic_name ? !has_own_group : each.by != Inventory::Mention::By::scenario;
+    if (is_foreign && cluster_in(each.topic) == cluster && sizes.at(each.topic) > 0 &&
+        seen.insert(name).second)
       alone.topics.push_back({name, Spread{sizes.at(each.topic)}});
   }
 }

@@ -8,6 +8,7 @@
 #include "scenario/json/write.hpp"
 #include "scenario/load/edit.hpp"
 #include "scenario/settings.hpp"
+#include "scenario/sites.hpp"
 #include "teach/course/answer.hpp"
 #include "teach/playground/requests.hpp"
 #include "teach/shell/shell.hpp"
@@ -43,8 +44,8 @@ void tell_of_controllers(const Scenario& after, std::vector<std::string>& notes)
   }
 }
 
-// What came with another release.
-std::vector<std::string> side_effects(Scenario before, Scenario after) {
+// What came to one cluster with another release.
+std::vector<std::string> release_notes(Scenario before, Scenario after) {
   std::vector<std::string> notes;
   if (before.kafka == after.kafka) return notes;
   if (before.cluster.mode != after.cluster.mode &&
@@ -59,6 +60,26 @@ std::vector<std::string> side_effects(Scenario before, Scenario after) {
   for (std::size_t index = 0; index < std::min(before.producers.size(), after.producers.size());
        ++index)
     tell_defaults(before.producers[index].config, after.producers[index].config, notes);
+  return notes;
+}
+
+// What holds for every cluster is said once, and the rest with its cluster's name.
+std::vector<std::string> side_effects(const Scenario& before, const Scenario& after) {
+  if (!after.names_clusters()) return release_notes(before, after);
+  if (before.sites() != after.sites() || !before.names_clusters()) return {};
+  std::vector<std::vector<std::string>> by_site;
+  for (const SiteId site : after.sites())
+    by_site.push_back(
+        release_notes(site_alone(before, site).scenario, site_alone(after, site).scenario));
+  std::vector<std::string> notes;
+  for (const SiteId site : after.sites()) {
+    for (const std::string& note : by_site[raw(site)]) {
+      const bool is_common =
+          std::ranges::all_of(by_site, [&](const auto& each) { return contains(each, note); });
+      std::string told = is_common ? note : fmt::format("{}: {}", after.at(site).name, note);
+      if (!contains(notes, told)) notes.push_back(std::move(told));
+    }
+  }
   return notes;
 }
 

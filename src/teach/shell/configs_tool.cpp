@@ -60,7 +60,7 @@ std::string alter_configs(const ToolCall& call, const ToolOptions& options,
     for (const std::string_view key : split(keys, ", "))
       deleted.items.push_back(scenario::Json::string(key));
   }
-  const AdminAnswer answer = ask_cluster(call.session, "alter_config", std::move(step));
+  const AdminAnswer answer = ask_cluster(call, "alter_config", std::move(step));
   if (!answer.ok())
     return fmt::format("{}Error while executing config command: {}\n", answer.warnings,
                        answer.problem());
@@ -79,7 +79,7 @@ std::string entries_text(const DynamicConfig& config, std::string_view source) {
 }
 
 std::string describe_configs(const ToolCall& call, const ConfigEntity& entity) {
-  const MetadataImage& metadata = call.cluster().observer().metadata();
+  const MetadataImage& metadata = call.metadata();
   if (entity.is_topic) {
     const Topic& topic = call.existing_topic(entity.name);
     return fmt::format("Dynamic configs for topic {} are:\n{}", topic.name,
@@ -89,7 +89,7 @@ std::string describe_configs(const ToolCall& call, const ConfigEntity& entity) {
     return "Default configs for brokers in the cluster are:\n" +
            entries_text(metadata.config_of(std::nullopt), "DYNAMIC_DEFAULT_BROKER_CONFIG");
   const BrokerId id{plain_number<std::int32_t>(entity.name).value_or(-1)};
-  if (!call.cluster().layout().brokers().contains(id))
+  if (!call.cluster().layout().brokers(call.site).contains(id))
     throw Refusal("there is no broker " + in_quotes(entity.name));
   return fmt::format("Dynamic configs for broker {} are:\n{}", raw(id),
                      entries_text(metadata.config_of(id), "DYNAMIC_BROKER_CONFIG"));
@@ -108,10 +108,10 @@ std::string run_configs_tool(const ToolCall& call) {
   }
   if (entity) return describe_configs(call, *entity);
   std::string text;
-  for (const auto& topic : call.cluster().observer().metadata().topics) {
+  for (const auto& topic : call.metadata().topics) {
     if (topic && is_topic) text += describe_configs(call, {true, topic->name});
   }
-  for (const auto& [id, node] : call.cluster().layout().brokers()) {
+  for (const auto& [id, node] : call.cluster().layout().brokers(call.site)) {
     if (!is_topic) text += describe_configs(call, {false, std::to_string(raw(id))});
   }
   return is_topic ? text : text + describe_configs(call, {});

@@ -34,7 +34,7 @@ class ConsoleScreen final : public cluster::Listener {
       return;
     for (std::int64_t number = read->records.first;
          number < read->records.end() && lines_.size() < most_console_lines; ++number)
-      lines_.push_back(contents_.of(read->records.producer, number) + "\n");
+      lines_.push_back(contents_.of(read->partition, read->records.producer, number) + "\n");
     count += read->records.count;
   }
 
@@ -63,12 +63,11 @@ std::string next_name(std::string_view stem, const auto& clients) {
 // As a broker does for a client that asks for it. Returns what the tool prints if that fails.
 std::optional<std::string> lack_of(const ToolCall& call, const std::string& topic) {
   if (call.topic_named(topic) != nullptr) return std::nullopt;
-  if (scenario::value_in(call.session.scenario().cluster.config, keys::auto_create_topics_enable) ==
-      "false")
+  if (scenario::value_in(call.entry().config, keys::auto_create_topics_enable) == "false")
     return fmt::format("ERROR Topic {} not present in metadata\n", report::printable(topic));
   scenario::Json step = scenario::Json::object();
   step.set("topic", json_with({{"name", topic}}));
-  const AdminAnswer answer = ask_cluster(call.session, "create_topic", std::move(step));
+  const AdminAnswer answer = ask_cluster(call, "create_topic", std::move(step));
   return answer.ok()
              ? std::nullopt
              : std::optional{"ERROR The topic could not be created: " + answer.problem() + "\n"};
@@ -134,6 +133,8 @@ std::string read_briefly(Session& session, const std::string& name, std::int64_t
 }  // namespace
 
 Contents::Contents(const Session& session) : session_(&session) {
+  if (const auto& setup = session.simulation().cluster().nodes.blueprint().crossing_setup)
+    provenance_.emplace(setup);
   std::vector<scenario::Step> steps = session.scenario().timeline;
   std::ranges::stable_sort(steps, {}, &scenario::Step::at);
   for (const scenario::Step& step : steps) {
@@ -146,8 +147,20 @@ Contents::Contents(const Session& session) : session_(&session) {
   }
 }
 
-// A send() that gives up had blocked the later ones, which are offered in the same instant.
 void Contents::hear(const Observation& observation, const cluster::Cluster& cluster) {
+  if (const auto* mirrored = std::get_if<RecordsMirrored>(&observation.fact)) {
+    provenance_->note(observation.node, *mirrored);
+  } else if (const auto* moved = std::get_if<FailedOver>(&observation.fact)) {
+    const auto typing = typed_.find(cluster.layout().name_of(observation.node));
+    if (typing != typed_.end())
+      typing->second.stays.push_back({moved->from, typing->second.offered});
+  } else {
+    note_typing(observation, cluster);
+  }
+}
+
+// A send() that gives up had blocked the later ones, which are offered in the same instant.
+void Contents::note_typing(const Observation& observation, const cluster::Cluster& cluster) {
   const auto* offered = std::get_if<RecordsOffered>(&observation.fact);
   const auto* failed = std::get_if<RecordsFailed>(&observation.fact);
   if (offered == nullptr && (failed == nullptr || failed->partition)) return;
@@ -167,12 +180,33 @@ void Contents::hear(const Observation& observation, const cluster::Cluster& clus
   }
 }
 
-std::string Contents::of(NodeId producer, std::int64_t number) const {
-  const std::string& name = session_->simulation().cluster().layout().name_of(producer);
-  const auto typing = typed_.find(name);
-  const bool was_typed = typing != typed_.end() && number < std::ssize(typing->second.lines);
-  return report::printable(was_typed ? typing->second.lines[static_cast<std::size_t>(number)]
-                                     : fmt::format("{} #{}", name, number));
+// Each cluster numbers a producer's records from 0.
+std::int64_t Contents::Typing::place_of(SiteId site, std::int64_t number) const {
+  std::int64_t first = 0;
+  for (const Stay& stay : stays) {
+    if (stay.site == site) {
+      if (first + number < stay.end) break;
+      number -= stay.end - first;
+    }
+    first = stay.end;
+  }
+  return first + number;
+}
+
+std::string Contents::of(PartitionId partition, NodeId producer, std::int64_t number) const {
+  const audit::Origin record{partition, producer, number, number + 1};
+  audit::Origin origin = record;
+  if (provenance_)
+    provenance_->for_each_origin(record, [&](const audit::Origin& found) { origin = found; });
+  const cluster::Layout& layout = session_->simulation().cluster().layout();
+  const std::string& name = layout.name_of(origin.producer);
+  if (const auto typing = typed_.find(name); typing != typed_.end()) {
+    const std::int64_t place =
+        typing->second.place_of(layout.site_of(origin.partition), origin.first);
+    if (place < std::ssize(typing->second.lines))
+      return report::printable(typing->second.lines[static_cast<std::size_t>(place)]);
+  }
+  return report::printable(fmt::format("{} #{}", name, origin.first));
 }
 
 void replay_to(cluster::Listener& listener, const Session& session) {
@@ -235,7 +269,7 @@ std::string run_console_producer(const ToolCall& call) {
   add_properties(options, "producer-property", config);
   if (const std::optional<std::string> error = lack_of(call, topic)) return *error;
   std::string text = unformatted(options);
-  text += warnings_text(call.session.add_client("producers", std::move(producer)));
+  text += warnings_text(call.session.add_client("producers", call.aimed(std::move(producer))));
   call.session.run_until(call.session.now() + 1ms);
   const auto pipe = std::ranges::find(call.before, "|");
   if (pipe == call.before.end()) {
@@ -270,7 +304,7 @@ std::string run_console_consumer(const ToolCall& call) {
   const Duration start = has_group ? 8s : 1s;
   if (const std::optional<std::string> error = lack_of(call, topic)) return *error;
   std::string text = unformatted(options);
-  text += warnings_text(call.session.add_client("consumers", std::move(consumer)));
+  text += warnings_text(call.session.add_client("consumers", call.aimed(std::move(consumer))));
   if (most || timeout)
     return text + read_briefly(call.session, name,
                                most.value_or(std::numeric_limits<std::int64_t>::max()),

@@ -3,10 +3,12 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "audit/crossing/provenance.hpp"
 #include "teach/shell/session.hpp"
 
 namespace highwater::shell {
@@ -17,19 +19,30 @@ class Contents : public cluster::Listener {
   explicit Contents(const Session& session);
 
   void hear(const Observation& observation, const cluster::Cluster& cluster) override;
-  // What was typed, or else "checkout #12".
-  [[nodiscard]] std::string of(NodeId producer, std::int64_t number) const;
+  // What was typed, or else "checkout #12". A mirror's copy has the contents of its original.
+  [[nodiscard]] std::string of(PartitionId partition, NodeId producer, std::int64_t number) const;
 
  private:
   struct Typing {
+    struct Stay {
+      SiteId site{};
+      std::int64_t end = 0;  // of the lines that were typed there
+    };
+
     std::vector<std::string> lines;  // without those that failed before they had a number
     std::int64_t offered = 0;
     std::int64_t last_offer = 0;  // how many of those came at that instant
     Instant last_offer_at = never;
+    std::vector<Stay> stays;  // on the clusters that it has left
+
+    [[nodiscard]] std::int64_t place_of(SiteId site, std::int64_t number) const;
   };
 
+  void note_typing(const Observation& observation, const cluster::Cluster& cluster);
+
   const Session* session_;
-  std::map<std::string, Typing> typed_;  // by producer
+  std::map<std::string, Typing> typed_;          // by producer
+  std::optional<audit::Provenance> provenance_;  // with several clusters
 };
 
 // Plays the session's past once more, since it may have gone back or been changed.

@@ -7,6 +7,7 @@
 #include "present/report/narrator.hpp"
 #include "present/report/phrases.hpp"
 #include "run/cluster.hpp"
+#include "teach/shell/address.hpp"
 
 namespace highwater::shell {
 namespace {
@@ -36,8 +37,29 @@ std::string tool_named(std::string_view word) {
 
 }  // namespace
 
+const MetadataImage& ToolCall::metadata() const {
+  return cluster().observer(site).metadata();
+}
+
+std::vector<PartitionId> ToolCall::partitions() const {
+  std::vector<PartitionId> ids = cluster().partitions();
+  std::erase_if(ids, [this](PartitionId id) { return cluster().layout().site_of(id) != site; });
+  return ids;
+}
+
+scenario::PartitionName ToolCall::name_of(PartitionId partition) const {
+  const Names& names = *cluster().layout().names(site);
+  const auto [topic, index] = names.places[raw(partition)];
+  return {names.of(topic).name, index};
+}
+
+scenario::Json ToolCall::aimed(scenario::Json json) const {
+  if (!entry().name.empty()) json.set("cluster", scenario::Json::string(entry().name));
+  return json;
+}
+
 const Topic* ToolCall::topic_named(std::string_view name) const {
-  for (const auto& topic : cluster().observer().metadata().topics) {
+  for (const auto& topic : metadata().topics) {
     if (topic && topic->name == name) return topic.get();
   }
   return nullptr;
@@ -45,7 +67,9 @@ const Topic* ToolCall::topic_named(std::string_view name) const {
 
 const Topic& ToolCall::existing_topic(std::string_view name) const {
   const Topic* topic = topic_named(name);
-  if (topic == nullptr) throw Refusal("there is no topic " + in_quotes(name));
+  if (topic == nullptr)
+    throw Refusal("there is no topic " + in_quotes(name) +
+                  (entry().name.empty() ? "" : " on " + entry().name));
   return *topic;
 }
 
@@ -56,8 +80,10 @@ std::optional<std::size_t> find_kafka_tool(Words words) {
   return std::nullopt;
 }
 
-std::string run_kafka_tool(std::string_view name, const ToolCall& call) {
-  return row_named(kafka_tools, tool_named(name))->value(call);
+std::string run_kafka_tool(std::string_view name, ToolCall call) {
+  const std::string tool = tool_named(name);
+  call.site = cluster_addressed(call.session.scenario(), tool, call.options);
+  return row_named(kafka_tools, tool)->value(call);
 }
 
 std::vector<std::string_view> kafka_tool_names() {
@@ -82,12 +108,12 @@ std::string AdminAnswer::problem() const {
                                                     : finished.message);
 }
 
-AdminAnswer ask_cluster(Session& session, std::string_view action, scenario::Json step) {
+AdminAnswer ask_cluster(const ToolCall& call, std::string_view action, scenario::Json step) {
   step.set("do", scenario::Json::string(action));
-  std::string warnings = warnings_text(session.add_step(std::move(step)));
+  std::string warnings = warnings_text(call.session.add_step(call.aimed(std::move(step))));
   const AdminFinished unanswered{.error = Error::request_timed_out,
                                  .message = "The call has not been answered."};
-  return {std::move(warnings), await_answer(session).value_or(unanswered)};
+  return {std::move(warnings), await_answer(call.session).value_or(unanswered)};
 }
 
 std::string warnings_text(const std::vector<std::string>& warnings) {

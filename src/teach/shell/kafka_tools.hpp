@@ -19,8 +19,16 @@ struct ToolCall {
   std::function<std::string(const std::string& path)> read_file;
   Words before;  // the tool's name
   Words options;
+  SiteId site{};  // the cluster that the options aim it at
 
   [[nodiscard]] const cluster::Cluster& cluster() const { return session.simulation().cluster(); }
+  // All that follows is of that cluster, by the names that it knows.
+  [[nodiscard]] const scenario::Cluster& entry() const { return session.scenario().at(site); }
+  [[nodiscard]] const MetadataImage& metadata() const;
+  [[nodiscard]] std::vector<PartitionId> partitions() const;
+  [[nodiscard]] scenario::PartitionName name_of(PartitionId partition) const;
+  // A step or a client, with its `cluster` said.
+  [[nodiscard]] scenario::Json aimed(scenario::Json json) const;
   // Null if there is none.
   [[nodiscard]] const Topic* topic_named(std::string_view name) const;
   // Throws Refusal if there is none.
@@ -31,7 +39,7 @@ struct ToolCall {
 // kafka`, is passed over, and so is its folder.
 [[nodiscard]] std::optional<std::size_t> find_kafka_tool(Words words);
 // What it prints.
-[[nodiscard]] std::string run_kafka_tool(std::string_view name, const ToolCall& call);
+[[nodiscard]] std::string run_kafka_tool(std::string_view name, ToolCall call);
 [[nodiscard]] std::vector<std::string_view> kafka_tool_names();
 
 // Plays on until the admin step that was added last has been answered. None if that takes longer
@@ -47,7 +55,7 @@ struct AdminAnswer {
 };
 
 // Adds the step, and waits for its answer.
-[[nodiscard]] AdminAnswer ask_cluster(Session& session, std::string_view action,
+[[nodiscard]] AdminAnswer ask_cluster(const ToolCall& call, std::string_view action,
                                       scenario::Json step);
 [[nodiscard]] std::string warnings_text(const std::vector<std::string>& warnings);
 // An object of those texts.

@@ -59,7 +59,7 @@ std::string names_of(const ToolCall& call, const std::vector<PartitionId>& ids,
                      std::string_view between) {
   std::vector<std::string> names;
   names.reserve(ids.size());
-  for (const PartitionId id : ids) names.push_back(call.cluster().layout().name_of(id));
+  for (const PartitionId id : ids) names.push_back(to_text(call.name_of(id)));
   return fmt::format("{}", fmt::join(names, between));
 }
 
@@ -99,7 +99,7 @@ class ReassignTool {
   [[nodiscard]] std::string plan_text(const Placement& placement) const {
     std::vector<std::string> moves;
     for (const auto& [id, replicas] : placement) {
-      const auto [topic, index] = call_->cluster().layout().partition_name(id);
+      const auto [topic, index] = call_->name_of(id);
       moves.push_back(fmt::format(R"({{"topic":"{}","partition":{},"replicas":[{}]}})", topic,
                                   index, report::list_text(replicas)));
     }
@@ -135,7 +135,7 @@ class ReassignTool {
 
   // The step goes on until the replicas have moved, but the tool waits only to see it begin.
   [[nodiscard]] std::string execute(const scenario::Json& plan) const {
-    const std::vector<PartitionId> all = call_->cluster().partitions();
+    const std::vector<PartitionId> all = call_->partitions();
     if (!options_.has("additional") &&
         std::ranges::any_of(all, [&](PartitionId id) { return is_moving(id); }))
       return "Cannot execute because there is an existing partition assignment. Use --additional "
@@ -146,7 +146,7 @@ class ReassignTool {
     step.set("plan", plan);
     if (options_.has("throttle"))
       step.set("throttle", scenario::Json::string(options_.required("throttle") + "B/s"));
-    std::string text = warnings_text(call_->session.add_step(std::move(step))) +
+    std::string text = warnings_text(call_->session.add_step(call_->aimed(std::move(step)))) +
                        fmt::format(
                            "Current partition replica assignment\n\n{}\n\nSave this to use as the "
                            "--reassignment-json-file option during rollback\n",
@@ -184,7 +184,7 @@ class ReassignTool {
   [[nodiscard]] std::string verify(const Placement& wanted) const {
     std::string text = "Status of partition reassignment:\n";
     for (const auto& [id, replicas] : wanted) {
-      const std::string name = call_->cluster().layout().name_of(id);
+      const std::string name = to_text(call_->name_of(id));
       if (!is_moving(id) && state(id).replicas != replicas) {
         text += fmt::format(
             "There is no active reassignment of partition {}, but replica set is {} rather than "
@@ -203,9 +203,9 @@ class ReassignTool {
     std::erase_if(ids, [&](PartitionId id) { return !is_moving(id); });
     if (ids.empty()) return "None of the specified partition reassignments are active.\n";
     for (const PartitionId id : ids) {
-      const std::string name = call_->cluster().layout().name_of(id);
-      const AdminAnswer answer = ask_cluster(call_->session, "reassign",
-                                             json_with({{"partition", name}, {"cancel", "true"}}));
+      const std::string name = to_text(call_->name_of(id));
+      const AdminAnswer answer =
+          ask_cluster(*call_, "reassign", json_with({{"partition", name}, {"cancel", "true"}}));
       if (!answer.ok())
         return fmt::format("Error cancelling partition reassignment for:\n{}: {}\n", name,
                            answer.problem());
@@ -219,9 +219,9 @@ class ReassignTool {
       return brokers.empty() ? "" : fmt::format(" {}: {}.", what, report::list_text(brokers));
     };
     std::string text;
-    for (const PartitionId id : call_->cluster().partitions()) {
+    for (const PartitionId id : call_->partitions()) {
       if (is_moving(id))
-        text += fmt::format("{}:{}{}{}\n", call_->cluster().layout().name_of(id),
+        text += fmt::format("{}:{}{}{}\n", to_text(call_->name_of(id)),
                             part("replicas", state(id).replicas), part("adding", state(id).adding),
                             part("removing", state(id).removing));
     }
@@ -237,7 +237,7 @@ std::vector<PartitionId> partitions_to_elect(const ToolCall& call, const ToolOpt
   const std::string_view which = options.one_of("topic all-topic-partitions path-to-json-file");
   if (which == "topic")
     return {partition_in(call, options.required("topic"), options.required("partition"))};
-  if (which == "all-topic-partitions") return call.cluster().partitions();
+  if (which == "all-topic-partitions") return call.partitions();
   return partitions_of(placement_in(call, json_in(call.read_file(options.required(which)))));
 }
 
@@ -263,9 +263,9 @@ std::string run_election_tool(const ToolCall& call) {
         type == "preferred" ? state.leader == state.replicas.front() : state.leader.has_value();
     // Asked about all, Kafka is silent on those.
     if (is_needless && options.has("all-topic-partitions")) continue;
-    const std::string name = call.cluster().layout().name_of(id);
+    const std::string name = to_text(call.name_of(id));
     const AdminAnswer answer =
-        ask_cluster(call.session, "elect", json_with({{"partition", name}, {"type", type}}));
+        ask_cluster(call, "elect", json_with({{"partition", name}, {"type", type}}));
     if (answer.finished.elected > 0) {
       elected.push_back(id);
     } else if (answer.ok() || answer.finished.error == Error::election_not_needed) {

@@ -7,6 +7,7 @@
 #include "present/replay/replica_view.hpp"
 #include "present/report/phrases.hpp"
 #include "run/cluster.hpp"
+#include "scenario/sites.hpp"
 #include "teach/shell/console.hpp"
 #include "teach/shell/kafka_tools.hpp"
 #include "teach/shell/tool_options.hpp"
@@ -19,8 +20,8 @@ const kraft::Replica* quorum_replica_on(const cluster::Cluster& cluster, NodeId 
   return server != nullptr ? &server->control().quorum_replica() : nullptr;
 }
 
-std::optional<NodeId> quorum_leader(const cluster::Cluster& cluster) {
-  const NodeId node = cluster.event_log.active_controller();
+std::optional<NodeId> quorum_leader(const cluster::Cluster& cluster, SiteId site) {
+  const NodeId node = cluster.event_log.active_controller(site);
   const kraft::Replica* replica = quorum_replica_on(cluster, node);
   const bool leads = replica != nullptr && replica->has_committed_as_leader() &&
                      !cluster.nodes.world().is_paused(node);
@@ -54,7 +55,8 @@ std::string batch_text(const Batch& batch, Bytes position) {
       batch.timestamp.time_since_epoch() / 1ms, batch.bytes);
 }
 
-std::string log_text(const ToolCall& call, const log::StoredLog& stored, bool with_records) {
+std::string log_text(const ToolCall& call, PartitionId id, const log::StoredLog& stored,
+                     bool with_records) {
   constexpr std::int64_t most_lines = 1000;
   Contents contents{call.session};
   replay_to(contents, call.session);
@@ -69,22 +71,21 @@ std::string log_text(const ToolCall& call, const log::StoredLog& stored, bool wi
     for (std::int32_t index = 0;
          with_records && index < batch.records.count && ++lines <= most_lines; ++index)
       text += fmt::format("| offset: {} payload: {}\n", batch.base_offset.value + index,
-                          contents.of(batch.records.producer, batch.records.first + index));
+                          contents.of(id, batch.records.producer, batch.records.first + index));
   }
   return text;
 }
 
 std::string offset_text(const ToolCall& call, PartitionId id, bool wants_earliest) {
-  const auto [topic, index] = call.cluster().layout().partition_name(id);
+  const auto [topic, index] = call.name_of(id);
   const AdminAnswer answer =
-      ask_cluster(call.session, "list_offsets",
-                  json_with({{"partition", call.cluster().layout().name_of(id)}}));
+      ask_cluster(call, "list_offsets", json_with({{"partition", to_text(call.name_of(id))}}));
   const std::optional<BrokerId> leader = call.cluster().partition(id).leader;
   if (!answer.finished.offset || !leader)
     return fmt::format("Skip getting offsets for topic-partition {}:{} due to error: {}\n", topic,
                        index, answer.problem());
   const Offset start =
-      replay::extent_of(call.cluster(), call.cluster().layout().brokers().at(*leader), id).start;
+      replay::extent_of(call.cluster(), call.cluster().layout().node_of(*leader, id), id).start;
   return fmt::format("{}:{}:{}\n", topic, index,
                      (wants_earliest ? start : *answer.finished.offset).value);
 }
@@ -96,19 +97,19 @@ std::string run_quorum_tool(const ToolCall& call) {
   if (std::erase(words, "describe") != 1) throw Refusal("only describe is simulated");
   const ToolOptions options{words, "status replication human-readable", "bootstrap-controller"};
   const bool wants_status = options.one_of("status replication") == "status";
-  if (call.session.scenario().cluster.uses_zookeeper())
+  if (call.entry().uses_zookeeper())
     throw Refusal("a cluster with ZooKeeper has no metadata quorum");
   const cluster::Cluster& cluster = call.cluster();
-  const std::optional<NodeId> leader = quorum_leader(cluster);
+  const std::optional<NodeId> leader = quorum_leader(cluster, call.site);
   if (!leader) return "Error: the quorum has no leader that could answer.\n";
   report::Rows rows{{"NodeId", "LogEndOffset", "Lag", "Status"}};
   std::vector<std::int32_t> voters;
   std::vector<std::int32_t> observers;
   std::int64_t most_lag = 0;
   for (const NodeId node : cluster.layout().nodes_of(cluster::NodeKind::server)) {
-    if (cluster.nodes.is_absent(node)) continue;
     const cluster::NodeInfo& info = cluster.layout().node(node);
-    const bool votes = contains(cluster.layout().voters(), node);
+    if (cluster.nodes.is_absent(node) || info.site != call.site) continue;
+    const bool votes = contains(cluster.layout().voters(call.site), node);
     const std::int32_t id =
         (votes ? voters : observers).emplace_back(raw(votes ? *info.controller : *info.broker));
     const std::int64_t lag = std::max<std::int64_t>(
@@ -137,7 +138,7 @@ std::string run_offsets_tool(const ToolCall& call) {
   const std::string numbers = options.has("partitions") ? options.required("partitions") : "";
   std::vector<PartitionId> ids = options.has("topic")
                                      ? call.existing_topic(options.required("topic")).partitions
-                                     : call.cluster().partitions();
+                                     : call.partitions();
   std::erase_if(ids, [&](PartitionId id) {
     const cluster::Layout& layout = call.cluster().layout();
     return (options.has("exclude-internal-topics") && layout.is_internal(id)) ||
@@ -157,8 +158,8 @@ std::string run_dump_tool(const ToolCall& call) {
   if (parts.size() < 2 || !path.ends_with(".log"))
     throw Refusal(
         "--files takes one segment, such as /tmp/kafka-logs/orders-0/00000000000000000000.log");
-  const std::vector<PartitionId> ids =
-      call.cluster().layout().partitions_matching(std::string{parts[parts.size() - 2]});
+  const std::vector<PartitionId> ids = call.cluster().layout().partitions_matching(
+      scenario::qualified(call.entry().name, parts[parts.size() - 2]));
   if (ids.size() != 1 || !call.cluster().has(ids.front()))
     throw Refusal("there is no partition " + in_quotes(parts[parts.size() - 2]));
   const PartitionState& state = call.cluster().partition(ids.front());
@@ -166,13 +167,13 @@ std::string run_dump_tool(const ToolCall& call) {
   parts.resize(parts.size() - 2);
   parts.insert(parts.begin(), call.before.begin(), call.before.end());
   for (const std::string_view part : parts) broker = broker_hinted_at(part).value_or(broker);
-  const auto& brokers = call.cluster().layout().brokers();
+  const auto& brokers = call.cluster().layout().brokers(call.site);
   const log::StoredLog* stored =
       brokers.contains(broker) ? call.cluster().nodes.stored_log(brokers.at(broker), ids.front())
                                : nullptr;
   if (stored == nullptr) throw Refusal(fmt::format("broker-{} has no such file", raw(broker)));
   return fmt::format("Dumping {} on broker-{}\n{}", report::printable(path), raw(broker),
-                     log_text(call, *stored, options.has("print-data-log")));
+                     log_text(call, ids.front(), *stored, options.has("print-data-log")));
 }
 
 }  // namespace highwater::shell

@@ -16,8 +16,10 @@
 #include "scenario/load/edit.hpp"
 #include "teach/course/changes.hpp"
 #include "teach/course/grade.hpp"
+#include "teach/shell/address.hpp"
 #include "teach/shell/console.hpp"
 #include "teach/shell/kafka_tools.hpp"
+#include "teach/shell/status.hpp"
 #include "teach/shell/syntax.hpp"
 #include "teach/shell/views.hpp"
 
@@ -88,7 +90,7 @@ std::span<const Shell::Command> Shell::commands() {
       {"next", "", "Plays on until something happens", &Shell::next},
       {"back", "[to] TIME", "Goes back, and forgets what you did since", &Shell::back},
       {"undo", "", "Takes back the last command that changed anything", &Shell::undo},
-      {"status", "", "The nodes", &Shell::status},
+      {"status", "[CLUSTER]", "The nodes, and how far mirrors are behind", &Shell::status},
       {"logs", "[PARTITION]", "The replicas' logs, side by side", &Shell::logs},
       {"describe", "", "The topics and groups, as Kafka's tools print them", &Shell::describe},
       {"steps", "", "The timeline so far", &Shell::steps},
@@ -300,8 +302,8 @@ std::string Shell::undo(Words words) {
 }
 
 std::string Shell::status(Words words) {
-  expect_no_words(words);
-  return status_text(session_);
+  if (words.empty()) return status_text(session_);
+  return status_text(session_, cluster_named(session_.scenario(), only_word(words, "")));
 }
 
 std::string Shell::logs(Words words) {

@@ -74,6 +74,7 @@ class FieldReader {
  private:
   [[nodiscard]] std::string_view next_unnamed(std::string_view word) const {
     for (const Field& field : std::span{fields_}.first(unnamed_)) {
+      if (field.name == "cluster") continue;  // a name can say that itself
       if (json_.find(field.name) == nullptr && field.name != "count") return field.name;
     }
     if (row_named(std::span{fields_}.first(unnamed_), "count") && json_.find("count") == nullptr)
@@ -139,7 +140,7 @@ Json step_json(const scenario::ActionInfo& action, Words words) {
 }
 
 Json expectation_json(Words words) {
-  Fields fields{{"partition"}, {"node"}, {"producer"}, {"consumer"}};
+  Fields fields{{"partition"}, {"node"}, {"producer"}, {"consumer"}, {"mirror"}};
   for (const scenario::FieldInfo& field : scenario::all_fields())
     fields.push_back({field.name, false, field.is_list()});
   return nested(step_fields(std::move(fields), 1, words), "expect");

@@ -11,7 +11,8 @@
 
 namespace highwater::shell {
 
-// The options of one of Kafka's tools. Those that say where the cluster is are taken and ignored.
+// The options of one of Kafka's tools. Those that say where the cluster is are taken, and left to
+// cluster_addressed.
 class ToolOptions {
  public:
   // The two lists are separated by blanks, and lack the leading dashes.

@@ -72,7 +72,7 @@ class TopicsTool {
   }
 
   std::string submit(Json step, std::string_view action, const std::string& success) {
-    const AdminAnswer answer = ask_cluster(call_->session, action, std::move(step));
+    const AdminAnswer answer = ask_cluster(*call_, action, std::move(step));
     if (answer.ok()) return answer.warnings + success;
     const bool is_meant =
         answer.finished.error == Error::topic_already_exists && options_.has("if-not-exists");
@@ -114,7 +114,7 @@ class TopicsTool {
 
   [[nodiscard]] std::string list() const {
     std::set<std::string> names;
-    for (const auto& topic : cluster().observer().metadata().topics) {
+    for (const auto& topic : call_->metadata().topics) {
       if (topic && is_wanted(topic->name)) names.insert(topic->name);
     }
     std::string text;
@@ -125,7 +125,7 @@ class TopicsTool {
   // None unless an option asks for partitions in trouble.
   [[nodiscard]] std::optional<bool> is_in_trouble(PartitionId id) const {
     const PartitionState& state = cluster().partition(id);
-    const std::int64_t spare = std::ssize(state.isr) - cluster().observer().min_isr(id);
+    const std::int64_t spare = std::ssize(state.isr) - cluster().observer_of(id).min_isr(id);
     const auto troubles = std::to_array<Named<bool>>({
         {"under-replicated-partitions",
          state.isr.size() + state.adding.size() < state.replicas.size()},
@@ -146,9 +146,9 @@ class TopicsTool {
     std::erase_if(so_far.status.partitions, [&](const cluster::PartitionStatus& each) {
       const std::optional<bool> troubled = is_in_trouble(each.id);
       filters = troubled.has_value();
-      return !is_wanted(so_far.layout->partition_name(each.id).topic) || troubled == false;
+      return !is_wanted(call_->name_of(each.id).topic) || troubled == false;
     });
-    const std::string text = report::describe_topics(so_far, so_far.status);
+    const std::string text = report::describe_topics(so_far, so_far.status, call_->site);
     std::string kept;
     for (const std::string_view line : split(text, "\n")) {
       if (!filters || line.starts_with('\t')) kept += fmt::format("{}\n", line);
@@ -170,8 +170,11 @@ std::string run_groups_tool(const ToolCall& call) {
   const ToolOptions options{call.options, "describe list all-groups offsets", "group"};
   cluster::Result so_far = call.session.simulation().so_far();
   std::vector<cluster::GroupStatus>& groups = so_far.status.groups;
+  std::erase_if(groups, [&](const cluster::GroupStatus& each) {
+    return so_far.layout->site_of(each.id) != call.site;
+  });
   const auto name_of = [&](const cluster::GroupStatus& each) {
-    return so_far.layout->name_of(each.id);
+    return so_far.layout->names(call.site)->of(each.id);
   };
   std::string text;
   if (options.one_of("describe list") == "list") {
@@ -188,7 +191,7 @@ std::string run_groups_tool(const ToolCall& call) {
             fmt::format("Error: Consumer group '{}' does not exist.\n", report::printable(name));
     }
   }
-  return text + report::describe_groups(so_far, so_far.status);
+  return text + report::describe_groups(so_far, so_far.status, call.site);
 }
 
 }  // namespace highwater::shell

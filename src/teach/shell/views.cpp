@@ -10,8 +10,8 @@
 #include "present/report/phrases.hpp"
 #include "present/report/summary.hpp"
 #include "run/inspection.hpp"
-#include "run/selection.hpp"
 #include "scenario/json/write.hpp"
+#include "scenario/sites.hpp"
 #include "teach/shell/words.hpp"
 
 namespace highwater::shell {
@@ -29,7 +29,7 @@ std::string brokers_text(const BrokerList& brokers) {
 }
 
 std::string role_text(const cluster::Cluster& cluster, BrokerId broker, PartitionId id) {
-  const NodeId node = cluster.layout().brokers().at(broker);
+  const NodeId node = cluster.layout().node_of(broker, id);
   const std::optional<replay::Belief> belief = replay::belief_of(cluster, node, id);
   if (!belief) {
     const cluster::NodeStatus status = inspect_node(cluster, node);
@@ -56,7 +56,7 @@ std::string partition_text(const cluster::Cluster& cluster, PartitionId id) {
   const PartitionState& state = cluster.partition(id);
   Rows rows{{"Replica", "Role", "Offsets, by epoch", "Log end", "High watermark", "On disk"}};
   for (const BrokerId broker : state.replicas) {
-    const NodeId node = cluster.layout().brokers().at(broker);
+    const NodeId node = cluster.layout().node_of(broker, id);
     const replay::Extent extent = replay::extent_of(cluster, node, id);
     rows.push_back({report::broker_name(broker), role_text(cluster, broker, id),
                     epochs_text(cluster.nodes.stored_log(node, id)), number_text(extent.end.value),
@@ -65,22 +65,6 @@ std::string partition_text(const cluster::Cluster& cluster, PartitionId id) {
   return fmt::format("{}: leader {}, epoch {}, ISR {}, ELR {}\n{}", cluster.layout().name_of(id),
                      leader_text(state.leader), raw(state.leader_epoch), brokers_text(state.isr),
                      brokers_text(state.elr), report::table_text(rows, 3));
-}
-
-std::string node_detail(const cluster::Cluster& cluster, NodeId id) {
-  const cluster::NodeInfo& node = cluster.layout().node(id);
-  const audit::RecordCounts counts = cluster.counts(id);
-  if (node.kind == cluster::NodeKind::producer) {
-    return fmt::format("{} sent, {} acknowledged, {} failed", number_text(counts.sent),
-                       number_text(counts.acked), number_text(counts.failed));
-  }
-  if (node.kind == cluster::NodeKind::consumer) return number_text(counts.consumed) + " consumed";
-  std::vector<std::string> facts;
-  if (id == cluster.event_log.active_controller())
-    facts.emplace_back("the latest active controller");
-  if (node.broker && !cluster.observer().metadata().is_active(*node.broker))
-    facts.emplace_back("out of service, as the controller sees it");
-  return facts.empty() ? "" : report::enumerated(facts);
 }
 
 }  // namespace
@@ -100,22 +84,13 @@ std::string news_text(const Session& session, Instant since) {
   return text;
 }
 
-std::string status_text(const Session& session) {
-  const cluster::Cluster& cluster = session.simulation().cluster();
-  Rows rows{{"Node", "State", ""}};
-  for (const NodeId id : select(cluster, {scenario::Selector{}})) {
-    const cluster::NodeStatus status = inspect_node(cluster, id);
-    rows.push_back({report::printable(cluster.layout().name_of(id)),
-                    std::string{status.reason.value_or(name_of(status.state))},
-                    node_detail(cluster, id)});
-  }
-  return report::table_text(rows, rows.front().size());
-}
-
 std::string logs_text(const Session& session, const std::string& pattern) {
   const cluster::Cluster& cluster = session.simulation().cluster();
-  std::vector<PartitionId> ids = cluster.layout().partitions_matching(pattern);
-  if (ids.empty()) ids = cluster.layout().partitions_matching(pattern + "-*");
+  const bool lacks_cluster =
+      session.scenario().names_clusters() && scenario::cluster_in(pattern).empty();
+  const std::string full = lacks_cluster ? scenario::qualified("*", pattern) : pattern;
+  std::vector<PartitionId> ids = cluster.layout().partitions_matching(full);
+  if (ids.empty()) ids = cluster.layout().partitions_matching(full + "-*");
   std::erase_if(ids, [&](PartitionId id) { return !cluster.has(id); });
   if (ids.empty()) throw Refusal("no partition matches " + in_quotes(pattern));
   std::string text;

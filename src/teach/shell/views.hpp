@@ -9,8 +9,8 @@ namespace highwater::shell {
 
 // What has happened since then.
 [[nodiscard]] std::string news_text(const Session& session, Instant since);
-[[nodiscard]] std::string status_text(const Session& session);
-// The replicas' logs side by side, of the partitions that match a name or a glob.
+// The replicas' logs side by side, of the partitions that match a name or a glob. One without
+// a cluster matches on all.
 [[nodiscard]] std::string logs_text(const Session& session, const std::string& pattern);
 [[nodiscard]] std::string steps_text(const Session& session);
 

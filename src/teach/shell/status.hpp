@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "teach/shell/session.hpp"
+
+namespace highwater::shell {
+
+// The nodes of each cluster, or of that one, and then the mirrors that copy from or to them.
+[[nodiscard]] std::string status_text(const Session& session, std::optional<SiteId> only = {});
+
+}  // namespace highwater::shell
