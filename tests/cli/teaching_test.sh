@@ -46,6 +46,8 @@ block() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{//!p}" "$docs/$2"; }
 exits 0 shell < <(block text shell.md)
 prints 'leads (stale)'
 prints 'Verdict: permitted-loss'
+exits 0 shell mirror-failover-synced < <(block console shell.md)
+prints 'Topic: east.orders'
 block json course/lecturers-guide.md >task.json
 exits 0 shell task.json <<<$'set acks=1\nwait 1s\nisolate leader(orders-0) clients for 20s\nsave answer.json'
 exits 0 grade task.json task.json answer.json

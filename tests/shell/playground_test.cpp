@@ -9,7 +9,7 @@ namespace highwater::test {
 namespace {
 
 nlohmann::json engine_reply(const nlohmann::json& request) {
-  const nlohmann::json reply = nlohmann::json::parse(playground::answer(request.dump()));
+  nlohmann::json reply = nlohmann::json::parse(playground::answer(request.dump()));
   INFO(reply.dump().substr(0, 500));
   REQUIRE(reply.contains("diagnostics"));
   return reply;

@@ -7,6 +7,7 @@
 
 #include "kafka/protocol/names.hpp"
 #include "scenario/json/checks.hpp"
+#include "scenario/settings.hpp"
 #include "scenario/sites.hpp"
 #include "scenario/validate/directory.hpp"
 #include "scenario/validate/passes.hpp"

@@ -22,7 +22,7 @@ export function SiteFrame({ cluster: { name, kafka }, box, pick }: Props): VNode
         <rect x={box.x} y={box.y} width={box.width} height={22} rx={8} />
         <text x={box.x + 8} y={box.y + 16}>
           <tspan class="name">{clipped(name, letters)}</tspan>
-          {name.length + release.length < letters && <tspan dx={8}>{release}</tspan>}
+          {name.length + release.length < letters && <tspan dx={4}> {release}</tspan>}
         </text>
       </g>
     </g>
