@@ -96,7 +96,10 @@ bool CopyTask::copy_next(const Turn& turn) {
            (!in_hand_.empty() || consumer_.client.has_buffered());
   }
   // Its successor must know where it began, before there is any copy for a gap to follow.
-  if (watches_gaps && turn.target_writer.unanswered(turn.setup.offsets) > 0) return false;
+  if (watches_gaps) {
+    check_for_gaps(turn);
+    if (has_failed_ || turn.target_writer.unanswered(turn.setup.offsets) > 0) return false;
+  }
   RecordsConsumed& next = in_hand_.front();
   if (contains(turn.setup.oversized, next.records.producer)) {
     fail(turn.context,
