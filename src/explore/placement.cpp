@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "scenario/sites.hpp"
+
 namespace highwater::explore {
 namespace {
 
@@ -26,8 +28,9 @@ void add_broker_to(scenario::Cluster& cluster) {
 
 }  // namespace
 
-Placer::Placer(scenario::Scenario& scenario) : cluster_(&scenario.cluster) {
+Placer::Placer(scenario::Scenario& scenario, SiteId site) : cluster_(&scenario.at(site)) {
   for (const scenario::Topic& topic : scenario.topics) {
+    if (scenario::site_of(scenario, topic.name) != site) continue;
     for (const BrokerList& replicas : std::get<scenario::Assignment>(topic.layout)) {
       for (const BrokerId broker : replicas) ++loads_[broker];
     }

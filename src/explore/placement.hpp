@@ -11,7 +11,7 @@ namespace highwater::explore {
 // A new replica goes to the broker with the fewest, in a rack that has none if there is one.
 class Placer {
  public:
-  explicit Placer(scenario::Scenario& scenario);
+  Placer(scenario::Scenario& scenario, SiteId site);
 
   // It takes a new broker where there is none to spare.
   void grow(BrokerList& replicas, std::size_t count);

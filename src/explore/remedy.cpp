@@ -7,6 +7,8 @@
 #include "kafka/config/keys.hpp"
 #include "kafka/config/library_keys.hpp"
 #include "scenario/config_edits.hpp"
+#include "scenario/inventory.hpp"
+#include "scenario/sites.hpp"
 
 namespace highwater::explore {
 namespace {
@@ -17,41 +19,67 @@ using scenario::Scenario;
 std::vector<std::string> values_for(const Scenario& scenario, const scenario::Topic& topic,
                                     const char* key) {
   if (const auto own = scenario::value_in(topic.config, key)) return {std::string{*own}};
-  const scenario::Cluster& cluster = scenario.cluster;
+  const SiteId site = scenario::site_of(scenario, topic.name);
+  const Release release = scenario.release_of(site);
+  const scenario::Cluster& cluster = scenario.at(site);
   std::vector<std::string> values;
   const auto add = [&](const scenario::Server& server) {
     values.push_back(
-        inherited_value({scenario.kafka, Scope::server, server.config, &cluster.config}, key));
+        inherited_value({release, Scope::server, server.config, &cluster.config}, key));
   };
   std::ranges::for_each(cluster.brokers, add);
   if (!cluster.uses_zookeeper()) std::ranges::for_each(cluster.controllers, add);
   return values;
 }
 
-// Java's clients stay as they are, so that their defaults do.
-void upgrade(Scenario& scenario) {
+// Java's clients and the mirrors stay as they are, so that their defaults do.
+void keep_versions(Scenario& scenario, SiteId site) {
+  const Release release = scenario.release_of(site);
   const auto keep_version = [&](scenario::Client& client) {
-    if (client.build() == ClientBuild{}) client.version = name_of(scenario.kafka);
+    if (site_of(scenario, client) == site && client.build() == ClientBuild{})
+      client.version = name_of(release);
   };
   std::ranges::for_each(scenario.producers, keep_version);
   std::ranges::for_each(scenario.consumers, keep_version);
-  scenario::Cluster& cluster = scenario.cluster;
+  for (scenario::Mirror& mirror : scenario.mirrors) {
+    if (mirror.to == scenario.at(site).name && !mirror.kafka) mirror.kafka = release;
+  }
+}
+
+void upgrade(Scenario& scenario, SiteId site) {
+  keep_versions(scenario, site);
+  scenario::Cluster& cluster = scenario.at(site);
   if (cluster.uses_zookeeper()) {
     cluster.controllers = std::exchange(cluster.zookeepers, scenario::Cluster{}.zookeepers);
     cluster.zookeeper_tick = scenario::Cluster{}.zookeeper_tick;
     cluster.active_controller.reset();
   }
   cluster.mode = Mode::kraft;
-  scenario.kafka = {};
-  scenario.without.clear();
-  std::erase_if(scenario.with, [](Fix fix) { return info_of(fix).only_in == Mode::zookeeper; });
+  if (scenario.more_clusters.empty()) {
+    scenario.kafka = {};
+    cluster.kafka.reset();
+    scenario.without.clear();
+  } else {
+    // The other clusters go on without the fixes that they lack.
+    cluster.kafka = Release{};
+    std::erase(scenario.without, Fix::kip_966);
+  }
 }
 
-// What is as it should be is left alone.
+// A fix for ZooKeeper is an error where no cluster has it any more.
+void drop_needless_fixes(Scenario& scenario) {
+  if (std::ranges::any_of(scenario.sites(),
+                          [&](SiteId site) { return scenario.at(site).uses_zookeeper(); }))
+    return;
+  for (std::vector<Fix>* fixes : {&scenario.with, &scenario.without})
+    std::erase_if(*fixes, [](Fix fix) { return info_of(fix).only_in == Mode::zookeeper; });
+}
+
+// Mends one cluster. What is as it should be is left alone.
 class Mender {
  public:
-  Mender(Scenario& scenario, const std::set<std::string>& topics)
-      : scenario_(&scenario), topics_(&topics) {}
+  Mender(Scenario& scenario, SiteId site, const std::set<std::string>& topics)
+      : scenario_(&scenario), site_(site), topics_(&topics) {}
 
   void apply(Remedy remedy) const {
     switch (remedy) {
@@ -76,27 +104,35 @@ class Mender {
           if (BrokerList spread = replicas; placer.spread(spread)) replicas = std::move(spread);
         });
         break;
-      case three_voters: add_voters(scenario_->cluster); break;
-      case voters_in_more_racks: spread_voters(scenario_->cluster); break;
+      case three_voters: add_voters(scenario_->at(site_)); break;
+      case voters_in_more_racks: spread_voters(scenario_->at(site_)); break;
       case eligible_leader_replicas:
-        scenario_->cluster.mode = Mode::kraft;
+        scenario_->at(site_).mode = Mode::kraft;
         std::erase(scenario_->without, Fix::kip_966);
-        if (!rules_of(*scenario_).eligible_leader_replicas) scenario_->with.push_back(Fix::kip_966);
+        if (!rules_of(*scenario_, site_).eligible_leader_replicas)
+          scenario_->with.push_back(Fix::kip_966);
         break;
-      case latest_release: upgrade(*scenario_); break;
+      case latest_release:
+        upgrade(*scenario_, site_);
+        drop_needless_fixes(*scenario_);
+        break;
       case flush_every_write: set_on_topics(keys::flush_messages, "1"); break;
     }
   }
 
  private:
+  [[nodiscard]] bool is_meant(const std::string& topic) const {
+    return topics_->contains(topic) && scenario::site_of(*scenario_, topic) == site_;
+  }
+
   [[nodiscard]] bool uses_one(const scenario::Client& client) const {
     return std::ranges::any_of(client.topics,
-                               [&](const std::string& name) { return topics_->contains(name); });
+                               [&](const std::string& name) { return is_meant(name); });
   }
 
   void for_each_topic(const auto& change) const {
     for (scenario::Topic& topic : scenario_->topics) {
-      if (topics_->contains(topic.name)) change(topic);
+      if (is_meant(topic.name)) change(topic);
     }
   }
 
@@ -115,9 +151,24 @@ class Mender {
   }
 
   void demand_all_acks() const {
+    const Scenario servers = servers_of(*scenario_, site_);
     for (scenario::Producer& producer : scenario_->producers) {
-      if (uses_one(producer) && settings_of(*scenario_, producer).acks != Acks::all)
+      if (uses_one(producer) && settings_of(servers, producer).acks != Acks::all)
         scenario::put_entries(producer.config, {{keys::acks, "all"}});
+    }
+    if (!scenario_->mirrors.empty()) demand_all_acks_of_mirrors();
+  }
+
+  // A mirror is the producer of its copies. It waits for all unless it is told otherwise.
+  void demand_all_acks_of_mirrors() const {
+    const scenario::Inventory inventory{*scenario_};
+    for (const scenario::Flow& flow : inventory.flows) {
+      if (std::ranges::none_of(flow.copies,
+                               [&](const auto& copy) { return is_meant(copy.remote); }))
+        continue;
+      for (auto& [key, value] : scenario_->mirrors[flow.mirror].config) {
+        if (key.ends_with(".acks") && value != "-1") value = "all";
+      }
     }
   }
 
@@ -151,7 +202,7 @@ class Mender {
   }
 
   void place(void (*change)(Placer&, BrokerList&)) const {
-    Placer placer{*scenario_};
+    Placer placer{*scenario_, site_};
     for_each_topic([&](scenario::Topic& topic) {
       for (BrokerList& replicas : std::get<scenario::Assignment>(topic.layout))
         change(placer, replicas);
@@ -159,13 +210,16 @@ class Mender {
   }
 
   Scenario* scenario_;
+  SiteId site_;
   const std::set<std::string>* topics_;
 };
 
 }  // namespace
 
 void apply(Remedy remedy, const std::set<std::string>& topics, Scenario& scenario) {
-  Mender{scenario, topics}.apply(remedy);
+  std::set<SiteId> sites;
+  for (const std::string& topic : topics) sites.insert(scenario::site_of(scenario, topic));
+  for (const SiteId site : sites) Mender{scenario, site, topics}.apply(remedy);
 }
 
 Scenario with_remedies(Scenario scenario, std::span<const Remedy> remedies) {
@@ -173,7 +227,9 @@ Scenario with_remedies(Scenario scenario, std::span<const Remedy> remedies) {
   for (const scenario::Topic& topic : scenario.topics) topics.insert(topic.name);
   for (const scenario::Producer& each : scenario.producers)
     topics.insert(each.topics.begin(), each.topics.end());
-  for (const Remedy remedy : remedies) apply(remedy, topics, scenario);
+  for (const Remedy remedy : remedies) {
+    for (const SiteId site : scenario.sites()) Mender{scenario, site, topics}.apply(remedy);
+  }
   return scenario;
 }
 

@@ -46,9 +46,9 @@ inline constexpr auto remedy_names = std::to_array<Named<Remedy>>({
     {"flush.messages=1", Remedy::flush_every_write},
 });
 
-// To those topics and their clients, or to the cluster. Every topic must have its assignment.
+// To those topics and their clients, or to their clusters. Every topic must have its assignment.
 void apply(Remedy remedy, const std::set<std::string>& topics, scenario::Scenario& scenario);
-// To every topic.
+// To every topic, on every cluster.
 [[nodiscard]] scenario::Scenario with_remedies(scenario::Scenario scenario,
                                                std::span<const Remedy> remedies);
 

@@ -161,8 +161,8 @@ TEST_CASE("acks=1 loses to a roll where the old leader is slow to hear of the ne
 
 TEST_CASE("A lone controller's disk takes every topic with it") {
   const Findings findings = checked(sound, R"("cluster": {"controllers": 1})");
-  CHECK(findings.matrix.quorum.harms[Hazard::disk_loss].outcome == Outcome::loss);
-  CHECK(findings.matrix.quorum.harms[Hazard::broker_crash].outcome == Outcome::unavailable);
+  CHECK(findings.matrix.quorums.at(0).harms[Hazard::disk_loss].outcome == Outcome::loss);
+  CHECK(findings.matrix.quorums.at(0).harms[Hazard::broker_crash].outcome == Outcome::unavailable);
   check_advice(findings, {Remedy::three_voters});
 }
 

@@ -40,7 +40,20 @@ check::Gate gate_of(const CheckArguments& arguments) {
   }
   for (const std::string& name : arguments.available)
     gate.available.push_back(hazard_named("--available", name));
+  if (arguments.max_lag)
+    gate.max_lag =
+        Duration{quantity_in("--max-lag", Unit::time, *arguments.max_lag, Duration{10min}.count())};
   return gate;
+}
+
+// A gate on a hazard that is never played would always pass.
+void refuse_outage_of_one_cluster(const check::Gate& gate, const CheckArguments& arguments) {
+  constexpr check::Hazard outage = check::Hazard::cluster_outage;
+  if (arguments.max_lag || contains(gate.available, outage) ||
+      std::ranges::count(gate.accepted, outage, &check::Gate::Waiver::hazard) > 0)
+    throw UserError(
+        "cluster-outage and --max-lag need several clusters, and this is one. Add the settings of "
+        "MirrorMaker 2, and the other cluster's files");
 }
 
 ClusterSources sources_of(const CheckArguments& arguments) {
@@ -92,9 +105,12 @@ check::Findings check_with_progress(const scenario::Scenario& scenario, const ch
   ProgressLine line;
   return check::run_check(scenario, gate, jobs, [&](const check::Progress& progress) {
     if (!line.is_due()) return;
-    line.show(fmt::format(
-        "{}: {} of {} classes, {}", progress.tries_the_advice ? "trying the advice" : "checking",
-        progress.classes_done, progress.classes, report::counted(progress.runs, "run")));
+    line.show(
+        fmt::format("{}: {}, {}", progress.tries_the_advice ? "trying the advice" : "checking",
+                    progress.classes == 0
+                        ? "cluster-outage"
+                        : fmt::format("{} of {} classes", progress.classes_done, progress.classes),
+                    report::counted(progress.runs, "run")));
   });
 }
 
@@ -151,6 +167,7 @@ Exit check_command(const CheckArguments& arguments) {
   if (!checked.scenario) return Exit::bad_input;
   if (!explore::has_something_to_lose(*checked.scenario))
     throw UserError("the scenario has no topic, so there is nothing to lose");
+  if (checked.scenario->more_clusters.empty()) refuse_outage_of_one_cluster(gate, arguments);
   try {
     check::Findings findings = check_with_progress(*checked.scenario, gate, jobs);
     findings.assumptions.insert(findings.assumptions.begin(), checked.assumptions.begin(),

@@ -103,6 +103,7 @@ struct CheckArguments : ClusterArguments {
   scenario::Overrides overrides;  // those that `options` lacks
   std::vector<std::string> accept;
   std::vector<std::string> available;
+  std::optional<std::string> max_lag;
   std::optional<std::string> jobs;
   std::optional<std::string> html;
   std::optional<std::string> junit;

@@ -193,6 +193,9 @@ void add_check(CLI::App& app, Command& command) {
   add_list(check, "--available", arguments->available, "HAZARD",
            "Fails too if that hazard makes anything unavailable")
       ->delimiter(',');
+  add_text_option(check, "--max-lag", arguments->max_lag,
+                  "Fails if the loss of a cluster leaves older records behind; by default 10s")
+      ->type_name("DURATION");
   add_text_option(check, "--jobs", arguments->jobs, jobs_help)->type_name("N");
   check.add_flag("--json", arguments->json, "Prints the answer as JSON");
   check.add_flag("-v,--verbose", arguments->verbose,

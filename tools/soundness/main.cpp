@@ -62,7 +62,7 @@ void print_table(const Tallies& tallies) {
       "`unavailable` |\n|---|---|---|---|---|\n");
   for (const check::HazardInfo& hazard : check::all_hazards) {
     const Counts& counts = tallies[hazard.value];
-    if (!is_risk(hazard.value))
+    if (!is_risk(hazard.value) && hazard.value != check::Hazard::cluster_outage)
       fmt::print("| `{}` | {} | {} | {} | {} |\n", hazard.name, counts.searched, counts.runs,
                  counts.missed_as_ok, counts.missed_as_unavailable);
   }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "explore/check/outage_trials.hpp"
+#include "scenario/inventory.hpp"
 #include "scenario/settings.hpp"
 
 namespace highwater::check {
@@ -55,6 +57,38 @@ std::map<Hazard, Harm> left_unfixed(const Examined& weak, std::span<const Benefi
   return left;
 }
 
+void note_mirrors(const Scenario& before, const Scenario& after, Cause& cause) {
+  if (after.mirrors.size() > before.mirrors.size()) cause.new_mirror = after.mirrors.back();
+  for (std::size_t place = 0; place < before.mirrors.size(); ++place) {
+    for (const ConfigEntry& entry : after.mirrors[place].config) {
+      if (!contains(before.mirrors[place].config, entry))
+        cause.mirror_settings.emplace_back(after.mirrors[place], entry);
+    }
+  }
+}
+
+// MirrorMaker gives a copy no min ISR of its own, so a new one could be the next thing to advise.
+void place_new_copies(Scenario& scenario, Cause& cause) {
+  const std::size_t known = scenario.topics.size();
+  scenario = with_copies_placed(std::move(scenario));
+  const scenario::Inventory inventory{scenario};
+  for (const scenario::Topic& copy : std::span{scenario.topics}.subspan(known)) {
+    if (inventory.is_bookkeeping(copy.name) || assignment_of(copy).front().size() < 3 ||
+        explore::min_isr_of(scenario, copy) > 1)
+      continue;
+    apply(Remedy::min_isr, {copy.name}, scenario);
+    cause.topic_settings.emplace_back(copy.name, copy.config.back());
+  }
+}
+
+// Other advice may have changed them already.
+void note_members(const Scenario& scenario, Cause& cause) {
+  cause.clients.clear();
+  for (const scenario::Consumer& each : scenario.consumers) {
+    if (cause.groups.contains(qualified_group_of(each))) cause.clients.push_back(each);
+  }
+}
+
 void note_changes(const Scenario& before, const Scenario& after, Cause& cause) {
   for (std::size_t place = 0; place < before.topics.size(); ++place) {
     const scenario::Topic& topic = after.topics[place];
@@ -74,7 +108,9 @@ void note_changes(const Scenario& before, const Scenario& after, Cause& cause) {
   };
   note_clients(before.producers, after.producers);
   note_clients(before.consumers, after.consumers);
-  cause.new_brokers = std::ssize(after.cluster.brokers) - std::ssize(before.cluster.brokers);
+  cause.new_brokers =
+      std::ssize(after.at(cause.site).brokers) - std::ssize(before.at(cause.site).brokers);
+  note_mirrors(before, after, cause);
 }
 
 }  // namespace
@@ -108,11 +144,14 @@ std::vector<Cause> causes_of(std::span<const Examined> classes,
     if (const auto left = left_unfixed(weak, benefits[index], gate); !left.empty())
       blame(causes, {}, weak, left);
   }
+  return causes;
+}
+
+void put_worst_first(std::vector<Cause>& causes) {
   std::ranges::stable_sort(causes, std::greater{}, [](const Cause& each) {
     return std::pair{each.hazards_with(Outcome::loss).size(),
                      each.hazards_with(Outcome::unavailable).size()};
   });
-  return causes;
 }
 
 Scenario with_advice(Scenario scenario, std::vector<Cause>& causes) {
@@ -122,6 +161,16 @@ Scenario with_advice(Scenario scenario, std::vector<Cause>& causes) {
       const Scenario before = scenario;
       apply(info.remedy, cause.topics(), scenario);
       note_changes(before, scenario, cause);
+    }
+  }
+  for (const MirrorRemedy remedy : mirror_remedies) {
+    for (Cause& cause : causes) {
+      if (cause.mirror_remedy != remedy) continue;
+      const Scenario before = scenario;
+      apply(MirrorChange{remedy, cause.site, cause.topics(), cause.groups}, scenario);
+      note_changes(before, scenario, cause);
+      place_new_copies(scenario, cause);
+      if (remedy == MirrorRemedy::start_at_earliest) note_members(scenario, cause);
     }
   }
   // Two plans that move one partition agree on where it ends, so either may run first.

@@ -3,12 +3,16 @@
 #include <algorithm>
 
 #include "explore/check/causes.hpp"
+#include "explore/check/one_cluster.hpp"
+#include "explore/check/outage_advice.hpp"
+#include "explore/check/outage_trials.hpp"
 #include "explore/fuzz/representative.hpp"
 #include "explore/fuzz/users_scenario.hpp"
 #include "explore/parallel.hpp"
 #include "kafka/config/keys.hpp"
-#include "run/layout.hpp"
+#include "scenario/load/edit.hpp"
 #include "scenario/settings.hpp"
+#include "scenario/sites.hpp"
 
 namespace highwater::check {
 namespace {
@@ -17,35 +21,65 @@ using scenario::Scenario;
 
 // A file that sizes that topic shows that the cluster has it, even if none shows a group.
 Scenario with_offsets_topic(Scenario scenario) {
-  const bool is_sized =
-      scenario::value_in(scenario.cluster.config, keys::offsets_topic_replication_factor)
-          .has_value();
-  if (!is_sized || scenario.topics.empty() || !rules_of(scenario).consumer_groups)
-    return cluster::with_placement(std::move(scenario));
+  const auto is_sized = [&](SiteId site) {
+    return scenario::value_in(scenario.at(site).config, keys::offsets_topic_replication_factor) &&
+           rules_of(scenario, site).consumer_groups;
+  };
+  if (scenario.topics.empty() || std::ranges::none_of(scenario.sites(), is_sized))
+    return with_copies_placed(std::move(scenario));
   scenario::Consumer reader = explore::default_reader(scenario);
   reader.topics = {scenario.topics.front().name};
+  if (scenario.names_clusters()) reader.cluster = scenario::cluster_in(reader.topics.front());
   scenario.consumers.push_back(std::move(reader));
-  scenario = cluster::with_placement(std::move(scenario));
+  scenario = with_copies_placed(std::move(scenario));
   scenario.consumers.pop_back();
   return scenario;
+}
+
+// Without its faults and fail-overs, and with mirrors that have long been running.
+Scenario at_rest(const Scenario& given) {
+  Scenario calm = explore::without_faults(explore::without_expectations(given));
+  for (std::size_t index = calm.timeline.size(); index-- > 0;) {
+    if (std::holds_alternative<scenario::FailOver>(calm.timeline[index].action))
+      erase_step(calm, index);
+  }
+  for (scenario::Mirror& mirror : calm.mirrors) mirror.starts.reset();
+  return with_offsets_topic(std::move(calm));
+}
+
+// A glob that names no cluster is for each of them.
+Gate on_every_cluster(const Gate& given, const Scenario& scenario) {
+  Gate gate = given;
+  if (!scenario.names_clusters()) return gate;
+  for (const SiteId site : scenario.sites()) {
+    for (const auto& [hazard, glob] : given.accepted)
+      gate.accepted.push_back({hazard, scenario::qualified(scenario.at(site).name, glob)});
+  }
+  return gate;
 }
 
 std::vector<std::string> assumptions_about(const Scenario& given, const Scenario& placed) {
   std::vector<std::string> assumed;
   if (explore::has_own_faults(explore::without_expectations(given)))
     assumed.emplace_back("the scenario's own faults are left out");
-  const auto is_unwritten = [&](const scenario::Topic& topic) {
-    return topic.name != offsets_topic_name &&
-           std::ranges::none_of(placed.producers, [&](const scenario::Producer& each) {
-             return contains(each.topics, topic.name);
-           });
-  };
-  if (std::ranges::any_of(placed.topics, is_unwritten))
+  bool has_unwritten = false;
+  std::vector<std::string> without_offsets;
+  for (const SiteId site : placed.sites()) {
+    const Scenario alone = cluster_alone(placed, site);
+    has_unwritten |= std::ranges::any_of(alone.topics, [&](const scenario::Topic& topic) {
+      return topic.name != offsets_topic_name && !has_producer(alone, topic.name);
+    });
+    if (std::ranges::count(alone.topics, offsets_topic_name, &scenario::Topic::name) == 0)
+      without_offsets.push_back(scenario::qualified(placed.at(site).name, offsets_topic_name));
+  }
+  if (has_unwritten)
     assumed.emplace_back(
         "a topic that no producer names is written with the defaults of that release's Java "
         "client");
-  if (std::ranges::count(placed.topics, offsets_topic_name, &scenario::Topic::name) == 0)
-    assumed.emplace_back("nothing shows a __consumer_offsets, so it is not checked");
+  for (const std::string& topic : without_offsets)
+    assumed.push_back("nothing shows a " + topic + ", so it is not checked");
+  if (!placed.mirrors.empty())
+    assumed.emplace_back("MirrorMaker has long been running. Its own topics are not checked");
   return assumed;
 }
 
@@ -58,60 +92,82 @@ std::set<std::string> unlisted_topics(const Scenario& given, const Scenario& pla
   return names;
 }
 
-std::vector<Hazard> hazards_of(const Scenario& scenario, const Matrix& matrix) {
-  const auto has_rack = [](const scenario::Server& server) { return server.rack.has_value(); };
-  const bool has_racks = std::ranges::any_of(scenario.cluster.brokers, has_rack) ||
-                         std::ranges::any_of(scenario.cluster.dedicated(), has_rack);
+std::vector<Hazard> hazards_of(const Matrix& matrix) {
   std::vector<Hazard> hazards;
   for (const HazardInfo& info : all_hazards) {
     const Hazard hazard = info.value;
-    const auto is_harmed = [&](const Row* row) {
-      return row->harms[hazard].outcome != Outcome::ok;
+    const auto shows = [&](const Row* row) {
+      return is_risk(hazard) ? row->harms[hazard].outcome != Outcome::ok
+                             : !row->untried.contains(hazard);
     };
-    const bool is_racks = hazard == Hazard::rack_outage || hazard == Hazard::rack_isolated;
-    if (is_risk(hazard) ? std::ranges::any_of(matrix.rows(), is_harmed) : has_racks || !is_racks)
-      hazards.push_back(hazard);
+    if (std::ranges::any_of(matrix.rows(), shows)) hazards.push_back(hazard);
   }
   return hazards;
 }
 
 class Checker {
  public:
-  Checker(int jobs, const std::function<void(const Progress&)>& progress)
-      : jobs_(jobs), progress_(&progress) {}
+  Checker(int jobs, const std::function<void(const Progress&)>& progress, const Gate& gate)
+      : jobs_(jobs),
+        progress_(&progress),
+        gate_(&gate),
+        outages_(gate.max_lag, jobs, [this] { tell_progress(0, 0); }) {}
 
-  Findings check(const Scenario& given, const Gate& gate) {
-    Findings findings{
-        with_offsets_topic(explore::without_faults(explore::without_expectations(given))), gate};
-    std::vector<Examined> classes = classes_in(findings.scenario);
-    std::vector<std::vector<Benefit>> benefits(classes.size());
-    for_each_of(classes, false, [&](std::size_t index, const explore::ShouldStop& should_stop) {
-      benefits[index] = advise(classes[index].members, gate, examiner_, should_stop);
-    });
-    findings.matrix = matrix_of(findings.scenario, classes);
-    findings.hazards = hazards_of(findings.scenario, findings.matrix);
-    findings.causes = causes_of(classes, benefits, gate);
-    findings.advised = with_advice(findings.scenario, findings.causes);
-    std::vector<Examined> mended = classes_in(findings.advised);
-    for_each_of(mended, true, [](std::size_t, const explore::ShouldStop&) {});
-    findings.after_advice = matrix_of(findings.advised, mended);
+  Findings check(const Scenario& given) {
+    Findings findings{at_rest(given), *gate_};
     findings.assumptions = assumptions_about(given, findings.scenario);
+    for (const SiteId site : given.sites()) check_cluster(site, findings);
+    if (!given.more_clusters.empty()) check_outages(findings);
+    findings.hazards = hazards_of(findings.matrix);
+    put_worst_first(findings.causes);
+    findings.advised = with_advice(findings.scenario, findings.causes);
+    findings.after_advice = try_advice(findings.advised);
     findings.unlisted = unlisted_topics(given, findings.scenario);
-    findings.classes = std::ssize(classes);
-    findings.runs = examiner_.runs();
+    findings.runs = runs();
     return findings;
   }
 
  private:
-  static std::vector<Examined> classes_in(const Scenario& scenario) {
-    std::vector<Examined> classes;
-    for (explore::PartitionClass& each : explore::classes_of(scenario))
-      classes.push_back({std::move(each)});
-    return classes;
+  void check_cluster(SiteId site, Findings& findings) {
+    const Scenario alone = cluster_alone(findings.scenario, site);
+    Gate gate = *gate_;
+    gate.cluster = findings.scenario.at(site).name;
+    std::vector<Examined> classes = classes_in(alone);
+    std::vector<std::vector<Benefit>> benefits(classes.size());
+    for_each_of(classes, [&](std::size_t index, const explore::ShouldStop& should_stop) {
+      benefits[index] = advise(classes[index].members, gate, examiner_, should_stop);
+    });
+    add_rows(matrix_of(alone, classes), findings.scenario.at(site), findings.matrix);
+    for (Cause& cause : causes_of(classes, benefits, gate))
+      findings.causes.push_back(on_cluster(std::move(cause), findings.scenario, site));
+    findings.classes += std::ssize(classes);
+  }
+
+  void check_outages(Findings& findings) {
+    const Scenario& scenario = findings.scenario;
+    for (const SiteId site : scenario.sites()) {
+      add_outage(outages_.examine(scenario, site), findings.matrix);
+      std::ranges::move(advise_on_outage(scenario, site, *gate_, outages_),
+                        std::back_inserter(findings.causes));
+    }
+    std::ranges::move(assumptions_of_outages(scenario), std::back_inserter(findings.assumptions));
+  }
+
+  Matrix try_advice(const Scenario& advised) {
+    tries_the_advice_ = true;
+    Matrix matrix;
+    for (const SiteId site : advised.sites()) {
+      const Scenario alone = cluster_alone(advised, site);
+      std::vector<Examined> classes = classes_in(alone);
+      for_each_of(classes, [](std::size_t, const explore::ShouldStop&) {});
+      add_rows(matrix_of(alone, classes), advised.at(site), matrix);
+      if (!advised.more_clusters.empty()) add_outage(outages_.examine(advised, site), matrix);
+    }
+    return matrix;
   }
 
   // Examines each, and then does that.
-  void for_each_of(std::vector<Examined>& classes, bool tries_the_advice,
+  void for_each_of(std::vector<Examined>& classes,
                    const std::function<void(std::size_t, const explore::ShouldStop&)>& then) {
     const auto work = [&](std::size_t index, const explore::ShouldStop& should_stop) {
       classes[index].examination =
@@ -119,21 +175,29 @@ class Checker {
       then(index, should_stop);
     };
     explore::in_parallel(classes.size(), jobs_, work, [&](std::size_t done) {
-      (*progress_)({tries_the_advice, static_cast<std::int64_t>(done), std::ssize(classes),
-                    examiner_.runs()});
+      tell_progress(static_cast<std::int64_t>(done), std::ssize(classes));
     });
   }
 
+  void tell_progress(std::int64_t done, std::int64_t classes) const {
+    (*progress_)({tries_the_advice_, done, classes, runs()});
+  }
+  [[nodiscard]] std::int64_t runs() const { return examiner_.runs() + outages_.runs(); }
+
   int jobs_;
   const std::function<void(const Progress&)>* progress_;
+  const Gate* gate_;
   Examiner examiner_;
+  OutageExaminer outages_;
+  bool tries_the_advice_ = false;
 };
 
 }  // namespace
 
 Findings run_check(const Scenario& scenario, const Gate& gate, int jobs,
                    const std::function<void(const Progress&)>& progress) {
-  return Checker{jobs, progress}.check(scenario, gate);
+  const Gate everywhere = on_every_cluster(gate, scenario);
+  return Checker{jobs, progress, everywhere}.check(scenario);
 }
 
 }  // namespace highwater::check

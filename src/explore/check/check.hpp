@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "explore/check/hazard.hpp"
+#include "explore/check/mirror_remedy.hpp"
 #include "explore/remedy.hpp"
 
 namespace highwater::check {
@@ -17,12 +18,14 @@ struct Row {
   std::string name;
   ByHazard<Harm> harms;
   ByHazard<std::set<std::int32_t>> partitions;  // of a topic, that have its worst outcome
+  std::set<Hazard> untried;  // among several clusters, those that do not apply to it
 };
 
 struct Matrix {
   std::vector<Row> topics;
   std::vector<Row> groups;
-  Row quorum{"quorum"};
+  std::vector<Row> quorums;      // one for each cluster
+  std::int64_t left_behind = 0;  // the most that one cluster-outage leaves of the mirrored topics
 
   [[nodiscard]] std::vector<const Row*> rows() const;
   [[nodiscard]] bool passes(const Gate& gate) const;
@@ -30,18 +33,27 @@ struct Matrix {
 
 // One thing that is wrong with some topics, and the change that mends it.
 struct Cause {
-  std::optional<explore::Remedy> remedy;  // none: nothing that was tried helps
-  std::int64_t amount = 0;                // their acks, replicas or min ISR, if that is it
+  std::optional<explore::Remedy> remedy;  // with neither, nothing that was tried helps
+  std::optional<MirrorRemedy> mirror_remedy;
+  SiteId site{};
+  std::int64_t amount = 0;  // their acks, replicas or min ISR, if that is it
   std::vector<scenario::PartitionName> partitions;
-  ByHazard<Harm> harms;  // that are put down to it
+  std::set<std::string> groups;  // that a cluster-outage harms
+  ByHazard<Harm> harms;          // that are put down to it
   std::set<Hazard> worsens;
 
   // What the change comes to.
   std::vector<scenario::ReassignmentPlan::Move> moves;
   std::vector<std::pair<std::string, ConfigEntry>> topic_settings;
   std::vector<scenario::Client> clients;  // as they are to be
+  std::vector<std::pair<scenario::Mirror, ConfigEntry>> mirror_settings;
+  std::optional<scenario::Mirror> new_mirror;
   std::int64_t new_brokers = 0;
 
+  [[nodiscard]] bool has_advice() const { return remedy || mirror_remedy; }
+  [[nodiscard]] bool is_of_cluster_outage() const {
+    return harms[Hazard::cluster_outage].fail_over.has_value();
+  }
   [[nodiscard]] std::set<std::string> topics() const;
   [[nodiscard]] std::vector<Hazard> hazards_with(Outcome outcome) const;
 };
@@ -65,7 +77,7 @@ struct Findings {
 struct Progress {
   bool tries_the_advice = false;
   std::int64_t classes_done = 0;
-  std::int64_t classes = 0;
+  std::int64_t classes = 0;  // none during a cluster-outage, which is played on all of them
   std::int64_t runs = 0;
 };
 

@@ -162,8 +162,10 @@ const Examination& Examiner::examine(const Scenario& subject,
     return known->second;
   lock.unlock();
   Examination examination;
-  for (const HazardInfo& hazard : all_hazards)
-    examination[hazard.value] = effects_of(hazard.value, lean, should_stop);
+  for (const HazardInfo& hazard : all_hazards) {
+    if (hazard.value != Hazard::cluster_outage)
+      examination[hazard.value] = effects_of(hazard.value, lean, should_stop);
+  }
   lock.lock();
   return done_.emplace_back(lean, std::move(examination)).second;
 }

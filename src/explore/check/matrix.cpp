@@ -60,14 +60,15 @@ std::vector<Row> rows_in(std::map<std::string, Row> by_name) {
 }  // namespace
 
 Matrix matrix_of(const scenario::Scenario& scenario, std::span<const Examined> classes) {
-  Matrix matrix;
+  Matrix matrix{.quorums = {{"quorum"}}};
   std::map<std::string, Row> topics;
   std::map<std::string, Row> groups;
   for (const Examined& each : classes) {
     for (const auto& [topic, index] : each.members.partitions)
       add_partition(topics[topic], index, *each.examination);
     for (const HazardInfo& hazard : all_hazards)
-      matrix.quorum.harms[hazard.value].take_worse((*each.examination)[hazard.value].quorum);
+      matrix.quorums.front().harms[hazard.value].take_worse(
+          (*each.examination)[hazard.value].quorum);
     for (const scenario::Consumer& member : scenario.consumers) {
       if (const auto group = group_of(member))
         add_member(groups[std::string{*group}], member, home_of(scenario, *group), each);
@@ -80,10 +81,9 @@ Matrix matrix_of(const scenario::Scenario& scenario, std::span<const Examined> c
 
 std::vector<const Row*> Matrix::rows() const {
   std::vector<const Row*> all;
-  for (const auto* list : {&topics, &groups}) {
+  for (const auto* list : {&topics, &groups, &quorums}) {
     for (const Row& row : *list) all.push_back(&row);
   }
-  all.push_back(&quorum);
   return all;
 }
 

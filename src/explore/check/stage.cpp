@@ -19,7 +19,9 @@ using scenario::Scenario;
 Scenario with_rush(Scenario scenario, scenario::Producer copy, int timing) {
   constexpr int instances = 4;
   const sim::NetworkSpec& network = scenario.cluster.network;
-  const Duration trip = std::max(network.latency, network.cross_rack_latency) + network.jitter;
+  Duration trip = std::max(network.latency, network.cross_rack_latency) + network.jitter;
+  for (const scenario::Link& link : scenario.links)
+    trip = std::max(trip, link.latency + link.jitter);
   if (settings_of(scenario, copy).linger > Duration{})
     scenario::put_entries(copy.config, {{keys::linger_ms, "0"}});
   copy.records_per_million_seconds = 2'000'000'000 * 2ms / std::max<Duration>(trip, 2ms);

@@ -25,14 +25,17 @@ std::vector<Scenario> with_each_leader(Scenario subject) {
     return *std::ranges::find(cluster.brokers, id, &scenario::Server::id);
   };
   BrokerList& replicas = replicas_in(subject);
-  std::vector<std::tuple<std::int64_t, std::int64_t, bool, Config>> seen;
+  // Over long links, no two racks are alike.
+  using Kind = std::tuple<std::int64_t, std::int64_t, bool, Config, std::optional<std::string>>;
+  std::vector<Kind> seen;
   std::vector<Scenario> led;
   for (std::size_t turn = 0; turn < replicas.size(); ++turn) {
     const scenario::Server leader = broker(replicas.front());
-    const std::tuple<std::int64_t, std::int64_t, bool, Config> kind{
+    const Kind kind{
         std::ranges::count(replicas, leader.rack, [&](BrokerId id) { return broker(id).rack; }),
         std::ranges::count(cluster.dedicated(), leader.rack, &scenario::Server::rack),
-        cluster.combined() && contains(cluster.voters(), leader.id), leader.config};
+        cluster.combined() && contains(cluster.voters(), leader.id), leader.config,
+        subject.links.empty() ? std::nullopt : leader.rack};
     if (!contains(seen, kind)) led.push_back(subject);
     seen.push_back(kind);
     std::ranges::rotate(replicas, replicas.begin() + 1);
@@ -75,6 +78,7 @@ class Planner : Stage {
       case rolling_restart: roll(); break;
       case failure_during_restart: fail_during_restart(); break;
       case lag_then_power_loss: lag_then_lose_power(); break;
+      case cluster_outage: HW_UNREACHABLE();
       case unclean_election: elect_uncleanly(); break;
       case consumer_crash: crash_consumers(); break;
     }

@@ -18,7 +18,7 @@ struct Trial {
 // to end.
 [[nodiscard]] Duration longest_failover(const scenario::Scenario& scenario);
 
-// `subject` has no timeline, and its first topic has one partition.
+// `subject` has no timeline, and its first topic has one partition. Not for cluster-outage.
 [[nodiscard]] std::vector<Trial> trials_of(Hazard hazard, const scenario::Scenario& subject);
 
 }  // namespace highwater::check

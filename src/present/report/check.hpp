@@ -31,6 +31,13 @@ struct CauseText {
 // "a, b and c"
 [[nodiscard]] std::string hazards_text(std::span<const check::Hazard> hazards);
 
+// What the loss of its cluster does to a topic or a group, with the numbers.
+[[nodiscard]] std::string tell_fail_over(const check::Harm& harm);
+// The sentences that cluster-outage adds to a headline, each after a blank.
+[[nodiscard]] std::string outage_headline(const check::Gate& gate, const check::Matrix& matrix);
+// Empty if there is only one cluster.
+[[nodiscard]] std::string outage_tables(const check::Matrix& matrix, bool everything);
+
 // The run that shows a harm, with its stories and its bugs named.
 [[nodiscard]] cluster::Result replay_of(const check::Harm& harm, check::Hazard hazard);
 // Its faults and what came of them, in a sentence or two.

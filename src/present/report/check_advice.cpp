@@ -11,6 +11,7 @@
 #include "present/report/check.hpp"
 #include "present/report/phrases.hpp"
 #include "scenario/settings.hpp"
+#include "scenario/sites.hpp"
 
 namespace highwater::report {
 namespace {
@@ -58,28 +59,68 @@ constexpr auto remedy_words = std::to_array<RemedyWords>({
      "Make it start from the beginning", "It then reads again all that the topic still holds"},
 });
 
-constexpr const char* switch_elr_on =
-    R"(kafka-features.sh --bootstrap-server "$BOOTSTRAP" upgrade --feature eligible.leader.replicas.version=1)";
+struct MirrorRemedyWords {
+  check::MirrorRemedy remedy;
+  std::string_view cause;
+  std::string_view advice;
+  std::string_view cost;
+};
+
+constexpr auto mirror_remedy_words = std::to_array<MirrorRemedyWords>({
+    {check::MirrorRemedy::copy_topics, "No mirror copies the topic", "Mirror it",
+     "The copies take disk on the other cluster, and the link between the two"},
+    {check::MirrorRemedy::larger_batches, "The mirror cannot keep up", "Let it send larger batches",
+     "It takes more memory"},
+    {check::MirrorRemedy::sync_offsets, "No mirror gives the group its offsets",
+     "Sync the group's offsets",
+     "After a fail-over it still reads again what it has read since the last sync"},
+    {check::MirrorRemedy::start_at_earliest,
+     "After a fail-over, the group starts at the end of a partition for which it has no offset",
+     "Make it start from the beginning",
+     "Whenever it has no offset, it reads all that the partition still holds"},
+});
 
 // What the commands after it rely on, and no command can see to.
 constexpr std::string_view first_step = "# First ";
 
-// Before 2.6, both tools went through ZooKeeper.
-std::string_view address_for(const Release& release) {
-  return release.reaches("2.6") ? R"(--bootstrap-server "$BOOTSTRAP")"
-                                : R"(--zookeeper "$ZOOKEEPER")";
+// Each cluster has a variable of its own: $BOOTSTRAP_east.
+std::string variable_for(std::string name, const scenario::Cluster& cluster) {
+  if (!cluster.name.empty()) name += "_" + cluster.name;
+  std::ranges::replace(name, '-', '_');
+  return fmt::format(R"("${}")", name);
 }
 
-void add_reassignment(const Cause& cause, const Release& release, std::size_t number,
+// Before 2.6, both tools went through ZooKeeper.
+std::string address_for(const scenario::Scenario& scenario, SiteId site) {
+  return scenario.release_of(site).reaches("2.6")
+             ? "--bootstrap-server " + variable_for("BOOTSTRAP", scenario.at(site))
+             : "--zookeeper " + variable_for("ZOOKEEPER", scenario.at(site));
+}
+
+std::string switch_elr_on(const scenario::Cluster& cluster) {
+  return fmt::format(
+      "kafka-features.sh --bootstrap-server {} upgrade --feature "
+      "eligible.leader.replicas.version=1",
+      variable_for("BOOTSTRAP", cluster));
+}
+
+std::string of_cluster(const scenario::Cluster& cluster) {
+  return cluster.name.empty() ? "" : " of " + cluster.name;
+}
+
+void add_reassignment(const Cause& cause, const scenario::Scenario& scenario, std::size_t number,
                       std::vector<std::string>& commands) {
+  const Release release = scenario.release_of(cause.site);
   std::vector<std::string> moves;
   moves.reserve(cause.moves.size());
   for (const auto& move : cause.moves)
-    moves.push_back(fmt::format(R"({{"topic":"{}","partition":{},"replicas":[{}]}})", move.topic,
-                                move.partition, list_text(move.replicas)));
+    moves.push_back(fmt::format(R"({{"topic":"{}","partition":{},"replicas":[{}]}})",
+                                scenario::bare_name(move.topic), move.partition,
+                                list_text(move.replicas)));
   const std::string file = fmt::format("reassign-{}.json", number);
-  const std::string tool = fmt::format(
-      "kafka-reassign-partitions.sh {} --reassignment-json-file {}", address_for(release), file);
+  const std::string tool =
+      fmt::format("kafka-reassign-partitions.sh {} --reassignment-json-file {}",
+                  address_for(scenario, cause.site), file);
   commands.push_back(
       fmt::format(R"(echo '{{"version":1,"partitions":[{}]}}' > {})", fmt::join(moves, ","), file));
   commands.push_back(tool + " --execute");
@@ -113,24 +154,55 @@ std::string quorum_text(const scenario::Cluster& cluster) {
                      enumerated(members, members.size()));
 }
 
+// Its keys are as mm2.properties has them.
+void add_mirror_changes(const Cause& cause, std::vector<std::string>& commands) {
+  const auto line = [](const scenario::Mirror& mirror, const ConfigEntry& entry) {
+    return printable(fmt::format("# In the mirror {}: {}->{}.{}={}", mirror.name, mirror.from,
+                                 mirror.to, entry.key, entry.value));
+  };
+  if (cause.new_mirror) {
+    commands.push_back(line(*cause.new_mirror, {"enabled", "true"}));
+    for (const ConfigEntry& entry : cause.new_mirror->config)
+      commands.push_back(line(*cause.new_mirror, entry));
+  }
+  for (const auto& [mirror, entry] : cause.mirror_settings) commands.push_back(line(mirror, entry));
+  if (cause.mirror_remedy && !cause.topic_settings.empty())
+    commands.push_back(
+        fmt::format("{}change the mirror, and wait until it has made the copies", first_step));
+}
+
+void add_setting_changes(const check::Findings& findings, const Cause& cause,
+                         std::vector<std::string>& commands) {
+  add_mirror_changes(cause, commands);
+  for (const auto& [topic, entry] : cause.topic_settings) {
+    commands.push_back(fmt::format(
+        "kafka-configs.sh {} --alter --entity-type topics --entity-name {} --add-config {}={}",
+        address_for(findings.scenario, scenario::site_of(findings.scenario, topic)),
+        shell_word(std::string{scenario::bare_name(topic)}), entry.key, entry.value));
+  }
+  for (const scenario::Client& client : cause.clients)
+    commands.push_back(
+        fmt::format("# In the client {}: {}", printable(client.name),
+                    client_change(cause.remedy.value_or(Remedy::read_from_earliest), client)));
+}
+
 std::vector<std::string> commands_for(const check::Findings& findings, std::size_t index) {
   const Cause& cause = findings.causes[index];
-  const Remedy remedy = cause.remedy.value();
-  const Release& release = findings.scenario.kafka;
-  if (remedy == Remedy::latest_release)
-    return {fmt::format("{}run Kafka {} under KRaft on every server", first_step,
-                        name_of(findings.advised.kafka)),
-            switch_elr_on};
-  if (remedy == Remedy::eligible_leader_replicas) return {switch_elr_on};
-  if (remedy == Remedy::three_voters || remedy == Remedy::voters_in_more_racks)
-    return {quorum_text(findings.advised.cluster)};
+  const scenario::Cluster& advised = findings.advised.at(cause.site);
+  if (cause.remedy == Remedy::latest_release)
+    return {fmt::format("{}run Kafka {} under KRaft on every server{}", first_step,
+                        name_of(findings.advised.release_of(cause.site)), of_cluster(advised)),
+            switch_elr_on(advised)};
+  if (cause.remedy == Remedy::eligible_leader_replicas) return {switch_elr_on(advised)};
+  if (cause.remedy == Remedy::three_voters || cause.remedy == Remedy::voters_in_more_racks)
+    return {quorum_text(advised) + of_cluster(advised)};
   std::vector<std::string> commands;
-  for (const scenario::Server& broker : findings.advised.cluster.brokers) {
-    const bool is_new = std::ranges::count(findings.scenario.cluster.brokers, broker.id,
+  for (const scenario::Server& broker : advised.brokers) {
+    const bool is_new = std::ranges::count(findings.scenario.at(cause.site).brokers, broker.id,
                                            &scenario::Server::id) == 0;
     if (is_new && !cause.moves.empty())
-      commands.push_back(
-          fmt::format("{}start a new broker, with the id {}", first_step, raw(broker.id)));
+      commands.push_back(fmt::format("{}start a new broker{}, with the id {}", first_step,
+                                     of_cluster(advised), raw(broker.id)));
   }
   const auto is_guessed = [&](const auto& move) { return findings.unlisted.contains(move.topic); };
   if (std::ranges::any_of(cause.moves, is_guessed))
@@ -138,15 +210,8 @@ std::vector<std::string> commands_for(const check::Findings& findings, std::size
         fmt::format("{}check this plan, which rests on assumed replicas. For one that fits, add "
                     "the output of kafka-topics.sh --describe",
                     first_step));
-  if (!cause.moves.empty()) add_reassignment(cause, release, index + 1, commands);
-  for (const auto& [topic, entry] : cause.topic_settings) {
-    commands.push_back(fmt::format(
-        "kafka-configs.sh {} --alter --entity-type topics --entity-name {} --add-config {}={}",
-        address_for(release), shell_word(topic), entry.key, entry.value));
-  }
-  for (const scenario::Client& client : cause.clients)
-    commands.push_back(fmt::format("# In the client {}: {}", printable(client.name),
-                                   client_change(remedy, client)));
+  if (!cause.moves.empty()) add_reassignment(cause, findings.scenario, index + 1, commands);
+  add_setting_changes(findings, cause, commands);
   return commands;
 }
 
@@ -194,16 +259,41 @@ std::string subjects_of(const check::Findings& findings, const Cause& cause) {
   return enumerated(names, most_named);
 }
 
+std::string outage_subjects_of(const Cause& cause) {
+  constexpr std::size_t most_named = 8;
+  std::vector<std::string> names;
+  for (const std::string& topic : cause.topics()) names.push_back(topic);
+  for (const std::string& group : cause.groups) names.push_back("group " + printable(group));
+  return enumerated(names, most_named);
+}
+
+std::string script_part(const CauseText& told) {
+  std::string part = fmt::format("\n# {}. {}.\n", told.cause, told.advice);
+  for (const std::string& line : told.commands) {
+    part +=
+        line.starts_with(first_step) ? "first " + shell_word(line.substr(first_step.size())) : line;
+    part += '\n';
+  }
+  return part;
+}
+
 }  // namespace
 
 CauseText tell_cause(const check::Findings& findings, std::size_t index) {
   const Cause& cause = findings.causes.at(index);
-  if (!cause.remedy)
-    return {"No change that was tried prevents this", subjects_of(findings, cause)};
-  const RemedyWords& words = *std::ranges::find(remedy_words, *cause.remedy, &RemedyWords::remedy);
-  return {fmt::format(fmt::runtime(words.cause), cause.amount), subjects_of(findings, cause),
-          std::string{words.advice}, cost_of(findings, cause, words.cost),
-          commands_for(findings, index)};
+  const std::string subjects =
+      cause.is_of_cluster_outage() ? outage_subjects_of(cause) : subjects_of(findings, cause);
+  const auto told = [&](const auto& words) {
+    return CauseText{fmt::format(fmt::runtime(words.cause), cause.amount), subjects,
+                     std::string{words.advice}, cost_of(findings, cause, words.cost),
+                     commands_for(findings, index)};
+  };
+  if (cause.remedy)
+    return told(*std::ranges::find(remedy_words, *cause.remedy, &RemedyWords::remedy));
+  if (cause.mirror_remedy)
+    return told(
+        *std::ranges::find(mirror_remedy_words, *cause.mirror_remedy, &MirrorRemedyWords::remedy));
+  return {"No change that was tried prevents this", subjects};
 }
 
 std::string advice_script(const check::Findings& findings) {
@@ -212,19 +302,16 @@ std::string advice_script(const check::Findings& findings) {
 set -eu
 first() { printf 'First %s. Then press Enter. ' "$1" && read -r _; }
 )";
-  for (const check::RemedyInfo& info : check::remedies_to_try) {
+  const auto add_each = [&](const auto& member, const auto remedy) {
     for (std::size_t index = 0; index < findings.causes.size(); ++index) {
-      if (findings.causes[index].remedy != info.remedy) continue;
-      const CauseText told = tell_cause(findings, index);
-      script += fmt::format("\n# {}. {}.\n", told.cause, told.advice);
-      for (const std::string& line : told.commands) {
-        script += line.starts_with(first_step)
-                      ? "first " + shell_word(line.substr(first_step.size()))
-                      : line;
-        script += '\n';
-      }
+      if (findings.causes[index].*member == remedy)
+        script += script_part(tell_cause(findings, index));
     }
-  }
+  };
+  for (const check::RemedyInfo& info : check::remedies_to_try)
+    add_each(&Cause::remedy, info.remedy);
+  for (const check::MirrorRemedy remedy : check::mirror_remedies)
+    add_each(&Cause::mirror_remedy, remedy);
   return script;
 }
 

@@ -28,15 +28,18 @@ struct Suite {
 class JunitWriter {
  public:
   explicit JunitWriter(const check::Findings& findings) : findings_(&findings) {
-    for (std::size_t index = 0; index < findings.causes.size(); ++index)
-      causes_.emplace_back(findings.causes[index].topics(), tell_cause(findings, index));
+    for (std::size_t index = 0; index < findings.causes.size(); ++index) {
+      const check::Cause& cause = findings.causes[index];
+      causes_.emplace_back(cause.topics(), tell_cause(findings, index))
+          .first.insert(cause.groups.begin(), cause.groups.end());
+    }
   }
 
   [[nodiscard]] std::string suite_of(check::Hazard hazard) const {
     Suite suite;
     for (const check::Row& row : findings_->matrix.topics) add_case("topic", row, hazard, suite);
     for (const check::Row& row : findings_->matrix.groups) add_case("group", row, hazard, suite);
-    add_case("cluster", findings_->matrix.quorum, hazard, suite);
+    for (const check::Row& row : findings_->matrix.quorums) add_case("cluster", row, hazard, suite);
     return fmt::format(
         "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" skipped=\"{}\">\n{}  </testsuite>\n",
         name_of(hazard), suite.tests, suite.failures, suite.skipped, suite.cases);
@@ -59,24 +62,27 @@ class JunitWriter {
   void add_case(std::string_view kind, const check::Row& row, check::Hazard hazard,
                 Suite& suite) const {
     const check::Harm& harm = row.harms[hazard];
+    if (row.untried.contains(hazard)) return;
+    const std::string numbers = harm.fail_over ? " " + tell_fail_over(harm) : "";
     std::string verdict;
     ++suite.tests;
     if (findings_->gate.fails(hazard, row.name, harm)) {
       ++suite.failures;
-      verdict =
-          fmt::format(R"(<failure type="{0}" message="{0} in {1}">{2}</failure>)",
-                      name_of(harm.outcome), name_of(hazard),
-                      xml_text(reasons_for(harm.topic.empty() ? row.name : harm.topic, hazard)));
+      verdict = fmt::format(
+          R"(<failure type="{0}" message="{0} in {1}">{2}</failure>)", name_of(harm.outcome),
+          name_of(hazard),
+          xml_text(reasons_for(harm.topic.empty() ? row.name : harm.topic, hazard) + numbers));
     } else if (harm.outcome == check::Outcome::loss) {
       ++suite.skipped;
-      verdict = R"(<skipped message="an accepted loss"/>)";
+      verdict = fmt::format(R"(<skipped message="an accepted loss{}"/>)",
+                            harm.fail_over ? xml_text("." + numbers) : "");
     }
     suite.cases += fmt::format("    <testcase classname=\"{}.{}\" name=\"{}\">{}</testcase>\n",
                                name_of(hazard), kind, xml_text(row.name), verdict);
   }
 
   const check::Findings* findings_;
-  std::vector<std::pair<std::set<std::string>, CauseText>> causes_;  // with their topics
+  std::vector<std::pair<std::set<std::string>, CauseText>> causes_;  // with their topics and groups
 };
 
 }  // namespace

@@ -18,11 +18,19 @@ namespace {
 scenario::Scenario titled_witness(const check::Harm& harm, check::Hazard hazard) {
   scenario::Scenario scenario = *harm.witness;
   scenario.experiment = {};
+  const std::string_view meaning = check::all_hazards.at(raw(hazard)).meaning;
+  const std::string prefix = harm.cluster.empty() ? "" : harm.cluster.substr(0, 50) + "-";
+  if (harm.fail_over) {
+    scenario.name = prefix + std::string{name_of(hazard)};
+    scenario.description = fmt::format("{}.", meaning);
+    return scenario;
+  }
   const std::string& topic = scenario.topics.front().name;
-  scenario.name = fmt::format("{}-{}", topic.substr(0, 150), name_of(hazard));
+  scenario.name = fmt::format("{}{}-{}", prefix, topic.substr(0, 150), name_of(hazard));
   scenario.description = fmt::format(
-      "{}. {}-0 stands for every partition with the same settings, clients and kind of placement.",
-      check::all_hazards.at(raw(hazard)).meaning, topic);
+      "{}. {}-0 stands for every partition{} with the same settings, clients and kind of "
+      "placement.",
+      meaning, topic, harm.cluster.empty() ? "" : " of " + harm.cluster);
   return scenario;
 }
 
@@ -45,6 +53,15 @@ std::string tell_damage(const cluster::Result& replay, const check::Harm& harm) 
                                   : "The cluster's metadata is gone.";
 }
 
+std::string tell_outage(const cluster::Result& replay, const check::Harm& harm) {
+  const cluster::CrossingTotals totals = replay.crossing_totals();
+  return fmt::format(
+      "{} loses power, and its clients fail over to {}. In all, they leave {} behind, skip {} and "
+      "read {} again.",
+      harm.cluster, harm.fail_over->to, counted(totals.left_behind, "acknowledged record"),
+      number_text(replay.records.skipped), number_text(totals.reread));
+}
+
 }  // namespace
 
 cluster::Result replay_of(const check::Harm& harm, check::Hazard hazard) {
@@ -52,6 +69,7 @@ cluster::Result replay_of(const check::Harm& harm, check::Hazard hazard) {
 }
 
 std::string tell_example(const cluster::Result& replay, const check::Harm& harm) {
+  if (harm.fail_over) return tell_outage(replay, harm);
   constexpr std::size_t most_steps = 3;
   std::vector<std::string> steps;
   for (const HistoryLine& line : history_lines(replay)) {
@@ -69,11 +87,11 @@ std::string tell_example(const cluster::Result& replay, const check::Harm& harm)
 
 std::map<std::string, std::string> witness_files(const check::Findings& findings) {
   std::map<std::string, std::string> files;
-  std::set<const scenario::Scenario*> saved;
+  std::set<std::pair<const scenario::Scenario*, std::string>> saved;
   for (const check::Row* row : findings.matrix.rows()) {
     for (const check::Hazard hazard : findings.hazards) {
       const check::Harm& harm = row->harms[hazard];
-      if (!harm.witness || !saved.insert(harm.witness.get()).second) continue;
+      if (!harm.witness || !saved.emplace(harm.witness.get(), harm.cluster).second) continue;
       const scenario::Scenario witness = titled_witness(harm, hazard);
       const std::string stem = fmt::format("{}-{}", name_of(harm.outcome), witness.name);
       std::string name = stem + ".json";

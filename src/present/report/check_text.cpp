@@ -5,6 +5,7 @@
 #include "present/report/check.hpp"
 #include "present/report/phrases.hpp"
 #include "present/report/summary.hpp"
+#include "scenario/sites.hpp"
 
 namespace highwater::report {
 namespace {
@@ -17,6 +18,7 @@ using check::Outcome;
 std::vector<Hazard> troubles_of(const Findings& findings, const check::Row& row, Outcome outcome) {
   std::vector<Hazard> hazards;
   for (const check::HazardInfo& hazard : check::all_hazards) {
+    if (hazard.value == Hazard::cluster_outage) continue;  // it has sentences of its own
     const check::Harm& harm = row.harms[hazard.value];
     const bool is_plain_outage = outcome == Outcome::unavailable &&
                                  !takes_two_faults(hazard.value) &&
@@ -40,15 +42,26 @@ std::vector<std::string> rows_with(const Findings& findings, std::span<const che
   return names;
 }
 
+std::string quorum_summary(const Findings& findings, const check::Row& quorum) {
+  const std::string_view cluster = scenario::cluster_in(quorum.name);
+  const std::string which = cluster.empty() ? "" : fmt::format(" of {}", cluster);
+  if (const auto hazards = troubles_of(findings, quorum, Outcome::loss); !hazards.empty())
+    return fmt::format(" The quorum{} can lose metadata in {}.", which, hazards_text(hazards));
+  const auto hazards = troubles_of(findings, quorum, Outcome::unavailable);
+  if (hazards.empty()) return "";
+  return fmt::format(" The quorum{} can lose its majority in {}.", which, hazards_text(hazards));
+}
+
 std::string summary_of(const Findings& findings, const check::Matrix& matrix) {
   const auto losing = std::ssize(rows_with(findings, matrix.topics, Outcome::loss));
   const auto failing = std::ssize(rows_with(findings, matrix.topics, Outcome::unavailable));
   const std::string all = counted(std::ssize(matrix.topics), "topic");
-  std::string text =
-      losing == 0
-          ? fmt::format("No topic lost an acknowledged record{}.",
-                        findings.gate.accepted.empty() ? "" : ", except as accepted")
-          : fmt::format("{} of {} can lose acknowledged records.", number_text(losing), all);
+  const std::string_view scope = matrix.quorums.size() > 1 ? " to a fault within a cluster" : "";
+  std::string text = losing == 0
+                         ? fmt::format("No topic lost an acknowledged record{}{}.", scope,
+                                       findings.gate.accepted.empty() ? "" : ", except as accepted")
+                         : fmt::format("{} of {} can lose acknowledged records{}.",
+                                       number_text(losing), all, scope);
   if (failing > 0)
     text += fmt::format(" {} can go down.", losing > 0 ? number_text(failing) + " more"
                                                        : number_text(failing) + " of " + all);
@@ -58,13 +71,8 @@ std::string summary_of(const Findings& findings, const check::Matrix& matrix) {
   if (const auto groups = rows_with(findings, matrix.groups, Outcome::unavailable); !groups.empty())
     text += fmt::format(" {} can be left without a coordinator: {}.",
                         counted(std::ssize(groups), "group"), enumerated(groups));
-  if (const auto hazards = troubles_of(findings, matrix.quorum, Outcome::loss); !hazards.empty()) {
-    text += fmt::format(" The quorum can lose metadata in {}.", hazards_text(hazards));
-  } else if (const auto others = troubles_of(findings, matrix.quorum, Outcome::unavailable);
-             !others.empty()) {
-    text += fmt::format(" The quorum can lose its majority in {}.", hazards_text(others));
-  }
-  return text;
+  for (const check::Row& quorum : matrix.quorums) text += quorum_summary(findings, quorum);
+  return text + outage_headline(findings.gate, matrix);
 }
 
 std::string indented(std::string_view text) {
@@ -75,6 +83,11 @@ std::string cause_block(const Findings& findings, std::size_t index, const Cause
   const check::Cause& cause = findings.causes[index];
   std::string text =
       fmt::format("\n{}. {}\n", index + 1, wrapped(told.cause + ": " + told.subjects, 3));
+  if (cause.is_of_cluster_outage()) {
+    const check::Harm& harm = cause.harms[Hazard::cluster_outage];
+    return text + indented(fmt::format("In cluster-outage, {}: {}", printable(harm.topic),
+                                       tell_fail_over(harm)));
+  }
   const std::vector<Hazard> losses = cause.hazards_with(Outcome::loss);
   const std::vector<Hazard> outages = cause.hazards_with(Outcome::unavailable);
   if (!losses.empty()) text += indented("Loss in " + hazards_text(losses) + ".");
@@ -143,9 +156,7 @@ std::string check_setting(const Findings& findings) {
 }
 
 std::string tell_after_advice(const Findings& findings) {
-  if (std::ranges::none_of(findings.causes,
-                           [](const check::Cause& each) { return each.remedy.has_value(); }))
-    return "";
+  if (std::ranges::none_of(findings.causes, &check::Cause::has_advice)) return "";
   const std::vector<std::string> left =
       rows_with(findings, findings.after_advice.topics, Outcome::loss);
   return fmt::format("Every hazard was played again with all of this applied. {}{}",
@@ -160,9 +171,9 @@ std::string check_text(const Findings& findings, bool everything) {
   for (std::size_t index = 0; index < findings.causes.size(); ++index) {
     const CauseText told = tell_cause(findings, index);
     text += cause_block(findings, index, told);
-    if (findings.causes[index].remedy) advice += advice_block(index, told, everything);
+    if (findings.causes[index].has_advice()) advice += advice_block(index, told, everything);
   }
-  text += double_faults_text(findings);
+  text += outage_tables(findings.matrix, everything) + double_faults_text(findings);
   if (!advice.empty())
     text += "\nWhat to change\n" + advice + "\n" + wrapped(tell_after_advice(findings), 0) + "\n";
   if (!findings.assumptions.empty()) text += "\nAssumed\n";

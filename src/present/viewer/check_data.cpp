@@ -30,7 +30,7 @@ class CheckWriter {
     Json rows = Json::array();
     for (const check::Row& row : findings.matrix.topics) rows.push_back(row_json("topic", row));
     for (const check::Row& row : findings.matrix.groups) rows.push_back(row_json("group", row));
-    rows.push_back(row_json("quorum", findings.matrix.quorum));
+    for (const check::Row& row : findings.matrix.quorums) rows.push_back(row_json("quorum", row));
     Json causes = Json::array();
     for (std::size_t index = 0; index < findings.causes.size(); ++index)
       causes.push_back(cause_json(index));
@@ -68,11 +68,14 @@ class CheckWriter {
   [[nodiscard]] Json row_json(std::string_view kind, const check::Row& row) const {
     const auto cell_json = [&](Hazard hazard) {
       const check::Harm& harm = row.harms[hazard];
+      if (row.untried.contains(hazard)) return Json{{"outcome", "untried"}, {"stall", ""}};
       Json cell{{"outcome", name_of(harm.outcome)}, {"stall", report::rough_text(harm.stall)}};
       if (harm.witness) cell["example"] = places_.at({harm.witness.get(), harm.outcome});
       if (!row.partitions[hazard].empty()) cell["partitions"] = row.partitions[hazard].size();
       if (harm.outcome == Outcome::loss)
         cell["accepted"] = !findings_->gate.fails(hazard, row.name, harm);
+      if (harm.fail_over) cell["detail"] = report::tell_fail_over(harm);
+      if (harm.is_only_lag()) cell["behind"] = harm.fail_over->left_behind;
       return cell;
     };
     return {

@@ -202,7 +202,11 @@ export interface Sweep {
 export type Outcome = "ok" | "unavailable" | "loss";
 
 export interface CheckCell {
-  outcome: Outcome;
+  outcome: Outcome | "untried";
+  /** What a cluster-outage comes to. */
+  detail?: string;
+  /** The records that it leaves behind, if asynchronous mirroring allows them all. */
+  behind?: number;
   stall: string;
   /** Into the check's examples. */
   example?: number;

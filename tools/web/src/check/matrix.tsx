@@ -15,8 +15,13 @@ interface Line {
   first: CheckRow;
 }
 
-const cellWords = { ok: "✓ ok", unavailable: "▲ down", loss: "✕ loss" };
+const cellWords = { ok: "✓ ok", unavailable: "▲ down", loss: "✕ loss", untried: "n/a" };
 const mostNames = 3;
+
+function wordOf({ outcome, accepted, behind }: CheckCell): string {
+  if (behind !== undefined) return behind > 0 ? `${behind.toLocaleString("en")} lost` : "can lose";
+  return accepted ? "accepted" : cellWords[outcome];
+}
 
 function badness({ cells }: CheckRow): number {
   const count = (outcome: string): number =>
@@ -27,7 +32,10 @@ function badness({ cells }: CheckRow): number {
 function linesOf(rows: CheckRow[]): Line[] {
   const lines = new Map<string, Line>();
   for (const row of rows) {
-    const key = JSON.stringify([row.kind, row.cells.map((each) => [each.example, each.accepted])]);
+    const key = JSON.stringify([
+      row.kind,
+      row.cells.map((each) => [each.example, each.accepted, each.detail]),
+    ]);
     const line = lines.get(key) ?? { rows: [], first: row };
     line.rows.push(row);
     lines.set(key, line);
@@ -68,7 +76,9 @@ function CellStory({ check, replay, line, column, cell }: StoryProps): VNode {
         <b>{check.hazards[column]?.name}:</b> {check.hazards[column]?.meaning}.
         {partitions > 0 && ` This harms ${counted(partitions, "partition")}.`}
         {cell.accepted && " The loss is accepted."}
-        {line.first.kind !== "quorum" && ` Writes stalled for up to ${cell.stall}.`}
+        {cell.detail
+          ? ` ${cell.detail}`
+          : line.first.kind !== "quorum" && ` Writes stalled for up to ${cell.stall}.`}
       </p>
       {example && <p>For example, {example.story}</p>}
       {example?.replay && place !== undefined && (
@@ -100,10 +110,11 @@ export function Matrix({ check, replay }: Props): VNode {
             <td>
               <button
                 class={each.accepted ? "accepted" : each.outcome}
+                disabled={each.outcome === "untried"}
                 aria-pressed={place === column}
                 onClick={() => choose(place === column ? undefined : [line.first, place])}
               >
-                {each.accepted ? "accepted" : cellWords[each.outcome]}
+                {wordOf(each)}
               </button>
             </td>
           ))}
