@@ -66,7 +66,7 @@ highwater_layer(scenario src/scenario WITH json validate load
                 PUBLIC highwater::config PRIVATE fmt::fmt ${json})
 highwater_embed_scenarios(highwater_scenario)
 if(NOT EMSCRIPTEN)
-  highwater_layer(import src/scenario/import WITH deployment
+  highwater_layer(import src/scenario/import WITH deployment mirrors
                   PUBLIC highwater::scenario PRIVATE fmt::fmt ${LIBYAML})
   target_include_directories(highwater_import SYSTEM PRIVATE ${LIBYAML_HEADERS})
   include(cmake/live.cmake)

@@ -29,8 +29,10 @@ declare -A may_include=(
   [scenario/json]="$value"
   [scenario/validate]="$value scenario/json"
   [scenario/load]="$value scenario/json scenario/validate"
-  [scenario/import]="$value scenario/json scenario/validate scenario/load scenario/import/deployment"
+  [scenario/import]="$value scenario/json scenario/validate scenario/load scenario/import/deployment
+                     scenario/import/mirrors"
   [scenario/import/deployment]="$value scenario/json scenario/import"
+  [scenario/import/mirrors]="$value scenario/load scenario/import scenario/import/deployment"
   [scenario/live]="$value scenario/load scenario/import"
   [scenario/live/rdkafka]="$value scenario/import scenario/live"
   [scenario/live/absent]="scenario/live"
@@ -42,7 +44,7 @@ declare -A may_include=(
   [explore]="$played"
   [explore/fuzz]="$played kafka/controller explore scenario/json scenario/validate scenario/load"
   [explore/sweep]="$played explore scenario/json scenario/validate scenario/load"
-  [explore/check]="$played explore explore/fuzz scenario/validate"
+  [explore/check]="$played explore explore/fuzz scenario/validate scenario/load"
   [present/replay]="$played"
   [present/report]="$played scenario/json scenario/validate scenario/load explore explore/fuzz explore/sweep
                     explore/check"

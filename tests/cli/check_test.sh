@@ -39,6 +39,22 @@ exits 0 check odd.json --accept lag-then-power-loss --junit junit.xml
 prints "except as accepted"
 grep -q 'name="&#60;a href=&#34;x&#34;&#62;&#38;"' junit.xml || fail "JUnit does not escape a group's name"
 
+mkdir -p regions/east
+cp "$inputs/mm2.properties" regions
+for topic in orders cache; do
+  echo "kafka-topics.sh --create --topic $topic --partitions 2 --replication-factor 3 --config min.insync.replicas=2"
+done >regions/east/topics.sh
+exits 1 check regions --set min.insync.replicas=2 --json --junit junit.xml --out outage --advised advised.json
+is '[.topics[] | [.name, .hazards["cluster-outage"].fail_over.kind]]' \
+  '[["east/cache","not-mirrored"],["east/orders","latest-records"],["west/__consumer_offsets",null],["west/east.orders",null]]'
+is '[.ok_after_advice, [.quorums[].name], .advice[].commands]' \
+  '[true,["east/quorum","west/quorum"],["# In the mirror east-to-west: east->west.topics=orders, audit-.*, cache"]]'
+grep -q 'name="east/orders"><skipped message="an accepted loss. Mirroring' junit.xml || fail "JUnit hides what is left behind"
+exits 0 validate advised.json
+exits 0 check regions --set min.insync.replicas=2 --accept cluster-outage:cache
+prints "east/cache (accepted)"
+refuses "need several clusters" check odd.json --available cluster-outage
+
 refuses 'did you mean "disk-loss"' check odd.json --accept disk-los
 refuses "give some files" check
 refuses "odd.json" check odd.json --junit odd.json

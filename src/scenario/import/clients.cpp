@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "kafka/config/keys.hpp"
 #include "kafka/protocol/names.hpp"
@@ -64,7 +65,7 @@ class ClientBuilder {
 
   void build() {
     const ClusterFacts& facts = draft_->facts;
-    if (everyones_.empty())
+    if (everyones_.empty() && !facts.is_only_target)
       draft_->remarks.warn({}, "no client is added, since there is no topic to write to");
     for (const ClientFile& file : facts.producers) add_producer(file, facts.producers.size());
     add_default_producer();
@@ -75,8 +76,14 @@ class ClientBuilder {
   }
 
  private:
+  [[nodiscard]] std::function<bool(const std::string&)> is_unwritten() const {
+    return [this](const std::string& topic) { return draft_->facts.unwritten.contains(topic); };
+  }
+
   void add_producer(const ClientFile& file, std::size_t among) {
     scenario::Producer producer{client_of(Scope::producer, file, among)};
+    if (file.topics.empty() && !std::ranges::all_of(producer.topics, is_unwritten()))
+      std::erase_if(producer.topics, is_unwritten());
     if (producer.topics.empty()) return;
     std::int64_t partitions = 0;
     std::int64_t widest = 1;
@@ -101,6 +108,7 @@ class ClientBuilder {
     ClientFile file;
     std::ranges::copy_if(everyones_, std::back_inserter(file.topics),
                          [&](const std::string& topic) { return !written_.contains(topic); });
+    std::erase_if(file.topics, is_unwritten());
     if (!file.topics.empty()) add_producer(file, draft_->facts.producers.size() + 1);
   }
 
@@ -154,9 +162,10 @@ class ClientBuilder {
     const auto selector = scenario::parse_selector(file.name).value;
     const bool is_usable = selector && selector->kind == scenario::Selector::Kind::client &&
                            !why_invalid_topic(file.name) && file.name.size() < 200;
-    if (is_usable) return unused(file.name);
-    return unused(among > 1 ? fmt::format("{}-{}", name_of(scope), number)
-                            : std::string{name_of(scope)});
+    const std::string prefix = draft_->facts.alias.empty() ? "" : draft_->facts.alias + "-";
+    if (is_usable) return unused(prefix + file.name);
+    return unused(prefix + (among > 1 ? fmt::format("{}-{}", name_of(scope), number)
+                                      : std::string{name_of(scope)}));
   }
 
   std::string unused(const std::string& wanted) {
@@ -166,8 +175,9 @@ class ClientBuilder {
     return name;
   }
 
+  // Among several clusters, "*" would take in the mirrors' topics.
   void shorten(std::vector<std::string>& topics) const {
-    if (topics.size() > 1 &&
+    if (draft_->facts.alias.empty() && topics.size() > 1 &&
         topics.size() + sizes_.count(std::string{offsets_topic_name}) == sizes_.size() &&
         !contains(topics, offsets_topic_name))
       topics = {"*"};

@@ -114,6 +114,11 @@ struct ClusterFacts {
   Unknowns unknowns;
   std::optional<ClientBuild> library;  // as --library says
 
+  // Among several clusters:
+  std::string alias;
+  std::set<std::string> unwritten;  // a mirror's copies, and the topics that wait for a fail-over
+  bool is_only_target = false;      // so it needs no topic of its own
+
   [[nodiscard]] bool is_empty() const;
   void add_clue(std::string_view newest_release, std::string_view what);
   // Something reads or writes it, and so it has at least that many partitions.

@@ -13,7 +13,7 @@ namespace {
 // A producer needs something to write to.
 void invent_topics(ClusterFacts& facts) {
   const auto is_public = [](const auto& each) { return !each.second.is_private; };
-  if (!facts.topics.empty()) return;
+  if (!facts.topics.empty() || facts.is_only_target) return;
   for (const auto& [name, settings] : facts.topic_settings) facts.add_used_topic(name, {});
   if (std::ranges::none_of(facts.declared_topics, is_public)) facts.add_used_topic("example", {});
 }

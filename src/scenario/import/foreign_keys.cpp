@@ -20,7 +20,8 @@ struct Vocabulary {
 constexpr auto vocabularies = std::to_array<Vocabulary>({
     {"the properties of Quarkus or Micronaut", "mp.messaging. quarkus. micronaut."},
     {"a connector's settings", "connector.class", "the worker's properties"},
-    {"MirrorMaker's properties", "clusters source.cluster. target.cluster."},
+    {"the settings of one of MirrorMaker's connectors", "source.cluster. target.cluster.",
+     "an mm2.properties with clusters and flows, or Strimzi's KafkaMirrorMaker2"},
     {"the properties of Kafka Streams", "application.id processing.guarantee ksql."},
     {"Schema Registry's properties", "kafkastore."},
     {"ZooKeeper's own properties", "dataDir clientPort tickTime", "a broker's properties"},

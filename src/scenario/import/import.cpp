@@ -4,9 +4,11 @@
 
 #include "base/text.hpp"
 #include "scenario/import/foreign.hpp"
+#include "scenario/import/mirrors/clusters.hpp"
 #include "scenario/import/read_file.hpp"
 #include "scenario/import/stages.hpp"
 #include "scenario/json/write.hpp"
+#include "scenario/sites.hpp"
 
 namespace highwater::importer {
 namespace {
@@ -28,6 +30,64 @@ void choose_library(Draft& draft) {
                         fmt::format("{} has had no version {}", name, in_quotes(*build.version)));
 }
 
+void build_one_cluster(Draft& draft, const Documents& documents) {
+  const std::string no_file;
+  documents.read({no_file, draft.facts, draft.remarks});
+  draft.facts.fill_in_unknowns();
+  if (draft.facts.is_empty() && !draft.remarks.has_errors())
+    draft.remarks.error({},
+                        "the files show no server, topic or client of Kafka that import can read");
+  if (!draft.remarks.has_errors()) choose_release(draft);
+  if (!draft.remarks.has_errors()) build_cluster(draft);
+}
+
+// Only once all files have been seen is it known whether they are of several clusters.
+void build(Draft& draft, std::span<const scenario::Source> sources) {
+  Draft as_one = draft;
+  Documents documents;
+  for (const scenario::Source& source : sources) {
+    if (!documents.take_dotenv(source.file, source.bytes)) read_source(as_one, documents, source);
+  }
+  if (build_mirrored_clusters(draft, documents, sources)) return;
+  as_one.remarks.add_all(std::move(draft.remarks));
+  draft = std::move(as_one);
+  build_one_cluster(draft, documents);
+}
+
+void warn_of_each_cluster(const scenario::Scenario& scenario, Remarks& remarks) {
+  if (!scenario.names_clusters()) {
+    warn_of_risks(scenario, remarks);
+    return;
+  }
+  RemarksByCluster by_cluster;
+  for (const SiteId site : scenario.sites()) {
+    auto& [name, own] = by_cluster.emplace_back(scenario.at(site).name, Remarks{});
+    warn_of_risks(site_alone(scenario, site).scenario, own);
+  }
+  remarks.add_all(std::move(by_cluster));
+}
+
+// Reading it back is the proof that it runs, and finds the settings that Kafka refuses together.
+std::optional<std::string> checked_text(Draft& draft) {
+  std::string text = scenario::write_for_review(draft.scenario);
+  const scenario::Overrides overrides{.set = draft.facts.unknowns.unused()};
+  const scenario::Reading reading = scenario::read(text, "", overrides);
+  for (const scenario::Diagnostic& each : reading.diagnostics) {
+    if (each.severity == scenario::Severity::error && !each.file.empty()) {
+      draft.remarks.error({each.file}, each.cause);
+    } else if (each.severity == scenario::Severity::error) {
+      draft.remarks.error({}, fmt::format("{} (at {} in the scenario)", each.cause, each.field));
+    } else {
+      draft.remarks.warn({}, each.cause);
+    }
+  }
+  if (!reading.scenario) return std::nullopt;
+  warn_of_each_cluster(*reading.scenario, draft.remarks);
+  return overrides.set.empty() ? text : scenario::write_for_review(*reading.scenario);
+}
+
+}  // namespace
+
 // A folder may hold anything. What has no reader is left out, unless the verdict could turn on it.
 void read_source(Draft& draft, Documents& documents, const scenario::Source& source) {
   Remarks remarks;
@@ -47,22 +107,7 @@ void read_source(Draft& draft, Documents& documents, const scenario::Source& sou
   }
 }
 
-void read_sources(Draft& draft, std::span<const scenario::Source> sources) {
-  Documents documents;
-  for (const scenario::Source& source : sources) {
-    if (!documents.take_dotenv(source.file, source.bytes)) read_source(draft, documents, source);
-  }
-  const std::string no_file;
-  documents.read({no_file, draft.facts, draft.remarks});
-  draft.facts.fill_in_unknowns();
-  if (draft.facts.is_empty() && !draft.remarks.has_errors())
-    draft.remarks.error({},
-                        "the files show no server, topic or client of Kafka that import can read");
-}
-
-void build(Draft& draft) {
-  choose_release(draft);
-  if (draft.remarks.has_errors()) return;
+void build_cluster(Draft& draft) {
   choose_elr(draft);
   SettingsFilter filter{draft.scenario.kafka, draft.scenario.cluster.mode, draft.remarks};
   add_declared_topics(draft);
@@ -73,28 +118,11 @@ void build(Draft& draft) {
   add_clients(draft, filter);
   add_timeline(draft);
   filter.report();
-}
-
-// Reading it back is the proof that it runs, and finds the settings that Kafka refuses together.
-std::optional<std::string> checked_text(Draft& draft) {
-  std::string text = scenario::write_for_review(draft.scenario);
-  const scenario::Overrides overrides{.set = draft.facts.unknowns.unused()};
-  const scenario::Reading reading = scenario::read(text, "", overrides);
-  for (const scenario::Diagnostic& each : reading.diagnostics) {
-    if (each.severity == scenario::Severity::error && !each.file.empty()) {
-      draft.remarks.error({each.file}, each.cause);
-    } else if (each.severity == scenario::Severity::error) {
-      draft.remarks.error({}, fmt::format("{} (at {} in the scenario)", each.cause, each.field));
-    } else {
-      draft.remarks.warn({}, each.cause);
-    }
+  for (const auto& [name, topic] : draft.facts.topics) {
+    if (!topic.partitions.empty() && std::ssize(topic.partitions) >= topic.partition_count)
+      draft.listed.insert(name);
   }
-  if (!reading.scenario) return std::nullopt;
-  warn_of_risks(*reading.scenario, draft.remarks);
-  return overrides.set.empty() ? text : scenario::write_for_review(*reading.scenario);
 }
-
-}  // namespace
 
 bool is_scenario(const scenario::Source& source) {
   const std::string text = to_utf8(source.bytes);
@@ -107,7 +135,7 @@ bool is_scenario(const scenario::Source& source) {
                   : mentions(text, fmt::format("\"{}\"", name));
     });
   };
-  return has_one_of("timeline producers consumers cluster topics") &&
+  return has_one_of("timeline producers consumers cluster topics mirrors") &&
          !has_one_of("apiVersion terraform_version originating_broker services") &&
          !(json && (json->top()["brokers"] || json->top()["version"]));
 }
@@ -116,14 +144,10 @@ Imported import_cluster(std::span<const scenario::Source> sources, const Options
   Draft draft{.options = options, .scenario = {.name = "imported"}};
   draft.facts.unknowns = Unknowns{options.set};
   choose_library(draft);
-  if (!draft.remarks.has_errors()) read_sources(draft, sources);
-  if (!draft.remarks.has_errors()) build(draft);
+  if (!draft.remarks.has_errors()) build(draft, sources);
   Imported imported;
   if (!draft.remarks.has_errors()) imported.scenario = checked_text(draft);
-  for (const auto& [name, topic] : draft.facts.topics) {
-    if (!topic.partitions.empty() && std::ssize(topic.partitions) >= topic.partition_count)
-      imported.listed.insert(name);
-  }
+  imported.listed = std::move(draft.listed);
   imported.remarks = draft.remarks.take();
   if (!imported.scenario)
     std::erase_if(imported.remarks,

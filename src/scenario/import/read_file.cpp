@@ -99,7 +99,7 @@ bool has_command(const Passage& passage, std::string_view option) {
 PassageContent read_settings(const FileReading& reading, Documents& documents,
                              const PropertiesFile& file, std::string_view hint) {
   if (!has_servers_keys(file.settings)) {
-    if (documents.take_spring(file)) return {true};
+    if (documents.take_spring(file) || documents.take_mirror_maker(file)) return {true};
     if (const auto foreign = foreign_program_in(file.settings)) return {.foreign = foreign};
     if (read_connect_worker(reading, file) || read_library_client(reading, file, hint))
       return {true};

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -22,6 +23,21 @@ std::string to_text(const Remark& remark) {
 
 void Remarks::add_all(Remarks more) {
   std::ranges::move(more.all_, std::back_inserter(all_));
+}
+
+void Remarks::add_all(RemarksByCluster more) {
+  std::map<std::string, std::set<std::string>> clusters;
+  for (const auto& [cluster, remarks] : more) {
+    for (const Remark& each : remarks.all_) clusters[to_text(each)].insert(cluster);
+  }
+  for (auto& [cluster, remarks] : more) {
+    for (Remark& each : remarks.all_) {
+      const std::set<std::string>& names = clusters.at(to_text(each));
+      if (each.where.file.empty() && names.size() < more.size())
+        each.text = fmt::format("on {}, {}", fmt::join(names, " and "), each.text);
+    }
+    add_all(std::move(remarks));
+  }
 }
 
 bool Remarks::has_errors() const {

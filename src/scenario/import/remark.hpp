@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace highwater::importer {
@@ -26,6 +27,9 @@ struct Remark {
 // "topics.txt:12: error: ..."
 [[nodiscard]] std::string to_text(const Remark& remark);
 
+class Remarks;
+using RemarksByCluster = std::vector<std::pair<std::string, Remarks>>;
+
 class Remarks {
  public:
   void ignored(const Where& where, std::string text) {
@@ -43,6 +47,8 @@ class Remarks {
   }
 
   void add_all(Remarks more);
+  // One that names no file begins with its clusters, unless it is true of them all.
+  void add_all(RemarksByCluster more);
 
   [[nodiscard]] bool has_errors() const;
   // The gravest last, where a terminal leaves them in view.

@@ -21,12 +21,6 @@ constexpr auto structural_keys = std::to_array<std::string_view>(
     {"node.id", "broker.id", "process.roles", "broker.rack", "controller.quorum.voters",
      "controller.quorum.bootstrap.servers", "zookeeper.connect", "inter.broker.protocol.version"});
 
-// Anything else may be a piece of a secret that was wrapped over several lines.
-bool looks_like_key(std::string_view key) {
-  return key.size() < 100 && mentions(key, ".") &&
-         key.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._-") == std::string_view::npos;
-}
-
 bool looks_like_name(std::string_view key) {
   return looks_like_key(lower_case(key) + ".");
 }
@@ -52,6 +46,11 @@ std::optional<std::string> demand_on(const Release& release, const ConfigKey& ke
 }
 
 }  // namespace
+
+bool looks_like_key(std::string_view key) {
+  return key.size() < 100 && mentions(key, ".") &&
+         key.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._-") == std::string_view::npos;
+}
 
 std::string must_be(const Setting& setting, std::string_view expected) {
   return fmt::format(

@@ -42,6 +42,9 @@ class SettingsFilter {
   std::map<Scope, std::set<std::string>> unknown_;
 };
 
+// Anything else may be a piece of a secret that was wrapped over several lines.
+[[nodiscard]] bool looks_like_key(std::string_view key);
+
 // "acks must be ...", without the value.
 [[nodiscard]] std::string must_be(const Setting& setting, std::string_view expected);
 

@@ -17,10 +17,18 @@ struct Draft {
   scenario::Scenario scenario;
   std::vector<scenario::ReassignmentPlan::Move> moves;  // under way, or planned
   std::vector<scenario::AlterConfig> throttles;         // which no server's file can hold
+  std::set<std::string> listed;                         // see Imported
   bool has_combined_servers = false;  // a controller with a broker's id is on that broker's machine
 };
 
+class Documents;
+
+// A file that was only found in a folder is left out if it has no reader.
+void read_source(Draft& draft, Documents& documents, const scenario::Source& source);
 void choose_release(Draft& draft);
+// All the stages that follow.
+void build_cluster(Draft& draft);
+
 void choose_elr(Draft& draft);
 // Those whose replicas are given. One that a tool has listed stays as it was listed.
 void add_declared_topics(Draft& draft);

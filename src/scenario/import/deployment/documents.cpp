@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "scenario/import/deployment/readers.hpp"
+#include "scenario/import/foreign.hpp"
 #include "scenario/import/shell_words.hpp"
 
 namespace highwater::importer {
@@ -11,6 +12,11 @@ namespace {
 
 bool is_springs(const Setting& setting) {
   return setting.key.starts_with("spring.");
+}
+
+bool is_strimzis(const Node& resource, std::string_view kinds) {
+  return resource["apiVersion"].text().starts_with("kafka.strimzi.io/") &&
+         is_listed(resource["kind"].text(), kinds);
 }
 
 }  // namespace
@@ -57,6 +63,28 @@ bool Documents::take_spring(const PropertiesFile& file) {
   if (std::ranges::none_of(file.settings, is_springs)) return false;
   spring_.push_back(file);
   return true;
+}
+
+bool Documents::take_mirror_maker(const PropertiesFile& file) {
+  const auto is_its_own = [](const Setting& each) {
+    return each.key == "clusters" || (mentions(each.key, "->") && each.key.ends_with(".enabled"));
+  };
+  if (std::ranges::none_of(file.settings, is_its_own)) return false;
+  mirror_makers_.push_back(file);
+  return true;
+}
+
+std::vector<Node> Documents::strimzis(std::string_view kinds) const {
+  std::vector<Node> found;
+  std::ranges::copy_if(kubernetes_, std::back_inserter(found),
+                       [&](const Node& each) { return is_strimzis(each, kinds); });
+  return found;
+}
+
+void Documents::replace_strimzi_clusters(std::span<const Node> resources) {
+  std::erase_if(kubernetes_,
+                [](const Node& each) { return is_strimzis(each, strimzi_cluster_kinds); });
+  kubernetes_.insert(kubernetes_.end(), resources.begin(), resources.end());
 }
 
 bool Documents::take_dotenv(const std::string& file, std::string_view bytes) {

@@ -46,7 +46,7 @@ class StrimziReader {
       pools_.push_back(resource);
     } else if (kind == "KafkaTopic") {
       topics_.push_back(resource);
-    } else if (is_listed(kind, "KafkaConnect KafkaMirrorMaker KafkaMirrorMaker2 KafkaBridge")) {
+    } else if (is_listed(kind, "KafkaConnect KafkaMirrorMaker KafkaBridge")) {
       reading_->remarks.warn(resource.where(),
                              fmt::format("this {} is left out, with its clients", kind));
     }
