@@ -127,8 +127,9 @@ TEST_CASE("Clusters of any mode and release can be mirrored, whichever comes fir
 }
 
 TEST_CASE("A fork that fails over, and brings a new topic to mirror, ends as a fresh run does") {
-  const scenario::Scenario whole = mirrored(
-      std::string{cut_then_fail_over} + R"(, {"at": "30s", "do": "create_topic", "topic": {"name": "east/new"}})");
+  const scenario::Scenario whole =
+      mirrored(std::string{cut_then_fail_over} +
+               R"(, {"at": "30s", "do": "create_topic", "topic": {"name": "east/new"}})");
   cluster::Simulation fork{mirrored("")};
   fork.run_until(time_zero + 15s);
   for (const scenario::Step& step : whole.timeline) fork.add_step(step);

@@ -1,5 +1,6 @@
 #include "explore/check/one_cluster.hpp"
 #include "explore/check/outage_advice.hpp"
+#include "explore/check/outage_trials.hpp"
 #include "present/report/check.hpp"
 #include "run/layout.hpp"
 #include "tests/support/play.hpp"
@@ -96,6 +97,15 @@ TEST_CASE("A topic that no mirror copies is lost whole, unless that is accepted"
   CHECK(LostEast{setup, {.accepted = {{Hazard::cluster_outage, "east/logs"}}}}.remedies.empty());
   // West has only a copy, and a topic that waits for a fail-over.
   CHECK(OutageExaminer{10s, 1, [] {}}.examine(setup.placed(), SiteId{1}).topics.empty());
+}
+
+TEST_CASE("Topics that are copied in a circle are not taken for mere copies") {
+  const scenario::Scenario circle = test::parse(R"({
+      "clusters": [{"name": "a"}, {"name": "b"}], "topics": [{"name": "a/t"}, {"name": "b/t"}],
+      "mirrors": [
+        {"name": "ab", "from": "a", "to": "b", "config": {"replication.policy.class": "IdentityReplicationPolicy"}},
+        {"name": "ba", "from": "b", "to": "a", "config": {"replication.policy.class": "IdentityReplicationPolicy"}}]})");
+  CHECK(topics_at_stake(circle, {}) == std::vector<std::string>{"a/t"});
 }
 
 TEST_CASE("Producers that find no topic after a fail-over fail only if it must be available") {

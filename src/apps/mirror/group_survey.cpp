@@ -17,7 +17,8 @@ std::optional<GroupSurvey::Answer> GroupSurvey::next(const Turn& turn) {
   if (response == nullptr || response->error != Error::none) return Answer{group};
   CommittedOffsets copied;
   for (const CopiedTopic& topic : turn.setup.topics) {
-    for (const PartitionId id : here.names().of(is_source ? topic.source : topic.remote).partitions) {
+    for (const PartitionId id :
+         here.names().of(is_source ? topic.source : topic.remote).partitions) {
       if (const auto entry = response->partitions.find(id); entry != response->partitions.end())
         copied.insert(*entry);
     }

@@ -97,7 +97,8 @@ void FailOverAudit::note(const Holdings& holdings, const Observation& observatio
   const auto move = latest_moves_.find(observation.node);
   holdings.provenance().for_each_origin(
       place_of(consumed.partition, consumed.records), [&](const Origin& origin) {
-        const std::int64_t reread = reader.processed.insert(origin) - place.processed.insert(origin);
+        const std::int64_t reread =
+            reader.processed.insert(origin) - place.processed.insert(origin);
         if (move == latest_moves_.end()) return;
         moves_[move->second].account.reread += reread;
         for (const NodeId client : {observation.node, origin.producer})

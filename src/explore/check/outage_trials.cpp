@@ -42,7 +42,7 @@ class TopicRoles {
       written_.insert(each.topics.begin(), each.topics.end());
     for (const scenario::Flow& flow : inventory_.flows) {
       for (const auto& [source, remote] : flow.copies) {
-        copies_.insert(remote);
+        sources_[remote] = source;
         mirrored_.insert(source);
         twins_.insert(scenario::qualified(flow.to, scenario::bare_name(source)));
       }
@@ -58,7 +58,7 @@ class TopicRoles {
     if (has_producer(topic)) return Role::written;
     if (scenario::bare_name(topic).starts_with("__") || inventory_.is_bookkeeping(topic))
       return Role::internal;
-    if (copies_.contains(topic)) return Role::copy;
+    if (is_copy(topic)) return Role::copy;
     return twins_.contains(topic) && !mirrored_.contains(topic) ? Role::standby : Role::written;
   }
 
@@ -74,9 +74,20 @@ class TopicRoles {
   }
 
  private:
+  // Mirrors that keep names can copy in a circle, in which no topic is the original.
+  [[nodiscard]] bool is_copy(const std::string& topic) const {
+    auto source = sources_.find(topic);
+    if (source == sources_.end()) return false;
+    for (std::size_t hops = 0; source != sources_.end() && hops < inventory_.flows.size(); ++hops) {
+      if (source->second == topic) return false;
+      source = sources_.find(source->second);
+    }
+    return true;
+  }
+
   scenario::Inventory inventory_;
   std::set<std::string> written_;
-  std::set<std::string> copies_;
+  std::map<std::string, std::string> sources_;  // by their copies
   std::set<std::string> mirrored_;
   std::set<std::string> twins_;
 };

@@ -95,7 +95,7 @@ std::string outage_table(std::span<const check::Row> all, std::vector<std::strin
 
 std::string tell_fail_over(const check::Harm& harm) {
   const FailOverHarm& seen = harm.fail_over.value();
-  const std::string fate = tell_fate(seen, harm.cluster);
+  std::string fate = tell_fate(seen, harm.cluster);
   if (seen.kind == FailOverHarm::Kind::nothing_to_read) return fate;
   const std::string_view work = seen.is_of_topic() ? "Writing" : "Reading";
   if (!seen.recovery) return fmt::format("{} {} does not go on at {}.", fate, work, seen.to);

@@ -56,14 +56,13 @@ class Mm2Reader {
     }
     const Setting clusters = facts_->filled_in(*given);
     for (const std::string_view part : split(clusters.value, ",")) {
-      const std::string alias{trimmed(part)};
-      const Setting* own = setting_in(file_->settings, alias + ".bootstrap.servers");
-      if (!facts_->add_cluster({clusters.key, alias, clusters.where},
-                               own != nullptr ? *own : Setting{}))
-        return false;
-      if (!contains(aliases_, alias)) aliases_.push_back(alias);
+      if (!contains(aliases_, trimmed(part))) aliases_.emplace_back(trimmed(part));
     }
-    return true;
+    return std::ranges::all_of(aliases_, [&](const std::string& alias) {
+      const Setting* own = setting_in(file_->settings, alias + ".bootstrap.servers");
+      return facts_->add_cluster({clusters.key, alias, clusters.where},
+                                 own != nullptr ? *own : Setting{});
+    });
   }
 
   // A bare `enabled` is for every flow that has a worker, which its heartbeats are enough for.
