@@ -3,6 +3,7 @@
 #include "present/report/phrases.hpp"
 #include "present/viewer/data.hpp"
 #include "present/viewer/parts.hpp"
+#include "run/simulation.hpp"
 
 namespace highwater::viewer {
 namespace {
@@ -11,6 +12,14 @@ using check::Hazard;
 using check::Outcome;
 
 constexpr std::size_t most_bytes_of_a_replay = 400'000;
+
+// A cluster-outage is played on the whole scenario, whose replay can take minutes to cut to size.
+bool fits_in_a_page(const scenario::Scenario& witness) {
+  constexpr std::int64_t most_partitions = 300;
+  std::int64_t partitions = 0;
+  for (const scenario::Topic& topic : witness.topics) partitions += topic.partition_count();
+  return partitions <= most_partitions;
+}
 
 class CheckWriter {
  public:
@@ -56,9 +65,11 @@ class CheckWriter {
     if (!harm.witness ||
         !places_.try_emplace({harm.witness.get(), harm.outcome}, examples_.size()).second)
       return;
-    const cluster::Result replay = report::replay_of(harm, hazard);
+    const bool fits = fits_in_a_page(*harm.witness);
+    const cluster::Result replay =
+        fits ? report::replay_of(harm, hazard) : cluster::Simulation{*harm.witness}.finish();
     Json example{{"story", report::tell_example(replay, harm)}, {"replay", nullptr}};
-    if (room_ >= 2 * most_bytes_of_a_replay) {
+    if (fits && room_ >= 2 * most_bytes_of_a_replay) {
       example["replay"] = run_data(replay, {}, nullptr, most_bytes_of_a_replay);
       room_ -= std::min(room_, embeddable(example).size());
     }
