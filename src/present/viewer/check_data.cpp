@@ -3,6 +3,7 @@
 #include "present/report/phrases.hpp"
 #include "present/viewer/data.hpp"
 #include "present/viewer/parts.hpp"
+#include "run/simulation.hpp"
 
 namespace highwater::viewer {
 namespace {
@@ -11,6 +12,14 @@ using check::Hazard;
 using check::Outcome;
 
 constexpr std::size_t most_bytes_of_a_replay = 400'000;
+
+// A cluster-outage is played on the whole scenario, whose replay can take minutes to cut to size.
+bool fits_in_a_page(const scenario::Scenario& witness) {
+  constexpr std::int64_t most_partitions = 300;
+  std::int64_t partitions = 0;
+  for (const scenario::Topic& topic : witness.topics) partitions += topic.partition_count();
+  return partitions <= most_partitions;
+}
 
 class CheckWriter {
  public:
@@ -30,7 +39,7 @@ class CheckWriter {
     Json rows = Json::array();
     for (const check::Row& row : findings.matrix.topics) rows.push_back(row_json("topic", row));
     for (const check::Row& row : findings.matrix.groups) rows.push_back(row_json("group", row));
-    rows.push_back(row_json("quorum", findings.matrix.quorum));
+    for (const check::Row& row : findings.matrix.quorums) rows.push_back(row_json("quorum", row));
     Json causes = Json::array();
     for (std::size_t index = 0; index < findings.causes.size(); ++index)
       causes.push_back(cause_json(index));
@@ -56,9 +65,11 @@ class CheckWriter {
     if (!harm.witness ||
         !places_.try_emplace({harm.witness.get(), harm.outcome}, examples_.size()).second)
       return;
-    const cluster::Result replay = report::replay_of(harm, hazard);
+    const bool fits = fits_in_a_page(*harm.witness);
+    const cluster::Result replay =
+        fits ? report::replay_of(harm, hazard) : cluster::Simulation{*harm.witness}.finish();
     Json example{{"story", report::tell_example(replay, harm)}, {"replay", nullptr}};
-    if (room_ >= 2 * most_bytes_of_a_replay) {
+    if (fits && room_ >= 2 * most_bytes_of_a_replay) {
       example["replay"] = run_data(replay, {}, nullptr, most_bytes_of_a_replay);
       room_ -= std::min(room_, embeddable(example).size());
     }
@@ -68,11 +79,14 @@ class CheckWriter {
   [[nodiscard]] Json row_json(std::string_view kind, const check::Row& row) const {
     const auto cell_json = [&](Hazard hazard) {
       const check::Harm& harm = row.harms[hazard];
+      if (row.untried.contains(hazard)) return Json{{"outcome", "untried"}, {"stall", ""}};
       Json cell{{"outcome", name_of(harm.outcome)}, {"stall", report::rough_text(harm.stall)}};
       if (harm.witness) cell["example"] = places_.at({harm.witness.get(), harm.outcome});
       if (!row.partitions[hazard].empty()) cell["partitions"] = row.partitions[hazard].size();
       if (harm.outcome == Outcome::loss)
         cell["accepted"] = !findings_->gate.fails(hazard, row.name, harm);
+      if (harm.fail_over) cell["detail"] = report::tell_fail_over(harm);
+      if (harm.is_only_lag()) cell["behind"] = harm.fail_over->left_behind;
       return cell;
     };
     return {
