@@ -245,17 +245,21 @@ class ClusterChecker {
 
   void check_moved_producer(const Producer& producer, const std::string& to,
                             const Place& place) const {
+    std::vector<std::string> undeclared;
     for (const std::string& topic : producer.topics) {
-      const std::string twin = qualified(to, bare_name(topic));
+      std::string twin = qualified(to, bare_name(topic));
       const auto is_provided = [&](const Inventory::Mention& each) {
         return each.topic == twin && each.by != Inventory::Mention::By::fail_over;
       };
-      if (std::ranges::any_of(inventory_->mentions, is_provided)) continue;
-      place.warn(
-          fmt::format("{} is not declared, so after the fail-over it is left to automatic "
-                      "creation, with the brokers' defaults",
-                      in_quotes(twin)));
+      if (std::ranges::none_of(inventory_->mentions, is_provided))
+        undeclared.push_back(std::move(twin));
     }
+    if (undeclared.empty()) return;
+    const std::size_t more = undeclared.size() - 1;
+    place.warn(fmt::format(
+        "{} is not declared, so after the fail-over it is left to automatic creation, with the "
+        "brokers' defaults{}",
+        in_quotes(undeclared.front()), more > 0 ? fmt::format("; likewise {} more", more) : ""));
   }
 
   // The logs and the groups are new at time 0, where a real mirror would have older checkpoints.
