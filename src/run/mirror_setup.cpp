@@ -30,6 +30,16 @@ ProducerSettings mirror_producer(const scenario::Scenario& servers, const Flow& 
   return settings;
 }
 
+// Before KAFKA-12361, a Connect worker's producers waited for an answer as long as for delivery.
+ProducerSettings copying_producer(const scenario::Scenario& servers, const Flow& flow,
+                                  const Config& config, const Rules& rules) {
+  ProducerSettings settings = mirror_producer(servers, flow, config);
+  if (!rules.copies_time_out &&
+      !scenario::value_in(mirror_client_config(Scope::producer, config), keys::request_timeout_ms))
+    settings.client.connection.request_timeout = std::chrono::milliseconds{2'147'483'647};
+  return settings;
+}
+
 ConsumerSettings mirror_consumer(const scenario::Scenario& servers, const Flow& flow,
                                  const Config& config) {
   ConsumerSettings settings = mirror_client<scenario::Consumer>(
@@ -134,16 +144,18 @@ mirror::MirrorSetup mirror_setup(const scenario::Scenario& scenario,
   const scenario::Scenario source = servers_of(scenario, flow.source);
   const scenario::Scenario target = servers_of(scenario, flow.target);
   const Config& config = scenario.mirrors[flow.mirror].config;
-  mirror::MirrorSetup setup{.settings = flow.settings,
-                            .rules = rules_of(scenario, flow.kafka, default_mode(flow.kafka)),
-                            .source = side_of(source, layout, flow, flow.source),
-                            .target = side_of(target, layout, flow, flow.target),
-                            .consumer = mirror_consumer(source, flow, config),
-                            .producer = mirror_producer(target, flow, config),
-                            .startup_time = scenario.at(flow.beside).startup_time,
-                            .is_established = flow.is_established,
-                            .remote_replication_factor = flow.remote_replication_factor,
-                            .set_in_source_files = topic_keys_set_in(source.cluster)};
+  mirror::MirrorSetup setup{
+      .settings = flow.settings,
+      .rules = rules_of(scenario, flow.kafka, default_mode(flow.kafka)),
+      .source = side_of(source, layout, flow, flow.source),
+      .target = side_of(target, layout, flow, flow.target),
+      .consumer = mirror_consumer(source, flow, config),
+      .producer = copying_producer(target, flow, config,
+                                   rules_of(scenario, flow.kafka, default_mode(flow.kafka))),
+      .startup_time = scenario.at(flow.beside).startup_time,
+      .is_established = flow.is_established,
+      .remote_replication_factor = flow.remote_replication_factor,
+      .set_in_source_files = topic_keys_set_in(source.cluster)};
   setup.producer.keeps_timestamps = true;
   setup.worker = worker_of(setup.target, layout, flow);
   add_topics(setup, scenario, inventory, layout, flow);

@@ -90,8 +90,8 @@ class Stocktaker {
     for (const Step& step : scenario_->timeline) {
       if (is_full()) break;
       if (!brings_names(step)) continue;
-      for (Mention& each : mentions_in(step.action, default_size(site_of(*scenario_, step))))
-        mention(std::move(each));
+      for (const Mention& each : mentions_in(step.action, default_size(site_of(*scenario_, step))))
+        mention(each);
     }
   }
 
@@ -195,11 +195,11 @@ class Stocktaker {
     }
   }
 
-  void mention_once(Mention first) {
-    if (!sizes_.contains(first.topic)) mention(std::move(first));
+  void mention_once(const Mention& first) {
+    if (!sizes_.contains(first.topic)) mention(first);
   }
 
-  void mention(Mention added) {
+  void mention(const Mention& added) {
     std::int32_t& size = sizes_[added.topic];
     size = std::max(size, added.partitions);
     inventory_->mentions.push_back(added);

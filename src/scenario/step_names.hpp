@@ -71,15 +71,15 @@ void in_part(Part& part, std::string_view field, auto& visit) {
 
 // Each calls `visit(name, field)` for every Selector and TopicMention, with the step's property
 // that holds it.
-void for_each_name(Action& action, auto visit) {
+void for_each_name(Action& action, const auto& visit) {
   std::visit([&](auto& part) { step_names::in_part(part, "expect", visit); }, action);
 }
 
-void for_each_name(Condition& condition, auto visit) {
+void for_each_name(Condition& condition, const auto& visit) {
   std::visit([&](auto& part) { step_names::in_part(part, "when", visit); }, condition);
 }
 
-void for_each_name(Step& step, auto visit) {
+void for_each_name(Step& step, const auto& visit) {
   if (step.when) for_each_name(*step.when, visit);
   for_each_name(step.action, visit);
 }

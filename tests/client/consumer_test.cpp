@@ -199,7 +199,8 @@ TEST_CASE("With auto.offset.reset=none, truncation and a bad offset reach the ap
     Metadata metadata(client_defaults, {}, std::array{orders});
     metadata.update(rig.context, {.brokers = {BrokerId{1}},
                                   .topics = {{.topic = orders, .partitions = {{p0}}}}});
-    Subscription subscription({.auto_offset_reset = OffsetReset::none}, true);
+    Subscription subscription(
+        {.settings = {.auto_offset_reset = OffsetReset::none}, .group = GroupSetup{}});
     subscription.assign(rig.context, metadata, {p0});
     subscription.advance(Slot{}, Offset{5}, LeaderEpoch{});
     subscription.complete_validation(rig.context, Slot{}, EpochEnd{{}, Offset{5}});

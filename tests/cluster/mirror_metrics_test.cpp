@@ -70,8 +70,8 @@ TEST_CASE("Behind a cut, MirrorMaker's own latency stands still while its lag gr
   CHECK(own(14, "replication_latency_ms_max") < 500);
   CHECK(own(19, "replication_latency_ms") == own(16, "replication_latency_ms"));
   CHECK_FALSE(own(19, "replication_latency_ms_max"));
-  CHECK(own(19, "record_count").value() + lag(19, "") == 19 * 50);
-  CHECK(lag(19, "") - lag(17, "") == 2 * 50);
+  CHECK(own(19, "record_count").value() + lag(19, "") == 19L * 50);
+  CHECK(lag(19, "") - lag(17, "") == 2L * 50);
   CHECK(lag(19, "_ms") - lag(17, "_ms") == 2000);
   CHECK(run.csv.find("kafka.connect.mirror:type=MirrorSourceConnector,source=east,target=west,"
                      "topic=east.orders,partition=0\",record-count,") != std::string::npos);
@@ -85,8 +85,8 @@ TEST_CASE("A mirror that is down has only its lag, and counts from zero once it 
   CHECK_FALSE(run.at(13, connector_family + "record_count", copying_labels));
   CHECK(run.at(13, "highwater_mirror_lag", R"(instance="mm2")") >= 100);
   const std::int64_t count = run.at(35, connector_family + "record_count", copying_labels).value();
-  CHECK(count > 24 * 50);
-  CHECK(count < 26 * 50);
+  CHECK(count > 24L * 50);
+  CHECK(count < 26L * 50);
 }
 
 TEST_CASE("The meter's lag is at every moment the audit's") {

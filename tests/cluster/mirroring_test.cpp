@@ -105,18 +105,18 @@ TEST_CASE("A record that the source loses after it was copied is an orphan in th
 }
 
 TEST_CASE("Before KAFKA-12635, an offset that no sync backs has a group skip records") {
-  const auto skipped_on = [](const std::string& release) {
+  const auto skipped_with = [](const std::string& fixes) {
     const cluster::Result result = played(mirrored(
         R"({"at": "20s", "do": "stop", "nodes": "c"},
            {"at": "25s", "do": "produce", "producer": "p", "count": 100},
            {"at": "35s", "do": "fail_over", "nodes": "c", "to": "west"})",
-        {"/kafka=" + release, "/producers/0/until=4s", "/mirrors/0/starts=5s",
+        {fixes, "/producers/0/until=4s", "/mirrors/0/starts=5s",
          "mirror:consumer.auto.offset.reset=latest"}));
     CHECK(has_one_of_kind(result, FindingKind::translation_skip) == (result.records.skipped > 0));
     return result.records.skipped;
   };
-  CHECK(skipped_on("3.2") == 40);
-  CHECK(skipped_on("3.3") == 0);
+  CHECK(skipped_with("/without=KAFKA-12635") == 40);
+  CHECK(skipped_with("/without=[]") == 0);
 }
 
 TEST_CASE("What expires while a mirror is down is a gap, unless the mirror has yet to begin") {

@@ -52,8 +52,10 @@ TEST_CASE("what is wrong between clusters is refused by name") {
 TEST_CASE("a mirror's keys are checked against its release") {
   CHECK(refused(two_clusters(), "a mirror has one direction", {.set = {"mirror:a->b.topics=x"}}));
   CHECK(refused(two_clusters(), "offset.lag.max must be", {.set = {"offset.lag.max=many"}}));
-  CHECK(refused(two_clusters(), "needs MirrorMaker 2.7",
-                {.set = {"/mirrors/0/kafka=2.6", "sync.group.offsets.enabled=true"}}));
+  CHECK(refused(two_clusters(), "only errors.tolerance=none",
+                {.set = {"mirror:errors.tolerance=all"}}));
+  CHECK(refused(two_clusters(), "needs MirrorMaker 3.9",
+                {.set = {"/mirrors/0/kafka=3.8", "emit.offset-syncs.enabled=true"}}));
 }
 
 }  // namespace

@@ -103,6 +103,9 @@ inline constexpr auto switches = std::to_array<Named<bool Rules::*>>({
     {"keeps_older_syncs", &Rules::keeps_older_syncs},
     {"syncs_configs_singly", &Rules::syncs_configs_singly},
     {"flushes_offset_syncs", &Rules::flushes_offset_syncs},
+    {"creates_with_configs", &Rules::creates_with_configs},
+    {"copies_time_out", &Rules::copies_time_out},
+    {"begins_by_reset", &Rules::begins_by_reset},
     {"reloads_checkpoints", &Rules::reloads_checkpoints},
 });
 

@@ -29,7 +29,9 @@ client::Consumer consumer_for(const MirrorSetup& setup, std::span<const CopiedPa
   for (const CopiedPartition& each : share) {
     const TopicId topic = setup.topics[each.topic].source;
     if (own.topics.empty() || own.topics.back() != topic) own.topics.push_back(topic);
-    own.assigned->emplace(each.source, next_after(stored, each.source));
+    const std::optional<Offset> next = next_after(stored, each.source);
+    own.assigned->emplace(each.source,
+                          setup.rules.begins_by_reset ? next : next.value_or(Offset{}));
   }
   return client::Consumer{std::make_shared<const client::ConsumerSetup>(std::move(own))};
 }

@@ -172,7 +172,9 @@ void SourceConnector::plan(const Turn& turn, const CopiedTopic& topic, const Ent
         {target, CreateTopicsRequest{{{.topic = topic.remote,
                                        .partitions = count,
                                        .replication_factor = turn.setup.remote_replication_factor,
-                                       .config = turn.settings().remote_config(source.config)}}}});
+                                       .config = turn.setup.rules.creates_with_configs
+                                                     ? turn.settings().remote_config(source.config)
+                                                     : Config{}}}}});
   }
   if (remote.partitions.empty()) return;
   if (wants_refresh_ && std::ssize(remote.partitions) < count)

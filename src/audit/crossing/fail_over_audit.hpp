@@ -11,7 +11,8 @@ namespace highwater::audit {
 
 class FailOverAudit {
  public:
-  void note(const Holdings& holdings, const Observation& observation, const FailedOver& move);
+  void note(const Holdings& holdings, const Observation& observation,
+            const FailedOver& failed_over);
   void note(const Holdings& holdings, const Observation& observation, const PositionMoved& moved);
   void note(const Holdings& holdings, const Observation& observation,
             const RecordsConsumed& consumed);

@@ -130,6 +130,10 @@ constexpr auto refused_mirror_keys =
     std::to_array<std::string_view>({"config.property.filter.class", "exactly.once.s",
                                      "group.filter.class", "topic.filter.class", "transforms"});
 
+// Of the ignored ones, those that change the answer unless they have this value.
+constexpr auto assumed_mirror_values = std::to_array<Named<std::string_view>>(
+    {{"enabled", "true"}, {"errors.tolerance", "none"}, {"use.defaults.from", "target"}});
+
 constexpr auto client_prefixes = std::to_array<Named<Scope>>({
     {"consumer.", Scope::consumer},
     {"source.consumer.", Scope::consumer},
@@ -199,6 +203,12 @@ std::optional<ConfigProblem> problem_with(const Release& release, const ConfigEn
   if (begins_with_any(name, refused_mirror_keys) && trimmed(value) != "disabled")
     return ConfigProblem{refused, name, name + " is not simulated by this version"};
   if (client_prefix_of(name) != nullptr) return std::nullopt;
+  if (const auto* assumed = row_named(assumed_mirror_values, name);
+      assumed != nullptr && !equal_ignoring_case(trimmed(value), assumed->value)) {
+    return ConfigProblem{
+        refused, name,
+        fmt::format("only {}={} is simulated by this version", name, assumed->value)};
+  }
   if (is_mirror_key(name))
     return ConfigProblem{ignored, name, name + " is not modelled, so it is ignored"};
   const std::size_t arrow = name.find("->");

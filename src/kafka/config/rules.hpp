@@ -107,11 +107,14 @@ struct Rules {
 
   // MirrorMaker
   bool checkpoints_offset_zero = true;   // KAFKA-10048
+  bool creates_with_configs = true;      // KAFKA-12254
+  bool copies_time_out = true;           // KAFKA-12361
   bool translates_only_by_syncs = true;  // KAFKA-12635
   bool translates_cautiously = true;     // KAFKA-12468
   bool queues_offset_syncs = true;       // KAFKA-12558
   bool keeps_older_syncs = true;         // KAFKA-14666
   bool syncs_configs_singly = true;      // KIP-894
+  bool begins_by_reset = true;           // KAFKA-13988
   bool flushes_offset_syncs = true;      // KAFKA-15906
   bool reloads_checkpoints = true;       // KAFKA-15905
 

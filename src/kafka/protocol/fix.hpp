@@ -26,11 +26,14 @@ enum class Fix : std::uint8_t {
 
   // Shipped, in MirrorMaker
   kafka_10048,
+  kafka_12254,
+  kafka_12361,
   kafka_12635,
   kafka_12468,
   kafka_12558,
   kafka_14666,
   kip_894,
+  kafka_13988,
   kafka_15906,
   kafka_15905,
 

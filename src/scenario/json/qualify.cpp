@@ -224,6 +224,7 @@ bool expect_cluster(const Scenario& scenario, std::string_view name, const Place
 void qualify_topics(Document& document, Problems& problems) {
   const Place root{problems};
   std::vector<std::string_view> clusters;
+  clusters.reserve(document.clusters.size());
   for (const NamedCluster& cluster : document.clusters) clusters.emplace_back(cluster.name);
   for (std::size_t index = 0; index < document.topics.size(); ++index)
     qualify_topic(clusters, document.topics[index], root / "topics" / index);

@@ -127,8 +127,28 @@ class ClusterChecker {
     const Config& config = scenario_->mirrors[flow.mirror].config;
     for (const ConfigProblem& problem : check_mirror_config(flow.kafka, config))
       (place / "config" / problem.key).report(severity_of(problem.weight), problem.cause);
+    check_age(flow, place);
     check_replication(flow, place);
     check_copies(flow, place / "config");
+  }
+
+  // What older releases did, and the simulated mirror does not.
+  void check_age(const Flow& flow, const Place& place) const {
+    const auto unless_from = [&](Version release, bool matters, std::string_view difference) {
+      if (matters && !flow.kafka.reaches(release))
+        place.report(Severity::caveat,
+                     fmt::format("before {} MirrorMaker {}, which is not simulated", release.text,
+                                 difference));
+    };
+    const bool syncs = flow.settings.every.sync_group_offsets < forever;
+    const bool has_return = std::ranges::any_of(inventory_->flows, [&](const Flow& other) {
+      return other.source == flow.target && other.target == flow.source;
+    });
+    unless_from("3.0.1", true, "stores no position while it is backlogged, and so duplicates more");
+    unless_from("3.3", syncs && has_return,
+                "commits a copy's offsets on the original as they are, so a fail-back can skip");
+    unless_from("3.5.2", syncs && flow.kafka.reaches("3.4.1"),
+                "keeps fewer offset syncs, so a group that lags reads more again");
   }
 
   void check_replication(const Flow& flow, const Place& place) const {
