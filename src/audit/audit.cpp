@@ -17,8 +17,8 @@ template <class Observed>
 concept PromisesNothing =
     OneOf<Observed, StepPlayed, SettlingBegan, BrokerPhaseChanged, DivergenceFound, IsrProposed,
           IsrTakenUp, IsrProposalRefused, IsrProposalAccepted, IsrAdditionForgotten, GroupEvent,
-          ProducerEpochBumped, AdminFinished, RecordsMirrored, MirrorEvent, GroupOffsetSynced,
-          MessageSent, MessageRead, BatchMoved, BatchAppended, RequestServed>;
+          ProducerEpochBumped, AdminFinished, RecordsMirrored, MirrorEvent, MessageSent,
+          MessageRead, BatchMoved, BatchAppended, RequestServed>;
 
 Conclusion weigh(const std::vector<Finding>& findings) {
   std::set<std::optional<PartitionId>> losing;
@@ -87,6 +87,7 @@ void Audit::observe(const Observation& observation, const observer::News& news,
           },
           [&](const QuorumRoleChanged& changed) { note_quorum_role(node, changed); },
           [&](const FailedOver&) { ledger_.note_arrival(node); },
+          [&](const GroupOffsetSynced& synced) { ledger_.note(synced); },
           [](const ControllerActivated&) {},  // all that it means is in the news
           [](const PromisesNothing auto&) {},
       },

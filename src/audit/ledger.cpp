@@ -84,6 +84,11 @@ void Ledger::note_arrival(NodeId client) {
   }
 }
 
+void Ledger::note(const GroupOffsetSynced& synced) {
+  for (auto& [id, reader] : books_[raw(synced.partition)].readers)
+    reader.is_arriving |= clients_[raw(id)].group == synced.group;
+}
+
 void Ledger::note(Instant at, NodeId consumer, const PositionMoved& moved) {
   if (clients_[raw(consumer)].is_mirror) return;
   Book& book = books_[raw(moved.partition)];

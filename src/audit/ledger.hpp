@@ -31,6 +31,8 @@ class Ledger {
   // It has failed over to this cluster. What it passes over before it reads again, it may have
   // read on another, so that is for FailOverAudit to count.
   void note_arrival(NodeId client);
+  // Likewise for where a mirror sends a group that has been here before.
+  void note(const GroupOffsetSynced& synced);
 
   void note(Instant at, NodeId producer, const RecordsOffered& offered);
   void note(Instant at, NodeId producer, const RecordsUnsent& unsent);

@@ -12,7 +12,8 @@ constexpr std::string_view dashes = "----";
 
 // `mirror` is short for a second cluster, a mirror to it with those fields, and a group to follow.
 void add_mirror(nlohmann::json& json) {
-  json.update(nlohmann::json::parse(R"({"clusters": [{"name": "east"}, {"name": "west"}],
+  json.update(nlohmann::json::parse(R"({"clusters": [{"name": "east"},
+      {"name": "west", "config": {"offsets.topic.num.partitions": 1}}],
     "consumers": [{"name": "c", "topic": "t", "config": {"group.id": "g",
       "auto.offset.reset": "earliest", "auto.commit.interval.ms": 1000}}],
     "mirrors": [{"name": "mm2", "from": "east", "to": "west", "config": {

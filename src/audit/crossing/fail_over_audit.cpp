@@ -67,6 +67,7 @@ void FailOverAudit::note(const Holdings& holdings, const Observation& observatio
         });
     place.translation =
         translation != translations_.end() ? std::optional{*translation} : std::nullopt;
+    place.is_arriving |= place.translation.has_value();
   } else if (moved.from.value_or(Offset{}) <= moved.to) {  // a reset backwards is its doing
     place.translation.reset();
   }
