@@ -85,8 +85,10 @@ void Ledger::note_arrival(NodeId client) {
 }
 
 void Ledger::note(const GroupOffsetSynced& synced) {
-  for (auto& [id, reader] : books_[raw(synced.partition)].readers)
-    reader.is_arriving |= clients_[raw(id)].group == synced.group;
+  for (auto& [id, reader] : books_[raw(synced.partition)].readers) {
+    if (clients_[raw(id)].group == synced.group)
+      reader.passed_on_arrival.insert(reader.furthest.value, synced.downstream.value);
+  }
 }
 
 void Ledger::note(Instant at, NodeId consumer, const PositionMoved& moved) {
@@ -99,7 +101,9 @@ void Ledger::note(Instant at, NodeId consumer, const PositionMoved& moved) {
       book.readers.try_emplace(reader_of(consumer), Reader{first, first, first});
   Reader& reader = entry->second;
   reader.is_arriving |= is_new && owner.has_arrived;
-  if (reader.is_arriving) {
+  const bool is_translated = moved.cause == PositionMoved::Cause::committed &&
+                             reader.passed_on_arrival.overlaps(moved.to.value - 1, moved.to.value);
+  if (reader.is_arriving || is_translated) {
     reader.passed_on_arrival.insert(reader.furthest.value, moved.to.value);
     reader.last_delivery = at;
   } else if (const std::int64_t jump = moved.to - reader.furthest; jump > 0) {
