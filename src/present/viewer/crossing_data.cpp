@@ -5,8 +5,8 @@ namespace highwater::viewer {
 
 Json mirrors_json(const cluster::Result& result, const replay::Mirrors& mirrors) {
   const scenario::Scenario& scenario = *result.scenario;
-  const auto lag_json = [](const cluster::MirrorLag& lag) {
-    return Json::array({lag.records, lag.since ? time_json(*lag.since) : Json{}});
+  const auto lag_json = [](const cluster::MirrorLag& behind) {
+    return Json::array({behind.records, behind.since ? time_json(*behind.since) : Json{}});
   };
   return json_array(result.status.mirrors, [&](const audit::MirrorAccount& account) {
     const scenario::Mirror& entry = scenario.mirrors[result.layout->node(account.id).index];
