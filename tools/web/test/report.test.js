@@ -193,6 +193,7 @@ test("a check's cell leads to its story and its replay, and Back to the matrix",
   await shows(page, "h1", "lonely-broker-power-loss");
   await shows(page, ".badge", "permitted-loss");
   await goBack(page);
+  await shows(page, ".answer", "1 of 3 topics"); // until then the stories are still the replay's
   await page.locator(".story").waitFor();
   await page.getByRole("searchbox").fill("sound");
   assert.equal(await page.getByRole("button", { name: "✕ loss" }).count(), 0);
