@@ -1,5 +1,7 @@
 #include "run/copiers.hpp"
 
+#include <algorithm>
+
 namespace highwater::cluster {
 namespace {
 
@@ -52,8 +54,10 @@ bool Copiers::have_reached_ends(const Cluster& cluster) {
             : app->has_passed_over(source) && app->setup().settings.every.refresh_topics >= forever)
       continue;
     const std::optional<Offset> done = task != nullptr ? task->done_below(source) : std::nullopt;
-    // A position beyond the end is yet to be found out of range.
-    if (!done || *done < ends_[index] || *done > cluster.committed_log(source).end()) return false;
+    // The source may have lost records since the round began, and a position beyond its end is yet
+    // to be found out of range.
+    const Offset end = cluster.committed_log(source).end();
+    if (!done || *done < std::min(ends_[index], end) || *done > end) return false;
     finished.emplace(node, source);
   }
   finished_ = std::move(finished);
