@@ -42,15 +42,6 @@ Conclusion weigh(const std::vector<Finding>& findings) {
   return conclusion;
 }
 
-// Groups go on committing while a crippled partition is waited for, so their logs seldom end alike.
-bool is_only_busy(std::optional<PartitionId> id, const MetadataImage& metadata,
-                  std::optional<TopicId> offsets_topic,
-                  const std::vector<PartitionAudit>& partitions) {
-  const PartitionState* state = id ? metadata.find(*id) : nullptr;
-  return state != nullptr && state->topic == offsets_topic && !partitions[raw(*id)].is_crippled() &&
-         std::ranges::any_of(partitions, &PartitionAudit::is_crippled);
-}
-
 }  // namespace
 
 Audit::Audit(const AuditSetup& setup, const observer::Observer& observer)
@@ -183,7 +174,6 @@ void Audit::note_power_cut(NodeId node, const PowerLost& lost) {
     for (const PartitionId id : server.partitions) partitions_[raw(id)].note_wipe(node);
   }
   if (lost.for_good) {
-    has_lost_voter_ = true;
     server.is_removed = true;
     for (const PartitionId id : server.partitions) partitions_[raw(id)].note_removal(node);
   }
@@ -214,10 +204,9 @@ std::vector<NodeId> Audit::suspects() const {
   return nodes;
 }
 
-Conclusion Audit::conclude(Instant now, const observer::Observer& observer,
-                           const StoredFiles& stored_files,
-                           const std::vector<std::optional<PartitionId>>& stalled, bool is_stall,
-                           bool has_controller) {
+// Whether what a voter has lost is why the cluster does not recover.
+bool Audit::is_quorum_stuck(Instant now, const observer::Observer& observer,
+                            bool has_controller) const {
   // One that gets back in by chance just before the wait ends leaves the rest no time to recover.
   constexpr Duration time_to_recover = 5min;
   const auto was_kept_out = [&](const Server& each) {
@@ -227,23 +216,27 @@ Conclusion Audit::conclude(Instant now, const observer::Observer& observer,
   const bool is_behind_brokers =
       observer.setup().mode == Mode::kraft && led_epoch_ < forgotten_epoch_;
   // A voter that is known by its disk never votes again without it, nor does one that is removed.
-  const bool lacks_majority = !has_controller && (observer.metadata().voters || has_lost_voter_);
-  if (is_stall &&
-      (is_behind_brokers || lacks_majority || std::ranges::any_of(servers_, was_kept_out)))
-    note_harm();
+  const auto is_removed = [&](NodeId voter) { return servers_[raw(voter)].is_removed; };
+  const bool may_lack_majority =
+      observer.metadata().voters || std::ranges::any_of(observer.setup().voters, is_removed);
+  return is_behind_brokers || (!has_controller && may_lack_majority) ||
+         std::ranges::any_of(servers_, was_kept_out);
+}
+
+Conclusion Audit::conclude(Instant now, const observer::Observer& observer,
+                           const StoredFiles& stored_files, const Unsettled& left,
+                           bool has_controller) {
+  if (!left.stalls.empty() && is_quorum_stuck(now, observer, has_controller)) note_harm();
   AuditContext context{now, observer, stored_files, ledger_, findings_, storage_.excuse()};
   for (Finding& each : reported_) {
     each.permitted_by = excuse_for_stall({});
     findings_.add(each);
   }
-  const std::set<std::optional<PartitionId>> laggards(stalled.begin(), stalled.end());
-  for (const std::optional<PartitionId> id : stalled) {
-    if (is_stall && !is_only_busy(id, observer.metadata(), offsets_topic_, partitions_))
-      findings_.add({.kind = FindingKind::stall,
-                     .partition = id,
-                     .permitted_by = excuse_for_stall(id),
-                     .at = now});
-  }
+  for (const std::optional<PartitionId> id : left.stalls)
+    findings_.add({.kind = FindingKind::stall,
+                   .partition = id,
+                   .permitted_by = excuse_for_stall(id),
+                   .at = now});
   for (PartitionId id{}; raw(id) < partitions_.size(); id = next(id)) {
     if (!partition(id).was_deleted()) continue;
     for (const auto& [broker, node] : observer.setup().brokers)
@@ -254,7 +247,7 @@ Conclusion Audit::conclude(Instant now, const observer::Observer& observer,
   observer.metadata().for_each_partition([&](PartitionId id, const PartitionState& state) {
     using enum PartitionAudit::Ending;
     const auto unsettled_as = observer.forgotten().contains(id) ? forgotten : unsettled;
-    partitions_[raw(id)].close(context, laggards.contains(id) ? unsettled_as : settled,
+    partitions_[raw(id)].close(context, left.partitions.contains(id) ? unsettled_as : settled,
                                state.topic == offsets_topic_);
   });
   return weigh(findings_.all());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "audit/dead_brokers.hpp"
@@ -17,6 +18,13 @@ struct Conclusion {
   std::vector<Finding> near_misses;
 };
 
+// What settling has left undone.
+struct Unsettled {
+  std::set<PartitionId> partitions;  // whose replicas need not end alike
+  // Those of them that are stuck, and not only busy. One empty entry if something else is.
+  std::vector<std::optional<PartitionId>> stalls;
+};
+
 // Holds a run to Kafka's promise. It stands outside the cluster: it follows the observations, reads
 // the stored logs for itself, and shares no decision with the nodes.
 class Audit {
@@ -27,11 +35,9 @@ class Audit {
   void observe(const Observation& observation, const observer::News& news,
                const observer::Observer& observer, const StoredFiles& stored_files);
 
-  // Once, at the end. `stalled` names the partitions that did not settle, or holds one empty entry
-  // if something else did not. That is no finding unless it `is_stall`.
+  // Once, at the end.
   Conclusion conclude(Instant now, const observer::Observer& observer,
-                      const StoredFiles& stored_files,
-                      const std::vector<std::optional<PartitionId>>& stalled, bool is_stall = true,
+                      const StoredFiles& stored_files, const Unsettled& left,
                       bool has_controller = true);
 
   [[nodiscard]] const Ledger& ledger() const { return ledger_; }
@@ -79,6 +85,8 @@ class Audit {
   void note_of_replica(AuditContext& context, NodeId node, const Observed& fact);
   void read_groups(AuditContext& context, PartitionId id);
   bool is_of_deleted_topic(AuditContext& context, NodeId node, PartitionId id, const LogCut* cut);
+  [[nodiscard]] bool is_quorum_stuck(Instant now, const observer::Observer& observer,
+                                     bool has_controller) const;
   [[nodiscard]] Excuse excuse_for_stall(std::optional<PartitionId> id) const;
   void suspect(NodeId node, bool was_struck);
 
@@ -87,7 +95,6 @@ class Audit {
   std::vector<Server> servers_;  // by node
   permits::ControllerStorage storage_;
   bool has_diverged_ = false;
-  bool has_lost_voter_ = false;    // for good, with its broker
   QuorumEpoch led_epoch_{};        // of the quorum's latest leader
   QuorumEpoch forgotten_epoch_{};  // the highest that a wipe has taken
   DeadBrokers dead_;

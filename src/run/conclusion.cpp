@@ -12,11 +12,10 @@ void append_all(auto& to, const auto& from) {
 }
 
 void conclude_site(Cluster& cluster, SiteId site, const Ending& ending, Result& result) {
-  std::vector<std::optional<PartitionId>> stalled = ending.stalled;
-  std::erase_if(stalled, [&](auto id) { return id && cluster.layout().site_of(*id) != site; });
+  audit::Unsettled left = ending.unsettled;
+  std::erase_if(left.stalls, [&](auto id) { return id && cluster.layout().site_of(*id) != site; });
   auto& [observer, audit] = cluster.sites[raw(site)];
-  audit::Conclusion conclusion = audit.conclude(cluster.now(), observer, cluster.nodes, stalled,
-                                                ending.is_stall && !stalled.empty(),
+  audit::Conclusion conclusion = audit.conclude(cluster.now(), observer, cluster.nodes, left,
                                                 cluster.nodes.has_active_controller(site));
   for (audit::Finding& finding : conclusion.findings) finding.site = site;
   for (audit::Finding& miss : conclusion.near_misses) miss.site = site;

@@ -7,8 +7,7 @@ namespace highwater::cluster {
 
 // How settling has ended.
 struct Ending {
-  std::vector<std::optional<PartitionId>> stalled;  // see Settling::stalled
-  bool is_stall = false;                            // and so a finding
+  audit::Unsettled unsettled;
   audit::FinishedRoutes finished_routes;
 };
 

@@ -188,7 +188,7 @@ bool Run::settles_without_timeline(Listener* listener) const {
   TickListener ticking{listener};
   trial.run_until(end, &ticking);
   trial.settle(&ticking);
-  return trial.settling_->stalled(trial.cluster_).empty();
+  return trial.settling_->has_settled();
 }
 
 Result Run::so_far() const {
@@ -215,14 +215,18 @@ Result Run::finish(Listener* listener) {
                 .status = inspect(cluster_)};
 
   settle(listener);
-  const std::vector<std::optional<PartitionId>> stalled = settling_->stalled(cluster_);
-  result.settled = stalled.empty();
+  audit::Unsettled unsettled = settling_->unsettled(cluster_);
+  result.settled = settling_->has_settled();
   result.cut_short = settling_->was_cut_short();
   result.workable = result.settled || result.cut_short ||
                     (!timeline_.steps().empty() && settles_without_timeline(listener));
   const bool is_stall = !result.settled && !result.cut_short && result.workable;
-  if (is_stall) Readers::check_ownership(cluster_);
-  conclude(cluster_, {stalled, is_stall, settling_->finished_routes()}, result);
+  if (is_stall) {
+    Readers::check_ownership(cluster_);
+  } else {
+    unsettled.stalls.clear();
+  }
+  conclude(cluster_, {unsettled, settling_->finished_routes()}, result);
   result.digest = cluster_.nodes.world().digest();
   result.events = cluster_.nodes.world().event_count();
   result.ended_at = now();

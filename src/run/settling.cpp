@@ -32,24 +32,32 @@ bool refuses_every_write(const Cluster& cluster, PartitionId id) {
   return !member.rules.strict_min_isr && settings.min_insync_replicas > std::ssize(state.replicas);
 }
 
-// No reassignment is under way, its ISR is full, and all its replicas end where the leader's high
-// watermark is. Those on brokers that have been removed do not count.
-bool is_whole(const Cluster& cluster, PartitionId id) {
+Offset high_watermark_of(const Cluster& cluster, PartitionId id) {
+  const NodeId leader = cluster.layout().node_of(*cluster.partition(id).leader, id);
+  return cluster.observer_of(id).high_watermark_on(leader, id);
+}
+
+// It has a leader, no reassignment is under way, its ISR is full, and each replica's log passes
+// `test`. Replicas on brokers that have been removed do not count.
+bool is_in_sync(const Cluster& cluster, PartitionId id, const auto& test) {
   const PartitionState& state = cluster.partition(id);
-  if (!cluster.has(id)) return true;
   if (!state.leader || state.is_reassigning()) return false;
   const auto& brokers = cluster.layout().brokers(cluster.layout().site_of(id));
-  const Offset end = cluster.observer_of(id).high_watermark_on(brokers.at(*state.leader), id);
   return std::ranges::all_of(state.replicas, [&](BrokerId broker) {
     const NodeId node = brokers.at(broker);
-    if (cluster.faults.is_removed(node))
-      return cluster.nodes.is_discarded(node) && !contains(state.isr, broker);
     const auto* server = cluster.nodes.find<broker::Server>(node);
-    if (!contains(state.isr, broker) || server == nullptr || server->is_starting() ||
-        server->is_stopping() || server->offline_directories() != 0)
+    if (server == nullptr) return cluster.nodes.is_discarded(node) && !contains(state.isr, broker);
+    if (!contains(state.isr, broker) || server->is_starting() || server->is_stopping() ||
+        server->offline_directories() != 0)
       return false;
     const log::StoredLog* stored = cluster.nodes.stored_log(node, id);
-    return stored != nullptr && stored->end_offset() == end;
+    return stored != nullptr && test(*stored);
+  });
+}
+
+bool is_whole(const Cluster& cluster, PartitionId id) {
+  return !cluster.has(id) || is_in_sync(cluster, id, [&](const log::StoredLog& stored) {
+    return stored.end_offset() == high_watermark_of(cluster, id);
   });
 }
 
@@ -102,6 +110,7 @@ bool Settling::check(Cluster& cluster) {
   }
   settled_ = probing_ && !contains(probed_, false) && partitions_are_whole(cluster);
   if (settled_ || now >= deadline_) return true;
+  if (late_ends_.empty() && deadline_ - now <= (deadline_ - began_) / 10) note_log_ends(cluster);
   cut_short_ = now - began_ >= certain_wait && cluster.nodes.world().event_count() >= last_event_;
   return cut_short_;
 }
@@ -148,14 +157,36 @@ void Settling::note(const Observation& observation, const Layout& layout) {
   }
 }
 
-std::vector<std::optional<PartitionId>> Settling::stalled(const Cluster& cluster) const {
-  std::vector<std::optional<PartitionId>> stalled;
-  if (settled_) return stalled;
+void Settling::note_log_ends(const Cluster& cluster) {
+  late_ends_.resize(probed_.size());
   for (const PartitionId id : cluster.partitions()) {
-    if (!is_whole(cluster, id) || !probed_[raw(id)]) stalled.emplace_back(id);
+    for (const BrokerId broker : cluster.partition(id).replicas) {
+      if (const auto* stored = cluster.nodes.stored_log(cluster.layout().node_of(broker, id), id))
+        late_ends_[raw(id)] = std::max(late_ends_[raw(id)], stored->end_offset());
+    }
   }
-  if (stalled.empty()) stalled.emplace_back();
-  return stalled;
+}
+
+// Groups go on committing while something else is waited for, so their logs seldom end alike at any
+// one instant. Such a partition has committed all that it held a while ago, and more.
+bool Settling::is_only_busy(const Cluster& cluster, PartitionId id) const {
+  if (late_ends_.empty()) return false;
+  const Offset then = late_ends_[raw(id)];
+  return is_in_sync(cluster, id,
+                    [&](const log::StoredLog& stored) { return stored.end_offset() >= then; }) &&
+         high_watermark_of(cluster, id) > then;
+}
+
+audit::Unsettled Settling::unsettled(const Cluster& cluster) const {
+  audit::Unsettled left;
+  if (settled_) return left;
+  for (const PartitionId id : cluster.partitions()) {
+    if (is_whole(cluster, id) && probed_[raw(id)]) continue;
+    left.partitions.insert(id);
+    if (!probed_[raw(id)] || !is_only_busy(cluster, id)) left.stalls.emplace_back(id);
+  }
+  if (left.stalls.empty()) left.stalls.emplace_back();
+  return left;
 }
 
 }  // namespace highwater::cluster

@@ -20,8 +20,8 @@ class Settling {
   bool check(Cluster& cluster);
   void note(const Observation& observation, const Layout& layout);
 
-  // The partitions that did not settle. One empty entry if it was something else.
-  [[nodiscard]] std::vector<std::optional<PartitionId>> stalled(const Cluster& cluster) const;
+  [[nodiscard]] bool has_settled() const { return settled_; }
+  [[nodiscard]] audit::Unsettled unsettled(const Cluster& cluster) const;
 
   // It ended unsettled before its deadline, which is no stall.
   [[nodiscard]] bool was_cut_short() const { return cut_short_; }
@@ -33,6 +33,8 @@ class Settling {
   [[nodiscard]] bool is_ready_for_probes(Cluster& cluster);
   [[nodiscard]] bool partitions_are_whole(const Cluster& cluster);
   void send_probes(Cluster& cluster, SiteId site);
+  void note_log_ends(const Cluster& cluster);
+  [[nodiscard]] bool is_only_busy(const Cluster& cluster, PartitionId id) const;
 
   Instant began_;
   Instant deadline_;
@@ -44,7 +46,8 @@ class Settling {
   bool probing_ = false;
   bool settled_ = false;
   bool cut_short_ = false;
-  std::vector<bool> probed_;  // by partition
+  std::vector<bool> probed_;       // by partition
+  std::vector<Offset> late_ends_;  // by partition: its longest log, shortly before the deadline
 };
 
 }  // namespace highwater::cluster

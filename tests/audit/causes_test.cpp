@@ -90,6 +90,16 @@ TEST_CASE("A wipe does not excuse the harm that came before it") {
   CHECK(summary(cluster.conclude({Witness::partition}).findings) == "stall");
 }
 
+TEST_CASE("Only the removal of a voter excuses a quorum that has no leader") {
+  Witness cluster;
+  const bool is_voter = GENERATE(false, true);
+  cluster.say(Witness::controller, PowerLost{.wiped = true});
+  cluster.say(is_voter ? NodeId{7} : NodeId{0}, PowerLost{.wiped = true, .for_good = true});
+  const Conclusion end = cluster.audit.conclude(time_zero + 1h, cluster.observer, cluster,
+                                                {.stalls = {std::nullopt}}, false);
+  CHECK(summary(end.findings) == (is_voter ? "stall by controller-storage" : "stall"));
+}
+
 TEST_CASE("In ZooKeeper mode the controller may not add a broker whose death it has acted on") {
   AuditSetup setup = Witness::audit_setup(Acks::all, {.min_insync_replicas = 2}, false);
   setup.cluster.mode = Mode::zookeeper;

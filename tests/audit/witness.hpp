@@ -125,7 +125,11 @@ class Witness : public StoredFiles {
   }
 
   Conclusion conclude(const std::vector<std::optional<PartitionId>>& stalled = {}) {
-    return audit.conclude(now_, observer, *this, stalled);
+    Unsettled left{.stalls = stalled};
+    for (const auto id : stalled) {
+      if (id) left.partitions.insert(*id);
+    }
+    return audit.conclude(now_, observer, *this, left);
   }
 
   [[nodiscard]] const log::StoredLog* stored_log(NodeId broker, PartitionId /*id*/) const override {
