@@ -104,6 +104,16 @@ TEST_CASE("A fix that only disturbs a race is not blamed for it") {
   CHECK(gravest_bug_in(scenario).value().fix == Fix::late_broker_list);
 }
 
+TEST_CASE("Findings on old releases are named by the fixes that came later") {
+  const auto bug_in = [](const std::string& name) {
+    return gravest_bug_in(valid(scenario::load(in_source("results/findings/" + name + ".json"))))
+        .value()
+        .fix;
+  };
+  CHECK(bug_in("observer-stays-with-bootstrap") == Fix::kafka_19354);
+  CHECK(bug_in("refused-isr-write") == Fix::kip_497);
+}
+
 TEST_CASE("KAFKA-18345 is fixed in 3.9.2") {
   const std::string file = in_source("results/findings/election-livelock.json");
   CHECK(report::bug_title(gravest_bug_in(valid(scenario::load(file))).value().fix) ==

@@ -58,6 +58,8 @@ constexpr auto fix_table = std::to_array<FixInfo>({
     {"KAFKA-14616", Fix::kafka_14616, "3.7.0", &Rules::drops_strays_first,
      "A broker that was down while a topic was deleted and created again takes up the new one",
      Mode::kraft},
+    {"KAFKA-19354", Fix::kafka_19354, "4.2.0", &Rules::observer_keeps_leader,
+     "A broker goes back to a quorum leader that is not among its bootstrap servers", Mode::kraft},
 
     {"KAFKA-10048", Fix::kafka_10048, "2.7.0", &Rules::checkpoints_offset_zero,
      "MirrorMaker makes a checkpoint for a group at offset 0"},

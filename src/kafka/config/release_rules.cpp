@@ -46,7 +46,6 @@ constexpr auto rule_table = std::to_array<RuleHistory>({
     {&Rules::runs_periodic_tasks, "4.0"},
     {&Rules::publishes_unregistered, first_version, "3.5"},
     {&Rules::session_outlives_fencing, "4.0"},
-    {&Rules::observer_keeps_leader, "4.2"},
     {&Rules::retries_heartbeats_evenly, "4.0"},
     {&Rules::halves_heartbeat_timeout, "3.3.2"},
     {&Rules::amends_registration, "3.7.1"},

@@ -33,6 +33,7 @@ struct Rules {
   bool eligible_leader_replicas = true;  // KIP-966
   bool tells_topics_apart = true;        // KAFKA-12257
   bool drops_strays_first = true;        // KAFKA-14616
+  bool observer_keeps_leader = true;  // KAFKA-19354: past its fetch timeout, until a request fails
 
   // Brokers
   bool lags_by_time = true;            // not by replica.lag.max.messages
@@ -72,7 +73,6 @@ struct Rules {
   bool runs_periodic_tasks = true;          // not only those for which an event has made work
   bool publishes_unregistered = true;       // a new process takes its roles before it registers
   bool session_outlives_fencing = true;     // until its time is up
-  bool observer_keeps_leader = true;        // past its fetch timeout, until a request to it fails
   bool retries_heartbeats_evenly = true;    // after a heartbeat interval, and not by a backoff
   bool halves_heartbeat_timeout = true;     // KAFKA-14392: where the session's length decides it
   bool amends_registration = true;          // one that is sent again keeps its epoch

@@ -25,6 +25,7 @@ enum class Fix : std::uint8_t {
   kip_966,
   kafka_12257,
   kafka_14616,
+  kafka_19354,
 
   // Shipped, in MirrorMaker
   kafka_10048,

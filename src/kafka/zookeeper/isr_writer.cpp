@@ -30,7 +30,7 @@ ControllerReplied IsrWriter::on_written(Context& context, const ZkResults& resul
   for (std::size_t index = 0; index < results.size(); ++index) {
     const auto& proposal = request_.partitions[index];
     if (!has_proposal(results[index], request_.broker, proposal)) {
-      response.partitions.push_back({proposal.partition, Error::operation_not_attempted});
+      response.partitions.push_back({proposal.partition, refusal_});
       continue;
     }
     response.partitions.push_back({proposal.partition, Error::none, proposal.leader_epoch,

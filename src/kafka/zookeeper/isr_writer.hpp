@@ -13,7 +13,10 @@ class IsrWriter {
  public:
   static constexpr Tag write_token = tag(Owner::isr_writer, 0);
 
-  explicit IsrWriter(const Rules& rules) : notifies_(rules.notifies_isr_changes) {}
+  explicit IsrWriter(const Rules& rules)
+      : notifies_(rules.notifies_isr_changes),
+        refusal_(rules.counts_pending_member ? Error::invalid_update_version
+                                             : Error::operation_not_attempted) {}
 
   void write(Context& context, Client& client, AlterPartitionRequest request, ControllerEpoch epoch,
              Tag token);
@@ -26,6 +29,7 @@ class IsrWriter {
   static constexpr Tag notify_token = tag(Owner::isr_writer, 1);
 
   bool notifies_;
+  Error refusal_;  // from KIP-497 one that leaves the change pending, as in ZkIsrManager
   AlterPartitionRequest request_;
   Tag token_;
 
