@@ -34,6 +34,11 @@ class Fifo {
     items_.push_back(std::move(item));
     ++size_;
   }
+  template <class... Arguments>
+  void emplace_back(Arguments&&... arguments) {
+    items_.emplace_back(std::forward<Arguments>(arguments)...);
+    ++size_;
+  }
   void pop_back() {
     items_.pop_back();
     --size_;
@@ -41,15 +46,17 @@ class Fifo {
 
   T pop_front() {
     T item = std::move(front());
+    drop_front();
+    return item;
+  }
+  void drop_front() {
     ++head_;
     --size_;
     if (empty()) {
       clear();
     } else if (head_ >= 16 && head_ >= size_) {
-      items_.erase(items_.begin(), begin());
-      head_ = 0;
+      close_gap();
     }
-    return item;
   }
 
   void clear() {
@@ -58,6 +65,11 @@ class Fifo {
   }
 
  private:
+  [[gnu::noinline]] void close_gap() {
+    items_.erase(items_.begin(), begin());
+    head_ = 0;
+  }
+
   std::vector<T> items_;
   std::size_t head_ = 0;
   std::size_t size_ = 0;

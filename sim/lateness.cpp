@@ -30,7 +30,7 @@ Instant Lateness::timer_delayed(Instant now, Instant due, Tag tag) {
                  std::exchange(timer_set_at_[tag.owner % owners], now));
 }
 
-Instant Lateness::message_delayed(Instant due, MessageKind kind) {
+[[gnu::flatten]] Instant Lateness::message_delayed(Instant due, MessageKind kind) {
   return delayed(when_warm(due, kind, spec_.first_use / sendings_per_serving), spec_.usual,
                  std::exchange(sent_at_[raw(kind)], due));
 }
@@ -67,7 +67,7 @@ Instant Lateness::after_pause(Instant at) {
   return pause.begins <= at && at < pause.ends ? pause.ends : at;
 }
 
-Lateness::Pause Lateness::pause_in(std::int64_t period) const {
+[[gnu::noinline]] Lateness::Pause Lateness::pause_in(std::int64_t period) const {
   const std::uint64_t bits = fold(pause_key_, static_cast<std::uint64_t>(period));
   if (bits % 2 == 0) return {period};
   Random random{bits};

@@ -64,14 +64,15 @@ void Machines::set_paused(NodeId node, bool paused) {
   for (const Event& event : behind_sockets) agenda_.schedule(now(), event);
 }
 
-void Machines::set_timer(NodeId node, Instant at, Tag tag) {
+[[gnu::flatten]] void Machines::set_timer(NodeId node, Instant at, Tag tag) {
   if (at >= never) return;
   Machine& machine = machines_[raw(node)];
   agenda_.schedule(machine.lateness.of_timer(now(), std::max(at, now()), tag),
                    {.subject = raw(node), .stamp = machine.process, .tag = tag});
 }
 
-std::optional<SocketInput> Machines::play_event() {
+// Every event takes this way, on which calls would cost as much as the work.
+[[gnu::flatten]] std::optional<SocketInput> Machines::play_event() {
   const Event event = agenda_.pop();
   std::optional<SocketInput> input = dispatch(event);
   record(event, input ? input->parcel.kind : MessageKind{}, input ? input->parcel.bytes : 0);

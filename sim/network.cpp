@@ -56,8 +56,8 @@ void Network::move(NodeId node, Address to) {
   drops_misaddressed_ = true;
 }
 
-bool Network::send(Agenda& agenda, ConnectionId id, const Parcel& parcel, Duration after,
-                   Duration late) {
+[[gnu::flatten]] bool Network::send(Agenda& agenda, ConnectionId id, const Parcel& parcel,
+                                    Duration after, Duration late) {
   Socket* const sender = find_open(id);
   if (sender != nullptr && !sender->was_reset) [[likely]] {
     transmit(agenda, *sender, Packet::Type::data, parcel, after, late);
@@ -203,7 +203,7 @@ std::optional<SocketInput> Network::read(Agenda& agenda, Socket& reader) {
   return input;
 }
 
-void Network::shut(Agenda& agenda, Socket& closing, Duration after) {
+[[gnu::noinline]] void Network::shut(Agenda& agenda, Socket& closing, Duration after) {
   closing.state = Socket::State::closed;
   discard_unread(closing);
   if (peer_of(closing).state != Socket::State::open) {

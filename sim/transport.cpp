@@ -78,7 +78,7 @@ std::optional<SocketInput> Network::arrive(Agenda& agenda, Socket& sender) {
   return read(agenda, reader);
 }
 
-bool Network::is_held_up(Agenda& agenda, Socket& sender) {
+[[gnu::noinline]] bool Network::is_held_up(Agenda& agenda, Socket& sender) {
   bool dropped = !hosts_[raw(sender.route.to)].powered;
   if (drops_misaddressed_) [[unlikely]]
     dropped |= peer_of(sender).address != hosts_[raw(sender.route.to)].address;
@@ -172,7 +172,7 @@ void Network::discard_in_transit(Socket& sender, std::size_t keep) {
   if (keep == 0) sender.arrival_stamp = 0;
 }
 
-void Network::discard_unread(Socket& reader) {
+[[gnu::noinline]] void Network::discard_unread(Socket& reader) {
   Socket& sender = peer_of(reader);
   // A connection that its process has yet to accept goes without a word to it.
   if (sender.arrived > 0 && sender.sent.front().type == Packet::Type::syn)

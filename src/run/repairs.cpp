@@ -67,14 +67,13 @@ void go_on_repairing(Cluster& cluster) {
   Nodes& nodes = cluster.nodes;
   for (NodeId id{}; raw(id) < cluster.layout().nodes().size(); id = next(id)) {
     if (cluster.layout().node(id).kind != NodeKind::server) continue;
-    if (cluster.faults.is_removed(id) && nodes.is_down(id) && !nodes.is_discarded(id))
-      nodes.wipe(id, true);
-    if (!is_in_service(cluster, id)) continue;
-    const SiteId site = nodes.site_of(id);
-    const bool is_misfit =
-        nodes.has_several_releases() && !fits(cluster, site, present_setup(nodes, id));
-    if (is_misfit) refit(cluster, id, site);
     const auto* server = nodes.find<broker::Server>(id);
+    if (server == nullptr && cluster.faults.is_removed(id) && !nodes.is_discarded(id))
+      nodes.wipe(id, true);
+    const SiteId site = nodes.site_of(id);
+    const bool is_misfit = nodes.has_several_releases() && is_in_service(cluster, id) &&
+                           !fits(cluster, site, present_setup(nodes, id));
+    if (is_misfit) refit(cluster, id, site);
     if (server == nullptr) continue;
     if (cluster.observer(site).metadata().client_quotas)
       nodes.tell<broker::Server>(id,

@@ -1,6 +1,7 @@
 #include "kafka/broker/fetch_handler.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "kafka/broker/queries.hpp"
 #include "kafka/replication/history/history.hpp"
@@ -298,11 +299,14 @@ std::uint32_t FetchHandler::add_records(Context& context, const Session& session
     const Batch& batch = stored.batches[index].batch;
     if (batch.is_backlog()) [[unlikely]]
       return add_backlog(context, stored, batch, entry.request.offset, end, limit, reply);
-    const bool fits = bytes + batch.bytes <= limit || reply.response.batches.empty();
+    const bool fits = bytes + batch.bytes <= limit || reply.bytes + bytes == 0;
     if (batch.end_offset() > end || !fits) break;
-    reply.response.batches.push_back(batch);
     bytes += batch.bytes;
   }
+  auto& batches = reply.response.batches;
+  batches.reserve(std::bit_ceil(batches.size() + index - first));
+  for (std::size_t each = first; each < index; ++each)
+    batches.push_back(stored.batches[each].batch);
   reply.bytes += bytes;
   reply.cold_bytes += context.cold_bytes(stored.file, stored.batches[first].position, bytes);
   return static_cast<std::uint32_t>(index - first);

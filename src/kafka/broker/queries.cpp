@@ -55,6 +55,8 @@ bool has_partitions(const MetadataImage& metadata, TopicId topic) {
 
 MetadataResponse answer_metadata(const MetadataRequest& request, const MetadataImage& metadata) {
   MetadataResponse response;
+  response.brokers.reserve(metadata.brokers.size());
+  response.topics.reserve(request.topics.size());
   for (const auto& [id, registration] : metadata.brokers) {
     if (registration.fenced) continue;
     response.brokers.push_back(id);

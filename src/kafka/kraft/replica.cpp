@@ -85,7 +85,8 @@ void Replica::handle(Context& context, const Input& input) {
   switch (static_cast<Kind>(input.tag.kind)) {
     case Kind::client:
       client_.handle(context, input);
-      while (!client_.answers().empty()) inbox_.push_back(client_.answers().pop_front());
+      for (Answer& answer : client_.answers()) inbox_.emplace_back(std::move(answer));
+      client_.answers().clear();
       break;
     case Kind::disk:
       if (input.cause == Cause::disk_failed) {
@@ -103,7 +104,7 @@ void Replica::handle(Context& context, const Input& input) {
 }
 
 void Replica::receive(ConnectionId connection, Message&& request) {
-  inbox_.push_back(Exchange{connection, std::move(request)});
+  inbox_.emplace_back(std::in_place_type<Exchange>, connection, std::move(request));
 }
 
 void Replica::poll(Context& context) {
@@ -180,7 +181,11 @@ bool Replica::may_stop(Context& context) const {
 void Replica::publish(Context& context) {
   committed_end_ = std::max(committed_end_, high_watermark_);
   const Standing present{static_cast<QuorumRole>(role_.index()), election_.epoch, election_.leader};
-  if (standing_observed_ && present == standing_) return;
+  if (!standing_observed_ || present != standing_) [[unlikely]]
+    announce(context, present);
+}
+
+void Replica::announce(Context& context, const Standing& present) {
   standing_ = present;
   standing_observed_ = true;
   if (is_controller())

@@ -94,6 +94,7 @@ class Replica {
   Instant poll_role(Context& context);
   [[nodiscard]] bool may_stop(Context& context) const;
   void publish(Context& context);
+  [[gnu::noinline]] void announce(Context& context, const Standing& present);
   void halt(Context& context, ExitReason reason);
   void take(Context& context, Exchange& request);
   void take(Context& context, const Answer& answer);

@@ -37,8 +37,8 @@ PeerIndex PeerClient::index_of(NodeId peer) {
 
 RequestId PeerClient::send(Context& context, PeerIndex peer, Message&& request) {
   last_request_ = next(last_request_);
-  links_[peer].unsent.push_back(
-      {last_request_, context.now() + request_timeout_, std::move(request)});
+  links_[peer].unsent.emplace_back(last_request_, context.now() + request_timeout_,
+                                   std::move(request));
   advance(context, peer);
   return last_request_;
 }
@@ -104,7 +104,7 @@ void PeerClient::on_timer(Context& context, PeerIndex peer) {
 void PeerClient::on_message(PeerIndex peer, Message&& response) {
   Link& link = links_[peer];
   if (link.state == Link::State::busy) {
-    answers_.push_back({peer, link.in_flight, std::move(response)});
+    answers_.emplace_back(peer, link.in_flight, std::move(response));
   }
   link.state = Link::State::idle;
   link.overslept = false;
@@ -135,11 +135,12 @@ void PeerClient::advance(Context& context, PeerIndex peer) {
   Link& link = links_[peer];
   const Instant now = context.now();
   if (!link.unsent.empty() && link.state == idle) {
-    Unsent first = link.unsent.pop_front();
+    Unsent& first = link.unsent.front();
     link.state = busy;
     link.in_flight = first.id;
     link.deadline = now + request_timeout_;
     context.send(link.connection, std::move(first.request));
+    link.unsent.drop_front();
   } else if (!link.unsent.empty() && link.state == disconnected && now >= link.deadline) {
     link.state = connecting;
     link.deadline = now + nonzero(setup_timeout_.after(link.connect_failures, context.random()));

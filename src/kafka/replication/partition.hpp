@@ -59,7 +59,13 @@ struct Partition {
   [[nodiscard]] std::optional<BrokerId> leader_id() const;
 
   // Whether this replica leads, in the epoch that the request names if it names one (KIP-320).
-  [[nodiscard]] Error check_leader(std::optional<LeaderEpoch> current_leader_epoch) const;
+  [[nodiscard]] Error check_leader(std::optional<LeaderEpoch> current_leader_epoch) const {
+    if (current_leader_epoch && leader_epoch && current_leader_epoch != leader_epoch) {
+      return current_leader_epoch < leader_epoch ? Error::fenced_leader_epoch
+                                                 : Error::unknown_leader_epoch;
+    }
+    return leads() ? Error::none : Error::not_leader_or_follower;
+  }
 };
 
 }  // namespace highwater::replication
