@@ -10,15 +10,25 @@ constexpr Duration poll_timeout = 100ms;
 
 }  // namespace
 
+ConsumerApp::ConsumerApp(std::shared_ptr<const ConsumerAppSetup> setup,
+                         client::RecordCounts earlier)
+    : setup_(std::move(setup)), consumer_({setup_, &setup_->consumer}) {
+  if (setup_->output) output_.emplace(*setup_->output, std::move(earlier));
+}
+
 void ConsumerApp::start(Context& context) {
   schedule_end_offsets(context);
   run(context);
 }
 
 void ConsumerApp::handle(Context& context, const Input& input) {
-  application_.rings(context, input);
-  end_offsets_.rings(context, input);
-  consumer_.handle(context, input);
+  if (input.tag.lane == Output::lane) [[unlikely]] {
+    output_->handle(context, input);
+  } else {
+    application_.rings(context, input);
+    end_offsets_.rings(context, input);
+    consumer_.handle(context, input);
+  }
   run(context);
 }
 
@@ -31,15 +41,22 @@ void ConsumerApp::close(Context& context) {
   }
 }
 
+client::RecordCounts ConsumerApp::abandon(Context& context) {
+  if (!output_) return {};
+  output_->abandon(context);
+  return output_->record_counts();
+}
+
 void ConsumerApp::run(Context& context) {
   if (!consumer_.is_member()) {
     run_alone(context);
     return;
   }
   do {
-    while (!consumer_.has_thrown() && act(context)) {
+    while (!is_ending() && act(context)) {
     }
-  } while (!consumer_.has_thrown() && consumer_.run_in_background(context));
+  } while (!consumer_.has_thrown() && ((output_ && output_->run_in_background(context)) ||
+                                       consumer_.run_in_background(context)));
 }
 
 // The application's loop, up to where it has to wait. With no commits, it makes no difference
@@ -91,6 +108,7 @@ bool ConsumerApp::act(Context& context) {
     case Activity::polling: return await_records(context);
     case Activity::committing_before: return commit(context, Activity::processing);
     case Activity::processing: return process(context);
+    case Activity::finishing_output: return finish_output();
     case Activity::committing_after: return commit(context, Activity::polling);
     case Activity::closing: break;
   }
@@ -104,7 +122,9 @@ bool ConsumerApp::await_records(Context& context) {
     activity_ = Activity::closing;
     return true;
   }
+  if (output_ && !output_->is_ready()) return false;
   if (poll(context) == 0) return consumer_.has_buffered();
+  if (output_) begin_output();
   const bool commits_first = setup_->manual_commit == ManualCommit::before_processing;
   activity_ = commits_first ? Activity::committing_before : Activity::processing;
   busy_until_ = never;
@@ -137,17 +157,45 @@ bool ConsumerApp::process(Context& context) {
     application_.by(context, busy_until_);
     return false;
   }
+  const RecordsConsumed done{
+      next.partition, next.base_offset, {next.records.producer, count, next.records.first}};
+  if (output_ && !output_->send(context, done)) return false;
   busy_until_ = never;
-  context.observe(RecordsConsumed{
-      next.partition, next.base_offset, {next.records.producer, count, next.records.first}});
+  context.observe(done);
   next.base_offset += count;
   next.records.first += count;
   next.records.count -= count;
   if (next.records.count == 0) in_hand_.pop_front();
-  if (in_hand_.empty()) {
+  if (output_ && (in_hand_.empty() || output_->has_failed())) {
+    in_hand_.clear();
+    activity_ = Activity::finishing_output;
+  } else if (in_hand_.empty()) {
     const bool commits = setup_->manual_commit == ManualCommit::after_processing;
     activity_ = commits ? Activity::committing_after : Activity::polling;
   }
+  return true;
+}
+
+// --- A processor
+
+// Its groupMetadata() is that of the last assignment that it took up, however stale.
+void ConsumerApp::begin_output() {
+  if (consumer_.is_stable() || !group_metadata_.member) group_metadata_ = consumer_.credentials();
+  const CommittedOffsets positions = consumer_.positions();
+  CommittedOffsets polled;
+  for (const RecordsConsumed& each : in_hand_) {
+    if (const auto position = positions.find(each.partition); position != positions.end())
+      polled.insert(*position);
+  }
+  output_->begin(group_metadata_, std::move(polled));
+}
+
+bool ConsumerApp::finish_output() {
+  const std::optional<bool> is_stored = output_->finish();
+  if (!is_stored) return false;
+  if (!*is_stored) consumer_.rewind();
+  activity_ =
+      *is_stored && !output_->is_transactional() ? Activity::committing_after : Activity::polling;
   return true;
 }
 

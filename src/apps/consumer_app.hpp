@@ -2,11 +2,14 @@
 //
 //   loop { poll(); [commitSync();] process each record; [commitSync();] [endOffsets();] }
 //   close();
+//
+// With an Output it is a processor, and goes back to its committed offsets when that fails.
 #pragma once
 
 #include <memory>
 #include <optional>
 
+#include "apps/output.hpp"
 #include "kafka/client/consumer.hpp"
 
 namespace highwater::apps {
@@ -19,22 +22,28 @@ struct ConsumerAppSetup {
   Duration processing_time{};                // per record
   std::optional<Duration> poll_end_offsets;  // asks for the latest offsets that often
   ManualCommit manual_commit = ManualCommit::never;
+  std::optional<OutputSetup> output;
 };
 
 class ConsumerApp {
  public:
-  explicit ConsumerApp(std::shared_ptr<const ConsumerAppSetup> setup)
-      : setup_(std::move(setup)), consumer_({setup_, &setup_->consumer}) {}
+  // `earlier` is what its last process has sent.
+  explicit ConsumerApp(std::shared_ptr<const ConsumerAppSetup> setup,
+                       client::RecordCounts earlier = {});
 
   void start(Context& context);
   void handle(Context& context, const Input& input);
   // A group member first finishes the records in hand, commits and leaves. Any other exits at once.
   void close(Context& context);
+  // The process is about to be killed. Returns what it has sent.
+  client::RecordCounts abandon(Context& context);
 
   [[nodiscard]] const client::Consumer& consumer() const { return consumer_; }
+  [[nodiscard]] bool is_idle() const { return in_hand_.empty(); }
   // A group member that waits in poll(), and knows of no rebalance.
   [[nodiscard]] bool is_at_rest() const {
-    return activity_ == Activity::polling && consumer_.is_stable();
+    return activity_ == Activity::polling && consumer_.is_stable() &&
+           (!output_ || output_->is_ready());
   }
 
  private:
@@ -43,6 +52,7 @@ class ConsumerApp {
     polling,
     committing_before,
     processing,
+    finishing_output,
     committing_after,
     closing
   };
@@ -58,9 +68,16 @@ class ConsumerApp {
   bool await_records(Context& context);
   bool commit(Context& context, Activity next);
   bool process(Context& context);
+  bool finish_output();
+  void begin_output();
+  [[nodiscard]] bool is_ending() const {
+    return consumer_.has_thrown() || (output_ && output_->is_dead());
+  }
 
   std::shared_ptr<const ConsumerAppSetup> setup_;
   client::Consumer consumer_;
+  std::optional<Output> output_;
+  Credentials group_metadata_;
   sim::Fifo<RecordsConsumed> in_hand_;  // returned by poll(), and not yet processed
   Activity activity_ = Activity::polling;
   bool asked_to_close_ = false;

@@ -26,7 +26,8 @@ ProducerApp::ProducerApp(std::shared_ptr<const ProducerAppSetup> setup, Producer
       next_topic_(progress.next_topic),
       producer_(setup_->bootstrap, setup_->workload.topics,
                 {setup_->workload.record_size, setup_->workload.compressed_percent},
-                setup_->settings, std::move(progress.records)) {
+                setup_->settings, std::move(progress.records)),
+      transactions_(progress.transactions) {
   HW_ASSERT(next_topic_ < setup_->workload.topics.size());
 }
 
@@ -65,6 +66,7 @@ void ProducerApp::stop_offering(Context& context) {
       context.observe(RecordsUnsent{unsent});
   }
   demand_.stop();
+  if (in_transaction_ > 0) next_record_.by(context, context.now());
 }
 
 void ProducerApp::close(Context& context) {
@@ -85,13 +87,17 @@ std::int64_t ProducerApp::unanswered() const {
 }
 
 ProducerProgress ProducerApp::progress() const {
-  return {demand_.progress(), producer_.record_counts(), next_topic_};
+  return {demand_.progress(), producer_.record_counts(), next_topic_, transactions_};
 }
 
 // The two threads take turns. Under acks=0 sending answers records at once, which may free the
 // application for another turn.
 void ProducerApp::run(Context& context) {
   if (!fell_behind_ && !context.is_punctual()) demand_.excuse_lateness(context.now());
+  if (producer_.transactions() != nullptr) [[unlikely]] {
+    run_in_transactions(context);
+    return;
+  }
   for (bool again = true; again;) {
     run_application(context);
     const bool was_free = is_application_free();
@@ -99,14 +105,19 @@ void ProducerApp::run(Context& context) {
     producer_.run_in_background(context, closing_ || (blocked_ && blocked_->needs_memory));
     again = !was_free && unanswered() < before;
   }
+  finish_turn(context);
+}
+
+void ProducerApp::finish_turn(Context& context) {
   if (context.now() < setup_->workload.until) fell_behind_ = !is_application_free();
-  if (closing_ && unanswered() == 0) context.exit(ExitReason::stopped);
+  if (closing_ && unanswered() == 0 && in_transaction_ == 0) context.exit(ExitReason::stopped);
   if (blocked_) max_block_.by(context, producer_.deadline_of(*blocked_));
   if (is_application_free()) next_record_.by(context, demand_.next_due_at(context.now()));
 }
 
 bool ProducerApp::is_application_free() const {
-  return !blocked_ && (!setup_->workload.sync || unanswered() == 0);
+  return !blocked_ && (!setup_->workload.sync || unanswered() == 0) &&
+         (producer_.transactions() == nullptr || room_in_transaction() > 0);
 }
 
 void ProducerApp::run_application(Context& context) {
@@ -118,6 +129,11 @@ void ProducerApp::run_application(Context& context) {
     // No topic is created before the first send().
     producer_.allow_auto_create(setup_->workload.may_create_topics);
     Send send = prepare(context, run);
+    client::Transactions* const transactions = producer_.transactions();
+    if (transactions != nullptr) [[unlikely]] {
+      send.count = std::min(send.count, room_in_transaction());
+      if (in_transaction_ == 0) transactions->begin();
+    }
     std::int64_t offered = try_send(context, send, tally);
     if (offered == 0) {
       offered = send.count = 1;
@@ -125,6 +141,7 @@ void ProducerApp::run_application(Context& context) {
     }
     demand_.take(run, offered);
     tally.offered += offered;
+    if (transactions != nullptr) in_transaction_ += offered;
   }
   if (tally.offered > 0) context.observe(RecordsOffered{tally.offered});
   fail_unsent(context, tally.timed_out, Error::max_block_timeout);

@@ -24,6 +24,7 @@ struct ProducerProgress {
   RateProgress rate;
   client::RecordCounts records;
   std::size_t next_topic = 0;
+  std::int64_t transactions = 0;
 };
 
 class ProducerApp {
@@ -47,7 +48,11 @@ class ProducerApp {
   // The process is about to be killed: every unanswered record fails, and nothing is sent.
   void abandon(Context& context);
 
-  [[nodiscard]] bool is_idle() const { return unanswered() == 0 && !demand_.has_extras(); }
+  [[nodiscard]] bool is_idle() const {
+    const client::Transactions* transactions = producer_.transactions();
+    return unanswered() == 0 && !demand_.has_extras() &&
+           (transactions == nullptr || transactions->state() == client::Transactions::State::ready);
+  }
   [[nodiscard]] std::int64_t unanswered() const;
   [[nodiscard]] ProducerProgress progress() const;
 
@@ -63,9 +68,16 @@ class ProducerApp {
 
   void run(Context& context);
   void run_application(Context& context);
+  void finish_turn(Context& context);
   [[nodiscard]] bool is_application_free() const;
   Send prepare(Context& context, const Demand::Run& run);
   std::int64_t try_send(Context& context, Send& send, Tally& tally);
+
+  // In producer_transactions.cpp
+  void run_in_transactions(Context& context);
+  void steer_transaction(Context& context);
+  [[nodiscard]] std::int64_t room_in_transaction() const;
+  [[nodiscard]] bool is_transaction_whole(Instant now) const;
 
   std::shared_ptr<const ProducerAppSetup> setup_;
   Demand demand_;
@@ -74,8 +86,13 @@ class ProducerApp {
   std::optional<Send> blocked_;
   bool fell_behind_ = false;  // it was not free when it last had a turn before the rate ended
   bool closing_ = false;
+  std::int64_t transactions_;        // that it has meant to end, either way
+  std::int64_t in_transaction_ = 0;  // records
   client::Wakeup next_record_ = wakeup_for(client::Timer::next_record);
   client::Wakeup max_block_ = wakeup_for(client::Timer::max_block);
 };
+
+// Ends the process, after an exception that a producer cannot go on from.
+void give_up(Context& context, const client::Transactions& transactions);
 
 }  // namespace highwater::apps

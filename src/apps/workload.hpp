@@ -21,6 +21,9 @@ struct Workload {
   std::optional<std::int64_t> keys;              // distinct keys, from "key-0" on, drawn at random
   std::optional<std::int32_t> partition;
   bool may_create_topics = true;  // a real producer always may
+  // With a transactional id
+  std::int64_t records_per_transaction = 1;
+  std::int64_t abort_every = unlimited;
 };
 
 struct RateProgress {

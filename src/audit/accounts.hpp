@@ -27,7 +27,10 @@ struct RecordCounts {
   std::int64_t reordered = 0;       // behind a record that was sent later
   std::int64_t failed_but_written = 0;
   std::int64_t consumed_then_lost = 0;
-  std::int64_t deleted = 0;  // acknowledged, and removed by an operator
+  std::int64_t deleted = 0;       // acknowledged, and removed by an operator
+  std::int64_t aborted = 0;       // with their transaction; neither acked nor failed
+  std::int64_t aborted_read = 0;  // by a consumer
+  std::int64_t compacted = 0;     // removed by the cleaner
 
   RecordCounts& operator+=(const RecordCounts& other);
   bool operator==(const RecordCounts&) const = default;
@@ -49,7 +52,17 @@ inline constexpr auto record_count_fields = std::to_array<Named<std::int64_t Rec
     {"skipped", &RecordCounts::skipped},
     {"unsent", &RecordCounts::unsent},
     {"deleted", &RecordCounts::deleted},
+    {"aborted", &RecordCounts::aborted},
+    {"aborted_read", &RecordCounts::aborted_read},
+    {"compacted", &RecordCounts::compacted},
 });
+
+// A processor's inputs, by what a read_committed reader of its output sees in the end.
+struct ProcessorCounts {
+  std::int64_t processed = 0;   // they have an output
+  std::int64_t duplicated = 0;  // further outputs
+  std::int64_t missing = 0;     // its group has gone past them, and they have none
+};
 
 struct Account {
   RecordCounts records;  // a producer's share of all of them; a consumer's own three

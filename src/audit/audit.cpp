@@ -8,25 +8,25 @@ namespace {
 
 // With these lists, a new kind of fact does not compile until the audit has made up its mind.
 template <class Observed>
-concept OfReplica =
-    OneOf<Observed, RoleChanged, HighWatermarkMoved, LogCut, LogStartMoved, LatestOffsetAnswered>;
+concept OfReplica = OneOf<Observed, RoleChanged, HighWatermarkMoved, LogCut, LogStartMoved,
+                          LogCleaned, LatestOffsetAnswered>;
 template <class Observed>
-concept OfClient = OneOf<Observed, RecordsOffered, RecordsUnsent, RecordsAcked, RecordsFailed,
-                         ClientSawError, PositionMoved>;
+concept OfClient =
+    OneOf<Observed, RecordsOffered, RecordsUnsent, RecordsAcked, RecordsFailed, ClientSawError>;
 template <class Observed>
 concept PromisesNothing =
     OneOf<Observed, StepPlayed, SettlingBegan, BrokerPhaseChanged, DivergenceFound, IsrProposed,
           IsrTakenUp, IsrProposalRefused, IsrProposalAccepted, IsrAdditionForgotten, GroupEvent,
           ProducerEpochBumped, AdminFinished, RecordsMirrored, MirrorEvent, MessageSent,
-          MessageRead, BatchMoved, BatchAppended, RequestServed, DirectoryFailed, ClientThrottled,
-          VersionRefused>;
+          MessageRead, BatchMoved, BatchAppended, RequestServed, ClientThrottled, VersionRefused,
+          TransactionChanged>;
 
 Conclusion weigh(const std::vector<Finding>& findings) {
   std::set<std::optional<PartitionId>> losing;
   for (const Finding& finding : findings) {
     // The records of a cluster that never recovers are gone for its clients, whatever its disks
     // hold.
-    if (is_loss(finding) || finding.kind == FindingKind::stall)
+    if (is_loss(finding) || is_of_contents(finding) || finding.kind == FindingKind::stall)
       losing.insert({finding.partition, std::nullopt});
   }
   Conclusion conclusion;
@@ -49,6 +49,8 @@ Audit::Audit(const AuditSetup& setup, const observer::Observer& observer)
       offsets_topic_(setup.cluster.names->offsets_topic),
       servers_(setup.node_count),
       groups_(setup.cluster.names->groups.size()),
+      transactions_(setup),
+      processors_(setup),
       ledger_(setup.node_count, setup.cluster.names->partition_count()) {
   for (const auto& [broker, node] : setup.cluster.brokers) {
     servers_[raw(node)].broker = broker;
@@ -75,8 +77,8 @@ Audit::Audit(const AuditSetup& setup, const observer::Observer& observer)
 
 void Audit::observe(const Observation& observation, const observer::News& news,
                     const observer::Observer& observer, const StoredFiles& stored_files) {
-  AuditContext context{observation.at, observer,  stored_files,
-                       ledger_,        findings_, storage_.excuse()};
+  AuditContext context{observation.at, observer,      stored_files,     ledger_,
+                       findings_,      transactions_, storage_.excuse()};
   const NodeId node = observation.node;
   if (news != observer::News{}) take_news(context, node, news);
   std::visit(
@@ -87,6 +89,7 @@ void Audit::observe(const Observation& observation, const observer::News& news,
           [&](const ProcessStarted& started) { servers_[raw(node)].running = started.incarnation; },
           [&](const ProcessEnded& ended) { note_exit(context, node, ended); },
           [&](const PowerLost& lost) { note_power_cut(node, lost); },
+          [&](const DirectoryFailed&) { note_failed_directory(observer, node); },
           [&](const MetadataCommitted& committed) {
             servers_[raw(node)].is_blank = false;
             if (!news.is_repeat) note_committed(context, committed.entry);
@@ -94,7 +97,16 @@ void Audit::observe(const Observation& observation, const observer::News& news,
           [&](const QuorumRoleChanged& changed) { note_quorum_role(node, changed); },
           [&](const FailedOver&) { ledger_.note_arrival(node); },
           [&](const GroupOffsetSynced& synced) { ledger_.note(synced); },
-          [&](const OffsetsChanged& changed) { ledger_.note(changed); },
+          [&](const PositionMoved& moved) { note_position(context.now, node, moved); },
+          [&](const OffsetsChanged& changed) {
+            ledger_.note(changed);
+            processors_.note(changed);
+          },
+          [&](const TransactionEnded& ended) { transactions_.note(ended); },
+          [&](const RecordsProcessed& processed) {
+            const PartitionState* input = observer.metadata().find(processed.input);
+            processors_.note(node, processed, input != nullptr ? input->uuid : no_topic_uuid);
+          },
           [](const OneOf<ControllerActivated, ServerChanged> auto&) {
           },  // all that they mean is in the news
           [](const PromisesNothing auto&) {},
@@ -140,6 +152,22 @@ void Audit::note_consumed(AuditContext& context, NodeId node, const RecordsConsu
   const std::size_t index = committed.find(consumed.base_offset);
   ledger_.note(context.now, node, consumed,
                index < committed.size() ? committed[index].batch.timestamp : context.now);
+  if (transactions_.has_producers()) transactions_.note(node, consumed);
+}
+
+// A group commits the position after a marker, which is further than its last record.
+void Audit::note_position(Instant now, NodeId consumer, const PositionMoved& moved) {
+  const log::BatchList& batches = partition(moved.partition).committed_log().batches();
+  std::int64_t unreadable = 0;
+  if (transactions_.has_producers() && moved.cause == PositionMoved::Cause::committed) {
+    for (std::size_t index = batches.find(ledger_.furthest(consumer, moved.partition));
+         index < batches.find(moved.to); ++index) {
+      if (batches[index].batch.kind != Batch::Kind::plain)
+        unreadable += batches[index].batch.records.count;
+    }
+  }
+  ledger_.note(now, consumer, moved, unreadable);
+  processors_.note(consumer, moved);
 }
 
 // The controller cannot tell a harmless kill from a power cut, and so neither does the budget.
@@ -159,6 +187,12 @@ void Audit::note_exit(AuditContext& context, NodeId node, const ProcessEnded& en
   const BrokerRegistration* registration = context.observer.metadata().find(*server.broker);
   if (registration == nullptr || ended.marker != registration->epoch)
     suspect(node, ended.reason == ExitReason::killed);
+}
+
+// A broker that starts with a failed directory cannot show that it had stopped cleanly.
+void Audit::note_failed_directory(const observer::Observer& observer, NodeId node) {
+  const std::optional<BrokerId> broker = servers_[raw(node)].broker;
+  if (broker && !is_current(observer, *broker)) suspect(node, true);
 }
 
 void Audit::note_quorum_role(NodeId voter, const QuorumRoleChanged& changed) {
@@ -184,6 +218,7 @@ void Audit::note_power_cut(NodeId node, const PowerLost& lost) {
 // pass for faults of their own.
 void Audit::suspect(NodeId node, bool was_struck) {
   Server& server = servers_[raw(node)];
+  server.will_register_unclean = true;
   for (const PartitionId id : server.partitions) {
     if (!was_struck && partition(id).is_covered()) continue;
     server.was_suspect = true;
@@ -227,7 +262,8 @@ Conclusion Audit::conclude(Instant now, const observer::Observer& observer,
                            const StoredFiles& stored_files, const Unsettled& left,
                            bool has_controller) {
   if (!left.stalls.empty() && is_quorum_stuck(now, observer, has_controller)) note_harm();
-  AuditContext context{now, observer, stored_files, ledger_, findings_, storage_.excuse()};
+  AuditContext context{now,       observer,      stored_files,     ledger_,
+                       findings_, transactions_, storage_.excuse()};
   for (Finding& each : reported_) {
     each.permitted_by = excuse_for_stall({});
     findings_.add(each);
@@ -244,13 +280,25 @@ Conclusion Audit::conclude(Instant now, const observer::Observer& observer,
     if (observer.metadata().find(id) == nullptr)
       ledger_.close(id, partition(id).committed_log(), now, {{}, storage_.excuse()}, findings_);
   }
-  observer.metadata().for_each_partition([&](PartitionId id, const PartitionState& state) {
+  observer.metadata().for_each_partition([&](PartitionId id, const PartitionState&) {
     using enum PartitionAudit::Ending;
     const auto unsettled_as = observer.forgotten().contains(id) ? forgotten : unsettled;
     partitions_[raw(id)].close(context, left.partitions.contains(id) ? unsettled_as : settled,
-                               state.topic == offsets_topic_);
+                               *observer.setup().names);
   });
+  close_transactions(context, left.transactions_had_time);
   return weigh(findings_.all());
+}
+
+// A transaction rests on its coordinator's log, on its group's, and on every one that it writes.
+void Audit::close_transactions(AuditContext& context, bool had_time) {
+  Excuse excuse = storage_.excuse();
+  for (const PartitionAudit& each : partitions_) {
+    if (!excuse) excuse = each.past_excuse();
+  }
+  transactions_.close(context.now, partitions_.size(), had_time, excuse, ledger_, findings_);
+  processors_.close(context.now, context.observer.metadata(), partitions_, groups_, ledger_, excuse,
+                    findings_);
 }
 
 Excuse Audit::excuse_for_stall(std::optional<PartitionId> id) const {

@@ -7,6 +7,7 @@
 #include "audit/dead_brokers.hpp"
 #include "audit/group_audit.hpp"
 #include "audit/partition_audit.hpp"
+#include "audit/processor_audit.hpp"
 #include "audit/setup.hpp"
 
 namespace highwater::audit {
@@ -23,6 +24,7 @@ struct Unsettled {
   std::set<PartitionId> partitions;  // whose replicas need not end alike
   // Those of them that are stuck, and not only busy. One empty entry if something else is.
   std::vector<std::optional<PartitionId>> stalls;
+  bool transactions_had_time = true;  // so any that is open hangs
 };
 
 // Holds a run to Kafka's promise. It stands outside the cluster: it follows the observations, reads
@@ -45,6 +47,7 @@ class Audit {
     return partitions_[raw(id)];
   }
   [[nodiscard]] const GroupAudit& groups() const { return groups_; }
+  [[nodiscard]] const ProcessorAudit& processors() const { return processors_; }
   // What only the clients themselves can show, just before the end.
   void report(const Finding& finding) { reported_.push_back(finding); }
   // Invariants broken so far. Losses are known only at the end.
@@ -59,6 +62,7 @@ class Audit {
     std::optional<BrokerId> broker;
     std::optional<IncarnationId> running;
     bool was_suspect = false;
+    bool will_register_unclean = false;
     bool is_removed = false;
     bool is_blank = false;             // wiped, and has seen no metadata committed since
     std::optional<Instant> halted_at;  // last, on what it heard of the metadata
@@ -73,6 +77,8 @@ class Audit {
   void note_quorum_role(NodeId voter, const QuorumRoleChanged& changed);
   void note_power_cut(NodeId node, const PowerLost& lost);
   void note_consumed(AuditContext& context, NodeId node, const RecordsConsumed& consumed);
+  void note_position(Instant now, NodeId consumer, const PositionMoved& moved);
+  void close_transactions(AuditContext& context, bool had_time);
   void note_committed(AuditContext& context, const MetadataEntry& entry);
   void note_deletion(AuditContext& context, const RemoveTopicRecord& removed);
   void check_additions(AuditContext& context, const MetadataEntry& entry);
@@ -88,6 +94,7 @@ class Audit {
   [[nodiscard]] bool is_quorum_stuck(Instant now, const observer::Observer& observer,
                                      bool has_controller) const;
   [[nodiscard]] Excuse excuse_for_stall(std::optional<PartitionId> id) const;
+  void note_failed_directory(const observer::Observer& observer, NodeId node);
   void suspect(NodeId node, bool was_struck);
 
   bool controller_writes_isrs_;
@@ -100,6 +107,8 @@ class Audit {
   DeadBrokers dead_;
   std::vector<PartitionAudit> partitions_;
   GroupAudit groups_;
+  TransactionAudit transactions_;
+  ProcessorAudit processors_;
   Ledger ledger_;
   Findings findings_;
   std::vector<Finding> reported_;  // only the end tells what permits them

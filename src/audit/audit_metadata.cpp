@@ -110,6 +110,7 @@ void Audit::check_additions(AuditContext& context, const MetadataEntry& entry) {
 void Audit::note_registration(AuditContext& context, BrokerId broker) {
   const NodeId node = context.observer.setup().brokers.at(broker);
   const bool current = is_current(context.observer, broker);
+  if (current) servers_[raw(node)].will_register_unclean = false;
   for (const PartitionId id : servers_[raw(node)].partitions) {
     partitions_[raw(id)].set_current(node, current);
     partitions_[raw(id)].check_members(context);
@@ -140,7 +141,9 @@ void Audit::adopt(Instant now, const observer::Observer& observer, PartitionId i
   // A crash that the controller has yet to hear of will cost the new partition that replica too.
   for (const BrokerId broker : state->isr) {
     const NodeId node = observer.setup().brokers.at(broker);
-    if (servers_[raw(node)].was_suspect && !is_current(observer, broker)) audited.suspect(node);
+    if (!servers_[raw(node)].will_register_unclean) continue;
+    servers_[raw(node)].was_suspect = true;
+    audited.suspect(node);
   }
   ledger_.note_creation(id, now);
   audited.cover(storage_.excuse());  // its brokers may go by other metadata

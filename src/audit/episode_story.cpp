@@ -27,17 +27,31 @@ void EpisodeTeller::observe(const Observation& observation, const StoredFiles& s
     for (auto entry = first; entry != last; ++entry)
       note_reader(threads_[entry->second], observation);
   };
-  std::visit(Overloaded{
-                 [&](const RecordsConsumed& consumed) { follow(consumed.partition); },
-                 [&](const PositionMoved& moved) { follow(moved.partition); },
-                 [&](const BatchAppended& appended) {
-                   // Only a coordinator appends records of its own making.
-                   if (appended.leads && appended.batch.records.producer == observation.node)
-                     note_commit(observation, stored_files.payload_of(appended.batch));
-                 },
-                 [](const auto&) {},
-             },
-             observation.fact);
+  std::visit(
+      Overloaded{
+          [&](const RecordsConsumed& consumed) { follow(consumed.partition); },
+          [&](const PositionMoved& moved) { follow(moved.partition); },
+          [&](const BatchAppended& appended) { note_append(observation, appended, stored_files); },
+          [](const auto&) {},
+      },
+      observation.fact);
+}
+
+// Offsets that are sent in a transaction count from its marker on.
+void EpisodeTeller::note_append(const Observation& observation, const BatchAppended& appended,
+                                const StoredFiles& stored_files) {
+  if (!appended.leads || names_->places[raw(appended.partition)].topic != names_->offsets_topic)
+    return;
+  const Batch& batch = appended.batch;
+  if (batch.kind == Batch::Kind::transactional) {
+    pending_.insert_or_assign(batch.producer_id, batch);
+  } else if (batch.is_marker()) {
+    const auto sent = pending_.extract(batch.producer_id);
+    if (sent && batch.kind == Batch::Kind::commit_marker)
+      note_commit(observation, stored_files.payload_of(sent.mapped()));
+  } else if (batch.records.producer == observation.node) {
+    note_commit(observation, stored_files.payload_of(batch));
+  }
 }
 
 void EpisodeTeller::note_commit(const Observation& observation, const GroupWrite& write) {

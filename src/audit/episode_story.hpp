@@ -28,6 +28,8 @@ class EpisodeTeller {
     std::optional<Moment> move;
   };
 
+  void note_append(const Observation& observation, const BatchAppended& appended,
+                   const StoredFiles& stored_files);
   void note_commit(const Observation& observation, const GroupWrite& write);
   static void note_reader(Thread& thread, const Observation& observation);
   [[nodiscard]] bool bears_on(const Thread& thread, const Moment& moment) const;
@@ -35,6 +37,7 @@ class EpisodeTeller {
   std::shared_ptr<const Names> names_;
   std::vector<Thread> threads_;
   std::multimap<PartitionId, std::size_t> threads_of_;
+  std::map<ProducerId, Batch> pending_;
 };
 
 }  // namespace highwater::audit

@@ -24,7 +24,8 @@ struct Finding {
   std::optional<BrokerId> broker;
   std::optional<GroupId> group;
   std::optional<NodeId> mirror;
-  SiteId site{};  // of its partition or its quorum
+  SiteId site{};                    // of its partition or its quorum
+  std::optional<NodeId> processor;  // the finding is about its inputs
 };
 
 // Records that a consumer, or its group, processed twice or never. Usually that is no fault of
@@ -57,6 +58,12 @@ class Findings {
 
 [[nodiscard]] inline bool is_loss(const Finding& finding) {
   return finding.kind == FindingKind::acked_loss || finding.kind == FindingKind::committed_loss;
+}
+
+// Readers see what they should not, or never see what they should, though no record need be gone.
+[[nodiscard]] inline bool is_of_contents(const Finding& finding) {
+  return finding.processor || (finding.kind >= FindingKind::torn_transaction &&
+                               finding.kind <= FindingKind::hanging_transaction);
 }
 
 // Its partition and its record are those where the record was first written.

@@ -33,18 +33,33 @@ void GroupAudit::read(PartitionId partition, const CommittedLog& committed_log,
   if (std::exchange(bookmark.dropped, committed_log.dropped().size()) !=
       committed_log.dropped().size()) {
     for (const GroupId group : bookmark.groups) books_[raw(group)] = {};
+    bookmark.pending.clear();
     bookmark.next = std::min(bookmark.next, committed_log.rewound_to());
     for (std::size_t index = 0; index < batches.find(bookmark.next); ++index)
-      apply(stored_files.payload_of(batches[index].batch));
+      apply(batches[index].batch, bookmark, stored_files);
   }
   for (std::size_t index = batches.find(bookmark.next); index < batches.size(); ++index) {
+    if (batches[index].batch.is_marker()) {
+      apply(batches[index].batch, bookmark, stored_files);
+      continue;
+    }
     const GroupWrite& write = stored_files.payload_of(batches[index].batch);
     if (!contains(bookmark.groups, write.group)) bookmark.groups.push_back(write.group);
     const std::optional<Generation> before = book(write.group).generation;
-    apply(write);
+    apply(batches[index].batch, bookmark, stored_files);
     check(batches[index].batch, write, before, now, findings);
   }
   bookmark.next = committed_log.end();
+}
+
+void GroupAudit::apply(const Batch& batch, Bookmark& bookmark, const StoredFiles& stored_files) {
+  if (batch.kind == Batch::Kind::plain) return apply(stored_files.payload_of(batch));
+  if (!batch.is_marker()) return bookmark.pending.push_back(stored_files.payload_of(batch));
+  std::erase_if(bookmark.pending, [&](const GroupWrite& write) {
+    if (write.transaction->id != batch.producer_id) return false;
+    if (batch.kind == Batch::Kind::commit_marker) apply(write);
+    return true;
+  });
 }
 
 void GroupAudit::apply(const GroupWrite& write) {

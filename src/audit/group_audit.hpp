@@ -40,9 +40,11 @@ class GroupAudit {
     Offset next;
     std::size_t dropped = 0;  // how many batches the committed log had lost by then
     std::vector<GroupId> groups;
+    std::vector<GroupWrite> pending;  // in open transactions
   };
 
   void apply(const GroupWrite& write);
+  void apply(const Batch& batch, Bookmark& bookmark, const StoredFiles& stored_files);
   void check(const Batch& batch, const GroupWrite& write, std::optional<Generation> before,
              Instant now, Findings& findings);
 

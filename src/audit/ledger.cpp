@@ -7,7 +7,7 @@ namespace highwater::audit {
 namespace {
 
 std::int64_t unanswered(const RecordCounts& counts) {
-  return counts.sent - counts.acked - counts.failed;
+  return counts.sent - counts.acked - counts.failed - counts.aborted;
 }
 
 // Only a batch's first and last offer are known. Those between are taken as evenly spaced.
@@ -56,8 +56,15 @@ void Ledger::note(Instant at, NodeId producer, const RecordsFailed& failed) {
   Client& client = clients_[raw(producer)];
   if (!client.acks) return;
   Account& account = client.account;
-  account.records.failed += failed.records.count;
   account.longest_stall = std::max(account.longest_stall, at - client.waiting_since);
+  if (failed.error == Error::transaction_aborted) {
+    account.records.aborted += failed.records.count;
+    client.waiting_since = at;
+    if (failed.partition)
+      books_[raw(*failed.partition)].streams[producer].aborted.insert(failed.records);
+    return;
+  }
+  account.records.failed += failed.records.count;
   if (!failed.partition) return;
   Stream& stream = books_[raw(*failed.partition)].streams[producer];
   HW_ASSERT(stream.failed.insert(failed.records) == 0);
@@ -73,6 +80,7 @@ void Ledger::note(Instant /*at*/, NodeId client, const ClientSawError& seen) {
 void Ledger::add_member(NodeId consumer, NodeId first, const AuditSetup::Member& member) {
   clients_[raw(consumer)].group = member.group;
   clients_[raw(consumer)].reads_as = first;
+  if (clients_[raw(consumer)].acks) clients_[raw(consumer)].reading.emplace();
   clients_[raw(first)].commits_first |= member.commits_first;
 }
 
@@ -109,7 +117,8 @@ void Ledger::note(const OffsetsChanged& changed) {
   }
 }
 
-void Ledger::note(Instant at, NodeId consumer, const PositionMoved& moved) {
+void Ledger::note(Instant at, NodeId consumer, const PositionMoved& moved,
+                  std::int64_t unreadable) {
   if (clients_[raw(consumer)].is_mirror) return;
   Book& book = books_[raw(moved.partition)];
   Client& owner = clients_[raw(reader_of(consumer))];
@@ -124,9 +133,9 @@ void Ledger::note(Instant at, NodeId consumer, const PositionMoved& moved) {
   if (reader.is_arriving || is_translated) {
     reader.passed_on_arrival.insert(reader.furthest.value, moved.to.value);
     reader.last_delivery = at;
-  } else if (const std::int64_t jump = moved.to - reader.furthest; jump > 0) {
+  } else if (const std::int64_t jump = moved.to - reader.furthest - unreadable; jump > 0) {
     reader.jumped[consumer] += jump;
-    counts_of(consumer).skipped += jump;
+    reading_of(consumer).skipped += jump;
     if (moved.cause != PositionMoved::Cause::committed)
       reader.reset_over.insert(reader.furthest.value, moved.to.value);
     if (!reader.skipped)
@@ -156,7 +165,7 @@ void Ledger::count_consumed(Instant at, NodeId consumer, const RecordsConsumed& 
                           consumed.base_offset};
   }
   if (again > 0) reader.reprocessed->count += again;
-  for (RecordCounts* counts : {&producers, &counts_of(consumer)}) {
+  for (RecordCounts* counts : {&producers, &reading_of(consumer)}) {
     counts->consumed += consumed.records.count;
     counts->reprocessed += again;
   }
@@ -194,6 +203,19 @@ std::optional<Offset> Ledger::position(NodeId consumer, PartitionId partition) c
   const auto& readers = books_[raw(partition)].readers;
   const auto reader = readers.find(reader_of(consumer));
   return reader == readers.end() ? std::nullopt : std::optional{reader->second.position};
+}
+
+Offset Ledger::furthest(NodeId consumer, PartitionId partition) const {
+  const auto& readers = books_[raw(partition)].readers;
+  const auto reader = readers.find(reader_of(consumer));
+  return reader == readers.end() ? Offset{} : reader->second.furthest;
+}
+
+const Ledger::Fate& Ledger::fate_of(PartitionId partition, NodeId producer) const {
+  static const Fate none;
+  const auto& streams = books_[raw(partition)].streams;
+  const auto stream = streams.find(producer);
+  return stream == streams.end() ? none : stream->second;
 }
 
 RecordCounts Ledger::totals() const {

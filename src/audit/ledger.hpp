@@ -41,7 +41,9 @@ class Ledger {
   void note(Instant at, NodeId producer, const RecordsAcked& acked);
   void note(Instant at, NodeId producer, const RecordsFailed& failed);
   void note(Instant at, NodeId client, const ClientSawError& seen);
-  void note(Instant at, NodeId consumer, const PositionMoved& moved);
+  // `unreadable` offsets between its furthest position and the new one hold no record.
+  void note(Instant at, NodeId consumer, const PositionMoved& moved, std::int64_t unreadable = 0);
+  [[nodiscard]] Offset furthest(NodeId consumer, PartitionId partition) const;
   // `sent_at` is the timestamp of the records.
   void note(Instant at, NodeId consumer, const RecordsConsumed& consumed, Instant sent_at);
 
@@ -51,6 +53,17 @@ class Ledger {
                   Findings& findings);
   // For one that may have been entered already.
   void keep_once(PartitionId partition, const Batch& batch);
+  // The cleaner has been over it, so no reader owes it anything unless it `note_readable` later.
+  void keep_cleaned(PartitionId partition, const Batch& batch);
+  void note_readable(PartitionId partition, const Batch& batch);
+  // It is still there after all, or went by retention; or it is lost.
+  void note_uncompacted(PartitionId partition, const Batch& batch);
+  void unkeep(PartitionId partition, const Batch& batch);
+  // By its marker.
+  void note_outcome(PartitionId partition, const Batch& batch, bool is_aborted);
+  // What only the audit of transactions can count.
+  void add(NodeId client, const RecordCounts& counts) { counts_of(client) += counts; }
+  void add_aborted_reads(NodeId consumer, NodeId producer, std::int64_t count);
   // An operator has deleted those of its records that lie below that offset.
   void note_purged(PartitionId partition, const Batch& batch, Offset below);
   // Or its topic. Readers may have passed it over before then only if it `was_committed`.
@@ -76,6 +89,10 @@ class Ledger {
     return clients_[raw(client)].account.records;
   }
   [[nodiscard]] RecordCounts totals() const;
+  // Of a processor, as a consumer.
+  [[nodiscard]] const RecordCounts& reading(NodeId processor) const {
+    return *clients_[raw(processor)].reading;
+  }
   // Once it is closed.
   [[nodiscard]] const std::vector<Episode>& episodes() const { return episodes_; }
   // The last that the consumer, or its group, was seen to have.
@@ -86,7 +103,13 @@ class Ledger {
     RecordSet acked;
     RecordSet kept;  // until the ledger is closed, only what retention has removed
     std::int64_t extra_copies = 0;
+    RecordSet deleted;  // with their topic
+    // Of transactions: as their producer was told, and as the markers in the log have it.
+    RecordSet aborted;
+    RecordSet visible;
+    RecordSet hidden;
   };
+  [[nodiscard]] const Fate& fate_of(PartitionId partition, NodeId producer) const;
   // Calls `visit(producer, fate)`.
   void for_each_fate(PartitionId partition, auto visit) const {
     for (const auto& [producer, stream] : books_[raw(partition)].streams)
@@ -105,6 +128,8 @@ class Ledger {
     bool commits_first = false;  // some member does
     Instant first_position_at = never;
     bool has_arrived = false;
+    // Of a processor, whose account has the fate of its own records: what it has read.
+    std::optional<RecordCounts> reading;
   };
   struct Share {
     RecordSet consumed;
@@ -114,7 +139,8 @@ class Ledger {
   struct Stream : Fate {
     RecordSet failed;
     RecordSet purged;
-    RecordSet deleted;  // with their topic
+    RecordSet cleaned;
+    RecordSet uncompacted;
     Instant last_ack;
     bool failing = false;                              // a record has failed since
     boost::container::flat_map<NodeId, Share> shares;  // by consumer
@@ -146,6 +172,12 @@ class Ledger {
   };
 
   RecordCounts& counts_of(NodeId client) { return clients_[raw(client)].account.records; }
+  RecordCounts& reading_of(NodeId consumer) {
+    Client& client = clients_[raw(consumer)];
+    return client.reading ? *client.reading : client.account.records;
+  }
+  // Null for a batch that is outside the ledger.
+  Stream* stream_of(PartitionId partition, const Batch& batch);
   Stream* keep(PartitionId partition, const Batch& batch);
   void note_passed(PartitionId partition, const Batch& batch, Stream& stream);
   [[nodiscard]] NodeId reader_of(NodeId consumer) const {

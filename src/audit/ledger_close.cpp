@@ -37,10 +37,16 @@ std::map<Excuse, RecordSet> committed_by_excuse(const CommittedLog& committed_lo
 
 }  // namespace
 
+Ledger::Stream* Ledger::stream_of(PartitionId partition, const Batch& batch) {
+  if (!clients_[raw(batch.records.producer)].acks || batch.is_hole) return nullptr;
+  return &books_[raw(partition)].streams[batch.records.producer];
+}
+
 Ledger::Stream* Ledger::keep(PartitionId partition, const Batch& batch) {
   const Records& records = batch.records;
-  if (!clients_[raw(records.producer)].acks) return nullptr;
-  Stream& stream = books_[raw(partition)].streams[records.producer];
+  Stream* const found = stream_of(partition, batch);
+  if (found == nullptr) return nullptr;
+  Stream& stream = *found;
   const bool is_late = records.first < stream.kept.end();
   const std::int64_t copies = stream.kept.insert(records);
   stream.extra_copies += copies;
@@ -62,6 +68,37 @@ void Ledger::keep_expired(PartitionId partition, const Batch& batch) {
 void Ledger::keep_once(PartitionId partition, const Batch& batch) {
   if (!clients_[raw(batch.records.producer)].acks) return;
   books_[raw(partition)].streams[batch.records.producer].kept.insert(batch.records);
+}
+
+void Ledger::keep_cleaned(PartitionId partition, const Batch& batch) {
+  if (Stream* stream = keep(partition, batch)) stream->cleaned.insert(batch.records);
+}
+
+void Ledger::note_readable(PartitionId partition, const Batch& batch) {
+  if (Stream* stream = stream_of(partition, batch)) note_passed(partition, batch, *stream);
+}
+
+void Ledger::note_uncompacted(PartitionId partition, const Batch& batch) {
+  if (Stream* stream = stream_of(partition, batch)) stream->uncompacted.insert(batch.records);
+}
+
+void Ledger::unkeep(PartitionId partition, const Batch& batch) {
+  Stream* stream = stream_of(partition, batch);
+  if (stream == nullptr) return;
+  RecordSet gone;
+  gone.insert(batch.records);
+  stream->kept = stream->kept - gone;
+  stream->uncompacted |= gone;
+}
+
+void Ledger::note_outcome(PartitionId partition, const Batch& batch, bool is_aborted) {
+  if (Stream* stream = stream_of(partition, batch))
+    (is_aborted ? stream->hidden : stream->visible).insert(batch.records);
+}
+
+void Ledger::add_aborted_reads(NodeId consumer, NodeId producer, std::int64_t count) {
+  reading_of(consumer).aborted_read += count;
+  counts_of(producer).aborted_read += count;
 }
 
 void Ledger::note_purged(PartitionId partition, const Batch& batch, Offset below) {
@@ -138,7 +175,10 @@ void Ledger::close(PartitionId partition, const CommittedLog& committed_log, Ins
       counts_of(producer).deleted += (stream.purged & stream.acked).size();
       stream.kept |= stream.purged;
     }
-    counts_of(producer).failed_but_written += (stream.failed & stream.kept).size();
+    stream.hidden = stream.hidden - stream.visible;
+    counts_of(producer).failed_but_written +=
+        ((stream.failed & stream.kept) - stream.hidden).size();
+    counts_of(producer).compacted += (stream.cleaned - stream.uncompacted - stream.hidden).size();
     count_reading(partition, producer, stream);
     // Every committed record was answered in the end, one way or the other, unless the run stalled.
     const bool all_kept = (stream.acked - stream.kept).empty() &&
@@ -165,17 +205,18 @@ void Ledger::close_reader(PartitionId partition, NodeId id, Instant now, bool ma
   std::int64_t uncharged = reader.skipped ? reader.skipped->count : 0;
   if (uncharged > 0) episodes_.push_back(*reader.skipped);
   for (const auto& [consumer, jumped] : reader.jumped) {
-    counts_of(consumer).skipped += std::min(jumped, uncharged) - jumped;
+    reading_of(consumer).skipped += std::min(jumped, uncharged) - jumped;
     uncharged -= std::min(jumped, uncharged);
   }
-  if (uncharged > 0) counts_of(reader.skipped->consumer).skipped += uncharged;
+  if (uncharged > 0) reading_of(reader.skipped->consumer).skipped += uncharged;
 
   const Client& owner = clients_[raw(id)];
   if (!owner.group || owner.commits_first || may_skip) return;
   for (const auto& [producer, stream] : book.streams) {
     const auto share = stream.shares.find(id);
     if (share == stream.shares.end()) continue;
-    const RecordSet missed = share->second.owed - share->second.consumed;
+    const RecordSet missed =
+        share->second.owed - share->second.consumed - stream.hidden - stream.aborted;
     if (missed.empty()) continue;
     findings.add({.kind = FindingKind::skipped_records,
                   .partition = partition,
@@ -218,12 +259,13 @@ void Ledger::close_backlog(PartitionId partition) {
 void Ledger::count_reading(PartitionId partition, NodeId producer, const Stream& stream) {
   RecordSet consumed;
   for (const auto& [consumer, share] : stream.shares) {
-    const std::int64_t skipped = (share.passed - share.consumed).size();
+    const std::int64_t skipped =
+        (share.passed - share.consumed - stream.hidden - stream.aborted).size();
     counts_of(producer).skipped += skipped;
     consumed |= share.consumed;
     count_skipped(partition, consumer, skipped);
   }
-  counts_of(producer).consumed_then_lost += (consumed - stream.kept).size();
+  counts_of(producer).consumed_then_lost += (consumed - stream.kept - stream.aborted).size();
 }
 
 void Ledger::count_losses(Finding finding, NodeId producer, const Stream& stream,
@@ -244,7 +286,7 @@ void Ledger::count_losses(Finding finding, NodeId producer, const Stream& stream
   RecordCounts& counts = counts_of(producer);
   RecordSet never_committed = stream.acked - stream.kept;
   for (const auto& [excuse, records] : committed) {
-    const RecordSet gone = records - stream.kept;
+    const RecordSet gone = records - stream.kept - stream.aborted;
     counts.lost += report(FindingKind::acked_loss, gone & stream.acked, excuse);
     counts.committed_lost += report(FindingKind::committed_loss, gone, excuse);
     never_committed = never_committed - gone;

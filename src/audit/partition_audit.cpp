@@ -35,7 +35,13 @@ void PartitionAudit::set_settings(const observer::DurabilitySettings& settings) 
     promised_min_isr_ = min_isr_;
     for (Replica& each : replicas_) each.left_as_suspect = false;
   }
-  ever_exceeded_budget_ = ever_exceeded_budget_ || exceeds_budget();
+  check_budget();
+}
+
+void PartitionAudit::check_budget() {
+  if (ever_exceeded_budget_ || !exceeds_budget()) return;
+  ever_exceeded_budget_ = true;
+  past_excuse_ = judge();
 }
 
 PartitionAudit::Replica& PartitionAudit::replica(NodeId broker) {
@@ -85,7 +91,7 @@ void PartitionAudit::note_process_ended(NodeId broker) {
 
 void PartitionAudit::suspect(NodeId broker) {
   replica(broker).suspect = true;
-  ever_exceeded_budget_ = ever_exceeded_budget_ || exceeds_budget();
+  check_budget();
 }
 
 void PartitionAudit::cover(Excuse excuse) {
@@ -257,6 +263,7 @@ void PartitionAudit::break_committed_log(AuditContext& context, Replica& leader,
   }
   const Offset kept = std::min(leader.matched, resume);
   committed_.cut(leader.matched, resume, cause);
+  rewind_contents(context, resume, cause.excuse);
   check_backlog(context, stored, cause.excuse);
   inherited_.clear();
   // A leader whose restart no controller saw breaks the committed log within its own epoch. What it
@@ -358,8 +365,10 @@ void PartitionAudit::note(AuditContext& context, NodeId broker, const LogStartMo
   while (!committed_.batches().empty() &&
          committed_.batches().front().batch.end_offset() <= below) {
     context.ledger.keep_expired(id_, committed_.batches().front().batch);
+    read_contents(context, committed_.batches().front().batch, false);
     committed_.expire_first();
   }
+  expire_contents(context, moved.log_start);
   // Retention can also strand a replica after the break, while it has yet to hear of that.
   if (const CommittedLog::Break* last = committed_.last_break()) {
     update_match(context, mover);

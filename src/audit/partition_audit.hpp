@@ -4,8 +4,11 @@
 #include <memory>
 #include <span>
 
+#include "audit/key_book.hpp"
 #include "audit/ledger.hpp"
+#include "audit/outcomes.hpp"
 #include "audit/permits.hpp"
+#include "audit/transaction_audit.hpp"
 
 namespace highwater::audit {
 
@@ -16,6 +19,7 @@ struct AuditContext {
   const StoredFiles& stored_files;
   Ledger& ledger;
   Findings& findings;
+  TransactionAudit& transactions;
   Excuse metadata_loss;  // see permits::ControllerStorage
 };
 
@@ -47,6 +51,10 @@ class PartitionAudit {
   }
   [[nodiscard]] bool is_suspect(NodeId broker) const;
   [[nodiscard]] bool ever_exceeded_budget() const { return ever_exceeded_budget_; }
+  // What has covered a loss here, or could have. Transactions are no more durable than their logs.
+  [[nodiscard]] Excuse past_excuse() const { return past_excuse_; }
+  // Of a closed partition: the offsets that some cleaner may have removed.
+  [[nodiscard]] RecordSet compactable_offsets() const;
 
   // Lost metadata has done harm.
   void cover(Excuse excuse);
@@ -58,6 +66,7 @@ class PartitionAudit {
   void note(AuditContext& context, NodeId broker, const HighWatermarkMoved& moved);
   void note(AuditContext& context, NodeId broker, const LogCut& cut);
   void note(AuditContext& context, NodeId broker, const LogStartMoved& moved);
+  void note(AuditContext& context, NodeId broker, const LogCleaned& cleaned);
   void note(AuditContext& context, NodeId broker, const LatestOffsetAnswered& answer);
 
   // Whether the broker runs under its registered epoch.
@@ -87,7 +96,7 @@ class PartitionAudit {
     forgotten,  // the metadata no longer has it
   };
   // Reads the final log, and counts what is missing from it.
-  void close(AuditContext& context, Ending ending, bool holds_groups);
+  void close(AuditContext& context, Ending ending, const Names& names);
 
  private:
   struct Replica {
@@ -148,6 +157,7 @@ class PartitionAudit {
     return replica.excuse() ? replica.excuse() : judge();
   }
   void report(AuditContext& context, FindingKind kind, Excuse excuse, const Replica& replica) const;
+  void check_budget();
   const log::StoredLog* update_match(const AuditContext& context, Replica& replica) const;
   [[nodiscard]] bool is_whole() const;
   void check_member(AuditContext& context, Replica& replica);
@@ -168,6 +178,15 @@ class PartitionAudit {
   void report_lost_writes(AuditContext& context, const log::StoredLog* final_log,
                           Excuse otherwise) const;
 
+  // In partition_contents.cpp.
+  void read_contents(AuditContext& context, const Batch& batch, bool is_kept);
+  void expire_contents(AuditContext& context, Offset log_start);
+  void rewind_contents(AuditContext& context, Offset resume, Excuse excuse);
+  void close_contents(AuditContext& context, const log::StoredLog* final_log, Ending ending);
+  void check_keys(AuditContext& context, const Replica& replica, const log::StoredLog& stored,
+                  bool is_final);
+  void write_off(AuditContext& context, const Batch& batch, Excuse excuse);
+
   PartitionId id_;
   std::shared_ptr<const PartitionState> state_;  // as the controller has committed it
   std::int32_t min_isr_ = 1;
@@ -185,6 +204,12 @@ class PartitionAudit {
   permits::Cover cover_;
   LeaderEpoch highest_epoch_{};
   bool ever_exceeded_budget_ = false;
+  Excuse past_excuse_;
+  // Of the batches that have left the committed log, by retention or for the cleaner.
+  Outcomes outcomes_;
+  std::optional<KeyBook> keys_;  // from the first cleaning on
+  Offset expired_below_;
+  Offset cleaned_below_;
   // What is left of the records that it had at time 0.
   Offset backlog_start_;
   Offset backlog_end_;

@@ -56,7 +56,7 @@ void PartitionAudit::check_final_agreement(AuditContext& context,
   }
 }
 
-void PartitionAudit::close(AuditContext& context, Ending ending, bool holds_groups) {
+void PartitionAudit::close(AuditContext& context, Ending ending, const Names& names) {
   const log::StoredLog* kept = final_log(context, ending);
   if (ending == Ending::settled) check_final_agreement(context, kept);
   // Below the committed log's start lies what has been counted as expired, and what a break has
@@ -68,20 +68,23 @@ void PartitionAudit::close(AuditContext& context, Ending ending, bool holds_grou
   for_each_batch(kept, committed_.start(), no_end, [&](const Batch& batch) {
     context.ledger.keep_final(id_, batch, context.now, context.metadata_loss, context.findings);
   });
+  close_contents(context, kept, ending);
   const Excuse excuse = ending == Ending::forgotten ? context.metadata_loss : judge();
   check_backlog(context, kept, excuse);
   context.ledger.close(id_, committed_, context.now, {excuse, context.metadata_loss},
                        context.findings);
-  if (holds_groups) report_lost_writes(context, kept, excuse);
+  if (names.is_internal(state_->topic)) report_lost_writes(context, kept, excuse);
 }
 
-// The records of __consumer_offsets are outside the ledger.
+// The records of the internal topics are outside the ledger.
 void PartitionAudit::report_lost_writes(AuditContext& context, const log::StoredLog* final_log,
                                         Excuse otherwise) const {
+  const bool holds_groups = state_->topic == context.observer.setup().names->offsets_topic;
   std::set<std::pair<NodeId, std::int64_t>> reported;
   const auto check = [&](const Batch& batch, Excuse excuse) {
     const Records& records = batch.records;
-    if (holds(final_log, batch) || !reported.emplace(records.producer, records.first).second)
+    if (batch.is_marker() || holds(final_log, batch) ||
+        !reported.emplace(records.producer, records.first).second)
       return;
     context.findings.add({.kind = FindingKind::committed_loss,
                           .partition = id_,
@@ -89,7 +92,9 @@ void PartitionAudit::report_lost_writes(AuditContext& context, const log::Stored
                           .count = records.count,
                           .at = context.now,
                           .record = Records{records.producer, 1, records.first},
-                          .group = context.stored_files.payload_of(batch).group});
+                          .group = holds_groups
+                                       ? std::optional{context.stored_files.payload_of(batch).group}
+                                       : std::nullopt});
   };
   for (const DroppedBatch& each : committed_.dropped()) {
     if (!each.has_expired) check(each.batch, each.excuse);

@@ -38,10 +38,14 @@ void PartitionAudit::note_deletion(AuditContext& context) {
       for_each_batch(context.stored_files.stored_log(each.node, id_), each.matched,
                      Offset{unlimited}, [&](const Batch& batch) { note_leftover(context, batch); });
   }
+  for (const auto& [producer, batches] : outcomes_.open()) {
+    for (const Batch& batch : batches) context.ledger.note_deleted(id_, batch, false);
+  }
   context.ledger.begin_anew(id_);
   PartitionAudit later{id_};
   later.committed_ = committed_.successor();
   later.ever_exceeded_budget_ = ever_exceeded_budget_;
+  later.past_excuse_ = past_excuse_;
   later.was_deleted_ = true;
   *this = std::move(later);
 }

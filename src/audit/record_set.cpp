@@ -52,4 +52,12 @@ RecordSet& RecordSet::operator|=(const RecordSet& other) {
   return *this;
 }
 
+RecordSet RecordSet::within(std::int64_t first, std::int64_t end) const {
+  RecordSet part;
+  for (auto run = std::ranges::upper_bound(runs_, first, {}, &Run::end);
+       run != runs_.end() && run->first < end; ++run)
+    part.insert(std::max(run->first, first), std::min(run->end, end));
+  return part;
+}
+
 }  // namespace highwater::audit

@@ -24,6 +24,8 @@ class RecordSet {
   [[nodiscard]] bool empty() const { return runs_.empty(); }
   [[nodiscard]] std::int64_t size() const;
   [[nodiscard]] bool overlaps(std::int64_t first, std::int64_t end) const;
+  // Those of them between these two.
+  [[nodiscard]] RecordSet within(std::int64_t first, std::int64_t end) const;
   [[nodiscard]] std::int64_t front() const { return runs_.front().first; }
   // One past the highest number, or zero.
   [[nodiscard]] std::int64_t end() const { return empty() ? 0 : runs_.back().end; }

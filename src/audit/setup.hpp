@@ -12,6 +12,10 @@ struct AuditSetup {
     GroupId group{};
     bool commits_first = false;  // before it processes, so it may skip records
   };
+  struct Processor {
+    GroupId group{};
+    bool is_transactional = false;
+  };
 
   observer::ObserverSetup cluster;
   bool controller_writes_isrs = true;  // if not, leaders write them to ZooKeeper themselves
@@ -20,7 +24,10 @@ struct AuditSetup {
   std::size_t node_count = 0;
   boost::container::flat_map<NodeId, Acks> mirrors;
   boost::container::flat_map<TopicId, std::int64_t>
-      backlogs;  // the records in each partition at time 0
+      backlogs;                                      // the records in each partition at time 0
+  boost::container::flat_set<NodeId> transactional;  // producers
+  boost::container::flat_set<NodeId> reading_committed;
+  boost::container::flat_map<NodeId, Processor> processors;  // which are producers and members too
 };
 
 }  // namespace highwater::audit

@@ -97,6 +97,19 @@ void shorten(Story& story) {
   story.assign(latest_first.rbegin(), latest_first.rend());
 }
 
+// Such a finding is made at the end, and settled by the time of the record's last moment.
+Story of_contents(const Story& own, const Story& asides, Story background, Instant end) {
+  Story told;
+  std::ranges::merge(asides, own, std::back_inserter(told), {}, &Moment::at, &Moment::at);
+  if (!told.empty())
+    std::erase_if(background, [&](const Moment& moment) { return moment.at > told.back().at; });
+  shorten(background);
+  Story story;
+  std::ranges::merge(background, told, std::back_inserter(story), {}, &Moment::at, &Moment::at);
+  story.push_back({.at = end, .what = Detected{}});
+  return story;
+}
+
 }  // namespace
 
 Storyteller::Storyteller(const AuditSetup& audit_setup, const std::vector<Finding>& findings,
@@ -115,12 +128,15 @@ Storyteller::Storyteller(const AuditSetup& audit_setup, const std::vector<Findin
     }
     if (finding.mirror) thread.cast.push_back(*finding.mirror);
     if (is_across_clusters(finding)) threads_across_.push_back(threads_.size());
+    if (is_of_contents(finding)) threads_of_contents_.push_back(threads_.size());
     threads_.push_back(std::move(thread));
   }
 }
 
 void Storyteller::observe(const Observation& observation, const StoredFiles& stored_files) {
   for (const std::size_t index : threads_across_) follow_across(threads_[index], observation);
+  for (const std::size_t index : threads_of_contents_)
+    follow_transaction(threads_[index], observation);
   const std::optional<PartitionId> partition = partition_in(observation.fact);
   if (!partition) return;
   const auto [first, last] = threads_of_.equal_range(*partition);
@@ -154,6 +170,53 @@ void Storyteller::follow_across(Thread& thread, const Observation& observation) 
   }
 }
 
+// The markers on either side of the record, what its coordinator and its producer made of it, and
+// the passes in which the cleaner let something go.
+void Storyteller::follow_transaction(Thread& thread, const Observation& observation) {
+  const Finding& finding = thread.finding;
+  const Moment moment{observation.at, observation.node, observation.fact};
+  const auto on_append = [&](const BatchAppended& appended) {
+    const Batch& batch = appended.batch;
+    if (!appended.leads || appended.partition != finding.partition) return false;
+    if (batch.is_marker() && !thread.transaction)
+      thread.last_markers.insert_or_assign(batch.producer_id, moment);
+    if (batch.kind == Batch::Kind::transactional && !thread.transaction &&
+        batch.records.includes(*finding.record)) {
+      thread.transaction = batch.producer_id;
+      if (const auto before = thread.last_markers.extract(batch.producer_id))
+        thread.asides.insert(
+            std::ranges::upper_bound(thread.asides, before.mapped().at, {}, &Moment::at),
+            before.mapped());
+    }
+    return batch.is_marker() && batch.producer_id == thread.transaction &&
+           !std::exchange(thread.is_marked, true);
+  };
+  const auto concerns = [&](const TransactionEnded::Part& part) {
+    return part.partition == finding.partition && part.records.includes(*finding.record);
+  };
+  const bool is_told = std::visit(
+      Overloaded{
+          on_append,
+          [&](const TransactionChanged& changed) {
+            return changed.cause == TransactionChanged::Cause::request && !thread.is_marked &&
+                   changed.producer.id == thread.transaction &&
+                   changed.state != TransactionState::ongoing;
+          },
+          [&](const TransactionEnded& ended) { return std::ranges::any_of(ended.parts, concerns); },
+          [&](const LogCleaned& cleaned) {
+            return cleaned.partition == finding.partition &&
+                   cleaned.tombstones + cleaned.markers > 0 && !thread.moments.empty() &&
+                   std::ranges::none_of(thread.asides, [&](const Moment& each) {
+                     return each.node == moment.node && fact_in<LogCleaned>(each) != nullptr;
+                   });
+          },
+          [](const auto&) { return false; },
+      },
+      observation.fact);
+  if (is_told && thread.asides.size() < most_moments_before_a_breach)
+    thread.asides.push_back(moment);
+}
+
 void Storyteller::follow_record(Thread& thread, const Observation& observation,
                                 const StoredFiles& stored_files) {
   const NodeId node = observation.node;
@@ -172,14 +235,20 @@ void Storyteller::follow_record(Thread& thread, const Observation& observation,
             const auto copy = thread.copies.find(node);
             const bool passes =
                 moved.leads && copy != thread.copies.end() && copy->second < moved.high_watermark;
-            shows_copies = passes && !std::exchange(thread.committed, true);
+            shows_copies =
+                passes && !std::exchange(thread.committed, true) && !is_of_contents(thread.finding);
             return shows_copies;
           },
           [&](const RecordsAcked& acked) {
+            if (thread.transaction) return false;
             shows_copies = concerns(acked.records) && acked.base_offset && !thread.committed;
             return concerns(acked.records);
           },
-          [&](const RecordsFailed& failed) { return concerns(failed.records); },
+          [&](const RecordsFailed& failed) {
+            return concerns(failed.records) && failed.error != Error::transaction_aborted &&
+                   !thread.transaction;
+          },
+          [&](const RecordsProcessed& processed) { return concerns(processed.records); },
           [&](const RecordsConsumed& consumed) { return concerns(consumed.records); },
           [&](const RecordsMirrored& mirrored) { return concerns(mirrored.records); },
           [&](const LogStartMoved& moved) {
@@ -224,7 +293,7 @@ bool Storyteller::bears_on(const Thread& thread, const Moment& moment) const {
   const auto fact_bears = Overloaded{
       [&](const StepPlayed& step) {
         return overlaps(step.nodes, thread.cast) || overlaps(step.peers, thread.cast) ||
-               step.alters_cluster || is_across_clusters(finding);
+               step.alters_cluster || is_across_clusters(finding) || is_of_contents(finding);
       },
       [&](const ProcessEnded& ended) {
         return contains(thread.cast, moment.node) && is_own_failure(ended.reason);
@@ -238,6 +307,7 @@ bool Storyteller::bears_on(const Thread& thread, const Moment& moment) const {
       [&](const OneOf<ServerChanged, VersionRefused> auto&) {
         return contains(thread.cast, moment.node);
       },
+      [&](const TransactionChanged&) { return is_of_contents(finding); },
       [&](const MirrorEvent&) { return is_across_clusters(finding); },
       [](const ControllerActivated&) { return true; },
       [](const SettlingBegan&) { return true; },
@@ -265,8 +335,9 @@ Story Storyteller::edit(const Thread& thread, const Story& history) const {
   const Story& own = thread.moments;
   const Finding& finding = thread.finding;
   // A record that is lost while its copies remain has no last moment that would show why.
-  const bool ends_with_record =
-      !own.empty() && !is_across_clusters(finding) && (thread.copies.empty() || !is_loss(finding));
+  const bool ends_with_record = !own.empty() && !is_across_clusters(finding) &&
+                                !is_of_contents(finding) &&
+                                (thread.copies.empty() || !is_loss(finding));
   const Instant end = ends_with_record ? own.back().at : finding.at;
   Story bearing;
   std::ranges::copy_if(history, std::back_inserter(bearing),
@@ -275,6 +346,7 @@ Story Storyteller::edit(const Thread& thread, const Story& history) const {
   std::ranges::merge(bearing, thread.asides, std::back_inserter(background), {}, &Moment::at,
                      &Moment::at);
   std::erase_if(background, [&](const Moment& moment) { return moment.at > end; });
+  if (is_of_contents(finding)) return of_contents(thread.moments, thread.asides, bearing, end);
   // An ISR that has only just become full may be what broke the invariant.
   // And what a permit rests on may lie before it.
   if (!is_across_clusters(finding) &&

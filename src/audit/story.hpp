@@ -35,11 +35,15 @@ class Storyteller {
     std::map<NodeId, Offset> copies;  // where each replica has the record
     bool committed = false;
     bool copies_told = false;
+    std::optional<ProducerId> transaction;  // of the record, once it is in a log
+    bool is_marked = false;
+    std::map<ProducerId, Moment> last_markers;  // in its partition, until then
   };
 
   void follow_record(Thread& thread, const Observation& observation,
                      const StoredFiles& stored_files);
   static void follow_across(Thread& thread, const Observation& observation);
+  static void follow_transaction(Thread& thread, const Observation& observation);
   [[nodiscard]] Copies copies_of(const Thread& thread, const StoredFiles& stored_files) const;
   [[nodiscard]] bool bears_on(const Thread& thread, const Moment& moment) const;
   [[nodiscard]] Story edit(const Thread& thread, const Story& history) const;
@@ -48,6 +52,7 @@ class Storyteller {
   std::vector<Thread> threads_;
   std::multimap<PartitionId, std::size_t> threads_of_;
   std::vector<std::size_t> threads_across_;
+  std::vector<std::size_t> threads_of_contents_;
 };
 
 }  // namespace highwater::audit

@@ -3,6 +3,7 @@
 #include "kafka/log/stored_log.hpp"
 #include "kafka/protocol/group_records.hpp"
 #include "kafka/protocol/metadata.hpp"
+#include "kafka/runtime/record_keys.hpp"
 
 namespace highwater::observer {
 
@@ -25,6 +26,7 @@ class StoredFiles {
                                         Offset offset) const = 0;
   // What a batch of __consumer_offsets holds.
   [[nodiscard]] virtual const GroupWrite& payload_of(const Batch& batch) const = 0;
+  [[nodiscard]] virtual RecordKeys keys_in(PartitionId partition) const = 0;
   // Where the metadata log of a server that is down ends.
   [[nodiscard]] virtual MetadataOffset metadata_end(NodeId server) const = 0;
   // What the data tree of a ZooKeeper server means to Kafka.

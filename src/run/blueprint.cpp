@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kafka/client/partitioner.hpp"
 #include "run/node_setups.hpp"
 #include "scenario/releases.hpp"
 #include "scenario/settings.hpp"
@@ -19,6 +20,51 @@ bool commits_first(const apps::ConsumerAppSetup& app) {
          app.consumer.settings.group.commits_in_background;
 }
 
+void add_clients(audit::AuditSetup& own, const Blueprint& blueprint, SiteId site) {
+  const auto add_producer = [&](NodeId node, const ProducerSettings& settings) {
+    own.producers[node] = settings.acks;
+    if (settings.transactional_id) own.transactional.insert(node);
+  };
+  for (const NodeId node : blueprint.layout->nodes_of(NodeKind::producer))
+    add_producer(node, setup_as<apps::ProducerAppSetup>(blueprint.setup_of(node, site)).settings);
+  for (const NodeId node : blueprint.layout->nodes_of(NodeKind::consumer)) {
+    const auto& app = setup_as<apps::ConsumerAppSetup>(blueprint.setup_of(node, site));
+    if (app.consumer.group) own.members[node] = {app.consumer.group->id, commits_first(app)};
+    if (app.consumer.settings.reads_committed) own.reading_committed.insert(node);
+    if (!app.output) continue;
+    add_producer(node, app.output->settings);
+    own.processors[node] = {app.consumer.group->id, own.transactional.contains(node)};
+  }
+}
+
+// A mirror's copies would need the keys of their originals, so with several clusters no key
+// repeats.
+KeyTable keys_in(const Blueprint& blueprint) {
+  constexpr std::int64_t most_counted = 256;
+  KeyTable table;
+  if (blueprint.scenario.names_clusters()) return table;
+  for (const NodeId node : blueprint.layout->nodes_of(NodeKind::producer)) {
+    const auto& [bootstrap, workload, settings] =
+        setup_as<apps::ProducerAppSetup>(blueprint.setups[raw(node)]);
+    if (!workload.keys) continue;
+    const auto every =
+        blueprint.scenario.producers[blueprint.layout->node(node).index].tombstone_every;
+    table.producers[node] = {*workload.keys, every.value_or(unlimited),
+                             settings.partitioner_ignores_keys};
+    for (const TopicId topic : workload.topics) {
+      const Topic* existing = blueprint.layout->metadata(SiteId{})->find(topic);
+      if (existing == nullptr) continue;
+      const std::size_t partitions = table.partitions[topic] = existing->partitions.size();
+      if (*workload.keys > most_counted || partitions < 2) continue;
+      const auto [shares, is_new] =
+          table.shares.try_emplace({*workload.keys, partitions}, partitions);
+      for (std::int64_t key = 0; is_new && key < *workload.keys; ++key)
+        ++shares->second[client::partition_for_key(key, partitions)];
+    }
+  }
+  return table;
+}
+
 audit::AuditSetup audit_setup_of(const Blueprint& blueprint, SiteId site) {
   const Layout& layout = *blueprint.layout;
   const Rules rules = rules_of(blueprint.scenario, site);
@@ -29,13 +75,7 @@ audit::AuditSetup audit_setup_of(const Blueprint& blueprint, SiteId site) {
                                     .names = layout.names(site)},
                         .controller_writes_isrs = !leaders_write_isrs(blueprint.scenario, site),
                         .node_count = layout.nodes().size()};
-  for (const NodeId node : layout.nodes_of(NodeKind::producer))
-    own.producers[node] =
-        setup_as<apps::ProducerAppSetup>(blueprint.setup_of(node, site)).settings.acks;
-  for (const NodeId node : layout.nodes_of(NodeKind::consumer)) {
-    const auto& app = setup_as<apps::ConsumerAppSetup>(blueprint.setup_of(node, site));
-    if (app.consumer.group) own.members[node] = {app.consumer.group->id, commits_first(app)};
-  }
+  add_clients(own, blueprint, site);
   for (const NodeId node : layout.nodes_of(NodeKind::mirror))
     own.mirrors[node] = setup_as<mirror::MirrorSetup>(blueprint.setups[raw(node)]).producer.acks;
   for (const NodeId node : layout.nodes_of(NodeKind::server)) {
@@ -122,6 +162,7 @@ Blueprint::Blueprint(scenario::Scenario valid_scenario) : scenario(std::move(val
     }
   }
   for (const SiteId site : layout->sites()) audit_setups.push_back(audit_setup_of(*this, site));
+  keys = std::make_shared<const KeyTable>(keys_in(*this));
   if (layout->sites().size() > 1)
     crossing_setup = std::make_shared<const audit::CrossingSetup>(crossing_setup_of(*this));
 }
@@ -130,6 +171,13 @@ const TopicList& topics_of(const NodeSetup& client) {
   if (const auto* producer = std::get_if<std::shared_ptr<const apps::ProducerAppSetup>>(&client))
     return (*producer)->workload.topics;
   return setup_as<apps::ConsumerAppSetup>(client).consumer.topics;
+}
+
+const ProducerSettings* producer_settings_in(const NodeSetup& setup) {
+  if (const auto* producer = std::get_if<std::shared_ptr<const apps::ProducerAppSetup>>(&setup))
+    return &(*producer)->settings;
+  const auto* consumer = std::get_if<std::shared_ptr<const apps::ConsumerAppSetup>>(&setup);
+  return consumer != nullptr && (*consumer)->output ? &(*consumer)->output->settings : nullptr;
 }
 
 }  // namespace highwater::cluster

@@ -35,11 +35,15 @@ struct Blueprint {
   std::vector<audit::AuditSetup> audit_setups;                  // by site
   std::shared_ptr<const audit::CrossingSetup> crossing_setup;   // null with one cluster
   std::shared_ptr<const std::vector<std::string>>
-      client_ids;                 // by node; empty for all but applications
+      client_ids;  // by node; empty for all but applications
+  std::shared_ptr<const KeyTable> keys;
   bool has_own_releases = false;  // some server's entry names one
 };
 
 // Of a producer or a consumer.
 [[nodiscard]] const TopicList& topics_of(const NodeSetup& client);
+
+// Of a producer or a processor; null for any other node.
+[[nodiscard]] const ProducerSettings* producer_settings_in(const NodeSetup& setup);
 
 }  // namespace highwater::cluster

@@ -25,8 +25,7 @@ const PartitionState& Cluster::partition(PartitionId id) const {
 
 std::optional<BrokerId> Cluster::coordinator_of(GroupId group) const {
   const SiteId site = layout().site_of(group);
-  const auto id =
-      broker::offsets_partition_of(group, *layout().names(site), observer(site).metadata());
+  const auto id = broker::partition_of(group, *layout().names(site), observer(site).metadata());
   return id ? partition(*id).leader : std::nullopt;
 }
 

@@ -14,6 +14,11 @@ template <class Observed>
 bool is_notable(const Observed& fact) {
   if constexpr (std::is_same_v<Observed, ProcessStarted>) {
     return fact.by_supervisor;
+  } else if constexpr (std::is_same_v<Observed, TransactionChanged>) {
+    const bool is_prepared = fact.state == TransactionState::prepare_commit ||
+                             fact.state == TransactionState::prepare_abort;
+    return fact.cause != TransactionChanged::Cause::request &&
+           (is_prepared || fact.state == TransactionState::dead);
   } else if constexpr (std::is_same_v<Observed, PositionMoved>) {
     return fact.cause != PositionMoved::Cause::first_position &&
            fact.cause != PositionMoved::Cause::committed;
@@ -51,6 +56,15 @@ void EventLog::note(const Observation& observation, const Layout& layout) {
             if (fact.by_message_lag) shrinking_by_message_lag_.insert(fact.partition);
           },
           [&](const VersionRefused&) { note_repeating(observation, Error::unsupported_version); },
+          [&](const TransactionEnded& ended) {
+            if (ended.error != Error::none) note_repeating(observation, Error::transaction_aborted);
+          },
+          [&](const LogCleaned& cleaned) {
+            if (cleaned.removed > 0 &&
+                cleaned_.emplace(observation.node, cleaned.partition, cleaned.tombstones > 0)
+                    .second)
+              keep();
+          },
           [&](const ProducerEpochBumped&) { note_repeating(observation, Error::none); },
           [&](const ControllerActivated& fact) {
             // In ZooKeeper mode one that has been deposed meanwhile can be the later to finish

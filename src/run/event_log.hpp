@@ -57,6 +57,8 @@ class EventLog {
   std::map<std::pair<NodeId, Error>, std::size_t> latest_run_;
   std::map<std::pair<NodeId, PartitionId>, std::size_t> latest_cut_;
   std::vector<Site> sites_;
+  // Only a replica's first cleaning is told, and the first that takes a tombstone.
+  std::set<std::tuple<NodeId, PartitionId, bool>> cleaned_;
   std::set<PartitionId> shrinking_by_message_lag_;  // as their leaders last proposed
 
   std::set<NodeId> has_led_;  // the running processes that have been the active controller

@@ -37,6 +37,8 @@ Found field_of(const PartitionStatus& partition, const Check& check) {
     case Field::under_min_isr_ms: return partition.under_min_isr;
     case Field::unwritable_ms: return partition.unwritable;
     case Field::unreadable_ms: return partition.unreadable;
+    case Field::last_stable_offset:
+      return partition.last_stable_offset ? Found{partition.last_stable_offset->value} : Found{};
     default: HW_UNREACHABLE();
   }
 }
@@ -96,6 +98,9 @@ Found field_of(const Result& result, const Check& check) {
     case Field::mirror_duplicated: return totals.duplicated;
     case Field::left_behind: return totals.left_behind;
     case Field::reread: return totals.reread;
+    case Field::processed: return result.processor_totals().processed;
+    case Field::processor_duplicated: return result.processor_totals().duplicated;
+    case Field::processor_missing: return result.processor_totals().missing;
     case Field::recovery_ms: return totals.recovery ? Found{*totals.recovery} : Found{};
     default: return field_of(result.records, check);
   }

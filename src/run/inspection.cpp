@@ -39,9 +39,9 @@ std::string_view why_down(const Cluster& cluster, NodeId id) {
   static constexpr auto by_exit = std::to_array<std::string_view>(
       {"stopped", "crashed", "powered off", "disk failure", "registration timeout",
        "metadata fault", "client error", "ZooKeeper unreachable", "already registered",
-       "ahead of its leader", "displaced", "disk full", "unsupported features",
-       "unknown protocol"});
-  static_assert(by_exit.size() == raw(ExitReason::unknown_protocol) + 1);
+       "ahead of its leader", "displaced", "disk full", "unsupported features", "unknown protocol",
+       "fenced"});
+  static_assert(by_exit.size() == raw(ExitReason::fenced) + 1);
   if (const auto held = cluster.faults.held_down(id)) return by_hold.at(raw(*held));
   const std::optional<ExitReason> exit = cluster.nodes.last_exit(id);
   return exit ? by_exit.at(raw(*exit)) : "not started";
@@ -65,14 +65,19 @@ void add_times(PartitionStatus& status, const std::vector<Change>& history, std:
   }
 }
 
-// The probe's writes are outside the ledger, and no consumer's business.
-Offset end_before_probes(const Cluster& cluster, const audit::CommittedLog& committed_log) {
+// The probe's writes are outside the ledger, and no consumer's business. Nor is a marker any
+// record.
+std::int64_t lag_from(const Cluster& cluster, const audit::CommittedLog& committed_log,
+                      Offset position) {
   const log::BatchList& batches = committed_log.batches();
   std::size_t count = batches.size();
-  while (count > 0 &&
-         cluster.layout().node(batches[count - 1].batch.records.producer).kind == NodeKind::probe)
-    --count;
-  return count > 0 ? batches[count - 1].batch.end_offset() : committed_log.start();
+  const auto is_filler = [&](const Batch& batch) {
+    return batch.is_marker() ||
+           cluster.layout().node(batch.records.producer).kind == NodeKind::probe;
+  };
+  while (count > 0 && is_filler(batches[count - 1].batch)) --count;
+  return std::max<std::int64_t>(
+      (count > 0 ? batches[count - 1].batch.end_offset() : committed_log.start()) - position, 0);
 }
 
 }  // namespace
@@ -92,8 +97,10 @@ PartitionStatus inspect_partition(const Cluster& cluster, PartitionId id) {
     const log::StoredLog* stored = cluster.nodes.stored_log(node, id);
     status.log_ends[broker] = stored != nullptr ? stored->end_offset() : Offset{};
     status.high_watermarks[broker] = observer.high_watermark_on(node, id);
-    if (broker == status.state->leader)
-      status.high_watermark = observer.high_watermark_on(node, id);
+    if (broker != status.state->leader) continue;
+    status.high_watermark = observer.high_watermark_on(node, id);
+    if (const log::Log* log = cluster.nodes.open_log(node, id))
+      status.last_stable_offset = log->last_stable_offset();
   }
   add_times(status, cluster.event_log.history(id), observer.min_isr(id), cluster.now());
   status.unwritable = outages.unwritable(id, cluster.now());
@@ -130,6 +137,7 @@ ConsumerStatus inspect_consumer(const Cluster& cluster, NodeId id) {
   ConsumerStatus status{.id = id, .account = cluster.account(id)};
   const NodeInfo& node = cluster.layout().node(id);
   const auto* process = cluster.nodes.find<apps::ConsumerApp>(id);
+  if (node.is_processor) status.account.records = ledger.reading(id);
   std::vector<PartitionId> owed;
   if (!node.group) {
     owed = partitions_of(cluster, id);
@@ -139,8 +147,11 @@ ConsumerStatus inspect_consumer(const Cluster& cluster, NodeId id) {
   }
   for (const PartitionId partition : owed) {
     const audit::CommittedLog& log = cluster.committed_log(partition);
-    const Offset position = ledger.position(id, partition).value_or(log.start());
-    status.lag += std::max<std::int64_t>(end_before_probes(cluster, log) - position, 0);
+    Offset position = ledger.position(id, partition).value_or(log.start());
+    // Only the consumer knows that it has passed what is aborted.
+    if (process != nullptr && process->is_idle() && cluster.layout().names()->transaction_topic)
+      position = std::max(position, process->consumer().position(partition).value_or(position));
+    status.lag += lag_from(cluster, log, position);
   }
   if (process != nullptr) status.assignment = std::move(owed);
   return status;
@@ -153,11 +164,17 @@ audit::MirrorAccount inspect_mirror(const Cluster& cluster, NodeId id) {
 void inspect_clients(const Cluster& cluster, ClusterStatus& status) {
   status.producers.clear();
   status.consumers.clear();
+  status.processors.clear();
   for (const NodeId id : cluster.layout().nodes_of(NodeKind::producer)) {
     status.producers.push_back(inspect_producer(cluster, id));
   }
   for (const NodeId id : cluster.layout().nodes_of(NodeKind::consumer)) {
-    status.consumers.push_back(inspect_consumer(cluster, id));
+    if (cluster.layout().node(id).is_processor) {
+      status.processors.push_back({inspect_consumer(cluster, id), cluster.counts(id),
+                                   cluster.audit().processors().counts(id)});
+    } else {
+      status.consumers.push_back(inspect_consumer(cluster, id));
+    }
   }
 }
 

@@ -3,6 +3,7 @@
 #include "kafka/config/config_view.hpp"
 #include "kafka/config/keys.hpp"
 #include "kafka/controller/placement.hpp"
+#include "scenario/config_edits.hpp"
 #include "scenario/releases.hpp"
 #include "scenario/settings.hpp"
 #include "scenario/sites.hpp"
@@ -163,6 +164,7 @@ void Layout::add_applications(const scenario::Scenario& scenario,
     add_client(scenario.producers[index], NodeKind::producer, index);
   for (std::size_t index = 0; index < scenario.consumers.size(); ++index) {
     NodeInfo& node = nodes_[raw(add_client(scenario.consumers[index], NodeKind::consumer, index))];
+    node.is_processor = scenario.consumers[index].output.has_value();
     if (const auto group = group_of(scenario.consumers[index]))
       node.group = group_named(scenario::qualified(name_of(node.site), *group));
   }
@@ -274,7 +276,12 @@ MetadataImage Layout::first_metadata(const scenario::Scenario& scenario,
   for (const scenario::Topic& topic : inventory.first_topics) {
     const TopicId id = topic_named(topic.name);
     if (site_of(id) != site) continue;
-    add_topic(image, id, names()->of(id), topic.config,
+    Config config;
+    if (names(site)->is_internal(id))
+      config = internal_topic_config(names()->of(id).name,
+                                     settings_of(scenario, node(brokers(site).begin()->second)));
+    scenario::put_entries(config, topic.config);
+    add_topic(image, id, names()->of(id), config,
               assign(topic, registrations, rules, placement.stream(topic.name)));
   }
   if (rules.directory_ids && cluster.disk.volumes > 1)

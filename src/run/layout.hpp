@@ -32,7 +32,8 @@ struct NodeInfo {
   std::size_t index = 0;
   bool added = false;  // it is not there until its step
   std::optional<GroupId> group;
-  SiteId site{};  // where it begins, as are its rack and its group
+  SiteId site{};              // where it begins, as are its rack and its group
+  bool is_processor = false;  // a consumer that produces too
 
   // Whether a timeline can name it.
   [[nodiscard]] bool has_name() const { return kind != NodeKind::admin && kind != NodeKind::probe; }

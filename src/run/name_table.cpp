@@ -7,7 +7,7 @@ NameTable::NameTable(const scenario::Scenario& scenario, const scenario::Invento
   const auto bare = [&](const std::string& name) {
     return scenario.names_clusters() ? std::string{scenario::bare_name(name)} : name;
   };
-  Names names;
+  Names names{.transactional_ids = inventory.transactional_ids};
   for (const std::string& group : inventory.groups) {
     names.groups.push_back(bare(group));
     groups_.push_back(
@@ -30,6 +30,8 @@ NameTable::NameTable(const scenario::Scenario& scenario, const scenario::Invento
   for (const SiteId site : scenario.sites()) {
     const std::string offsets = scenario::qualified(scenario.at(site).name, offsets_topic_name);
     names.offsets_topic = has_topic(offsets) ? std::optional{topic_named(offsets)} : std::nullopt;
+    if (has_topic(std::string{transaction_topic_name}))
+      names.transaction_topic = topic_named(std::string{transaction_topic_name});
     names_.push_back(std::make_shared<const Names>(names));
   }
 }

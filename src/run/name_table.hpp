@@ -29,9 +29,9 @@ class NameTable {
   [[nodiscard]] SiteId site_of(TopicId topic) const { return topics_[raw(topic)].site; }
   [[nodiscard]] SiteId site_of(PartitionId partition) const { return site_of(topic_of(partition)); }
   [[nodiscard]] SiteId site_of(GroupId group) const { return groups_[raw(group)].site; }
-  // Of __consumer_offsets.
+  // Of __consumer_offsets or __transaction_state.
   [[nodiscard]] bool is_internal(PartitionId partition) const {
-    return topic_of(partition) == names(site_of(partition))->offsets_topic;
+    return names(site_of(partition))->is_internal(topic_of(partition));
   }
   // MirrorMaker's own, which no application uses.
   [[nodiscard]] bool is_bookkeeping(PartitionId partition) const {

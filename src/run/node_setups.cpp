@@ -119,6 +119,8 @@ NodeSetup SetupMaker::server_setup(const NodeInfo& node) {
 NodeSetup SetupMaker::producer_setup(const scenario::Producer& producer,
                                      const scenario::Scenario& servers) const {
   const Duration until = std::min(producer.until.value_or(forever), servers.duration);
+  const scenario::TransactionShape transaction =
+      producer.transaction.value_or(scenario::TransactionShape{});
   return std::make_shared<const apps::ProducerAppSetup>(apps::ProducerAppSetup{
       .bootstrap = bootstrap_list(*layout_, site_, producer),
       .workload = {.topics = topic_ids(producer.topics),
@@ -131,8 +133,28 @@ NodeSetup SetupMaker::producer_setup(const scenario::Producer& producer,
                    .sync = producer.sync,
                    .keys = producer.keys,
                    .partition = producer.partition,
-                   .may_create_topics = true},
-      .settings = settings_of(servers, producer)});
+                   .may_create_topics = true,
+                   .records_per_transaction = transaction.records,
+                   .abort_every = transaction.abort_every.value_or(unlimited)},
+      .settings = producer_settings(producer, servers)});
+}
+
+ProducerSettings SetupMaker::producer_settings(const scenario::Producer& producer,
+                                               const scenario::Scenario& servers) const {
+  ProducerSettings settings = settings_of(servers, producer);
+  const std::vector<std::string>& ids = inventory_->transactional_ids;
+  const auto id = std::ranges::find(ids, transactional_id_of(producer));
+  if (id != ids.end() && settings.idempotent)
+    settings.transactional_id = static_cast<TransactionalId>(id - ids.begin());
+  return settings;
+}
+
+apps::OutputSetup SetupMaker::output_setup(const scenario::Producer& producer) const {
+  apps::OutputSetup setup{bootstrap_list(*layout_, site_, producer),
+                          layout_->topic_named(producer.topics[0]), producer.record_size,
+                          producer_settings(producer, servers_), layout_->probe(site_)};
+  setup.settings.has_callbacks = true;
+  return setup;
 }
 
 client::GroupSetup SetupMaker::group_setup(const scenario::Consumer& consumer) const {
@@ -156,6 +178,7 @@ NodeSetup SetupMaker::consumer_setup(const scenario::Consumer& consumer) const {
                                .manual_commit = manual_commit_of(consumer)};
   if (site_of(*scenario_, consumer) != site_) setup.consumer.settings.allow_auto_create = false;
   if (group_of(consumer)) setup.consumer.group = group_setup(consumer);
+  if (consumer.output) setup.output = output_setup(producer_of(consumer));
   return std::make_shared<const apps::ConsumerAppSetup>(std::move(setup));
 }
 
@@ -164,7 +187,7 @@ NodeSetup SetupMaker::probe_setup() const {
   scenario::Producer probe;
   const Names& names = *layout_->names(site_);
   for (TopicId id{}; raw(id) < names.topics.size(); id = next(id)) {
-    if (layout_->site_of(id) == site_ && id != names.offsets_topic)
+    if (layout_->site_of(id) == site_ && !names.is_internal(id))
       probe.topics.push_back(layout_->name_of(id));
   }
   probe.records_per_million_seconds = 0;

@@ -22,6 +22,9 @@ class SetupMaker {
                                          const scenario::Scenario& servers) const;
   [[nodiscard]] NodeSetup consumer_setup(const scenario::Consumer& consumer) const;
   [[nodiscard]] NodeSetup probe_setup() const;
+  [[nodiscard]] ProducerSettings producer_settings(const scenario::Producer& producer,
+                                                   const scenario::Scenario& servers) const;
+  [[nodiscard]] apps::OutputSetup output_setup(const scenario::Producer& producer) const;
   [[nodiscard]] client::GroupSetup group_setup(const scenario::Consumer& consumer) const;
   template <class Client>
   [[nodiscard]] Client moved_here(Client client) const;

@@ -53,7 +53,8 @@ sim::Location link_end(const Blueprint& blueprint, const std::string& name) {
 Nodes::Nodes(std::shared_ptr<const Blueprint> blueprint)
     : blueprint_(std::move(blueprint)),
       environment_{.world = {blueprint_->scenario.seed, blueprint_->scenario.cluster.network},
-                   .sites = {}},
+                   .sites = {},
+                   .keys = blueprint_->keys},
       hosts_(layout().nodes().size()) {
   lay_network();
   for (const SiteId site : layout().sites()) {
@@ -204,7 +205,8 @@ void Nodes::start(NodeId node, bool by_supervisor) {
             process.emplace<apps::ProducerApp>(setup, std::move(left.progress)).start(context);
           },
           [&](const std::shared_ptr<const apps::ConsumerAppSetup>& setup) {
-            process.emplace<apps::ConsumerApp>(setup).start(context);
+            process.emplace<apps::ConsumerApp>(setup, std::move(left.progress.records))
+                .start(context);
           },
           [&](const std::shared_ptr<const client::AdminSetup>& setup) {
             process.emplace<client::Admin>(setup);
@@ -241,6 +243,8 @@ void Nodes::end_process(NodeId node, ExitReason reason) {
   } else if (auto* producer = std::get_if<apps::ProducerApp>(&host.process)) {
     producer->abandon(context);
     left.progress = producer->progress();
+  } else if (auto* consumer = std::get_if<apps::ConsumerApp>(&host.process)) {
+    left.progress.records = consumer->abandon(context);
   } else if (auto* mirror = std::get_if<mirror::MirrorApp>(&host.process)) {
     mirror->abandon(context);
     left.mirror_progress = mirror->progress();
@@ -322,6 +326,13 @@ const log::StoredLog* Nodes::deleted_log(NodeId broker, PartitionId partition) c
 const log::StoredLog* Nodes::any_log(NodeId broker, PartitionId partition) const {
   if (const auto* server = find<broker::Server>(broker)) return server->stored_log(partition);
   return find<Down>(broker)->disk.logs.find(partition);
+}
+
+const log::Log* Nodes::open_log(NodeId broker, PartitionId partition) const {
+  const auto* server = find<broker::Server>(broker);
+  if (server == nullptr || server->broker() == nullptr) return nullptr;
+  const replication::Partition* hosted = server->broker()->replicas().find(partition);
+  return hosted != nullptr ? &hosted->log : nullptr;
 }
 
 MetadataOffset Nodes::metadata_end(NodeId server) const {

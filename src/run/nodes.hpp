@@ -99,6 +99,11 @@ class Nodes final : public observer::StoredFiles {
   [[nodiscard]] const GroupWrite& payload_of(const Batch& batch) const override {
     return environment_.group_writes.in(batch);
   }
+  [[nodiscard]] RecordKeys keys_in(PartitionId partition) const override {
+    return environment_.keys_in(partition, layout().site_of(partition));
+  }
+  // Null unless the broker is running, and has it.
+  [[nodiscard]] const log::Log* open_log(NodeId broker, PartitionId partition) const;
   [[nodiscard]] MetadataOffset metadata_end(NodeId server) const override;
   [[nodiscard]] MetadataImage metadata_in_tree(NodeId server) const override;
 

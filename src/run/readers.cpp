@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "run/inspection.hpp"
+#include "run/open_transactions.hpp"
 
 namespace highwater::cluster {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 constexpr int most_poll_timeouts_per_member = 2;
 
 bool is_at_end(const Cluster& cluster, const apps::ConsumerApp& app, PartitionId id) {
-  return app.consumer().position(id) >= cluster.committed_log(id).end();
+  return app.consumer().position(id) >= readable_end(cluster, id, app.consumer().reads_committed());
 }
 
 // The consumers of a group, or of none, that an exception has not ended.

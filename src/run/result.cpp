@@ -23,4 +23,14 @@ CrossingTotals Result::crossing_totals() const {
   return totals;
 }
 
+audit::ProcessorCounts Result::processor_totals() const {
+  audit::ProcessorCounts totals;
+  for (const ProcessorStatus& each : status.processors) {
+    totals.processed += each.counts.processed;
+    totals.duplicated += each.counts.duplicated;
+    totals.missing += each.counts.missing;
+  }
+  return totals;
+}
+
 }  // namespace highwater::cluster

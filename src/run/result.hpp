@@ -129,6 +129,7 @@ struct Result {
   std::vector<IdleStep> idle_steps;
 
   [[nodiscard]] CrossingTotals crossing_totals() const;
+  [[nodiscard]] audit::ProcessorCounts processor_totals() const;
   [[nodiscard]] const MetadataImage& last_metadata_of(PartitionId partition) const {
     return *last_metadata[raw(layout->site_of(partition))];
   }

@@ -104,11 +104,13 @@ bool Settling::check(Cluster& cluster) {
   const Instant now = cluster.now();
   next_check_ = std::min(now + std::max(check_interval, (now - began_) / 100), deadline_);
   go_on_repairing(cluster);
-  if (!probing_ && is_ready_for_probes(cluster)) {
+  watch_transactions(cluster);
+  if (!probing_ && transactions_are_over_ && is_ready_for_probes(cluster)) {
     probing_ = true;
     for (const SiteId site : cluster.layout().sites()) send_probes(cluster, site);
   }
-  settled_ = probing_ && !contains(probed_, false) && partitions_are_whole(cluster);
+  settled_ = probing_ && transactions_are_over_ && !contains(probed_, false) &&
+             partitions_are_whole(cluster);
   if (settled_ || now >= deadline_) return true;
   if (late_ends_.empty() && deadline_ - now <= (deadline_ - began_) / 10) note_log_ends(cluster);
   cut_short_ = now - began_ >= certain_wait && cluster.nodes.world().event_count() >= last_event_;
@@ -157,6 +159,16 @@ void Settling::note(const Observation& observation, const Layout& layout) {
   }
 }
 
+void Settling::watch_transactions(const Cluster& cluster) {
+  const auto is_well = [&](PartitionId id) {
+    return is_in_sync(cluster, id, [](const log::StoredLog&) { return true; });
+  };
+  const bool can_tell = !cluster.layout().names()->transaction_topic ||
+                        std::ranges::all_of(cluster.partitions(), is_well);
+  if (!can_tell) transactions_.start_again();
+  transactions_are_over_ = can_tell && transactions_.are_over(cluster);
+}
+
 void Settling::note_log_ends(const Cluster& cluster) {
   late_ends_.resize(probed_.size());
   for (const PartitionId id : cluster.partitions()) {
@@ -178,7 +190,7 @@ bool Settling::is_only_busy(const Cluster& cluster, PartitionId id) const {
 }
 
 audit::Unsettled Settling::unsettled(const Cluster& cluster) const {
-  audit::Unsettled left;
+  audit::Unsettled left{.transactions_had_time = transactions_are_over_};
   if (settled_) return left;
   for (const PartitionId id : cluster.partitions()) {
     if (is_whole(cluster, id) && probed_[raw(id)]) continue;

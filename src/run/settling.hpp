@@ -5,6 +5,7 @@
 
 #include "run/cluster.hpp"
 #include "run/copiers.hpp"
+#include "run/open_transactions.hpp"
 #include "run/readers.hpp"
 
 namespace highwater::cluster {
@@ -34,6 +35,7 @@ class Settling {
   [[nodiscard]] bool partitions_are_whole(const Cluster& cluster);
   void send_probes(Cluster& cluster, SiteId site);
   void note_log_ends(const Cluster& cluster);
+  void watch_transactions(const Cluster& cluster);
   [[nodiscard]] bool is_only_busy(const Cluster& cluster, PartitionId id) const;
 
   Instant began_;
@@ -43,6 +45,8 @@ class Settling {
   PartitionId last_laggard_{};  // where to look first
   Copiers copiers_;
   Readers readers_;
+  OpenTransactions transactions_;
+  bool transactions_are_over_ = false;
   bool probing_ = false;
   bool settled_ = false;
   bool cut_short_ = false;

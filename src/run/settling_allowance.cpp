@@ -68,32 +68,37 @@ Duration control_patience(const membership::MemberSetup& member) {
          own.zookeeper.shutdown_attempts * own.zookeeper.shutdown_backoff;
 }
 
+Duration producer_patience(const ProducerSettings& own) {
+  return client_patience(own.client) + own.linger + std::min<Duration>(own.delivery_timeout, 10min);
+}
+
 // The timeouts that a node may have to sit through, one after another, before it is well again.
 Duration patience_of(const NodeSetup& setup) {
-  return std::visit(Overloaded{
-                        [](const broker::ServerSetup& server) {
-                          const ServerSettings& own = *server.member.settings;
-                          return server.startup_time + control_patience(server.member) +
-                                 own.replica_lag_time_max + own.replica_fetch_backoff +
-                                 own.replica_socket_timeout + own.connection.request_timeout +
-                                 own.coordinator.consumer_session_timeout;
-                        },
-                        [](const std::shared_ptr<const apps::ProducerAppSetup>& producer) {
-                          const ProducerSettings& own = producer->settings;
-                          return client_patience(own.client) + own.linger +
-                                 std::min<Duration>(own.delivery_timeout, 10min);
-                        },
-                        [](const std::shared_ptr<const apps::ConsumerAppSetup>& app) {
-                          return consumer_patience(app->consumer);
-                        },
-                        [](const std::shared_ptr<const client::AdminSetup>& admin) {
-                          return admin->settings.api_timeout;
-                        },
-                        [](const std::shared_ptr<const mirror::MirrorSetup>& mirror) {
-                          return mirror_patience(*mirror);
-                        },
-                    },
-                    setup);
+  return std::visit(
+      Overloaded{
+          [](const broker::ServerSetup& server) {
+            const ServerSettings& own = *server.member.settings;
+            return server.startup_time + control_patience(server.member) +
+                   own.replica_lag_time_max + own.replica_fetch_backoff +
+                   own.replica_socket_timeout + own.connection.request_timeout +
+                   own.coordinator.consumer_session_timeout;
+          },
+          [](const std::shared_ptr<const apps::ProducerAppSetup>& producer) {
+            const ProducerSettings& own = producer->settings;
+            return producer_patience(own);
+          },
+          [](const std::shared_ptr<const apps::ConsumerAppSetup>& app) {
+            return consumer_patience(app->consumer) +
+                   (app->output ? producer_patience(app->output->settings) : Duration{});
+          },
+          [](const std::shared_ptr<const client::AdminSetup>& admin) {
+            return admin->settings.api_timeout;
+          },
+          [](const std::shared_ptr<const mirror::MirrorSetup>& mirror) {
+            return mirror_patience(*mirror);
+          },
+      },
+      setup);
 }
 
 Duration times(Duration each, std::int64_t count) {
@@ -172,8 +177,27 @@ Duration settling_allowance(const Cluster& cluster) {
     longest = std::max(longest, patience_of(setup));
   }
   return std::min(retransmission_allowance + 2 * (servers + clients) + backlog_allowance(cluster) +
-                      discovery_allowance(cluster),
+                      discovery_allowance(cluster) + 2 * transaction_allowance(cluster),
                   longest_settling);
+}
+
+// Its timeout, the coordinator's next look, and a request for markers that has to time out.
+Duration transaction_allowance(const Cluster& cluster) {
+  if (!cluster.layout().names()->transaction_topic) return {};
+  Duration timeout{};
+  Duration ending{};
+  for (NodeId node{}; raw(node) < cluster.layout().nodes().size(); node = next(node)) {
+    const NodeSetup& setup = cluster.nodes.setup_of(node);
+    if (const auto* server = std::get_if<broker::ServerSetup>(&setup)) {
+      const ServerSettings& own = *server->member.settings;
+      ending = std::max(
+          ending, own.transactions.timeout_check_interval + 3 * own.connection.request_timeout);
+    } else if (const ProducerSettings* own = producer_settings_in(setup);
+               own != nullptr && own->transactional_id) {
+      timeout = std::max(timeout, own->transaction_timeout);
+    }
+  }
+  return std::min<Duration>(timeout + ending, 1h);
 }
 
 }  // namespace highwater::cluster

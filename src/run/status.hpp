@@ -35,6 +35,7 @@ struct PartitionStatus {
   Duration unwritable{};  // whatever the controller believed
   Duration unreadable{};
   std::vector<Change> history;
+  std::optional<Offset> last_stable_offset;  // the leader's
 };
 
 enum class NodeState : std::uint8_t { starting, running, paused, stopping, down };
@@ -68,6 +69,12 @@ struct ConsumerStatus {
   std::optional<Generation> generation;
 };
 
+struct ProcessorStatus {
+  ConsumerStatus consumer;
+  audit::RecordCounts output;
+  audit::ProcessorCounts counts;  // known only after settling
+};
+
 // A group as __consumer_offsets has committed it, but for its state, which is its coordinator's.
 struct GroupStatus {
   GroupId id{};
@@ -93,6 +100,7 @@ struct ClusterStatus {
       groups;  // on a cluster where none of its members began, once it has offsets
   std::vector<audit::MirrorAccount> mirrors;
   std::vector<SiteStatus> sites;
+  std::vector<ProcessorStatus> processors;
 };
 
 }  // namespace highwater::cluster

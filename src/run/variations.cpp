@@ -102,7 +102,7 @@ scenario::Scenario with_only_topic(scenario::Scenario scenario, const std::strin
     });
   };
   std::erase_if(scenario.topics, [&](const scenario::Topic& each) {
-    if (each.name == topic || each.name == offsets_topic_name ||
+    if (each.name == topic || is_internal_topic(each.name) ||
         (topic == offsets_topic_name && is_read(each.name)))
       return false;
     take_from_clients(scenario, each.name);

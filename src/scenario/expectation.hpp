@@ -16,20 +16,21 @@ namespace highwater::scenario {
 // The result fields that can be checked. Each comment gives the alternative of `Found` to offer.
 enum class Field : std::uint8_t {
   // Of a partition.
-  replicas,          // BrokerList
-  leader,            // number, or null
-  leader_epoch,      // number
-  partition_epoch,   // number
-  isr,               // BrokerList
-  elr,               // BrokerList
-  last_known_elr,    // BrokerList
-  high_watermark,    // number, or null
-  log_end,           // number, or null; the key is a broker id
-  high_watermarks,   // number, or null; the key is a broker id
-  offline_ms,        // Duration
-  under_min_isr_ms,  // Duration
-  unwritable_ms,     // Duration
-  unreadable_ms,     // Duration
+  replicas,            // BrokerList
+  leader,              // number, or null
+  leader_epoch,        // number
+  partition_epoch,     // number
+  isr,                 // BrokerList
+  elr,                 // BrokerList
+  last_known_elr,      // BrokerList
+  high_watermark,      // number, or null
+  log_end,             // number, or null; the key is a broker id
+  high_watermarks,     // number, or null; the key is a broker id
+  offline_ms,          // Duration
+  under_min_isr_ms,    // Duration
+  unwritable_ms,       // Duration
+  unreadable_ms,       // Duration
+  last_stable_offset,  // number, or null
 
   // Of a node.
   state,   // text
@@ -47,6 +48,9 @@ enum class Field : std::uint8_t {
   failed_but_written,  // only after settling
   consumed_then_lost,  // only after settling
   deleted,             // only after settling
+  aborted,
+  aborted_read,  // only after settling
+  compacted,     // only after settling
   consumed,
   reprocessed,
   skipped,
@@ -68,6 +72,9 @@ enum class Field : std::uint8_t {
   left_behind,
   reread,
   recovery_ms,  // Duration, or null
+  processed,
+  processor_duplicated,
+  processor_missing,
 };
 
 // A broker or a partition name.

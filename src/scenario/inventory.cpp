@@ -79,6 +79,10 @@ class Stocktaker {
 
   void take() {
     add_groups();
+    std::ranges::for_each(scenario_->producers,
+                          [this](const Client& each) { add_transactional_id(each); });
+    std::ranges::for_each(scenario_->consumers,
+                          [this](const Client& each) { add_transactional_id(each); });
     for (const Step& step : scenario_->timeline) {
       if (const auto* added = std::get_if<AddBroker>(&step.action))
         inventory_->added_brokers.push_back(*added);
@@ -89,6 +93,7 @@ class Stocktaker {
       default_sizes_.push_back(largest(site, keys::num_partitions));
     for (const Topic& topic : scenario_->topics) sizes_.emplace(topic.name, 0);
     add_offsets_topics();
+    add_transaction_topic();
     add_established_mirrors();
     mention_first_topics();
     mention_clients_topics();
@@ -128,6 +133,23 @@ class Stocktaker {
       }
     }
     for (const Flow& flow : inventory_->flows) add(flow.worker_group);
+  }
+
+  void add_transactional_id(const Client& client) {
+    const auto id = transactional_id_of(client);
+    if (id && rules_of(*scenario_).transactions && !contains(inventory_->transactional_ids, *id))
+      inventory_->transactional_ids.emplace_back(*id);
+  }
+
+  void add_transaction_topic() {
+    const Cluster& cluster = scenario_->cluster;
+    const std::int64_t factor =
+        server_number(cluster.config, keys::transaction_state_log_replication_factor);
+    if (inventory_->transactional_ids.empty() || factor > std::ssize(cluster.brokers)) return;
+    add_first(
+        {std::string{transaction_topic_name},
+         Spread{capped(server_number(cluster.config, keys::transaction_state_log_num_partitions)),
+                static_cast<std::int32_t>(factor)}});
   }
 
   void add_first(Topic topic) {
@@ -175,6 +197,9 @@ class Stocktaker {
         mention_once(
             {name_on(site, offsets_topic_name), largest(site, keys::offsets_topic_num_partitions)});
     }
+    if (!inventory_->transactional_ids.empty())
+      mention_once({std::string{transaction_topic_name},
+                    largest({}, keys::transaction_state_log_num_partitions)});
     for (const Flow& flow : inventory_->flows) {
       for (const Flow::Own& own : flow.own_topics())
         mention_once({own.topic, 1, Mention::By::mirror});
@@ -189,6 +214,9 @@ class Stocktaker {
     };
     std::ranges::for_each(scenario_->producers, add_topics);
     std::ranges::for_each(scenario_->consumers, add_topics);
+    for (const Consumer& each : scenario_->consumers) {
+      if (each.output) add_topics(producer_of(each));
+    }
     if (!scenario_->names_clusters()) return;
     for (const SiteId site : scenario_->sites()) {
       const auto add_twins = [&](const Client& client) {

@@ -23,7 +23,7 @@ struct Inventory {
   // It takes a scenario that has not been checked, but whose sizes are within the limits.
   explicit Inventory(const Scenario& scenario);
 
-  // Those of `topics`, then __consumer_offsets where a group needs it and it can be created, and
+  // Those of `topics`, then each internal topic where a client needs it and it can be created, and
   // then what the mirrors have made that are running at time 0.
   std::vector<Topic> first_topics;
   // Those first, then the clients', then the timeline's. A new last step only adds to the end.
@@ -33,6 +33,7 @@ struct Inventory {
   // Likewise in the file's. Any client may fail over, so each cluster knows each group.
   std::vector<std::string> groups;
   std::vector<Flow> flows;
+  std::vector<std::string> transactional_ids;
 
   // The most partitions that each topic can come to have.
   [[nodiscard]] std::map<std::string, std::int32_t> sizes() const;

@@ -103,15 +103,23 @@ struct Client {
   bool operator==(const Client&) const = default;
 };
 
+struct TransactionShape {
+  std::int64_t records = 10;
+  std::optional<std::int64_t> abort_every;
+  bool operator==(const TransactionShape&) const = default;
+};
+
 struct Producer : Client {
   std::int64_t records_per_million_seconds = 100'000'000;  // over all its topics
   std::optional<Duration> until;                           // exclusive
   std::optional<std::int64_t> records;                     // it stops at whichever comes first
   Bytes record_size = 1000;
   bool sync = false;
-  std::optional<std::int64_t> keys;       // none: null keys
-  std::optional<std::int32_t> partition;  // of each of its topics; never with `keys`
-  std::int32_t compression_percent = 50;  // of the original size, if compression.type is set
+  std::optional<std::int64_t> keys;             // none: null keys
+  std::optional<std::int32_t> partition;        // of each of its topics; never with `keys`
+  std::int32_t compression_percent = 50;        // of the original size, if compression.type is set
+  std::optional<TransactionShape> transaction;  // none: the default, if it has a transactional.id
+  std::optional<std::int64_t> tombstone_every;
   bool operator==(const Producer&) const = default;
 };
 
@@ -122,6 +130,9 @@ struct Consumer : Client {
   Duration processing_time{};  // per record
   std::optional<Duration> poll_end_offsets;
   std::optional<Commit> commit;  // none: as enable.auto.commit suggests
+  // With an output it is a processor, and its config is its producer's too. These come last.
+  std::optional<std::string> output;
+  Bytes record_size = 1000;  // of its output
   bool operator==(const Consumer&) const = default;
 };
 

@@ -77,12 +77,35 @@ std::optional<std::string_view> group_of(const Consumer& consumer) {
   return value_in(consumer.config, keys::group_id);
 }
 
+std::optional<std::string_view> transactional_id_of(const Client& client) {
+  if (client.library != Library::java || client.cluster) return std::nullopt;
+  return value_in(client.config, keys::transactional_id);
+}
+
+Client half_of(Client processor, Scope scope) {
+  std::erase_if(processor.config, [scope](const ConfigEntry& entry) {
+    const ScopeSet known = scopes_of(entry.key);
+    return (known & only(scope)) == 0 &&
+           (scope == Scope::producer || (known & only(Scope::producer)) != 0);
+  });
+  return processor;
+}
+
+Producer producer_of(const Consumer& processor) {
+  Producer producer{half_of(processor, Scope::producer)};
+  producer.topics = {processor.output.value()};
+  producer.records_per_million_seconds = 0;
+  producer.record_size = processor.record_size;
+  return producer;
+}
+
 std::string_view client_id_of(const Client& client) {
   return value_in(client.config, keys::client_id).value_or(client.name);
 }
 
 Commit commit_of(const Consumer& consumer) {
   if (!group_of(consumer)) return Commit::never;
+  if (consumer.output) return Commit::after_processing;
   // Its ReadMessage commits a record before it returns it.
   if (consumer.library == Library::kafka_go)
     return consumer.commit.value_or(Commit::before_processing);
@@ -109,12 +132,21 @@ std::int64_t server_number(const Config& config, std::string_view name) {
 }
 
 ProducerSettings settings_of(const Scenario& scenario, const Producer& producer) {
-  return with_rules(scenario, producer.build(),
-                    producer_settings(producer.build(), scenario.kafka, producer.config));
+  ProducerSettings settings =
+      with_rules(scenario, producer.build(),
+                 producer_settings(producer.build(), scenario.kafka, producer.config));
+  // What the client can do. Whether its cluster can, it finds out.
+  if (transactional_id_of(producer))
+    settings.client.rules.bumps_each_transaction =
+        rules_for(producer.build(), rules_of(scenario, scenario.kafka, scenario.cluster.mode))
+            .bumps_each_transaction;
+  return settings;
 }
 
 ConsumerSettings settings_of(const Scenario& scenario, const Consumer& consumer) {
   ConsumerSettings settings = consumer_settings(consumer.build(), scenario.kafka, consumer.config);
+  if (consumer.output && !value_in(consumer.config, keys::auto_offset_reset))
+    settings.auto_offset_reset = OffsetReset::earliest;
   settings.group.auto_commit = commit_of(consumer) == Commit::automatic;
   settings.group.commits_in_background = commits_in_background(consumer);
   return with_rules(scenario, consumer.build(), settings);

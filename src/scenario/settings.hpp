@@ -1,6 +1,7 @@
 // The typed settings of a valid scenario's nodes, with its release's defaults filled in.
 #pragma once
 
+#include "kafka/config/catalogue.hpp"
 #include "kafka/config/settings.hpp"
 #include "scenario/scenario.hpp"
 
@@ -21,6 +22,12 @@ namespace highwater::scenario {
 // These work on a scenario that has not been checked, too.
 [[nodiscard]] std::optional<std::string_view> value_in(const Config& config, std::string_view key);
 [[nodiscard]] std::optional<std::string_view> group_of(const Consumer& consumer);
+// Of a producer or a processor. None where its transactions are not simulated.
+[[nodiscard]] std::optional<std::string_view> transactional_id_of(const Client& client);
+// A processor with the keys of its consumer or of its producer. One that neither knows is the
+// first's.
+[[nodiscard]] Client half_of(Client processor, Scope scope);
+[[nodiscard]] Producer producer_of(const Consumer& processor);
 [[nodiscard]] LogRules log_rules_of(const Scenario& scenario, const Server& server);
 [[nodiscard]] Commit commit_of(const Consumer& consumer);
 [[nodiscard]] std::string_view client_id_of(const Client& client);

@@ -15,6 +15,10 @@ enum class Verdict : std::uint8_t { no_loss, permitted_loss, violation };
 enum class FindingKind : std::uint8_t {
   acked_loss,
   committed_loss,
+  torn_transaction,
+  aborted_read,
+  resurrected_key,
+  hanging_transaction,
   incomplete_replica,
   divergence,
   two_leaders,
@@ -52,6 +56,10 @@ inline constexpr auto verdict_names = std::to_array<Named<Verdict>>({
 inline constexpr auto finding_kind_names = std::to_array<Named<FindingKind>>({
     {"acked-loss", FindingKind::acked_loss},
     {"committed-loss", FindingKind::committed_loss},
+    {"torn-transaction", FindingKind::torn_transaction},
+    {"aborted-read", FindingKind::aborted_read},
+    {"resurrected-key", FindingKind::resurrected_key},
+    {"hanging-transaction", FindingKind::hanging_transaction},
     {"incomplete-replica", FindingKind::incomplete_replica},
     {"divergence", FindingKind::divergence},
     {"two-leaders", FindingKind::two_leaders},

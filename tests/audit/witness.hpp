@@ -142,14 +142,18 @@ class Witness : public StoredFiles {
   [[nodiscard]] const GroupWrite& payload_of(const Batch& batch) const override {
     return writes_.in(batch);
   }
+  [[nodiscard]] RecordKeys keys_in(PartitionId id) const override {
+    return {id, *observer.setup().names, keys, writes_, transaction_records_};
+  }
   [[nodiscard]] MetadataOffset metadata_end(NodeId /*server*/) const override { return {}; }
   [[nodiscard]] MetadataImage metadata_in_tree(NodeId /*server*/) const override { return {}; }
 
   observer::Observer observer;
   Audit audit;
+  KeyTable keys;
 
   static AuditSetup audit_setup(Acks acks, const TopicSettings& settings, bool is_offsets_topic) {
-    Names names{.topics = {{"orders", {partition}}}, .groups = {"billing"}};
+    Names names{.topics = {{"orders", {partition}}}, .places = {{}}, .groups = {"billing"}};
     if (is_offsets_topic) names.offsets_topic = TopicId{0};
     AuditSetup audit_setup{.cluster = {.voters = {controller, NodeId{7}, NodeId{8}},
                                        .names = std::make_shared<const Names>(names)},
@@ -174,6 +178,7 @@ class Witness : public StoredFiles {
 
   std::map<NodeId, log::StoredLog> logs_{{node(1), {}}, {node(2), {}}, {node(3), {}}};
   GroupWrites writes_;
+  TransactionRecords transaction_records_;
   std::map<int, LeaderEpoch> epochs_;
   std::uint64_t incarnations_ = 0;
   Instant now_;

@@ -99,11 +99,11 @@ TEST_CASE(
 }
 
 TEST_CASE("A group's partition of __consumer_offsets follows Java's String.hashCode") {
-  CHECK(offsets_partition_for("test", 50) == 48);
-  CHECK(offsets_partition_for("console-consumer-46965", 50) == 11);  // overflows, to 161351061
-  CHECK(offsets_partition_for("polygenelubricants", 50) == 0);       // hashes to the lowest int
-  CHECK(offsets_partition_for("\xC3\xA9", 50) == 33);
-  CHECK(offsets_partition_for("\xF0\x9F\x98\x80", 50) == 49);  // two UTF-16 units
+  CHECK(coordinator_partition_for("test", 50) == 48);
+  CHECK(coordinator_partition_for("console-consumer-46965", 50) == 11);  // overflows, to 161351061
+  CHECK(coordinator_partition_for("polygenelubricants", 50) == 0);       // hashes to the lowest int
+  CHECK(coordinator_partition_for("\xC3\xA9", 50) == 33);
+  CHECK(coordinator_partition_for("\xF0\x9F\x98\x80", 50) == 49);  // two UTF-16 units
 }
 
 }  // namespace

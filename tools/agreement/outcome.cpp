@@ -16,9 +16,14 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr std::array fate_fields{"lost",        "duplicated", "reordered", "consumed_then_lost",
-                                 "reprocessed", "skipped",    "missing",   "reread",
-                                 "deleted"};
+constexpr std::array fate_fields{"lost",        "duplicated", "reordered",    "consumed_then_lost",
+                                 "reprocessed", "skipped",    "missing",      "reread",
+                                 "deleted",     "aborted",    "aborted_read", "compacted"};
+// Older recordings have none of these.
+constexpr std::array optional_counts{"deleted", "aborted", "aborted_read", "compacted"};
+// The findings that the harness looks for too.
+constexpr std::array findings_of_contents{"aborted-read", "torn-transaction", "hanging-transaction",
+                                          "resurrected-key"};
 constexpr std::array producer_counts{
     "sent", "acked", "failed", "lost", "duplicated", "reordered", "failed_but_written"};
 constexpr std::array consumer_counts{"consumed", "reprocessed", "skipped"};
@@ -50,6 +55,9 @@ void add_fates(Outcome& outcome, const std::string& prefix, const Json& counts) 
 void add_client(Outcome& outcome, const Json& client, std::span<const char* const> counts) {
   const std::string name = client.at("name");
   for (const char* field : counts) outcome.counts[name + " " + field] = client.at(field);
+  for (const char* field : optional_counts) {
+    if (client.contains(field)) outcome.counts[name + " " + field] = client.at(field);
+  }
   add_fates(outcome, name + " ", client);
   std::vector<std::string> kinds;
   for (const auto& [kind, count] : client.at("errors").items()) {
@@ -61,10 +69,14 @@ void add_client(Outcome& outcome, const Json& client, std::span<const char* cons
 }
 
 // Of its dealings with the coordinator, a real client shows only what reaches the application.
+// A processor's producer shows all, but only its fencing cannot be taken for the consumer's error.
 Json without_routine_errors(Json member) {
-  Json& errors = member.at("errors");
-  errors = errors.contains("COMMIT_FAILED") ? Json{{"COMMIT_FAILED", errors.at("COMMIT_FAILED")}}
-                                            : Json::object();
+  Json shown = Json::object();
+  for (const char* kind :
+       {"COMMIT_FAILED", "PRODUCER_FENCED", "INVALID_PRODUCER_EPOCH", "INVALID_TXN_STATE"}) {
+    if (member.at("errors").contains(kind)) shown[kind] = member.at("errors").at(kind);
+  }
+  member["errors"] = std::move(shown);
   return member;
 }
 
@@ -100,6 +112,21 @@ void add_admin_call(Outcome& outcome, const std::string& name, const Json& call)
   outcome.fates[name + " finishes"] = finished.is_null() ? "no" : "yes";
   if (!finished.is_null()) outcome.times_ms[name + " finished"] = finished;
   if (!call.at("offset").is_null()) outcome.counts[name + " offset"] = call.at("offset");
+}
+
+void add_processor(Outcome& outcome, const Json& processor) {
+  const std::string prefix = processor.at("name").get<std::string>() + " inputs ";
+  for (const char* field : {"processed", "duplicated", "missing"})
+    outcome.counts[prefix + field] = processor.at(field);
+  add_fates(outcome, prefix, processor);
+}
+
+void add_findings(Outcome& outcome, const Json& findings) {
+  for (const std::string kind : findings_of_contents) {
+    const auto is_it = [&](const Json& finding) { return finding.at("kind") == kind; };
+    outcome.fates[kind] =
+        std::any_of(findings.begin(), findings.end(), is_it) ? "found" : "not found";
+  }
 }
 
 void add_mirror(Outcome& outcome, const Json& mirror) {
@@ -139,8 +166,11 @@ Outcome outcome_in(const Json& result, const cluster::Layout& layout) {
   }
   add_fates(outcome, "", result.at("records"));
   outcome.fates["settled"] = result.at("settled") ? "yes" : "no";
-  if (result.at("records").contains("deleted"))
-    outcome.counts["deleted records"] = result.at("records").at("deleted");
+  for (const char* field : optional_counts) {
+    if (result.at("records").contains(field))
+      outcome.counts[fmt::format("{} records", field)] = result.at("records").at(field);
+  }
+  if (result.contains("findings")) add_findings(outcome, result.at("findings"));
   add_exits(outcome, result.value("exits", Json::array()));
   // Only a dynamic quorum's are listed.
   if (result.contains("voters"))
@@ -160,6 +190,7 @@ Outcome outcome_in(const Json& result, const cluster::Layout& layout) {
     const bool is_member = has_group(layout, consumer.at("name"));
     add_client(outcome, is_member ? without_routine_errors(consumer) : consumer, consumer_counts);
   }
+  for (const Json& each : result.value("processors", Json::array())) add_processor(outcome, each);
   int number = 0;
   for (const Json& call : result.at("admin"))
     add_admin_call(outcome, fmt::format("admin step {}", ++number), call);
@@ -170,13 +201,26 @@ Outcome outcome_in(const Json& result, const cluster::Layout& layout) {
   return outcome;
 }
 
-// As the harness does: wherever both have a record. Each applies retention by itself.
+// Takes two that overlap, and that the cleaner may have cut in different places.
+bool differ(const Batch& one, const Batch& other) {
+  return one.has_records() && other.has_records() &&
+         (one.records.producer != other.records.producer ||
+          one.records.first - one.base_offset.value !=
+              other.records.first - other.base_offset.value);
+}
+
+// As the harness does: wherever both have a record. Each applies retention and compaction by
+// itself.
 bool differ(const log::StoredLog& one, const log::StoredLog& other) {
-  const Offset from = std::max(one.first_offset(), other.first_offset());
-  std::size_t left = one.batches.find(from);
-  std::size_t right = other.batches.find(from);
-  for (; left < one.batches.size() && right < other.batches.size(); ++left, ++right) {
-    if (one.batches[left].batch.records != other.batches[right].batch.records) return true;
+  std::size_t left = 0;
+  std::size_t right = 0;
+  while (left < one.batches.size() && right < other.batches.size()) {
+    const Batch& ours = one.batches[left].batch;
+    const Batch& theirs = other.batches[right].batch;
+    const bool overlap =
+        ours.base_offset < theirs.end_offset() && theirs.base_offset < ours.end_offset();
+    if (overlap && differ(ours, theirs)) return true;
+    ++(ours.end_offset() <= theirs.end_offset() ? left : right);
   }
   return false;
 }

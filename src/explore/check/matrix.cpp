@@ -27,7 +27,7 @@ std::optional<scenario::PartitionName> home_of(const scenario::Scenario& scenari
       std::ranges::find(scenario.topics, offsets_topic_name, &scenario::Topic::name);
   if (offsets == scenario.topics.end()) return std::nullopt;
   const std::size_t index =
-      offsets_partition_for(group, static_cast<std::size_t>(offsets->partition_count()));
+      coordinator_partition_for(group, static_cast<std::size_t>(offsets->partition_count()));
   return scenario::PartitionName{offsets->name, static_cast<std::int32_t>(index)};
 }
 

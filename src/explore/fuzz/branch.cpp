@@ -40,6 +40,13 @@ bool Branch::can_fork() const {
          left > end_.time_since_epoch() / 5;
 }
 
+void Branch::aim_at_transactions(Aim& aim) {
+  aim.cue = dice_.percent(25) ? Cue::Kind::transaction : Cue::Kind::message;
+  aim.api =
+      dice_.one_of({Api::produce, Api::produce, Api::end_txn, Api::end_txn, Api::write_txn_markers,
+                    Api::add_partitions_to_txn, Api::txn_offset_commit});
+}
+
 Branch::Aim Branch::draw_aim() {
   using Kind = Aim::Kind;
   const Instant now = simulation_.now();
@@ -57,6 +64,8 @@ Branch::Aim Branch::draw_aim() {
           {Cue::Kind::append, Cue::Kind::commit, Cue::Kind::acknowledgement, Cue::Kind::message});
       aim.api = dice_.one_of(
           {Api::produce, Api::replica_fetch, Api::broker_heartbeat, Api::quorum_fetch});
+      if (simulation_.cluster().layout().names()->transaction_topic && dice_.percent(70))
+        aim_at_transactions(aim);
       break;
     case Kind::turn:
       aim.from = now;

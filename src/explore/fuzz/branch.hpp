@@ -51,6 +51,7 @@ class Branch final : public Stoppable {
   };
 
   Aim draw_aim();
+  void aim_at_transactions(Aim& aim);
   bool fits(const Cue& cue);
   [[nodiscard]] Instant next_stop() const;
   void strike(Tally& tally);

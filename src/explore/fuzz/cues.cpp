@@ -46,6 +46,7 @@ bool Cue::is_turn() const {
     case append:
     case commit:
     case acknowledgement:
+    case transaction:
     case message: return false;
     case election:
     case isr_change:
@@ -101,6 +102,14 @@ std::optional<Cue> cue_in(const Observation& observation, const cluster::Cluster
             return fact.cause == PositionMoved::Cause::committed
                        ? about(group_change, fact.partition)
                        : MaybeCue{};
+          },
+          [&](const TransactionChanged& fact) -> MaybeCue {
+            return Cue{
+                fact.cause == TransactionChanged::Cause::request ? transaction : group_change,
+                node,
+                {},
+                broker::partition_of(fact.id, *cluster.layout().names(),
+                                     cluster.observer().metadata())};
           },
           [&](const QuorumRoleChanged&) -> MaybeCue { return Cue{quorum_role, node}; },
           [&](const ControllerActivated&) -> MaybeCue { return Cue{failover, node}; },

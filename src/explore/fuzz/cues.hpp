@@ -14,6 +14,7 @@ struct Cue {
     commit,
     acknowledgement,
     message,
+    transaction,  // a coordinator has logged its next state
     // Turns of the protocol, which follow from some earlier fault.
     election,
     isr_change,
@@ -27,8 +28,8 @@ struct Cue {
     quorum_role,
     failover,
     config_change,
-    group_change,
-    crossing,  // a mirror starts or stops copying, or a client fails over
+    group_change,  // or a transaction times out, or changes hands
+    crossing,      // a mirror starts or stops copying, or a client fails over
   };
 
   Kind kind{};

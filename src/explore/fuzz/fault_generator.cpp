@@ -77,6 +77,10 @@ ApiSet draw_apis(const Occasion& occasion) {
     return only(occasion.dice.one_of({Api::join_group, Api::sync_group, Api::heartbeat,
                                       Api::consumer_group_heartbeat, Api::offset_commit}));
   }
+  if (occasion.has_transactions() && occasion.dice.percent(40)) {
+    return only(occasion.dice.one_of({Api::produce, Api::end_txn, Api::write_txn_markers,
+                                      Api::add_partitions_to_txn, Api::txn_offset_commit}));
+  }
   return only(in_mode_of(
       occasion.cluster, occasion.partition,
       occasion.dice.one_of({Api::produce, Api::replica_fetch, Api::replica_fetch,
@@ -177,8 +181,13 @@ std::vector<scenario::Step> FaultGenerator::draw(Dice& dice, const cluster::Clus
   const cluster::Layout& layout = cluster.layout();
   if (const auto& groups = layout.names()->groups; !groups.empty() && dice.percent(25)) {
     const auto group = static_cast<GroupId>(dice.index_in(groups));
-    partition = broker::offsets_partition_of(group, *layout.names(layout.site_of(group)),
-                                             cluster.observer_of(group).metadata())
+    partition = broker::partition_of(group, *layout.names(layout.site_of(group)),
+                                     cluster.observer_of(group).metadata())
+                    .value_or(partition);
+  }
+  if (const auto& ids = layout.names()->transactional_ids; !ids.empty() && dice.percent(25)) {
+    const auto id = static_cast<TransactionalId>(dice.index_in(ids));
+    partition = broker::partition_of(id, *layout.names(), cluster.observer().metadata())
                     .value_or(partition);
   }
   // Copies, and the topics in which a mirror keeps its place, have no producer to lead to them.
@@ -187,6 +196,10 @@ std::vector<scenario::Step> FaultGenerator::draw(Dice& dice, const cluster::Clus
     if (!all.empty()) partition = dice.one_in(all);
   }
   const Occasion occasion{dice, cluster, cue, partition, quorum_percent_};
+  const bool can_straggle = occasion.has_transactions() && cue && cue->kind == Cue::Kind::message &&
+                            cue->node != cue->peer && layout.node(cue->node).has_name() &&
+                            layout.node(*cue->peer).has_name() && allowed_[raw(FaultKind::cut)];
+  if (can_straggle && dice.percent(50)) return {draw_straggler(occasion)};
   return dice.percent(chain_percent_) ? draw_allowed_chain(occasion) : draw_single(occasion);
 }
 
@@ -213,6 +226,16 @@ std::vector<scenario::Step> FaultGenerator::draw_single(const Occasion& occasion
     return {std::move(step)};
   }
   return {};
+}
+
+// TCP tries again ever less often, so what has just been sent arrives long after the link is back.
+// By then its sender has repeated it on a new connection, or has given up.
+scenario::Step FaultGenerator::draw_straggler(const Occasion& occasion) const {
+  const cluster::Layout& layout = occasion.cluster.layout();
+  return {.at = Duration{},
+          .action = scenario::Cut{selectors_for(layout, {occasion.cue->node}),
+                                  selectors_for(layout, {*occasion.cue->peer}), true},
+          .lasts = draw_span(occasion.dice)};
 }
 
 // Only the victim is ever struck uncleanly.

@@ -14,8 +14,8 @@ using scenario::Scenario;
 // Dropping one of these would answer another question than the one that was asked.
 constexpr auto durability_keys = std::to_array<std::string_view>(
     {keys::acks, keys::enable_idempotence, keys::min_insync_replicas,
-     keys::unclean_leader_election_enable, keys::flush_messages,
-     keys::log_flush_interval_messages});
+     keys::unclean_leader_election_enable, keys::flush_messages, keys::log_flush_interval_messages,
+     keys::transaction_state_log_min_isr});
 
 // Placement depends on the seed and on the brokers, both of which may change from here on.
 void pin_assignments(Scenario& scenario) {
@@ -141,6 +141,7 @@ void drop_settings(Trial& trial) {
     drop_keys(trial,
               [index](Scenario& scenario) -> Config& { return scenario.producers[index].config; });
     trial.attempt([index](Scenario& copy) {
+      copy.producers[index].tombstone_every.reset();
       copy.producers[index].keys.reset();
       copy.producers[index].record_size = scenario::Producer{}.record_size;
     });

@@ -64,6 +64,15 @@ void SituationWatch::note(const Observation& observation, const cluster::Cluster
           [&](const PositionMoved& moved) {
             reach(consumer_truncation, moved.cause == PositionMoved::Cause::truncation);
           },
+          [&](const TransactionChanged& changed) { note(changed); },
+          [&](const TransactionEnded& ended) {
+            reach(commit_in_doubt, ended.outcome == TransactionEnded::Outcome::in_doubt);
+          },
+          [&](const RecordsProcessed&) { reach(processor_at_work); },
+          [&](const LogCleaned& cleaned) {
+            reach(tombstone_removed, cleaned.tombstones > 0);
+            reach(marker_removed, cleaned.markers > 0);
+          },
           [&](const RecordsMirrored&) { reach(mirror_at_work); },
           [&](const MirrorEvent& event) {
             reach(mirror_restart,
@@ -97,6 +106,16 @@ void SituationWatch::note(const PartitionRecord& record, const cluster::Cluster&
   reach(preferred_election, reason.trigger == Trigger::preferred_rebalance ||
                                 reason.trigger == Trigger::preferred_request);
   erase_where(proposals_, [&](const auto& each) { return each.first == record.partition; });
+}
+
+void SituationWatch::note(const TransactionChanged& changed) {
+  using enum TransactionChanged::Cause;
+  if (changed.state != TransactionState::prepare_commit &&
+      changed.state != TransactionState::prepare_abort)
+    return;
+  reach(Situation::transaction_timeout, changed.cause == timeout);
+  reach(Situation::transaction_fenced, changed.cause == successor);
+  reach(Situation::prepare_loaded, changed.cause >= loaded);
 }
 
 }  // namespace highwater::explore

@@ -36,6 +36,13 @@ enum class Situation : std::uint8_t {
   reassignment_cancelled,
   election_while_reassigning,
   partition_created,
+  transaction_timeout,
+  transaction_fenced,
+  prepare_loaded,
+  commit_in_doubt,
+  processor_at_work,
+  tombstone_removed,
+  marker_removed,
   // From here on, only with several clusters.
   mirror_at_work,
   mirror_restart,
@@ -71,6 +78,13 @@ inline constexpr auto situation_names = std::to_array<Named<Situation>>({
     {"reassignment cancelled", Situation::reassignment_cancelled},
     {"election during a reassignment", Situation::election_while_reassigning},
     {"partition created", Situation::partition_created},
+    {"transaction timed out", Situation::transaction_timeout},
+    {"transaction aborted for a successor", Situation::transaction_fenced},
+    {"prepared transaction taken over", Situation::prepare_loaded},
+    {"commit in doubt", Situation::commit_in_doubt},
+    {"a processor at work", Situation::processor_at_work},
+    {"tombstone removed", Situation::tombstone_removed},
+    {"marker removed", Situation::marker_removed},
     {"a mirror at work", Situation::mirror_at_work},
     {"mirror tasks restarted", Situation::mirror_restart},
     {"mirror without a coordinator", Situation::mirror_without_coordinator},
@@ -92,6 +106,7 @@ class SituationWatch {
     if (condition) reached_.set(raw(situation));
   }
   void note(const PartitionRecord& record, const cluster::Cluster& cluster);
+  void note(const TransactionChanged& changed);
 
   Situations reached_;
   // ISR changes that a leader has proposed and the controller has not decided.

@@ -50,12 +50,13 @@ scenario::Scenario base_for(scenario::Overrides overrides) {
 }
 
 // An override may clash with one drawn cluster and suit the next: five replicas need five brokers.
-scenario::Scenario draw_fitting(const Plan& plan, FaultKinds kinds, Dice& dice) {
+scenario::Scenario draw_fitting(const Plan& plan, FaultKinds kinds, Workloads workloads,
+                                Dice& dice) {
   const scenario::Overrides& overrides = plan.overrides;
   const scenario::Scenario base = base_for(overrides);
   const auto draw = [&] {
     if (plan.draws_two_clusters) return draw_pair(dice, base);
-    scenario::Scenario drawn = draw_scenario(dice, base);
+    scenario::Scenario drawn = draw_scenario(dice, base, workloads);
     if ((kinds & life_cycle_kinds()).any()) draw_life(dice, drawn);
     return drawn;
   };
@@ -73,9 +74,10 @@ scenario::Scenario draw_fitting(const Plan& plan, FaultKinds kinds, Dice& dice) 
 
 }  // namespace
 
-scenario::Scenario draw_start(const Plan& plan, std::size_t subject, Dice& dice, FaultKinds kinds) {
+scenario::Scenario draw_start(const Plan& plan, std::size_t subject, Dice& dice, FaultKinds kinds,
+                              Workloads workloads) {
   scenario::Scenario scenario =
-      plan.scenario ? plan.subject(subject) : draw_fitting(plan, kinds, dice);
+      plan.scenario ? plan.subject(subject) : draw_fitting(plan, kinds, workloads, dice);
   scenario.seed = static_cast<std::uint64_t>(dice.between(1, 999'999));
   if (has_own_faults(scenario) && dice.percent(50)) return without_faults(std::move(scenario));
   return scenario;

@@ -5,6 +5,7 @@
 
 #include "explore/fuzz/dice.hpp"
 #include "explore/fuzz/plan.hpp"
+#include "explore/fuzz/swarm.hpp"
 
 namespace highwater::explore {
 
@@ -17,6 +18,7 @@ class UnfitOverrides : public std::runtime_error {
 // That subject of the plan, with or without its faults, or else a drawn cluster. It has a seed of
 // its own. A drawn one has what those kinds of fault need.
 [[nodiscard]] scenario::Scenario draw_start(const Plan& plan, std::size_t subject, Dice& dice,
-                                            FaultKinds kinds = {});
+                                            FaultKinds kinds = {},
+                                            Workloads workloads = Workloads::plain);
 
 }  // namespace highwater::explore

@@ -1,23 +1,15 @@
 #include "explore/fuzz/swarm.hpp"
-#include "kafka/config/catalogue.hpp"
-#include "scenario/settings.hpp"
 
 #include <string>
 
+#include "explore/fuzz/swarm_config.hpp"
+#include "explore/fuzz/swarm_transactions.hpp"
+#include "kafka/config/catalogue.hpp"
 #include "kafka/config/keys.hpp"
+#include "scenario/settings.hpp"
 
 namespace highwater::explore {
 namespace {
-
-void set(Config& config, const char* key, std::int64_t value) {
-  config.push_back({key, std::to_string(value)});
-}
-
-// Leaves the key at Kafka's default, or gives it one of the values.
-void maybe_set(Dice& dice, std::int64_t percent, Config& config, const char* key,
-               std::initializer_list<std::int64_t> values) {
-  if (dice.percent(percent)) set(config, key, dice.one_of(values));
-}
 
 void draw_machines(Dice& dice, scenario::Cluster& cluster) {
   cluster.brokers = scenario::numbered_servers(dice.one_of({2, 3, 3, 3, 3, 3, 4, 4, 5}));
@@ -211,15 +203,24 @@ void fit_to_release(scenario::Scenario& scenario) {
       return entry.key == keys::replica_fetch_max_bytes;
     });
   }
+  for (scenario::Topic& topic : scenario.topics) fit(Scope::topic, topic.config);
   fit(Scope::server, scenario.cluster.config, {{keys::unclean_leader_election_enable, "false"}});
   for (scenario::Producer& producer : scenario.producers)
     fit(Scope::producer, producer.config, {{keys::acks, "all"}});
-  for (scenario::Consumer& consumer : scenario.consumers) fit(Scope::consumer, consumer.config);
+  for (scenario::Consumer& consumer : scenario.consumers) {
+    Config producing = consumer.output ? consumer.config : Config{};
+    std::erase_if(producing, [](const ConfigEntry& entry) {
+      return modelled_key(Scope::consumer, entry.key) != nullptr;
+    });
+    fit(Scope::consumer, consumer.config);
+    if (consumer.output) fit(Scope::producer, producing, {{keys::acks, "all"}});
+    consumer.config.insert(consumer.config.end(), producing.begin(), producing.end());
+  }
 }
 
 }  // namespace
 
-scenario::Scenario draw_scenario(Dice& dice, const scenario::Scenario& base) {
+scenario::Scenario draw_scenario(Dice& dice, const scenario::Scenario& base, Workloads workloads) {
   scenario::Scenario scenario{.name = "fuzz",
                               .kafka = base.kafka,
                               .without = base.without,
@@ -235,7 +236,8 @@ scenario::Scenario draw_scenario(Dice& dice, const scenario::Scenario& base) {
   scenario.producers.push_back(draw_producer(dice, "writer", rate));
   if (dice.percent(25)) scenario.producers.push_back(draw_producer(dice, "other-writer", 2));
   if (dice.percent(30)) scenario.consumers.push_back(draw_consumer(dice));
-  if (dice.percent(40) && rules.consumer_groups) draw_group(dice, rules, scenario);
+  const bool is_plain = workloads == Workloads::plain;
+  if (dice.percent(is_plain ? 40 : 50) && rules.consumer_groups) draw_group(dice, rules, scenario);
   if (scenario.cluster.brokers.front().rack && dice.percent(50)) read_from_followers(scenario);
   if (scenario.producers.size() > 1 && dice.percent(25)) {
     scenario.producers.back().topics = {"automatic"};
@@ -243,6 +245,7 @@ scenario::Scenario draw_scenario(Dice& dice, const scenario::Scenario& base) {
   }
   // Lateness brings races of its own, and a fault that is aimed hits best without it.
   scenario.cluster.punctual = dice.percent(50);
+  if (!is_plain) draw_transactions_and_compaction(dice, scenario);
   fit_to_release(scenario);
   return scenario;
 }

@@ -125,6 +125,7 @@ std::vector<NodeId> draw_targets(const Occasion& occasion) {
     return players_of(occasion, dice.one_of({mirror, mirror, servers}));
   if (!occasion.cluster.layout().names()->groups.empty() && dice.percent(25))
     return players_of(occasion, member);
+  if (occasion.has_transactions() && dice.percent(15)) return players_of(occasion, client);
   if (dice.percent(occasion.quorum_percent)) {
     return players_of(
         occasion,

@@ -23,6 +23,11 @@ FaultKinds kinds_of_tree(const Plan& plan, std::int64_t index) {
   return has_every_kind && index % 3 != 2 ? plan.faults & ~life_cycle_kinds() : plan.faults;
 }
 
+// One tree in four, so that some have the faults of a cluster's life too.
+Workloads workloads_of_tree(std::int64_t index) {
+  return index % 4 == 3 ? Workloads::transactions_and_compaction : Workloads::plain;
+}
+
 class Tree {
  public:
   Tree(const Plan& plan, std::int64_t index, const ShouldStop& should_stop,
@@ -50,7 +55,7 @@ class Tree {
       Branch branch = fork();
       play(branch, true);
     } else {
-      play_root(draw_start(*plan_, subject_, dice_, kinds_), nullptr);
+      play_root(draw_start(*plan_, subject_, dice_, kinds_, workloads_of_tree(index_)), nullptr);
     }
   }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <boost/container/flat_set.hpp>
 
+#include "kafka/config/config_view.hpp"
 #include "kafka/protocol/metadata.hpp"
 #include "kafka/runtime/context.hpp"
 
@@ -17,12 +18,18 @@ class AutoTopicCreation {
                                              const MetadataImage& metadata) {
     if (!in_flight_.insert(topic).second) return std::nullopt;
     const CoordinatorSettings& groups = settings.coordinator;
-    const TopicSizes sizes =
-        topic == names.offsets_topic
-            ? TopicSizes{groups.offsets_partitions,
-                         offsets_replicas(groups.offsets_replication_factor, rules, metadata)}
-            : settings.default_sizes;
-    return CreateTopicsRequest{{{topic, sizes.partitions, sizes.replication_factor}}};
+    TopicSizes sizes = settings.default_sizes;
+    if (topic == names.offsets_topic)
+      sizes = {groups.offsets_partitions,
+               offsets_replicas(groups.offsets_replication_factor, rules, metadata)};
+    if (topic == names.transaction_topic)
+      sizes = {settings.transactions.state_partitions,
+               settings.transactions.state_replication_factor};
+    return CreateTopicsRequest{{{topic,
+                                 sizes.partitions,
+                                 sizes.replication_factor,
+                                 {},
+                                 internal_topic_config(names.of(topic).name, settings)}}};
   }
 
   [[nodiscard]] static Tag token_for(TopicId topic) {

@@ -14,6 +14,8 @@ Broker::Broker(Context& context, const BrokerSetup& setup, MetadataImage metadat
       replicas_(context, setup, std::move(metadata), std::move(directory)),
       path_(setup),
       producer_ids_(setup),
+      markers_(*setup.settings),
+      verifier_(*setup.settings),
       fetchers_(*setup.settings) {
   Housekeeping::start(context, setup);
   adopt_features();
@@ -41,6 +43,7 @@ void Broker::reconfigure(Context& context) {
   adopt_features();
   path_.quotas().set(replicas_.metadata().client_quotas);
   replicas_.reconfigure(context);
+  cleaner_.review(context, replicas_);
 }
 
 void Broker::set_epoch(BrokerEpoch epoch) {
@@ -67,7 +70,10 @@ void Broker::handle(Context& context, const Input& input) {
       if (auto request = assignments_.on_timer(replicas_))
         controller_calls_.push_back({std::move(*request), AssignmentsManager::token});
       break;
-    case Owner::group_coordinator: groups_.handle(context, input, path_, replicas_); break;
+    case Owner::marker_channel: markers_.handle(context, input, coordinators_, parts()); break;
+    case Owner::transaction_verifier: verifier_.handle(context, input, path_, replicas_); break;
+    case Owner::log_cleaner: cleaner_.handle(context, input, replicas_); break;
+    case Owner::coordinators: coordinators_.handle(context, input, parts()); break;
     case Owner::delete_records:
       deletions_.check(context, input.tag.index, path_, replicas_, fetches_);
       break;
@@ -106,8 +112,16 @@ void Broker::serve(Context& context, ChannelId channel) {
 
 void Broker::serve_other(Context& context, ChannelId channel) {
   Message& request = path_.request(channel);
-  if (const Api api = api_of(request); route_of(api) == Route::to_coordinator) {
-    groups_.serve(context, channel, path_, replicas_);
+  const Api api = api_of(request);
+  const auto* init = std::get_if<InitProducerIdRequest>(&request);
+  if (auto* ending = std::get_if<WriteTxnMarkersRequest>(&request)) {
+    request = Message{std::move(ending->markers)};
+    serve(context, channel);
+  } else if (api == Api::txn_offset_commit) {
+    serve_offsets_in_transaction(context, channel);
+  } else if (route_of(api) == Route::to_coordinator ||
+             (init != nullptr && init->transactional_id)) {
+    coordinators_.serve(context, channel, parts());
   } else if (route_of(api) == Route::forward) {
     controller_calls_.push_back({std::move(request), tag(Owner::request_path, api, channel)});
     path_.release_io_thread(context, channel);
@@ -126,12 +140,28 @@ void Broker::serve_produce(Context& context, ChannelId channel) {
     refuse_version(context, channel);
     return;
   }
-  for (const auto& each : std::get<ProduceRequest>(path_.request(channel)).partitions) {
+  const auto& request = std::get<ProduceRequest>(path_.request(channel));
+  const std::optional<Clearances> clearances =
+      request.transactor ? verifier_.clear(context, channel, path_, replicas_) : Clearances{};
+  if (!clearances) return;
+  for (const auto& each : request.partitions) {
     if (const Partition* partition = replicas_.find(each.partition)) {
       fetches_.wake(replicas_.slot_of(*partition), replicas_);
     }
   }
-  produces_.append(context, channel, path_, replicas_);
+  produces_.append(context, channel, path_, replicas_, *clearances);
+}
+
+void Broker::serve_offsets_in_transaction(Context& context, ChannelId channel) {
+  const std::optional<Clearances> clearances = verifier_.clear(context, channel, path_, replicas_);
+  if (!clearances) return;
+  const Clearance clearance = clearances->empty() ? Clearance{} : clearances->begin()->second;
+  if (clearance.error == Error::none) {
+    coordinators_.serve(context, channel, parts(), clearance.guard);
+  } else {
+    path_.release_io_thread(context, channel);
+    path_.respond(context, channel, TxnOffsetCommitResponse{clearance.error});
+  }
 }
 
 Message Broker::answer_at_once(Context& context, ChannelId channel, const Message& request) {
@@ -148,9 +178,9 @@ Message Broker::answer_at_once(Context& context, ChannelId channel, const Messag
           },
           [&](const FindCoordinatorRequest& asked) -> Message {
             const MetadataImage& metadata = replicas_.metadata();
-            create_if_missing(context, context.names().offsets_topic.value());
-            return answer_find_coordinator(
-                offsets_partition_of(asked.group, context.names(), metadata), metadata);
+            create_if_missing(context, topic_of(asked.key, context.names()));
+            return answer_find_coordinator(partition_of(asked.key, context.names(), metadata),
+                                           metadata);
           },
           [&](const InitProducerIdRequest&) -> Message { return producer_ids_.answer(); },
           [&](const ListOffsetsRequest& asked) -> Message {
@@ -219,7 +249,7 @@ void Broker::finish_delta(Context& context) {
     assume_role(context, id);
   }
   for (const auto& topic : std::exchange(deleted_, {}))
-    groups_.forget_offsets(context, *topic, path_, replicas_);
+    coordinators_.forget_offsets(context, *topic, parts());
   if (std::exchange(configs_changed_, false)) reconfigure(context);
   assignments_.check(context, replicas_);
   resume_fetchers(context);
@@ -288,7 +318,7 @@ void Broker::assume_role(Context& context, PartitionId id) {
   } else if (Partition* stray = replicas_.find(id)) {
     drop_replica(context, *stray, LogCut::Cause::removed);
   }
-  groups_.follow_role(context, id, path_, replicas_);
+  coordinators_.follow_role(context, id, parts());
 }
 
 void Broker::drop_replica(Context& context, Partition& partition, LogCut::Cause why) {
@@ -318,6 +348,10 @@ void Broker::follow_up(Context& context) {
     close_failed_directories(context);
   replicas_.begin_round();
   if (!replicas_.changed().empty()) recheck_parked(context);
+  while (coordinators_.take_marker_news()) [[unlikely]] {
+    markers_.send(context, coordinators_, parts());
+    recheck_parked(context);
+  }
   if (!replicas_.appended().empty()) wake_fetches();
   if (!replicas_.isr_changes().proposals().empty() || producer_ids_.is_due()) [[unlikely]]
     call_controller();
@@ -330,7 +364,7 @@ void Broker::recheck_parked(Context& context) {
     if (index + 1 < changed.size() && changed[index] == changed[index + 1]) continue;
     produces_.recheck(context, changed[index], path_, replicas_);
     fetches_.recheck(context, changed[index], path_, replicas_);
-    groups_.recheck(context, changed[index], path_, replicas_);
+    coordinators_.recheck(context, changed[index], parts());
   }
   changed.clear();
 }
@@ -354,6 +388,8 @@ void Broker::call_controller() {
 int Broker::close(Context& context, Tag tag) {
   path_.close(context);
   fetchers_.stop(context);
+  markers_.close(context);
+  verifier_.close(context);
   int flushes = 0;
   for (Partition& partition : replicas_.partitions()) {
     if (partition.is_offline()) continue;

@@ -7,8 +7,9 @@
 #include "kafka/broker/auto_topic_creation.hpp"
 #include "kafka/broker/delete_records_handler.hpp"
 #include "kafka/broker/fetch_handler.hpp"
-#include "kafka/broker/group_service.hpp"
 #include "kafka/broker/housekeeping.hpp"
+#include "kafka/broker/log_cleaner.hpp"
+#include "kafka/broker/marker_channel.hpp"
 #include "kafka/broker/produce_handler.hpp"
 #include "kafka/broker/producer_id_manager.hpp"
 #include "kafka/broker/replica_fetcher_manager.hpp"
@@ -83,7 +84,10 @@ class Broker {
   [[nodiscard]] const Rules& rules() const { return replicas_.setup().rules; }
   [[nodiscard]] Gauges gauges() const;
   [[nodiscard]] std::optional<group::State> state_of(GroupId group, const Names& names) const {
-    return groups_.state_of(group, names, replicas_);
+    return coordinators_.state_of(group, names, replicas_);
+  }
+  [[nodiscard]] const TransactionRecord* find(TransactionalId id, const Names& names) const {
+    return coordinators_.find(id, names, replicas_);
   }
   log::LogDirectory release_logs() && { return std::move(replicas_).release_logs(); }
 
@@ -91,6 +95,8 @@ class Broker {
   void serve(Context& context, ChannelId channel);
   void serve_produce(Context& context, ChannelId channel);
   void serve_other(Context& context, ChannelId channel);
+  void serve_offsets_in_transaction(Context& context, ChannelId channel);
+  [[nodiscard]] CoordinatorRuntime::Parts parts() { return {path_, replicas_, producer_ids_}; }
   Message answer_at_once(Context& context, ChannelId channel, const Message& request);
 
   void create_if_missing(Context& context, TopicId topic);
@@ -134,7 +140,10 @@ class Broker {
   AssignmentsManager assignments_;
   ProducerIdManager producer_ids_;
   Housekeeping housekeeping_;
-  GroupService groups_;
+  LogCleaner cleaner_;
+  CoordinatorRuntime coordinators_;
+  MarkerChannel markers_;
+  TransactionVerifier verifier_;
   AutoTopicCreation auto_topics_;
   ReplicaFetcherManager fetchers_;
   std::vector<ControllerCall> controller_calls_;

@@ -19,7 +19,7 @@ bool Broker::close_failed_directories(Context& context) {
       fetches_.wake(replicas_.slot_of(partition), replicas_);
       fetchers_.stop_following(partition);
       take_offline(partition);
-      groups_.follow_role(context, partition.id, path_, replicas_);
+      coordinators_.follow_role(context, partition.id, parts());
       failure.partitions.push_back(partition.id);
     }
     replicas_.close_directory(volume);

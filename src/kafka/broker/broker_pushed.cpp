@@ -45,7 +45,7 @@ Error Broker::obey(Context& context, const UpdateMetadataRequest& request) {
   for (const RemoveTopicRecord& deleted : request.deleted) {
     if (!has_partitions(replicas_.metadata(), deleted.id)) continue;
     replicas_.metadata().apply(deleted);
-    groups_.forget_offsets(context, *deleted.topic, path_, replicas_);
+    coordinators_.forget_offsets(context, *deleted.topic, parts());
   }
   apply_update(request, replicas_.metadata());
   controller_news_ = request.header;
@@ -73,7 +73,7 @@ Error Broker::obey(Context& context, const LeaderAndIsrRequest& request) {
     if (state.leader != self && !(state.leader && replicas_.metadata().is_active(*state.leader)))
       continue;
     take_role(context, pushed.partition, state);
-    groups_.follow_role(context, pushed.partition, path_, replicas_);
+    coordinators_.follow_role(context, pushed.partition, parts());
   }
   return Error::none;
 }
@@ -116,7 +116,7 @@ Error Broker::obey(Context& context, const StopReplicaRequest& request) {
     remove_replica(
         context, replicas_, *partition,
         replicas_.metadata().find(id) != nullptr ? LogCut::Cause::removed : LogCut::Cause::deleted);
-    groups_.follow_role(context, id, path_, replicas_);
+    coordinators_.follow_role(context, id, parts());
   }
   return error;
 }

@@ -10,7 +10,7 @@ constexpr Duration low_watermark_poll = 10ms;
 // Partition.deleteRecordsOnLeader
 Error check_deletion(const ReplicaManager& replicas, const Names& names,
                      const DeleteRecordsRequest& request) {
-  if (names.places[raw(request.partition)].topic == names.offsets_topic)
+  if (names.is_internal(names.places[raw(request.partition)].topic))
     return Error::invalid_topic_exception;
   const Partition* partition = replicas.find(request.partition);
   if (partition == nullptr) return replicas.not_hosted(request.partition);

@@ -9,11 +9,6 @@
 namespace highwater::broker {
 namespace {
 
-// Followers read to the log's end; consumers only what is committed.
-Offset readable_end(const Partition& partition, bool is_follower) {
-  return is_follower ? partition.log.end_offset() : partition.log.high_watermark();
-}
-
 // As much as a fetch would get: at least one batch, and beyond that no more than `limit`.
 Bytes bytes_between(const log::StoredLog& stored, Offset from, Offset to, Bytes limit) {
   return std::min(stored.position_of(to) - stored.position_of(from), std::max(limit, Bytes{1}));
@@ -24,6 +19,13 @@ Tag max_wait_tag(ChannelId channel) {
 }
 
 }  // namespace
+
+// Followers read to the log's end; consumers only what is committed, or what is decided too.
+Offset FetchHandler::readable_end(const Partition& partition, const Session& session) {
+  if (session.replica) return partition.log.end_offset();
+  return session.reads_committed ? partition.log.last_stable_offset()
+                                 : partition.log.high_watermark();
+}
 
 void FetchHandler::serve(Context& context, ChannelId channel, RequestPath& path,
                          ReplicaManager& replicas) {
@@ -103,6 +105,7 @@ void FetchHandler::update_session(ChannelId channel, const FetchRequest& request
   session.replica = request.replica;
   session.rack = replicas.settings().rack_aware_reads ? request.rack : std::nullopt;
   session.min_bytes = request.min_bytes;
+  session.reads_committed = request.reads_committed;
   session.max_bytes = request.max_bytes;
   session.partition_max_bytes = request.partition_max_bytes;
   for (const PartitionId id : request.forgotten) forget(channel, id, replicas);
@@ -165,7 +168,7 @@ bool FetchHandler::read_entry(Instant now, Session& session, EntryId id, Replica
   entry.high_watermark = partition.log.high_watermark();
   if (!entry.check.passed()) return true;
 
-  const Offset end = readable_end(partition, session.replica.has_value());
+  const Offset end = readable_end(partition, session);
   if (end > entry.request.offset && !is_throttled(now, session, partition, replicas)) {
     session.reading.available += session.min_bytes > 1
                                      ? bytes_between(partition.log.stored(), entry.request.offset,
@@ -222,6 +225,7 @@ void FetchHandler::answer(Context& context, ChannelId channel, RequestPath& path
   Reply reply{std::get<FetchResponse>(response_)};
   reply.response.partitions.clear();
   reply.response.batches.clear();
+  reply.response.aborted.clear();
   reply.response.to_replica = session.replica.has_value();
   // Partitions that got records go to the back, so that none starves when the response is full.
   served_.clear();
@@ -263,7 +267,7 @@ bool FetchHandler::add_partition(Context& context, const Session& session, Entry
   told.preferred_read_replica = std::exchange(entry.read_replica, std::nullopt);
   const bool sent_away = told.diverging_epoch || told.preferred_read_replica;
   told.partial = !replicas.setup().rules.exceeds_fetch_size &&
-                 entry.request.offset < readable_end(partition, session.replica.has_value()) &&
+                 entry.request.offset < readable_end(partition, session) &&
                  replication::history::ends_in_first_message(partition.log, entry.request.offset,
                                                              session.partition_max_bytes);
   if (!sent_away && !told.partial && !is_throttled(context.now(), session, partition, replicas)) {
@@ -272,7 +276,11 @@ bool FetchHandler::add_partition(Context& context, const Session& session, Entry
     if (partition.leader_throttled && session.replica)
       reply.throttled_bytes += reply.bytes - before;
   }
-  if (told.batch_count > 0 || sent_away || told.partial ||
+  if (replicas.setup().rules.has(Fix::deleted_key_returns) &&
+      partition.log.settings().compaction.compacts && session.replica)
+    told.all_in_sync = !partition.as_leader()->is_under_replicated();
+  if (std::exchange(entry.told_all_in_sync, told.all_in_sync) != told.all_in_sync ||
+      told.batch_count > 0 || sent_away || told.partial ||
       told.high_watermark != entry.told_high_watermark || told.log_start != entry.told_log_start) {
     entry.told_high_watermark = told.high_watermark;
     entry.told_log_start = told.log_start;
@@ -288,18 +296,19 @@ bool FetchHandler::add_partition(Context& context, const Session& session, Entry
 std::uint32_t FetchHandler::add_records(Context& context, const Session& session,
                                         const Entry& entry, const Partition& partition,
                                         Reply& reply) {
-  const Offset end = readable_end(partition, session.replica.has_value());
+  const Offset end = readable_end(partition, session);
   if (end <= entry.request.offset) return 0;
   const log::StoredLog& stored = partition.log.stored();
   const Bytes limit = std::min(session.partition_max_bytes, session.max_bytes - reply.bytes);
   const std::size_t first = stored.batches.find(entry.request.offset);
+  if (first == stored.batches.size()) return 0;
   std::size_t index = first;
   Bytes bytes = 0;
   for (; index < stored.batches.size(); ++index) {
     const Batch& batch = stored.batches[index].batch;
     if (batch.is_backlog()) [[unlikely]]
       return add_backlog(context, stored, batch, entry.request.offset, end, limit, reply);
-    const bool fits = bytes + batch.bytes <= limit || reply.bytes + bytes == 0;
+    const bool fits = bytes + batch.bytes <= limit || reply.bytes + bytes == 0 || batch.continues;
     if (batch.end_offset() > end || !fits) break;
     bytes += batch.bytes;
   }
@@ -307,6 +316,11 @@ std::uint32_t FetchHandler::add_records(Context& context, const Session& session
   batches.reserve(std::bit_ceil(batches.size() + index - first));
   for (std::size_t each = first; each < index; ++each)
     batches.push_back(stored.batches[each].batch);
+  if (session.reads_committed && index > first) {
+    for (const AbortedTransaction& each :
+         stored.aborted_between(entry.request.offset, batches.back().end_offset()))
+      reply.response.aborted.emplace_back(partition.id, each);
+  }
   reply.bytes += bytes;
   reply.cold_bytes += context.cold_bytes(stored.file, stored.batches[first].position, bytes);
   return static_cast<std::uint32_t>(index - first);

@@ -48,6 +48,7 @@ class FetchHandler {
     std::optional<BrokerId> read_replica;  // likewise: the consumer is to go there instead
     std::optional<Offset> told_high_watermark;
     Offset told_log_start;
+    bool told_all_in_sync = false;
   };
   // How far a session's partitions have been looked at.
   struct Reading {
@@ -61,6 +62,7 @@ class FetchHandler {
     Bytes min_bytes = 0;
     Bytes max_bytes = 0;
     Bytes partition_max_bytes = 0;
+    bool reads_committed = false;
     boost::container::flat_map<PartitionId, EntryId> entries;
     std::vector<EntryId> awake;  // in the order they are served
     Reading reading;
@@ -80,6 +82,7 @@ class FetchHandler {
   void report_skipped(const Entry& entry, ReplicaManager& replicas) const;
   bool read(Instant now, ChannelId channel, ReplicaManager& replicas);
   bool read_entry(Instant now, Session& session, EntryId id, ReplicaManager& replicas);
+  [[nodiscard]] static Offset readable_end(const Partition& partition, const Session& session);
   static bool is_throttled(Instant now, const Session& session, const Partition& partition,
                            ReplicaManager& replicas);
   void watch(EntryId id, ReplicaManager& replicas);

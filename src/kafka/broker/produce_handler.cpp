@@ -19,6 +19,7 @@ void report_answers(Context& context, const ProduceRequest& request,
                     const ProduceResponse& response) {
   for (std::size_t entry = 0; entry < request.partitions.size(); ++entry) {
     const auto& [id, batch, topic] = request.partitions[entry];
+    if (batch.is_marker()) continue;
     context.observe(BatchMoved{id, batch, BatchMoved::Stage::answered, context.now(),
                                response.partitions[entry].error});
   }
@@ -28,7 +29,7 @@ void report_answers(Context& context, const ProduceRequest& request,
 
 // An error never undoes an append: a write that fails from here on may still commit.
 void ProduceHandler::append(Context& context, ChannelId channel, RequestPath& path,
-                            ReplicaManager& replicas) {
+                            ReplicaManager& replicas, const Clearances& clearances) {
   if (channel >= operations_.size()) operations_.resize(channel + 1);
   Operation& operation = operations_[channel];
   const auto& request = std::get<ProduceRequest>(path.request(channel));
@@ -49,7 +50,11 @@ void ProduceHandler::append(Context& context, ChannelId channel, RequestPath& pa
       answer.error = replicas.not_hosted(id);
       continue;
     }
-    const log::AppendResult result = append_as_leader(context, *partition, batch, request.acks);
+    const Clearance clearance = clearances.contains(id) ? clearances.at(id) : Clearance{};
+    const log::AppendResult result =
+        clearance.error != Error::none
+            ? log::AppendResult{clearance.error}
+            : append_as_leader(context, *partition, batch, request.acks, clearance.guard);
     answer.error = result.error;
     answer.base_offset = result.base_offset;
     answer.log_start = partition->log.start_offset();
@@ -191,7 +196,11 @@ void ProduceHandler::answer(Context& context, ChannelId channel, RequestPath& pa
   }
   if (context.wants_detail())
     report_answers(context, std::get<ProduceRequest>(path.request(channel)), operation.response);
-  path.respond(context, channel, std::move(operation.response));
+  if (path.api_on(channel) == Api::write_txn_markers) [[unlikely]] {
+    path.respond(context, channel, WriteTxnMarkersResponse{std::move(operation.response)});
+  } else {
+    path.respond(context, channel, std::move(operation.response));
+  }
 }
 
 void ProduceHandler::stop_watching(ChannelId channel, Slot slot) {

@@ -4,17 +4,19 @@
 
 #include "kafka/broker/gauges.hpp"
 #include "kafka/broker/request_path.hpp"
+#include "kafka/broker/transaction_verifier.hpp"
 #include "kafka/broker/vocabulary.hpp"
 #include "kafka/runtime/alarm.hpp"
 
 namespace highwater::broker {
 
-// Produce requests, from the append to the answer. Those under acks=all wait for the high watermark
-// here, in Kafka's produce purgatory.
+// Produce requests and markers, from the append to the answer. Those under acks=all wait for the
+// high watermark here, in Kafka's produce purgatory.
 class ProduceHandler {
  public:
   // Appends to each partition. The I/O thread stays taken for as long as the disk holds it.
-  void append(Context& context, ChannelId channel, RequestPath& path, ReplicaManager& replicas);
+  void append(Context& context, ChannelId channel, RequestPath& path, ReplicaManager& replicas,
+              const Clearances& clearances);
   // For inputs whose owner is Owner::produce_handler.
   void handle(Context& context, const Input& input, RequestPath& path, ReplicaManager& replicas);
   void recheck(Context& context, Slot slot, RequestPath& path, ReplicaManager& replicas);

@@ -97,6 +97,10 @@ ListOffsetsResponse answer_list_offsets(Context& context, const ListOffsetsReque
     if (which == ListOffsetsRequest::Which::earliest) {
       answer.offset = partition.log.start_offset();
       answer.leader_epoch = partition.log.stored().epochs.earliest();
+    } else if (which == ListOffsetsRequest::Which::last_stable) {
+      answer = {id, Error::offset_not_available};
+      if (replicas.algorithms().latest_offset(partition))
+        answer = {id, Error::none, partition.log.last_stable_offset(), partition.leader_epoch};
     } else if (request.from_replica) {
       answer.offset = partition.log.end_offset();
       answer.leader_epoch = partition.leader_epoch;

@@ -127,6 +127,15 @@ void RequestPath::read_request(Context& context, ChannelId id) {
   network_threads_[channel.network_thread].blocked = request_queue_.size() > queue_capacity_;
 }
 
+void RequestPath::queue_again(Context& context, ChannelId id) {
+  if (idle_io_threads_ == 0) {
+    request_queue_.push_back(id);
+    return;
+  }
+  --idle_io_threads_;
+  start_io(context, id);
+}
+
 void RequestPath::start_io(Context& context, ChannelId id) {
   Channel& channel = channels_[id];
   channel.dequeued = std::max(context.now(), channel.read);

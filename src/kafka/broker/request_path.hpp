@@ -38,6 +38,8 @@ class RequestPath {
   std::optional<Turn> handle(Context& context, const Input& input);
 
   Message& request(ChannelId channel) { return channels_[channel].message; }
+  // As it arrived.
+  [[nodiscard]] Api api_on(ChannelId channel) const { return channels_[channel].api; }
 
   // When it joined the request queue, and when it left it.
   [[nodiscard]] std::pair<Instant, Instant> time_in_queue(ChannelId channel) const {
@@ -49,6 +51,8 @@ class RequestPath {
   // `cold_bytes` of the response are not in the page cache.
   void respond(Context& context, ChannelId id, Message&& response, Bytes cold_bytes = 0);
 
+  // For a request that has given up its I/O thread, and is to be served again.
+  void queue_again(Context& context, ChannelId id);
   // Instead of a response, under acks=0.
   void skip_response(Context& context, ChannelId id);
   void disconnect(Context& context, ChannelId channel);

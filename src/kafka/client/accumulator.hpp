@@ -35,6 +35,7 @@ class Accumulator {
   [[nodiscard]] PartitionId partition_of(BatchId id) const { return queues_[batches_[id].slot].id; }
   [[nodiscard]] std::int64_t unanswered() const { return unanswered_; }
   [[nodiscard]] RecordCounts record_counts() const;
+  [[nodiscard]] std::int64_t records_given_to(Slot slot) const { return queues_[slot].next_record; }
 
   // --- The application's side
 

@@ -64,7 +64,8 @@ void Committer::look_up_positions(const GroupTurn& turn, const Credentials& from
   if (!looking_up_.empty() || !turn.link.is_known()) return;
   std::vector<Subscription::Ticket> tickets = turn.subscription.awaiting_commits();
   if (tickets.empty() || !turn.has_come(look_up_at_)) return;
-  OffsetFetchRequest request{from};
+  OffsetFetchRequest request{
+      .from = from, .requires_stable = turn.setup.settings.client.rules.fences_by_generation};
   for (const Subscription::Ticket ticket : tickets)
     request.partitions.push_back(turn.subscription[ticket.slot].id);
   turn.link.send(std::move(request));

@@ -36,6 +36,10 @@ class Consumer {
   }
   std::optional<Error> commit_sync(Context& context) { return group_->commit_sync(parts(context)); }
   bool close(Context& context) { return !group_ || group_->close(parts(context)); }
+  // Seeks back to what its group has committed. No abort does that by itself.
+  void rewind() { subscription_.forget_positions(); }
+  [[nodiscard]] CommittedOffsets positions() const { return subscription_.positions(); }
+  [[nodiscard]] Credentials credentials() const { return group_->credentials(); }
   void hang_up(Context& context) { network_.close_all(context); }
 
   // An exception that the application does not catch ends the process.
@@ -49,6 +53,7 @@ class Consumer {
   // In order of id.
   [[nodiscard]] std::vector<PartitionId> assignment() const;
   [[nodiscard]] bool is_member() const { return group_.has_value(); }
+  [[nodiscard]] bool reads_committed() const { return setup_->settings.reads_committed; }
   [[nodiscard]] std::optional<Generation> generation() const {
     return group_ ? group_->generation() : std::nullopt;
   }

@@ -70,6 +70,7 @@ bool Fetcher::try_fetch(Context& context, BrokerId broker, NetworkClient& networ
   const ConnectionId connection = network.connection_to(peer);
   request.full = std::exchange(session.connection, connection) != connection;
   request.rack = rack_;
+  request.reads_committed = settings_.reads_committed;
   request.max_wait = settings_.fetch_max_wait;
   request.min_bytes = settings_.fetch_min_bytes;
   request.max_bytes = settings_.fetch_max_bytes;
@@ -136,9 +137,22 @@ void Fetcher::on_reply(Context& context, const Reply& reply, Metadata& metadata,
     completed_.push_back({member->first, reply.broker, error, *asked, answer.batch_count,
                           answer.preferred_read_replica});
     ++session.buffered;
-    for (std::size_t index = first_batch; index < next_batch; ++index) {
-      batches_.push_back(response->batches[index]);
-    }
+    buffer(*response, answer.partition, first_batch, next_batch);
+  }
+}
+
+// CompletedFetch. The broker sends aborted records like any others.
+void Fetcher::buffer(const FetchResponse& response, PartitionId partition, std::size_t first,
+                     std::size_t end) {
+  std::vector<AbortedTransaction> aborted;
+  for (const auto& [id, transaction] : response.aborted) {
+    if (id == partition) aborted.push_back(transaction);
+  }
+  for (std::size_t index = first; index < end; ++index) batches_.push_back(response.batches[index]);
+  if (aborted.empty()) return;
+  AbortedFilter filter{std::move(aborted)};
+  for (std::size_t index = batches_.size() - (end - first); index < batches_.size(); ++index) {
+    if (filter.drops(batches_[index])) batches_[index].is_hole = true;
   }
 }
 
@@ -187,12 +201,14 @@ void Fetcher::handle_error(Context& context, const Completed& fetch, Metadata& m
 std::int64_t Fetcher::read_batch(Completed& fetch, std::int64_t most, Subscription& subscription,
                                  sim::Fifo<RecordsConsumed>& records) {
   const Batch& batch = batches_.front();
+  const bool has_records = batch.has_records();
   const Offset from = std::max(fetch.next_offset, batch.base_offset);
-  const std::int64_t count = std::clamp<std::int64_t>(batch.end_offset() - from, 0, most);
+  const std::int64_t count =
+      std::clamp<std::int64_t>(batch.end_offset() - from, 0, has_records ? most : unlimited);
   if (count > 0) {
     const Records read{batch.records.producer, static_cast<std::int32_t>(count),
                        batch.records.first + (from - batch.base_offset)};
-    records.push_back({subscription[fetch.slot].id, from, read, batch.timestamp});
+    if (has_records) records.push_back({subscription[fetch.slot].id, from, read, batch.timestamp});
     fetch.next_offset = from + count;
     subscription.advance(fetch.slot, fetch.next_offset,
                          batch.old_format ? std::nullopt : std::optional{batch.leader_epoch});
@@ -201,7 +217,7 @@ std::int64_t Fetcher::read_batch(Completed& fetch, std::int64_t most, Subscripti
     batches_.pop_front();
     --fetch.batches;
   }
-  return count;
+  return has_records ? count : 0;
 }
 
 void Fetcher::drop_first(const Subscription& subscription) {

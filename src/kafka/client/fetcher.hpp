@@ -48,6 +48,8 @@ class Fetcher {
   };
 
   void place(Slot slot, const Subscription& subscription);
+  void buffer(const FetchResponse& response, PartitionId partition, std::size_t first,
+              std::size_t end);
   bool try_fetch(Context& context, BrokerId broker, NetworkClient& network,
                  const Subscription& subscription);
   static void list_partitions(Session& session, const Subscription& subscription,

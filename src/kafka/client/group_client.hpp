@@ -25,6 +25,7 @@ class GroupClient {
   // It has its assignment, and knows of no rebalance.
   [[nodiscard]] bool is_stable() const;
   [[nodiscard]] bool has_coordinator() const { return link_.is_known(); }
+  [[nodiscard]] Credentials credentials() const { return standing().credentials; }
 
   void on_timer(Context& context, const Input& input) { wakeup_.rings(context, input); }
   // For FindCoordinator, and the requests to the coordinator.

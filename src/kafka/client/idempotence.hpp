@@ -1,4 +1,4 @@
-// Sequence numbers and epochs: what TransactionManager does for a producer without transactions.
+// Sequence numbers and epochs: the half of TransactionManager that needs no coordinator.
 #pragma once
 
 #include <optional>
@@ -13,14 +13,19 @@ namespace highwater::client {
 
 class Idempotence {
  public:
-  explicit Idempotence(const Rules& rules = {})
-      : bumps_epoch_(rules.bumps_producer_epoch), numbers_ahead_(rules.numbers_ahead) {}
+  // A producer in transactions has its epochs from its coordinator.
+  explicit Idempotence(const Rules& rules = {}, bool is_transactional = false)
+      : is_transactional_(is_transactional),
+        bumps_epoch_(rules.bumps_producer_epoch && !is_transactional),
+        numbers_ahead_(rules.numbers_ahead) {}
 
   [[nodiscard]] bool has_producer_id() const { return identity_.id != no_producer_id; }
   void set_producer_id(ProducerId id, BatchPool& batches);
 
   // Runs before each round of sending. It may give up the producer id.
   void bump_epoch_if_needed(Context& context, BatchPool& batches);
+  // Instead, in transactions. Returns false if a batch that expired has left a gap.
+  bool follow(ProducerIdentity identity, BatchPool& batches);
 
   // Whether the first batch in a partition's queue has to wait for those before it.
   [[nodiscard]] bool holds_back(BatchId id, const ProducerBatch& batch);
@@ -40,14 +45,8 @@ class Idempotence {
   void was_split(BatchId id, Slot slot, std::span<const BatchId> parts);
 
  private:
-  struct Identity {
-    ProducerId id = no_producer_id;
-    ProducerEpoch epoch{};
-    bool operator==(const Identity&) const = default;
-  };
-
   struct Partition {
-    Identity identity;  // lags behind the producer's while batches of an older epoch remain
+    ProducerIdentity identity;  // lags behind the producer's while batches of an older epoch remain
     std::int32_t next_sequence = 0;
     std::int32_t last_acked = -1;
     Offset last_acked_offset{-1};
@@ -63,7 +62,7 @@ class Idempotence {
   void stamp(Partition& partition, ProducerBatch& batch) const;
   void forget(BatchId id, Slot slot);
 
-  // Before KIP-360, in idempotence_reset.cpp.
+  // Before KIP-360, and in transactions: idempotence_reset.cpp.
   void reset_if_needed(Context& context, BatchPool& batches);
   void reset(Context& context);
   bool can_retry_in_epoch(const ProducerBatch& batch, const ProduceResponse::Partition& answer);
@@ -71,9 +70,10 @@ class Idempotence {
                      bool had_retries_left);
   void take_back_sequences(const ProducerBatch& failed, BatchPool& batches);
 
+  bool is_transactional_;
   bool bumps_epoch_;
   bool numbers_ahead_;
-  Identity identity_;
+  ProducerIdentity identity_;
   BySlot<Partition> partitions_;
   std::vector<Slot> unresolved_;
   std::vector<Slot> to_renumber_;

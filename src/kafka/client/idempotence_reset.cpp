@@ -1,5 +1,5 @@
 // TransactionManager before KIP-360. It could not bump its epoch, so at a gap it failed the batch,
-// and went on under a new producer id.
+// and went on under a new producer id. Within a transaction it still cannot, and aborts.
 #include "kafka/client/idempotence.hpp"
 
 namespace highwater::client {
@@ -8,6 +8,12 @@ namespace highwater::client {
 void Idempotence::reset_if_needed(Context& context, BatchPool& batches) {
   if (!resolve_sequences().empty()) reset(context);
   renumber(batches);
+}
+
+bool Idempotence::follow(ProducerIdentity identity, BatchPool& batches) {
+  identity_ = identity;
+  renumber(batches);
+  return resolve_sequences().empty();
 }
 
 // It forgets every partition, not only the one with the gap.
@@ -42,8 +48,9 @@ bool Idempotence::can_retry_in_epoch(const ProducerBatch& batch,
 void Idempotence::fail_in_epoch(Context& context, BatchId id, BatchPool& batches, Error error,
                                 bool had_retries_left) {
   const ProducerBatch& batch = batches[id];
-  if (is_orphan(batch)) return;
-  if (error == Error::out_of_order_sequence_number || error == Error::unknown_producer_id) {
+  if (is_orphan(batch) || (is_transactional_ && batch.answered)) return;
+  if (!is_transactional_ &&
+      (error == Error::out_of_order_sequence_number || error == Error::unknown_producer_id)) {
     reset(context);
     return;
   }

@@ -20,6 +20,11 @@ std::optional<Duration> unsent_timeout(const ConnectionSettings& settings) {
   return settings.request_timeout;
 }
 
+ListOffsetsRequest::Which end_of(const ConsumerSettings& settings) {
+  return settings.reads_committed ? ListOffsetsRequest::Which::last_stable
+                                  : ListOffsetsRequest::Which::latest;
+}
+
 }  // namespace
 
 OffsetFetcher::OffsetFetcher(const ConsumerSettings& settings)
@@ -30,7 +35,7 @@ OffsetFetcher::OffsetFetcher(const ConsumerSettings& settings)
                                : settings.client.connection.request_timeout),
       reset_to_(settings.auto_offset_reset == OffsetReset::earliest
                     ? ListOffsetsRequest::Which::earliest
-                    : ListOffsetsRequest::Which::latest) {}
+                    : end_of(settings)) {}
 
 void OffsetFetcher::poll(Context& context, NetworkClient& network, Subscription& subscription) {
   for (const Ticket ticket : subscription.take_tickets()) {

@@ -22,13 +22,27 @@ Producer::Returned Producer::send(Context& context, Send& send) {
   if (!send.needs_memory && !has_metadata_for(send)) {
     sender_.metadata().request_update();
   } else if (accumulator.is_record_too_large()) {
-    return {send.count, Error::record_too_large};
+    return refuse(send, Error::record_too_large);
   } else if (!send.needs_memory || accumulator.has_memory()) {
     if (const std::int64_t appended = append(context, send); appended > 0) return {appended};
     send.needs_memory = true;
   }
   if (context.now() < deadline_of(send)) return {};
-  return {send.count, Error::max_block_timeout};
+  return refuse(send, Error::max_block_timeout);
+}
+
+Producer::Returned Producer::refuse(const Send& send, Error error) {
+  if (Transactions* own = transactions()) own->fail(error);
+  return {send.count, error};
+}
+
+std::pair<PartitionId, Records> Producer::last_of(const Context& context, const Send& send,
+                                                  std::int64_t count) {
+  const std::vector<Slot>& slots = sender_.metadata().topic(send.topic).partitions;
+  const Slot slot = slots[static_cast<std::size_t>(*send.index) % slots.size()];
+  return {sender_.metadata().id_of(slot),
+          {context.self(), static_cast<std::int32_t>(count),
+           sender_.accumulator().records_given_to(slot) - count}};
 }
 
 // KafkaProducer.waitOnMetadata waits for the partition to exist, not for it to have a leader.
@@ -39,7 +53,7 @@ bool Producer::has_metadata_for(const Send& send) {
     return slot && metadata.topic(metadata.topic_of(*slot)).known;
   }
   const TopicView& topic = metadata.topic(send.topic);
-  return topic.known && send.index.value_or(0) < std::ssize(topic.partitions);
+  return topic.known && (send.wraps ? 0 : send.index.value_or(0)) < std::ssize(topic.partitions);
 }
 
 std::int64_t Producer::append(Context& context, const Send& send) {
@@ -47,7 +61,7 @@ std::int64_t Producer::append(Context& context, const Send& send) {
   std::optional<Slot> slot = send.partition ? metadata.slot_of(*send.partition) : std::nullopt;
   const TopicView& topic = metadata.topic(slot ? metadata.topic_of(*slot) : send.topic);
   if (send.index && !slot) {
-    slot = topic.partitions[static_cast<std::size_t>(*send.index)];
+    slot = topic.partitions[static_cast<std::size_t>(*send.index) % topic.partitions.size()];
   } else if (send.key) {
     slot = topic.partitions[partition_for_key(*send.key, topic.partitions.size())];
   }

@@ -1,6 +1,7 @@
 // The Java producer as an application meets it: KafkaProducer.
 //
-// Each record that send() takes ends in exactly one RecordsAcked or RecordsFailed.
+// Each record that send() takes ends in exactly one RecordsAcked or RecordsFailed: in a
+// transaction, when that ends.
 #pragma once
 
 #include <cstdint>
@@ -22,6 +23,7 @@ class Producer {
     Instant called_at;
     Instant due_at;  // where its latency begins
     bool needs_memory = false;
+    bool wraps = false;  // an index beyond the last partition counts from the first again
   };
   // For how many of those records send() has returned, and what it threw for them.
   struct Returned {
@@ -40,6 +42,16 @@ class Producer {
   // While it returns for no record it blocks: call it again after each input, and by deadline_of().
   Returned send(Context& context, Send& send);
   [[nodiscard]] Instant deadline_of(const Send& send) const { return send.called_at + max_block_; }
+  // The last records that such a call has taken, if it named an index.
+  [[nodiscard]] std::pair<PartitionId, Records> last_of(const Context& context, const Send& send,
+                                                        std::int64_t count);
+  // Null without a transactional id.
+  Transactions* transactions() {
+    return sender_.transactions() ? &*sender_.transactions() : nullptr;
+  }
+  [[nodiscard]] const Transactions* transactions() const {
+    return sender_.transactions() ? &*sender_.transactions() : nullptr;
+  }
   void allow_auto_create(bool allowed) { sender_.metadata().allow_auto_create(allowed); }
   void set_shape(TopicId topic, RecordShape shape) {
     sender_.accumulator().set_shape(topic, shape);
@@ -62,6 +74,7 @@ class Producer {
   void ask_for_topics();
   bool has_metadata_for(const Send& send);
   std::int64_t append(Context& context, const Send& send);
+  Returned refuse(const Send& send, Error error);
 
   Sender sender_;
   TopicList unasked_topics_;

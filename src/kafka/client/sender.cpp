@@ -11,7 +11,9 @@ Sender::Sender(const BrokerList& bootstrap, RecordShape shape, const ProducerSet
       network_(settings.client, bootstrap, {}, settings.max_in_flight),
       accumulator_(shape, settings, std::move(earlier)) {
   network_.sleep_through_timeouts();
-  if (settings.idempotent) idempotence_.emplace(settings.client.rules);
+  if (settings.idempotent)
+    idempotence_.emplace(settings.client.rules, settings.transactional_id.has_value());
+  if (settings.transactional_id) transactions_.emplace(settings);
 }
 
 void Sender::handle(Context& context, const Input& input) {
@@ -28,6 +30,8 @@ void Sender::take(Context& context, const Replies& replies) {
   for (const Reply& reply : replies) {
     if (reply.api == Api::produce) {
       on_produce(context, reply);
+    } else if (transactions_) {
+      transactions_->on_reply(context, network_, reply);
     } else {
       on_producer_id(context, reply);
     }
@@ -41,7 +45,9 @@ void Sender::poll(Context& context, bool hurry) {
   network_.refresh_metadata(context);
   accumulator_.follow(metadata());
   BatchPool& batches = accumulator_.batches();
-  if (idempotence_) {
+  if (transactions_) [[unlikely]] {
+    if (!poll_transactions(context)) return;
+  } else if (idempotence_) {
     idempotence_->bump_epoch_if_needed(context, batches);
     if (!idempotence_->has_producer_id()) {
       ask_for_producer_id(context);
@@ -61,6 +67,27 @@ void Sender::abandon(Context& context) {
   while (const std::optional<BatchId> id = accumulator_.batches().oldest_unanswered()) {
     give_up(context, *id, Error::producer_closed);
   }
+  if (transactions_) transactions_->abandon(context);
+}
+
+// Returns whether records may go. Once a transaction is to be aborted, no new batch does.
+bool Sender::poll_transactions(Context& context) {
+  using enum Transactions::State;
+  BatchPool& batches = accumulator_.batches();
+  if (!idempotence_->follow(transactions_->transactor().producer, batches))
+    transactions_->lose_sequence();
+  const bool is_doomed = transactions_->state() == must_abort || transactions_->state() == aborting;
+  for (std::optional<BatchId> next = batches.oldest_unanswered(); next;) {
+    const BatchId id = *std::exchange(next, batches.next_unanswered(*next));
+    if (!is_doomed) {
+      transactions_->note_partition(accumulator_.partition_of(id));
+    } else if (!batches[id].has_sequence()) {
+      fail(context, id, Error::transaction_aborted);
+      accumulator_.withdraw(id);
+      accumulator_.release(id);
+    }
+  }
+  return transactions_->poll(context, network_, accumulator_.unanswered() > 0);
 }
 
 // --- InitProducerId
@@ -105,6 +132,10 @@ bool Sender::send_request(Context& context, BrokerId leader) {
                                   settings_.client.rules.produces_by_topic_id
                                       ? metadata().uuid_of(batch.slot)
                                       : no_topic_uuid});
+  }
+  if (transactions_) [[unlikely]] {
+    request.transactor = transactions_->transactor();
+    for (auto& each : request.partitions) each.batch.kind = Batch::Kind::transactional;
   }
   const Token token = requests_.add(std::move(drained));
   if (settings_.acks != Acks::none) {
@@ -182,8 +213,13 @@ void Sender::succeed(Context& context, BrokerId broker, BatchId id,
   const ProducerBatch& batch = accumulator_.batches()[id];
   if (idempotence_) idempotence_->acknowledged(id, batch, base_offset.value_or(Offset{}));
   if (!batch.answered) {
-    context.observe(RecordsAcked{accumulator_.partition_of(id), broker, batch.wire.records,
-                                 base_offset, batch.first_offered_at, batch.last_offered_at});
+    const RecordsAcked acked{accumulator_.partition_of(id),
+                             broker,
+                             batch.wire.records,
+                             base_offset,
+                             batch.first_offered_at,
+                             batch.last_offered_at};
+    transactions_ ? transactions_->note(acked) : context.observe(acked);
     if (settings_.has_callbacks)
       answers_.push_back({accumulator_.partition_of(id), batch.wire.records, base_offset});
     accumulator_.mark_answered(id);
@@ -193,7 +229,13 @@ void Sender::succeed(Context& context, BrokerId broker, BatchId id,
 
 void Sender::fail(Context& context, BatchId id, Error error) {
   const Records records = accumulator_.batches()[id].wire.records;
-  context.observe(RecordsFailed{accumulator_.partition_of(id), records, error});
+  const RecordsFailed failed{accumulator_.partition_of(id), records, error};
+  if (transactions_) {
+    transactions_->note(failed);
+    transactions_->fail(error);
+  } else {
+    context.observe(failed);
+  }
   if (settings_.has_callbacks)
     answers_.push_back({accumulator_.partition_of(id), records, {}, error});
   accumulator_.mark_answered(id);

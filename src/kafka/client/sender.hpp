@@ -5,6 +5,7 @@
 
 #include "kafka/client/accumulator.hpp"
 #include "kafka/client/network_client.hpp"
+#include "kafka/client/transactions.hpp"
 #include "sim/slab.hpp"
 
 namespace highwater::client {
@@ -34,6 +35,8 @@ class Sender {
   void abandon(Context& context);
   void hang_up(Context& context) { network_.close_all(context); }
   sim::Fifo<SendAnswer>& answers() { return answers_; }
+  std::optional<Transactions>& transactions() { return transactions_; }
+  [[nodiscard]] const std::optional<Transactions>& transactions() const { return transactions_; }
 
  private:
   using Answer = ProduceResponse::Partition;
@@ -41,6 +44,7 @@ class Sender {
   void take(Context& context, const Replies& replies);
   void ask_for_producer_id(Context& context);
   void on_producer_id(Context& context, const Reply& reply);
+  bool poll_transactions(Context& context);
 
   bool send_request(Context& context, BrokerId leader);
   void on_produce(Context& context, const Reply& reply);
@@ -59,6 +63,7 @@ class Sender {
   NetworkClient network_;
   Accumulator accumulator_;
   std::optional<Idempotence> idempotence_;
+  std::optional<Transactions> transactions_;
   Instant next_scan_at_;   // for expire_waiting_batches
   Instant ask_for_id_at_;  // never while the question is out
   sim::Slab<BatchList> requests_;

@@ -75,6 +75,16 @@ void Subscription::begin_revoking(const PartitionSet& kept) {
   }
 }
 
+void Subscription::forget_positions() {
+  for (Slot slot{}; slot < partitions_.end_slot(); slot = next(slot)) {
+    Partition& partition = partitions_[slot];
+    if (partition.state == State::unassigned) continue;
+    partition.offset.reset();
+    partition.epoch.reset();
+    enter(slot, State::awaiting_commit);
+  }
+}
+
 CommittedOffsets Subscription::positions() const {
   CommittedOffsets offsets;
   for (const Partition& partition : partitions_) {

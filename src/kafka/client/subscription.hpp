@@ -72,6 +72,7 @@ class Subscription {
   // Those that it had before keep their positions.
   void assign(Context& context, Metadata& metadata, PartitionSet partitions);
   void begin_revoking(const PartitionSet& kept);
+  void forget_positions();
   // SubscriptionState.allConsumed: what a commit would store.
   [[nodiscard]] CommittedOffsets positions() const;
   void note_stored(const Metadata& metadata, const CommittedOffsets& offsets);

@@ -43,11 +43,15 @@ constexpr ConfigKey choice_key(ScopeSet scopes, std::string_view name, std::stri
   return {name, scopes, ConfigKey::Type::choice, initial, 0, 0, choices, meaning, {}};
 }
 constexpr ConfigKey policy_key(ScopeSet scopes, std::string_view name, std::string_view initial) {
-  ConfigKey key =
-      choice_key(scopes, name, initial, "delete compact",
-                 "Without `delete`, retention removes nothing. Compaction is not modelled");
+  ConfigKey key = choice_key(scopes, name, initial, "delete compact",
+                             "With `compact` the cleaner keeps each key's last record. Without "
+                             "`delete`, retention removes nothing");
   key.type = ConfigKey::Type::choices;
   return key;
+}
+constexpr ConfigKey ratio_key(ScopeSet scopes, std::string_view name, std::string_view initial,
+                              std::string_view meaning) {
+  return {name, scopes, ConfigKey::Type::ratio, initial, 0, 1, {}, meaning, {}};
 }
 constexpr ConfigKey typed_key(ConfigKey::Type type, ScopeSet scopes, std::string_view name,
                               std::string_view meaning) {
@@ -101,6 +105,20 @@ constexpr auto key_table = std::to_array<ConfigKey>({
                number_key(on_topic, keys::retention_bytes, "", any_long,
                           "Delete the oldest segments beyond this size; -1: never")),
     inheriting(keys::log_cleanup_policy, policy_key(on_topic, keys::cleanup_policy, "")),
+    inheriting(keys::log_cleaner_min_cleanable_ratio,
+               ratio_key(on_topic, keys::min_cleanable_dirty_ratio, "",
+                         "Clean a log when more than this share of its closed segments is new")),
+    inheriting(
+        keys::log_cleaner_delete_retention_ms,
+        number_key(
+            on_topic, keys::delete_retention_ms, "", long_from(0),
+            "How long the cleaner keeps a tombstone, or the marker of a transaction that is gone")),
+    inheriting(keys::log_cleaner_min_compaction_lag_ms,
+               number_key(on_topic, keys::min_compaction_lag_ms, "", long_from(0),
+                          "The cleaner leaves younger segments alone")),
+    inheriting(keys::log_cleaner_max_compaction_lag_ms,
+               number_key(on_topic, keys::max_compaction_lag_ms, "", long_from(1),
+                          "Roll and clean a segment at this age")),
     inheriting(keys::message_max_bytes,
                number_key(on_topic, keys::max_message_bytes, "", int_from(0),
                           "The largest batch that the leader accepts")),
@@ -143,6 +161,18 @@ constexpr auto key_table = std::to_array<ConfigKey>({
     used(KeyUse::dynamic, number_key(on_server, keys::log_retention_bytes, "-1", any_long,
                                      "The default of `retention.bytes`")),
     used(KeyUse::dynamic, policy_key(on_server, keys::log_cleanup_policy, "delete")),
+    used(KeyUse::dynamic, ratio_key(on_server, keys::log_cleaner_min_cleanable_ratio, "0.5",
+                                    "The default of `min.cleanable.dirty.ratio`")),
+    used(KeyUse::dynamic, number_key(on_server, keys::log_cleaner_delete_retention_ms, "86400000",
+                                     long_from(0), "The default of `delete.retention.ms`")),
+    used(KeyUse::dynamic, number_key(on_server, keys::log_cleaner_min_compaction_lag_ms, "0",
+                                     long_from(0), "The default of `min.compaction.lag.ms`")),
+    used(KeyUse::dynamic, number_key(on_server, keys::log_cleaner_max_compaction_lag_ms, long_max,
+                                     long_from(1), "The default of `max.compaction.lag.ms`")),
+    boolean_key(on_server, keys::log_cleaner_enable, "true", "Without it nothing is compacted"),
+    used(KeyUse::dynamic_in_kafka,
+         number_key(on_server, keys::log_cleaner_backoff_ms, "15000", long_from(0),
+                    "How often the cleaner looks for work")),
     used(KeyUse::dynamic, number_key(on_server, keys::message_max_bytes, "1048588", int_from(0),
                                      "The default of `max.message.bytes`")),
     typed_key(ConfigKey::Type::text, on_server, keys::log_message_format_version,
@@ -258,6 +288,28 @@ constexpr auto key_table = std::to_array<ConfigKey>({
                "Of `__consumer_offsets`"),
     number_key(on_server, keys::offsets_topic_replication_factor, "3", {1, 32'767},
                "With fewer brokers than this it cannot be created, and no group works"),
+    number_key(on_server, keys::offsets_topic_segment_bytes, "104857600", int_from(1),
+               "Its `segment.bytes`"),
+    number_key(on_server, keys::transaction_state_log_num_partitions, "50", {1, 10'000},
+               "Of `__transaction_state`"),
+    number_key(on_server, keys::transaction_state_log_replication_factor, "3", {1, 32'767},
+               "With fewer brokers than this it cannot be created, and no transaction works"),
+    number_key(on_server, keys::transaction_state_log_min_isr, "2", int_from(1),
+               "Its `min.insync.replicas`"),
+    number_key(on_server, keys::transaction_state_log_segment_bytes, "104857600", int_from(1),
+               "Its `segment.bytes`"),
+    number_key(on_server, keys::transaction_max_timeout_ms, "900000", int_from(1),
+               "A producer that asks for a longer `transaction.timeout.ms` is refused"),
+    number_key(on_server, keys::transaction_abort_timed_out_transaction_cleanup_interval_ms,
+               "10000", int_from(1),
+               "How often a coordinator looks for transactions that have timed out"),
+    number_key(on_server, keys::transactional_id_expiration_ms, "604800000", int_from(1),
+               "A coordinator forgets an id that has been idle for this long"),
+    number_key(on_server, keys::transaction_remove_expired_transaction_cleanup_interval_ms,
+               "3600000", int_from(1), "How often it looks for those"),
+    used(KeyUse::dynamic_in_kafka,
+         boolean_key(on_server, keys::transaction_partition_verification_enable, "true",
+                     "A leader asks the coordinator before a write opens a transaction")),
     number_key(on_server, keys::offsets_retention_minutes, "10080", int_from(1),
                "How long a group's offsets outlive its last member; before 2.1, their commit"),
     number_key(on_server, keys::offsets_retention_check_interval_ms, "600000", long_from(1),
@@ -296,6 +348,10 @@ constexpr auto key_table = std::to_array<ConfigKey>({
                "How long a batch waits for more records"),
     number_key(on_producer, keys::max_block_ms, "60000", long_from(0),
                "How long a send waits for metadata or memory"),
+    typed_key(ConfigKey::Type::text, on_producer, keys::transactional_id,
+              "Write in transactions, and fence any earlier producer of this id"),
+    number_key(on_producer, keys::transaction_timeout_ms, "60000", any_int,
+               "Its coordinator aborts a transaction that takes longer"),
     number_key(on_producer, keys::delivery_timeout_ms, "120000", int_from(0),
                "A record fails if it is not acknowledged within this time"),
     number_key(on_producer, keys::batch_size, "16384", int_from(0), "A batch is full at this size"),
@@ -322,6 +378,9 @@ constexpr auto key_table = std::to_array<ConfigKey>({
                "How long the broker may hold a fetch"),
     number_key(on_consumer, keys::max_poll_records, "500", int_from(1),
                "Records that one poll returns"),
+    choice_key(on_consumer, keys::isolation_level, "read_uncommitted",
+               "read_committed read_uncommitted",
+               "With `read_committed`, stop at the last stable offset and drop what is aborted"),
 
     typed_key(ConfigKey::Type::text, on_consumer, keys::client_rack,
               "Asks to read from a replica in that rack"),

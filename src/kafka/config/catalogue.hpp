@@ -36,6 +36,7 @@ inline constexpr ScopeSet on_clients = on_producer | on_consumer | on_admin;
 struct ConfigKey {
   enum class Type : std::uint8_t {
     number,
+    ratio,  // from 0 to 1
     boolean,
     choice,
     choices,

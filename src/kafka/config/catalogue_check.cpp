@@ -31,13 +31,11 @@ struct KeyRemark {
   std::string_view harmless_value;
 };
 
-constexpr std::string_view no_transactions = "transactions are not simulated";
 constexpr std::string_view no_tiers = "tiered storage is not simulated";
 
 constexpr auto key_remarks = std::to_array<KeyRemark>({
-    {"transactional.id", Weight::ignored_but_matters, no_transactions},
-    {"transaction.two.phase.commit.enable", Weight::ignored_but_matters, no_transactions, "false"},
-    {"isolation.level", Weight::ignored_but_matters, no_transactions, "read_uncommitted"},
+    {"transaction.two.phase.commit.enable", Weight::ignored_but_matters,
+     "two-phase commit is not simulated", "false"},
     {"remote.storage.enable", Weight::ignored_but_matters, no_tiers, "false"},
     {"remote.log.storage.system.enable", Weight::ignored_but_matters, no_tiers, "false"},
     {"partitioner.class", Weight::ignored, "the built-in partitioner is used"},
@@ -199,10 +197,17 @@ std::string absence_text(const Release& release, Mode mode, Scope scope, const s
                      name_of(release));
 }
 
+Parsed<std::string> canonical_ratio(std::string_view value) {
+  const std::string text{trimmed(value)};
+  char* end = nullptr;
+  const double ratio = std::strtod(text.c_str(), &end);
+  if (text.empty() || *end != 0 || !(ratio >= 0 && ratio <= 1))
+    return {.problem = "expected a number from 0 to 1"};
+  return {text};
+}
+
 // What stands in for a canonical value that Kafka takes, and that is not modelled.
 std::optional<std::string> stand_in_for(const ConfigKey& key, std::string_view value) {
-  if (key.type == ConfigKey::Type::choices && value.find("compact") != std::string::npos)
-    return "compaction is not simulated: every record of a key is kept";
   if (key.name == keys::auto_offset_reset && value.starts_with("by_duration:"))
     return "by_duration is not simulated: latest stands in for it";
   if (key.name == keys::group_remote_assignor && value != "uniform" && value != "range") {
@@ -265,6 +270,7 @@ std::string unknown_key_text(ScopeSet scopes, std::string_view name) {
 
 Parsed<std::string> canonical_value(const ConfigKey& key, std::string_view value) {
   if (key.type == ConfigKey::Type::number) return canonical_number(key, value);
+  if (key.type == ConfigKey::Type::ratio) return canonical_ratio(value);
   if (key.type == ConfigKey::Type::choices) return canonical_choices(key, value);
   if (is_format_key(key.name)) return canonical_format(value);
   if (key.type == ConfigKey::Type::text) return {std::string{trimmed(value)}};

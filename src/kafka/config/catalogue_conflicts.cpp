@@ -15,10 +15,8 @@ Config usable_entries(const Release& release, Scope scope, const Config& config)
   Config usable;
   for (const ConfigEntry& entry : config) {
     const ConfigKey* const key = modelled_key(scope, entry.key);
-    const bool valid = key != nullptr
-                           ? canonical_value(as_in(release, *key), entry.value).value.has_value()
-                           : entry.key == "transactional.id";
-    if (valid) usable.push_back(entry);
+    if (key != nullptr && canonical_value(as_in(release, *key), entry.value).value)
+      usable.push_back(entry);
   }
   return usable;
 }
@@ -93,8 +91,8 @@ void find_producer_conflicts(const ConfigView& producer, const Conflicts& confli
                   fmt::format("must be at most {} unless enable.idempotence is set to false",
                               rules.idempotent_in_flight));
   }
-  if (!settings.idempotent && producer.is_set("transactional.id")) {
-    conflicts.add({"transactional.id"}, "a producer with a transactional.id needs idempotence");
+  if (!settings.idempotent && producer.is_set(keys::transactional_id)) {
+    conflicts.add({keys::transactional_id}, "a producer with a transactional.id needs idempotence");
   }
   const std::int64_t needed = settings.delivery_timeout / 1ms;
   if (producer.is_set(keys::delivery_timeout_ms) &&

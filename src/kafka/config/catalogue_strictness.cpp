@@ -19,7 +19,6 @@ constexpr auto keys_in_any_case =
     std::to_array<std::string_view>({keys::group_protocol, keys::metadata_recovery_strategy});
 
 constexpr auto unmodelled_choices = std::to_array<Named<std::string_view>>({
-    {"isolation.level", "read_committed read_uncommitted"},
     {"message.timestamp.type", "CreateTime LogAppendTime"},
     {"log.message.timestamp.type", "CreateTime LogAppendTime"},
 });

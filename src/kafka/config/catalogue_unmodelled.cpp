@@ -29,38 +29,35 @@ constexpr auto unmodelled_names = std::to_array<KeyNames>({
         controller.performance.sample.period.ms controller.quorum.auto.join.enable
         controller.quorum.bootstrap.servers controller.quorum.fetch.max.bytes
         controller.quorum.fetch.snapshot.max.bytes controller.quorum.voters
-        controller.quota.window.num controller.quota.window.size.seconds
-        cordoned.log.dirs create.topic.policy.class.name
-        delegation.token.expiry.check.interval.ms delegation.token.expiry.time.ms
-        delegation.token.max.lifetime.ms delegation.token.secret.key
-        delete.records.purgatory.purge.interval.requests
-        early.start.listeners errors.deadletterqueue.auto.create.topics.enable
-        errors.deadletterqueue.topic.name.prefix fetch.max.bytes
-        fetch.purgatory.purge.interval.requests follower.fetch.last.tiered.offset.enable
-        group.consumer.assignor.offload.enable group.consumer.assignors
-        group.consumer.max.assignment.interval.ms group.consumer.max.size
+        controller.quota.window.num controller.quota.window.size.seconds cordoned.log.dirs
+        create.topic.policy.class.name delegation.token.expiry.check.interval.ms
+        delegation.token.expiry.time.ms delegation.token.max.lifetime.ms delegation.token.secret.key
+        delete.records.purgatory.purge.interval.requests early.start.listeners
+        errors.deadletterqueue.auto.create.topics.enable errors.deadletterqueue.topic.name.prefix
+        fetch.max.bytes fetch.purgatory.purge.interval.requests
+        follower.fetch.last.tiered.offset.enable group.consumer.assignor.offload.enable
+        group.consumer.assignors group.consumer.max.assignment.interval.ms group.consumer.max.size
         group.consumer.migration.policy group.consumer.min.assignment.interval.ms
         group.consumer.regex.refresh.interval.ms group.coordinator.append.linger.ms
         group.coordinator.background.threads group.coordinator.cached.buffer.max.bytes
         group.coordinator.rebalance.protocols group.coordinator.threads group.max.size
-        group.share.assignment.interval.ms group.share.assignor.offload.enable
-        group.share.assignors group.share.delivery.count.limit group.share.dlq.manager.class.name
+        group.share.assignment.interval.ms group.share.assignor.offload.enable group.share.assignors
+        group.share.delivery.count.limit group.share.dlq.manager.class.name
         group.share.heartbeat.interval.ms group.share.initialize.retry.interval.ms
         group.share.max.assignment.interval.ms group.share.max.delivery.count.limit
         group.share.max.heartbeat.interval.ms group.share.max.partition.max.record.locks
         group.share.max.record.lock.duration.ms group.share.max.session.timeout.ms
-        group.share.max.share.sessions group.share.max.size
-        group.share.min.assignment.interval.ms group.share.min.delivery.count.limit
-        group.share.min.heartbeat.interval.ms group.share.min.partition.max.record.locks
-        group.share.min.record.lock.duration.ms group.share.min.session.timeout.ms
-        group.share.partition.max.record.locks group.share.persister.class.name
-        group.share.record.lock.duration.ms group.share.session.timeout.ms
-        group.streams.acceptable.recovery.lag group.streams.assignment.interval.ms
-        group.streams.assignor.offload.enable group.streams.assignors
-        group.streams.heartbeat.interval.ms group.streams.initial.rebalance.delay.ms
-        group.streams.max.assignment.interval.ms group.streams.max.heartbeat.interval.ms
-        group.streams.max.session.timeout.ms group.streams.max.size
-        group.streams.max.standby.replicas group.streams.max.warmup.replicas
+        group.share.max.share.sessions group.share.max.size group.share.min.assignment.interval.ms
+        group.share.min.delivery.count.limit group.share.min.heartbeat.interval.ms
+        group.share.min.partition.max.record.locks group.share.min.record.lock.duration.ms
+        group.share.min.session.timeout.ms group.share.partition.max.record.locks
+        group.share.persister.class.name group.share.record.lock.duration.ms
+        group.share.session.timeout.ms group.streams.acceptable.recovery.lag
+        group.streams.assignment.interval.ms group.streams.assignor.offload.enable
+        group.streams.assignors group.streams.heartbeat.interval.ms
+        group.streams.initial.rebalance.delay.ms group.streams.max.assignment.interval.ms
+        group.streams.max.heartbeat.interval.ms group.streams.max.session.timeout.ms
+        group.streams.max.size group.streams.max.standby.replicas group.streams.max.warmup.replicas
         group.streams.min.assignment.interval.ms group.streams.min.heartbeat.interval.ms
         group.streams.min.session.timeout.ms group.streams.min.task.offset.interval.ms
         group.streams.num.standby.replicas group.streams.num.warmup.replicas
@@ -69,34 +66,28 @@ constexpr auto unmodelled_names = std::to_array<KeyNames>({
         inter.broker.listener.name internal.metadata.delete.delay.millis
         internal.metadata.log.segment.bytes internal.metadata.max.batch.size.in.bytes
         kafka.metrics.polling.interval.secs kafka.metrics.reporters listener.name.
-        listener.security.protocol.map listeners log.cleaner.backoff.ms
-        log.cleaner.dedupe.buffer.size log.cleaner.delete.retention.ms log.cleaner.enable
+        listener.security.protocol.map listeners log.cleaner.dedupe.buffer.size
         log.cleaner.io.buffer.load.factor log.cleaner.io.buffer.size
-        log.cleaner.io.max.bytes.per.second log.cleaner.max.compaction.lag.ms
-        log.cleaner.min.cleanable.ratio log.cleaner.min.compaction.lag.ms log.cleaner.threads
-        log.dir log.dirs log.index.interval.bytes
-        log.index.size.max.bytes log.initial.task.delay.ms log.local.retention.bytes
-        log.local.retention.ms log.message.timestamp.after.max.ms
+        log.cleaner.io.max.bytes.per.second log.cleaner.threads log.dir log.dirs
+        log.index.interval.bytes log.index.size.max.bytes log.initial.task.delay.ms
+        log.local.retention.bytes log.local.retention.ms log.message.timestamp.after.max.ms
         log.message.timestamp.before.max.ms log.message.timestamp.type log.preallocate
         log.remote.copy.lag.bytes log.remote.copy.lag.ms log.roll.jitter.hours log.roll.jitter.ms
-        max.connection.creation.rate max.connections
-        max.connections.per.ip max.connections.per.ip.overrides
-        max.incremental.fetch.session.cache.slots max.request.partition.size.limit
-        metadata.log.dir metadata.log.max.record.bytes.between.snapshots
-        metadata.log.segment.bytes metadata.log.segment.ms metadata.max.retention.bytes
-        metadata.max.retention.ms node.id num.recovery.threads.per.data.dir
-        num.replica.alter.log.dirs.threads offset.metadata.max.bytes offsets.load.buffer.size
-        offsets.topic.compression.codec offsets.topic.segment.bytes principal.builder.class
-        process.roles producer.id.expiration.check.interval.ms
+        max.connection.creation.rate max.connections max.connections.per.ip
+        max.connections.per.ip.overrides max.incremental.fetch.session.cache.slots
+        max.request.partition.size.limit metadata.log.dir
+        metadata.log.max.record.bytes.between.snapshots metadata.log.segment.bytes
+        metadata.log.segment.ms metadata.max.retention.bytes metadata.max.retention.ms node.id
+        num.recovery.threads.per.data.dir num.replica.alter.log.dirs.threads
+        offset.metadata.max.bytes offsets.load.buffer.size offsets.topic.compression.codec
+        principal.builder.class process.roles producer.id.expiration.check.interval.ms
         producer.purgatory.purge.interval.requests queued.max.request.bytes quota.window.num
         quota.window.size.seconds remote.fetch.max.wait.ms remote.list.offsets.request.timeout.ms
         remote.log.index.file.cache.total.size.bytes remote.log.index.file.cache.ttl.ms
         remote.log.manager.copier.thread.pool.size remote.log.manager.copy.max.bytes.per.second
-        remote.log.manager.copy.quota.window.num
-        remote.log.manager.copy.quota.window.size.seconds
-        remote.log.manager.expiration.thread.pool.size
-        remote.log.manager.fetch.max.bytes.per.second remote.log.manager.fetch.quota.window.num
-        remote.log.manager.fetch.quota.window.size.seconds
+        remote.log.manager.copy.quota.window.num remote.log.manager.copy.quota.window.size.seconds
+        remote.log.manager.expiration.thread.pool.size remote.log.manager.fetch.max.bytes.per.second
+        remote.log.manager.fetch.quota.window.num remote.log.manager.fetch.quota.window.size.seconds
         remote.log.manager.follower.thread.pool.size remote.log.manager.task.interval.ms
         remote.log.manager.task.retry.backoff.max.ms remote.log.manager.task.retry.backoff.ms
         remote.log.manager.task.retry.jitter remote.log.manager.thread.pool.size
@@ -107,45 +98,36 @@ constexpr auto unmodelled_names = std::to_array<KeyNames>({
         remote.log.storage.manager.class.name remote.log.storage.manager.class.path
         remote.log.storage.manager.impl.prefix remote.log.storage.system.enable
         replica.alter.log.dirs.io.max.bytes.per.second replica.socket.receive.buffer.bytes
-        replication.quota.window.num replication.quota.window.size.seconds rlmm.config.
-        rsm.config. sasl.enabled.mechanisms sasl.kerberos.principal.to.local.rules
+        replication.quota.window.num replication.quota.window.size.seconds rlmm.config. rsm.config.
+        sasl.enabled.mechanisms sasl.kerberos.principal.to.local.rules
         sasl.mechanism.controller.protocol sasl.mechanism.inter.broker.protocol
         sasl.server.callback.handler.class sasl.server.max.receive.size
-        security.inter.broker.protocol server.max.startup.time.ms
-        share.coordinator.append.linger.ms share.coordinator.cached.buffer.max.bytes
+        security.inter.broker.protocol server.max.startup.time.ms share.coordinator.append.linger.ms
+        share.coordinator.cached.buffer.max.bytes
         share.coordinator.cold.partition.snapshot.interval.ms share.coordinator.load.buffer.size
         share.coordinator.snapshot.update.records.per.snapshot
         share.coordinator.state.topic.compression.codec share.coordinator.state.topic.min.isr
-        share.coordinator.state.topic.num.partitions
-        share.coordinator.state.topic.prune.interval.ms
-        share.coordinator.state.topic.replication.factor
-        share.coordinator.state.topic.segment.bytes share.coordinator.threads
-        share.coordinator.write.timeout.ms share.fetch.purgatory.purge.interval.requests
-        socket.listen.backlog.size socket.receive.buffer.bytes socket.request.max.bytes
-        socket.send.buffer.bytes ssl.allow.dn.changes ssl.allow.san.changes ssl.client.auth
-        ssl.principal.mapping.rules super.users telemetry.max.bytes
-        transaction.abort.timed.out.transaction.cleanup.interval.ms transaction.max.timeout.ms
-        transaction.partition.verification.enable
-        transaction.remove.expired.transaction.cleanup.interval.ms
-        transaction.state.log.load.buffer.size transaction.state.log.min.isr
-        transaction.state.log.num.partitions transaction.state.log.replication.factor
-        transaction.state.log.segment.bytes transactional.id.expiration.ms
+        share.coordinator.state.topic.num.partitions share.coordinator.state.topic.prune.interval.ms
+        share.coordinator.state.topic.replication.factor share.coordinator.state.topic.segment.bytes
+        share.coordinator.threads share.coordinator.write.timeout.ms
+        share.fetch.purgatory.purge.interval.requests socket.listen.backlog.size
+        socket.receive.buffer.bytes socket.request.max.bytes socket.send.buffer.bytes
+        ssl.allow.dn.changes ssl.allow.san.changes ssl.client.auth ssl.principal.mapping.rules
+        super.users telemetry.max.bytes transaction.state.log.load.buffer.size
         unstable.api.versions.enable unstable.feature.versions.enable)"},
     {on_topic, Fate::current, R"(
-        delete.retention.ms errors.deadletterqueue.group.enable file.delete.delay.ms
-        index.interval.bytes internal.segment.bytes local.retention.bytes local.retention.ms
-        max.compaction.lag.ms message.timestamp.after.max.ms message.timestamp.before.max.ms
-        message.timestamp.type min.cleanable.dirty.ratio min.compaction.lag.ms preallocate
-        remote.copy.lag.bytes remote.copy.lag.ms remote.log.copy.disable
+        errors.deadletterqueue.group.enable file.delete.delay.ms index.interval.bytes
+        internal.segment.bytes local.retention.bytes local.retention.ms
+        message.timestamp.after.max.ms message.timestamp.before.max.ms message.timestamp.type
+        preallocate remote.copy.lag.bytes remote.copy.lag.ms remote.log.copy.disable
         remote.log.delete.on.disable remote.storage.enable segment.index.bytes segment.jitter.ms)"},
     {on_producer, Fate::current, R"(
         buffer.memory.allocation.strategy client.rack key.serializer metadata.max.idle.ms
         partitioner.availability.timeout.ms partitioner.class partitioner.rack.aware
-        transaction.timeout.ms transactional.id value.serializer)"},
+        value.serializer)"},
     {on_consumer, Fate::current, R"(
         check.crcs exclude.internal.topics internal.throw.on.fetch.stable.offset.unsupported
-        isolation.level key.deserializer share.acknowledgement.mode share.acquire.mode
-        value.deserializer)"},
+        key.deserializer share.acknowledgement.mode share.acquire.mode value.deserializer)"},
     {on_server | on_topic, Fate::current, R"(
         compression.type max.decompressed.message.bytes)"},
     {on_server | on_producer, Fate::current, R"(

@@ -45,8 +45,10 @@ class ConfigView {
 [[nodiscard]] ServerSettings server_settings(const ConfigView& server);
 // Of a topic, or in the scope of a server: of one broker or all.
 [[nodiscard]] DynamicConfig dynamic_config(Scope scope, Config entries);
-// For a new topic. __consumer_offsets is compacted, so retention leaves it alone.
+// For a new topic. The internal ones are always compacted.
 [[nodiscard]] DynamicConfig topic_config(std::string_view name, Config entries);
+// What a broker sets on one of those as it creates it. Empty for any other.
+[[nodiscard]] Config internal_topic_config(std::string_view name, const ServerSettings& creator);
 // None if the text is no such list.
 [[nodiscard]] std::optional<ThrottledReplicas> throttled_replicas(std::string_view text);
 [[nodiscard]] ProducerSettings producer_settings(const ConfigView& producer);

@@ -86,7 +86,7 @@ ClientSettings client_settings_of(const ConfigView& client) {
 // Before idempotence was the default, a transactional id asked for it too.
 bool wants_idempotence(const ConfigView& producer) {
   return producer.is(keys::enable_idempotence, "true") ||
-         (!producer.is_set(keys::enable_idempotence) && producer.is_set("transactional.id") &&
+         (!producer.is_set(keys::enable_idempotence) && producer.is_set(keys::transactional_id) &&
           release_has(producer, keys::enable_idempotence));
 }
 
@@ -147,6 +147,7 @@ ProducerSettings producer_settings(const ConfigView& producer) {
       .compressed = !producer.is(keys::compression_type, "none"),
       .adaptive_partitioning = producer.is(keys::partitioner_adaptive_partitioning_enable, "true"),
       .partitioner_ignores_keys = producer.is(keys::partitioner_ignore_keys, "true"),
+      .transaction_timeout = millis_of(producer, keys::transaction_timeout_ms),
   };
 }
 
@@ -163,6 +164,7 @@ ConsumerSettings consumer_settings(const ConfigView& consumer) {
       .fetch_max_wait = millis_of(consumer, keys::fetch_max_wait_ms),
       .max_poll_records = int_of(consumer, keys::max_poll_records),
       .allow_auto_create = consumer.is(keys::allow_auto_create_topics, "true"),
+      .reads_committed = consumer.is(keys::isolation_level, "read_committed"),
       .api_timeout = millis_of(consumer, keys::default_api_timeout_ms),
       .group = group_settings_of(consumer),
   };
@@ -175,6 +177,7 @@ AdminSettings admin_settings(const ConfigView& admin) {
 
 std::string effective_value(const ConfigView& view, std::string_view name) {
   if (!has_use(view, view.key(name).use)) return "";
+  if (name == keys::transaction_timeout_ms && !view.is_set(keys::transactional_id)) return "";
   if (name == keys::enable_idempotence) return idempotence_of(view) ? "true" : "false";
   if (name == keys::acks && yields_to_idempotence(view, name)) return "all";
   if (name == keys::retries) return std::to_string(retries_of(view));

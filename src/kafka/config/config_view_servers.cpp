@@ -2,6 +2,7 @@
 #include "kafka/config/config_view.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 
 #include "base/words.hpp"
@@ -16,8 +17,12 @@ Bytes clamped_size(std::int64_t bytes) {
   return bytes < 0 ? unlimited : bytes;
 }
 
-bool policy_deletes(std::string_view policy) {
-  return lower_case(policy).find("delete") != std::string::npos;
+bool policy_has(std::string_view policy, std::string_view word) {
+  return lower_case(policy).find(word) != std::string::npos;
+}
+
+std::int32_t millionths_of(const ConfigView& view, std::string_view name) {
+  return static_cast<std::int32_t>(std::lround(std::stod(std::string{view.text(name)}) * 1e6));
 }
 
 // AbstractKafkaConfig.logRetentionTimeMillis, logRollTimeMillis and logFlushIntervalMs.
@@ -55,9 +60,15 @@ TopicSettings topic_defaults_of(const ConfigView& server) {
       .retention_time = clamped_time(number(keys::retention_ms), 1ms),
       .retention_bytes = clamped_size(number(keys::retention_bytes)),
       .max_message_bytes = number(keys::max_message_bytes),
-      .deletes = policy_deletes(server.text(keys::log_cleanup_policy)),
+      .deletes = policy_has(server.text(keys::log_cleanup_policy), "delete"),
       .asks_for_old_format = asks_for_old_format(server).value_or(false),
       .delete_delay = millis_of(server, keys::log_segment_delete_delay_ms),
+      .compaction = {.compacts = policy_has(server.text(keys::log_cleanup_policy), "compact"),
+                     .min_dirty_millionths =
+                         millionths_of(server, keys::log_cleaner_min_cleanable_ratio),
+                     .delete_retention = millis_of(server, keys::log_cleaner_delete_retention_ms),
+                     .min_lag = millis_of(server, keys::log_cleaner_min_compaction_lag_ms),
+                     .max_lag = millis_of(server, keys::log_cleaner_max_compaction_lag_ms)},
   };
 }
 
@@ -70,7 +81,10 @@ TopicOverrides overrides_in(const ConfigView& view, Scope scope) {
   const auto number = std::mem_fn(&ConfigView::number);
   const auto size = [](const auto& in, auto key) { return clamped_size(in.number(key)); };
   const auto flag = [](const auto& in, auto key) { return in.is(key, "true"); };
-  const auto deletes = [](const auto& in, auto key) { return policy_deletes(in.text(key)); };
+  const auto deletes = [](const auto& in, auto key) { return policy_has(in.text(key), "delete"); };
+  const auto compacts = [](const auto& in, auto key) {
+    return policy_has(in.text(key), "compact");
+  };
   return {.min_insync_replicas = given(keys::min_insync_replicas, int_of),
           .unclean_leader_election = given(keys::unclean_leader_election_enable, flag),
           .flush_messages = given(keys::flush_messages, number),
@@ -81,7 +95,12 @@ TopicOverrides overrides_in(const ConfigView& view, Scope scope) {
           .retention_bytes = given(keys::retention_bytes, size),
           .max_message_bytes = given(keys::max_message_bytes, number),
           .deletes = given(keys::cleanup_policy, deletes),
-          .asks_for_old_format = asks_for_old_format(view)};
+          .asks_for_old_format = asks_for_old_format(view),
+          .compacts = given(keys::cleanup_policy, compacts),
+          .min_dirty_millionths = given(keys::min_cleanable_dirty_ratio, millionths_of),
+          .delete_retention = given(keys::delete_retention_ms, millis_of),
+          .min_compaction_lag = given(keys::min_compaction_lag_ms, millis_of),
+          .max_compaction_lag = given(keys::max_compaction_lag_ms, millis_of)};
 }
 
 std::optional<std::int32_t> given_int(const ConfigView& view, std::string_view name) {
@@ -92,6 +111,7 @@ CoordinatorSettings coordinator_settings_of(const ConfigView& server) {
   return {
       .offsets_partitions = int_of(server, keys::offsets_topic_num_partitions),
       .offsets_replication_factor = int_of(server, keys::offsets_topic_replication_factor),
+      .offsets_segment_bytes = server.number(keys::offsets_topic_segment_bytes),
       .write_timeout = millis_of(server, keys::offsets_commit_timeout_ms),
       .offsets_retention = clamped_time(server.number(keys::offsets_retention_minutes), 1min),
       .offsets_retention_check_interval =
@@ -103,6 +123,22 @@ CoordinatorSettings coordinator_settings_of(const ConfigView& server) {
       .consumer_heartbeat_interval = millis_of(server, keys::group_consumer_heartbeat_interval_ms),
       .consumer_assignment_interval =
           millis_of(server, keys::group_consumer_assignment_interval_ms),
+  };
+}
+
+TransactionSettings transaction_settings_of(const ConfigView& server) {
+  return {
+      .state_partitions = int_of(server, keys::transaction_state_log_num_partitions),
+      .state_replication_factor = int_of(server, keys::transaction_state_log_replication_factor),
+      .state_min_isr = int_of(server, keys::transaction_state_log_min_isr),
+      .state_segment_bytes = server.number(keys::transaction_state_log_segment_bytes),
+      .max_timeout = millis_of(server, keys::transaction_max_timeout_ms),
+      .timeout_check_interval =
+          millis_of(server, keys::transaction_abort_timed_out_transaction_cleanup_interval_ms),
+      .id_expiration = millis_of(server, keys::transactional_id_expiration_ms),
+      .expiration_check_interval =
+          millis_of(server, keys::transaction_remove_expired_transaction_cleanup_interval_ms),
+      .verifies = server.is(keys::transaction_partition_verification_enable, "true"),
   };
 }
 
@@ -144,6 +180,7 @@ ServerSettings server_settings(const ConfigView& server) {
       .zookeeper = zookeeper_settings_of(server),
       .connection = connection_settings_of(server, reconnect_backoff, reconnect_backoff),
       .coordinator = coordinator_settings_of(server),
+      .transactions = transaction_settings_of(server),
       .default_sizes = {given_int(server, keys::num_partitions),
                         given_int(server, keys::default_replication_factor)},
       .auto_create_topics = server.is(keys::auto_create_topics_enable, "true"),
@@ -170,6 +207,8 @@ ServerSettings server_settings(const ConfigView& server) {
       .flush_scheduler_interval = millis(keys::log_flush_scheduler_interval_ms),
       .retention_check_interval = millis(keys::log_retention_check_interval_ms),
       .producer_id_expiration = millis(keys::producer_id_expiration_ms),
+      .cleans_logs = server.is(keys::log_cleaner_enable, "true"),
+      .cleaner_backoff = millis(keys::log_cleaner_backoff_ms),
       .heartbeat_interval = millis(keys::broker_heartbeat_interval_ms),
       .session_timeout = millis(keys::broker_session_timeout_ms),
       .initial_registration_timeout = millis(keys::initial_broker_registration_timeout_ms),
@@ -200,12 +239,21 @@ DynamicConfig dynamic_config(Scope scope, Config entries) {
 }
 
 DynamicConfig topic_config(std::string_view name, Config entries) {
-  if (name == offsets_topic_name) {
+  if (is_internal_topic(name)) {
     std::erase_if(entries,
                   [](const ConfigEntry& entry) { return entry.key == keys::cleanup_policy; });
     entries.push_back({keys::cleanup_policy, "compact"});
   }
   return dynamic_config(Scope::topic, std::move(entries));
+}
+
+Config internal_topic_config(std::string_view name, const ServerSettings& creator) {
+  if (name == offsets_topic_name)
+    return {{keys::segment_bytes, std::to_string(creator.coordinator.offsets_segment_bytes)}};
+  if (name != transaction_topic_name) return {};
+  return {{keys::segment_bytes, std::to_string(creator.transactions.state_segment_bytes)},
+          {keys::min_insync_replicas, std::to_string(creator.transactions.state_min_isr)},
+          {keys::unclean_leader_election_enable, "false"}};
 }
 
 std::optional<ThrottledReplicas> throttled_replicas(std::string_view text) {

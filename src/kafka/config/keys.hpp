@@ -37,6 +37,7 @@ inline constexpr const char* controller_quorum_retry_backoff_ms =
 inline constexpr const char* controller_socket_timeout_ms = "controller.socket.timeout.ms";
 inline constexpr const char* default_api_timeout_ms = "default.api.timeout.ms";
 inline constexpr const char* default_replication_factor = "default.replication.factor";
+inline constexpr const char* delete_retention_ms = "delete.retention.ms";
 inline constexpr const char* delete_topic_enable = "delete.topic.enable";
 inline constexpr const char* delivery_timeout_ms = "delivery.timeout.ms";
 inline constexpr const char* enable_auto_commit = "enable.auto.commit";
@@ -75,6 +76,7 @@ inline constexpr const char* heartbeat_interval_ms = "heartbeat.interval.ms";
 inline constexpr const char* initial_broker_registration_timeout_ms =
     "initial.broker.registration.timeout.ms";
 inline constexpr const char* inter_broker_protocol_version = "inter.broker.protocol.version";
+inline constexpr const char* isolation_level = "isolation.level";
 inline constexpr const char* leader_imbalance_check_interval_seconds =
     "leader.imbalance.check.interval.seconds";
 inline constexpr const char* leader_imbalance_per_broker_percentage =
@@ -84,6 +86,14 @@ inline constexpr const char* leader_replication_throttled_rate =
 inline constexpr const char* leader_replication_throttled_replicas =
     "leader.replication.throttled.replicas";
 inline constexpr const char* linger_ms = "linger.ms";
+inline constexpr const char* log_cleaner_backoff_ms = "log.cleaner.backoff.ms";
+inline constexpr const char* log_cleaner_delete_retention_ms = "log.cleaner.delete.retention.ms";
+inline constexpr const char* log_cleaner_enable = "log.cleaner.enable";
+inline constexpr const char* log_cleaner_max_compaction_lag_ms =
+    "log.cleaner.max.compaction.lag.ms";
+inline constexpr const char* log_cleaner_min_cleanable_ratio = "log.cleaner.min.cleanable.ratio";
+inline constexpr const char* log_cleaner_min_compaction_lag_ms =
+    "log.cleaner.min.compaction.lag.ms";
 inline constexpr const char* log_cleanup_policy = "log.cleanup.policy";
 inline constexpr const char* log_dir_failure_timeout_ms = "log.dir.failure.timeout.ms";
 inline constexpr const char* log_flush_interval_messages = "log.flush.interval.messages";
@@ -104,6 +114,7 @@ inline constexpr const char* log_roll_ms = "log.roll.ms";
 inline constexpr const char* log_segment_bytes = "log.segment.bytes";
 inline constexpr const char* log_segment_delete_delay_ms = "log.segment.delete.delay.ms";
 inline constexpr const char* max_block_ms = "max.block.ms";
+inline constexpr const char* max_compaction_lag_ms = "max.compaction.lag.ms";
 inline constexpr const char* max_in_flight_requests_per_connection =
     "max.in.flight.requests.per.connection";
 inline constexpr const char* max_message_bytes = "max.message.bytes";
@@ -121,6 +132,8 @@ inline constexpr const char* metadata_max_idle_interval_ms = "metadata.max.idle.
 inline constexpr const char* metadata_recovery_rebootstrap_trigger_ms =
     "metadata.recovery.rebootstrap.trigger.ms";
 inline constexpr const char* metadata_recovery_strategy = "metadata.recovery.strategy";
+inline constexpr const char* min_cleanable_dirty_ratio = "min.cleanable.dirty.ratio";
+inline constexpr const char* min_compaction_lag_ms = "min.compaction.lag.ms";
 inline constexpr const char* min_insync_replicas = "min.insync.replicas";
 inline constexpr const char* num_io_threads = "num.io.threads";
 inline constexpr const char* num_network_threads = "num.network.threads";
@@ -132,6 +145,7 @@ inline constexpr const char* offsets_retention_check_interval_ms =
 inline constexpr const char* offsets_retention_minutes = "offsets.retention.minutes";
 inline constexpr const char* offsets_topic_num_partitions = "offsets.topic.num.partitions";
 inline constexpr const char* offsets_topic_replication_factor = "offsets.topic.replication.factor";
+inline constexpr const char* offsets_topic_segment_bytes = "offsets.topic.segment.bytes";
 inline constexpr const char* partition_assignment_strategy = "partition.assignment.strategy";
 inline constexpr const char* partitioner_adaptive_partitioning_enable =
     "partitioner.adaptive.partitioning.enable";
@@ -164,6 +178,23 @@ inline constexpr const char* socket_connection_setup_timeout_max_ms =
     "socket.connection.setup.timeout.max.ms";
 inline constexpr const char* socket_connection_setup_timeout_ms =
     "socket.connection.setup.timeout.ms";
+inline constexpr const char* transaction_abort_timed_out_transaction_cleanup_interval_ms =
+    "transaction.abort.timed.out.transaction.cleanup.interval.ms";
+inline constexpr const char* transaction_max_timeout_ms = "transaction.max.timeout.ms";
+inline constexpr const char* transaction_partition_verification_enable =
+    "transaction.partition.verification.enable";
+inline constexpr const char* transaction_remove_expired_transaction_cleanup_interval_ms =
+    "transaction.remove.expired.transaction.cleanup.interval.ms";
+inline constexpr const char* transaction_state_log_min_isr = "transaction.state.log.min.isr";
+inline constexpr const char* transaction_state_log_num_partitions =
+    "transaction.state.log.num.partitions";
+inline constexpr const char* transaction_state_log_replication_factor =
+    "transaction.state.log.replication.factor";
+inline constexpr const char* transaction_state_log_segment_bytes =
+    "transaction.state.log.segment.bytes";
+inline constexpr const char* transaction_timeout_ms = "transaction.timeout.ms";
+inline constexpr const char* transactional_id = "transactional.id";
+inline constexpr const char* transactional_id_expiration_ms = "transactional.id.expiration.ms";
 inline constexpr const char* unclean_leader_election_enable = "unclean.leader.election.enable";
 inline constexpr const char* unclean_leader_election_interval_ms =
     "unclean.leader.election.interval.ms";

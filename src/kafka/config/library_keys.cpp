@@ -14,7 +14,6 @@ constexpr std::string_view any_memory = "1000000000000000";
 constexpr std::string_view the_opposite = "true=false false=true";
 constexpr const char* in_flight = keys::max_in_flight_requests_per_connection;
 constexpr const char* assignors = keys::partition_assignment_strategy;
-constexpr const char* transactional_id = "transactional.id";
 
 constexpr LibraryKey as_in_java(ScopeSet scopes, const char* name, std::string_view initial = {}) {
   return {scopes, name, name, initial};
@@ -23,7 +22,7 @@ constexpr LibraryKey as_in_java(ScopeSet scopes, const char* name, std::string_v
 constexpr auto librdkafka_keys = std::to_array<LibraryKey>({
     {on_producer, "acks request.required.acks", keys::acks, "all"},
     as_in_java(on_producer, keys::enable_idempotence, "false"),
-    as_in_java(on_producer, transactional_id),
+    as_in_java(on_producer, keys::transactional_id),
     {on_producer, "retries message.send.max.retries", keys::retries, no_limit},
     {on_producer, "max.in.flight.requests.per.connection max.in.flight", in_flight, "1000000"},
     {on_producer, "linger.ms queue.buffering.max.ms", keys::linger_ms, "5"},
@@ -69,7 +68,7 @@ constexpr auto sarama_keys = std::to_array<LibraryKey>({
     {on_producer, "Producer.RequiredAcks", keys::acks, "1",
      "WaitForAll=all WaitForLocal=1 NoResponse=0"},
     {on_producer, "Producer.Idempotent", keys::enable_idempotence, "false"},
-    {on_producer, "Producer.Transaction.ID", transactional_id},
+    {on_producer, "Producer.Transaction.ID", keys::transactional_id},
     {on_producer, "Producer.Retry.Max", keys::retries, "3"},
     {on_producer, "Producer.Retry.Backoff", keys::retry_backoff_ms, "100"},
     {on_producer, "", keys::retry_backoff_max_ms, "0"},
@@ -100,7 +99,7 @@ constexpr auto sarama_keys = std::to_array<LibraryKey>({
 constexpr auto franz_go_keys = std::to_array<LibraryKey>({
     {on_producer, "RequiredAcks", keys::acks, "all", "AllISRAcks=all LeaderAck=1 NoAck=0"},
     {on_producer, "DisableIdempotentWrite", keys::enable_idempotence, "true", the_opposite},
-    {on_producer, "TransactionalID", transactional_id},
+    {on_producer, "TransactionalID", keys::transactional_id},
     {on_producer, "RecordRetries", keys::retries, no_limit},
     {on_producer, "RecordDeliveryTimeout", keys::delivery_timeout_ms, no_limit},
     {on_producer, "MaxProduceRequestsInflightPerBroker", in_flight, "1"},
@@ -151,7 +150,7 @@ constexpr auto kafkajs_keys = std::to_array<LibraryKey>({
     {on_producer, "acks", keys::acks, "all", "-1=all"},
     {on_producer, "timeout", produce_timeout_ms, "30000"},
     {on_producer, "idempotent", keys::enable_idempotence, "false"},
-    {on_producer, "transactionalId", transactional_id},
+    {on_producer, "transactionalId", keys::transactional_id},
     {on_producer, "retry.retries", keys::retries, "5"},
     {on_producer, "maxInFlightRequests", in_flight, no_limit},
     {on_producer, "", keys::linger_ms, "0"},
@@ -175,7 +174,7 @@ constexpr auto kafkajs_keys = std::to_array<LibraryKey>({
 constexpr auto kafka_python_keys = std::to_array<LibraryKey>({
     as_in_java(on_producer, keys::acks, "all"),
     {on_producer, "enable_idempotence", keys::enable_idempotence, "true"},
-    {on_producer, "transactional_id", transactional_id},
+    {on_producer, "transactional_id", keys::transactional_id},
     as_in_java(on_producer, keys::retries, no_limit),
     {on_producer, "max_in_flight_requests_per_connection", in_flight, "5"},
     {on_producer, "linger_ms", keys::linger_ms, "0"},

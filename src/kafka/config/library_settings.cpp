@@ -31,7 +31,7 @@ bool gives_idempotence_up(const ConfigView& view, const Config& defaults) {
 // kafkajs keeps its own.
 void adjust_to_idempotence(Library library, const Config& config, Config& defaults) {
   const ConfigView view{{}, Scope::producer, config, &defaults};
-  const bool is_transactional = view.written("transactional.id").has_value();
+  const bool is_transactional = view.written(keys::transactional_id).has_value();
   if (library == Library::sarama ||
       !(view.is(keys::enable_idempotence, "true") || is_transactional))
     return;
@@ -78,9 +78,10 @@ std::optional<ConfigProblem> library_problem(Library library, Scope scope,
                          fmt::format("{} has nothing like {}", name_of(library), entry.key)};
   if (auto common = common_entry(*key, scope, own_entry(library, scope, entry)); !common.value)
     return ConfigProblem{ConfigProblem::Weight::refused, entry.key, std::move(common.problem)};
-  if (entry.key != "transactional.id") return std::nullopt;
-  return ConfigProblem{ConfigProblem::Weight::ignored_but_matters, entry.key,
-                       "the transactional id is ignored: transactions are not simulated"};
+  if (entry.key != keys::transactional_id) return std::nullopt;
+  return ConfigProblem{
+      ConfigProblem::Weight::ignored_but_matters, entry.key,
+      "the transactional id is ignored: only the Java client's transactions are simulated"};
 }
 
 }  // namespace

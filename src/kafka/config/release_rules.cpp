@@ -38,6 +38,8 @@ constexpr auto rule_table = std::to_array<RuleHistory>({
     {&Rules::expires_unsubscribed, "2.4"},
     {&Rules::answers_before_throttling, "2.0"},
     {&Rules::bounds_fetch_by_quota, "2.5"},
+    {&Rules::verifies_offset_commits, "3.7"},
+    {&Rules::names_fencing, "2.7"},
 
     {&Rules::pre_vote, "4.0"},
     {&Rules::check_quorum, "3.7"},
@@ -78,7 +80,6 @@ constexpr auto rule_table = std::to_array<RuleHistory>({
     {&Rules::validates_positions, "2.3"},
     {&Rules::static_leader_skips, "3.2"},
     {&Rules::reads_outside_group, "2.5"},
-    {&Rules::bumps_producer_epoch, "2.5"},
     {&Rules::numbers_ahead, "1.0"},
     {&Rules::names_produce_timeouts, "3.5"},
     {&Rules::backs_off_until_ready, "3.3"},
@@ -87,6 +88,7 @@ constexpr auto rule_table = std::to_array<RuleHistory>({
     {&Rules::throttle_extends_timeout, "3.8"},
 
     {&Rules::consumer_groups, "0.9.0"},
+    {&Rules::transactions, "0.11.0"},
     {&Rules::consumer_protocol, "4.0"},
     {&Rules::cooperative_rebalancing, "2.4"},
     {&Rules::reassignment, first_version, "3.0"},
@@ -104,12 +106,12 @@ constexpr auto rule_table = std::to_array<RuleHistory>({
 });
 
 LogRules log_rules_of(const Release& release) {
-  return {.accepts_unknown_producers = release.reaches("2.5"),
-          .names_unknown_producers = release.reaches("1.0"),
+  return {.names_unknown_producers = release.reaches("1.0"),
           .producers_outlive_records = release.reaches("2.4"),
           .ignores_old_format = release.reaches("3.0") || !release.reaches("0.10.0"),
           .old_format_drops_epochs = release.reaches("2.1.1"),
-          .old_messages_clear_epochs = release.reaches("2.2.1")};
+          .old_messages_clear_epochs = release.reaches("2.2.1"),
+          .stamps_delete_horizon = release.reaches("3.1")};
 }
 
 // What came and went.
@@ -178,6 +180,7 @@ Rules rules_of(const Release& release, Mode mode, std::span<const Fix> without,
     rules.fixes.set(fix.value,
                     is_in(with) && !is_in(without) && fix.only_in.value_or(mode) == mode);
   }
+  rules.log.accepts_unknown_producers = rules.bumps_producer_epoch;
   rules.log.fixes = rules.fixes;
   return rules;
 }

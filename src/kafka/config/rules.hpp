@@ -33,7 +33,12 @@ struct Rules {
   bool eligible_leader_replicas = true;  // KIP-966
   bool tells_topics_apart = true;        // KAFKA-12257
   bool drops_strays_first = true;        // KAFKA-14616
-  bool observer_keeps_leader = true;  // KAFKA-19354: past its fetch timeout, until a request fails
+  bool observer_keeps_leader = true;   // KAFKA-19354: past its fetch timeout, until a request fails
+  bool bumps_producer_epoch = true;    // KIP-360: after a gap, rather than fail and take a new id
+  bool fences_by_generation = true;    // KIP-447
+  bool verifies_transactions = true;   // KIP-890
+  bool bumps_each_transaction = true;  // KIP-890-2
+  bool checks_marker_epochs = true;    // KAFKA-19446
 
   // Brokers
   bool lags_by_time = true;            // not by replica.lag.max.messages
@@ -63,6 +68,8 @@ struct Rules {
   bool expires_unsubscribed = true;       // KIP-496: but not for a topic that none of them reads
   bool answers_before_throttling = true;  // KIP-219
   bool bounds_fetch_by_quota = true;
+  bool verifies_offset_commits = true;  // in a transaction, as it does records
+  bool names_fencing = true;  // KIP-588: as PRODUCER_FENCED, and a refused write is not fatal
   LogRules log;
 
   // KRaft
@@ -109,7 +116,6 @@ struct Rules {
   bool validates_positions = true;   // a consumer detects truncation
   bool static_leader_skips = true;   // KIP-814
   bool reads_outside_group = true;   // while it looks for its coordinator, or rejoins
-  bool bumps_producer_epoch = true;  // KIP-360: after a gap, rather than fail and take a new id
   bool numbers_ahead = true;         // a sequence is used up when it is sent, not when acknowledged
   bool names_produce_timeouts = true;  // as REQUEST_TIMED_OUT, and not as NETWORK_EXCEPTION
   bool backs_off_until_ready = true;   // a TCP connect alone does not reset the reconnect backoff
@@ -134,6 +140,7 @@ struct Rules {
 
   // What a scenario can use
   bool consumer_groups = true;
+  bool transactions = true;
   bool consumer_protocol = true;  // KIP-848
   bool cooperative_rebalancing = true;
   bool reassignment = true;

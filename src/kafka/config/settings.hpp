@@ -37,6 +37,7 @@ struct QuorumSettings {
 struct CoordinatorSettings {
   std::int32_t offsets_partitions{};
   std::int32_t offsets_replication_factor{};
+  Bytes offsets_segment_bytes{};
   Duration write_timeout{};  // offsets.commit.timeout.ms
   bool defers_answers = true;
   Duration offsets_retention{};
@@ -53,6 +54,18 @@ struct CoordinatorSettings {
   Duration consumer_session_timeout{};
   Duration consumer_heartbeat_interval{};
   Duration consumer_assignment_interval{};
+};
+
+struct TransactionSettings {
+  std::int32_t state_partitions{};
+  std::int32_t state_replication_factor{};
+  std::int32_t state_min_isr{};
+  Bytes state_segment_bytes{};
+  Duration max_timeout{};
+  Duration timeout_check_interval{};
+  Duration id_expiration{};
+  Duration expiration_check_interval{};
+  bool verifies{};  // transaction.partition.verification.enable
 };
 
 struct ZooKeeperSettings {
@@ -77,6 +90,7 @@ struct ServerSettings {
   ZooKeeperSettings zookeeper;
   ConnectionSettings connection;
   CoordinatorSettings coordinator;
+  TransactionSettings transactions;
 
   TopicSizes default_sizes;
   bool auto_create_topics{};
@@ -105,6 +119,8 @@ struct ServerSettings {
   Duration flush_scheduler_interval{};
   Duration retention_check_interval{};
   Duration producer_id_expiration{};
+  bool cleans_logs{};
+  Duration cleaner_backoff{};
 
   Duration heartbeat_interval{};
   Duration session_timeout{};
@@ -154,12 +170,14 @@ struct ProducerSettings {
   bool compressed{};  // compression.type is not none
   bool adaptive_partitioning{};
   bool partitioner_ignores_keys{};
+  Duration transaction_timeout{};
   // Libraries other than Java's
   std::optional<Duration> produce_timeout;  // for the broker, if not the request timeout
   bool follows_leader_for_free{};           // NOT_LEADER_OR_FOLLOWER uses up no retry
   // What a mirror does with its producer
   bool keeps_timestamps{};  // a record's is when it fell due, and not when it is sent
   bool has_callbacks{};     // see Producer::answers
+  std::optional<TransactionalId> transactional_id;  // which its cluster's Names know
 };
 
 enum class OffsetReset : std::uint8_t { earliest, latest, none };
@@ -186,6 +204,7 @@ struct ConsumerSettings {
   Duration fetch_max_wait{};
   std::int32_t max_poll_records{};
   bool allow_auto_create{};
+  bool reads_committed{};  // isolation.level
   Duration api_timeout{};  // how long commitSync() and endOffsets() try
   GroupSettings group;     // counts only with a group.id
 };

@@ -141,7 +141,7 @@ SupportedFeatures supported_features(const Release& release, const Rules& rules,
   supported.most[Feature::metadata] = latest_metadata_version(release);
   supported.most[Feature::kraft] = rules.changes_voters ? 1 : 0;
   supported.most[Feature::group] = is_4 ? 1 : 0;
-  supported.most[Feature::transaction] = is_4 ? 2 : 0;
+  supported.most[Feature::transaction] = is_4 || rules.bumps_each_transaction ? 2 : 0;
   supported.most[Feature::eligible_leader_replicas] =
       rules.eligible_leader_replicas || (is_4 && !contains(without, Fix::kip_966)) ? 1 : 0;
   return supported;
@@ -155,7 +155,8 @@ Features formatted_features(const SupportedFeatures& supported, const Rules& rul
   if (!metadata || *metadata == supported.most[Feature::metadata]) return features;
   features[Feature::metadata] = *metadata;
   if (*metadata < level_of("4.0-IV0")) features[Feature::group] = 0;
-  if (*metadata < level_of("4.0-IV2")) features[Feature::transaction] = 0;
+  if (*metadata < std::min(level_of("4.0-IV2"), supported.most[Feature::metadata]))
+    features[Feature::transaction] = 0;
   if (*metadata < level_of("4.1-IV0")) features[Feature::eligible_leader_replicas] = 0;
   return features;
 }
@@ -166,6 +167,7 @@ Rules under_features(Rules rules, const SupportedFeatures& supported, const Feat
     rules.*rule &=
         features[Feature::metadata] >= std::min(since, supported.most[Feature::metadata]);
   rules.consumer_protocol &= features[Feature::group] >= supported.most[Feature::group];
+  rules.bumps_each_transaction &= features[Feature::transaction] >= 2;
   rules.eligible_leader_replicas = features[Feature::eligible_leader_replicas] > 0;
   rules.fixes.set(Fix::kip_966, rules.eligible_leader_replicas);
   return rules;

@@ -29,6 +29,7 @@ class ClassicGroup {
   void leave(Turn& turn, Caller caller, const Credentials& from);
   // Neither whose partitions they are is checked, nor whether the offsets go forward.
   Error admit_commit(Instant now, const Credentials& from);
+  Error check_generation(const Credentials& from);
 
   void on_stored(Turn& turn, const StoredGroup& stored, Error error);
   [[nodiscard]] Instant next_deadline() const;
@@ -63,7 +64,6 @@ class ClassicGroup {
   Member* find(const MemberId& id);
   Member* find(InstanceId instance);
   Error check_member(const Credentials& from);
-  Error check_generation(const Credentials& from);
 
   void evict(Turn& turn, MemberId id, GroupEvent::Kind why);
   void go_on_without_some(Turn& turn);

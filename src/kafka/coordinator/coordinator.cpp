@@ -15,8 +15,9 @@ void merge_offsets(CommittedOffsets& offsets, const CommittedOffsets& later) {
   for (const auto& [partition, offset] : later) offsets[partition] = offset;
 }
 
-// Those of partitions that the broker knows, with the time.
-CommittedOffsets stamped(CommittedOffsets offsets, const Turn& turn) {
+}  // namespace
+
+CommittedOffsets Coordinator::stamped(CommittedOffsets offsets, const Turn& turn) {
   for (auto entry = offsets.begin(); entry != offsets.end();) {
     entry->second.committed_at = turn.now();
     entry = turn.metadata().find(entry->first) == nullptr ? offsets.erase(entry) : std::next(entry);
@@ -24,10 +25,12 @@ CommittedOffsets stamped(CommittedOffsets offsets, const Turn& turn) {
   return offsets;
 }
 
-}  // namespace
-
-void Coordinator::replay(const GroupWrite& write, Instant now) {
+void Coordinator::replay(const GroupWrite& write, Instant now, Offset at) {
   const GroupId id = write.group;
+  if (write.transaction) {
+    pending_.push_back({write.transaction->id, id, std::get<CommittedOffsets>(write.content), at});
+    return;
+  }
   std::visit(Overloaded{
                  [&](const CommittedOffsets& offsets) { merge_offsets(offsets_[id], offsets); },
                  [&](const DeletedOffsets& deleted) { apply(id, deleted); },
@@ -80,7 +83,9 @@ void Coordinator::serve(Context& context, Host& host, Caller caller, const Messa
             const GroupId id = asked.from.group;
             consumer_groups_.try_emplace(id, id).first->second.heartbeat(turn, caller, asked);
           },
-          [&](const OffsetCommitRequest& asked) { commit(turn, caller, asked); },
+          [&](const OneOf<OffsetCommitRequest, TxnOffsetCommitRequest> auto& asked) {
+            commit(turn, caller, asked);
+          },
           [&](const OffsetFetchRequest& asked) { fetch(turn, caller, asked); },
           [&](const DescribeGroupsRequest& asked) {
             turn.answer(caller,
@@ -132,7 +137,7 @@ void Coordinator::commit(Turn& turn, Caller caller, const OffsetCommitRequest& r
     merge_offsets(offsets_[id], offsets);
     turn.answer_once_committed(caller, OffsetCommitResponse{outcome});
   } else {
-    turn.answer_commit(caller, id, offsets, outcome);
+    turn.answer_commit(caller, id, offsets, OffsetCommitResponse{outcome});
   }
 }
 
@@ -141,6 +146,10 @@ void Coordinator::fetch(Turn& turn, Caller caller, const OffsetFetchRequest& req
   const auto* modern = group_in(consumer_groups_, id);
   const bool is_of_member = !request.from.is_anonymous() && modern != nullptr && modern->exists();
   OffsetFetchResponse response{is_of_member ? modern->admit_fetch(request.from) : Error::none};
+  const auto is_unstable = [&](PartitionId partition) { return is_pending(id, partition); };
+  if (request.requires_stable && response.error == Error::none &&
+      std::ranges::any_of(request.partitions, is_unstable))
+    response.error = Error::unstable_offset_commit;
   if (response.error != Error::none) {
     turn.answer(caller, std::move(response));
     return;

@@ -15,7 +15,13 @@ class Coordinator {
       : settings_(settings), next_check_(now + settings.offsets_retention_check_interval) {}
 
   // The whole log, committed or not, in order and before anything else.
-  void replay(const GroupWrite& write, Instant now);
+  void replay(const GroupWrite& write, Instant now, Offset at = {});
+  // For each marker in the log, from first_pending() on.
+  void end_transaction(const Batch& marker);
+  // Where the earliest offsets lie whose transaction is open.
+  [[nodiscard]] std::optional<Offset> first_pending() const {
+    return pending_.empty() ? std::nullopt : std::optional{pending_.front().at};
+  }
   [[nodiscard]] std::vector<GroupId> groups() const;
 
   // `request` is of an Api that is_for_coordinator.
@@ -31,10 +37,24 @@ class Coordinator {
   [[nodiscard]] State state_of(GroupId group) const;
 
  private:
+  struct PendingOffsets {
+    ProducerId producer{};
+    GroupId group{};
+    CommittedOffsets offsets;
+    Offset at;
+  };
+
   void join(Turn& turn, Caller caller, const JoinGroupRequest& request);
   void commit(Turn& turn, Caller caller, const OffsetCommitRequest& request);
   void fetch(Turn& turn, Caller caller, const OffsetFetchRequest& request);
   void complete(Turn& turn, Deferred deferred, Error error);
+  // Those of partitions that the broker knows, with the time.
+  [[nodiscard]] static CommittedOffsets stamped(CommittedOffsets offsets, const Turn& turn);
+
+  // In transactional_offsets.cpp
+  void commit(Turn& turn, Caller caller, const TxnOffsetCommitRequest& request);
+  [[nodiscard]] Error admit(const TxnOffsetCommitRequest& request);
+  [[nodiscard]] bool is_pending(GroupId group, PartitionId partition) const;
 
   // In offset_expiry.cpp
   [[nodiscard]] std::optional<Instant> retained_since(GroupId id, TopicId topic,
@@ -49,6 +69,7 @@ class Coordinator {
   std::map<GroupId, ConsumerGroup> consumer_groups_;
   std::map<GroupId, CommittedOffsets> offsets_;  // from 4.0 as written: answers wait for the rest
   sim::Fifo<Deferred> deferred_;
+  std::vector<PendingOffsets> pending_;  // in the order of the log
 };
 
 }  // namespace highwater::group

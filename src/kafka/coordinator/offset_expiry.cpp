@@ -30,7 +30,8 @@ void Coordinator::expire_offsets(Turn& turn) {
     for (const auto& [partition, offset] : offsets) {
       const TopicId topic = turn.context().names().places[raw(partition)].topic;
       const std::optional<Instant> since = retained_since(id, topic, offset.committed_at);
-      if (!since || turn.now() - *since < settings_.offsets_retention) continue;
+      if (!since || turn.now() - *since < settings_.offsets_retention || is_pending(id, partition))
+        continue;
       if (since != offset.committed_at) change.cause = OffsetsChanged::Cause::expired_when_empty;
       change.offsets.emplace(partition, offset);
     }

@@ -4,8 +4,10 @@ namespace highwater::group {
 
 // CoordinatorOperationExceptionHelper. The first two send the client in search of a coordinator.
 Error Turn::write(GroupWrite write) {
-  switch (host_->append(std::move(write))) {
-    case Error::none: return Error::none;
+  switch (const Error error = host_->append(std::move(write))) {
+    case Error::none:
+    case Error::invalid_producer_epoch:
+    case Error::invalid_txn_state: return error;
     case Error::not_enough_replicas: return Error::coordinator_not_available;
     case Error::not_leader_or_follower:
     case Error::kafka_storage_error: return Error::not_coordinator;
@@ -22,10 +24,10 @@ void Turn::answer_once_committed(Caller caller, Message&& response) {
                         Deferred::Answer{caller, std::move(response)}});
 }
 
-void Turn::answer_commit(Caller caller, GroupId group, CommittedOffsets pending, Error outcome) {
-  deferred_->push_back(
-      {host_->log_end(), now() + settings_->write_timeout,
-       Deferred::Answer{caller, OffsetCommitResponse{outcome}, group, std::move(pending)}});
+void Turn::answer_commit(Caller caller, GroupId group, CommittedOffsets pending,
+                         Message&& response) {
+  deferred_->push_back({host_->log_end(), now() + settings_->write_timeout,
+                        Deferred::Answer{caller, std::move(response), group, std::move(pending)}});
 }
 
 void Turn::report_once_committed(const StoredGroup& stored) {

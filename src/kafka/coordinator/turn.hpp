@@ -58,6 +58,7 @@ class Turn {
   [[nodiscard]] Context& context() const { return *context_; }
   [[nodiscard]] const CoordinatorSettings& settings() const { return *settings_; }
   [[nodiscard]] const MetadataImage& metadata() const { return host_->metadata(); }
+  [[nodiscard]] Offset log_end() const { return host_->log_end(); }
 
   // Returns the error that a client is to be told, if the log has refused it.
   [[nodiscard]] Error write(GroupWrite write);
@@ -65,7 +66,7 @@ class Turn {
   // Even an answer that wrote nothing waits, since it may reveal what is not committed. Before 4.0
   // it did not, so members kept their sessions while the log stood still.
   void answer_once_committed(Caller caller, Message&& response);
-  void answer_commit(Caller caller, GroupId group, CommittedOffsets pending, Error outcome);
+  void answer_commit(Caller caller, GroupId group, CommittedOffsets pending, Message&& response);
   void report_once_committed(const StoredGroup& stored);
   void observe(GroupId group, GroupEvent::Kind kind, const MemberId& member) {
     context_->observe(GroupEvent{group, kind, member.client});

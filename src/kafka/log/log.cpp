@@ -1,4 +1,5 @@
 #include "kafka/log/log.hpp"
+#include "kafka/log/cleaner.hpp"
 
 #include <algorithm>
 
@@ -64,7 +65,8 @@ Bytes Log::recovery_position(const StoredLog& stored) {
   return (later == stored.segments.begin() ? later : later - 1)->position;
 }
 
-AppendResult Log::append_as_leader(Context& context, Batch batch, LeaderEpoch epoch) {
+AppendResult Log::append_as_leader(Context& context, Batch batch, LeaderEpoch epoch,
+                                   std::optional<VerificationGuard> guard) {
   if (batch.bytes > settings_.max_message_bytes) return {.error = Error::message_too_large};
   batch.old_format = settings_.has_old_format();
   if (batch.old_format && batch.producer_id != no_producer_id)
@@ -72,9 +74,9 @@ AppendResult Log::append_as_leader(Context& context, Batch batch, LeaderEpoch ep
   if (batch.bytes > settings_.segment_bytes) return {.error = Error::record_list_too_large};
   if (const std::optional<Offset> first_copy = find_duplicate(batch))
     return {.base_offset = *first_copy, .is_duplicate = true};
-  if (const Error error = check_sequence(batch); error != Error::none) {
-    return {.error = error};
-  }
+  const Error error =
+      batch.kind == Batch::Kind::plain ? check_sequence(batch) : check_transaction(batch, guard);
+  if (error != Error::none) return {.error = error};
   batch.base_offset = end_;
   batch.leader_epoch = epoch;
   return append(context, batch);
@@ -83,6 +85,7 @@ AppendResult Log::append_as_leader(Context& context, Batch batch, LeaderEpoch ep
 // No truncation reaches below the leader's log start, so a first copy there may be one that was
 // never committed. Kafka takes it for good.
 std::optional<Offset> Log::find_duplicate(const Batch& batch) const {
+  if (batch.is_marker() || batch.base_sequence == Batch::no_sequence) return std::nullopt;
   const std::optional<Offset> first_copy = producers_.find_duplicate(batch);
   const bool is_doubted = first_copy && *first_copy + batch.records.count <= start_ &&
                           settings_.rules.fixes.has(Fix::stale_duplicate_acknowledged);
@@ -92,11 +95,40 @@ std::optional<Offset> Log::find_duplicate(const Batch& batch) const {
 // Before KIP-360, a producer that the log did not know had to start at 0.
 Error Log::check_sequence(const Batch& batch) const {
   const LogRules& rules = settings_.rules;
-  if (rules.accepts_unknown_producers || batch.base_sequence == 0 ||
+  if (rules.accepts_unknown_producers || batch.base_sequence <= 0 ||
       producers_.knows(batch.producer_id))
     return producers_.check_sequence(batch);
   return rules.names_unknown_producers ? Error::unknown_producer_id
                                        : Error::out_of_order_sequence_number;
+}
+
+// UnifiedLog.analyzeAndValidateProducerState. Before KIP-890 any write could open a transaction,
+// even one whose marker had come and gone.
+Error Log::check_transaction(const Batch& batch, std::optional<VerificationGuard> guard) const {
+  if (batch.is_marker())
+    return producers_.check_marker(
+        batch, batch.raises_epoch && settings_.rules.fixes.has(Fix::kafka_19446));
+  const ProducerIdentity producer{batch.producer_id, batch.producer_epoch};
+  if (producers_.is_fenced(producer)) return Error::invalid_producer_epoch;
+  if (guard && !producers_.has_open_transaction(producer) &&
+      !verifications_.holds(producer.id, *guard))
+    return Error::invalid_txn_state;
+  return verifications_.is_early(batch, producers_) ? Error::out_of_order_sequence_number
+                                                    : check_sequence(batch);
+}
+
+void Log::note_producer_of(const Batch& batch) {
+  if (batch.kind != Batch::Kind::plain) [[unlikely]]
+    verifications_.note_appended(batch);
+  if (!batch.is_marker()) [[likely]] {
+    producers_.update(batch);
+    return;
+  }
+  const std::optional<Offset> start = producers_.end_transaction(batch);
+  std::vector<AbortedTransaction>& index = stored_.aborted;
+  const bool is_listed = !index.empty() && index.back().marker >= batch.base_offset;
+  if (start && batch.kind == Batch::Kind::abort_marker && !is_listed)
+    index.push_back({batch.producer_id, *start, batch.base_offset});
 }
 
 void Log::begin_epoch(LeaderEpoch epoch) {
@@ -121,7 +153,7 @@ AppendResult Log::append_as_follower(Context& context, const Batch& batch) {
 }
 
 AppendResult Log::append(Context& context, const Batch& batch) {
-  HW_ASSERT(batch.base_offset == end_ && batch.end_offset() > end_);
+  HW_ASSERT(batch.base_offset >= end_ && batch.end_offset() > end_);
   const sim::WriteResult written = context.append(stored_.file, batch.bytes);
   if (written == sim::WriteResult::failed) return {.error = Error::kafka_storage_error};
 
@@ -132,7 +164,7 @@ AppendResult Log::append(Context& context, const Batch& batch) {
   active.largest_timestamp = std::max(active.largest_timestamp, batch.timestamp);
   note_epoch_of(batch);
   stored_.add(batch);
-  producers_.update(batch);
+  note_producer_of(batch);
   end_ = batch.end_offset();
   return {.base_offset = batch.base_offset,
           .work = {.throttled = written == sim::WriteResult::throttled,
@@ -142,8 +174,10 @@ AppendResult Log::append(Context& context, const Batch& batch) {
 
 bool Log::should_roll(const Batch& batch) const {
   const Bytes size = stored_.end_position() - stored_.segments.back().position;
-  return size > 0 && (size + batch.bytes > settings_.segment_bytes ||
-                      batch.timestamp - first_in_segment_ > settings_.segment_age);
+  const Duration age = batch.timestamp - first_in_segment_;
+  const bool is_old = age > settings_.segment_age ||
+                      (settings_.compaction.compacts && age > settings_.compaction.max_lag);
+  return size > 0 && !batch.continues && (size + batch.bytes > settings_.segment_bytes || is_old);
 }
 
 void Log::roll() {
@@ -158,6 +192,7 @@ void Log::assert_order() const {
 
 void Log::set_high_watermark(Offset offset) {
   high_watermark_ = std::clamp(offset, start_, end_);
+  producers_.note_high_watermark(high_watermark_);
 }
 
 void Log::raise_start_offset(Offset offset) {
@@ -229,8 +264,9 @@ void Log::rebuild_producer_state() {
   const Offset replay_from = snapshots.empty() ? start_ : snapshots.back().offset;
   const BatchList& batches = stored_.batches;
   for (std::size_t index = batches.find(replay_from); index < batches.size(); ++index) {
-    producers_.update(batches[index].batch);
+    note_producer_of(batches[index].batch);
   }
+  producers_.note_high_watermark(high_watermark_);
   take_producer_snapshot();
 }
 
@@ -276,10 +312,23 @@ bool Log::delete_old_segments(Context& context) {
   HW_ASSERT(first <= high_watermark_);  // retention takes only what is committed
   stored_.batches.drop_first(stored_.batches.find(first));
   std::erase_if(stored_.snapshots, [first](const auto& each) { return each.offset < first; });
+  std::erase_if(stored_.aborted, [first](const auto& each) { return each.marker < first; });
+  stored_.delete_horizons.erase(stored_.delete_horizons.begin(),
+                                stored_.delete_horizons.lower_bound(first));
   context.delete_front(stored_.file, segments.front().position);
   recovery_point_ = std::max(recovery_point_, first);
   raise_start_offset(first);
   return true;
+}
+
+LogCleaned Log::clean(Context& context, PartitionId id, Offset up_to, Offset may_forget_below) {
+  const RecordKeys keys = context.keys_in(id);
+  LogCleaned cleaned =
+      Cleaner{*this, keys, context.now(), may_forget_below}.rewrite(stored_, up_to);
+  context.replace_front(stored_.file, stored_.segments.front().position,
+                        stored_.position_of(up_to));
+  cleaned.partition = id;
+  return cleaned;
 }
 
 }  // namespace highwater::log

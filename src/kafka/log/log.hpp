@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "kafka/log/stored_log.hpp"
+#include "kafka/log/verifications.hpp"
 #include "kafka/runtime/context.hpp"
 
 namespace highwater::log {
@@ -40,6 +41,12 @@ class Log {
   }
   [[nodiscard]] Offset end_offset() const { return end_; }
   [[nodiscard]] Offset high_watermark() const { return high_watermark_; }
+  // No record below it belongs to a transaction that is undecided.
+  [[nodiscard]] Offset last_stable_offset() const {
+    return std::clamp(producers_.first_unstable_offset().value_or(high_watermark_), start_,
+                      high_watermark_);
+  }
+  [[nodiscard]] const ProducerStates& producers() const { return producers_; }
   [[nodiscard]] Offset recovery_point() const { return recovery_point_; }
   [[nodiscard]] const TopicSettings& settings() const { return settings_; }
   void set_settings(const TopicSettings& settings);
@@ -50,8 +57,16 @@ class Log {
   }
 
   // Validates the batch, and gives it its offset and the leader's epoch.
-  AppendResult append_as_leader(Context& context, Batch batch, LeaderEpoch epoch);
-  // The batch must begin at the log's end.
+  // Without a guard, nobody has asked whether it belongs to a transaction.
+  AppendResult append_as_leader(Context& context, Batch batch, LeaderEpoch epoch,
+                                std::optional<VerificationGuard> guard = {});
+  VerificationGuard begin_verification(ProducerIdentity producer, std::int32_t sequence,
+                                       bool has_version_2) {
+    return producers_.has_open_transaction(producer)
+               ? no_guard
+               : verifications_.begin(producer, sequence, has_version_2);
+  }
+  // The batch must begin at the log's end, or beyond it where the leader's log is compacted.
   AppendResult append_as_follower(Context& context, const Batch& batch);
   void begin_epoch(LeaderEpoch epoch);
 
@@ -72,6 +87,8 @@ class Log {
 
   // Retention. Returns whether any segment went.
   bool delete_old_segments(Context& context);
+  // Compaction, of the segments below `up_to`. See cleaner.hpp.
+  LogCleaned clean(Context& context, PartitionId id, Offset up_to, Offset may_forget_below);
   void expire_producers(Instant last_seen_by) { producers_.expire(last_seen_by); }
 
   Checkpoints& checkpoints() { return stored_.checkpoints; }
@@ -86,6 +103,9 @@ class Log {
 
   AppendResult append(Context& context, const Batch& batch);
   [[nodiscard]] Error check_sequence(const Batch& batch) const;
+  [[nodiscard]] Error check_transaction(const Batch& batch,
+                                        std::optional<VerificationGuard> guard) const;
+  void note_producer_of(const Batch& batch);
   [[nodiscard]] bool has_epoch_cache() const {
     return !settings_.has_old_format() || !settings_.rules.old_format_drops_epochs;
   }
@@ -104,6 +124,7 @@ class Log {
   StoredLog stored_;
   TopicSettings settings_;
   ProducerStates producers_;
+  Verifications verifications_;
   Offset start_;
   Offset end_;
   Offset high_watermark_;

@@ -1,5 +1,7 @@
 #include "kafka/log/stored_log.hpp"
 
+#include <algorithm>
+
 namespace highwater::log {
 
 Bytes StoredLog::position_of(Offset offset) const {
@@ -8,6 +10,14 @@ Bytes StoredLog::position_of(Offset offset) const {
   const auto& [batch, position] = batches[index];
   if (!batch.is_backlog() || offset <= batch.base_offset) return position;
   return position + (offset - batch.base_offset) * Batch::backlog_record_bytes;
+}
+
+std::vector<AbortedTransaction> StoredLog::aborted_between(Offset from, Offset to) const {
+  std::vector<AbortedTransaction> overlapping;
+  std::copy_if(std::ranges::lower_bound(aborted, from, {}, &AbortedTransaction::marker),
+               aborted.end(), std::back_inserter(overlapping),
+               [to](const AbortedTransaction& each) { return each.first < to; });
+  return overlapping;
 }
 
 void StoredLog::add(const Batch& batch) {
@@ -38,6 +48,7 @@ void StoredLog::split_backlog(Offset offset) {
 }
 
 std::vector<Batch> StoredLog::keep_batches(std::size_t count) {
+  while (count < batches.size() && batches[count].batch.continues) --count;
   std::vector<Batch> removed;
   removed.reserve(batches.size() - count);
   for (std::size_t index = count; index < batches.size(); ++index) {
@@ -45,6 +56,9 @@ std::vector<Batch> StoredLog::keep_batches(std::size_t count) {
   }
   batches.keep_first(count);
   while (segments.back().base_offset > end_offset()) segments.pop_back();
+  while (!aborted.empty() && aborted.back().marker >= end_offset()) aborted.pop_back();
+  delete_horizons.erase(delete_horizons.lower_bound(end_offset()), delete_horizons.end());
+  first_dirty = std::min(first_dirty, segments.back().base_offset);
   return removed;
 }
 

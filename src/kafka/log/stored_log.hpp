@@ -8,6 +8,7 @@
 #include "kafka/log/batch_list.hpp"
 #include "kafka/log/epoch_cache.hpp"
 #include "kafka/log/producer_states.hpp"
+#include "kafka/protocol/aborted.hpp"
 #include "kafka/protocol/directories.hpp"
 
 namespace highwater::log {
@@ -41,7 +42,11 @@ struct StoredLog {
   Checkpoints checkpoints;
   Volume volume{};
   TopicUuid topic = first_topic_uuid;
-  bool has_topic_id = false;  // in a file, where the broker can read it
+  bool has_topic_id = false;                // in a file, where the broker can read it
+  std::vector<AbortedTransaction> aborted;  // by marker
+  Offset first_dirty;                       // the cleaner's checkpoint
+  // By batch: when its tombstones may go, or the marker that it is (KIP-534).
+  boost::container::flat_map<Offset, Instant> delete_horizons;
 
   [[nodiscard]] Offset first_offset() const { return segments.front().base_offset; }
   [[nodiscard]] Offset end_offset() const {
@@ -56,6 +61,9 @@ struct StoredLog {
   }
   // Of the batch that holds `offset`, or within a backlog of that record; or the end of the file.
   [[nodiscard]] Bytes position_of(Offset offset) const;
+
+  // Those that have records, or their marker, between these offsets.
+  [[nodiscard]] std::vector<AbortedTransaction> aborted_between(Offset from, Offset to) const;
 
   // Each cuts the log and returns the batches that went.
   std::vector<Batch> keep_batches(std::size_t count);

@@ -53,6 +53,11 @@ constexpr auto api_table = std::to_array<ApiName>({
     {"AddRaftVoter", only(Api::add_raft_voter)},
     {"RemoveRaftVoter", only(Api::remove_raft_voter)},
     {"AlterClientQuotas", only(Api::alter_client_quotas)},
+    {"AddPartitionsToTxn", only(Api::add_partitions_to_txn)},
+    {"AddOffsetsToTxn", only(Api::add_offsets_to_txn)},
+    {"TxnOffsetCommit", only(Api::txn_offset_commit)},
+    {"EndTxn", only(Api::end_txn)},
+    {"WriteTxnMarkers", only(Api::write_txn_markers)},
     {"Fetch", only(Api::consumer_fetch) | only(Api::replica_fetch) | only(Api::quorum_fetch)},
 });
 

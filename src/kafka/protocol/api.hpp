@@ -55,6 +55,11 @@ enum class Api : std::uint8_t {
   add_raft_voter,
   remove_raft_voter,
   alter_client_quotas,
+  add_partitions_to_txn,
+  add_offsets_to_txn,
+  txn_offset_commit,
+  end_txn,
+  write_txn_markers,
 };
 
 // Bit N stands for the Api whose number is N.
@@ -67,7 +72,7 @@ using ApiSet = std::uint64_t;
 // What a broker does with a request.
 enum class Route : std::uint8_t {
   answer,
-  to_coordinator,  // of a group
+  to_coordinator,  // of a group, or of a transactional id
   forward,         // to the controller
   obey,            // from a controller in ZooKeeper mode
   none,            // it is not a broker's to serve
@@ -85,6 +90,7 @@ enum class Route : std::uint8_t {
     case list_offsets:
     case offsets_for_leader_epoch:
     case delete_records:
+    case write_txn_markers:
     case find_coordinator: return Route::answer;
     case join_group:
     case sync_group:
@@ -93,6 +99,11 @@ enum class Route : std::uint8_t {
     case consumer_group_heartbeat:
     case offset_commit:
     case describe_groups:
+    case add_partitions_to_txn:
+    case add_offsets_to_txn:
+    case txn_offset_commit:
+    case end_txn:
+
     case offset_fetch: return Route::to_coordinator;
     case create_topics:
     case create_partitions:

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "kafka/protocol/aborted.hpp"
 #include "kafka/protocol/batch.hpp"
 #include "kafka/protocol/config.hpp"
 #include "kafka/protocol/errors.hpp"
@@ -50,10 +51,24 @@ struct MetadataResponse {
   boost::container::flat_map<BrokerId, HostName> hosts;  // of those that have taken another name
 };
 
-struct InitProducerIdRequest {};
+struct InitProducerIdRequest {
+  std::optional<TransactionalId> transactional_id;
+  Duration transaction_timeout{};
+  std::optional<ProducerIdentity> current;  // of a producer that only wants a new epoch (KIP-360)
+};
 struct InitProducerIdResponse {
   Error error = Error::none;
   ProducerId producer_id = no_producer_id;
+  ProducerEpoch epoch{};
+  bool has_version_2 = false;  // transaction.version, which Kafka's clients learn from ApiVersions
+};
+
+// Whom a request within a transaction says that it comes from.
+struct Transactor {
+  TransactionalId id{};
+  ProducerIdentity producer;
+  // Then its writes add their own partitions, and each transaction has an epoch (KIP-890).
+  bool has_version_2 = false;
 };
 
 struct ProduceRequest {
@@ -65,6 +80,7 @@ struct ProduceRequest {
   Acks acks = Acks::all;
   Duration timeout{};
   SmallVector<Partition, 2> partitions;
+  std::optional<Transactor> transactor;
 };
 
 struct ProduceResponse {
@@ -98,6 +114,7 @@ struct FetchRequest {
   std::optional<RackId> rack;      // a consumer's client.rack
   bool full = true;
   ApiVersion version = 0;  // a follower's
+  bool reads_committed = false;
   Duration max_wait{};
   Bytes min_bytes = 1;
   Bytes max_bytes = 0;
@@ -118,17 +135,20 @@ struct FetchResponse {
     std::optional<EpochEnd> diverging_epoch;
     std::optional<BrokerId> preferred_read_replica;  // instead of records (KIP-392)
     std::optional<LeaderHint> current_leader;
-    bool partial = false;  // all that fitted is the beginning of one message (before KIP-74)
+    bool partial = false;      // all that fitted is the beginning of one message (before KIP-74)
+    bool all_in_sync = false;  // only with Fix::deleted_key_returns
   };
   SmallVector<Partition, 2> partitions;
   // All partitions' batches, in order. A partition's first may begin below the offset asked for.
   SmallVector<Batch, 2> batches;
   bool to_replica = false;
   Duration throttle{};
+  // For read_committed: those that overlap the batches, by partition.
+  std::vector<std::pair<PartitionId, AbortedTransaction>> aborted;
 };
 
 struct ListOffsetsRequest {
-  enum class Which : std::uint8_t { earliest, latest };
+  enum class Which : std::uint8_t { earliest, latest, last_stable };
   struct Partition {
     PartitionId partition{};
     std::optional<LeaderEpoch> current_leader_epoch;

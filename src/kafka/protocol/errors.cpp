@@ -51,6 +51,11 @@ constexpr auto error_table = std::to_array<ErrorEntry>({
     {Error::policy_violation, "POLICY_VIOLATION"},
     {Error::out_of_order_sequence_number, "OUT_OF_ORDER_SEQUENCE_NUMBER"},
     {Error::invalid_producer_epoch, "INVALID_PRODUCER_EPOCH"},
+    {Error::invalid_txn_state, "INVALID_TXN_STATE"},
+    {Error::invalid_producer_id_mapping, "INVALID_PRODUCER_ID_MAPPING"},
+    {Error::invalid_transaction_timeout, "INVALID_TRANSACTION_TIMEOUT"},
+    {Error::concurrent_transactions, "CONCURRENT_TRANSACTIONS", Remedy::retry},
+    {Error::transaction_coordinator_fenced, "TRANSACTION_COORDINATOR_FENCED"},
     {Error::operation_not_attempted, "OPERATION_NOT_ATTEMPTED"},
     {Error::kafka_storage_error, "KAFKA_STORAGE_ERROR", Remedy::refresh_metadata},
     {Error::unknown_producer_id, "UNKNOWN_PRODUCER_ID"},
@@ -70,6 +75,8 @@ constexpr auto error_table = std::to_array<ErrorEntry>({
      Remedy::refresh_metadata},
     {Error::election_not_needed, "ELECTION_NOT_NEEDED", Remedy::refresh_metadata},
     {Error::no_reassignment_in_progress, "NO_REASSIGNMENT_IN_PROGRESS"},
+    {Error::unstable_offset_commit, "UNSTABLE_OFFSET_COMMIT", Remedy::retry},
+    {Error::producer_fenced, "PRODUCER_FENCED"},
     {Error::invalid_update_version, "INVALID_UPDATE_VERSION"},
     {Error::snapshot_not_found, "SNAPSHOT_NOT_FOUND"},
     {Error::unknown_topic_id, "UNKNOWN_TOPIC_ID", Remedy::refresh_metadata},
@@ -80,6 +87,7 @@ constexpr auto error_table = std::to_array<ErrorEntry>({
     {Error::fenced_member_epoch, "FENCED_MEMBER_EPOCH"},
     {Error::unreleased_instance_id, "UNRELEASED_INSTANCE_ID"},
     {Error::stale_member_epoch, "STALE_MEMBER_EPOCH"},
+    {Error::transaction_abortable, "TRANSACTION_ABORTABLE"},
     {Error::invalid_voter_key, "INVALID_VOTER_KEY"},
     {Error::duplicate_voter, "DUPLICATE_VOTER"},
     {Error::voter_not_found, "VOTER_NOT_FOUND"},
@@ -91,6 +99,7 @@ constexpr auto error_table = std::to_array<ErrorEntry>({
     {Error::log_truncation, "LOG_TRUNCATION"},
     {Error::no_offset_for_partition, "NO_OFFSET_FOR_PARTITION"},
     {Error::commit_failed, "COMMIT_FAILED"},
+    {Error::transaction_aborted, "TRANSACTION_ABORTED"},
 });
 
 const ErrorEntry& entry_of(Error error) {

@@ -43,6 +43,11 @@ enum class Error : std::int16_t {
   policy_violation = 44,
   out_of_order_sequence_number = 45,
   invalid_producer_epoch = 47,
+  invalid_txn_state = 48,
+  invalid_producer_id_mapping = 49,
+  invalid_transaction_timeout = 50,
+  concurrent_transactions = 51,
+  transaction_coordinator_fenced = 52,
   operation_not_attempted = 55,
   kafka_storage_error = 56,
   unknown_producer_id = 59,
@@ -60,6 +65,8 @@ enum class Error : std::int16_t {
   eligible_leaders_not_available = 83,
   election_not_needed = 84,
   no_reassignment_in_progress = 85,
+  unstable_offset_commit = 88,
+  producer_fenced = 90,
   invalid_update_version = 95,
   snapshot_not_found = 98,
   unknown_topic_id = 100,
@@ -70,6 +77,7 @@ enum class Error : std::int16_t {
   fenced_member_epoch = 110,
   unreleased_instance_id = 111,
   stale_member_epoch = 113,
+  transaction_abortable = 120,
   invalid_voter_key = 125,
   duplicate_voter = 126,
   voter_not_found = 127,
@@ -82,6 +90,7 @@ enum class Error : std::int16_t {
   log_truncation = -6,     // LogTruncationException
   no_offset_for_partition = -7,
   commit_failed = -8,  // CommitFailedException: the group has gone on without the consumer
+  transaction_aborted = -9,
 };
 
 // As Kafka spells it: "NOT_LEADER_OR_FOLLOWER".

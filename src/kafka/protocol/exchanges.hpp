@@ -68,6 +68,11 @@ using Exchanges = boost::mp11::mp_list<
     Exchange<Api::unregister_broker, UnregisterBrokerRequest, UnregisterBrokerResponse>,
     Exchange<Api::add_raft_voter, AddRaftVoterRequest, AddRaftVoterResponse>,
     Exchange<Api::remove_raft_voter, RemoveRaftVoterRequest, RemoveRaftVoterResponse>,
-    Exchange<Api::alter_client_quotas, AlterClientQuotasRequest, AlterClientQuotasResponse>>;
+    Exchange<Api::alter_client_quotas, AlterClientQuotasRequest, AlterClientQuotasResponse>,
+    Exchange<Api::add_partitions_to_txn, AddPartitionsToTxnRequest, AddPartitionsToTxnResponse>,
+    Exchange<Api::add_offsets_to_txn, AddOffsetsToTxnRequest, AddOffsetsToTxnResponse>,
+    Exchange<Api::txn_offset_commit, TxnOffsetCommitRequest, TxnOffsetCommitResponse>,
+    Exchange<Api::end_txn, EndTxnRequest, EndTxnResponse>,
+    Exchange<Api::write_txn_markers, WriteTxnMarkersRequest, WriteTxnMarkersResponse>>;
 
 }  // namespace highwater

@@ -26,6 +26,11 @@ enum class Fix : std::uint8_t {
   kafka_12257,
   kafka_14616,
   kafka_19354,
+  kip_360,
+  kip_447,
+  kip_890,
+  kip_890_2,
+  kafka_19446,
 
   // Shipped, in MirrorMaker
   kafka_10048,
@@ -72,6 +77,8 @@ enum class Fix : std::uint8_t {
   zk_stray_replica,
   offset_outlives_topic,
   removed_leader_deadlock,
+  uncommitted_prepare,
+  deleted_key_returns,
   mirror_skips_silently,
 
   proposed,  // stands for all of those

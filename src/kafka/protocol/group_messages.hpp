@@ -5,6 +5,7 @@
 #include <boost/container/flat_set.hpp>
 #include <optional>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "kafka/protocol/errors.hpp"
@@ -59,7 +60,7 @@ struct CommittedOffset {
 using CommittedOffsets = boost::container::flat_map<PartitionId, CommittedOffset>;
 
 struct FindCoordinatorRequest {
-  GroupId group{};
+  std::variant<GroupId, TransactionalId> key;
 };
 
 struct FindCoordinatorResponse {
@@ -160,6 +161,7 @@ struct OffsetCommitResponse {
 struct OffsetFetchRequest {
   Credentials from;  // a classic consumer names only the group
   std::vector<PartitionId> partitions;
+  bool requires_stable = false;  // it would rather wait than miss those of an open transaction
 };
 
 struct OffsetFetchResponse {

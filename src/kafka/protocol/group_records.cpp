@@ -2,24 +2,30 @@
 
 #include <algorithm>
 
-#include "sim/assert.hpp"
-
 namespace highwater {
 
-Records GroupWrites::add(NodeId coordinator, GroupWrite write) {
-  const auto* offsets = std::get_if<CommittedOffsets>(&write.content);
-  const Records records{coordinator,
-                        offsets != nullptr ? static_cast<std::int32_t>(offsets->size()) : 1,
-                        entries_.empty() ? 0 : entries_.back().end};
-  HW_ASSERT(records.count > 0);
-  entries_.push_back({records.end(), std::make_shared<const GroupWrite>(std::move(write))});
-  return records;
+std::int32_t GroupWrite::record_count() const {
+  const auto count = Overloaded{[](const CommittedOffsets& offsets) { return offsets.size(); },
+                                [](const DeletedOffsets& deleted) {
+                                  return deleted.partitions.size() + (deleted.ends_group ? 1 : 0);
+                                },
+                                [](const auto&) { return std::size_t{1}; }};
+  return static_cast<std::int32_t>(std::visit(count, content));
 }
 
-const GroupWrite& GroupWrites::in(const Batch& batch) const {
-  const auto entry = std::ranges::lower_bound(entries_, batch.records.end(), {}, &Entry::end);
-  HW_ASSERT(entry != entries_.end() && entry->end == batch.records.end());
-  return *entry->write;
+GroupWrite GroupWrite::part(std::int32_t first, std::int32_t count) const {
+  GroupWrite kept = *this;
+  const auto narrow = [&](auto& entries) {
+    entries.erase(entries.begin() + std::min<std::ptrdiff_t>(first + count, std::ssize(entries)),
+                  entries.end());
+    entries.erase(entries.begin(), entries.begin() + first);
+  };
+  if (auto* offsets = std::get_if<CommittedOffsets>(&kept.content)) narrow(*offsets);
+  if (auto* deleted = std::get_if<DeletedOffsets>(&kept.content)) {
+    narrow(deleted->partitions);
+    deleted->ends_group &= first + count == record_count();
+  }
+  return kept;
 }
 
 }  // namespace highwater

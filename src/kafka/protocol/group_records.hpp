@@ -1,11 +1,10 @@
 // What group coordinators store in __consumer_offsets.
 #pragma once
 
-#include <memory>
 #include <variant>
 
-#include "kafka/protocol/batch.hpp"
 #include "kafka/protocol/group_messages.hpp"
+#include "kafka/protocol/payloads.hpp"
 
 namespace highwater {
 
@@ -62,22 +61,14 @@ struct DeletedOffsets {
 struct GroupWrite {
   GroupId group{};
   std::variant<CommittedOffsets, ClassicGroupRecord, ConsumerGroupRecord, DeletedOffsets> content;
+  std::optional<ProducerIdentity> transaction;  // the offsets count once that is committed
+
+  // One for each offset, and one for the group itself.
+  [[nodiscard]] std::int32_t record_count() const;
+  // What those of its records say.
+  [[nodiscard]] GroupWrite part(std::int32_t first, std::int32_t count) const;
 };
 
-// Logs hold no payloads, so those of __consumer_offsets are kept here, under the numbers of their
-// records. Only whoever has a batch can ask for its payload.
-class GroupWrites {
- public:
-  // Returns the records of the batch that is to carry it.
-  Records add(NodeId coordinator, GroupWrite write);
-  [[nodiscard]] const GroupWrite& in(const Batch& batch) const;
-
- private:
-  struct Entry {
-    std::int64_t end = 0;  // one past its last record
-    std::shared_ptr<const GroupWrite> write;
-  };
-  std::vector<Entry> entries_;
-};
+using GroupWrites = Payloads<GroupWrite>;
 
 }  // namespace highwater

@@ -62,6 +62,15 @@ enum class ProducerId : std::int64_t {};
 enum class ProducerEpoch : std::int16_t {};
 inline constexpr ProducerId no_producer_id{-1};
 
+struct ProducerIdentity {
+  ProducerId id = no_producer_id;
+  ProducerEpoch epoch{};
+  bool operator==(const ProducerIdentity&) const = default;
+};
+
+// Stands for the text of a transactional.id. See Names.
+enum class TransactionalId : std::uint32_t {};
+
 enum class GroupId : std::uint32_t {};
 // A group.instance.id. They are numbered in the order of their text, which assignors go by.
 enum class InstanceId : std::uint32_t {};

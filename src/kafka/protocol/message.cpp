@@ -25,6 +25,10 @@ Bytes body_size(const ProduceRequest& request) {
   return bytes;
 }
 
+Bytes body_size(const WriteTxnMarkersRequest& request) {
+  return body_size(request.markers);
+}
+
 Bytes body_size(const FetchResponse& response) {
   return bytes_for(response.partitions.size()) + bytes_in(response.batches);
 }

@@ -9,6 +9,7 @@
 #include "kafka/protocol/group_messages.hpp"
 #include "kafka/protocol/pushed_messages.hpp"
 #include "kafka/protocol/quorum_messages.hpp"
+#include "kafka/protocol/transaction_messages.hpp"
 #include "kafka/protocol/zookeeper_messages.hpp"
 
 namespace highwater {
@@ -40,7 +41,10 @@ using MessageBody = std::variant<
     DeleteTopicsResponse, DeleteRecordsRequest, DeleteRecordsResponse, DescribeGroupsRequest,
     DescribeGroupsResponse, UpdateFeaturesRequest, UpdateFeaturesResponse, UnregisterBrokerRequest,
     UnregisterBrokerResponse, AddRaftVoterRequest, AddRaftVoterResponse, RemoveRaftVoterRequest,
-    RemoveRaftVoterResponse, AlterClientQuotasRequest, AlterClientQuotasResponse>;
+    RemoveRaftVoterResponse, AlterClientQuotasRequest, AlterClientQuotasResponse,
+    AddPartitionsToTxnRequest, AddPartitionsToTxnResponse, AddOffsetsToTxnRequest,
+    AddOffsetsToTxnResponse, TxnOffsetCommitRequest, TxnOffsetCommitResponse, EndTxnRequest,
+    EndTxnResponse, WriteTxnMarkersRequest, WriteTxnMarkersResponse>;
 
 // Copying, moving and destroying so wide a variant takes many seconds to compile, so that is done
 // in one file.

@@ -54,9 +54,9 @@ std::string unified_topic_name(std::string name) {
 }
 
 // String.hashCode and Utils.abs, which takes the most negative number for zero.
-std::size_t offsets_partition_for(std::string_view group, std::size_t partitions) {
+std::size_t coordinator_partition_for(std::string_view name, std::size_t partitions) {
   std::uint32_t bits = 0;
-  for_each_java_char(group, [&](std::uint32_t unit) { bits = bits * 31 + unit; });
+  for_each_java_char(name, [&](std::uint32_t unit) { bits = bits * 31 + unit; });
   const auto hash = static_cast<std::int32_t>(bits);
   if (hash == std::numeric_limits<std::int32_t>::min()) return 0;
   return static_cast<std::size_t>(std::abs(hash)) % partitions;

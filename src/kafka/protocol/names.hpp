@@ -12,6 +12,12 @@
 namespace highwater {
 
 inline constexpr std::string_view offsets_topic_name = "__consumer_offsets";
+inline constexpr std::string_view transaction_topic_name = "__transaction_state";
+
+// One of the two that coordinators write.
+[[nodiscard]] constexpr bool is_internal_topic(std::string_view name) {
+  return name == offsets_topic_name || name == transaction_topic_name;
+}
 
 struct Names {
   struct Topic {
@@ -23,9 +29,17 @@ struct Names {
   std::vector<TopicPartition> places;  // by PartitionId
   std::optional<TopicId> offsets_topic;
   std::vector<std::string> groups;  // by GroupId
+  std::optional<TopicId> transaction_topic;
+  std::vector<std::string> transactional_ids;
 
   [[nodiscard]] const Topic& of(TopicId topic) const { return topics[raw(topic)]; }
   [[nodiscard]] const std::string& of(GroupId group) const { return groups[raw(group)]; }
+  [[nodiscard]] const std::string& of(TransactionalId id) const {
+    return transactional_ids[raw(id)];
+  }
+  [[nodiscard]] bool is_internal(TopicId topic) const {
+    return topic == offsets_topic || topic == transaction_topic;
+  }
   [[nodiscard]] std::size_t partition_count() const;
 };
 
@@ -35,8 +49,8 @@ struct Names {
 // in those alone.
 [[nodiscard]] std::string unified_topic_name(std::string name);
 
-// Which partition of __consumer_offsets holds the group, and so who coordinates it. `group` is
-// UTF-8.
-[[nodiscard]] std::size_t offsets_partition_for(std::string_view group, std::size_t partitions);
+// Which partition of its internal topic holds a group or a transactional id, and so who coordinates
+// it. `name` is UTF-8.
+[[nodiscard]] std::size_t coordinator_partition_for(std::string_view name, std::size_t partitions);
 
 }  // namespace highwater

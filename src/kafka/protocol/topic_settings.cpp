@@ -3,6 +3,7 @@
 namespace highwater {
 
 TopicSettings TopicOverrides::over(const TopicSettings& defaults) const {
+  const CompactionSettings& usual = defaults.compaction;
   return {
       .min_insync_replicas = min_insync_replicas.value_or(defaults.min_insync_replicas),
       .unclean_leader_election = unclean_leader_election.value_or(defaults.unclean_leader_election),
@@ -17,6 +18,11 @@ TopicSettings TopicOverrides::over(const TopicSettings& defaults) const {
       .asks_for_old_format = asks_for_old_format.value_or(defaults.asks_for_old_format),
       .rules = defaults.rules,
       .delete_delay = defaults.delete_delay,
+      .compaction = {compacts.value_or(usual.compacts),
+                     min_dirty_millionths.value_or(usual.min_dirty_millionths),
+                     delete_retention.value_or(usual.delete_retention),
+                     min_compaction_lag.value_or(usual.min_lag),
+                     max_compaction_lag.value_or(usual.max_lag)},
   };
 }
 

@@ -17,9 +17,18 @@ struct LogRules {
   bool ignores_old_format = true;         // KIP-724: whatever message.format.version says
   bool old_format_drops_epochs = true;    // KAFKA-7897: not even a new leader records its own
   bool old_messages_clear_epochs = true;  // on a follower whose own format is the new one
+  bool stamps_delete_horizon = true;      // KIP-534: rather than go by the age of segments
   FixSet fixes;
 
   bool operator==(const LogRules&) const = default;
+};
+
+struct CompactionSettings {
+  bool compacts{};  // cleanup.policy has `compact`
+  std::int32_t min_dirty_millionths{};
+  Duration delete_retention{};
+  Duration min_lag{};
+  Duration max_lag = forever;
 };
 
 struct TopicSettings {
@@ -36,6 +45,7 @@ struct TopicSettings {
   bool asks_for_old_format{};  // message.format.version is below 0.11
   LogRules rules;
   Duration delete_delay{};  // how long a deleted segment keeps its room
+  CompactionSettings compaction;
 
   [[nodiscard]] bool has_old_format() const {
     return asks_for_old_format && !rules.ignores_old_format;
@@ -55,6 +65,11 @@ struct TopicOverrides {
   std::optional<Bytes> max_message_bytes;
   std::optional<bool> deletes;
   std::optional<bool> asks_for_old_format;
+  std::optional<bool> compacts;
+  std::optional<std::int32_t> min_dirty_millionths;
+  std::optional<Duration> delete_retention;
+  std::optional<Duration> min_compaction_lag;
+  std::optional<Duration> max_compaction_lag;
 
   [[nodiscard]] TopicSettings over(const TopicSettings& defaults) const;
 };

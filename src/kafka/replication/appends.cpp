@@ -13,6 +13,7 @@ void take_offsets(Context& context, Partition& partition, const FetchResponse::P
   const Offset start = log.start_offset();
   log.raise_start_offset(told.log_start);
   if (log.start_offset() != start) context.observe(LogStartMoved{partition.id, log.start_offset()});
+  partition.as_follower()->all_in_sync = told.all_in_sync;
   partition.as_follower()->lag = std::max<std::int64_t>(told.high_watermark - log.end_offset(), 0);
 }
 
@@ -21,12 +22,12 @@ void take_offsets(Context& context, Partition& partition, const FetchResponse::P
 // Partition.appendRecordsToLeader. A produce request names no leader epoch: a deposed leader that
 // has not heard takes it.
 log::AppendResult append_as_leader(Context& context, Partition& partition, const Batch& batch,
-                                   Acks acks) {
+                                   Acks acks, std::optional<log::VerificationGuard> guard) {
   const Leader* leader = partition.as_leader();
   if (leader == nullptr) return {.error = Error::not_leader_or_follower};
   if (acks == Acks::all && leader->is_under_min_isr()) return {.error = Error::not_enough_replicas};
   const log::AppendResult result =
-      partition.log.append_as_leader(context, batch, *partition.leader_epoch);
+      partition.log.append_as_leader(context, batch, *partition.leader_epoch, guard);
   if (context.wants_detail() && result.error == Error::none && !result.is_duplicate) {
     context.observe(BatchAppended{partition.id, true, partition.log.stored().batches.back().batch});
   }
@@ -46,7 +47,7 @@ Copied append_as_follower(Context& context, const ReplicaManager& replicas, Part
     // with that batch (Partition.appendRecordsToFollowerOrFutureReplica).
     if (batch->base_offset < log.end_offset() && log.start_offset() == log.end_offset())
       restart_log_at(context, partition, batch->base_offset);
-    if (batch->base_offset != log.end_offset()) return {.fits = false};
+    if (batch->base_offset < log.end_offset()) return {.fits = false};
     const log::AppendResult result = log.append_as_follower(context, *batch);
     if (result.error != Error::none) return {.met_io_error = true};
     work = {.throttled = work.throttled || result.work.throttled,

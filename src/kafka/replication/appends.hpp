@@ -12,7 +12,7 @@ class ReplicaManager;
 
 // The broker starts the work that this leaves for the disk, and then calls advance_high_watermark.
 log::AppendResult append_as_leader(Context& context, Partition& partition, const Batch& batch,
-                                   Acks acks);
+                                   Acks acks, std::optional<log::VerificationGuard> guard = {});
 
 struct Copied {
   // If not, the logs differ in a way that their epochs did not show.

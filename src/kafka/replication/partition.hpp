@@ -17,6 +17,7 @@ struct Follower {
   // How far short of the leader's high watermark its last fetch left it. None before the first.
   std::optional<std::int64_t> lag;
   bool has_readers = false;  // a consumer has fetched from it
+  bool all_in_sync = false;  // as its leader last said
 };
 
 // It is no replica any more, and this only keeps its place in the broker's list.

@@ -36,8 +36,9 @@ void Context::observe_sent(ConnectionId connection, const Message& message, Byte
 void Context::observe_batches(const Message& message, BatchMoved::Stage stage, Instant at) {
   const auto* request = std::get_if<ProduceRequest>(&message);
   if (request == nullptr) return;
-  for (const auto& [id, batch, topic] : request->partitions)
-    observe(BatchMoved{id, batch, stage, at});
+  for (const auto& [id, batch, topic] : request->partitions) {
+    if (!batch.is_marker()) observe(BatchMoved{id, batch, stage, at});
+  }
 }
 
 }  // namespace highwater

@@ -13,6 +13,7 @@
 #include "kafka/protocol/names.hpp"
 #include "kafka/runtime/dns.hpp"
 #include "kafka/runtime/observation.hpp"
+#include "kafka/runtime/record_keys.hpp"
 #include "sim/world.hpp"
 
 namespace highwater {
@@ -52,13 +53,16 @@ enum class Owner : std::uint8_t {
   assignments,
   producer_ids,
   housekeeping,
-  group_coordinator,
+  coordinators,
   auto_topic_creation,
   // Clients
   client_network,
   client,
   // Of a broker too
   delete_records,
+  transaction_verifier,
+  marker_channel,
+  log_cleaner,
 };
 
 enum class Part : std::uint8_t { control_plane, server, broker, client };
@@ -86,7 +90,10 @@ enum class Part : std::uint8_t { control_plane, server, broker, client };
     case assignments:
     case producer_ids:
     case housekeeping:
-    case group_coordinator:
+    case coordinators:
+    case transaction_verifier:
+    case marker_channel:
+    case log_cleaner:
     case delete_records:
     case auto_topic_creation: return Part::broker;
     case client_network:
@@ -127,11 +134,17 @@ struct Environment {
   sim::World<Message> world;
   std::vector<NameService> sites = std::vector<NameService>(1);
   GroupWrites group_writes;
+  TransactionRecords transaction_records;
+  std::shared_ptr<const KeyTable> keys = std::make_shared<const KeyTable>();
   MirrorRecords mirror_records;
   Dns dns;
   std::vector<Observation> observations;  // not yet handed on
   bool detailed = false;
   std::optional<ExitReason> exit;  // the node that has just run wants its process ended
+
+  [[nodiscard]] RecordKeys keys_in(PartitionId partition, SiteId site) const {
+    return {partition, *sites[raw(site)].names, *keys, group_writes, transaction_records};
+  }
 };
 
 class Context {
@@ -145,6 +158,8 @@ class Context {
     same.lane_ = lane;
     return same;
   }
+
+  [[nodiscard]] Context on(sim::LaneId lane) const { return on(Lane{lane, lane_.site}); }
 
   [[nodiscard]] NodeId self() const { return self_; }
   [[nodiscard]] Instant now() const { return world().now(); }
@@ -175,6 +190,10 @@ class Context {
 
   [[nodiscard]] const Names& names() const { return *site().names; }
   GroupWrites& group_writes() { return environment_->group_writes; }
+  TransactionRecords& transaction_records() { return environment_->transaction_records; }
+  [[nodiscard]] RecordKeys keys_in(PartitionId partition) const {
+    return environment_->keys_in(partition, lane_.site);
+  }
   MirrorRecords& mirror_records() { return environment_->mirror_records; }
 
   // Sockets. See sim::Network.
@@ -226,6 +245,11 @@ class Context {
   sim::WriteResult append(FileId file, Bytes bytes) { return disk().append(agenda(), file, bytes); }
   void truncate(FileId file, Bytes size) { disk().truncate(file, size); }
   void delete_front(FileId file, Bytes position) { disk().delete_front(file, position); }
+  // What lay below `end` has been written anew from `front` on, and synced.
+  void replace_front(FileId file, Bytes front, Bytes end) {
+    disk().delete_front(file, front);
+    disk().persist(file, end);
+  }
   void await_writeback(Tag tag) { disk().await_writeback(agenda(), waiter(tag)); }
   void fsync(FileId file, Tag tag, Bytes up_to = unlimited) {
     disk().fsync(agenda(), file, up_to, waiter(tag));

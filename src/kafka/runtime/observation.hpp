@@ -12,6 +12,7 @@
 #include "kafka/protocol/errors.hpp"
 #include "kafka/protocol/group_messages.hpp"
 #include "kafka/protocol/metadata.hpp"
+#include "kafka/protocol/transaction_records.hpp"
 
 namespace highwater {
 
@@ -48,6 +49,7 @@ enum class ExitReason : std::uint8_t {
   disk_full,
   unsupported_features,  // its release cannot run what the cluster has agreed to
   unknown_protocol,      // its inter.broker.protocol.version
+  fenced,                // a transactional producer has had a fatal error
 };
 
 // The process gave up by itself. No signal or power cut ended it.
@@ -156,6 +158,15 @@ struct LogStartMoved {
   bool by_request = false;  // and not by retention
 };
 
+// The cleaner has been through a replica's log.
+struct LogCleaned {
+  PartitionId partition{};
+  Offset up_to;
+  std::int64_t removed = 0;     // records
+  std::int64_t tombstones = 0;  // among them, for their age
+  std::int64_t markers = 0;
+};
+
 struct IsrProposed {
   PartitionId partition{};
   BrokerList from;
@@ -248,6 +259,37 @@ struct OffsetsChanged {
   GroupId group{};
   Cause cause{};
   CommittedOffsets offsets;
+};
+
+// --- Transactions
+
+// A coordinator has committed that state, or found it in its log.
+struct TransactionChanged {
+  enum class Cause : std::uint8_t { request, timeout, successor, loaded, loaded_uncommitted };
+  TransactionalId id{};
+  ProducerIdentity producer;
+  TransactionState state{};
+  Cause cause = Cause::request;
+};
+
+// What a producer knows of its transaction's end. RecordsAcked or RecordsFailed come with it.
+struct TransactionEnded {
+  enum class Outcome : std::uint8_t { committed, aborted, in_doubt };
+  struct Part {
+    PartitionId partition{};
+    Records records;
+  };
+  Outcome outcome{};
+  Error error = Error::none;  // none: as the application meant it to
+  std::vector<Part> parts;
+};
+
+// A processor has given its producer one record for each of these.
+struct RecordsProcessed {
+  PartitionId input{};
+  Offset base_offset;
+  PartitionId partition{};
+  Records records;  // its own
 };
 
 // --- Clients
@@ -423,7 +465,8 @@ using AnyFact =
                  ClientSawError, ProducerEpochBumped, RecordsConsumed, PositionMoved, AdminFinished,
                  RecordsMirrored, MirrorEvent, GroupOffsetSynced, FailedOver, MessageSent,
                  MessageRead, BatchMoved, BatchAppended, IsrProposalAccepted, RequestServed,
-                 ServerChanged, DirectoryFailed, ClientThrottled, VersionRefused, OffsetsChanged>;
+                 ServerChanged, DirectoryFailed, ClientThrottled, VersionRefused, OffsetsChanged,
+                 LogCleaned, TransactionChanged, TransactionEnded, RecordsProcessed>;
 
 // Like a Message, it is copied, moved and destroyed in one file, which spares the compiler.
 struct Fact : AnyFact {

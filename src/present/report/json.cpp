@@ -55,6 +55,7 @@ class ResultWriter {
             {"elr", json_of(state.elr)},
             {"last_known_elr", json_of(state.last_known_elr)},
             {"high_watermark", json_of(partition.high_watermark)},
+            {"last_stable_offset", json_of(partition.last_stable_offset)},
             {"log_end", offsets_json(partition.log_ends)},
             {"high_watermarks", offsets_json(partition.high_watermarks)},
             {"offline_ms", json_of(partition.offline)},
@@ -94,11 +95,21 @@ class ResultWriter {
             {"consumed", account.records.consumed},
             {"reprocessed", account.records.reprocessed},
             {"skipped", account.records.skipped},
+            {"aborted_read", account.records.aborted_read},
             {"errors", errors_json(account)},
             {"lag", consumer.lag},
             {"longest_stall_ms", json_of(account.longest_stall)},
             {"assignment", names_of(consumer.assignment)},
             {"generation", json_of(consumer.generation)}};
+  }
+
+  [[nodiscard]] Json operator()(const cluster::ProcessorStatus& processor) const {
+    Json json = (*this)(processor.consumer);
+    json["processed"] = processor.counts.processed;
+    json["duplicated"] = processor.counts.duplicated;
+    json["missing"] = processor.counts.missing;
+    json["output"] = counts_json(processor.output);
+    return json;
   }
 
   [[nodiscard]] Json operator()(const cluster::GroupStatus& group) const {
@@ -199,6 +210,7 @@ class ResultWriter {
   void add_status(Json& json, const cluster::ClusterStatus& status) const {
     json["producers"] = json_array(status.producers, *this);
     json["consumers"] = json_array(status.consumers, *this);
+    json["processors"] = json_array(status.processors, *this);
     json["groups"] = json_array(status.groups, *this);
     json["nodes"] = json_array(status.nodes, *this);
     json["active_controller"] = layout().name_of(status.active_controller);

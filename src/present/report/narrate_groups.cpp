@@ -10,11 +10,16 @@ bool is_shown(const cluster::Result& result, PartitionId partition) {
   const cluster::Layout& layout = *result.layout;
   if (layout.is_bookkeeping(partition)) return false;
   if (!layout.is_internal(partition)) return true;
-  return std::ranges::any_of(result.status.groups, [&](const cluster::GroupStatus& group) {
+  const auto holds = [&](const std::string& key) {
     const std::vector<PartitionId>& all =
         result.last_metadata_of(partition).find(layout.topic_of(partition))->partitions;
+    return all[coordinator_partition_for(key, all.size())] == partition;
+  };
+  if (layout.topic_of(partition) == layout.names()->transaction_topic)
+    return std::ranges::any_of(layout.names()->transactional_ids, holds);
+  return std::ranges::any_of(result.status.groups, [&](const cluster::GroupStatus& group) {
     return layout.site_of(group.id) == layout.site_of(partition) &&
-           all[offsets_partition_for(layout.names()->of(group.id), all.size())] == partition;
+           holds(layout.names()->of(group.id));
   });
 }
 

@@ -67,6 +67,9 @@ class Causes {
     if (permit == Permit::controller_storage) return {};
     if (finding_->kind == FindingKind::mirror_gap && !permit) {
       add_retention();
+    } else if (finding_->kind == FindingKind::resurrected_key) {
+      named_.push_back(fmt::format("delete.retention.ms={}",
+                                   topic_settings().compaction.delete_retention / 1ms));
     } else if (finding_->kind == FindingKind::stall) {
       add_causes_of_stall();
     } else if (permit == Permit::acks_0 || permit == Permit::acks_1) {
@@ -101,10 +104,13 @@ class Causes {
       named_.push_back("the network's latency of " + exact_text(cluster.network.latency));
   }
 
+  [[nodiscard]] TopicSettings topic_settings() const {
+    return result_->last_metadata_of(*finding_->partition)
+        .settings_of(result_->layout->topic_of(*finding_->partition), controller_.topic_defaults);
+  }
+
   void add_retention() {
-    const MetadataImage& metadata = result_->last_metadata_of(*finding_->partition);
-    const TopicSettings topic = metadata.settings_of(
-        result_->layout->topic_of(*finding_->partition), controller_.topic_defaults);
+    const TopicSettings topic = topic_settings();
     if (!themes_.expiry) return;
     if (topic.retention_time < forever)
       named_.push_back(fmt::format("retention.ms={}", topic.retention_time / 1ms));

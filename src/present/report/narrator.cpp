@@ -33,6 +33,7 @@ std::string tell_exit(const std::string& who, const ProcessEnded& ended) {
     case ExitReason::unsupported_features:
       return who +
              " exits: its release does not support the cluster's metadata.version or features";
+    case ExitReason::fenced: return who + " exits: its transactional.id has been fenced";
     case ExitReason::unknown_protocol:
       return who +
              " exits: that inter.broker.protocol.version is too new for its release, or too old "
@@ -100,7 +101,7 @@ std::string_view name_of(ExitReason reason) {
   static constexpr auto names = std::to_array<std::string_view>(
       {"stopped", "killed", "power-cut", "disk-failure", "registration-timeout", "metadata-fault",
        "client-error", "zookeeper-unreachable", "already-registered", "ahead-of-leader",
-       "displaced", "disk-full", "unsupported-features", "unknown-protocol"});
+       "displaced", "disk-full", "unsupported-features", "unknown-protocol", "fenced"});
   return names.at(raw(reason));
 }
 
@@ -114,6 +115,7 @@ std::string_view tell_error(Error error) {
   if (error == Error::delivery_timeout) return "TimeoutException (delivery.timeout.ms)";
   if (error == Error::commit_failed) return "CommitFailedException";
   if (error == Error::max_block_timeout) return "TimeoutException (max.block.ms)";
+  if (error == Error::transaction_aborted) return "TransactionAbortedException";
   return name_of(error);
 }
 
@@ -208,7 +210,8 @@ std::string Narrator::tell_fact(Instant at, NodeId node, const Fact& fact) const
           [&](const PositionMoved& moved) { return tell_move(node, moved); },
           [&](const GroupEvent& event) { return tell_event(node, event); },
           [&](const OneOf<ServerChanged, DirectoryFailed, ClientThrottled, VersionRefused,
-                          OffsetsChanged> auto& event) { return tell_event(node, event); },
+                          OffsetsChanged, TransactionChanged, TransactionEnded, LogCleaned> auto&
+                  event) { return tell_event(node, event); },
           [&](const MirrorEvent& event) { return tell_event(node, event); },
           [&](const GroupOffsetSynced& synced) { return tell_sync(node, synced); },
           [&](const AdminFinished& answer) { return tell_answer(*result_, answer); },
@@ -265,8 +268,14 @@ std::string Narrator::tell_of_record(const audit::Moment& moment,
   return std::visit(
       Overloaded{
           [&](const BatchAppended& appended) {
+            if (appended.batch.is_marker()) return tell_marker(moment.node, appended);
             if (!appended.leads) return who + " fetches a copy of it";
             const Batch& batch = appended.batch;
+            if (record.producer == moment.node && !finding.group) {
+              return fmt::format(
+                  "{}, as coordinator, appends the state of a transaction at offset {}", who,
+                  batch.base_offset.value);
+            }
             if (record.producer == moment.node) {
               return fmt::format("{}, as coordinator, appends a record of group {} at offset {}",
                                  who, printable(layout().name_of(*finding.group)),
@@ -290,6 +299,11 @@ std::string Narrator::tell_of_record(const audit::Moment& moment,
             return fmt::format("{} gives it up with {}", who, tell_error(failed.error));
           },
           [&](const RecordsConsumed&) { return who + " reads it"; },
+          [&](const RecordsProcessed& processed) {
+            return fmt::format("{} reads offset {} of {}, and makes a record of it", who,
+                               processed.base_offset.value + record.first - processed.records.first,
+                               layout().name_of(processed.input));
+          },
           [&](const RecordsMirrored& mirrored) {
             return fmt::format("{} reads it, and sends a copy to {}", who,
                                layout().name_of(mirrored.copied_to));
@@ -313,6 +327,7 @@ std::string Narrator::tell_absence(PartitionId partition) const {
 }
 
 std::string Narrator::tell(const audit::Finding& finding) const {
+  if (is_of_contents(finding)) return tell_contents(finding);
   const std::string partition = finding.partition ? layout().name_of(*finding.partition) : "";
   const std::string broker = finding.broker ? broker_name(*finding.broker) : "";
   const std::string group = finding.group ? printable(layout().name_of(*finding.group)) : "";
@@ -358,6 +373,10 @@ std::string Narrator::tell(const audit::Finding& finding) const {
     case FindingKind::mirror_gap:
     case FindingKind::translation_skip:
     case FindingKind::left_behind: return tell_across_clusters(finding);
+    case FindingKind::torn_transaction:
+    case FindingKind::aborted_read:
+    case FindingKind::resurrected_key:
+    case FindingKind::hanging_transaction:
     case FindingKind::stall: break;
   }
   return fmt::format("{} did not recover after every fault was undone{}.",

@@ -31,6 +31,13 @@ class Narrator {
   [[nodiscard]] std::string tell_event(NodeId broker, const ClientThrottled& throttled) const;
   [[nodiscard]] std::string tell_event(NodeId broker, const VersionRefused& refused) const;
   [[nodiscard]] std::string tell_event(NodeId coordinator, const OffsetsChanged& changed) const;
+  // In narrate_transactions.cpp.
+  [[nodiscard]] std::string tell_event(NodeId coordinator, const TransactionChanged& changed) const;
+  [[nodiscard]] std::string tell_event(NodeId producer, const TransactionEnded& ended) const;
+  [[nodiscard]] std::string tell_event(NodeId broker, const LogCleaned& cleaned) const;
+  [[nodiscard]] std::string tell_marker(NodeId broker, const BatchAppended& appended) const;
+  [[nodiscard]] std::string tell_contents(const audit::Finding& finding) const;
+
   [[nodiscard]] std::string tell_sync(NodeId mirror, const GroupOffsetSynced& synced) const;
   [[nodiscard]] std::string tell_across_clusters(const audit::Finding& finding) const;
   [[nodiscard]] std::string tell_move(NodeId node, const PositionMoved& moved) const;
@@ -54,7 +61,8 @@ class Narrator {
 
 [[nodiscard]] std::string broker_name(BrokerId broker);
 
-// Text leaves out the partitions of __consumer_offsets that hold no group, and MirrorMaker's own.
+// Text leaves out MirrorMaker's own partitions, and internal ones that hold no group or
+// transaction.
 [[nodiscard]] bool is_shown(const cluster::Result& result, PartitionId partition);
 [[nodiscard]] std::string tell_answer(const cluster::Result& result, const AdminFinished& answer);
 // "waiting since 14.100s for broker-2 to start"

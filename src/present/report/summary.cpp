@@ -31,8 +31,20 @@ std::string loss_summary(const cluster::Result& result) {
   };
   if (std::ranges::any_of(result.findings, is_lost_copy))
     return "No producer's record was lost where it was written, but some of a mirror's were.";
-  if (has(FindingKind::committed_loss))
-    return "No producer's record was lost, but a group's commits were.";
+  if (has(FindingKind::torn_transaction)) return "A transaction is torn.";
+  if (has(FindingKind::aborted_read))
+    return "No record was lost, but aborted ones count as committed.";
+  if (has(FindingKind::resurrected_key)) return "No record was lost, but a deleted key is back.";
+  if (has(FindingKind::hanging_transaction)) return "No record was lost, but a transaction hangs.";
+  if (has(FindingKind::committed_loss)) {
+    const auto is_of_group = [](const audit::Finding& each) { return is_loss(each) && each.group; };
+    return fmt::format("No producer's record was lost, but {} were.",
+                       std::ranges::any_of(result.findings, is_of_group)
+                           ? "a group's commits"
+                           : "a transaction coordinator's records");
+  }
+  if (std::ranges::any_of(result.findings, audit::is_of_contents))
+    return "No record was lost, but processing was not exactly once.";
   if (has(FindingKind::stall))
     return "No record is gone from the logs, but the cluster did not recover.";
   if (!std::ranges::all_of(result.findings, audit::is_across_clusters))
@@ -52,6 +64,18 @@ std::string crossing_summary(const cluster::Result& result) {
   add(totals.duplicated, "duplicate", " The mirrors made {}.");
   add(totals.reread, "record", " After failing over, consumers read {} again.");
   return text;
+}
+
+std::string processing_summary(const cluster::Result& result) {
+  const auto [processed, duplicated, missing] = result.processor_totals();
+  if (processed + missing == 0) return "";
+  if (duplicated + missing == 0)
+    return fmt::format(" Processors gave each of {} one output.", counted(processed, "input"));
+  std::vector<std::string> harms;
+  if (duplicated > 0) harms.push_back("made " + counted(duplicated, "duplicate"));
+  if (missing > 0)
+    harms.push_back(fmt::format("left {} without an output", counted(missing, "input")));
+  return fmt::format(" Processors {}.", enumerated(harms));
 }
 
 std::string servers_text(const scenario::Cluster& cluster) {
@@ -134,8 +158,8 @@ std::string setting_text(const scenario::Scenario& scenario) {
 
 std::string verdict_summary(const cluster::Result& result) {
   const audit::RecordCounts& records = result.records;
-  std::string summary = loss_summary(result) + crossing_summary(result) +
-                        forgetting_summary(result) +
+  std::string summary = loss_summary(result) + processing_summary(result) +
+                        crossing_summary(result) + forgetting_summary(result) +
                         outage_summary(result, "Writes", &cluster::PartitionStatus::unwritable) +
                         outage_summary(result, "Reads", &cluster::PartitionStatus::unreadable) +
                         rolls_summary(result);

@@ -143,6 +143,23 @@ std::string consumers_table(const Result& result, const TextOptions& options) {
                     {"Consumer", "Consumed", "Reprocessed", "Skipped", "Longest stall"}, 1);
 }
 
+std::string processors_table(const Result& result, const TextOptions& options) {
+  const auto trouble = [](const cluster::ProcessorStatus& each) {
+    return std::tuple{each.counts.missing, each.counts.duplicated};
+  };
+  const auto row = [&](const cluster::ProcessorStatus& each) -> std::vector<std::string> {
+    return {printable(result.layout->name_of(each.consumer.id)),
+            number_text(each.counts.processed),
+            number_text(each.counts.duplicated),
+            number_text(each.counts.missing),
+            number_text(each.output.aborted),
+            rough_text(each.consumer.account.longest_stall)};
+  };
+  return worst_rows(result.status.processors, options, trouble, row,
+                    {"Processor", "Processed", "Duplicated", "Missing", "Aborted", "Longest stall"},
+                    1);
+}
+
 std::string mirrors_table(const Result& result) {
   Rows rows{
       {"Mirror", "From", "To", "Mirrored", "Missing", "Duplicated", "Orphaned", "Longest lag"}};
@@ -179,6 +196,9 @@ std::string rare_counts(const audit::RecordCounts& records) {
   add(records.consumed_then_lost, "consumed and then lost");
   add(records.failed_but_written, "failed but written");
   add(records.reordered, "out of order");
+  add(records.aborted, "aborted");
+  add(records.aborted_read, "aborted and read");
+  add(records.compacted, "compacted away");
   add(records.deleted, "deleted by an operator");
   return parts.empty() ? "" : fmt::format("  Of all records: {}.\n", fmt::join(parts, ", "));
 }
@@ -306,6 +326,7 @@ std::string outcome_text(const Result& result, const TextOptions& options) {
     text += heading(options, "Records, after settling");
     if (!status.producers.empty()) text += producers_table(result, options);
     if (!status.consumers.empty()) text += consumers_table(result, options);
+    if (!status.processors.empty()) text += processors_table(result, options);
     text += rare_counts(result.records);
   }
   if (!status.mirrors.empty())

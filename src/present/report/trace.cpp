@@ -72,6 +72,13 @@ class TraceFields {
   Json operator()(const LogStartMoved& fact) const {
     return about("log_start", fact.partition, {{"offset", fact.log_start.value}});
   }
+  Json operator()(const LogCleaned& fact) const {
+    return about("log_cleaned", fact.partition,
+                 {{"up_to", fact.up_to.value},
+                  {"removed", fact.removed},
+                  {"tombstones", fact.tombstones},
+                  {"markers", fact.markers}});
+  }
   Json operator()(const IsrProposed& fact) const {
     return about("isr_proposed", fact.partition,
                  {{"from", json_of(fact.from)}, {"to", json_of(fact.to)}});
@@ -95,12 +102,15 @@ class TraceFields {
   }
   Json operator()(const BatchAppended& fact) const {
     const Batch& batch = fact.batch;
-    return about("append", fact.partition,
-                 {{"leads", fact.leads},
-                  {"offset", batch.base_offset.value},
-                  {"leader_epoch", raw(batch.leader_epoch)},
-                  {"bytes", batch.bytes},
-                  {"records", records(batch.records)}});
+    Json json = about("append", fact.partition,
+                      {{"leads", fact.leads},
+                       {"offset", batch.base_offset.value},
+                       {"leader_epoch", raw(batch.leader_epoch)},
+                       {"bytes", batch.bytes},
+                       {"records", records(batch.records)}});
+    if (batch.kind != Batch::Kind::plain)
+      json["transaction"] = nth_name(batch.kind, "", "data", "commit", "abort");
+    return json;
   }
 
   Json operator()(const QuorumRoleChanged& fact) const {
@@ -211,6 +221,27 @@ class TraceFields {
             {"what", nth_name(fact.kind, "member-left", "session-expired", "rebalance-timeout",
                               "static-member-returned", "poll-timeout", "coordinator-loaded")},
             {"member", fact.member ? Json(layout_->name_of(*fact.member)) : Json{}}};
+  }
+
+  Json operator()(const TransactionChanged& fact) const {
+    return {{"event", "transaction_state"},
+            {"transactional_id", layout_->names()->transactional_ids.at(raw(fact.id))},
+            {"producer_id", raw(fact.producer.id)},
+            {"producer_epoch", raw(fact.producer.epoch)},
+            {"state", name_of(fact.state)},
+            {"cause", nth_name(fact.cause, "request", "timeout", "successor", "loaded",
+                               "loaded-uncommitted")}};
+  }
+  Json operator()(const TransactionEnded& fact) const {
+    return {{"event", "transaction_ended"},
+            {"outcome", nth_name(fact.outcome, "committed", "aborted", "in-doubt")},
+            {"error", json_of(fact.error)}};
+  }
+  Json operator()(const RecordsProcessed& fact) const {
+    return about("processed", fact.input,
+                 {{"offset", fact.base_offset.value},
+                  {"to", layout_->name_of(fact.partition)},
+                  {"records", records(fact.records)}});
   }
 
   Json operator()(const RecordsOffered& fact) const {

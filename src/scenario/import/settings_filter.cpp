@@ -38,6 +38,7 @@ std::string expected_of(const ConfigKey& key) {
   if (key.type == ConfigKey::Type::number)
     return fmt::format("a whole number from {} to {}", key.min, key.max);
   if (key.type == ConfigKey::Type::replicas) return "a list of replicas";
+  if (key.type == ConfigKey::Type::ratio) return "a number from 0 to 1";
   return fmt::format("one of {}", fmt::join(split(key.choices, " "), ", "));
 }
 

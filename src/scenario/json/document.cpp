@@ -72,8 +72,13 @@ Document document_of(const Scenario& scenario) {
   for (const Topic& topic : scenario.topics) document.topics.push_back(entry_of(scenario, topic));
   for (const Producer& each : scenario.producers)
     document.producers.push_back(client_entry_of(each));
-  for (const Consumer& each : scenario.consumers)
-    document.consumers.push_back(client_entry_of(each));
+  for (const Consumer& each : scenario.consumers) {
+    if (each.output) {
+      document.processors.push_back({client_entry_of(each)});
+    } else {
+      document.consumers.push_back(client_entry_of(each));
+    }
+  }
   return document;
 }
 

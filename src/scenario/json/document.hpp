@@ -42,6 +42,10 @@ struct ClientEntry : Role {
   bool operator==(const ClientEntry&) const = default;
 };
 
+struct ProcessorEntry : ClientEntry<Consumer> {
+  bool operator==(const ProcessorEntry&) const = default;
+};
+
 struct Document {
   std::optional<std::string> schema;
   std::int32_t format = 1;
@@ -58,6 +62,7 @@ struct Document {
   std::vector<TopicEntry> topics;
   std::vector<ClientEntry<Producer>> producers;
   std::vector<ClientEntry<Consumer>> consumers;
+  std::vector<ProcessorEntry> processors;
   std::vector<Mirror> mirrors;
   std::vector<Step> timeline;
   Outcome expect;
@@ -210,6 +215,13 @@ void client_connection(Scope scope, auto&& add) {
   add("config", &Entry::config, kind::Config{scope}, "That library's keys");
 }
 
+void properties(Form<TransactionShape> /*form*/, auto&& add) {
+  const kind::Quantity some{Unit::count, 1, limits::records};
+  add("records", &TransactionShape::records, some, "In each transaction; the last may have fewer");
+  add("abort_every", &TransactionShape::abort_every, some,
+      "Every Nth transaction is flushed and then aborted");
+}
+
 void properties(Form<ClientEntry<Producer>> /*form*/, auto&& add) {
   using Entry = ClientEntry<Producer>;
   constexpr Limit fastest{limits::records.most * 1'000'000, limits::records.text};
@@ -226,6 +238,9 @@ void properties(Form<ClientEntry<Producer>> /*form*/, auto&& add) {
   add("partition", &Entry::partition, kind::id, "Or the one partition that it writes to");
   add("compression_ratio", &Entry::compression_percent, kind::Quantity{Unit::percent, 0, {100, {}}},
       "What is left of a batch's size when `compression.type` is set");
+  add("tombstone_every", &Entry::tombstone_every, kind::Quantity{Unit::count, 1, limits::records},
+      "With `keys`: every Nth record that it gives to a partition deletes its key");
+  add("transaction", &Entry::transaction, kind::Object{"transaction"}, "With a `transactional.id`");
   client_connection<Entry>(Scope::producer, add);
 }
 
@@ -257,6 +272,30 @@ void properties(Form<Challenge> /*form*/, auto&& add) {
       "In an answer: the challenge, for when it is opened again. `grade` never reads it");
 }
 
+void properties(Form<ProcessorEntry> /*form*/, auto&& add) {
+  using Entry = ProcessorEntry;
+  add(required("name"), &Entry::name, kind::Name{}, "As a client's, and by default its `group.id`");
+  add("count", &Entry::count, kind::Quantity{Unit::count, 1, limits::clients},
+      "Makes `name-0` to `name-(N-1)` in one group, each with a `transactional.id` of its own");
+  add(required("input"), &Entry::topics,
+      kind::List{kind::Name{}, kind::Lone::preferred, kind::Empty::refused},
+      "The topics that it reads");
+  add(required("output"), &Entry::output, kind::Name{},
+      "Gets one record for each, in the partition of the same number");
+  add("from", &Entry::from, kind::time, "When it begins");
+  add("processing_time", &Entry::processing_time, kind::time, "For each record");
+  add("record_size", &Entry::record_size, kind::Quantity{Unit::size, 1, limits::record_bytes},
+      "Of its output");
+  add("rack", &Entry::rack, kind::Name{}, "Where it runs");
+  add("bootstrap", &Entry::bootstrap,
+      kind::List{kind::id, kind::Lone::accepted, kind::Empty::accepted, limits::brokers},
+      "Broker ids; by default all");
+  add("version", &Entry::version, kind::Name{},
+      "Of the Java client; by default the cluster's release");
+  add("config", &Entry::config, kind::Config{.scope = Scope::consumer, .with_producer = true},
+      "Keys of its consumer and of its producer. `auto.offset.reset` is `earliest` unless given");
+}
+
 void properties(Form<Document> /*form*/, auto&& add) {
   const kind::List fixes{kind::Word<FixInfo>{all_fixes(), "fix"}};
   const auto list_of = [](auto item, const Limit& limit) {
@@ -285,6 +324,9 @@ void properties(Form<Document> /*form*/, auto&& add) {
       "Applications that write");
   add("consumers", &Document::consumers, list_of(kind::Object{"consumer"}, limits::clients),
       "Applications that read. One without a `group.id` reads every partition of its topics");
+  add("processors", &Document::processors, list_of(kind::Object{"processor"}, limits::clients),
+      "Applications that read, transform and write, in transactions if they have a "
+      "`transactional.id`");
   add("mirrors", &Document::mirrors, list_of(kind::Object{"mirror"}, limits::links),
       "MirrorMaker 2, one for each direction");
   add("timeline", &Document::timeline, list_of(kind::Step{}, limits::steps),

@@ -85,12 +85,12 @@ void add_suffix(Topic& topic, const std::string& suffix) {
   topic.name += suffix;
 }
 
-// Two members with one instance id would fence each other.
+// Two clients with one instance id, or one transactional id, would fence each other.
 void add_suffix(Client& client, const std::string& suffix) {
   client.name += suffix;
-  const auto instance =
-      std::ranges::find(client.config, keys::group_instance_id, &ConfigEntry::key);
-  if (instance != client.config.end()) instance->value += suffix;
+  for (auto& [key, value] : client.config) {
+    if (key == keys::group_instance_id || key == keys::transactional_id) value += suffix;
+  }
 }
 
 class Expander {
@@ -152,7 +152,7 @@ class Expander {
       }
     }
     std::erase_if(names,
-                  [](const std::string& name) { return bare_name(name) == offsets_topic_name; });
+                  [](const std::string& name) { return is_internal_topic(bare_name(name)); });
     return names;
   }
 
@@ -259,6 +259,16 @@ Cluster expand_cluster(const Document& document, ClusterEntry cluster, Gaps& gap
   return static_cast<Cluster&&>(cluster);
 }
 
+std::vector<ClientEntry<Consumer>> as_consumers(std::vector<ProcessorEntry> processors) {
+  std::vector<ClientEntry<Consumer>> entries;
+  for (ProcessorEntry& each : processors) {
+    if (!value_in(each.config, keys::group_id)) each.config.push_back({keys::group_id, each.name});
+    if (!each.output) each.output.emplace();  // which has been reported
+    entries.push_back(std::move(each));
+  }
+  return entries;
+}
+
 // A consumer's glob matches what mirrors copy to its cluster, too.
 std::vector<std::string> with_remote_topics(std::vector<std::string> topics,
                                             const Scenario& scenario) {
@@ -305,6 +315,10 @@ Scenario expand(Document document, Gaps& gaps, Problems& problems) {
   scenario.producers = expander.clients("producers", std::move(document.producers), topics);
   scenario.consumers = expander.clients("consumers", std::move(document.consumers),
                                         with_remote_topics(topics, scenario));
+  problems.continue_list("consumers", scenario.consumers.size(), "processors");
+  std::ranges::move(
+      expander.clients("processors", as_consumers(std::move(document.processors)), topics),
+      std::back_inserter(scenario.consumers));
   return scenario;
 }
 

@@ -70,7 +70,8 @@ struct Node {
 struct Config {
   Scope scope{};
   bool over_cluster = false;
-  bool altered = false;  // or a mirror's: what has it decides the scope
+  bool altered = false;        // or a mirror's: what has it decides the scope
+  bool with_producer = false;  // a processor's
 };
 
 // A number of servers, or a list of them.

@@ -67,6 +67,12 @@ std::string Problems::in_file(std::string_view pointer) const {
     tokens.insert(tokens.begin(), "clusters");
   }
   if (focus_) renumber_item(focus_->sources, tokens);
+  const auto& [list, first, other] = continuation_;
+  if (tokens.size() >= 2 && tokens[0] == list && array_index(tokens[1]) >= first) {
+    tokens[0] = other;
+    tokens[1] = std::to_string(*array_index(tokens[1]) - first);
+    if (tokens.size() > 2 && tokens[2] == "topic") tokens[2] = "input";
+  }
   renumber_item(sources_, tokens);
   std::string renumbered;
   for (const std::string& token : tokens) renumbered += pointer_step(token);

@@ -27,6 +27,10 @@ class Problems {
   Origin add_flag(std::string text);
   // From now on, item N of that top-level list stands for item `sources[N]` in the file.
   void renumber(const std::string& list, std::vector<std::size_t> sources);
+  // From now on, the items of `list` from `first` on are those of `other`.
+  void continue_list(std::string list, std::size_t first, std::string other) {
+    continuation_ = {std::move(list), first, std::move(other)};
+  }
   // Until the next call, pointers are into one of `clusters` by itself: see SiteAlone.
   struct Focus {
     std::size_t cluster = 0;
@@ -57,6 +61,7 @@ class Problems {
   std::vector<std::string> flags_;
   std::map<std::string, std::vector<std::size_t>> sources_;
   std::optional<Focus> focus_;
+  std::tuple<std::string, std::size_t, std::string> continuation_;
   std::set<std::string, std::less<>> faulty_;
   std::set<std::string> warned_;
   std::set<std::pair<std::int32_t, std::string>> blamed_flags_;

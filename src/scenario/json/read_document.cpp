@@ -192,6 +192,7 @@ struct FormReader {
       std::string name = lower_case(trimmed(member.key));
       const ConfigKey* key = modelled_key(kind.scope, name);
       if (key == nullptr && kind.altered) key = modelled_key(Scope::topic, name);
+      if (key == nullptr && kind.with_producer) key = modelled_key(Scope::producer, name);
       if (key != nullptr) value = read_modelled(*key, *value, place / member.key);
       config.push_back({std::move(name), std::move(*value)});
     }

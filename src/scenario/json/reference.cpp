@@ -204,6 +204,7 @@ std::string limits_list() {
 std::string values_text(const ConfigKey& key) {
   using enum ConfigKey::Type;
   if (key.type == text) return "text";
+  if (key.type == ratio) return "0 to 1";
   if (key.type == replicas) return "`*`, or `partition:broker` pairs";
   if (key.type != number) {
     const bool is_list = key.type == choices || key.type == java_classes;

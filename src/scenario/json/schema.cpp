@@ -170,6 +170,8 @@ Json config_schema(Scope scope) {
     if (key.type == ConfigKey::Type::number) {
       schema = literal(R"({"type": ["integer", "string"]})");
       if (key.min >= -1) schema.set("minimum", Json::number(std::to_string(key.min)));
+    } else if (key.type == ConfigKey::Type::ratio) {
+      schema = literal(R"({"type": ["number", "string"], "minimum": 0, "maximum": 1})");
     } else if (key.type > ConfigKey::Type::choice) {
       schema = literal(R"({"type": ["string", "integer", "array"]})");
     } else {
@@ -305,7 +307,7 @@ class SchemaBuilder {
   }
 
   Json schema_of(kind::Config kind, Form<Config> /*form*/) {
-    if (kind.altered) return literal(R"({"type": "object"})");
+    if (kind.altered || kind.with_producer) return literal(R"({"type": "object"})");
     return define(fmt::format("{}_config", highwater::name_of(kind.scope)),
                   config_schema(kind.scope));
   }

@@ -95,6 +95,7 @@ void fill_in_site(Scenario& scenario, SiteId site) {
   fill_in_config(servers.kafka, servers.cluster.mode, Scope::server, scenario.at(site).config);
   for (Producer& each : scenario.producers) {
     if (site_of(scenario, each) == site) fill_in_config(servers, Scope::producer, each);
+    if (transactional_id_of(each) && !each.transaction) each.transaction.emplace();
   }
   for (Consumer& each : scenario.consumers) {
     if (site_of(scenario, each) != site) continue;
@@ -103,7 +104,10 @@ void fill_in_site(Scenario& scenario, SiteId site) {
       const bool automatic = commit_of(each) == Commit::automatic;
       each.config.push_back({keys::enable_auto_commit, automatic ? "true" : "false"});
     }
+    if (each.output && !sets_key(each.config, keys::auto_offset_reset))
+      each.config.push_back({keys::auto_offset_reset, "earliest"});
     fill_in_config(servers, Scope::consumer, each);
+    if (each.output) fill_in_config(servers, Scope::producer, each);
   }
 }
 
@@ -168,6 +172,7 @@ std::string write_resolved(const Scenario& scenario) {
   json.erase(scenario.names_clusters() ? "cluster" : "clusters");
   if (scenario.links.empty()) json.erase("links");
   if (scenario.mirrors.empty()) json.erase("mirrors");
+  if (document.processors.empty()) json.erase("processors");
   return to_page(json);
 }
 

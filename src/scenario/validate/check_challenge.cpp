@@ -18,7 +18,7 @@ void check_changeable(const std::string& key, const Place& place) {
   }
   constexpr auto parts = std::to_array<std::string_view>(
       {"kafka", "without", "with", "seed", "duration", "cluster", "topics", "producers",
-       "consumers", "clusters", "links", "mirrors"});
+       "consumers", "processors", "clusters", "links", "mirrors"});
   const std::string part = pointer_tokens(key).front();
   if (!contains(parts, part))
     place.error(in_quotes(part) + " is no setting of a scenario" + suggestion(part, parts));

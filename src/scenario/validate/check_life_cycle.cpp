@@ -59,7 +59,7 @@ class LifeCycleChecker {
       const Topic& topic = scenario_->topics[index];
       if (topic.size == 0) continue;
       const Place place = topics / index / "size";
-      if (topic.name == offsets_topic_name)
+      if (is_internal_topic(topic.name))
         place.not_simulated("a size of " + topic.name, "leave it out");
       refuse_among_clusters("a size", place);
       const auto* spread = std::get_if<Spread>(&topic.layout);
@@ -169,7 +169,7 @@ class LifeCycleChecker {
   }
 
   void check_topic(const std::string& name, const Place& place) const {
-    if (name == offsets_topic_name) {
+    if (is_internal_topic(name)) {
       place.not_simulated("doing that to " + name);
     } else {
       directory_->check_known_topic(name, place);

@@ -66,7 +66,7 @@ class OperationChecker {
 
  private:
   static void refuse_internal(const std::string& topic, const Place& place) {
-    if (topic == offsets_topic_name)
+    if (is_internal_topic(topic))
       place.not_simulated("creating or growing " + topic, R"(declare it under "topics")");
   }
 

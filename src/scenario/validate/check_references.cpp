@@ -72,9 +72,10 @@ class ReferenceChecker {
     check_control_settings(*scenario_, root_);
     check_each("topics", scenario_->topics, &ReferenceChecker::check_topic);
     check_each("producers", scenario_->producers, &ReferenceChecker::check_producer);
-    check_each("consumers", scenario_->consumers, &ReferenceChecker::check_client);
+    check_each("consumers", scenario_->consumers, &ReferenceChecker::check_consumer);
     check_each("timeline", scenario_->timeline, &ReferenceChecker::check_step);
     check_groups(*scenario_, root_);
+    check_transactions(*scenario_, *whole_, root_);
     check_operations(*scenario_, directory_, root_);
     check_life_cycle(*scenario_, directory_, root_);
   }
@@ -166,6 +167,11 @@ class ReferenceChecker {
     if (duration_known_ && client.from > scenario_->duration) {
       (place / "from").warn("the run ends before this client begins");
     }
+  }
+
+  void check_consumer(const Consumer& consumer, const Place& place) {
+    check_client(consumer, place);
+    if (consumer.output) directory_.check_client_topic(*consumer.output, place / "output");
   }
 
   void check_producer(const Producer& producer, const Place& place) {

@@ -5,6 +5,7 @@
 
 #include "kafka/config/library_settings.hpp"
 #include "scenario/json/checks.hpp"
+#include "scenario/settings.hpp"
 #include "scenario/sites.hpp"
 #include "scenario/validate/passes.hpp"
 
@@ -40,7 +41,10 @@ class FormChecker {
     properties(Form<T>{}, [&](Label label, auto member, const auto& kind, std::string_view) {
       if constexpr (std::derived_from<T, Client> &&
                     OneOf<std::decay_t<decltype(kind)>, kind::Config>) {
-        this->check_client(kind.scope, value, place);
+        if (kind.with_producer)
+          this->check_client(Scope::producer, half_of(value, Scope::producer), place);
+        this->check_client(kind.scope,
+                           kind.with_producer ? half_of(value, kind.scope) : Client{value}, place);
       } else {
         this->check_member(kind, value.*member, place / label.name);
       }

@@ -128,7 +128,7 @@ std::int32_t Directory::size_of(const std::string& topic) const {
 
 // Kafka would create a misspelt topic, and the run would answer another question than was asked.
 void Directory::check_client_topic(const std::string& name, const Place& place) const {
-  if (name == offsets_topic_name) place.error("a client cannot use the internal topic");
+  if (is_internal_topic(name)) place.error("a client cannot use the internal topic");
   if (gaps_.topics || topics_.find(name) || place.is_faulty()) return;
   const auto automatic = value_in(scenario_->cluster.config, keys::auto_create_topics_enable);
   if (const std::optional<std::string> why = why_invalid_topic(name)) {

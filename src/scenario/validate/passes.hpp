@@ -30,6 +30,8 @@ void check_control_settings(const Scenario& scenario, const Place& root);
 void check_challenge(const Scenario& scenario, const Place& root);
 // Those about consumer groups, and about an operator's steps.
 void check_groups(const Scenario& scenario, const Place& root);
+// Those about transactions, processors and compaction, on one cluster of the `whole`.
+void check_transactions(const Scenario& scenario, const Scenario& whole, const Place& root);
 class Directory;
 void check_operations(const Scenario& scenario, const Directory& directory, const Place& root);
 // Those about disks, releases, features, quotas and what goes away.

@@ -32,6 +32,7 @@ std::vector<Diagnostic> validate(const Scenario& scenario) {
   check_values(document, problems);
   qualify_topics(document, problems);
   check_qualified(scenario, problems);
+  problems.continue_list("consumers", document.consumers.size(), "processors");
   check_references(scenario, {}, problems);
   return problems.take();
 }

@@ -19,7 +19,7 @@ import org.apache.kafka.common.protocol.Errors;
  */
 final class ClientErrors {
     private static final String CLIENTS = "org.apache.kafka.clients.";
-    /** Produce is left to the Sender, which reports it batch by batch. What a coordinator is asked is not counted. */
+    /** Produce is left to the Sender, which reports it batch by batch. What a group's members ask is not counted. */
     private static final String UNCOUNTED_REQUESTS = "PRODUCE|FIND_COORDINATOR|JOIN_GROUP|SYNC_GROUP|LEAVE_GROUP"
         + "|HEARTBEAT|CONSUMER_GROUP_HEARTBEAT|OFFSET_COMMIT|OFFSET_FETCH";
 
@@ -36,10 +36,10 @@ final class ClientErrors {
         this.journal = journal;
     }
 
-    static void listen(Release release, Journal journal) {
+    static void listen(Release release, Scenario.Client client, Journal journal) {
         ClientErrors errors = new ClientErrors(journal);
         errors.listenToNetworkClient(release.reaches("3.1") ? Level.INFO : Level.FINEST);
-        errors.listenToProducer();
+        errors.listenToProducer(client.transactionalId() != null);
         errors.listenToConsumer();
     }
 
@@ -81,15 +81,17 @@ final class ClientErrors {
         note(timedOutNodes.contains(node) ? Errors.REQUEST_TIMED_OUT : Errors.NETWORK_EXCEPTION);
     }
 
-    private void listenToProducer() {
+    private void listenToProducer(boolean isTransactional) {
         String internals = CLIENTS + "producer.internals.";
         Logging.listen(internals + "Sender", Level.INFO, "Got error produce response .*? left\\)\\. Error: (\\w+)",
             this::noteName);
+        // The first error of each response. CONCURRENT_TRANSACTIONS (51) only says that markers are on their way.
         Logging.listen(internals + "TransactionManager", Level.FINEST,
-            "Received transactional response InitProducerIdResponseData.*?errorCode=(-?\\d+)", this::noteCode);
+            "Received transactional response .*?[eE]rrorCode=(?!0|51\\b)(-?\\d+)", this::noteCode);
         for (String logger : List.of("ProducerBatch", "RecordBatch")) {
             Logging.listen(internals + logger, Level.FINEST, record -> {
-                if (record.getThrown() != null) {
+                // A transaction that has failed drops its unsent batches, with an error that has been counted.
+                if (record.getThrown() != null && !(isTransactional && record.getMessage().startsWith("Aborting"))) {
                     note(nameOf(record.getThrown()));
                 }
             });

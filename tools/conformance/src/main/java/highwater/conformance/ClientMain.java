@@ -5,10 +5,12 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.concurrent.Semaphore;
 
-/** The process of a producer or consumer. */
+/** The process of a producer, consumer or processor. */
 final class ClientMain {
     /** The exit status after Kafka has thrown an exception that an application cannot get past. */
     static final int GAVE_UP = 10;
+    /** The exit status after a fatal error of a transactional producer, which a new process can get past. */
+    static final int FENCED = 11;
 
     private static volatile boolean terminated;
 
@@ -27,7 +29,7 @@ final class ClientMain {
         if (client instanceof Scenario.ConsumerSpec consumer && consumer.group() != null) {
             GroupMember.rehearse(atlas.layout(client.cluster()), consumer);
         }
-        ClientErrors.listen(atlas.scenario().kafka(), journal);
+        ClientErrors.listen(atlas.scenario().kafka(), client, journal);
 
         Instant started = Standby.awaitStart(journal);
         Instant timeZero = Instant.parse(Standby.nextOrder());

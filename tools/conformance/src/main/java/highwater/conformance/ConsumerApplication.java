@@ -35,6 +35,9 @@ abstract sealed class ConsumerApplication implements Runnable permits LoneConsum
     }
 
     static ConsumerApplication of(Layout layout, Scenario.ConsumerSpec spec, Journal journal) {
+        if (spec.output() != null) {
+            return new Processor(layout, spec, journal);
+        }
         return spec.group() == null ? new LoneConsumer(layout, spec, journal) : new GroupMember(layout, spec, journal);
     }
 
@@ -69,8 +72,9 @@ abstract sealed class ConsumerApplication implements Runnable permits LoneConsum
     }
 
     void noteConsumed(ConsumerRecord<byte[], byte[]> record) {
-        TopicPartition partition = new TopicPartition(record.topic(), record.partition());
-        journal.write(Event.Kind.CONSUMED, nameOf(partition), record.offset(), RecordId.of(record.value()));
+        TopicPartition partition = partitionOf(record);
+        byte[] name = record.value() != null ? record.value() : record.headers().toArray()[0].value();
+        journal.write(Event.Kind.CONSUMED, nameOf(partition), record.offset(), RecordId.of(name));
         positions.put(partition, record.offset() + 1);
     }
 
@@ -85,7 +89,11 @@ abstract sealed class ConsumerApplication implements Runnable permits LoneConsum
         }
     }
 
-    private String nameOf(TopicPartition partition) {
+    static TopicPartition partitionOf(ConsumerRecord<byte[], byte[]> record) {
+        return new TopicPartition(record.topic(), record.partition());
+    }
+
+    String nameOf(TopicPartition partition) {
         return Name.of(spec.cluster(), partition);
     }
 

@@ -30,6 +30,14 @@ record Event(Instant at, Kind kind, String subject, long offset, RecordId record
         ACKED,
         /** {@code record} has failed on the partition {@code subject}. */
         FAILED,
+        /** The application means to "commit" or "abort" ({@code subject}) a transaction that has met no error. */
+        ENDING,
+        /** The commit has failed for certain. */
+        REFUSED,
+        /** The transaction has ended in a "commit" or an "abort" ({@code subject}). */
+        ENDED,
+        /** {@code record} is a processor's output for {@code offset} of the partition {@code subject}. */
+        DERIVED,
         /** A consumer's partitions are now those in {@code subject}, with commas between them. */
         ASSIGNED,
         /** {@code record} at {@code offset} of the partition {@code subject} is polled, or in a group processed. */

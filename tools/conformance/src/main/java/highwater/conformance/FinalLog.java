@@ -17,7 +17,11 @@ import org.apache.kafka.common.TopicPartition;
  * @param expired all that retention has removed, though a log that starts again may have others at those offsets
  * @param differs whether two replicas have different records at an offset
  */
-record FinalLog(TreeMap<Long, RecordId> records, Set<RecordId> expired, boolean differs) {
+record FinalLog(TreeMap<Long, RecordId> records, Set<RecordId> expired, boolean differs, Contents contents) {
+    FinalLog(TreeMap<Long, RecordId> records, Set<RecordId> expired, boolean differs) {
+        this(records, expired, differs, Contents.PLAIN);
+    }
+
     /** Reads the replicas' files, for all the applications' partitions. The keys are qualified names. */
     static Map<String, FinalLog> readAll(Collection<Cluster> clusters, boolean settled) {
         Map<String, FinalLog> logs = new TreeMap<>();
@@ -36,8 +40,20 @@ record FinalLog(TreeMap<Long, RecordId> records, Set<RecordId> expired, boolean 
             return of(new TreeMap<>(), 0, List.of(), expired);
         }
         PartitionLog kept = settled ? cluster.leadersReplica(partition) : cluster.longestReplica(partition);
-        return of(kept.records(), kept.endOffset(),
-            cluster.replicas(partition).stream().map(PartitionLog::records).toList(), expired);
+        TreeMap<Long, LogEntry> entries = kept.entries();
+        var replicas = cluster.replicas(partition).stream().map(PartitionLog::entries).toList();
+        FinalLog log = of(PartitionLog.recordsIn(entries), kept.endOffset(),
+            replicas.stream().map(PartitionLog::recordsIn).toList(), expired);
+        return new FinalLog(log.records, log.expired, log.differs,
+            Contents.of(entries, past(cluster, partition), settled ? replicas : List.of(entries)));
+    }
+
+    private static TreeMap<Long, LogEntry> past(Cluster cluster, TopicPartition partition) {
+        TreeMap<Long, LogEntry> past = new TreeMap<>();
+        cluster.layout().machines(Machine::isBroker).stream().map(cluster::home)
+            .flatMap(home -> Stream.concat(home.expired(partition), home.uncleaned(partition)))
+            .forEach(shelf -> past.putAll(shelf.entries()));
+        return past;
     }
 
     static FinalLog of(TreeMap<Long, RecordId> kept, long end, List<TreeMap<Long, RecordId>> replicas,
@@ -57,11 +73,11 @@ record FinalLog(TreeMap<Long, RecordId> records, Set<RecordId> expired, boolean 
     FinalLog only(Predicate<RecordId> wanted) {
         TreeMap<Long, RecordId> some = new TreeMap<>(records);
         some.values().removeIf(wanted.negate());
-        return new FinalLog(some, expired.stream().filter(wanted).collect(Collectors.toSet()), differs);
+        return new FinalLog(some, expired.stream().filter(wanted).collect(Collectors.toSet()), differs, contents);
     }
 
-    /** What it holds or has let expire, with a record twice if it is both. */
+    /** What it holds, has let expire or has cleaned away, with some records twice. */
     Stream<RecordId> everKept() {
-        return Stream.concat(records.values().stream(), expired.stream());
+        return Stream.of(records.values(), expired, contents.cleaned()).flatMap(Collection::stream);
     }
 }

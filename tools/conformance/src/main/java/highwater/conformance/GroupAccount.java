@@ -89,8 +89,8 @@ final class GroupAccount {
     }
 
     /**
-     * The records of the final logs that lie before the group's last positions, and that nobody read. Before its first
-     * position in a partition, only those count that it has come there owing.
+     * The records of the final logs that lie before the group's last positions, and that nobody read, unless
+     * they were aborted. Before its first position in a partition, only those count that it has come there owing.
      */
     List<Charge> skipped(Map<String, FinalLog> logs, BiPredicate<String, RecordId> owes) {
         Map<RecordId, ConsumerAccount> firstReaders = new HashMap<>();
@@ -112,7 +112,8 @@ final class GroupAccount {
             RecordId record = passed.getValue();
             if (firstReaders.containsKey(record)) {
                 next = firstReaders.get(record);
-            } else if (passed.getKey() >= first || owes.test(partition, record)) {
+            } else if (!log.contents().aborted().contains(record)
+                && (passed.getKey() >= first || owes.test(partition, record))) {
                 charges.add(new Charge(next, partition, record));
             }
         }

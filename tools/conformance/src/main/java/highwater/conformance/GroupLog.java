@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.record.internal.Record;
 import org.apache.kafka.common.record.internal.RecordBatch;
 import org.apache.kafka.coordinator.common.runtime.CoordinatorRecord;
 import org.apache.kafka.coordinator.group.GroupCoordinatorRecordSerde;
@@ -34,6 +35,8 @@ final class GroupLog {
     private final Map<String, String> clientsByMemberId = new HashMap<>();
     /** The checksum of each batch that has been replayed, by its base offset. */
     private final TreeMap<Long, Long> replayed = new TreeMap<>();
+    /** The offsets that wait for their transaction's marker, by producer id. */
+    private final Map<Long, List<CoordinatorRecord>> pending = new HashMap<>();
     private int generation;
     /** The members of a classic group, which has one record for all. */
     private List<String> classicMembers = List.of();
@@ -68,6 +71,7 @@ final class GroupLog {
 
     private void forget() {
         replayed.clear();
+        pending.clear();
         offsets.clear();
         clientsByMemberId.clear();
         classicMembers = List.of();
@@ -77,6 +81,10 @@ final class GroupLog {
     /** One batch can hold several epochs. The records of an epoch's members come before its own. */
     private void replay(RecordBatch batch, Consumer<Instant> onNewGeneration) {
         replayed.put(batch.baseOffset(), batch.checksum());
+        if (batch.isTransactional()) {
+            batch.forEach(record -> replayInTransaction(batch, record));
+            return;
+        }
         batch.forEach(record -> {
             int before = generation;
             replay(SERDE.deserialize(record.key(), record.value()));
@@ -84,6 +92,18 @@ final class GroupLog {
                 onNewGeneration.accept(Instant.ofEpochMilli(record.timestamp()));
             }
         });
+    }
+
+    private void replayInTransaction(RecordBatch batch, Record record) {
+        List<CoordinatorRecord> own = pending.computeIfAbsent(batch.producerId(), id -> new ArrayList<>());
+        if (!batch.isControlBatch()) {
+            own.add(SERDE.deserialize(record.key(), record.value()));
+            return;
+        }
+        if (LogEntry.of(batch, record).kind() == LogEntry.Kind.COMMIT_MARKER) {
+            own.forEach(this::replay);
+        }
+        own.clear();
     }
 
     /** A tombstone has no value. */

@@ -3,6 +3,7 @@ package highwater.conformance;
 import java.time.Duration;
 import java.util.Properties;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import java.util.logging.Level;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -14,7 +15,7 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** A consumer that subscribes to its topics, with no rebalance listener, and commits when its scenario says. */
-final class GroupMember extends ConsumerApplication {
+sealed class GroupMember extends ConsumerApplication permits Processor {
     /** Sleeps overshoot, so a record makes up for the one before it, but not for a pause of the whole process. */
     private static final Duration MOST_CATCH_UP = Duration.ofMillis(20);
 
@@ -50,6 +51,9 @@ final class GroupMember extends ConsumerApplication {
         if (spec.commit() != Scenario.Commit.AUTO) {
             config.put("enable.auto.commit", "false");
         }
+        if (spec.output() != null) {
+            config.putIfAbsent("auto.offset.reset", "earliest");
+        }
         return config;
     }
 
@@ -58,17 +62,21 @@ final class GroupMember extends ConsumerApplication {
         ConsumerRecords<byte[], byte[]> records = poll();
         if (!records.isEmpty()) {
             commitIf(Scenario.Commit.BEFORE_PROCESSING);
-            process(records);
+            process(records, record -> true);
             commitIf(Scenario.Commit.AFTER_PROCESSING);
         }
     }
 
-    private void process(ConsumerRecords<byte[], byte[]> records) {
+    /** Stops at a record that the work refuses. */
+    void process(ConsumerRecords<byte[], byte[]> records, Predicate<ConsumerRecord<byte[], byte[]>> work) {
         long due = System.nanoTime();
         for (ConsumerRecord<byte[], byte[]> record : records) {
             due = Math.max(due, System.nanoTime() - MOST_CATCH_UP.toNanos()) + spec.processingTime().toNanos();
             while (System.nanoTime() < due) {
                 LockSupport.parkNanos(due - System.nanoTime());
+            }
+            if (!work.test(record)) {
+                return;
             }
             noteConsumed(record);
             // Under KIP-848 the assignment can change between polls.
@@ -76,7 +84,7 @@ final class GroupMember extends ConsumerApplication {
         }
     }
 
-    private void commitIf(Scenario.Commit moment) {
+    void commitIf(Scenario.Commit moment) {
         try {
             if (spec.commit() == moment) {
                 consumer.commitSync();

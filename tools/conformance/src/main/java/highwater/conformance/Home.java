@@ -12,6 +12,7 @@ import org.apache.kafka.common.TopicPartition;
 /** The files of one node. */
 record Home(Path directory) {
     static final String EXPIRED = "expired";
+    static final String UNCLEANED = "uncleaned";
 
     static Home of(Path work, Machine machine) {
         // A client's or mirror's name is free text, and need not make a file name.
@@ -85,6 +86,11 @@ record Home(Path directory) {
     /** The segments that retention has deleted. */
     Stream<PartitionLog> expired(TopicPartition partition) {
         return volumes().map(volume -> new PartitionLog(volume.resolve(EXPIRED + "/" + partition)));
+    }
+
+    /** The segments that the cleaner has replaced. */
+    Stream<PartitionLog> uncleaned(TopicPartition partition) {
+        return volumes().map(volume -> new PartitionLog(volume.resolve(UNCLEANED + "/" + partition)));
     }
 
     /** Holds the microseconds that each sync takes. */

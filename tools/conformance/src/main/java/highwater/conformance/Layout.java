@@ -116,7 +116,7 @@ final class Layout {
     /** The part of a broker's or controller's config that is the same in every {@link Mode}. */
     Properties kafkaConfig(Machine server) {
         Properties config = new Properties();
-        // These two only save processor time: there is no JMX client, and nothing is compacted.
+        // These two only save processor time: there is no JMX client, and there are few keys to compact.
         config.put("metric.reporters", "");
         config.put("log.cleaner.dedupe.buffer.size", "2097152");
         config.putAll(scenario.cluster().config());
@@ -124,6 +124,8 @@ final class Layout {
         if (!scenario.groups().isEmpty() || !scenario.mirrors().isEmpty()) {
             keepOffsetsTopic(config);
         }
+        scenario.topic(Scenario.TRANSACTION_TOPIC).ifPresent(
+            topic -> config.put("transaction.state.log.num.partitions", Integer.toString(topic.assignment().size())));
         if (server.rack() != null) {
             config.put("broker.rack", server.rack());
         }

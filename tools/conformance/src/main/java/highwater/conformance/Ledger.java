@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -23,11 +24,17 @@ final class Ledger {
     private final Map<String, GroupAccount> groupsByMember = new HashMap<>();
     private final Map<String, List<String>> assignmentsAtDuration = new HashMap<>();
     private final Set<RecordId> deleted = new HashSet<>();
+    private final Scenario scenario;
     private final FailoverAccount failovers;
+    private final ProcessorAccount processors;
 
     Ledger(Scenario scenario) {
+        this.scenario = scenario;
+        processors = new ProcessorAccount(scenario);
         failovers = new FailoverAccount(scenario, this);
-        scenario.producers().forEach(producer -> producers.put(producer.name(), new ProducerAccount()));
+        scenario.clients().stream()
+            .filter(client -> !(client instanceof Scenario.ConsumerSpec consumer) || consumer.output() != null)
+            .forEach(client -> producers.put(client.name(), new ProducerAccount(client.transactionalId() != null)));
         Map<String, GroupAccount> groups = new HashMap<>();
         scenario.groups().forEach(group -> groups.put(group, new GroupAccount()));
         for (Scenario.ConsumerSpec consumer : scenario.consumers()) {
@@ -43,10 +50,12 @@ final class Ledger {
             errors.get(client).merge(event.subject(), 1L, Long::sum);
         } else if (event.kind() == Event.Kind.POLL_TIMEOUT) {
             groupOf(client).onPollTimeout();
-        } else if (producers.containsKey(client)) {
-            producers.get(client).accept(event);
+        } else if (event.kind() == Event.Kind.DERIVED) {
+            processors.onDerived(event);
         } else {
-            consumers.get(client).accept(event);
+            // A processor has both accounts.
+            Optional.ofNullable(producers.get(client)).ifPresent(account -> account.accept(event));
+            Optional.ofNullable(consumers.get(client)).ifPresent(account -> account.accept(event));
         }
     }
 
@@ -65,6 +74,10 @@ final class Ledger {
 
     FailoverAccount failovers() {
         return failovers;
+    }
+
+    ProcessorAccount processors() {
+        return processors;
     }
 
     String nameOf(ConsumerAccount member) {
@@ -108,16 +121,34 @@ final class Ledger {
 
     Recording.Accounts close(Map<String, FinalLog> logs) {
         Charges charges = new Charges(ofGroups(GroupAccount::reprocessed), skipped(logs));
+        Set<RecordId> aborted = aborted(logs);
         List<Recording.ProducerResult> producerResults = new ArrayList<>();
         producers.forEach((name, account) -> producerResults.add(new Recording.ProducerResult(name,
             count(Set.of(name), logs, charges), errors.get(name), account.latency(), account.lateness(),
             account.longestStallMs())));
+        producerResults.removeIf(result -> consumers.containsKey(result.name()));
         List<Recording.ConsumerResult> consumerResults = new ArrayList<>();
         consumers.forEach((name, account) -> consumerResults.add(new Recording.ConsumerResult(name,
             account.reads().size(), countAgainst(account, charges.reprocessed()),
-            countAgainst(account, charges.skipped()), errors.get(name), assignmentsAtDuration.get(name))));
+            countAgainst(account, charges.skipped()), countReads(account, aborted::contains), errors.get(name),
+            assignmentsAtDuration.get(name))));
+        long exposed = scenario.consumers().stream().filter(Scenario.ConsumerSpec::readsCommitted)
+            .mapToLong(consumer -> countReads(consumers.get(consumer.name()), aborted::contains)).sum();
         return new Recording.Accounts(count(producers.keySet(), logs, charges), producerResults, consumerResults,
-            logs.keySet().stream().filter(partition -> logs.get(partition).differs()).toList());
+            logs.keySet().stream().filter(partition -> logs.get(partition).differs()).toList(),
+            Findings.of(producers.values(), logs.values(), exposed));
+    }
+
+    /** By their producers' word, or by the markers. */
+    private Set<RecordId> aborted(Map<String, FinalLog> logs) {
+        Set<RecordId> aborted = new HashSet<>();
+        logs.values().forEach(log -> aborted.addAll(log.contents().aborted()));
+        producers.values().forEach(account -> aborted.addAll(account.aborted()));
+        return aborted;
+    }
+
+    private static long countReads(ConsumerAccount consumer, Predicate<RecordId> wanted) {
+        return consumer.reads().stream().map(Event::record).filter(wanted).distinct().count();
     }
 
     /** Counts the records of these producers. */
@@ -132,7 +163,10 @@ final class Ledger {
         List<RecordId> written = originals.stream().flatMap(log -> log.records().values().stream()).toList();
         Set<RecordId> kept = new HashSet<>(written);
         long duplicated = written.size() - kept.size();
-        originals.forEach(log -> kept.addAll(log.expired()));
+        originals.forEach(log -> log.everKept().forEach(kept::add));
+        Fates fates = Fates.of(logs.values());
+        kept.removeAll(fates.hidden());
+        Set<RecordId> aborted = aborted(logs);
         Map<Boolean, List<Event>> acksByDeletion =
             acks.stream().collect(Collectors.partitioningBy(ack -> deleted.contains(ack.record())));
         return new Recording.Counts(
@@ -144,10 +178,14 @@ final class Ledger {
             originals.stream().mapToLong(Ledger::countReordered).sum(),
             failed.stream().filter(kept::contains).count(),
             reads.size(),
-            countReadThenLost(reads.stream().filter(read -> !deleted.contains(read.record())).toList(), logs),
+            countReadThenLost(reads.stream()
+                .filter(read -> !deleted.contains(read.record()) && !aborted.contains(read.record())).toList(), logs),
             charges.reprocessed().stream().map(GroupAccount.Charge::record).filter(theirs).count(),
             charges.skipped().stream().map(GroupAccount.Charge::record).filter(theirs).count(),
-            countGone(acksByDeletion.get(true), kept));
+            countGone(acksByDeletion.get(true), kept),
+            accounts.stream().mapToLong(account -> account.aborted().size()).sum(),
+            consumers.values().stream().mapToLong(account -> countReads(account, theirs.and(aborted::contains))).sum(),
+            fates.compacted().stream().filter(theirs).count());
     }
 
     /** A mirror's copy neither makes a record duplicated, nor saves it from being lost. */

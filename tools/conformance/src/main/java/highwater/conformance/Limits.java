@@ -23,7 +23,7 @@ final class Limits {
     private static final Pattern RESERVED_KEY = Pattern.compile(
         "(node|broker)\\.id|process\\.roles|(advertised\\.)?listeners|.*\\.listener\\.names?|bootstrap\\.servers"
             + "|controller\\.quorum\\.(voters|bootstrap\\.servers)|(metadata\\.)?log\\.dirs?|(log\\.)?preallocate"
-            + "|metadata\\.log\\.segment\\..*|transactional\\.id|zookeeper\\.(connect|metadata\\.migration\\.enable)"
+            + "|metadata\\.log\\.segment\\..*|zookeeper\\.(connect|metadata\\.migration\\.enable)"
             + "|data(Log)?Dir|clientPort(Address)?|server\\.\\d+|peerType|dynamicConfigFile");
 
     private static final Map<String, String> DEFAULT_HARDWARE = new TreeMap<>(Map.of(
@@ -43,12 +43,13 @@ final class Limits {
         }
         refusals.addAll(MirrorLimits.refusals(scenario));
         refusals.addAll(OperationLimits.refusals(scenario));
-        List<JsonNode> outsideLedger = scenario.path("topics").valueStream()
-            .filter(topic -> isOutsideLedger(topic.path("name").asText(), scenario))
+        refusals.addAll(TransactionLimits.refusals(scenario, release));
+        List<JsonNode> compactable = scenario.path("topics").valueStream()
+            .filter(topic -> isOutsideLedger(topic.path("name").asText(), scenario)
+                || !scenario.has("clusters") && release.reaches("3.0"))
             .map(topic -> topic.path("config")).toList();
-        scenario.findValues("config").stream()
-            .filter(config -> outsideLedger.stream().noneMatch(exempt -> exempt == config))
-            .forEach(config -> refuseConfig(config, refusals));
+        scenario.findValues("config")
+            .forEach(config -> refuseConfig(config, compactable.stream().anyMatch(each -> each == config), refusals));
         for (JsonNode client : scenario.findParents("library")) {
             if (!client.get("library").asText().equals("java") || client.has("version")) {
                 refusals.add("cannot play " + client.path("name").asText() + ": only that release's Java client");
@@ -127,12 +128,13 @@ final class Limits {
         }
     }
 
-    private static void refuseConfig(JsonNode config, List<String> refusals) {
+    private static void refuseConfig(JsonNode config, boolean mayCompact, List<String> refusals) {
         config.forEachEntry((key, value) -> {
             if (RESERVED_KEY.matcher(key).matches()) {
                 refusals.add("cannot set " + key);
-            } else if (key.endsWith("cleanup.policy") && value.asText().contains("compact")) {
-                refusals.add("cannot tell loss from compaction under " + key + "=" + value.asText());
+            } else if (!mayCompact && key.endsWith("cleanup.policy") && value.asText().contains("compact")) {
+                refusals.add("cannot set " + key + "=" + value.asText()
+                    + ", except in the topics of a single cluster of Kafka 3.0 or later");
             }
         });
     }

@@ -8,11 +8,11 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.record.internal.RecordBatch;
-import org.apache.kafka.common.utils.Utils;
 
 /** The segment files of one replica. */
 record PartitionLog(Path directory) {
@@ -35,19 +35,25 @@ record PartitionLog(Path directory) {
     }
 
     TreeMap<Long, RecordId> records() {
-        TreeMap<Long, RecordId> records = new TreeMap<>();
-        recordsBySegment().forEach(records::putAll);
-        return records;
+        return recordsIn(entries());
     }
 
     Stream<TreeMap<Long, RecordId>> recordsBySegment() {
-        return segments().stream().map(segment -> {
-            TreeMap<Long, RecordId> records = new TreeMap<>();
-            for (RecordBatch batch : batches(segment)) {
-                batch.forEach(record -> records.put(record.offset(), RecordId.of(Utils.toArray(record.value()))));
-            }
-            return records;
-        });
+        return segments().stream().map(segment -> recordsIn(entries(segment)));
+    }
+
+    /** With the markers. */
+    TreeMap<Long, LogEntry> entries() {
+        TreeMap<Long, LogEntry> entries = new TreeMap<>();
+        segments().forEach(segment -> entries.putAll(entries(segment)));
+        return entries;
+    }
+
+    static TreeMap<Long, RecordId> recordsIn(SortedMap<Long, LogEntry> entries) {
+        TreeMap<Long, RecordId> records = new TreeMap<>();
+        entries.entrySet().stream().filter(each -> !each.getValue().isMarker())
+            .forEach(each -> records.put(each.getKey(), each.getValue().record()));
+        return records;
     }
 
     List<RecordBatch> batches() {
@@ -90,6 +96,14 @@ record PartitionLog(Path directory) {
     List<Path> segments() {
         String[] names = directory.toFile().list((parent, name) -> name.endsWith(".log"));
         return names == null ? List.of() : Stream.of(names).sorted().map(directory::resolve).toList();
+    }
+
+    private static TreeMap<Long, LogEntry> entries(Path segment) {
+        TreeMap<Long, LogEntry> entries = new TreeMap<>();
+        for (RecordBatch batch : batches(segment)) {
+            batch.forEach(record -> entries.put(record.offset(), LogEntry.of(batch, record)));
+        }
+        return entries;
     }
 
     private static Iterable<? extends RecordBatch> batches(Path segment) {

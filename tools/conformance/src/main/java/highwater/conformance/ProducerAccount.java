@@ -20,12 +20,58 @@ final class ProducerAccount {
     /** The partitions that have failed a record since their last acknowledgement. */
     private final Set<String> failing = new HashSet<>();
     private final Map<RecordId, String> origins = new HashMap<>();
+    private final boolean isTransactional;
+    private final Set<RecordId> aborted = new HashSet<>();
+    private final List<Set<RecordId>> inDoubt = new ArrayList<>();
+    /** The brokers' acknowledgements in the open transaction, which count only with its commit. */
+    private final List<Event> uncommitted = new ArrayList<>();
+    private boolean isCommitting;
     private String cluster = Name.ONLY_CLUSTER;
     private Instant waitingSince;
     private Instant lastFailure = Instant.MIN;
     private double longestStallMs;
 
+    ProducerAccount(boolean isTransactional) {
+        this.isTransactional = isTransactional;
+    }
+
     void accept(Event event) {
+        if (isTransactional) {
+            acceptInTransaction(event);
+        } else {
+            acceptAlone(event);
+        }
+    }
+
+    /** A record that fails shares the fate of its transaction, like the others. */
+    private void acceptInTransaction(Event event) {
+        switch (event.kind()) {
+            case ACKED -> uncommitted.add(event);
+            case FAILED -> { }
+            case ENDING, REFUSED -> isCommitting = event.subject().equals(Transactor.COMMIT);
+            case ENDED, EXITED -> endTransaction(event);
+            default -> acceptAlone(event);
+        }
+    }
+
+    private void endTransaction(Event end) {
+        if (end.subject().equals(Transactor.COMMIT)) {
+            uncommitted.forEach(
+                ack -> onAck(new Event(end.at(), ack.kind(), ack.subject(), ack.offset(), ack.record())));
+        } else if (isCommitting) {
+            inDoubt.add(Set.copyOf(unanswered.keySet()));
+            acceptAlone(end);
+        } else if (hasUnanswered()) {
+            aborted.addAll(unanswered.keySet());
+            unanswered.clear();
+            noteStall(waitingSince, end.at());
+            waitingSince = end.at();
+        }
+        uncommitted.clear();
+        isCommitting = false;
+    }
+
+    private void acceptAlone(Event event) {
         switch (event.kind()) {
             case RUNNING -> cluster = event.subject();
             case OFFERED -> {
@@ -76,7 +122,7 @@ final class ProducerAccount {
     }
 
     long sent() {
-        return unanswered.size() + acks.size() + failed.size();
+        return unanswered.size() + acks.size() + failed.size() + aborted.size();
     }
 
     boolean hasUnanswered() {
@@ -89,6 +135,15 @@ final class ProducerAccount {
 
     Set<RecordId> failed() {
         return failed;
+    }
+
+    Set<RecordId> aborted() {
+        return aborted;
+    }
+
+    /** The records of each transaction whose commit was asked for, and never answered. */
+    List<Set<RecordId>> inDoubt() {
+        return inDoubt;
     }
 
     double longestStallMs() {

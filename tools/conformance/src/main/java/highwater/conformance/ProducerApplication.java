@@ -10,14 +10,10 @@ import java.util.Random;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.clients.producer.RecordMetadata;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.utils.Utils;
 
-/** Offers records to a {@link KafkaProducer}, and journals what becomes of each. */
+/** Offers records to an {@link Outbox} as they fall due. */
 final class ProducerApplication implements Runnable {
     private static final Duration LONGEST_SLEEP = Duration.ofMillis(50);
     private static final String BY_RATE = "rate";
@@ -28,7 +24,9 @@ final class ProducerApplication implements Runnable {
     private final Instant end;
     private final Demand demand;
     private final Random random;
-    private final KafkaProducer<byte[], byte[]> producer;
+    private final Outbox outbox;
+    /** Null if it has no transactional id. */
+    private final TransactionLoop transactions;
     private final Thread application = Thread.currentThread();
     private final AtomicLong orderedBySteps = new AtomicLong();
     private volatile Instant lastOrder;
@@ -37,13 +35,17 @@ final class ProducerApplication implements Runnable {
     ProducerApplication(Layout layout, Scenario.ProducerSpec spec, Journal journal, Instant timeZero, Instant started) {
         this.spec = spec;
         this.journal = journal;
-        List<Event> earlier = journal.readNew().stream().filter(event -> event.kind() == Event.Kind.OFFERED).toList();
+        List<Event> past = journal.readNew();
+        List<Event> earlier = past.stream().filter(event -> event.kind() == Event.Kind.OFFERED).toList();
         serial = earlier.size();
         end = timeZero.plus(layout.scenario().duration());
         demand = new Demand(spec, timeZero, started,
             earlier.stream().filter(event -> event.subject().equals(BY_RATE)).count());
         random = new Random(Objects.hash(layout.scenario().seed(), spec.name(), serial));
-        producer = new KafkaProducer<>(layout.clientConfig(spec), new ByteArraySerializer(), new ByteArraySerializer());
+        outbox = new Outbox(spec, layout.clientConfig(spec), journal);
+        transactions = spec.transactionalId() == null
+            ? null
+            : new TransactionLoop(spec.transaction(), new Transactor(outbox, journal), past);
     }
 
     @Override
@@ -51,10 +53,25 @@ final class ProducerApplication implements Runnable {
         Thread orders = new Thread(this::takeOrders, "orders");
         orders.setDaemon(true);
         orders.start();
-        try (producer) {
+        try (outbox) {
+            if (transactions != null) {
+                transactions.initialize();
+            }
             while (!ClientMain.isTerminated()) {
                 offerOrSleep(Instant.now());
+                endTransactionIfDue(hasNoMore());
             }
+            endTransactionIfDue(true);
+        }
+    }
+
+    private boolean hasNoMore() {
+        return Instant.now().isAfter(end) || demand.nextDue().equals(Instant.MAX) && orderedBySteps.get() == 0;
+    }
+
+    private void endTransactionIfDue(boolean isLast) {
+        if (transactions != null) {
+            transactions.endIfDue(isLast);
         }
     }
 
@@ -84,25 +101,27 @@ final class ProducerApplication implements Runnable {
     }
 
     private void offer(String cause, Duration lateness) {
-        String topic = spec.topic().get((int) (serial % spec.topic().size()));
-        RecordId id = new RecordId(spec.name(), serial++);
-        byte[] key = spec.keys() == null ? null : Utils.utf8(Long.toString(random.nextLong(spec.keys())));
-        var record = new ProducerRecord<>(topic, spec.partition(), key, id.toValue(filler()));
-        Semaphore answered = new Semaphore(0);
-        journal.write(Event.Kind.OFFERED, cause, lateness.toNanos() / 1000, id);
-        try {
-            producer.send(record, (metadata, exception) -> {
-                onCompletion(id, metadata, exception);
-                answered.release();
-            });
-        } catch (KafkaException e) {
-            journal.writeError(ClientErrors.nameOf(Objects.requireNonNullElse(e.getCause(), e)));
-            journal.write(Event.Kind.FAILED, "", -1, id);
-            return;
+        if (transactions != null) {
+            transactions.beforeRecord();
         }
+        RecordId id = new RecordId(spec.name(), serial++);
+        ProducerRecord<byte[], byte[]> record = recordOf(id);
+        journal.write(Event.Kind.OFFERED, cause, lateness.toNanos() / 1000, id);
+        Semaphore answered = outbox.send(id, record);
         if (spec.sync()) {
             answered.acquireUninterruptibly();
         }
+    }
+
+    private ProducerRecord<byte[], byte[]> recordOf(RecordId id) {
+        String topic = spec.topic().get((int) (id.serial() % spec.topic().size()));
+        byte[] key = spec.keys() == null ? null : Utils.utf8(Long.toString(random.nextLong(spec.keys())));
+        if (spec.tombstoneEvery() == null || (id.serial() + 1) % spec.tombstoneEvery() != 0) {
+            return new ProducerRecord<>(topic, spec.partition(), key, id.toValue(filler()));
+        }
+        ProducerRecord<byte[], byte[]> tombstone = new ProducerRecord<>(topic, key, null);
+        tombstone.headers().add("id", id.toValue(new byte[0]));
+        return tombstone;
     }
 
     /** Noise and then zeros, which compress to about {@code compression_ratio}. */
@@ -111,20 +130,5 @@ final class ProducerApplication implements Runnable {
         byte[] noise = new byte[(int) (size * spec.compressionRatio())];
         random.nextBytes(noise);
         return Arrays.copyOf(noise, size);
-    }
-
-    private void onCompletion(RecordId id, RecordMetadata metadata, Exception exception) {
-        // Before 1.1 a record that fails has no metadata.
-        String partition = metadata == null
-            ? ""
-            : Name.of(spec.cluster(), metadata.topic() + "-" + metadata.partition());
-        if (exception == null) {
-            journal.write(Event.Kind.ACKED, partition, metadata.offset(), id);
-        } else if (Thread.currentThread() == application) {
-            journal.writeError(ClientErrors.nameOfUnsent(exception));
-            journal.write(Event.Kind.FAILED, "", -1, id);
-        } else {
-            journal.write(Event.Kind.FAILED, partition, -1, id);
-        }
     }
 }

@@ -3,7 +3,7 @@ package highwater.conformance;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
-/** Names a record. Its text and a line feed begin the record's value. */
+/** Names a record. Its text and a line feed begin the record's value, or are a tombstone's only header. */
 record RecordId(String producer, long serial) {
     static RecordId parse(String text) {
         int separator = text.lastIndexOf('#');

@@ -46,14 +46,17 @@ final class Recorder {
         world.ledger().onDeleted(first.deletedLogs().records());
         Map<String, FinalLog> logs = FinalLog.readAll(world.clusters(), obstacle.isEmpty());
         List<MirrorAccount> mirrors = world.watches().stream().map(MirrorWatch::account).toList();
+        Recording.Accounts accounts = world.ledger().close(logs);
+        List<Recording.Group> groups =
+            world.clusters().stream().flatMap(cluster -> cluster.groups().results(timeZero).stream()).toList();
         return new Recording(1, scenario.name(), Jvm.read(Home.jvmOptionsIn(work)).kafkaVersion(), command,
             System.getProperty("java.version"), resolved,
             Duration.between(launched, Instant.now()).toMillis(), Duration.between(launched, timeZero).toMillis(),
-            playedMs, obstacle.isEmpty(), caveats, world.ledger().close(logs),
-            history, world.clusters().stream().flatMap(cluster -> cluster.groups().results(timeZero).stream()).toList(),
-            alterations, logDirs, player.performance(),
+            playedMs, obstacle.isEmpty(), caveats, accounts, history, groups, alterations,
+            logDirs, player.performance(),
             mirrors.stream().map(each -> each.close(logs, world.ledger()::originOf)).toList(),
-            world.ledger().failovers().results(logs, mirrors, timeZero));
+            world.ledger().failovers().results(logs, mirrors, timeZero),
+            world.ledger().processors().results(logs, groups, accounts.consumers()));
     }
 
     private static List<String> otherReleases(Scenario scenario, Path work) throws IOException {

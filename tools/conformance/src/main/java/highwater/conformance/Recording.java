@@ -17,23 +17,28 @@ record Recording(int format, String name, String kafka, String command, String j
                  @JsonInclude(JsonInclude.Include.NON_EMPTY) List<LogDirs> logDirs,
                  @JsonUnwrapped Performance performance,
                  @JsonInclude(JsonInclude.Include.NON_EMPTY) List<MirrorResult> mirrors,
-                 @JsonInclude(JsonInclude.Include.NON_EMPTY) List<FailoverResult> failovers) {
+                 @JsonInclude(JsonInclude.Include.NON_EMPTY) List<FailoverResult> failovers,
+                 @JsonInclude(JsonInclude.Include.NON_EMPTY) List<ProcessorResult> processors) {
 
     /** From the clients' journals and the final logs. */
     record Accounts(Counts records, List<ProducerResult> producers, List<ConsumerResult> consumers,
-                    List<String> diverged) { }
+                    List<String> diverged, List<Finding> findings) { }
+
+    record Finding(String kind) { }
 
     record Counts(long sent, long acked, long failed, long lost, long duplicated, long reordered,
                   long failedButWritten, long consumed, long consumedThenLost, long reprocessed, long skipped,
-                  long deleted) { }
+                  long deleted, long aborted, long abortedRead, long compacted) { }
 
     record ProducerResult(String name, @JsonUnwrapped Counts counts, Map<String, Long> errors, Latency latencyMs,
                           Latency latenessMs, double longestStallMs) { }
 
     record Latency(Double p50, Double p99, Double max) { }
 
-    record ConsumerResult(String name, long consumed, long reprocessed, long skipped, Map<String, Long> errors,
-                          List<String> assignment) { }
+    record ConsumerResult(String name, long consumed, long reprocessed, long skipped, long abortedRead,
+                          Map<String, Long> errors, List<String> assignment) { }
+
+    record ProcessorResult(String name, long processed, long duplicated, long missing) { }
 
     record MirrorResult(String name, long mirrored, long missing, long duplicated, long maxLagMs) { }
 

@@ -1,5 +1,6 @@
 package highwater.conformance;
 
+import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -22,6 +23,7 @@ record Scenario(String name, Release kafka, List<String> without, long seed, Dur
                 List<ClusterSpec> clusters, List<Link> links, List<Mirror> mirrors, List<Topic> topics,
                 List<ProducerSpec> producers, List<ConsumerSpec> consumers, List<Step> timeline) {
     static final String OFFSETS_TOPIC = "__consumer_offsets";
+    static final String TRANSACTION_TOPIC = "__transaction_state";
 
     Scenario {
         clusters = clusters == null ? List.of(cluster) : clusters;
@@ -79,32 +81,41 @@ record Scenario(String name, Release kafka, List<String> without, long seed, Dur
 
         Map<String, String> config();
 
+        /** Null if it has none. */
+        default String transactionalId() {
+            return config().get("transactional.id");
+        }
+
         /** As it runs after a {@code fail_over}. */
         Client movedTo(Scenario destination);
     }
 
     record ProducerSpec(String name, String cluster, List<String> topic, Duration from, Duration until, Long records,
                         double rate, String recordSize, boolean sync, Long keys, Integer partition,
-                        double compressionRatio, String rack, List<Integer> bootstrap, Map<String, String> config)
-        implements Client {
+                        double compressionRatio, String rack, List<Integer> bootstrap, Map<String, String> config,
+                        TransactionLoop.Shape transaction, Long tombstoneEvery) implements Client {
         ProducerSpec {
+            transaction = Objects.requireNonNullElse(transaction, TransactionLoop.Shape.USUAL);
             cluster = orOnlyCluster(cluster);
         }
 
         @Override
         public Client movedTo(Scenario destination) {
             return new ProducerSpec(name, destination.cluster().name(), topic, from, until, records, rate, recordSize,
-                sync, keys, partition, compressionRatio, rack, destination.brokerIds(), config);
+                sync, keys, partition, compressionRatio, rack, destination.brokerIds(), config, transaction,
+                tombstoneEvery);
         }
     }
 
-    record ConsumerSpec(String name, String cluster, List<String> topic, Duration from, Duration processingTime,
-                        Duration pollEndOffsets, Commit commit, String rack, List<Integer> bootstrap,
-                        Map<String, String> config) implements Client {
+    /** With an {@code output} it is a processor. */
+    record ConsumerSpec(String name, String cluster, @JsonAlias("input") List<String> topic, Duration from,
+                        Duration processingTime, Duration pollEndOffsets, Commit commit, String rack,
+                        List<Integer> bootstrap, Map<String, String> config, String output, String recordSize)
+        implements Client {
         ConsumerSpec {
             cluster = orOnlyCluster(cluster);
             if (commit == null) {
-                boolean manual = "false".equalsIgnoreCase(config.get("enable.auto.commit"));
+                boolean manual = output != null || "false".equalsIgnoreCase(config.get("enable.auto.commit"));
                 commit = manual ? Commit.AFTER_PROCESSING : Commit.AUTO;
             }
         }
@@ -114,12 +125,16 @@ record Scenario(String name, Release kafka, List<String> without, long seed, Dur
             Map<String, String> own = new HashMap<>(config);
             own.put("allow.auto.create.topics", "false");
             return new ConsumerSpec(name, destination.cluster().name(), Mirror.namesakes(topic, destination), from,
-                processingTime, pollEndOffsets, commit, rack, destination.brokerIds(), own);
+                processingTime, pollEndOffsets, commit, rack, destination.brokerIds(), own, output, recordSize);
         }
 
         /** Takes a qualified name. */
         boolean reads(String partition) {
             return Name.parse(partition).cluster().equals(cluster) && topic.contains(Name.parse(partition).topic());
+        }
+
+        boolean readsCommitted() {
+            return "read_committed".equalsIgnoreCase(config.get("isolation.level"));
         }
 
         /** Null if it is in none. */
@@ -182,7 +197,6 @@ record Scenario(String name, Release kafka, List<String> without, long seed, Dur
             return topic == null ? null : topic.textValue();
         }
 
-
         /** The most unsynced records that a power cut takes from the end of each log. */
         long recordsToLose() {
             if (lose.isObject()) {
@@ -193,8 +207,10 @@ record Scenario(String name, Release kafka, List<String> without, long seed, Dur
     }
 
     static Scenario of(JsonNode resolved) {
+        JsonNode document = StepNames.split(resolved).deepCopy();
+        resolved.path("processors").forEach(document.withArrayProperty("consumers")::add);
         try {
-            return Json.MAPPER.treeToValue(StepNames.split(resolved), Scenario.class);
+            return Json.MAPPER.treeToValue(document, Scenario.class);
         } catch (JsonProcessingException e) {
             throw new BadInputException("not a resolved scenario: " + e.getMessage());
         }
@@ -236,6 +252,10 @@ record Scenario(String name, Release kafka, List<String> without, long seed, Dur
         return consumers.stream().map(ConsumerSpec::group).filter(Objects::nonNull).distinct().toList();
     }
 
+    List<Client> transactionalClients() {
+        return clients().stream().filter(client -> client.transactionalId() != null).toList();
+    }
+
     Stream<Step> steps(Action action) {
         return timeline.stream().filter(step -> step.action() == action);
     }
@@ -260,7 +280,7 @@ record Scenario(String name, Release kafka, List<String> without, long seed, Dur
 
     /** Whether a topic's records are the applications', and so have their identities. */
     boolean isOfApplications(String topicName) {
-        return !topicName.equals(OFFSETS_TOPIC) && isShown(topicName);
+        return !topicName.equals(OFFSETS_TOPIC) && !topicName.equals(TRANSACTION_TOPIC) && isShown(topicName);
     }
 
     /** A recording leaves out the topics that mirrors keep for themselves. */

@@ -15,6 +15,7 @@ record Settling(World world, Supervisor supervisor, AdminSteps admin) {
     /** TCP may back off for two minutes, and a producer then takes as long to give up a batch. */
     private static final Duration TIMEOUT = Duration.ofMinutes(5);
     private static final Duration HEARTBEATS = Duration.ofSeconds(7);
+    private static final Duration MARKERS = Duration.ofSeconds(5);
     private static final Duration CHECK_INTERVAL = Duration.ofMillis(250);
 
     /** Returns what had not settled by the deadline, if anything. */
@@ -47,6 +48,7 @@ record Settling(World world, Supervisor supervisor, AdminSteps admin) {
     private Optional<String> recordObstacle(Instant began, Instant wholeSince) {
         return world.watches().stream().filter(watch -> !watch.isDone(wholeSince)).findFirst()
             .map(watch -> watch.account().mirror().name() + " has not copied all")
+            .or(() -> inAnyCluster(cluster -> transactionObstacle(cluster, wholeSince)))
             .or(() -> inAnyCluster(this::logObstacle))
             .or(() -> inAnyCluster(cluster -> groupObstacle(cluster, began)));
     }
@@ -64,6 +66,22 @@ record Settling(World world, Supervisor supervisor, AdminSteps admin) {
             return Optional.of("an admin step is unfinished");
         }
         return world.ledger().hasUnansweredSends() ? Optional.of("sends are unanswered") : Optional.empty();
+    }
+
+    /** One that is still open when any coordinator would have aborted it hangs, and is not waited for. */
+    private static Optional<String> transactionObstacle(Cluster cluster, Instant wholeSince) {
+        long interval = Long.parseLong(cluster.scenario().cluster().config()
+            .getOrDefault("transaction.abort.timed.out.transaction.cleanup.interval.ms", "10000"));
+        boolean mayEnd = cluster.scenario().transactionalClients().stream()
+            .map(client -> Long.parseLong(client.config().getOrDefault("transaction.timeout.ms", "60000")))
+            .anyMatch(timeout -> wholeSince.plusMillis(timeout + interval).plus(MARKERS).isAfter(Instant.now()));
+        return cluster.applicationPartitions().stream()
+            .filter(partition -> mayEnd && firstOpenOffset(cluster, partition).isPresent())
+            .findFirst().map(partition -> "a transaction is open in " + partition);
+    }
+
+    private static Optional<Long> firstOpenOffset(Cluster cluster, TopicPartition partition) {
+        return Outcomes.of(cluster.leadersReplica(partition).entries()).open().keySet().stream().findFirst();
     }
 
     /** A coordinator that comes back may know of no commit, which members only hear with a heartbeat. */
@@ -99,7 +117,7 @@ record Settling(World world, Supervisor supervisor, AdminSteps admin) {
                 return Optional.of("the logs of " + name + " end at " + ends);
             }
             for (Machine client : world.machines(each -> each.isClient() && !supervisor.hasGivenUp(each))) {
-                if (isBehind(world.atlas().client(client), name, ends.get(0))) {
+                if (isBehind(world.atlas().client(client), cluster, partition, ends.get(0))) {
                     return Optional.of(client.name() + " has not caught up on " + name);
                 }
             }
@@ -107,9 +125,11 @@ record Settling(World world, Supervisor supervisor, AdminSteps admin) {
         return Optional.empty();
     }
 
-    private boolean isBehind(Scenario.Client client, String partition, long endOffset) {
-        return client instanceof Scenario.ConsumerSpec consumer && consumer.reads(partition)
+    private boolean isBehind(Scenario.Client client, Cluster cluster, TopicPartition partition, long endOffset) {
+        String name = cluster.layout().qualified(partition);
+        return client instanceof Scenario.ConsumerSpec consumer && consumer.reads(name)
             && !world.ledger().groupOf(consumer.name()).isGoingInCircles()
-            && !world.ledger().groupOf(consumer.name()).hasReached(partition, endOffset);
+            && !world.ledger().groupOf(consumer.name()).hasReached(name,
+                consumer.readsCommitted() ? firstOpenOffset(cluster, partition).orElse(endOffset) : endOffset);
     }
 }

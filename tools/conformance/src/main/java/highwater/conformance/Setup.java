@@ -17,6 +17,7 @@ import org.apache.kafka.common.DirectoryId;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InvalidConfigurationException;
+import org.apache.kafka.common.errors.TransactionalIdNotFoundException;
 import org.apache.kafka.metadata.PartitionRegistration;
 
 /** Brings new clusters and their mirrors to the state that every scenario has at time 0. */
@@ -104,6 +105,10 @@ final class Setup {
                 cluster.scenario().groups().forEach(
                     group -> starter.await("the coordinator of " + group, () -> coordinatorAnswers(admin, group)));
             }
+            if (cluster.scenario().topic(Scenario.TRANSACTION_TOPIC).isPresent()) {
+                cluster.scenario().transactionalClients().forEach(client ->
+                    starter.await("the coordinator of " + client.name(), () -> coordinatorAnswers(admin, client)));
+            }
         } catch (CompletionException e) {
             if (e.getCause() instanceof InvalidConfigurationException refusal) {
                 throw new BadInputException("Kafka refuses a topic: " + refusal.getMessage());
@@ -151,12 +156,21 @@ final class Setup {
 
     private Map<String, String> configOf(Scenario.Topic topic) {
         Map<String, String> config = new HashMap<>();
+        Map<String, String> servers = cluster.scenario().cluster().config();
         if (topic.name().equals(Scenario.OFFSETS_TOPIC)) {
             // What a broker gives it, when it creates the topic itself.
             config.put("cleanup.policy", "compact");
             config.put("compression.type", "producer");
-            config.put("segment.bytes",
-                cluster.scenario().cluster().config().getOrDefault("offsets.topic.segment.bytes", "104857600"));
+            config.put("segment.bytes", servers.getOrDefault("offsets.topic.segment.bytes", "104857600"));
+        } else if (topic.name().equals(Scenario.TRANSACTION_TOPIC)) {
+            config.put("cleanup.policy", "compact");
+            config.put("compression.type", "uncompressed");
+            config.put("unclean.leader.election.enable", "false");
+            config.put("min.insync.replicas", servers.getOrDefault("transaction.state.log.min.isr", "2"));
+            config.put("segment.bytes", servers.getOrDefault("transaction.state.log.segment.bytes", "104857600"));
+        } else if (topic.config().getOrDefault("cleanup.policy", "").contains("compact")) {
+            // The brokers' own value may be the one that keeps the offsets topic from being compacted.
+            config.put("min.compaction.lag.ms", servers.getOrDefault("log.cleaner.min.compaction.lag.ms", "0"));
         } else if (topic.name().endsWith(".internal") && !cluster.scenario().isOfApplications(topic.name())) {
             // A mirror's worker refuses to start on any other policy.
             config.put("cleanup.policy", "compact");
@@ -167,6 +181,12 @@ final class Setup {
 
     private static boolean coordinatorAnswers(Admin admin, String group) {
         return succeeds(admin.listConsumerGroupOffsets(group).all());
+    }
+
+    private static boolean coordinatorAnswers(Admin admin, Scenario.Client client) {
+        String id = client.transactionalId();
+        return admin.describeTransactions(List.of(id)).description(id).toCompletionStage().toCompletableFuture()
+            .handle((answer, error) -> error instanceof TransactionalIdNotFoundException).join();
     }
 
     private static boolean succeeds(KafkaFuture<?> call) {

@@ -149,7 +149,7 @@ final class Supervisor {
     private void onExit(Machine machine, int status) {
         Instant now = Instant.now();
         exitLog.add(new Recording.Exit(Quantities.millis(timeZero, now), machine.name(), status));
-        if (!machine.isClient()) {
+        if (!machine.isClient() || status == ClientMain.FENCED) {
             int doublings = Math.min(exits.merge(machine, 1, Integer::sum) - 1, MOST_DOUBLINGS);
             notBefore.put(machine, now.plus(RESTART_DELAY.multipliedBy(1L << doublings)));
         } else if (status == ClientMain.GAVE_UP) {

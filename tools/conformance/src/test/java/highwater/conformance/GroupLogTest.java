@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.record.internal.ControlRecordType;
+import org.apache.kafka.common.record.internal.EndTransactionMarker;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.record.internal.RecordBatch;
 import org.apache.kafka.common.record.internal.SimpleRecord;
@@ -64,6 +66,17 @@ class GroupLogTest {
     }
 
     @Test
+    void aTransactionsOffsetsCountFromItsCommitMarker() {
+        storeInTransaction(commit(GROUP, 0, 50));
+        assertEquals(Map.of(), result().offsets());
+        storeMarker(ControlRecordType.COMMIT);
+        storeInTransaction(commit(GROUP, 0, 60));
+        storeMarker(ControlRecordType.ABORT);
+        storeMarker(ControlRecordType.COMMIT);
+        assertEquals(Map.of("orders-0", 50L), result().offsets());
+    }
+
+    @Test
     void aLogThatStartsAgainAddsToTheHistory() {
         store(100, classic(GROUP, 1, "left"), commit(GROUP, 0, 50));
         stored.clear();
@@ -84,6 +97,22 @@ class GroupLogTest {
 
     private Recording.Group result() {
         return log.result(Instant.EPOCH, Duration.ofSeconds(1));
+    }
+
+    private void storeInTransaction(CoordinatorRecord record) {
+        GroupCoordinatorRecordSerde serde = new GroupCoordinatorRecordSerde();
+        store(MemoryRecords.withTransactionalRecords(stored.size(), Compression.NONE, 7, (short) 0, 0, 0,
+            new SimpleRecord(serde.serializeKey(record), serde.serializeValue(record))));
+    }
+
+    private void storeMarker(ControlRecordType type) {
+        store(MemoryRecords.withEndTransactionMarker(stored.size(), 0, 0, 7, (short) 0,
+            new EndTransactionMarker(type, 0)));
+    }
+
+    private void store(MemoryRecords batch) {
+        batch.batches().forEach(stored::add);
+        log.onCommitted(Instant.EPOCH, stored);
     }
 
     private void store(long atMs, CoordinatorRecord... records) {

@@ -76,7 +76,8 @@ class LedgerTest {
     @Test
     void countsExtraCopiesAndLateRecords() {
         produce(0, 1, 2);
-        assertEquals(new Recording.Counts(3, 3, 0, 0, 2, 1, 0, 0, 0, 0, 0, 0), close(0, 0, 2, 1, 2, 0).records());
+        assertEquals(new Recording.Counts(3, 3, 0, 0, 2, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0),
+            close(0, 0, 2, 1, 2, 0).records());
     }
 
     @Test
@@ -86,7 +87,8 @@ class LedgerTest {
         assertTrue(ledger.hasUnansweredSends());
         ledger.accept("checkout", new Event(now, Event.Kind.EXITED, "", -1, null));
         assertFalse(ledger.hasUnansweredSends());
-        assertEquals(new Recording.Counts(2, 0, 2, 0, 0, 0, 1, 0, 0, 0, 0, 0), close(0, 0).records());
+        assertEquals(new Recording.Counts(2, 0, 2, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0),
+            close(0, 0).records());
     }
 
     @Test
@@ -96,7 +98,8 @@ class LedgerTest {
         note("billing", Event.Kind.CONSUMED, 1, 1);
         note("billing", Event.Kind.CONSUMED, 0, 0);
         note("billing", Event.Kind.CONSUMED, 2, 3);
-        assertEquals(new Recording.Counts(4, 4, 0, 1, 0, 0, 0, 4, 1, 1, 1, 0), close(0, 0, 2, 3).records());
+        assertEquals(new Recording.Counts(4, 4, 0, 1, 0, 0, 0, 4, 1, 1, 1, 0, 0, 0, 0),
+            close(0, 0, 2, 3).records());
     }
 
     @Test

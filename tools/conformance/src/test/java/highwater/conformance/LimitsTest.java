@@ -60,11 +60,32 @@ class LimitsTest {
     }
 
     @Test
-    void onlyTheOffsetsTopicMayBeCompacted() {
-        scenario.set("topics", Fixtures.json("""
-            [{'name': 'orders', 'config': {'cleanup.policy': 'compact'}},
-             {'name': '__consumer_offsets', 'config': {'cleanup.policy': 'compact'}}]"""));
-        assertEquals(List.of("cannot tell loss from compaction under cleanup.policy=compact"),
+    void onlyATopicOfTimeZeroMayBeCompacted() {
+        scenario.withObject("/topics/0/config").put("cleanup.policy", "compact");
+        scenario.withObject("/cluster/config").put("log.cleanup.policy", "compact");
+        assertEquals(List.of(
+            "cannot set log.cleanup.policy=compact, except in the topics of a single cluster of Kafka 3.0 or later"),
+            Limits.refusals(scenario));
+    }
+
+    @Test
+    void refusesTransactionsOnSeveralClusters() {
+        ObjectNode mirrored = Fixtures.resolvedWithMirror();
+        for (ObjectNode each : List.of(scenario, mirrored)) {
+            each.withObject("/producers/0/config").put("transactional.id", "checkout");
+        }
+        assertEquals(List.of(), Limits.refusals(scenario));
+        assertEquals(
+            List.of("cannot play transactions, processors or tombstones before Kafka 3.0, or on several clusters"),
+            Limits.refusals(mirrored));
+    }
+
+    @Test
+    void tombstonesNeedOnePartition() {
+        scenario.withObject("/producers/0").put("tombstone_every", 5);
+        assertEquals(List.of(), Limits.refusals(scenario));
+        scenario.withObject("/topics/0").set("assignment", Fixtures.json("[[1], [2]]"));
+        assertEquals(List.of("cannot play the tombstones of checkout: only to one topic of one partition"),
             Limits.refusals(scenario));
     }
 

@@ -1,0 +1,119 @@
+#include "audit/processor_audit.hpp"
+
+namespace highwater::audit {
+
+void ProcessorAudit::note(NodeId processor, const RecordsProcessed& processed, TopicUuid input) {
+  std::vector<Run>& runs = runs_[{processors_.at(processor).group, processed.input, input}];
+  if (!runs.empty() && runs.back().processor == processor) {
+    RecordsProcessed& last = runs.back().records;
+    if (last.partition == processed.partition && last.records.end() == processed.records.first &&
+        last.base_offset + last.records.count == processed.base_offset) {
+      last.records.count += processed.records.count;
+      return;
+    }
+  }
+  runs.push_back({processor, processed});
+}
+
+// A first position other than 0 may be past records that an aborted transaction had taken.
+void ProcessorAudit::note(NodeId consumer, const PositionMoved& moved) {
+  using enum PositionMoved::Cause;
+  const auto processor = processors_.find(consumer);
+  if (processor == processors_.end() || moved.cause == committed) return;
+  const GroupId group = processor->second.group;
+  const auto earlier = runs_.lower_bound({group, moved.partition});
+  const bool has_worked = earlier != runs_.end() && earlier->first.group == group &&
+                          earlier->first.partition == moved.partition;
+  if (moved.cause != first_position ||
+      (has_worked && moved.to > earlier->second.front().records.base_offset))
+    displaced_.emplace(group, moved.partition);
+}
+
+void ProcessorAudit::note(const OffsetsChanged& changed) {
+  for (const auto& [partition, offset] : changed.offsets)
+    displaced_.emplace(changed.group, partition);
+}
+
+RecordSet ProcessorAudit::count_outputs(const std::vector<Run>& runs, const Ledger& ledger,
+                                        const auto& report) {
+  RecordSet done;
+  for (const Run& run : runs) {
+    const auto& [input, base_offset, partition, records] = run.records;
+    const Ledger::Fate& fate = ledger.fate_of(partition, run.processor);
+    const auto own = [&, &range = records](const RecordSet& set) {
+      return set.within(range.first, range.end());
+    };
+    // One that is acknowledged counts until the log says otherwise: a topic can go before a marker.
+    RecordSet seen = own(fate.kept);
+    if (processors_.at(run.processor).is_transactional) {
+      seen = (seen & own(fate.acked)) - own(fate.hidden);
+      seen |= own(fate.visible);
+    }
+    const std::int64_t shift = base_offset.value - records.first;
+    for (const auto& [first, end] : seen.runs()) {
+      const RecordSet again = done.within(first + shift, end + shift);
+      done.insert(first + shift, end + shift);
+      counts_[run.processor].processed += end - first - again.size();
+      counts_[run.processor].duplicated += again.size();
+      if (!again.empty()) report(FindingKind::duplicate, run, again);
+    }
+  }
+  return done;
+}
+
+void ProcessorAudit::count_missing(const std::vector<Run>& runs, RecordSet accounted,
+                                   Offset committed, const auto& report) {
+  for (const Run& run : runs) {
+    const Offset first = run.records.base_offset;
+    RecordSet missing;
+    missing.insert(first.value, std::min(first + run.records.records.count, committed).value);
+    if (missing.empty()) continue;
+    missing = missing - accounted.within(missing.front(), missing.end());
+    counts_[run.processor].missing += missing.size();
+    if (!missing.empty()) report(FindingKind::skipped_records, run, missing);
+    accounted |= missing;
+  }
+}
+
+void ProcessorAudit::close(Instant now, const MetadataImage& metadata,
+                           std::span<const PartitionAudit> partitions, const GroupAudit& groups,
+                           const Ledger& ledger, Excuse excuse, Findings& findings) {
+  for (const auto& [source, runs] : runs_) {
+    const auto& [group, partition, topic] = source;
+    const bool is_present =
+        metadata.find(partition) != nullptr && metadata.find(partition)->uuid == topic;
+    const bool is_promised = is_present && !displaced_.contains({group, partition});
+    const auto report = [&, id = group](FindingKind kind, const Run& run,
+                                        const RecordSet& offsets) {
+      if (!is_promised || !processors_.at(run.processor).is_transactional) return;
+      const Records& output = run.records.records;
+      findings.add(
+          {.kind = kind,
+           .partition = run.records.partition,
+           .permitted_by = excuse,
+           .count = offsets.size(),
+           .at = now,
+           .record = Records{run.processor, 1,
+                             output.first + (offsets.front() - run.records.base_offset.value)},
+           .group = id,
+           .processor = run.processor});
+    };
+    RecordSet done = count_outputs(runs, ledger, report);
+    // An input that was taken by an aborted transaction may be gone when it is read again.
+    done |= partitions[raw(partition)].compactable_offsets();
+    const CommittedOffsets& committed = groups.book(group).offsets;
+    if (is_present && committed.contains(partition))
+      count_missing(runs, done, committed.at(partition).offset, report);
+  }
+  for (const auto& [node, processor] : processors_) {
+    counts_[node].missing += ledger.reading(node).skipped;
+    counts_[node].duplicated += ledger.counts(node).duplicated;
+  }
+}
+
+ProcessorCounts ProcessorAudit::counts(NodeId processor) const {
+  const auto known = counts_.find(processor);
+  return known == counts_.end() ? ProcessorCounts{} : known->second;
+}
+
+}  // namespace highwater::audit

@@ -1,0 +1,42 @@
+#include "run/open_transactions.hpp"
+
+#include "run/settling_allowance.hpp"
+
+namespace highwater::cluster {
+
+namespace {
+
+const log::Log* leaders_log(const Cluster& cluster, PartitionId id) {
+  const std::optional<BrokerId> leader = cluster.partition(id).leader;
+  return leader ? cluster.nodes.open_log(cluster.layout().node_of(*leader, id), id) : nullptr;
+}
+
+}  // namespace
+
+bool OpenTransactions::are_over(const Cluster& cluster) {
+  if (!cluster.layout().names()->transaction_topic) return true;
+  std::map<std::pair<PartitionId, Offset>, Instant> open;
+  for (const PartitionId id : cluster.partitions()) {
+    const log::Log* log = leaders_log(cluster, id);
+    if (log == nullptr) continue;
+    for (const Offset first : log->producers().unstable_offsets()) {
+      const auto known = open_since_.find({id, first});
+      open[{id, first}] = known != open_since_.end() ? known->second : cluster.now();
+    }
+  }
+  open_since_ = std::move(open);
+  return std::ranges::all_of(open_since_, [&](const auto& each) {
+    return cluster.now() - each.second >= transaction_allowance(cluster);
+  });
+}
+
+// Just below a last stable offset that stands still, the cleaner may have left nothing to read.
+Offset readable_end(const Cluster& cluster, PartitionId id, bool reads_committed) {
+  const log::Log* log = reads_committed ? leaders_log(cluster, id) : nullptr;
+  if (log == nullptr || !log->producers().first_unstable_offset())
+    return cluster.committed_log(id).end();
+  const std::size_t index = log->stored().batches.find(log->last_stable_offset());
+  return index > 0 ? log->stored().batches[index - 1].batch.end_offset() : log->start_offset();
+}
+
+}  // namespace highwater::cluster
