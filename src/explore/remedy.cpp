@@ -6,8 +6,10 @@
 #include "kafka/config/config_view.hpp"
 #include "kafka/config/keys.hpp"
 #include "kafka/config/library_keys.hpp"
+#include "kafka/protocol/names.hpp"
 #include "scenario/config_edits.hpp"
 #include "scenario/inventory.hpp"
+#include "scenario/settings.hpp"
 #include "scenario/sites.hpp"
 
 namespace highwater::explore {
@@ -19,6 +21,11 @@ using scenario::Scenario;
 std::vector<std::string> values_for(const Scenario& scenario, const scenario::Topic& topic,
                                     const char* key) {
   if (const auto own = scenario::value_in(topic.config, key)) return {std::string{*own}};
+  if (topic.name == transaction_topic_name) {
+    const Config created =
+        internal_topic_config(topic.name, settings_of(scenario, scenario.cluster.brokers.front()));
+    if (const auto given = scenario::value_in(created, key)) return {std::string{*given}};
+  }
   const SiteId site = scenario::site_of(scenario, topic.name);
   const Release release = scenario.release_of(site);
   const scenario::Cluster& cluster = scenario.at(site);
@@ -160,6 +167,11 @@ class Mender {
     for (scenario::Producer& producer : scenario_->producers) {
       if (uses_one(producer) && settings_of(servers, producer).acks != Acks::all)
         scenario::put_entries(producer.config, {{keys::acks, "all"}});
+    }
+    for (scenario::Consumer& each : scenario_->consumers) {
+      if (each.output && is_meant(*each.output) &&
+          settings_of(servers, producer_of(each)).acks != Acks::all)
+        scenario::put_entries(each.config, {{keys::acks, "all"}});
     }
     if (!scenario_->mirrors.empty()) demand_all_acks_of_mirrors();
   }

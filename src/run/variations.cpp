@@ -92,6 +92,8 @@ scenario::Scenario with_timing(scenario::Scenario scenario, int timing) {
 void take_from_clients(scenario::Scenario& scenario, const std::string& topic) {
   take_from(scenario.producers, topic);
   take_from(scenario.consumers, topic);
+  std::erase_if(scenario.consumers,
+                [&](const scenario::Consumer& each) { return each.output == topic; });
 }
 
 scenario::Scenario with_only_topic(scenario::Scenario scenario, const std::string& topic) {

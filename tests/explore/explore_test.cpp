@@ -62,6 +62,20 @@ TEST_CASE("What an unregistered leader commits is not blamed on an earlier uncle
   }
 }
 
+TEST_CASE("Drawn transactions and compaction are valid on every release") {
+  Dice dice{sim::Random{4}};
+  for (const char* kafka : {"0.9", "0.11", "2.4", "3.5", "4.4"}) {
+    const scenario::Scenario base = test::parse("{}", {.kafka = kafka});
+    for (int draw = 0; draw < 20; ++draw) {
+      const scenario::Scenario drawn =
+          draw_scenario(dice, base, Workloads::transactions_and_compaction);
+      const std::string text = scenario::write(drawn);
+      INFO(text);
+      REQUIRE(test::parse_as_given(text) == drawn);
+    }
+  }
+}
+
 TEST_CASE("Drawn clusters are valid, read back equal, and keep Kafka's safe settings") {
   Dice dice{sim::Random{3}};
   for (int draw = 0; draw < 100; ++draw) {

@@ -218,23 +218,28 @@ MirrorMaker's defaults. In 20 rounds. Each but the reference has a crash halfway
   print_mirroring_of("200 partitions", workload_of({.partitions = 200}));
 }
 
+void print_long_runs_with(std::string_view policy, scenario::Scenario (*lasting)(std::int64_t)) {
+  for (const std::int64_t hours : {2, 24}) {
+    in_own_process([=] {
+      cluster::Result result;
+      const double seconds = seconds_for([&] { result = run_to_rest(lasting(hours)); });
+      fmt::print("| {} | {} h | {:.1f} s | {} | {:.0f} MB |\n", policy, hours, seconds,
+                 result.records.acked, peak_megabytes());
+    });
+  }
+}
+
 void print_retention() {
   fmt::print(R"(
 ## A long run
 
-The reference's 100 records a second, with ten minutes of retention. Each is played once.
+The reference's 100 records a second, with ten minutes of retention, or compacted to 1,000 keys. Each is played once.
 
-| Simulated | Time | Acknowledged records | Memory |
-|---|---|---|---|
+| Policy | Simulated | Time | Acknowledged records | Memory |
+|---|---|---|---|---|
 )");
-  for (const std::int64_t hours : {2, 24}) {
-    in_own_process([hours] {
-      cluster::Result result;
-      const double seconds = seconds_for([&] { result = run_to_rest(with_retention(hours)); });
-      fmt::print("| {} h | {:.1f} s | {} | {:.0f} MB |\n", hours, seconds, result.records.acked,
-                 peak_megabytes());
-    });
-  }
+  print_long_runs_with("`delete`", with_retention);
+  print_long_runs_with("`compact`", with_compaction);
 }
 
 void print_sweep() {

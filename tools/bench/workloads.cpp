@@ -68,6 +68,14 @@ scenario::Scenario with_retention(std::int64_t hours) {
                         R"("retention.ms": 600000, "segment.ms": 300000)", "");
 }
 
+scenario::Scenario with_compaction(std::int64_t hours) {
+  scenario::Scenario scenario = like_reference(
+      {.seconds = hours * 3600}, R"("cleanup.policy": "compact", "segment.ms": 300000)", "");
+  scenario.producers[0].keys = 1000;
+  scenario.producers[0].tombstone_every = 10;
+  return scenario;
+}
+
 scenario::Scenario large_cluster() {
   std::string topics;
   std::string producers;

@@ -19,6 +19,8 @@ struct Size {
 
 // The reference's workload for so many hours, with ten minutes of retention.
 [[nodiscard]] scenario::Scenario with_retention(std::int64_t hours);
+// The same on a compacted topic, with 1,000 keys.
+[[nodiscard]] scenario::Scenario with_compaction(std::int64_t hours);
 
 // 100 brokers in 3 racks, and 100 topics of 200 partitions. Each topic has a producer of 500
 // records a second and a consumer. A rack is without power from 20 s to 40 s of the 60.

@@ -18,10 +18,17 @@ std::int64_t errors_in(const audit::Account& account) {
 // Its records fail, or wait with none getting through, or pile up.
 bool cannot_write(const audit::RecordCounts& before, const audit::RecordCounts& after) {
   const auto waiting = [](const audit::RecordCounts& each) {
-    return each.sent - each.acked - each.failed;
+    return each.sent - each.acked - each.failed - each.aborted;
   };
   return after.failed > before.failed || (waiting(before) > 0 && after.acked == before.acked) ||
          waiting(after) > 10 + (after.sent - before.sent) / 3;
+}
+
+// A processor that cannot write stops reading too.
+ClusterStatus with_processors_as_consumers(ClusterStatus status) {
+  for (const cluster::ProcessorStatus& each : status.processors)
+    status.consumers.push_back(each.consumer);
+  return status;
 }
 
 class Doctor {
@@ -184,7 +191,9 @@ class Doctor {
 std::vector<PlanProblem> ailments_of(const cluster::Cluster& cluster, const ClusterStatus& earlier,
                                      const ClusterStatus& later,
                                      const std::map<NodeId, Instant>& last_failures) {
-  return Doctor{cluster, earlier, later, last_failures}.examine();
+  return Doctor{cluster, with_processors_as_consumers(earlier), with_processors_as_consumers(later),
+                last_failures}
+      .examine();
 }
 
 }  // namespace highwater::check

@@ -74,7 +74,7 @@ std::vector<std::string> assumptions_about(const Scenario& given, const Scenario
   for (const SiteId site : placed.sites()) {
     const Scenario alone = cluster_alone(placed, site);
     has_unwritten |= std::ranges::any_of(alone.topics, [&](const scenario::Topic& topic) {
-      return topic.name != offsets_topic_name && !has_producer(alone, topic.name);
+      return !is_internal_topic(topic.name) && !has_producer(alone, topic.name);
     });
     if (std::ranges::count(alone.topics, offsets_topic_name, &scenario::Topic::name) == 0)
       without_offsets.push_back(scenario::qualified(placed.at(site).name, offsets_topic_name));

@@ -4,6 +4,7 @@
 
 #include "explore/check/second_look.hpp"
 #include "explore/fuzz/representative.hpp"
+#include "explore/fuzz/stand_ins.hpp"
 #include "kafka/config/keys.hpp"
 #include "run/cluster.hpp"
 #include "run/simulation.hpp"
@@ -58,7 +59,20 @@ Duration play_timeline(cluster::Simulation& simulation, const Scenario& scenario
   return longest;
 }
 
+// What follows from a loss in the coordinator's log is for that log's own class to show.
+bool has_finding_of_its_own(const Result& result, PartitionId partition, FindingKind kind) {
+  return std::ranges::any_of(result.findings,
+                             [&](const audit::Finding& each) {
+                               return each.kind == kind && each.partition == partition;
+                             }) &&
+         std::ranges::none_of(result.findings, [&](const audit::Finding& each) {
+           return is_loss(each) && each.partition != partition;
+         });
+}
+
 bool has_lost(const Result& result, PartitionId partition, Hazard hazard) {
+  if (!is_risk(hazard) && has_finding_of_its_own(result, partition, FindingKind::torn_transaction))
+    return true;
   return hazard != Hazard::consumer_crash &&
          std::ranges::any_of(result.findings, [&](const audit::Finding& each) {
            return is_loss(each) && each.partition == partition &&
@@ -99,6 +113,7 @@ void judge(Hazard hazard, Trial trial, Effects& effects, SecondLook& second_look
   for (const cluster::ProducerStatus& each : result.status.producers)
     stall = std::max(stall, each.account.longest_stall);
   const bool never_recovered =
+      has_finding_of_its_own(result, partition, FindingKind::hanging_transaction) ||
       std::ranges::any_of(result.findings, [&](const audit::Finding& each) {
         return each.kind == FindingKind::stall && each.partition == partition;
       });
@@ -121,7 +136,8 @@ void judge(Hazard hazard, Trial trial, Effects& effects, SecondLook& second_look
 }  // namespace
 
 bool behave_alike(const scenario::Consumer& one, const scenario::Consumer& other) {
-  const auto habits = [](const scenario::Consumer& consumer) {
+  const auto habits = [](const scenario::Consumer& member) {
+    const scenario::Consumer consumer = explore::as_reader(member);
     Config config = consumer.config;
     scenario::erase_keys(
         config, {{keys::group_id, ""}, {keys::group_instance_id, ""}, {keys::client_id, ""}});

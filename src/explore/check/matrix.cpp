@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "explore/fuzz/stand_ins.hpp"
 #include "kafka/protocol/names.hpp"
 #include "scenario/settings.hpp"
 
@@ -22,13 +23,12 @@ void add_partition(Row& row, std::int32_t index, const Examination& examination)
 
 // None if there are too few brokers to create that topic.
 std::optional<scenario::PartitionName> home_of(const scenario::Scenario& scenario,
-                                               std::string_view group) {
-  const auto offsets =
-      std::ranges::find(scenario.topics, offsets_topic_name, &scenario::Topic::name);
-  if (offsets == scenario.topics.end()) return std::nullopt;
+                                               std::string_view topic, std::string_view id) {
+  const auto home = std::ranges::find(scenario.topics, topic, &scenario::Topic::name);
+  if (home == scenario.topics.end()) return std::nullopt;
   const std::size_t index =
-      coordinator_partition_for(group, static_cast<std::size_t>(offsets->partition_count()));
-  return scenario::PartitionName{offsets->name, static_cast<std::int32_t>(index)};
+      coordinator_partition_for(id, static_cast<std::size_t>(home->partition_count()));
+  return scenario::PartitionName{home->name, static_cast<std::int32_t>(index)};
 }
 
 void add_member(Row& row, const scenario::Consumer& member,
@@ -47,6 +47,20 @@ void add_member(Row& row, const scenario::Consumer& member,
     for (const auto& [skipper, harm] : effects.skipping) {
       if (read != topics.end() && behave_alike(skipper, member)) take(harm, *read);
     }
+  }
+}
+
+// Without its coordinator it writes nothing, and a commit that the coordinator forgets is undone.
+void add_transactions(Row& row, const std::optional<scenario::PartitionName>& home,
+                      const Examined& examined) {
+  if (home && !contains(examined.members.partitions, *home)) return;
+  for (const HazardInfo& hazard : all_hazards) {
+    if (!home && is_risk(hazard.value)) continue;
+    Harm harm = home ? (*examined.examination)[hazard.value].partition : Harm{Outcome::unavailable};
+    if (harm.outcome <= row.harms[hazard.value].outcome) continue;
+    harm.topic = transaction_topic_name;
+    row.harms[hazard.value] = harm;
+    row.partitions[hazard.value].clear();
   }
 }
 
@@ -71,7 +85,16 @@ Matrix matrix_of(const scenario::Scenario& scenario, std::span<const Examined> c
           (*each.examination)[hazard.value].quorum);
     for (const scenario::Consumer& member : scenario.consumers) {
       if (const auto group = group_of(member))
-        add_member(groups[std::string{*group}], member, home_of(scenario, *group), each);
+        add_member(groups[std::string{*group}], member,
+                   home_of(scenario, offsets_topic_name, *group), each);
+    }
+  }
+  for (const scenario::Producer& writer : explore::writers_in(scenario)) {
+    const auto id = transactional_id_of(writer);
+    if (!id || !rules_of(scenario).transactions) continue;
+    const auto home = home_of(scenario, transaction_topic_name, *id);
+    for (const std::string& topic : writer.topics) {
+      for (const Examined& each : classes) add_transactions(topics[topic], home, each);
     }
   }
   matrix.topics = rows_in(std::move(topics));

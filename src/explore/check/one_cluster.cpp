@@ -4,6 +4,7 @@
 #include <map>
 
 #include "explore/fuzz/representative.hpp"
+#include "explore/fuzz/stand_ins.hpp"
 #include "scenario/inventory.hpp"
 #include "scenario/load/edit.hpp"
 #include "scenario/sites.hpp"
@@ -185,7 +186,7 @@ Cause on_cluster(Cause cause, const Scenario& whole, SiteId site) {
 }
 
 bool has_producer(const Scenario& scenario, const std::string& topic) {
-  return std::ranges::any_of(scenario.producers, [&](const scenario::Producer& each) {
+  return std::ranges::any_of(explore::writers_in(scenario), [&](const scenario::Producer& each) {
     return contains(each.topics, topic);
   });
 }

@@ -147,10 +147,10 @@ class PlanJudge {
 
   void add_losses() {
     for (const audit::Finding& finding : result_->findings) {
-      if (!is_loss(finding)) continue;
+      if (!is_loss(finding) && finding.kind != FindingKind::torn_transaction) continue;
       const scenario::PartitionName partition = layout().partition_name(finding.partition.value());
       PlanProblem* problem = add_partition(ProblemKind::loss, partition, !is_accepted(partition));
-      if (problem != nullptr && finding.kind == FindingKind::acked_loss)
+      if (problem != nullptr && finding.kind != FindingKind::committed_loss)
         problem->count += finding.count;
     }
     if (!result_->forgotten.empty() ||

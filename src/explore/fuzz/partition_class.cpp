@@ -7,6 +7,7 @@
 
 #include "explore/fuzz/cluster_tracker.hpp"
 #include "explore/fuzz/representative.hpp"
+#include "explore/fuzz/stand_ins.hpp"
 #include "kafka/config/catalogue.hpp"
 #include "kafka/config/keys.hpp"
 #include "run/simulation.hpp"
@@ -37,8 +38,8 @@ bool is_out_of_reach(const Scenario& scenario, const ConfigEntry& entry) {
 Trait trait_of(const Scenario& scenario, Scope scope, const Config& config) {
   Trait trait = 0;
   for (const auto& [key, value] : config) {
-    const bool is_name =
-        key == keys::group_id || key == keys::group_instance_id || key == keys::metadata_log_dir;
+    const bool is_name = key == keys::group_id || key == keys::group_instance_id ||
+                         key == keys::transactional_id || key == keys::metadata_log_dir;
     if (key == keys::client_id) continue;  // only quotas go by it, and a class has none
     if (key.find("throttled") != std::string::npos) continue;  // a reassignment's, while it lasts
     if (has_effect(scenario.kafka, scenario.cluster.mode, scope, key) &&
@@ -55,21 +56,26 @@ Trait trait_of(const Scenario& scenario, Scope scope, const scenario::Client& cl
                    client.version.value_or(""));
 }
 
-Trait trait_of_use(const Scenario& scenario, const scenario::Topic& topic) {
+struct Users {
+  std::vector<scenario::Producer> writers;
+  std::vector<scenario::Consumer> readers;
+};
+
+Trait trait_of_use(const Scenario& scenario, const Users& users, const scenario::Topic& topic) {
   std::set<Trait> clients;
-  for (const scenario::Producer& each : scenario.producers) {
+  for (const scenario::Producer& each : users.writers) {
     if (contains(each.topics, topic.name))
       clients.insert(sim::fold(trait_of(scenario, Scope::producer, each),
                                static_cast<std::uint64_t>(each.record_size)));
   }
-  for (const scenario::Consumer& each : scenario.consumers) {
+  for (const scenario::Consumer& each : users.readers) {
     const std::uint64_t habits =
         2U * raw(commit_of(each)) + (each.processing_time > Duration{} ? 1U : 0U);
     if (contains(each.topics, topic.name))
       clients.insert(sim::fold(trait_of(scenario, Scope::consumer, each), habits));
   }
   Trait trait = sim::fold(trait_of(scenario, Scope::topic, topic.config),
-                          topic.name == offsets_topic_name ? 1U : 0U);
+                          is_internal_topic(topic.name) ? std::string_view{topic.name} : "");
   for (const Trait client : clients) trait = sim::fold(trait, client);
   return trait;
 }
@@ -180,8 +186,9 @@ class Classifier {
  public:
   void add(const Scenario& placed, Duration from) {
     const Trait cluster = trait_of_cluster(placed);
+    const Users users{writers_in(placed), readers_in(placed)};
     for (const scenario::Topic& topic : placed.topics) {
-      const Trait use = trait_of_use(placed, topic);
+      const Trait use = trait_of_use(placed, users, topic);
       std::int32_t index = 0;
       for (const BrokerList& replicas : std::get<scenario::Assignment>(topic.layout))
         add(placed, {topic.name, index++},
@@ -190,10 +197,11 @@ class Classifier {
   }
 
   std::vector<PartitionClass> take() && {
-    // The oldest releases have no groups that the simulator knows, and so nothing to commit with.
+    // The oldest releases have no transactions, and no groups that the simulator knows.
     std::erase_if(classes_, [](const PartitionClass& each) {
-      return each.example.topic == offsets_topic_name &&
-             !rules_of(each.representative).consumer_groups;
+      const Rules rules = rules_of(each.representative);
+      return (each.example.topic == offsets_topic_name && !rules.consumer_groups) ||
+             (each.example.topic == transaction_topic_name && !rules.transactions);
     });
     return std::move(classes_);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "explore/fuzz/stand_ins.hpp"
 #include "kafka/config/keys.hpp"
 #include "kafka/protocol/names.hpp"
 #include "scenario/config_edits.hpp"
@@ -56,14 +57,29 @@ std::vector<Client> clients_of(const std::vector<Client>& clients, const std::st
   return kept;
 }
 
+bool is_transactional(const scenario::Client& client) {
+  return transactional_id_of(client).has_value();
+}
+
 void add_clients(Scenario& small, const Scenario& whole, const std::string& topic) {
-  small.consumers = clients_of(whole.consumers, topic);
-  small.producers = clients_of(whole.producers, topic);
+  small.consumers = clients_of(readers_in(whole), topic);
+  small.producers = clients_of(writers_in(whole), topic);
   if (small.producers.empty()) small.producers.emplace_back(default_writer(whole)).topics = {topic};
   const auto is_member = [](const scenario::Consumer& each) { return group_of(each).has_value(); };
-  if (std::ranges::any_of(small.consumers, is_member) &&
-      std::ranges::count(whole.topics, offsets_topic_name, &scenario::Topic::name) > 0)
-    small.topics.push_back(one_partition_of(whole, {std::string{offsets_topic_name}}));
+  const auto add_internal = [&](std::string_view name) {
+    if (std::ranges::count(whole.topics, name, &scenario::Topic::name) > 0)
+      small.topics.push_back(one_partition_of(whole, {std::string{name}}));
+  };
+  if (std::ranges::any_of(small.consumers, is_member)) add_internal(offsets_topic_name);
+  if (std::ranges::any_of(small.producers, is_transactional)) add_internal(transaction_topic_name);
+}
+
+// A coordinator writes only while somebody has transactions.
+void add_transactions(Scenario& small) {
+  small.topics.push_back({"fuzz-topic", small.topics.front().layout});
+  scenario::Producer& writer = small.producers.emplace_back(default_writer(small));
+  writer.topics = {"fuzz-topic"};
+  writer.config = {{keys::transactional_id, "fuzz-transactions"}};
 }
 
 // A group commits for an empty topic too, which can lose nothing of its own.
@@ -79,7 +95,7 @@ void add_group(Scenario& small, const Scenario& whole) {
                : settings_of(whole, whole.cluster.brokers.front())
                      .coordinator.consumer_session_timeout;
   };
-  for (const scenario::Consumer& member : whole.consumers) {
+  for (const scenario::Consumer& member : readers_in(whole)) {
     if (!group_of(member) || member.library != Library::java ||
         session_of(member) >= session_of(reader))
       continue;
@@ -169,6 +185,8 @@ Scenario representative_of(const Scenario& whole, const scenario::PartitionName&
   if (first_features(whole)[Feature::kraft] > 0) small.cluster.features.kraft = 1;
   if (partition.topic == offsets_topic_name) {
     add_group(small, whole);
+  } else if (partition.topic == transaction_topic_name) {
+    add_transactions(small);
   } else {
     add_clients(small, whole, partition.topic);
   }

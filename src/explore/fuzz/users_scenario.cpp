@@ -28,9 +28,11 @@ bool has_writer(const scenario::Scenario& scenario, const scenario::Inventory& i
                                return std::ranges::count(flow.copies, topic,
                                                          &scenario::Flow::Copy::remote) > 0;
                              }) ||
-         std::ranges::any_of(scenario.producers, [&](const scenario::Producer& each) {
-           return contains(each.topics, topic);
-         });
+         std::ranges::any_of(
+             scenario.producers,
+             [&](const scenario::Producer& each) { return contains(each.topics, topic); }) ||
+         std::ranges::any_of(scenario.consumers,
+                             [&](const scenario::Consumer& each) { return each.output == topic; });
 }
 
 // A producer would create it again.
@@ -48,7 +50,7 @@ std::optional<scenario::Producer> writer_for(const scenario::Scenario& scenario,
   if (scenario.names_clusters()) writer.cluster = scenario.at(site).name;
   for (const scenario::Topic& topic : scenario.topics) {
     if (scenario::site_of(scenario, topic.name) == site &&
-        scenario::bare_name(topic.name) != offsets_topic_name &&
+        !is_internal_topic(scenario::bare_name(topic.name)) &&
         !is_deleted_later(scenario, topic.name) && !has_writer(scenario, inventory, topic.name))
       writer.topics.push_back(topic.name);
   }
@@ -65,9 +67,10 @@ bool lacks_a_group(const scenario::Scenario& scenario) {
 
 // It reads the smallest topic. Where there is none it gets an empty one, for which it commits too.
 scenario::Consumer add_reader(scenario::Scenario& scenario) {
-  if (scenario.topics.size() == 1) scenario.topics.push_back({"fuzz-topic", scenario::Spread{}});
+  if (std::ranges::all_of(scenario.topics, is_internal_topic, &scenario::Topic::name))
+    scenario.topics.push_back({"fuzz-topic", scenario::Spread{}});
   const auto size_of = [](const scenario::Topic& topic) {
-    return std::pair{topic.name == offsets_topic_name, topic.partition_count()};
+    return std::pair{is_internal_topic(topic.name), topic.partition_count()};
   };
   scenario::Consumer reader = default_reader(scenario);
   reader.topics = {std::ranges::min_element(scenario.topics, {}, size_of)->name};
@@ -127,6 +130,10 @@ scenario::Scenario with_writers_of(scenario::Scenario whole, const PartitionClas
     writer.name = unused_name(whole, writer.name);
     writer.from = weak.from;
     writer.keys.reset();
+    writer.tombstone_every.reset();
+    for (auto& [key, value] : writer.config) {
+      if (key == keys::transactional_id) value = writer.name;
+    }
     writer.partition = weak.example.index;
     whole.producers.push_back(std::move(writer));
   }

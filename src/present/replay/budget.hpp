@@ -12,9 +12,11 @@ struct Budget {
   std::size_t messages = 100'000;
   std::size_t journeys = 4000;
   std::size_t sentences = 5000;
+  std::size_t patches = 60'000;
 
   [[nodiscard]] Budget halved() const {
-    return {partitions / 2, frames / 2, changes / 2, messages / 2, journeys / 2, sentences / 2};
+    return {partitions / 2, frames / 2,    changes / 2, messages / 2,
+            journeys / 2,   sentences / 2, patches / 2};
   }
 };
 

@@ -18,9 +18,9 @@ Journeys::Record newest_of(PartitionId partition, const Records& records) {
 
 bool is_outcome(Journeys::Stage stage) {
   using enum Journeys::Stage;
-  return contains(
-      std::array{appended, copied, committed, acknowledged, failed, dropped, deleted, mirrored},
-      stage);
+  return contains(std::array{appended, copied, committed, acknowledged, failed, dropped, deleted,
+                             mirrored, replicated, marked_committed, marked_aborted, compacted},
+                  stage);
 }
 
 }  // namespace
@@ -36,27 +36,32 @@ Journeys::Journeys(std::span<const PartitionId> followed, std::span<const audit:
   std::ranges::sort(wanted_);
 }
 
-void Journeys::hear(const Observation& observation) {
+void Journeys::hear(const Observation& observation, const cluster::Cluster& cluster) {
   const auto step = [&](Stage stage, Error error = Error::none) {
     return Step{observation.at, stage, observation.node, error};
   };
-  std::visit(Overloaded{
-                 [&](const BatchMoved& moved) { note_move(observation.node, moved); },
-                 [&](const BatchAppended& appended) { note_append(observation, appended); },
-                 [&](const HighWatermarkMoved& moved) { note_commit(observation, moved); },
-                 [&](const LogCut& cut) { note_cut(observation, cut); },
-                 [&](const RecordsMirrored& read) { note_pick_up(observation, read); },
-                 [&](const RecordsAcked& acked) { note_answer(observation, acked); },
-                 [&](const RecordsFailed& failed) {
-                   if (failed.partition)
-                     add_step(*failed.partition, failed.records, step(Stage::failed, failed.error));
-                 },
-                 [&](const RecordsConsumed& read) {
-                   add_step(read.partition, read.records, step(Stage::consumed));
-                 },
-                 [](const auto&) {},
-             },
-             observation.fact);
+  std::visit(
+      Overloaded{
+          [&](const BatchMoved& moved) { note_move(observation.node, moved); },
+          [&](const BatchAppended& appended) { note_append(observation, appended); },
+          [&](const HighWatermarkMoved& moved) { note_commit(observation, moved); },
+          [&](const LogCut& cut) { note_cut(observation, cut); },
+          [&](const LogCleaned& cleaned) {
+            if (const auto* stored = cluster.nodes.stored_log(observation.node, cleaned.partition))
+              note_cleaning(observation, cleaned, *stored);
+          },
+          [&](const RecordsMirrored& read) { note_pick_up(observation, read); },
+          [&](const RecordsAcked& acked) { note_answer(observation, acked); },
+          [&](const RecordsFailed& failed) {
+            if (failed.partition)
+              add_step(*failed.partition, failed.records, step(Stage::failed, failed.error));
+          },
+          [&](const RecordsConsumed& read) {
+            add_step(read.partition, read.records, step(Stage::consumed));
+          },
+          [](const auto&) {},
+      },
+      observation.fact);
 }
 
 // A file reaches the disk front first, so each log is done with at its first copy that has not.
@@ -116,6 +121,11 @@ void Journeys::note_move(NodeId node, const BatchMoved& moved) {
 }
 
 void Journeys::note_append(const Observation& observation, const BatchAppended& appended) {
+  if (appended.batch.is_hole) return;
+  if (appended.batch.is_marker()) {
+    note_marker(observation, appended);
+    return;
+  }
   const Record record = newest_of(appended.partition, appended.batch.records);
   const auto journey = journeys_.find(record);
   if (journey == journeys_.end()) return;
@@ -123,8 +133,46 @@ void Journeys::note_append(const Observation& observation, const BatchAppended& 
   if (!journey->second.offset) journey->second.offset = offset;
   add_step(record, {observation.at, appended.leads ? Stage::appended : Stage::copied,
                     observation.node, Error::none, offset});
-  uncommitted_[{observation.node, appended.partition, offset}] = record;
-  unflushed_[{observation.node, appended.partition, offset}] = record;
+  const Copy copy{observation.node, appended.partition, offset};
+  uncommitted_[copy] = unflushed_[copy] = uncompacted_[copy] = record;
+  if (appended.batch.kind != Batch::Kind::transactional) return;
+  unmarked_[copy] = {record, appended.batch.producer_id};
+  transactional_.insert(record.producer);
+}
+
+void Journeys::note_marker(const Observation& observation, const BatchAppended& appended) {
+  const Batch& marker = appended.batch;
+  const Stage stage =
+      marker.kind == Batch::Kind::commit_marker ? Stage::marked_committed : Stage::marked_aborted;
+  const auto last = unmarked_.lower_bound({observation.node, appended.partition, beyond_any_log});
+  for (auto copy = unmarked_.lower_bound({observation.node, appended.partition, Offset{}});
+       copy != last;) {
+    const auto [record, producer] = copy->second;
+    const bool is_ended = producer == marker.producer_id;
+    if (is_ended && appended.leads) add_step(record, {observation.at, stage, observation.node});
+    copy = is_ended ? unmarked_.erase(copy) : std::next(copy);
+  }
+}
+
+void Journeys::note_cleaning(const Observation& observation, const LogCleaned& cleaned,
+                             const log::StoredLog& stored) {
+  const auto is_gone = [&](Offset offset) {
+    const std::size_t index = stored.batches.find(offset);
+    return index == stored.batches.size() || stored.batches[index].batch.is_hole ||
+           stored.batches[index].batch.base_offset > offset;
+  };
+  const auto last = uncompacted_.lower_bound({observation.node, cleaned.partition, cleaned.up_to});
+  for (auto copy = uncompacted_.lower_bound(
+           {observation.node, cleaned.partition, std::min(stored.first_offset(), cleaned.up_to)});
+       copy != last;) {
+    if (!is_gone(std::get<Offset>(copy->first))) {
+      ++copy;
+      continue;
+    }
+    add_step(copy->second, {observation.at, Stage::compacted, observation.node});
+    unflushed_.erase(copy->first);
+    copy = uncompacted_.erase(copy);
+  }
 }
 
 // A follower's copy waits too, since the follower may be the leader by then.
@@ -132,8 +180,11 @@ void Journeys::note_commit(const Observation& observation, const HighWatermarkMo
   const auto first = uncommitted_.lower_bound({observation.node, moved.partition, Offset{}});
   const auto last =
       uncommitted_.lower_bound({observation.node, moved.partition, moved.high_watermark});
-  for (auto copy = first; moved.leads && copy != last; ++copy)
-    add_step(copy->second, {observation.at, Stage::committed, observation.node});
+  for (auto copy = first; moved.leads && copy != last; ++copy) {
+    const Stage stage =
+        transactional_.contains(copy->second.producer) ? Stage::replicated : Stage::committed;
+    add_step(copy->second, {observation.at, stage, observation.node});
+  }
   uncommitted_.erase(first, last);
 }
 
@@ -166,10 +217,13 @@ void Journeys::note_answer(const Observation& observation, const RecordsAcked& a
 void Journeys::note_cut(const Observation& observation, const LogCut& cut) {
   const Stage stage = cut.cause == LogCut::Cause::deleted ? Stage::deleted : Stage::dropped;
   for (const Batch& batch : *cut.removed) {
+    if (!batch.has_records()) continue;
     add_step(cut.partition, batch.records, {observation.at, stage, observation.node});
     const Copy copy{observation.node, cut.partition, batch.end_offset() - 1};
     uncommitted_.erase(copy);
     unflushed_.erase(copy);
+    uncompacted_.erase(copy);
+    unmarked_.erase(copy);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <tuple>
 #include <vector>
@@ -35,6 +36,10 @@ class Journeys {
     deleted,    // with its topic
     picked_up,  // by a mirror
     mirrored,
+    replicated,  // in place of `committed`, for a record in a transaction
+    marked_committed,
+    marked_aborted,
+    compacted,
   };
 
   struct Step {
@@ -63,7 +68,7 @@ class Journeys {
   Journeys(std::span<const PartitionId> followed, std::span<const audit::Finding> findings,
            std::size_t budget);
 
-  void hear(const Observation& observation);
+  void hear(const Observation& observation, const cluster::Cluster& cluster);
   // Sees which copies have reached a disk.
   void look_around(const cluster::Cluster& cluster);
 
@@ -78,6 +83,9 @@ class Journeys {
   [[nodiscard]] Instant take_offer_time(const Record& newest, const Batch& batch);
   void note_move(NodeId node, const BatchMoved& moved);
   void note_append(const Observation& observation, const BatchAppended& appended);
+  void note_marker(const Observation& observation, const BatchAppended& appended);
+  void note_cleaning(const Observation& observation, const LogCleaned& cleaned,
+                     const log::StoredLog& stored);
   void note_commit(const Observation& observation, const HighWatermarkMoved& moved);
   void note_pick_up(const Observation& observation, const RecordsMirrored& read);
   void note_answer(const Observation& observation, const RecordsAcked& acked);
@@ -93,6 +101,9 @@ class Journeys {
   std::map<Record, Journey> journeys_;
   std::map<Copy, Record> uncommitted_;
   std::map<Copy, Record> unflushed_;
+  std::map<Copy, Record> uncompacted_;
+  std::map<Copy, std::pair<Record, ProducerId>> unmarked_;
+  std::set<NodeId> transactional_;
   // These two are by the records that mirrors write.
   std::map<Record, Record> originals_;
   std::map<Record, Instant> picked_up_at_;  // by the last of each send()

@@ -18,6 +18,7 @@ Logs::Logs(std::span<const PartitionId> followed, const Budget& budget, const To
       epochs(budget.changes),
       files(budget.changes),
       positions(budget.frames / 2),
+      patches(budget.patches),
       told_(&told) {
   for (const PartitionId id : followed) partitions[id].track = decisions.add(told.of(id));
 }
@@ -31,7 +32,10 @@ void Logs::hear(const Observation& observation, const cluster::Cluster& cluster)
           [&](const LogCut& cut) {
             if (Replica* replica = find(node, cut.partition))
               *replica = {replica->track, std::min(replica->acknowledged, cut.to)};
-            look_at_replica(cluster, node, cut.partition);
+            look_at_replica(cluster, node, cut.partition, true);
+          },
+          [&](const LogCleaned& cleaned) {
+            look_at_replica(cluster, node, cleaned.partition, true);
           },
           [&](const RecordsAcked& acked) {
             const NodeId broker = cluster.layout().node_of(acked.broker, acked.partition);
@@ -68,6 +72,7 @@ void Logs::look_around(const cluster::Cluster& cluster) {
   for (const auto& [id, partition] : partitions) look_at_decision(cluster, id);
   for (const auto& [broker, ids] : hosted_) look_at_broker(cluster, broker);
   look_at_commits(cluster);
+  look_at_positions(cluster);
 }
 
 Logs::Replica* Logs::find(NodeId broker, PartitionId id) {
@@ -110,9 +115,11 @@ void Logs::look_at_decision(const cluster::Cluster& cluster, PartitionId id) {
   }
 }
 
-void Logs::look_at_replica(const cluster::Cluster& cluster, NodeId broker, PartitionId id) {
+void Logs::look_at_replica(const cluster::Cluster& cluster, NodeId broker, PartitionId id,
+                           bool is_rewritten) {
   Replica* replica = find(broker, id);
   if (replica == nullptr) return;
+  patches.look_at(cluster, broker, id, is_rewritten);
   const Extent extent = extent_of(cluster, broker, id);
   // An acknowledgement can arrive after its records have gone, and is not one of their successors.
   replica->acknowledged = std::min(replica->acknowledged, extent.end);
@@ -150,6 +157,19 @@ void Logs::look_at_commits(const cluster::Cluster& cluster) {
   }
 }
 
+// A consumer passes markers and aborted records without a word to its application.
+void Logs::look_at_positions(const cluster::Cluster& cluster) {
+  for (const auto& [place, node] : last_to_read_) {
+    const auto& [id, reader] = place;
+    const auto* app = cluster.nodes.find<apps::ConsumerApp>(node);
+    if (app == nullptr || !app->is_idle()) continue;
+    const std::size_t track = partitions.at(id).readers.at(reader);
+    const std::optional<Offset> shown = positions[track].back().value;
+    const std::optional<Offset> own = app->consumer().position(id);
+    if (shown && own > shown) positions.set(track, cluster.now(), own);
+  }
+}
+
 bool Logs::is_being_written(Instant now, GroupId group) const {
   const auto changed = offsets_changed_at_.find(group);
   return changed != offsets_changed_at_.end() && now < changed->second + time_to_commit;
@@ -171,7 +191,11 @@ void Logs::note_position(const cluster::Cluster& cluster, NodeId consumer, Parti
                          Offset at) {
   const std::optional<GroupId> group =
       cluster.layout().node(consumer).group ? cluster.nodes.group_of(consumer) : std::nullopt;
-  move_reader(cluster.now(), group ? Reader{*group} : Reader{consumer}, id, at);
+  const Reader reader = group ? Reader{*group} : Reader{consumer};
+  move_reader(cluster.now(), reader, id, at);
+  if (cluster.layout().names()->transaction_topic && partitions.contains(id) &&
+      partitions[id].readers.contains(reader))
+    last_to_read_[{id, reader}] = consumer;
 }
 
 void Logs::move_reader(Instant now, Reader reader, PartitionId id, std::optional<Offset> to) {

@@ -10,6 +10,7 @@
 
 #include "present/replay/budget.hpp"
 #include "present/replay/moments.hpp"
+#include "present/replay/patches.hpp"
 #include "present/replay/replica_view.hpp"
 #include "present/replay/tracks.hpp"
 
@@ -67,14 +68,17 @@ class Logs {
   Tracks<EpochRuns> epochs;
   Tracks<Files> files;
   Tracks<std::optional<Offset>> positions;  // none once it has been dropped
+  Patches patches;
 
  private:
   Replica* find(NodeId broker, PartitionId id);
   void note_metadata(const cluster::Cluster& cluster, const MetadataEntry& entry);
   void look_at_decision(const cluster::Cluster& cluster, PartitionId id);
-  void look_at_replica(const cluster::Cluster& cluster, NodeId broker, PartitionId id);
+  void look_at_replica(const cluster::Cluster& cluster, NodeId broker, PartitionId id,
+                       bool is_rewritten = false);
   void look_at_broker(const cluster::Cluster& cluster, NodeId broker);
   void look_at_commits(const cluster::Cluster& cluster);
+  void look_at_positions(const cluster::Cluster& cluster);
   void note_position(const cluster::Cluster& cluster, NodeId consumer, PartitionId id, Offset at);
   void note_offsets(Instant now, const OffsetsChanged& changed);
   void move_reader(Instant now, Reader reader, PartitionId id, std::optional<Offset> to);
@@ -84,6 +88,7 @@ class Logs {
   const ToldMoments* told_;
   std::map<NodeId, std::vector<PartitionId>> hosted_;
   std::map<NodeId, MetadataOffset> metadata_seen_;
+  std::map<std::pair<PartitionId, Reader>, NodeId> last_to_read_;
   std::map<GroupId, Instant> offsets_changed_at_;
 };
 

@@ -21,6 +21,14 @@ bool only_observes(const cluster::Cluster& cluster, NodeId node) {
   });
 }
 
+// The ledger keeps what a processor has read apart from what has become of its own records.
+audit::RecordCounts counts_to_show(const cluster::Cluster& cluster, NodeId client) {
+  audit::RecordCounts counts = cluster.counts(client);
+  if (cluster.layout().node(client).is_processor)
+    counts.consumed = cluster.audit().ledger().reading(client).consumed;
+  return counts;
+}
+
 }  // namespace
 
 Machines::Machines(const cluster::Layout& layout, const Budget& budget,
@@ -40,8 +48,8 @@ void Machines::hear(const Observation& observation, const cluster::Cluster& clus
           look_at_faults(cluster);
           look_around(cluster);
         } else if constexpr (is_one_of<Observed, RecordsOffered, RecordsAcked, RecordsFailed,
-                                       RecordsConsumed>) {
-          counts.set(raw(node), cluster.now(), cluster.counts(node));
+                                       RecordsConsumed, TransactionEnded>) {
+          counts.set(raw(node), cluster.now(), counts_to_show(cluster, node));
         } else if constexpr (is_one_of<Observed, ProcessStarted, ProcessEnded, BrokerPhaseChanged,
                                        QuorumRoleChanged, ControllerActivated, PositionMoved,
                                        FailedOver>) {

@@ -9,21 +9,28 @@ const std::string& id_of_client(const cluster::Cluster& cluster, NodeId client) 
   return (*cluster.nodes.blueprint().client_ids)[raw(client)];
 }
 
-bool is_consumer(const cluster::Cluster& cluster, NodeId client) {
-  return cluster.layout().node(client).kind == cluster::NodeKind::consumer;
-}
-
 // Its own, or else the default.
-std::optional<sim::Bandwidth> quota_of(const cluster::Cluster& cluster, NodeId client) {
+std::optional<sim::Bandwidth> quota_of(const cluster::Cluster& cluster, NodeId client,
+                                       bool fetches) {
+  const cluster::NodeInfo& info = cluster.layout().node(client);
+  if (!info.is_processor && fetches != (info.kind == cluster::NodeKind::consumer))
+    return std::nullopt;
   const auto& table = cluster.observer(cluster.nodes.site_of(client)).metadata().client_quotas;
   if (!table) return std::nullopt;
-  const auto direction = is_consumer(cluster, client) ? &ClientQuota::fetch : &ClientQuota::produce;
+  const auto direction = fetches ? &ClientQuota::fetch : &ClientQuota::produce;
   for (const auto& id :
        {std::optional{id_of_client(cluster, client)}, std::optional<std::string>{}}) {
     const auto entry = table->find(id);
     if (entry != table->end() && entry->second.*direction) return entry->second.*direction;
   }
   return std::nullopt;
+}
+
+// A processor can have two, and shows the lower.
+std::optional<sim::Bandwidth> lowest_quota_of(const cluster::Cluster& cluster, NodeId client) {
+  const std::optional<sim::Bandwidth> in = quota_of(cluster, client, true);
+  const std::optional<sim::Bandwidth> out = quota_of(cluster, client, false);
+  return in && (!out || in->bytes_per_second < out->bytes_per_second) ? in : out;
 }
 
 }  // namespace
@@ -56,7 +63,7 @@ void Quotas::hear(const Observation& observation, const cluster::Cluster& cluste
 void Quotas::look_at_rates(const cluster::Cluster& cluster) {
   for (const NodeId client : clients_) {
     const std::optional<sim::Bandwidth> rate =
-        are_lifted_ ? std::nullopt : quota_of(cluster, client);
+        are_lifted_ ? std::nullopt : lowest_quota_of(cluster, client);
     const Track<Limit>& track = limits[raw(client)];
     if (track.empty() || track.back().value.rate != rate)
       limits.set(raw(client), cluster.now(), {rate});
@@ -68,7 +75,7 @@ void Quotas::note_hit(const cluster::Cluster& cluster, SiteId site,
   for (const NodeId client : clients_) {
     const std::optional<sim::Bandwidth> rate = limits[raw(client)].back().value.rate;
     if (rate && cluster.nodes.site_of(client) == site &&
-        is_consumer(cluster, client) == throttled.fetches &&
+        quota_of(cluster, client, throttled.fetches) &&
         id_of_client(cluster, client) == throttled.client_id)
       limits.set(raw(client), cluster.now(), {rate, true});
   }

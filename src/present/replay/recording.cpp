@@ -26,7 +26,7 @@ class Recorder final : public cluster::TickListener {
     recording_->machines.hear(observation, cluster);
     recording_->logs.hear(observation, cluster);
     recording_->traffic.hear(observation);
-    recording_->journeys.hear(observation);
+    recording_->journeys.hear(observation, cluster);
     recording_->mirrors.hear(observation, cluster);
     recording_->disks.hear(observation, cluster);
     recording_->quotas.hear(observation, cluster);

@@ -35,8 +35,12 @@ Extent extent_of(const cluster::Cluster& cluster, NodeId broker, PartitionId id)
   const Offset end = stored->end_offset();
   const Offset flushed =
       flushed_end(*stored, cluster.nodes.world().disk(broker).extent(stored->file).durable);
-  if (const replication::Partition* open = hosted(cluster, broker, id))
-    return {open->log.start_offset(), end, flushed, open->log.high_watermark()};
+  if (const replication::Partition* open = hosted(cluster, broker, id)) {
+    const Offset high = open->log.high_watermark();
+    const Offset stable = open->log.last_stable_offset();
+    return {open->log.start_offset(), end, flushed, high,
+            stable < high ? std::optional{stable} : std::nullopt};
+  }
   return {std::min(end, std::max(stored->first_offset(), stored->checkpoints.log_start)), end,
           flushed, std::min(end, cluster.observer_of(id).high_watermark_on(broker, id))};
 }

@@ -14,6 +14,7 @@ struct Extent {
   Offset end;
   Offset flushed;  // what a power cut would spare
   Offset high_watermark;
+  std::optional<Offset> last_stable;  // only where a transaction holds it below the high watermark
   bool operator==(const Extent&) const = default;
 };
 

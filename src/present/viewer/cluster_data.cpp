@@ -21,7 +21,7 @@ std::string_view kind_of(const NodeInfo& node) {
   switch (node.kind) {
     case NodeKind::server: break;
     case NodeKind::producer: return "producer";
-    case NodeKind::consumer: return "consumer";
+    case NodeKind::consumer: return node.is_processor ? "processor" : "consumer";
     case NodeKind::mirror: return "mirror";
     case NodeKind::admin: return "admin";
     case NodeKind::probe: return "probe";
@@ -113,7 +113,7 @@ Json nodes_json(const cluster::Result& result, const replay::Recording& recordin
                  json_array(condition.assignment, [&](auto id) { return layout.name_of(id); })}};
   };
   const auto counts_json = [](const audit::RecordCounts& counts) {
-    return Json::array({counts.sent, counts.acked, counts.failed, counts.consumed});
+    return Json::array({counts.sent, counts.acked, counts.failed, counts.consumed, counts.aborted});
   };
   Json nodes = Json::array();
   for (NodeId id{}; raw(id) < layout.nodes().size(); id = next(id)) {
@@ -135,6 +135,15 @@ Json nodes_json(const cluster::Result& result, const replay::Recording& recordin
          {"counts", track_json(machines.counts[raw(id)], counts_json)}});
   }
   return nodes;
+}
+
+Json processors_json(const cluster::Result& result) {
+  return json_array(result.status.processors, [](const cluster::ProcessorStatus& processor) {
+    return Json{{"node", raw(processor.consumer.id)},
+                {"processed", processor.counts.processed},
+                {"duplicated", processor.counts.duplicated},
+                {"missing", processor.counts.missing}};
+  });
 }
 
 Json faults_json(const cluster::Result& result, const replay::Machines& machines,

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "present/report/narrator.hpp"
@@ -37,12 +38,23 @@ Telling telling_of(Stage stage, Error error) {
       return {"response",
               error == Error::none ? "{0} answers the request" : "{0} answers with {1}"};
     case Stage::acknowledged: return {"done", "{0} counts the record as acknowledged"};
-    case Stage::failed: return {"", "{0} gives the record up with {1}"};
+    case Stage::failed:
+      return {"", error == Error::transaction_aborted
+                      ? "{0} does not commit the record's transaction"
+                      : "{0} gives the record up with {1}"};
     case Stage::consumed: return {"", "{0} reads the record"};
     case Stage::flushed: return {"", "by now the copy on {0} has reached the disk"};
     case Stage::picked_up: return {"", "{0} reads the record, and gives its producer a copy"};
     case Stage::mirrored: return {"", "the other cluster acknowledges that copy to {0}"};
     case Stage::deleted: return {"", "{0} deletes its copy, along with the topic"};
+    case Stage::replicated:
+      return {
+          "committed",
+          "the high watermark of {0} passes the record, but a marker decides whether it counts"};
+    case Stage::marked_committed:
+      return {"", "{0} appends the marker that commits its transaction"};
+    case Stage::marked_aborted: return {"", "{0} appends the marker that aborts its transaction"};
+    case Stage::compacted: return {"", "the cleaner of {0} removes its copy"};
     case Stage::dropped: break;
   }
   return {"", "{0} drops its copy"};
@@ -59,7 +71,8 @@ class Phrasebook {
     if (is_new) {
       const auto [station, sentence] = telling_of(step.stage, step.error);
       phrases.push_back({{"station", station},
-                         {"bad", step.error != Error::none || step.stage == Stage::dropped},
+                         {"bad", step.error != Error::none || step.stage == Stage::dropped ||
+                                     step.stage == Stage::marked_aborted},
                          {"text", fmt::format(fmt::runtime(sentence), layout_->name_of(step.node),
                                               report::tell_error(step.error))}});
     }
@@ -79,7 +92,7 @@ Json copies_json(const std::vector<replay::Journeys::Step>& steps, Instant end) 
   for (auto step = steps.begin(); step != steps.end(); ++step) {
     if (step->stage != Stage::appended && step->stage != Stage::copied) continue;
     const auto dropped = std::find_if(step, steps.end(), [&](const replay::Journeys::Step& later) {
-      return (later.stage == Stage::dropped || later.stage == Stage::deleted) &&
+      return contains(std::array{Stage::dropped, Stage::deleted, Stage::compacted}, later.stage) &&
              later.node == step->node;
     });
     copies.push_back({raw(step->node), step->offset.value, time_json(step->at),

@@ -1,4 +1,5 @@
 // Each partition: the controller's decisions, its replicas' logs, and its readers.
+#include <array>
 #include <map>
 
 #include "present/report/narrator.hpp"
@@ -36,8 +37,26 @@ Json decision_json(const Logs::Decision& decision) {
 
 Json progress_json(const Logs::Progress& progress) {
   const replay::Extent& extent = progress.extent;
-  return Json::array({extent.start.value, extent.end.value, extent.high_watermark.value,
-                      extent.flushed.value, progress.acknowledged.value});
+  Json json = Json::array({extent.start.value, extent.end.value, extent.high_watermark.value,
+                           extent.flushed.value, progress.acknowledged.value});
+  if (extent.last_stable) json.push_back(extent.last_stable->value);
+  return json;
+}
+
+Json until_json(Instant until) {
+  return until == never ? Json{} : time_json(until);
+}
+
+Json patches_json(const std::vector<replay::Patch>& patches, NodeId broker) {
+  static constexpr auto kinds = std::to_array<std::string_view>(
+      {"open", "aborted", "tombstone", "commit", "abort", "removed"});
+  Json json = Json::array();
+  for (const replay::Patch& patch : patches) {
+    if (patch.broker != broker || patch.since == patch.until) continue;
+    json.push_back({kinds.at(raw(patch.kind)), patch.from.value, patch.to.value,
+                    time_json(patch.since), until_json(patch.until)});
+  }
+  return json;
 }
 
 Json belief_json(const std::optional<replay::Belief>& belief) {
@@ -54,10 +73,17 @@ Json files_json(replay::Files files) {
 
 Json cut_json(Instant at, const LogCut& cut) {
   replay::EpochRuns runs;
-  for (const Batch& batch : *cut.removed) replay::extend(runs, batch);
+  std::int64_t records = 0;
+  std::int64_t markers = 0;
+  for (const Batch& batch : *cut.removed) {
+    replay::extend(runs, batch);
+    if (!batch.is_hole) (batch.is_marker() ? markers : records) += batch.records.count;
+  }
   return {{"at", time_json(at)},
           {"from", cut.removed->front().base_offset.value},
           {"to", cut.removed->back().end_offset().value},
+          {"records", records},
+          {"markers", markers},
           {"runs", runs_json(runs)},
           {"topic", raw(cut.topic)},
           {"cause", report::name_of(cut.cause)}};
@@ -94,10 +120,14 @@ Json partitions_json(const cluster::Result& result, const Logs& logs, std::size_
   const cluster::Layout& layout = *result.layout;
   Cuts cuts = cuts_of(result, most);
   std::map<PartitionId, std::int64_t> lost = losses_of(result);
+  const replay::Patches::Partition unpatched;
   Json partitions = Json::array();
   for (const PartitionId id : layout.partitions()) {
     const auto followed = logs.partitions.find(id);
     if (followed == logs.partitions.end()) continue;
+    const auto patched = logs.patches.partitions.find(id);
+    const replay::Patches::Partition& patches =
+        patched != logs.patches.partitions.end() ? patched->second : unpatched;
     const auto replica_json = [&](const std::pair<const NodeId, Logs::Replica>& entry) {
       const std::size_t track = entry.second.track;
       return Json{{"node", raw(entry.first)},
@@ -105,6 +135,7 @@ Json partitions_json(const cluster::Result& result, const Logs& logs, std::size_
                   {"beliefs", track_json(logs.beliefs[track], belief_json)},
                   {"runs", track_json(logs.epochs[track], runs_json)},
                   {"files", track_json(logs.files[track], files_json)},
+                  {"patches", patches_json(patches.all, entry.first)},
                   {"cuts", std::move(cuts[{id, entry.first}])}};
     };
     const auto reader_json = [&](const std::pair<const Logs::Reader, std::size_t>& entry) {
@@ -119,6 +150,7 @@ Json partitions_json(const cluster::Result& result, const Logs& logs, std::size_
                           {"name", layout.name_of(id)},
                           {"cluster", raw(layout.site_of(id))},
                           {"lost", lost[id]},
+                          {"patchesUntil", until_json(patches.known_until)},
                           {"decisions", track_json(logs.decisions[partition.track], decision_json)},
                           {"replicas", json_array(partition.replicas, replica_json)},
                           {"readers", json_array(partition.readers, reader_json)}});

@@ -33,6 +33,7 @@ Json track_json(const replay::Track<Value>& track, Convert convert) {
 [[nodiscard]] Json clusters_json(const cluster::Result& result, std::size_t most);
 [[nodiscard]] Json mirrors_json(const cluster::Result& result, const replay::Mirrors& mirrors);
 [[nodiscard]] Json fail_overs_json(const cluster::Result& result);
+[[nodiscard]] Json processors_json(const cluster::Result& result);
 [[nodiscard]] Json nodes_json(const cluster::Result& result, const replay::Recording& recording);
 [[nodiscard]] Json faults_json(const cluster::Result& result, const replay::Machines& machines,
                                std::size_t most);

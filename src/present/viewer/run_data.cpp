@@ -39,7 +39,14 @@ std::set<PartitionId> deleted_partitions(const Result& result) {
   return ids;
 }
 
-// Those with a finding or an episode first, then those that changed most.
+bool is_output(const Result& result, PartitionId id) {
+  const std::string& topic = result.layout->name_of(result.layout->topic_of(id));
+  return std::ranges::any_of(result.scenario->consumers,
+                             [&](const scenario::Consumer& each) { return each.output == topic; });
+}
+
+// Those with a finding or an episode first, then those that changed most. Without a finding, what
+// processors write comes before all that.
 std::vector<PartitionId> partitions_by_interest(const Result& result) {
   std::vector<std::pair<bool, std::size_t>> interest(result.layout->partition_count());
   for (const audit::Finding& finding : result.findings) {
@@ -62,6 +69,8 @@ std::vector<PartitionId> partitions_by_interest(const Result& result) {
     return !has_existed || !report::is_shown(result, id);
   });
   std::ranges::stable_sort(ids, std::greater{}, [&](PartitionId id) { return interest[raw(id)]; });
+  if (result.findings.empty() && !result.status.processors.empty())
+    std::ranges::stable_partition(ids, [&](PartitionId id) { return is_output(result, id); });
   return ids;
 }
 
@@ -198,6 +207,7 @@ class RunWriter {
     json["clusters"] = clusters_json(result, budget_.sentences);
     json["mirrors"] = mirrors_json(result, recording.mirrors);
     json["failOvers"] = fail_overs_json(result);
+    json["processors"] = processors_json(result);
     json["nodes"] = nodes_json(result, recording);
     json["faults"] = faults_json(result, recording.machines, budget_.sentences);
     json["operations"] = operations_json(result, budget_.sentences);
@@ -265,6 +275,13 @@ class RunWriter {
          "Between those lines, leaders, ISRs and the states of nodes can show up to {} late.");
     note(recording.traffic.grain(),
          "Between two nodes, it has at most one message of each kind in {}.");
+    const auto cut_short = std::ranges::count_if(
+        logs.patches.partitions, [](const auto& each) { return each.second.known_until != never; });
+    if (cut_short > 0)
+      thinned_.push_back(
+          fmt::format("In {}, transactions, tombstones and compaction are drawn only for the first "
+                      "part of the run.",
+                      report::counted(cut_short, "partition")));
     if (const std::int64_t stride = recording.journeys.stride(); stride > 1)
       thinned_.push_back(
           fmt::format("One batch in {} can be followed.", report::number_text(stride)));

@@ -22,7 +22,7 @@ constexpr std::int64_t keys_per_partition = 20;
 
 // Brokers refuse a client's writes to these (Topic.isInternal).
 constexpr auto internal_topics = std::to_array<std::string_view>(
-    {offsets_topic_name, "__transaction_state", "__share_group_state"});
+    {offsets_topic_name, transaction_topic_name, "__share_group_state"});
 
 // Kafka's and its vendors' own topics begin with an underscore.
 std::vector<std::string> application_topics(const Draft& draft) {

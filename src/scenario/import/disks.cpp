@@ -70,12 +70,12 @@ void add_sizes(Draft& draft) {
     return;
   }
   SizesByTopic listed = largest_replicas(draft.facts);
-  listed.erase(std::string{offsets_topic_name});
+  std::erase_if(listed, [](const auto& each) { return is_internal_topic(each.first); });
   std::vector<std::string> unsized;
   for (scenario::Topic& topic : draft.scenario.topics) {
     if (const auto own = listed.extract(topic.name); own && topic.partition_count() > 0) {
       topic.size = size_of(topic, own.mapped());
-    } else if (topic.name != offsets_topic_name) {
+    } else if (!is_internal_topic(topic.name)) {
       unsized.push_back(topic.name);
     }
   }

@@ -148,7 +148,7 @@ bool drop_inherited_unclean(const scenario::Scenario& scenario, const Settings& 
   return true;
 }
 
-// The offsets topic is simulated as compacted already, and would only draw a caveat.
+// The internal topics are always compacted.
 Config config_of(const std::string& name, Draft& draft, SettingsFilter& filter) {
   const ClusterFacts& facts = draft.facts;
   Settings settings = facts.topics.at(name).settings;
@@ -161,7 +161,7 @@ Config config_of(const std::string& name, Draft& draft, SettingsFilter& filter) 
                     "is the topic's own, add the output of kafka-configs.sh",
                     name));
   }
-  if (name == offsets_topic_name)
+  if (is_internal_topic(name))
     std::erase_if(config,
                   [](const ConfigEntry& entry) { return entry.key == keys::cleanup_policy; });
   return config;

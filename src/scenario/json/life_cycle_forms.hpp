@@ -37,7 +37,7 @@ void properties(Form<FeatureLevels> /*form*/, auto&& add) {
       "1: voters can be changed. By default only if the timeline changes them");
   add("group.version", &FeatureLevels::group, one, "1: groups can use `group.protocol=consumer`");
   add("transaction.version", &FeatureLevels::transaction, kind::Quantity{Unit::count, 0, {2, {}}},
-      "Counts only for which releases can join");
+      "2: each transaction has an epoch of its own, and adds its partitions by writing");
   add("eligible.leader.replicas.version", &FeatureLevels::eligible_leader_replicas, one,
       "1: eligible leader replicas");
 }

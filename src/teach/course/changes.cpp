@@ -48,6 +48,8 @@ Json effective_settings_of(scenario::Scenario scenario) {
       !scenario.mirrors.empty() ||
       std::ranges::any_of(scenario.consumers,
                           [](const auto& each) { return group_of(each).has_value(); }) ||
+      std::ranges::any_of(scenario.producers,
+                          [](const auto& each) { return transactional_id_of(each).has_value(); }) ||
       std::ranges::any_of(scenario.timeline, [](const scenario::Step& step) {
         return std::holds_alternative<scenario::CreateTopic>(step.action);
       });
@@ -58,7 +60,10 @@ Json effective_settings_of(scenario::Scenario scenario) {
   }
   for (scenario::Topic& topic : scenario.topics) make_canonical(topic.config, Scope::topic);
   for (scenario::Producer& each : scenario.producers) make_canonical(each.config, Scope::producer);
-  for (scenario::Consumer& each : scenario.consumers) make_canonical(each.config, Scope::consumer);
+  for (scenario::Consumer& each : scenario.consumers) {
+    make_canonical(each.config, Scope::consumer);
+    if (each.output) make_canonical(each.config, Scope::producer);
+  }
   return settings_of(std::move(scenario));
 }
 

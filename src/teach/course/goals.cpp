@@ -30,6 +30,7 @@ constexpr auto field_words = std::to_array<Named<Field>>({
     {"the time that {0} had been below min ISR", Field::under_min_isr_ms},
     {"the time that {0} had taken no writes", Field::unwritable_ms},
     {"the time that {0} had served no reads", Field::unreadable_ms},
+    {"the last stable offset of {0}", Field::last_stable_offset},
     {"{0}", Field::state},
     {"the reason for the state of {0}", Field::reason},
     {"the number of records sent", Field::sent},
@@ -42,6 +43,10 @@ constexpr auto field_words = std::to_array<Named<Field>>({
     {"the number of records out of order", Field::reordered},
     {"the number of failed sends that are in the log", Field::failed_but_written},
     {"the number of records read and then lost", Field::consumed_then_lost},
+    {"the number of records deleted on purpose", Field::deleted},
+    {"the number of aborted records", Field::aborted},
+    {"the number of aborted records read", Field::aborted_read},
+    {"the number of records compacted away", Field::compacted},
     {"the number of records read", Field::consumed},
     {"the number of records processed twice", Field::reprocessed},
     {"the number of records skipped", Field::skipped},
@@ -58,6 +63,9 @@ constexpr auto field_words = std::to_array<Named<Field>>({
     {"the number of records that fail-overs left behind", Field::left_behind},
     {"the number of records read again after a fail-over", Field::reread},
     {"the longest recovery from a fail-over", Field::recovery_ms},
+    {"the number of inputs with an output", Field::processed},
+    {"the number of extra outputs", Field::processor_duplicated},
+    {"the number of inputs without an output", Field::processor_missing},
 });
 
 std::string noun_for(const cluster::CheckedField& goal) {
@@ -150,6 +158,10 @@ std::string tell_missed_goal(const cluster::Result& result,
                       : "the verdict had to be " + report::tell_expectation(result, goal).expected,
         report::verdict_summary(result));
   }
+  if (const auto* finding = std::get_if<cluster::CheckedFinding>(&goal.what);
+      finding != nullptr && finding->expected)
+    return fmt::format("{}, the run had to have the finding {}. Instead: {}", when,
+                       name_of(finding->kind), report::verdict_summary(result));
   const auto [subject, expected, found] = report::tell_expectation(result, goal);
   return fmt::format("{}: the goal was {}, and the run had {}.", subject, expected, found);
 }

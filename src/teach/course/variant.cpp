@@ -12,6 +12,7 @@
 #include "scenario/json/json.hpp"
 #include "scenario/json/write.hpp"
 #include "scenario/load/read.hpp"
+#include "scenario/settings.hpp"
 #include "scenario/sites.hpp"
 
 namespace highwater::course {
@@ -167,7 +168,9 @@ void multiply(scenario::Check& check, std::int64_t factor, Exchange& counts) {
   auto* range = std::get_if<scenario::InRange>(&check.matcher);
   const bool is_count = (check.field >= high_watermark && check.field <= high_watermarks) ||
                         (check.field >= sent && check.field <= skipped) || check.field == lag ||
-                        (check.field >= mirrored && check.field <= reread);
+                        (check.field >= mirrored && check.field <= reread) ||
+                        check.field == last_stable_offset ||
+                        (check.field >= processed && check.field <= processor_missing);
   if (range == nullptr || !is_count) return;
   for (std::optional<std::int64_t>* bound : {&range->min, &range->max}) {
     if (bound->value_or(0) <= 1) continue;
@@ -177,12 +180,19 @@ void multiply(scenario::Check& check, std::int64_t factor, Exchange& counts) {
   }
 }
 
+// Its transactions last as long as before, and its tombstones come as often.
+void multiply(scenario::Producer& producer, std::int64_t factor) {
+  producer.records_per_million_seconds *= factor;
+  if (producer.records) *producer.records *= factor;
+  if (producer.tombstone_every) *producer.tombstone_every *= factor;
+  if (factor > 1 && transactional_id_of(producer) && !producer.transaction)
+    producer.transaction.emplace();
+  if (producer.transaction) producer.transaction->records *= factor;
+}
+
 void write_more(Scenario& scenario, std::int64_t factor) {
   Exchange counts;
-  for (scenario::Producer& producer : scenario.producers) {
-    producer.records_per_million_seconds *= factor;
-    if (producer.records) *producer.records *= factor;
-  }
+  for (scenario::Producer& producer : scenario.producers) multiply(producer, factor);
   for (scenario::Consumer& consumer : scenario.consumers) consumer.processing_time /= factor;
   for (scenario::Check& check : scenario.expect.records) multiply(check, factor, counts);
   for (scenario::Step& step : scenario.timeline) {

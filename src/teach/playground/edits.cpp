@@ -60,6 +60,9 @@ std::vector<std::string> release_notes(Scenario before, Scenario after) {
   for (std::size_t index = 0; index < std::min(before.producers.size(), after.producers.size());
        ++index)
     tell_defaults(before.producers[index].config, after.producers[index].config, notes);
+  for (std::size_t index = 0; index < std::min(before.consumers.size(), after.consumers.size());
+       ++index)
+    tell_defaults(before.consumers[index].config, after.consumers[index].config, notes);
   return notes;
 }
 

@@ -70,7 +70,7 @@ class TopicsTool {
   }
 
   [[nodiscard]] bool is_wanted(const std::string& topic) const {
-    if (options_.has("exclude-internal") && topic == offsets_topic_name) return false;
+    if (options_.has("exclude-internal") && is_internal_topic(topic)) return false;
     return !options_.has("topic") || topic == options_.required("topic");
   }
 

@@ -55,7 +55,7 @@ export interface Quota {
 export interface ClusterNode {
   name: string;
   kind:
-    "broker" | "controller" | "zookeeper" | "producer" | "consumer" | "mirror" | "admin" | "probe";
+    "broker" | "controller" | "zookeeper" | "producer" | "consumer" | "processor" | "mirror" | "admin" | "probe";
   /** Where it begins. */
   cluster: ClusterIndex;
   broker: number | null;
@@ -69,7 +69,7 @@ export interface ClusterNode {
   quotas: Track<Quota | null>;
   /** Null until it is added. */
   conditions: Track<Condition | null>;
-  counts: Track<[sent: number, acked: number, failed: number, consumed: number]>;
+  counts: Track<[sent: number, acked: number, failed: number, consumed: number, aborted: number]>;
 }
 
 /** The records that a mirror has yet to copy, and the timestamp of the oldest. */
@@ -97,6 +97,14 @@ export interface FailOver {
   skipped: number;
   /** Null if some client never got through. */
   recovery: number | null;
+}
+
+/** Of its inputs, after settling. */
+export interface Processor {
+  node: NodeIndex;
+  processed: number;
+  duplicated: number;
+  missing: number;
 }
 
 export interface Fault {
@@ -152,13 +160,16 @@ export interface Belief {
   isr: number[] | null;
 }
 
-export type Progress = [start: number, end: number, high: number, flushed: number, acked: number];
+/** The last stable offset is there only while it is below the high watermark. */
+export type Progress = [start: number, end: number, high: number, flushed: number, acked: number, stable?: number];
 export type EpochRuns = [start: number, epoch: number][];
 
 export interface Cut {
   at: number;
   from: number;
   to: number;
+  records: number;
+  markers: number;
   runs: EpochRuns;
   /** As in `Decision`. */
   topic: number;
@@ -168,12 +179,18 @@ export interface Cut {
 /** Offline with their log directory, or left over from a deleted topic. Null if neither. */
 export type Files = "offline" | "leftover" | null;
 
+export type PatchKind = "open" | "aborted" | "tombstone" | "commit" | "abort" | "removed";
+
+/** Offsets that hold something other than an ordinary record. It may reach past its log's end. */
+export type Patch = [kind: PatchKind, from: number, to: number, since: number, until: number | null];
+
 export interface Replica {
   node: NodeIndex;
   progress: Track<Progress>;
   beliefs: Track<Belief | null>;
   runs: Track<EpochRuns>;
   files: Track<Files>;
+  patches: Patch[];
   cuts: Cut[];
 }
 
@@ -190,6 +207,8 @@ export interface Partition {
   cluster: ClusterIndex;
   /** Records, by the end of the run. */
   lost: number;
+  /** When a long run stopped recording patches. */
+  patchesUntil: number | null;
   decisions: Track<Decision>;
   replicas: Replica[];
   readers: Reader[];
@@ -267,6 +286,7 @@ export interface Run {
   clusters: Cluster[];
   mirrors: Mirror[];
   failOvers: FailOver[];
+  processors: Processor[];
   groups: Group[];
   nodes: ClusterNode[];
   faults: Fault[];

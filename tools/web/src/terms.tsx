@@ -12,6 +12,10 @@ const meanings: Record<string, string> = {
   ELR: "Eligible leader replicas: out of the ISR, but known to lack nothing committed",
   "high watermark": "Below it, records are committed: every in-sync replica has them",
   "page cache": "Memory that holds what is not yet on disk. A power cut loses it",
+  "last stable offset": "Where the first open transaction begins. read_committed stops there",
+  transaction: "Writes that count together or not at all",
+  marker: "Ends a transaction in this partition. It takes an offset",
+  tombstone: "A record that deletes its key",
   acknowledged: "The producer has been told that the write succeeded",
 };
 

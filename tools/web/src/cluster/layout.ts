@@ -78,6 +78,10 @@ function staggered(boxes: Box[], area: Box): Box[] {
   });
 }
 
+export function isApplication({ kind }: ClusterNode): boolean {
+  return kind === "producer" || kind === "consumer" || kind === "processor";
+}
+
 export function isServer({ kind }: ClusterNode): boolean {
   return kind === "broker" || kind === "controller" || kind === "zookeeper";
 }
@@ -170,7 +174,7 @@ export function planOf(nodes: ClusterNode[], hasOperator: boolean, size: Size): 
   const left = planner.where(
     ({ kind }) => kind === "producer" || (kind === "admin" && hasOperator),
   );
-  const right = planner.where(({ kind }) => kind === "consumer");
+  const right = planner.where(({ kind }) => kind === "consumer" || kind === "processor");
   const servers = planner.where(isServer);
   if (size.width < leastWidthInLine) {
     const row = left.length + right.length > 0 ? 50 : 0;

@@ -60,7 +60,7 @@ function stateLines({ text }: Condition, box: Box): string[] {
 
 /** What stands below the name, the most telling first. */
 function detailsOf({ run, node, condition, box, now, decision, files }: Props): string[] {
-  const [, acked = 0, failed = 0, consumed = 0] = valueAt(node.counts, now) ?? [];
+  const [, acked = 0, failed = 0, consumed = 0, aborted = 0] = valueAt(node.counts, now) ?? [];
   const [disk, quota] = [valueAt(node.disks, now), valueAt(node.quotas, now)];
   const details = stateLines(condition, box);
   if (node.broker !== null)
@@ -71,10 +71,12 @@ function detailsOf({ run, node, condition, box, now, decision, files }: Props): 
   const limit = quota ? `quota ${bytes(quota.rate)}/s` : "";
   if (node.kind === "producer") {
     details.push(`${grouped(acked)} acked${failed > 0 ? `, ${grouped(failed)} failed` : ""}`);
-    details.push(limit, `acks=${node.acks ?? ""}`);
+    details.push(aborted > 0 ? `${grouped(aborted)} aborted` : "", limit, `acks=${node.acks ?? ""}`);
   }
-  if (node.kind === "consumer") {
-    details.push(`${grouped(consumed)} read`, limit);
+  if (node.kind === "consumer" || node.kind === "processor") {
+    details.push(`${grouped(consumed)} read`);
+    if (node.kind === "processor") details.push(`${grouped(acked)} written`);
+    details.push(limit);
     const assignment = condition.assignment.map((name) => localName(run, name));
     if (node.group !== null) details.push(assignment.join(" ") || "no partitions");
   }

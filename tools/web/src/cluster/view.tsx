@@ -9,7 +9,7 @@ import { valueAt } from "../tracks";
 import { counted, faultName } from "../words";
 import { type Dot, dotsAt, type Flight, flightsOf, slowOnes } from "./flights";
 import { SiteFrame } from "./frame";
-import { endsOf, type Plan, planOf } from "./layout";
+import { endsOf, isApplication, type Plan, planOf } from "./layout";
 import { NodeBox, type Picker, pressable } from "./node";
 import { mixedClusters, releasesAt } from "./releases";
 import { planOfSites } from "./sites";
@@ -70,8 +70,7 @@ function canTalk(run: Run, [one, other]: Pair, now: number): boolean {
 function usePlan(run: Run, flights: Flight[], size: Size, now: number): Plan {
   const clients = useMemo(() => {
     const callers = new Set(flights.map(({ from }) => from));
-    return run.nodes.flatMap(({ kind }, index) =>
-      kind === "producer" || kind === "consumer" || (kind === "admin" && callers.has(index))
+    return run.nodes.flatMap((node, index) => isApplication(node) || (node.kind === "admin" && callers.has(index))
         ? [index]
         : [],
     );

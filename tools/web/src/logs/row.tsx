@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 
 import type { Decision } from "../data";
 import { counted, grouped, multiples } from "../words";
+import { Patches } from "./patches";
 import { type ReplicaNow, type Stretch, stretchesOf, warningOf } from "./snapshot";
 
 /** From offsets to pixels. */
@@ -94,7 +95,11 @@ function Truncation({
   if (!cut) return null;
   const left = scale.x(Math.max(cut.from, scale.from));
   const right = Math.max(scale.x(cut.to), left + 2);
-  const label = `✂ ${counted(cut.to - cut.from, "record")} ${causes[cut.cause] ?? "truncated"}`;
+  const gone = [
+    ...(cut.records > 0 || cut.markers === 0 ? [counted(cut.records, "record")] : []),
+    ...(cut.markers > 0 ? [counted(cut.markers, "marker")] : []),
+  ];
+  const label = `✂ ${gone.join(" and ")} ${causes[cut.cause] ?? "truncated"}`;
   const half = Math.max(130, label.length * 4.1);
   const stillGone = stretchesOf(cut.runs, Math.max(cut.from, replica.end, scale.from), cut.to);
   return (
@@ -162,8 +167,10 @@ function Label({
 }
 
 export function LogRow({ replica, decision, scale, top, height, followed, follow }: Props): VNode {
-  const { start, end, high, flushed, acked } = replica;
+  const { start, end, high, flushed, acked, stable } = replica;
   const at = (offset: number): number => scale.x(Math.min(Math.max(offset, scale.from), scale.to));
+  const pointerTo = (offset: number): string =>
+    offset < scale.from ? `M${scale.left} -4v8l-7-4z` : `M${at(offset)} ${height}V-2l-5-7h10l-5 7`;
   const pickRecord = (event: MouseEvent): void => {
     const origin = (event.currentTarget as SVGGElement).ownerSVGElement?.getBoundingClientRect();
     const share = (event.clientX - (origin?.left ?? 0) - scale.left) / (scale.right - scale.left);
@@ -174,7 +181,7 @@ export function LogRow({ replica, decision, scale, top, height, followed, follow
       class={`replica ${replica.files === "offline" ? "down" : (replica.condition?.state ?? "")}`}
       transform={`translate(0 ${top})`}
       role="img"
-      aria-label={`${replica.name}: log end ${end}, high watermark ${high}, on disk ${flushed}`}
+      aria-label={`${replica.name}: log end ${end}, high watermark ${high}, on disk ${flushed}${stable === undefined ? "" : `, last stable offset ${stable}`}`}
     >
       <Label {...{ replica, decision, scale, height }} />
       <rect class="groove" x={scale.left} width={scale.right - scale.left} height={height} />
@@ -182,6 +189,7 @@ export function LogRow({ replica, decision, scale, top, height, followed, follow
         {stretchesOf(replica.runs, Math.max(start, scale.from), end).map((stretch) => (
           <Records {...{ stretch, scale, height }} />
         ))}
+        <Patches {...{ replica, scale, height }} />
       </g>
       <Truncation {...{ replica, scale, height }} />
       <Gap {...{ replica, scale, height }} />
@@ -203,12 +211,13 @@ export function LogRow({ replica, decision, scale, top, height, followed, follow
           <title>Acknowledged, but not committed</title>
         </path>
       )}
-      <path
-        class="high"
-        d={
-          high < scale.from ? `M${scale.left} -4v8l-7-4z` : `M${at(high)} ${height}V-2l-5-7h10l-5 7`
-        }
-      />
+      {stable !== undefined && (
+        <g class="stable">
+          <path d={pointerTo(stable)} />
+          <text class={at(stable) - scale.left < 70 ? "after" : undefined} x={at(stable) + (at(stable) - scale.left < 70 ? 8 : -8)} y={-3}>LSO {grouped(stable)}</text>
+        </g>
+      )}
+      <path class="high" d={pointerTo(high)} />
       {[end, high, flushed].map((offset, column) => (
         <text class="figure" x={scale.figureAt(column)} y={scale.stacked ? -20 : height / 2 + 5}>
           {grouped(offset)}

@@ -8,6 +8,7 @@ import type {
   Files,
   NodeIndex,
   Partition,
+  Patch,
   Replica,
   Run,
 } from "../data";
@@ -26,6 +27,9 @@ export interface ReplicaNow {
   high: number;
   flushed: number;
   acked: number;
+  /** Only while an open transaction holds it below the high watermark. */
+  stable: number | undefined;
+  patches: Patch[];
   runs: EpochRuns;
   files: Files;
   /** The latest, while it is still news. */
@@ -44,7 +48,7 @@ const cutShownFor = 4 * second;
 
 function replicaAt(run: Run, replica: Replica, topic: number, now: number): ReplicaNow {
   const node = run.nodes[replica.node];
-  const [start = 0, end = 0, high = 0, flushed = 0, acked = 0] =
+  const [start = 0, end = 0, high = 0, flushed = 0, acked = 0, stable] =
     valueAt(replica.progress, now) ?? [];
   const cut = replica.cuts.findLast(({ at }) => at <= now && now < at + cutShownFor);
   return {
@@ -61,8 +65,10 @@ function replicaAt(run: Run, replica: Replica, topic: number, now: number): Repl
     end,
     high,
     flushed,
-    acked,
-  };
+ acked,
+ stable,
+ patches: replica.patches.filter(([, , , since, until]) => since <= now && now < (until ?? Infinity)),
+};
 }
 
 /** Those that are assigned, or that still have something to show. */
@@ -72,7 +78,9 @@ export function replicasAt(
   decision: Decision,
   now: number,
 ): ReplicaNow[] {
+  const hasPatches = now < (partition.patchesUntil ?? Infinity);
   return partition.replicas
+    .map((replica) => (hasPatches ? replica : { ...replica, patches: [] }))
     .map((replica) => replicaAt(run, replica, decision.topic, now))
     .filter(
       (each) =>

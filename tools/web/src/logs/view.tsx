@@ -7,6 +7,7 @@ import { localName } from "../names";
 import { Term } from "../terms";
 import { valueAt } from "../tracks";
 import { brokers, clipped, grouped, multiples, roundStep } from "../words";
+import { PatchLegend } from "./patches";
 import { PartitionPicker } from "./picker";
 import { LogRow, type Scale } from "./row";
 import { highestOffset, rangeOf, replicasAt } from "./snapshot";
@@ -178,6 +179,7 @@ export function LogsView(props: Props): VNode {
   const { run, partition, now, veiled, choose } = props;
   const [frame, size] = useSize();
   const [whole, setWhole] = useState(false);
+  const legend = useMemo(() => partition && <PatchLegend partition={partition} />, [partition]);
   const decision = partition && valueAt(partition.decisions, now);
   return (
     <section class="panel logs" aria-label="The replicas' logs">
@@ -208,7 +210,8 @@ export function LogsView(props: Props): VNode {
         <span>
           <i class="bad">━</i> <Term word="acknowledged" />, not committed
         </span>
-        <span>Click a record to follow it.</span>
+        {legend}
+<span>Click a record to follow it.</span>
       </footer>
     </section>
   );

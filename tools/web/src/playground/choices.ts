@@ -1,5 +1,5 @@
 // What can be done to a node, a link or a cluster, at the present moment.
-import { isServer } from "../cluster/layout";
+import { isApplication, isServer } from "../cluster/layout";
 import type { Subject } from "../cluster/view";
 import type { ClusterIndex, ClusterNode, Run } from "../data";
 import { clusterName, namesClusters } from "../names";
@@ -67,7 +67,7 @@ function nodeChoices(run: Run, index: number, at: number): Choice[] {
   if (!node) return [];
   const condition = valueAt(node.conditions, at);
   const state = condition?.state;
-  const isClient = node.kind === "producer" || node.kind === "consumer";
+  
   const isTroubled = run.faults.some(
     ({ from, until, nodes, peers }) =>
       from <= at && at < until && [...nodes, ...peers].includes(index),
@@ -112,7 +112,7 @@ function nodeChoices(run: Run, index: number, at: number): Choice[] {
       dir: directories - 1,
     }),
     ...operatorChoices(run, node, at),
-    ...(isClient && condition
+    ...(isApplication(node) && condition
       ? failOverChoices(run, node.name, condition.cluster, "It is killed, and starts again there")
       : []),
   ];
@@ -123,8 +123,7 @@ function clusterChoices(run: Run, cluster: ClusterIndex, at: number): Choice[] {
   const nodes = whole(cluster);
   const others = [...run.clusters.keys()].filter((index) => index !== cluster).map(whole);
   const hasClients = run.nodes.some(
-    ({ kind, conditions }) =>
-      (kind === "producer" || kind === "consumer") && valueAt(conditions, at)?.cluster === cluster,
+    (node) => isApplication(node) && valueAt(node.conditions, at)?.cluster === cluster,
   );
   const cut: Choice = {
     title: "Cut off",

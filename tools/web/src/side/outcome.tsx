@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 
-import type { Run, Story } from "../data";
+import type { Processor, Run, Story } from "../data";
 import { Counts, Entries, Notice, VerdictBadge } from "../widgets";
 import { clock, grouped } from "../words";
 import { Crossings } from "./crossings";
@@ -19,6 +19,18 @@ function titleOf(count: string): string {
   return count === "deleted" ? "deleted on purpose" : count.replaceAll("_", " ");
 }
 
+function ProcessorOutcome({ run, processor }: { run: Run; processor: Processor }): VNode {
+  const { node, processed, duplicated, missing } = processor;
+  return (
+    <div class="crossing">
+      <p>
+        <b>Processor {run.nodes[node]?.name}</b>, as a read_committed reader sees its output
+      </p>
+      <Counts counts={[["processed", grouped(processed)], ["duplicated", grouped(duplicated)], ["missing", grouped(missing)]]} />
+    </div>
+  );
+}
+
 export function OutcomeView({ run, now, show, follower }: Props): VNode {
   const counts = Object.entries(run.records).filter(
     ([name, count]) => count > 0 || alwaysCounted.includes(name),
@@ -31,6 +43,9 @@ export function OutcomeView({ run, now, show, follower }: Props): VNode {
       <Counts counts={counts.map(([name, count]) => [titleOf(name), grouped(count)])} />
       <Notice title="Caveats" lines={run.caveats} />
       <Notice title="Expectations that failed" lines={run.failures} />
+      {run.processors.map((processor) => (
+        <ProcessorOutcome {...{ run, processor }} />
+      ))}
       <Crossings run={run} seek={(at) => show(at, null)} />
       {run.stories.map((story, place) => (
         <details class="story" open={place === 0}>
