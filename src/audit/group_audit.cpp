@@ -23,6 +23,21 @@ std::vector<GroupBook::Member> members_in(const ConsumerGroupRecord& record) {
   return members;
 }
 
+// Of two offsets the later in the log counts, whichever marker comes last. So does a tombstone.
+void supersede(std::span<GroupWrite> earlier, const GroupWrite& later) {
+  const auto* stored = std::get_if<CommittedOffsets>(&later.content);
+  const auto* deleted = std::get_if<DeletedOffsets>(&later.content);
+  for (GroupWrite& write : earlier) {
+    if (write.group != later.group) continue;
+    auto& offsets = std::get<CommittedOffsets>(write.content);
+    for (auto each = offsets.begin(); each != offsets.end();) {
+      const bool is_old = (stored != nullptr && stored->contains(each->first)) ||
+                          (deleted != nullptr && deleted->partitions.contains(each->first));
+      each = is_old ? offsets.erase(each) : std::next(each);
+    }
+  }
+}
+
 }  // namespace
 
 void GroupAudit::read(PartitionId partition, const CommittedLog& committed_log,
@@ -53,13 +68,21 @@ void GroupAudit::read(PartitionId partition, const CommittedLog& committed_log,
 }
 
 void GroupAudit::apply(const Batch& batch, Bookmark& bookmark, const StoredFiles& stored_files) {
-  if (batch.kind == Batch::Kind::plain) return apply(stored_files.payload_of(batch));
+  if (batch.kind == Batch::Kind::plain) {
+    supersede(bookmark.pending, stored_files.payload_of(batch));
+    return apply(stored_files.payload_of(batch));
+  }
   if (!batch.is_marker()) return bookmark.pending.push_back(stored_files.payload_of(batch));
-  std::erase_if(bookmark.pending, [&](const GroupWrite& write) {
-    if (write.transaction->id != batch.producer_id) return false;
-    if (batch.kind == Batch::Kind::commit_marker) apply(write);
-    return true;
-  });
+  const auto ends = [&](const GroupWrite& write) {
+    return write.transaction->id == batch.producer_id;
+  };
+  for (std::size_t index = 0; index < bookmark.pending.size(); ++index) {
+    const GroupWrite& write = bookmark.pending[index];
+    if (!ends(write) || batch.kind != Batch::Kind::commit_marker) continue;
+    supersede(std::span{bookmark.pending}.first(index), write);
+    apply(write);
+  }
+  std::erase_if(bookmark.pending, ends);
 }
 
 void GroupAudit::apply(const GroupWrite& write) {

@@ -9,6 +9,20 @@
 
 namespace highwater::audit {
 
+namespace {
+
+// By the partition's history, whatever one replica's markers make of it.
+bool was_aborted(const Ledger& ledger, PartitionId partition, const Batch& batch) {
+  if (batch.kind != Batch::Kind::transactional) return false;
+  const Ledger::Fate& fate = ledger.fate_of(partition, batch.records.producer);
+  const auto has = [&](const RecordSet& set) {
+    return set.overlaps(batch.records.first, batch.records.end());
+  };
+  return has(fate.hidden) && !has(fate.visible);
+}
+
+}  // namespace
+
 void PartitionAudit::note(AuditContext& context, NodeId broker, const LogCleaned& cleaned) {
   const Offset below = std::min(cleaned.up_to, replica(broker).matched);
   if (!keys_) keys_.emplace();
@@ -80,17 +94,6 @@ void PartitionAudit::close_contents(AuditContext& context, const log::StoredLog*
 // Reads the replica's log as a read_committed consumer would, were it to lead.
 void PartitionAudit::check_keys(AuditContext& context, const Replica& replica,
                                 const log::StoredLog& stored, bool is_final) {
-  const RecordKeys keys = context.stored_files.keys_in(id_);
-  Outcomes outcomes;
-  KeyBook seen;
-  RecordSet offsets;
-  for_each_batch(&stored, Offset{}, Offset{unlimited}, [&](const Batch& each) {
-    outcomes.read(each, [&](const Batch& batch, bool is_aborted) {
-      if (is_aborted) return;
-      seen.enter(batch, keys);
-      offsets.insert(batch.base_offset.value, batch.end_offset().value);
-    });
-  });
   const Excuse excuse = past_excuse_ ? past_excuse_ : context.metadata_loss;
   const auto find = [&](FindingKind kind, const Batch& about) {
     context.findings.add({.kind = kind,
@@ -100,15 +103,24 @@ void PartitionAudit::check_keys(AuditContext& context, const Replica& replica,
                           .record = Records{about.records.producer, 1, about.records.first},
                           .broker = replica.broker});
   };
+  const RecordKeys keys = context.stored_files.keys_in(id_);
+  Outcomes outcomes;
+  KeyBook seen;
+  RecordSet offsets;
+  for_each_batch(&stored, Offset{}, Offset{unlimited}, [&](const Batch& each) {
+    outcomes.read(each, [&](const Batch& batch, bool is_aborted) {
+      if (is_aborted) return;
+      if (was_aborted(context.ledger, id_, batch)) find(FindingKind::aborted_read, batch);
+      seen.enter(batch, keys);
+      offsets.insert(batch.base_offset.value, batch.end_offset().value);
+    });
+  });
   for (const auto& [key, own] : seen.keyed()) {
     const auto known = keys_->keyed().find(key);
-    const Offset at = own.record.base_offset;
-    if (known == keys_->keyed().end() || known->second.record.base_offset < at) {
-      if (at >= expired_below_ && own.record.kind == Batch::Kind::transactional)
-        find(FindingKind::aborted_read, own.record);
-    } else if (known->second.is_tombstone && !own.is_tombstone) {
+    if (known == keys_->keyed().end() || known->second.record.base_offset < own.record.base_offset)
+      continue;
+    if (known->second.is_tombstone && !own.is_tombstone)
       find(FindingKind::resurrected_key, known->second.record);
-    }
   }
   for (const auto& [producer, batches] : outcomes.open()) {
     if (!outcomes_.open().contains(producer))

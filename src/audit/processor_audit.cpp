@@ -2,6 +2,22 @@
 
 namespace highwater::audit {
 
+namespace {
+
+// The inputs whose output is in the log, and has no marker yet.
+RecordSet undecided_in(const RecordsProcessed& run, const Ledger::Fate& fate) {
+  const auto own = [&](const RecordSet& set) {
+    return set.within(run.records.first, run.records.end());
+  };
+  const RecordSet open = own(fate.kept) - own(fate.visible) - own(fate.hidden);
+  const std::int64_t shift = run.base_offset.value - run.records.first;
+  RecordSet inputs;
+  for (const auto& [first, end] : open.runs()) inputs.insert(first + shift, end + shift);
+  return inputs;
+}
+
+}  // namespace
+
 void ProcessorAudit::note(NodeId processor, const RecordsProcessed& processed, TopicUuid input) {
   std::vector<Run>& runs = runs_[{processors_.at(processor).group, processed.input, input}];
   if (!runs.empty() && runs.back().processor == processor) {
@@ -101,6 +117,8 @@ void ProcessorAudit::close(Instant now, const MetadataImage& metadata,
     RecordSet done = count_outputs(runs, ledger, report);
     // An input that was taken by an aborted transaction may be gone when it is read again.
     done |= partitions[raw(partition)].compactable_offsets();
+    for (const auto& [processor, records] : runs)
+      done |= undecided_in(records, ledger.fate_of(records.partition, processor));
     const CommittedOffsets& committed = groups.book(group).offsets;
     if (is_present && committed.contains(partition))
       count_missing(runs, done, committed.at(partition).offset, report);

@@ -133,6 +133,61 @@ TEST_CASE("A replica that has missed a transaction's marker disagrees about its 
   CHECK(with({"deleted-key-returns"}).verdict == Verdict::no_loss);
 }
 
+TEST_CASE("A replica that has missed an abort lets the next commit end that transaction") {
+  const cluster::Result result = cluster::run(parse(R"({
+    "duration": "70s", "cluster": {"config": {"log.cleaner.backoff.ms": 1000}},
+    "topics": [{"name": "t", "assignment": [[1, 2, 3]], "config": {"cleanup.policy": "compact",
+                "segment.ms": 2000, "min.cleanable.dirty.ratio": 0.01, "delete.retention.ms": 2000}},
+               {"name": "__transaction_state", "assignment": [[1, 2]]}],
+    "producers": [{"name": "p", "topic": "t", "rate": 0, "transaction": {"records": 2},
+                   "config": {"transactional.id": "p"}},
+                  {"name": "q", "topic": "t", "rate": 2}],
+    "timeline": [{"at": "5s", "do": "produce", "producer": "p", "count": 1},
+                 {"at": "7s", "do": "stop", "nodes": 3, "for": "50s"},
+                 {"at": "8s", "do": "crash", "nodes": "p", "for": "1s"},
+                 {"at": "65s", "do": "produce", "producer": "p", "count": 2}]})"));
+  REQUIRE(result.findings.size() == 1);
+  CHECK(result.findings[0].kind == FindingKind::aborted_read);
+  CHECK(result.findings[0].broker == BrokerId{3});
+}
+
+TEST_CASE("A producer whose epochs run out goes on under a new id") {
+  const cluster::Result result = expect_ok(R"({"duration": "20m",
+    "cluster": {"brokers": 1, "controllers": 1, "config": {"transaction.state.log.replication.factor": 1,
+                "transaction.state.log.min.isr": 1, "transaction.state.log.num.partitions": 1}},
+    "topics": [{"name": "t", "replication_factor": 1}],
+    "producers": [{"name": "p", "topic": "t", "rate": 30, "records": 33000, "transaction": {"records": 1},
+                   "config": {"transactional.id": "p"}}]})");
+  CHECK(result.records.acked == 33000);
+  CHECK_FALSE(
+      json_result(result)["producers"][0]["errors"].contains("INVALID_PRODUCER_ID_MAPPING"));
+}
+
+TEST_CASE("An abort waits for the markers of the transaction before") {
+  const cluster::Result result = play_two_topics(R"(
+    "producers": [{"name": "p", "topic": "orders", "from": "1s", "rate": 1, "records": 2, "transaction": {"records": 1},
+                   "config": {"transactional.id": "p", "request.timeout.ms": 2000, "delivery.timeout.ms": 3000}}],
+    "timeline": [{"at": "0s", "do": "delay", "from": 3, "to": 1, "requests": "WriteTxnMarkers", "by": "15s", "for": "10s"}],
+    "expect": {"verdict": "no-loss", "acked": 1, "aborted": 1})");
+  CHECK_FALSE(json_result(result)["producers"][0]["errors"].contains("PRODUCER_FENCED"));
+}
+
+TEST_CASE("A producer whose id has expired starts afresh before 4.0, and exits from then on") {
+  const auto play_on = [](std::string_view release, std::string_view state) {
+    play_two_topics(fmt::format(R"("kafka": "{}",
+      "cluster": {{"config": {{"transactional.id.expiration.ms": 5000,
+                   "transaction.remove.expired.transaction.cleanup.interval.ms": 1000}}}},
+      "producers": [{{"name": "p", "topic": "orders", "rate": 0, "transaction": {{"records": 1}},
+                     "config": {{"transactional.id": "p"}}}}],
+      "timeline": [{{"at": "20s", "do": "produce", "producer": "p", "count": 1}},
+                   {{"at": "20500ms", "expect": {{"node": "p", "state": "{}"}}}}],
+      "expect": {{"verdict": "no-loss", "aborted": 1}})",
+                                release, state));
+  };
+  play_on("3.9", "running");
+  play_on("4.4", "down");
+}
+
 TEST_CASE("What transactions and processors cannot be is refused with its place") {
   const auto error_of = [](std::string_view rest) {
     const scenario::Reading reading =

@@ -59,6 +59,33 @@ TEST_CASE("A sound topic goes down only to two faults at once, and gets no advic
   CHECK_FALSE(findings.matrix.passes({.available = {Hazard::failure_during_restart}}));
 }
 
+TEST_CASE("A topic that is written in transactions is no safer than their coordinator's log") {
+  const auto with_state_on = [](const std::string& replicas) {
+    return run_check(test::parse(R"({"cluster": {"config": {"min.insync.replicas": 2}},
+      "topics": [{"name": "in", "replication_factor": 3}, {"name": "orders", "replication_factor": 3},
+                 {"name": "__consumer_offsets", "replication_factor": 3},
+                 {"name": "__transaction_state", )" +
+                                 replicas + R"(}],
+      "processors": [{"name": "b", "input": "in", "output": "orders", "config": {"transactional.id": "b"}}]})"),
+                     {.accepted = everything()}, 2, [](const Progress&) {});
+  };
+  const Findings weak =
+      with_state_on(R"("replication_factor": 1, "config": {"min.insync.replicas": 1})");
+  CHECK(orders_in(weak) == "uuLLuuuLL");
+  CHECK(outcomes_of(weak, *std::ranges::find(weak.matrix.topics, "in", &Row::name)) == ".......uu");
+  CHECK(orders_in(with_state_on(R"("replication_factor": 3)")) == ".......uu");
+}
+
+TEST_CASE("A processor is the producer of its output") {
+  const Findings findings =
+      run_check(test::parse(R"({"kafka": "4.4", "cluster": {"config": {"min.insync.replicas": 2}},
+    "topics": [{"name": "in", "replication_factor": 3}, {"name": "orders", "replication_factor": 3}],
+    "processors": [{"name": "b", "input": "in", "output": "orders", "config": {"acks": 1}}]})"),
+                {}, 2, [](const Progress&) {});
+  check_advice(findings, {Remedy::acks_all});
+  CHECK(findings.causes.at(0).clients.at(0).name == "b");
+}
+
 TEST_CASE("One replica is lost with its page cache, and each bad outcome replays") {
   const Findings findings = checked(R"("replication_factor": 1)");
   CHECK(orders_in(findings) == "uuLLuuuLL");

@@ -107,6 +107,7 @@ inline constexpr auto switches = std::to_array<Named<bool Rules::*>>({
     {"checks_marker_epochs", &Rules::checks_marker_epochs},
     {"verifies_offset_commits", &Rules::verifies_offset_commits},
     {"names_fencing", &Rules::names_fencing},
+    {"names_abortable", &Rules::names_abortable},
     {"transactions", &Rules::transactions},
     {"consumer_groups", &Rules::consumer_groups},
     {"consumer_protocol", &Rules::consumer_protocol},

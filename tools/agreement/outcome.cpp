@@ -72,8 +72,8 @@ void add_client(Outcome& outcome, const Json& client, std::span<const char* cons
 // A processor's producer shows all, but only its fencing cannot be taken for the consumer's error.
 Json without_routine_errors(Json member) {
   Json shown = Json::object();
-  for (const char* kind :
-       {"COMMIT_FAILED", "PRODUCER_FENCED", "INVALID_PRODUCER_EPOCH", "INVALID_TXN_STATE"}) {
+  for (const char* kind : {"COMMIT_FAILED", "PRODUCER_FENCED", "INVALID_PRODUCER_EPOCH",
+                           "INVALID_TXN_STATE", "TRANSACTION_ABORTABLE"}) {
     if (member.at("errors").contains(kind)) shown[kind] = member.at("errors").at(kind);
   }
   member["errors"] = std::move(shown);

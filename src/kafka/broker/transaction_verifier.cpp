@@ -116,10 +116,12 @@ void TransactionVerifier::conclude(Context& context, ChannelId channel,
                       tag(Owner::transaction_verifier, Kind::retry, channel));
     return;
   }
+  const Error refusal =
+      question.from.knows_abortable ? Error::transaction_abortable : Error::invalid_txn_state;
   for (const PartitionId id : question.partitions) {
     const bool is_missing = answer.error == Error::none && answer.missing.contains(id);
-    clearances[id].error = is_missing ? Error::invalid_txn_state
-                                      : for_writer(answer.error, question.from, is_of_offsets);
+    clearances[id].error =
+        is_missing ? refusal : for_writer(answer.error, question.from, is_of_offsets);
   }
   path.queue_again(context, channel);
 }

@@ -20,7 +20,7 @@ void Sender::handle(Context& context, const Input& input) {
   if (owner_of(input.tag) == Owner::client) {
     const bool expires = delivery_.rings(context, input);
     if (expires || linger_.rings(context, input)) take(context, network_.look_around(context));
-    if (expires) expire_batches(context);
+    if (expires && !(transactions_ && transactions_->is_waiting())) expire_batches(context);
     return;
   }
   take(context, network_.handle(context, input));

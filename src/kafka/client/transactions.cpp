@@ -8,7 +8,7 @@ Transactions::Transactions(const ProducerSettings& settings)
     : rules_(settings.client.rules),
       timeout_(settings.transaction_timeout),
       link_(*settings.transactional_id, settings.client.retry_backoff),
-      self_{*settings.transactional_id} {}
+      self_{.id = *settings.transactional_id, .knows_abortable = rules_.names_abortable} {}
 
 // --- The application's calls
 
@@ -38,12 +38,13 @@ void Transactions::note_partition(PartitionId partition) {
 
 // TransactionManager.maybeTransitionToErrorState
 void Transactions::fail(Error error) {
-  if (error == Error::invalid_producer_id_mapping ||
-      (error == Error::invalid_producer_epoch && !rules_.names_fencing)) {
+  if (error == Error::invalid_producer_id_mapping) return lose_id();
+  if (error == Error::invalid_producer_epoch && !rules_.names_fencing) {
     enter_error(State::dead, error);
     return;
   }
-  wants_epoch_ |= rules_.bumps_producer_epoch && !self_.has_version_2 && state_ == State::open;
+  wants_epoch_ |= rules_.bumps_producer_epoch && !self_.has_version_2 &&
+                  (state_ == State::open || state_ == State::must_abort);
   enter_error(State::must_abort, error);
 }
 
@@ -52,6 +53,15 @@ void Transactions::lose_sequence() {
   wants_epoch_ |= rules_.bumps_producer_epoch && !self_.has_version_2;
   enter_error(rules_.bumps_producer_epoch ? State::must_abort : State::dead,
               Error::out_of_order_sequence_number);
+}
+
+// The coordinator has forgotten it, so there is nothing to end. From 4.0 it may not start afresh.
+void Transactions::lose_id() {
+  const bool recovers = rules_.bumps_producer_epoch && !rules_.bumps_each_transaction;
+  enter_error(recovers ? State::must_abort : State::dead, Error::invalid_producer_id_mapping);
+  wants_epoch_ = true;
+  has_started_ = false;
+  adding_.clear();
 }
 
 void Transactions::enter_error(State state, Error error) {
@@ -69,6 +79,7 @@ void Transactions::enter_error(State state, Error error) {
 bool Transactions::poll(Context& context, NetworkClient& network, bool has_unanswered_batches) {
   if (link_.is_busy() || state_ == State::dead) return false;
   std::optional<Message> request = next_request(context, has_unanswered_batches);
+  is_waiting_ = request.has_value();
   if (!request) return true;
   const bool commits =
       state_ == State::committing && std::holds_alternative<EndTxnRequest>(*request);
@@ -127,8 +138,9 @@ void Transactions::succeed(Context& context, const Reply& reply) {
 void Transactions::refuse(Api api, Error error) {
   const bool is_groups = error == Error::unknown_member_id || error == Error::illegal_generation ||
                          error == Error::stale_member_epoch || error == Error::fenced_instance_id ||
-                         error == Error::invalid_txn_state;
+                         error == Error::transaction_abortable;
   if (api == Api::end_txn && state_ == State::committing) --open_commits_;
+  if (error == Error::invalid_producer_id_mapping && api != Api::init_producer_id) return lose_id();
   enter_error(api == Api::txn_offset_commit && is_groups ? State::must_abort : State::dead, error);
 }
 

@@ -51,6 +51,8 @@ class Transactions {
 
   // Returns whether records may go meanwhile.
   bool poll(Context& context, NetworkClient& network, bool has_unanswered_batches);
+  // For a request of its own. No batch expires meanwhile.
+  [[nodiscard]] bool is_waiting() const { return is_waiting_; }
   void on_reply(Context& context, NetworkClient& network, const Reply& reply);
   // The process is ending.
   void abandon(Context& context);
@@ -66,6 +68,7 @@ class Transactions {
   std::optional<Message> next_request(Context& context, bool has_unanswered_batches);
   void succeed(Context& context, const Reply& reply);
   void refuse(Api api, Error error);
+  void lose_id();
   void enter_error(State state, Error error);
   void finish(Context& context);
   void report(Context& context, Outcome outcome);
@@ -76,6 +79,7 @@ class Transactions {
   Transactor self_;
   State state_ = State::initializing;
   Error error_ = Error::none;
+  bool is_waiting_ = false;
   bool wants_epoch_ = false;
   bool has_started_ = false;       // the coordinator may know of this transaction
   std::int32_t open_commits_ = 0;  // requests that may have taken effect

@@ -76,7 +76,7 @@ Rules rules_for(const ClientBuild& build, Rules cluster) {
        {&Rules::tracks_leader_epochs, &Rules::validates_positions, &Rules::leader_hints,
         &Rules::bumps_producer_epoch, &Rules::tells_topics_apart, &Rules::answers_before_throttling,
         &Rules::produces_by_topic_id, &Rules::fences_by_generation, &Rules::bumps_each_transaction,
-        &Rules::names_fencing})
+        &Rules::names_fencing, &Rules::names_abortable})
     cluster.*needs_both &= own.*needs_both;
   return cluster;
 }

@@ -40,6 +40,7 @@ constexpr auto rule_table = std::to_array<RuleHistory>({
     {&Rules::bounds_fetch_by_quota, "2.5"},
     {&Rules::verifies_offset_commits, "3.7"},
     {&Rules::names_fencing, "2.7"},
+    {&Rules::names_abortable, "3.8"},
 
     {&Rules::pre_vote, "4.0"},
     {&Rules::check_quorum, "3.7"},

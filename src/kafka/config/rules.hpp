@@ -69,7 +69,8 @@ struct Rules {
   bool answers_before_throttling = true;  // KIP-219
   bool bounds_fetch_by_quota = true;
   bool verifies_offset_commits = true;  // in a transaction, as it does records
-  bool names_fencing = true;  // KIP-588: as PRODUCER_FENCED, and a refused write is not fatal
+  bool names_fencing = true;    // KIP-588: as PRODUCER_FENCED, and a refused write is not fatal
+  bool names_abortable = true;  // a write outside its transaction gets TRANSACTION_ABORTABLE
   LogRules log;
 
   // KRaft

@@ -43,23 +43,26 @@ void Coordinator::expire_offsets(Turn& turn) {
 void Coordinator::forget_offsets(Context& context, Host& host,
                                  const std::vector<PartitionId>& partitions) {
   Turn turn{context, settings_, host, deferred_};
-  std::vector<OffsetsChanged> deleted;
-  for (const auto& [id, offsets] : offsets_) {
-    OffsetsChanged change{id, OffsetsChanged::Cause::topic_deleted};
+  std::map<GroupId, CommittedOffsets> deleted;
+  const auto take = [&](GroupId id, const CommittedOffsets& offsets) {
     for (const PartitionId partition : partitions) {
       if (const auto entry = offsets.find(partition); entry != offsets.end())
-        change.offsets.insert(*entry);
+        deleted[id].insert(*entry);
     }
-    if (!change.offsets.empty()) deleted.push_back(std::move(change));
-  }
-  for (const OffsetsChanged& each : deleted) delete_offsets(turn, each);
+  };
+  for (const auto& [id, offsets] : offsets_) take(id, offsets);
+  for (const PendingOffsets& each : pending_) take(each.group, each.offsets);
+  for (const auto& [id, offsets] : deleted)
+    delete_offsets(
+        turn, {.group = id, .cause = OffsetsChanged::Cause::topic_deleted, .offsets = offsets});
 }
 
 // Before 4.0 they left its memory whether or not the log took the tombstones.
 void Coordinator::delete_offsets(Turn& turn, const OffsetsChanged& deleted) {
   const GroupId id = deleted.group;
-  DeletedOffsets tombstones{.ends_group = state_of(id) == State::empty &&
-                                          deleted.offsets.size() == offsets_.at(id).size()};
+  const auto goes = [&](const auto& each) { return deleted.offsets.contains(each.first); };
+  DeletedOffsets tombstones{.ends_group = state_of(id) == State::empty && offsets_.contains(id) &&
+                                          std::ranges::all_of(offsets_.at(id), goes)};
   for (const auto& [partition, offset] : deleted.offsets) tombstones.partitions.insert(partition);
   if (turn.write({id, tombstones}) != Error::none && settings_.defers_answers) return;
   apply(id, tombstones);
@@ -67,7 +70,12 @@ void Coordinator::delete_offsets(Turn& turn, const OffsetsChanged& deleted) {
 }
 
 void Coordinator::apply(GroupId id, const DeletedOffsets& deleted) {
-  for (const PartitionId partition : deleted.partitions) offsets_[id].erase(partition);
+  for (const PartitionId partition : deleted.partitions) {
+    offsets_[id].erase(partition);
+    for (PendingOffsets& each : pending_) {
+      if (each.group == id) each.offsets.erase(partition);
+    }
+  }
   if (offsets_[id].empty()) offsets_.erase(id);
   if (deleted.ends_group) classic_groups_.erase(id);
 }

@@ -39,6 +39,7 @@ Decision end_in_same_epoch(const TransactionRecord& known, const EndTxnRequest& 
 // An epoch one behind marks a retry. An abort is always granted, since a write that timed out may
 // yet add its partition.
 Decision end_in_next_epoch(const TransactionRecord& known, const EndTxnRequest& request) {
+  if (known.is_prepared()) return {Error::concurrent_transactions};
   const auto [id, epoch] = request.from.producer;
   const bool is_retry = id == known.producer.id ? next(epoch) == known.producer.epoch
                                                 : id == known.previous_id && epoch == last_epoch &&
@@ -47,7 +48,7 @@ Decision end_in_next_epoch(const TransactionRecord& known, const EndTxnRequest& 
     return {answer_repeat(known, request.commits)};
   if (const Error error = check_producer(known, request.from.producer); error != Error::none)
     return {error};
-  if (known.is_prepared()) return {Error::producer_fenced};
+
   if (request.commits && known.state != ongoing) return {Error::invalid_txn_state};
   return {.next = prepared(known, request.commits, true)};
 }
@@ -77,9 +78,10 @@ Decision initialize(const TransactionRecord& known, const InitProducerIdRequest&
 
 Decision add_partitions(const TransactionRecord& known, const Transactor& from,
                         const PartitionSet& partitions, Instant now) {
+  // First, since a producer whose epochs ran out has its new id before the coordinator stores it.
+  if (known.is_prepared()) return {Error::concurrent_transactions};
   if (const Error error = check_producer(known, from.producer); error != Error::none)
     return {error};
-  if (known.is_prepared()) return {Error::concurrent_transactions};
   if (known.state == ongoing && std::ranges::includes(known.partitions, partitions)) return {};
   TransactionRecord record = known;
   if (std::exchange(record.state, ongoing) != ongoing) record.began_at = now;

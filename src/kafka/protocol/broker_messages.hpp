@@ -69,6 +69,7 @@ struct Transactor {
   ProducerIdentity producer;
   // Then its writes add their own partitions, and each transaction has an epoch (KIP-890).
   bool has_version_2 = false;
+  bool knows_abortable = false;  // as an error, which its requests' versions show
 };
 
 struct ProduceRequest {

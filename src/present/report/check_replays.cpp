@@ -36,7 +36,12 @@ scenario::Scenario titled_witness(const check::Harm& harm, check::Hazard hazard)
 
 std::string tell_damage(const cluster::Result& replay, const check::Harm& harm) {
   const audit::RecordCounts& records = replay.records;
+  const auto has_finding = [&](FindingKind kind) {
+    return std::ranges::count(replay.findings, kind, &audit::Finding::kind) > 0;
+  };
   if (harm.outcome == check::Outcome::unavailable) {
+    if (has_finding(FindingKind::hanging_transaction))
+      return "A transaction hangs, and read_committed never gets past it.";
     const cluster::PartitionStatus& partition = replay.status.partitions.front();
     if (partition.unwritable < 10s)
       return "Meanwhile the quorum has no majority, so no leader can be elected.";
@@ -44,6 +49,10 @@ std::string tell_damage(const cluster::Result& replay, const check::Harm& harm) 
         "{} fail until the fault is over.",
         partition.unreadable * 2 > partition.unwritable ? "Writes and reads" : "Writes");
   }
+  if (replay.scenario->topics.front().name == transaction_topic_name)
+    return "The coordinator forgets transactions, which can leave them torn or hanging.";
+  if (has_finding(FindingKind::torn_transaction) && !has_finding(FindingKind::acked_loss))
+    return "A committed transaction is torn: readers get only some of it.";
   if (records.lost > 0)
     return fmt::format("{} gone.", counted(records.lost, "acknowledged record") +
                                        (records.lost == 1 ? " is" : " are"));

@@ -55,7 +55,15 @@ export interface Quota {
 export interface ClusterNode {
   name: string;
   kind:
-    "broker" | "controller" | "zookeeper" | "producer" | "consumer" | "processor" | "mirror" | "admin" | "probe";
+    | "broker"
+    | "controller"
+    | "zookeeper"
+    | "producer"
+    | "consumer"
+    | "processor"
+    | "mirror"
+    | "admin"
+    | "probe";
   /** Where it begins. */
   cluster: ClusterIndex;
   broker: number | null;
@@ -161,7 +169,14 @@ export interface Belief {
 }
 
 /** The last stable offset is there only while it is below the high watermark. */
-export type Progress = [start: number, end: number, high: number, flushed: number, acked: number, stable?: number];
+export type Progress = [
+  start: number,
+  end: number,
+  high: number,
+  flushed: number,
+  acked: number,
+  stable?: number,
+];
 export type EpochRuns = [start: number, epoch: number][];
 
 export interface Cut {
@@ -182,7 +197,13 @@ export type Files = "offline" | "leftover" | null;
 export type PatchKind = "open" | "aborted" | "tombstone" | "commit" | "abort" | "removed";
 
 /** Offsets that hold something other than an ordinary record. It may reach past its log's end. */
-export type Patch = [kind: PatchKind, from: number, to: number, since: number, until: number | null];
+export type Patch = [
+  kind: PatchKind,
+  from: number,
+  to: number,
+  since: number,
+  until: number | null,
+];
 
 export interface Replica {
   node: NodeIndex;

@@ -71,7 +71,11 @@ function detailsOf({ run, node, condition, box, now, decision, files }: Props): 
   const limit = quota ? `quota ${bytes(quota.rate)}/s` : "";
   if (node.kind === "producer") {
     details.push(`${grouped(acked)} acked${failed > 0 ? `, ${grouped(failed)} failed` : ""}`);
-    details.push(aborted > 0 ? `${grouped(aborted)} aborted` : "", limit, `acks=${node.acks ?? ""}`);
+    details.push(
+      aborted > 0 ? `${grouped(aborted)} aborted` : "",
+      limit,
+      `acks=${node.acks ?? ""}`,
+    );
   }
   if (node.kind === "consumer" || node.kind === "processor") {
     details.push(`${grouped(consumed)} read`);

@@ -70,9 +70,8 @@ function canTalk(run: Run, [one, other]: Pair, now: number): boolean {
 function usePlan(run: Run, flights: Flight[], size: Size, now: number): Plan {
   const clients = useMemo(() => {
     const callers = new Set(flights.map(({ from }) => from));
-    return run.nodes.flatMap((node, index) => isApplication(node) || (node.kind === "admin" && callers.has(index))
-        ? [index]
-        : [],
+    return run.nodes.flatMap((node, index) =>
+      isApplication(node) || (node.kind === "admin" && callers.has(index)) ? [index] : [],
     );
   }, [run, flights]);
   const moves = run.failOvers.filter(({ at }) => at <= now).length;

@@ -9,15 +9,41 @@ import type { ReplicaNow } from "./snapshot";
 // In the order of drawing: a tombstone can be in a transaction.
 const looks: Record<PatchKind, { sign: string; title: string; legend: VNode }> = {
   removed: { sign: "", title: "Removed by the cleaner", legend: <>compacted away</> },
-  open: { sign: "", title: "In a transaction that is still open", legend: <>in an open <Term word="transaction" /></> },
+  open: {
+    sign: "",
+    title: "In a transaction that is still open",
+    legend: (
+      <>
+        in an open <Term word="transaction" />
+      </>
+    ),
+  },
   aborted: { sign: "", title: "Aborted", legend: <>aborted</> },
   tombstone: { sign: "†", title: "A tombstone", legend: <Term word="tombstone" /> },
-  commit: { sign: "✓", title: "A commit marker", legend: <>commit <Term word="marker" /></> },
+  commit: {
+    sign: "✓",
+    title: "A commit marker",
+    legend: (
+      <>
+        commit <Term word="marker" />
+      </>
+    ),
+  },
   abort: { sign: "✕", title: "An abort marker", legend: <>abort marker</> },
 };
 const kinds = Object.keys(looks) as PatchKind[];
 
-function Patch({ kind, left, width, height }: { kind: PatchKind; left: number; width: number; height: number }): VNode {
+function Patch({
+  kind,
+  left,
+  width,
+  height,
+}: {
+  kind: PatchKind;
+  left: number;
+  width: number;
+  height: number;
+}): VNode {
   const { sign, title } = looks[kind];
   return (
     <g class={`patch ${kind}`}>
@@ -34,7 +60,15 @@ function Patch({ kind, left, width, height }: { kind: PatchKind; left: number; w
   );
 }
 
-export function Patches({ replica, scale, height }: { replica: ReplicaNow; scale: Scale; height: number }): VNode {
+export function Patches({
+  replica,
+  scale,
+  height,
+}: {
+  replica: ReplicaNow;
+  scale: Scale;
+  height: number;
+}): VNode {
   const [first, end] = [Math.max(replica.start, scale.from), Math.min(replica.end, scale.to)];
   const shown = replica.patches
     .map(([kind, from, to]) => ({ kind, from: Math.max(from, first), to: Math.min(to, end) }))

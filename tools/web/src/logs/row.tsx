@@ -214,7 +214,13 @@ export function LogRow({ replica, decision, scale, top, height, followed, follow
       {stable !== undefined && (
         <g class="stable">
           <path d={pointerTo(stable)} />
-          <text class={at(stable) - scale.left < 70 ? "after" : undefined} x={at(stable) + (at(stable) - scale.left < 70 ? 8 : -8)} y={-3}>LSO {grouped(stable)}</text>
+          <text
+            class={at(stable) - scale.left < 70 ? "after" : undefined}
+            x={at(stable) + (at(stable) - scale.left < 70 ? 8 : -8)}
+            y={-3}
+          >
+            LSO {grouped(stable)}
+          </text>
         </g>
       )}
       <path class="high" d={pointerTo(high)} />

@@ -65,10 +65,12 @@ function replicaAt(run: Run, replica: Replica, topic: number, now: number): Repl
     end,
     high,
     flushed,
- acked,
- stable,
- patches: replica.patches.filter(([, , , since, until]) => since <= now && now < (until ?? Infinity)),
-};
+    acked,
+    stable,
+    patches: replica.patches.filter(
+      ([, , , since, until]) => since <= now && now < (until ?? Infinity),
+    ),
+  };
 }
 
 /** Those that are assigned, or that still have something to show. */

@@ -211,7 +211,7 @@ export function LogsView(props: Props): VNode {
           <i class="bad">━</i> <Term word="acknowledged" />, not committed
         </span>
         {legend}
-<span>Click a record to follow it.</span>
+        <span>Click a record to follow it.</span>
       </footer>
     </section>
   );

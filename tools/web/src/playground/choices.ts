@@ -67,7 +67,7 @@ function nodeChoices(run: Run, index: number, at: number): Choice[] {
   if (!node) return [];
   const condition = valueAt(node.conditions, at);
   const state = condition?.state;
-  
+
   const isTroubled = run.faults.some(
     ({ from, until, nodes, peers }) =>
       from <= at && at < until && [...nodes, ...peers].includes(index),

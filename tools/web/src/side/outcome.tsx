@@ -26,7 +26,13 @@ function ProcessorOutcome({ run, processor }: { run: Run; processor: Processor }
       <p>
         <b>Processor {run.nodes[node]?.name}</b>, as a read_committed reader sees its output
       </p>
-      <Counts counts={[["processed", grouped(processed)], ["duplicated", grouped(duplicated)], ["missing", grouped(missing)]]} />
+      <Counts
+        counts={[
+          ["processed", grouped(processed)],
+          ["duplicated", grouped(duplicated)],
+          ["missing", grouped(missing)],
+        ]}
+      />
     </div>
   );
 }
