@@ -265,13 +265,13 @@ Conclusion Audit::conclude(Instant now, const observer::Observer& observer,
   AuditContext context{now,       observer,      stored_files,     ledger_,
                        findings_, transactions_, storage_.excuse()};
   for (Finding& each : reported_) {
-    each.permitted_by = excuse_for_stall({});
+    each.permitted_by = excuse_for_stall({}, *observer.setup().names);
     findings_.add(each);
   }
   for (const std::optional<PartitionId> id : left.stalls)
     findings_.add({.kind = FindingKind::stall,
                    .partition = id,
-                   .permitted_by = excuse_for_stall(id),
+                   .permitted_by = excuse_for_stall(id, *observer.setup().names),
                    .at = now});
   for (PartitionId id{}; raw(id) < partitions_.size(); id = next(id)) {
     if (!partition(id).was_deleted()) continue;
@@ -301,7 +301,14 @@ void Audit::close_transactions(AuditContext& context, bool had_time) {
                     findings_);
 }
 
-Excuse Audit::excuse_for_stall(std::optional<PartitionId> id) const {
+Excuse Audit::excuse_for_stall(std::optional<PartitionId> id, const Names& names) const {
+  // A coordinator that has forgotten an epoch has its markers refused, and its client waits for
+  // ever.
+  for (PartitionId each{}; !id && transactions_.has_producers() && raw(each) < partitions_.size();
+       each = next(each)) {
+    const Excuse excuse = partition(each).past_excuse();
+    if (excuse && names.is_internal(names.places[raw(each)].topic)) return excuse;
+  }
   return permits::for_crippled(id ? partition(*id).is_crippled()
                                   : std::ranges::any_of(partitions_, &PartitionAudit::is_crippled),
                                storage_.excuse());

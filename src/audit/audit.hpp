@@ -93,7 +93,7 @@ class Audit {
   bool is_of_deleted_topic(AuditContext& context, NodeId node, PartitionId id, const LogCut* cut);
   [[nodiscard]] bool is_quorum_stuck(Instant now, const observer::Observer& observer,
                                      bool has_controller) const;
-  [[nodiscard]] Excuse excuse_for_stall(std::optional<PartitionId> id) const;
+  [[nodiscard]] Excuse excuse_for_stall(std::optional<PartitionId> id, const Names& names) const;
   void note_failed_directory(const observer::Observer& observer, NodeId node);
   void suspect(NodeId node, bool was_struck);
 

@@ -53,8 +53,9 @@ class PartitionAudit {
   [[nodiscard]] bool ever_exceeded_budget() const { return ever_exceeded_budget_; }
   // What has covered a loss here, or could have. Transactions are no more durable than their logs.
   [[nodiscard]] Excuse past_excuse() const { return past_excuse_; }
-  // Of a closed partition: the offsets that some cleaner may have removed.
-  [[nodiscard]] RecordSet compactable_offsets() const;
+  // Of a closed partition: the offsets that a reader may rightly pass over. They were aborted, or
+  // some cleaner may have removed them.
+  [[nodiscard]] RecordSet skippable_offsets() const;
 
   // Lost metadata has done harm.
   void cover(Excuse excuse);
@@ -210,6 +211,7 @@ class PartitionAudit {
   std::optional<KeyBook> keys_;  // from the first cleaning on
   Offset expired_below_;
   Offset cleaned_below_;
+  RecordSet aborted_offsets_;
   // What is left of the records that it had at time 0.
   Offset backlog_start_;
   Offset backlog_end_;

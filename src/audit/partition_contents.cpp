@@ -35,14 +35,15 @@ void PartitionAudit::note(AuditContext& context, NodeId broker, const LogCleaned
   }
 }
 
-RecordSet PartitionAudit::compactable_offsets() const {
-  if (!keys_) return {};
+RecordSet PartitionAudit::skippable_offsets() const {
+  if (!keys_) return aborted_offsets_;
   RecordSet cleaned;
   cleaned.insert(0, cleaned_below_.value);
   RecordSet last_values;
   for (const Batch& value : keys_->values())
     last_values.insert(value.base_offset.value, value.end_offset().value);
-  return cleaned - last_values;
+  cleaned = cleaned - last_values;
+  return cleaned |= aborted_offsets_;
 }
 
 void PartitionAudit::read_contents(AuditContext& context, const Batch& batch, bool is_kept) {
@@ -51,6 +52,7 @@ void PartitionAudit::read_contents(AuditContext& context, const Batch& batch, bo
   outcomes_.read(batch, [&](const Batch& decided, bool is_aborted) {
     if (decided.kind == Batch::Kind::transactional)
       context.ledger.note_outcome(id_, decided, is_aborted);
+    if (is_aborted) aborted_offsets_.insert(decided.base_offset.value, decided.end_offset().value);
     if (keys_ && !is_aborted && decided.base_offset >= expired_below_)
       keys_->enter(decided, context.stored_files.keys_in(id_));
   });

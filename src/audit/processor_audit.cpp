@@ -115,8 +115,9 @@ void ProcessorAudit::close(Instant now, const MetadataImage& metadata,
            .processor = run.processor});
     };
     RecordSet done = count_outputs(runs, ledger, report);
-    // An input that was taken by an aborted transaction may be gone when it is read again.
-    done |= partitions[raw(partition)].compactable_offsets();
+    // An input that was taken by an aborted transaction may be gone or hidden when it is read
+    // again.
+    done |= partitions[raw(partition)].skippable_offsets();
     for (const auto& [processor, records] : runs)
       done |= undecided_in(records, ledger.fate_of(records.partition, processor));
     const CommittedOffsets& committed = groups.book(group).offsets;

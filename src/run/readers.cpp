@@ -12,6 +12,9 @@ namespace {
 // the same records again. That is its application's doing, and would never end.
 constexpr int most_poll_timeouts_per_member = 2;
 
+// Likewise a processor whose poll takes longer than transaction.timeout.ms.
+constexpr int most_fencings = 5;
+
 bool is_at_end(const Cluster& cluster, const apps::ConsumerApp& app, PartitionId id) {
   return app.consumer().position(id) >= readable_end(cluster, id, app.consumer().reads_committed());
 }
@@ -47,6 +50,10 @@ void Readers::note(const Observation& observation) {
   const auto* event = std::get_if<GroupEvent>(&observation.fact);
   if (event != nullptr && event->kind == GroupEvent::Kind::poll_timeout)
     ++poll_timeouts_[event->group];
+  const auto* ended = std::get_if<TransactionEnded>(&observation.fact);
+  if (ended != nullptr &&
+      (ended->error == Error::invalid_producer_epoch || ended->error == Error::producer_fenced))
+    ++fencings_[observation.node];
 }
 
 bool Readers::are_done(const Cluster& cluster) const {
@@ -66,6 +73,10 @@ bool Readers::is_done(const Cluster& cluster, GroupId group) const {
   const auto timeouts = poll_timeouts_.find(group);
   if (timeouts != poll_timeouts_.end() &&
       timeouts->second >= most_poll_timeouts_per_member * std::ssize(running_in(cluster, group)))
+    return true;
+  if (std::ranges::any_of(fencings_, [&](const auto& each) {
+        return each.second >= most_fencings && cluster.layout().node(each.first).group == group;
+      }))
     return true;
   const std::optional<Owners> owners = owners_in(cluster, group);
   return owners && std::ranges::all_of(*owners, [&](const auto& entry) {

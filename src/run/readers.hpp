@@ -17,6 +17,7 @@ class Readers {
   [[nodiscard]] bool is_done(const Cluster& cluster, GroupId group) const;
 
   std::map<GroupId, int> poll_timeouts_;
+  std::map<NodeId, int> fencings_;
 };
 
 }  // namespace highwater::cluster

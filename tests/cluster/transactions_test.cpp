@@ -163,6 +163,16 @@ TEST_CASE("A producer whose epochs run out goes on under a new id") {
       json_result(result)["producers"][0]["errors"].contains("INVALID_PRODUCER_ID_MAPPING"));
 }
 
+TEST_CASE("A processor whose every transaction times out is no stall of the cluster's") {
+  const cluster::Result result = play_two_topics(R"(
+    "cluster": {"config": {"transaction.abort.timed.out.transaction.cleanup.interval.ms": 500}},
+    "producers": [{"name": "p", "topic": "orders", "rate": 1000, "records": 100}],
+    "processors": [{"name": "b", "input": "orders", "output": "invoices", "from": "1s", "processing_time": "100ms",
+                    "config": {"transactional.id": "b", "transaction.timeout.ms": 2000}}],
+    "expect": {"verdict": "no-loss", "processed": 0})");
+  CHECK(result.status.processors.at(0).consumer.lag > 0);
+}
+
 TEST_CASE("An abort waits for the markers of the transaction before") {
   const cluster::Result result = play_two_topics(R"(
     "producers": [{"name": "p", "topic": "orders", "from": "1s", "rate": 1, "records": 2, "transaction": {"records": 1},

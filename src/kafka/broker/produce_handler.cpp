@@ -203,10 +203,12 @@ void ProduceHandler::answer(Context& context, ChannelId channel, RequestPath& pa
   }
 }
 
+// A request may have several markers for one partition, and watches it once for each.
 void ProduceHandler::stop_watching(ChannelId channel, Slot slot) {
   if (slot >= watchers_.size()) return;
   auto& watchers = watchers_[slot];
-  watchers.erase(std::remove(watchers.begin(), watchers.end(), channel), watchers.end());
+  if (const auto one = std::ranges::find(watchers, channel); one != watchers.end())
+    watchers.erase(one);
 }
 
 bool ProduceHandler::waits_for_disk(Slot slot) const {
