@@ -296,7 +296,14 @@ void Audit::close_transactions(AuditContext& context, bool had_time) {
   for (const PartitionAudit& each : partitions_) {
     if (!excuse) excuse = each.past_excuse();
   }
-  transactions_.close(context.now, partitions_.size(), had_time, excuse, ledger_, findings_);
+  Findings of_transactions;
+  transactions_.close(context.now, partitions_.size(), had_time, excuse, ledger_, of_transactions);
+  for (Finding each : of_transactions.all()) {
+    // A partition that takes no more writes takes no marker either.
+    if (!excuse && each.kind == FindingKind::hanging_transaction)
+      each.permitted_by = excuse_for_stall({}, *context.observer.setup().names);
+    findings_.add(each);
+  }
   processors_.close(context.now, context.observer.metadata(), partitions_, groups_, ledger_, excuse,
                     findings_);
 }

@@ -190,7 +190,12 @@ Outcome outcome_in(const Json& result, const cluster::Layout& layout) {
     const bool is_member = has_group(layout, consumer.at("name"));
     add_client(outcome, is_member ? without_routine_errors(consumer) : consumer, consumer_counts);
   }
-  for (const Json& each : result.value("processors", Json::array())) add_processor(outcome, each);
+  for (const Json& each : result.value("processors", Json::array())) {
+    add_processor(outcome, each);
+    // A recording has this half of it among the consumers.
+    if (each.contains("consumed"))
+      add_client(outcome, without_routine_errors(each), consumer_counts);
+  }
   int number = 0;
   for (const Json& call : result.at("admin"))
     add_admin_call(outcome, fmt::format("admin step {}", ++number), call);
