@@ -98,7 +98,9 @@ void ProcessorAudit::close(Instant now, const MetadataImage& metadata,
     const auto& [group, partition, topic] = source;
     const bool is_present =
         metadata.find(partition) != nullptr && metadata.find(partition)->uuid == topic;
-    const bool is_promised = is_present && !displaced_.contains({group, partition});
+    // A broker that is behind can serve a deleted topic's records as if they were the new one's.
+    const bool is_promised = is_present && !partitions[raw(partition)].was_deleted() &&
+                             !displaced_.contains({group, partition});
     const auto report = [&, id = group](FindingKind kind, const Run& run,
                                         const RecordSet& offsets) {
       if (!is_promised || !processors_.at(run.processor).is_transactional) return;

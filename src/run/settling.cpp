@@ -74,6 +74,16 @@ bool writers_are_done(const Cluster& cluster) {
          std::ranges::all_of(layout.nodes_of(NodeKind::producer), is_idle);
 }
 
+// One that is not waited for would always have a transaction open.
+void stop_busy_processors(Cluster& cluster) {
+  for (const NodeId node : cluster.layout().nodes_of(NodeKind::consumer)) {
+    const auto* app = cluster.nodes.find<apps::ConsumerApp>(node);
+    if (app != nullptr && cluster.layout().node(node).is_processor && !app->is_at_rest() &&
+        !cluster.nodes.is_stopping(node))
+      cluster.nodes.stop(node);
+  }
+}
+
 }  // namespace
 
 Settling::Settling(Cluster& cluster)
@@ -104,6 +114,8 @@ bool Settling::check(Cluster& cluster) {
   const Instant now = cluster.now();
   next_check_ = std::min(now + std::max(check_interval, (now - began_) / 100), deadline_);
   go_on_repairing(cluster);
+  if (cluster.layout().names()->transaction_topic && readers_.are_done(cluster))
+    stop_busy_processors(cluster);
   watch_transactions(cluster);
   if (!probing_ && transactions_are_over_ && is_ready_for_probes(cluster)) {
     probing_ = true;

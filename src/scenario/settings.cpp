@@ -39,7 +39,10 @@ Rules rules_of(const Scenario& scenario, SiteId site) {
 
 Rules rules_of(const Scenario& scenario, const Release& release, Mode mode) {
   Rules rules = highwater::rules_of(release, mode, scenario.without, scenario.with);
-  for (const auto rule : scenario.experiment.flipped) rules.*rule = !(rules.*rule);
+  for (const auto rule : scenario.experiment.flipped) {
+    rules.*rule = !(rules.*rule);
+    for (const FixInfo& fix : shipped_fixes()) rules.fixes.set(fix.value, rules.*fix.rule);
+  }
   for (const auto rule : scenario.experiment.flipped_in_log) rules.log.*rule = !(rules.log.*rule);
   return rules;
 }

@@ -81,6 +81,7 @@ TEST_CASE("Before 0.11 the offsets topic makes do with the brokers that there ar
 
 TEST_CASE("Before 0.11 a broker that creates the offsets topic counts only live brokers") {
   Names names;
+  names.topics = {{std::string{offsets_topic_name}}};
   names.offsets_topic = TopicId{};
   MetadataImage metadata;
   metadata.brokers[BrokerId{1}].fenced = false;

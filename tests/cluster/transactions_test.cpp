@@ -85,6 +85,7 @@ TEST_CASE("A second producer with the same transactional id fences the first") {
   const cluster::Result result = play_two_topics(R"(
     "producers": [{"name": "old", "topic": "orders", "rate": 1, "records": 8, "config": {"transactional.id": "x"}},
                   {"name": "new", "topic": "orders", "from": "3500ms", "records": 2, "config": {"transactional.id": "x"}}],
+    "timeline": [{"at": "0s", "do": "crash", "nodes": "new", "for": "3400ms"}],
     "expect": {"verdict": "no-loss"})");
   const auto producers = json_result(result)["producers"];
   CHECK(producers[0]["aborted"] == 5);
@@ -139,13 +140,11 @@ TEST_CASE("A replica that has missed an abort lets the next commit end that tran
     "topics": [{"name": "t", "assignment": [[1, 2, 3]], "config": {"cleanup.policy": "compact",
                 "segment.ms": 2000, "min.cleanable.dirty.ratio": 0.01, "delete.retention.ms": 2000}},
                {"name": "__transaction_state", "assignment": [[1, 2]]}],
-    "producers": [{"name": "p", "topic": "t", "rate": 0, "transaction": {"records": 2},
-                   "config": {"transactional.id": "p"}},
+    "producers": [{"name": "p", "topic": "t", "from": "5s", "rate": 0.5, "transaction": {"records": 3},
+                   "config": {"transactional.id": "p", "transaction.timeout.ms": 8000}},
                   {"name": "q", "topic": "t", "rate": 2}],
-    "timeline": [{"at": "5s", "do": "produce", "producer": "p", "count": 1},
-                 {"at": "7s", "do": "stop", "nodes": 3, "for": "50s"},
-                 {"at": "8s", "do": "crash", "nodes": "p", "for": "1s"},
-                 {"at": "65s", "do": "produce", "producer": "p", "count": 2}]})"));
+    "timeline": [{"at": "7500ms", "do": "stop", "nodes": 3, "for": "45s"},
+                 {"at": "8s", "do": "crash", "nodes": "p", "for": "54s"}]})"));
   REQUIRE(result.findings.size() == 1);
   CHECK(result.findings[0].kind == FindingKind::aborted_read);
   CHECK(result.findings[0].broker == BrokerId{3});

@@ -106,7 +106,8 @@ TEST_CASE("An answer that is opened again is judged by its challenge, and never 
 TEST_CASE("A setting that is put back has not been changed") {
   for (const scenario::BuiltIn& built_in : scenario::built_ins()) {
     const scenario::Scenario challenge = parse(built_in.text);
-    if (!challenge.challenge) continue;
+    // Kafka refuses acks=0 in transactions.
+    if (!challenge.challenge || transactional_id_of(challenge.producers.back())) continue;
     INFO(built_in.name);
     const std::string min_isr{
         scenario::value_in(challenge.topics[0].config, "min.insync.replicas").value_or("1")};

@@ -62,7 +62,6 @@ TEST_CASE("Values with commas stay whole, and a vendor's additions are named") {
   result.says("does not have: acme.placement");
   result.says("does not print: Observers, Offline");
   result.says("observers are not simulated");
-  result.says("compaction is not simulated");
 }
 
 TEST_CASE("The later of two listings counts, and a move under way becomes a step") {

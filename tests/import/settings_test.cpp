@@ -81,7 +81,8 @@ TEST_CASE("A file's keys tell whose it is") {
   CHECK(result.made().producers.at(0).config == Config{{"acks", "1"}});
   CHECK(result.made().consumers.at(0).config == Config{{"group.id", "billing"}});
   CHECK(result.made().consumers.at(1).name == "consumer-2");
-  result.says("transactions are not simulated");
+  CHECK(contains(result.made().consumers.at(1).config,
+                 ConfigEntry{"isolation.level", "read_committed"}));
 }
 
 TEST_CASE("Brokers share what their files agree on, and a controller keeps its own defaults") {

@@ -182,12 +182,8 @@ TEST_CASE("real keys are told apart from mistakes") {
   CHECK(gets(Scope::consumer,
              {{"group.id", "x"}, {"group.protocol", "consumer"}, {"session.timeout.ms", "9000"}},
              Weight::refused, "cannot be set when group.protocol"));
-  CHECK(gets(Scope::producer, {{"transactional.id", "x"}}, Weight::ignored_but_matters,
-             "transactions"));
-  CHECK(gets(Scope::consumer, {{"isolation.level", "read_uncommitted"}}, Weight::ignored,
-             "not modelled"));
-  CHECK(gets(Scope::topic, {{"cleanup.policy", "compact"}}, Weight::ignored_but_matters,
-             "compaction"));
+  CHECK(gets(Scope::topic, {{"remote.storage.enable", "true"}}, Weight::ignored_but_matters,
+             "tiered"));
   CHECK(
       gets(Scope::producer, {{"linger.sm", "1"}}, Weight::refused, R"(did you mean "linger.ms")"));
   CHECK(

@@ -52,9 +52,11 @@ TEST_CASE("ZooKeeper mode never got KRaft's fixes") {
 TEST_CASE("Each fix can be switched off, and on in a release that lacks it") {
   for (const FixInfo& fix : shipped_fixes()) {
     INFO(fix.name);
-    const Mode mode = fix.only_in.value_or(Mode::zookeeper);
+    const bool came_with_zookeeper = release_named("3.9").value().reaches(fix.since);
+    const Mode mode = fix.only_in.value_or(came_with_zookeeper ? Mode::zookeeper : Mode::kraft);
     const std::array alone{fix.value};
-    const std::array founded{fix.builds_on.value_or(fix.value), fix.value};
+    std::vector founded{fix.value};
+    while (const auto earlier = info_of(founded.back()).builds_on) founded.push_back(*earlier);
     const Release late = release_named(mode == Mode::kraft ? "4.4" : "3.9").value();
     const Release early = release_named(mode == Mode::kraft ? "3.0" : "0.8.2").value();
     CHECK(rules_of(late, mode).*fix.rule);

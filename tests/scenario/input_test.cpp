@@ -170,10 +170,10 @@ TEST_CASE("a real key that is not modelled gets one warning, however often it is
 }
 
 TEST_CASE("a warning that could change the verdict is a caveat") {
-  const Reading reading =
-      read(with_producer(
-               R"("config": {"transactional.id": "t", "client.dns.lookup": "use_all_dns_ips"})"),
-           "test.json");
+  const Reading reading = read(
+      with_producer(
+          R"("config": {"transaction.two.phase.commit.enable": true, "client.dns.lookup": "use_all_dns_ips"})"),
+      "test.json");
   CHECK(reading.scenario.has_value());
   REQUIRE(reading.diagnostics.size() == 2);
   CHECK(reading.diagnostics[0].severity == Severity::caveat);

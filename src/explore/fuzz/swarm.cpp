@@ -212,6 +212,8 @@ void fit_to_release(scenario::Scenario& scenario) {
     std::erase_if(producing, [](const ConfigEntry& entry) {
       return modelled_key(Scope::consumer, entry.key) != nullptr;
     });
+    std::erase_if(consumer.config,
+                  [&](const ConfigEntry& entry) { return contains(producing, entry); });
     fit(Scope::consumer, consumer.config);
     if (consumer.output) fit(Scope::producer, producing, {{keys::acks, "all"}});
     consumer.config.insert(consumer.config.end(), producing.begin(), producing.end());

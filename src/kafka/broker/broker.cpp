@@ -403,7 +403,7 @@ void Broker::write_final_checkpoints() {
     if (partition.is_offline()) continue;
     log::Log& log = partition.log;
     log.take_producer_snapshot();
-    log.checkpoints() = {log.high_watermark(), log.recovery_point(), log.start_offset()};
+    log.checkpoints() = {log.high_watermark(), log.recovery_point(), log.start_to_checkpoint()};
   }
 }
 
