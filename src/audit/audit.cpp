@@ -291,11 +291,16 @@ Conclusion Audit::conclude(Instant now, const observer::Observer& observer,
 }
 
 // A transaction rests on its coordinator's log, on its group's, and on every one that it writes.
-void Audit::close_transactions(AuditContext& context, bool had_time) {
+Excuse Audit::excuse_for_transactions() const {
   Excuse excuse = storage_.excuse();
   for (const PartitionAudit& each : partitions_) {
     if (!excuse) excuse = each.past_excuse();
   }
+  return excuse;
+}
+
+void Audit::close_transactions(AuditContext& context, bool had_time) {
+  const Excuse excuse = excuse_for_transactions();
   Findings of_transactions;
   transactions_.close(context.now, partitions_.size(), had_time, excuse, ledger_, of_transactions);
   for (Finding each : of_transactions.all()) {

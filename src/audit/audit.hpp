@@ -47,6 +47,7 @@ class Audit {
     return partitions_[raw(id)];
   }
   [[nodiscard]] const GroupAudit& groups() const { return groups_; }
+  [[nodiscard]] const TransactionAudit& transactions() const { return transactions_; }
   [[nodiscard]] const ProcessorAudit& processors() const { return processors_; }
   // What only the clients themselves can show, just before the end.
   void report(const Finding& finding) { reported_.push_back(finding); }
@@ -54,6 +55,7 @@ class Audit {
   [[nodiscard]] const std::vector<Finding>& findings() const { return findings_.all(); }
   [[nodiscard]] bool stayed_within_budget() const;
   [[nodiscard]] Excuse metadata_loss() const { return storage_.excuse(); }
+  [[nodiscard]] Excuse excuse_for_transactions() const;
   // The servers that have ever had a suspect replica, or lost committed metadata.
   [[nodiscard]] std::vector<NodeId> suspects() const;
 

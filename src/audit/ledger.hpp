@@ -108,6 +108,13 @@ class Ledger {
     RecordSet aborted;
     RecordSet visible;
     RecordSet hidden;
+
+    // Those of a transactional producer that count. One that is acknowledged does until the log
+    // says otherwise: a topic can go before a marker.
+    [[nodiscard]] RecordSet committed() const {
+      RecordSet records = (kept & acked) - hidden;
+      return records |= visible;
+    }
   };
   [[nodiscard]] const Fate& fate_of(PartitionId partition, NodeId producer) const;
   // Calls `visit(producer, fate)`.

@@ -60,6 +60,10 @@ Excuse for_lagging_mirror() {
   return Permit::asynchronous_mirroring;
 }
 
+Excuse for_aborted_copy(bool reads_committed, Excuse otherwise) {
+  return reads_committed ? otherwise : Permit::read_uncommitted;
+}
+
 Excuse for_crippled(bool is_crippled, Excuse otherwise) {
   return is_crippled ? Permit::undrained_removal : otherwise;
 }

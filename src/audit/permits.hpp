@@ -63,6 +63,8 @@ class Cover {
 
 // For records that a mirror had yet to copy when they were needed on its target.
 [[nodiscard]] Excuse for_lagging_mirror();
+// For aborted records that a mirror has copied.
+[[nodiscard]] Excuse for_aborted_copy(bool reads_committed, Excuse otherwise);
 
 // --- Exemptions: what looks like a breach, and is none
 

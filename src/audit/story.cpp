@@ -128,7 +128,8 @@ Storyteller::Storyteller(const AuditSetup& audit_setup, const std::vector<Findin
     }
     if (finding.mirror) thread.cast.push_back(*finding.mirror);
     if (is_across_clusters(finding)) threads_across_.push_back(threads_.size());
-    if (is_of_contents(finding)) threads_of_contents_.push_back(threads_.size());
+    if (is_of_contents(finding) || finding.kind == FindingKind::aborted_copy)
+      threads_of_contents_.push_back(threads_.size());
     threads_.push_back(std::move(thread));
   }
 }

@@ -15,6 +15,9 @@ class TransactionAudit {
       : transactional_(setup.transactional), reading_committed_(setup.reading_committed) {}
 
   [[nodiscard]] bool has_producers() const { return !transactional_.empty(); }
+  [[nodiscard]] bool is_transactional(NodeId producer) const {
+    return transactional_.contains(producer);
+  }
   void note(const TransactionEnded& ended);
   void note(NodeId consumer, const RecordsConsumed& consumed);
   // At the end, it has no marker: in the partition's history, or only on that replica.

@@ -76,8 +76,11 @@ audit::AuditSetup audit_setup_of(const Blueprint& blueprint, SiteId site) {
                         .controller_writes_isrs = !leaders_write_isrs(blueprint.scenario, site),
                         .node_count = layout.nodes().size()};
   add_clients(own, blueprint, site);
-  for (const NodeId node : layout.nodes_of(NodeKind::mirror))
-    own.mirrors[node] = setup_as<mirror::MirrorSetup>(blueprint.setups[raw(node)]).producer.acks;
+  for (const NodeId node : layout.nodes_of(NodeKind::mirror)) {
+    const auto& setup = setup_as<mirror::MirrorSetup>(blueprint.setups[raw(node)]);
+    own.mirrors[node] = setup.producer.acks;
+    if (setup.settings.is_exactly_once && setup.target.site == site) own.transactional.insert(node);
+  }
   for (const NodeId node : layout.nodes_of(NodeKind::server)) {
     if (layout.node(node).site != site) continue;
     const auto& server = std::get<broker::ServerSetup>(blueprint.setups[raw(node)]);
@@ -97,6 +100,8 @@ void add_routes(audit::CrossingSetup& crossing, const Blueprint& blueprint, Node
   const auto& setup = setup_as<mirror::MirrorSetup>(blueprint.setups[raw(mirror)]);
   if (setup.is_established && setup.consumer.auto_offset_reset == OffsetReset::earliest)
     crossing.owing_all.push_back(mirror);
+  if (setup.consumer.reads_committed) crossing.reading_committed.push_back(mirror);
+  if (setup.settings.is_exactly_once) crossing.exactly_once[mirror] = setup.offsets.partition;
   for (const mirror::CopiedTopic& topic : setup.topics) {
     const std::vector<PartitionId>& sources = layout.names()->of(topic.source).partitions;
     for (std::size_t index = 0; index < sources.size(); ++index) {

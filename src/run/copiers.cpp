@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "run/open_transactions.hpp"
+
 namespace highwater::cluster {
 namespace {
 
@@ -37,8 +39,8 @@ bool Copiers::are_done(Cluster& cluster) {
   return true;
 }
 
-// It does not wait for what will never come: a task that has failed, or a partition that the mirror
-// has been told not to look for.
+// It does not wait for what will never come: a task that has failed, a partition that the mirror
+// has been told not to look for, or what lies behind a transaction that hangs.
 bool Copiers::have_reached_ends(const Cluster& cluster) {
   audit::FinishedRoutes finished;
   for (std::size_t index = 0; index < ends_.size(); ++index) {
@@ -57,8 +59,9 @@ bool Copiers::have_reached_ends(const Cluster& cluster) {
     // The source may have lost records since the round began, and a position beyond its end is yet
     // to be found out of range.
     const Offset end = cluster.committed_log(source).end();
-    if (!done || *done < std::min(ends_[index], end) || *done > end) return false;
-    finished.emplace(node, source);
+    const Offset readable = readable_end(cluster, source, app->setup().consumer.reads_committed);
+    if (!done || *done < std::min(ends_[index], readable) || *done > end) return false;
+    if (readable == end) finished.emplace(node, source);
   }
   finished_ = std::move(finished);
   return true;

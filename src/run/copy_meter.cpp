@@ -8,8 +8,11 @@ namespace highwater::cluster {
 namespace {
 
 // The probe writes after the mirrors have retired, and is owed no copy.
-MirrorLag lag_beyond(const Cluster& cluster, PartitionId source, Offset copied_below) {
-  const audit::CommittedLog& committed = cluster.committed_log(source);
+MirrorLag lag_beyond(const Cluster& cluster, const audit::CrossingSetup::Route& route,
+                     Offset copied_below) {
+  const audit::CommittedLog& committed = cluster.committed_log(route.source);
+  copied_below = audit::next_to_copy(*cluster.nodes.blueprint().crossing_setup, route.mirror,
+                                     committed, copied_below);
   if (committed.end() <= copied_below) return {};
   MirrorLag lag{committed.end() - copied_below};
   const std::size_t oldest = committed.batches().find(copied_below);
@@ -114,7 +117,7 @@ void CopyMeter::restart_gauges(NodeId mirror) {
 }
 
 void CopyMeter::look_at(const Cluster& cluster, Copying& copying) {
-  const MirrorLag lag = lag_beyond(cluster, copying.route.source, copying.copied_below);
+  const MirrorLag lag = lag_beyond(cluster, copying.route, copying.copied_below);
   const MirrorLag before = std::exchange(copying.lag, lag);
   if (lag == before) return;
   Total& total = totals_[copying.route.mirror];

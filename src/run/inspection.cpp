@@ -149,7 +149,7 @@ ConsumerStatus inspect_consumer(const Cluster& cluster, NodeId id) {
     const audit::CommittedLog& log = cluster.committed_log(partition);
     Offset position = ledger.position(id, partition).value_or(log.start());
     // Only the consumer knows that it has passed what is aborted.
-    if (process != nullptr && process->is_idle() && cluster.layout().names()->transaction_topic)
+    if (process != nullptr && process->is_idle() && cluster.layout().has_transactions())
       position = std::max(position, process->consumer().position(partition).value_or(position));
     status.lag += lag_from(cluster, log, position);
   }

@@ -28,10 +28,12 @@ NameTable::NameTable(const scenario::Scenario& scenario, const scenario::Invento
     }
   }
   for (const SiteId site : scenario.sites()) {
-    const std::string offsets = scenario::qualified(scenario.at(site).name, offsets_topic_name);
-    names.offsets_topic = has_topic(offsets) ? std::optional{topic_named(offsets)} : std::nullopt;
-    if (has_topic(std::string{transaction_topic_name}))
-      names.transaction_topic = topic_named(std::string{transaction_topic_name});
+    const auto own = [&](std::string_view topic) {
+      const std::string name = scenario::qualified(scenario.at(site).name, topic);
+      return has_topic(name) ? std::optional{topic_named(name)} : std::nullopt;
+    };
+    names.offsets_topic = own(offsets_topic_name);
+    names.transaction_topic = own(transaction_topic_name);
     names_.push_back(std::make_shared<const Names>(names));
   }
 }

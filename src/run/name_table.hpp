@@ -29,6 +29,8 @@ class NameTable {
   [[nodiscard]] SiteId site_of(TopicId topic) const { return topics_[raw(topic)].site; }
   [[nodiscard]] SiteId site_of(PartitionId partition) const { return site_of(topic_of(partition)); }
   [[nodiscard]] SiteId site_of(GroupId group) const { return groups_[raw(group)].site; }
+  // On any cluster.
+  [[nodiscard]] bool has_transactions() const { return !names()->transactional_ids.empty(); }
   // Of __consumer_offsets or __transaction_state.
   [[nodiscard]] bool is_internal(PartitionId partition) const {
     return names(site_of(partition))->is_internal(topic_of(partition));

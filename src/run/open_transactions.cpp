@@ -14,7 +14,7 @@ const log::Log* leaders_log(const Cluster& cluster, PartitionId id) {
 }  // namespace
 
 bool OpenTransactions::are_over(const Cluster& cluster) {
-  if (!cluster.layout().names()->transaction_topic) return true;
+  if (!cluster.layout().has_transactions()) return true;
   std::map<std::pair<PartitionId, Offset>, Instant> open;
   for (const PartitionId id : cluster.partitions()) {
     const log::Log* log = leaders_log(cluster, id);

@@ -114,7 +114,7 @@ bool Settling::check(Cluster& cluster) {
   const Instant now = cluster.now();
   next_check_ = std::min(now + std::max(check_interval, (now - began_) / 100), deadline_);
   go_on_repairing(cluster);
-  if (cluster.layout().names()->transaction_topic && readers_.are_done(cluster))
+  if (cluster.layout().has_transactions() && readers_.are_done(cluster))
     stop_busy_processors(cluster);
   watch_transactions(cluster);
   if (!probing_ && transactions_are_over_ && is_ready_for_probes(cluster)) {
@@ -175,8 +175,8 @@ void Settling::watch_transactions(const Cluster& cluster) {
   const auto is_well = [&](PartitionId id) {
     return is_in_sync(cluster, id, [](const log::StoredLog&) { return true; });
   };
-  const bool can_tell = !cluster.layout().names()->transaction_topic ||
-                        std::ranges::all_of(cluster.partitions(), is_well);
+  const bool can_tell =
+      !cluster.layout().has_transactions() || std::ranges::all_of(cluster.partitions(), is_well);
   if (!can_tell) transactions_.start_again();
   transactions_are_over_ = can_tell && transactions_.are_over(cluster);
 }

@@ -183,7 +183,7 @@ Duration settling_allowance(const Cluster& cluster) {
 
 // Its timeout, the coordinator's next look, and a request for markers that has to time out.
 Duration transaction_allowance(const Cluster& cluster) {
-  if (!cluster.layout().names()->transaction_topic) return {};
+  if (!cluster.layout().has_transactions()) return {};
   Duration timeout{};
   Duration ending{};
   for (NodeId node{}; raw(node) < cluster.layout().nodes().size(); node = next(node)) {
@@ -195,6 +195,9 @@ Duration transaction_allowance(const Cluster& cluster) {
     } else if (const ProducerSettings* own = producer_settings_in(setup);
                own != nullptr && own->transactional_id) {
       timeout = std::max(timeout, own->transaction_timeout);
+    } else if (const auto* mirror = std::get_if<std::shared_ptr<const mirror::MirrorSetup>>(&setup);
+               mirror != nullptr && (*mirror)->settings.is_exactly_once) {
+      timeout = std::max(timeout, (*mirror)->producer.transaction_timeout);
     }
   }
   return std::min<Duration>(timeout + ending, 1h);

@@ -64,6 +64,14 @@ std::vector<Flow::Own> Flow::own_topics() const {
   return all;
 }
 
+// Worker.taskTransactionalId
+std::vector<std::string> Flow::transactional_ids() const {
+  std::vector<std::string> ids;
+  for (std::size_t task = 0; settings.is_exactly_once && task < settings.most_tasks(); ++task)
+    ids.push_back(from + "-mm2-MirrorSourceConnector-" + std::to_string(task));
+  return ids;
+}
+
 std::vector<Flow> flows_of(const Scenario& scenario) {
   std::vector<Flow> flows;
   for (std::size_t index = 0; index < scenario.mirrors.size(); ++index) {

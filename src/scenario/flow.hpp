@@ -25,6 +25,8 @@ struct Flow {
   // What it would call that topic on its target. None if it does not copy it.
   [[nodiscard]] std::optional<std::string> remote_of(const std::string& topic) const;
   [[nodiscard]] std::vector<Own> own_topics() const;
+  // Of each task that it may have. None unless it is in exactly-once mode.
+  [[nodiscard]] std::vector<std::string> transactional_ids() const;
 
   std::size_t mirror;  // its place in the scenario
   std::string from;

@@ -79,10 +79,7 @@ class Stocktaker {
 
   void take() {
     add_groups();
-    std::ranges::for_each(scenario_->producers,
-                          [this](const Client& each) { add_transactional_id(each); });
-    std::ranges::for_each(scenario_->consumers,
-                          [this](const Client& each) { add_transactional_id(each); });
+    add_transactional_ids();
     for (const Step& step : scenario_->timeline) {
       if (const auto* added = std::get_if<AddBroker>(&step.action))
         inventory_->added_brokers.push_back(*added);
@@ -93,7 +90,7 @@ class Stocktaker {
       default_sizes_.push_back(largest(site, keys::num_partitions));
     for (const Topic& topic : scenario_->topics) sizes_.emplace(topic.name, 0);
     add_offsets_topics();
-    add_transaction_topic();
+    add_transaction_topics();
     add_established_mirrors();
     mention_first_topics();
     mention_clients_topics();
@@ -135,21 +132,38 @@ class Stocktaker {
     for (const Flow& flow : inventory_->flows) add(flow.worker_group);
   }
 
-  void add_transactional_id(const Client& client) {
-    const auto id = transactional_id_of(client);
-    if (id && rules_of(*scenario_).transactions && !contains(inventory_->transactional_ids, *id))
-      inventory_->transactional_ids.emplace_back(*id);
+  // Any client may fail over, so each cluster that has transactions coordinates those of all.
+  void add_transactional_ids() {
+    std::vector<std::string>& ids = inventory_->transactional_ids;
+    const auto add = [&](std::string_view id) {
+      if (!contains(ids, id)) ids.emplace_back(id);
+    };
+    const auto add_client = [&](const Client& client) {
+      const auto id = transactional_id_of(client);
+      if (id && rules_of(*scenario_, site_of(*scenario_, client)).transactions) add(*id);
+    };
+    std::ranges::for_each(scenario_->producers, add_client);
+    std::ranges::for_each(scenario_->consumers, add_client);
+    for (const SiteId site : scenario_->sites()) {
+      if (!ids.empty() && rules_of(*scenario_, site).transactions) coordinating_.insert(site);
+    }
+    for (const Flow& flow : inventory_->flows) {
+      std::ranges::for_each(flow.transactional_ids(), add);
+      if (flow.settings.is_exactly_once) coordinating_.insert(flow.target);
+    }
   }
 
-  void add_transaction_topic() {
-    const Cluster& cluster = scenario_->cluster;
-    const std::int64_t factor =
-        server_number(cluster.config, keys::transaction_state_log_replication_factor);
-    if (inventory_->transactional_ids.empty() || factor > std::ssize(cluster.brokers)) return;
-    add_first(
-        {std::string{transaction_topic_name},
-         Spread{capped(server_number(cluster.config, keys::transaction_state_log_num_partitions)),
-                static_cast<std::int32_t>(factor)}});
+  void add_transaction_topics() {
+    for (const SiteId site : coordinating_) {
+      const Cluster& cluster = scenario_->at(site);
+      const std::int64_t factor =
+          server_number(cluster.config, keys::transaction_state_log_replication_factor);
+      if (factor > std::ssize(cluster.brokers)) continue;
+      add_first(
+          {name_on(site, transaction_topic_name),
+           Spread{capped(server_number(cluster.config, keys::transaction_state_log_num_partitions)),
+                  static_cast<std::int32_t>(factor)}});
+    }
   }
 
   void add_first(Topic topic) {
@@ -197,9 +211,9 @@ class Stocktaker {
         mention_once(
             {name_on(site, offsets_topic_name), largest(site, keys::offsets_topic_num_partitions)});
     }
-    if (!inventory_->transactional_ids.empty())
-      mention_once({std::string{transaction_topic_name},
-                    largest({}, keys::transaction_state_log_num_partitions)});
+    for (const SiteId site : coordinating_)
+      mention_once({name_on(site, transaction_topic_name),
+                    largest(site, keys::transaction_state_log_num_partitions)});
     for (const Flow& flow : inventory_->flows) {
       for (const Flow::Own& own : flow.own_topics())
         mention_once({own.topic, 1, Mention::By::mirror});
@@ -256,6 +270,7 @@ class Stocktaker {
   const Scenario* scenario_;
   Inventory* inventory_;
   std::vector<std::int32_t> default_sizes_;  // by site
+  std::set<SiteId> coordinating_;            // transactions
   std::map<std::string, std::int32_t> sizes_;
   std::set<std::pair<std::size_t, std::string>> copied_;
 };

@@ -81,7 +81,7 @@ std::optional<std::string_view> group_of(const Consumer& consumer) {
 }
 
 std::optional<std::string_view> transactional_id_of(const Client& client) {
-  if (client.library != Library::java || client.cluster) return std::nullopt;
+  if (client.library != Library::java) return std::nullopt;
   return value_in(client.config, keys::transactional_id);
 }
 

@@ -33,6 +33,8 @@ enum class FindingKind : std::uint8_t {
   // Across clusters
   mirror_gap,
   translation_skip,
+  mirror_duplicate,
+  aborted_copy,
   left_behind,
 };
 
@@ -45,6 +47,7 @@ enum class Permit : std::uint8_t {
   controller_storage,
   asynchronous_mirroring,
   undrained_removal,
+  read_uncommitted,
 };
 
 inline constexpr auto verdict_names = std::to_array<Named<Verdict>>({
@@ -73,6 +76,8 @@ inline constexpr auto finding_kind_names = std::to_array<Named<FindingKind>>({
     {"stall", FindingKind::stall},
     {"mirror-gap", FindingKind::mirror_gap},
     {"translation-skip", FindingKind::translation_skip},
+    {"mirror-duplicate", FindingKind::mirror_duplicate},
+    {"aborted-copy", FindingKind::aborted_copy},
     {"left-behind", FindingKind::left_behind},
 });
 
@@ -84,6 +89,7 @@ inline constexpr auto permit_names = std::to_array<Named<Permit>>({
     {"controller-storage", Permit::controller_storage},
     {"asynchronous-mirroring", Permit::asynchronous_mirroring},
     {"undrained-removal", Permit::undrained_removal},
+    {"read_uncommitted", Permit::read_uncommitted},
 });
 
 [[nodiscard]] inline std::string_view name_of(Verdict verdict) {

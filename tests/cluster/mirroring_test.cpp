@@ -51,6 +51,66 @@ TEST_CASE("A killed mirror copies again what came after its last offset flush") 
   CHECK(duplicates_after("stop") == 0);
 }
 
+const std::string exactly_once = "exactly.once.source.support=enabled";
+
+TEST_CASE("In exactly-once mode a mirror may be killed at any step of a transaction") {
+  const std::string api = GENERATE("Produce", "EndTxn");
+  const std::string release = GENERATE("kafka=3.9", "kafka=4.4");
+  const cluster::Result result = played(mirrored(fmt::format(R"({{"at": "17s", "do": "describe"}},
+                     {{"when": {{"sent": "{}", "from": "mm2"}}, "do": "crash", "nodes": "mm2", "for": "1s"}})",
+                                                             api),
+                                                 {exactly_once, release}));
+  CHECK(result.verdict == Verdict::no_loss);
+  CHECK(result.crossing_totals().mirrored == 400);
+  CHECK(result.crossing_totals().duplicated == 0);
+}
+
+TEST_CASE("An exactly-once task whose transaction times out copies no more") {
+  const auto missing_after = [](std::string_view pause) {
+    const std::string step = fmt::format(
+        R"({{"when": {{"sent": "Produce", "from": "mm2"}}, "do": "pause", "nodes": "mm2", "for": "{}"}})",
+        pause);
+    scenario::Scenario scenario = mirrored(step, {exactly_once});
+    scenario.mirrors[0].config.insert(scenario.mirrors[0].config.end(),
+                                      {{"producer.transaction.timeout.ms", "5000"},
+                                       {"session.timeout.ms", "60000"},
+                                       {"emit.heartbeats.enabled", "false"}});
+    return played(scenario).crossing_totals().missing;
+  };
+  CHECK(missing_after("3s") == 0);
+  CHECK(missing_after("20s") == 400);
+}
+
+TEST_CASE("A mirror copies aborted records unless it reads with read_committed") {
+  const auto with = [](const std::string& level) {
+    scenario::Scenario scenario = mirrored("");
+    scenario.producers[0].config.push_back({"transactional.id", "p"});
+    scenario.producers[0].transaction = {.records = 10, .abort_every = 4};
+    scenario.mirrors[0].config.push_back({"consumer.isolation.level", level});
+    return played(scenario);
+  };
+  const cluster::Result careless = with("read_uncommitted");
+  REQUIRE(careless.findings.size() == 1);
+  CHECK(careless.findings[0].kind == FindingKind::aborted_copy);
+  CHECK(careless.findings[0].permitted_by == Permit::read_uncommitted);
+  CHECK(careless.findings[0].count == 100);
+
+  const cluster::Result careful = with("read_committed");
+  CHECK(careful.verdict == Verdict::no_loss);
+  CHECK(careful.crossing_totals().mirrored == 300);
+  CHECK(careful.crossing_totals().missing == 0);
+}
+
+TEST_CASE("A group that fails over skips no record by passing the markers of a mirror") {
+  const cluster::Result result =
+      played(mirrored(R"({"at": "25s", "do": "stop", "nodes": "p"},
+                         {"at": "32s", "do": "fail_over", "nodes": "c", "to": "west"})",
+                      {exactly_once, "consumers.0.config.isolation.level=read_committed"}));
+  CHECK(result.verdict == Verdict::no_loss);
+  CHECK(result.fail_overs.at(0).skipped == 0);
+  CHECK(result.fail_overs.at(0).reread == 0);
+}
+
 TEST_CASE("What was written behind a cut link is left behind, and that is permitted") {
   const cluster::Result result = played(mirrored(cut_then_fail_over));
   CHECK(result.fail_overs.at(0).left_behind == Approx(50).margin(2));

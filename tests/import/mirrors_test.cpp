@@ -106,7 +106,7 @@ TEST_CASE("What cannot be simulated of a mirror is refused by its cause") {
       {one_flow + "topics=(", "file1:3: error: topics must be a list of regular"},
       {one_flow + "topics=${TOPICS}", "--set TOPICS=VALUE"},
       {one_flow + "tasks.max=1e3", "tasks.max must be a whole number"},
-      {one_flow + "B.exactly.once.source.support=enabled", "is not simulated"},
+      {one_flow + "A->B.transaction.boundary=interval", "is not simulated"},
       {one_flow + "A->B.transforms=rename", "transforms is not simulated"},
       {one_flow + "replication.policy.class=acme.Own", "a class of its own"},
   }));

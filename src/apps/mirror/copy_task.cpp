@@ -36,14 +36,19 @@ client::Consumer consumer_for(const MirrorSetup& setup, std::span<const CopiedPa
   return client::Consumer{std::make_shared<const client::ConsumerSetup>(std::move(own))};
 }
 
-client::Producer producer_for(const Turn& turn, std::span<const CopiedPartition> share) {
+client::Producer producer_for(const Turn& turn, std::span<const CopiedPartition> share,
+                              std::size_t task) {
   boost::container::flat_map<TopicId, client::RecordShape> shapes;
   for (const CopiedPartition& each : share)
     shapes.emplace(turn.setup.topics[each.topic].remote, turn.setup.topics[each.topic].shape);
+  ProducerSettings settings = turn.setup.producer;
+  if (turn.settings().is_exactly_once) {
+    settings.transactional_id = turn.setup.transactional_ids[task];
+    shapes.emplace(turn.setup.offsets.topic, own_record_shape);
+  }
   TopicList topics;
   for (const auto& [topic, shape] : shapes) topics.push_back(topic);
-  client::Producer producer{
-      turn.setup.target.admin.bootstrap, topics, {}, turn.setup.producer, turn.written};
+  client::Producer producer{turn.setup.target.admin.bootstrap, topics, {}, settings, turn.written};
   for (const auto& [topic, shape] : shapes) producer.set_shape(topic, shape);
   return producer;
 }
@@ -51,13 +56,17 @@ client::Producer producer_for(const Turn& turn, std::span<const CopiedPartition>
 }  // namespace
 
 CopyTask::CopyTask(const Turn& turn, std::span<const CopiedPartition> partitions, std::size_t index,
-                   std::size_t count, const StoredPositions& stored)
-    : consumer_{task_lane(2 * index, turn.setup.source.site),
-                consumer_for(turn.setup, share_of(partitions, index, count), stored)},
+                   std::size_t count)
+    : share_(share_of(partitions, index, count)),
+      consumer_{task_lane(2 * index, turn.setup.source.site), consumer_for(turn.setup, {}, {})},
       producer_{task_lane(2 * index + 1, turn.setup.target.site),
-                producer_for(turn, share_of(partitions, index, count))},
-      syncs_(count) {
-  for (const CopiedPartition& each : share_of(partitions, index, count)) {
+                producer_for(turn, share_, index)},
+      syncs_(count) {}
+
+void CopyTask::begin(const Turn& turn, const StoredPositions& stored) {
+  consumer_.client = consumer_for(turn.setup, share_, stored);
+  is_polling_ = !has_failed_;
+  for (const CopiedPartition& each : share_) {
     Partition& partition =
         partitions_[each.source] = {each.remote, next_after(stored, each.source)};
     // With the fix, a task stores where it begins, and an established one did so long ago.
@@ -69,17 +78,17 @@ CopyTask::CopyTask(const Turn& turn, std::span<const CopiedPartition> partitions
 }
 
 void CopyTask::handle(Context& context, const Input& input) {
-  if (has_failed_) return;
-  consumer_.handle(context, input);
-  producer_.handle(context, input);
+  if (!has_failed_) consumer_.handle(context, input);
+  if (!is_closed_) producer_.handle(context, input);
 }
 
 // The task's thread and its producer's take turns.
 void CopyTask::run(const Turn& turn) {
+  if (is_exactly_once()) return run_in_transactions(turn);
   sim::Fifo<client::SendAnswer>& answers = producer_.client.answers();
   do {
     while (!answers.empty() && !has_failed_) on_answer(turn, answers.pop_front());
-    while (is_polling_ && copy_next(turn)) {
+    while (is_polling_ && (in_hand_.empty() ? poll(turn) : send_next(turn))) {
     }
     if (has_failed_) return;
     Context target = turn.context.on(producer_.lane);
@@ -87,18 +96,17 @@ void CopyTask::run(const Turn& turn) {
   } while (!answers.empty());
 }
 
-// Returns whether it can go on at once.
-bool CopyTask::copy_next(const Turn& turn) {
-  const bool watches_gaps = turn.setup.rules.has(Fix::mirror_skips_silently);
-  if (in_hand_.empty()) {
-    Context source = turn.context.on(consumer_.lane);
-    consumer_.client.poll(source, in_hand_);
-    if (watches_gaps) check_for_gaps(turn);
-    return !has_failed_ && !consumer_.client.has_thrown() &&
-           (!in_hand_.empty() || consumer_.client.has_buffered());
-  }
+bool CopyTask::poll(const Turn& turn) {
+  Context source = turn.context.on(consumer_.lane);
+  consumer_.client.poll(source, in_hand_);
+  if (turn.setup.rules.has(Fix::mirror_skips_silently)) check_for_gaps(turn);
+  return !has_failed_ && !consumer_.client.has_thrown() &&
+         (!in_hand_.empty() || consumer_.client.has_buffered());
+}
+
+bool CopyTask::send_next(const Turn& turn) {
   // Its successor must know where it began, before there is any copy for a gap to follow.
-  if (watches_gaps) {
+  if (turn.setup.rules.has(Fix::mirror_skips_silently)) {
     check_for_gaps(turn);
     if (has_failed_ || turn.target_writer.unanswered(turn.setup.offsets) > 0) return false;
   }
@@ -125,6 +133,7 @@ bool CopyTask::copy_next(const Turn& turn) {
   partition.submitted.push_back({written, next.base_offset, count});
   written += count;
   partition.expected = next.base_offset += count;
+  if (is_exactly_once()) partition.committable = Offset{next.base_offset.value - 1};
   next.records.first += count;
   next.records.count -= count;
   if (next.records.count == 0) in_hand_.pop_front();
@@ -138,9 +147,19 @@ void CopyTask::check_for_gaps(const Turn& turn) {
     const std::optional<Offset> next = next_to_copy(source);
     if (next && !partition.expected) {
       partition.expected = next;
-      turn.target_writer.append(turn.setup.offsets, MirrorRecord{source, Offset{next->value - 1}});
+      const MirrorRecord start{source, Offset{next->value - 1}};
+      if (is_exactly_once()) {
+        partition.committable = start.upstream;
+      } else {
+        turn.target_writer.append(turn.setup.offsets, start);
+      }
     }
     if (!next || *next <= *partition.expected) continue;
+    // Markers and aborted records leave gaps too, which it has read its way over.
+    if (consumer_.client.last_reset(source) <= *partition.expected) {
+      partition.expected = next;
+      continue;
+    }
     fail(turn.context, {MirrorEvent::Kind::found_gap, source});
     return;
   }
@@ -170,11 +189,12 @@ void CopyTask::on_answer(const Turn& turn, const client::SendAnswer& answer) {
   }
   while (!submitted.empty() && submitted.front().acked == submitted.front().count) {
     const Submitted done = submitted.pop_front();
-    partition.committable = done.upstream + (done.count - 1);
+    if (!is_exactly_once()) partition.committable = done.upstream + (done.count - 1);
   }
 }
 
 void CopyTask::flush(const Turn& turn) {
+  if (is_exactly_once()) return;
   for (auto& [source, partition] : partitions_) {
     if (const std::optional<Offset> last = std::exchange(partition.committable, std::nullopt))
       turn.target_writer.append(turn.setup.offsets, MirrorRecord{source, *last});
@@ -185,7 +205,8 @@ void CopyTask::flush(const Turn& turn) {
 // Connect does not restart a task that has failed.
 void CopyTask::fail(Context& context, const MirrorEvent& why) {
   context.on(consumer_.lane).observe(why);
-  abandon(context);
+  consumer_.hang_up(context);
+  if (!is_exactly_once()) abandon(context);
   is_polling_ = false;
   has_failed_ = true;
 }
@@ -195,6 +216,13 @@ void CopyTask::abandon(Context& context) {
   producer_.client.abandon(target);
   producer_.hang_up(context);
   consumer_.hang_up(context);
+  is_closed_ = true;
+}
+
+bool CopyTask::is_drained() const {
+  if (is_closed_) return true;
+  if (!is_exactly_once()) return producer_.client.unanswered() == 0;
+  return is_fencing() || producer_.client.transactions()->state() == State::ready;
 }
 
 std::optional<Offset> CopyTask::done_below(PartitionId source) const {

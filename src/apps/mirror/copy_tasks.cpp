@@ -5,15 +5,22 @@
 namespace highwater::mirror {
 
 void CopyTasks::start_established(const Turn& turn) {
-  if (!wanted_.empty()) start(turn, true);
+  if (wanted_.empty()) return;
+  create(turn);
+  start(turn, true);
+}
+
+void CopyTasks::create(const Turn& turn) {
+  running_ = wanted_;
+  stored_.clear();
+  const std::size_t count = std::min(turn.settings().most_tasks(), running_.size());
+  for (std::size_t index = 0; index < count; ++index)
+    tasks_.emplace_back(turn, running_, index, count);
+  stage_ = Stage::loading;
 }
 
 void CopyTasks::start(const Turn& turn, bool is_established) {
-  running_ = wanted_;
-  const std::size_t count =
-      std::min({static_cast<std::size_t>(turn.settings().tasks_max), running_.size(), most_tasks});
-  for (std::size_t index = 0; index < count; ++index)
-    tasks_.emplace_back(turn, running_, index, count, stored_);
+  for (CopyTask& task : tasks_) task.begin(turn, stored_);
   flushes_.emplace(turn.context, turn.settings().every.offset_flush, is_established);
   if (!is_established) turn.context.observe(MirrorEvent{MirrorEvent::Kind::tasks_started});
   stage_ = Stage::copying;
@@ -33,9 +40,7 @@ bool CopyTasks::advance(const Turn& turn) {
   switch (stage_) {
     case Stage::stopped:
       if (wanted_.empty()) return false;
-      reader_.emplace(turn.setup, turn.setup.offsets, Role::offsets_reader);
-      stored_.clear();
-      stage_ = Stage::loading;
+      create(turn);
       return true;
     case Stage::loading: return load(turn);
     case Stage::copying: return copy(turn);
@@ -49,13 +54,22 @@ bool CopyTasks::advance(const Turn& turn) {
 }
 
 bool CopyTasks::load(const Turn& turn) {
+  if (wanted_ != running_) {
+    abandon(turn.context);
+    reader_.reset();
+    tasks_.clear();
+    stage_ = Stage::stopped;
+    return true;
+  }
+  for (CopyTask& task : tasks_) task.run(turn);
+  if (std::ranges::any_of(tasks_, &CopyTask::is_fencing)) return false;
+  if (!reader_) reader_.emplace(turn.setup, turn.setup.offsets, Role::offsets_reader);
   for (const MirrorRecord& record : reader_->read(turn.context))
     stored_[record.partition] = record.upstream;
-  if (!reader_->has_read_to_end() && !wanted_.empty()) return false;
+  if (!reader_->has_read_to_end()) return false;
   reader_->hang_up(turn.context);
   reader_.reset();
-  stage_ = Stage::stopped;
-  if (!wanted_.empty()) start(turn, false);
+  start(turn, false);
   return true;
 }
 

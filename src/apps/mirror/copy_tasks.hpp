@@ -32,6 +32,7 @@ class CopyTasks {
   bool load(const Turn& turn);
   bool copy(const Turn& turn);
   bool drain(const Turn& turn);
+  void create(const Turn& turn);
   void start(const Turn& turn, bool is_established);
 
   Stage stage_ = Stage::stopped;

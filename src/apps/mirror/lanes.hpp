@@ -21,8 +21,6 @@ enum class Role : std::uint8_t {
   first_task,  // its consumer, then its producer, then those of the next
 };
 
-inline constexpr std::size_t most_tasks = 100;
-
 [[nodiscard]] inline Lane lane_of(Role role, SiteId site) {
   return {sim::LaneId{raw(role)}, site};
 }

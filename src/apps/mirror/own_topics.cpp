@@ -3,8 +3,6 @@
 namespace highwater::mirror {
 namespace {
 
-constexpr client::RecordShape own_record_shape{.size = 60};
-
 TopicList own_topics_on(const MirrorSetup& setup, SiteId site) {
   TopicList topics;
   for (const OwnTopic& each : setup.own_topics()) {
@@ -13,11 +11,16 @@ TopicList own_topics_on(const MirrorSetup& setup, SiteId site) {
   return topics;
 }
 
-client::Consumer reader_of(const Side& side, const OwnTopic& topic) {
+// It reads up to the high watermark, and so waits for the end of any transaction below that.
+client::Consumer reader_of(const MirrorSetup& setup, const OwnTopic& topic) {
+  const Side& side = setup.side_of(topic);
+  ConsumerSettings settings = side.reader;
+  settings.reads_committed =
+      setup.settings.is_exactly_once && topic.partition == setup.offsets.partition;
   return client::Consumer{std::make_shared<const client::ConsumerSetup>(
       client::ConsumerSetup{.bootstrap = side.admin.bootstrap,
                             .topics = {topic.topic},
-                            .settings = side.reader,
+                            .settings = settings,
                             .assigned = client::StartingOffsets{{topic.partition, std::nullopt}}})};
 }
 
@@ -67,8 +70,7 @@ void OwnWriter::abandon(Context& context) {
 }
 
 OwnReader::OwnReader(const MirrorSetup& setup, const OwnTopic& topic, Role role)
-    : partition_(topic.partition),
-      consumer_{lane_of(role, topic.site), reader_of(setup.side_of(topic), topic)} {}
+    : partition_(topic.partition), consumer_{lane_of(role, topic.site), reader_of(setup, topic)} {}
 
 std::vector<MirrorRecord> OwnReader::read(Context& context) {
   Context here = context.on(consumer_.lane);

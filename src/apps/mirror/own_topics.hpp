@@ -8,6 +8,8 @@
 
 namespace highwater::mirror {
 
+inline constexpr client::RecordShape own_record_shape{.size = 60};
+
 // For all of those topics on one cluster.
 class OwnWriter {
  public:

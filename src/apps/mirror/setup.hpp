@@ -46,6 +46,7 @@ struct MirrorSetup {
   Side target;
   ConsumerSettings consumer;
   ProducerSettings producer;
+  std::vector<TransactionalId> transactional_ids;  // by task, in exactly-once mode
   client::ConsumerSetup worker;  // a member of a group on the target, which reads nothing
   Duration startup_time{};
   bool is_established = false;  // it has long been running at time 0

@@ -80,9 +80,11 @@ void FailOverAudit::pass_over(const Holdings& holdings, const Observation& obser
   Place& place = place_on(holdings, observation.node, partition);
   to = std::min(to, holdings.log_of(partition).end());
   if (to <= place.examined) return;
+  const bool has_broken = holdings.log_of(partition).last_break() != nullptr;
+  const Offset from = has_broken ? Offset{} : place.examined;
   place.examined = to;
   Reader& reader = readers_.at(holdings.setup().clients.at(observation.node).reads_as);
-  RecordBag passed = holdings.below(partition, to) - reader.processed - reader.passed;
+  RecordBag passed = holdings.between(partition, from, to) - reader.processed - reader.passed;
   reader.passed |= passed;
   const auto move = latest_moves_.find(observation.node);
   if (place.is_arriving && move != latest_moves_.end() && passed.size() > 0)
@@ -133,9 +135,10 @@ RecordBag FailOverAudit::still_behind(const Holdings& holdings) const {
 
 // A reset skips records by the consumer's own setting. A translation promises not to.
 void FailOverAudit::close(const Holdings& holdings, Findings& findings) {
+  const RecordBag aborted = holdings.aborted();
   for (const Skip& skip : skips_) {
     const CrossingSetup::Client& client = holdings.setup().clients.at(skip.consumer);
-    const RecordBag unread = skip.records - readers_.at(client.reads_as).processed;
+    const RecordBag unread = skip.records - readers_.at(client.reads_as).processed - aborted;
     moves_[skip.move].account.skipped += unread.size();
     counts_[skip.consumer].skipped += unread.size();
     unread.for_each_producer(

@@ -1,5 +1,7 @@
 #include "audit/crossing/mirror_audit.hpp"
 
+#include "audit/permits.hpp"
+
 namespace highwater::audit {
 namespace {
 
@@ -13,6 +15,13 @@ RecordBag stragglers(const Holdings& holdings, PartitionId source, Offset copied
                                           [&](const Origin& origin) { late.insert(origin); });
   }
   return late - holdings.acked(source);
+}
+
+// A position means nothing once its topic, or the one that holds it, has been deleted.
+bool promises_one_copy(const Holdings& holdings, NodeId mirror, PartitionId source) {
+  const auto positions = holdings.setup().exactly_once.find(mirror);
+  return positions != holdings.setup().exactly_once.end() && !holdings.was_deleted(source) &&
+         !holdings.was_deleted(positions->second);
 }
 
 }  // namespace
@@ -32,7 +41,7 @@ void MirrorAudit::note(const Holdings& holdings, const Observation& observation,
   Route& route = entry->second;
   if (!route.has_begun) {
     if (moved.cause != PositionMoved::Cause::committed)
-      route.not_owed = holdings.below(moved.partition, moved.to);
+      route.not_owed = holdings.between(moved.partition, Offset{}, moved.to);
   } else if (moved.cause != PositionMoved::Cause::committed && !route.jumped_at &&
              moved.to > moved.from.value_or(route.copied_below)) {
     route.jumped_at = observation.at;
@@ -61,9 +70,10 @@ void MirrorAudit::note(const Holdings& holdings, const Observation& observation,
 MirrorAccount MirrorAudit::account(const Holdings& holdings, NodeId mirror) const {
   MirrorAccount account = accounts_.at(mirror);
   for (const auto& [key, route] : routes_) {
-    if (key.first == mirror)
-      account.lag +=
-          std::max<std::int64_t>(holdings.log_of(key.second).end() - route.copied_below, 0);
+    if (key.first != mirror) continue;
+    const CommittedLog& source = holdings.log_of(key.second);
+    account.lag += std::max<std::int64_t>(
+        source.end() - next_to_copy(holdings.setup(), mirror, source, route.copied_below), 0);
   }
   return account;
 }
@@ -71,6 +81,7 @@ MirrorAccount MirrorAudit::account(const Holdings& holdings, NodeId mirror) cons
 // A copy that the target has acknowledged and lost is a finding of the target's own audit.
 RecordBag MirrorAudit::close(const Holdings& holdings, const FinishedRoutes& finished, Instant now,
                              Findings& findings) {
+  const RecordBag aborted = holdings.aborted();
   RecordBag uncopied;
   for (const auto& [key, route] : routes_) {
     const auto [mirror, source] = key;
@@ -82,20 +93,41 @@ RecordBag MirrorAudit::close(const Holdings& holdings, const FinishedRoutes& fin
     MirrorAccount& account = accounts_.at(mirror);
     account.mirrored += copied.records.size();
     account.missing += missing.size();
-    account.duplicated += std::max<std::int64_t>(copied.extra_copies - held.extra_copies, 0);
-    account.orphaned += (copied.records - held.records).size();
+    const std::int64_t duplicates =
+        std::max<std::int64_t>(copied.extra_copies - held.extra_copies, 0);
+    const RecordBag orphans = copied.records - held.records;
+    account.duplicated += duplicates;
+    account.orphaned += orphans.size();
 
-    const RecordBag never_arrived = missing - holdings.acked(route.remote, mirror);
-    if (!finished.contains(key)) {
-      uncopied |= never_arrived;
-      continue;
-    }
     const Excuse own = holdings.excuse_of(source);
-    never_arrived.report({.kind = FindingKind::mirror_gap,
-                          .permitted_by = own ? own : holdings.excuse_of(route.remote),
-                          .at = route.jumped_at.value_or(now),
-                          .mirror = mirror},
-                         findings);
+    const Excuse either = own ? own : holdings.excuse_of(route.remote);
+    const bool reads_committed = contains(holdings.setup().reading_committed, mirror);
+    (orphans & aborted)
+        .report({.kind = FindingKind::aborted_copy,
+                 .permitted_by = permits::for_aborted_copy(reads_committed, own),
+                 .at = now,
+                 .mirror = mirror},
+                findings);
+    if (duplicates > 0 && copied.first_again && promises_one_copy(holdings, mirror, source)) {
+      const Origin& first = *copied.first_again;
+      findings.add({.kind = FindingKind::mirror_duplicate,
+                    .partition = first.partition,
+                    .permitted_by = either,
+                    .count = duplicates,
+                    .at = now,
+                    .record = Records{first.producer, 1, first.first},
+                    .mirror = mirror});
+    }
+    const RecordBag never_arrived = missing - holdings.acked(route.remote, mirror);
+    if (finished.contains(key)) {
+      never_arrived.report({.kind = FindingKind::mirror_gap,
+                            .permitted_by = either,
+                            .at = route.jumped_at.value_or(now),
+                            .mirror = mirror},
+                           findings);
+    } else {
+      uncopied |= never_arrived;
+    }
   }
   return uncopied;
 }

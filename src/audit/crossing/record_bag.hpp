@@ -32,6 +32,9 @@ class RecordBag {
 
   RecordBag& operator|=(const RecordBag& other);
   friend RecordBag operator-(const RecordBag& left, const RecordBag& right);
+  friend RecordBag operator&(const RecordBag& left, const RecordBag& right) {
+    return left - (left - right);
+  }
 
   // One finding like `pattern` for each origin.
   void report(Finding pattern, Findings& findings) const;

@@ -33,6 +33,9 @@ struct CrossingSetup {
   std::vector<SiteId> sites;  // by partition
   std::vector<NodeId> mirrors;
   std::vector<NodeId> owing_all;  // those that have long been running, and begin at the earliest
+  std::vector<NodeId> reading_committed;
+  boost::container::flat_map<NodeId, PartitionId>
+      exactly_once;  // with where each has its positions
   std::vector<Route> routes;
   boost::container::flat_map<NodeId, Client> clients;
 };

@@ -5,6 +5,8 @@
 
 #include "explore/fuzz/representative.hpp"
 #include "explore/fuzz/stand_ins.hpp"
+#include "kafka/config/keys.hpp"
+#include "scenario/config_edits.hpp"
 #include "scenario/inventory.hpp"
 #include "scenario/load/edit.hpp"
 #include "scenario/sites.hpp"
@@ -43,6 +45,9 @@ void add_mirror_as_producer(const scenario::Mirror& mirror, const scenario::Flow
   scenario::Producer producer;
   producer.name = mirror.name;
   producer.config = mirror_client_config(Scope::producer, mirror.config);
+  if (flow.settings.is_exactly_once)
+    scenario::put_entries(producer.config,
+                          {{keys::transactional_id, flow.transactional_ids().front()}});
   if (flow.kafka != alone.kafka) producer.version = name_of(flow.kafka);
   for (const scenario::Flow::Copy& copy : flow.copies) {
     const std::string_view name = scenario::bare_name(copy.remote);

@@ -64,7 +64,7 @@ Branch::Aim Branch::draw_aim() {
           {Cue::Kind::append, Cue::Kind::commit, Cue::Kind::acknowledgement, Cue::Kind::message});
       aim.api = dice_.one_of(
           {Api::produce, Api::replica_fetch, Api::broker_heartbeat, Api::quorum_fetch});
-      if (simulation_.cluster().layout().names()->transaction_topic && dice_.percent(70))
+      if (simulation_.cluster().layout().has_transactions() && dice_.percent(70))
         aim_at_transactions(aim);
       break;
     case Kind::turn:

@@ -15,10 +15,12 @@ using cluster::Result;
 
 bool is_wanted(const Finding& finding, const Result& result, const Goal& goal) {
   if (goal.kind && goal.kind != finding.kind) return false;
-  // Any fail-over beyond a cut link leaves records behind, and any removal of a broker can leave
-  // too few replicas. Those would be all that a campaign ever found.
-  const bool is_foregone =
-      finding.kind == FindingKind::left_behind || finding.permitted_by == Permit::undrained_removal;
+  // Any fail-over beyond a cut link leaves records behind, any abort is copied by a mirror that
+  // reads uncommitted, and any removal of a broker can leave too few replicas. Those would be all
+  // that a campaign ever found.
+  const bool is_foregone = finding.kind == FindingKind::left_behind ||
+                           finding.permitted_by == Permit::read_uncommitted ||
+                           finding.permitted_by == Permit::undrained_removal;
   if (is_foregone && !goal.kind && !goal.any_faults) return false;
   return !finding.permitted_by || (!goal.violations_only && is_fair(result, goal));
 }

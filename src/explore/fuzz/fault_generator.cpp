@@ -187,8 +187,10 @@ std::vector<scenario::Step> FaultGenerator::draw(Dice& dice, const cluster::Clus
   }
   if (const auto& ids = layout.names()->transactional_ids; !ids.empty() && dice.percent(25)) {
     const auto id = static_cast<TransactionalId>(dice.index_in(ids));
-    partition = broker::partition_of(id, *layout.names(), cluster.observer().metadata())
-                    .value_or(partition);
+    const SiteId site = layout.sites().size() > 1 ? dice.one_in(layout.sites()) : SiteId{};
+    if (layout.names(site)->transaction_topic)
+      partition = broker::partition_of(id, *layout.names(site), cluster.observer(site).metadata())
+                      .value_or(partition);
   }
   // Copies, and the topics in which a mirror keeps its place, have no producer to lead to them.
   if (layout.sites().size() > 1 && dice.percent(35)) {

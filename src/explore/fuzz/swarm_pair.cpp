@@ -1,6 +1,7 @@
 #include "explore/fuzz/swarm_pair.hpp"
 
 #include "explore/fuzz/swarm.hpp"
+#include "explore/fuzz/swarm_transactions.hpp"
 #include "kafka/config/keys.hpp"
 #include "kafka/config/mirror_settings.hpp"
 #include "scenario/config_edits.hpp"
@@ -128,6 +129,7 @@ Scenario draw_pair(Dice& dice, const Scenario& base) {
     keep_names(pair);
   }
   for (scenario::Mirror& mirror : pair.mirrors) fit_to_release(pair.kafka, mirror.config);
+  if (dice.percent(35)) draw_transactions_across(dice, pair);
   return pair;
 }
 

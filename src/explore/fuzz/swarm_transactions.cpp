@@ -53,6 +53,12 @@ void make_processors(Dice& dice, scenario::Scenario& scenario) {
   }
 }
 
+void draw_isolation(Dice& dice, scenario::Scenario& scenario) {
+  for (scenario::Consumer& consumer : scenario.consumers) {
+    if (dice.percent(80)) consumer.config.push_back({keys::isolation_level, "read_committed"});
+  }
+}
+
 void draw_transactions(Dice& dice, scenario::Scenario& scenario) {
   draw_transaction_log(dice, scenario.cluster);
   const bool has_group = std::ranges::any_of(
@@ -62,9 +68,7 @@ void draw_transactions(Dice& dice, scenario::Scenario& scenario) {
   for (scenario::Producer& producer : scenario.producers) {
     if (dice.percent(processes ? 40 : 90)) draw_transactional_producer(dice, scenario, producer);
   }
-  for (scenario::Consumer& consumer : scenario.consumers) {
-    if (dice.percent(80)) consumer.config.push_back({keys::isolation_level, "read_committed"});
-  }
+  draw_isolation(dice, scenario);
 }
 
 // Segments roll within seconds, since the cleaner leaves the last one alone.
@@ -92,6 +96,21 @@ void draw_transactions_and_compaction(Dice& dice, scenario::Scenario& scenario) 
   const bool transacts = rules_of(scenario).transactions && dice.percent(80);
   if (transacts) draw_transactions(dice, scenario);
   if (!transacts || dice.percent(25)) draw_compaction(dice, scenario);
+}
+
+void draw_transactions_across(Dice& dice, scenario::Scenario& pair) {
+  for (const SiteId site : pair.sites()) draw_transaction_log(dice, pair.at(site));
+  for (scenario::Producer& producer : pair.producers) {
+    if (dice.percent(60)) draw_transactional_producer(dice, pair, producer);
+  }
+  draw_isolation(dice, pair);
+  for (scenario::Mirror& mirror : pair.mirrors) {
+    if (dice.percent(85)) mirror.config.push_back({"consumer.isolation.level", "read_committed"});
+    if (!pair.kafka.reaches("3.5") || dice.percent(25)) continue;
+    mirror.config.push_back({"exactly.once.source.support", "enabled"});
+    maybe_set(dice, 50, mirror.config, "producer.transaction.timeout.ms", {8000, 20'000});
+    maybe_set(dice, 50, mirror.config, "producer.request.timeout.ms", {1000, 3000});
+  }
 }
 
 }  // namespace highwater::explore

@@ -18,9 +18,7 @@ struct Occasion {
 
   [[nodiscard]] SiteId site() const { return cluster.layout().site_of(partition); }
   [[nodiscard]] bool has_other_sites() const { return cluster.layout().sites().size() > 1; }
-  [[nodiscard]] bool has_transactions() const {
-    return cluster.layout().names()->transaction_topic.has_value();
-  }
+  [[nodiscard]] bool has_transactions() const { return cluster.layout().has_transactions(); }
   [[nodiscard]] const scenario::Scenario& scenario() const {
     return cluster.nodes.blueprint().scenario;
   }

@@ -45,6 +45,13 @@ void Accumulator::set_shape(TopicId topic, RecordShape shape) {
   largest_buffer_ = std::max(largest_buffer_, sizes_.emplace_back(shape, settings_).buffer());
 }
 
+void Accumulator::number_from(PartitionId partition, std::int64_t next_record) {
+  earlier_counts_[partition] = next_record;
+  for (Slot slot{}; slot < queues_.end_slot(); slot = next(slot)) {
+    if (queues_[slot].id == partition) queues_[slot].next_record = next_record;
+  }
+}
+
 RecordCounts Accumulator::record_counts() const {
   RecordCounts counts = earlier_counts_;
   for (const Queue& queue : queues_) {

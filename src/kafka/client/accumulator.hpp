@@ -23,6 +23,9 @@ class Accumulator {
   // For a topic whose records are unlike the rest. Before any of them is appended.
   void set_shape(TopicId topic, RecordShape shape);
 
+  // For a partition that another producer of this process writes too. No batch of it may be open.
+  void number_from(PartitionId partition, std::int64_t next_record);
+
   // Call it whenever the metadata may have changed.
   void follow(const Metadata& metadata) {
     if (metadata.version() != metadata_version_) regroup(metadata);

@@ -44,6 +44,10 @@ std::optional<Offset> Consumer::position(PartitionId partition) const {
   return assigned.state <= Subscription::State::awaiting_reset ? std::nullopt : assigned.offset;
 }
 
+Offset Consumer::last_reset(PartitionId partition) const {
+  return subscription_[network_.metadata().slot_of(partition).value()].last_reset;
+}
+
 std::vector<PartitionId> Consumer::assignment() const {
   return {subscription_.assignment().begin(), subscription_.assignment().end()};
 }

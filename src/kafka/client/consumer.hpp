@@ -48,6 +48,8 @@ class Consumer {
 
   // Whether another poll() would get further without waiting.
   [[nodiscard]] bool has_buffered() const { return fetcher_.has_buffered() && may_read(); }
+  // Where auto.offset.reset last took it, in a partition that it has read.
+  [[nodiscard]] Offset last_reset(PartitionId partition) const;
   // The next offset that poll() will return. None until a reset has finished.
   [[nodiscard]] std::optional<Offset> position(PartitionId partition) const;
   // In order of id.

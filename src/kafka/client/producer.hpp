@@ -56,6 +56,9 @@ class Producer {
   void set_shape(TopicId topic, RecordShape shape) {
     sender_.accumulator().set_shape(topic, shape);
   }
+  void number_from(PartitionId partition, std::int64_t next_record) {
+    sender_.accumulator().number_from(partition, next_record);
+  }
   // If its settings ask for callbacks. The caller empties it.
   sim::Fifo<SendAnswer>& answers() { return sender_.answers(); }
 

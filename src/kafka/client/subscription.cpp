@@ -156,7 +156,7 @@ void Subscription::complete_reset(Context& context, Slot slot, Offset offset,
   Partition& partition = partitions_[slot];
   const Why why = partition.offset ? Why::out_of_range : Why::first_position;
   context.observe(PositionMoved{partition.id, why, partition.offset, offset});
-  partition.offset = offset;
+  partition.offset = partition.last_reset = offset;
   partition.epoch.reset();
   partition.leader = leader;
   enter(slot, State::fetching);

@@ -32,6 +32,7 @@ class Subscription {
     bool is_ahead = false;                 // the application has had records since the last commit
     TopicUuid topic = no_topic_uuid;       // only with Fix::offset_outlives_topic
     std::optional<Offset> offset;          // the next to read; during a reset, the one given up
+    Offset last_reset;                     // where the latest reset took it
     std::optional<LeaderEpoch> epoch;      // of the record before it, if that was read
     std::optional<Leader> leader;          // the last one heard of; it is kept while there is none
     std::optional<BrokerId> read_replica;  // where the leader has sent the consumer (KIP-392)

@@ -42,6 +42,11 @@ constexpr auto mirror_key_table = std::to_array<MirrorKey>({
     {"tasks.max", KeyType::number, "1",
      "Each task has a consumer, a producer and a share of the partitions", 1},
 
+    {.name = "exactly.once.source.support",
+     .type = KeyType::choice,
+     .default_value = "disabled",
+     .meaning = "`enabled`, from 3.5: each poll is copied in one transaction with its positions",
+     .choices = "disabled preparing enabled"},
     {"offset.flush.interval.ms", KeyType::number, "60000",
      "How often it stores its positions. A restart copies again what came after", 1},
     {"offset.flush.timeout.ms", KeyType::number, "5000",
@@ -121,18 +126,22 @@ constexpr auto ignored_mirror_keys =
                                      "sync.topic.acls.",
                                      "target.admin.",
                                      "target.cluster.",
+                                     "transaction.boundary",
                                      "use.defaults.from",
                                      "use.incremental.alter.configs",
                                      "value.converter"});
 
 // Real keys that would change the answer.
 constexpr auto refused_mirror_keys =
-    std::to_array<std::string_view>({"config.property.filter.class", "exactly.once.s",
+    std::to_array<std::string_view>({"config.property.filter.class", "exactly.once.support",
                                      "group.filter.class", "topic.filter.class", "transforms"});
 
 // Of the ignored ones, those that change the answer unless they have this value.
-constexpr auto assumed_mirror_values = std::to_array<Named<std::string_view>>(
-    {{"enabled", "true"}, {"errors.tolerance", "none"}, {"use.defaults.from", "target"}});
+constexpr auto assumed_mirror_values =
+    std::to_array<Named<std::string_view>>({{"enabled", "true"},
+                                            {"errors.tolerance", "none"},
+                                            {"transaction.boundary", "poll"},
+                                            {"use.defaults.from", "target"}});
 
 constexpr auto client_prefixes = std::to_array<Named<Scope>>({
     {"consumer.", Scope::consumer},
@@ -188,13 +197,19 @@ Parsed<std::string> canonical_choice(const MirrorKey& key, std::string_view choi
       fmt::format("{} cannot be {}{}", key.name, in_quotes(value), suggestion(value, words)));
 }
 
+Version first_with(const MirrorKey& key, std::string_view value) {
+  if (key.type != KeyType::choice) return key.since;
+  if (value == "enabled") return "3.5";
+  return value == "IdentityReplicationPolicy" ? Version{"3.0"} : key.since;
+}
+
 std::optional<ConfigProblem> problem_with(const Release& release, const ConfigEntry& entry) {
   using enum ConfigProblem::Weight;
   const auto& [name, value] = entry;
   if (const MirrorKey* key = mirror_key(name)) {
     Parsed<std::string> parsed = canonical_value(*key, value);
     if (!parsed.value) return ConfigProblem{refused, name, std::move(parsed.problem)};
-    const Version since = parsed.value == "IdentityReplicationPolicy" ? Version{"3.0"} : key->since;
+    const Version since = first_with(*key, *parsed.value);
     if (release.reaches(since)) return std::nullopt;
     return ConfigProblem{refused, name,
                          fmt::format("{}={} needs MirrorMaker {} or later, and this is {}", name,
@@ -268,6 +283,14 @@ Config mirror_client_config(Scope scope, const Config& config) {
     std::erase_if(own, [&](const ConfigEntry& each) { return each.key == bare; });
     own.push_back(
         {bare, key != nullptr ? canonical_value(*key, value).value.value_or(value) : value});
+  }
+  // Worker.exactlyOnceSourceTaskProducerConfigs. The id stands for those of the tasks.
+  if (scope == Scope::producer && is_exactly_once(config)) {
+    std::erase_if(own, [](const ConfigEntry& each) {
+      return each.key == "enable.idempotence" || each.key == "transactional.id";
+    });
+    own.insert(own.end(),
+               {{"enable.idempotence", "true"}, {"transactional.id", "MirrorSourceConnector"}});
   }
   return own;
 }

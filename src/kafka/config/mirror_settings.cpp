@@ -72,6 +72,10 @@ Config MirrorSettings::remote_config(Config source) const {
   return source;
 }
 
+bool is_exactly_once(const Config& config) {
+  return MirrorValues{config}.text("exactly.once.source.support") == "enabled";
+}
+
 MirrorSettings mirror_settings(const Release& release, const Config& config) {
   const MirrorValues values{config};
   return {
@@ -89,6 +93,7 @@ MirrorSettings mirror_settings(const Release& release, const Config& config) {
                 .emit_heartbeats = values.interval("emit.heartbeats"),
                 .offset_flush = values.milliseconds("offset.flush.interval.ms")},
       .tasks_max = values.count("tasks.max"),
+      .is_exactly_once = is_exactly_once(config),
       .emits_offset_syncs = values.text("emit.offset-syncs.enabled") == "true",
       .offset_syncs_on_target = values.text("offset-syncs.topic.location") == "target",
       .offset_lag_max = values.number("offset.lag.max"),

@@ -1,6 +1,7 @@
 // MirrorMaker 2's keys for one direction, and what they come to.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <span>
 #include <string>
@@ -44,6 +45,7 @@ struct MirrorSettings {
   ReplicationPolicy policy;
   MirrorIntervals every;
   std::int32_t tasks_max{};
+  bool is_exactly_once{};
   bool emits_offset_syncs{};
   bool offset_syncs_on_target{};
   std::int64_t offset_lag_max{};
@@ -58,12 +60,17 @@ struct MirrorSettings {
   Duration worker_session_timeout{};
   Duration worker_heartbeat_interval{};
 
+  // Each takes two of its process's lanes, and those are few.
+  [[nodiscard]] std::size_t most_tasks() const {
+    return static_cast<std::size_t>(std::min(tasks_max, 100));
+  }
   // MirrorSourceConnector.shouldReplicateTopic
   [[nodiscard]] bool copies(const std::string& topic, std::string_view target) const;
   // What a remote topic takes of its source's config.
   [[nodiscard]] Config remote_config(Config source) const;
 };
 
+[[nodiscard]] bool is_exactly_once(const Config& config);
 // The default stands in for a value that check_mirror_config refuses.
 [[nodiscard]] MirrorSettings mirror_settings(const Release& release, const Config& config);
 [[nodiscard]] std::vector<ConfigProblem> check_mirror_config(const Release& release,

@@ -376,9 +376,10 @@ struct RecordsMirrored {
 struct MirrorEvent {
   enum class Kind : std::uint8_t {
     tasks_started,
-    tasks_revoked,   // its worker cannot reach its group's coordinator
-    record_refused,  // and so a task has failed
-    found_gap,       // likewise, with the fix for mirror-skips-silently
+    tasks_revoked,       // its worker cannot reach its group's coordinator
+    record_refused,      // and so a task has failed
+    found_gap,           // likewise, with the fix for mirror-skips-silently
+    transaction_failed,  // likewise, in exactly-once mode
   };
   Kind kind{};
   std::optional<PartitionId> partition;

@@ -193,7 +193,7 @@ void Logs::note_position(const cluster::Cluster& cluster, NodeId consumer, Parti
       cluster.layout().node(consumer).group ? cluster.nodes.group_of(consumer) : std::nullopt;
   const Reader reader = group ? Reader{*group} : Reader{consumer};
   move_reader(cluster.now(), reader, id, at);
-  if (cluster.layout().names()->transaction_topic && partitions.contains(id) &&
+  if (cluster.layout().has_transactions() && partitions.contains(id) &&
       partitions[id].readers.contains(reader))
     last_to_read_[{id, reader}] = consumer;
 }

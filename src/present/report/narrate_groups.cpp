@@ -15,7 +15,7 @@ bool is_shown(const cluster::Result& result, PartitionId partition) {
         result.last_metadata_of(partition).find(layout.topic_of(partition))->partitions;
     return all[coordinator_partition_for(key, all.size())] == partition;
   };
-  if (layout.topic_of(partition) == layout.names()->transaction_topic)
+  if (layout.topic_of(partition) == layout.names(layout.site_of(partition))->transaction_topic)
     return std::ranges::any_of(layout.names()->transactional_ids, holds);
   return std::ranges::any_of(result.status.groups, [&](const cluster::GroupStatus& group) {
     return layout.site_of(group.id) == layout.site_of(partition) &&

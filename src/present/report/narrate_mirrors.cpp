@@ -15,6 +15,10 @@ std::string Narrator::tell_event(NodeId mirror, const MirrorEvent& event) const 
     case record_refused:
       return fmt::format("a task of {} fails on {} with {}, and copies no more", who,
                          layout().name_of(*event.partition), tell_error(event.error));
+    case transaction_failed:
+      return fmt::format(
+          "a task of {} cannot commit its transaction, fails with {}, and copies no more", who,
+          tell_error(event.error));
     case found_gap: break;
   }
   return fmt::format("a task of {} fails: records of {} have expired before it could copy them",
@@ -36,6 +40,15 @@ std::string Narrator::tell_across_clusters(const audit::Finding& finding) const 
     return fmt::format("{} has passed over {} without an error, and will never copy {}.",
                        printable(layout().name_of(*finding.mirror)), records,
                        finding.count == 1 ? "it" : "them");
+  }
+  if (finding.kind == FindingKind::mirror_duplicate) {
+    return fmt::format("{} is in exactly-once mode, yet has copied {} again.",
+                       printable(layout().name_of(*finding.mirror)), records);
+  }
+  if (finding.kind == FindingKind::aborted_copy) {
+    return fmt::format(
+        "{} has copied {} whose transaction was aborted. On its target nothing says so.",
+        printable(layout().name_of(*finding.mirror)), records);
   }
   if (finding.kind == FindingKind::translation_skip) {
     return fmt::format(

@@ -136,6 +136,9 @@ std::string_view tell_excuse(audit::Excuse excuse) {
     case Permit::undrained_removal:
       return "Removing a broker that still held a replica permits this: Kafka moves no replica by "
              "itself.";
+    case Permit::read_uncommitted:
+      return "The mirror's isolation.level permits this: set "
+             "consumer.isolation.level=read_committed.";
     case Permit::controller_storage: break;
   }
   return "The loss of a controller's metadata log, or of a ZooKeeper server's, permits this.";
@@ -372,6 +375,8 @@ std::string Narrator::tell(const audit::Finding& finding) const {
       return fmt::format("In group {}, {} does not have exactly one owner.", group, partition);
     case FindingKind::mirror_gap:
     case FindingKind::translation_skip:
+    case FindingKind::mirror_duplicate:
+    case FindingKind::aborted_copy:
     case FindingKind::left_behind: return tell_across_clusters(finding);
     case FindingKind::torn_transaction:
     case FindingKind::aborted_read:

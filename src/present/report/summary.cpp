@@ -49,6 +49,8 @@ std::string loss_summary(const cluster::Result& result) {
     return "No record is gone from the logs, but the cluster did not recover.";
   if (!std::ranges::all_of(result.findings, audit::is_across_clusters))
     return "No record was lost, but an invariant broke.";
+  if (has(FindingKind::aborted_copy))
+    return "No record was lost, but a mirror has copied aborted ones.";
   if (!result.findings.empty()) return "No cluster lost a record of its own.";
   return "Nothing acknowledged or committed was lost.";
 }

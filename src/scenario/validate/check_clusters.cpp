@@ -5,6 +5,7 @@
 #include <set>
 
 #include "kafka/config/keys.hpp"
+#include "kafka/protocol/names.hpp"
 #include "scenario/inventory.hpp"
 #include "scenario/json/name_index.hpp"
 #include "scenario/settings.hpp"
@@ -168,15 +169,21 @@ class ClusterChecker {
       place.warn(
           "MirrorMaker's own topics ask for more replicas than there are brokers, so it "
           "would not start. Here they make do with those");
-    constexpr std::string_view key = keys::offsets_topic_replication_factor;
-    if (server_number(target.config, key) > brokers &&
-        std::ranges::count(scenario_->topics, qualified(flow.to, "__consumer_offsets"),
-                           &Topic::name) == 0) {
+    const auto need_topic = [&](std::string_view topic, std::string_view key,
+                                std::string_view use) {
+      if (server_number(target.config, key) <= brokers ||
+          std::ranges::count(scenario_->topics, qualified(flow.to, topic), &Topic::name) > 0)
+        return;
       (place / "to")
-          .error(fmt::format("a mirror's worker joins a group on {0}, which can have none: "
-                             "set {1} there to at most its {2} broker(s)",
-                             flow.to, key, brokers));
-    }
+          .error(
+              fmt::format("{} on {}, which can have none: set {} there to at most its {} broker(s)",
+                          use, flow.to, key, brokers));
+    };
+    need_topic(offsets_topic_name, keys::offsets_topic_replication_factor,
+               "a mirror's worker joins a group");
+    if (settings.is_exactly_once)
+      need_topic(transaction_topic_name, keys::transaction_state_log_replication_factor,
+                 "a mirror's tasks write in transactions");
   }
 
   void check_copies(const Flow& flow, const Place& config) const {

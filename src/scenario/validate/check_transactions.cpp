@@ -33,6 +33,15 @@ bool feeds(const Scenario& scenario, const std::string& from,
   return std::ranges::find_first_of(reached, inputs) != reached.end();
 }
 
+bool may_move_transactions(const Scenario& whole) {
+  return std::ranges::any_of(
+             whole.timeline,
+             [](const Step& step) { return std::holds_alternative<FailOver>(step.action); }) &&
+         std::ranges::any_of(whole.producers, [](const Producer& each) {
+           return transactional_id_of(each).has_value();
+         });
+}
+
 class TransactionChecker {
  public:
   TransactionChecker(const Scenario& scenario, bool is_one_of_several)
@@ -42,10 +51,8 @@ class TransactionChecker {
     check_id(producer, place / "config" / keys::transactional_id);
     if (producer.transaction && !value_in(producer.config, keys::transactional_id)) {
       (place / "transaction").error("needs a transactional.id in the producer's config");
-    } else if (producer.transaction && (is_one_of_several_ || producer.library != Library::java)) {
-      (place / "transaction")
-          .not_simulated(is_one_of_several_ ? "a transaction where clusters have names"
-                                            : "a transaction of another library than Java's");
+    } else if (producer.transaction && producer.library != Library::java) {
+      (place / "transaction").not_simulated("a transaction of another library than Java's");
     }
     if (producer.tombstone_every && !producer.keys)
       (place / "tombstone_every").error(R"(needs "keys")");
@@ -76,10 +83,11 @@ class TransactionChecker {
           .error("a processor commits for itself, once its output is stored");
   }
 
-  void check_state_topic(const Place& root) const {
+  void check_state_topic(const Place& root, bool may_get_producers) const {
     constexpr std::string_view key = keys::transaction_state_log_replication_factor;
     const std::int64_t factor = server_number(scenario_->cluster.config, key);
-    if (owners_.empty() || factor <= std::ssize(scenario_->cluster.brokers) ||
+    if ((owners_.empty() && !may_get_producers) ||
+        factor <= std::ssize(scenario_->cluster.brokers) ||
         std::ranges::count(scenario_->topics, transaction_topic_name, &Topic::name) > 0)
       return;
     (root / "cluster" / "config" / key)
@@ -95,10 +103,7 @@ class TransactionChecker {
     const auto id = value_in(client.config, keys::transactional_id);
     if (!id || client.library != Library::java || !rules_of(*scenario_).transactions) return;
     if (id->empty()) return place.error("cannot be empty");
-    if (is_one_of_several_)
-      return place.report(
-          Severity::caveat,
-          "transactional.id is ignored: transactions are not simulated where clusters have names");
+
     const auto [owner, is_new] = owners_.emplace(*id, client.name);
     if (!is_new)
       place.warn(
@@ -120,7 +125,7 @@ void check_transactions(const Scenario& scenario, const Scenario& whole, const P
     if (scenario.consumers[index].output)
       checker.check(scenario.consumers[index], root / "consumers" / index);
   }
-  checker.check_state_topic(root);
+  checker.check_state_topic(root, may_move_transactions(whole));
 }
 
 }  // namespace highwater::scenario

@@ -134,10 +134,10 @@ class MirrorBuilder {
                         : must_be(setting, expected_of(key)));
   }
 
-  // These run code, or transactions, that would change the answer.
+  // These run code, or end transactions elsewhere, which would change the answer.
   void refuse_unless_default(const Setting& setting) const {
     const bool is_default = setting.value.empty() || setting.key == source_alias_key ||
-                            is_listed(lower_case(setting.value), "disabled preparing") ||
+                            is_listed(lower_case(setting.value), "poll") ||
                             setting.value.starts_with("org.apache.kafka.connect.mirror.Default");
     if (is_default) return;
     remarks_->error(setting.where, setting.key +

@@ -45,7 +45,7 @@ MirrorPart part_that_reads(std::string_view key) {
   if (mirror_key(key) == nullptr &&
       !is_listed(key,
                  "topic.filter.class group.filter.class config.property.filter.class transforms "
-                 "source.cluster.alias"))
+                 "source.cluster.alias transaction.boundary"))
     return MirrorPart::none;
   if (is_listed(key, "emit.heartbeats. heartbeats.")) return MirrorPart::heartbeats;
   return is_listed(key,
