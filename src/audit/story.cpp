@@ -97,6 +97,10 @@ void shorten(Story& story) {
   story.assign(latest_first.rbegin(), latest_first.rend());
 }
 
+bool turns_on_markers(const Finding& finding) {
+  return is_of_contents(finding) || finding.kind == FindingKind::aborted_copy;
+}
+
 // Such a finding is made at the end, and settled by the time of the record's last moment.
 Story of_contents(const Story& own, const Story& asides, Story background, Instant end) {
   Story told;
@@ -127,9 +131,11 @@ Storyteller::Storyteller(const AuditSetup& audit_setup, const std::vector<Findin
       threads_of_.emplace(*finding.partition, threads_.size());
     }
     if (finding.mirror) thread.cast.push_back(*finding.mirror);
-    if (is_across_clusters(finding)) threads_across_.push_back(threads_.size());
-    if (is_of_contents(finding) || finding.kind == FindingKind::aborted_copy)
+    if (turns_on_markers(finding)) {
       threads_of_contents_.push_back(threads_.size());
+    } else if (is_across_clusters(finding)) {
+      threads_across_.push_back(threads_.size());
+    }
     threads_.push_back(std::move(thread));
   }
 }
@@ -200,7 +206,7 @@ void Storyteller::follow_transaction(Thread& thread, const Observation& observat
           on_append,
           [&](const TransactionChanged& changed) {
             return changed.cause == TransactionChanged::Cause::request && !thread.is_marked &&
-                   changed.producer.id == thread.transaction &&
+                   observation.site == finding.site && changed.producer.id == thread.transaction &&
                    changed.state != TransactionState::ongoing;
           },
           [&](const TransactionEnded& ended) { return std::ranges::any_of(ended.parts, concerns); },
@@ -347,7 +353,7 @@ Story Storyteller::edit(const Thread& thread, const Story& history) const {
   std::ranges::merge(bearing, thread.asides, std::back_inserter(background), {}, &Moment::at,
                      &Moment::at);
   std::erase_if(background, [&](const Moment& moment) { return moment.at > end; });
-  if (is_of_contents(finding)) return of_contents(thread.moments, thread.asides, bearing, end);
+  if (turns_on_markers(finding)) return of_contents(thread.moments, thread.asides, bearing, end);
   // An ISR that has only just become full may be what broke the invariant.
   // And what a permit rests on may lie before it.
   if (!is_across_clusters(finding) &&

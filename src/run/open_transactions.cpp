@@ -30,11 +30,17 @@ bool OpenTransactions::are_over(const Cluster& cluster) {
   });
 }
 
+bool commits_with_next_write(const Cluster& cluster, PartitionId id) {
+  return cluster.partition(id).isr.size() == 1 && cluster.observer_of(id).min_isr(id) <= 1;
+}
+
 // Just below a last stable offset that stands still, the cleaner may have left nothing to read.
 Offset readable_end(const Cluster& cluster, PartitionId id, bool reads_committed) {
-  const log::Log* log = reads_committed ? leaders_log(cluster, id) : nullptr;
-  if (log == nullptr || !log->producers().first_unstable_offset())
-    return cluster.committed_log(id).end();
+  const Offset end = cluster.committed_log(id).end();
+  const log::Log* log = leaders_log(cluster, id);
+  if (log == nullptr) return end;
+  if (!reads_committed || !log->producers().first_unstable_offset())
+    return commits_with_next_write(cluster, id) ? std::min(end, log->high_watermark()) : end;
   const std::size_t index = log->stored().batches.find(log->last_stable_offset());
   return index > 0 ? log->stored().batches[index - 1].batch.end_offset() : log->start_offset();
 }

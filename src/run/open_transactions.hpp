@@ -22,4 +22,7 @@ class OpenTransactions {
 // How far a consumer can read, once the partition is whole.
 [[nodiscard]] Offset readable_end(const Cluster& cluster, PartitionId id, bool reads_committed);
 
+// A lowered min ISR does not move the high watermark. With no follower, only the next write does.
+[[nodiscard]] bool commits_with_next_write(const Cluster& cluster, PartitionId id);
+
 }  // namespace highwater::cluster

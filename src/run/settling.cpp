@@ -57,7 +57,8 @@ bool is_in_sync(const Cluster& cluster, PartitionId id, const auto& test) {
 
 bool is_whole(const Cluster& cluster, PartitionId id) {
   return !cluster.has(id) || is_in_sync(cluster, id, [&](const log::StoredLog& stored) {
-    return stored.end_offset() == high_watermark_of(cluster, id);
+    return stored.end_offset() == high_watermark_of(cluster, id) ||
+           commits_with_next_write(cluster, id);
   });
 }
 

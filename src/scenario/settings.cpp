@@ -42,6 +42,7 @@ Rules rules_of(const Scenario& scenario, const Release& release, Mode mode) {
   for (const auto rule : scenario.experiment.flipped) {
     rules.*rule = !(rules.*rule);
     for (const FixInfo& fix : shipped_fixes()) rules.fixes.set(fix.value, rules.*fix.rule);
+    rules.log.fixes = rules.fixes;
   }
   for (const auto rule : scenario.experiment.flipped_in_log) rules.log.*rule = !(rules.log.*rule);
   return rules;

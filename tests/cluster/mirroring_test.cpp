@@ -55,7 +55,7 @@ const std::string exactly_once = "exactly.once.source.support=enabled";
 
 TEST_CASE("In exactly-once mode a mirror may be killed at any step of a transaction") {
   const std::string api = GENERATE("Produce", "EndTxn");
-  const std::string release = GENERATE("kafka=3.9", "kafka=4.4");
+  const std::string release = GENERATE("/kafka=3.9", "/kafka=4.4");
   const cluster::Result result = played(mirrored(fmt::format(R"({{"at": "17s", "do": "describe"}},
                      {{"when": {{"sent": "{}", "from": "mm2"}}, "do": "crash", "nodes": "mm2", "for": "1s"}})",
                                                              api),
@@ -102,10 +102,9 @@ TEST_CASE("A mirror copies aborted records unless it reads with read_committed")
 }
 
 TEST_CASE("A group that fails over skips no record by passing the markers of a mirror") {
-  const cluster::Result result =
-      played(mirrored(R"({"at": "25s", "do": "stop", "nodes": "p"},
+  const cluster::Result result = played(mirrored(R"({"at": "25s", "do": "stop", "nodes": "p"},
                          {"at": "32s", "do": "fail_over", "nodes": "c", "to": "west"})",
-                      {exactly_once, "consumers.0.config.isolation.level=read_committed"}));
+                                                 {exactly_once, "isolation.level=read_committed"}));
   CHECK(result.verdict == Verdict::no_loss);
   CHECK(result.fail_overs.at(0).skipped == 0);
   CHECK(result.fail_overs.at(0).reread == 0);

@@ -48,9 +48,19 @@ void Holdings::add(Kept& kept, PartitionId partition, NodeId producer,
   }
 }
 
+RecordBag Holdings::unaborted(PartitionId partition) const {
+  Kept kept;
+  audit_of(partition).ledger().for_each_fate(
+      partition, [&](NodeId producer, const Ledger::Fate& fate) {
+        add(kept, partition, producer, fate.kept - fate.hidden);
+      });
+  return std::move(kept.records);
+}
+
 RecordBag Holdings::read(PartitionId partition, Offset from, Offset to, bool with_open) const {
   const CommittedLog& log = log_of(partition);
-  RecordBag bag = from <= log.start() ? kept(partition).records : RecordBag{};
+  RecordBag bag;
+  if (from <= log.start()) bag = with_open ? unaborted(partition) : kept(partition).records;
   const auto take = [&](const Batch& batch, bool is_aborted) {
     if (is_aborted || batch.base_offset >= to) return;
     Origin records = place_of(partition, batch.records);

@@ -48,6 +48,7 @@ class Holdings {
     return sites_[raw(setup_->sites[raw(partition)])].audit;
   }
   void add(Kept& kept, PartitionId partition, NodeId producer, const RecordSet& records) const;
+  [[nodiscard]] RecordBag unaborted(PartitionId partition) const;
   [[nodiscard]] RecordBag read(PartitionId partition, Offset from, Offset to, bool with_open) const;
 
   const CrossingSetup* setup_;

@@ -108,8 +108,8 @@ std::optional<Cue> cue_in(const Observation& observation, const cluster::Cluster
                 fact.cause == TransactionChanged::Cause::request ? transaction : group_change,
                 node,
                 {},
-                broker::partition_of(fact.id, *cluster.layout().names(),
-                                     cluster.observer().metadata())};
+                broker::partition_of(fact.id, *cluster.layout().names(observation.site),
+                                     cluster.observer(observation.site).metadata())};
           },
           [&](const QuorumRoleChanged&) -> MaybeCue { return Cue{quorum_role, node}; },
           [&](const ControllerActivated&) -> MaybeCue { return Cue{failover, node}; },

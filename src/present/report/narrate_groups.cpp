@@ -15,8 +15,14 @@ bool is_shown(const cluster::Result& result, PartitionId partition) {
         result.last_metadata_of(partition).find(layout.topic_of(partition))->partitions;
     return all[coordinator_partition_for(key, all.size())] == partition;
   };
+  // Each cluster knows every transactional id, though most are never used there.
+  const auto is_written = [&](const cluster::PartitionStatus& each) {
+    return each.id == partition && each.high_watermark > Offset{};
+  };
   if (layout.topic_of(partition) == layout.names(layout.site_of(partition))->transaction_topic)
-    return std::ranges::any_of(layout.names()->transactional_ids, holds);
+    return std::ranges::any_of(layout.names()->transactional_ids, holds) &&
+           (layout.sites().size() == 1 ||
+            std::ranges::any_of(result.status.partitions, is_written));
   return std::ranges::any_of(result.status.groups, [&](const cluster::GroupStatus& group) {
     return layout.site_of(group.id) == layout.site_of(partition) &&
            holds(layout.names()->of(group.id));
