@@ -154,6 +154,12 @@ class Ledger {
     // The part of the final log written under its latest producer id and epoch.
     std::pair<ProducerId, ProducerEpoch> session{no_producer_id, {}};
     RecordSet in_session;
+
+    // Such records may be there twice: when a batch fails, those in flight behind it get its
+    // sequence numbers, and their transaction has to be aborted.
+    [[nodiscard]] bool was_aborted(const Records& records) const {
+      return aborted.overlaps(records.first, records.end());
+    }
   };
   // One consumer or group on one partition.
   struct Reader {

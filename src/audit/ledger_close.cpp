@@ -49,6 +49,7 @@ Ledger::Stream* Ledger::keep(PartitionId partition, const Batch& batch) {
   Stream& stream = *found;
   const bool is_late = records.first < stream.kept.end();
   const std::int64_t copies = stream.kept.insert(records);
+  if (stream.was_aborted(records)) return &stream;
   stream.extra_copies += copies;
   counts_of(records.producer).duplicated += copies;
   if (is_late) counts_of(records.producer).reordered += records.count - copies;
@@ -152,7 +153,7 @@ void Ledger::keep_final(PartitionId partition, const Batch& batch, Instant now, 
   const Records& records = batch.records;
   note_passed(partition, batch, *stream);
   // Brokers compare sequences only within one producer id and epoch, so only there is it promised.
-  if (batch.producer_id == no_producer_id) return;
+  if (batch.producer_id == no_producer_id || stream->was_aborted(records)) return;
   const std::pair session{batch.producer_id, batch.producer_epoch};
   if (std::exchange(stream->session, session) != session) stream->in_session = {};
   const bool is_late = records.first < stream->in_session.end();
