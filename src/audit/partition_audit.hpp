@@ -53,6 +53,9 @@ class PartitionAudit {
   [[nodiscard]] bool ever_exceeded_budget() const { return ever_exceeded_budget_; }
   // What has covered a loss here, or could have. Transactions are no more durable than their logs.
   [[nodiscard]] Excuse past_excuse() const { return past_excuse_; }
+  // Where each transaction began whose first records have expired, and which has no marker yet. A
+  // broker that has restarted since may know nothing of it.
+  [[nodiscard]] std::vector<Offset> expired_and_open() const;
   // Of a closed partition: the offsets that a reader may rightly pass over. They were aborted, or
   // some cleaner may have removed them.
   [[nodiscard]] RecordSet skippable_offsets() const;

@@ -35,6 +35,19 @@ void PartitionAudit::note(AuditContext& context, NodeId broker, const LogCleaned
   }
 }
 
+std::vector<Offset> PartitionAudit::expired_and_open() const {
+  std::vector<Offset> firsts;
+  const log::BatchList& later = committed_.batches();
+  for (const auto& [producer, batches] : outcomes_.open()) {
+    std::size_t index = 0;
+    while (index < later.size() &&
+           !(later[index].batch.is_marker() && later[index].batch.producer_id == producer))
+      ++index;
+    if (index == later.size()) firsts.push_back(batches.front().base_offset);
+  }
+  return firsts;
+}
+
 RecordSet PartitionAudit::skippable_offsets() const {
   if (!keys_) return aborted_offsets_;
   RecordSet cleaned;

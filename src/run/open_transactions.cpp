@@ -19,7 +19,9 @@ bool OpenTransactions::are_over(const Cluster& cluster) {
   for (const PartitionId id : cluster.partitions()) {
     const log::Log* log = leaders_log(cluster, id);
     if (log == nullptr) continue;
-    for (const Offset first : log->producers().unstable_offsets()) {
+    std::vector<Offset> firsts = cluster.audit_of(id).partition(id).expired_and_open();
+    std::ranges::copy(log->producers().unstable_offsets(), std::back_inserter(firsts));
+    for (const Offset first : firsts) {
       const auto known = open_since_.find({id, first});
       open[{id, first}] = known != open_since_.end() ? known->second : cluster.now();
     }

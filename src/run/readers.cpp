@@ -28,6 +28,13 @@ std::vector<NodeId> running_in(const Cluster& cluster, std::optional<GroupId> gr
   return nodes;
 }
 
+// Unless something creates its output again, it never gets any further.
+bool lacks_output(const Cluster& cluster, NodeId member) {
+  const auto& setup =
+      std::get<std::shared_ptr<const apps::ConsumerAppSetup>>(cluster.nodes.setup_of(member));
+  return setup->output && cluster.observer().metadata().find(setup->output->topic) == nullptr;
+}
+
 using Owners = std::map<PartitionId, std::vector<const apps::ConsumerApp*>>;
 
 // Of each partition that a member subscribes to. None unless all members are at rest.
@@ -77,6 +84,9 @@ bool Readers::is_done(const Cluster& cluster, GroupId group) const {
   if (std::ranges::any_of(fencings_, [&](const auto& each) {
         return each.second >= most_fencings && cluster.layout().node(each.first).group == group;
       }))
+    return true;
+  if (std::ranges::any_of(running_in(cluster, group),
+                          [&](NodeId member) { return lacks_output(cluster, member); }))
     return true;
   const std::optional<Owners> owners = owners_in(cluster, group);
   return owners && std::ranges::all_of(*owners, [&](const auto& entry) {
