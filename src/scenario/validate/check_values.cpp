@@ -41,10 +41,7 @@ class FormChecker {
     properties(Form<T>{}, [&](Label label, auto member, const auto& kind, std::string_view) {
       if constexpr (std::derived_from<T, Client> &&
                     OneOf<std::decay_t<decltype(kind)>, kind::Config>) {
-        if (kind.with_producer)
-          this->check_client(Scope::producer, half_of(value, Scope::producer), place);
-        this->check_client(kind.scope,
-                           kind.with_producer ? half_of(value, kind.scope) : Client{value}, place);
+        this->check_halves(kind, value, place);
       } else {
         this->check_member(kind, value.*member, place / label.name);
       }
@@ -52,6 +49,11 @@ class FormChecker {
   }
 
  private:
+  void check_halves(const kind::Config& kind, const Client& client, const Place& place) const {
+    if (kind.with_producer) check_client(Scope::producer, half_of(client, Scope::producer), place);
+    check_client(kind.scope, kind.with_producer ? half_of(client, kind.scope) : client, place);
+  }
+
   template <class T>
   void check_member(const auto& kind, const std::optional<T>& value, const Place& place) const {
     if (value) check(kind, *value, place);
