@@ -323,7 +323,7 @@ void PartitionAudit::check_agreement(AuditContext& context, Replica& replica) {
     return;
   replica.known_mismatch = replica.matched;
   const Batch* differing = batch_at(stored, replica.matched);
-  if (differing == nullptr || committed_.was_dropped(*differing)) return;
+  if (differing == nullptr || differing->is_backlog() || committed_.was_dropped(*differing)) return;
   report(context, FindingKind::divergence, judge(replica), replica);
 }
 

@@ -135,7 +135,9 @@ std::optional<BrokerId> preferred_read_replica(const replication::Leader& leader
   if (is_in_rack(leader.self())) return std::nullopt;
   const replication::FollowerProgress* best = nullptr;
   for (const auto& each : leader.followers()) {
-    if (!leader.in_isr(each.broker) || each.log_end < offset || !is_in_rack(each.broker)) continue;
+    if (!leader.in_isr(each.broker) || each.log_end < offset || each.log_start > offset ||
+        !is_in_rack(each.broker))
+      continue;
     if (best == nullptr || each.log_end > best->log_end) best = &each;
   }
   return best != nullptr ? std::optional{best->broker} : std::nullopt;

@@ -151,8 +151,12 @@ void ReplicaFetcher::send_fetch(Context& context, ReplicaManager& replicas) {
     }
     const log::Log& log = replicas.find(id)->log;
     const FetchRequest::Partition wanted{
-        id, followed->second.epoch, log.end_offset(), replicas.algorithms().last_fetched_epoch(log),
-        replicas.setup().rules.fetches_by_topic_id ? log.stored().topic : no_topic_uuid};
+        id,
+        followed->second.epoch,
+        log.end_offset(),
+        replicas.algorithms().last_fetched_epoch(log),
+        replicas.setup().rules.fetches_by_topic_id ? log.stored().topic : no_topic_uuid,
+        log.start_offset()};
     const auto [known, is_new] = session_.try_emplace(id, wanted);
     if (is_new || std::exchange(known->second, wanted) != wanted) {
       request.partitions.push_back(wanted);

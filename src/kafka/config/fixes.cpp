@@ -185,6 +185,8 @@ constexpr auto fix_table = std::to_array<FixInfo>({
             "A consumer takes no position from an earlier topic of the same name"),
     propose("removed-leader-deadlock", Fix::removed_leader_deadlock,
             "The quorum's leader refuses to remove itself from the voters", Mode::kraft),
+    propose("follower-ends-within-batch", Fix::follower_ends_within_batch,
+            "A follower whose whole log lies below its leader's start begins again"),
     propose("uncommitted-prepare", Fix::uncommitted_prepare,
             "A transaction coordinator acts on what it has loaded only once that is committed"),
     propose("deleted-key-returns", Fix::deleted_key_returns,

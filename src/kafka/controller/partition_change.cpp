@@ -28,6 +28,7 @@ class PartitionChangeBuilder {
     after_.leader = winner ? std::optional{winner->broker} : std::nullopt;
     const bool leader_changed = after_.leader != before_.leader;
     if (leader_changed) hand_over(winner);
+    if (cluster_.rules.has(Fix::removed_replica_stays_eligible)) replace_removed_last_leader();
     // The new epoch fences a replica that has yet to hear of its removal.
     const BrokerList removed = without(before_.replicas, after_.replicas);
     if (!removed.empty()) after_.leader_epoch = next(before_.leader_epoch);
@@ -108,6 +109,14 @@ class PartitionChangeBuilder {
     if (change_.leaving_lost_data && member == change_.leaving) return false;
     return !cluster_.rules.has(Fix::removed_replica_stays_eligible) ||
            contains(after_.replicas, member);
+  }
+
+  // Likewise as the last known leader. One that held all that it did takes its place.
+  void replace_removed_last_leader() {
+    BrokerList& last = after_.last_known_elr;
+    if (last.empty() || contains(after_.replicas, last.front())) return;
+    const BrokerList& complete = after_.isr.empty() ? after_.elr : after_.isr;
+    last.assign(complete.begin(), complete.begin() + (complete.empty() ? 0 : 1));
   }
 
   // LeaderAcceptor. It goes by the directory that the replica had before this change.

@@ -105,6 +105,7 @@ struct FetchRequest {
     Offset offset;
     std::optional<LeaderEpoch> last_fetched_epoch;  // followers only
     TopicUuid topic = no_topic_uuid;                // likewise
+    Offset log_start;                               // likewise
     bool operator==(const Partition&) const = default;
   };
   struct Replica {

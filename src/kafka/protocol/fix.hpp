@@ -77,6 +77,7 @@ enum class Fix : std::uint8_t {
   zk_stray_replica,
   offset_outlives_topic,
   removed_leader_deadlock,
+  follower_ends_within_batch,
   uncommitted_prepare,
   deleted_key_returns,
   mirror_skips_silently,

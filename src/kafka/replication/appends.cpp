@@ -17,6 +17,15 @@ void take_offsets(Context& context, Partition& partition, const FetchResponse::P
   partition.as_follower()->lag = std::max<std::int64_t>(told.high_watermark - log.end_offset(), 0);
 }
 
+// Partition.appendRecordsToFollowerOrFutureReplica. After delete_records a log can end in the
+// middle of one of the leader's batches. Kafka lets only an empty one start again with that batch.
+bool may_start_again(const ReplicaManager& replicas, const log::Log& log,
+                     const FetchResponse::Partition& told) {
+  return log.start_offset() == log.end_offset() ||
+         (replicas.setup().rules.has(Fix::follower_ends_within_batch) &&
+          told.log_start >= log.end_offset());
+}
+
 }  // namespace
 
 // Partition.appendRecordsToLeader. A produce request names no leader epoch: a deposed leader that
@@ -43,9 +52,7 @@ Copied append_as_follower(Context& context, const ReplicaManager& replicas, Part
   for (const Batch& fetched : batches) {
     const std::optional<Batch> batch = replicas.algorithms().part_to_append(partition, fetched);
     if (!batch) break;
-    // An empty log may start in the middle of one of the leader's batches, and then starts again
-    // with that batch (Partition.appendRecordsToFollowerOrFutureReplica).
-    if (batch->base_offset < log.end_offset() && log.start_offset() == log.end_offset())
+    if (batch->base_offset < log.end_offset() && may_start_again(replicas, log, told))
       restart_log_at(context, partition, batch->base_offset);
     if (batch->base_offset < log.end_offset()) return {.fits = false};
     const log::AppendResult result = log.append_as_follower(context, *batch);

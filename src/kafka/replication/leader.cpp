@@ -53,6 +53,10 @@ void Leader::record_fetch(const FetchRequest::Replica& replica, Offset offset,
   progress->broker_epoch = replica.epoch;
 }
 
+void Leader::record_log_start(BrokerId broker, Offset start) {
+  find(broker)->log_start = start;
+}
+
 // The skipped fetches were all at the recorded offset, so they show only that the follower lives.
 void Leader::record_skipped_fetches(const FetchRequest::Replica& replica, Instant at) {
   FollowerProgress* progress = find(replica.broker);

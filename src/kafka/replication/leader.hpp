@@ -32,6 +32,7 @@ struct FollowerProgress {
 
   BrokerId broker{};
   Offset log_end = unknown;  // the offset of its latest fetch
+  Offset log_start;
   Offset leader_end_at_last_fetch = unknown;
   Instant last_fetch = long_ago;
   Instant last_caught_up = long_ago;
@@ -67,6 +68,7 @@ class Leader {
   void record_fetch(const FetchRequest::Replica& replica, Offset offset, const LeaderView& view);
   // To save time, the simulated broker does not look at an idle follower's fetches: see
   // may_skip_fetches. This makes up for them. The last came at `at`.
+  void record_log_start(BrokerId broker, Offset start);
   void record_skipped_fetches(const FetchRequest::Replica& replica, Instant at);
 
   // --- The ISR

@@ -44,6 +44,11 @@ const solutions = [
     [11, "checkout", "Stop", ""],
     [20, "Cluster east", "Fail over to west", ""],
   ],
+  [[9, "refunds", "Pause", "15s"]],
+  [
+    [5, "broker-2", "Stop", "30s"],
+    [50, "broker-1", "Crash", ""],
+  ],
 ];
 
 async function addFault(page, [second, target, fault, length]) {
