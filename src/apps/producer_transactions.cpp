@@ -22,8 +22,10 @@ void ProducerApp::run_in_transactions(Context& context) {
   for (bool again = true; again;) {
     const auto before = standing();
     steer_transaction(context);
-    if (transactions.state() == client::Transactions::State::dead)
-      return give_up(context, transactions);
+    if (transactions.state() == client::Transactions::State::dead) {
+      give_up(context, transactions);
+      return;
+    }
     run_application(context);
     producer_.run_in_background(
         context, is_transaction_whole(context.now()) || (blocked_ && blocked_->needs_memory));

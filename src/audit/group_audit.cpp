@@ -70,9 +70,13 @@ void GroupAudit::read(PartitionId partition, const CommittedLog& committed_log,
 void GroupAudit::apply(const Batch& batch, Bookmark& bookmark, const StoredFiles& stored_files) {
   if (batch.kind == Batch::Kind::plain) {
     supersede(bookmark.pending, stored_files.payload_of(batch));
-    return apply(stored_files.payload_of(batch));
+    apply(stored_files.payload_of(batch));
+    return;
   }
-  if (!batch.is_marker()) return bookmark.pending.push_back(stored_files.payload_of(batch));
+  if (!batch.is_marker()) {
+    bookmark.pending.push_back(stored_files.payload_of(batch));
+    return;
+  }
   const auto ends = [&](const GroupWrite& write) {
     return write.transaction->id == batch.producer_id;
   };

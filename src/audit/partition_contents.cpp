@@ -39,11 +39,10 @@ std::vector<Offset> PartitionAudit::expired_and_open() const {
   std::vector<Offset> firsts;
   const log::BatchList& later = committed_.batches();
   for (const auto& [producer, batches] : outcomes_.open()) {
-    std::size_t index = 0;
-    while (index < later.size() &&
-           !(later[index].batch.is_marker() && later[index].batch.producer_id == producer))
-      ++index;
-    if (index == later.size()) firsts.push_back(batches.front().base_offset);
+    bool is_marked = false;
+    for (std::size_t index = 0; index < later.size() && !is_marked; ++index)
+      is_marked = later[index].batch.is_marker() && later[index].batch.producer_id == producer;
+    if (!is_marked) firsts.push_back(batches.front().base_offset);
   }
   return firsts;
 }

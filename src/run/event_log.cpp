@@ -85,11 +85,10 @@ void EventLog::note(const Observation& observation, const Layout& layout) {
           },
           // A leader that died comes back as resigned, which is no news.
           [&](const QuorumRoleChanged& fact) {
-            if (layout.node(observation.node).zookeeper) {
-              if (observation.at > time_zero) keep();
-            } else if (fact.role == QuorumRole::resigned && has_led_.contains(observation.node)) {
+            const bool resigns =
+                fact.role == QuorumRole::resigned && has_led_.contains(observation.node);
+            if (layout.node(observation.node).zookeeper ? observation.at > time_zero : resigns)
               keep();
-            }
           },
           [&](const auto& fact) {
             if (is_notable(fact)) keep();

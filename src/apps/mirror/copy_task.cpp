@@ -84,7 +84,10 @@ void CopyTask::handle(Context& context, const Input& input) {
 
 // The task's thread and its producer's take turns.
 void CopyTask::run(const Turn& turn) {
-  if (is_exactly_once()) return run_in_transactions(turn);
+  if (is_exactly_once()) {
+    run_in_transactions(turn);
+    return;
+  }
   sim::Fifo<client::SendAnswer>& answers = producer_.client.answers();
   do {
     while (!answers.empty() && !has_failed_) on_answer(turn, answers.pop_front());

@@ -34,8 +34,10 @@ void CopyTask::run_in_transactions(const Turn& turn) {
 // One that is told to stop commits what it has sent.
 void CopyTask::steer_transaction(const Turn& turn) {
   client::Transactions& transactions = *producer_.client.transactions();
-  if (transactions.state() == State::must_abort || transactions.state() == State::dead)
-    return fail(turn.context, {MirrorEvent::Kind::transaction_failed, {}, transactions.error()});
+  if (transactions.state() == State::must_abort || transactions.state() == State::dead) {
+    fail(turn.context, {MirrorEvent::Kind::transaction_failed, {}, transactions.error()});
+    return;
+  }
   if (transactions.state() == State::ready) begin_transaction(turn);
   if (transactions.state() != State::open) return;
   while (is_polling_ && !in_hand_.empty()) {

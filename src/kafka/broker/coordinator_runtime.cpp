@@ -149,11 +149,16 @@ void CoordinatorRuntime::serve(Context& context, ChannelId channel, const Parts&
     parts.path.respond(context, channel, error_response(api, error));
   };
   parts.path.release_io_thread(context, channel);
-  if (api == Api::consumer_group_heartbeat && !parts.replicas.setup().rules.consumer_protocol)
-    return refuse(Error::unsupported_version);
+  if (api == Api::consumer_group_heartbeat && !parts.replicas.setup().rules.consumer_protocol) {
+    refuse(Error::unsupported_version);
+    return;
+  }
   const std::optional<Slot> slot = slot_for(key_of(request), context.names(), parts.replicas);
   const auto shard = slot ? shards_.find(*slot) : shards_.end();
-  if (shard == shards_.end()) return refuse(Error::not_coordinator);
+  if (shard == shards_.end()) {
+    refuse(Error::not_coordinator);
+    return;
+  }
   PartitionWriter writer{context, *slot, parts, guard};
   std::visit(
       Overloaded{

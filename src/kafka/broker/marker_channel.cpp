@@ -42,7 +42,10 @@ void MarkerChannel::send_to(Context& context, NodeId leader, Markers markers, Du
   const membership::PeerIndex peer = client_.index_of(leader);
   Destination& destination = destinations_[peer];
   if (!destination.in_flight.empty()) return;
-  if (context.now() < destination.not_before) return retry_by(context, destination.not_before);
+  if (context.now() < destination.not_before) {
+    retry_by(context, destination.not_before);
+    return;
+  }
   WriteTxnMarkersRequest request{{.acks = Acks::all, .timeout = timeout}};
   for (const transaction::Marker& marker : markers) {
     Batch batch = marker.batch;

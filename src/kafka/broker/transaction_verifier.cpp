@@ -88,7 +88,10 @@ void TransactionVerifier::ask(Context& context, ChannelId channel, RequestPath& 
   const MetadataImage& metadata = replicas.metadata();
   const FindCoordinatorResponse found =
       answer_find_coordinator(partition_of(question.from.id, context.names(), metadata), metadata);
-  if (found.error != Error::none) return conclude(context, channel, {found.error}, path);
+  if (found.error != Error::none) {
+    conclude(context, channel, {found.error}, path);
+    return;
+  }
   const membership::PeerIndex peer =
       client_.index_of(context.address_of(found.coordinator).value());
   askers_.emplace(client_.send(context, peer, question), channel);
@@ -96,7 +99,10 @@ void TransactionVerifier::ask(Context& context, ChannelId channel, RequestPath& 
 
 void TransactionVerifier::handle(Context& context, const Input& input, RequestPath& path,
                                  const ReplicaManager& replicas) {
-  if (Kind{input.tag.kind} == Kind::retry) return ask(context, input.tag.index, path, replicas);
+  if (Kind{input.tag.kind} == Kind::retry) {
+    ask(context, input.tag.index, path, replicas);
+    return;
+  }
   client_.handle(context, input);
   while (!client_.answers().empty()) {
     const auto [peer, request, response] = client_.answers().pop_front();

@@ -38,7 +38,10 @@ void Transactions::note_partition(PartitionId partition) {
 
 // TransactionManager.maybeTransitionToErrorState
 void Transactions::fail(Error error) {
-  if (error == Error::invalid_producer_id_mapping) return lose_id();
+  if (error == Error::invalid_producer_id_mapping) {
+    lose_id();
+    return;
+  }
   if (error == Error::invalid_producer_epoch && !rules_.names_fencing) {
     enter_error(State::dead, error);
     return;
@@ -140,7 +143,10 @@ void Transactions::refuse(Api api, Error error) {
                          error == Error::stale_member_epoch || error == Error::fenced_instance_id ||
                          error == Error::transaction_abortable;
   if (api == Api::end_txn && state_ == State::committing) --open_commits_;
-  if (error == Error::invalid_producer_id_mapping && api != Api::init_producer_id) return lose_id();
+  if (error == Error::invalid_producer_id_mapping && api != Api::init_producer_id) {
+    lose_id();
+    return;
+  }
   enter_error(api == Api::txn_offset_commit && is_groups ? State::must_abort : State::dead, error);
 }
 

@@ -201,7 +201,8 @@ Parsed<std::string> canonical_ratio(std::string_view value) {
   const std::string text{trimmed(value)};
   char* end = nullptr;
   const double ratio = std::strtod(text.c_str(), &end);
-  if (text.empty() || *end != 0 || !(ratio >= 0 && ratio <= 1))
+  const bool is_in_range = ratio >= 0 && ratio <= 1;
+  if (text.empty() || *end != 0 || !is_in_range)
     return {.problem = "expected a number from 0 to 1"};
   return {text};
 }

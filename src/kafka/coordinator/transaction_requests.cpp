@@ -17,7 +17,7 @@ void refuse(Host& host, Caller caller, Api api, Error error) {
 void Coordinator::serve(Context& context, Host& host, Caller caller, const Message& request) {
   std::visit(Overloaded{[&](const OneOf<InitProducerIdRequest, AddPartitionsToTxnRequest,
                                         AddOffsetsToTxnRequest, EndTxnRequest> auto& asked) {
-                          serve(context, host, caller, asked);
+                          this->serve(context, host, caller, asked);
                         },
                         [](const auto&) { HW_UNREACHABLE(); }},
              request);
@@ -28,27 +28,46 @@ void Coordinator::serve(Context& context, Host& host, Caller caller,
   const auto fail = [&](Error error) { refuse(host, caller, Api::init_producer_id, error); };
   const TransactionalId id = *request.transactional_id;
   if (request.transaction_timeout <= Duration{} ||
-      request.transaction_timeout > settings_.max_timeout)
-    return fail(Error::invalid_transaction_timeout);
+      request.transaction_timeout > settings_.max_timeout) {
+    fail(Error::invalid_transaction_timeout);
+    return;
+  }
   if (!entries_.contains(id)) {
     const std::optional<ProducerId> fresh = host.new_producer_id();
-    if (!fresh) return fail(Error::coordinator_load_in_progress);
+    if (!fresh) {
+      fail(Error::coordinator_load_in_progress);
+      return;
+    }
     entries_[id].record = {
         .id = id, .producer = {*fresh, no_producer_epoch}, .updated_at = context.now()};
   }
   Entry& entry = entries_.at(id);
-  if (entry.pending) return fail(Error::concurrent_transactions);
-  if (!may_initialize(entry.record, request)) return fail(Error::producer_fenced);
-  if (entry.record.state == TransactionState::ongoing)
-    return fence(context, host, entry,
-                 Asker{caller, InitProducerIdResponse{Error::concurrent_transactions}});
+  if (entry.pending) {
+    fail(Error::concurrent_transactions);
+    return;
+  }
+  if (!may_initialize(entry.record, request)) {
+    fail(Error::producer_fenced);
+    return;
+  }
+  if (entry.record.state == TransactionState::ongoing) {
+    fence(context, host, entry,
+          Asker{caller, InitProducerIdResponse{Error::concurrent_transactions}});
+    return;
+  }
 
   Decision decision = initialize(entry.record, request, entry.bumped_from);
-  if (!decision.next) return fail(decision.error);
+  if (!decision.next) {
+    fail(decision.error);
+    return;
+  }
   ProducerIdentity& producer = decision.next->producer;
   if (producer.epoch > last_epoch) {
     const std::optional<ProducerId> fresh = host.new_producer_id();
-    if (!fresh) return fail(Error::coordinator_load_in_progress);
+    if (!fresh) {
+      fail(Error::coordinator_load_in_progress);
+      return;
+    }
     decision.next->previous_id = std::exchange(producer, {*fresh}).id;
   }
   entry.bumped_from = request.current ? std::optional{request.current->epoch} : std::nullopt;
@@ -74,8 +93,10 @@ void Coordinator::serve(Context& context, Host& host, Caller caller,
                         const AddOffsetsToTxnRequest& request) {
   const Names& names = context.names();
   const Topic* topic = host.metadata().find(*names.offsets_topic);
-  if (topic == nullptr || topic->partitions.empty())
-    return refuse(host, caller, Api::add_offsets_to_txn, Error::coordinator_not_available);
+  if (topic == nullptr || topic->partitions.empty()) {
+    refuse(host, caller, Api::add_offsets_to_txn, Error::coordinator_not_available);
+    return;
+  }
   const PartitionId partition = topic->partitions[coordinator_partition_for(
       names.of(request.group), topic->partitions.size())];
   add(context, host, {caller, AddOffsetsToTxnResponse{}}, request.from, {partition});
@@ -96,7 +117,10 @@ void Coordinator::serve(Context& context, Host& host, Caller caller, const EndTx
   Decision decision = end(entry->record, request);
   if (decision.next && decision.next->has_version_2 && decision.next->producer.epoch > last_epoch) {
     const std::optional<ProducerId> fresh = host.new_producer_id();
-    if (!fresh) return refuse(host, caller, Api::end_txn, Error::coordinator_load_in_progress);
+    if (!fresh) {
+      refuse(host, caller, Api::end_txn, Error::coordinator_load_in_progress);
+      return;
+    }
     decision.next->next_id = *fresh;
   }
   if (request.from.has_version_2)

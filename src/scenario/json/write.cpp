@@ -83,6 +83,18 @@ Scenario resolved(Scenario scenario) {
   return scenario;
 }
 
+void fill_in_consumer(const Scenario& servers, Consumer& consumer) {
+  if (group_of(consumer) && consumer.library != Library::kafka_go &&
+      !sets_key(consumer.config, keys::enable_auto_commit)) {
+    const bool automatic = commit_of(consumer) == Commit::automatic;
+    consumer.config.push_back({keys::enable_auto_commit, automatic ? "true" : "false"});
+  }
+  if (consumer.output && !sets_key(consumer.config, keys::auto_offset_reset))
+    consumer.config.push_back({keys::auto_offset_reset, "earliest"});
+  fill_in_config(servers, Scope::consumer, consumer);
+  if (consumer.output) fill_in_config(servers, Scope::producer, consumer);
+}
+
 void fill_in_site(Scenario& scenario, SiteId site) {
   const Scenario servers = servers_of(scenario, site);
   const Config inherited = topic_defaults(servers);
@@ -98,16 +110,7 @@ void fill_in_site(Scenario& scenario, SiteId site) {
     if (transactional_id_of(each) && !each.transaction) each.transaction.emplace();
   }
   for (Consumer& each : scenario.consumers) {
-    if (site_of(scenario, each) != site) continue;
-    if (group_of(each) && each.library != Library::kafka_go &&
-        !sets_key(each.config, keys::enable_auto_commit)) {
-      const bool automatic = commit_of(each) == Commit::automatic;
-      each.config.push_back({keys::enable_auto_commit, automatic ? "true" : "false"});
-    }
-    if (each.output && !sets_key(each.config, keys::auto_offset_reset))
-      each.config.push_back({keys::auto_offset_reset, "earliest"});
-    fill_in_config(servers, Scope::consumer, each);
-    if (each.output) fill_in_config(servers, Scope::producer, each);
+    if (site_of(scenario, each) == site) fill_in_consumer(servers, each);
   }
 }
 

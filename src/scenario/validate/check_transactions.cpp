@@ -102,7 +102,10 @@ class TransactionChecker {
   void check_id(const Client& client, const Place& place) {
     const auto id = value_in(client.config, keys::transactional_id);
     if (!id || client.library != Library::java || !rules_of(*scenario_).transactions) return;
-    if (id->empty()) return place.error("cannot be empty");
+    if (id->empty()) {
+      place.error("cannot be empty");
+      return;
+    }
 
     const auto [owner, is_new] = owners_.emplace(*id, client.name);
     if (!is_new)
