@@ -153,6 +153,8 @@ constexpr auto fix_table = std::to_array<FixInfo>({
             "A log that opens with no leader epoch takes that of its last batch"),
     propose("stale-duplicate-acknowledged", Fix::stale_duplicate_acknowledged,
             "A retry is no duplicate of a batch below the log start"),
+    propose("refusal-strands-watermark", Fix::refusal_strands_watermark,
+            "A leader looks at its high watermark again when an ISR expansion is refused"),
     propose("follower-misses-watermark", Fix::follower_misses_watermark,
             "A follower that has diverged is told the high watermark again"),
     propose("static-leader-misses-partition", Fix::static_leader_misses_partition,

@@ -65,6 +65,7 @@ enum class Fix : std::uint8_t {
   leader_skips_epoch,
   expired_log_rewinds,
   stale_duplicate_acknowledged,
+  refusal_strands_watermark,
   follower_misses_watermark,
   static_leader_misses_partition,
   static_member_strands_partition,

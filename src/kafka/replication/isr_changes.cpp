@@ -104,6 +104,8 @@ bool take_isr_answer(Context& context, ReplicaManager& replicas, Partition& part
     context.observe(IsrProposalRefused{partition.id, answer.error});
     if (leaves_isr_as_it_was(answer.error)) {
       leader.withdraw();
+      if (replicas.setup().rules.has(Fix::refusal_strands_watermark))
+        advance_high_watermark(context, replicas, partition);
     } else if (!awaits_metadata(answer.error)) {
       return true;
     }
