@@ -6,7 +6,7 @@
 
 namespace highwater::audit {
 
-Offset CommittedLog::match(const log::StoredLog* stored, Offset known) const {
+[[gnu::flatten]] Offset CommittedLog::match(const log::StoredLog* stored, Offset known) const {
   Offset matched = std::clamp(known, start_, end_);
   if (stored == nullptr || matched == end_) return matched;
   std::size_t ours = batches_.find(matched);

@@ -97,8 +97,8 @@ void FetchHandler::report_skipped(const Entry& entry, ReplicaManager& replicas) 
     partition.as_leader()->record_skipped_fetches(*session.replica, session.last_fetch);
 }
 
-void FetchHandler::update_session(ChannelId channel, const FetchRequest& request,
-                                  ReplicaManager& replicas) {
+[[gnu::flatten]] void FetchHandler::update_session(ChannelId channel, const FetchRequest& request,
+                                                   ReplicaManager& replicas) {
   if (channel >= sessions_.size()) sessions_.resize(channel + 1);
   if (request.full) end_session(channel, replicas);
   Session& session = sessions_[channel];
@@ -143,7 +143,7 @@ void FetchHandler::forget(ChannelId channel, PartitionId partition, ReplicaManag
 
 // Looks at each partition that is awake, once in a round. Returns whether that gives reason to
 // answer now.
-bool FetchHandler::read(Instant now, ChannelId channel, ReplicaManager& replicas) {
+[[gnu::flatten]] bool FetchHandler::read(Instant now, ChannelId channel, ReplicaManager& replicas) {
   Session& session = sessions_[channel];
   Reading& reading = session.reading;
   if (reading.round != replicas.round()) reading = {replicas.round()};
@@ -221,8 +221,8 @@ bool FetchHandler::record_progress(Context& context, const Session& session,
   return accepted;
 }
 
-void FetchHandler::answer(Context& context, ChannelId channel, RequestPath& path,
-                          ReplicaManager& replicas) {
+[[gnu::flatten]] void FetchHandler::answer(Context& context, ChannelId channel, RequestPath& path,
+                                           ReplicaManager& replicas) {
   Session& session = sessions_[channel];
   session.max_wait.clear();
   Reply reply{std::get<FetchResponse>(response_)};

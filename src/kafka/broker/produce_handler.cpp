@@ -157,8 +157,8 @@ void ProduceHandler::finish_unacknowledged(Context& context, ChannelId channel, 
   operation.unanswered.clear();
 }
 
-void ProduceHandler::recheck(Context& context, Slot slot, RequestPath& path,
-                             ReplicaManager& replicas) {
+[[gnu::flatten]] void ProduceHandler::recheck(Context& context, Slot slot, RequestPath& path,
+                                              ReplicaManager& replicas) {
   if (slot >= watchers_.size() || watchers_[slot].empty()) return;
   const SmallVector<ChannelId, 2> watchers = watchers_[slot];
   for (const ChannelId channel : watchers) {

@@ -132,7 +132,7 @@ void ReplicaFetcher::send(Context& context, const ReplicaManager& replicas, Mess
 
 // A fetch session (KIP-227) lets the request name only the partitions whose offset has changed, and
 // those that the leader is to forget.
-void ReplicaFetcher::send_fetch(Context& context, ReplicaManager& replicas) {
+[[gnu::flatten]] void ReplicaFetcher::send_fetch(Context& context, ReplicaManager& replicas) {
   const ServerSettings& settings = replicas.settings();
   Message message{std::in_place_type<FetchRequest>};
   auto& request = std::get<FetchRequest>(message);
@@ -174,8 +174,8 @@ void ReplicaFetcher::fail_connection(Context& context, const ReplicaManager& rep
 
 // AbstractFetcherThread.processFetchRequest. The reply to a request from an earlier leader epoch,
 // or for another offset, is dropped.
-void ReplicaFetcher::apply_fetch(Context& context, const FetchResponse& response,
-                                 ReplicaManager& replicas) {
+[[gnu::flatten]] void ReplicaFetcher::apply_fetch(Context& context, const FetchResponse& response,
+                                                  ReplicaManager& replicas) {
   std::span<const Batch> remaining{response.batches.data(), response.batches.size()};
   for (const FetchResponse::Partition& told : response.partitions) {
     const std::span<const Batch> batches = remaining.first(told.batch_count);

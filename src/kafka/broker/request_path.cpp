@@ -217,7 +217,8 @@ void RequestPath::send_response(Context& context, ChannelId id, Message&& respon
   give_to_network_thread(context, id);
 }
 
-void RequestPath::write_response(Context& context, ChannelId id, Message&& response) {
+[[gnu::flatten]] void RequestPath::write_response(Context& context, ChannelId id,
+                                                  Message&& response) {
   const Channel& channel = channels_[id];
   const Bytes bytes = wire_size(response);
   const Bytes records = context.wants_detail() ? record_bytes_in(response) : 0;

@@ -152,7 +152,7 @@ AppendResult Log::append_as_follower(Context& context, const Batch& batch) {
   return append(context, batch);
 }
 
-AppendResult Log::append(Context& context, const Batch& batch) {
+[[gnu::flatten]] AppendResult Log::append(Context& context, const Batch& batch) {
   HW_ASSERT(batch.base_offset >= end_ && batch.end_offset() > end_);
   const sim::WriteResult written = context.append(stored_.file, batch.bytes);
   if (written == sim::WriteResult::failed) return {.error = Error::kafka_storage_error};
