@@ -21,6 +21,14 @@ concept PromisesNothing =
           MessageRead, BatchMoved, BatchAppended, RequestServed, ClientThrottled, VersionRefused,
           TransactionChanged>;
 
+Excuse excuse_of_internal_topics(std::span<const PartitionAudit> partitions, const Names& names) {
+  for (std::size_t id = 0; id < partitions.size(); ++id) {
+    const Excuse excuse = partitions[id].past_excuse();
+    if (excuse && names.is_internal(names.places[id].topic)) return excuse;
+  }
+  return std::nullopt;
+}
+
 Conclusion weigh(const std::vector<Finding>& findings) {
   std::set<std::optional<PartitionId>> losing;
   for (const Finding& finding : findings) {
@@ -287,7 +295,16 @@ Conclusion Audit::conclude(Instant now, const observer::Observer& observer,
                                *observer.setup().names);
   });
   close_transactions(context, left.transactions_had_time);
-  return weigh(findings_.all());
+  // A coordinator that has lost its log gives an epoch out twice, and a partition then takes new
+  // records for the ones that it has.
+  std::vector<Finding> findings = findings_.all();
+  const Excuse of_coordinators = excuse_of_internal_topics(partitions_, *observer.setup().names);
+  for (Finding& each : findings) {
+    if (each.kind == FindingKind::acked_loss && !each.permitted_by && each.record &&
+        transactions_.is_transactional(each.record->producer))
+      each.permitted_by = of_coordinators;
+  }
+  return weigh(findings);
 }
 
 // A transaction rests on its coordinator's log, on its group's, and on every one that it writes.
@@ -316,10 +333,8 @@ void Audit::close_transactions(AuditContext& context, bool had_time) {
 Excuse Audit::excuse_for_stall(std::optional<PartitionId> id, const Names& names) const {
   // A coordinator that has forgotten an epoch has its markers refused, and its client waits for
   // ever.
-  for (PartitionId each{}; !id && transactions_.has_producers() && raw(each) < partitions_.size();
-       each = next(each)) {
-    const Excuse excuse = partition(each).past_excuse();
-    if (excuse && names.is_internal(names.places[raw(each)].topic)) return excuse;
+  if (!id && transactions_.has_producers()) {
+    if (const Excuse excuse = excuse_of_internal_topics(partitions_, names)) return excuse;
   }
   return permits::for_crippled(id ? partition(*id).is_crippled()
                                   : std::ranges::any_of(partitions_, &PartitionAudit::is_crippled),

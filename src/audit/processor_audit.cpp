@@ -101,8 +101,13 @@ void ProcessorAudit::close(Instant now, const MetadataImage& metadata,
     // A broker that is behind can serve a deleted topic's records as if they were the new one's.
     const bool is_promised = is_present && !partitions[raw(partition)].was_deleted() &&
                              !displaced_.contains({group, partition});
+    // A reset that takes a group past unread records also takes it past those of a zombie's poll.
+    const bool has_jumped = std::ranges::any_of(processors_, [&, id = group](const auto& each) {
+      return each.second.group == id && ledger.reading(each.first).skipped > 0;
+    });
     const auto report = [&, id = group](FindingKind kind, const Run& run,
                                         const RecordSet& offsets) {
+      if (kind == FindingKind::skipped_records && has_jumped) return;
       if (!is_promised || !processors_.at(run.processor).is_transactional) return;
       const Records& output = run.records.records;
       findings.add(
