@@ -10,6 +10,10 @@ constexpr Duration longest_gap_in_a_run = 32s;
 // Where epochs have been used twice, a follower can truncate and fetch the same records for ever.
 constexpr Duration longest_gap_in_a_loop = 100ms;
 
+bool is_worth_telling(const NodeInfo& seen_by, Error error) {
+  return seen_by.is_client() || (seen_by.has_name() && error != Error::producer_closed);
+}
+
 template <class Observed>
 bool is_notable(const Observed& fact) {
   if constexpr (std::is_same_v<Observed, ProcessStarted>) {
@@ -46,8 +50,7 @@ void EventLog::note(const Observation& observation, const Layout& layout) {
       Overloaded{
           [&](const MetadataCommitted& fact) { note_metadata(observation, fact.entry); },
           [&](const ClientSawError& fact) {
-            const NodeInfo& client = layout.node(observation.node);
-            if (client.is_client() || (client.has_name() && fact.error != Error::producer_closed))
+            if (is_worth_telling(layout.node(observation.node), fact.error))
               note_repeating(observation, fact.error);
           },
           [&](const LogCut& cut) { note_cut(observation, cut); },
