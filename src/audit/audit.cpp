@@ -21,10 +21,11 @@ concept PromisesNothing =
           MessageRead, BatchMoved, BatchAppended, RequestServed, ClientThrottled, VersionRefused,
           TransactionChanged>;
 
-Excuse excuse_of_internal_topics(std::span<const PartitionAudit> partitions, const Names& names) {
+Excuse excuse_of_topic(std::optional<TopicId> topic, std::span<const PartitionAudit> partitions,
+                       const Names& names) {
   for (std::size_t id = 0; id < partitions.size(); ++id) {
     const Excuse excuse = partitions[id].past_excuse();
-    if (excuse && names.is_internal(names.places[id].topic)) return excuse;
+    if (excuse && names.places[id].topic == topic) return excuse;
   }
   return std::nullopt;
 }
@@ -67,6 +68,7 @@ Audit::Audit(const AuditSetup& setup, const observer::Observer& observer)
   }
   for (const auto& [producer, acks] : setup.producers) ledger_.add_producer(producer, acks);
   for (const auto& [mirror, acks] : setup.mirrors) ledger_.add_mirror(mirror, acks);
+  for (const NodeId producer : setup.transactional) ledger_.note_transactional(producer);
   std::map<GroupId, NodeId> firsts;
   for (const auto& [node, member] : setup.members)
     ledger_.add_member(node, firsts.try_emplace(member.group, node).first->second, member);
@@ -272,39 +274,33 @@ Conclusion Audit::conclude(Instant now, const observer::Observer& observer,
   if (!left.stalls.empty() && is_quorum_stuck(now, observer, has_controller)) note_harm();
   AuditContext context{now,       observer,      stored_files,     ledger_,
                        findings_, transactions_, storage_.excuse()};
+  const Names& names = *observer.setup().names;
+  context.lost_epochs = excuse_of_topic(names.transaction_topic, partitions_, names);
   for (Finding& each : reported_) {
-    each.permitted_by = excuse_for_stall({}, *observer.setup().names);
+    each.permitted_by = excuse_for_stall({}, names);
     findings_.add(each);
   }
   for (const std::optional<PartitionId> id : left.stalls)
     findings_.add({.kind = FindingKind::stall,
                    .partition = id,
-                   .permitted_by = excuse_for_stall(id, *observer.setup().names),
+                   .permitted_by = excuse_for_stall(id, names),
                    .at = now});
   for (PartitionId id{}; raw(id) < partitions_.size(); id = next(id)) {
     if (!partition(id).was_deleted()) continue;
     for (const auto& [broker, node] : observer.setup().brokers)
       is_of_deleted_topic(context, node, id, nullptr);
     if (observer.metadata().find(id) == nullptr)
-      ledger_.close(id, partition(id).committed_log(), now, {{}, storage_.excuse()}, findings_);
+      ledger_.close(id, partition(id).committed_log(), now,
+                    {{}, storage_.excuse(), context.lost_epochs}, findings_);
   }
   observer.metadata().for_each_partition([&](PartitionId id, const PartitionState&) {
     using enum PartitionAudit::Ending;
     const auto unsettled_as = observer.forgotten().contains(id) ? forgotten : unsettled;
     partitions_[raw(id)].close(context, left.partitions.contains(id) ? unsettled_as : settled,
-                               *observer.setup().names);
+                               names);
   });
   close_transactions(context, left.transactions_had_time);
-  // A coordinator that has lost its log gives an epoch out twice, and a partition then takes new
-  // records for the ones that it has.
-  std::vector<Finding> findings = findings_.all();
-  const Excuse of_coordinators = excuse_of_internal_topics(partitions_, *observer.setup().names);
-  for (Finding& each : findings) {
-    if (each.kind == FindingKind::acked_loss && !each.permitted_by && each.record &&
-        transactions_.is_transactional(each.record->producer))
-      each.permitted_by = of_coordinators;
-  }
-  return weigh(findings);
+  return weigh(findings_.all());
 }
 
 // A transaction rests on its coordinator's log, on its group's, and on every one that it writes.
@@ -334,7 +330,9 @@ Excuse Audit::excuse_for_stall(std::optional<PartitionId> id, const Names& names
   // A coordinator that has forgotten an epoch has its markers refused, and its client waits for
   // ever.
   if (!id && transactions_.has_producers()) {
-    if (const Excuse excuse = excuse_of_internal_topics(partitions_, names)) return excuse;
+    for (const std::optional<TopicId> topic : {names.transaction_topic, names.offsets_topic}) {
+      if (const Excuse excuse = excuse_of_topic(topic, partitions_, names)) return excuse;
+    }
   }
   return permits::for_crippled(id ? partition(*id).is_crippled()
                                   : std::ranges::any_of(partitions_, &PartitionAudit::is_crippled),

@@ -24,6 +24,7 @@ class Ledger {
     add_producer(mirror, acks);
     clients_[raw(mirror)].is_mirror = true;
   }
+  void note_transactional(NodeId producer) { clients_[raw(producer)].is_transactional = true; }
   // The members of one group read as one, under the name of the first.
   void add_member(NodeId consumer, NodeId first, const AuditSetup::Member& member);
   // A reader that is there by then owes the partition's records from the first.
@@ -78,6 +79,9 @@ class Ledger {
   struct Excuses {
     Excuse committed;
     Excuse unseen;  // acknowledged under acks=all, where the audit saw no commit
+    // A coordinator that has lost its log gives an epoch out twice, and a partition then takes a
+    // transaction's new records for ones that it has.
+    Excuse transactional;
   };
   // Once the final log is in: counts what is missing from it.
   void close(PartitionId partition, const CommittedLog& committed_log, Instant now,
@@ -111,9 +115,10 @@ class Ledger {
 
     // Those of a transactional producer that count. One that is acknowledged does until the log
     // says otherwise: a topic can go before a marker.
-    [[nodiscard]] RecordSet committed() const {
-      RecordSet records = (kept & acked) - hidden;
-      return records |= visible;
+    [[nodiscard]] RecordSet committed(std::int64_t first = 0, std::int64_t end = unlimited) const {
+      RecordSet records =
+          (kept.within(first, end) & acked.within(first, end)) - hidden.within(first, end);
+      return records |= visible.within(first, end);
     }
   };
   [[nodiscard]] const Fate& fate_of(PartitionId partition, NodeId producer) const;
@@ -128,6 +133,7 @@ class Ledger {
     Account account;
     std::optional<Acks> acks;  // of a producer
     bool is_mirror = false;
+    bool is_transactional = false;
     Instant waiting_since;  // no answer has come since, though one is owed
     std::optional<GroupId> group;
     std::optional<NodeId> reads_as;

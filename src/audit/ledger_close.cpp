@@ -273,8 +273,10 @@ void Ledger::count_losses(Finding finding, NodeId producer, const Stream& stream
                           const CommittedLog& committed_log, const Excuses& excuses,
                           Findings& findings) {
   const auto committed = committed_by_excuse(committed_log, producer, excuses.committed);
-  const Excuse uncommitted =
-      permits::for_uncommitted(*clients_[raw(producer)].acks, excuses.unseen);
+  const Client& client = clients_[raw(producer)];
+  const Excuse uncommitted = permits::for_uncommitted(
+      *client.acks,
+      client.is_transactional && !excuses.unseen ? excuses.transactional : excuses.unseen);
   const auto report = [&](FindingKind kind, const RecordSet& records, Excuse excuse) {
     if (records.empty()) return std::int64_t{0};
     finding.kind = kind;

@@ -21,6 +21,7 @@ struct AuditContext {
   Findings& findings;
   TransactionAudit& transactions;
   Excuse metadata_loss;  // see permits::ControllerStorage
+  Excuse lost_epochs;    // what covers a loss on __transaction_state, once the run is over
 };
 
 // The invariants of one partition, and its fault budget.

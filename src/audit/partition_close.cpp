@@ -71,8 +71,8 @@ void PartitionAudit::close(AuditContext& context, Ending ending, const Names& na
   close_contents(context, kept, ending);
   const Excuse excuse = ending == Ending::forgotten ? context.metadata_loss : judge();
   check_backlog(context, kept, excuse);
-  context.ledger.close(id_, committed_, context.now, {excuse, context.metadata_loss},
-                       context.findings);
+  context.ledger.close(id_, committed_, context.now,
+                       {excuse, context.metadata_loss, context.lost_epochs}, context.findings);
   if (names.is_internal(state_->topic)) report_lost_writes(context, kept, excuse);
 }
 

@@ -37,12 +37,9 @@ void PartitionAudit::note(AuditContext& context, NodeId broker, const LogCleaned
 
 std::vector<Offset> PartitionAudit::expired_and_open() const {
   std::vector<Offset> firsts;
-  const log::BatchList& later = committed_.batches();
   for (const auto& [producer, batches] : outcomes_.open()) {
-    bool is_marked = false;
-    for (std::size_t index = 0; index < later.size() && !is_marked; ++index)
-      is_marked = later[index].batch.is_marker() && later[index].batch.producer_id == producer;
-    if (!is_marked) firsts.push_back(batches.front().base_offset);
+    if (committed_.batches().next_marker(producer, 0) == nullptr)
+      firsts.push_back(batches.front().base_offset);
   }
   return firsts;
 }

@@ -31,18 +31,16 @@ void ProcessorAudit::note(NodeId processor, const RecordsProcessed& processed, T
   runs.push_back({processor, processed});
 }
 
-// A first position other than 0 may be past records that an aborted transaction had taken.
+// A reset that takes a group beyond where it began passes over records that an aborted transaction
+// had taken, or that a zombie still holds.
 void ProcessorAudit::note(NodeId consumer, const PositionMoved& moved) {
   using enum PositionMoved::Cause;
   const auto processor = processors_.find(consumer);
-  if (processor == processors_.end() || moved.cause == committed) return;
-  const GroupId group = processor->second.group;
-  const auto earlier = runs_.lower_bound({group, moved.partition});
-  const bool has_worked = earlier != runs_.end() && earlier->first.group == group &&
-                          earlier->first.partition == moved.partition;
-  if (moved.cause != first_position ||
-      (has_worked && moved.to > earlier->second.front().records.base_offset))
-    displaced_.emplace(group, moved.partition);
+  if (processor == processors_.end()) return;
+  const std::pair reader{processor->second.group, moved.partition};
+  const Offset first = first_positions_.try_emplace(reader, moved.to).first->second;
+  if (moved.cause != committed && (moved.cause != first_position || moved.to > first))
+    displaced_.insert(reader);
 }
 
 void ProcessorAudit::note(const OffsetsChanged& changed) {
@@ -56,15 +54,9 @@ RecordSet ProcessorAudit::count_outputs(const std::vector<Run>& runs, const Ledg
   for (const Run& run : runs) {
     const auto& [input, base_offset, partition, records] = run.records;
     const Ledger::Fate& fate = ledger.fate_of(partition, run.processor);
-    const auto own = [&, &range = records](const RecordSet& set) {
-      return set.within(range.first, range.end());
-    };
-    // One that is acknowledged counts until the log says otherwise: a topic can go before a marker.
-    RecordSet seen = own(fate.kept);
-    if (processors_.at(run.processor).is_transactional) {
-      seen = (seen & own(fate.acked)) - own(fate.hidden);
-      seen |= own(fate.visible);
-    }
+    const RecordSet seen = processors_.at(run.processor).is_transactional
+                               ? fate.committed(records.first, records.end())
+                               : fate.kept.within(records.first, records.end());
     const std::int64_t shift = base_offset.value - records.first;
     for (const auto& [first, end] : seen.runs()) {
       const RecordSet again = done.within(first + shift, end + shift);
@@ -101,13 +93,8 @@ void ProcessorAudit::close(Instant now, const MetadataImage& metadata,
     // A broker that is behind can serve a deleted topic's records as if they were the new one's.
     const bool is_promised = is_present && !partitions[raw(partition)].was_deleted() &&
                              !displaced_.contains({group, partition});
-    // A reset that takes a group past unread records also takes it past those of a zombie's poll.
-    const bool has_jumped = std::ranges::any_of(processors_, [&, id = group](const auto& each) {
-      return each.second.group == id && ledger.reading(each.first).skipped > 0;
-    });
     const auto report = [&, id = group](FindingKind kind, const Run& run,
                                         const RecordSet& offsets) {
-      if (kind == FindingKind::skipped_records && has_jumped) return;
       if (!is_promised || !processors_.at(run.processor).is_transactional) return;
       const Records& output = run.records.records;
       findings.add(

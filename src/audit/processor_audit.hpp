@@ -45,6 +45,7 @@ class ProcessorAudit {
 
   boost::container::flat_map<NodeId, AuditSetup::Processor> processors_;
   std::map<Source, std::vector<Run>> runs_;
+  std::map<std::pair<GroupId, PartitionId>, Offset> first_positions_;
   std::set<std::pair<GroupId, PartitionId>> displaced_;
   std::map<NodeId, ProcessorCounts> counts_;
 };

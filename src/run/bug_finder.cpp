@@ -100,6 +100,14 @@ bool BugFinder::survives(const audit::Finding& finding, const std::vector<Fix>& 
   return shows(violation_of(*result_, finding), fixes);
 }
 
+// These are the two tests by which a fix can come to name a bug.
+bool BugFinder::may_be(const audit::Finding& finding, Fix fix) {
+  const Violation violation = violation_of(*result_, finding);
+  if (!contains(missing_, fix) || shows(violation, {fix})) return false;
+  hasty_ = !result_->settled;
+  return test(violation, fix, {}) || test(violation, fix, fixes_without(missing_, {&fix, 1}));
+}
+
 // Plays each timing with and without the fix.
 std::optional<BugFinder::Proof> BugFinder::test(const Violation& violation, Fix fix,
                                                 const Fixes& others) {

@@ -19,6 +19,8 @@ class BugFinder {
 
   // For one of the result's violations. It takes some thirty runs, and few for the next.
   [[nodiscard]] std::optional<KnownBug> name(const audit::Finding& finding);
+  // False if `name` cannot give that fix, which mostly takes a run or two to see.
+  [[nodiscard]] bool may_be(const audit::Finding& finding, Fix fix);
   // In the run's own timing alone, which can be luck.
   [[nodiscard]] bool survives(const audit::Finding& finding, const std::vector<Fix>& fixes);
 

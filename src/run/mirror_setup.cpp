@@ -157,10 +157,8 @@ mirror::MirrorSetup mirror_setup(const scenario::Scenario& scenario,
       .remote_replication_factor = flow.remote_replication_factor,
       .set_in_source_files = topic_keys_set_in(source.cluster)};
   setup.producer.keeps_timestamps = true;
-  const std::vector<std::string>& ids = inventory.transactional_ids;
   for (const std::string& id : flow.transactional_ids())
-    setup.transactional_ids.push_back(
-        static_cast<TransactionalId>(std::ranges::find(ids, id) - ids.begin()));
+    setup.transactional_ids.push_back(inventory.transactional_id(id));
   setup.worker = worker_of(setup.target, layout, flow);
   add_topics(setup, scenario, inventory, layout, flow);
   add_groups(setup, inventory, layout, flow);

@@ -142,10 +142,8 @@ NodeSetup SetupMaker::producer_setup(const scenario::Producer& producer,
 ProducerSettings SetupMaker::producer_settings(const scenario::Producer& producer,
                                                const scenario::Scenario& servers) const {
   ProducerSettings settings = settings_of(servers, producer);
-  const std::vector<std::string>& ids = inventory_->transactional_ids;
-  const auto id = std::ranges::find(ids, transactional_id_of(producer));
-  if (id != ids.end() && settings.idempotent)
-    settings.transactional_id = static_cast<TransactionalId>(id - ids.begin());
+  if (const auto id = transactional_id_of(producer); id && settings.idempotent)
+    settings.transactional_id = inventory_->transactional_id(*id);
   return settings;
 }
 

@@ -282,6 +282,11 @@ Inventory::Inventory(const Scenario& scenario)
   Stocktaker{scenario, *this}.take();
 }
 
+TransactionalId Inventory::transactional_id(std::string_view name) const {
+  return static_cast<TransactionalId>(std::ranges::find(transactional_ids, name) -
+                                      transactional_ids.begin());
+}
+
 std::map<std::string, std::int32_t> Inventory::sizes() const {
   std::map<std::string, std::int32_t> largest;
   for (const Mention& each : mentions)

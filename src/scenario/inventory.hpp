@@ -35,6 +35,7 @@ struct Inventory {
   std::vector<Flow> flows;
   std::vector<std::string> transactional_ids;
 
+  [[nodiscard]] TransactionalId transactional_id(std::string_view name) const;
   // The most partitions that each topic can come to have.
   [[nodiscard]] std::map<std::string, std::int32_t> sizes() const;
   // Whether it is one of MirrorMaker's own topics, or a copy of its heartbeats.

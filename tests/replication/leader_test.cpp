@@ -20,7 +20,7 @@ struct Bench {
     leader.begin_epoch({10}, view.now, false);
   }
   const FollowerProgress& fetch(int broker, std::int64_t offset) {
-    leader.record_fetch({BrokerId{broker}, BrokerEpoch{}}, {offset}, view);
+    leader.record_fetch({BrokerId{broker}, BrokerEpoch{}}, {offset}, {}, view);
     return *leader.follower(BrokerId{broker});
   }
   [[nodiscard]] std::int64_t high_watermark() const {

@@ -39,6 +39,23 @@ explore::FaultKinds faults_in(const std::vector<std::string>& names,
   return kinds.any() ? kinds : otherwise;
 }
 
+void narrow(explore::Goal& goal, std::string_view word) {
+  constexpr std::string_view violation = "violation";
+  const auto* kind = row_named(finding_kind_names, word);
+  const auto* fix = row_named(all_fixes().first(raw(Fix::proposed)), word);
+  if (kind == nullptr && fix == nullptr && !equal_ignoring_case(word, violation)) {
+    std::vector<std::string_view> words = names_in(finding_kind_names);
+    for (const FixInfo& each : all_fixes().first(raw(Fix::proposed))) words.push_back(each.name);
+    words.push_back(violation);
+    throw UserError("--find: unknown kind " + in_quotes(word) + suggestion(word, words));
+  }
+  if ((kind != nullptr && goal.kind) || (fix != nullptr && goal.bug))
+    throw UserError("--find takes one kind and one fix at most");
+  if (kind != nullptr) goal.kind = kind->value;
+  if (fix != nullptr) goal.bug = fix->value;
+  goal.violations_only |= kind == nullptr;
+}
+
 }  // namespace
 
 explore::Limits limits_of(const FuzzArguments& arguments) {
@@ -57,17 +74,11 @@ explore::Limits limits_of(const FuzzArguments& arguments) {
 }
 
 explore::Goal goal_of(const std::optional<std::string>& find) {
-  if (!find) return {};
-  constexpr std::string_view violation = "violation";
-  if (equal_ignoring_case(*find, violation)) return {.violations_only = true};
-  if (const auto* row = row_named(finding_kind_names, *find)) return {.kind = row->value};
-  if (const auto* row = row_named(all_fixes(), *find);
-      row != nullptr && row->value != Fix::proposed)
-    return {.violations_only = true, .bug = row->value};
-  std::vector<std::string_view> words = names_in(finding_kind_names);
-  for (const FixInfo& fix : all_fixes().first(raw(Fix::proposed))) words.push_back(fix.name);
-  words.push_back(violation);
-  throw UserError("--find: unknown kind " + in_quotes(*find) + suggestion(*find, words));
+  explore::Goal goal;
+  if (find) {
+    for (const std::string_view word : split(*find, ",")) narrow(goal, word);
+  }
+  return goal;
 }
 
 explore::Plan plan_of(const FuzzArguments& arguments) {

@@ -11,7 +11,7 @@ constexpr const char* scenario_help =
     "A file, - for standard input, or the name of a built-in scenario";
 
 constexpr const char* find_help =
-    "Only `violation`, one kind of finding such as `duplicate`, or the bug of one fix";
+    "Only `violation`, one kind of finding such as `duplicate`, the bug of one fix, or KIND,FIX";
 constexpr const char* mode_help = "kraft or zookeeper, for a release that has both";
 constexpr const char* jobs_help = "Threads; by default, one for each core";
 constexpr const char* out_help = "The folder for findings; by default, findings";

@@ -1,8 +1,7 @@
 // A copying task under ExactlyOnceWorkerSourceTask, with a transaction for each poll:
 //
 //   initTransactions(); read the stored positions;
-//   loop { poll(); beginTransaction(); send() each record, then the positions; commitTransaction();
-//   }
+//   loop: poll(); beginTransaction(); send() the records and positions; commitTransaction();
 //
 // Any exception ends the task.
 #include "apps/mirror/copy_task.hpp"

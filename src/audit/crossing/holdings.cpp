@@ -7,12 +7,9 @@ namespace {
 
 bool is_aborted_in(const log::BatchList& batches, std::size_t index) {
   const Batch& own = batches[index].batch;
-  while (own.kind == Batch::Kind::transactional && ++index < batches.size()) {
-    const Batch& later = batches[index].batch;
-    if (later.is_marker() && later.producer_id == own.producer_id)
-      return later.kind == Batch::Kind::abort_marker;
-  }
-  return false;
+  if (own.kind != Batch::Kind::transactional) return false;
+  const Batch* marker = batches.next_marker(own.producer_id, index);
+  return marker != nullptr && marker->kind == Batch::Kind::abort_marker;
 }
 
 }  // namespace

@@ -143,7 +143,7 @@ std::vector<Discovery> discover(const Result& result, const Goal& goal,
     std::optional<cluster::KnownBug> bug;
     if (!finding.permitted_by) {
       if (!finder) finder.emplace(result, &listener);
-      if (goal.bug && finder->survives(finding, {*goal.bug})) continue;
+      if (goal.bug && !finder->may_be(finding, *goal.bug)) continue;
       bug = finder->name(finding);
       if (goal.bug && !(bug && bug->fix == goal.bug)) continue;
     }

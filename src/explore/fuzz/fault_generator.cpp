@@ -201,7 +201,7 @@ std::vector<scenario::Step> FaultGenerator::draw(Dice& dice, const cluster::Clus
   const bool can_straggle = occasion.has_transactions() && cue && cue->kind == Cue::Kind::message &&
                             cue->node != cue->peer && layout.node(cue->node).has_name() &&
                             layout.node(*cue->peer).has_name() && allowed_[raw(FaultKind::cut)];
-  if (can_straggle && dice.percent(50)) return {draw_straggler(occasion)};
+  if (can_straggle && dice.percent(50)) return draw_straggler(occasion);
   return dice.percent(chain_percent_) ? draw_allowed_chain(occasion) : draw_single(occasion);
 }
 
@@ -230,14 +230,23 @@ std::vector<scenario::Step> FaultGenerator::draw_single(const Occasion& occasion
   return {};
 }
 
-// TCP tries again ever less often, so what has just been sent arrives long after the link is back.
-// By then its sender has repeated it on a new connection, or has given up.
-scenario::Step FaultGenerator::draw_straggler(const Occasion& occasion) const {
+// What has just been sent arrives once its sender has repeated it on a new connection, or has given
+// up. After a cut, that is because TCP tries again ever less often. A sender that is gone by then
+// covers nothing up with its later requests.
+std::vector<scenario::Step> FaultGenerator::draw_straggler(const Occasion& occasion) const {
+  Dice& dice = occasion.dice;
   const cluster::Layout& layout = occasion.cluster.layout();
-  return {.at = Duration{},
-          .action = scenario::Cut{selectors_for(layout, {occasion.cue->node}),
-                                  selectors_for(layout, {*occasion.cue->peer}), true},
-          .lasts = draw_span(occasion.dice)};
+  const Cue& cue = *occasion.cue;
+  const scenario::Selectors sender = selectors_for(layout, {cue.node});
+  const scenario::Selectors receiver = selectors_for(layout, {*cue.peer});
+  const Duration span = draw_span(dice);
+  std::vector<scenario::Step> steps{
+      {.at = Duration{}, .action = scenario::Cut{sender, receiver, true}, .lasts = span}};
+  if (allowed_[raw(FaultKind::delay)] && dice.percent(50))
+    steps.back().action = scenario::Delay{sender, receiver, span, only(cue.api)};
+  if (allowed_[raw(FaultKind::stop)] && layout.node(cue.node).is_client() && dice.percent(35))
+    steps.push_back({.at = dice.below(span), .action = scenario::Stop{sender}});
+  return steps;
 }
 
 // Only the victim is ever struck uncleanly.

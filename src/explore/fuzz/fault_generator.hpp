@@ -34,7 +34,7 @@ class FaultGenerator {
 
  private:
   [[nodiscard]] std::vector<scenario::Step> draw_single(const Occasion& occasion) const;
-  [[nodiscard]] scenario::Step draw_straggler(const Occasion& occasion) const;
+  [[nodiscard]] std::vector<scenario::Step> draw_straggler(const Occasion& occasion) const;
   [[nodiscard]] std::vector<scenario::Step> draw_allowed_chain(const Occasion& occasion) const;
   [[nodiscard]] std::optional<scenario::Action> draw_action(const Occasion& occasion,
                                                             FaultKind kind) const;

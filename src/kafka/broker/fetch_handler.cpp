@@ -212,11 +212,8 @@ bool FetchHandler::record_progress(Context& context, const Session& session,
     Entry& entry = entries_[id];
     if (!entry.check.shows_progress) continue;
     entry.check.error = record_fetch(context, replicas, replicas.partitions()[*entry.slot],
-                                     *session.replica, entry.request.offset);
+                                     *session.replica, entry.request);
     accepted = accepted && entry.check.passed();
-    if (entry.request.log_start > Offset{} && entry.check.passed())
-      replicas.partitions()[*entry.slot].as_leader()->record_log_start(session.replica->broker,
-                                                                       entry.request.log_start);
   }
   return accepted;
 }

@@ -35,7 +35,8 @@ constexpr auto mirror_key_table = std::to_array<MirrorKey>({
      .type = KeyType::choice,
      .default_value = "DefaultReplicationPolicy",
      .meaning = "Whether a remote topic's name begins with its source's, or stays as it is",
-     .choices = "DefaultReplicationPolicy IdentityReplicationPolicy"},
+     .choices = "DefaultReplicationPolicy IdentityReplicationPolicy",
+     .last_choice_since = "3.0"},
     {"replication.policy.separator", KeyType::text, ".", "What follows the source's name"},
     {"replication.factor", KeyType::number, "2", "Of remote topics; -1 is the target's default",
      -1},
@@ -46,7 +47,8 @@ constexpr auto mirror_key_table = std::to_array<MirrorKey>({
      .type = KeyType::choice,
      .default_value = "disabled",
      .meaning = "`enabled`, from 3.5: each poll is copied in one transaction with its positions",
-     .choices = "disabled preparing enabled"},
+     .choices = "disabled preparing enabled",
+     .last_choice_since = "3.5"},
     {"offset.flush.interval.ms", KeyType::number, "60000",
      "How often it stores its positions. A restart copies again what came after", 1},
     {"offset.flush.timeout.ms", KeyType::number, "5000",
@@ -198,9 +200,9 @@ Parsed<std::string> canonical_choice(const MirrorKey& key, std::string_view choi
 }
 
 Version first_with(const MirrorKey& key, std::string_view value) {
-  if (key.type != KeyType::choice) return key.since;
-  if (value == "enabled") return "3.5";
-  return value == "IdentityReplicationPolicy" ? Version{"3.0"} : key.since;
+  const bool is_last_choice =
+      key.type == KeyType::choice && split(key.choices, " ").back() == value;
+  return is_last_choice ? key.last_choice_since : key.since;
 }
 
 std::optional<ConfigProblem> problem_with(const Release& release, const ConfigEntry& entry) {

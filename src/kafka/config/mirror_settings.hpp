@@ -87,6 +87,7 @@ struct MirrorKey {
   std::string_view choices;  // separated by blanks
   Version since = "2.4";
   std::string_view older_name;
+  Version last_choice_since = since;
 };
 
 [[nodiscard]] std::span<const MirrorKey> mirror_keys();

@@ -31,6 +31,14 @@ std::size_t BatchList::find(Offset offset) const {
   return low;
 }
 
+const Batch* BatchList::next_marker(ProducerId producer, std::size_t from) const {
+  for (std::size_t index = from; index < size(); ++index) {
+    const Batch& batch = (*this)[index].batch;
+    if (batch.is_marker() && batch.producer_id == producer) return &batch;
+  }
+  return nullptr;
+}
+
 void BatchList::push_back(const StoredBatch& batch) {
   if (tail_.size() == chunk_size) {
     sealed_.push_back(std::make_shared<const Chunk>(tail_));

@@ -33,6 +33,9 @@ class BatchList {
   // The first batch that ends after `offset`, or size() if there is none.
   [[nodiscard]] std::size_t find(Offset offset) const;
 
+  // The first of that producer's markers from the index on, if there is one.
+  [[nodiscard]] const Batch* next_marker(ProducerId producer, std::size_t from) const;
+
   void push_back(const StoredBatch& batch);
   void keep_first(std::size_t count);
   void drop_first(std::size_t count);

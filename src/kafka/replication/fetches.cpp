@@ -34,7 +34,8 @@ std::optional<EpochEnd> end_of_epoch(const log::Log& log, LeaderEpoch epoch) {
 // Partition.updateFollowerFetchState. A fetch at some offset is the only acknowledgement of what
 // lies below it.
 Error record_fetch(Context& context, ReplicaManager& replicas, Partition& partition,
-                   const FetchRequest::Replica& replica, Offset offset) {
+                   const FetchRequest::Replica& replica, const FetchRequest::Partition& fetch) {
+  const Offset offset = fetch.offset;
   Leader& leader = *partition.as_leader();
   const FollowerProgress* follower = leader.follower(replica.broker);
   if (follower == nullptr) return Error::unknown_leader_epoch;
@@ -45,7 +46,7 @@ Error record_fetch(Context& context, ReplicaManager& replicas, Partition& partit
   // session may be being skipped, and must be looked at to put that right.
   if (offset < follower->log_end) replicas.mark_changed(partition);
   const LeaderView view = replicas.view(context.now(), partition);
-  leader.record_fetch(replica, offset, view);
+  leader.record_fetch(replica, offset, fetch.log_start, view);
   replicas.isr_changes().maybe_expand(context, partition, *follower, view);
   if (moved) advance_high_watermark(context, replicas, partition);
   return Error::none;

@@ -28,7 +28,7 @@ struct FetchCheck {
 
 // On a leader, for a follower's fetch that shows its progress.
 Error record_fetch(Context& context, ReplicaManager& replicas, Partition& partition,
-                   const FetchRequest::Replica& replica, Offset offset);
+                   const FetchRequest::Replica& replica, const FetchRequest::Partition& fetch);
 // Whether the fetch is from a process that has since been replaced.
 [[nodiscard]] bool is_from_old_process(const FetchRequest::Replica& replica,
                                        const MetadataImage& metadata);

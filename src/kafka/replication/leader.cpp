@@ -42,19 +42,16 @@ FollowerProgress* Leader::find(BrokerId broker) {
 }
 
 // Replica.updateFetchStateOrThrow
-void Leader::record_fetch(const FetchRequest::Replica& replica, Offset offset,
+void Leader::record_fetch(const FetchRequest::Replica& replica, Offset offset, Offset log_start,
                           const LeaderView& view) {
   FollowerProgress* progress = find(replica.broker);
   HW_ASSERT(progress != nullptr && progress->last_fetch <= view.now);
   progress->last_caught_up = view.setup->algorithms.caught_up_at(*progress, offset, view);
   progress->log_end = offset;
+  progress->log_start = log_start;
   progress->leader_end_at_last_fetch = std::max(progress->leader_end_at_last_fetch, view.log_end);
   progress->last_fetch = view.now;
   progress->broker_epoch = replica.epoch;
-}
-
-void Leader::record_log_start(BrokerId broker, Offset start) {
-  find(broker)->log_start = start;
 }
 
 // The skipped fetches were all at the recorded offset, so they show only that the follower lives.

@@ -65,10 +65,11 @@ class Leader {
   }
   // Null for a broker that is not a replica.
   [[nodiscard]] const FollowerProgress* follower(BrokerId broker) const;
-  void record_fetch(const FetchRequest::Replica& replica, Offset offset, const LeaderView& view);
+  void record_fetch(const FetchRequest::Replica& replica, Offset offset, Offset log_start,
+                    const LeaderView& view);
   // To save time, the simulated broker does not look at an idle follower's fetches: see
   // may_skip_fetches. This makes up for them. The last came at `at`.
-  void record_log_start(BrokerId broker, Offset start);
+
   void record_skipped_fetches(const FetchRequest::Replica& replica, Instant at);
 
   // --- The ISR
