@@ -41,10 +41,10 @@ bool Branch::can_fork() const {
 }
 
 void Branch::aim_at_transactions(Aim& aim) {
-  aim.cue = dice_.percent(25) ? Cue::Kind::transaction : Cue::Kind::message;
-  aim.api =
-      dice_.one_of({Api::produce, Api::produce, Api::end_txn, Api::end_txn, Api::write_txn_markers,
-                    Api::add_partitions_to_txn, Api::txn_offset_commit});
+  aim.cue = dice_.percent(20) ? Cue::Kind::transaction : Cue::Kind::message;
+  aim.api = dice_.one_of({Api::produce, Api::produce, Api::produce, Api::end_txn, Api::end_txn,
+                          Api::end_txn, Api::write_txn_markers, Api::add_partitions_to_txn,
+                          Api::txn_offset_commit});
 }
 
 Branch::Aim Branch::draw_aim() {
@@ -55,7 +55,10 @@ Branch::Aim Branch::draw_aim() {
       faults_added_ > 0 && dice_.percent(35) ? dice_.any_scale(1us, share) : dice_.below(2 * share);
   Aim aim{.kind = dice_.one_of({Kind::time, Kind::traffic, Kind::turn, Kind::turn}),
           .from = now + gap};
-  if (aim.kind == Kind::turn && faults_added_ == 0) aim.kind = Kind::traffic;
+  const bool is_at_transactions =
+      simulation_.cluster().layout().has_transactions() && dice_.percent(50);
+  if (is_at_transactions || (aim.kind == Kind::turn && faults_added_ == 0))
+    aim.kind = Kind::traffic;
   switch (aim.kind) {
     case Kind::time: aim.deadline = aim.from; break;
     case Kind::traffic:
@@ -64,8 +67,7 @@ Branch::Aim Branch::draw_aim() {
           {Cue::Kind::append, Cue::Kind::commit, Cue::Kind::acknowledgement, Cue::Kind::message});
       aim.api = dice_.one_of(
           {Api::produce, Api::replica_fetch, Api::broker_heartbeat, Api::quorum_fetch});
-      if (simulation_.cluster().layout().has_transactions() && dice_.percent(70))
-        aim_at_transactions(aim);
+      if (is_at_transactions) aim_at_transactions(aim);
       break;
     case Kind::turn:
       aim.from = now;

@@ -201,7 +201,7 @@ std::vector<scenario::Step> FaultGenerator::draw(Dice& dice, const cluster::Clus
   const bool can_straggle = occasion.has_transactions() && cue && cue->kind == Cue::Kind::message &&
                             cue->node != cue->peer && layout.node(cue->node).has_name() &&
                             layout.node(*cue->peer).has_name() && allowed_[raw(FaultKind::cut)];
-  if (can_straggle && dice.percent(50)) return draw_straggler(occasion);
+  if (can_straggle && dice.percent(65)) return draw_straggler(occasion);
   return dice.percent(chain_percent_) ? draw_allowed_chain(occasion) : draw_single(occasion);
 }
 

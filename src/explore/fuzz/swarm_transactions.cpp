@@ -35,6 +35,14 @@ void draw_transactional_producer(Dice& dice, const scenario::Scenario& scenario,
   give_transactional_id(dice, scenario, producer);
   producer.transaction = {.records = dice.one_of({1, 2, 3, 5, 10})};
   if (dice.percent(50)) producer.transaction->abort_every = dice.between(2, 4);
+  // A write must expire before its transaction does, or the marker of the timeout fences it.
+  if (scenario.kafka.reaches("2.1") && dice.percent(40)) {
+    std::erase_if(producer.config, [](const ConfigEntry& entry) {
+      return entry.key == keys::request_timeout_ms || entry.key == keys::delivery_timeout_ms;
+    });
+    set(producer.config, keys::request_timeout_ms, 500);
+    set(producer.config, keys::delivery_timeout_ms, 1000);
+  }
   if (dice.percent(40)) producer.until = std::chrono::seconds{dice.between(10, 45)};
 }
 

@@ -171,7 +171,10 @@ class ReferenceChecker {
 
   void check_consumer(const Consumer& consumer, const Place& place) {
     check_client(consumer, place);
-    if (consumer.output) directory_.check_client_topic(*consumer.output, place / "output");
+    if (!consumer.output) return;
+    directory_.check_client_topic(*consumer.output, place / "output");
+    // One that is read from a file has been given one.
+    if (!group_of(consumer)) (place / "config").error("a processor needs a group.id");
   }
 
   void check_producer(const Producer& producer, const Place& place) {
