@@ -79,9 +79,9 @@ bool writers_are_done(const Cluster& cluster) {
 void stop_busy_processors(Cluster& cluster) {
   for (const NodeId node : cluster.layout().nodes_of(NodeKind::consumer)) {
     const auto* app = cluster.nodes.find<apps::ConsumerApp>(node);
-    if (app != nullptr && cluster.layout().node(node).is_processor && !app->is_at_rest() &&
-        !cluster.nodes.is_stopping(node))
-      cluster.nodes.stop(node);
+    if (app == nullptr || !cluster.layout().node(node).is_processor || app->is_at_rest()) continue;
+    cluster.faults.supervisor().retire(node);
+    cluster.nodes.stop(node);
   }
 }
 

@@ -28,6 +28,7 @@ void Supervisor::start(Nodes& nodes, NodeId node) {
 }
 
 void Supervisor::restart(Nodes& nodes, NodeId node, ExitReason reason) {
+  if (notes_[raw(node)].is_retired) return;
   const Instant now = nodes.now();
   if (reason == ExitReason::stopped) {
     start_at(node, now);

@@ -21,6 +21,8 @@ class Supervisor {
   void start(Nodes& nodes, NodeId node);
   void restart(Nodes& nodes, NodeId node, ExitReason reason);
   void cancel_start(NodeId node);
+  // Its present process is its last.
+  void retire(NodeId node) { notes_[raw(node)].is_retired = true; }
 
   [[nodiscard]] Instant next_start() const {
     return starts_.empty() ? never : starts_.begin()->first;
@@ -33,6 +35,7 @@ class Supervisor {
     std::optional<Instant> starts_at;
     Instant last_exit;
     int quick_exits = 0;
+    bool is_retired = false;
   };
 
   void start_at(NodeId node, Instant at);

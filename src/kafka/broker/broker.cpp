@@ -26,8 +26,27 @@ Broker::Broker(Context& context, const BrokerSetup& setup, MetadataImage metadat
         !setup.rules.drops_strays_first && !setup.rules.uses_zookeeper())
       shunned_.push_back(partition.id);
   }
+  drop_earlier_copies(context);
   if (setup.established || !setup.rules.uses_zookeeper()) assume_all_roles(context);
   reconfigure(context);
+}
+
+// Kafka keeps the log of a broker that was taken off a partition and put back before it noticed. No
+// cleaner has kept its tombstones for that broker meanwhile.
+bool Broker::distrusts_earlier_copy(PartitionId id) const {
+  const Partition* partition = replicas_.find(id);
+  return rules().has(Fix::deleted_key_returns) && partition != nullptr &&
+         partition->log.settings().compaction.compacts;
+}
+
+void Broker::drop_earlier_copies(Context& context) {
+  const BrokerId self = replicas_.setup().id;
+  for (Partition& partition : replicas_.partitions()) {
+    const PartitionState* state = replicas_.metadata().find(partition.id);
+    if (state != nullptr && contains(state->adding, self) && !contains(state->isr, self) &&
+        !contains(state->elr, self) && distrusts_earlier_copy(partition.id))
+      drop_replica(context, partition, LogCut::Cause::removed);
+  }
 }
 
 void Broker::adopt_features() {
@@ -223,8 +242,12 @@ void Broker::handle_controller_reply(Context& context, Tag token, std::optional<
 void Broker::apply(const MetadataEntry& entry) {
   replicas_.metadata().apply(entry);
   for (const MetadataRecord& record : entry.all_records()) {
-    if (const auto* changed = std::get_if<PartitionRecord>(&record))
+    if (const auto* changed = std::get_if<PartitionRecord>(&record)) {
       delta_.push_back(changed->partition);
+      if (!contains(changed->state->replicas, replicas_.setup().id) &&
+          distrusts_earlier_copy(changed->partition))
+        left_.push_back(changed->partition);
+    }
     if (const auto* removed = std::get_if<RemoveTopicRecord>(&record)) {
       deleted_.push_back(removed->topic);
       std::ranges::copy(removed->topic->partitions, std::back_inserter(delta_));
@@ -242,6 +265,10 @@ void Broker::finish_delta(Context& context) {
   check_registration(context);
   if (delta_.empty() && !configs_changed_) return;
   if (configs_changed_) reconfigure_early(context);
+  for (const PartitionId id : std::exchange(left_, {})) {
+    if (Partition* earlier = replicas_.find(id))
+      drop_replica(context, *earlier, LogCut::Cause::removed);
+  }
   std::ranges::sort(delta_);
   delta_.erase(std::unique(delta_.begin(), delta_.end()), delta_.end());
   for (const PartitionId id : std::exchange(delta_, {})) {

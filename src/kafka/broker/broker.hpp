@@ -104,6 +104,8 @@ class Broker {
   void reconfigure(Context& context);
   void adopt_features();
   void drop_replica(Context& context, Partition& partition, LogCut::Cause why);
+  [[nodiscard]] bool distrusts_earlier_copy(PartitionId id) const;
+  void drop_earlier_copies(Context& context);
   void check_registration(Context& context);
   [[nodiscard]] bool must_not_lead() const;
   void assume_all_roles(Context& context);
@@ -149,6 +151,7 @@ class Broker {
   std::vector<ControllerCall> controller_calls_;
   std::vector<PartitionId> delta_;
   std::vector<std::shared_ptr<const Topic>> deleted_;  // in that delta
+  std::vector<PartitionId> left_;                      // likewise, if only for a while
   std::vector<PartitionId> shunned_;                   // without KAFKA-14616
   bool has_directory_news_ = false;
   bool configs_changed_ = false;
