@@ -28,9 +28,9 @@ bugs=(
   "last-replica-standing-3.9 KIP-966 KIP-966 --without KIP-966"
   "truncation-halt KAFKA-7414 KAFKA-7414 --kafka 2.0.0"
   "under-min-isr-read KAFKA-15583 KAFKA-15583 --without KAFKA-15583"
-  "hanging-transaction KIP-890 KIP-890 --kafka 3.5"
-  "delayed-end-txn KIP-890-2 KIP-890-2 --kafka 3.9"
-  "zombie-processor KIP-447 KIP-447 --without KIP-447"
+  "hanging-transaction KIP-890 hanging-transaction,KIP-890 --kafka 3.5"
+  "delayed-end-txn KIP-890-2 aborted-read,KIP-890-2 --kafka 3.9"
+  "zombie-processor KIP-447 duplicate,KIP-447 --without KIP-447"
 )
 
 # row NAME FIX FIND ARGUMENT...
