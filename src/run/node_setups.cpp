@@ -142,7 +142,9 @@ NodeSetup SetupMaker::producer_setup(const scenario::Producer& producer,
 ProducerSettings SetupMaker::producer_settings(const scenario::Producer& producer,
                                                const scenario::Scenario& servers) const {
   ProducerSettings settings = settings_of(servers, producer);
-  if (const auto id = transactional_id_of(producer); id && settings.idempotent)
+  // A release without transactions has none in its inventory.
+  if (const auto id = transactional_id_of(producer);
+      id && settings.idempotent && contains(inventory_->transactional_ids, *id))
     settings.transactional_id = inventory_->transactional_id(*id);
   return settings;
 }
