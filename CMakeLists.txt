@@ -89,6 +89,17 @@ highwater_layer(shell src/teach/shell PUBLIC highwater::replay highwater::course
 highwater_layer(playground src/teach/playground
                 PUBLIC highwater::viewer highwater::shell PRIVATE fmt::fmt ${json})
 
+if(NOT EMSCRIPTEN)
+  find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+  foreach(codec z snappy lz4 zstd)
+    find_library(LIB_${codec} ${codec} REQUIRED)
+    list(APPEND codecs ${LIB_${codec}})
+  endforeach()
+  highwater_layer(wire src/wire WITH messages records handlers
+                  PUBLIC highwater::run PRIVATE fmt::fmt OpenSSL::Crypto ${codecs})
+  highwater_layer(serve src/serve PUBLIC highwater::wire highwater::shell PRIVATE fmt::fmt)
+endif()
+
 add_library(highwater_library INTERFACE)
 add_library(highwater::highwater ALIAS highwater_library)
 set_target_properties(highwater_library PROPERTIES EXPORT_NAME highwater)

@@ -16,6 +16,10 @@ dependencies:
   - yaml
   - librdkafka
   - openssl
+  - zlib
+  - snappy
+  - lz4-c
+  - zstd
   - nodejs >=18
   - catch2 >=3
   - jq

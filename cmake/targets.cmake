@@ -77,7 +77,7 @@ function(highwater_layer name folder)
   target_include_directories(highwater_${name} PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
   target_link_libraries(highwater_${name} PUBLIC ${layer_PUBLIC} PRIVATE ${layer_PRIVATE})
-  if(folder MATCHES "^src/(base|kafka/config|scenario|explore|present|teach)")
+  if(folder MATCHES "^src/(base|kafka/config|scenario|explore|present|teach|wire|serve)")
     target_compile_options(highwater_${name} PRIVATE ${highwater_cold})
   else()
     target_compile_options(highwater_${name} PRIVATE $<${highwater_lto}:-O3 -flto -ffat-lto-objects>)

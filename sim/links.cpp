@@ -148,6 +148,10 @@ FaultId Links::add_fault(LinkFault fault) {
   return faults_.back().first;
 }
 
+void Links::replace_fault(FaultId id, LinkFault fault) {
+  std::ranges::find(faults_, id, &std::pair<FaultId, LinkFault>::first)->second = std::move(fault);
+}
+
 LinkFault::Type Links::remove_fault(FaultId id) {
   const auto entry = std::ranges::find(faults_, id, &std::pair<FaultId, LinkFault>::first);
   HW_ASSERT(entry != faults_.end());

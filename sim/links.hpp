@@ -111,6 +111,8 @@ class Links {
 
   FaultId add_fault(LinkFault fault);
   LinkFault::Type remove_fault(FaultId id);
+  // For a change that bears on no connection that there is.
+  void replace_fault(FaultId id, LinkFault fault);
 
  private:
   struct Machine {

@@ -42,11 +42,11 @@ highwater_test(shell highwater::playground nlohmann_json::nlohmann_json)
 highwater_test(inputs highwater_readers)
 add_test(NAME cli COMMAND ${PROJECT_SOURCE_DIR}/tests/cli/cli_test.sh $<TARGET_FILE:highwater>)
 add_test(NAME fuzz COMMAND ${PROJECT_SOURCE_DIR}/tests/cli/fuzz_test.sh $<TARGET_FILE:highwater>)
-foreach(script check completion output operator guide promtool teaching every_scenario)
+foreach(script check completion output operator guide promtool serve teaching every_scenario)
   add_test(NAME ${script}
            COMMAND ${PROJECT_SOURCE_DIR}/tests/cli/${script}_test.sh $<TARGET_FILE:highwater>)
 endforeach()
-set_tests_properties(promtool PROPERTIES SKIP_RETURN_CODE 77)
+set_tests_properties(promtool serve PROPERTIES SKIP_RETURN_CODE 77)
 add_test(NAME agreement COMMAND ${PROJECT_SOURCE_DIR}/tests/cli/agreement_test.sh
                                 $<TARGET_FILE:highwater_agreement>)
 add_test(NAME layers COMMAND ${PROJECT_SOURCE_DIR}/tests/layers.sh)

@@ -51,6 +51,11 @@ declare -A may_include=(
   [present/viewer]="$played scenario/json present/replay present/report"
   [teach/course]="$played scenario/json scenario/validate scenario/load present/report"
   [teach/shell]="$played scenario/json scenario/validate scenario/load present/replay present/report teach/course"
+  [wire]="$played wire/messages wire/records wire/handlers"
+  [wire/messages]="$played wire"
+  [wire/records]="$played wire"
+  [wire/handlers]="$played wire wire/messages wire/records"
+  [serve]="$played wire wire/messages wire/records wire/handlers scenario/json present/report teach/shell"
   [teach/playground]="$played scenario/json scenario/validate scenario/load explore explore/fuzz
                       present/report present/viewer teach/course teach/shell"
 )

@@ -16,7 +16,7 @@ target_link_libraries(highwater_exports PRIVATE highwater::playground)
 find_library(LIBEDIT edit REQUIRED)
 find_path(LIBEDIT_HEADERS editline/readline.h REQUIRED)
 highwater_program(highwater tools/cli highwater::viewer highwater::course highwater::shell
-                  highwater::live CLI11::CLI11 fmt::fmt ${LIBEDIT})
+                  highwater::serve highwater::live CLI11::CLI11 fmt::fmt ${LIBEDIT})
 target_include_directories(highwater SYSTEM PRIVATE ${LIBEDIT_HEADERS})
 target_compile_options(highwater PRIVATE ${highwater_cold})
 highwater_embed_viewer(highwater)

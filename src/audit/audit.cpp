@@ -11,8 +11,8 @@ template <class Observed>
 concept OfReplica = OneOf<Observed, RoleChanged, HighWatermarkMoved, LogCut, LogStartMoved,
                           LogCleaned, LatestOffsetAnswered>;
 template <class Observed>
-concept OfClient =
-    OneOf<Observed, RecordsOffered, RecordsUnsent, RecordsAcked, RecordsFailed, ClientSawError>;
+concept OfClient = OneOf<Observed, RecordsOffered, RecordsUnsent, RecordsAcked, RecordsFailed,
+                         RecordsRenumbered, ClientSawError>;
 template <class Observed>
 concept PromisesNothing =
     OneOf<Observed, StepPlayed, SettlingBegan, BrokerPhaseChanged, DivergenceFound, IsrProposed,
@@ -66,16 +66,7 @@ Audit::Audit(const AuditSetup& setup, const observer::Observer& observer)
     if (const auto* registration = observer.metadata().find(broker))
       servers_[raw(node)].running = registration->incarnation;
   }
-  for (const auto& [producer, acks] : setup.producers) ledger_.add_producer(producer, acks);
-  for (const auto& [mirror, acks] : setup.mirrors) ledger_.add_mirror(mirror, acks);
-  for (const NodeId producer : setup.transactional) ledger_.note_transactional(producer);
-  std::map<GroupId, NodeId> firsts;
-  for (const auto& [node, member] : setup.members)
-    ledger_.add_member(node, firsts.try_emplace(member.group, node).first->second, member);
-
-  const std::size_t partitions = setup.cluster.names->partition_count();
-  partitions_.reserve(partitions);
-  for (std::uint32_t id = 0; id < partitions; ++id) partitions_.emplace_back(PartitionId{id});
+  widen(setup);
   observer.metadata().for_each_partition([&](PartitionId id, const PartitionState& state) {
     if (const auto backlog = setup.backlogs.find(state.topic); backlog != setup.backlogs.end()) {
       partitions_[raw(id)].begin_with(backlog->second);
@@ -83,6 +74,26 @@ Audit::Audit(const AuditSetup& setup, const observer::Observer& observer)
     }
     adopt(time_zero, observer, id);
   });
+}
+
+void Audit::widen(const AuditSetup& setup) {
+  const Names& names = *setup.cluster.names;
+  const std::size_t partitions = names.partition_count();
+  servers_.resize(setup.node_count);
+  groups_.widen(names.groups.size());
+  transactions_.widen(setup);
+  ledger_.widen(setup.node_count, partitions);
+  partitions_.reserve(partitions);
+  while (partitions_.size() < partitions)
+    partitions_.emplace_back(static_cast<PartitionId>(partitions_.size()));
+
+  for (const auto& [producer, acks] : setup.producers) ledger_.add_producer(producer, acks);
+  for (const auto& [mirror, acks] : setup.mirrors) ledger_.add_mirror(mirror, acks);
+  for (const NodeId producer : setup.transactional) ledger_.note_transactional(producer);
+  for (const NodeId client : setup.real) ledger_.note_real(client);
+  std::map<GroupId, NodeId> firsts;
+  for (const auto& [node, member] : setup.members)
+    ledger_.add_member(node, firsts.try_emplace(member.group, node).first->second, member);
 }
 
 void Audit::observe(const Observation& observation, const observer::News& news,

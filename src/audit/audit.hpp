@@ -33,6 +33,9 @@ class Audit {
  public:
   Audit(const AuditSetup& setup, const observer::Observer& observer);
 
+  // The same clients and names, and more.
+  void widen(const AuditSetup& setup);
+
   // After the observer has seen it, and made `news` of it.
   void observe(const Observation& observation, const observer::News& news,
                const observer::Observer& observer, const StoredFiles& stored_files);

@@ -26,6 +26,7 @@ struct GroupBook {
 class GroupAudit {
  public:
   explicit GroupAudit(std::size_t groups) : books_(groups) {}
+  void widen(std::size_t groups) { books_.resize(groups); }
 
   [[nodiscard]] const GroupBook& book(GroupId group) const { return books_[raw(group)]; }
   // Each new generation of any group, in the order they were committed.

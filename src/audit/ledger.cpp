@@ -73,6 +73,10 @@ void Ledger::note(Instant at, NodeId producer, const RecordsFailed& failed) {
   stream.failing = true;
 }
 
+void Ledger::note(Instant /*at*/, NodeId producer, const RecordsRenumbered& renumbered) {
+  books_[raw(renumbered.partition)].streams[producer].renumbered.push_back(renumbered);
+}
+
 void Ledger::note(Instant /*at*/, NodeId client, const ClientSawError& seen) {
   ++clients_[raw(client)].account.errors[seen.error];
 }
@@ -80,7 +84,7 @@ void Ledger::note(Instant /*at*/, NodeId client, const ClientSawError& seen) {
 void Ledger::add_member(NodeId consumer, NodeId first, const AuditSetup::Member& member) {
   clients_[raw(consumer)].group = member.group;
   clients_[raw(consumer)].reads_as = first;
-  if (clients_[raw(consumer)].acks) clients_[raw(consumer)].reading.emplace();
+  if (Client& own = clients_[raw(consumer)]; own.acks && !own.reading) own.reading.emplace();
   clients_[raw(first)].commits_first |= member.commits_first;
 }
 
@@ -123,7 +127,9 @@ void Ledger::note(Instant at, NodeId consumer, const PositionMoved& moved,
   Book& book = books_[raw(moved.partition)];
   Client& owner = clients_[raw(reader_of(consumer))];
   owner.first_position_at = std::min(owner.first_position_at, at);
-  const Offset first = owner.first_position_at < book.created_at ? Offset{} : moved.to;
+  // Since when a real one has wanted the topic, nobody knows.
+  const bool was_waiting = owner.first_position_at < book.created_at && !owner.is_real;
+  const Offset first = was_waiting ? Offset{} : moved.to;
   const auto [entry, is_new] =
       book.readers.try_emplace(reader_of(consumer), Reader{first, first, first});
   Reader& reader = entry->second;

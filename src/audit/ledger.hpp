@@ -17,6 +17,11 @@ class Ledger {
  public:
   Ledger(std::size_t nodes, std::size_t partitions) : clients_(nodes), books_(partitions) {}
 
+  void widen(std::size_t nodes, std::size_t partitions) {
+    clients_.resize(nodes);
+    books_.resize(partitions);
+  }
+
   // Records of any other producer stay outside the ledger.
   void add_producer(NodeId producer, Acks acks) { clients_[raw(producer)].acks = acks; }
   // Its copies are held to the promise like any records, but are not in the totals.
@@ -25,6 +30,7 @@ class Ledger {
     clients_[raw(mirror)].is_mirror = true;
   }
   void note_transactional(NodeId producer) { clients_[raw(producer)].is_transactional = true; }
+  void note_real(NodeId client) { clients_[raw(client)].is_real = true; }
   // The members of one group read as one, under the name of the first.
   void add_member(NodeId consumer, NodeId first, const AuditSetup::Member& member);
   // A reader that is there by then owes the partition's records from the first.
@@ -41,6 +47,7 @@ class Ledger {
   void note(Instant at, NodeId producer, const RecordsUnsent& unsent);
   void note(Instant at, NodeId producer, const RecordsAcked& acked);
   void note(Instant at, NodeId producer, const RecordsFailed& failed);
+  void note(Instant at, NodeId producer, const RecordsRenumbered& renumbered);
   void note(Instant at, NodeId client, const ClientSawError& seen);
   // `unreadable` offsets between its furthest position and the new one hold no record.
   void note(Instant at, NodeId consumer, const PositionMoved& moved, std::int64_t unreadable = 0);
@@ -133,6 +140,7 @@ class Ledger {
     Account account;
     std::optional<Acks> acks;  // of a producer
     bool is_mirror = false;
+    bool is_real = false;
     bool is_transactional = false;
     Instant waiting_since;  // no answer has come since, though one is owed
     std::optional<GroupId> group;
@@ -154,6 +162,7 @@ class Ledger {
     RecordSet purged;
     RecordSet cleaned;
     RecordSet uncompacted;
+    std::vector<RecordsRenumbered> renumbered;
     Instant last_ack;
     bool failing = false;                              // a record has failed since
     boost::container::flat_map<NodeId, Share> shares;  // by consumer
@@ -203,6 +212,8 @@ class Ledger {
     return clients_[raw(consumer)].reads_as.value_or(consumer);
   }
   void count_reading(PartitionId partition, NodeId producer, const Stream& stream);
+  void join_renumbered(NodeId producer, Stream& stream);
+  [[nodiscard]] bool knows_order_of(const Batch& batch) const;
   void count_consumed(Instant at, NodeId consumer, const RecordsConsumed& consumed,
                       std::int64_t known, RecordCounts& producers);
   void count_skipped(PartitionId partition, NodeId consumer, std::int64_t skipped);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <map>
 
+#include <ranges>
 #include "audit/ledger.hpp"
 #include "audit/permits.hpp"
 
@@ -42,6 +43,12 @@ Ledger::Stream* Ledger::stream_of(PartitionId partition, const Batch& batch) {
   return &books_[raw(partition)].streams[batch.records.producer];
 }
 
+// A real producer's records are numbered as they first arrive. An idempotent one may go on to split
+// a batch that was refused, and so put newer numbers first.
+bool Ledger::knows_order_of(const Batch& batch) const {
+  return !clients_[raw(batch.records.producer)].is_real || batch.producer_id == no_producer_id;
+}
+
 Ledger::Stream* Ledger::keep(PartitionId partition, const Batch& batch) {
   const Records& records = batch.records;
   Stream* const found = stream_of(partition, batch);
@@ -52,7 +59,8 @@ Ledger::Stream* Ledger::keep(PartitionId partition, const Batch& batch) {
   if (stream.was_aborted(records)) return &stream;
   stream.extra_copies += copies;
   counts_of(records.producer).duplicated += copies;
-  if (is_late) counts_of(records.producer).reordered += records.count - copies;
+  if (is_late && knows_order_of(batch))
+    counts_of(records.producer).reordered += records.count - copies;
   return &stream;
 }
 
@@ -158,7 +166,7 @@ void Ledger::keep_final(PartitionId partition, const Batch& batch, Instant now, 
   if (std::exchange(stream->session, session) != session) stream->in_session = {};
   const bool is_late = records.first < stream->in_session.end();
   const std::int64_t copies = stream->in_session.insert(records);
-  if (!is_late) return;
+  if (!is_late || (copies == 0 && !knows_order_of(batch))) return;
   findings.add({.kind = copies > 0 ? FindingKind::duplicate : FindingKind::reordering,
                 .partition = partition,
                 .permitted_by = excuse,
@@ -167,10 +175,29 @@ void Ledger::keep_final(PartitionId partition, const Batch& batch, Instant now, 
                 .record = Records{records.producer, 1, records.first}});
 }
 
+// A record with several numbers is there if any of them is, and twice if two are.
+void Ledger::join_renumbered(NodeId producer, Stream& stream) {
+  const auto kept_of = [&](std::int64_t first, std::int32_t count, std::int64_t shift) {
+    const RecordSet found = stream.kept.within(first, first + count);
+    RecordSet shifted;
+    for (const auto& [from, to] : found.runs()) shifted.insert(from + shift, to + shift);
+    return shifted;
+  };
+  for (const auto& [partition, records, earlier] : stream.renumbered) {
+    const RecordSet before = kept_of(earlier, records.count, records.first - earlier);
+    counts_of(producer).duplicated +=
+        (before & stream.kept.within(records.first, records.end())).size();
+    stream.kept |= before;
+  }
+  for (const auto& [partition, records, earlier] : stream.renumbered | std::views::reverse)
+    stream.kept |= kept_of(records.first, records.count, earlier - records.first);
+}
+
 void Ledger::close(PartitionId partition, const CommittedLog& committed_log, Instant now,
                    const Excuses& excuses, Findings& findings) {
   Book& book = books_[raw(partition)];
   for (auto& [producer, stream] : book.streams) {
+    join_renumbered(producer, stream);
     if (!stream.deleted.empty() || !stream.purged.empty()) {
       stream.purged |= stream.deleted - stream.kept;
       counts_of(producer).deleted += (stream.purged & stream.acked).size();

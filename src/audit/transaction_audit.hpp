@@ -14,6 +14,11 @@ class TransactionAudit {
   explicit TransactionAudit(const AuditSetup& setup)
       : transactional_(setup.transactional), reading_committed_(setup.reading_committed) {}
 
+  void widen(const AuditSetup& setup) {
+    transactional_ = setup.transactional;
+    reading_committed_ = setup.reading_committed;
+  }
+
   [[nodiscard]] bool has_producers() const { return !transactional_.empty(); }
   [[nodiscard]] bool is_transactional(NodeId producer) const {
     return transactional_.contains(producer);

@@ -13,6 +13,14 @@ Observer::Observer(const ObserverSetup& setup)
   update_all_settings();
 }
 
+void Observer::widen(std::shared_ptr<const Names> names) {
+  settings_.resize(names->topics.size());
+  marks_.resize(names->partition_count());
+  ObserverSetup wider = *setup_;
+  wider.names = std::move(names);
+  setup_ = std::make_shared<const ObserverSetup>(std::move(wider));
+}
+
 News Observer::observe(const Observation& observation, const StoredFiles& files) {
   if (const auto* moved = std::get_if<HighWatermarkMoved>(&observation.fact))
     mark(observation.node, moved->partition) = moved->high_watermark;

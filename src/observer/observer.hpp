@@ -50,6 +50,8 @@ struct News {
 class Observer {
  public:
   explicit Observer(const ObserverSetup& setup);
+  // The same names, and more.
+  void widen(std::shared_ptr<const Names> names);
 
   News observe(const Observation& observation, const StoredFiles& files);
 

@@ -248,7 +248,9 @@ class Player {
 
   template <class Apply>
   Effect for_each(const Selectors& selectors, bool holds, Apply apply) {
-    const std::vector<NodeId> nodes = select(*cluster_, selectors);
+    std::vector<NodeId> nodes = select(*cluster_, selectors);
+    // Only the links of a real process are within reach.
+    std::erase_if(nodes, [&](NodeId node) { return layout().node(node).kind == NodeKind::real; });
     if (nodes.empty()) return {.matched = false};
     announce(holds, nodes);
     Effect effect{.changed = false};

@@ -37,6 +37,27 @@ void add_clients(audit::AuditSetup& own, const Blueprint& blueprint, SiteId site
   }
 }
 
+// When a real consumer has processed what it fetched, nobody knows, so it promises nothing.
+void add_real_clients(audit::AuditSetup& own, const Blueprint& blueprint) {
+  for (const NodeId id : blueprint.layout->nodes_of(NodeKind::real)) {
+    const NodeInfo& node = blueprint.layout->node(id);
+    const scenario::RealClient& client = blueprint.scenario.real_clients[node.index];
+    own.real.insert(id);
+    if (client.acks) own.producers[id] = *client.acks;
+    if (client.is_transactional) own.transactional.insert(id);
+    if (client.reads_committed) own.reading_committed.insert(id);
+    if (node.group) own.members[id] = {.group = *node.group, .commits_first = true};
+  }
+}
+
+scenario::Cast cast_of(const Blueprint& blueprint) {
+  std::vector<std::string> others;
+  for (const NodeInfo& node : blueprint.layout->nodes()) {
+    if (node.kind != NodeKind::real) others.push_back(node.name);
+  }
+  return {blueprint.layout->names(), std::move(others), blueprint.scenario.real_clients};
+}
+
 // A mirror's copies would need the keys of their originals, so with several clusters no key
 // repeats.
 KeyTable keys_in(const Blueprint& blueprint) {
@@ -76,6 +97,7 @@ audit::AuditSetup audit_setup_of(const Blueprint& blueprint, SiteId site) {
                         .controller_writes_isrs = !leaders_write_isrs(blueprint.scenario, site),
                         .node_count = layout.nodes().size()};
   add_clients(own, blueprint, site);
+  add_real_clients(own, blueprint);
   for (const NodeId node : layout.nodes_of(NodeKind::mirror)) {
     const auto& setup = setup_as<mirror::MirrorSetup>(blueprint.setups[raw(node)]);
     own.mirrors[node] = setup.producer.acks;
@@ -145,6 +167,7 @@ std::vector<std::string> client_ids_in(const scenario::Scenario& scenario, const
     if (node.kind == NodeKind::producer) id = client_id_of(scenario.producers[node.index]);
     if (node.kind == NodeKind::consumer) id = client_id_of(scenario.consumers[node.index]);
     if (node.kind == NodeKind::mirror) id = node.name;
+    if (node.kind == NodeKind::real) id = scenario.real_clients[node.index].id();
   }
   return ids;
 }
@@ -168,6 +191,7 @@ Blueprint::Blueprint(scenario::Scenario valid_scenario) : scenario(std::move(val
   }
   for (const SiteId site : layout->sites()) audit_setups.push_back(audit_setup_of(*this, site));
   keys = std::make_shared<const KeyTable>(keys_in(*this));
+  if (scenario.recording) cast = cast_of(*this);
   if (layout->sites().size() > 1)
     crossing_setup = std::make_shared<const audit::CrossingSetup>(crossing_setup_of(*this));
 }

@@ -12,13 +12,16 @@
 #include "kafka/broker/server.hpp"
 #include "kafka/client/admin.hpp"
 #include "run/layout.hpp"
+#include "scenario/visit.hpp"
 
 namespace highwater::cluster {
+
+struct RelaySetup {};
 
 using NodeSetup = std::variant<broker::ServerSetup, std::shared_ptr<const apps::ProducerAppSetup>,
                                std::shared_ptr<const apps::ConsumerAppSetup>,
                                std::shared_ptr<const client::AdminSetup>,
-                               std::shared_ptr<const mirror::MirrorSetup>>;
+                               std::shared_ptr<const mirror::MirrorSetup>, RelaySetup>;
 
 // All that follows from a scenario before it runs. It never changes, so forks share it.
 struct Blueprint {
@@ -37,7 +40,8 @@ struct Blueprint {
   std::shared_ptr<const std::vector<std::string>>
       client_ids;  // by node; empty for all but applications
   std::shared_ptr<const KeyTable> keys;
-  bool has_own_releases = false;  // some server's entry names one
+  std::optional<scenario::Cast> cast;  // with a recording
+  bool has_own_releases = false;       // some server's entry names one
 };
 
 // Of a producer or a consumer.

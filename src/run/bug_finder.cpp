@@ -197,6 +197,8 @@ std::optional<BugFinder::Proof> BugFinder::find(const Violation& violation) {
 }
 
 std::optional<KnownBug> BugFinder::name(const audit::Finding& finding) {
+  // Recorded requests would not adapt to a fix, so a rerun proves nothing.
+  if (result_->scenario->recording) return std::nullopt;
   const Violation violation = violation_of(*result_, finding);
   for (const Proof& proof : proofs_) {
     if (const std::optional<KnownBug> bug = apply(proof, violation)) return bug;

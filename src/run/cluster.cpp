@@ -11,6 +11,19 @@ Cluster::Cluster(const std::shared_ptr<const Blueprint>& blueprint)
   if (blueprint->crossing_setup) crossing.emplace(blueprint->crossing_setup);
 }
 
+void Cluster::widen(const std::shared_ptr<const Blueprint>& blueprint) {
+  const auto first_new = static_cast<NodeId>(layout().nodes().size());
+  nodes.widen(blueprint);
+  sites.front().observer.widen(layout().names());
+  sites.front().audit.widen(blueprint->audit_setups.front());
+  event_log.widen(layout().partition_count());
+  outages.front().widen(layout().partition_count());
+  for (NodeId client = first_new; raw(client) < layout().nodes().size(); client = next(client)) {
+    faults.admit(nodes, client);
+    nodes.start(client);
+  }
+}
+
 std::vector<PartitionId> Cluster::partitions() const {
   std::vector<PartitionId> ids = layout().partitions();
   std::erase_if(ids, [this](PartitionId id) { return !has(id); });

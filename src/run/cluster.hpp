@@ -11,6 +11,9 @@ namespace highwater::cluster {
 // the first one's.
 struct Cluster {
   explicit Cluster(const std::shared_ptr<const Blueprint>& blueprint);
+  // One cluster makes room for real clients, and the names that they bring. Its course is as if it
+  // had had that room all along.
+  void widen(const std::shared_ptr<const Blueprint>& blueprint);
 
   [[nodiscard]] Instant now() const { return nodes.now(); }
   [[nodiscard]] const Layout& layout() const { return nodes.layout(); }

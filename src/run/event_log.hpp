@@ -13,6 +13,7 @@ namespace highwater::cluster {
 class EventLog {
  public:
   explicit EventLog(const Layout& layout);
+  void widen(std::size_t partitions) { histories_.resize(partitions); }
 
   // Metadata entries must come once each.
   void note(const Observation& observation, const Layout& layout);

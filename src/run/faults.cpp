@@ -11,6 +11,17 @@ bool Faults::hold_down(Nodes& nodes, StepId step, NodeId node, Down how) {
   return !nodes.is_down(node);
 }
 
+void Faults::admit(Nodes& nodes, NodeId client) {
+  nodes_.emplace_back();
+  supervisor_.widen(nodes_.size());
+  for (auto& [step, hold] : links_) {
+    for (sim::NodeSet* side : {&hold.fault.from, &hold.fault.to}) {
+      if (side->contains(nodes.layout().admin())) side->insert(client);
+    }
+    nodes.world().network().links().replace_fault(hold.id, hold.fault);
+  }
+}
+
 bool Faults::stop(Nodes& nodes, StepId step, NodeId node) {
   if (!hold_down(nodes, step, node, Down::stopped) || nodes.is_stopping(node)) return false;
   if (nodes.world().is_paused(node)) {

@@ -26,6 +26,9 @@ class Faults {
  public:
   explicit Faults(std::size_t node_count) : nodes_(node_count), supervisor_(node_count) {}
 
+  // For a client that is new. It is cut off from whatever any client is.
+  void admit(Nodes& nodes, NodeId client);
+
   bool stop(Nodes& nodes, StepId step, NodeId node);
   bool crash(Nodes& nodes, StepId step, NodeId node);
   bool power_off(Nodes& nodes, StepId step, NodeId node, const scenario::Lose& lose);

@@ -29,8 +29,8 @@ bool is_in_use(const Cluster& cluster, GroupId id) {
   const audit::GroupBook& book = cluster.audit_of(id).groups().book(id);
   const auto begins_in_it = [id](const NodeInfo& node) { return node.group == id; };
   return !cluster.layout().is_bookkeeping(id) &&
-         (!cluster.crossing || book.generation || !book.offsets.empty() ||
-          std::ranges::any_of(cluster.layout().nodes(), begins_in_it));
+         ((!cluster.crossing && !cluster.nodes.blueprint().cast) || book.generation ||
+          !book.offsets.empty() || std::ranges::any_of(cluster.layout().nodes(), begins_in_it));
 }
 
 std::string_view why_down(const Cluster& cluster, NodeId id) {
@@ -139,7 +139,10 @@ ConsumerStatus inspect_consumer(const Cluster& cluster, NodeId id) {
   const auto* process = cluster.nodes.find<apps::ConsumerApp>(id);
   if (node.is_processor) status.account.records = ledger.reading(id);
   std::vector<PartitionId> owed;
-  if (!node.group) {
+  if (node.kind == NodeKind::real) {
+    owed = cluster.partitions();
+    std::erase_if(owed, [&](PartitionId each) { return !ledger.position(id, each); });
+  } else if (!node.group) {
     owed = partitions_of(cluster, id);
   } else if (process != nullptr) {
     owed = process->consumer().assignment();
@@ -175,6 +178,12 @@ void inspect_clients(const Cluster& cluster, ClusterStatus& status) {
     } else {
       status.consumers.push_back(inspect_consumer(cluster, id));
     }
+  }
+  for (const NodeId id : cluster.layout().nodes_of(NodeKind::real)) {
+    const scenario::RealClient& client =
+        cluster.nodes.blueprint().scenario.real_clients[cluster.layout().node(id).index];
+    if (client.acks) status.producers.push_back(inspect_producer(cluster, id));
+    if (client.consumes) status.consumers.push_back(inspect_consumer(cluster, id));
   }
 }
 

@@ -111,6 +111,7 @@ Layout::Layout(const scenario::Scenario& scenario, const scenario::Inventory& in
         std::make_shared<const MetadataImage>(first_metadata(scenario, inventory, site));
   }
   add_later_servers(scenario);
+  add_real_clients(scenario);
 }
 
 NodeId Layout::add_node(NodeInfo node, const std::optional<std::string>& rack) {
@@ -221,6 +222,15 @@ void Layout::add_later_servers(const scenario::Scenario& scenario) {
                   .site = site};
     if (scenario.at(site).uses_zookeeper()) node.controller = added->id;
     sites_[raw(site)].brokers.emplace(added->id, add_node(std::move(node), added->rack));
+  }
+}
+
+void Layout::add_real_clients(const scenario::Scenario& scenario) {
+  for (std::size_t index = 0; index < scenario.real_clients.size(); ++index) {
+    const scenario::RealClient& client = scenario.real_clients[index];
+    NodeInfo node{.name = client.name, .kind = NodeKind::real, .index = index};
+    if (client.consumes && client.group) node.group = group_named(*client.group);
+    add_node(std::move(node), client.rack);
   }
 }
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "kafka/protocol/metadata.hpp"
-#include "run/name_table.hpp"
+#include "scenario/name_table.hpp"
 #include "scenario/scenario.hpp"
 
 namespace highwater::cluster {
@@ -19,6 +19,7 @@ enum class NodeKind : std::uint8_t {
   mirror,
   admin,  // sends the timeline's admin steps
   probe,  // writes to every partition while the run settles
+  real,   // stands for a real application
 };
 
 struct NodeInfo {
@@ -48,14 +49,15 @@ struct NodeInfo {
 
 // A scenario's machines and partitions, numbered, and the metadata that it starts with. What each
 // cluster has of its own is by default the first one's.
-class Layout : public NameTable {
+class Layout : public scenario::NameTable {
  public:
   explicit Layout(const scenario::Scenario& scenario)
       : Layout(scenario, scenario::Inventory{scenario}) {}
   Layout(const scenario::Scenario& scenario, const scenario::Inventory& inventory);
 
   // Each cluster's brokers and dedicated controllers or ZooKeeper servers; producers, consumers and
-  // mirrors; each cluster's admin client and probe; and then the servers that the timeline adds.
+  // mirrors; each cluster's admin client and probe; the servers that the timeline adds; and the
+  // real clients.
   [[nodiscard]] const std::vector<NodeInfo>& nodes() const { return nodes_; }
   [[nodiscard]] const NodeInfo& node(NodeId id) const { return nodes_[raw(id)]; }
   [[nodiscard]] std::optional<RackId> rack_named(const std::string& name) const;
@@ -118,6 +120,7 @@ class Layout : public NameTable {
   void add_servers(const scenario::Cluster& cluster, SiteId site);
   void add_applications(const scenario::Scenario& scenario, const scenario::Inventory& inventory);
   void add_later_servers(const scenario::Scenario& scenario);
+  void add_real_clients(const scenario::Scenario& scenario);
   void add_later_controller(const scenario::Scenario& scenario, std::size_t step);
   void add_first_servers(MetadataImage& image, const scenario::Scenario& scenario,
                          SiteId site) const;

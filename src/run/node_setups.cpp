@@ -6,6 +6,7 @@
 #include "kafka/config/keys.hpp"
 #include "run/mirror_setup.hpp"
 #include "run/server_setup.hpp"
+#include "scenario/limits.hpp"
 #include "scenario/settings.hpp"
 #include "scenario/sites.hpp"
 
@@ -72,6 +73,7 @@ NodeSetup SetupMaker::setup_of(const NodeInfo& node) {
     case NodeKind::admin:
       return std::make_shared<const client::AdminSetup>(
           client::AdminSetup{first_brokers(*layout_, site_), admin_settings_of(servers_)});
+    case NodeKind::real: return RelaySetup{};
     case NodeKind::probe: break;
   }
   return probe_setup();
@@ -118,7 +120,10 @@ NodeSetup SetupMaker::server_setup(const NodeInfo& node) {
 
 NodeSetup SetupMaker::producer_setup(const scenario::Producer& producer,
                                      const scenario::Scenario& servers) const {
-  const Duration until = std::min(producer.until.value_or(forever), servers.duration);
+  // While a run is served, nobody knows when it will end.
+  const Duration end =
+      scenario_->recording ? Duration{scenario::limits::microseconds.most} : servers.duration;
+  const Duration until = std::min(producer.until.value_or(forever), end);
   const scenario::TransactionShape transaction =
       producer.transaction.value_or(scenario::TransactionShape{});
   return std::make_shared<const apps::ProducerAppSetup>(apps::ProducerAppSetup{

@@ -77,10 +77,22 @@ void Nodes::lay_network() {
   for (const SiteId site : layout().sites())
     environment_.sites.push_back({layout().brokers(site), layout().names(site),
                                   scenario.at(site).dns_cache, blueprint_->client_ids});
-  for (const NodeInfo& node : layout().nodes()) {
-    const scenario::Cluster& cluster = scenario.at(node.site);
-    world().add_machine(node.name, home_of(node), cluster.disk, lateness_in(cluster));
-  }
+  for (const NodeInfo& node : layout().nodes()) add_machine(node);
+}
+
+// A real client is as late as it is.
+void Nodes::add_machine(const NodeInfo& node) {
+  const scenario::Cluster& cluster = blueprint_->scenario.at(node.site);
+  world().add_machine(node.name, home_of(node), cluster.disk,
+                      node.kind == NodeKind::real ? sim::LatenessSpec{} : lateness_in(cluster));
+}
+
+void Nodes::widen(std::shared_ptr<const Blueprint> blueprint) {
+  blueprint_ = std::move(blueprint);
+  environment_.sites.front().names = layout().names();
+  environment_.sites.front().client_ids = blueprint_->client_ids;
+  for (const NodeInfo& node : std::span{layout().nodes()}.subspan(hosts_.size())) add_machine(node);
+  hosts_.resize(layout().nodes().size());
 }
 
 void Nodes::move(NodeId node, SiteId site) {
@@ -211,6 +223,7 @@ void Nodes::start(NodeId node, bool by_supervisor) {
           [&](const std::shared_ptr<const client::AdminSetup>& setup) {
             process.emplace<client::Admin>(setup);
           },
+          [&](RelaySetup) { process.emplace<Relay>(); },
           [&](const std::shared_ptr<const mirror::MirrorSetup>& setup) {
             process.emplace<mirror::MirrorApp>(setup, std::move(left.mirror_progress))
                 .start(context);

@@ -8,6 +8,7 @@
 #include "apps/mirror/mirror_app.hpp"
 #include "run/blueprint.hpp"
 #include "run/refits.hpp"
+#include "run/relay.hpp"
 
 namespace highwater::cluster {
 
@@ -17,6 +18,9 @@ class Nodes final : public observer::StoredFiles {
  public:
   // The servers are running. No client is.
   explicit Nodes(std::shared_ptr<const Blueprint> blueprint);
+
+  // It has the same nodes and names, and more.
+  void widen(std::shared_ptr<const Blueprint> blueprint);
 
   [[nodiscard]] const Blueprint& blueprint() const { return *blueprint_; }
   [[nodiscard]] const Layout& layout() const { return *blueprint_->layout; }
@@ -116,7 +120,7 @@ class Nodes final : public observer::StoredFiles {
   };
   struct Host {
     std::variant<Down, broker::Server, apps::ProducerApp, apps::ConsumerApp, client::Admin,
-                 mirror::MirrorApp>
+                 mirror::MirrorApp, Relay>
         process;
     std::optional<ExitReason> last_exit;
     bool asked_to_stop = false;
@@ -125,6 +129,7 @@ class Nodes final : public observer::StoredFiles {
   };
 
   void lay_network();
+  void add_machine(const NodeInfo& node);
   void establish_server(NodeId node, broker::ServerDisk disk);
   std::map<NodeId, log::LogDirectory> lay_logs(SiteId site);
   [[nodiscard]] broker::ServerSetup completed(broker::ServerSetup setup, NodeId node,

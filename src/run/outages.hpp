@@ -13,6 +13,8 @@ class Outages {
  public:
   Outages(std::size_t partitions, SiteId site) : partitions_(partitions), site_(site) {}
 
+  void widen(std::size_t partitions) { partitions_.resize(partitions); }
+
   // `metadata` says which partitions exist.
   void note(const Observation& observation, const Nodes& nodes, const MetadataImage& metadata);
 

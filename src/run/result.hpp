@@ -116,6 +116,7 @@ struct Result {
   bool settled = true;
   std::vector<SiteId> without_controller;  // when settling ended
   bool cut_short = false;                  // settling was given up before its deadline
+  bool has_departed = false;               // from the course that its recording took
   bool workable = true;          // if not, the cluster fails to settle even without its timeline
   std::vector<NodeId> suspects;  // see Audit::suspects
 

@@ -15,10 +15,12 @@ constexpr std::uint64_t events_per_tick = 4096;
 
 Run::Run(scenario::Scenario scenario)
     : cluster_(std::make_shared<const Blueprint>(std::move(scenario))),
-      timeline_(cluster_.nodes.blueprint().scenario.timeline) {
+      timeline_(cluster_.nodes.blueprint().scenario.timeline),
+      visits_(cluster_.nodes.blueprint()) {
   const Layout& layout = cluster_.layout();
   for (const SiteId site : layout.sites()) cluster_.nodes.start(layout.admin(site));
   for (const NodeId node : layout.nodes_of(NodeKind::producer)) cluster_.nodes.start(node);
+  for (const NodeId node : layout.nodes_of(NodeKind::real)) cluster_.nodes.start(node);
   for (const NodeId node : layout.nodes_of(NodeKind::consumer)) {
     const Duration from =
         cluster_.nodes.blueprint().scenario.consumers[layout.node(node).index].from;
@@ -60,14 +62,33 @@ void Run::add_step(scenario::Step step) {
   *this = std::move(again);
 }
 
+void Run::widen(std::vector<scenario::RealClient> clients, scenario::Recording names) {
+  scenario::Scenario wider = cluster_.nodes.blueprint().scenario;
+  wider.real_clients = std::move(clients);
+  wider.recording = std::move(names);
+  cluster_.widen(std::make_shared<const Blueprint>(std::move(wider)));
+}
+
+// The first call, which must come before any visit, has them kept.
+void Run::take_deliveries(std::vector<Delivery>& deliveries) {
+  std::optional<std::vector<Delivery>>& kept = cluster_.nodes.environment().deliveries;
+  deliveries.clear();
+  deliveries.swap(kept ? *kept : kept.emplace());
+}
+
+Instant Run::next_time() {
+  return std::min({cluster_.faults.supervisor().next_start(), timeline_.next_time(),
+                   visits_.next_time(), cluster_.nodes.world().next_time()});
+}
+
 void Run::run_until(Instant until, Listener* listener) {
   HW_ASSERT(!settling_ && now() <= until &&
             until <= time_zero + cluster_.nodes.blueprint().scenario.duration);
   cluster_.nodes.world().advance_to(play_before(until, listener, listener != nullptr));
 }
 
-// Within one microsecond: processes that are due to start, then steps, then the world's events.
-// Returns the time up to which it has played.
+// Within one microsecond: processes that are due to start, then steps, then real clients' visits,
+// then the world's events. Returns the time up to which it has played.
 Instant Run::play_before(Instant until, Listener* listener, bool may_pause) {
   sim::World<Message>& world = cluster_.nodes.world();
   const bool wants_detail = listener != nullptr && listener->wants_detail();
@@ -77,7 +98,7 @@ Instant Run::play_before(Instant until, Listener* listener, bool may_pause) {
     if (timeline_.is_watching()) timeline_.check_watches(cluster_);
     cluster_.nodes.environment().detailed = wants_detail || timeline_.is_listening();
     const Instant start = cluster_.faults.supervisor().next_start();
-    const Instant outside = std::min(start, timeline_.next_time());
+    const Instant outside = std::min({start, timeline_.next_time(), visits_.next_time()});
     const Instant inside = world.next_time();
     if (std::min(inside, outside) >= until) return until;
     if (inside < outside) {
@@ -87,8 +108,10 @@ Instant Run::play_before(Instant until, Listener* listener, bool may_pause) {
     world.advance_to(outside);
     if (outside == start) {
       cluster_.faults.supervisor().start_next(cluster_.nodes);
-    } else {
+    } else if (outside == timeline_.next_time()) {
       timeline_.play_next(cluster_);
+    } else {
+      visits_.play_next(cluster_.nodes);
     }
   }
 }
@@ -161,6 +184,7 @@ void Run::note_outages(const Observation& observation) {
 
 void Run::settle(Listener* listener) {
   timeline_.abandon(now());
+  visits_.abandon();
   settling_.emplace(cluster_);
   do {
     play_before(settling_->next_check(), listener);
@@ -172,6 +196,7 @@ void Run::settle(Listener* listener) {
 // Too many settings can rule out every write to list them, so the cluster is simply tried.
 bool Run::settles_without_timeline(Listener* listener) const {
   scenario::Scenario untroubled = cluster_.nodes.blueprint().scenario;
+  if (untroubled.recording) untroubled.recording->visits.clear();
   // A client may know of no other broker than one that a step adds.
   std::erase_if(untroubled.timeline, [&](const scenario::Step& step) {
     const auto* added = std::get_if<scenario::AddBroker>(&step.action);
@@ -206,6 +231,9 @@ Result Run::finish(Listener* listener) {
   const Instant end = time_zero + cluster_.nodes.blueprint().scenario.duration;
   HW_ASSERT(!settling_);
   cluster_.nodes.world().advance_to(play_before(end, listener));
+  const std::optional<scenario::Recording>& recording =
+      cluster_.nodes.blueprint().scenario.recording;
+  const bool has_departed = recording && recording->digest != cluster_.nodes.world().digest();
   while (timeline_.next_time() == end) {
     timeline_.play_next(cluster_);
     play_before(end, listener);
@@ -218,6 +246,7 @@ Result Run::finish(Listener* listener) {
   audit::Unsettled unsettled = settling_->unsettled(cluster_);
   result.settled = settling_->has_settled();
   result.cut_short = settling_->was_cut_short();
+  result.has_departed = has_departed;
   result.workable = result.settled || result.cut_short ||
                     (!timeline_.steps().empty() && settles_without_timeline(listener));
   const bool is_stall = !result.settled && !result.cut_short && result.workable;

@@ -5,6 +5,7 @@
 #include "run/listener.hpp"
 #include "run/settling.hpp"
 #include "run/timeline.hpp"
+#include "run/visits.hpp"
 
 namespace highwater::cluster {
 
@@ -22,6 +23,15 @@ class Run {
   [[nodiscard]] Result so_far() const;
   Result finish(Listener* listener);
 
+  // These are for `serve`. It keeps the lines itself, so scenario() lacks them.
+  // The lists are those that it has, and may be longer. A client without a role may have gained
+  // one.
+  void widen(std::vector<scenario::RealClient> clients, scenario::Recording names);
+  void add_visit(std::string line) { visits_.add(std::move(line)); }
+  void take_deliveries(std::vector<Delivery>& deliveries);
+  // When it next has something to play.
+  [[nodiscard]] Instant next_time();
+
  private:
   Instant play_before(Instant until, Listener* listener, bool may_pause = false);
   void play_events(Instant until, Listener* listener);
@@ -34,6 +44,7 @@ class Run {
 
   Cluster cluster_;
   Timeline timeline_;
+  Visits visits_;
   std::optional<Settling> settling_;
 };
 

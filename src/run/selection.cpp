@@ -28,7 +28,7 @@ bool is_selected(const Cluster& cluster, const scenario::Selector& selector, Nod
     case Kind::client: return node.kind != NodeKind::server && node.name == selector.name;
     case Kind::brokers: return node.broker.has_value();
     case Kind::controllers: return node.controller.has_value();
-    case Kind::clients: return node.is_client();
+    case Kind::clients: return node.is_client() || node.kind == NodeKind::real;
     case Kind::active_controller: return id == cluster.event_log.active_controller(site);
     case Kind::leader: return node.broker && node.broker == partition().leader;
     case Kind::followers:

@@ -104,6 +104,7 @@ Settling::Settling(Cluster& cluster)
       if (!nodes.world().is_paused(node)) producer.catch_up(context);
       producer.stop_offering(context);
     });
+    nodes.tell<Relay>(node, [](Relay& relay, Context& context) { relay.abandon(context); });
     cluster.faults.resume(nodes, node);
     if (nodes.last_exit(node) != ExitReason::client_error) cluster.faults.start(nodes, node);
     nodes.tell<mirror::MirrorApp>(node, [](auto& app, Context&) { app.stop_heartbeats(); });

@@ -97,6 +97,8 @@ Duration patience_of(const NodeSetup& setup) {
           [](const std::shared_ptr<const mirror::MirrorSetup>& mirror) {
             return mirror_patience(*mirror);
           },
+          // Its group waits for it as long as the libraries' defaults say.
+          [](RelaySetup) -> Duration { return 6min; },
       },
       setup);
 }
@@ -161,6 +163,12 @@ Duration backlog_allowance(const Cluster& cluster) {
         reading + 2 * round_trip + 4 * narrowest.time_for(size + batch_header_bytes);
     total += std::min(times(each, cluster.counts(node).sent), longest_settling);
   }
+  if (scenario.recording) {
+    for (const PartitionId id : cluster.partitions()) {
+      const log::BatchList& batches = cluster.committed_log(id).batches();
+      if (!batches.empty()) total += 4 * narrowest.time_for(batches.back().end_position());
+    }
+  }
   return total;
 }
 
@@ -192,6 +200,8 @@ Duration transaction_allowance(const Cluster& cluster) {
       const ServerSettings& own = *server->member.settings;
       ending = std::max(
           ending, own.transactions.timeout_check_interval + 3 * own.connection.request_timeout);
+      if (cluster.nodes.blueprint().scenario.recording)
+        timeout = std::max(timeout, own.transactions.max_timeout);
     } else if (const ProducerSettings* own = producer_settings_in(setup);
                own != nullptr && own->transactional_id) {
       timeout = std::max(timeout, own->transaction_timeout);

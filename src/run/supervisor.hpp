@@ -13,6 +13,8 @@ class Supervisor {
  public:
   explicit Supervisor(std::size_t node_count) : notes_(node_count) {}
 
+  void widen(std::size_t node_count) { notes_.resize(node_count); }
+
   // A client that is not to start before `at`, unless it is told to.
   void first_start_at(NodeId node, Instant at);
   void allow_early_start(NodeId node) { notes_[raw(node)].not_before = time_zero; }

@@ -94,6 +94,7 @@ class Stocktaker {
     add_established_mirrors();
     mention_first_topics();
     mention_clients_topics();
+    add_real_names();
     for (const Step& step : scenario_->timeline) {
       if (is_full()) break;
       if (!brings_names(step)) continue;
@@ -239,6 +240,26 @@ class Stocktaker {
               {name_on(site, bare_name(name)), default_size(site), Mention::By::fail_over});
       };
       std::ranges::for_each(scenario_->producers, add_twins);
+    }
+  }
+
+  // They come after all that is simulated, so that one more moves no id. Their internal topics are
+  // created when they first ask for a coordinator.
+  void add_real_names() {
+    if (!scenario_->recording && scenario_->real_clients.empty()) return;
+    mention_once(
+        {std::string{offsets_topic_name}, largest({}, keys::offsets_topic_num_partitions)});
+    mention_once({std::string{transaction_topic_name},
+                  largest({}, keys::transaction_state_log_num_partitions)});
+    std::vector<std::string>& groups = inventory_->groups;
+    if (const std::optional<Recording>& recording = scenario_->recording) {
+      for (const auto& [name, partitions] : recording->topics) mention({name, partitions});
+      std::ranges::copy(recording->groups, std::back_inserter(groups));
+      std::ranges::copy(recording->transactional_ids,
+                        std::back_inserter(inventory_->transactional_ids));
+    }
+    for (const RealClient& client : scenario_->real_clients) {
+      if (client.group && !contains(groups, *client.group)) groups.push_back(*client.group);
     }
   }
 

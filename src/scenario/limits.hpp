@@ -33,6 +33,7 @@ inline constexpr Limit microseconds{30LL * 24 * 3600 * 1'000'000, "30 simulated 
 inline constexpr Limit records{1'000'000'000, "a billion records"};
 inline constexpr Limit record_bytes{1'000'000'000, "1GB for a record"};
 inline constexpr Limit steps{100'000, "100,000 steps"};
+inline constexpr Limit visits{3'000'000, "3,000,000 lines in a recording"};
 inline constexpr Limit list_items{200'000, "200,000 items in a list"};
 inline constexpr Limit config_keys{1000, "1,000 keys in a config"};
 inline constexpr Limit name_bytes{255, "255 bytes for a name"};
@@ -45,7 +46,7 @@ inline constexpr std::array all{
     brokers,           controllers,  partitions, replicas,     clients,
     client_partitions, microseconds, records,    record_bytes, steps,
     list_items,        config_keys,  name_bytes, text_bytes,   expanded_bytes,
-    glob_work,         segments};
+    glob_work,         segments,     visits};
 
 }  // namespace limits
 }  // namespace highwater::scenario

@@ -11,6 +11,7 @@
 #include "kafka/config/library.hpp"
 #include "kafka/config/settings.hpp"
 #include "kafka/protocol/config.hpp"
+#include "scenario/real_clients.hpp"
 #include "scenario/timeline.hpp"
 #include "sim/disk.hpp"
 #include "sim/links.hpp"
@@ -27,6 +28,13 @@ struct Lateness {
   Duration pause = 100ms;
   bool operator==(const Lateness&) const = default;
 };
+
+enum class Sasl : std::uint8_t { plain, scram_sha_256, scram_sha_512 };
+
+inline constexpr auto sasl_names =
+    std::to_array<Named<Sasl>>({{"PLAIN", Sasl::plain},
+                                {"SCRAM-SHA-256", Sasl::scram_sha_256},
+                                {"SCRAM-SHA-512", Sasl::scram_sha_512}});
 
 struct Cluster {
   std::vector<Server> brokers = numbered_servers(3);
@@ -49,6 +57,8 @@ struct Cluster {
   // Only where a scenario names its clusters.
   std::string name;
   std::optional<Release> kafka;  // none: the scenario's
+
+  std::optional<Sasl> sasl;  // by which its clients authenticate
 
   [[nodiscard]] bool uses_zookeeper() const { return mode == Mode::zookeeper; }
   // The servers that keep the metadata and hold no broker.
@@ -98,6 +108,7 @@ struct Client {
   Library library = Library::java;
   std::optional<std::string> version;
   std::optional<std::string> cluster;  // where it begins, if clusters have names
+  bool has_wrong_password = false;
 
   [[nodiscard]] ClientBuild build() const { return {library, version}; }
   bool operator==(const Client&) const = default;
@@ -203,6 +214,8 @@ struct Scenario {
   std::vector<Cluster> more_clusters;  // after `cluster`
   std::vector<Link> links;
   std::vector<Mirror> mirrors;
+  std::vector<RealClient> real_clients;
+  std::optional<Recording> recording;  // there from the start while it is served
 
   [[nodiscard]] bool names_clusters() const { return !cluster.name.empty(); }
   [[nodiscard]] const Cluster& at(SiteId site) const {

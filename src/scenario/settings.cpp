@@ -16,6 +16,8 @@ Settings with_rules(const Scenario& scenario, const ClientBuild& build, Settings
   if (build == ClientBuild{} && oldest_release(scenario) != scenario.kafka)
     own.version = highwater::name_of(scenario.kafka);
   settings.client.rules = rules_for(own, rules_of(scenario));
+  if (const auto sasl = scenario.cluster.sasl)
+    settings.client.sasl_rounds = sasl == Sasl::plain ? 1 : 2;
   if (build.is_java())
     settings.client.versions = java_client_versions(build.release_on(scenario.kafka));
   return settings;
@@ -139,6 +141,7 @@ ProducerSettings settings_of(const Scenario& scenario, const Producer& producer)
   ProducerSettings settings =
       with_rules(scenario, producer.build(),
                  producer_settings(producer.build(), scenario.kafka, producer.config));
+  settings.client.has_wrong_password = producer.has_wrong_password;
   // What the client can do. Whether its cluster can, it finds out.
   if (transactional_id_of(producer))
     settings.client.rules.bumps_each_transaction =
@@ -153,6 +156,7 @@ ConsumerSettings settings_of(const Scenario& scenario, const Consumer& consumer)
     settings.auto_offset_reset = OffsetReset::earliest;
   settings.group.auto_commit = commit_of(consumer) == Commit::automatic;
   settings.group.commits_in_background = commits_in_background(consumer);
+  settings.client.has_wrong_password = consumer.has_wrong_password;
   return with_rules(scenario, consumer.build(), settings);
 }
 

@@ -143,7 +143,7 @@ class Witness : public StoredFiles {
     return writes_.in(batch);
   }
   [[nodiscard]] RecordKeys keys_in(PartitionId id) const override {
-    return {id, *observer.setup().names, keys, writes_, transaction_records_};
+    return {id, *observer.setup().names, keys, real_keys_, writes_, transaction_records_};
   }
   [[nodiscard]] MetadataOffset metadata_end(NodeId /*server*/) const override { return {}; }
   [[nodiscard]] MetadataImage metadata_in_tree(NodeId /*server*/) const override { return {}; }
@@ -179,6 +179,7 @@ class Witness : public StoredFiles {
   std::map<NodeId, log::StoredLog> logs_{{node(1), {}}, {node(2), {}}, {node(3), {}}};
   GroupWrites writes_;
   TransactionRecords transaction_records_;
+  RealKeys real_keys_;
   std::map<int, LeaderEpoch> epochs_;
   std::uint64_t incarnations_ = 0;
   Instant now_;

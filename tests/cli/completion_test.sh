@@ -16,7 +16,7 @@ offers() {
 }
 
 touch "leader-crash 2.json"
-offers "check fuzz grade import list merge releases run schema shell shrink sweep validate" ""
+offers "check fuzz grade import list merge releases run schema serve shell shrink sweep validate" ""
 offers "shell shrink" sh
 offers "--version" --v
 offers "leader-crash leader-crash 2.json" run leader-cr

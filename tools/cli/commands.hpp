@@ -77,6 +77,20 @@ struct ShellArguments {
   scenario::Overrides overrides;
 };
 
+struct ServeArguments {
+  std::optional<std::string> scenario;
+  scenario::Overrides overrides;
+  std::optional<std::string> port;
+  std::optional<std::string> listen;
+  std::optional<std::string> speed;
+  std::optional<std::string> max_stored;
+  std::vector<std::string> users;
+  std::optional<std::string> result;
+  std::optional<std::string> html;
+  std::optional<std::string> record;
+  bool verbose = false;
+};
+
 struct GradeArguments {
   std::string challenge;
   std::vector<std::string> answers;  // files and folders
@@ -117,6 +131,7 @@ Exit check_command(const CheckArguments& arguments);
 Exit import_command(const ImportArguments& arguments);
 Exit sweep_command(const SweepArguments& arguments);
 Exit shell_command(const ShellArguments& arguments);
+Exit serve_command(const ServeArguments& arguments);
 Exit grade_command(const GradeArguments& arguments);
 Exit fuzz_command(const FuzzArguments& arguments);
 Exit shrink_command(const ShrinkArguments& arguments);

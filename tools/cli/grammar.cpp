@@ -116,6 +116,35 @@ void add_shell(CLI::App& app, Command& command) {
   choose_when_named(shell, command, shell_command, arguments);
 }
 
+void add_serve(CLI::App& app, Command& command) {
+  const auto arguments = std::make_shared<ServeArguments>();
+  CLI::App& serve = *app.add_subcommand(
+      "serve", "Runs a cluster for real clients, fails it on demand, and says what they lost");
+  add_text_option(serve, "scenario", arguments->scenario,
+                  "A file or a built-in scenario; by default, three brokers with min ISR 2");
+  add_text_option(serve, "--port", arguments->port,
+                  "The first broker's, by default 9092; 0 picks free ones")
+      ->type_name("N");
+  add_text_option(serve, "--listen", arguments->listen, "By default 127.0.0.1")
+      ->type_name("ADDRESS");
+  add_text_option(serve, "--speed", arguments->speed,
+                  "Simulated seconds to a real one; by default 1")
+      ->type_name("X");
+  add_list(serve, "--user", arguments->users, "NAME:PASSWORD", "Requires SASL PLAIN or SCRAM");
+  add_text_option(serve, "--max-stored", arguments->max_stored,
+                  "Of records, in temporary files; by default 4GiB")
+      ->type_name("SIZE");
+  add_text_option(serve, "--result", arguments->result, "Writes the result as JSON")
+      ->type_name("FILE");
+  add_text_option(serve, "--html", arguments->html, "Writes a visual replay")->type_name("FILE");
+  add_text_option(serve, "--record", arguments->record,
+                  "Writes a scenario that `run` replays, with no key or value")
+      ->type_name("FILE");
+  serve.add_flag("-v,--verbose", arguments->verbose, "Prints every story");
+  add_overrides(serve, arguments->overrides);
+  choose_when_named(serve, command, serve_command, arguments);
+}
+
 void add_grade(CLI::App& app, Command& command) {
   const auto arguments = std::make_shared<GradeArguments>();
   CLI::App& grade = *app.add_subcommand(
@@ -314,6 +343,7 @@ void declare_grammar(CLI::App& app, Command& command) {
   add_fuzz(app, command);
   add_shrink(app, command);
   add_merge(app, command);
+  add_serve(app, command);
   add_shell(app, command);
   add_grade(app, command);
   add_validate(app, command);

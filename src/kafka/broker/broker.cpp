@@ -201,6 +201,12 @@ Message Broker::answer_at_once(Context& context, ChannelId channel, const Messag
             return answer_find_coordinator(partition_of(asked.key, context.names(), metadata),
                                            metadata);
           },
+          [](const SaslHandshakeRequest&) -> Message { return SaslHandshakeResponse{}; },
+          [](const SaslAuthenticateRequest& asked) -> Message {
+            return SaslAuthenticateResponse{asked.is_right ? Error::none
+                                                           : Error::sasl_authentication_failed};
+          },
+          [&](const ListGroupsRequest&) -> Message { return coordinators_.list_groups(); },
           [&](const InitProducerIdRequest&) -> Message { return producer_ids_.answer(); },
           [&](const ListOffsetsRequest& asked) -> Message {
             return answer_list_offsets(context, asked, replicas_);

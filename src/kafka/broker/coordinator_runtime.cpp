@@ -23,8 +23,10 @@ CoordinatorKey key_of(const Message& request) {
           [](const JoinGroupRequest& asked) -> CoordinatorKey { return asked.group; },
           [](const OneOf<SyncGroupRequest, HeartbeatRequest, LeaveGroupRequest,
                          ConsumerGroupHeartbeatRequest, OffsetCommitRequest, OffsetFetchRequest,
-                         DescribeGroupsRequest, TxnOffsetCommitRequest> auto& asked)
-              -> CoordinatorKey { return asked.from.group; },
+                         DescribeGroupsRequest, DeleteGroupsRequest, OffsetDeleteRequest,
+                         TxnOffsetCommitRequest> auto& asked) -> CoordinatorKey {
+            return asked.from.group;
+          },
           [](const InitProducerIdRequest& asked) -> CoordinatorKey {
             return *asked.transactional_id;
           },
@@ -232,6 +234,17 @@ void CoordinatorRuntime::show_markers(Shard& shard, const log::Log& log, const R
   for (std::size_t index = first; index < batches.find(shard.marked); ++index) {
     if (batches[index].batch.is_marker()) groups.end_transaction(batches[index].batch);
   }
+}
+
+ListGroupsResponse CoordinatorRuntime::list_groups() const {
+  ListGroupsResponse list;
+  for (const auto& [slot, shard] : shards_) {
+    if (std::holds_alternative<Loading>(shard.coordinator))
+      list.error = Error::coordinator_load_in_progress;
+    if (const auto* loaded = std::get_if<group::Coordinator>(&shard.coordinator))
+      loaded->list_groups(list);
+  }
+  return list;
 }
 
 std::vector<transaction::Marker> CoordinatorRuntime::markers() const {

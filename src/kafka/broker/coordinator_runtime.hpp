@@ -27,6 +27,8 @@ class CoordinatorRuntime {
     if (!shards_.empty()) advance(context, slot, parts);
   }
 
+  [[nodiscard]] ListGroupsResponse list_groups() const;
+
   // All that are wanted, in flight or not.
   [[nodiscard]] std::vector<transaction::Marker> markers() const;
   bool take_marker_news() { return std::exchange(has_marker_news_, false); }

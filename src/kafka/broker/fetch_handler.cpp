@@ -263,6 +263,7 @@ bool FetchHandler::add_partition(Context& context, const Session& session, Entry
   const Partition& partition = replicas.partitions()[*entry.slot];
   told.high_watermark = entry.high_watermark;
   told.log_start = partition.log.start_offset();
+  if (!session.replica) told.last_stable = partition.log.last_stable_offset();
   told.diverging_epoch = entry.check.diverging_epoch;
   told.preferred_read_replica = std::exchange(entry.read_replica, std::nullopt);
   const bool sent_away = told.diverging_epoch || told.preferred_read_replica;

@@ -55,6 +55,7 @@ bool has_partitions(const MetadataImage& metadata, TopicId topic) {
 
 MetadataResponse answer_metadata(const MetadataRequest& request, const MetadataImage& metadata) {
   MetadataResponse response;
+  if (request.in_full) response.image = std::make_shared<const MetadataImage>(metadata);
   response.brokers.reserve(metadata.brokers.size());
   response.topics.reserve(request.topics.size());
   for (const auto& [id, registration] : metadata.brokers) {

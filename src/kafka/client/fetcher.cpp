@@ -144,10 +144,7 @@ void Fetcher::on_reply(Context& context, const Reply& reply, Metadata& metadata,
 // CompletedFetch. The broker sends aborted records like any others.
 void Fetcher::buffer(const FetchResponse& response, PartitionId partition, std::size_t first,
                      std::size_t end) {
-  std::vector<AbortedTransaction> aborted;
-  for (const auto& [id, transaction] : response.aborted) {
-    if (id == partition) aborted.push_back(transaction);
-  }
+  std::vector<AbortedTransaction> aborted = response.aborted_in(partition);
   for (std::size_t index = first; index < end; ++index) batches_.push_back(response.batches[index]);
   if (aborted.empty()) return;
   AbortedFilter filter{std::move(aborted)};

@@ -77,7 +77,8 @@ void NetworkClient::on_socket(Context& context, const Input& input, Replies& rep
   if (connection.state == State::disconnected || connection.id != input.connection) return;
   switch (input.cause) {
     case Cause::connected:
-      connection.state = State::checking_versions;
+      connection.state = State::opening;
+      connection.sasl_rounds = 0;
       connection.failed_setups = 0;
       if (!settings_.rules.backs_off_until_ready) connection.failures = 0;
       transmit(context, connection, ApiVersionsRequest{settings_.versions},
@@ -275,8 +276,26 @@ void NetworkClient::receive(Context& context, Peer peer, Connection& connection,
   } else if (const auto* metadata = std::get_if<MetadataResponse>(&response)) {
     receive_metadata(context, *metadata);
   } else {
+    go_on_opening(context, peer, connection, response);
+  }
+}
+
+// ApiVersions, and then SASL. SaslAuthenticationException is not retried, and ends the application.
+void NetworkClient::go_on_opening(Context& context, Peer peer, Connection& connection,
+                                  const Message& response) {
+  if (const Error error = error_in(response); error != Error::none) {
+    context.observe(ClientSawError{.error = error, .broker = peer.broker});
+    context.exit(ExitReason::client_error);
+  } else if (connection.sasl_rounds == settings_.sasl_rounds) {
     connection.state = State::ready;
     connection.failures = 0;
+  } else if (std::holds_alternative<ApiVersionsResponse>(response)) {
+    transmit(context, connection, SaslHandshakeRequest{}, {request_deadline(context)});
+  } else {
+    const bool is_last = ++connection.sasl_rounds == settings_.sasl_rounds;
+    transmit(context, connection,
+             SaslAuthenticateRequest{!(is_last && settings_.has_wrong_password)},
+             {request_deadline(context)});
   }
 }
 

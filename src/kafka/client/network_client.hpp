@@ -1,6 +1,6 @@
 // A client's connections, the requests in flight on them, and the upkeep of its metadata.
 //
-//   disconnected -> connecting -> checking_versions -> ready, and from any of them to disconnected
+//   disconnected -> connecting -> opening -> ready, and from any of them to disconnected
 //
 // As in Kafka, a connection stays open when its broker leaves the metadata, and what is in flight
 // on it waits for an answer or the request timeout.
@@ -97,7 +97,7 @@ class NetworkClient {
   bool send_one_way(Context& context, Peer peer, Message&& request, Token token);
 
  private:
-  enum class State : std::uint8_t { disconnected, connecting, checking_versions, ready };
+  enum class State : std::uint8_t { disconnected, connecting, opening, ready };
   enum class Purpose : std::uint8_t { own, round_trip, one_way };
 
   struct InFlight {
@@ -119,6 +119,7 @@ class NetworkClient {
     std::int64_t failed_setups = 0;
     Instant throttled_until = never;  // KIP-219; never while it is not
     std::optional<sim::Address> address;
+    std::int32_t sasl_rounds = 0;  // that it has begun
   };
 
   // A response, the next readiness check and the next request are mostly of one peer.
@@ -139,6 +140,7 @@ class NetworkClient {
   [[nodiscard]] Instant request_deadline(const Context& context, Duration timeout = forever) const;
   void receive(Context& context, Peer peer, Connection& connection, Message& response,
                Replies& replies);
+  void go_on_opening(Context& context, Peer peer, Connection& connection, const Message& response);
   void receive_metadata(Context& context, const MetadataResponse& response);
   void disconnect(Context& context, Peer peer, Error error, Replies& replies);
   void hang_up(Context& context, Peer peer, Error error, Replies& replies);

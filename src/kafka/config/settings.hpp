@@ -153,6 +153,8 @@ struct ClientSettings {
   Duration rebootstrap_trigger{};
   Rules rules;
   VersionRange versions;
+  std::int32_t sasl_rounds = 0;  // of SaslAuthenticate, on each connection
+  bool has_wrong_password = false;
 };
 
 struct ProducerSettings {

@@ -101,6 +101,7 @@ Decision<IncrementalAlterConfigsResponse> alter_configs(
                                   : alter_brokers(cluster, resource, decision.records);
     if (refusal) decision.response.refuse(std::move(*refusal));
   }
+  if (request.validates_only) decision.records.clear();
   return decision;
 }
 

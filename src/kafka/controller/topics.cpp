@@ -198,6 +198,7 @@ Decision<CreateTopicsResponse> create_topics(const ClusterView& cluster, const N
                     uuid},
                    growth.assignment, decision.records);
   }
+  if (request.validates_only) decision.records.clear();
   return decision;
 }
 
@@ -227,6 +228,7 @@ Decision<CreatePartitionsResponse> create_partitions(const ClusterView& cluster,
                 request.assignment, image.find(topic->partitions.front())->replicas.front()};
   if (auto refusal = place(cluster, growth, random))
     return {.response = {.first_refusal = refusal}};
+  if (request.validates_only) return {};
   RecordList records;
   add_partitions(image, names, request.topic, *topic, growth.assignment, records);
   return {std::move(records)};

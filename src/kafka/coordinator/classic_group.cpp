@@ -17,7 +17,8 @@ ClassicGroup::ClassicGroup(GroupId id, const ClassicGroupRecord& record, Instant
                         {assignor_},
                         stored.session_timeout,
                         stored.rebalance_timeout,
-                        stored.assignment});
+                        stored.assignment,
+                        stored.as_written});
     members_.back().renew_session(now);
   }
 }
@@ -25,8 +26,8 @@ ClassicGroup::ClassicGroup(GroupId id, const ClassicGroupRecord& record, Instant
 ClassicGroupRecord ClassicGroup::record() const {
   ClassicGroupRecord record{generation_, assignor_, leader_, {}, emptied_at_};
   for (const Member& member : members_) {
-    record.members.push_back(
-        {member.subscriber, member.session_timeout, member.rebalance_timeout, member.assignment});
+    record.members.push_back({member.subscriber, member.session_timeout, member.rebalance_timeout,
+                              member.assignment, member.as_written});
   }
   return record;
 }
@@ -92,7 +93,10 @@ Error ClassicGroup::admit_commit(Instant now, const Credentials& from) {
   return Error::none;
 }
 
-void ClassicGroup::leave(Turn& turn, Caller caller, const Credentials& from) {
+void ClassicGroup::leave(Turn& turn, Caller caller, Credentials from) {
+  // An operator names a static member by its instance alone.
+  if (const Member* holder = from.instance && !from.member ? find(*from.instance) : nullptr)
+    from.member = holder->id();
   const bool was_pending = from.member && pending_.erase(*from.member) > 0;
   const Error error = was_pending ? Error::none : check_member(from);
   if (error == Error::none) {

@@ -22,11 +22,12 @@ class ClassicGroup {
   [[nodiscard]] State state() const { return state_; }
   [[nodiscard]] Instant emptied_at() const { return emptied_at_; }
   [[nodiscard]] bool subscribes_to(TopicId topic) const;
+  [[nodiscard]] ClassicGroupRecord record() const;
 
   void join(Turn& turn, Caller caller, JoinGroupRequest request);
   void sync(Turn& turn, Caller caller, const SyncGroupRequest& request);
   void heartbeat(Turn& turn, Caller caller, const Credentials& from);
-  void leave(Turn& turn, Caller caller, const Credentials& from);
+  void leave(Turn& turn, Caller caller, Credentials from);
   // Neither whose partitions they are is checked, nor whether the offsets go forward.
   Error admit_commit(Instant now, const Credentials& from);
   Error check_generation(const Credentials& from);
@@ -44,6 +45,7 @@ class ClassicGroup {
     Duration session_timeout{};
     Duration rebalance_timeout{};
     PartitionSet assignment;
+    Opaque as_written{};
     Instant expires_at = never;
     std::optional<Caller> joining;
     std::optional<Caller> syncing;
@@ -69,7 +71,6 @@ class ClassicGroup {
   void go_on_without_some(Turn& turn);
   void expire_sessions(Turn& turn);
   [[nodiscard]] Duration rebalance_timeout() const;
-  [[nodiscard]] ClassicGroupRecord record() const;
 
   // Joining, in classic_join.cpp
   [[nodiscard]] bool supports(const AssignorList& assignors) const;

@@ -27,11 +27,11 @@ void ClassicGroup::join(Turn& turn, Caller caller, JoinGroupRequest request) {
     return;
   }
   subscriber.id.uuid = turn.context().random().next();
-  if (!subscriber.instance) {
+  if (!subscriber.instance && request.knows_member_id_required) {
     // So that a client which gives up and tries again leaves no member behind (KIP-394).
     pending_[subscriber.id] = turn.now() + request.session_timeout;
     turn.answer(caller, JoinGroupResponse{Error::member_id_required, subscriber.id});
-  } else if (Member* known = find(*subscriber.instance)) {
+  } else if (Member* known = subscriber.instance ? find(*subscriber.instance) : nullptr) {
     replace_static(turn, caller, *known, request);
   } else {
     admit(turn, caller, request);
@@ -145,6 +145,7 @@ void ClassicGroup::finish_replacing(Turn& turn, const std::pair<MemberId, Member
 
 JoinGroupResponse ClassicGroup::join_response(const Member& member) const {
   JoinGroupResponse response{Error::none, member.id(), generation_, assignor_};
+  response.leader = leader_;
   if (leader_ != member.id()) return response;
   for (const Member& each : members_) response.members.push_back(each.subscriber);
   return response;

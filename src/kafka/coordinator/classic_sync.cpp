@@ -18,7 +18,7 @@ void ClassicGroup::sync(Turn& turn, Caller caller, const SyncGroupRequest& reque
   member.owes_sync = false;
   if (std::ranges::none_of(members_, &Member::owes_sync)) sync_deadline_ = never;
   if (state_ == State::stable) {
-    turn.answer(caller, SyncGroupResponse{Error::none, member.assignment});
+    turn.answer(caller, SyncGroupResponse{Error::none, member.assignment, member.as_written});
     return;
   }
   settle(turn, member.syncing, SyncGroupResponse{Error::rebalance_in_progress});
@@ -28,6 +28,8 @@ void ClassicGroup::sync(Turn& turn, Caller caller, const SyncGroupRequest& reque
   for (Member& each : members_) {
     const auto share = request.assignment.find(each.id());
     each.assignment = share != request.assignment.end() ? share->second : PartitionSet{};
+    each.as_written =
+        request.as_written.contains(each.id()) ? request.as_written.at(each.id()) : Opaque{};
   }
   const StoredGroup stored{id_, generation_};
   if (error = turn.write({id_, record()}); error == Error::none) {
@@ -53,9 +55,12 @@ void ClassicGroup::on_stored(Turn& turn, const StoredGroup& stored, Error error)
 
 void ClassicGroup::answer_syncs(Turn& turn, Error error) {
   for (Member& member : members_) {
-    if (error != Error::none) member.assignment.clear();
+    if (error != Error::none) {
+      member.assignment.clear();
+      member.as_written = {};
+    }
     if (member.syncing) member.renew_session(turn.now());
-    settle(turn, member.syncing, SyncGroupResponse{error, member.assignment});
+    settle(turn, member.syncing, SyncGroupResponse{error, member.assignment, member.as_written});
   }
 }
 

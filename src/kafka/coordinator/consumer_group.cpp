@@ -108,9 +108,11 @@ Error ConsumerGroup::check_sender(const ConsumerGroupHeartbeatRequest& request) 
 
 bool ConsumerGroup::is_at_rest(const Turn& turn,
                                const ConsumerGroupHeartbeatRequest& request) const {
-  return request.from.generation != joining_epoch && metadata_seen_ == turn.metadata().end_offset &&
-         record_.epoch == record_.assignment_epoch &&
-         is_reconciled(record_, *member_in(record_, request.from.member));
+  if (request.from.generation == joining_epoch) return false;
+  const Member& member = *member_in(record_, request.from.member);
+  return metadata_seen_ == turn.metadata().end_offset &&
+         record_.epoch == record_.assignment_epoch && member.topics == request.topics &&
+         is_reconciled(record_, member);
 }
 
 Error ConsumerGroup::advance(Turn& turn, const ConsumerGroupHeartbeatRequest& request) {

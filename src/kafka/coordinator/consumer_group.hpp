@@ -20,6 +20,7 @@ class ConsumerGroup {
     return std::ranges::any_of(
         record_.members, [topic](const Member& each) { return contains(each.topics, topic); });
   }
+  [[nodiscard]] const ConsumerGroupRecord& record() const { return record_; }
   // Whether any of it has been stored.
   [[nodiscard]] bool exists() const { return record_.epoch > ConsumerGroupRecord{}.epoch; }
 

@@ -35,9 +35,11 @@ void Coordinator::replay(const GroupWrite& write, Instant now, Offset at) {
                  [&](const CommittedOffsets& offsets) { merge_offsets(offsets_[id], offsets); },
                  [&](const DeletedOffsets& deleted) { apply(id, deleted); },
                  [&](const ClassicGroupRecord& record) {
+                   consumer_groups_.erase(id);
                    classic_groups_.insert_or_assign(id, ClassicGroup{id, record, now});
                  },
                  [&](const ConsumerGroupRecord& record) {
+                   classic_groups_.erase(id);
                    consumer_groups_.insert_or_assign(
                        id, ConsumerGroup{id, record, now, settings_.consumer_session_timeout});
                  },
@@ -79,17 +81,20 @@ void Coordinator::serve(Context& context, Host& host, Caller caller, const Messa
           [&](const LeaveGroupRequest& asked) {
             if (auto* group = classic(asked.from)) group->leave(turn, caller, asked.from);
           },
-          [&](const ConsumerGroupHeartbeatRequest& asked) {
-            const GroupId id = asked.from.group;
-            consumer_groups_.try_emplace(id, id).first->second.heartbeat(turn, caller, asked);
-          },
+          [&](const ConsumerGroupHeartbeatRequest& asked) { heartbeat(turn, caller, asked); },
           [&](const OneOf<OffsetCommitRequest, TxnOffsetCommitRequest> auto& asked) {
             commit(turn, caller, asked);
           },
           [&](const OffsetFetchRequest& asked) { fetch(turn, caller, asked); },
           [&](const DescribeGroupsRequest& asked) {
-            turn.answer(caller,
-                        DescribeGroupsResponse{Error::none, name_of(state_of(asked.from.group))});
+            turn.answer(caller, describe(asked.from.group));
+          },
+          [&](const DeleteGroupsRequest& asked) {
+            turn.answer_once_committed(caller,
+                                       DeleteGroupsResponse{delete_group(turn, asked.from.group)});
+          },
+          [&](const OffsetDeleteRequest& asked) {
+            turn.answer_once_committed(caller, delete_offsets(turn, asked));
           },
           [](const auto&) { HW_UNREACHABLE(); },
       },
@@ -103,11 +108,28 @@ void Coordinator::join(Turn& turn, Caller caller, const JoinGroupRequest& reques
     turn.answer(caller, JoinGroupResponse{Error::invalid_session_timeout});
   } else if (request.has_member_id && !classic_groups_.contains(id)) {
     turn.answer(caller, JoinGroupResponse{Error::unknown_member_id});
+  } else if (consumer_groups_.contains(id) && state_of(id) != State::empty) {
+    turn.answer(caller, JoinGroupResponse{Error::inconsistent_group_protocol});
   } else {
+    consumer_groups_.erase(id);
     const auto [group, is_new] = classic_groups_.try_emplace(id, id);
     if (is_new) std::ignore = turn.write({id, ClassicGroupRecord{}});
     group->second.join(turn, caller, request);
   }
+}
+
+// A group changes its protocol only while it is empty, as under
+// group.consumer.migration.policy=disabled.
+void Coordinator::heartbeat(Turn& turn, Caller caller,
+                            const ConsumerGroupHeartbeatRequest& request) {
+  const GroupId id = request.from.group;
+  if (classic_groups_.contains(id) &&
+      (state_of(id) != State::empty || request.from.generation != joining_epoch)) {
+    turn.answer(caller, ConsumerGroupHeartbeatResponse{Error::group_id_not_found});
+    return;
+  }
+  classic_groups_.erase(id);
+  consumer_groups_.try_emplace(id, id).first->second.heartbeat(turn, caller, request);
 }
 
 void Coordinator::commit(Turn& turn, Caller caller, const OffsetCommitRequest& request) {

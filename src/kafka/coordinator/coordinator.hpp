@@ -35,6 +35,7 @@ class Coordinator {
   void forget_offsets(Context& context, Host& host, const std::vector<PartitionId>& partitions);
 
   [[nodiscard]] State state_of(GroupId group) const;
+  void list_groups(ListGroupsResponse& list) const;
 
  private:
   struct PendingOffsets {
@@ -45,6 +46,7 @@ class Coordinator {
   };
 
   void join(Turn& turn, Caller caller, const JoinGroupRequest& request);
+  void heartbeat(Turn& turn, Caller caller, const ConsumerGroupHeartbeatRequest& request);
   void commit(Turn& turn, Caller caller, const OffsetCommitRequest& request);
   void fetch(Turn& turn, Caller caller, const OffsetFetchRequest& request);
   void complete(Turn& turn, Deferred deferred, Error error);
@@ -55,6 +57,12 @@ class Coordinator {
   void commit(Turn& turn, Caller caller, const TxnOffsetCommitRequest& request);
   [[nodiscard]] Error admit(const TxnOffsetCommitRequest& request);
   [[nodiscard]] bool is_pending(GroupId group, PartitionId partition) const;
+
+  // In group_admin.cpp
+  [[nodiscard]] DescribeGroupsResponse describe(GroupId id) const;
+  [[nodiscard]] Error delete_group(Turn& turn, GroupId id);
+  [[nodiscard]] OffsetDeleteResponse delete_offsets(Turn& turn, const OffsetDeleteRequest& request);
+  [[nodiscard]] Error erase(Turn& turn, const OffsetsChanged& deleted, bool ends_group);
 
   // In offset_expiry.cpp
   [[nodiscard]] std::optional<Instant> retained_since(GroupId id, TopicId topic,

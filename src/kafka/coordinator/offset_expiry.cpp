@@ -77,7 +77,9 @@ void Coordinator::apply(GroupId id, const DeletedOffsets& deleted) {
     }
   }
   if (offsets_[id].empty()) offsets_.erase(id);
-  if (deleted.ends_group) classic_groups_.erase(id);
+  if (!deleted.ends_group) return;
+  classic_groups_.erase(id);
+  consumer_groups_.erase(id);
 }
 
 }  // namespace highwater::group

@@ -37,6 +37,7 @@ struct CreateTopicsRequest {
     Config config;
   };
   std::vector<Topic> topics;
+  bool validates_only = false;
 };
 using CreateTopicsResponse = AdminResponse<CreateTopicsRequest>;
 
@@ -44,6 +45,7 @@ struct CreatePartitionsRequest {
   TopicId topic{};
   std::int32_t count = 0;  // the new total
   Assignment assignment;   // of the new ones; may be empty
+  bool validates_only = false;
 };
 using CreatePartitionsResponse = AdminResponse<CreatePartitionsRequest>;
 
@@ -81,6 +83,7 @@ struct IncrementalAlterConfigsRequest {
     std::vector<std::string> deleted;
   };
   std::vector<Resource> resources;
+  bool validates_only = false;
 };
 using IncrementalAlterConfigsResponse = AdminResponse<IncrementalAlterConfigsRequest>;
 

@@ -58,6 +58,11 @@ constexpr auto api_table = std::to_array<ApiName>({
     {"TxnOffsetCommit", only(Api::txn_offset_commit)},
     {"EndTxn", only(Api::end_txn)},
     {"WriteTxnMarkers", only(Api::write_txn_markers)},
+    {"ListGroups", only(Api::list_groups)},
+    {"DeleteGroups", only(Api::delete_groups)},
+    {"OffsetDelete", only(Api::offset_delete)},
+    {"SaslHandshake", only(Api::sasl_handshake)},
+    {"SaslAuthenticate", only(Api::sasl_authenticate)},
     {"Fetch", only(Api::consumer_fetch) | only(Api::replica_fetch) | only(Api::quorum_fetch)},
 });
 

@@ -60,6 +60,11 @@ enum class Api : std::uint8_t {
   txn_offset_commit,
   end_txn,
   write_txn_markers,
+  list_groups,
+  delete_groups,
+  offset_delete,
+  sasl_handshake,
+  sasl_authenticate,
 };
 
 // Bit N stands for the Api whose number is N.
@@ -91,6 +96,9 @@ enum class Route : std::uint8_t {
     case offsets_for_leader_epoch:
     case delete_records:
     case write_txn_markers:
+    case list_groups:
+    case sasl_handshake:
+    case sasl_authenticate:
     case find_coordinator: return Route::answer;
     case join_group:
     case sync_group:
@@ -103,7 +111,8 @@ enum class Route : std::uint8_t {
     case add_offsets_to_txn:
     case txn_offset_commit:
     case end_txn:
-
+    case delete_groups:
+    case offset_delete:
     case offset_fetch: return Route::to_coordinator;
     case create_topics:
     case create_partitions:

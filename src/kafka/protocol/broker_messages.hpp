@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include <memory>
 #include "kafka/protocol/aborted.hpp"
 #include "kafka/protocol/batch.hpp"
 #include "kafka/protocol/config.hpp"
@@ -27,10 +28,23 @@ struct ApiVersionsRequest {
 };
 struct ApiVersionsResponse {};
 
+// No secret is simulated, only the round trips and their outcome.
+struct SaslHandshakeRequest {};
+struct SaslHandshakeResponse {};
+struct SaslAuthenticateRequest {
+  bool is_right = true;
+};
+struct SaslAuthenticateResponse {
+  Error error = Error::none;
+};
+
+struct MetadataImage;
+
 struct MetadataRequest {
   TopicList topics;
   bool allow_auto_create = false;
   bool with_configs = false;  // for which Kafka's clients send DescribeConfigs
+  bool in_full = false;       // for a real client, which may want any of it
 };
 
 struct MetadataResponse {
@@ -49,6 +63,7 @@ struct MetadataResponse {
   std::vector<BrokerId> brokers;  // the unfenced ones
   std::vector<TopicEntry> topics;
   boost::container::flat_map<BrokerId, HostName> hosts;  // of those that have taken another name
+  std::shared_ptr<const MetadataImage> image;            // if it was asked for in full
 };
 
 struct InitProducerIdRequest {
@@ -139,6 +154,7 @@ struct FetchResponse {
     std::optional<LeaderHint> current_leader;
     bool partial = false;      // all that fitted is the beginning of one message (before KIP-74)
     bool all_in_sync = false;  // only with Fix::deleted_key_returns
+    Offset last_stable;        // for a consumer
   };
   SmallVector<Partition, 2> partitions;
   // All partitions' batches, in order. A partition's first may begin below the offset asked for.
@@ -147,6 +163,14 @@ struct FetchResponse {
   Duration throttle{};
   // For read_committed: those that overlap the batches, by partition.
   std::vector<std::pair<PartitionId, AbortedTransaction>> aborted;
+
+  [[nodiscard]] std::vector<AbortedTransaction> aborted_in(PartitionId partition) const {
+    std::vector<AbortedTransaction> own;
+    for (const auto& [id, transaction] : aborted) {
+      if (id == partition) own.push_back(transaction);
+    }
+    return own;
+  }
 };
 
 struct ListOffsetsRequest {

@@ -73,6 +73,11 @@ using Exchanges = boost::mp11::mp_list<
     Exchange<Api::add_offsets_to_txn, AddOffsetsToTxnRequest, AddOffsetsToTxnResponse>,
     Exchange<Api::txn_offset_commit, TxnOffsetCommitRequest, TxnOffsetCommitResponse>,
     Exchange<Api::end_txn, EndTxnRequest, EndTxnResponse>,
-    Exchange<Api::write_txn_markers, WriteTxnMarkersRequest, WriteTxnMarkersResponse>>;
+    Exchange<Api::write_txn_markers, WriteTxnMarkersRequest, WriteTxnMarkersResponse>,
+    Exchange<Api::list_groups, ListGroupsRequest, ListGroupsResponse>,
+    Exchange<Api::delete_groups, DeleteGroupsRequest, DeleteGroupsResponse>,
+    Exchange<Api::offset_delete, OffsetDeleteRequest, OffsetDeleteResponse>,
+    Exchange<Api::sasl_handshake, SaslHandshakeRequest, SaslHandshakeResponse>,
+    Exchange<Api::sasl_authenticate, SaslAuthenticateRequest, SaslAuthenticateResponse>>;
 
 }  // namespace highwater

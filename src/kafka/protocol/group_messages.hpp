@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include <memory>
 #include "kafka/protocol/errors.hpp"
 #include "kafka/protocol/ids.hpp"
 
@@ -23,6 +24,9 @@ struct MemberId {
   auto operator<=>(const MemberId&) const = default;
 };
 
+// Stands for bytes of a real client's, which a coordinator keeps and hands back unread.
+enum class Opaque : std::uint32_t {};
+
 // Whom a request says that it comes from.
 struct Credentials {
   GroupId group{};
@@ -35,7 +39,7 @@ struct Credentials {
 };
 
 // A classic group's leader runs one of the first four. Under KIP-848 the coordinator runs `range`
-// or `uniform`.
+// or `uniform`. Higher numbers stand for the protocols of real clients.
 enum class Assignor : std::uint8_t { range, round_robin, sticky, cooperative_sticky, uniform };
 using AssignorList = SmallVector<Assignor, 4>;  // the favourite first
 
@@ -46,6 +50,7 @@ struct Subscriber {
   TopicList topics;
   PartitionSet owned;
   Generation generation = no_generation;  // in which it got them
+  Opaque protocols{};
   bool operator==(const Subscriber&) const = default;
 };
 
@@ -56,6 +61,7 @@ struct CommittedOffset {
   std::optional<LeaderEpoch> leader_epoch;
   Instant committed_at;             // by its coordinator
   TopicUuid topic = no_topic_uuid;  // only with Fix::offset_outlives_topic
+  Opaque metadata{};
 };
 using CommittedOffsets = boost::container::flat_map<PartitionId, CommittedOffset>;
 
@@ -72,9 +78,27 @@ struct FindCoordinatorResponse {
 struct DescribeGroupsRequest {
   Credentials from;  // only the group
 };
+struct GroupContents;
+
 struct DescribeGroupsResponse {
   Error error = Error::none;
-  std::string_view state;  // "Empty", "Stable"
+  std::string_view state;                         // "Empty", "Stable"
+  std::shared_ptr<const GroupContents> contents;  // null if there is no such group
+};
+
+struct ListGroupsRequest {};
+
+struct ListGroupsResponse {
+  Error error = Error::none;
+  std::vector<std::pair<GroupId, DescribeGroupsResponse>> groups;
+};
+
+struct DeleteGroupsRequest {
+  Credentials from;  // only the group
+};
+
+struct DeleteGroupsResponse {
+  Error error = Error::none;
 };
 
 // --- The classic protocol
@@ -86,6 +110,7 @@ struct JoinGroupRequest {
   AssignorList assignors;
   Duration session_timeout{};
   Duration rebalance_timeout{};
+  bool knows_member_id_required = true;  // from version 4
 };
 
 struct JoinGroupResponse {
@@ -96,16 +121,19 @@ struct JoinGroupResponse {
   std::vector<Subscriber> members;  // for the group's leader alone
   bool skip_assignment = false;     // a static leader has come back to a stable group (KIP-814)
   PartitionSet assigned;            // then, to any member. Kafka has no such field
+  std::optional<MemberId> leader;
 };
 
 struct SyncGroupRequest {
   Credentials from;
-  GroupAssignment assignment;  // from the leader alone
+  GroupAssignment assignment;                               // from the leader alone
+  boost::container::flat_map<MemberId, Opaque> as_written;  // if that is a real client
 };
 
 struct SyncGroupResponse {
   Error error = Error::none;
   PartitionSet assignment;
+  Opaque as_written{};
 };
 
 struct HeartbeatRequest {
@@ -167,6 +195,16 @@ struct OffsetFetchRequest {
 struct OffsetFetchResponse {
   Error error = Error::none;
   CommittedOffsets partitions;  // those that have one
+};
+
+struct OffsetDeleteRequest {
+  Credentials from;  // only the group
+  PartitionSet partitions;
+};
+
+struct OffsetDeleteResponse {
+  Error error = Error::none;
+  PartitionSet subscribed;  // and so kept
 };
 
 }  // namespace highwater

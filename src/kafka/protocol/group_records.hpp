@@ -15,6 +15,7 @@ struct ClassicGroupRecord {
     Duration session_timeout{};
     Duration rebalance_timeout{};
     PartitionSet assignment;
+    Opaque as_written{};
   };
   Generation generation{};
   Assignor assignor{};
@@ -49,6 +50,11 @@ struct ConsumerGroupRecord {
   std::uint64_t metadata_hash = 0;  // of the subscribed topics
   std::vector<Member> members;
   bool operator==(const ConsumerGroupRecord&) const = default;
+};
+
+// A group as its coordinator has it now. One that has only ever committed has neither protocol.
+struct GroupContents {
+  std::variant<std::monostate, ClassicGroupRecord, ConsumerGroupRecord> record;
 };
 
 // Tombstones.

@@ -44,7 +44,10 @@ using MessageBody = std::variant<
     RemoveRaftVoterResponse, AlterClientQuotasRequest, AlterClientQuotasResponse,
     AddPartitionsToTxnRequest, AddPartitionsToTxnResponse, AddOffsetsToTxnRequest,
     AddOffsetsToTxnResponse, TxnOffsetCommitRequest, TxnOffsetCommitResponse, EndTxnRequest,
-    EndTxnResponse, WriteTxnMarkersRequest, WriteTxnMarkersResponse>;
+    EndTxnResponse, WriteTxnMarkersRequest, WriteTxnMarkersResponse, ListGroupsRequest,
+    ListGroupsResponse, DeleteGroupsRequest, DeleteGroupsResponse, OffsetDeleteRequest,
+    OffsetDeleteResponse, SaslHandshakeRequest, SaslHandshakeResponse, SaslAuthenticateRequest,
+    SaslAuthenticateResponse>;
 
 // Copying, moving and destroying so wide a variant takes many seconds to compile, so that is done
 // in one file.

@@ -23,6 +23,7 @@ ReplicaManager::ReplicaManager(Context& context, BrokerSetup setup, MetadataImag
 Partition& ReplicaManager::host(PartitionId id, TopicPartition place, log::Log log) {
   Partition hosted{.id = id, .place = place, .log = std::move(log)};
   configure(hosted);
+  if (raw(id) >= slots_.size()) slots_.resize(raw(id) + 1, no_slot);
   Slot& slot = slots_[raw(id)];
   if (slot != no_slot) return partitions_[slot] = std::move(hosted);
   slot = static_cast<Slot>(partitions_.size());
@@ -67,7 +68,7 @@ void ReplicaManager::update_min_isr(Partition& led) const {
 }
 
 std::optional<Slot> ReplicaManager::slot_of(PartitionId id) const {
-  return slots_[raw(id)] == no_slot ? std::nullopt : std::optional{slots_[raw(id)]};
+  return has_slot(id) ? std::optional{slots_[raw(id)]} : std::nullopt;
 }
 
 // LogManager.nextLogDirs: where the metadata has it, or else with the fewest logs, however large.

@@ -48,7 +48,7 @@ class ReplicaManager {
   void host_offline(Context& context, PartitionId id, const PartitionState& state,
                     VolumeSet offline);
   [[nodiscard]] bool is_offline(PartitionId id) const {
-    return slots_[raw(id)] != no_slot && partitions_[slots_[raw(id)]].is_offline();
+    return has_slot(id) && partitions_[slots_[raw(id)]].is_offline();
   }
   void close_directory(Volume volume) { setup_.directories.online &= ~sim::only(volume); }
   // Whoever meets one says so, and the broker then finds out where it was.
@@ -99,8 +99,12 @@ class ReplicaManager {
  private:
   static constexpr Slot no_slot = ~0U;
 
+  // A real client can name a new partition at any time.
+  [[nodiscard]] bool has_slot(PartitionId id) const {
+    return raw(id) < slots_.size() && slots_[raw(id)] != no_slot;
+  }
   [[nodiscard]] bool hosts(PartitionId id) const {
-    if (slots_[raw(id)] == no_slot) return false;
+    if (!has_slot(id)) return false;
     const Partition& partition = partitions_[slots_[raw(id)]];
     return !partition.is_removed() && !partition.is_offline();
   }

@@ -129,6 +129,18 @@ struct Lane {
   SiteId site{};
 };
 
+// What has come back on one connection of a real client.
+struct Delivery {
+  enum class Kind : std::uint8_t {
+    response,
+    taken,  // the socket has taken a request that gets no response
+    closed,
+  };
+  std::uint32_t connection = 0;
+  Kind kind{};
+  Message response;
+};
+
 // What all nodes act upon.
 struct Environment {
   sim::World<Message> world;
@@ -136,14 +148,17 @@ struct Environment {
   GroupWrites group_writes;
   TransactionRecords transaction_records;
   std::shared_ptr<const KeyTable> keys = std::make_shared<const KeyTable>();
+  RealKeys real_keys;
   MirrorRecords mirror_records;
   Dns dns;
-  std::vector<Observation> observations;  // not yet handed on
+  std::optional<std::vector<Delivery>> deliveries;  // while real clients are there to take them
+  std::vector<Observation> observations;            // not yet handed on
   bool detailed = false;
   std::optional<ExitReason> exit;  // the node that has just run wants its process ended
 
   [[nodiscard]] RecordKeys keys_in(PartitionId partition, SiteId site) const {
-    return {partition, *sites[raw(site)].names, *keys, group_writes, transaction_records};
+    return {partition,    *sites[raw(site)].names, *keys, real_keys,
+            group_writes, transaction_records};
   }
 };
 
@@ -184,6 +199,16 @@ class Context {
   void observe(Observed&& fact) {
     environment_->observations.emplace_back(now(), self_, std::forward<Observed>(fact), lane_.site);
   }
+  // For a process that stands for several clients.
+  template <class Observed>
+  void observe_for(NodeId client, Observed&& fact) {
+    environment_->observations.emplace_back(now(), client, std::forward<Observed>(fact),
+                                            lane_.site);
+  }
+  void deliver(Delivery delivery) {
+    if (environment_->deliveries) environment_->deliveries->push_back(std::move(delivery));
+  }
+  RealKeys& real_keys() { return environment_->real_keys; }
   [[nodiscard]] bool wants_detail() const { return environment_->detailed; }
   // For each batch of the message, if that is a Produce request.
   void observe_batches(const Message& message, BatchMoved::Stage stage, Instant at);

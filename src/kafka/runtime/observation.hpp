@@ -254,7 +254,8 @@ struct OffsetsChanged {
     reset,
     expired_when_empty,
     expired_since_commit,
-    topic_deleted
+    topic_deleted,
+    deleted
   };
   GroupId group{};
   Cause cause{};
@@ -319,6 +320,13 @@ struct RecordsFailed {
   std::optional<PartitionId> partition;  // none: they were never given one; only the count holds
   Records records;
   Error error = Error::none;
+};
+
+// A real producer has sent these records again, where they could not keep their numbers.
+struct RecordsRenumbered {
+  PartitionId partition{};
+  Records records;
+  std::int64_t earlier = 0;  // the number that the first of them had
 };
 
 // Once per batch, partition or request that met the error, whether or not it is retried.
@@ -457,17 +465,16 @@ struct RequestServed {
   Bytes record_bytes = 0;  // in the response
 };
 
-using AnyFact =
-    std::variant<StepPlayed, SettlingBegan, ProcessStarted, ProcessEnded, PowerLost,
-                 BrokerPhaseChanged, RoleChanged, HighWatermarkMoved, DivergenceFound, LogCut,
-                 LogStartMoved, IsrProposed, IsrTakenUp, IsrProposalRefused, IsrAdditionForgotten,
-                 LatestOffsetAnswered, QuorumRoleChanged, ControllerActivated, MetadataCommitted,
-                 GroupEvent, RecordsOffered, RecordsUnsent, RecordsAcked, RecordsFailed,
-                 ClientSawError, ProducerEpochBumped, RecordsConsumed, PositionMoved, AdminFinished,
-                 RecordsMirrored, MirrorEvent, GroupOffsetSynced, FailedOver, MessageSent,
-                 MessageRead, BatchMoved, BatchAppended, IsrProposalAccepted, RequestServed,
-                 ServerChanged, DirectoryFailed, ClientThrottled, VersionRefused, OffsetsChanged,
-                 LogCleaned, TransactionChanged, TransactionEnded, RecordsProcessed>;
+using AnyFact = std::variant<
+    StepPlayed, SettlingBegan, ProcessStarted, ProcessEnded, PowerLost, BrokerPhaseChanged,
+    RoleChanged, HighWatermarkMoved, DivergenceFound, LogCut, LogStartMoved, IsrProposed,
+    IsrTakenUp, IsrProposalRefused, IsrAdditionForgotten, LatestOffsetAnswered, QuorumRoleChanged,
+    ControllerActivated, MetadataCommitted, GroupEvent, RecordsOffered, RecordsUnsent, RecordsAcked,
+    RecordsFailed, ClientSawError, ProducerEpochBumped, RecordsConsumed, PositionMoved,
+    AdminFinished, RecordsMirrored, MirrorEvent, GroupOffsetSynced, FailedOver, MessageSent,
+    MessageRead, BatchMoved, BatchAppended, IsrProposalAccepted, RequestServed, ServerChanged,
+    DirectoryFailed, ClientThrottled, VersionRefused, OffsetsChanged, LogCleaned,
+    TransactionChanged, TransactionEnded, RecordsProcessed, RecordsRenumbered>;
 
 // Like a Message, it is copied, moved and destroyed in one file, which spares the compiler.
 struct Fact : AnyFact {

@@ -68,6 +68,8 @@ std::string Narrator::tell_move(NodeId node, const PositionMoved& moved) const {
   using enum PositionMoved::Cause;
   const std::string who = printable(layout().name_of(node));
   const std::string partition = layout().name_of(moved.partition);
+  if (is_real(node))
+    return fmt::format("{} fetches {} from offset {}", who, partition, moved.to.value);
   if (layout().node(node).kind == cluster::NodeKind::mirror && !moved.from) {
     return fmt::format(
         fmt::runtime(moved.cause == committed
@@ -90,8 +92,8 @@ std::string Narrator::tell(const audit::Episode& episode) const {
   const std::string who = episode.group ? "Group " + layout().name_of(*episode.group)
                                         : layout().name_of(episode.consumer);
   return fmt::format(
-      "{} {} {} of {}{}, from offset {}.", printable(who),
-      episode.kind == audit::Episode::Kind::skipped ? "never processes" : "processes",
+      "{} {}{} {} of {}{}, from offset {}.", printable(who),
+      episode.kind == audit::Episode::Kind::skipped ? "never " : "", reading_by(episode.consumer),
       counted(episode.count, "record"), layout().name_of(episode.partition),
       episode.kind == audit::Episode::Kind::skipped ? "" : " again", episode.offset.value);
 }
@@ -103,7 +105,8 @@ std::string Narrator::tell(const audit::Moment& moment, const audit::Episode& ep
     return fmt::format("{} stores the group's commit of offset {}", who, stored->offset.value);
   }
   if (const auto* consumed = audit::fact_in<RecordsConsumed>(moment))
-    return fmt::format("{} processes offset {}", who, consumed->base_offset.value);
+    return fmt::format("{} {} offset {}", who, reading_by(moment.node),
+                       consumed->base_offset.value);
   return tell(moment);
 }
 

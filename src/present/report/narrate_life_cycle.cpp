@@ -55,6 +55,7 @@ std::string Narrator::tell_event(NodeId coordinator, const OffsetsChanged& chang
     case expired_since_commit:
       return fmt::format("{} expires {}: {} has not committed there for offsets.retention.minutes",
                          who, what, group);
+    case deleted: return fmt::format("{} deletes {} for {}, as an operator asks", who, what, group);
     case topic_deleted: break;
   }
   return fmt::format("{} drops {} for {}, along with the topic", who, what, group);

@@ -42,6 +42,12 @@ class Narrator {
   [[nodiscard]] std::string tell_across_clusters(const audit::Finding& finding) const;
   [[nodiscard]] std::string tell_move(NodeId node, const PositionMoved& moved) const;
   [[nodiscard]] const cluster::Layout& layout() const { return *result_->layout; }
+  [[nodiscard]] bool is_real(NodeId node) const {
+    return layout().node(node).kind == cluster::NodeKind::real;
+  }
+  [[nodiscard]] std::string_view reading_by(NodeId node) const {
+    return is_real(node) ? "fetches" : "processes";
+  }
   [[nodiscard]] Mode mode_of(NodeId node) const {
     return result_->scenario->at(layout().node(node).site).mode;
   }

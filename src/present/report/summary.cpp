@@ -128,6 +128,27 @@ std::string outage_summary(const cluster::Result& result, std::string_view what,
                      counted(count, "partition"));
 }
 
+void add_caveats_of_real_clients(const cluster::Result& result, std::vector<std::string>& caveats) {
+  if (result.has_departed)
+    caveats.emplace_back(
+        "this run has left the course that was recorded, and the real clients' requests do not "
+        "adapt to it");
+  std::int64_t failed = 0;
+  for (const cluster::ProducerStatus& each : result.status.producers) {
+    if (result.layout->node(each.id).kind == cluster::NodeKind::real)
+      failed += each.account.records.failed;
+  }
+  if (failed > 0)
+    caveats.push_back(
+        fmt::format("real producers got no acknowledgement for {}. A server cannot see whether "
+                    "their applications were told so: kafkajs can report success instead",
+                    counted(failed, "record")));
+  if (std::ranges::any_of(result.scenario->real_clients, &scenario::RealClient::consumes))
+    caveats.emplace_back("a server sees what real consumers fetch, and not what they process");
+  if (result.scenario->recording && result.verdict == Verdict::violation)
+    caveats.emplace_back("no fix was tried, since recorded requests would not adapt to one");
+}
+
 std::string rolls_summary(const cluster::Result& result) {
   std::string text;
   for (const cluster::AdminResult& call : result.admin) {
@@ -205,6 +226,7 @@ std::vector<std::string> caveats_of(const cluster::Result& result,
         "the cluster had not settled when Highwater stopped waiting, though its timeouts or its "
         "backlog allow it longer; loss is counted from the replica that has kept the most");
   }
+  add_caveats_of_real_clients(result, caveats);
   if (!result.workable)
     caveats.emplace_back("with these settings the cluster does not settle even without faults");
   return caveats;

@@ -206,14 +206,22 @@ class TraceFields {
     return {
         {"event", "version_refused"}, {"api", name_of(fact.api)}, {"broker", json_of(fact.sender)}};
   }
+  Json operator()(const RecordsRenumbered& fact) const {
+    return {{"event", "records_renumbered"},
+            {"partition", layout_->name_of(fact.partition)},
+            {"first", fact.records.first},
+            {"count", fact.records.count},
+            {"earlier", fact.earlier}};
+  }
   Json operator()(const OffsetsChanged& fact) const {
     Json offsets = Json::object();
     for (const auto& [id, committed] : fact.offsets)
       offsets[layout_->name_of(id)] = committed.offset.value;
-    return {{"event", "offsets_changed"},
-            {"group", layout_->name_of(fact.group)},
-            {"cause", nth_name(fact.cause, "reset", "expired", "expired", "topic-deleted")},
-            {"offsets", offsets}};
+    return {
+        {"event", "offsets_changed"},
+        {"group", layout_->name_of(fact.group)},
+        {"cause", nth_name(fact.cause, "reset", "expired", "expired", "topic-deleted", "deleted")},
+        {"offsets", offsets}};
   }
   Json operator()(const GroupEvent& fact) const {
     return {{"event", "group"},

@@ -17,7 +17,7 @@ namespace {
 using cluster::NodeInfo;
 using cluster::NodeKind;
 
-std::string_view kind_of(const NodeInfo& node) {
+std::string_view kind_of(const NodeInfo& node, const scenario::Scenario& scenario) {
   switch (node.kind) {
     case NodeKind::server: break;
     case NodeKind::producer: return "producer";
@@ -25,6 +25,8 @@ std::string_view kind_of(const NodeInfo& node) {
     case NodeKind::mirror: return "mirror";
     case NodeKind::admin: return "admin";
     case NodeKind::probe: return "probe";
+    case NodeKind::real:
+      return scenario.real_clients[node.index].consumes ? "consumer" : "producer";
   }
   if (node.broker) return "broker";
   return node.zookeeper ? "zookeeper" : "controller";
@@ -122,7 +124,7 @@ Json nodes_json(const cluster::Result& result, const replay::Recording& recordin
     const auto acks = producers.find(id);
     nodes.push_back(
         {{"name", node.name},
-         {"kind", kind_of(node)},
+         {"kind", kind_of(node, *result.scenario)},
          {"cluster", raw(node.site)},
          {"broker", json_of(node.broker)},
          {"rack", node.rack ? Json(rack_text(layout, node)) : Json{}},

@@ -62,6 +62,8 @@ Document document_of(const Scenario& scenario) {
       .timeline = scenario.timeline,
       .expect = scenario.expect,
       .challenge = scenario.challenge,
+      .real_clients = scenario.real_clients,
+      .recording = scenario.recording,
   };
   if (scenario.names_clusters() || !scenario.more_clusters.empty()) {
     for (const SiteId site : scenario.sites())

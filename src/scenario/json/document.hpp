@@ -23,6 +23,9 @@ inline constexpr auto commit_names = std::to_array<Named<Commit>>({
 inline constexpr auto variation_names = std::to_array<Named<Variation>>(
     {{"brokers", Variation::brokers}, {"times", Variation::times}, {"counts", Variation::counts}});
 
+inline constexpr auto acks_names =
+    std::to_array<Named<Acks>>({{"all", Acks::all}, {"1", Acks::leader}, {"0", Acks::none}});
+
 struct ClusterEntry : Cluster {
   std::vector<std::string> racks;
   std::optional<Mode> given_mode;
@@ -67,6 +70,8 @@ struct Document {
   std::vector<Step> timeline;
   Outcome expect;
   std::optional<Challenge> challenge;
+  std::vector<RealClient> real_clients;
+  std::optional<Recording> recording;
 
   // The first, unless one has that name.
   [[nodiscard]] const ClusterEntry& cluster_named(std::string_view wanted) const;
@@ -152,6 +157,8 @@ void properties(Form<ClusterEntry> /*form*/, auto&& add) {
   add("features", &Entry::features, kind::Object{"features"},
       "Their levels at time 0, in KRaft mode");
   add("quotas", &Entry::quotas, kind::List{kind::Object{"quota"}}, "Of clients, at time 0");
+  add("sasl", &Entry::sasl, kind::Word<Named<Sasl>>{sasl_names, "mechanism"},
+      "How clients authenticate, on each connection; by default they do not");
   add("dns_cache", &Entry::dns_cache, kind::time, "How long a process keeps a name's address");
   add("network", &Entry::network, kind::Object{"network"}, "Between any two machines");
   add("disk", &Entry::disk, kind::Object{"disk"}, "Of every server");
@@ -212,6 +219,8 @@ void client_connection(Scope scope, auto&& add) {
       "What it is built on, which decides its keys and defaults");
   add("version", &Entry::version, kind::Name{},
       "Of that library. By default the latest, or for Java the cluster's release");
+  add("wrong_password", &Entry::has_wrong_password, kind::Flag{},
+      "With `sasl`: it is refused, and ends");
   add("config", &Entry::config, kind::Config{scope}, "That library's keys");
 }
 
@@ -296,6 +305,40 @@ void properties(Form<ProcessorEntry> /*form*/, auto&& add) {
       "Keys of its consumer and of its producer. `auto.offset.reset` is `earliest` unless given");
 }
 
+void properties(Form<RealClient> /*form*/, auto&& add) {
+  add(required("name"), &RealClient::name, kind::Name{}, "As a client's. Faults on links go by it");
+  add("client_id", &RealClient::client_id, kind::Text{}, "Its `client.id`; by default its name");
+  add("rack", &RealClient::rack, kind::Name{}, "Where it runs");
+  add("acks", &RealClient::acks, kind::Word<Named<Acks>>{acks_names, "acks"},
+      "In a recording: it produced, with these");
+  add("transactional", &RealClient::is_transactional, kind::Flag{},
+      "In a recording: it did so in transactions");
+  add("consumes", &RealClient::consumes, kind::Flag{}, "In a recording: it fetched");
+  add("read_committed", &RealClient::reads_committed, kind::Flag{},
+      "In a recording: at that isolation level");
+  add("group", &RealClient::group, kind::Text{},
+      "Its `group.id`, for `coordinator(GROUP)` to name");
+}
+
+void properties(Form<Recording::Room> /*form*/, auto&& add) {
+  add(required("name"), &Recording::Room::name, kind::Name{}, "Of a topic");
+  add("partitions", &Recording::Room::partitions,
+      kind::Quantity{Unit::count, 0, limits::partitions}, "How many it could come to have");
+}
+
+void properties(Form<Recording> /*form*/, auto&& add) {
+  constexpr kind::List names{kind::Text{}, kind::Lone::refused, kind::Empty::accepted,
+                             limits::clients};
+  add("topics", &Recording::topics, kind::List{kind::Object{"room"}},
+      "Those that came up, in order");
+  add("groups", &Recording::groups, names, "Likewise");
+  add("transactional_ids", &Recording::transactional_ids, names, "Likewise");
+  add("digest", &Recording::digest, kind::Seed{}, "Of the run up to its `duration`");
+  add("visits", &Recording::visits,
+      kind::List{kind::Visit{}, kind::Lone::refused, kind::Empty::accepted, limits::visits},
+      "A line for each connection, request and close");
+}
+
 void properties(Form<Document> /*form*/, auto&& add) {
   const kind::List fixes{kind::Word<FixInfo>{all_fixes(), "fix"}};
   const auto list_of = [](auto item, const Limit& limit) {
@@ -329,11 +372,16 @@ void properties(Form<Document> /*form*/, auto&& add) {
       "`transactional.id`");
   add("mirrors", &Document::mirrors, list_of(kind::Object{"mirror"}, limits::links),
       "MirrorMaker 2, one for each direction");
+  add("real_clients", &Document::real_clients,
+      list_of(kind::Object{"real_client"}, limits::clients),
+      "Applications that connect to `serve`, for the timeline to name");
   add("timeline", &Document::timeline, list_of(kind::Step{}, limits::steps),
       "Faults, admin calls and expectations");
   add("expect", &Document::expect, kind::Outcome{}, "What must hold after settling");
   add("challenge", &Document::challenge, kind::Object{"challenge"},
       "Makes the scenario an exercise for `grade`, with its expectations as the goal");
+  add("recording", &Document::recording, kind::Object{"recording"},
+      "What real clients sent, as `serve --record` writes it");
 }
 
 // The words in a scenario's own `expect`. Its other properties are result fields.

@@ -304,6 +304,8 @@ Scenario expand(Document document, Gaps& gaps, Problems& problems) {
       .challenge = document.challenge,
       .links = std::move(document.links),
       .mirrors = std::move(document.mirrors),
+      .real_clients = std::move(document.real_clients),
+      .recording = std::move(document.recording),
   };
   for (std::size_t index = 1; index < document.clusters.size(); ++index) {
     scenario.more_clusters.push_back(

@@ -38,6 +38,7 @@ namespace kind {
 
 struct Flag {};
 struct Text {};
+struct Visit : Text {};  // as long as its request needs
 struct Name {};
 struct Scalar : Name {};  // a word or a number
 struct Seed {};

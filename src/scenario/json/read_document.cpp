@@ -107,6 +107,11 @@ struct FormReader {
     if (scalar_of(json, "a text", place)) value = json.text;
   }
 
+  static void read(const Json& json, kind::Visit /*kind*/, std::string& value, const Place& place) {
+    if (!json.is_scalar()) report_shape(json, "a text", place);
+    value = json.text;
+  }
+
   static void read(const Json& json, kind::Name /*kind*/, std::string& value, const Place& place) {
     value = scalar_of(json, "a name", place).value_or("");
   }

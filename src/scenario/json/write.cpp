@@ -175,6 +175,7 @@ std::string write_resolved(const Scenario& scenario) {
   json.erase(scenario.names_clusters() ? "cluster" : "clusters");
   if (scenario.links.empty()) json.erase("links");
   if (scenario.mirrors.empty()) json.erase("mirrors");
+  if (scenario.real_clients.empty()) json.erase("real_clients");
   if (document.processors.empty()) json.erase("processors");
   return to_page(json);
 }

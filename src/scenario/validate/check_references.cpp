@@ -164,6 +164,8 @@ class ReferenceChecker {
       client_partitions_.add(directory_.size_of(name), topics);
     }
     check_broker_list(client.bootstrap, place / "bootstrap");
+    if (client.has_wrong_password && !scenario_->cluster.sasl)
+      (place / "wrong_password").error(R"(needs a cluster with "sasl")");
     if (duration_known_ && client.from > scenario_->duration) {
       (place / "from").warn("the run ends before this client begins");
     }
@@ -193,7 +195,8 @@ class ReferenceChecker {
   }
 
   void check_step(const Step& step, const Place& place) {
-    if (duration_known_ && step.at && *step.at > scenario_->duration) {
+    // A served run can be ended before its timeline has.
+    if (duration_known_ && !scenario_->recording && step.at && *step.at > scenario_->duration) {
       (place / "at")
           .error(fmt::format("{} is beyond the duration of {}",
                              quantity_text(Unit::time, step.at->count()),
@@ -323,6 +326,7 @@ void check_references(const Scenario& scenario, const Gaps& gaps, Problems& prob
   const Inventory inventory{scenario};
   check_across_clusters(scenario, inventory, gaps, root);
   check_challenge(scenario, root);
+  check_real_clients(scenario, inventory, root);
   if (!scenario.names_clusters()) {
     ReferenceChecker(scenario, scenario, gaps, root).check_all();
     return;

@@ -64,7 +64,7 @@ class FormChecker {
   }
 
   // Every value of these kinds is fine here. Whether a name exists is for check_references.
-  template <OneOf<kind::Flag, kind::Seed, kind::Node, kind::Partition> Kind>
+  template <OneOf<kind::Flag, kind::Seed, kind::Node, kind::Partition, kind::Visit> Kind>
   static void check(Kind /*kind*/, const auto& /*value*/, const Place& /*place*/) {}
 
   void check(const kind::Object& /*kind*/, const auto& value, const Place& place) const {

@@ -26,6 +26,7 @@ std::vector<std::string> rack_names(const Scenario& scenario, const Inventory& i
   gather(inventory.added_brokers);
   gather(scenario.producers);
   gather(scenario.consumers);
+  gather(scenario.real_clients);
   return {racks.begin(), racks.end()};
 }
 
@@ -35,6 +36,7 @@ std::vector<std::string> client_names(const Scenario& scenario) {
   for (const Producer& producer : scenario.producers) names.push_back(producer.name);
   for (const Consumer& consumer : scenario.consumers) names.push_back(consumer.name);
   for (const Mirror& mirror : scenario.mirrors) names.push_back(mirror.name);
+  for (const RealClient& client : scenario.real_clients) names.push_back(client.name);
   return names;
 }
 
@@ -43,6 +45,11 @@ std::vector<std::string> group_names(const Scenario& scenario) {
   for (const Consumer& consumer : scenario.consumers) {
     if (const auto group = group_of(consumer)) groups.emplace(*group);
   }
+  for (const RealClient& client : scenario.real_clients) {
+    if (client.group) groups.insert(*client.group);
+  }
+  if (scenario.recording)
+    groups.insert(scenario.recording->groups.begin(), scenario.recording->groups.end());
   return {groups.begin(), groups.end()};
 }
 
@@ -53,6 +60,9 @@ std::vector<std::string> declared_topics(const Scenario& scenario) {
   for (const Step& step : scenario.timeline) {
     if (const auto* create = std::get_if<CreateTopic>(&step.action))
       std::ranges::move(create->topic.names(), std::back_inserter(names));
+  }
+  if (scenario.recording) {
+    for (const Recording::Room& room : scenario.recording->topics) names.push_back(room.name);
   }
   return names;
 }

@@ -26,6 +26,8 @@ void check_records(const Scenario& scenario, const Place& root);
 // That which depends on where the controllers run.
 void check_control_settings(const Scenario& scenario, const Place& root);
 
+// Them, and each line of a recording.
+void check_real_clients(const Scenario& scenario, const Inventory& inventory, const Place& root);
 // The rules of a challenge, if it is one.
 void check_challenge(const Scenario& scenario, const Place& root);
 // Those about consumer groups, and about an operator's steps.

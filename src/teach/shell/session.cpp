@@ -85,6 +85,12 @@ class Watcher final : public cluster::TickListener {
 
 }  // namespace
 
+Scenario with_step(const Scenario& before, const Json& step, std::vector<std::string>& warnings) {
+  scenario::Reading reading = edited(before, appending("timeline", step));
+  warnings = warnings_or_refuse(reading.diagnostics, before);
+  return std::move(*reading.scenario);
+}
+
 Session::Session(Scenario scenario, Length length, cluster::Listener* listener)
     : length_(length),
       listener_(listener),
@@ -105,10 +111,10 @@ std::vector<std::string> Session::add_step(Json step) {
       throw Refusal("that moment has passed; `back` goes back");
     last_beyond(time_zero + Duration{std::min(*due, scenario::limits::microseconds.most)});
   }
-  scenario::Reading reading = edited(scenario(), appending("timeline", step));
-  std::vector<std::string> warnings = warnings_or_refuse(reading.diagnostics, scenario());
-  const bool starts_otherwise = keep_quorums(scenario(), *reading.scenario, warnings);
-  revise(std::move(*reading.scenario));
+  std::vector<std::string> warnings;
+  Scenario longer = with_step(scenario(), step, warnings);
+  const bool starts_otherwise = keep_quorums(scenario(), longer, warnings);
+  revise(std::move(longer));
   if (starts_otherwise) {
     replay_until(now());
   } else {

@@ -66,4 +66,9 @@ class Session {
   cluster::Simulation simulation_;
 };
 
+// With the warnings that the step brings. Throws Refusal.
+[[nodiscard]] scenario::Scenario with_step(const scenario::Scenario& before,
+                                           const scenario::Json& step,
+                                           std::vector<std::string>& warnings);
+
 }  // namespace highwater::shell

@@ -30,28 +30,6 @@ namespace {
 constexpr Duration moment = 1ms;
 constexpr Duration longest_quiet = 5min;
 
-void expect_no_words(Words words) {
-  if (!words.empty()) throw Refusal("unexpected word " + in_quotes(words.front()));
-}
-
-const std::string& only_word(Words words, std::string_view what) {
-  if (words.empty()) throw Refusal(fmt::format("{} is missing", what));
-  expect_no_words(words.subspan(1));
-  return words.front();
-}
-
-Duration time_in(Words words) {
-  std::string text;
-  for (const std::string& word : words) text += word;
-  if (text.empty()) throw Refusal("a time is missing, such as 5s");
-  const Parsed<std::int64_t> time = parse_quantity(Unit::time, text);
-  if (!time.value) throw Refusal(time.problem);
-  if (*time.value < 0) throw Refusal("a time cannot be negative");
-  if (*time.value > scenario::limits::microseconds.most)
-    throw Refusal("that " + scenario::limits::microseconds.exceeded());
-  return Duration{*time.value};
-}
-
 // In a pasted tutorial, nothing but the next command shows where the typing ends.
 bool ends_the_typing(std::string_view line) {
   const std::string first{trimmed(line).substr(0, trimmed(line).find(' '))};
@@ -319,12 +297,12 @@ std::string Shell::status(Words words) {
 }
 
 std::string Shell::logs(Words words) {
-  return logs_text(session_, words.empty() ? "*" : only_word(words, ""));
+  return logs_text(session_.simulation().cluster(), words.empty() ? "*" : only_word(words, ""));
 }
 
 std::string Shell::steps(Words words) {
   expect_no_words(words);
-  return steps_text(session_);
+  return steps_text(session_.scenario());
 }
 
 std::string Shell::describe(Words words) {

@@ -67,38 +67,15 @@ std::string node_detail(const cluster::Cluster& cluster, NodeId id) {
                        number_text(counts.acked), number_text(counts.failed));
   }
   if (node.kind == cluster::NodeKind::consumer) return number_text(counts.consumed) + " consumed";
-  return server_detail(cluster, id);
+  if (node.kind != cluster::NodeKind::real) return server_detail(cluster, id);
+  const scenario::RealClient& client = cluster.nodes.blueprint().scenario.real_clients[node.index];
+  if (client.acks) return "real; " + number_text(counts.acked) + " acknowledged";
+  return client.consumes ? "real; " + number_text(counts.consumed) + " fetched" : "real";
 }
 
 // None for a client, a ZooKeeper server, or a broker that is gone.
 std::optional<Release> running_release(const cluster::Cluster& cluster, NodeId id) {
   return cluster.nodes.is_discarded(id) ? std::nullopt : inspect_node(cluster, id).kafka;
-}
-
-// A client stands under the cluster that it uses now.
-std::string nodes_text(const Session& session, SiteId site) {
-  const cluster::Cluster& cluster = session.simulation().cluster();
-  const scenario::Scenario& scenario = session.scenario();
-  report::Rows rows{{"Node", "State", "Kafka", ""}};
-  std::set<Release> releases;
-  for (const NodeId id : select(cluster, {scenario::Selector{}})) {
-    const cluster::NodeInfo& node = cluster.layout().node(id);
-    if (cluster.nodes.site_of(id) != site || node.kind == cluster::NodeKind::mirror) continue;
-    const std::optional<Release> release = running_release(cluster, id);
-    if (release) releases.insert(*release);
-    rows.push_back({report::printable(node.name), state_text(cluster, id),
-                    release ? name_of(*release) : "", node_detail(cluster, id)});
-  }
-  if (releases.empty()) releases.insert(scenario.release_of(site));
-  if (releases == std::set{scenario.release_of(site)}) {
-    for (std::vector<std::string>& row : rows) row.erase(row.begin() + 2);
-  }
-  std::string table = report::table_text(rows, rows.front().size());
-  if (!scenario.names_clusters()) return table;
-  return fmt::format("{}: Kafka {}{} with {}\n{}", scenario.at(site).name,
-                     name_of(*releases.begin()),
-                     releases.size() > 1 ? " to " + name_of(*releases.rbegin()) : "",
-                     scenario.at(site).uses_zookeeper() ? "ZooKeeper" : "KRaft", table);
 }
 
 std::string mirrors_text(const Session& session, std::optional<SiteId> only) {
@@ -144,10 +121,35 @@ std::string waiting_text(const Session& session) {
 
 }  // namespace
 
+// A client stands under the cluster that it uses now.
+std::string nodes_text(const cluster::Cluster& cluster, SiteId site) {
+  const scenario::Scenario& scenario = cluster.nodes.blueprint().scenario;
+  report::Rows rows{{"Node", "State", "Kafka", ""}};
+  std::set<Release> releases;
+  for (const NodeId id : select(cluster, {scenario::Selector{}})) {
+    const cluster::NodeInfo& node = cluster.layout().node(id);
+    if (cluster.nodes.site_of(id) != site || node.kind == cluster::NodeKind::mirror) continue;
+    const std::optional<Release> release = running_release(cluster, id);
+    if (release) releases.insert(*release);
+    rows.push_back({report::printable(node.name), state_text(cluster, id),
+                    release ? name_of(*release) : "", node_detail(cluster, id)});
+  }
+  if (releases.empty()) releases.insert(scenario.release_of(site));
+  if (releases == std::set{scenario.release_of(site)}) {
+    for (std::vector<std::string>& row : rows) row.erase(row.begin() + 2);
+  }
+  std::string table = report::table_text(rows, rows.front().size());
+  if (!scenario.names_clusters()) return table;
+  return fmt::format("{}: Kafka {}{} with {}\n{}", scenario.at(site).name,
+                     name_of(*releases.begin()),
+                     releases.size() > 1 ? " to " + name_of(*releases.rbegin()) : "",
+                     scenario.at(site).uses_zookeeper() ? "ZooKeeper" : "KRaft", table);
+}
+
 std::string status_text(const Session& session, std::optional<SiteId> only) {
   std::string text;
   for (const SiteId site : only ? std::vector{*only} : session.scenario().sites())
-    text += nodes_text(session, site);
+    text += nodes_text(session.simulation().cluster(), site);
   return text + mirrors_text(session, only) + waiting_text(session);
 }
 

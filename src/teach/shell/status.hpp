@@ -11,4 +11,7 @@ namespace highwater::shell {
 // steps in the background are waiting for.
 [[nodiscard]] std::string status_text(const Session& session, std::optional<SiteId> only = {});
 
+// Its first part alone.
+[[nodiscard]] std::string nodes_text(const cluster::Cluster& cluster, SiteId site);
+
 }  // namespace highwater::shell

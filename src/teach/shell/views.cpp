@@ -71,8 +71,7 @@ std::string partition_text(const cluster::Cluster& cluster, PartitionId id) {
 
 }  // namespace
 
-std::string news_text(const Session& session, Instant since) {
-  cluster::Result so_far = session.simulation().so_far();
+std::string news_text(cluster::Result so_far, Instant since) {
   std::erase_if(so_far.happenings, [&](const auto& each) { return each.moment.at < since; });
   std::erase_if(so_far.expectations, [&](const auto& each) { return each.at < since; });
   std::vector<report::HistoryLine> lines = report::history_lines(so_far);
@@ -86,10 +85,9 @@ std::string news_text(const Session& session, Instant since) {
   return text;
 }
 
-std::string logs_text(const Session& session, const std::string& pattern) {
-  const cluster::Cluster& cluster = session.simulation().cluster();
+std::string logs_text(const cluster::Cluster& cluster, const std::string& pattern) {
   const bool lacks_cluster =
-      session.scenario().names_clusters() && scenario::cluster_in(pattern).empty();
+      cluster.nodes.blueprint().scenario.names_clusters() && scenario::cluster_in(pattern).empty();
   const std::string full = lacks_cluster ? scenario::qualified("*", pattern) : pattern;
   std::vector<PartitionId> ids = cluster.layout().partitions_matching(full);
   if (ids.empty()) ids = cluster.layout().partitions_matching(full + "-*");
@@ -104,9 +102,9 @@ std::string logs_text(const Session& session, const std::string& pattern) {
   return text;
 }
 
-std::string steps_text(const Session& session) {
+std::string steps_text(const scenario::Scenario& scenario) {
   std::string text;
-  for (const scenario::Step& step : session.scenario().timeline)
+  for (const scenario::Step& step : scenario.timeline)
     text += report::printable(scenario::write(step)) + "\n";
   return text.empty() ? "The timeline is empty.\n" : text;
 }

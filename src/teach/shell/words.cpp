@@ -2,7 +2,11 @@
 
 #include <cctype>
 
+#include <fmt/format.h>
+#include "base/quantity.hpp"
+#include "base/words.hpp"
 #include "present/report/phrases.hpp"
+#include "scenario/limits.hpp"
 
 namespace highwater::shell {
 namespace {
@@ -75,6 +79,28 @@ std::vector<std::string> words_in(std::string_view line) {
   std::vector<std::string> words;
   for (Scanner scanner{line}; scanner.finds_a_word();) words.push_back(scanner.word());
   return words;
+}
+
+void expect_no_words(Words words) {
+  if (!words.empty()) throw Refusal("unexpected word " + in_quotes(words.front()));
+}
+
+const std::string& only_word(Words words, std::string_view what) {
+  if (words.empty()) throw Refusal(fmt::format("{} is missing", what));
+  expect_no_words(words.subspan(1));
+  return words.front();
+}
+
+Duration time_in(Words words) {
+  std::string text;
+  for (const std::string& word : words) text += word;
+  if (text.empty()) throw Refusal("a time is missing, such as 5s");
+  const Parsed<std::int64_t> time = parse_quantity(Unit::time, text);
+  if (!time.value) throw Refusal(time.problem);
+  if (*time.value < 0) throw Refusal("a time cannot be negative");
+  if (*time.value > scenario::limits::microseconds.most)
+    throw Refusal("that " + scenario::limits::microseconds.exceeded());
+  return Duration{*time.value};
 }
 
 }  // namespace highwater::shell

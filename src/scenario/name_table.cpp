@@ -1,18 +1,17 @@
-#include "run/name_table.hpp"
+#include "scenario/name_table.hpp"
 #include "scenario/sites.hpp"
 
-namespace highwater::cluster {
+namespace highwater::scenario {
 
-NameTable::NameTable(const scenario::Scenario& scenario, const scenario::Inventory& inventory) {
+NameTable::NameTable(const Scenario& scenario, const Inventory& inventory) {
   const auto bare = [&](const std::string& name) {
-    return scenario.names_clusters() ? std::string{scenario::bare_name(name)} : name;
+    return scenario.names_clusters() ? std::string{bare_name(name)} : name;
   };
   Names names{.transactional_ids = inventory.transactional_ids};
   for (const std::string& group : inventory.groups) {
     names.groups.push_back(bare(group));
-    groups_.push_back(
-        {group, scenario::site_of(scenario, group),
-         std::ranges::count(inventory.flows, group, &scenario::Flow::worker_group) > 0});
+    groups_.push_back({group, scenario::site_of(scenario, group),
+                       std::ranges::count(inventory.flows, group, &Flow::worker_group) > 0});
   }
   for (const auto& [name, size, by] : inventory.mentions) {
     const auto [entry, is_new] =
@@ -29,7 +28,7 @@ NameTable::NameTable(const scenario::Scenario& scenario, const scenario::Invento
   }
   for (const SiteId site : scenario.sites()) {
     const auto own = [&](std::string_view topic) {
-      const std::string name = scenario::qualified(scenario.at(site).name, topic);
+      const std::string name = qualified(scenario.at(site).name, topic);
       return has_topic(name) ? std::optional{topic_named(name)} : std::nullopt;
     };
     names.offsets_topic = own(offsets_topic_name);
@@ -50,13 +49,13 @@ GroupId NameTable::group_named(std::string_view name) const {
   return static_cast<GroupId>(std::ranges::find(groups_, name, &Entry::name) - groups_.begin());
 }
 
-PartitionId NameTable::partition_named(const scenario::PartitionName& name) const {
+PartitionId NameTable::partition_named(const PartitionName& name) const {
   return names()->of(topic_named(name.topic)).partitions.at(static_cast<std::size_t>(name.index));
 }
 
 std::vector<PartitionId> NameTable::partitions_matching(const std::string& pattern) const {
-  if (!scenario::is_glob(pattern)) {
-    const std::optional<scenario::PartitionName> name = scenario::parse_partition(pattern);
+  if (!is_glob(pattern)) {
+    const std::optional<PartitionName> name = parse_partition(pattern);
     if (!name || !has_topic(name->topic)) return {};
     if (name->index >= std::ssize(names()->of(topic_named(name->topic)).partitions)) return {};
     return {partition_named(*name)};
@@ -64,16 +63,16 @@ std::vector<PartitionId> NameTable::partitions_matching(const std::string& patte
   std::vector<PartitionId> matching = partitions();
   std::erase_if(matching, [&](PartitionId id) {
     const std::string name = name_of(id);
-    const bool is_named = scenario::bare_name(pattern).starts_with(scenario::bare_name(name)[0]);
+    const bool is_named = bare_name(pattern).starts_with(bare_name(name)[0]);
     return ((is_internal(id) || is_bookkeeping(id)) && !is_named) ||
-           !scenario::partition_matches(pattern, name);
+           !partition_matches(pattern, name);
   });
   return matching;
 }
 
-scenario::PartitionName NameTable::partition_name(PartitionId partition) const {
+PartitionName NameTable::partition_name(PartitionId partition) const {
   const auto [topic, index] = names()->places[raw(partition)];
   return {name_of(topic), index};
 }
 
-}  // namespace highwater::cluster
+}  // namespace highwater::scenario

@@ -9,11 +9,11 @@
 #include "kafka/protocol/names.hpp"
 #include "scenario/inventory.hpp"
 
-namespace highwater::cluster {
+namespace highwater::scenario {
 
 class NameTable {
  public:
-  NameTable(const scenario::Scenario& scenario, const scenario::Inventory& inventory);
+  NameTable(const Scenario& scenario, const Inventory& inventory);
 
   // As that cluster's own nodes have them, with no cluster in a name.
   [[nodiscard]] const std::shared_ptr<const Names>& names(SiteId site = {}) const {
@@ -46,11 +46,11 @@ class NameTable {
   [[nodiscard]] bool has_topic(const std::string& name) const { return topic_ids_.contains(name); }
   [[nodiscard]] TopicId topic_named(const std::string& name) const { return topic_ids_.at(name); }
   [[nodiscard]] GroupId group_named(std::string_view name) const;
-  [[nodiscard]] PartitionId partition_named(const scenario::PartitionName& name) const;
+  [[nodiscard]] PartitionId partition_named(const PartitionName& name) const;
   // `pattern` is a name or a glob. Only one that begins as their names do matches the internal
   // topic, or MirrorMaker's.
   [[nodiscard]] std::vector<PartitionId> partitions_matching(const std::string& pattern) const;
-  [[nodiscard]] scenario::PartitionName partition_name(PartitionId partition) const;
+  [[nodiscard]] PartitionName partition_name(PartitionId partition) const;
 
   [[nodiscard]] const std::string& name_of(TopicId topic) const { return topics_[raw(topic)].name; }
   [[nodiscard]] const std::string& name_of(GroupId group) const { return groups_[raw(group)].name; }
@@ -71,4 +71,4 @@ class NameTable {
   std::map<std::string, TopicId> topic_ids_;
 };
 
-}  // namespace highwater::cluster
+}  // namespace highwater::scenario
