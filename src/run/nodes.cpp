@@ -102,6 +102,8 @@ void Nodes::move(NodeId node, SiteId site) {
 }
 
 std::optional<GroupId> Nodes::group_of(NodeId consumer) const {
+  if (const NodeInfo& node = layout().node(consumer); node.kind == NodeKind::real)
+    return node.group;
   const auto& group =
       std::get<std::shared_ptr<const apps::ConsumerAppSetup>>(setup_of(consumer))->consumer.group;
   return group ? std::optional{group->id} : std::nullopt;

@@ -40,7 +40,7 @@ client() { timeout 60 kcat -q -b "$brokers" "$@"; }
 holds() { jq -e "$1" result.json >/dev/null || fail "the result does not have $1"; }
 
 records_outlive_their_leader() {
-  local codec
+  local codec command
   start --speed 4 --result result.json --record recording.json
   for codec in none gzip snappy lz4 zstd; do
     seq -f "secret-$codec:%g" 100 | tee -a sent |
@@ -55,6 +55,8 @@ records_outlive_their_leader() {
   ! grep -q secret recording.json || fail "the recording has a key"
   exits 0 run recording.json --json
   holds ".digest == $(jq .digest <<<"$out")"
+  exits 0 run recording.json --html replay.html
+  for command in fuzz shrink sweep serve; do refuses "that is a recording" "$command" recording.json; done
 }
 
 a_zombie_leader_loses_what_the_application_misses() {

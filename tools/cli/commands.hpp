@@ -144,6 +144,8 @@ Exit schema_command();
 
 // Each says on standard error what is wrong with the scenario.
 scenario::Reading aloud(scenario::Reading reading);
+// For the commands that vary a run.
+void refuse_recording(const scenario::Reading& reading);
 scenario::Reading load_aloud(const std::string& source, const scenario::Overrides& overrides);
 
 // Says that an assertion failed, and how to play that run again.

@@ -150,6 +150,7 @@ Exit fuzz_command(const FuzzArguments& arguments) {
     const scenario::Reading reading =
         load_aloud(*arguments.scenario, std::exchange(plan.overrides, {}));
     if (!reading.scenario) return Exit::bad_input;
+    refuse_recording(reading);
     caveats = report::caveats_in(reading.diagnostics);
     start_aloud(plan, *reading.scenario);
   }
@@ -181,6 +182,7 @@ Exit shrink_command(const ShrinkArguments& arguments) {
   goal.any_faults = true;
   const scenario::Reading reading = load_aloud(arguments.scenario, arguments.overrides);
   if (!reading.scenario) return Exit::bad_input;
+  refuse_recording(reading);
   check_distinct({arguments.scenario}, {{"--out", &arguments.out}});
   const std::optional<explore::Discovery> found =
       discover_in(explore::without_expectations(*reading.scenario), goal);

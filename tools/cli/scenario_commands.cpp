@@ -24,6 +24,13 @@ scenario::Reading aloud(scenario::Reading reading) {
   return reading;
 }
 
+void refuse_recording(const scenario::Reading& reading) {
+  if (reading.scenario && reading.scenario->recording)
+    throw UserError(
+        "that is a recording, whose requests fit only the run that was served; `highwater run` "
+        "replays it");
+}
+
 Exit validate_command(const ValidateArguments& arguments) {
   Exit exit = Exit::fine;
   for (const std::string& source : arguments.scenarios) {

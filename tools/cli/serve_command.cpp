@@ -57,7 +57,7 @@ serve::ServerOptions server_options(const ServeArguments& arguments) {
 void prepare_to_serve(scenario::Scenario& scenario, bool has_users) {
   if (scenario.names_clusters())
     throw UserError("`serve` plays one cluster, and this scenario has `clusters`");
-  if (scenario.recording) throw UserError("that is a recording; `highwater run` replays it");
+
   if (!scenario.kafka.reaches(wire::oldest_served_release))
     throw UserError("`serve` needs Kafka 0.11.0 or later");
   if (scenario.cluster.sasl && !has_users)
@@ -106,6 +106,7 @@ Exit serve_command(const ServeArguments& arguments) {
       arguments.scenario ? load_aloud(*arguments.scenario, arguments.overrides)
                          : aloud(scenario::read(served_by_default, "served", arguments.overrides));
   if (!reading.scenario) return Exit::bad_input;
+  refuse_recording(reading);
   serve::ServerOptions options = server_options(arguments);
   prepare_to_serve(*reading.scenario, !arguments.users.empty());
   check_distinct({arguments.scenario.value_or("-")}, {{"--result", &arguments.result},

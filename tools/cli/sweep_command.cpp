@@ -19,6 +19,7 @@ namespace {
 explore::Sweep sweep_of(const SweepArguments& arguments) {
   Parsed<scenario::Source> source = scenario::scenario_source(arguments.scenario);
   if (!source.value) throw UserError(arguments.scenario + ": " + source.problem);
+  refuse_recording(scenario::read(source.value->bytes, source.value->file, arguments.overrides));
   explore::Sweep sweep{std::move(*source.value), arguments.overrides};
   std::set<std::string> keys;
   for (const std::string& text : arguments.vary) {
