@@ -1,7 +1,8 @@
 // Usage: bundle.ts viewer OUT | bundle.ts playground OUT ENGINE.js
 import { readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { gzipSync } from "node:zlib";
+
+import { gzipAsync } from "@gfx/zopfli";
 
 import type { Cargo } from "../src/playground/protocol";
 import { readLessons } from "./lessons";
@@ -18,9 +19,11 @@ async function playground(engine: string): Promise<string> {
     alias: { "highwater-engine": resolve(engine) },
   });
   const wasm = readFileSync(engine.replace(/js$/, "wasm"));
+  // Zopfli's gzip is 5% smaller than zlib's, and the engine is most of the page.
+  const packed = await gzipAsync(wasm, { numiterations: 1 });
   const cargo: Cargo = {
     worker: worker.script,
-    engine: gzipSync(wasm, { level: 9 }).toString("base64"),
+    engine: Buffer.from(packed).toString("base64"),
     lessons: readLessons(),
   };
   return page(
