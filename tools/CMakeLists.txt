@@ -1,7 +1,7 @@
 if(EMSCRIPTEN)
   highwater_program(highwater_engine tools/wasm highwater::playground)
   target_link_options(highwater_engine PRIVATE
-    --no-entry -sMODULARIZE -sEXPORT_ES6 -sUSE_ES6_IMPORT_META=0 -sENVIRONMENT=worker -sFILESYSTEM=0
+    -Oz --no-entry -sMODULARIZE -sEXPORT_ES6 -sUSE_ES6_IMPORT_META=0 -sENVIRONMENT=worker -sFILESYSTEM=0
     -sDYNAMIC_EXECUTION=0 -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=4MB
     -sEXPORTED_FUNCTIONS=_highwater_answer,_free
     -sEXPORTED_RUNTIME_METHODS=stringToNewUTF8,UTF8ToString)

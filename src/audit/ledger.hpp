@@ -7,6 +7,7 @@
 #include "audit/accounts.hpp"
 #include "audit/committed_log.hpp"
 #include "audit/record_set.hpp"
+#include "audit/sequence_order.hpp"
 #include "audit/setup.hpp"
 #include "kafka/runtime/observation.hpp"
 
@@ -169,6 +170,7 @@ class Ledger {
     // The part of the final log written under its latest producer id and epoch.
     std::pair<ProducerId, ProducerEpoch> session{no_producer_id, {}};
     RecordSet in_session;
+    SequenceOrder order;  // of a real producer
 
     // Such records may be there twice: when a batch fails, those in flight behind it get its
     // sequence numbers, and their transaction has to be aborted.
@@ -213,7 +215,8 @@ class Ledger {
   }
   void count_reading(PartitionId partition, NodeId producer, const Stream& stream);
   void join_renumbered(NodeId producer, Stream& stream);
-  [[nodiscard]] bool knows_order_of(const Batch& batch) const;
+  [[nodiscard]] bool goes_by_sequence(const Batch& batch) const;
+
   void count_consumed(Instant at, NodeId consumer, const RecordsConsumed& consumed,
                       std::int64_t known, RecordCounts& producers);
   void count_skipped(PartitionId partition, NodeId consumer, std::int64_t skipped);

@@ -43,10 +43,8 @@ Ledger::Stream* Ledger::stream_of(PartitionId partition, const Batch& batch) {
   return &books_[raw(partition)].streams[batch.records.producer];
 }
 
-// A real producer's records are numbered as they first arrive. An idempotent one may go on to split
-// a batch that was refused, and so put newer numbers first.
-bool Ledger::knows_order_of(const Batch& batch) const {
-  return !clients_[raw(batch.records.producer)].is_real || batch.producer_id == no_producer_id;
+bool Ledger::goes_by_sequence(const Batch& batch) const {
+  return clients_[raw(batch.records.producer)].is_real && batch.producer_id != no_producer_id;
 }
 
 Ledger::Stream* Ledger::keep(PartitionId partition, const Batch& batch) {
@@ -54,13 +52,14 @@ Ledger::Stream* Ledger::keep(PartitionId partition, const Batch& batch) {
   Stream* const found = stream_of(partition, batch);
   if (found == nullptr) return nullptr;
   Stream& stream = *found;
-  const bool is_late = records.first < stream.kept.end();
+  const bool is_late = goes_by_sequence(batch) ? stream.order.note(batch, stream.renumbered) !=
+                                                     SequenceOrder::Place::in_turn
+                                               : records.first < stream.kept.end();
   const std::int64_t copies = stream.kept.insert(records);
   if (stream.was_aborted(records)) return &stream;
   stream.extra_copies += copies;
   counts_of(records.producer).duplicated += copies;
-  if (is_late && knows_order_of(batch))
-    counts_of(records.producer).reordered += records.count - copies;
+  if (is_late) counts_of(records.producer).reordered += records.count - copies;
   return &stream;
 }
 
@@ -164,9 +163,11 @@ void Ledger::keep_final(PartitionId partition, const Batch& batch, Instant now, 
   if (batch.producer_id == no_producer_id || stream->was_aborted(records)) return;
   const std::pair session{batch.producer_id, batch.producer_epoch};
   if (std::exchange(stream->session, session) != session) stream->in_session = {};
-  const bool is_late = records.first < stream->in_session.end();
+  const bool is_late = goes_by_sequence(batch)
+                           ? stream->order.last() == SequenceOrder::Place::late_in_epoch
+                           : records.first < stream->in_session.end();
   const std::int64_t copies = stream->in_session.insert(records);
-  if (!is_late || (copies == 0 && !knows_order_of(batch))) return;
+  if (!is_late && copies == 0) return;
   findings.add({.kind = copies > 0 ? FindingKind::duplicate : FindingKind::reordering,
                 .partition = partition,
                 .permitted_by = excuse,

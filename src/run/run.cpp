@@ -54,6 +54,7 @@ void Run::add_step(scenario::Step step) {
   if (needed.sizes() == present.sizes() && needed.added_brokers == present.added_brokers &&
       needed.added_controllers == present.added_controllers && is_same_start)
     return;
+  HW_ASSERT(!visits_.has_had_live_ones());
   Run again{std::move(whole)};
   again.run_until(now());
   // But a step that changes the voters makes the quorum a dynamic one from the start.
@@ -193,10 +194,11 @@ void Run::settle(Listener* listener) {
   hand_on_observations(listener);
 }
 
-// Too many settings can rule out every write to list them, so the cluster is simply tried.
+// Too many settings can rule out every write to list them, so the cluster is simply tried. Real
+// clients' visits stay, since they may be what made those settings.
 bool Run::settles_without_timeline(Listener* listener) const {
   scenario::Scenario untroubled = cluster_.nodes.blueprint().scenario;
-  if (untroubled.recording) untroubled.recording->visits.clear();
+
   // A client may know of no other broker than one that a step adds.
   std::erase_if(untroubled.timeline, [&](const scenario::Step& step) {
     const auto* added = std::get_if<scenario::AddBroker>(&step.action);

@@ -5,6 +5,7 @@ namespace highwater::cluster {
 void Visits::add(std::string line) {
   next_time_ = std::min(next_time_, scenario::time_of_visit(line));
   added_.push_back(std::move(line));
+  has_had_live_ones_ = true;
 }
 
 const std::string* Visits::upcoming(const Blueprint& blueprint) const {

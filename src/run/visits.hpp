@@ -12,6 +12,8 @@ class Visits {
   void add(std::string line);
   [[nodiscard]] Instant next_time() const { return next_time_; }
   void play_next(Nodes& nodes);
+  // Which the scenario lacks, so it would not play the same run again.
+  [[nodiscard]] bool has_had_live_ones() const { return has_had_live_ones_; }
   void abandon() { next_time_ = never; }
 
  private:
@@ -22,6 +24,7 @@ class Visits {
   std::size_t played_ = 0;  // of the recording
   sim::Fifo<std::string> added_;
   Instant next_time_ = never;
+  bool has_had_live_ones_ = false;
 };
 
 }  // namespace highwater::cluster

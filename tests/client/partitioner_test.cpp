@@ -27,6 +27,12 @@ TEST_CASE("A key's hash is masked, not negated") {
   }
 }
 
+// CRC-32 gives 0xCBF43926 for the first key, and FNV-1a the negative 0xBF9CF968 for the second.
+TEST_CASE("librdkafka takes a key's CRC-32 as unsigned, and sarama negates its FNV-1a") {
+  CHECK(partition_for_key("123456789", 1009, KeyHash::crc32) == 0xCBF43926U % 1009);
+  CHECK(partition_for_key("foobar", 1009, KeyHash::fnv1a) == (0x100000000 - 0xBF9CF968) % 1009);
+}
+
 TEST_CASE("Keyed records wait for a partition without a leader, and never move") {
   const auto home = static_cast<PartitionId>(partition_for_key("key-0", 3));
   for (const bool ignores_keys : {false, true}) {

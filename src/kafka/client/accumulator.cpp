@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "kafka/client/partitioner.hpp"
 #include "sim/assert.hpp"
 
 namespace highwater::client {
@@ -70,17 +69,8 @@ bool Accumulator::is_record_too_large() const {
 
 std::int64_t Accumulator::append(Context& context, const TopicView& topic, std::optional<Slot> slot,
                                  std::int64_t count, Instant offered_at) {
-  const Rules& rules = settings_.client.rules;
-  if (!slot && rules.sticky_partitioner) {
-    return rules.sticks_by_bytes ? append_sticky(context, topic, count, offered_at)
-                                 : append_sticky_by_batch(context, topic, count, offered_at);
-  }
-  if (!slot) {
-    if (!has_memory()) return 0;
-    slot = next_in_turn(topic, topics_[topic.id].turn, context.random());
-    count = 1;
-  }
-  return append_to(context, *slot, count, offered_at);
+  return slot ? append_to(context, *slot, count, offered_at)
+              : append_unkeyed(context, topic, count, offered_at);
 }
 
 std::int64_t Accumulator::append_to(Context& context, Slot slot, std::int64_t count,
@@ -89,62 +79,6 @@ std::int64_t Accumulator::append_to(Context& context, Slot slot, std::int64_t co
   const Appended appended = extend_batch(context.now(), slot, count, unlimited, offered_at);
   if (appended.records > 0 || !has_memory()) return appended.records;
   return start_batch(context, slot, offered_at).records;
-}
-
-// KafkaProducer.doSend under KIP-480. It moves on whenever a record finds no open batch, so a slow
-// producer changes partition with every record.
-std::int64_t Accumulator::append_sticky_by_batch(Context& context, const TopicView& topic,
-                                                 std::int64_t count, Instant offered_at) {
-  std::optional<Slot>& sticky = topics_[topic.id].sticky;
-  if (sticky) {
-    const Appended appended = extend_batch(context.now(), *sticky, count, unlimited, offered_at);
-    if (appended.records > 0) return appended.records;
-  }
-  const Slot slot = sticky.emplace(another_partition(topic, sticky, context.random()));
-  return append_to(context, slot, count, offered_at);
-}
-
-// RecordAccumulator.append. The partitioner moves on after batch.size bytes, but waits for the open
-// batch to fill or leave, up to twice that.
-std::int64_t Accumulator::append_sticky(Context& context, const TopicView& topic,
-                                        std::int64_t count, Instant offered_at) {
-  TopicState& state = topics_[topic.id];
-  const Bytes share = std::clamp<Bytes>(settings_.batch_size, 1, sizes_[state.shape].buffer());
-  const auto should_switch = [&] {
-    return !state.sticky || state.sticky_bytes >= 2 * share ||
-           (state.sticky_bytes >= share && all_batches_full(*state.sticky));
-  };
-  for (;;) {
-    if (should_switch()) switch_partition(context, topic, state);
-    const Slot slot = state.sticky.value_or(Slot{});
-    use(slot);
-    const Bytes budget = 2 * share - state.sticky_bytes;
-    Appended appended = extend_batch(context.now(), slot, count, budget, offered_at);
-    if (appended.records == 0) {
-      if (!has_memory()) return 0;
-      if (should_switch()) continue;
-      appended = start_batch(context, slot, offered_at);
-    }
-    state.sticky_bytes += appended.bytes;
-    if (should_switch()) switch_partition(context, topic, state);
-    return appended.records;
-  }
-}
-
-void Accumulator::switch_partition(Context& context, const TopicView& topic, TopicState& state) {
-  SmallVector<QueueLength, 16> lengths;
-  // RecordAccumulator.partitionReady weighs queues only once every partition has had one.
-  if (settings_.adaptive_partitioning && state.used_partitions >= topic.partitions.size()) {
-    for (const auto& [leader, backlog] : backlogs_) {
-      for (const Slot slot : backlog.slots) {
-        const Queue& queue = queues_[slot];
-        if (queue.topic == topic.id) lengths.push_back({slot, std::ssize(queue)});
-      }
-    }
-    std::ranges::sort(lengths, {}, &QueueLength::slot);
-  }
-  state.sticky = next_sticky_partition(topic, {lengths.data(), lengths.size()}, context.random());
-  state.sticky_bytes = 0;
 }
 
 void Accumulator::use(Slot slot) {
@@ -167,7 +101,9 @@ Accumulator::Appended Accumulator::extend_batch(Instant now, Slot slot, std::int
                                                 Bytes budget, Instant offered_at) {
   if (all_batches_full(slot)) return {};
   ProducerBatch& batch = batches_[queues_[slot].fresh.back()];
-  Appended appended{std::min<std::int64_t>(count, batch.capacity - batch.count())};
+  const bool is_closed =
+      settings_.habits.closes_batch_after_linger && batch.created_at + settings_.linger <= now;
+  Appended appended{is_closed ? 0 : std::min<std::int64_t>(count, batch.capacity - batch.count())};
   if (appended.records > 1) {
     const Bytes each = sizes_of(slot).estimated(1, batch.estimate) - batch_header_bytes + 1;
     appended.records = std::clamp<std::int64_t>(budget / each, 1, appended.records);
@@ -193,6 +129,8 @@ Accumulator::Appended Accumulator::start_batch(Context& context, Slot slot, Inst
                       .first_offered_at = offered_at,
                       .estimate = estimate,
                       .capacity = sizes.capacity(sizes.buffer(), estimate)};
+  batch.capacity =
+      static_cast<std::int32_t>(std::min<std::int64_t>(batch.capacity, settings_.batch_records));
   const Bytes bytes = add_records(context.now(), batch, 1, offered_at);
   free_memory_ -= sizes.buffer();
   queue.fresh.push_back(batches_.add(batch));
@@ -212,7 +150,7 @@ Bytes Accumulator::add_records(Instant now, ProducerBatch& batch, std::int64_t c
   unanswered_ += count;
   const BatchSizes& sizes = sizes_of(batch.slot);
   const Bytes bytes = sizes.estimated(batch.count(), batch.estimate);
-  batch.full = bytes >= sizes.buffer();
+  batch.full = bytes >= sizes.buffer() || batch.count() >= settings_.batch_records;
   return bytes;
 }
 
@@ -224,18 +162,14 @@ void Accumulator::landed(BatchId id) {
   if (std::exchange(queues_[batch.slot].muted, false)) review(batch.slot);
 }
 
-void Accumulator::reenqueue(Context& context, BatchId id) {
-  ProducerBatch& batch = batches_[id];
-  batch.retry_at = after_backoff(context, retry_backoff(settings_.client), batch.retries++);
-  put_back(id);
-}
-
-// Without sequences each batch goes to the very front, so several that fail together are reversed.
 void Accumulator::put_back(BatchId id) {
   const ProducerBatch& batch = batches_[id];
   auto& returned = queues_[batch.slot].returned;
-  const auto place = std::ranges::find_if(returned, [&](BatchId other) {
-    return !batch.has_sequence() || batch.wire.base_sequence < batches_[other].wire.base_sequence;
+  const bool keeps_order = settings_.habits.retry_place != RetryPlace::at_the_front;
+  const auto place = std::ranges::find_if(returned, [&](BatchId id_of_other) {
+    const Batch& other = batches_[id_of_other].wire;
+    if (keeps_order) return batch.wire.records.first < other.records.first;
+    return !batch.has_sequence() || batch.wire.base_sequence < other.base_sequence;
   });
   returned.insert(place, id);
   enlist(batch.slot);
@@ -276,6 +210,14 @@ void Accumulator::withdraw(BatchId id) {
     HW_ASSERT(oldest == id);
   }
   review(slot);
+}
+
+Records Accumulator::drop_first_record(BatchId id) {
+  Records& records = batches_[id].wire.records;
+  HW_ASSERT(records.count > 1);
+  --records.count;
+  --unanswered_;
+  return {records.producer, 1, records.first++};
 }
 
 void Accumulator::mark_answered(BatchId id) {

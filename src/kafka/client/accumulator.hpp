@@ -2,6 +2,7 @@
 #pragma once
 
 #include <boost/container/flat_map.hpp>
+#include <boost/container/flat_set.hpp>
 #include <optional>
 #include <vector>
 
@@ -68,13 +69,22 @@ class Accumulator {
   // At most one batch of each partition. The leader must have batches waiting.
   BatchList drain(BrokerId leader, Instant now, std::optional<Idempotence>& idempotence);
 
-  // A drained batch's request has ended. One of reenqueue(), split() and release() follows.
+  // The partitions that have batches and no leader, if the producer does more about that than wait.
+  std::vector<Slot> leaderless();
+  // The first batch of a partition, if it would leave by now. Otherwise, lowers `next_ready`.
+  std::optional<BatchId> first_ready(Slot slot, Instant now, Instant& next_ready) const;
+  // Drains that batch alone, unless it is held back.
+  bool drain_first(Slot slot, std::optional<Idempotence>& idempotence);
+
+  // A drained batch's request has ended. One of put_back(), split() and release() follows.
   void landed(BatchId id);
-  void reenqueue(Context& context, BatchId id);
+  void put_back(BatchId id);
   // Queues its parts in its place, and releases it.
   BatchList split(BatchId id);
   // Takes the oldest batch out of its queue, unsent.
   void withdraw(BatchId id);
+  // Of a batch that has never been sent.
+  Records drop_first_record(BatchId id);
   void mark_answered(BatchId id);
   void release(BatchId id);
 
@@ -97,6 +107,7 @@ class Accumulator {
   struct TopicState {
     std::optional<Slot> sticky;
     Bytes sticky_bytes = 0;
+    Instant sticks_until;
     std::optional<std::size_t> turn;
     std::size_t used_partitions = 0;
     CompressionEstimate estimate;
@@ -118,6 +129,9 @@ class Accumulator {
   };
 
   std::int64_t append_to(Context& context, Slot slot, std::int64_t count, Instant offered_at);
+  std::int64_t append_unkeyed(Context& context, const TopicView& topic, std::int64_t count,
+                              Instant offered_at);
+  Slot next_partition(Context& context, const TopicView& topic);
   std::int64_t append_sticky(Context& context, const TopicView& topic, std::int64_t count,
                              Instant offered_at);
   std::int64_t append_sticky_by_batch(Context& context, const TopicView& topic, std::int64_t count,
@@ -130,7 +144,6 @@ class Accumulator {
                         Instant offered_at);
   Appended start_batch(Context& context, Slot slot, Instant offered_at);
   Bytes add_records(Instant now, ProducerBatch& batch, std::int64_t count, Instant offered_at);
-  void put_back(BatchId id);
 
   void regroup(const Metadata& metadata);
   void enlist(Slot slot);
@@ -139,7 +152,8 @@ class Accumulator {
   void add_to_times(Backlog& backlog, const Queue& queue) const;
   [[nodiscard]] Instant backs_off_until(const Queue& queue) const;
   [[nodiscard]] Bytes size_so_far(const ProducerBatch& batch) const;
-  void take_first(Queue& queue);
+  [[nodiscard]] Instant ready_at(const Queue& queue) const;
+  bool take_first(Queue& queue, std::optional<Idempotence>& idempotence);
 
   ProducerSettings settings_;
   SmallVector<BatchSizes, 1> sizes_;  // the usual shape's first
@@ -153,6 +167,7 @@ class Accumulator {
   BySlot<Queue> queues_;
   boost::container::flat_map<TopicId, TopicState> topics_;
   boost::container::flat_map<BrokerId, Backlog> backlogs_;  // none of them empty
+  boost::container::flat_set<Slot> leaderless_;
 };
 
 }  // namespace highwater::client

@@ -27,7 +27,10 @@ void Accumulator::regroup(const Metadata& metadata) {
 // The queue has a batch, and may be ready sooner than it was.
 void Accumulator::enlist(Slot slot) {
   const Queue& queue = queues_[slot];
-  if (!queue.leader) return;
+  if (!queue.leader) {
+    if (settings_.habits.leaderless != Leaderless::waits) leaderless_.insert(slot);
+    return;
+  }
   Backlog& backlog = backlogs_[queue.leader->broker];
   const auto place = std::ranges::lower_bound(backlog.slots, slot);
   if (place == backlog.slots.end() || *place != slot) backlog.slots.insert(place, slot);
@@ -58,13 +61,15 @@ Instant Accumulator::backs_off_until(const Queue& queue) const {
 }
 
 // RecordAccumulator.batchReady
+Instant Accumulator::ready_at(const Queue& queue) const {
+  const ProducerBatch& first = batches_[queue.first()];
+  return first.full ? backs_off_until(queue) : first.created_at + settings_.linger;
+}
+
 void Accumulator::add_to_times(Backlog& backlog, const Queue& queue) const {
   if (queue.muted) return;
-  const ProducerBatch& first = batches_[queue.first()];
-  const Instant sendable = backs_off_until(queue);
-  const Instant ready = first.full ? sendable : first.created_at + settings_.linger;
-  backlog.ready_at = std::min(backlog.ready_at, ready);
-  backlog.ready_in_a_hurry_at = std::min(backlog.ready_in_a_hurry_at, sendable);
+  backlog.ready_at = std::min(backlog.ready_at, ready_at(queue));
+  backlog.ready_in_a_hurry_at = std::min(backlog.ready_in_a_hurry_at, backs_off_until(queue));
 }
 
 Instant Accumulator::ready_at(Backlog& backlog, bool hurry) const {
@@ -92,13 +97,9 @@ BatchList Accumulator::drain(BrokerId leader, Instant now,
     Queue& queue = queues_[backlog.drain_from];
     if (queue.muted || now < backs_off_until(queue)) continue;
     const BatchId id = queue.first();
-    ProducerBatch& batch = batches_[id];
+    const ProducerBatch& batch = batches_[id];
     if (!drained.empty() && bytes + size_so_far(batch) > settings_.max_request_size) break;
-    if (idempotence) {
-      if (idempotence->holds_back(id, batch)) break;
-      idempotence->number(id, batch);
-    }
-    take_first(queue);
+    if (!take_first(queue, idempotence)) break;
     bytes += batch.wire.bytes;
     drained.push_back(id);
   }
@@ -111,8 +112,12 @@ Bytes Accumulator::size_so_far(const ProducerBatch& batch) const {
                            : sizes_of(batch.slot).estimated(batch.count(), batch.estimate);
 }
 
-void Accumulator::take_first(Queue& queue) {
+bool Accumulator::take_first(Queue& queue, std::optional<Idempotence>& idempotence) {
   ProducerBatch& batch = batches_[queue.first()];
+  if (idempotence) {
+    if (idempotence->holds_back(queue.first(), batch)) return false;
+    idempotence->number(queue.first(), batch);
+  }
   if (queue.returned.empty()) {
     queue.fresh.pop_front();
   } else {
@@ -124,11 +129,35 @@ void Accumulator::take_first(Queue& queue) {
   batch.wire.compressed = settings_.compressed;
   if (queue.leader) batch.sent_in_epoch = queue.leader->epoch;
   // With one request in flight, order is promised even when the leader changes.
-  queue.muted = settings_.max_in_flight == 1;
+  queue.muted = settings_.max_in_flight == 1 || settings_.habits.has_one_batch_in_flight;
   if (settings_.compressed) {
     CompressionEstimate& estimate = topics_[queue.topic].estimate;
     estimate = sizes_of(batch.slot).learn(estimate);
   }
+  return true;
+}
+
+// --- Partitions without a leader
+
+std::vector<Slot> Accumulator::leaderless() {
+  std::vector<Slot> slots;
+  for (const Slot slot : std::exchange(leaderless_, {})) {
+    if (!queues_[slot].leader && queues_[slot].size() > 0) slots.push_back(slot);
+  }
+  leaderless_.insert(slots.begin(), slots.end());
+  return slots;
+}
+
+std::optional<BatchId> Accumulator::first_ready(Slot slot, Instant now, Instant& next_ready) const {
+  const Queue& queue = queues_[slot];
+  if (queue.size() == 0 || queue.muted) return std::nullopt;
+  if (ready_at(queue) <= now) return queue.first();
+  next_ready = std::min(next_ready, ready_at(queue));
+  return std::nullopt;
+}
+
+bool Accumulator::drain_first(Slot slot, std::optional<Idempotence>& idempotence) {
+  return take_first(queues_[slot], idempotence);
 }
 
 }  // namespace highwater::client

@@ -41,6 +41,7 @@ std::optional<Offset> Consumer::position(PartitionId partition) const {
   const std::optional<Slot> slot = network_.metadata().slot_of(partition);
   if (!slot || *slot >= subscription_.partitions().end_slot()) return std::nullopt;
   const Subscription::Partition& assigned = subscription_[*slot];
+  if (subscription_.keeps_position(*slot)) return assigned.offset;
   return assigned.state <= Subscription::State::awaiting_reset ? std::nullopt : assigned.offset;
 }
 

@@ -89,21 +89,22 @@ void Idempotence::stamp(Partition& partition, ProducerBatch& batch) const {
 
 // --- Answers
 
+bool Idempotence::follows_gap(const ProducerBatch& batch) const {
+  const Partition& partition = partitions_[batch.slot];
+  const std::int32_t sequence = batch.wire.base_sequence;
+  return partition.unresolved ? sequence == *partition.unresolved
+                              : !batch.renumbered && sequence == partition.last_acked + 1;
+}
+
 // TransactionManager.canRetry
 bool Idempotence::can_retry(const ProducerBatch& batch, const ProduceResponse::Partition& answer) {
   if (!bumps_epoch_) return can_retry_in_epoch(batch, answer);
-  const Partition& partition = partitions_[batch.slot];
   if (answer.error == Error::unknown_producer_id) {
     if (answer.log_start >= Offset{} && !batch.renumbered) request_bump(batch.slot);
     return true;
   }
   if (answer.error == Error::out_of_order_sequence_number) {
-    // Unless this batch is the first after the gap, retrying an earlier one may yet fill it.
-    const std::int32_t sequence = batch.wire.base_sequence;
-    const bool follows_gap = partition.unresolved
-                                 ? sequence == *partition.unresolved
-                                 : !batch.renumbered && sequence == partition.last_acked + 1;
-    if (follows_gap) request_bump(batch.slot);
+    if (follows_gap(batch)) request_bump(batch.slot);
     return true;
   }
   return is_retriable(answer.error);
@@ -121,15 +122,15 @@ void Idempotence::acknowledged(BatchId id, const ProducerBatch& batch, Offset ba
 // TransactionManager.handleFailedBatch. A batch that ran out of retries may have been written, so
 // its numbers stay used.
 void Idempotence::failed(Context& context, BatchId id, BatchPool& batches, Error error,
-                         bool had_retries_left) {
+                         bool frees_numbers) {
   if (!bumps_epoch_) {
-    fail_in_epoch(context, id, batches, error, had_retries_left);
+    fail_in_epoch(context, id, batches, error, frees_numbers);
     return;
   }
   const ProducerBatch& batch = batches[id];
   if (batch.answered) return;
   forget(id, batch.slot);
-  if (had_retries_left || error == Error::out_of_order_sequence_number ||
+  if (frees_numbers || error == Error::out_of_order_sequence_number ||
       error == Error::unknown_producer_id) {
     request_bump(batch.slot);
   }
@@ -137,10 +138,10 @@ void Idempotence::failed(Context& context, BatchId id, BatchPool& batches, Error
 
 // Sender.failExpiredBatches doubts only a batch that was being retried. One that expires during its
 // first attempt can leave a gap, which the next batch runs into until it expires in its turn.
-void Idempotence::expired(BatchId id, const ProducerBatch& batch) {
+void Idempotence::expired(BatchId id, const ProducerBatch& batch, bool doubts_first_attempt) {
   if (!batch.has_sequence()) return;
   forget(id, batch.slot);
-  if (batch.retries == 0) return;
+  if (batch.retries == 0 && !doubts_first_attempt) return;
   std::optional<std::int32_t>& unresolved = partitions_[batch.slot].unresolved;
   if (!unresolved) unresolved_.push_back(batch.slot);
   unresolved = std::max(unresolved.value_or(0), batch.wire.last_sequence() + 1);

@@ -32,6 +32,8 @@ class Idempotence {
   // A batch is numbered when it is first sent, and keeps its numbers through retries.
   void number(BatchId id, ProducerBatch& batch);
 
+  // Whether no retry of an earlier batch can explain this one's OUT_OF_ORDER_SEQUENCE_NUMBER.
+  [[nodiscard]] bool follows_gap(const ProducerBatch& batch) const;
   // May ask for an epoch bump.
   bool can_retry(const ProducerBatch& batch, const ProduceResponse::Partition& answer);
   // Before KIP-360 a batch kept a producer id that had been given up, and was then not retried.
@@ -40,8 +42,8 @@ class Idempotence {
   }
   void acknowledged(BatchId id, const ProducerBatch& batch, Offset base_offset);
   // Also for a batch that had expired by the time that its request failed.
-  void failed(Context& context, BatchId id, BatchPool& batches, Error error, bool had_retries_left);
-  void expired(BatchId id, const ProducerBatch& batch);
+  void failed(Context& context, BatchId id, BatchPool& batches, Error error, bool frees_numbers);
+  void expired(BatchId id, const ProducerBatch& batch, bool doubts_first_attempt = false);
   void was_split(BatchId id, Slot slot, std::span<const BatchId> parts);
 
  private:
@@ -67,7 +69,7 @@ class Idempotence {
   void reset(Context& context);
   bool can_retry_in_epoch(const ProducerBatch& batch, const ProduceResponse::Partition& answer);
   void fail_in_epoch(Context& context, BatchId id, BatchPool& batches, Error error,
-                     bool had_retries_left);
+                     bool frees_numbers);
   void take_back_sequences(const ProducerBatch& failed, BatchPool& batches);
 
   bool is_transactional_;

@@ -46,7 +46,7 @@ bool Idempotence::can_retry_in_epoch(const ProducerBatch& batch,
 
 // TransactionManager.handleFailedBatch
 void Idempotence::fail_in_epoch(Context& context, BatchId id, BatchPool& batches, Error error,
-                                bool had_retries_left) {
+                                bool frees_numbers) {
   const ProducerBatch& batch = batches[id];
   if (is_orphan(batch) || (is_transactional_ && batch.answered)) return;
   if (!is_transactional_ &&
@@ -55,7 +55,7 @@ void Idempotence::fail_in_epoch(Context& context, BatchId id, BatchPool& batches
     return;
   }
   forget(id, batch.slot);
-  if (had_retries_left || !numbers_ahead_) take_back_sequences(batch, batches);
+  if (frees_numbers || !numbers_ahead_) take_back_sequences(batch, batches);
 }
 
 // TransactionManager.adjustSequencesDueToFailedBatch. It takes the batch to be unwritten. If one

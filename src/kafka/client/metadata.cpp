@@ -8,6 +8,8 @@ Metadata::Metadata(const ClientSettings& settings, BrokerList bootstrap,
                    std::span<const TopicId> topics)
     : backoff_(retry_backoff(settings)),
       max_age_(settings.metadata_max_age),
+      min_age_(settings.metadata_min_age),
+      refreshes_only_by_chance_(settings.habits.refreshes_only_by_chance),
       tracks_epochs_(settings.rules.tracks_leader_epochs),
       tells_topics_apart_(settings.rules.tells_topics_apart),
       bootstrap_(std::move(bootstrap)) {
@@ -90,6 +92,18 @@ void Metadata::update(Context& context, const MetadataResponse& response) {
   answered_at_ = context.now();
   expires_at_ = answered_at_ + max_age_;
   allowed_at_ = after_backoff(context, backoff_, unchanged_answers_ - 1);
+  space_out_updates(context);
+}
+
+// Every library is in a hurry until it knows its topics.
+void Metadata::space_out_updates(Context& context) {
+  if (min_age_ == Duration{} && !refreshes_only_by_chance_) return;
+  if (!std::ranges::all_of(topics_, [](const auto& entry) { return entry.second.known; })) return;
+  if (refreshes_only_by_chance_) {
+    allowed_at_ = expires_at_ = from_now(context, context.random().between(Duration{}, max_age_));
+  } else {
+    allowed_at_ = from_now(context, min_age_);
+  }
 }
 
 // Metadata.updateLatestMetadata ignores an older epoch, unless the topic's id differs from the one

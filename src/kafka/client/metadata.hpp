@@ -94,10 +94,13 @@ class Metadata {
 
   void update_topic(TopicView& topic, const MetadataResponse::TopicEntry& entry);
   void find_available(TopicView& topic);
+  void space_out_updates(Context& context);
   void drop_partitions_from(TopicView& topic, std::size_t count);
 
   Backoff backoff_;
   Duration max_age_;
+  Duration min_age_;
+  bool refreshes_only_by_chance_;
   bool tracks_epochs_;
   bool tells_topics_apart_;
   BrokerList bootstrap_;

@@ -270,6 +270,7 @@ void NetworkClient::receive(Context& context, Peer peer, Connection& connection,
     return;
   }
   const InFlight request = connection.in_flight.pop_front();
+  if (request.purpose == Purpose::given_up) return;
   if (request.purpose != Purpose::own) {
     heed_throttle(context, connection, response);
     replies.push_back({peer.broker, request.api, request.token, Error::none, &response});
@@ -325,6 +326,7 @@ void NetworkClient::hang_up(Context& context, Peer peer, Error error, Replies& r
   connection.reconnect_at = after_backoff(context, backoff, connection.failures++);
 
   for (const InFlight& request : connection.in_flight) {
+    if (request.purpose == Purpose::given_up) continue;
     if (request.purpose != Purpose::own) {
       replies.push_back({peer.broker, request.api, request.token, error});
       continue;
@@ -335,12 +337,24 @@ void NetworkClient::hang_up(Context& context, Peer peer, Error error, Replies& r
   connection.in_flight.clear();
 }
 
+// The connection stays, so the broker may yet carry them out.
+void NetworkClient::give_up_overdue(Instant now, Peer peer, Connection& connection,
+                                    Replies& replies) {
+  for (InFlight& request : connection.in_flight) {
+    if (request.purpose != Purpose::round_trip || now < request.deadline) continue;
+    replies.push_back({peer.broker, request.api, request.token, Error::request_timed_out});
+    request = {never, request.token, request.api, Purpose::given_up};
+  }
+}
+
 void NetworkClient::check_deadlines(Context& context, Replies& replies) {
   Instant earliest_setup = never;
   Instant earliest_request = never;
   for (const auto& [peer, place] : places_) {
     Connection& connection = connections_[place];
     if (connection.throttled_until <= context.now()) connection.throttled_until = never;
+    if (!settings_.habits.hangs_up_at_timeout)
+      give_up_overdue(context.now(), peer, connection, replies);
     const Instant setup = connection.state == State::connecting ? connection.setup_deadline : never;
     Instant request = never;
     for (const InFlight& each : connection.in_flight) request = std::min(request, each.deadline);
@@ -363,6 +377,9 @@ void NetworkClient::check_deadlines(Context& context, Replies& replies) {
   }
   unwatched_deadline_ = never;
   const Instant earliest = std::min(earliest_setup, rebootstrap_at_);
+  // kafkajs looks ten times a second.
+  if (!settings_.habits.hangs_up_at_timeout)
+    earliest_request = std::max(earliest_request, context.now() + 100ms);
   // One timer, where both are watched.
   if (earliest_request < earliest) watch_request(context, earliest_request);
   deadlines_.by(context, earliest);

@@ -98,7 +98,7 @@ class NetworkClient {
 
  private:
   enum class State : std::uint8_t { disconnected, connecting, opening, ready };
-  enum class Purpose : std::uint8_t { own, round_trip, one_way };
+  enum class Purpose : std::uint8_t { own, round_trip, one_way, given_up };
 
   struct InFlight {
     Instant deadline;
@@ -147,6 +147,7 @@ class NetworkClient {
   void watch_request(Context& context, Instant deadline);
   void on_waking(Context& context, Replies& replies);
   void on_socket(Context& context, const Input& input, Replies& replies);
+  static void give_up_overdue(Instant now, Peer peer, Connection& connection, Replies& replies);
   void check_deadlines(Context& context, Replies& replies);
 
   ClientSettings settings_;

@@ -6,6 +6,9 @@
 namespace highwater::client {
 namespace {
 
+// kafka-go's ReadBackoffMax
+constexpr Duration regrowth_wait = 1s;
+
 // Null unless the reply is a Response with so many partitions.
 template <class Response>
 const Response::Partition* answer_in(const Reply& reply, std::size_t index) {
@@ -39,7 +42,8 @@ OffsetFetcher::OffsetFetcher(const ConsumerSettings& settings)
 
 void OffsetFetcher::poll(Context& context, NetworkClient& network, Subscription& subscription) {
   for (const Ticket ticket : subscription.take_tickets()) {
-    waiting_.push_back({ticket, context.now()});
+    const bool pauses = subscription.keeps_position(ticket.slot);
+    waiting_.push_back({ticket, context.now() + (pauses ? regrowth_wait : Duration{})});
     look_again_at_ = context.now();
   }
   Metadata& metadata = network.metadata();
@@ -68,7 +72,10 @@ void OffsetFetcher::ask_about_waiting(const Context& context, Metadata& metadata
       waiting_.push_back(waiting);
     } else if (resets) {
       add_to_question<ListOffsetsRequest>(context, leader->broker, Purpose::reset, ticket)
-          .partitions.push_back({partition.id, leader->known_epoch(), reset_to_});
+          .partitions.push_back({partition.id, leader->known_epoch(),
+                                 subscription.keeps_position(ticket.slot)
+                                     ? ListOffsetsRequest::Which::earliest
+                                     : reset_to_});
     } else {
       add_to_question<OffsetsForLeaderEpochRequest>(context, leader->broker, Purpose::validation,
                                                     ticket)

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/crc.hpp>
 #include <charconv>
+#include <cstdlib>
 
 namespace highwater::client {
 namespace {
@@ -13,6 +15,18 @@ std::uint32_t little_endian(std::string_view bytes) {
     word |= std::uint32_t{static_cast<unsigned char>(bytes[index])} << (8 * index);
   }
   return word;
+}
+
+std::uint32_t crc32_of(std::string_view bytes) {
+  boost::crc_32_type crc;
+  crc.process_bytes(bytes.data(), bytes.size());
+  return crc.checksum();
+}
+
+std::int32_t fnv1a(std::string_view bytes) {
+  std::uint32_t hash = 2166136261U;
+  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 16777619U;
+  return static_cast<std::int32_t>(hash);
 }
 
 }  // namespace
@@ -30,15 +44,22 @@ std::int32_t murmur2(std::string_view bytes) {
   return static_cast<std::int32_t>(hash ^ (hash >> 15U));
 }
 
-// Utils.toPositive drops the sign bit, which is not the absolute value.
-std::size_t partition_for_key(std::string_view key, std::size_t partitions) {
+std::size_t partition_for_key(std::string_view key, std::size_t partitions, KeyHash hash) {
+  switch (hash) {
+    case KeyHash::crc32: return crc32_of(key) % partitions;
+    case KeyHash::fnv1a:
+      return static_cast<std::uint32_t>(std::abs(std::int64_t{fnv1a(key)})) % partitions;
+    case KeyHash::murmur2: break;
+  }
+  // Utils.toPositive drops the sign bit, which is not the absolute value.
   return (static_cast<std::uint32_t>(murmur2(key)) & 0x7fffffffU) % partitions;
 }
 
-std::size_t partition_for_key(std::int64_t key, std::size_t partitions) {
+std::size_t partition_for_key(std::int64_t key, std::size_t partitions, KeyHash hash) {
   std::array<char, 24> text{'k', 'e', 'y', '-'};
   const char* const end = std::to_chars(text.data() + 4, text.data() + text.size(), key).ptr;
-  return partition_for_key({text.data(), static_cast<std::size_t>(end - text.data())}, partitions);
+  return partition_for_key({text.data(), static_cast<std::size_t>(end - text.data())}, partitions,
+                           hash);
 }
 
 Slot next_sticky_partition(const TopicView& topic, std::span<const QueueLength> queues,

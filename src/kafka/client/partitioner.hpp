@@ -1,4 +1,4 @@
-// The choices of Kafka's BuiltInPartitioner.
+// The choices of Kafka's BuiltInPartitioner, and those of other libraries.
 #pragma once
 
 #include <cstdint>
@@ -12,9 +12,11 @@ namespace highwater::client {
 [[nodiscard]] std::int32_t murmur2(std::string_view bytes);
 
 // Among all of a topic's partitions, with a leader or not.
-[[nodiscard]] std::size_t partition_for_key(std::string_view key, std::size_t partitions);
+[[nodiscard]] std::size_t partition_for_key(std::string_view key, std::size_t partitions,
+                                            KeyHash hash = KeyHash::murmur2);
 // For the key "key-N".
-[[nodiscard]] std::size_t partition_for_key(std::int64_t key, std::size_t partitions);
+[[nodiscard]] std::size_t partition_for_key(std::int64_t key, std::size_t partitions,
+                                            KeyHash hash = KeyHash::murmur2);
 
 struct QueueLength {
   Slot slot{};

@@ -63,7 +63,7 @@ std::int64_t Producer::append(Context& context, const Send& send) {
   if (send.index && !slot) {
     slot = topic.partitions[static_cast<std::size_t>(*send.index) % topic.partitions.size()];
   } else if (send.key) {
-    slot = topic.partitions[partition_for_key(*send.key, topic.partitions.size())];
+    slot = topic.partitions[partition_for_key(*send.key, topic.partitions.size(), key_hash_)];
   }
   return sender_.accumulator().append(context, topic, slot, send.count, send.due_at);
 }

@@ -36,7 +36,8 @@ class Producer {
            const ProducerSettings& settings, RecordCounts earlier)
       : sender_(bootstrap, shape, settings, std::move(earlier)),
         unasked_topics_(std::move(topics)),
-        max_block_(settings.max_block) {}
+        max_block_(settings.max_block),
+        key_hash_(settings.habits.key_hash) {}
 
   void start(Context& context);
   // While it returns for no record it blocks: call it again after each input, and by deadline_of().
@@ -82,6 +83,7 @@ class Producer {
   Sender sender_;
   TopicList unasked_topics_;
   Duration max_block_;
+  KeyHash key_hash_;
 };
 
 }  // namespace highwater::client

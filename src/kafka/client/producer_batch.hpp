@@ -6,6 +6,7 @@
 
 #include "kafka/client/batch_sizes.hpp"
 #include "kafka/client/slot.hpp"
+#include "kafka/protocol/errors.hpp"
 #include "sim/slab.hpp"
 
 namespace highwater::client {
@@ -29,13 +30,19 @@ struct ProducerBatch {
   bool full = false;
   bool from_split = false;  // such a batch takes nothing from buffer.memory
   bool in_flight = false;
-  bool renumbered = false;  // by an epoch bump, since it was last sent
-  bool answered = false;    // the application has been told, though a broker may yet reply
+  bool renumbered = false;   // by an epoch bump, since it was last sent
+  bool is_in_doubt = false;  // an attempt may have been written
+  bool answered = false;     // the application has been told, though a broker may yet reply
 
   [[nodiscard]] std::int32_t count() const { return wire.records.count; }
   [[nodiscard]] std::int32_t spent_retries() const { return retries - free_retries; }
   [[nodiscard]] bool has_sequence() const { return wire.producer_id != no_producer_id; }
 };
+
+[[nodiscard]] inline bool may_have_been_written(Error error) {
+  return error == Error::request_timed_out || error == Error::network_exception ||
+         error == Error::not_enough_replicas_after_append;
+}
 
 // Keeps the unanswered batches in order of age, which is the order in which they expire.
 class BatchPool {

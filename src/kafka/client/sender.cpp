@@ -10,7 +10,7 @@ Sender::Sender(const BrokerList& bootstrap, RecordShape shape, const ProducerSet
     : settings_(settings),
       network_(settings.client, bootstrap, {}, settings.max_in_flight),
       accumulator_(shape, settings, std::move(earlier)) {
-  network_.sleep_through_timeouts();
+  if (settings.client.habits.sleeps_through_timeouts) network_.sleep_through_timeouts();
   if (settings.idempotent)
     idempotence_.emplace(settings.client.rules, settings.transactional_id.has_value());
   if (settings.transactional_id) transactions_.emplace(settings);
@@ -55,8 +55,14 @@ void Sender::poll(Context& context, bool hurry) {
     }
   }
 
-  const Instant next_ready = accumulator_.for_each_ready(
+  bring_back_until(context.now());
+  Instant next_ready = accumulator_.for_each_ready(
       context.now(), hurry, [&](BrokerId leader) { return send_request(context, leader); });
+  if (settings_.habits.dials_per_attempt) [[unlikely]] {
+    next_ready = std::min(next_ready, attend_to_leaderless(context));
+    if (!set_aside_.empty()) next_ready = std::min(next_ready, set_aside_.begin()->first);
+    network_.refresh_metadata(context);  // which a failed attempt has asked for
+  }
   linger_.by(context, next_ready);
   if (const std::optional<BatchId> oldest = batches.oldest_unanswered()) {
     delivery_.by(context, std::max(expiry_of(batches[*oldest]), next_scan_at_));
@@ -64,6 +70,7 @@ void Sender::poll(Context& context, bool hurry) {
 }
 
 void Sender::abandon(Context& context) {
+  bring_back_until(never);
   while (const std::optional<BatchId> id = accumulator_.batches().oldest_unanswered()) {
     give_up(context, *id, Error::producer_closed);
   }
@@ -118,7 +125,8 @@ void Sender::on_producer_id(Context& context, const Reply& reply) {
 
 bool Sender::send_request(Context& context, BrokerId leader) {
   const Peer peer{leader};
-  if (!network_.ready(context, peer)) return false;
+  if (!network_.ready(context, peer))
+    return settings_.habits.dials_per_attempt && fails_to_dial(context, leader);
   BatchList drained = accumulator_.drain(leader, context.now(), idempotence_);
   if (drained.empty()) return false;
 
@@ -126,8 +134,11 @@ bool Sender::send_request(Context& context, BrokerId leader) {
   auto& request = std::get<ProduceRequest>(message);
   request.acks = settings_.acks;
   request.timeout = settings_.produce_timeout.value_or(settings_.client.connection.request_timeout);
+  Duration timeout = forever;
   for (const BatchId id : drained) {
     const ProducerBatch& batch = accumulator_.batches()[id];
+    if (settings_.habits.times_request_by_batch)
+      timeout = std::min(timeout, expiry_of(batch) - context.now());
     request.partitions.push_back({accumulator_.partition_of(id), batch.wire,
                                   settings_.client.rules.produces_by_topic_id
                                       ? metadata().uuid_of(batch.slot)
@@ -139,7 +150,7 @@ bool Sender::send_request(Context& context, BrokerId leader) {
   }
   const Token token = requests_.add(std::move(drained));
   if (settings_.acks != Acks::none) {
-    network_.send(context, peer, std::move(message), token);
+    network_.send(context, peer, std::move(message), token, timeout);
   } else if (network_.send_one_way(context, peer, std::move(message), token)) {
     on_produce(context, {leader, Api::produce, token});
   }
@@ -176,34 +187,49 @@ void Sender::on_error(Context& context, BrokerId broker, BatchId id, const Answe
     metadata().request_update();
   }
 
-  if (settings_.follows_leader_for_free && answer.error == Error::not_leader_or_follower)
+  accumulator_.batches()[id].is_in_doubt |= may_have_been_written(answer.error);
+  if (settings_.habits.follows_leader_for_free && answer.error == Error::not_leader_or_follower)
     ++accumulator_.batches()[id].free_retries;
   const ProducerBatch batch = accumulator_.batches()[id];
-  if (!batch.answered && answer.error == Error::message_too_large && batch.count() > 1) {
+  if (!batch.answered && answer.error == Error::message_too_large && batch.count() > 1 &&
+      settings_.habits.splits_large_batch) {
     const BatchList parts = accumulator_.split(id);
     if (idempotence_) idempotence_->was_split(id, batch.slot, {parts.data(), parts.size()});
-  } else if (batch.answered || !can_retry(context.now(), batch, answer)) {
+  } else if (batch.answered || gives_up_at_gap(context, id, answer.error) ||
+             !can_retry(context.now(), batch, answer)) {
     reject(context, id, answer.error);
   } else if (idempotence_ && idempotence_->is_orphan(batch)) {
     context.observe(ClientSawError{Error::out_of_order_sequence_number, partition});
     reject(context, id, Error::out_of_order_sequence_number);
   } else {
-    accumulator_.reenqueue(context, id);
+    retry(context, id, answer.error);
+  }
+}
+
+void Sender::retry(Context& context, BatchId id, Error error) {
+  ProducerBatch& batch = accumulator_.batches()[id];
+  batch.retry_at = retry_time(context, batch.retries++, error);
+  if (settings_.habits.retry_place == RetryPlace::aside) {
+    set_aside_.emplace(batch.retry_at, id);
+  } else {
+    accumulator_.put_back(id);
   }
 }
 
 // Sender.failBatch
 void Sender::reject(Context& context, BatchId id, Error error) {
   BatchPool& batches = accumulator_.batches();
-  const bool had_retries_left = batches[id].spent_retries() < settings_.retries;
-  if (idempotence_) idempotence_->failed(context, id, batches, error, had_retries_left);
+  const bool frees_numbers =
+      batches[id].spent_retries() < settings_.retries || settings_.habits.bumps_after_any_failure;
+  if (idempotence_) idempotence_->failed(context, id, batches, error, frees_numbers);
   if (!batches[id].answered) fail(context, id, error);
   accumulator_.release(id);
 }
 
 bool Sender::can_retry(Instant now, const ProducerBatch& batch, const Answer& answer) {
   const bool has_expired = settings_.client.rules.delivery_timeout && expiry_of(batch) <= now;
-  if (has_expired || batch.spent_retries() >= settings_.retries) return false;
+  const bool is_spent = has_expired || batch.spent_retries() >= settings_.retries;
+  if (is_spent && !(settings_.habits.outlasts_doubt && batch.is_in_doubt)) return false;
   return idempotence_ ? idempotence_->can_retry(batch, answer) : is_retriable(answer.error);
 }
 
@@ -248,7 +274,7 @@ void Sender::give_up(Context& context, BatchId id, Error error) {
   context.observe(ClientSawError{.error = error, .partition = accumulator_.partition_of(id)});
   fail(context, id, error);
   const ProducerBatch& batch = accumulator_.batches()[id];
-  if (idempotence_) idempotence_->expired(id, batch);
+  if (idempotence_) idempotence_->expired(id, batch, settings_.habits.bumps_after_any_failure);
   if (batch.in_flight) return;
   accumulator_.withdraw(id);
   accumulator_.release(id);
@@ -279,6 +305,11 @@ void Sender::expire_batches(Context& context) {
     expire_waiting_batches(context);
     return;
   }
+  if (settings_.habits.outlasts_doubt) {
+    expire_batches_beyond_doubt(context);
+    return;
+  }
+  bring_back_until(never);
   const BatchPool& batches = accumulator_.batches();
   while (const std::optional<BatchId> id = batches.oldest_unanswered()) {
     if (context.now() < expiry_of(batches[*id])) return;

@@ -1,6 +1,7 @@
 // The producer's background thread: it sends batches, and decides what becomes of each.
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "kafka/client/accumulator.hpp"
@@ -50,6 +51,7 @@ class Sender {
   void on_produce(Context& context, const Reply& reply);
   void on_error(Context& context, BrokerId broker, BatchId id, const Answer& answer);
   bool can_retry(Instant now, const ProducerBatch& batch, const Answer& answer);
+  void retry(Context& context, BatchId id, Error error);
   void succeed(Context& context, BrokerId broker, BatchId id, std::optional<Offset> base_offset);
   void fail(Context& context, BatchId id, Error error);
   void reject(Context& context, BatchId id, Error error);
@@ -59,6 +61,15 @@ class Sender {
   void expire_batches(Context& context);
   void expire_waiting_batches(Context& context);
 
+  // What only other libraries do: sender_habits.cpp.
+  bool fails_to_dial(Context& context, BrokerId leader);
+  Instant attend_to_leaderless(Context& context);
+  bool try_without_leader(Context& context, BatchId id, Instant& next_ready);
+  bool gives_up_at_gap(Context& context, BatchId id, Error error);
+  [[nodiscard]] Instant retry_time(Context& context, std::int32_t retries, Error error);
+  void bring_back_until(Instant time);
+  void expire_batches_beyond_doubt(Context& context);
+
   ProducerSettings settings_;
   NetworkClient network_;
   Accumulator accumulator_;
@@ -67,6 +78,8 @@ class Sender {
   Instant next_scan_at_;   // for expire_waiting_batches
   Instant ask_for_id_at_;  // never while the question is out
   sim::Slab<BatchList> requests_;
+  std::multimap<Instant, BatchId> set_aside_;   // until their next attempt
+  BySlot<std::optional<Instant>> lookup_ends_;  // for the leader of a partition's first record
   sim::Fifo<SendAnswer> answers_;
   Wakeup linger_ = wakeup_for(Timer::linger);
   Wakeup delivery_ = wakeup_for(Timer::delivery);

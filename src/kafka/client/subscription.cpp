@@ -142,7 +142,7 @@ void Subscription::advance(Slot slot, Offset offset, std::optional<LeaderEpoch> 
 }
 
 void Subscription::out_of_range(Context& context, Slot slot) {
-  if (policy_ == OffsetReset::none) {
+  if (policy_ == OffsetReset::none && !ignores_policy_) {
     throw_to_application(context);
   } else {
     enter(slot, State::awaiting_reset);
@@ -155,8 +155,10 @@ void Subscription::complete_reset(Context& context, Slot slot, Offset offset,
   using Why = PositionMoved::Cause;
   Partition& partition = partitions_[slot];
   const Why why = partition.offset ? Why::out_of_range : Why::first_position;
-  context.observe(PositionMoved{partition.id, why, partition.offset, offset});
-  partition.offset = partition.last_reset = offset;
+  if (!keeps_position(slot) || partition.offset < offset) {
+    context.observe(PositionMoved{partition.id, why, partition.offset, offset});
+    partition.offset = partition.last_reset = offset;
+  }
   partition.epoch.reset();
   partition.leader = leader;
   enter(slot, State::fetching);

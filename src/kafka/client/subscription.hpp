@@ -54,12 +54,17 @@ class Subscription {
         validates_(setup.settings.client.rules.validates_positions),
         commits_unchanged_(setup.settings.client.rules.commits_unchanged),
         tells_topics_apart_(setup.settings.client.rules.has(Fix::offset_outlives_topic)),
+        ignores_policy_(setup.settings.habits.ignores_reset_policy),
         assigned_(setup.assigned) {}
 
   [[nodiscard]] const BySlot<Partition>& partitions() const { return partitions_; }
   const Partition& operator[](Slot slot) const { return partitions_[slot]; }
   [[nodiscard]] bool is_current(Ticket ticket) const {
     return partitions_[ticket.slot].transitions == ticket.transitions;
+  }
+  // Of a partition that awaits a reset: its position stays, unless the log now starts after it.
+  [[nodiscard]] bool keeps_position(Slot slot) const {
+    return ignores_policy_ && partitions_[slot].offset;
   }
   // An exception has reached the application, and the process is ending.
   [[nodiscard]] bool has_thrown() const { return thrown_; }
@@ -106,6 +111,7 @@ class Subscription {
   bool validates_;
   bool commits_unchanged_;
   bool tells_topics_apart_;
+  bool ignores_policy_;
   std::optional<StartingOffsets> assigned_;
   PartitionSet assignment_;  // some may have no slot yet
   BySlot<Partition> partitions_;

@@ -5,19 +5,17 @@
 namespace highwater {
 namespace {
 
-struct LibraryHabit {
+struct LibraryRule {
   Library library;
   bool Rules::* rule;
   Version since = "0";
 };
 
-// A library lacks those of `optional_habits` that it is not listed with.
-constexpr auto library_habits = std::to_array<LibraryHabit>({
-    {Library::librdkafka, &Rules::sticky_partitioner, "1.6"},
+// A library lacks those of `optional_rules` that it is not listed with.
+constexpr auto library_rules = std::to_array<LibraryRule>({
     {Library::librdkafka, &Rules::tracks_leader_epochs, "2.1"},
     {Library::librdkafka, &Rules::validates_positions, "2.1"},
     {Library::librdkafka, &Rules::leader_hints, "2.5"},
-    {Library::franz_go, &Rules::sticky_partitioner},
     {Library::franz_go, &Rules::tracks_leader_epochs},
     {Library::franz_go, &Rules::validates_positions},
     {Library::franz_go, &Rules::leader_hints},
@@ -25,9 +23,8 @@ constexpr auto library_habits = std::to_array<LibraryHabit>({
     {Library::kafka_python, &Rules::validates_positions, "3.0"},
 });
 
-constexpr std::array optional_habits{&Rules::sticky_partitioner, &Rules::tracks_leader_epochs,
-                                     &Rules::validates_positions, &Rules::leader_hints,
-                                     &Rules::produces_by_topic_id};
+constexpr std::array optional_rules{&Rules::tracks_leader_epochs, &Rules::validates_positions,
+                                    &Rules::leader_hints, &Rules::produces_by_topic_id};
 
 Rules own_rules(const ClientBuild& build) {
   if (build.is_java()) {
@@ -35,9 +32,9 @@ Rules own_rules(const ClientBuild& build) {
     return rules_of(release, default_mode(release));
   }
   Rules rules;
-  for (const auto rule : optional_habits) {
-    rules.*rule = std::ranges::any_of(library_habits, [&](const LibraryHabit& habit) {
-      return habit.library == build.library && habit.rule == rule && build.reaches(habit.since);
+  for (const auto rule : optional_rules) {
+    rules.*rule = std::ranges::any_of(library_rules, [&](const LibraryRule& row) {
+      return row.library == build.library && row.rule == rule && build.reaches(row.since);
     });
   }
   rules.commits_unchanged =

@@ -12,6 +12,9 @@ constexpr std::string_view no_limit = "2147483647";
 // Only Java's producer sets a whole batch's memory aside for the first record in it.
 constexpr std::string_view any_memory = "1000000000000000";
 constexpr std::string_view the_opposite = "true=false false=true";
+constexpr std::string_view go_isolation =
+    "ReadUncommitted=read_uncommitted ReadCommitted=read_committed 0=read_uncommitted "
+    "1=read_committed";
 constexpr const char* in_flight = keys::max_in_flight_requests_per_connection;
 constexpr const char* assignors = keys::partition_assignment_strategy;
 
@@ -30,6 +33,7 @@ constexpr auto librdkafka_keys = std::to_array<LibraryKey>({
      "0=2147483647"},
     {on_producer, "request.timeout.ms", produce_timeout_ms, "30000"},
     as_in_java(on_producer, keys::batch_size, "1000000"),
+    as_in_java(on_producer, batch_num_messages, "10000"),
     {on_producer, "message.max.bytes", keys::max_request_size, "1000000"},
     {on_producer, "compression.type compression.codec", keys::compression_type, "none"},
     {on_producer, "", keys::buffer_memory, any_memory},
@@ -56,6 +60,7 @@ constexpr auto librdkafka_keys = std::to_array<LibraryKey>({
     as_in_java(on_consumer, keys::max_poll_interval_ms, "300000"),
     as_in_java(on_consumer, assignors, "range,roundrobin"),
     as_in_java(on_consumer, keys::allow_auto_create_topics, "false"),
+    as_in_java(on_consumer, keys::isolation_level, "read_committed"),
     as_in_java(on_consumer, keys::fetch_min_bytes),
     as_in_java(on_consumer, keys::fetch_max_bytes),
     {on_consumer, "fetch.wait.max.ms", keys::fetch_max_wait_ms},
@@ -79,11 +84,15 @@ constexpr auto sarama_keys = std::to_array<LibraryKey>({
      "CompressionNone=none CompressionGZIP=gzip CompressionSnappy=snappy CompressionLZ4=lz4 "
      "CompressionZSTD=zstd"},
     {on_producer, "", keys::delivery_timeout_ms, no_limit},
+    {on_producer, "", keys::batch_size, "1000000"},
+    {on_producer, "", keys::buffer_memory, any_memory},
+    {on_both, "Net.DialTimeout", keys::socket_connection_setup_timeout_ms, "30000"},
     {on_both, "Net.ReadTimeout", keys::request_timeout_ms, "30000"},
     {on_both, "Metadata.RefreshFrequency", keys::metadata_max_age_ms, "600000"},
     as_in_java(on_consumer, keys::group_id),
     {on_consumer, "Consumer.Group.InstanceId", keys::group_instance_id},
     {on_consumer, "RackID", keys::client_rack},
+    {on_consumer, "Consumer.IsolationLevel", keys::isolation_level, {}, go_isolation},
     {on_consumer, "Consumer.Offsets.Initial", keys::auto_offset_reset, "latest",
      "OffsetNewest=latest OffsetOldest=earliest newest=latest oldest=earliest -1=latest "
      "-2=earliest"},
@@ -106,12 +115,16 @@ constexpr auto franz_go_keys = std::to_array<LibraryKey>({
     {on_producer, "ProducerLinger", keys::linger_ms, "10"},
     {on_producer, "ProduceRequestTimeout", produce_timeout_ms, "10000"},
     {on_producer, "", keys::request_timeout_ms, "20000"},
+    {on_producer, "ProducerBatchMaxBytes", keys::batch_size, "1000012"},
+    {on_producer, "", keys::buffer_memory, any_memory},
+    {on_producer, "MetadataMinAge", metadata_min_age_ms, "5000"},
     {on_both, "", keys::retry_backoff_ms, "250"},
     {on_both, "", keys::retry_backoff_max_ms, "5000"},
     {on_both, "MetadataMaxAge", keys::metadata_max_age_ms, "300000"},
     {on_consumer, "ConsumerGroup", keys::group_id},
     {on_consumer, "InstanceID", keys::group_instance_id},
     {on_consumer, "Rack", keys::client_rack},
+    {on_consumer, "FetchIsolationLevel", keys::isolation_level, {}, go_isolation},
     {on_consumer, "ConsumeStartOffset ConsumeResetOffset", keys::auto_offset_reset, "earliest",
      "AtStart=earliest AtEnd=latest start=earliest end=latest"},
     {on_consumer, "DisableAutoCommit", keys::enable_auto_commit, "true", the_opposite},
@@ -128,6 +141,7 @@ constexpr auto kafka_go_keys = std::to_array<LibraryKey>({
     {on_producer, "WriteBackoffMin", keys::retry_backoff_ms, "100"},
     {on_producer, "WriteBackoffMax", keys::retry_backoff_max_ms, "1000"},
     {on_producer, "BatchTimeout", keys::linger_ms, "1000"},
+    {on_producer, "BatchSize", batch_num_messages, "100", "0=100"},
     {on_producer, "BatchBytes", keys::batch_size, "1048576"},
     {on_producer, "WriteTimeout", keys::request_timeout_ms, "10000"},
     {on_producer, "Transport.MetadataTTL", keys::metadata_max_age_ms, "6000"},
@@ -136,7 +150,9 @@ constexpr auto kafka_go_keys = std::to_array<LibraryKey>({
     {on_producer, "", keys::delivery_timeout_ms, no_limit},
     {on_producer, "", keys::buffer_memory, any_memory},
     {on_producer, "", keys::partitioner_ignore_keys, "true"},
+    {on_producer, "", keys::socket_connection_setup_timeout_ms, "3000"},
     {on_consumer, "GroupID", keys::group_id},
+    {on_consumer, "IsolationLevel", keys::isolation_level, {}, go_isolation},
     {on_consumer, "StartOffset", keys::auto_offset_reset, "earliest",
      "FirstOffset=earliest LastOffset=latest first=earliest last=latest -2=earliest -1=latest"},
     {on_consumer, "SessionTimeout", keys::session_timeout_ms, "30000"},
@@ -154,6 +170,7 @@ constexpr auto kafkajs_keys = std::to_array<LibraryKey>({
     {on_producer, "retry.retries", keys::retries, "5"},
     {on_producer, "maxInFlightRequests", in_flight, no_limit},
     {on_producer, "", keys::linger_ms, "0"},
+    {on_producer, "", keys::buffer_memory, any_memory},
     {on_producer, "", keys::delivery_timeout_ms, no_limit},
     {on_both, "retry.initialRetryTime", keys::retry_backoff_ms, "300"},
     {on_both, "retry.maxRetryTime", keys::retry_backoff_max_ms, "30000"},
@@ -162,6 +179,8 @@ constexpr auto kafkajs_keys = std::to_array<LibraryKey>({
     {on_both, "metadataMaxAge", keys::metadata_max_age_ms, "300000"},
     {on_consumer, "groupId", keys::group_id},
     {on_consumer, "rackId", keys::client_rack},
+    {on_consumer, "readUncommitted", keys::isolation_level, "read_committed",
+     "true=read_uncommitted false=read_committed"},
     {on_consumer, "fromBeginning", keys::auto_offset_reset, "latest", "true=earliest false=latest"},
     {on_consumer, "autoCommit", keys::enable_auto_commit, "true"},
     {on_consumer, "autoCommitInterval", keys::auto_commit_interval_ms, "100"},
@@ -181,6 +200,7 @@ constexpr auto kafka_python_keys = std::to_array<LibraryKey>({
     {on_producer, "delivery_timeout_ms", keys::delivery_timeout_ms, "120000"},
     {on_producer, "max_block_ms", keys::max_block_ms},
     {on_producer, "batch_size", keys::batch_size},
+    {on_producer, "", keys::buffer_memory, any_memory},
     {on_producer, "max_request_size", keys::max_request_size},
     {on_producer, "compression_type", keys::compression_type},
     {on_both, "retry_backoff_ms", keys::retry_backoff_ms, "100"},
@@ -198,6 +218,7 @@ constexpr auto kafka_python_keys = std::to_array<LibraryKey>({
     {on_consumer, "heartbeat_interval_ms", keys::heartbeat_interval_ms, "3000"},
     {on_consumer, "max_poll_interval_ms", keys::max_poll_interval_ms, "300000"},
     {on_consumer, "max_poll_records", keys::max_poll_records},
+    {on_consumer, "isolation_level", keys::isolation_level},
     {on_consumer, "partition_assignment_strategy", assignors, "range,roundrobin"},
 });
 

@@ -12,6 +12,10 @@ namespace highwater {
 
 // How long a broker may wait for its followers. For Java that is request.timeout.ms too.
 inline constexpr const char* produce_timeout_ms = "produce.timeout.ms";
+// The least time between two refreshes of the metadata.
+inline constexpr const char* metadata_min_age_ms = "metadata.min.age.ms";
+// The most records in a batch.
+inline constexpr const char* batch_num_messages = "batch.num.messages";
 // Whether a record counts as done once it has been delivered, and not once the application says so.
 inline constexpr const char* auto_offset_store = "enable.auto.offset.store";
 

@@ -7,6 +7,7 @@
 #include "kafka/config/config_view.hpp"
 #include "kafka/config/config_view_readers.hpp"
 #include "kafka/config/keys.hpp"
+#include "kafka/config/library_habits.hpp"
 #include "kafka/config/library_spelling.hpp"
 
 namespace highwater {
@@ -44,6 +45,11 @@ void adjust_to_idempotence(Library library, const Config& config, Config& defaul
     if (key == keys::retries) value = "2147483647";
     if (key == keys::max_in_flight_requests_per_connection) value = "5";
   }
+}
+
+// Of a key that Java's client lacks.
+std::optional<std::int64_t> own_number(const ConfigView& view, const char* key) {
+  return plain_number<std::int64_t>(view.written(key).value_or(""));
 }
 
 // A back-off that does not grow has no maximum.
@@ -113,10 +119,13 @@ ProducerSettings producer_settings(const ClientBuild& build, const Release& clus
   if (build.is_java()) return settings;
   fit_backoff(settings.client);
   settings.delivery_timeout = millis_of(view, keys::delivery_timeout_ms);
-  if (const auto timeout =
-          plain_number<std::int64_t>(view.written(produce_timeout_ms).value_or("")))
+  if (const auto timeout = own_number(view, produce_timeout_ms))
     settings.produce_timeout = clamped_time(*timeout, 1ms);
-  settings.follows_leader_for_free = build.library == Library::librdkafka;
+  settings.client.metadata_min_age =
+      clamped_time(own_number(view, metadata_min_age_ms).value_or(0), 1ms);
+  settings.batch_records =
+      std::max<std::int64_t>(own_number(view, batch_num_messages).value_or(unlimited), 1);
+  take_up_habits(build, settings);
   return settings;
 }
 
@@ -125,7 +134,10 @@ ConsumerSettings consumer_settings(const ClientBuild& build, const Release& clus
   const Config defaults = library_defaults(build, Scope::consumer, config);
   ConsumerSettings settings =
       consumer_settings({build.release_on(cluster), Scope::consumer, config, &defaults});
-  if (!build.is_java()) fit_backoff(settings.client);
+  if (build.is_java()) return settings;
+  fit_backoff(settings.client);
+  settings.reads_committed &= span_of(Scope::consumer, keys::isolation_level).includes(cluster);
+  take_up_habits(build, settings);
   return settings;
 }
 

@@ -46,7 +46,9 @@ std::string_view bare_word(std::string_view value) {
 
 // Its own, or one that takes the same values.
 const ConfigKey* catalogue_key(const LibraryKey& key, Scope scope) {
-  if (key.common == produce_timeout_ms) return modelled_key(scope, keys::request_timeout_ms);
+  if (key.common == produce_timeout_ms || key.common == metadata_min_age_ms)
+    return modelled_key(scope, keys::request_timeout_ms);
+  if (key.common == batch_num_messages) return modelled_key(scope, keys::batch_size);
   if (key.common == auto_offset_store) return modelled_key(scope, keys::enable_auto_commit);
   return modelled_key(scope, key.common);
 }

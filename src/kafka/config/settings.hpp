@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "kafka/config/habits.hpp"
 #include "kafka/config/rules.hpp"
 #include "kafka/protocol/batch.hpp"
 #include "kafka/protocol/features.hpp"
@@ -149,12 +150,14 @@ struct ClientSettings {
   Duration retry_backoff{};
   Duration retry_backoff_max{};
   Duration metadata_max_age{};
-  bool rebootstrap{};  // metadata.recovery.strategy
+  Duration metadata_min_age{};  // not in Java
+  bool rebootstrap{};           // metadata.recovery.strategy
   Duration rebootstrap_trigger{};
   Rules rules;
   VersionRange versions;
   std::int32_t sasl_rounds = 0;  // of SaslAuthenticate, on each connection
   bool has_wrong_password = false;
+  NetworkHabits habits;
 };
 
 struct ProducerSettings {
@@ -175,7 +178,8 @@ struct ProducerSettings {
   Duration transaction_timeout{};
   // Libraries other than Java's
   std::optional<Duration> produce_timeout;  // for the broker, if not the request timeout
-  bool follows_leader_for_free{};           // NOT_LEADER_OR_FOLLOWER uses up no retry
+  std::int64_t batch_records = unlimited;
+  ProducerHabits habits;
   // What a mirror does with its producer
   bool keeps_timestamps{};  // a record's is when it fell due, and not when it is sent
   bool has_callbacks{};     // see Producer::answers
@@ -209,6 +213,7 @@ struct ConsumerSettings {
   bool reads_committed{};  // isolation.level
   Duration api_timeout{};  // how long commitSync() and endOffsets() try
   GroupSettings group;     // counts only with a group.id
+  ConsumerHabits habits;
 };
 
 struct AdminSettings {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "present/report/narrator.hpp"
 #include "present/report/phrases.hpp"
@@ -163,6 +164,39 @@ std::string rolls_summary(const cluster::Result& result) {
   return text;
 }
 
+// Without this, such a client's silence would read as a quiet run.
+std::string refusal_summary(const cluster::Result& result) {
+  std::set<std::string> names;
+  const auto note_refused = [&](const auto& clients) {
+    for (const auto& client : clients) {
+      if (client.account.errors.contains(Error::sasl_authentication_failed))
+        names.insert(printable(result.layout->name_of(client.id)));
+    }
+  };
+  note_refused(result.status.producers);
+  note_refused(result.status.consumers);
+  if (names.empty()) return "";
+  return fmt::format(" Authentication failed for {}.",
+                     names.size() > 3 ? counted(std::ssize(names), "client")
+                                      : enumerated(std::vector(names.begin(), names.end())));
+}
+
+std::string failure_summary(const cluster::Result& result) {
+  std::int64_t of_real = 0;
+  for (const cluster::ProducerStatus& producer : result.status.producers) {
+    if (result.layout->node(producer.id).kind == cluster::NodeKind::real)
+      of_real += producer.account.records.failed;
+  }
+  std::string text;
+  if (const std::int64_t rest = result.records.failed - of_real; rest > 0)
+    text = fmt::format(" {} failed.", counted(rest, "send"));
+  if (of_real == 0) return text;
+  return text + fmt::format(
+                    " {} from real clients got no acknowledgement. A server cannot see whether the "
+                    "application was told, and kafkajs can report success for such records.",
+                    counted(of_real, "record"));
+}
+
 }  // namespace
 
 std::string setting_text(const scenario::Scenario& scenario) {
@@ -186,7 +220,7 @@ std::string verdict_summary(const cluster::Result& result) {
                         outage_summary(result, "Writes", &cluster::PartitionStatus::unwritable) +
                         outage_summary(result, "Reads", &cluster::PartitionStatus::unreadable) +
                         rolls_summary(result);
-  if (records.failed > 0) summary += fmt::format(" {} failed.", counted(records.failed, "send"));
+  summary += refusal_summary(result) + failure_summary(result);
   if (records.unsent > 0) {
     summary +=
         fmt::format(" {} of {} that were due went unsent, because send() was blocked.",

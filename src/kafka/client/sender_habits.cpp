@@ -1,0 +1,112 @@
+// What the senders of other libraries do, and Java's does not. See ProducerHabits.
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "kafka/client/sender.hpp"
+
+namespace highwater::client {
+namespace {
+
+// Sarama asks four times, Metadata.Retry.Backoff apart.
+constexpr Duration leader_lookup = 750ms;
+
+}  // namespace
+
+// The connection has just failed, and with it the attempt of each batch that is due.
+bool Sender::fails_to_dial(Context& context, BrokerId leader) {
+  if (!network_.is_backing_off(Peer{leader}, context.now())) return false;
+  BatchList drained = accumulator_.drain(leader, context.now(), idempotence_);
+  if (drained.empty()) return false;
+  on_produce(context,
+             {leader, Api::produce, requests_.add(std::move(drained)), Error::network_exception});
+  return true;
+}
+
+// Returns when there is more to do.
+Instant Sender::attend_to_leaderless(Context& context) {
+  Instant next_ready = never;
+  for (const Slot slot : accumulator_.leaderless()) {
+    std::optional<BatchId> id = accumulator_.first_ready(slot, context.now(), next_ready);
+    while (id && try_without_leader(context, *id, next_ready))
+      id = accumulator_.first_ready(slot, context.now(), next_ready);
+  }
+  return next_ready;
+}
+
+// Returns whether anything has changed.
+bool Sender::try_without_leader(Context& context, BatchId id, Instant& next_ready) {
+  constexpr Error error = Error::leader_not_available;
+  const ProducerBatch& batch = accumulator_.batches()[id];
+  const PartitionId partition = accumulator_.partition_of(id);
+  const Leaderless habit = settings_.habits.leaderless;
+  const bool goes_alone = habit == Leaderless::fails_record_by_record && batch.retries == 0;
+  if (goes_alone) {
+    std::optional<Instant>& ends = lookup_ends_.at(batch.slot);
+    // One that ended earlier found a leader.
+    if (!ends || *ends + leader_lookup < context.now()) ends = context.now() + leader_lookup;
+    next_ready = std::min(next_ready, *ends);
+    if (context.now() < *ends) return false;
+    ends.reset();
+  }
+  const bool leaves_some = goes_alone && batch.count() > 1;
+  if (!leaves_some && !accumulator_.drain_first(batch.slot, idempotence_)) return false;
+  context.observe(ClientSawError{error, partition});
+  if (leaves_some) {
+    context.observe(RecordsFailed{partition, accumulator_.drop_first_record(id), error});
+    return true;
+  }
+  accumulator_.landed(id);
+  if (habit == Leaderless::uses_an_attempt && can_retry(context.now(), batch, {.error = error})) {
+    retry(context, id, error);
+  } else {
+    reject(context, id, error);
+  }
+  return true;
+}
+
+bool Sender::gives_up_at_gap(Context& context, BatchId id, Error error) {
+  const AtGap habit = settings_.habits.at_gap;
+  if (habit == AtGap::renumbers || error != Error::out_of_order_sequence_number || !idempotence_)
+    return false;
+  if (habit == AtGap::fails_the_batch) return true;
+  if (!idempotence_->follows_gap(accumulator_.batches()[id])) return false;
+  context.exit(ExitReason::client_error);
+  return true;
+}
+
+Instant Sender::retry_time(Context& context, std::int32_t retries, Error error) {
+  const ClientSettings& client = settings_.client;
+  if (settings_.habits.backs_off_by_squares) {
+    const std::int64_t attempt = std::min(retries, 1000) + 1;
+    return from_now(context,
+                    std::min(client.retry_backoff * attempt * attempt, client.retry_backoff_max));
+  }
+  if (settings_.habits.retries_after_refresh && is_retriable(error) &&
+      !may_have_been_written(error)) {
+    metadata().request_update();
+    return std::max(metadata().next_update_at(), context.now()) + tick;
+  }
+  return after_backoff(context, retry_backoff(client), retries);
+}
+
+void Sender::bring_back_until(Instant time) {
+  while (!set_aside_.empty() && set_aside_.begin()->first <= time)
+    accumulator_.put_back(set_aside_.extract(set_aside_.begin()).mapped());
+}
+
+// Those behind a batch that may have been written wait with it.
+void Sender::expire_batches_beyond_doubt(Context& context) {
+  const BatchPool& batches = accumulator_.batches();
+  std::set<Slot> held;
+  std::optional<BatchId> next = batches.oldest_unanswered();
+  while (next && expiry_of(batches[*next]) <= context.now()) {
+    const BatchId id = *std::exchange(next, batches.next_unanswered(*next));
+    const ProducerBatch& batch = batches[id];
+    if (batch.in_flight || batch.is_in_doubt) held.insert(batch.slot);
+    if (!held.contains(batch.slot)) give_up(context, id, Error::delivery_timeout);
+  }
+  next_scan_at_ = context.now() + 100ms;
+}
+
+}  // namespace highwater::client

@@ -1,0 +1,114 @@
+// What the habits of libraries other than Java's come to. tools/clients holds them against the
+// real ones.
+#include "present/report/summary.hpp"
+#include "tests/cluster/small.hpp"
+
+namespace highwater::test {
+namespace {
+
+// Of a producer of 10 records a second.
+audit::RecordCounts sent_with(std::string_view library, std::string_view config,
+                              std::string_view timeline, std::string_view more = "") {
+  return play(timeline, fmt::format(R"({{"duration": "60s", {}
+      "producers": [{{"name": "p", "topic": "orders", "rate": 10, "library": "{}", "config": {{{}}}}}]}})",
+                                    more, library, config))
+      .records;
+}
+
+constexpr std::string_view one_replica = R"("topics": [{"name": "orders", "assignment": [[1]]}],)";
+
+TEST_CASE("A library that dials for each attempt uses up its retries on a dead leader") {
+  constexpr std::string_view crash = R"({"at": "5s", "do": "crash", "nodes": 1, "for": "30s"})";
+  // The broker is fenced 7 to 10 s after it dies.
+  const std::int64_t failed = sent_with("sarama", "", crash).failed;
+  CHECK((failed > 60 && failed < 105));
+  CHECK(sent_with("sarama", R"("Producer.Retry.Max": 200)", crash).failed == 0);
+  CHECK(sent_with("librdkafka", R"("retries": 3)", crash).failed == 0);
+  CHECK(sent_with("java", R"("retries": 3)", crash).failed == 0);
+}
+
+TEST_CASE("Without a leader, each library gives up in its own way") {
+  constexpr std::string_view stop = R"({"at": "5s", "do": "stop", "nodes": 1, "for": "30s"})";
+  const auto failed = [&](std::string_view library) {
+    return sent_with(library, "", stop, one_replica).failed;
+  };
+  const auto is_about = [](std::int64_t count, std::int64_t least) {
+    return count >= least && count < least * 3 / 2;
+  };
+  CHECK(failed("librdkafka") == 0);
+  CHECK(failed("franz-go") == 0);
+  CHECK(failed("kafka-python") == 0);
+  CHECK(is_about(failed("sarama"), 38));     // one in 750 ms
+  CHECK(is_about(failed("kafkajs"), 190));   // all but those of the last 9 s
+  CHECK(is_about(failed("kafka-go"), 270));  // all, until it next happens to refresh
+}
+
+TEST_CASE("A broker that lacks an idempotent producer's records ends librdkafka, and no other") {
+  // The unclean leader has the first of them only.
+  constexpr std::string_view gap = R"(
+      {"at": "3s", "do": "stop", "nodes": 2, "for": "10s"},
+      {"at": "8s", "do": "stop", "nodes": 1, "for": "40s"})";
+  constexpr std::string_view unclean = R"("topics": [{"name": "orders", "assignment": [[1, 2]],
+      "config": {"unclean.leader.election.enable": true}}],)";
+  CHECK(sent_with("librdkafka", R"("enable.idempotence": true)", gap, unclean).sent < 300);
+  const audit::RecordCounts python = sent_with("kafka-python", "", gap, unclean);
+  CHECK((python.sent == 600 && python.failed > 0));
+  const audit::RecordCounts franz = sent_with("franz-go", "", gap, unclean);
+  CHECK((franz.sent == 600 && franz.failed == 0));
+}
+
+TEST_CASE("franz-go lets no time limit end a batch that may have been written") {
+  constexpr std::string_view zombie =
+      R"({"at": "5s", "do": "isolate", "nodes": 1, "except": "p", "for": "15s"})";
+  CHECK(sent_with("franz-go", R"("RecordDeliveryTimeout": "2s")", zombie).failed_but_written == 0);
+  constexpr std::string_view pause = R"({"at": "5s", "do": "pause", "nodes": [2, 3], "for": "5s"})";
+  CHECK(sent_with("franz-go", R"("RecordDeliveryTimeout": "2s")", pause).failed_but_written == 0);
+  CHECK(sent_with("librdkafka", R"("message.timeout.ms": 2000)", pause).failed_but_written > 0);
+}
+
+TEST_CASE("Beyond the end of a truncated log, kafka-go waits and skips what is written there") {
+  const auto read_with = [](std::string_view library, std::string_view config) {
+    return play(R"({"at": "3s", "do": "stop", "nodes": 2, "for": "22s"},
+                   {"at": "23s", "do": "stop", "nodes": 1, "for": "35s"})",
+                fmt::format(R"({{"duration": "60s",
+        "topics": [{{"name": "orders", "assignment": [[1, 2]], "config": {{"unclean.leader.election.enable": true}}}}],
+        "consumers": [{{"name": "c", "topic": "orders", "library": "{}", "config": {{{}}}}}]}})",
+                            library, config))
+        .records;
+  };
+  const audit::RecordCounts waiting = read_with("kafka-go", "");
+  CHECK(waiting.lost > 150);
+  CHECK(waiting.skipped == waiting.consumed_then_lost);
+  CHECK(waiting.reprocessed == 0);
+  const audit::RecordCounts rewinding = read_with("kafkajs", R"("fromBeginning": true)");
+  CHECK((rewinding.skipped == 0 && rewinding.reprocessed > 0));
+  const audit::RecordCounts validating = read_with("franz-go", "");
+  CHECK((validating.skipped == 0 && validating.reprocessed == 0));
+}
+
+TEST_CASE("librdkafka and kafkajs read only committed records unless told otherwise") {
+  const auto [library, config, sees_aborted] = GENERATE(table<std::string, std::string, bool>({
+      {"librdkafka", "", false},
+      {"librdkafka", R"("isolation.level": "read_uncommitted")", true},
+      {"kafkajs", "", false},
+      {"sarama", "", true},
+      {"franz-go", R"j("FetchIsolationLevel": "kgo.ReadCommitted()")j", false},
+  }));
+  const cluster::Result result = play("", fmt::format(R"({{"duration": "10s",
+      "producers": [{{"name": "p", "topic": "orders", "rate": 10, "config": {{"transactional.id": "t"}},
+                     "transaction": {{"records": 5, "abort_every": 2}}}}],
+      "consumers": [{{"name": "c", "topic": "orders", "library": "{}", "config": {{{}}}}}]}})",
+                                                      library, config));
+  CHECK((result.records.aborted_read > 0) == sees_aborted);
+}
+
+TEST_CASE("The verdict names a client whose password is wrong") {
+  const cluster::Result result = play("", R"({"cluster": {"sasl": "SCRAM-SHA-256"},
+      "producers": [{"name": "good", "topic": "orders", "rate": 10},
+                    {"name": "bad", "topic": "orders", "wrong_password": true}]})");
+  CHECK(result.records.acked == 300);
+  CHECK(report::verdict_summary(result).find("Authentication failed for bad.") != std::string::npos);
+}
+
+}  // namespace
+}  // namespace highwater::test
