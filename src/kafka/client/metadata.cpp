@@ -155,6 +155,7 @@ void Metadata::find_available(TopicView& topic) {
 void Metadata::update_failed(Context& context) {
   unchanged_answers_ = 0;
   allowed_at_ = after_backoff(context, backoff_, failed_attempts_++);
+  if (min_age_ > Duration{}) allowed_at_ = std::min(allowed_at_, from_now(context, min_age_));
 }
 
 void Metadata::take_hint(PartitionId partition, LeaderHint hint) {

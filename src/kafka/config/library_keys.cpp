@@ -176,6 +176,7 @@ constexpr auto kafkajs_keys = std::to_array<LibraryKey>({
     {on_both, "retry.maxRetryTime", keys::retry_backoff_max_ms, "30000"},
     {on_both, "requestTimeout", keys::request_timeout_ms, "30000"},
     {on_both, "connectionTimeout", keys::socket_connection_setup_timeout_ms, "1000"},
+    {on_both, "", metadata_min_age_ms, "100"},  // it asks after every error
     {on_both, "metadataMaxAge", keys::metadata_max_age_ms, "300000"},
     {on_consumer, "groupId", keys::group_id},
     {on_consumer, "rackId", keys::client_rack},

@@ -52,9 +52,10 @@ std::optional<std::int64_t> own_number(const ConfigView& view, const char* key) 
   return plain_number<std::int64_t>(view.written(key).value_or(""));
 }
 
-// A back-off that does not grow has no maximum.
-void fit_backoff(ClientSettings& client) {
+void fit_waits(const ConfigView& view, ClientSettings& client) {
+  // A back-off that does not grow has no maximum.
   client.retry_backoff_max = std::max(client.retry_backoff_max, client.retry_backoff);
+  client.metadata_min_age = clamped_time(own_number(view, metadata_min_age_ms).value_or(0), 1ms);
 }
 
 std::optional<ConfigProblem> idempotence_problem(const ClientBuild& build, const Config& config) {
@@ -117,12 +118,10 @@ ProducerSettings producer_settings(const ClientBuild& build, const Release& clus
   }
   settings.idempotent &= span_of(Scope::producer, keys::enable_idempotence).includes(cluster);
   if (build.is_java()) return settings;
-  fit_backoff(settings.client);
+  fit_waits(view, settings.client);
   settings.delivery_timeout = millis_of(view, keys::delivery_timeout_ms);
   if (const auto timeout = own_number(view, produce_timeout_ms))
     settings.produce_timeout = clamped_time(*timeout, 1ms);
-  settings.client.metadata_min_age =
-      clamped_time(own_number(view, metadata_min_age_ms).value_or(0), 1ms);
   settings.batch_records =
       std::max<std::int64_t>(own_number(view, batch_num_messages).value_or(unlimited), 1);
   take_up_habits(build, settings);
@@ -132,10 +131,10 @@ ProducerSettings producer_settings(const ClientBuild& build, const Release& clus
 ConsumerSettings consumer_settings(const ClientBuild& build, const Release& cluster,
                                    const Config& config) {
   const Config defaults = library_defaults(build, Scope::consumer, config);
-  ConsumerSettings settings =
-      consumer_settings({build.release_on(cluster), Scope::consumer, config, &defaults});
+  const ConfigView view{build.release_on(cluster), Scope::consumer, config, &defaults};
+  ConsumerSettings settings = consumer_settings(view);
   if (build.is_java()) return settings;
-  fit_backoff(settings.client);
+  fit_waits(view, settings.client);
   settings.reads_committed &= span_of(Scope::consumer, keys::isolation_level).includes(cluster);
   take_up_habits(build, settings);
   return settings;
