@@ -27,7 +27,7 @@ class Run {
   // The lists are those that it has, and may be longer. A client without a role may have gained
   // one.
   void widen(std::vector<scenario::RealClient> clients, scenario::Recording names);
-  void add_visit(std::string line) { visits_.add(std::move(line)); }
+  void add_visit(scenario::Visit visit) { visits_.add(std::move(visit)); }
   void take_deliveries(std::vector<Delivery>& deliveries);
   // When it next has something to play.
   [[nodiscard]] Instant next_time();

@@ -4,23 +4,22 @@
 
 namespace highwater::cluster {
 
-// Plays what real clients did: the lines of a recording, or those that `serve` adds as they come.
+// Plays what real clients did: the lines of a recording, or the visits that `serve` adds.
 class Visits {
  public:
   explicit Visits(const Blueprint& blueprint) { look_ahead(blueprint); }
 
-  void add(std::string line);
+  void add(scenario::Visit visit);
   [[nodiscard]] Instant next_time() const { return next_time_; }
   void play_next(Nodes& nodes);
   void abandon() { next_time_ = never; }
 
  private:
-  // Null if there is none.
-  [[nodiscard]] const std::string* upcoming(const Blueprint& blueprint) const;
+  scenario::Visit take_next(const Blueprint& blueprint);
   void look_ahead(const Blueprint& blueprint);
 
   std::size_t played_ = 0;  // of the recording
-  sim::Fifo<std::string> added_;
+  sim::Fifo<scenario::Visit> added_;
   Instant next_time_ = never;
 };
 

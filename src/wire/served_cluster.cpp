@@ -83,7 +83,8 @@ std::optional<std::string> ServedCluster::make_room(Bytes bytes) {
 
 void ServedCluster::play(scenario::Visit visit) {
   visit.at = run.now();
-  run.add_visit(visits_.emplace_back(write_visit(visit, roster.cast())));
+  visits_.push_back(write_visit(visit, roster.cast()));
+  run.add_visit(std::move(visit));
 }
 
 void ServedCluster::add_step(const scenario::Step& step) {
