@@ -6,6 +6,7 @@ option(HIGHWATER_TESTS "Build the tests" ON)
 option(HIGHWATER_LIBFUZZER "Build highwater_input_fuzzer, which needs Clang" OFF)
 option(HIGHWATER_LTO "Use link-time optimisation in GCC release builds" ON)
 option(HIGHWATER_LIVE "Read live clusters, if librdkafka and OpenSSL are there" ON)
+option(HIGHWATER_SERVE "Serve real clients, if OpenSSL and the four codecs are there" ON)
 option(HIGHWATER_VIEWER "Build the viewer for --html, which needs Node.js and npm" ON)
 
 # CI uses these compilers, so a warning from them is new. Others may find more to warn of.
@@ -90,14 +91,7 @@ highwater_layer(playground src/teach/playground
                 PUBLIC highwater::viewer highwater::shell PRIVATE fmt::fmt ${json})
 
 if(NOT EMSCRIPTEN)
-  find_package(OpenSSL REQUIRED COMPONENTS Crypto)
-  foreach(codec z snappy lz4 zstd)
-    find_library(LIB_${codec} ${codec} REQUIRED)
-    list(APPEND codecs ${LIB_${codec}})
-  endforeach()
-  highwater_layer(wire src/wire WITH messages records handlers
-                  PUBLIC highwater::run PRIVATE fmt::fmt OpenSSL::Crypto ${codecs})
-  highwater_layer(serve src/serve PUBLIC highwater::wire highwater::shell PRIVATE fmt::fmt)
+  include(cmake/serve.cmake)
 endif()
 
 add_library(highwater_library INTERFACE)

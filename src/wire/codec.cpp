@@ -1,4 +1,5 @@
 #include "wire/codec.hpp"
+#include <utility>
 
 namespace highwater::wire {
 namespace {
@@ -27,9 +28,15 @@ void put_zigzag(std::string& out, std::int64_t number) {
              static_cast<std::uint64_t>(number) << 1U ^ static_cast<std::uint64_t>(number >> 63U));
 }
 
+std::int64_t Decoder::small_varint() {
+  const std::uint64_t number = in_.varint();
+  if (!std::in_range<std::uint32_t>(number)) throw BadRequest{"a varint has more than 32 bits"};
+  return static_cast<std::int64_t>(number);
+}
+
 template <class Fixed>
 std::int64_t Decoder::length() {
-  return dialect().is_flexible ? static_cast<std::int64_t>(in_.varint() - 1) : in_.fixed<Fixed>();
+  return dialect().is_flexible ? small_varint() - 1 : in_.fixed<Fixed>();
 }
 
 std::int64_t Decoder::array_length() {
@@ -39,10 +46,12 @@ std::int64_t Decoder::array_length() {
   return count;
 }
 
-void Decoder::skip_tags() {
-  for (std::uint64_t left = dialect().is_flexible ? in_.varint() : 0; left > 0; --left) {
-    in_.varint();
-    in_.take(static_cast<std::int64_t>(in_.varint()));
+void Decoder::read_tags() {
+  const auto declared = std::exchange(tags_, {});
+  for (std::int64_t left = dialect().is_flexible ? small_varint() : 0; left > 0; --left) {
+    const auto tag = declared.find(small_varint());
+    Decoder own{in_.take(small_varint()), dialect()};
+    if (tag != declared.end()) tag->second(own);
   }
 }
 

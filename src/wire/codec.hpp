@@ -5,6 +5,8 @@
 
 #include <array>
 #include <boost/endian/conversion.hpp>
+#include <functional>
+#include <map>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -100,9 +102,13 @@ class Decoder : public Fields<Decoder> {
 
   Decoder(std::string_view bytes, Dialect dialect) : Fields(dialect), in_(bytes) {}
 
-  // No request has one that matters here.
-  Decoder& tagged(int /*first*/, int /*tag*/, auto& /*value*/) { return *this; }
-  void skip_tags();
+  Decoder& tagged(int first, int tag, auto& optional) {
+    if (dialect().version >= first)
+      tags_[tag] = [&optional](Decoder& own) { own.field(optional.emplace()); };
+    return *this;
+  }
+  // Skips those that are not declared.
+  void read_tags();
   [[nodiscard]] std::string_view rest() const { return in_.rest(); }
 
   template <class T>
@@ -113,7 +119,7 @@ class Decoder : public Fields<Decoder> {
       value = in_.fixed<T>();
     } else {
       value.fields(*this);
-      skip_tags();
+      read_tags();
     }
   }
   template <class T>
@@ -139,12 +145,14 @@ class Decoder : public Fields<Decoder> {
   template <class Fixed>
   std::int64_t length();
   std::int64_t array_length();
+  std::int64_t small_varint();
   void read_items(auto& items, std::int64_t count) {
     for (; count > 0; --count) field(items.emplace_back());
   }
 
   ByteReader in_;
   std::int64_t items_ = 0;
+  std::map<std::int64_t, std::function<void(Decoder&)>> tags_;
 };
 
 class Encoder : public Fields<Encoder> {

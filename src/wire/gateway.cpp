@@ -108,7 +108,7 @@ Gateway::Pending Gateway::begin(Id id, std::string_view frame) {
   }
   dialect.is_flexible = dialect.version >= api->flexible_since;
   Decoder body{header.rest(), dialect};
-  body.skip_tags();
+  body.read_tags();
   return {api->begin(*cluster_, session, body), correlation,
           dialect.is_flexible && key != ServedApi::api_versions};
 }

@@ -1,3 +1,13 @@
+#include "tools/cli/commands.hpp"
+
+#ifdef HIGHWATER_WITHOUT_SERVE
+
+highwater::cli::Exit highwater::cli::serve_command(const ServeArguments& /*arguments*/) {
+  throw UserError("this build has no `serve`, which needs OpenSSL, zlib, snappy, lz4 and zstd");
+}
+
+#else
+
 #include <fmt/format.h>
 
 #include "present/report/json.hpp"
@@ -9,7 +19,6 @@
 #include "scenario/json/write.hpp"
 #include "scenario/limits.hpp"
 #include "serve/server.hpp"
-#include "tools/cli/commands.hpp"
 #include "tools/cli/flags.hpp"
 #include "tools/cli/html_file.hpp"
 #include "tools/cli/run_listener.hpp"
@@ -140,3 +149,5 @@ Exit serve_command(const ServeArguments& arguments) {
 }
 
 }  // namespace highwater::cli
+
+#endif
