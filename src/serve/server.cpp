@@ -23,7 +23,6 @@ using boost::system::error_code;
 using wire::Gateway;
 using WallClock = std::chrono::steady_clock;
 
-constexpr std::size_t most_connections = 4096;
 // How often standard input and the signals are looked at.
 constexpr Duration glance_interval = 5ms;
 // The simulation may be this far ahead of the wall, so that the hops of a request share one
@@ -71,7 +70,8 @@ std::string bootstrap_line(const wire::ServingOptions& options, const MetadataIm
 void allow_many_files() {
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);
-  files.rlim_cur = std::max(files.rlim_cur, std::min<rlim_t>(files.rlim_max, 2 * most_connections));
+  files.rlim_cur =
+      std::max(files.rlim_cur, std::min<rlim_t>(files.rlim_max, 2 * Gateway::most_connections));
   setrlimit(RLIMIT_NOFILE, &files);
 }
 
@@ -87,7 +87,11 @@ class Server {
 
   void accept(Door& door) {
     door.acceptor.async_accept([this, &door](error_code failure, tcp::socket socket) {
-      if (!failure) admit(door.broker, std::move(socket));
+      if (failure) {
+        accept_later(door, failure);
+        return;
+      }
+      admit(door.broker, std::move(socket));
       accept(door);
     });
   }
@@ -152,17 +156,22 @@ class Server {
     }
   }
 
+  // Out of descriptors, it would fail again at once, and leave no time for anything else.
+  void accept_later(Door& door, error_code failure) {
+    if (std::exchange(last_accept_failure_, failure) != failure)
+      cluster_->options.log("connections have to wait: " + failure.message());
+    const auto pause = std::make_shared<asio::steady_timer>(*io_, 100ms);
+    pause->async_wait([this, &door, pause](error_code) { accept(door); });
+  }
+
   void admit(BrokerId broker, tcp::socket socket) {
-    if (links_.size() == most_connections) {
-      cluster_->options.log("a connection is refused: there are 4,096 already");
-      return;
-    }
+    const std::optional<Gateway::Id> id = gateway_.open(broker);
+    if (!id) return;
     error_code ignored;
     std::ignore = socket.set_option(tcp::no_delay{true}, ignored);
     std::ignore = socket.non_blocking(true, ignored);
-    const Gateway::Id id = gateway_.open(broker);
-    links_.emplace(id, std::make_shared<Link>(Link{std::move(socket)}));
-    tend(id);
+    links_.emplace(*id, std::make_shared<Link>(Link{std::move(socket)}));
+    tend(*id);
   }
 
   // Starts whatever that connection can do now.
@@ -224,6 +233,7 @@ class Server {
   WallClock::time_point next_glance_ = began_;
   std::map<Gateway::Id, std::shared_ptr<Link>> links_;
   std::vector<char> buffer_ = std::vector<char>(std::size_t{256} << 10U);
+  error_code last_accept_failure_;
   std::string typed_;  // the start of a line
   bool has_input_ = true;
 };
@@ -234,7 +244,8 @@ Served serve(scenario::Scenario scenario, ServerOptions options) {
   allow_many_files();
   asio::io_context io{1};
   std::list<Door> doors = listen(io, scenario, options);
-  options.serving.began_ms = std::chrono::system_clock::now().time_since_epoch() / 1ms;
+  options.serving.clock = {std::chrono::system_clock::now().time_since_epoch() / 1ms,
+                           options.speed_percent};
   wire::ServedCluster cluster{std::move(scenario), options.serving};
   Server server{io, cluster, options};
   for (Door& door : doors) server.accept(door);

@@ -19,6 +19,7 @@ struct Session {
     std::optional<NodeId> account;
   };
 
+  std::uint32_t connection = 0;
   BrokerId broker{};
   NodeId machine{};
   Fetching fetching;
@@ -64,9 +65,10 @@ class Exchange {
   Dialect dialect;
   std::deque<Call> calls;  // that have no response yet
   std::function<void()> on_last_reply;
-  std::function<void()> on_loss;  // its connection has ended first
-  bool is_one_way = false;        // it gets no response
-  bool holds_up_others = false;   // no further request is read meanwhile
+  std::function<void()> on_loss;         // its connection has ended first
+  bool is_one_way = false;               // it gets no response
+  std::optional<std::string> complaint;  // for which its connection is closed, once it is sent on
+  bool holds_up_others = false;          // no further request is read meanwhile
 };
 
 template <class Api>

@@ -12,8 +12,12 @@ constexpr std::size_t buffer_bytes = std::size_t{1} << 20U;
 
 }  // namespace
 
-Gateway::Id Gateway::open(BrokerId broker) {
-  connections_[next_id_].session.broker = broker;
+std::optional<Gateway::Id> Gateway::open(BrokerId broker) {
+  if (connections_.size() == most_connections) {
+    cluster_->options.log("a connection is refused: there are 4,096 already");
+    return std::nullopt;
+  }
+  connections_[next_id_].session = {.connection = next_id_, .broker = broker};
   return next_id_++;
 }
 
@@ -68,6 +72,8 @@ void Gateway::read_requests(Id id, bool is_last) {
   }
   if (2 * connection.read >= connection.input.size())
     connection.input.erase(0, std::exchange(connection.read, 0));
+  if (connection.input.empty() && connection.input.capacity() > 4 * buffer_bytes)
+    connection.input.shrink_to_fit();
 }
 
 Gateway::Pending Gateway::begin(Id id, std::string_view frame) {
@@ -99,11 +105,11 @@ Gateway::Pending Gateway::begin(Id id, std::string_view frame) {
     connection.is_relayed = true;
   }
 
-  // A client that is newer than its broker is told the versions in the oldest form.
+  // A client that is newer than its broker is told this API's versions, in the oldest form.
   if (!is_known) {
     auto versions = std::make_unique<Served<ApiVersions>>(*cluster_, session, Dialect{});
-    serve(*versions);
-    versions->response.error = Error::unsupported_version;
+    versions->response = {Error::unsupported_version,
+                          {{key, api->oldest, api->newest_in(release)}}};
     return {std::move(versions), correlation};
   }
   dialect.is_flexible = dialect.version >= api->flexible_since;
@@ -124,14 +130,16 @@ Gateway::Pending Gateway::begin_bare_token(Session& session, std::string_view to
 void Gateway::relay(Id id, Pending pending) {
   Connection& connection = connections_.at(id);
   Exchange& exchange = *pending.exchange;
-  if (exchange.calls.empty()) exchange.ask(ApiVersionsRequest{}, [](const auto&) {});
+  if (exchange.calls.empty() && !exchange.is_one_way)
+    exchange.ask(ApiVersionsRequest{}, [](const auto&) {});
   for (Exchange::Call& call : exchange.calls) {
     call.visit.client = connection.session.machine;
     call.visit.connection = id;
     cluster_->play(std::move(call.visit));
   }
+  if (exchange.complaint) throw BadRequest{*exchange.complaint};
   if (exchange.is_one_way) {
-    ++connection.untaken;
+    connection.untaken += exchange.calls.size();
   } else {
     connection.pending.push_back(std::move(pending));
   }

@@ -12,13 +12,15 @@ class Gateway {
   // socket.request.max.bytes, and before authentication sasl.server.max.receive.size.
   static constexpr Bytes largest_frame = Bytes{100} << 20U;
   static constexpr Bytes largest_early_frame = Bytes{512} << 10U;
+  static constexpr std::size_t most_connections = 4096;
 
   // What its socket is to do, once all the output is written.
   enum class Ending : std::uint8_t { none, close, reset };
 
   explicit Gateway(ServedCluster& cluster) : cluster_(&cluster) {}
 
-  Id open(BrokerId broker);
+  // None if there are too many.
+  std::optional<Id> open(BrokerId broker);
   [[nodiscard]] bool wants_input(Id id) const;
   void receive(Id id, std::string_view bytes);
   // The caller asks again only when it has written this. Until then few requests are read.

@@ -20,10 +20,8 @@ scenario::RealClient role_of(scenario::RealClient client) {
   return client;
 }
 
-}  // namespace
-
 // One that a timeline can use.
-std::string Roster::free_name(const std::string& client_id) const {
+std::string name_for(const std::string& client_id) {
   constexpr std::size_t longest_stem = 200;
   std::string stem = client_id.empty() ? "anonymous" : client_id.substr(0, longest_stem);
   std::ranges::replace_if(
@@ -33,18 +31,31 @@ std::string Roster::free_name(const std::string& client_id) const {
       },
       '_');
   const std::optional<scenario::Selector> selector = scenario::parse_selector(stem).value;
-  if (!selector || selector->kind != scenario::Selector::Kind::client) stem = "client:" + stem;
+  return selector && selector->kind == scenario::Selector::Kind::client ? stem : "client:" + stem;
+}
+
+}  // namespace
+
+std::string Roster::machine_of(const std::string& name) const {
+  const std::vector<scenario::RealClient>& clients = blueprint().scenario.real_clients;
+  const auto account = std::ranges::find(clients, name, &scenario::RealClient::name);
+  if (account == clients.end()) return name;
+  return std::ranges::find(clients, account->id(), &scenario::RealClient::id)->name;
+}
+
+std::string Roster::free_name(const std::string& stem) const {
   std::string name = stem;
   for (int number = 2; cast().nodes.contains(name); ++number)
     name = fmt::format("{}~{}", stem, number);
   return name;
 }
 
-NodeId Roster::add_client(const std::string& client_id, scenario::RealClient client) {
+NodeId Roster::add_client(const std::string& client_id, const std::string& stem,
+                          scenario::RealClient client) {
   std::vector<scenario::RealClient> clients = blueprint().scenario.real_clients;
   expect_text(client_id);
   expect_within(scenario::limits::clients, std::ssize(clients) + 1);
-  client.name = free_name(client_id);
+  client.name = free_name(stem);
   if (client.name != client_id) client.client_id = client_id;
   const NodeId node = node_at(clients.size());
   clients.push_back(std::move(client));
@@ -56,7 +67,7 @@ NodeId Roster::machine(const std::string& client_id) {
   const std::vector<scenario::RealClient>& clients = blueprint().scenario.real_clients;
   const auto known = std::ranges::find(clients, client_id, &scenario::RealClient::id);
   return known != clients.end() ? node_at(static_cast<std::size_t>(known - clients.begin()))
-                                : add_client(client_id, {});
+                                : add_client(client_id, name_for(client_id), {});
 }
 
 NodeId Roster::account(NodeId machine, scenario::RealClient role) {
@@ -66,7 +77,10 @@ NodeId Roster::account(NodeId machine, scenario::RealClient role) {
   for (std::size_t index = own; index < known.size(); ++index) {
     if (known[index].id() == client_id && role_of(known[index]) == role) return node_at(index);
   }
-  if (known[own].acks || known[own].consumes) return add_client(client_id, std::move(role));
+  if (known[own].acks || known[own].consumes) {
+    const std::string stem = known[own].name + (role.consumes ? ":consumer" : ":producer");
+    return add_client(client_id, stem, std::move(role));
+  }
   std::vector<scenario::RealClient> clients = known;
   std::tie(role.name, role.client_id, role.rack) =
       std::tie(known[own].name, known[own].client_id, known[own].rack);

@@ -19,8 +19,11 @@ class Roster {
     return (*blueprint().client_ids)[raw(client)];
   }
 
+  // The name of that account's machine. Any other name stays as it is.
+  [[nodiscard]] std::string machine_of(const std::string& name) const;
+
   NodeId machine(const std::string& client_id);
-  // `role` needs no name.
+  // `role` needs no name. The first goes by the machine's, and another is "shop:consumer".
   NodeId account(NodeId machine, scenario::RealClient role);
   GroupId group(const std::string& name);
   TransactionalId transactional_id(const std::string& name);
@@ -42,8 +45,9 @@ class Roster {
   [[nodiscard]] NodeId node_at(std::size_t index) const {
     return static_cast<NodeId>(raw(cast().first_real) + index);
   }
-  [[nodiscard]] std::string free_name(const std::string& client_id) const;
-  NodeId add_client(const std::string& client_id, scenario::RealClient client);
+  [[nodiscard]] std::string free_name(const std::string& stem) const;
+  NodeId add_client(const std::string& client_id, const std::string& stem,
+                    scenario::RealClient client);
   void add_name(std::vector<std::string> scenario::Recording::* list, const std::string& name);
 
   cluster::Run* run_;

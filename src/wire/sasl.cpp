@@ -96,9 +96,11 @@ SaslServer::Answer SaslServer::take_plain(std::string_view token) {
   const std::string_view identity = token.substr(0, token.find('\0'));
   const std::string_view name =
       token.substr(identity.size() + 1, token.rfind('\0') - identity.size() - 1);
+  const std::string_view password = token.substr(token.rfind('\0') + 1);
+  if (name.empty()) return {.refusal = "Authentication failed: username not specified"};
+  if (password.empty()) return {.refusal = "Authentication failed: password not specified"};
   const auto user = users_->find(name);
-  if (user == users_->end() ||
-      !are_equal_secrets(user->second, token.substr(token.rfind('\0') + 1)))
+  if (user == users_->end() || !are_equal_secrets(user->second, password))
     return {.refusal = "Authentication failed: Invalid username or password"};
   if (!identity.empty() && identity != name) return {.refusal = other_identity};
   is_complete_ = true;

@@ -27,12 +27,27 @@ scenario::Scenario open_ended(scenario::Scenario scenario) {
   return scenario;
 }
 
+// All of a client's traffic is its machine's, whichever account it is counted for.
+void aim_at_machines(auto& action, const Roster& roster) {
+  const auto aim = [&]<class Field>(Field& selectors) {
+    if constexpr (std::is_same_v<Field, scenario::Selectors>) {
+      for (scenario::Selector& each : selectors) {
+        if (each.kind == scenario::Selector::Kind::client) each.name = roster.machine_of(each.name);
+      }
+    }
+  };
+  if constexpr (requires { action.nodes; }) aim(action.nodes);
+  if constexpr (requires { action.except; }) aim(action.except);
+  if constexpr (requires { action.from; }) aim(action.from);
+  if constexpr (requires { action.to; }) aim(action.to);
+}
+
 }  // namespace
 
 ServedCluster::ServedCluster(scenario::Scenario scenario, ServingOptions serving)
     : options(std::move(serving)),
       run(open_ended(std::move(scenario))),
-      roster(run, sim::scramble(static_cast<std::uint64_t>(options.began_ms) + 1) >> 1U) {
+      roster(run, sim::scramble(static_cast<std::uint64_t>(options.clock.began_ms) + 1) >> 1U) {
   std::vector<Delivery> none;
   run.take_deliveries(none);
   for (const NodeId node : cluster().layout().nodes_where(cluster::runs_kafka))
@@ -71,7 +86,7 @@ std::optional<std::string> ServedCluster::make_room(Bytes bytes) {
           payloads.mark(id, stored->batches[index].batch);
       }
     }
-    payloads.sweep();
+    payloads.sweep(run.now());
   }
   if (fits()) return std::nullopt;
   std::string why = "the logs hold as much as --max-stored allows, " +
@@ -87,12 +102,15 @@ void ServedCluster::play(scenario::Visit visit) {
   run.add_visit(std::move(visit));
 }
 
-void ServedCluster::add_step(const scenario::Step& step) {
+// A run starts again for a step that needs more ids, which it cannot do without the visits. So it
+// is given the ids first.
+void ServedCluster::add_step(scenario::Step step) {
+  std::visit([&](auto& action) { aim_at_machines(action, roster); }, step.action);
   scenario::Scenario longer = run.scenario();
   longer.timeline.push_back(step);
   const scenario::Inventory inventory{longer};
   for (const auto& each : inventory.mentions) roster.topic(each.topic, each.partitions);
-  run.add_step(step);
+  run.add_step(std::move(step));
 }
 
 scenario::Scenario ServedCluster::recording() && {

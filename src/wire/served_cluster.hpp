@@ -13,7 +13,7 @@ struct ServingOptions {
   std::map<BrokerId, std::int32_t> ports;
   Users users;  // with any, SASL is required
   Bytes most_stored = Bytes{4} << 30U;
-  std::int64_t began_ms = 0;  // the Unix time of time 0
+  UnixClock clock;
   std::function<void(const std::string&)> log = [](const std::string&) {};
 };
 
@@ -34,6 +34,10 @@ class ServedCluster {
   [[nodiscard]] NodeId node_of(BrokerId broker) const {
     return cluster().layout().brokers().at(broker);
   }
+  [[nodiscard]] const ServerSettings& settings_at(BrokerId broker) const {
+    return *std::get<broker::ServerSetup>(cluster().nodes.setup_of(node_of(broker)))
+                .member.settings;
+  }
   // Whether the topic is there, and has the id that the client goes by, if it does.
   [[nodiscard]] bool is_current(const TopicRef& topic) const;
   // By its name and by its id.
@@ -42,7 +46,7 @@ class ServedCluster {
   // The most that a topic can get by default.
   [[nodiscard]] std::int32_t default_partitions() const { return default_partitions_; }
   LogBytes log_bytes(PartitionId partition) {
-    return {cluster(), payloads, partition, options.began_ms};
+    return {cluster(), payloads, partition, options.clock};
   }
 
   // Returns why there is no room for that many more bytes, if there is none.
@@ -50,7 +54,7 @@ class ServedCluster {
   // It happens now.
   void play(scenario::Visit visit);
   // It must be valid, and bring no server.
-  void add_step(const scenario::Step& step);
+  void add_step(scenario::Step step);
   // Ends the run. What is returned plays it again, and then settles.
   [[nodiscard]] scenario::Scenario recording() &&;
 

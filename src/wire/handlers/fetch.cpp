@@ -7,6 +7,11 @@ namespace {
 // So that a reader which stops reading holds no more than this.
 constexpr Bytes most_fetched = Bytes{8} << 20U;
 
+// A simulated consumer's fetch has no topic ids, so it would read the next topic of that name.
+bool is_gone(const ServedCluster& cluster, const TopicRef& topic) {
+  return topic.id != Uuid{} && !cluster.is_current(topic);
+}
+
 // FetchManager.newContext
 Error enter_session(Served<Fetch>& exchange) {
   Session::Fetching& session = exchange.session.fetching;
@@ -34,7 +39,7 @@ bool list_partitions(Served<Fetch>& exchange, FetchRequest& request) {
   for (const auto& [topic, partitions] : exchange.request.topics) {
     for (const Fetch::Partition& each : partitions) {
       const std::optional<PartitionId> id = roster.find(topic, each.index);
-      if (!id) {
+      if (!id || is_gone(exchange.cluster, topic)) {
         add_to(exchange.response.topics, topic) = {each.index, unknown(topic)};
         continue;
       }
@@ -70,8 +75,10 @@ void add_partition(Served<Fetch>& exchange, const FetchResponse& reply,
   Fetch::Outcome& outcome = add_to(exchange.response.topics, topic);
   outcome = {cluster.roster.names().places[raw(told.partition)].index, told.error};
   add_hint(cluster, told.current_leader, outcome, exchange.response);
-  const bool is_gone = topic.id != Uuid{} && !cluster.is_current(topic);
-  if (is_gone || told.error == Error::unknown_topic_or_partition) outcome.error = unknown(topic);
+  if (is_gone(cluster, topic) || told.error == Error::unknown_topic_or_partition)
+    outcome.error = unknown(topic);
+  if (outcome.error == Error::kafka_storage_error && !exchange.since(6))
+    outcome.error = Error::not_leader_or_follower;
   if (outcome.error != Error::none) return;
   outcome.high_watermark = told.high_watermark;
   outcome.last_stable = told.last_stable;

@@ -1,13 +1,29 @@
 // What a broker says of the cluster, from its own copy of the metadata.
+#include "wire/errors.hpp"
 #include "wire/handlers/handlers.hpp"
 
 namespace highwater::wire {
 namespace {
 
-constexpr const char* cluster_id = "SGlnaHdhdGVyU2VydmVzIQ";
-
 bool is_alive(const MetadataImage& image, BrokerId broker) {
   return image.find(broker) != nullptr && !image.find(broker)->fenced;
+}
+
+// Any broker forwards to the controller, but a client can reach only one that is listed.
+BrokerId forwarder(const MetadataImage& image, BrokerId asked) {
+  if (is_alive(image, asked)) return asked;
+  for (const auto& [id, registration] : image.brokers) {
+    if (!registration.fenced) return id;
+  }
+  return BrokerId{-1};
+}
+
+// As version 0 has it.
+void hide_offline_replicas(Metadata::Partition& partition) {
+  const auto is_offline = [&](BrokerId each) { return contains(partition.offline, each); };
+  std::erase_if(partition.isr, is_offline);
+  if (std::erase_if(partition.replicas, is_offline) > 0 && partition.error == Error::none)
+    partition.error = replica_not_available;
 }
 
 // KRaftMetadataCache.getPartitionMetadata
@@ -47,24 +63,41 @@ Metadata::Entry describe_topic(const Roster& roster, const MetadataImage& image,
   return entry;
 }
 
+// Each comes once, however often it is asked for.
+std::vector<TopicRef> topics_asked(const Metadata::Request& request, const MetadataImage& image) {
+  std::vector<TopicRef> topics;
+  if (!request.topics) {
+    for (const auto& topic : image.topics) {
+      if (topic && !topic->partitions.empty()) topics.push_back({topic->name});
+    }
+    return topics;
+  }
+  std::set<TopicRef> seen;
+  for (const auto& [id, name] : *request.topics) {
+    const TopicRef topic = name && !name->empty() ? TopicRef{*name} : TopicRef{.id = id};
+    if (seen.insert(topic).second) topics.push_back(topic);
+  }
+  return topics;
+}
+
 void answer_metadata(Served<Metadata>& exchange, const MetadataImage& image) {
-  const Roster& roster = exchange.cluster.roster;
+  const ServedCluster& cluster = exchange.cluster;
   Metadata::Response& response = exchange.response;
   response.cluster = cluster_id;
-  response.controller = exchange.session.broker;  // any broker forwards
+  response.controller = forwarder(image, exchange.session.broker);
   for (const auto& [id, registration] : image.brokers) {
-    const Endpoint at = exchange.cluster.endpoint_of(id);
+    const Endpoint at = cluster.endpoint_of(id);
     if (!registration.fenced) response.brokers.push_back({id, at.host, at.port, at.rack});
   }
-  if (exchange.request.topics) {
-    for (const auto& [id, name] : *exchange.request.topics)
-      response.topics.push_back(describe_topic(
-          roster, image, name && !name->empty() ? TopicRef{*name} : TopicRef{.id = id}));
-    return;
-  }
-  for (const auto& topic : image.topics) {
-    if (topic && !topic->partitions.empty())
-      response.topics.push_back(describe_topic(roster, image, {topic->name}));
+  // AutoTopicCreationManager: such a broker has made the topic by the time that it answers.
+  const bool creates_itself = cluster.setting().cluster.uses_zookeeper() &&
+                              exchange.request.allow_auto_create &&
+                              cluster.settings_at(exchange.session.broker).auto_create_topics;
+  for (const TopicRef& topic : topics_asked(exchange.request, image)) {
+    auto& entry = response.topics.emplace_back(describe_topic(cluster.roster, image, topic));
+    if (creates_itself && entry.error == Error::unknown_topic_or_partition)
+      entry.error = Error::leader_not_available;
+    if (!exchange.since(1)) std::ranges::for_each(entry.partitions, hide_offline_replicas);
   }
 }
 
@@ -92,8 +125,9 @@ void serve(Served<Metadata>& exchange) {
   auto& wanted = exchange.request.topics;
   if (!exchange.since(1) && wanted && wanted->empty()) wanted.reset();
   MetadataRequest request{.allow_auto_create = exchange.request.allow_auto_create, .in_full = true};
+  std::set<Text> seen;
   for (const auto& [id, name] : wanted.value_or(std::vector<Metadata::Wanted>{})) {
-    if (request.allow_auto_create && name && !why_invalid_topic(*name))
+    if (request.allow_auto_create && name && !why_invalid_topic(*name) && seen.insert(*name).second)
       request.topics.push_back(
           exchange.cluster.roster.topic(*name, exchange.cluster.default_partitions()));
   }
@@ -108,8 +142,8 @@ void serve(Served<DescribeCluster>& exchange) {
     return;
   }
   response.cluster = cluster_id;
-  response.controller = exchange.session.broker;
   exchange.ask(MetadataRequest{.in_full = true}, [&](const MetadataResponse& reply) {
+    response.controller = forwarder(*reply.image, exchange.session.broker);
     for (const auto& [id, registration] : reply.image->brokers) {
       const Endpoint at = exchange.cluster.endpoint_of(id);
       if (!registration.fenced || exchange.request.with_fenced)

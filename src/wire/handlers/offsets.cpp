@@ -10,6 +10,23 @@ constexpr std::int64_t earliest_offset = -2;
 constexpr std::int64_t newest_record = -3;
 constexpr std::int64_t earliest_local_offset = -4;
 
+// ReplicaManager.isListOffsetsTimestampUnsupported
+bool is_known_in(const Exchange& exchange, std::int64_t timestamp) {
+  constexpr std::array first_versions{1, 1, 7, 8, 9, 11};  // of -1, -2 and so on
+  return timestamp >= 0 || (timestamp >= -std::ssize(first_versions) &&
+                            exchange.since(first_versions[static_cast<std::size_t>(~timestamp)]));
+}
+
+std::map<PartitionId, int> mentions_in(const Roster& roster, const ListOffsets::Request& request) {
+  std::map<PartitionId, int> mentions;
+  for (const auto& [topic, partitions] : request.topics) {
+    for (const ListOffsets::Partition& each : partitions) {
+      if (const std::optional<PartitionId> id = roster.find(topic, each.index)) ++mentions[*id];
+    }
+  }
+  return mentions;
+}
+
 bool wants_earliest(std::int64_t timestamp) {
   return timestamp == earliest_offset || timestamp == earliest_local_offset;
 }
@@ -18,6 +35,8 @@ bool wants_earliest(std::int64_t timestamp) {
 void find_offset(Exchange& exchange, std::int64_t timestamp,
                  const ListOffsetsResponse::Partition& told, ListOffsets::Outcome& outcome) {
   outcome.error = told.error;
+  if (told.error == Error::offset_not_available && !exchange.since(5))
+    outcome.error = Error::leader_not_available;
   if (told.error != Error::none || timestamp < earliest_local_offset) return;
   if (timestamp == latest_offset || wants_earliest(timestamp)) {
     outcome.offset = told.offset;
@@ -29,13 +48,14 @@ void find_offset(Exchange& exchange, std::int64_t timestamp,
       cluster.cluster().nodes.open_log(cluster.node_of(exchange.session.broker), told.partition);
   if (log == nullptr) {
     outcome.error = Error::not_leader_or_follower;
-  } else if (const auto found =
-                 cluster.log_bytes(told.partition)
-                     .search(
-                         log->stored().batches, log->start_offset(), told.offset,
-                         timestamp == newest_record ? std::nullopt : std::optional{timestamp})) {
-    outcome = {outcome.index, Error::none, found->timestamp, found->offset, found->leader_epoch};
+    return;
   }
+  const LogBytes bytes = cluster.log_bytes(told.partition);
+  const log::BatchList& batches = log->stored().batches;
+  if (const auto found = timestamp == newest_record
+                             ? bytes.newest(batches, log->start_offset(), told.offset)
+                             : bytes.search(batches, log->start_offset(), told.offset, timestamp))
+    outcome = {outcome.index, Error::none, found->timestamp, found->offset, found->leader_epoch};
 }
 
 }  // namespace
@@ -45,10 +65,14 @@ void serve(Served<ListOffsets>& exchange) {
   const Which end = exchange.request.reads_committed ? Which::last_stable : Which::latest;
   ListOffsetsRequest request;
   std::vector<std::pair<std::int64_t, ListOffsets::Outcome*>> wanted;
+  const auto mentions = mentions_in(exchange.cluster.roster, exchange.request);
   for_each_known(
       exchange.cluster.roster, exchange.request.topics, exchange.response.topics,
       [&](PartitionId id, const TopicRef&, const ListOffsets::Partition& asked,
           ListOffsets::Outcome& outcome) {
+        if (!is_known_in(exchange, asked.timestamp)) outcome.error = Error::unsupported_version;
+        if (mentions.at(id) > 1) outcome.error = Error::invalid_request;
+        if (outcome.error != Error::none) return;
         request.partitions.push_back({id, if_known(asked.leader_epoch),
                                       wants_earliest(asked.timestamp) ? Which::earliest : end});
         wanted.emplace_back(asked.timestamp, &outcome);

@@ -1,5 +1,6 @@
 // How a connection begins.
 #include "wire/apis.hpp"
+#include "wire/errors.hpp"
 #include "wire/handlers/handlers.hpp"
 
 namespace highwater::wire {
@@ -22,9 +23,30 @@ void add_features(ApiVersions::Response& response, const MetadataImage& image, B
   }
 }
 
+bool is_software_word(std::string_view text) {
+  const auto is_edge = [](unsigned char letter) { return letter < 0x80 && std::isalnum(letter); };
+  const auto is_inner = [&](char letter) {
+    return is_edge(letter) || letter == '-' || letter == '.';
+  };
+  return !text.empty() && is_edge(text.front()) && is_edge(text.back()) &&
+         std::ranges::all_of(text, is_inner);
+}
+
+// ApiVersionsRequest.isValid, and whether the client has reached whom it meant to (KIP-1242).
+Error check_greeting(const Served<ApiVersions>& exchange) {
+  const auto& [software, software_version, cluster, node] = exchange.request;
+  if (exchange.since(3) && !(is_software_word(software) && is_software_word(software_version)))
+    return Error::invalid_request;
+  if (cluster.has_value() != (node != -1)) return Error::invalid_request;
+  const bool is_astray = cluster && (cluster != cluster_id || node != raw(exchange.session.broker));
+  return is_astray ? rebootstrap_required : Error::none;
+}
+
 }  // namespace
 
 void serve(Served<ApiVersions>& exchange) {
+  exchange.response.error = check_greeting(exchange);
+  if (exchange.response.error != Error::none) return;
   const ServedCluster& cluster = exchange.cluster;
   const Release release =
       cluster.cluster().nodes.release_of(cluster.node_of(exchange.session.broker));
@@ -41,8 +63,12 @@ void serve(Served<ApiVersions>& exchange) {
 void serve(Served<SaslHandshake>& exchange) {
   Session& session = exchange.session;
   const Users& users = exchange.cluster.options.users;
-  if (users.empty() || session.sasl)
-    throw BadRequest{users.empty() ? "it begins SASL, which takes --user" : "it begins SASL twice"};
+  if (users.empty()) exchange.cluster.options.log("a client begins SASL, which takes --user");
+  if (users.empty() || (session.sasl && session.sasl->is_complete())) {
+    exchange.response.error = illegal_sasl_state;
+    return;
+  }
+  if (session.sasl) throw BadRequest{"it begins SASL twice"};
   for (const auto& [name, mechanism] : scenario::sasl_names) {
     exchange.response.mechanisms.emplace_back(name);
     if (name == exchange.request.mechanism) session.sasl.emplace(users, mechanism);
@@ -55,8 +81,11 @@ void serve(Served<SaslHandshake>& exchange) {
 
 void serve(Served<SaslAuthenticate>& exchange) {
   Session& session = exchange.session;
-  if (!session.sasl || session.sasl->is_complete())
-    throw BadRequest{"SaslAuthenticate comes out of turn"};
+  if (exchange.cluster.options.users.empty() || (session.sasl && session.sasl->is_complete())) {
+    refuse(exchange.response, illegal_sasl_state, "There is nothing left to authenticate.");
+    return;
+  }
+  if (!session.sasl) throw BadRequest{"SaslAuthenticate comes before SaslHandshake"};
   SaslServer::Answer answer = session.sasl->take(exchange.request.token.bytes);
   session.is_ending = answer.refusal.has_value();
   exchange.response = {.message = answer.refusal, .token = {std::move(answer.token)}};

@@ -1,7 +1,8 @@
-// A batch is checked as Kafka's LogValidator would. Its bytes stay here, and its identity goes on.
+// A batch is checked as a leader would. Its bytes stay here, and its identity goes on.
 #include <system_error>
 #include "scenario/settings.hpp"
 #include "wire/handlers/handlers.hpp"
+#include "wire/records/validation.hpp"
 
 namespace highwater::wire {
 namespace {
@@ -10,32 +11,47 @@ struct Sending {
   std::shared_ptr<const RecordNumbers::Attempt> attempt;
   const TopicRef* topic = nullptr;
   Produce::Outcome* outcome = nullptr;
+  std::int64_t append_time_ms = -1;
 };
 
-std::optional<Refusal> check_header(const Served<Produce>& exchange, std::string_view bytes) {
-  constexpr std::int64_t before_length = 12;
-  const auto invalid = [](const char* why) { return Refusal{Error::invalid_record, why}; };
-  const BatchHeader header = header_of(bytes);
-  if (header.magic != 2) return invalid("Only record format 2 is served.");
-  if (header.length + before_length != std::ssize(bytes))
-    return invalid("A partition must have exactly one record batch.");
-  if (header.crc != checksum_of(bytes))
-    return Refusal{Error::corrupt_message, "A batch does not match its checksum."};
-  if (header.codec() == Codec::zstd && !exchange.since(7))
-    return Refusal{Error::unsupported_compression_type, "zstd needs version 7 of Produce."};
-  if (header.count < 1 || header.last_offset_delta != header.count - 1)
-    return invalid("A batch's offset range does not fit its count of records.");
-  if (header.has(BatchHeader::control_bit))
-    return invalid("Clients are not allowed to write control records.");
-  const bool has_producer = header.producer >= ProducerId{};
-  if (has_producer &&
-      (header.base_sequence < 0 ||
-       header.base_sequence > std::numeric_limits<std::int32_t>::max() - header.count))
-    return invalid("A batch has an invalid sequence number.");
-  if (header.has(BatchHeader::transactional_bit) &&
-      !(has_producer && exchange.request.transactional_id))
-    return invalid("A transactional batch needs a transactional id and a producer id.");
-  return std::nullopt;
+// Of a key about timestamps, which no simulated broker has a use for. The strongest comes first.
+std::optional<std::string_view> timestamp_setting(const Exchange& exchange, const Topic& topic,
+                                                  const std::string& name) {
+  const ServedCluster& cluster = exchange.cluster;
+  const std::string key = "message.timestamp." + name;
+  auto value = scenario::value_in(topic.config.entries, key);
+  const cluster::NodeInfo& node =
+      cluster.cluster().layout().node(cluster.node_of(exchange.session.broker));
+  if (!value) value = scenario::value_in(server_of(cluster.setting(), node).config, "log." + key);
+  return value ? value : scenario::value_in(cluster.setting().cluster.config, "log." + key);
+}
+
+BatchRules rules_for(const Served<Produce>& exchange, PartitionId id) {
+  constexpr std::int64_t endless = std::numeric_limits<std::int64_t>::max();
+  const ServedCluster& cluster = exchange.cluster;
+  BatchRules rules{.allows_zstd = exchange.since(7),
+                   .has_transactional_id = exchange.request.transactional_id.has_value(),
+                   .now_ms = cluster.options.clock.ms_at(cluster.run.now()),
+                   .most_before_ms = endless,
+                   .most_after_ms = endless};
+  const TopicId topic_id = cluster.cluster().layout().topic_of(id);
+  const Topic* topic = cluster.metadata().find(topic_id);
+  if (topic == nullptr) return rules;
+  const BrokerId broker = exchange.session.broker;
+  const auto limit = [&](const std::string& name, std::int64_t usual) {
+    const std::string_view text = timestamp_setting(exchange, *topic, name).value_or("");
+    return plain_number<std::int64_t>(text).value_or(usual);
+  };
+  const std::int64_t either = limit("difference.max.ms", endless);
+  // KIP-1030
+  const bool has_hour = cluster.cluster().nodes.release_of(cluster.node_of(broker)).reaches("4.0");
+  rules.most_before_ms = limit("before.max.ms", either);
+  rules.most_after_ms = limit("after.max.ms", has_hour ? 3'600'000 : either);
+  rules.stamps_append_time = timestamp_setting(exchange, *topic, "type") == "LogAppendTime";
+  rules.needs_keys = cluster.metadata()
+                         .settings_of(topic_id, cluster.settings_at(broker).topic_defaults, broker)
+                         .compaction.compacts;
+  return rules;
 }
 
 Batch batch_for(const BatchHeader& header, NodeId account, Instant now, Bytes bytes) {
@@ -58,21 +74,18 @@ class ProduceTranslator {
         request_{static_cast<Acks>(exchange.request.acks), time_from(exchange.request.timeout_ms)} {
   }
 
-  void add(PartitionId id, const TopicRef& topic, std::string bytes, Produce::Outcome& outcome) {
-    std::optional<Refusal> refusal;
+  void add(PartitionId id, const TopicRef& topic, std::string_view bytes,
+           Produce::Outcome& outcome) {
+    std::optional<Rejection> rejection;
     try {
-      refusal = cluster_->cluster().layout().is_internal(id)
-                    ? Refusal{Error::invalid_topic_exception, "Cannot append to an internal topic."}
-                    : check_header(*exchange_, bytes);
-      if (!refusal) {
-        stamp_append_time(id, bytes, outcome);
-        refusal = take(id, bytes, {.topic = &topic, .outcome = &outcome});
-      }
+      rejection = take(id, bytes, {.topic = &topic, .outcome = &outcome});
     } catch (const BadRequest& problem) {
-      refusal = Refusal{Error::invalid_record, problem.what()};
+      rejection = Rejection{Error::invalid_record, problem.what()};
     }
-    if (refusal) refuse(outcome, refusal->error, refusal->message);
-    if (refusal && exchange_->is_one_way) throw BadRequest{"under acks=0: " + refusal->message};
+    if (!rejection) return;
+    refuse(outcome, rejection->error, rejection->message);
+    for (const auto& [place, message] : rejection->records)
+      outcome.record_errors.push_back({place, message});
   }
 
   void send() && {
@@ -91,32 +104,6 @@ class ProduceTranslator {
   }
 
  private:
-  void stamp_append_time(PartitionId id, std::string& bytes, Produce::Outcome& outcome) const {
-    const Topic* topic = cluster_->metadata().find(cluster_->cluster().layout().topic_of(id));
-    auto type = topic != nullptr
-                    ? scenario::value_in(topic->config.entries, "message.timestamp.type")
-                    : std::nullopt;
-    if (!type)
-      type = scenario::value_in(cluster_->setting().cluster.config, "log.message.timestamp.type");
-    if (type != "LogAppendTime") return;
-    BatchHeader header = header_of(bytes);
-    header.attributes |= BatchHeader::append_time_bit;
-    header.largest_timestamp = outcome.append_time_ms =
-        cluster_->options.began_ms + (cluster_->run.now() - time_zero) / 1ms;
-    bytes = seal_batch(header, std::string_view{bytes}.substr(batch_header_bytes));
-  }
-
-  [[nodiscard]] bool is_compacted(PartitionId id) const {
-    const TopicId topic = cluster_->cluster().layout().topic_of(id);
-    const BrokerId broker = exchange_->session.broker;
-    const auto& server = std::get<broker::ServerSetup>(
-        cluster_->cluster().nodes.setup_of(cluster_->node_of(broker)));
-    return cluster_->metadata().find(topic) != nullptr &&
-           cluster_->metadata()
-               .settings_of(topic, server.member.settings->topic_defaults, broker)
-               .compaction.compacts;
-  }
-
   // The first batch says whose they all are.
   bool fits_the_others(const BatchHeader& header) {
     const bool is_transactional = header.has(BatchHeader::transactional_bit);
@@ -132,29 +119,32 @@ class ProduceTranslator {
     return true;
   }
 
-  std::optional<Refusal> take(PartitionId id, std::string_view bytes, Sending sending) {
+  std::optional<Rejection> take(PartitionId id, std::string_view bytes, Sending sending) {
+    if (cluster_->cluster().layout().is_internal(id))
+      return Rejection{Error::invalid_topic_exception, "Cannot append to an internal topic."};
+    const BatchRules rules = rules_for(*exchange_, id);
+    if (auto rejection = check_header(bytes, rules)) return rejection;
     const OpenBatch open{bytes};
-    const bool has_keys = is_compacted(id);
-    for (std::int64_t delta = 0; const Record& record : open.records()) {
-      if (record.offset_delta != delta++)
-        return Refusal{Error::invalid_record,
-                       "The records of a batch must have consecutive offsets."};
-      if (has_keys && !record.key)
-        return Refusal{Error::invalid_record, "Compacted topic cannot accept message without key."};
-    }
+    if (auto rejection = check_records(open, rules)) return rejection;
     if (!fits_the_others(open.header()))
-      return Refusal{Error::invalid_record, "The batches of a request must be of one transaction."};
+      return Rejection{Error::invalid_record,
+                       "The batches of a request must be of one transaction."};
     if (auto why = cluster_->make_room(std::ssize(bytes)))
-      return Refusal{Error::policy_violation, "Highwater: " + *why};
+      return Rejection{Error::policy_violation, "Highwater: " + *why};
 
+    const BatchHeader header = stamped_header(open, rules);
+    std::string stamped;
+    if (header != open.header())
+      bytes = stamped = seal_batch(header, bytes.substr(batch_header_bytes));
+    if (rules.stamps_append_time) sending.append_time_ms = rules.now_ms;
     scenario::BatchNotes notes;
     sending.attempt = cluster_->numbers.number(
-        id, batch_for(open.header(), *account_, cluster_->run.now(), std::ssize(bytes)), open,
-        notes);
-    if (!cluster_->payloads.add(id, sending.attempt->batch, bytes, open.header().largest_timestamp))
-      return Refusal{Error::policy_violation, "Highwater cannot write a temporary file: " +
-                                                  std::generic_category().message(errno)};
-    if (has_keys) notes.keys = cluster_->numbers.keys_of(id, open);
+        id, batch_for(header, *account_, cluster_->run.now(), std::ssize(bytes)), open, notes);
+    if (!cluster_->payloads.add(id, sending.attempt->batch, bytes, header.largest_timestamp,
+                                exchange_->session.connection))
+      return Rejection{Error::policy_violation, "Highwater cannot write a temporary file: " +
+                                                    std::generic_category().message(errno)};
+    if (rules.needs_keys) notes.keys = cluster_->numbers.keys_of(id, open);
     request_.partitions.push_back({id, sending.attempt->batch, Roster::uuid_in(*sending.topic)});
     notes_.push_back(std::move(notes));
     sendings_.push_back(std::move(sending));
@@ -168,7 +158,7 @@ class ProduceTranslator {
     const bool has_error = std::ranges::any_of(
         reply.partitions, [](const auto& each) { return each.error != Error::none; });
     for (std::size_t index = 0; index < sendings.size(); ++index) {
-      const auto& [attempt, topic, outcome] = sendings[index];
+      const auto& [attempt, topic, outcome, append_time_ms] = sendings[index];
       const ProduceResponse::Partition& told = reply.partitions[index];
       outcome->error = told.error;
       add_hint(cluster, told.current_leader, *outcome, exchange.response);
@@ -179,8 +169,7 @@ class ProduceTranslator {
           has_error && attempt->is_distinctive && attempt->batch.producer_id == no_producer_id;
       if (told.error != Error::none || may_come_along) cluster.numbers.doubt(*attempt);
       if (told.error == Error::none)
-        std::tie(outcome->base_offset, outcome->log_start) =
-            std::tie(told.base_offset, told.log_start);
+        *outcome = {outcome->index, told.error, told.base_offset, append_time_ms, told.log_start};
     }
   }
 
@@ -191,6 +180,17 @@ class ProduceTranslator {
   std::vector<scenario::BatchNotes> notes_;
   std::vector<Sending> sendings_;
 };
+
+// With no response to carry an error, closing the connection is all that a broker can say.
+std::optional<std::string> complaint_in(const Produce::Response& response) {
+  for (const auto& [topic, outcomes] : response.topics) {
+    const auto failed = std::ranges::find_if(
+        outcomes, [](const Produce::Outcome& each) { return each.error != Error::none; });
+    if (failed != outcomes.end())
+      return "under acks=0: " + failed->message.value_or("there is no such partition");
+  }
+  return std::nullopt;
+}
 
 }  // namespace
 
@@ -204,12 +204,12 @@ void serve(Served<Produce>& exchange) {
                    if (acks < -1 || acks > 1) {
                      outcome.error = Error::invalid_required_acks;
                    } else {
-                     translator.add(id, topic, std::move(partition.records.bytes), outcome);
+                     translator.add(id, topic, partition.records.bytes, outcome);
                    }
                  });
   std::move(translator).send();
-  if (exchange.is_one_way && exchange.calls.empty())
-    throw BadRequest{"under acks=0: there is no such partition"};
+  exchange.request.topics.clear();  // the store has their bytes, and a reply may be long in coming
+  if (exchange.is_one_way) exchange.complaint = complaint_in(exchange.response);
 }
 
 }  // namespace highwater::wire

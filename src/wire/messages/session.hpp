@@ -5,6 +5,8 @@
 
 namespace highwater::wire {
 
+inline constexpr const char* cluster_id = "SGlnaHdhdGVyU2VydmVzIQ";
+
 struct ApiVersions {
   struct Request {
     Text software;

@@ -110,30 +110,44 @@ std::string LogBytes::contents_of(const Batch& piece, std::int32_t index) const 
 
 std::int64_t LogBytes::largest_timestamp(const Batch& batch) const {
   const PayloadStore::Payload* payload = payloads_->find(partition_, batch);
-  return payload != nullptr ? payload->largest_timestamp
-                            : began_ms_ + (batch.timestamp - time_zero) / 1ms;
+  return payload != nullptr ? payload->largest_timestamp : clock_.ms_at(batch.timestamp);
+}
+
+std::vector<LogBytes::Found> LogBytes::records_of(Batch batch, Offset from) const {
+  from = std::max(from, batch.base_offset);
+  if (batch.is_backlog()) batch = batch.backlog_between(from, from + 1);
+  const std::string bytes = of({&batch, 1});
+  const OpenBatch open{bytes};
+  std::vector<Found> found;
+  for (const Record& record : open.records()) {
+    const Offset offset = batch.base_offset + record.offset_delta;
+    if (offset >= from) found.push_back({offset, open.timestamp_of(record), batch.leader_epoch});
+  }
+  return found;
 }
 
 std::optional<LogBytes::Found> LogBytes::search(const log::BatchList& batches, Offset from,
-                                                Offset to,
-                                                std::optional<std::int64_t> timestamp) const {
-  std::optional<Found> best;
-  const auto beats = [&](std::int64_t time) {
-    return timestamp ? !best && time >= *timestamp : !best || time > best->timestamp;
-  };
-  for (std::size_t index = batches.find(from); index < batches.find(to); ++index) {
-    Batch batch = batches[index].batch;
-    if (!batch.has_records() || !beats(largest_timestamp(batch))) continue;
-    if (batch.is_backlog())
-      batch = batch.backlog_between(std::max(from, batch.base_offset),
-                                    std::max(from, batch.base_offset) + 1);
-    const std::string bytes = of({&batch, 1});
-    const OpenBatch open{bytes};
-    for (const Record& record : open.records()) {
-      const Found found{batch.base_offset + record.offset_delta, open.timestamp_of(record),
-                        batch.leader_epoch};
-      if (found.offset >= from && beats(found.timestamp)) best = found;
+                                                Offset to, std::int64_t timestamp) const {
+  for (std::size_t index = batches.find(from), end = batches.find(to); index < end; ++index) {
+    const Batch& batch = batches[index].batch;
+    if (!batch.has_records() || largest_timestamp(batch) < timestamp) continue;
+    for (const Found& record : records_of(batch, from)) {
+      if (record.timestamp >= timestamp) return record;
     }
+  }
+  return std::nullopt;
+}
+
+// From the end, since timestamps mostly rise, and so few batches have to be opened.
+std::optional<LogBytes::Found> LogBytes::newest(const log::BatchList& batches, Offset from,
+                                                Offset to) const {
+  std::optional<Found> best;
+  for (std::size_t index = batches.find(to), first = batches.find(from); index-- > first;) {
+    const Batch& batch = batches[index].batch;
+    if (!batch.has_records() || (best && largest_timestamp(batch) < best->timestamp)) continue;
+    const std::vector<Found> records = records_of(batch, from);
+    const auto own = std::ranges::max_element(records, {}, &Found::timestamp);
+    if (own != records.end() && (!best || own->timestamp >= best->timestamp)) best = *own;
   }
   return best;
 }

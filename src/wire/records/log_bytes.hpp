@@ -6,6 +6,16 @@
 
 namespace highwater::wire {
 
+// What the clock of a real client shows, however fast the cluster's runs.
+struct UnixClock {
+  std::int64_t began_ms = 0;
+  std::int64_t speed_percent = 100;
+
+  [[nodiscard]] std::int64_t ms_at(Instant instant) const {
+    return began_ms + (instant - time_zero) / 1ms * 100 / speed_percent;
+  }
+};
+
 // Turns the batches of one partition's log into what a client reads. A real producer's come back as
 // they were sent, less what the cleaner has taken. A simulated one's are made up: "checkout #12".
 class LogBytes {
@@ -16,15 +26,17 @@ class LogBytes {
     LeaderEpoch leader_epoch{};
   };
 
-  // `began_ms` is the Unix time of time 0.
   LogBytes(const cluster::Cluster& cluster, PayloadStore& payloads, PartitionId partition,
-           std::int64_t began_ms)
-      : cluster_(&cluster), payloads_(&payloads), partition_(partition), began_ms_(began_ms) {}
+           UnixClock clock)
+      : cluster_(&cluster), payloads_(&payloads), partition_(partition), clock_(clock) {}
 
   [[nodiscard]] std::string of(std::span<const Batch> batches) const;
-  // The first record between those offsets that is no older; or without a time, the newest.
+  // The first record between those offsets that is no older.
   [[nodiscard]] std::optional<Found> search(const log::BatchList& batches, Offset from, Offset to,
-                                            std::optional<std::int64_t> timestamp) const;
+                                            std::int64_t timestamp) const;
+  // The first of those that have the largest timestamp.
+  [[nodiscard]] std::optional<Found> newest(const log::BatchList& batches, Offset from,
+                                            Offset to) const;
 
  private:
   using Pieces = std::span<const Batch>;
@@ -34,12 +46,13 @@ class LogBytes {
   [[nodiscard]] std::string cleaned(Pieces pieces, const PayloadStore::Payload& payload) const;
   [[nodiscard]] std::string made_up(Pieces pieces) const;
   [[nodiscard]] std::string contents_of(const Batch& piece, std::int32_t index) const;
+  [[nodiscard]] std::vector<Found> records_of(Batch batch, Offset from) const;
   [[nodiscard]] std::int64_t largest_timestamp(const Batch& batch) const;
 
   const cluster::Cluster* cluster_;
   PayloadStore* payloads_;
   PartitionId partition_;
-  std::int64_t began_ms_;
+  UnixClock clock_;
 };
 
 }  // namespace highwater::wire

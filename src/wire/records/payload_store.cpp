@@ -5,7 +5,7 @@
 namespace highwater::wire {
 
 bool PayloadStore::add(PartitionId partition, const Batch& batch, std::string_view bytes,
-                       std::int64_t largest_timestamp) {
+                       std::int64_t largest_timestamp, std::uint32_t connection) {
   // A file gives its room back once none of its batches is wanted.
   constexpr Bytes file_bytes = Bytes{64} << 20U;
   if (!file_ || file_end_ >= file_bytes) {
@@ -19,7 +19,7 @@ bool PayloadStore::add(PartitionId partition, const Batch& batch, std::string_vi
     return false;
   payloads_.insert_or_assign(
       key_of(partition, batch),
-      Payload{batch.records, largest_timestamp, file_, file_end_, std::ssize(bytes)});
+      Payload{batch.records, largest_timestamp, connection, file_, file_end_, std::ssize(bytes)});
   file_end_ += std::ssize(bytes);
   size_ += std::ssize(bytes);
   return true;
@@ -50,9 +50,19 @@ void PayloadStore::mark(PartitionId partition, const Batch& batch) {
   }
 }
 
-void PayloadStore::sweep() {
+// Nothing says what became of a batch under acks=0, or on a connection that was lost. But it cannot
+// be behind one that followed it, and TCP gives up in the end.
+void PayloadStore::sweep(Instant now) {
+  constexpr Duration longest_journey = 1000s;
+  std::map<std::uint32_t, Instant> arrived;  // the newest of each connection
+  for (const auto& [key, payload] : payloads_) {
+    Instant& newest = arrived[payload.connection];
+    if (!payload.is_travelling) newest = std::max(newest, std::get<Instant>(key));
+  }
   for (auto each = payloads_.begin(); each != payloads_.end();) {
     Payload& payload = each->second;
+    const Instant sent = std::get<Instant>(each->first);
+    payload.is_travelling &= sent >= arrived[payload.connection] && now - sent < longest_journey;
     const bool stays = std::exchange(payload.is_marked, false) || payload.is_travelling;
     if (!stays) size_ -= payload.size;
     each = stays ? std::next(each) : payloads_.erase(each);

@@ -14,6 +14,7 @@ class PayloadStore {
   struct Payload {
     Records records;
     std::int64_t largest_timestamp = 0;
+    std::uint32_t connection = 0;  // that it came on
     std::shared_ptr<std::FILE> file;
     Bytes position = 0;
     Bytes size = 0;
@@ -24,14 +25,14 @@ class PayloadStore {
   [[nodiscard]] Bytes size() const { return size_; }
   // Returns false, with errno set, if it cannot be written.
   bool add(PartitionId partition, const Batch& batch, std::string_view bytes,
-           std::int64_t largest_timestamp);
+           std::int64_t largest_timestamp, std::uint32_t connection);
   // Of a batch, or of a piece of one. Null if there is none.
   [[nodiscard]] Payload* find(PartitionId partition, const Batch& batch);
   static void append_to(std::string& out, const Payload& payload);
 
-  // A sweep drops all that has arrived, and has not been marked since the last.
+  // A sweep drops all that is no longer on its way, and has not been marked since the last.
   void mark(PartitionId partition, const Batch& batch);
-  void sweep();
+  void sweep(Instant now);
 
  private:
   // Each sending of a batch has its own timestamp.

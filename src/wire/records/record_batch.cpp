@@ -23,7 +23,9 @@ Record record_in(std::string_view bytes) {
   in.take(1);  // attributes, of which there are none
   Record record{in.zigzag(), in.zigzag(), in.rest(), take_nullable(in),
                 take_nullable(in).has_value()};
-  for (std::int64_t headers = in.zigzag(); headers > 0; --headers) {
+  const std::int64_t headers = in.zigzag();
+  if (headers < 0) throw BadRequest{"a record has a negative number of headers"};
+  for (std::int64_t left = headers; left > 0; --left) {
     in.take(in.zigzag());
     take_nullable(in);
   }
@@ -40,11 +42,14 @@ BatchHeader header_of(std::string_view batch) {
 }
 
 OpenBatch::OpenBatch(std::string_view batch) : header_(header_of(batch)) {
+  if (header_.count > most_records) throw BadRequest{"a batch has more than 2,000,000 records"};
   std::string_view body = batch.substr(batch_header_bytes);
   if (header_.codec() != Codec::none) body = decompressed_ = decompress(header_.codec(), body);
-  for (ByteReader in{body}; !in.rest().empty();)
+  records_.reserve(std::min<std::size_t>(std::max(header_.count, 0), body.size()));
+  ByteReader in{body};
+  while (std::ssize(records_) < header_.count && !in.rest().empty())
     records_.push_back(record_in(in.take(in.zigzag())));
-  if (std::ssize(records_) != header_.count)
+  if (std::ssize(records_) != header_.count || !in.rest().empty())
     throw BadRequest{"a batch has another number of records than it says"};
 }
 

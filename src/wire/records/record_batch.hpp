@@ -31,6 +31,7 @@ struct BatchHeader {
     io(base_offset, length, leader_epoch, magic, crc, attributes, last_offset_delta,
        first_timestamp, largest_timestamp, producer, epoch, base_sequence, count);
   }
+  bool operator==(const BatchHeader&) const = default;
   [[nodiscard]] bool has(std::int16_t bit) const { return (attributes & bit) != 0; }
   [[nodiscard]] Codec codec() const { return static_cast<Codec>(attributes & codec_bits); }
 };
@@ -49,6 +50,9 @@ struct Record {
 // Its records refer to it, and to the bytes that it was given.
 class OpenBatch {
  public:
+  // Each takes ten times more memory here than it may have done bytes.
+  static constexpr std::int32_t most_records = 2'000'000;
+
   explicit OpenBatch(std::string_view batch);
   OpenBatch(const OpenBatch&) = delete;
   OpenBatch& operator=(const OpenBatch&) = delete;
