@@ -68,4 +68,6 @@ if(HIGHWATER_LIBFUZZER)
 endif()
 if(HIGHWATER_LIBFUZZER AND has_serve)
   target_compile_options(highwater_wire PRIVATE -fsanitize=fuzzer-no-link)
+  highwater_program(highwater_gateway_fuzzer tools/input_fuzzer/gateway
+                    highwater_rig -fsanitize=fuzzer)
 endif()

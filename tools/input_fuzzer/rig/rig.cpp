@@ -11,7 +11,7 @@ wire::ServingOptions completed(wire::ServingOptions options, const scenario::Sce
                                std::string& log) {
   const cluster::Layout layout{scenario};
   for (const auto& [broker, node] : layout.brokers()) options.ports[broker] = 9091 + raw(broker);
-  options.began_ms = began_ms;
+  options.clock.began_ms = began_ms;
   options.log = [&log](const std::string& line) { log += line + "\n"; };
   return options;
 }

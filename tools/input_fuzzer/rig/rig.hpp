@@ -89,7 +89,7 @@ class Client {
   static constexpr Duration usual_patience = 60s;
 
   Client(Rig& rig, BrokerId broker, std::string client_id = "app")
-      : rig_(&rig), id_(rig.gateway.open(broker)), client_id_(std::move(client_id)) {}
+      : rig_(&rig), id_(rig.gateway.open(broker).value()), client_id_(std::move(client_id)) {}
 
   // Without a version, the newest. Asserts that there is a response.
   template <class Api>
