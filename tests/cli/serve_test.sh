@@ -110,7 +110,33 @@ bad_input_harms_nothing_else() {
   says '"crash nobody"'
 }
 
+# More than the server has descriptors for, and then a thousand that it has.
+many_connections_stall_nothing() {
+  local limit port socket sockets
+  ulimit -Sn 2048
+  for limit in 64 2048; do
+    printf '#!/bin/sh\nulimit -n %s && exec "%s" "$@"\n' $limit "$program" >limited
+    chmod +x limited
+    program=$PWD/limited start
+    port=${brokers##*:} sockets=()
+    for _ in {1..1000}; do
+      exec {socket}<>"/dev/tcp/127.0.0.1/$port"
+      printf '\0\0\0\13\0\22\0\0\0\0\0\1\0\1x' >&"$socket"
+      sockets+=("$socket")
+      ((limit > 64 || ${#sockets[@]} < 100)) || break
+    done
+    echo help >&7
+    await "prints the verdict"
+    for socket in "${sockets[@]}"; do
+      [[ $(timeout 30 head -c 8 <&"$socket" | wc -c) == 8 ]] || { fail "a connection is not served" && break; }
+      exec {socket}>&-
+    done
+    stops_with 0
+  done
+}
+
 records_outlive_their_leader
+many_connections_stall_nothing
 a_zombie_leader_loses_what_the_application_misses
 only_the_right_password_gets_in
 bad_input_harms_nothing_else

@@ -2,6 +2,7 @@
 
 #include "tests/support/catch.hpp"
 #include "tools/input_fuzzer/rig/records.hpp"
+#include "wire/errors.hpp"
 #include "wire/handlers/handlers.hpp"
 
 namespace highwater::wire {
