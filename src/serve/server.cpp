@@ -100,7 +100,7 @@ class Server {
   bool run() {
     constexpr Instant last = time_zero + Duration{scenario::limits::microseconds.most} - 1s;
     while (!console_.has_ended() && !options_->is_interrupted() && now() < last) {
-      advance(std::min(wall_time() + lead, last));
+      advance(std::min(wall_time(), last));
       if (WallClock::now() >= next_glance_) read_commands();
       console_.catch_up();
       wait();
@@ -121,16 +121,24 @@ class Server {
                            options_->speed_percent / 100;
   }
 
-  // A simulation that cannot keep up goes in steps, so that its clients are served meanwhile.
-  void advance(Instant until) {
-    for (const Gateway::Id id : gateway_.run_until(std::clamp(until, now(), now() + 100ms)))
-      tend(id);
+  // A simulation that cannot keep up goes in steps, so that its clients are served meanwhile. It
+  // goes ahead of the wall only as far as it has events, which leaves the rest for the next
+  // request.
+  void advance(Instant wall) {
+    play_until(std::clamp(wall, now(), now() + 100ms));
+    while (now() >= wall && cluster_->run.next_time() < wall + lead)
+      play_until(cluster_->run.next_time() + 1us);
+  }
+
+  void play_until(Instant until) {
+    for (const Gateway::Id id : gateway_.run_until(until)) tend(id);
   }
 
   void wait() {
-    const Instant next = std::min({cluster_->run.next_time(), console_.next_time(), now() + 100ms});
-    const auto due = std::min(
-        began_ + (next - lead + 1us - time_zero) * 100 / options_->speed_percent, next_glance_);
+    const Instant next = std::min(std::min(cluster_->run.next_time(), now() + 100ms) - lead / 2,
+                                  console_.next_time());
+    const auto due =
+        std::min(began_ + (next - time_zero) * 100 / options_->speed_percent, next_glance_);
     if (due > WallClock::now() && (due < timer_.expiry() || timer_.expiry() <= WallClock::now())) {
       timer_.expires_at(due);
       timer_.async_wait([](error_code) {});

@@ -28,9 +28,11 @@ highwater::cli::Exit highwater::cli::serve_command(const ServeArguments& /*argum
 namespace highwater::cli {
 namespace {
 
-// Its clients and their machine are late enough by themselves.
+// Its clients and their machine are late enough by themselves, so it is as quick as loopback.
 constexpr std::string_view served_by_default = R"({"cluster": {
-  "config": {"default.replication.factor": 3, "min.insync.replicas": 2}, "punctual": true}})";
+  "config": {"default.replication.factor": 3, "min.insync.replicas": 2}, "punctual": true,
+  "network": {"latency": "20us", "jitter": "5us", "bandwidth": "10GB/s"},
+  "disk": {"bandwidth": "2GB/s"}}})";
 
 wire::Users users_in(const std::vector<std::string>& arguments) {
   wire::Users users;

@@ -1,5 +1,6 @@
 #include "wire/records/record_batch.hpp"
 #include <boost/crc.hpp>
+#include <cstring>
 
 namespace highwater::wire {
 namespace {
@@ -33,6 +34,19 @@ Record record_in(std::string_view bytes) {
   return record;
 }
 
+#ifdef __x86_64__
+// By a table it takes most of the time that a large batch does.
+[[gnu::target("sse4.2")]] std::uint32_t crc32c_by_processor(std::string_view bytes) {
+  std::uint32_t crc = 0xFFFFFFFF;
+  for (std::uint64_t word = 0; bytes.size() >= sizeof(word); bytes.remove_prefix(sizeof(word))) {
+    std::memcpy(&word, bytes.data(), sizeof(word));
+    crc = static_cast<std::uint32_t>(__builtin_ia32_crc32di(crc, word));
+  }
+  for (const unsigned char byte : bytes) crc = __builtin_ia32_crc32qi(crc, byte);
+  return ~crc;
+}
+#endif
+
 }  // namespace
 
 BatchHeader header_of(std::string_view batch) {
@@ -60,8 +74,11 @@ std::int64_t OpenBatch::timestamp_of(const Record& record) const {
 }
 
 std::uint32_t checksum_of(std::string_view batch) {
-  boost::crc_optimal<32, 0x1EDC6F41, 0xFFFFFFFF, 0xFFFFFFFF, true, true> castagnoli;
   batch.remove_prefix(attributes_place);
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("sse4.2")) return crc32c_by_processor(batch);
+#endif
+  boost::crc_optimal<32, 0x1EDC6F41, 0xFFFFFFFF, 0xFFFFFFFF, true, true> castagnoli;
   castagnoli.process_bytes(batch.data(), batch.size());
   return castagnoli.checksum();
 }
