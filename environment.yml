@@ -20,6 +20,7 @@ dependencies:
   - snappy
   - lz4-c
   - zstd
+  - re2
   - nodejs >=18
   - catch2 >=3
   - jq
