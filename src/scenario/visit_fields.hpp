@@ -16,7 +16,8 @@ using RecordedRequests = boost::mp11::mp_list<
     ListGroupsRequest, DeleteGroupsRequest, AddPartitionsToTxnRequest, AddOffsetsToTxnRequest,
     TxnOffsetCommitRequest, EndTxnRequest, CreateTopicsRequest, CreatePartitionsRequest,
     DeleteTopicsRequest, IncrementalAlterConfigsRequest, ElectLeadersRequest,
-    AlterPartitionReassignmentsRequest, ListPartitionReassignmentsRequest>;
+    AlterPartitionReassignmentsRequest, ListPartitionReassignmentsRequest,
+    AlterClientQuotasRequest>;
 
 void words_of(BatchNotes& its, auto& io) {
   io(its.resent, its.keys);
@@ -117,7 +118,7 @@ void words_of(OneOf<OffsetCommitRequest, OffsetDeleteRequest, AddPartitionsToTxn
   io(its.from, its.partitions);
 }
 void words_of(OffsetFetchRequest& its, auto& io) {
-  io(its.from, its.partitions, its.requires_stable);
+  io(its.from, its.partitions, its.requires_stable, its.takes_the_rest);
 }
 void words_of(AddOffsetsToTxnRequest& its, auto& io) {
   io(its.from, its.group);
@@ -145,6 +146,12 @@ void words_of(IncrementalAlterConfigsRequest& its, auto& io) {
 }
 void words_of(IncrementalAlterConfigsRequest::Resource& its, auto& io) {
   io(its.topic, its.broker, its.set, its.deleted);
+}
+void words_of(sim::Bandwidth& its, auto& io) {
+  io(its.bytes_per_second);
+}
+void words_of(AlterClientQuotasRequest& its, auto& io) {
+  io(its.client_id, its.quota.produce, its.quota.fetch);
 }
 void words_of(ElectLeadersRequest& its, auto& io) {
   io(its.type, its.partitions);

@@ -70,6 +70,14 @@ class FlawFinder {
     };
     return std::ranges::any_of(request.partitions, is_void) ? "a move is malformed" : Flaw{};
   }
+  Flaw operator()(const AlterClientQuotasRequest& request) const {
+    const auto is_rate = [](const std::optional<sim::Bandwidth>& rate) {
+      return !rate || (rate->bytes_per_second > 0 && rate->bytes_per_second <= Bytes{1} << 42U);
+    };
+    return is_rate(request.quota.produce) && is_rate(request.quota.fetch)
+               ? Flaw{}
+               : "a quota is out of range";
+  }
   Flaw operator()(const auto& /*any other*/) const { return {}; }
 
  private:
