@@ -37,6 +37,13 @@ bool ClassicGroup::subscribes_to(TopicId topic) const {
       members_, [topic](const Member& each) { return contains(each.subscriber.topics, topic); });
 }
 
+// Only a consumer's metadata is opened for its topics.
+bool ClassicGroup::has_other_protocol() const {
+  return !members_.empty() && std::ranges::all_of(members_, [](const Member& each) {
+    return each.subscriber.protocols != Opaque{} && each.subscriber.topics.empty();
+  });
+}
+
 ClassicGroup::Member* ClassicGroup::find(const MemberId& id) {
   const auto member = std::ranges::find(members_, id, &Member::id);
   return member == members_.end() ? nullptr : &*member;

@@ -22,6 +22,8 @@ class ClassicGroup {
   [[nodiscard]] State state() const { return state_; }
   [[nodiscard]] Instant emptied_at() const { return emptied_at_; }
   [[nodiscard]] bool subscribes_to(TopicId topic) const;
+  // Whether its members are no consumers, as the workers of Kafka Connect are not.
+  [[nodiscard]] bool has_other_protocol() const;
   [[nodiscard]] ClassicGroupRecord record() const;
 
   void join(Turn& turn, Caller caller, JoinGroupRequest request);

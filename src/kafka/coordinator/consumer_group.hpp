@@ -21,8 +21,10 @@ class ConsumerGroup {
         record_.members, [topic](const Member& each) { return contains(each.topics, topic); });
   }
   [[nodiscard]] const ConsumerGroupRecord& record() const { return record_; }
-  // Whether any of it has been stored.
-  [[nodiscard]] bool exists() const { return record_.epoch > ConsumerGroupRecord{}.epoch; }
+  // Whether any of it has been stored. A first member that subscribes to nothing raises no epoch.
+  [[nodiscard]] bool exists() const {
+    return record_.epoch > ConsumerGroupRecord{}.epoch || !record_.members.empty();
+  }
 
   void heartbeat(Turn& turn, Caller caller, const ConsumerGroupHeartbeatRequest& request);
   [[nodiscard]] Error admit_commit(const OffsetCommitRequest& request) const;

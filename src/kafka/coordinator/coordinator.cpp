@@ -132,12 +132,19 @@ void Coordinator::heartbeat(Turn& turn, Caller caller,
   consumer_groups_.try_emplace(id, id).first->second.heartbeat(turn, caller, request);
 }
 
+// Whoever claims no generation may set the offsets of a group that has no members, or does not
+// exist. Under KIP-848 a consumer has a member id even if it picks its partitions itself.
+bool Coordinator::needs_no_member(const Credentials& from) const {
+  return from.generation < Generation{} && state_of(from.group) == State::empty;
+}
+
 void Coordinator::commit(Turn& turn, Caller caller, const OffsetCommitRequest& request) {
   const GroupId id = request.from.group;
   Error error = Error::group_id_not_found;
-  if (request.from.is_anonymous()) {
-    // An admin client may set the offsets of a group that has no members, or does not exist.
-    error = state_of(id) == State::empty ? Error::none : Error::unknown_member_id;
+  if (needs_no_member(request.from)) {
+    error = Error::none;
+  } else if (request.from.is_anonymous()) {
+    error = Error::unknown_member_id;
   } else if (auto* classic = group_in(classic_groups_, id)) {
     error = classic->admit_commit(turn.now(), request.from);
   } else if (const auto* modern = group_in(consumer_groups_, id);
@@ -169,13 +176,14 @@ void Coordinator::fetch(Turn& turn, Caller caller, const OffsetFetchRequest& req
   const bool is_of_member = !request.from.is_anonymous() && modern != nullptr && modern->exists();
   OffsetFetchResponse response{is_of_member ? modern->admit_fetch(request.from) : Error::none};
   const auto is_unstable = [&](PartitionId partition) { return is_pending(id, partition); };
-  if (request.requires_stable && response.error == Error::none &&
+  if (request.requires_stable && !request.takes_the_rest && response.error == Error::none &&
       std::ranges::any_of(request.partitions, is_unstable))
     response.error = Error::unstable_offset_commit;
   if (response.error != Error::none) {
     turn.answer(caller, std::move(response));
     return;
   }
+  if (request.requires_stable && request.takes_the_rest) response.unstable = pending_of(id);
   const CommittedOffsets& known = offsets_[id];
   if (request.partitions.empty()) response.partitions = known;  // as an admin client asks for all
   for (const PartitionId partition : request.partitions) {

@@ -50,6 +50,7 @@ class Coordinator {
   void commit(Turn& turn, Caller caller, const OffsetCommitRequest& request);
   void fetch(Turn& turn, Caller caller, const OffsetFetchRequest& request);
   void complete(Turn& turn, Deferred deferred, Error error);
+  [[nodiscard]] bool needs_no_member(const Credentials& from) const;
   // Those of partitions that the broker knows, with the time.
   [[nodiscard]] static CommittedOffsets stamped(CommittedOffsets offsets, const Turn& turn);
 
@@ -57,12 +58,14 @@ class Coordinator {
   void commit(Turn& turn, Caller caller, const TxnOffsetCommitRequest& request);
   [[nodiscard]] Error admit(const TxnOffsetCommitRequest& request);
   [[nodiscard]] bool is_pending(GroupId group, PartitionId partition) const;
+  [[nodiscard]] PartitionSet pending_of(GroupId group) const;
 
   // In group_admin.cpp
+  [[nodiscard]] bool exists(GroupId id) const;
   [[nodiscard]] DescribeGroupsResponse describe(GroupId id) const;
   [[nodiscard]] Error delete_group(Turn& turn, GroupId id);
   [[nodiscard]] OffsetDeleteResponse delete_offsets(Turn& turn, const OffsetDeleteRequest& request);
-  [[nodiscard]] Error erase(Turn& turn, const OffsetsChanged& deleted, bool ends_group);
+  [[nodiscard]] Error erase(Turn& turn, GroupId id, const DeletedOffsets& tombstones);
 
   // In offset_expiry.cpp
   [[nodiscard]] std::optional<Instant> retained_since(GroupId id, TopicId topic,

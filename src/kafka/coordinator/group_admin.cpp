@@ -5,40 +5,51 @@
 
 namespace highwater::group {
 
+// A commit makes a group, even while its transaction is open.
+bool Coordinator::exists(GroupId id) const {
+  return classic_groups_.contains(id) ||
+         (consumer_groups_.contains(id) && consumer_groups_.at(id).exists()) ||
+         (offsets_.contains(id) && !offsets_.at(id).empty()) || !pending_of(id).empty();
+}
+
 DescribeGroupsResponse Coordinator::describe(GroupId id) const {
-  const auto holding = [&](auto record) {
-    return DescribeGroupsResponse{
-        Error::none, name_of(state_of(id)),
-        std::make_shared<const GroupContents>(GroupContents{std::move(record)})};
-  };
-  if (classic_groups_.contains(id)) return holding(classic_groups_.at(id).record());
-  if (consumer_groups_.contains(id) && consumer_groups_.at(id).exists())
-    return holding(consumer_groups_.at(id).record());
-  if (offsets_.contains(id) && !offsets_.at(id).empty()) return holding(std::monostate{});
-  return {Error::none, name_of(State::empty)};
+  if (!exists(id)) return {Error::none, name_of(State::empty)};
+  GroupContents contents;
+  if (classic_groups_.contains(id)) {
+    contents.record = classic_groups_.at(id).record();
+  } else if (consumer_groups_.contains(id) && consumer_groups_.at(id).exists()) {
+    contents.record = consumer_groups_.at(id).record();
+  }
+  return {Error::none, name_of(state_of(id)),
+          std::make_shared<const GroupContents>(std::move(contents))};
 }
 
 void Coordinator::list_groups(ListGroupsResponse& list) const {
   std::set<GroupId> ids;
   for (const GroupId id : groups()) ids.insert(id);
   for (const auto& [id, offsets] : offsets_) ids.insert(id);
+  for (const PendingOffsets& each : pending_) ids.insert(each.group);
   for (const GroupId id : ids) {
-    if (DescribeGroupsResponse group = describe(id); group.contents)
-      list.groups.emplace_back(id, std::move(group));
+    if (exists(id)) list.groups.emplace_back(id, describe(id));
   }
 }
 
+// Offsets of an open transaction go too, or its marker would bring the group back.
 Error Coordinator::delete_group(Turn& turn, GroupId id) {
-  if (!describe(id).contents) return Error::group_id_not_found;
+  if (!exists(id)) return Error::group_id_not_found;
   if (state_of(id) != State::empty) return Error::non_empty_group;
-  return erase(turn, {id, OffsetsChanged::Cause::deleted, offsets_[id]}, true);
+  DeletedOffsets tombstones{pending_of(id), true};
+  for (const auto& [partition, offset] : offsets_[id]) tombstones.partitions.insert(partition);
+  return erase(turn, id, tombstones);
 }
 
 OffsetDeleteResponse Coordinator::delete_offsets(Turn& turn, const OffsetDeleteRequest& request) {
   const GroupId id = request.from.group;
-  if (!describe(id).contents) return {Error::group_id_not_found};
+  if (!exists(id)) return {Error::group_id_not_found};
+  if (classic_groups_.contains(id) && classic_groups_.at(id).has_other_protocol())
+    return {Error::non_empty_group};
   OffsetDeleteResponse response;
-  OffsetsChanged deleted{id, OffsetsChanged::Cause::deleted};
+  DeletedOffsets tombstones;
   for (const PartitionId partition : request.partitions) {
     const TopicId topic = turn.context().names().places[raw(partition)].topic;
     const auto reads_it = [&](const auto& groups) {
@@ -46,20 +57,21 @@ OffsetDeleteResponse Coordinator::delete_offsets(Turn& turn, const OffsetDeleteR
     };
     if (reads_it(classic_groups_) || reads_it(consumer_groups_)) {
       response.subscribed.insert(partition);
-    } else if (offsets_[id].contains(partition)) {
-      deleted.offsets.emplace(partition, offsets_[id].at(partition));
+    } else if (offsets_[id].contains(partition) || is_pending(id, partition)) {
+      tombstones.partitions.insert(partition);
     }
   }
-  if (!deleted.offsets.empty()) response.error = erase(turn, deleted, false);
+  if (!tombstones.partitions.empty()) response.error = erase(turn, id, tombstones);
   return response;
 }
 
-Error Coordinator::erase(Turn& turn, const OffsetsChanged& deleted, bool ends_group) {
-  DeletedOffsets tombstones{.ends_group = ends_group};
-  for (const auto& [partition, offset] : deleted.offsets) tombstones.partitions.insert(partition);
-  if (const Error error = turn.write({deleted.group, tombstones}); error != Error::none)
-    return error;
-  apply(deleted.group, tombstones);
+Error Coordinator::erase(Turn& turn, GroupId id, const DeletedOffsets& tombstones) {
+  OffsetsChanged deleted{id, OffsetsChanged::Cause::deleted};
+  for (const auto& entry : offsets_[id]) {
+    if (tombstones.partitions.contains(entry.first)) deleted.offsets.insert(entry);
+  }
+  if (const Error error = turn.write({id, tombstones}); error != Error::none) return error;
+  apply(id, tombstones);
   if (!deleted.offsets.empty()) turn.context().observe(deleted);
   return Error::none;
 }

@@ -8,7 +8,7 @@ namespace highwater::group {
 // Before KIP-447 the request named no member, so a zombie's offsets were as good as any.
 Error Coordinator::admit(const TxnOffsetCommitRequest& request) {
   const GroupId id = request.from.group;
-  if (request.from.is_anonymous()) return Error::none;
+  if (request.from.is_anonymous() || needs_no_member(request.from)) return Error::none;
   if (const auto classic = classic_groups_.find(id); classic != classic_groups_.end())
     return classic->second.check_generation(request.from);
   const auto modern = consumer_groups_.find(id);
@@ -22,8 +22,8 @@ void Coordinator::commit(Turn& turn, Caller caller, const TxnOffsetCommitRequest
                          request.transactor.producer};
   const bool knows_all = write.record_count() == std::ssize(request.partitions);
   Error error = knows_all ? admit(request) : Error::unknown_topic_or_partition;
-  if (error == Error::none) error = turn.write(write);
-  if (error != Error::none) {
+  if (error == Error::none && !request.partitions.empty()) error = turn.write(write);
+  if (error != Error::none || request.partitions.empty()) {
     turn.answer(caller, TxnOffsetCommitResponse{error});
     return;
   }
@@ -49,6 +49,15 @@ bool Coordinator::is_pending(GroupId group, PartitionId partition) const {
   return std::ranges::any_of(pending_, [&](const PendingOffsets& each) {
     return each.group == group && each.offsets.contains(partition);
   });
+}
+
+PartitionSet Coordinator::pending_of(GroupId group) const {
+  PartitionSet partitions;
+  for (const PendingOffsets& each : pending_) {
+    if (each.group != group) continue;
+    for (const auto& [partition, offset] : each.offsets) partitions.insert(partition);
+  }
+  return partitions;
 }
 
 }  // namespace highwater::group

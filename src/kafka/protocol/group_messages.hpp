@@ -3,12 +3,12 @@
 
 #include <boost/container/flat_map.hpp>
 #include <boost/container/flat_set.hpp>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <variant>
 #include <vector>
 
-#include <memory>
 #include "kafka/protocol/errors.hpp"
 #include "kafka/protocol/ids.hpp"
 
@@ -190,11 +190,13 @@ struct OffsetFetchRequest {
   Credentials from;  // a classic consumer names only the group
   std::vector<PartitionId> partitions;
   bool requires_stable = false;  // it would rather wait than miss those of an open transaction
+  bool takes_the_rest = false;   // then it wants the others all the same, and no error for all
 };
 
 struct OffsetFetchResponse {
   Error error = Error::none;
   CommittedOffsets partitions;  // those that have one
+  PartitionSet unstable;        // with `takes_the_rest`
 };
 
 struct OffsetDeleteRequest {
