@@ -22,7 +22,8 @@ std::int16_t ServedApi::newest_in(const Release& release) const {
       std::ranges::count_if(releases, [&](const Version& each) { return release.reaches(each); }));
 }
 
-// As ApiKeys has them in each release's client. KIP-848 was a preview before 4.0.
+// As ApiKeys has them in each release's client. KIP-848 was a preview before 4.0, and until then
+// DescribeTopicPartitions was only for KRaft and had no eligible replicas to tell.
 std::span<const ServedApi> served_apis() {
   static const std::vector<ServedApi> table{
       {0,
@@ -122,6 +123,9 @@ std::span<const ServedApi> served_apis() {
        3,
        {"0.11.0", "2.0", "2.1", "2.5", "3.8", "4.0", "4.4"}},
       {32, "DescribeConfigs", begin<DescribeConfigs>, 1, 4, {"1.1", "2.0", "2.6", "2.8"}},
+      {33, "AlterConfigs", begin<AlterConfigs>, 0, 2, {"0.11.0", "2.0", "2.8"}},
+      {34, "AlterReplicaLogDirs", begin<AlterReplicaLogDirs>, 1, 2, {"2.0", "2.8"}},
+      {35, "DescribeLogDirs", begin<DescribeLogDirs>, 1, 2, {"2.0", "2.6", "3.2", "3.3", "4.3"}},
       {36, "SaslAuthenticate", begin<SaslAuthenticate>, 0, 2, {"1.0", "2.2", "2.5"}},
       {37, "CreatePartitions", begin<CreatePartitions>, 0, 2, {"1.0", "2.0", "2.5", "2.7"}},
       {42, "DeleteGroups", begin<DeleteGroups>, 0, 2, {"1.1", "2.0", "2.4", "4.4"}},
@@ -130,9 +134,12 @@ std::span<const ServedApi> served_apis() {
       {45, "AlterPartitionReassignments", begin<AlterPartitionReassignments>, 0, 0, {"2.4", "4.1"}},
       {46, "ListPartitionReassignments", begin<ListPartitionReassignments>, 0, 0, {"2.4"}},
       {47, "OffsetDelete", begin<OffsetDelete>, 0, never_flexible, {"2.4"}},
+      {48, "DescribeClientQuotas", begin<DescribeClientQuotas>, 0, 1, {"2.6", "2.8"}},
+      {49, "AlterClientQuotas", begin<AlterClientQuotas>, 0, 1, {"2.6", "2.8"}},
       {60, "DescribeCluster", begin<DescribeCluster>, 0, 0, {"2.8", "3.7", "4.0"}},
       {68, "ConsumerGroupHeartbeat", begin<ConsumerGroupHeartbeat>, 0, 0, {"4.0", "4.0"}},
       {69, "ConsumerGroupDescribe", begin<ConsumerGroupDescribe>, 0, 0, {"4.0", "4.0"}},
+      {75, "DescribeTopicPartitions", begin<DescribeTopicPartitions>, 0, 0, {"4.0"}},
   };
   return table;
 }

@@ -18,11 +18,13 @@ std::optional<MemberId> GroupWords::member(const std::string& text, NodeId machi
 }
 
 std::string GroupWords::text_of(const MemberId& member) {
-  constexpr std::size_t longest_prefix = 200;
+  constexpr std::size_t longest_prefix = 1000;
   const auto [entry, is_new] = member_texts_.try_emplace(member);
   if (is_new) {
-    entry->second =
-        fmt::format("{}-{:016x}", client_id_of(member).substr(0, longest_prefix), member.uuid);
+    const std::string prefix = member.prefix >= first_real_instance
+                                   ? *text_of(InstanceId{member.prefix})
+                                   : client_id_of(member);
+    entry->second = fmt::format("{}-{:016x}", prefix.substr(0, longest_prefix), member.uuid);
     members_.emplace(entry->second, member);
   }
   return entry->second;
@@ -70,12 +72,15 @@ const std::string& GroupWords::bytes_of(Opaque opaque) const {
   return opaque == Opaque{} ? none : *opaque_bytes_[raw(opaque) - 1];
 }
 
-void GroupWords::note_assignment(NodeId machine, GroupId group, const PartitionSet& partitions) {
+bool GroupWords::note_assignment(NodeId machine, GroupId group, const PartitionSet& partitions) {
+  bool is_shared = false;
   for (const PartitionId partition : partitions) {
     std::optional<GroupId>& reader =
         readers_.try_emplace({machine, partition}, group).first->second;
     if (reader != group) reader.reset();
+    is_shared |= !reader;
   }
+  return is_shared && shared_machines_.insert(machine).second;
 }
 
 std::optional<GroupId> GroupWords::group_behind(NodeId machine, PartitionId partition) const {

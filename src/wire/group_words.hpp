@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include "kafka/protocol/group_messages.hpp"
 #include "wire/roster.hpp"
 
@@ -17,13 +18,20 @@ class GroupWords {
   // What a KIP-848 member need not repeat, and what it was last told.
   struct Standing {
     ConsumerGroupHeartbeatRequest request;
-    std::optional<PartitionSet> assignment;
+    std::vector<Text> topics;
+    Text pattern;
+    MaybeText rack;
+    std::optional<ByTopic<std::int32_t, 0>> assignment;
   };
 
   explicit GroupWords(Roster& roster) : roster_(&roster) {}
 
   // None for the empty text. One that is new is that machine's.
   std::optional<MemberId> member(const std::string& text, NodeId machine);
+  // For a coordinator to complete. Clients know a static member by how its id begins.
+  [[nodiscard]] static MemberId newcomer(NodeId machine, std::optional<InstanceId> instance) {
+    return {.prefix = raw(instance.value_or(InstanceId{})), .client = machine};
+  }
   std::string text_of(const MemberId& member);
   [[nodiscard]] std::string new_member_text() const {
     return "member-" + std::to_string(members_.size());
@@ -47,8 +55,8 @@ class GroupWords {
   }
 
   // A Fetch request names no group. This is the one that has given the machine that partition, if
-  // only one has.
-  void note_assignment(NodeId machine, GroupId group, const PartitionSet& partitions);
+  // only one has. Returns true the first time that the machine gets one from two groups.
+  [[nodiscard]] bool note_assignment(NodeId machine, GroupId group, const PartitionSet& partitions);
   [[nodiscard]] std::optional<GroupId> group_behind(NodeId machine, PartitionId partition) const;
 
  private:
@@ -65,6 +73,7 @@ class GroupWords {
   Bytes kept_ = 0;
   std::map<std::pair<GroupId, MemberId>, Standing> standings_;
   std::map<std::pair<NodeId, PartitionId>, std::optional<GroupId>> readers_;
+  std::set<NodeId> shared_machines_;
 };
 
 }  // namespace highwater::wire

@@ -12,7 +12,7 @@ CommittedOffsets offsets_to_commit(auto& exchange) {
   for_each_known(
       cluster.roster, exchange.request.topics, exchange.response.topics,
       [&](PartitionId id, const TopicRef& topic, const auto& asked, PartitionError& outcome) {
-        if (!cluster.is_current(topic) || !cluster.cluster().has(id)) {
+        if (!exists(cluster, topic, id)) {
           outcome.error = unknown(topic);
         } else if (asked.metadata.size() > most_offset_metadata) {
           outcome.error = Error::offset_metadata_too_large;
@@ -25,56 +25,73 @@ CommittedOffsets offsets_to_commit(auto& exchange) {
   return offsets;
 }
 
-void tell_offset(const ServedCluster& cluster, const CommittedOffset& committed,
+void tell_offset(const ServedCluster& cluster, const OffsetFetchResponse& reply, PartitionId id,
                  OffsetFetch::Outcome& outcome) {
-  outcome.offset = committed.offset;
-  outcome.leader_epoch = committed.leader_epoch.value_or(outcome.leader_epoch);
-  outcome.metadata = cluster.words.bytes_of(committed.metadata);
+  if (reply.unstable.contains(id)) {
+    outcome.error = Error::unstable_offset_commit;
+  } else if (reply.partitions.contains(id)) {
+    const CommittedOffset& committed = reply.partitions.at(id);
+    outcome.offset = committed.offset;
+    outcome.leader_epoch = committed.leader_epoch.value_or(outcome.leader_epoch);
+    outcome.metadata = cluster.words.bytes_of(committed.metadata);
+  }
 }
 
-void tell_all_offsets(const ServedCluster& cluster, const CommittedOffsets& offsets,
+void tell_all_offsets(const ServedCluster& cluster, const OffsetFetchResponse& reply,
                       OffsetFetch::Group& group) {
-  std::map<TopicPartition, CommittedOffset> by_place;
-  for (const auto& [id, committed] : offsets)
-    by_place.emplace(cluster.roster.names().places[raw(id)], committed);
-  for (const auto& [place, committed] : by_place)
-    tell_offset(cluster, committed,
+  std::map<TopicPartition, PartitionId> by_place;
+  for (const auto& [id, committed] : reply.partitions)
+    by_place.emplace(cluster.roster.names().places[raw(id)], id);
+  for (const auto& [place, id] : by_place)
+    tell_offset(cluster, reply, id,
                 add_to(group.topics, cluster.reference_to(place.topic)) = {place.index});
 }
 
-// A partition that does not exist simply has no offset.
+// A partition that does not exist simply has no offset, unless its topic goes by an unknown id.
+auto offsets_to_fetch(const ServedCluster& cluster, const OffsetFetch::Wanted& wanted,
+                      OffsetFetch::Group& group) {
+  std::vector<std::pair<PartitionId, OffsetFetch::Outcome*>> outcomes;
+  if (!wanted.topics) return outcomes;
+  const auto is_unknown = [&](const TopicRef& topic) {
+    return topic.id != Uuid{} && !cluster.is_current(topic);
+  };
+  for_each_known(cluster.roster, *wanted.topics, group.topics,
+                 [&](PartitionId id, const TopicRef& topic, std::int32_t, auto& outcome) {
+                   if (!is_unknown(topic)) outcomes.emplace_back(id, &outcome);
+                 });
+  for (auto& [topic, partitions] : group.topics) {
+    for (OffsetFetch::Outcome& outcome : partitions)
+      outcome.error = is_unknown(topic) ? Error::unknown_topic_id : Error::none;
+  }
+  return outcomes;
+}
+
 void fetch_offsets(Served<OffsetFetch>& exchange, const OffsetFetch::Wanted& wanted,
                    OffsetFetch::Group& group) {
   OffsetFetchRequest request{
       .from = credentials_of(exchange, wanted.group, wanted.member.value_or(""), {}, wanted.epoch),
-      .requires_stable = exchange.request.requires_stable};
-  std::vector<std::pair<PartitionId, OffsetFetch::Outcome*>> outcomes;
-  if (wanted.topics) {
-    for_each_known(
-        exchange.cluster.roster, *wanted.topics, group.topics,
-        [&](PartitionId id, const TopicRef&, std::int32_t, OffsetFetch::Outcome& outcome) {
-          request.partitions.push_back(id);
-          outcomes.emplace_back(id, &outcome);
-        });
-  }
-  for (auto& topic : group.topics) {
-    for (OffsetFetch::Outcome& outcome : topic.partitions) {
-      if (outcome.error == Error::unknown_topic_or_partition) outcome.error = Error::none;
-    }
-  }
+      .requires_stable = exchange.request.requires_stable,
+      .takes_the_rest = true};
+  const auto outcomes = offsets_to_fetch(exchange.cluster, wanted, group);
+  for (const auto& [id, outcome] : outcomes) request.partitions.push_back(id);
   exchange.ask(std::move(request), [&, outcomes](const OffsetFetchResponse& reply) {
-    if (reply.error == Error::unstable_offset_commit || !exchange.since(2)) {
-      spread_error(group.topics, reply.error);
-    } else if (reply.error != Error::none) {
+    if (reply.error == Error::none) {
+      if (!wanted.topics) tell_all_offsets(exchange.cluster, reply, group);
+      for (const auto& [id, outcome] : outcomes) tell_offset(exchange.cluster, reply, id, *outcome);
+    } else if (exchange.since(2)) {
       group = {.group = group.group, .error = reply.error};
-      return;
-    }
-    if (!wanted.topics) tell_all_offsets(exchange.cluster, reply.partitions, group);
-    for (const auto& [id, outcome] : outcomes) {
-      if (reply.partitions.contains(id))
-        tell_offset(exchange.cluster, reply.partitions.at(id), *outcome);
+    } else {
+      spread_error(group.topics, reply.error);
     }
   });
+}
+
+// The first two versions' clients give up on a coordinator that is loading (KAFKA-7296).
+Error as_known_to(const Served<TxnOffsetCommit>& exchange, Error error) {
+  if (error == Error::stale_member_epoch && !exchange.since(6)) return Error::illegal_generation;
+  if (error == Error::coordinator_load_in_progress && !exchange.since(2))
+    return Error::coordinator_not_available;
+  return error;
 }
 
 }  // namespace
@@ -95,15 +112,18 @@ void serve(Served<OffsetCommit>& exchange) {
 
 void serve(Served<TxnOffsetCommit>& exchange) {
   const TxnOffsetCommit::Request& asked = exchange.request;
+  CommittedOffsets offsets = offsets_to_commit(exchange);
+  if (asked.group.empty() || offsets.empty()) {
+    spread_error(exchange.response.topics, Error::invalid_group_id);
+    return;
+  }
   exchange.ask(
       TxnOffsetCommitRequest{
           transactor_of(exchange, asked.transactional_id, {asked.producer, asked.epoch}, 4, 5),
           credentials_of(exchange, asked.group, asked.member, asked.instance, asked.generation),
-          offsets_to_commit(exchange)},
+          std::move(offsets)},
       [&](const TxnOffsetCommitResponse& reply) {
-        const bool is_too_new = reply.error == Error::stale_member_epoch && !exchange.since(6);
-        spread_error(exchange.response.topics,
-                     is_too_new ? Error::illegal_generation : reply.error);
+        spread_error(exchange.response.topics, as_known_to(exchange, reply.error));
       });
 }
 
@@ -122,10 +142,15 @@ void serve(Served<OffsetFetch>& exchange) {
 }
 
 void serve(Served<OffsetDelete>& exchange) {
+  if (refuses_unnamed_group(exchange)) return;
   OffsetDeleteRequest request{credentials_of(exchange, exchange.request.group)};
   std::vector<std::pair<PartitionId, PartitionError*>> outcomes;
   for_each_known(exchange.cluster.roster, exchange.request.topics, exchange.response.topics,
-                 [&](PartitionId id, const TopicRef&, const auto&, PartitionError& outcome) {
+                 [&](PartitionId id, const TopicRef& topic, const auto&, PartitionError& outcome) {
+                   if (!exists(exchange.cluster, topic, id)) {
+                     outcome.error = unknown(topic);
+                     return;
+                   }
                    request.partitions.insert(id);
                    outcomes.emplace_back(id, &outcome);
                  });
@@ -134,6 +159,7 @@ void serve(Served<OffsetDelete>& exchange) {
     for (const auto& [id, outcome] : outcomes) {
       if (reply.subscribed.contains(id)) outcome->error = Error::group_subscribed_to_topic;
     }
+    if (reply.error != Error::none) exchange.response.topics.clear();
   });
 }
 

@@ -54,40 +54,54 @@ ConsumerGroupDescribe::Share share_of(const ServedCluster& cluster,
   return share;
 }
 
+ConsumerGroupDescribe::Member describe_member(ServedCluster& cluster, GroupId group,
+                                              const ConsumerGroupRecord::Member& member) {
+  PartitionSet assigned;
+  for (const auto& [id, since] : member.assigned) assigned.insert(id);
+  const GroupWords::Standing& standing = cluster.words.standing_of(group, member.id);
+  ConsumerGroupDescribe::Member described{.id = cluster.words.text_of(member.id),
+                                          .instance = cluster.words.text_of(member.instance),
+                                          .rack = standing.rack,
+                                          .epoch = member.epoch,
+                                          .client_id = cluster.words.client_id_of(member.id),
+                                          .host = member_host,
+                                          .regex = standing.pattern,
+                                          .assignment = share_of(cluster, assigned),
+                                          .target = share_of(cluster, member.target)};
+  for (const TopicId topic : member.topics) {
+    const Text& name = cluster.roster.names().of(topic).name;
+    if (standing.pattern.empty() || contains(standing.topics, name))
+      described.topics.push_back(name);
+  }
+  return described;
+}
+
 void describe_modern(ServedCluster& cluster, const DescribeGroupsResponse& reply,
                      ConsumerGroupDescribe::Group& group) {
+  group.error = reply.error;
+  if (reply.error != Error::none) return;
   const auto* record = record_of<ConsumerGroupRecord>(reply);
   if (record == nullptr) {
-    group.error = reply.error != Error::none ? reply.error : Error::group_id_not_found;
+    refuse(group, Error::group_id_not_found,
+           "Group " + group.id + (reply.contents ? " is not a consumer group." : " not found."));
     return;
   }
-  const auto for_range = std::ranges::count(record->members, std::optional{Assignor::range},
-                                            &ConsumerGroupRecord::Member::assignor);
-  const auto for_uniform = std::ranges::count(record->members, std::optional{Assignor::uniform},
-                                              &ConsumerGroupRecord::Member::assignor);
+  const auto votes = [&](Assignor assignor) {
+    return std::ranges::count(record->members, std::optional{assignor},
+                              &ConsumerGroupRecord::Member::assignor);
+  };
   group = {.id = group.id,
            .state = Text{reply.state},
            .epoch = record->epoch,
            .assignment_epoch = record->assignment_epoch,
-           .assignor = for_range > for_uniform ? "range" : "uniform"};
-  for (const ConsumerGroupRecord::Member& member : record->members) {
-    PartitionSet assigned;
-    for (const auto& [id, since] : member.assigned) assigned.insert(id);
-    group.members.push_back({.id = cluster.words.text_of(member.id),
-                             .instance = cluster.words.text_of(member.instance),
-                             .epoch = member.epoch,
-                             .client_id = cluster.words.client_id_of(member.id),
-                             .host = member_host,
-                             .assignment = share_of(cluster, assigned),
-                             .target = share_of(cluster, member.target)});
-    for (const TopicId topic : member.topics)
-      group.members.back().topics.push_back(cluster.roster.names().of(topic).name);
-  }
+           .assignor = votes(Assignor::range) > votes(Assignor::uniform) ? "range" : "uniform"};
+  for (const ConsumerGroupRecord::Member& member : record->members)
+    group.members.push_back(describe_member(cluster, cluster.roster.group(group.id), member));
 }
 
 bool passes(const std::vector<Text>& filter, const Text& word) {
   return filter.empty() || std::ranges::any_of(filter, [&](const Text& each) {
-           return equal_ignoring_case(each, word);
+           return equal_ignoring_case(trimmed(each), word);
          });
 }
 
@@ -118,11 +132,16 @@ void serve(Served<DescribeGroups>& exchange) {
 
 void serve(Served<ConsumerGroupDescribe>& exchange) {
   for (const Text& id : exchange.request.groups) exchange.response.groups.push_back({.id = id});
-  for (ConsumerGroupDescribe::Group& group : exchange.response.groups)
+  for (ConsumerGroupDescribe::Group& group : exchange.response.groups) {
+    if (group.id.empty()) {
+      group.error = Error::invalid_group_id;
+      continue;
+    }
     exchange.ask(DescribeGroupsRequest{credentials_of(exchange, group.id)},
                  [&](const DescribeGroupsResponse& reply) {
                    describe_modern(exchange.cluster, reply, group);
                  });
+  }
 }
 
 void serve(Served<DeleteGroups>& exchange) {

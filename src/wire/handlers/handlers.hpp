@@ -5,6 +5,8 @@
 #include "wire/exchange.hpp"
 #include "wire/messages/admin.hpp"
 #include "wire/messages/groups.hpp"
+#include "wire/messages/log_dirs.hpp"
+#include "wire/messages/quotas.hpp"
 #include "wire/messages/records.hpp"
 #include "wire/messages/session.hpp"
 #include "wire/messages/transactions.hpp"
@@ -36,6 +38,9 @@ void serve(Served<AddOffsetsToTxn>& exchange);
 void serve(Served<EndTxn>& exchange);
 void serve(Served<TxnOffsetCommit>& exchange);
 void serve(Served<DescribeConfigs>& exchange);
+void serve(Served<AlterConfigs>& exchange);
+void serve(Served<AlterReplicaLogDirs>& exchange);
+void serve(Served<DescribeLogDirs>& exchange);
 void serve(Served<SaslAuthenticate>& exchange);
 void serve(Served<CreatePartitions>& exchange);
 void serve(Served<DeleteGroups>& exchange);
@@ -44,9 +49,12 @@ void serve(Served<IncrementalAlterConfigs>& exchange);
 void serve(Served<AlterPartitionReassignments>& exchange);
 void serve(Served<ListPartitionReassignments>& exchange);
 void serve(Served<OffsetDelete>& exchange);
+void serve(Served<DescribeClientQuotas>& exchange);
+void serve(Served<AlterClientQuotas>& exchange);
 void serve(Served<DescribeCluster>& exchange);
 void serve(Served<ConsumerGroupHeartbeat>& exchange);
 void serve(Served<ConsumerGroupDescribe>& exchange);
+void serve(Served<DescribeTopicPartitions>& exchange);
 
 [[nodiscard]] inline Duration time_from(std::int32_t milliseconds) {
   return std::max(milliseconds, 0) * Duration{1ms};
@@ -125,10 +133,26 @@ void refuse(auto& outcome, Error error, std::string message) {
   outcome.message = std::move(message);
 }
 
+[[nodiscard]] bool refuses_unnamed_group(auto& exchange) {
+  if (exchange.request.group.empty()) exchange.response.error = Error::invalid_group_id;
+  return exchange.request.group.empty();
+}
+
+// As the controller has committed it. A partition keeps its id when its topic is deleted.
+[[nodiscard]] inline bool exists(const ServedCluster& cluster, const TopicRef& topic,
+                                 PartitionId id) {
+  return cluster.is_current(topic) && cluster.cluster().has(id);
+}
+
+[[nodiscard]] inline std::vector<BrokerId> listed(const BrokerList& brokers) {
+  return {brokers.begin(), brokers.end()};
+}
+
 // In members.cpp. Partitions that have never come up are left out.
 [[nodiscard]] Credentials credentials_of(Exchange& exchange, const Text& group,
                                          const Text& member = "", const MaybeText& instance = {},
                                          Generation generation = no_generation);
+void note_share(Exchange& exchange, GroupId group, const PartitionSet& partitions);
 [[nodiscard]] TopicList subscription_to(Roster& roster, const std::vector<Text>& names);
 template <int by_id_since>
 [[nodiscard]] PartitionSet partitions_in(const Roster& roster,
@@ -161,11 +185,16 @@ template <int by_id_since = never_by_id>
                                        ProducerIdentity producer, int abortable_since,
                                        std::optional<int> version_2_since = {});
 
-// In configs.cpp
+// In describe_configs.cpp
+inline constexpr std::int8_t topic_resource = 2;
+inline constexpr std::int8_t broker_resource = 4;
+inline constexpr const char* other_resource = "Highwater has configs only for topics and brokers.";
 [[nodiscard]] std::vector<DescribeConfigs::Setting> settings_of_topic(const Exchange& exchange,
                                                                       const MetadataImage& image,
                                                                       const Config& own);
-// In its usual spelling. What is invalid stays, for flaw_in to find.
-[[nodiscard]] ConfigEntry canonical(Scope scope, const Text& key, const Text& value);
+
+// In alter_configs.cpp. Why they cannot be set; if they can, they get their usual spelling.
+[[nodiscard]] std::optional<Refusal> admit_entries(const ServedCluster& cluster, Scope scope,
+                                                   Config& entries);
 
 }  // namespace highwater::wire

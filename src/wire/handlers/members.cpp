@@ -1,4 +1,4 @@
-// The members of both group protocols. Real and simulated ones can share a group.
+// The members of classic groups. Real and simulated ones can share a group.
 #include "wire/handlers/handlers.hpp"
 
 namespace highwater::wire {
@@ -32,9 +32,10 @@ Subscriber subscriber_in(Served<JoinGroup>& exchange, const Credentials& from) {
   JoinGroup::Request& asked = exchange.request;
   std::string protocols;
   Encoder{protocols, {}}.field(asked.protocols);
-  Subscriber subscriber{.id = from.member.value_or(MemberId{.client = exchange.session.machine}),
-                        .instance = from.instance,
-                        .protocols = exchange.cluster.words.keep(protocols)};
+  Subscriber subscriber{
+      .id = from.member.value_or(GroupWords::newcomer(exchange.session.machine, from.instance)),
+      .instance = from.instance,
+      .protocols = exchange.cluster.words.keep(protocols)};
   if (asked.protocol_type != "consumer" || asked.protocols.empty()) return subscriber;
   const auto subscription =
       opened<ConsumerProtocol::Subscription>(asked.protocols.front().metadata);
@@ -48,8 +49,7 @@ void answer_join(Served<JoinGroup>& exchange, const JoinGroupResponse& reply) {
   GroupWords& words = exchange.cluster.words;
   JoinGroup::Response& response = exchange.response;
   response.error = reply.error;
-  response.member =
-      reply.member == MemberId{} ? exchange.request.member : words.text_of(reply.member);
+  if (reply.member != MemberId{}) response.member = words.text_of(reply.member);
   if (reply.error != Error::none) return;
   response.generation = reply.generation;
   response.protocol_type = words.protocol_of(reply.assignor).type;
@@ -66,39 +66,6 @@ void answer_join(Served<JoinGroup>& exchange, const JoinGroupResponse& reply) {
                                 metadata_of(exchange.cluster, member, reply.assignor)});
 }
 
-std::optional<Refusal> check_heartbeat(const ConsumerGroupHeartbeat::Request& asked) {
-  if (asked.group.empty()) return Refusal{Error::invalid_request, "GroupId can't be empty."};
-  if (asked.regex && !asked.regex->empty())
-    return Refusal{Error::invalid_regular_expression,
-                   "Highwater does not simulate subscriptions by a regular expression."};
-  if (asked.assignor && asked.assignor != "uniform" && asked.assignor != "range")
-    return Refusal{Error::unsupported_assignor, "Supported assignors: uniform, range."};
-  if (asked.member.empty() && asked.epoch != joining_epoch)
-    return Refusal{Error::invalid_request, "MemberId can't be empty."};
-  if (asked.epoch < (asked.instance ? static_leaving_epoch : leaving_epoch))
-    return Refusal{Error::invalid_request, "MemberEpoch is invalid."};
-  return std::nullopt;
-}
-
-// A simulated member repeats everything, and a real one only what has changed.
-void update_standing(Served<ConsumerGroupHeartbeat>& exchange, Credentials from,
-                     GroupWords::Standing& standing) {
-  const ConsumerGroupHeartbeat::Request& asked = exchange.request;
-  if (asked.epoch == joining_epoch) standing = {};
-  ConsumerGroupHeartbeatRequest& request = standing.request;
-  if (!from.instance) from.instance = request.from.instance;
-  request.from = from;
-  if (asked.topics) request.topics = subscription_to(exchange.cluster.roster, *asked.topics);
-  if (asked.rebalance_timeout_ms >= 0)
-    request.rebalance_timeout = time_from(asked.rebalance_timeout_ms);
-  if (asked.assignor)
-    request.assignor = asked.assignor == "range" ? Assignor::range : Assignor::uniform;
-  request.owned = asked.owned ? std::optional{partitions_in(exchange.cluster.roster, *asked.owned)}
-                              : std::nullopt;
-  // One that repeats everything has missed an answer.
-  if (asked.topics && asked.owned && asked.rebalance_timeout_ms >= 0) standing.assignment.reset();
-}
-
 }  // namespace
 
 Credentials credentials_of(Exchange& exchange, const Text& group, const Text& member,
@@ -106,6 +73,15 @@ Credentials credentials_of(Exchange& exchange, const Text& group, const Text& me
   GroupWords& words = exchange.cluster.words;
   return {exchange.cluster.roster.group(group), words.member(member, exchange.session.machine),
           words.instance(instance), generation};
+}
+
+void note_share(Exchange& exchange, GroupId group, const PartitionSet& partitions) {
+  ServedCluster& cluster = exchange.cluster;
+  const NodeId machine = exchange.session.machine;
+  if (!cluster.words.note_assignment(machine, group, partitions)) return;
+  cluster.options.log("two groups read one partition under the client.id " +
+                      in_quotes(cluster.roster.client_id_of(machine)) +
+                      ", so what both fetch counts as reprocessed. Give each its own");
 }
 
 TopicList subscription_to(Roster& roster, const std::vector<Text>& names) {
@@ -140,8 +116,10 @@ Blob assignment_of(const ServedCluster& cluster, const PartitionSet& partitions,
 
 void serve(Served<JoinGroup>& exchange) {
   const JoinGroup::Request& asked = exchange.request;
-  if (asked.group.empty()) {
-    exchange.response.error = Error::invalid_group_id;
+  exchange.response.member = asked.member;
+  if (refuses_unnamed_group(exchange)) return;
+  if (asked.protocol_type.empty()) {
+    exchange.response.error = Error::inconsistent_group_protocol;
     return;
   }
   const Credentials from = credentials_of(exchange, asked.group, asked.member, asked.instance);
@@ -162,6 +140,7 @@ void serve(Served<JoinGroup>& exchange) {
 
 // A real assignor may give a partition to two members on purpose, which is not Kafka's doing.
 void serve(Served<SyncGroup>& exchange) {
+  if (refuses_unnamed_group(exchange)) return;
   const SyncGroup::Request& asked = exchange.request;
   ServedCluster& cluster = exchange.cluster;
   SyncGroupRequest request{
@@ -178,7 +157,7 @@ void serve(Served<SyncGroup>& exchange) {
   }
   const GroupId group = request.from.group;
   exchange.ask(std::move(request), [&, group](const SyncGroupResponse& reply) {
-    cluster.words.note_assignment(exchange.session.machine, group, reply.assignment);
+    note_share(exchange, group, reply.assignment);
     exchange.response = {.error = reply.error,
                          .protocol_type = asked.protocol_type,
                          .protocol = asked.protocol,
@@ -187,6 +166,7 @@ void serve(Served<SyncGroup>& exchange) {
 }
 
 void serve(Served<Heartbeat>& exchange) {
+  if (refuses_unnamed_group(exchange)) return;
   const Heartbeat::Request& asked = exchange.request;
   exchange.ask(HeartbeatRequest{credentials_of(exchange, asked.group, asked.member, asked.instance,
                                                asked.generation)},
@@ -194,6 +174,7 @@ void serve(Served<Heartbeat>& exchange) {
 }
 
 void serve(Served<LeaveGroup>& exchange) {
+  if (refuses_unnamed_group(exchange)) return;
   LeaveGroup::Response& response = exchange.response;
   if (!exchange.since(3)) exchange.request.members = {{exchange.request.member}};
   for (const LeaveGroup::Member& member : exchange.request.members)
@@ -206,33 +187,6 @@ void serve(Served<LeaveGroup>& exchange) {
                    (is_members ? outcome.error : response.error) = reply.error;
                  });
   }
-}
-
-void serve(Served<ConsumerGroupHeartbeat>& exchange) {
-  ServedCluster& cluster = exchange.cluster;
-  const ConsumerGroupHeartbeat::Request& asked = exchange.request;
-  ConsumerGroupHeartbeat::Response& response = exchange.response;
-  if (const std::optional<Refusal> refusal = check_heartbeat(asked)) {
-    refuse(response, refusal->error, refusal->message);
-    return;
-  }
-  response.member = asked.member.empty() ? cluster.words.new_member_text() : asked.member;
-  const Credentials from =
-      credentials_of(exchange, asked.group, *response.member, asked.instance, asked.epoch);
-  GroupWords::Standing& standing = cluster.words.standing_of(from.group, *from.member);
-  update_standing(exchange, from, standing);
-  exchange.ask(standing.request,
-               [&, group = from.group](const ConsumerGroupHeartbeatResponse& reply) {
-                 response.error = reply.error;
-                 if (reply.error != Error::none) return;
-                 response.epoch = reply.member_epoch;
-                 response.interval_ms = milliseconds_in(reply.heartbeat_interval);
-                 if (asked.epoch < joining_epoch ||
-                     std::exchange(standing.assignment, reply.assignment) == reply.assignment)
-                   return;
-                 cluster.words.note_assignment(exchange.session.machine, group, reply.assignment);
-                 response.assignment = {by_topic<0>(cluster, reply.assignment)};
-               });
 }
 
 }  // namespace highwater::wire

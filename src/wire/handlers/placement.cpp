@@ -10,27 +10,27 @@ std::optional<Refusal> check_move(const Served<AlterPartitionReassignments>& exc
   if (target.empty())
     return Refusal{Error::invalid_replica_assignment,
                    "The manual partition assignment includes an empty replica list."};
-  if (!exchange.request.may_change_factor &&
+  if (!exchange.request.may_change_factor && exchange.cluster.cluster().has(id) &&
       target.size() != state.replicas.size() - state.removing.size())
     return Refusal{Error::invalid_replication_factor, "The replication factor would change."};
   return std::nullopt;
 }
 
-void add_move(Served<ListPartitionReassignments>& exchange,
-              const ListPartitionReassignmentsResponse::Partition& told) {
+// The controller says which are moving. Its answer lacks the order of their replicas.
+void list_moves(Served<ListPartitionReassignments>& exchange,
+                const ListPartitionReassignmentsResponse& reply) {
   const ServedCluster& cluster = exchange.cluster;
-  const TopicRef topic{cluster.roster.names().of(told.partition.topic).name};
-  const PartitionId id = *cluster.roster.find(topic, told.partition.index);
-  if (exchange.request.topics &&
-      !partitions_in(cluster.roster, *exchange.request.topics).contains(id))
-    return;
-  const auto listed = [](const BrokerList& brokers) {
-    return std::vector<BrokerId>{brokers.begin(), brokers.end()};
-  };
-  const PartitionState& state = cluster.cluster().partition(id);
-  if (state.is_reassigning())
-    add_to(exchange.response.topics, topic) = {state.index, listed(state.replicas),
-                                               listed(state.adding), listed(state.removing)};
+  const auto& topics = exchange.request.topics;
+  const PartitionSet wanted = topics ? partitions_in(cluster.roster, *topics) : PartitionSet{};
+  exchange.response.error = reply.error;
+  for (const auto& told : reply.partitions) {
+    const TopicRef topic{cluster.roster.names().of(told.partition.topic).name};
+    const PartitionId id = *cluster.roster.find(topic, told.partition.index);
+    const PartitionState& state = cluster.cluster().partition(id);
+    if (state.is_reassigning() && (!topics || wanted.contains(id)))
+      add_to(exchange.response.topics, topic) = {state.index, listed(state.replicas),
+                                                 listed(state.adding), listed(state.removing)};
+  }
 }
 
 }  // namespace
@@ -40,12 +40,13 @@ void serve(Served<ElectLeaders>& exchange) {
   ElectLeaders::Response& response = exchange.response;
   ElectLeadersRequest request{exchange.request.is_unclean ? ElectionType::unclean
                                                           : ElectionType::preferred};
-  std::map<PartitionId, PartitionRefusal*> outcomes;
+  std::multimap<PartitionId, PartitionRefusal*> outcomes;
   if (exchange.request.topics) {
     request.partitions.emplace();
     for_each_known(roster, *exchange.request.topics, response.topics,
                    [&](PartitionId id, const TopicRef&, std::int32_t, PartitionRefusal& outcome) {
-                     if (outcomes.emplace(id, &outcome).second) request.partitions->push_back(id);
+                     if (!outcomes.contains(id)) request.partitions->push_back(id);
+                     outcomes.emplace(id, &outcome);
                    });
   }
   exchange.ask(std::move(request), [&, outcomes](const ElectLeadersResponse& reply) {
@@ -53,9 +54,9 @@ void serve(Served<ElectLeaders>& exchange) {
     spread_error(response.topics, reply.error);
     for (const auto& [id, error] : reply.partitions) {
       const auto [topic, index] = roster.names().places[raw(id)];
-      (outcomes.contains(id)
-           ? *outcomes.at(id)
-           : add_to(response.topics, {roster.names().of(topic).name})) = {index, error};
+      auto [entry, end] = outcomes.equal_range(id);
+      if (entry == end) add_to(response.topics, {roster.names().of(topic).name}) = {index, error};
+      for (; entry != end; ++entry) entry->second->error = error;
     }
   });
 }
@@ -82,11 +83,9 @@ void serve(Served<AlterPartitionReassignments>& exchange) {
 }
 
 void serve(Served<ListPartitionReassignments>& exchange) {
-  exchange.ask(ListPartitionReassignmentsRequest{},
-               [&](const ListPartitionReassignmentsResponse& reply) {
-                 exchange.response.error = reply.error;
-                 for (const auto& told : reply.partitions) add_move(exchange, told);
-               });
+  exchange.ask(
+      ListPartitionReassignmentsRequest{},
+      [&](const ListPartitionReassignmentsResponse& reply) { list_moves(exchange, reply); });
 }
 
 }  // namespace highwater::wire

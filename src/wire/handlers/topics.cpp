@@ -1,4 +1,5 @@
 // Creating, growing and deleting topics.
+#include "scenario/config_edits.hpp"
 #include "wire/handlers/handlers.hpp"
 
 namespace highwater::wire {
@@ -49,15 +50,34 @@ Assignment assignment_in(const auto& partitions) {
   return assignment;
 }
 
-void describe_created(const Exchange& exchange, TopicId id, CreateTopics::Outcome& outcome) {
+// What a request that only validates would have made.
+void describe_planned(const Exchange& exchange, const CreateTopicsRequest::Topic& topic,
+                      CreateTopics::Outcome& outcome) {
+  const ServedCluster& cluster = exchange.cluster;
+  const cluster::NodeInfo& broker =
+      cluster.cluster().layout().node(cluster.node_of(exchange.session.broker));
+  const TopicSizes defaults = settings_of(cluster.setting(), broker).default_sizes;
+  const bool is_manual = !topic.assignment.empty();
+  outcome.partitions = is_manual ? static_cast<std::int32_t>(topic.assignment.size())
+                                 : topic.partitions.value_or(defaults.partitions.value_or(1));
+  outcome.replication_factor = static_cast<std::int16_t>(
+      is_manual ? std::ssize(topic.assignment.front())
+                : topic.replication_factor.value_or(defaults.replication_factor.value_or(1)));
+}
+
+void describe_created(const Exchange& exchange, const CreateTopicsRequest::Topic& asked,
+                      CreateTopics::Outcome& outcome) {
   const MetadataImage& image = exchange.cluster.metadata();
-  const Topic* topic = image.find(id);
-  if (topic == nullptr || outcome.error != Error::none) return;
-  outcome.id = exchange.cluster.reference_to(id).id;
-  outcome.partitions = static_cast<std::int32_t>(topic->partitions.size());
-  outcome.replication_factor =
-      static_cast<std::int16_t>(image.find(topic->partitions.front())->replicas.size());
-  for (const auto& each : settings_of_topic(exchange, image, topic->config.entries))
+  if (const Topic* topic = image.find(asked.topic);
+      topic != nullptr && !topic->partitions.empty()) {
+    outcome.id = exchange.cluster.reference_to(asked.topic).id;
+    outcome.partitions = static_cast<std::int32_t>(topic->partitions.size());
+    outcome.replication_factor = static_cast<std::int16_t>(
+        exchange.cluster.cluster().partition(topic->partitions.front()).replicas.size());
+  } else {
+    describe_planned(exchange, asked, outcome);
+  }
+  for (const auto& each : settings_of_topic(exchange, image, asked.config))
     outcome.config.push_back({each.key, each.value, false, each.source});
 }
 
@@ -69,20 +89,19 @@ std::optional<Refusal> create_topic(Served<CreateTopics>& exchange, CreateTopics
   for (const auto& [key, value] : wanted.config) {
     if (!value)
       return Refusal{Error::invalid_config, "Null value not supported for topic configs: " + key};
-    topic.config.push_back(canonical(Scope::topic, key, *value));
+    scenario::put_entries(topic.config, {{key, *value}});
   }
-  if (auto flaw = flaw_in(topic.config, Scope::topic, exchange.cluster.setting()))
-    return Refusal{Error::invalid_config, *flaw};
+  if (auto refusal = admit_entries(exchange.cluster, Scope::topic, topic.config)) return refusal;
   if (wanted.partitions > 0) topic.partitions = wanted.partitions;
   if (wanted.replication_factor > 0) topic.replication_factor = wanted.replication_factor;
   const auto size = topic.assignment.empty()
                         ? topic.partitions.value_or(exchange.cluster.default_partitions())
                         : static_cast<std::int32_t>(topic.assignment.size());
-  const TopicId id = topic.topic = exchange.cluster.roster.topic(wanted.name, size);
-  exchange.ask(CreateTopicsRequest{{std::move(topic)}, exchange.request.validates_only},
-               [&, id](const CreateTopicsResponse& reply) {
+  topic.topic = exchange.cluster.roster.topic(wanted.name, size);
+  exchange.ask(CreateTopicsRequest{{topic}, exchange.request.validates_only},
+               [&, topic](const CreateTopicsResponse& reply) {
                  take_refusal(outcome, reply);
-                 describe_created(exchange, id, outcome);
+                 if (outcome.error == Error::none) describe_created(exchange, topic, outcome);
                });
   return std::nullopt;
 }
@@ -105,23 +124,40 @@ std::optional<Refusal> grow_topic(Served<CreatePartitions>& exchange,
   return std::nullopt;
 }
 
+TopicRef reference_in(const DeleteTopics::Wanted& wanted) {
+  return {wanted.name.value_or(""), wanted.id};
+}
+
+TopicRef reference_in(const OneOf<CreateTopics::Wanted, CreatePartitions::Wanted> auto& wanted) {
+  return {wanted.name};
+}
+
 // Each topic goes to the controller by itself, so that it has an outcome of its own.
 void for_each_topic(auto& exchange, auto change) {
+  std::map<TopicRef, int> mentions;
+  for (const auto& wanted : exchange.request.topics) ++mentions[reference_in(wanted)];
   auto& outcomes = exchange.response.topics;
-  outcomes.reserve(exchange.request.topics.size());
+  outcomes.reserve(mentions.size());
   for (auto& wanted : exchange.request.topics) {
+    const int count = std::exchange(mentions[reference_in(wanted)], 0);
+    if (count == 0) continue;
     outcomes.push_back({wanted.name});
-    if (const std::optional<Refusal> refusal = change(exchange, wanted, outcomes.back()))
+    if (count > 1) {
+      refuse(outcomes.back(), Error::invalid_request, "The request has this topic twice.");
+    } else if (const std::optional<Refusal> refusal = change(exchange, wanted, outcomes.back())) {
       refuse(outcomes.back(), refusal->error, refusal->message);
+    }
   }
 }
 
 std::optional<Refusal> delete_topic(Served<DeleteTopics>& exchange,
                                     const DeleteTopics::Wanted& wanted,
                                     DeleteTopics::Outcome& outcome) {
-  const TopicRef topic{wanted.name.value_or(""), wanted.id};
+  const TopicRef topic = reference_in(wanted);
   const std::optional<TopicId> id = exchange.cluster.roster.find(topic);
   outcome.id = wanted.id;
+  if (wanted.name.has_value() == (wanted.id != Uuid{}))
+    return Refusal{Error::invalid_request, "A topic goes by either its name or its id."};
   if (!id || (topic.id != Uuid{} && !exchange.cluster.is_current(topic)))
     return Refusal{unknown(topic), "This server does not host this topic."};
   outcome.name = exchange.cluster.roster.names().of(*id).name;

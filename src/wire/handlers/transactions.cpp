@@ -22,7 +22,8 @@ Transactor transactor_of(Exchange& exchange, const Text& id, ProducerIdentity pr
 void serve(Served<InitProducerId>& exchange) {
   const InitProducerId::Request& asked = exchange.request;
   InitProducerIdRequest request;
-  if (asked.transactional_id == "") {
+  if (asked.transactional_id == "" ||
+      (asked.producer == no_producer_id) != (asked.epoch == no_producer_epoch)) {
     exchange.response.error = Error::invalid_request;
     return;
   }
@@ -46,7 +47,11 @@ void serve(Served<AddPartitionsToTxn>& exchange) {
   std::size_t unknown_count = 0;
   for (const auto& topic : asked.topics) unknown_count += topic.partitions.size();
   for_each_known(exchange.cluster.roster, asked.topics, exchange.response.topics,
-                 [&](PartitionId id, const auto&...) {
+                 [&](PartitionId id, const TopicRef& topic, std::int32_t, PartitionError& outcome) {
+                   if (!exists(exchange.cluster, topic, id)) {
+                     outcome.error = unknown(topic);
+                     return;
+                   }
                    request.partitions.insert(id);
                    --unknown_count;
                  });

@@ -192,6 +192,69 @@ struct IncrementalAlterConfigs {
   };
 };
 
+// It replaces all that has been set on a resource.
+struct AlterConfigs {
+  struct Resource {
+    std::int8_t type = 0;
+    Text name;
+    std::vector<CreateTopics::Setting> settings;
+    void fields(auto& io) { io(type, name, settings); }
+  };
+  struct Request {
+    std::vector<Resource> resources;
+    bool validates_only = false;
+    void fields(auto& io) { io(resources, validates_only); }
+  };
+  using Response = IncrementalAlterConfigs::Response;
+};
+
+struct DescribeTopicPartitions {
+  struct Wanted {
+    Text name;
+    void fields(auto& io) { io(name); }
+  };
+  struct Cursor {
+    Text topic;
+    std::int32_t index = 0;
+    void fields(auto& io) { io(topic, index); }
+  };
+  struct Request {
+    std::vector<Wanted> topics;
+    std::int32_t most_partitions = 2000;
+    std::optional<Cursor> cursor;
+    void fields(auto& io) { io(topics, most_partitions, cursor); }
+  };
+  struct Partition {
+    Error error{};
+    std::int32_t index = 0;
+    BrokerId leader{-1};
+    LeaderEpoch leader_epoch{-1};
+    std::vector<BrokerId> replicas;
+    std::vector<BrokerId> isr;
+    std::vector<BrokerId> elr;
+    std::vector<BrokerId> last_known_elr;
+    std::vector<BrokerId> offline;
+    void fields(auto& io) {
+      io(error, index, leader, leader_epoch, replicas, isr, elr, last_known_elr, offline);
+    }
+  };
+  struct Entry {
+    Error error{};
+    Text name;
+    Uuid id{};
+    bool is_internal = false;
+    std::vector<Partition> partitions;
+    std::int32_t operations = not_asked;
+    void fields(auto& io) { io(error, name, id, is_internal, partitions, operations); }
+  };
+  struct Response {
+    std::int32_t throttle_ms = 0;
+    std::vector<Entry> topics;
+    std::optional<Cursor> next;
+    void fields(auto& io) { io(throttle_ms, topics, next); }
+  };
+};
+
 struct ElectLeaders {
   struct Request {
     bool is_unclean = false;
