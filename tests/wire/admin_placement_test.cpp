@@ -1,5 +1,6 @@
 // What kafka-reassign-partitions.sh and kafka-leader-election.sh ask.
 #include "tests/wire/support.hpp"
+#include "wire/errors.hpp"
 
 namespace highwater::wire {
 namespace {
@@ -76,7 +77,7 @@ TEST_CASE_METHOD(PlacementTool, "A log directory has a replica's bytes once it h
   const auto first = directory_of(one);
   CHECK(only_partition(first).size == std::ssize(batch));
   CHECK(directory_of(three).topics.empty());
-  CHECK(raw(move_to(three, first.path)) == 9);  // REPLICA_NOT_AVAILABLE
+  CHECK(move_to(three, first.path) == replica_not_available);
 
   REQUIRE(reassign(Brokers{one, three}) == Error::none);
   CHECK(only_partition(directory_of(three)).size == std::ssize(batch));

@@ -1,13 +1,12 @@
 // A broker's log directories, as they are when its answer arrives.
 #include <fmt/format.h>
 #include "run/inspection.hpp"
+#include "wire/errors.hpp"
 #include "wire/handlers/handlers.hpp"
 
 namespace highwater::wire {
 namespace {
 
-// No simulated request gets these. On the first, kafka-reassign-partitions.sh waits for a replica.
-constexpr Error replica_not_available{9};
 constexpr Error log_dir_not_found{57};
 
 Text path_of(std::size_t directory) {
@@ -64,7 +63,7 @@ Error outcome_of_move(const Exchange& exchange, std::optional<PartitionId> id, c
   if (directories[target].offline) return Error::kafka_storage_error;
   if (!id || !exchange.cluster.cluster().has(*id)) return Error::unknown_topic_or_partition;
   const log::Log* log = log_on(exchange, *id);
-  if (log == nullptr) return replica_not_available;
+  if (log == nullptr) return replica_not_available;  // on which the tool waits
   if (raw(log->stored().volume) == target) return Error::none;
   exchange.cluster.options.log("moving a replica to another log directory is not simulated");
   return Error::policy_violation;

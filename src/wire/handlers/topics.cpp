@@ -53,10 +53,7 @@ Assignment assignment_in(const auto& partitions) {
 // What a request that only validates would have made.
 void describe_planned(const Exchange& exchange, const CreateTopicsRequest::Topic& topic,
                       CreateTopics::Outcome& outcome) {
-  const ServedCluster& cluster = exchange.cluster;
-  const cluster::NodeInfo& broker =
-      cluster.cluster().layout().node(cluster.node_of(exchange.session.broker));
-  const TopicSizes defaults = settings_of(cluster.setting(), broker).default_sizes;
+  const TopicSizes defaults = exchange.cluster.settings_at(exchange.session.broker).default_sizes;
   const bool is_manual = !topic.assignment.empty();
   outcome.partitions = is_manual ? static_cast<std::int32_t>(topic.assignment.size())
                                  : topic.partitions.value_or(defaults.partitions.value_or(1));
