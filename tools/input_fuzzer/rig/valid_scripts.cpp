@@ -165,6 +165,7 @@ void talk_in_a_consumer_group(Conversation& talk) {
   talk.find_coordinator("billing", 0);
   ConsumerGroupHeartbeat::Request beat{
       .group = "billing", .member = "first", .rebalance_timeout_ms = 2000, .topics = {{"orders"}}};
+  beat.regex = "st.*";
   beat.owned.emplace();
   beat.epoch = talk.ask<ConsumerGroupHeartbeat>(beat).epoch;
   beat.owned = {{talk.topic("orders"), {0, 1}}};
@@ -224,6 +225,19 @@ void talk_as_an_operator(Conversation& talk) {
   talk.ask<Metadata>({});
 }
 
+void talk_of_resources(Conversation& talk) {
+  const TopicRef orders = talk.topic("orders");
+  const QuotaValue rate{"producer_byte_rate", std::bit_cast<std::uint64_t>(50.0)};
+  talk.turn_to_leader("orders");
+  talk.ask<AlterConfigs>({{{2, "orders", {{"segment.bytes", "1048576"}}}}});
+  talk.ask<AlterClientQuotas>({{{{{"client-id", "app"}}, {{rate}}}}});
+  talk.ask<DescribeClientQuotas>({{{"client-id", DescribeClientQuotas::Match::name, "app"}}});
+  talk.ask<Produce>(writing(orders, batch_with(two_records)));
+  talk.ask<DescribeLogDirs>({{{{orders, {0}}}}});
+  talk.ask<AlterReplicaLogDirs>({{{"/highwater/dir-0", {{orders, {0}}}}}});
+  talk.ask<DescribeTopicPartitions>({{{"orders"}, {"stock"}}, 1, {{"orders", 1}}});
+}
+
 std::string logging_in(int level, const Text& mechanism, const std::vector<std::string>& tokens) {
   Conversation talk{Stage::with_sasl, level};
   talk.ask<SaslHandshake>({mechanism});
@@ -267,6 +281,7 @@ std::vector<std::string> valid_scripts() {
   add(talk_in_a_consumer_group, 1);
   add(talk_in_a_transaction, 6);
   add(talk_as_an_operator, 5);
+  add(talk_of_resources, 4);
   for (const int level : {0, 1, 2}) {
     scripts.push_back(logging_in(level, "PLAIN", {"\0ann\0sesame"s}));
     scripts.push_back(logging_in(level, level == 0 ? "SCRAM-SHA-512" : "SCRAM-SHA-256",
