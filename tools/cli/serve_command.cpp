@@ -1,3 +1,13 @@
+#include "tools/cli/commands.hpp"
+
+#ifdef HIGHWATER_WITHOUT_SERVE
+
+highwater::cli::Exit highwater::cli::serve_command(const ServeArguments& /*arguments*/) {
+  throw UserError("this build has no `serve`, which needs OpenSSL, zlib, snappy, lz4 and zstd");
+}
+
+#else
+
 #include <fmt/format.h>
 
 #include "present/report/json.hpp"
@@ -9,7 +19,6 @@
 #include "scenario/json/write.hpp"
 #include "scenario/limits.hpp"
 #include "serve/server.hpp"
-#include "tools/cli/commands.hpp"
 #include "tools/cli/flags.hpp"
 #include "tools/cli/html_file.hpp"
 #include "tools/cli/run_listener.hpp"
@@ -19,9 +28,11 @@
 namespace highwater::cli {
 namespace {
 
-// Its clients and their machine are late enough by themselves.
+// Its clients and their machine are late enough by themselves, so it is as quick as loopback.
 constexpr std::string_view served_by_default = R"({"cluster": {
-  "config": {"default.replication.factor": 3, "min.insync.replicas": 2}, "punctual": true}})";
+  "config": {"default.replication.factor": 3, "min.insync.replicas": 2}, "punctual": true,
+  "network": {"latency": "20us", "jitter": "5us", "bandwidth": "10GB/s"},
+  "disk": {"bandwidth": "2GB/s"}}})";
 
 wire::Users users_in(const std::vector<std::string>& arguments) {
   wire::Users users;
@@ -140,3 +151,5 @@ Exit serve_command(const ServeArguments& arguments) {
 }
 
 }  // namespace highwater::cli
+
+#endif

@@ -1,5 +1,6 @@
 #include "wire/records/record_batch.hpp"
 #include <boost/crc.hpp>
+#include <cstring>
 
 namespace highwater::wire {
 namespace {
@@ -23,13 +24,28 @@ Record record_in(std::string_view bytes) {
   in.take(1);  // attributes, of which there are none
   Record record{in.zigzag(), in.zigzag(), in.rest(), take_nullable(in),
                 take_nullable(in).has_value()};
-  for (std::int64_t headers = in.zigzag(); headers > 0; --headers) {
+  const std::int64_t headers = in.zigzag();
+  if (headers < 0) throw BadRequest{"a record has a negative number of headers"};
+  for (std::int64_t left = headers; left > 0; --left) {
     in.take(in.zigzag());
     take_nullable(in);
   }
   if (!in.rest().empty()) throw BadRequest{"a record is shorter than it says"};
   return record;
 }
+
+#ifdef __x86_64__
+// By a table it takes most of the time that a large batch does.
+[[gnu::target("sse4.2")]] std::uint32_t crc32c_by_processor(std::string_view bytes) {
+  std::uint32_t crc = 0xFFFFFFFF;
+  for (std::uint64_t word = 0; bytes.size() >= sizeof(word); bytes.remove_prefix(sizeof(word))) {
+    std::memcpy(&word, bytes.data(), sizeof(word));
+    crc = static_cast<std::uint32_t>(__builtin_ia32_crc32di(crc, word));
+  }
+  for (const unsigned char byte : bytes) crc = __builtin_ia32_crc32qi(crc, byte);
+  return ~crc;
+}
+#endif
 
 }  // namespace
 
@@ -40,11 +56,14 @@ BatchHeader header_of(std::string_view batch) {
 }
 
 OpenBatch::OpenBatch(std::string_view batch) : header_(header_of(batch)) {
+  if (header_.count > most_records) throw BadRequest{"a batch has more than 2,000,000 records"};
   std::string_view body = batch.substr(batch_header_bytes);
   if (header_.codec() != Codec::none) body = decompressed_ = decompress(header_.codec(), body);
-  for (ByteReader in{body}; !in.rest().empty();)
+  records_.reserve(std::min<std::size_t>(std::max(header_.count, 0), body.size()));
+  ByteReader in{body};
+  while (std::ssize(records_) < header_.count && !in.rest().empty())
     records_.push_back(record_in(in.take(in.zigzag())));
-  if (std::ssize(records_) != header_.count)
+  if (std::ssize(records_) != header_.count || !in.rest().empty())
     throw BadRequest{"a batch has another number of records than it says"};
 }
 
@@ -55,8 +74,11 @@ std::int64_t OpenBatch::timestamp_of(const Record& record) const {
 }
 
 std::uint32_t checksum_of(std::string_view batch) {
-  boost::crc_optimal<32, 0x1EDC6F41, 0xFFFFFFFF, 0xFFFFFFFF, true, true> castagnoli;
   batch.remove_prefix(attributes_place);
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("sse4.2")) return crc32c_by_processor(batch);
+#endif
+  boost::crc_optimal<32, 0x1EDC6F41, 0xFFFFFFFF, 0xFFFFFFFF, true, true> castagnoli;
   castagnoli.process_bytes(batch.data(), batch.size());
   return castagnoli.checksum();
 }
