@@ -3,6 +3,7 @@
 // keep-alive probes are not modelled.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <functional>
@@ -70,6 +71,12 @@ class Network {
   void set_paused(Agenda& agenda, NodeId node, bool paused);
   void power_off(Instant now, NodeId node);
   void power_on(NodeId node) { hosts_[raw(node)].powered = true; }
+
+  [[nodiscard]] bool is_powered(NodeId node) const { return hosts_[raw(node)].powered; }
+  [[nodiscard]] bool is_listening(NodeId node, Port port) const {
+    const auto& listeners = hosts_[raw(node)].listeners;
+    return std::ranges::count(listeners, port, &std::pair<Port, Tag>::first) > 0;
+  }
 
   Links& links() { return links_; }
   [[nodiscard]] const Links& links() const { return links_; }

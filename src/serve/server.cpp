@@ -12,6 +12,7 @@
 #include <list>
 #include <utility>
 #include "scenario/limits.hpp"
+#include "serve/door.hpp"
 #include "wire/gateway.hpp"
 
 namespace highwater::serve {
@@ -23,16 +24,11 @@ using boost::system::error_code;
 using wire::Gateway;
 using WallClock = std::chrono::steady_clock;
 
-// How often standard input and the signals are looked at.
+// How often standard input, the signals and the ports are looked at.
 constexpr Duration glance_interval = 5ms;
 // The simulation may be this far ahead of the wall, so that the hops of a request share one
 // wake-up.
 constexpr Duration lead = 1ms;
-
-struct Door {
-  BrokerId broker{};
-  tcp::acceptor acceptor;
-};
 
 std::list<Door> listen(asio::io_context& io, const scenario::Scenario& scenario,
                        ServerOptions& options) {
@@ -47,12 +43,12 @@ std::list<Door> listen(asio::io_context& io, const scenario::Scenario& scenario,
     if (!std::in_range<std::uint16_t>(port))
       throw CannotServe{"the brokers' ports would go beyond 65535"};
     try {
-      doors.push_back({broker, {io, {address, static_cast<std::uint16_t>(port)}}});
+      doors.emplace_back(io, broker, tcp::endpoint{address, static_cast<std::uint16_t>(port)});
     } catch (const boost::system::system_error& error) {
       throw CannotServe{fmt::format("cannot listen on {}:{}: {}; try --port 0", options.address,
                                     port, error.code().message())};
     }
-    options.serving.ports[broker] = doors.back().acceptor.local_endpoint().port();
+    options.serving.ports[broker] = doors.back().port();
     if (port != 0) ++port;
   }
   return doors;
@@ -77,23 +73,16 @@ void allow_many_files() {
 
 class Server {
  public:
-  Server(asio::io_context& io, wire::ServedCluster& cluster, const ServerOptions& options)
+  Server(asio::io_context& io, std::list<Door> doors, wire::ServedCluster& cluster,
+         const ServerOptions& options)
       : io_(&io),
+        doors_(std::move(doors)),
         cluster_(&cluster),
         options_(&options),
         gateway_(cluster),
         console_(cluster, options.print),
-        timer_(io) {}
-
-  void accept(Door& door) {
-    door.acceptor.async_accept([this, &door](error_code failure, tcp::socket socket) {
-      if (failure) {
-        accept_later(door, failure);
-        return;
-      }
-      admit(door.broker, std::move(socket));
-      accept(door);
-    });
+        timer_(io) {
+    for (Door& door : doors_) accept(door);
   }
 
   // Returns whether a command was refused.
@@ -101,7 +90,10 @@ class Server {
     constexpr Instant last = time_zero + Duration{scenario::limits::microseconds.most} - 1s;
     while (!console_.has_ended() && !options_->is_interrupted() && now() < last) {
       advance(std::min(wall_time(), last));
-      if (WallClock::now() >= next_glance_) read_commands();
+      if (WallClock::now() >= next_glance_) {
+        read_commands();
+        tend_doors();
+      }
       console_.catch_up();
       wait();
     }
@@ -131,7 +123,12 @@ class Server {
   }
 
   void play_until(Instant until) {
-    for (const Gateway::Id id : gateway_.run_until(until)) tend(id);
+    const std::set<Gateway::Id> changed = gateway_.run_until(until);
+    // First, since a client that is reset dials again at once.
+    if (std::ranges::any_of(
+            changed, [&](Gateway::Id id) { return gateway_.ending(id) == Gateway::Ending::reset; }))
+      tend_doors();
+    for (const Gateway::Id id : changed) tend(id);
   }
 
   void wait() {
@@ -161,6 +158,33 @@ class Server {
     for (std::size_t end = typed_.find('\n'); end != std::string::npos; end = typed_.find('\n')) {
       console_.add_line(std::string{trimmed(typed_.substr(0, end))});
       typed_.erase(0, end + 1);
+    }
+  }
+
+  void accept(Door& door) {
+    if (door.welcome() == wire::Welcome::refused) return;
+    door.acceptor().async_accept([this, &door](error_code failure, tcp::socket socket) {
+      if (failure == asio::error::operation_aborted) return;
+      if (failure) {
+        accept_later(door, failure);
+        return;
+      }
+      admit(door.broker(), std::move(socket));
+      accept(door);
+    });
+  }
+
+  void tend_doors() {
+    for (Door& door : doors_) {
+      const wire::Welcome welcome = cluster_->welcome_at(door.broker());
+      if (welcome == door.welcome()) continue;
+      try {
+        door.give(welcome);
+        accept(door);
+      } catch (const boost::system::system_error& error) {
+        cluster_->options.log(fmt::format("broker-{} has lost its port, {}: {}", raw(door.broker()),
+                                          door.port(), error.code().message()));
+      }
     }
   }
 
@@ -232,6 +256,7 @@ class Server {
   }
 
   asio::io_context* io_;
+  std::list<Door> doors_;
   wire::ServedCluster* cluster_;
   const ServerOptions* options_;
   Gateway gateway_;
@@ -255,8 +280,7 @@ Served serve(scenario::Scenario scenario, ServerOptions options) {
   options.serving.clock = {std::chrono::system_clock::now().time_since_epoch() / 1ms,
                            options.speed_percent};
   wire::ServedCluster cluster{std::move(scenario), options.serving};
-  Server server{io, cluster, options};
-  for (Door& door : doors) server.accept(door);
+  Server server{io, std::move(doors), cluster, options};
   options.print(bootstrap_line(cluster.options, cluster.metadata()));
   const bool has_refused_command = server.run();
   return {std::move(cluster).recording(), has_refused_command};

@@ -23,6 +23,7 @@ struct Session {
   BrokerId broker{};
   NodeId machine{};
   Fetching fetching;
+  std::deque<std::shared_ptr<const RecordNumbers::Attempt>> last_acknowledged;
   std::optional<SaslServer> sasl;
   bool has_bare_tokens = false;  // after version 0 of SaslHandshake
   bool is_ending = false;        // once what it has asked is answered

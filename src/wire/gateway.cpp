@@ -167,6 +167,8 @@ void Gateway::deliver(const Delivery& delivery) {
   Connection& connection = connections_.at(delivery.connection);
   if (delivery.kind == Delivery::Kind::closed) {
     connection.is_relayed = false;
+    for (const auto& attempt : connection.session.last_acknowledged)
+      cluster_->numbers.doubt_answer(*attempt);
     end(delivery.connection, Ending::reset);
   } else if (delivery.kind == Delivery::Kind::taken) {
     --connection.untaken;

@@ -74,6 +74,21 @@ Endpoint ServedCluster::endpoint_of(BrokerId broker) const {
           rack ? MaybeText{cluster().layout().name_of(*rack)} : std::nullopt};
 }
 
+Welcome ServedCluster::welcome_at(BrokerId broker) const {
+  const sim::Network& network = cluster().nodes.world().network();
+  const NodeId node = node_of(broker);
+  if (!network.is_powered(node)) return Welcome::silence;
+  if (network.is_listening(node, broker_port)) return Welcome::accepted;
+  const auto is_cut_off = [&](NodeId client) {
+    return network.links().stops({client, node, true}, {}, forever) ||
+           network.links().stops({node, client, false}, {}, forever);
+  };
+  // A refusal would reach those too that should hear nothing.
+  return std::ranges::any_of(cluster().layout().nodes_of(cluster::NodeKind::real), is_cut_off)
+             ? Welcome::accepted
+             : Welcome::refused;
+}
+
 std::optional<std::string> ServedCluster::make_room(Bytes bytes) {
   const auto fits = [&] { return payloads.size() + bytes <= options.most_stored; };
   if (!fits() && run.now() >= next_sweep_) {

@@ -17,6 +17,9 @@ struct ServingOptions {
   std::function<void(const std::string&)> log = [](const std::string&) {};
 };
 
+// What a new connection to a broker meets.
+enum class Welcome : std::uint8_t { accepted, refused, silence };
+
 // A run, and all that its real clients have sent which the simulation does not hold.
 class ServedCluster {
  public:
@@ -43,6 +46,8 @@ class ServedCluster {
   // By its name and by its id.
   [[nodiscard]] TopicRef reference_to(TopicId topic) const;
   [[nodiscard]] Endpoint endpoint_of(BrokerId broker) const;
+  // Nobody knows whose a connection is before its first request, so a cut stalls only that.
+  [[nodiscard]] Welcome welcome_at(BrokerId broker) const;
   // The most that a topic can get by default.
   [[nodiscard]] std::int32_t default_partitions() const { return default_partitions_; }
   LogBytes log_bytes(PartitionId partition) {

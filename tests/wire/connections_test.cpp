@@ -1,4 +1,5 @@
 // What a connection may do, and what a fault does to it.
+#include "present/report/summary.hpp"
 #include "tests/wire/support.hpp"
 
 namespace highwater::wire {
@@ -118,6 +119,43 @@ TEST_CASE("A crash resets a connection, and a new one too") {
   later.send<Metadata>({});
   CHECK(!later.receive<Metadata>(5ms));
   CHECK(later.ending() == Ending::reset);
+}
+
+TEST_CASE("A dead broker's port refuses, and one without power is silent") {
+  Rig rig;
+  rig.wait(1ms);
+  rig.play(scenario::Crash{nodes("broker-2")}, 5s);
+  rig.play(scenario::PowerOff{nodes("broker-3")}, 5s);
+  rig.wait(200ms);
+  CHECK(rig.cluster.welcome_at(BrokerId{1}) == Welcome::accepted);
+  CHECK(rig.cluster.welcome_at(BrokerId{2}) == Welcome::refused);
+  CHECK(rig.cluster.welcome_at(BrokerId{3}) == Welcome::silence);
+  rig.wait(60s);
+  CHECK(rig.cluster.welcome_at(BrokerId{2}) == Welcome::accepted);
+  CHECK(rig.cluster.welcome_at(BrokerId{3}) == Welcome::accepted);
+}
+
+TEST_CASE("A record that comes again after its acknowledgement and a reset is a duplicate") {
+  const bool is_same_record = GENERATE(true, false);
+  Rig rig;
+  Client before{rig, rig.leader_of("orders")};
+  REQUIRE(write(before, rig.topic("orders"), batch_with({{"a"}})).error == Error::none);
+  rig.play(scenario::Crash{nodes("leader(orders-0)")}, 30s);
+  rig.wait(20s);
+  Client after{rig, rig.leader_of("orders")};
+  const PlainRecord again{.value = "a", .timestamp = began_ms + (is_same_record ? 0 : 1)};
+  REQUIRE(write(after, rig.topic("orders"), batch_with({again})).error == Error::none);
+  const audit::RecordCounts records = rig.verdict().records;
+  CHECK(records.acked == (is_same_record ? 1 : 2));
+  CHECK(records.duplicated == (is_same_record ? 1 : 0));
+}
+
+TEST_CASE("The verdict says that it cannot see what became of a record that was only refused") {
+  Rig rig;
+  Client client{rig, rig.leader_of("orders") == BrokerId{1} ? BrokerId{2} : BrokerId{1}};
+  REQUIRE(write(client, rig.topic("orders"), batch_of({"a"})).error ==
+          Error::not_leader_or_follower);
+  CHECK(report::verdict_summary(rig.verdict()).find("A server cannot see") != std::string::npos);
 }
 
 TEST_CASE("A power cut leaves a connection silent, until the machine is back to reset it") {

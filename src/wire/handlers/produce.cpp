@@ -66,6 +66,14 @@ Batch batch_for(const BatchHeader& header, NodeId account, Instant now, Bytes by
   return batch;
 }
 
+// As many as a client on a busy machine may have left unread.
+void note_acknowledged(Session& session, std::shared_ptr<const RecordNumbers::Attempt> attempt) {
+  constexpr std::size_t most_batches = 64;
+  if (attempt->batch.producer_id != no_producer_id) return;
+  if (session.last_acknowledged.size() == most_batches) session.last_acknowledged.pop_front();
+  session.last_acknowledged.push_back(std::move(attempt));
+}
+
 class ProduceTranslator {
  public:
   explicit ProduceTranslator(Served<Produce>& exchange)
@@ -167,7 +175,11 @@ class ProduceTranslator {
       // kafkajs sends a broker's whole request again, good partitions included.
       const bool may_come_along =
           has_error && attempt->is_distinctive && attempt->batch.producer_id == no_producer_id;
-      if (told.error != Error::none || may_come_along) cluster.numbers.doubt(*attempt);
+      if (told.error != Error::none || may_come_along) {
+        cluster.numbers.doubt(*attempt);
+      } else {
+        note_acknowledged(exchange.session, attempt);
+      }
       if (told.error == Error::none)
         *outcome = {outcome->index, told.error, told.base_offset, append_time_ms, told.log_start};
     }

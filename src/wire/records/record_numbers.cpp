@@ -1,5 +1,7 @@
 #include "wire/records/record_numbers.hpp"
 
+#include "sim/random.hpp"
+
 namespace highwater::wire {
 namespace {
 
@@ -17,7 +19,12 @@ std::shared_ptr<const RecordNumbers::Attempt> RecordNumbers::number(PartitionId 
   Stream& stream = streams_[{batch.records.producer, partition}];
   const auto attempt = std::make_shared<Attempt>(Attempt{partition, batch});
   std::vector<std::size_t>& hashes = attempt->hashes;
-  for (const Record& record : open.records()) hashes.push_back(hash_of_bytes(record.contents));
+  for (const Record& record : open.records()) {
+    hashes.push_back(hash_of_bytes(record.contents));
+    const std::uint64_t timestamp = static_cast<std::uint64_t>(open.header().base_timestamp) +
+                                    static_cast<std::uint64_t>(record.timestamp_delta);
+    attempt->dated_hashes.push_back(sim::scramble(hashes.back() + timestamp));
+  }
   attempt->is_distinctive = std::exchange(stream.last_hash, hashes.back()) != hashes.front() &&
                             std::ranges::adjacent_find(hashes) == hashes.end();
 
@@ -54,9 +61,14 @@ std::vector<scenario::BatchNotes::Resent> RecordNumbers::claim(Stream& stream,
   std::vector<scenario::BatchNotes::Resent> runs;
   for (std::int32_t place = 0; place < attempt.batch.records.count && !stream.doubtful.empty();
        ++place) {
-    const std::size_t hash = attempt.hashes[static_cast<std::size_t>(place)];
-    const auto earliest = stream.doubtful.lower_bound({hash, 0});
-    if (earliest == stream.doubtful.end() || earliest->first != hash) continue;
+    const auto find = [&](const std::vector<std::size_t>& hashes) {
+      const std::size_t hash = hashes[static_cast<std::size_t>(place)];
+      const auto found = stream.doubtful.lower_bound({hash, 0});
+      return found != stream.doubtful.end() && found->first == hash ? found : stream.doubtful.end();
+    };
+    auto earliest = find(attempt.dated_hashes);
+    if (earliest == stream.doubtful.end()) earliest = find(attempt.hashes);
+    if (earliest == stream.doubtful.end()) continue;
     const std::int64_t number = stream.doubtful.extract(earliest).value().second;
     const bool goes_on = !runs.empty() && runs.back().place + runs.back().count == place &&
                          runs.back().earlier + runs.back().count == number;
@@ -79,12 +91,22 @@ std::int64_t RecordNumbers::first_number(Stream& stream, const Attempt& attempt,
   return earlier;
 }
 
-// What an aborted transaction held is new when it comes again.
 void RecordNumbers::doubt(const Attempt& attempt) {
+  doubt(attempt, attempt.hashes);
+}
+
+// An idempotent producer's retry is known by its sequence.
+void RecordNumbers::doubt_answer(const Attempt& attempt) {
+  if (attempt.is_distinctive && attempt.batch.producer_id == no_producer_id)
+    doubt(attempt, attempt.dated_hashes);
+}
+
+// What an aborted transaction held is new when it comes again.
+void RecordNumbers::doubt(const Attempt& attempt, std::span<const std::size_t> hashes) {
   if (attempt.batch.kind == Batch::Kind::transactional) return;
   Stream& stream = streams_[{attempt.batch.records.producer, attempt.partition}];
   if (stream.doubtful.size() > most_doubtful_records) stream.doubtful.clear();
-  for (std::int64_t number = attempt.batch.records.first; const std::size_t hash : attempt.hashes)
+  for (std::int64_t number = attempt.batch.records.first; const std::size_t hash : hashes)
     stream.doubtful.emplace(hash, number++);
 }
 

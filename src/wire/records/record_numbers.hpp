@@ -18,8 +18,9 @@ class RecordNumbers {
   struct Attempt {
     PartitionId partition{};
     Batch batch;
-    std::vector<std::size_t> hashes;  // of each record
-    bool is_distinctive = false;      // its producer does not seem to repeat itself
+    std::vector<std::size_t> hashes;        // of each record
+    std::vector<std::size_t> dated_hashes;  // and of its timestamp
+    bool is_distinctive = false;            // its producer does not seem to repeat itself
   };
 
   // Fills in `batch.records.first`.
@@ -27,6 +28,9 @@ class RecordNumbers {
                                         scenario::BatchNotes& notes);
   // Its producer may send it again.
   void doubt(const Attempt& attempt);
+  // It was acknowledged, but its connection was reset before the client need have read that. Only
+  // a record with the same timestamp too is taken for a retry.
+  void doubt_answer(const Attempt& attempt);
   // No key is kept, only which are equal.
   [[nodiscard]] std::vector<scenario::BatchNotes::Key> keys_of(PartitionId partition,
                                                                const OpenBatch& open);
@@ -39,6 +43,7 @@ class RecordNumbers {
     std::map<ProducerId, std::deque<std::shared_ptr<const Attempt>>> recent;
   };
 
+  void doubt(const Attempt& attempt, std::span<const std::size_t> hashes);
   static std::optional<std::int64_t> repeated(Stream& stream, const Attempt& attempt);
   static std::vector<scenario::BatchNotes::Resent> claim(Stream& stream, const Attempt& attempt);
   static std::int64_t first_number(Stream& stream, const Attempt& attempt,
