@@ -21,8 +21,7 @@ std::shared_ptr<const RecordNumbers::Attempt> RecordNumbers::number(PartitionId 
   std::vector<std::size_t>& hashes = attempt->hashes;
   for (const Record& record : open.records()) {
     hashes.push_back(hash_of_bytes(record.contents));
-    const std::uint64_t timestamp = static_cast<std::uint64_t>(open.header().base_timestamp) +
-                                    static_cast<std::uint64_t>(record.timestamp_delta);
+    const auto timestamp = static_cast<std::uint64_t>(open.timestamp_of(record));
     attempt->dated_hashes.push_back(sim::scramble(hashes.back() + timestamp));
   }
   attempt->is_distinctive = std::exchange(stream.last_hash, hashes.back()) != hashes.front() &&
