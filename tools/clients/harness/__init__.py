@@ -1,0 +1,1 @@
+"""Plays scenarios with real Kafka clients, and with Highwater's models of them."""
