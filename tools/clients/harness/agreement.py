@@ -1,11 +1,13 @@
 """Whether a model agrees with its library, and a verdict with its application."""
 
+import json
 import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from . import model, outcomes
 from .counts import NAMES, Counts
+from .places import CLIENTS
 from .real import Outcome
 from .trial import Trial
 
@@ -49,15 +51,23 @@ class Comparison:
 
 
 def compare(chosen: list[Trial]) -> list[Comparison]:
-    real = outcomes.load()
+    real = outcomes.load(outcomes.OF_CASES)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         seeds = pool.map(model.play, chosen)
         return [Comparison(t, real[t.name], each) for t, each in zip(chosen, seeds, strict=True)]
 
 
-def miscounts(run: Outcome, names: tuple[str, ...] = NAMES) -> list[str]:
+def explained() -> dict[str, dict[str, str]]:
+    """The causes of known differences, by trial and count."""
+    causes: dict[str, dict[str, str]] = json.loads((CLIENTS / "differences.json").read_text())
+    return causes
+
+
+def miscounts(run: Outcome) -> list[str]:
+    """A server cannot see a record that fails before it is sent, so it may count fewer failures."""
+    verdict, own = run.verdict, run.application
     return [
-        f"{name}: {run.verdict[name]} by the verdict, {run.application[name]} by the application"
-        for name in names
-        if run.verdict[name] != run.application[name]
+        f"{name}: {verdict[name]} by the verdict, {own[name]} by the application"
+        for name in NAMES
+        if (verdict[name] > own[name] if name == "failed" else verdict[name] != own[name])
     ]

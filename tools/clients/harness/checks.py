@@ -1,15 +1,16 @@
 """What real applications must come through, each of which passes or fails."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from . import outcomes
 from .agreement import miscounts
 from .libraries import NAMED
 from .places import BUILD, CLIENTS
 from .real import Outcome, Play, side_by_side
 from .trial import Json, Trial
 
-# Takes the outcome and the verdict's JSON, and gives what is wrong.
+# Takes the outcome and the verdict's JSON, and gives what is wrong. The page quotes its docstring.
 Judge = Callable[[Outcome, Json], list[str]]
 
 
@@ -20,20 +21,14 @@ class Check:
     producer_options: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Checked:
-    trial: Trial
-    outcome: Outcome
-    faults: list[str]
-
-
 def _wanting(demands: dict[str, bool]) -> list[str]:
     return [f"expected {demand}" for demand, is_met in demands.items() if not is_met]
 
 
 def _nothing_lost(outcome: Outcome, result: Json) -> list[str]:
+    """Every acknowledged record must be kept and read, and the verdict be right."""
     own = outcome.application
-    return miscounts(outcome, ("acked", "lost", "duplicated", "skipped")) + _wanting(
+    return miscounts(outcome) + _wanting(
         {
             "no loss": own["lost"] == 0 and result["verdict"] == "no-loss",
             "every record to be read": own["skipped"] == 0,
@@ -43,12 +38,12 @@ def _nothing_lost(outcome: Outcome, result: Json) -> list[str]:
 
 
 def _loss_counted(outcome: Outcome, _result: Json) -> list[str]:
-    return miscounts(outcome, ("acked", "lost")) + _wanting(
-        {"a loss": outcome.application["lost"] > 0}
-    )
+    """Records must be lost, and the verdict be right."""
+    return miscounts(outcome) + _wanting({"a loss": outcome.application["lost"] > 0})
 
 
 def _exactly_once(outcome: Outcome, result: Json) -> list[str]:
+    """An application that copies in transactions must write each input exactly once."""
     own = outcome.application
     return _wanting(
         {
@@ -61,13 +56,14 @@ def _exactly_once(outcome: Outcome, result: Json) -> list[str]:
 
 
 def _silent_loss_told(outcome: Outcome, result: Json) -> list[str]:
-    """No server can know what a client tells its application, but it sees what is left undone."""
+    """Each `send` spans both. kafkajs must lose records unawares, and the verdict tell of them."""
     lost, verdict = outcome.application["lost"], outcome.verdict
     return _wanting(
         {
             "a loss": lost > 0,
             "the verdict to count those records": verdict["lost"] + verdict["failed"] == lost,
-            "a loss or a caveat in the verdict": verdict["lost"] > 0 or bool(result["caveats"]),
+            "a loss, or a caveat that names the producer": verdict["lost"] > 0
+            or any("writer" in caveat for caveat in result["caveats"]),
         }
     )
 
@@ -85,12 +81,16 @@ CHECKS = (
 )
 
 
-def run(chosen: list[Check], at_once: int) -> list[Checked]:
+def run(chosen: list[Check], at_once: int) -> bool:
+    """Keeps each outcome, with what is wrong among its troubles. Tells whether all have passed."""
     plays = [
         Play(check.trial, BUILD / "checks" / check.trial.name, *check.producer_options)
         for check in chosen
     ]
-    return [
-        Checked(check.trial, outcome, outcome.troubles or check.judge(outcome, play.result))
-        for check, play, outcome in zip(chosen, plays, side_by_side(plays, at_once), strict=True)
-    ]
+    fresh: outcomes.Outcomes = {}
+    for check, play, outcome in zip(chosen, plays, side_by_side(plays, at_once), strict=True):
+        troubles = outcome.troubles or check.judge(outcome, play.result)
+        print(f"{check.trial.name}:", "; ".join(troubles) or "passed")
+        fresh[check.trial.name] = [replace(outcome, troubles=troubles)]
+    outcomes.replace(outcomes.OF_CHECKS, fresh)
+    return not any(outcome.troubles for (outcome,) in fresh.values())

@@ -1,5 +1,6 @@
 """What became of the records, by a verdict or by the application's own books."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -36,7 +37,7 @@ class Books:
                 case ["acked", number]:
                     books.acked.add(int(number))
                 case ["failed", number, *error]:
-                    books.failed[int(number)] = " ".join(error)
+                    books.failed[int(number)] = re.sub(r" 127\.0\.0\.1\S*", "", " ".join(error))
                 case ["read", *place]:
                     books.reads[tuple(map(int, place))] += 1
         return books

@@ -21,6 +21,8 @@ from .trial import Json, Trial, seconds
 
 # How long after the scenario's end a client may take to finish, or to catch up.
 _PATIENCE = 120
+_ATTEMPTS = 3
+_MISSED = "an expectation of the scenario failed"
 
 
 @dataclass(frozen=True)
@@ -75,8 +77,17 @@ class Play:
         self.result: Json = {}
 
     def run(self) -> Outcome:
+        """On a busy machine a client can start too late for its fault, and gets another chance."""
+        for _ in range(_ATTEMPTS):
+            outcome = self._attempt()
+            if outcome.troubles != [_MISSED]:
+                break
+        return outcome
+
+    def _attempt(self) -> Outcome:
         shutil.rmtree(self._folder, ignore_errors=True)
         self._folder.mkdir(parents=True)
+        self._troubles, self._final_log, self.result = [], [], {}
         try:
             self._play()
         except (OSError, RuntimeError, subprocess.SubprocessError) as error:
@@ -162,8 +173,10 @@ class Play:
         offered = sum(producer["records"] for producer in self._trial.scenario["producers"])
         if unanswered := offered - len(books.acked | books.failed.keys()):
             self._troubles.append(f"{unanswered} records were neither acknowledged nor failed")
-        if not self.result["ok"]:
-            self._troubles.append("an expectation failed, or the verdict is a violation")
+        if self.result["verdict"] == "violation" or not self.result["settled"]:
+            self._troubles.append("the verdict is a violation, or the cluster did not settle")
+        elif not self.result["ok"]:
+            self._troubles.append(_MISSED)
         command = [HIGHWATER, "run", str(self._folder / "recording.json"), "--json"]
         replay = subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout
         if not replay or json.loads(replay)["digest"] != self.result["digest"]:

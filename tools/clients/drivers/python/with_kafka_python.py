@@ -1,8 +1,9 @@
 """kafka-python."""
 
 from job import Job, say
-from kafka import KafkaConsumer, KafkaProducer
 from kafka.errors import KafkaError
+
+from kafka import KafkaConsumer, KafkaProducer
 
 
 def _send(producer: KafkaProducer, topic: str, number: int) -> None:
@@ -19,7 +20,9 @@ def _send(producer: KafkaProducer, topic: str, number: int) -> None:
 
 def produce(job: Job) -> None:
     acks = {"acks": int(job["acks"])} if "acks" in job.options else {}
-    producer = KafkaProducer(bootstrap_servers=job.brokers.split(","), client_id=job["name"], **acks)
+    producer = KafkaProducer(
+        bootstrap_servers=job.brokers.split(","), client_id=job["name"], **acks
+    )
     for number in job.numbers():
         _send(producer, job["topic"], number)
     producer.flush()
