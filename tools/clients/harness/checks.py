@@ -51,6 +51,7 @@ def _exactly_once(outcome: Outcome, result: Json) -> list[str]:
             "an output for each input": own["lost"] == 0,
             "no second output": own["duplicated"] == 0,
             "a verdict of no-loss": result["verdict"] == "no-loss",
+            "a verdict of no duplicate": result["records"]["duplicated"] == 0,
         }
     )
 
@@ -62,8 +63,8 @@ def _silent_loss_told(outcome: Outcome, result: Json) -> list[str]:
         {
             "a loss": lost > 0,
             "the verdict to count those records": verdict["lost"] + verdict["failed"] == lost,
-            "a loss, or a caveat that names the producer": verdict["lost"] > 0
-            or any("writer" in caveat for caveat in result["caveats"]),
+            "a loss, or a caveat that says what a server cannot see": verdict["lost"] > 0
+            or any("cannot see" in caveat for caveat in result["caveats"]),
         }
     )
 
