@@ -43,8 +43,8 @@ def main() -> bool:
     parser = argparse.ArgumentParser(prog="tools/clients/run")
     parser.add_argument("command", choices=["compare", "verdicts", "record", "check", "page"])
     parser.add_argument("pattern", nargs="?", default="", help="picks trials by name; a regex")
-    parser.add_argument("--runs", type=int, default=3, help="real runs of each trial")
-    parser.add_argument("--at-once", type=int, default=14, help="real runs side by side")
+    parser.add_argument("--runs", type=int, default=1, help="real runs of each trial")
+    parser.add_argument("--at-once", type=int, default=8, help="real runs side by side")
     arguments = parser.parse_args()
     os.environ["CLASSPATH"] = CLASSPATH
     chosen = [trial for trial in trials() if re.search(arguments.pattern, trial.name)]

@@ -63,11 +63,11 @@ def explained() -> dict[str, dict[str, str]]:
     return causes
 
 
-def miscounts(run: Outcome) -> list[str]:
+def miscounts(run: Outcome, names: tuple[str, ...] = NAMES) -> list[str]:
     """A server cannot see a record that fails before it is sent, so it may count fewer failures."""
     verdict, own = run.verdict, run.application
     return [
         f"{name}: {verdict[name]} by the verdict, {own[name]} by the application"
-        for name in NAMES
+        for name in names
         if (verdict[name] > own[name] if name == "failed" else verdict[name] != own[name])
     ]

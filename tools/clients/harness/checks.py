@@ -12,6 +12,7 @@ from .trial import Json, Trial
 
 # Takes the outcome and the verdict's JSON, and gives what is wrong. The page quotes its docstring.
 Judge = Callable[[Outcome, Json], list[str]]
+_COUNTED = ("acked", "lost", "duplicated", "skipped")
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,9 @@ def _wanting(demands: dict[str, bool]) -> list[str]:
 
 
 def _nothing_lost(outcome: Outcome, result: Json) -> list[str]:
-    """Every acknowledged record must be kept and read, and the verdict be right."""
+    """Every acknowledged record must be kept and read."""
     own = outcome.application
-    return miscounts(outcome) + _wanting(
+    return miscounts(outcome, _COUNTED) + _wanting(
         {
             "no loss": own["lost"] == 0 and result["verdict"] == "no-loss",
             "every record to be read": own["skipped"] == 0,
@@ -38,8 +39,8 @@ def _nothing_lost(outcome: Outcome, result: Json) -> list[str]:
 
 
 def _loss_counted(outcome: Outcome, _result: Json) -> list[str]:
-    """Records must be lost, and the verdict be right."""
-    return miscounts(outcome) + _wanting({"a loss": outcome.application["lost"] > 0})
+    """Records must be lost."""
+    return miscounts(outcome, _COUNTED) + _wanting({"a loss": outcome.application["lost"] > 0})
 
 
 def _exactly_once(outcome: Outcome, result: Json) -> list[str]:

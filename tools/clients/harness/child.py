@@ -60,6 +60,8 @@ class Child:
         return self._process.returncode
 
     def close(self) -> None:
+        # A driver that has started a tool gets the chance to end it.
+        self.finish(2)
         self._process.kill()
         self.finish(5)
         self._log.write_text("".join(f"{at - self.epoch:.3f} {line}" for at, line in self._heard))

@@ -53,7 +53,10 @@ def _table(heads: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
 def _checks() -> Iterator[str]:
     checked = outcomes.load(outcomes.OF_CHECKS)
     passed = sum(not checked[check.trial.name][0].troubles for check in CHECKS)
-    yield f"## Checks\n\n{passed} of {len(CHECKS)} pass. The counts are the application's own."
+    yield (
+        f"## Checks\n\n{passed} of {len(CHECKS)} pass. The counts are the application's own. In the"
+        " first two kinds, the verdict must have its acknowledged, lost, duplicated and skipped."
+    )
     for path, checks in groupby(CHECKS, lambda check: check.trial.path):
         rows = []
         for check in checks:
@@ -67,10 +70,13 @@ def _checks() -> Iterator[str]:
 
 def _verdicts(comparisons: list[Comparison]) -> Iterator[str]:
     runs = [(each.trial.name, run) for each in comparisons for run in each.runs]
+    checked = outcomes.load(outcomes.OF_CHECKS)
+    runs += [(name, run) for name, (run,) in checked.items() if name.startswith("leader-crash/")]
     wrong = [(name, "; ".join(miscounts(run))) for name, run in runs if miscounts(run)]
     troubled = [(name, "; ".join(run.troubles)) for name, run in runs if run.troubles]
     yield (
-        f"## Verdicts\n\nThe verdict is right in {len(runs) - len(wrong)} of {len(runs)} real runs."
+        f"## Verdicts\n\nThe trials and the leader-crash checks have {len(runs)} real runs."
+        f" The verdict is right in {len(runs) - len(wrong)}."
         f" {len(runs) - len(troubled)} went as planned, and replay to the same digest."
     )
     if wrong or troubled:

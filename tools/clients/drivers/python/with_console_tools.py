@@ -11,8 +11,8 @@ def _command(job: Job, main_class: str) -> list[str]:
 
 
 def produce(job: Job) -> None:
-    # Only with --sync does its exit status tell of a failure.
-    tool.produce(job, [*_command(job, "ConsoleProducer"), "--sync"])
+    # Only with --sync does its exit status tell of a failure. Each record then lingers by itself.
+    tool.produce(job, [*_command(job, "ConsoleProducer"), "--sync", "--timeout", "0"])
 
 
 def consume(job: Job) -> None:
