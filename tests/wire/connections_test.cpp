@@ -1,5 +1,4 @@
 // What a connection may do, and what a fault does to it.
-#include "present/report/summary.hpp"
 #include "tests/wire/support.hpp"
 
 namespace highwater::wire {
@@ -148,14 +147,6 @@ TEST_CASE("A record that comes again after its acknowledgement and a reset is a 
   const audit::RecordCounts records = rig.verdict().records;
   CHECK(records.acked == (is_same_record ? 1 : 2));
   CHECK(records.duplicated == (is_same_record ? 1 : 0));
-}
-
-TEST_CASE("The verdict says that it cannot see what became of a record that was only refused") {
-  Rig rig;
-  Client client{rig, rig.leader_of("orders") == BrokerId{1} ? BrokerId{2} : BrokerId{1}};
-  REQUIRE(write(client, rig.topic("orders"), batch_of({"a"})).error ==
-          Error::not_leader_or_follower);
-  CHECK(report::verdict_summary(rig.verdict()).find("A server cannot see") != std::string::npos);
 }
 
 TEST_CASE("A power cut leaves a connection silent, until the machine is back to reset it") {

@@ -181,22 +181,6 @@ std::string refusal_summary(const cluster::Result& result) {
                                       : enumerated(std::vector(names.begin(), names.end())));
 }
 
-std::string failure_summary(const cluster::Result& result) {
-  std::int64_t of_real = 0;
-  for (const cluster::ProducerStatus& producer : result.status.producers) {
-    if (result.layout->node(producer.id).kind == cluster::NodeKind::real)
-      of_real += producer.account.records.failed;
-  }
-  std::string text;
-  if (const std::int64_t rest = result.records.failed - of_real; rest > 0)
-    text = fmt::format(" {} failed.", counted(rest, "send"));
-  if (of_real == 0) return text;
-  return text + fmt::format(
-                    " {} from real clients got no acknowledgement. A server cannot see whether the "
-                    "application was told, and kafkajs can report success for such records.",
-                    counted(of_real, "record"));
-}
-
 }  // namespace
 
 std::string setting_text(const scenario::Scenario& scenario) {
@@ -220,7 +204,8 @@ std::string verdict_summary(const cluster::Result& result) {
                         outage_summary(result, "Writes", &cluster::PartitionStatus::unwritable) +
                         outage_summary(result, "Reads", &cluster::PartitionStatus::unreadable) +
                         rolls_summary(result);
-  summary += refusal_summary(result) + failure_summary(result);
+  summary += refusal_summary(result);
+  if (records.failed > 0) summary += fmt::format(" {} failed.", counted(records.failed, "send"));
   if (records.unsent > 0) {
     summary +=
         fmt::format(" {} of {} that were due went unsent, because send() was blocked.",
