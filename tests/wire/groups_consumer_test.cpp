@@ -107,7 +107,7 @@ TEST_CASE("Two groups whose fetches cannot be told apart are warned of, once") {
     request.group = group;
     member.ask<Beat>(request);
   }
-  CHECK(rig.log.starts_with("two groups read one partition under the client.id \"app\""));
+  CHECK(rig.log.starts_with("groups with the client.id \"app\" read the same partition"));
   CHECK(std::ranges::count(rig.log, '\n') == 1);
 }
 

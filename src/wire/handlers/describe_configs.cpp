@@ -12,7 +12,7 @@ using Synonyms = std::vector<DescribeConfigs::Synonym>;
 // DescribeConfigsResponse.ConfigSource, the strongest first.
 enum class ConfigSource : std::int8_t { topic = 1, broker, all_brokers, file, by_default };
 // DescribeConfigsResponse.ConfigType
-enum class ValueType : std::int8_t { boolean = 1, text, int32, int64 = 5, real, list, java_class };
+enum class ValueType : std::int8_t { boolean = 1, text, int32, int16, int64, real, list };
 
 // What becomes of a real client's records, though no simulated broker knows these keys.
 struct UnmodelledDefault {

@@ -79,9 +79,10 @@ void note_share(Exchange& exchange, GroupId group, const PartitionSet& partition
   ServedCluster& cluster = exchange.cluster;
   const NodeId machine = exchange.session.machine;
   if (!cluster.words.note_assignment(machine, group, partitions)) return;
-  cluster.options.log("two groups read one partition under the client.id " +
+  cluster.options.log("groups with the client.id " +
                       in_quotes(cluster.roster.client_id_of(machine)) +
-                      ", so what both fetch counts as reprocessed. Give each its own");
+                      " read the same partition, so one's records may count as another's "
+                      "reprocessed. Give each its own client.id");
 }
 
 TopicList subscription_to(Roster& roster, const std::vector<Text>& names) {
