@@ -132,7 +132,8 @@ class Decoder : public Fields<Decoder> {
   }
   template <class T>
   void field(std::optional<T>& structure) {
-    if (in_.fixed<std::int8_t>() >= 0) field(structure.emplace());
+    // Given no value, Clang takes a nested struct with defaults to have no constructor.
+    if (in_.fixed<std::int8_t>() >= 0) field(structure.emplace(T{}));
   }
   void field(bool& truth) { truth = in_.fixed<std::int8_t>() != 0; }
   void field(Offset& offset) { field(offset.value); }
