@@ -91,6 +91,7 @@ void Audit::widen(const AuditSetup& setup) {
   for (const auto& [mirror, acks] : setup.mirrors) ledger_.add_mirror(mirror, acks);
   for (const NodeId producer : setup.transactional) ledger_.note_transactional(producer);
   for (const NodeId client : setup.real) ledger_.note_real(client);
+  for (const NodeId client : setup.shared) ledger_.note_shared(client);
   std::map<GroupId, NodeId> firsts;
   for (const auto& [node, member] : setup.members)
     ledger_.add_member(node, firsts.try_emplace(member.group, node).first->second, member);

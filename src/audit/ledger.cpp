@@ -123,7 +123,7 @@ void Ledger::note(const OffsetsChanged& changed) {
 
 void Ledger::note(Instant at, NodeId consumer, const PositionMoved& moved,
                   std::int64_t unreadable) {
-  if (clients_[raw(consumer)].is_mirror) return;
+  if (clients_[raw(consumer)].is_mirror || clients_[raw(consumer)].is_shared) return;
   Book& book = books_[raw(moved.partition)];
   Client& owner = clients_[raw(reader_of(consumer))];
   owner.first_position_at = std::min(owner.first_position_at, at);
@@ -178,10 +178,15 @@ void Ledger::count_consumed(Instant at, NodeId consumer, const RecordsConsumed& 
 }
 
 void Ledger::note(Instant at, NodeId consumer, const RecordsConsumed& consumed, Instant sent_at) {
-  Book& book = books_[raw(consumed.partition)];
-  Reader& reader = book.readers[reader_of(consumer)];
   const NodeId producer = consumed.records.producer;
   const bool has_producer = clients_[raw(producer)].acks.has_value();
+  if (clients_[raw(consumer)].is_shared) {
+    reading_of(consumer).consumed += consumed.records.count;
+    (has_producer ? counts_of(producer) : backlog_).consumed += consumed.records.count;
+    return;
+  }
+  Book& book = books_[raw(consumed.partition)];
+  Reader& reader = book.readers[reader_of(consumer)];
   if (has_producer || consumed.base_offset < book.backlog_end) {
     RecordSet& read = has_producer ? book.streams[producer].shares[reader_of(consumer)].consumed
                                    : reader.read_of_backlog;

@@ -32,6 +32,8 @@ class Ledger {
   }
   void note_transactional(NodeId producer) { clients_[raw(producer)].is_transactional = true; }
   void note_real(NodeId client) { clients_[raw(client)].is_real = true; }
+  // Its fetches are those of several groups, so one's repeat or jump may be another's progress.
+  void note_shared(NodeId client) { clients_[raw(client)].is_shared = true; }
   // The members of one group read as one, under the name of the first.
   void add_member(NodeId consumer, NodeId first, const AuditSetup::Member& member);
   // A reader that is there by then owes the partition's records from the first.
@@ -142,6 +144,7 @@ class Ledger {
     std::optional<Acks> acks;  // of a producer
     bool is_mirror = false;
     bool is_real = false;
+    bool is_shared = false;
     bool is_transactional = false;
     Instant waiting_since;  // no answer has come since, though one is owed
     std::optional<GroupId> group;

@@ -28,7 +28,8 @@ struct AuditSetup {
   boost::container::flat_set<NodeId> transactional;  // producers
   boost::container::flat_set<NodeId> reading_committed;
   boost::container::flat_map<NodeId, Processor> processors;  // which are producers and members too
-  boost::container::flat_set<NodeId> real;  // clients, of which only the requests are known
+  boost::container::flat_set<NodeId> real;    // clients, of which only the requests are known
+  boost::container::flat_set<NodeId> shared;  // those of them that stand for several groups
 };
 
 }  // namespace highwater::audit

@@ -43,6 +43,7 @@ void add_real_clients(audit::AuditSetup& own, const Blueprint& blueprint) {
     const NodeInfo& node = blueprint.layout->node(id);
     const scenario::RealClient& client = blueprint.scenario.real_clients[node.index];
     own.real.insert(id);
+    if (client.is_shared) own.shared.insert(id);
     if (client.acks) own.producers[id] = *client.acks;
     if (client.is_transactional) own.transactional.insert(id);
     if (client.reads_committed) own.reading_committed.insert(id);

@@ -19,6 +19,7 @@ struct RealClient {
   bool is_transactional = false;
   bool consumes = false;
   bool reads_committed = false;
+  bool is_shared = false;  // by several groups, whose fetches cannot be told apart
   std::optional<std::string> group;
 
   [[nodiscard]] const std::string& id() const { return client_id ? *client_id : name; }

@@ -72,15 +72,16 @@ const std::string& GroupWords::bytes_of(Opaque opaque) const {
   return opaque == Opaque{} ? none : *opaque_bytes_[raw(opaque) - 1];
 }
 
-bool GroupWords::note_assignment(NodeId machine, GroupId group, const PartitionSet& partitions) {
-  bool is_shared = false;
+void GroupWords::note_assignment(NodeId machine, GroupId group, const PartitionSet& partitions) {
   for (const PartitionId partition : partitions) {
     std::optional<GroupId>& reader =
         readers_.try_emplace({machine, partition}, group).first->second;
     if (reader != group) reader.reset();
-    is_shared |= !reader;
   }
-  return is_shared && shared_machines_.insert(machine).second;
+}
+
+bool GroupWords::is_shared(NodeId machine, PartitionId partition) const {
+  return readers_.contains({machine, partition}) && !group_behind(machine, partition);
 }
 
 std::optional<GroupId> GroupWords::group_behind(NodeId machine, PartitionId partition) const {

@@ -55,9 +55,10 @@ class GroupWords {
   }
 
   // A Fetch request names no group. This is the one that has given the machine that partition, if
-  // only one has. Returns true the first time that the machine gets one from two groups.
-  [[nodiscard]] bool note_assignment(NodeId machine, GroupId group, const PartitionSet& partitions);
+  // only one has.
+  void note_assignment(NodeId machine, GroupId group, const PartitionSet& partitions);
   [[nodiscard]] std::optional<GroupId> group_behind(NodeId machine, PartitionId partition) const;
+  [[nodiscard]] bool is_shared(NodeId machine, PartitionId partition) const;
 
  private:
   Roster* roster_;
@@ -73,7 +74,6 @@ class GroupWords {
   Bytes kept_ = 0;
   std::map<std::pair<GroupId, MemberId>, Standing> standings_;
   std::map<std::pair<NodeId, PartitionId>, std::optional<GroupId>> readers_;
-  std::set<NodeId> shared_machines_;
 };
 
 }  // namespace highwater::wire

@@ -145,7 +145,16 @@ void add_caveats_of_real_clients(const cluster::Result& result, std::vector<std:
                     "their applications were told so: kafkajs can report success instead",
                     counted(failed, "record")));
   if (std::ranges::any_of(result.scenario->real_clients, &scenario::RealClient::consumes))
-    caveats.emplace_back("a server sees what real consumers fetch, and not what they process");
+    caveats.emplace_back(
+        "a server sees what real consumers fetch, and not what they process, so all that they "
+        "fetch twice counts as reprocessed");
+  for (const scenario::RealClient& client : result.scenario->real_clients) {
+    if (client.is_shared)
+      caveats.push_back(
+          fmt::format("several groups read one partition as {}, so what they skipped or fetched "
+                      "twice is not counted. Give each its own client.id",
+                      in_quotes(client.id())));
+  }
   if (result.scenario->recording && result.verdict == Verdict::violation)
     caveats.emplace_back("no fix was tried, since recorded requests would not adapt to one");
 }

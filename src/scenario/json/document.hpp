@@ -316,6 +316,8 @@ void properties(Form<RealClient> /*form*/, auto&& add) {
   add("consumes", &RealClient::consumes, kind::Flag{}, "In a recording: it fetched");
   add("read_committed", &RealClient::reads_committed, kind::Flag{},
       "In a recording: at that isolation level");
+  add("shared", &RealClient::is_shared, kind::Flag{},
+      "In a recording: for one of several groups, and no request says which");
   add("group", &RealClient::group, kind::Text{},
       "Its `group.id`, for `coordinator(GROUP)` to name");
 }

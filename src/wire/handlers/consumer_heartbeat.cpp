@@ -88,7 +88,8 @@ void answer_heartbeat(Served<ConsumerGroupHeartbeat>& exchange,
   if (exchange.request.epoch < joining_epoch ||
       (standing.assignment && is_same_share(*standing.assignment, share)))
     return;
-  note_share(exchange, standing.request.from.group, reply.assignment);
+  exchange.cluster.words.note_assignment(exchange.session.machine, standing.request.from.group,
+                                         reply.assignment);
   standing.assignment = share;
   response.assignment = {share};
 }

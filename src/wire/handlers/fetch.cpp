@@ -57,12 +57,13 @@ NodeId reader_of(Served<Fetch>& exchange, const FetchRequest& request) {
   ServedCluster& cluster = exchange.cluster;
   Session& session = exchange.session;
   if (!session.fetching.account) {
-    const auto group =
-        cluster.words.group_behind(session.machine, request.partitions.front().partition);
+    const PartitionId first = request.partitions.front().partition;
+    const auto group = cluster.words.group_behind(session.machine, first);
     session.fetching.account = cluster.roster.account(
         session.machine,
         {.consumes = true,
          .reads_committed = request.reads_committed,
+         .is_shared = cluster.words.is_shared(session.machine, first),
          .group = group ? MaybeText{cluster.roster.names().of(*group)} : std::nullopt});
   }
   return *session.fetching.account;

@@ -152,7 +152,7 @@ void refuse(auto& outcome, Error error, std::string message) {
 [[nodiscard]] Credentials credentials_of(Exchange& exchange, const Text& group,
                                          const Text& member = "", const MaybeText& instance = {},
                                          Generation generation = no_generation);
-void note_share(Exchange& exchange, GroupId group, const PartitionSet& partitions);
+
 [[nodiscard]] TopicList subscription_to(Roster& roster, const std::vector<Text>& names);
 template <int by_id_since>
 [[nodiscard]] PartitionSet partitions_in(const Roster& roster,

@@ -75,16 +75,6 @@ Credentials credentials_of(Exchange& exchange, const Text& group, const Text& me
           words.instance(instance), generation};
 }
 
-void note_share(Exchange& exchange, GroupId group, const PartitionSet& partitions) {
-  ServedCluster& cluster = exchange.cluster;
-  const NodeId machine = exchange.session.machine;
-  if (!cluster.words.note_assignment(machine, group, partitions)) return;
-  cluster.options.log("groups with the client.id " +
-                      in_quotes(cluster.roster.client_id_of(machine)) +
-                      " read the same partition, so one's records may count as another's "
-                      "reprocessed. Give each its own client.id");
-}
-
 TopicList subscription_to(Roster& roster, const std::vector<Text>& names) {
   std::set<TopicId> topics;
   for (const Text& name : names) {
@@ -158,7 +148,7 @@ void serve(Served<SyncGroup>& exchange) {
   }
   const GroupId group = request.from.group;
   exchange.ask(std::move(request), [&, group](const SyncGroupResponse& reply) {
-    note_share(exchange, group, reply.assignment);
+    exchange.cluster.words.note_assignment(exchange.session.machine, group, reply.assignment);
     exchange.response = {.error = reply.error,
                          .protocol_type = asked.protocol_type,
                          .protocol = asked.protocol,

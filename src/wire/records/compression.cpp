@@ -4,6 +4,7 @@
 #include <zlib.h>
 #include <zstd.h>
 #include <memory>
+#include <span>
 #include "wire/codec.hpp"
 
 namespace highwater::wire {

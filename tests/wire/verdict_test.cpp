@@ -1,0 +1,42 @@
+#include "present/report/summary.hpp"
+#include "tests/wire/support.hpp"
+
+namespace highwater::wire {
+namespace {
+
+bool has_caveat(const cluster::Result& result, std::string_view words) {
+  return std::ranges::any_of(report::caveats_of(result, {}), [&](const std::string& caveat) {
+    return caveat.find(words) != std::string::npos;
+  });
+}
+
+TEST_CASE("Two groups that share a client.id have not read each other's records again") {
+  Rig rig;
+  const TopicRef orders = rig.topic("orders");
+  Client shop{rig, rig.leader_of("orders"), "shop"};
+  REQUIRE(write(shop, orders, batch_of({"a", "b"})).error == Error::none);
+  const PartitionSet first{*rig.cluster.roster.find(orders, 0)};
+  const NodeId machine = rig.cluster.roster.machine("app");
+  for (const char* group : {"billing", "shipping", "audit"}) {
+    rig.cluster.words.note_assignment(machine, rig.cluster.roster.group(group), first);
+    Client member{rig, rig.leader_of("orders"), "app"};
+    REQUIRE(read(member, orders).size() == 2);
+  }
+  const cluster::Result result = rig.verdict();
+  CHECK(result.records.consumed == 6);
+  CHECK(result.records.reprocessed == 0);
+  CHECK(has_caveat(result, "several groups"));
+}
+
+TEST_CASE("The verdict says that it cannot see what became of a record that was only refused") {
+  Rig rig;
+  Client client{rig, rig.leader_of("orders") == BrokerId{1} ? BrokerId{2} : BrokerId{1}};
+  REQUIRE(write(client, rig.topic("orders"), batch_of({"a"})).error ==
+          Error::not_leader_or_follower);
+  const cluster::Result result = rig.verdict();
+  CHECK(result.records.failed == 1);
+  CHECK(has_caveat(result, "A server cannot see"));
+}
+
+}  // namespace
+}  // namespace highwater::wire
