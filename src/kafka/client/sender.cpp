@@ -172,6 +172,8 @@ void Sender::on_produce(Context& context, const Reply& reply) {
       succeed(context, reply.broker, sent[index],
               listed ? std::optional{answer.base_offset} : std::nullopt);
     } else {
+      // A library that dials for each attempt also looks the leader up, whatever the refusal.
+      if (listed && settings_.habits.dials_per_attempt) metadata().request_update();
       on_error(context, reply.broker, sent[index], answer);
     }
   }
