@@ -51,8 +51,24 @@ bool Gateway::wants_input(Id id) const {
 }
 
 void Gateway::receive(Id id, std::string_view bytes) {
-  connections_.at(id).input += bytes;
+  Connection& connection = connections_.at(id);
+  connection.input += bytes;
   read_requests(id);
+  if (!bytes.empty() && !has_room(connection) && connection.read < connection.input.size())
+    nudge(id);
+}
+
+// Bytes that wait their turn here would be on their way to a real broker, and one that has lost
+// power and come back answers them with a reset. So something is sent in their place.
+void Gateway::nudge(Id id) {
+  Connection& connection = connections_.at(id);
+  if (connection.pending.empty() || cluster_->run.now() < connection.next_nudge) return;
+  connection.next_nudge = cluster_->run.now() + 1s;
+  scenario::Visit& visit =
+      connection.pending.back().exchange->ask(ApiVersionsRequest{}, [](const auto&) {});
+  visit.client = connection.session.machine;
+  visit.connection = id;
+  cluster_->play(std::move(visit));
 }
 
 void Gateway::read_requests(Id id, bool is_last) {

@@ -45,6 +45,7 @@ class Gateway {
     std::size_t read = 0;  // of the input
     std::deque<Pending> pending;
     std::size_t untaken = 0;  // requests under acks=0
+    Instant next_nudge;
     std::string output;
     Ending ending = Ending::none;
   };
@@ -57,6 +58,7 @@ class Gateway {
   Pending begin(Id id, std::string_view frame);
   Pending begin_bare_token(Session& session, std::string_view token);
   void relay(Id id, Pending pending);
+  void nudge(Id id);
   void deliver(const Delivery& delivery);
   static void respond(Connection& connection);
   void refuse(Id id, std::string_view why);

@@ -38,7 +38,7 @@ TEST_CASE("Without a leader, each library gives up in its own way") {
   CHECK(failed("librdkafka") == 0);
   CHECK(failed("franz-go") == 0);
   CHECK(failed("kafka-python") == 0);
-  CHECK(is_about(failed("sarama"), 38));     // one in 750 ms
+  CHECK(is_about(failed("sarama"), 300));    // all, until its breaker closes
   CHECK(is_about(failed("kafkajs"), 190));   // all but those of the last 9 s
   CHECK(is_about(failed("kafka-go"), 270));  // all, until it next happens to refresh
 }
@@ -57,10 +57,26 @@ TEST_CASE("A broker that lacks an idempotent producer's records ends librdkafka,
   CHECK((franz.sent == 600 && franz.failed == 0));
 }
 
+constexpr std::string_view no_followers =
+    R"({"at": "5s", "do": "crash", "nodes": [2, 3], "for": "25s"})";
+
+TEST_CASE("The gap that its own expired batch leaves does not end librdkafka") {
+  const audit::RecordCounts records = sent_with(
+      "librdkafka", R"("enable.idempotence": true, "message.timeout.ms": 5000)", no_followers);
+  CHECK((records.sent == 600 && records.failed > 0));
+}
+
+TEST_CASE("A request that kafkajs has given up leaves room for another") {
+  const cluster::Result result = play(
+      R"({"at": "10s", "do": "crash", "nodes": 3, "for": "30s"},
+         {"at": "11s", "do": "power_off", "nodes": 1, "for": "20s"})",
+      R"({"duration": "60s", "producers": [{"name": "p", "topic": "orders", "rate": 10,
+          "library": "kafkajs", "config": {"maxInFlightRequests": 1}}]})");
+  CHECK(result.settled);
+}
+
 TEST_CASE("franz-go lets no time limit end a batch that may have been written") {
-  constexpr std::string_view zombie =
-      R"({"at": "5s", "do": "isolate", "nodes": 1, "except": "p", "for": "15s"})";
-  CHECK(sent_with("franz-go", R"("RecordDeliveryTimeout": "2s")", zombie).failed_but_written == 0);
+  CHECK(sent_with("franz-go", R"("RecordDeliveryTimeout": "5s")", no_followers).duplicated == 0);
   constexpr std::string_view pause = R"({"at": "5s", "do": "pause", "nodes": [2, 3], "for": "5s"})";
   CHECK(sent_with("franz-go", R"("RecordDeliveryTimeout": "2s")", pause).failed_but_written == 0);
   CHECK(sent_with("librdkafka", R"("message.timeout.ms": 2000)", pause).failed_but_written > 0);
@@ -107,7 +123,8 @@ TEST_CASE("The verdict names a client whose password is wrong") {
       "producers": [{"name": "good", "topic": "orders", "rate": 10},
                     {"name": "bad", "topic": "orders", "wrong_password": true}]})");
   CHECK(result.records.acked == 300);
-  CHECK(report::verdict_summary(result).find("Authentication failed for bad.") != std::string::npos);
+  CHECK(report::verdict_summary(result).find("Authentication failed for bad.") !=
+        std::string::npos);
 }
 
 }  // namespace

@@ -149,6 +149,22 @@ TEST_CASE("A record that comes again after its acknowledgement and a reset is a 
   CHECK(records.duplicated == (is_same_record ? 1 : 0));
 }
 
+TEST_CASE("A request behind a fetch that a power cut has swallowed brings the reset") {
+  Rig rig;
+  Client client{rig, rig.leader_of("orders")};
+  Fetch::Request waiting = reading(rig.topic("orders"));
+  waiting.max_wait_ms = 5000;
+  waiting.min_bytes = 1;
+  client.send<Fetch>(waiting);
+  rig.wait(1s);
+  rig.play(scenario::PowerOff{nodes("leader(orders-0)")}, 5s);
+  rig.wait(60s);
+  REQUIRE(client.ending() == Ending::none);
+  client.send<Fetch>(waiting);
+  rig.wait(1s);
+  CHECK(client.ending() == Ending::reset);
+}
+
 TEST_CASE("A power cut leaves a connection silent, until the machine is back to reset it") {
   Rig rig;
   Client client{rig, BrokerId{2}};

@@ -157,7 +157,9 @@ std::optional<BatchId> Accumulator::first_ready(Slot slot, Instant now, Instant&
 }
 
 bool Accumulator::drain_first(Slot slot, std::optional<Idempotence>& idempotence) {
-  return take_first(queues_[slot], idempotence);
+  if (!take_first(queues_[slot], idempotence)) return false;
+  review(slot);
+  return true;
 }
 
 }  // namespace highwater::client

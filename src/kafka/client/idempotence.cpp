@@ -89,11 +89,10 @@ void Idempotence::stamp(Partition& partition, ProducerBatch& batch) const {
 
 // --- Answers
 
-bool Idempotence::follows_gap(const ProducerBatch& batch) const {
+bool Idempotence::is_next_in_line(const ProducerBatch& batch) const {
   const Partition& partition = partitions_[batch.slot];
-  const std::int32_t sequence = batch.wire.base_sequence;
-  return partition.unresolved ? sequence == *partition.unresolved
-                              : !batch.renumbered && sequence == partition.last_acked + 1;
+  return !partition.unresolved && !batch.renumbered &&
+         batch.wire.base_sequence == partition.last_acked + 1;
 }
 
 // TransactionManager.canRetry
@@ -104,7 +103,9 @@ bool Idempotence::can_retry(const ProducerBatch& batch, const ProduceResponse::P
     return true;
   }
   if (answer.error == Error::out_of_order_sequence_number) {
-    if (follows_gap(batch)) request_bump(batch.slot);
+    // Unless this batch is the first after the gap, retrying an earlier one may yet fill it.
+    if (partitions_[batch.slot].unresolved == batch.wire.base_sequence || is_next_in_line(batch))
+      request_bump(batch.slot);
     return true;
   }
   return is_retriable(answer.error);

@@ -32,8 +32,8 @@ class Idempotence {
   // A batch is numbered when it is first sent, and keeps its numbers through retries.
   void number(BatchId id, ProducerBatch& batch);
 
-  // Whether no retry of an earlier batch can explain this one's OUT_OF_ORDER_SEQUENCE_NUMBER.
-  [[nodiscard]] bool follows_gap(const ProducerBatch& batch) const;
+  // Every batch before it has been acknowledged.
+  [[nodiscard]] bool is_next_in_line(const ProducerBatch& batch) const;
   // May ask for an epoch bump.
   bool can_retry(const ProducerBatch& batch, const ProduceResponse::Partition& answer);
   // Before KIP-360 a batch kept a producer id that had been given up, and was then not retried.

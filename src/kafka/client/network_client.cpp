@@ -112,9 +112,18 @@ Peer NetworkClient::known_peer(BrokerId broker) const {
   return {broker, metadata_.is_bootstrapping()};
 }
 
+std::size_t NetworkClient::awaited(const Connection& connection) const {
+  if (settings_.habits.hangs_up_at_timeout) return connection.in_flight.size();
+  std::size_t count = 0;
+  for (const InFlight& request : connection.in_flight)
+    count += static_cast<std::size_t>(request.purpose != Purpose::given_up);
+  return count;
+}
+
 bool NetworkClient::can_send(const Connection& connection) const {
   return connection.state == State::ready && !connection.writing &&
-         connection.in_flight.size() < max_in_flight_ && connection.throttled_until >= never;
+         connection.throttled_until >= never &&
+         (connection.in_flight.size() < max_in_flight_ || awaited(connection) < max_in_flight_);
 }
 
 bool NetworkClient::has_ready_connection() const {

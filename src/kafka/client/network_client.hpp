@@ -129,6 +129,7 @@ class NetworkClient {
   }
   void look_up(Peer peer);
   [[nodiscard]] Peer known_peer(BrokerId broker) const;
+  [[nodiscard]] std::size_t awaited(const Connection& connection) const;
   [[nodiscard]] bool can_send(const Connection& connection) const;
   [[nodiscard]] bool is_refresh_due(Instant now) const;
   [[nodiscard]] bool has_ready_connection() const;

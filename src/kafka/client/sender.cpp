@@ -41,6 +41,7 @@ void Sender::take(Context& context, const Replies& replies) {
 
 // Sender.runOnce. Until an idempotent producer has its id, batches neither leave nor expire.
 void Sender::poll(Context& context, bool hurry) {
+  if (has_died_) return;
   if (accumulator_.take_wakeup()) take(context, network_.look_around(context));
   network_.refresh_metadata(context);
   accumulator_.follow(metadata());
@@ -56,10 +57,13 @@ void Sender::poll(Context& context, bool hurry) {
   }
 
   bring_back_until(context.now());
-  Instant next_ready = accumulator_.for_each_ready(
-      context.now(), hurry, [&](BrokerId leader) { return send_request(context, leader); });
-  if (settings_.habits.dials_per_attempt) [[unlikely]] {
-    next_ready = std::min(next_ready, attend_to_leaderless(context));
+  const bool dials = settings_.habits.dials_per_attempt;
+  Instant next_ready = dials ? attend_to_leaderless(context) : never;
+  next_ready =
+      std::min(next_ready, accumulator_.for_each_ready(context.now(), hurry, [&](BrokerId leader) {
+        return send_request(context, leader);
+      }));
+  if (dials) {
     if (!set_aside_.empty()) next_ready = std::min(next_ready, set_aside_.begin()->first);
     network_.refresh_metadata(context);  // which a failed attempt has asked for
   }
@@ -231,7 +235,7 @@ void Sender::reject(Context& context, BatchId id, Error error) {
 bool Sender::can_retry(Instant now, const ProducerBatch& batch, const Answer& answer) {
   const bool has_expired = settings_.client.rules.delivery_timeout && expiry_of(batch) <= now;
   const bool is_spent = has_expired || batch.spent_retries() >= settings_.retries;
-  if (is_spent && !(settings_.habits.outlasts_doubt && batch.is_in_doubt)) return false;
+  if (is_spent && !outlasts_limits(batch)) return false;
   return idempotence_ ? idempotence_->can_retry(batch, answer) : is_retriable(answer.error);
 }
 
@@ -240,6 +244,7 @@ void Sender::succeed(Context& context, BrokerId broker, BatchId id,
                      std::optional<Offset> base_offset) {
   const ProducerBatch& batch = accumulator_.batches()[id];
   if (idempotence_) idempotence_->acknowledged(id, batch, base_offset.value_or(Offset{}));
+  if (!lookups_.empty()) lookups_.erase(batch.slot);
   if (!batch.answered) {
     const RecordsAcked acked{accumulator_.partition_of(id),
                              broker,

@@ -42,6 +42,16 @@ class Sender {
  private:
   using Answer = ProduceResponse::Partition;
 
+  // Sarama's search for a partition's leader, behind its circuit breaker.
+  struct LeaderLookup {
+    std::optional<Instant> ends;
+    std::int32_t failures = 0;
+    Instant breaker_closes;
+
+    // Whether one has just failed. It begins one if none is under way.
+    bool has_failed(Instant now);
+  };
+
   void take(Context& context, const Replies& replies);
   void ask_for_producer_id(Context& context);
   void on_producer_id(Context& context, const Reply& reply);
@@ -65,6 +75,7 @@ class Sender {
   bool fails_to_dial(Context& context, BrokerId leader);
   Instant attend_to_leaderless(Context& context);
   bool try_without_leader(Context& context, BatchId id, Instant& next_ready);
+  [[nodiscard]] bool outlasts_limits(const ProducerBatch& batch) const;
   bool gives_up_at_gap(Context& context, BatchId id, Error error);
   [[nodiscard]] Instant retry_time(Context& context, std::int32_t retries, Error error);
   void bring_back_until(Instant time);
@@ -78,8 +89,9 @@ class Sender {
   Instant next_scan_at_;   // for expire_waiting_batches
   Instant ask_for_id_at_;  // never while the question is out
   sim::Slab<BatchList> requests_;
-  std::multimap<Instant, BatchId> set_aside_;   // until their next attempt
-  BySlot<std::optional<Instant>> lookup_ends_;  // for the leader of a partition's first record
+  std::multimap<Instant, BatchId> set_aside_;  // until their next attempt
+  std::map<Slot, LeaderLookup> lookups_;       // until a write succeeds
+  bool has_died_ = false;
   sim::Fifo<SendAnswer> answers_;
   Wakeup linger_ = wakeup_for(Timer::linger);
   Wakeup delivery_ = wakeup_for(Timer::delivery);

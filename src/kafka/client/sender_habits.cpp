@@ -10,6 +10,8 @@ namespace {
 
 // Sarama asks four times, Metadata.Retry.Backoff apart.
 constexpr Duration leader_lookup = 750ms;
+constexpr std::int32_t failures_to_open_breaker = 3;
+constexpr Duration breaker_open = 10s;
 
 }  // namespace
 
@@ -23,10 +25,24 @@ bool Sender::fails_to_dial(Context& context, BrokerId leader) {
   return true;
 }
 
+bool Sender::LeaderLookup::has_failed(Instant now) {
+  // One that ended earlier found a leader.
+  if (!ends || *ends + leader_lookup < now) ends = now + leader_lookup;
+  if (now < *ends) return false;
+  ends.reset();
+  if (++failures >= failures_to_open_breaker) breaker_closes = now + breaker_open;
+  return true;
+}
+
+// While its breaker is open, a partition has no leader whatever the metadata says.
 // Returns when there is more to do.
 Instant Sender::attend_to_leaderless(Context& context) {
   Instant next_ready = never;
-  for (const Slot slot : accumulator_.leaderless()) {
+  std::vector<Slot> slots = accumulator_.leaderless();
+  for (const auto& [slot, lookup] : lookups_) {
+    if (context.now() < lookup.breaker_closes) slots.push_back(slot);
+  }
+  for (const Slot slot : slots) {
     std::optional<BatchId> id = accumulator_.first_ready(slot, context.now(), next_ready);
     while (id && try_without_leader(context, *id, next_ready))
       id = accumulator_.first_ready(slot, context.now(), next_ready);
@@ -40,14 +56,11 @@ bool Sender::try_without_leader(Context& context, BatchId id, Instant& next_read
   const ProducerBatch& batch = accumulator_.batches()[id];
   const PartitionId partition = accumulator_.partition_of(id);
   const Leaderless habit = settings_.habits.leaderless;
-  const bool goes_alone = habit == Leaderless::fails_record_by_record && batch.retries == 0;
-  if (goes_alone) {
-    std::optional<Instant>& ends = lookup_ends_.at(batch.slot);
-    // One that ended earlier found a leader.
-    if (!ends || *ends + leader_lookup < context.now()) ends = context.now() + leader_lookup;
-    next_ready = std::min(next_ready, *ends);
-    if (context.now() < *ends) return false;
-    ends.reset();
+  const bool goes_alone = habit == Leaderless::fails_record_by_record && batch.retries == 0 &&
+                          lookups_[batch.slot].breaker_closes <= context.now();
+  if (goes_alone && !lookups_[batch.slot].has_failed(context.now())) {
+    next_ready = std::min(next_ready, *lookups_[batch.slot].ends);
+    return false;
   }
   const bool leaves_some = goes_alone && batch.count() > 1;
   if (!leaves_some && !accumulator_.drain_first(batch.slot, idempotence_)) return false;
@@ -65,12 +78,19 @@ bool Sender::try_without_leader(Context& context, BatchId id, Instant& next_read
   return true;
 }
 
+// Failing a later batch would renumber an earlier one, which could then be written twice.
+bool Sender::outlasts_limits(const ProducerBatch& batch) const {
+  return settings_.habits.outlasts_doubt &&
+         (batch.is_in_doubt || !idempotence_->is_next_in_line(batch));
+}
+
 bool Sender::gives_up_at_gap(Context& context, BatchId id, Error error) {
   const AtGap habit = settings_.habits.at_gap;
   if (habit == AtGap::renumbers || error != Error::out_of_order_sequence_number || !idempotence_)
     return false;
   if (habit == AtGap::fails_the_batch) return true;
-  if (!idempotence_->follows_gap(accumulator_.batches()[id])) return false;
+  if (!idempotence_->is_next_in_line(accumulator_.batches()[id])) return false;
+  has_died_ = true;
   context.exit(ExitReason::client_error);
   return true;
 }
