@@ -4,7 +4,7 @@
 //   MICROSECONDS CLIENT CONNECTION API ACCOUNT FIELD...
 //   MICROSECONDS CLIENT CONNECTION close
 //
-// A served run plays only what it has read back from such a line, so a replay cannot differ.
+// The line must hold all of its visit, or a replay would depart from the run that was served.
 #pragma once
 
 #include <map>
