@@ -84,6 +84,7 @@ best() {
     END { print rate, cpu }' "$work/$1"
 }
 
+read -r load_before _ </proc/loadavg
 total=1
 for index in "${!loads[@]}"; do
   IFS='|' read -r _ records size _ <<<"${loads[index]}"
@@ -116,7 +117,7 @@ cat <<END
 
 [\`serve\`](../docs/serve.md) beside real Kafka 4.4, each with three brokers on loopback, a replication factor of 3 and a
 min ISR of 2. \`tools/figures/serve.sh\` writes this page. It ran on $(nproc) cores of $(sed -n 's/^model name.*: //p' /proc/cpuinfo | head -n 1),
-which the client and the servers share.
+which the client and the servers share. Other work had the load average at $load_before when it began.
 
 | | \`serve\` | Kafka | Kafka's over that of \`serve\` |
 |---|---|---|---|
