@@ -17,9 +17,9 @@ case $1 in
   import) seeds+=(docs/example) ;;
   shell) longest=160 ;;
   gateway)
-    fuzzer=(build/sanitize/highwater_gateway_fuzzer -entropic_scale_per_exec_time=1)
-    seeds=("$folder/seeds")
-    HIGHWATER_SEEDS=${seeds[0]} "${fuzzer[0]}"
+    fuzzer=(build/sanitize/highwater_gateway_fuzzer -entropic_scale_per_exec_time=1 -len_control=0)
+    seeds+=("$folder/seeds")
+    HIGHWATER_SEEDS=$folder/seeds "${fuzzer[0]}"
     ;;
 esac
 

@@ -35,7 +35,7 @@ scenario::Selectors nodes(std::string_view selector) {
   return {scenario::parse_selector(selector).value.value()};
 }
 
-Rig::Rig(scenario::Scenario scenario, wire::ServingOptions options)
+Rig::Rig(const scenario::Scenario& scenario, wire::ServingOptions options)
     : cluster(scenario, completed(std::move(options), scenario, log)) {}
 
 void Rig::play(scenario::Action action, std::optional<Duration> lasts) {

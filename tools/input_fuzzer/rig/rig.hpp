@@ -24,7 +24,7 @@ extern const std::string_view small_cluster;
 class Rig {
  public:
   // It fills in the options' ports, time and log.
-  explicit Rig(scenario::Scenario scenario = scenario_in(small_cluster),
+  explicit Rig(const scenario::Scenario& scenario = scenario_in(small_cluster),
                wire::ServingOptions options = {});
 
   void wait(Duration time) { gateway.run_until(cluster.run.now() + time); }
@@ -93,12 +93,12 @@ class Client {
 
   // Without a version, the newest. Asserts that there is a response.
   template <class Api>
-  Api::Response ask(typename Api::Request request, std::optional<int> version = {}) {
+  Api::Response ask(Api::Request request, std::optional<int> version = {}) {
     send<Api>(std::move(request), version);
     return receive<Api>().value();
   }
   template <class Api>
-  void send(typename Api::Request request, std::optional<int> version = {}) {
+  void send(Api::Request request, std::optional<int> version = {}) {
     const wire::Dialect dialect = dialect_of(api_of<Api>(), version);
     send_bytes(framed(request_bytes<Api>(request, dialect, ++correlation_, client_id_)));
     if constexpr (requires { request.acks; }) {

@@ -32,7 +32,7 @@ class Conversation {
   void strike(int fault) { play(Move::fault, 3 * fault + connection_); }
 
   template <class Api>
-  Api::Response ask(typename Api::Request request) {
+  Api::Response ask(const Api::Request& request) {
     const ServedApi& api = api_of<Api>();
     const int newest = api.newest_in(player_.rig.cluster.setting().kafka);
     const Dialect dialect = dialect_of(api, std::min(api.oldest + level_, newest));
