@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "kafka/config/keys.hpp"
 #include "kafka/config/library_settings.hpp"
 #include "scenario/json/checks.hpp"
 #include "scenario/settings.hpp"
@@ -165,6 +166,12 @@ class FormChecker {
                   "kafkajs can report success for a send() to several partitions, and never write "
                   "some of "
                   "it, if a leader moves meanwhile. Here each send() has one record");
+    if (client.library == Library::kafkajs && scope == Scope::producer &&
+        value_in(client.config, keys::enable_idempotence) == "true")
+      (place / "config")
+          .report(Severity::caveat,
+                  "after a failed send(), idempotent kafkajs uses its sequence numbers again, and "
+                  "can be told that a new record is a duplicate. That loss is not simulated");
     if ((place / "config").within(limits::config_keys, std::ssize(client.config)))
       report(check_client_config(client.build(), release_, mode_, scope, client.config),
              place / "config");
