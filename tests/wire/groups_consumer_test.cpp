@@ -97,18 +97,19 @@ TEST_CASE("A member hears the new id of a topic that was replaced between two he
   CHECK(shares != shares_in(first));
 }
 
-TEST_CASE("Two groups whose fetches cannot be told apart are warned of, once") {
+TEST_CASE("Two groups that give one client.id a partition are known to share it") {
   Rig rig;
   Client member = to_coordinator(rig);
   Beat::Request request = first_beat({"orders"});
   member.ask<Beat>(request);
-  CHECK(rig.log.empty());
+  const NodeId machine = rig.cluster.roster.machine("app");
+  const PartitionId first = *rig.cluster.roster.find(rig.topic("orders"), 0);
+  CHECK(!rig.cluster.words.is_shared(machine, first));
   for (const char* group : {"audit", "search"}) {
     request.group = group;
     member.ask<Beat>(request);
   }
-  CHECK(rig.log.starts_with("groups with the client.id \"app\" read the same partition"));
-  CHECK(std::ranges::count(rig.log, '\n') == 1);
+  CHECK(rig.cluster.words.is_shared(machine, first));
 }
 
 TEST_CASE("A heartbeat that Kafka finds malformed is refused") {
