@@ -136,13 +136,24 @@ bool ConsumerApp::commit(Context& context, Activity next) {
   const std::optional<Error> error = consumer_.commit_sync(context);
   if (!error) return false;
   activity_ = next;
-  if (error == Error::commit_failed || error == Error::rebalance_in_progress ||
-      error == Error::request_timed_out) {
+  if (error != Error::none && setup_->consumer.settings.habits.commits_within_generation) {
+    go_on_uncommitted(context, *error);
+  } else if (error == Error::commit_failed || error == Error::rebalance_in_progress ||
+             error == Error::request_timed_out) {
     context.observe(ClientSawError{*error});
   } else if (error != Error::none) {
     consumer_.throw_to_application(context);
   }
   return true;
+}
+
+// kafka-go's ReadMessage returns the error instead of the record. Only a new generation goes back
+// to the committed offsets.
+void ConsumerApp::go_on_uncommitted(Context& context, Error error) {
+  context.observe(ClientSawError{error});
+  in_hand_.clear();
+  activity_ = Activity::polling;
+  if (client::ends_generation(error)) consumer_.rewind();
 }
 
 // A record counts once it is processed. Quick ones go a millisecond's worth at a time.

@@ -69,6 +69,7 @@ class ConsumerApp {
   bool commit(Context& context, Activity next);
   bool process(Context& context);
   bool finish_output();
+  void go_on_uncommitted(Context& context, Error error);
   void begin_output();
   [[nodiscard]] bool is_ending() const {
     return consumer_.has_thrown() || (output_ && output_->is_dead());

@@ -146,6 +146,7 @@ void ProducerApp::run_application(Context& context) {
   if (tally.offered > 0) context.observe(RecordsOffered{tally.offered});
   fail_unsent(context, tally.timed_out, Error::max_block_timeout);
   fail_unsent(context, tally.too_large, Error::record_too_large);
+  fail_unsent(context, tally.without_topic, Error::unknown_topic_or_partition);
 }
 
 // Timed from send(), the records behind a blocked one would look quicker the longer it blocks. A
@@ -171,6 +172,7 @@ std::int64_t ProducerApp::try_send(Context& context, Send& send, Tally& tally) {
   const auto [count, error] = producer_.send(context, send);
   if (error == Error::record_too_large) tally.too_large += count;
   if (error == Error::max_block_timeout) tally.timed_out += count;
+  if (error == Error::unknown_topic_or_partition) tally.without_topic += count;
   return count;
 }
 

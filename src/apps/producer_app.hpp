@@ -64,6 +64,7 @@ class ProducerApp {
     std::int64_t offered = 0;
     std::int64_t timed_out = 0;
     std::int64_t too_large = 0;
+    std::int64_t without_topic = 0;
   };
 
   void run(Context& context);

@@ -297,22 +297,31 @@ Conclusion Audit::conclude(Instant now, const observer::Observer& observer,
                    .partition = id,
                    .permitted_by = excuse_for_stall(id, names),
                    .at = now});
+  close_partitions(context, left);
+  close_transactions(context, left.transactions_had_time);
+  return weigh(findings_.all());
+}
+
+// A record may have been sent again to another partition, so all the logs are read first.
+void Audit::close_partitions(AuditContext& context, const Unsettled& left) {
+  const observer::Observer& observer = context.observer;
+  std::vector<std::pair<PartitionId, Excuse>> closing;
   for (PartitionId id{}; raw(id) < partitions_.size(); id = next(id)) {
     if (!partition(id).was_deleted()) continue;
     for (const auto& [broker, node] : observer.setup().brokers)
       is_of_deleted_topic(context, node, id, nullptr);
-    if (observer.metadata().find(id) == nullptr)
-      ledger_.close(id, partition(id).committed_log(), now,
-                    {{}, storage_.excuse(), context.lost_epochs}, findings_);
+    if (observer.metadata().find(id) == nullptr) closing.emplace_back(id, Excuse{});
   }
   observer.metadata().for_each_partition([&](PartitionId id, const PartitionState&) {
     using enum PartitionAudit::Ending;
     const auto unsettled_as = observer.forgotten().contains(id) ? forgotten : unsettled;
-    partitions_[raw(id)].close(context, left.partitions.contains(id) ? unsettled_as : settled,
-                               names);
+    const auto ending = left.partitions.contains(id) ? unsettled_as : settled;
+    closing.emplace_back(id, partitions_[raw(id)].close(context, ending, *observer.setup().names));
   });
-  close_transactions(context, left.transactions_had_time);
-  return weigh(findings_.all());
+  ledger_.join_renumbered();
+  for (const auto& [id, excuse] : closing)
+    ledger_.close(id, partition(id).committed_log(), context.now,
+                  {excuse, context.metadata_loss, context.lost_epochs}, findings_);
 }
 
 // A transaction rests on its coordinator's log, on its group's, and on every one that it writes.

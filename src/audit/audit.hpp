@@ -83,6 +83,7 @@ class Audit {
   void note_power_cut(NodeId node, const PowerLost& lost);
   void note_consumed(AuditContext& context, NodeId node, const RecordsConsumed& consumed);
   void note_position(Instant now, NodeId consumer, const PositionMoved& moved);
+  void close_partitions(AuditContext& context, const Unsettled& left);
   void close_transactions(AuditContext& context, bool had_time);
   void note_committed(AuditContext& context, const MetadataEntry& entry);
   void note_deletion(AuditContext& context, const RemoveTopicRecord& removed);

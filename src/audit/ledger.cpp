@@ -74,7 +74,9 @@ void Ledger::note(Instant at, NodeId producer, const RecordsFailed& failed) {
 }
 
 void Ledger::note(Instant /*at*/, NodeId producer, const RecordsRenumbered& renumbered) {
-  books_[raw(renumbered.partition)].streams[producer].renumbered.push_back(renumbered);
+  renumbered_.push_back(renumbered);
+  if (renumbered.partition == renumbered.earlier_partition)
+    books_[raw(renumbered.partition)].streams[producer].renumbered.push_back(renumbered);
 }
 
 void Ledger::note(Instant /*at*/, NodeId client, const ClientSawError& seen) {

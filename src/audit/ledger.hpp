@@ -93,7 +93,9 @@ class Ledger {
     // transaction's new records for ones that it has.
     Excuse transactional;
   };
-  // Once the final log is in: counts what is missing from it.
+  // Once every final log is in, and before any partition is closed.
+  void join_renumbered();
+  // Counts what is missing from the final log.
   void close(PartitionId partition, const CommittedLog& committed_log, Instant now,
              const Excuses& excuses, Findings& findings);
 
@@ -166,7 +168,8 @@ class Ledger {
     RecordSet purged;
     RecordSet cleaned;
     RecordSet uncompacted;
-    std::vector<RecordsRenumbered> renumbered;
+    RecordSet kept_as_other;                    // under another number, maybe on another partition
+    std::vector<RecordsRenumbered> renumbered;  // within the partition
     Instant last_ack;
     bool failing = false;                              // a record has failed since
     boost::container::flat_map<NodeId, Share> shares;  // by consumer
@@ -175,6 +178,10 @@ class Ledger {
     RecordSet in_session;
     SequenceOrder order;  // of a real producer
 
+    [[nodiscard]] RecordSet surviving() const { return RecordSet{kept} |= kept_as_other; }
+    // Those of `count` records from `first`, numbered from `other` instead.
+    [[nodiscard]] RecordSet surviving_as(std::int64_t first, std::int32_t count,
+                                         std::int64_t other) const;
     // Such records may be there twice: when a batch fails, those in flight behind it get its
     // sequence numbers, and their transaction has to be aborted.
     [[nodiscard]] bool was_aborted(const Records& records) const {
@@ -204,6 +211,11 @@ class Ledger {
     bool was_deleted = false;
   };
 
+  struct Kept {
+    Stream* stream = nullptr;  // null outside the ledger
+    SequenceOrder::Place place{};
+  };
+
   RecordCounts& counts_of(NodeId client) { return clients_[raw(client)].account.records; }
   RecordCounts& reading_of(NodeId consumer) {
     Client& client = clients_[raw(consumer)];
@@ -211,13 +223,13 @@ class Ledger {
   }
   // Null for a batch that is outside the ledger.
   Stream* stream_of(PartitionId partition, const Batch& batch);
-  Stream* keep(PartitionId partition, const Batch& batch);
+  Kept keep(PartitionId partition, const Batch& batch);
   void note_passed(PartitionId partition, const Batch& batch, Stream& stream);
   [[nodiscard]] NodeId reader_of(NodeId consumer) const {
     return clients_[raw(consumer)].reads_as.value_or(consumer);
   }
   void count_reading(PartitionId partition, NodeId producer, const Stream& stream);
-  void join_renumbered(NodeId producer, Stream& stream);
+
   [[nodiscard]] bool goes_by_sequence(const Batch& batch) const;
 
   void count_consumed(Instant at, NodeId consumer, const RecordsConsumed& consumed,
@@ -231,6 +243,7 @@ class Ledger {
 
   std::vector<Client> clients_;  // by node
   std::vector<Book> books_;      // by partition
+  std::vector<RecordsRenumbered> renumbered_;
   std::vector<Episode> episodes_;
   RecordCounts backlog_;
 };

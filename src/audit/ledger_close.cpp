@@ -47,24 +47,26 @@ bool Ledger::goes_by_sequence(const Batch& batch) const {
   return clients_[raw(batch.records.producer)].is_real && batch.producer_id != no_producer_id;
 }
 
-Ledger::Stream* Ledger::keep(PartitionId partition, const Batch& batch) {
+Ledger::Kept Ledger::keep(PartitionId partition, const Batch& batch) {
+  using enum SequenceOrder::Place;
   const Records& records = batch.records;
   Stream* const found = stream_of(partition, batch);
-  if (found == nullptr) return nullptr;
+  if (found == nullptr) return {};
   Stream& stream = *found;
-  const bool is_late = goes_by_sequence(batch) ? stream.order.note(batch, stream.renumbered) !=
-                                                     SequenceOrder::Place::in_turn
-                                               : records.first < stream.kept.end();
+  const auto place =
+      goes_by_sequence(batch) ? stream.order.note(batch, stream.renumbered) : in_turn;
+  const bool is_late =
+      goes_by_sequence(batch) ? place != in_turn : records.first < stream.kept.end();
   const std::int64_t copies = stream.kept.insert(records);
-  if (stream.was_aborted(records)) return &stream;
+  if (stream.was_aborted(records)) return {&stream, place};
   stream.extra_copies += copies;
   counts_of(records.producer).duplicated += copies;
   if (is_late) counts_of(records.producer).reordered += records.count - copies;
-  return &stream;
+  return {&stream, place};
 }
 
 void Ledger::keep_expired(PartitionId partition, const Batch& batch) {
-  Stream* stream = keep(partition, batch);
+  Stream* stream = keep(partition, batch).stream;
   if (stream == nullptr) return;
   for (const auto& [consumer, reader] : books_[raw(partition)].readers) {
     if (batch.base_offset >= reader.first && !reader.is_arriving &&
@@ -79,7 +81,7 @@ void Ledger::keep_once(PartitionId partition, const Batch& batch) {
 }
 
 void Ledger::keep_cleaned(PartitionId partition, const Batch& batch) {
-  if (Stream* stream = keep(partition, batch)) stream->cleaned.insert(batch.records);
+  if (Stream* stream = keep(partition, batch).stream) stream->cleaned.insert(batch.records);
 }
 
 void Ledger::note_readable(PartitionId partition, const Batch& batch) {
@@ -155,7 +157,7 @@ void Ledger::note_passed(PartitionId partition, const Batch& batch, Stream& stre
 
 void Ledger::keep_final(PartitionId partition, const Batch& batch, Instant now, Excuse excuse,
                         Findings& findings) {
-  Stream* stream = keep(partition, batch);
+  const auto [stream, place] = keep(partition, batch);
   if (stream == nullptr) return;
   const Records& records = batch.records;
   note_passed(partition, batch, *stream);
@@ -163,9 +165,8 @@ void Ledger::keep_final(PartitionId partition, const Batch& batch, Instant now, 
   if (batch.producer_id == no_producer_id || stream->was_aborted(records)) return;
   const std::pair session{batch.producer_id, batch.producer_epoch};
   if (std::exchange(stream->session, session) != session) stream->in_session = {};
-  const bool is_late = goes_by_sequence(batch)
-                           ? stream->order.last() == SequenceOrder::Place::late_in_epoch
-                           : records.first < stream->in_session.end();
+  const bool is_late = goes_by_sequence(batch) ? place == SequenceOrder::Place::late_in_epoch
+                                               : records.first < stream->in_session.end();
   const std::int64_t copies = stream->in_session.insert(records);
   if (!is_late && copies == 0) return;
   findings.add({.kind = copies > 0 ? FindingKind::duplicate : FindingKind::reordering,
@@ -177,41 +178,54 @@ void Ledger::keep_final(PartitionId partition, const Batch& batch, Instant now, 
 }
 
 // A record with several numbers is there if any of them is, and twice if two are.
-void Ledger::join_renumbered(NodeId producer, Stream& stream) {
-  const auto kept_of = [&](std::int64_t first, std::int32_t count, std::int64_t shift) {
-    const RecordSet found = stream.kept.within(first, first + count);
-    RecordSet shifted;
-    for (const auto& [from, to] : found.runs()) shifted.insert(from + shift, to + shift);
-    return shifted;
+void Ledger::join_renumbered() {
+  const auto stream_in = [&](PartitionId partition, const Records& records) -> Stream& {
+    return books_[raw(partition)].streams[records.producer];
   };
-  for (const auto& [partition, records, earlier] : stream.renumbered) {
-    const RecordSet before = kept_of(earlier, records.count, records.first - earlier);
-    counts_of(producer).duplicated +=
+  for (const auto& [partition, records, earlier, earlier_partition] : renumbered_) {
+    const RecordSet before =
+        stream_in(earlier_partition, records).surviving_as(earlier, records.count, records.first);
+    Stream& stream = stream_in(partition, records);
+    counts_of(records.producer).duplicated +=
         (before & stream.kept.within(records.first, records.end())).size();
-    stream.kept |= before;
+    stream.kept_as_other |= before;
   }
-  for (const auto& [partition, records, earlier] : stream.renumbered | std::views::reverse)
-    stream.kept |= kept_of(records.first, records.count, earlier - records.first);
+  for (const auto& [partition, records, earlier, earlier_partition] :
+       renumbered_ | std::views::reverse) {
+    const RecordSet after =
+        stream_in(partition, records).surviving_as(records.first, records.count, earlier);
+    stream_in(earlier_partition, records).kept_as_other |= after;
+  }
+}
+
+RecordSet Ledger::Stream::surviving_as(std::int64_t first, std::int32_t count,
+                                       std::int64_t other) const {
+  RecordSet found;
+  for (const RecordSet* each : {&kept, &kept_as_other}) {
+    const RecordSet part = each->within(first, first + count);
+    for (const auto& [from, to] : part.runs())
+      found.insert(from - first + other, to - first + other);
+  }
+  return found;
 }
 
 void Ledger::close(PartitionId partition, const CommittedLog& committed_log, Instant now,
                    const Excuses& excuses, Findings& findings) {
   Book& book = books_[raw(partition)];
   for (auto& [producer, stream] : book.streams) {
-    join_renumbered(producer, stream);
     if (!stream.deleted.empty() || !stream.purged.empty()) {
-      stream.purged |= stream.deleted - stream.kept;
+      stream.purged |= stream.deleted - stream.surviving();
       counts_of(producer).deleted += (stream.purged & stream.acked).size();
       stream.kept |= stream.purged;
     }
     stream.hidden = stream.hidden - stream.visible;
-    counts_of(producer).failed_but_written +=
-        ((stream.failed & stream.kept) - stream.hidden).size();
+    const RecordSet surviving = stream.surviving();
+    counts_of(producer).failed_but_written += ((stream.failed & surviving) - stream.hidden).size();
     counts_of(producer).compacted += (stream.cleaned - stream.uncompacted - stream.hidden).size();
     count_reading(partition, producer, stream);
     // Every committed record was answered in the end, one way or the other, unless the run stalled.
-    const bool all_kept = (stream.acked - stream.kept).empty() &&
-                          (stream.failed - stream.kept).empty() && committed_log.dropped().empty();
+    const bool all_kept = (stream.acked - surviving).empty() &&
+                          (stream.failed - surviving).empty() && committed_log.dropped().empty();
     if (all_kept) continue;
     count_losses({.partition = partition, .at = now}, producer, stream, committed_log, excuses,
                  findings);
@@ -294,7 +308,7 @@ void Ledger::count_reading(PartitionId partition, NodeId producer, const Stream&
     consumed |= share.consumed;
     count_skipped(partition, consumer, skipped);
   }
-  counts_of(producer).consumed_then_lost += (consumed - stream.kept - stream.aborted).size();
+  counts_of(producer).consumed_then_lost += (consumed - stream.surviving() - stream.aborted).size();
 }
 
 void Ledger::count_losses(Finding finding, NodeId producer, const Stream& stream,
@@ -315,9 +329,10 @@ void Ledger::count_losses(Finding finding, NodeId producer, const Stream& stream
     return finding.count;
   };
   RecordCounts& counts = counts_of(producer);
-  RecordSet never_committed = stream.acked - stream.kept;
+  const RecordSet surviving = stream.surviving();
+  RecordSet never_committed = stream.acked - surviving;
   for (const auto& [excuse, records] : committed) {
-    const RecordSet gone = records - stream.kept - stream.aborted;
+    const RecordSet gone = records - surviving - stream.aborted;
     counts.lost += report(FindingKind::acked_loss, gone & stream.acked, excuse);
     counts.committed_lost += report(FindingKind::committed_loss, gone, excuse);
     never_committed = never_committed - gone;

@@ -100,8 +100,8 @@ class PartitionAudit {
     unsettled,
     forgotten,  // the metadata no longer has it
   };
-  // Reads the final log, and counts what is missing from it.
-  void close(AuditContext& context, Ending ending, const Names& names);
+  // Enters the final log in the ledger. Returns the excuse for what is missing from it.
+  [[nodiscard]] Excuse close(AuditContext& context, Ending ending, const Names& names);
 
  private:
   struct Replica {

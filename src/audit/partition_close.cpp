@@ -56,7 +56,7 @@ void PartitionAudit::check_final_agreement(AuditContext& context,
   }
 }
 
-void PartitionAudit::close(AuditContext& context, Ending ending, const Names& names) {
+Excuse PartitionAudit::close(AuditContext& context, Ending ending, const Names& names) {
   const log::StoredLog* kept = final_log(context, ending);
   if (ending == Ending::settled) check_final_agreement(context, kept);
   // Below the committed log's start lies what has been counted as expired, and what a break has
@@ -71,9 +71,8 @@ void PartitionAudit::close(AuditContext& context, Ending ending, const Names& na
   close_contents(context, kept, ending);
   const Excuse excuse = ending == Ending::forgotten ? context.metadata_loss : judge();
   check_backlog(context, kept, excuse);
-  context.ledger.close(id_, committed_, context.now,
-                       {excuse, context.metadata_loss, context.lost_epochs}, context.findings);
   if (names.is_internal(state_->topic)) report_lost_writes(context, kept, excuse);
+  return excuse;
 }
 
 // The records of the internal topics are outside the ledger.

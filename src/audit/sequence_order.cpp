@@ -34,10 +34,10 @@ SequenceOrder::Place SequenceOrder::note(const Batch& batch,
   const std::int64_t number = first_number_of(batch.records.first, renumbered);
   session.newest = std::max(session.newest, number);
   if (session.last_sequence && !comes_after(batch.base_sequence, *session.last_sequence))
-    return last_ = Place::late_in_epoch;
+    return Place::late_in_epoch;
   session.last_sequence = batch.last_sequence();
-  return last_ = number < session.newest_of_earlier_epochs ? Place::after_newer_of_earlier_epoch
-                                                           : Place::in_turn;
+  return number < session.newest_of_earlier_epochs ? Place::after_newer_of_earlier_epoch
+                                                   : Place::in_turn;
 }
 
 }  // namespace highwater::audit

@@ -16,7 +16,6 @@ class SequenceOrder {
 
   // For each batch of the log in turn. `renumbered` is in the order of the new numbers.
   Place note(const Batch& batch, std::span<const RecordsRenumbered> renumbered);
-  [[nodiscard]] Place last() const { return last_; }
 
  private:
   struct Session {
@@ -27,7 +26,6 @@ class SequenceOrder {
   };
 
   std::map<ProducerId, Session> sessions_;
-  Place last_ = Place::in_turn;
 };
 
 }  // namespace highwater::audit

@@ -34,14 +34,17 @@ void RealProducers::note_batch(Context& context, PartitionId partition, const Re
   stream.open |= fresh;
   stream.sent |= fresh;
   if (!fresh.empty()) stream.first_sent.emplace(fresh.front(), context.now());
-  for (const auto& [place, count, earlier] : notes.resent) {
+  for (const auto& [place, count, earlier, moved_from] : notes.resent) {
     const std::int64_t first = records.first + place;
-    const audit::RecordSet decided = numbers_from(earlier, count) - stream.open;
+    const PartitionId origin = moved_from.value_or(partition);
+    audit::RecordSet& open_there = streams_[{records.producer, origin}].open;
+    const audit::RecordSet decided = numbers_from(earlier, count) - open_there;
     for (const auto& [from, to] : decided.runs())
       stream.open = stream.open - numbers_from(from + first - earlier, to - from);
-    stream.open = stream.open - numbers_from(earlier, count);
-    context.observe_for(records.producer,
-                        RecordsRenumbered{partition, {records.producer, count, first}, earlier});
+    open_there = open_there - numbers_from(earlier, count);
+    context.observe_for(
+        records.producer,
+        RecordsRenumbered{partition, {records.producer, count, first}, earlier, origin});
   }
   if (notes.keys.empty()) return;
   std::vector<RecordKey> keys;

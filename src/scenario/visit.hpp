@@ -24,6 +24,7 @@ struct BatchNotes {
     std::int32_t place = 0;  // in the batch
     std::int32_t count = 0;
     std::int64_t earlier = 0;
+    std::optional<PartitionId> moved_from;
   };
   struct Key {
     std::uint32_t number = 0;  // equal for equal keys of one partition

@@ -23,7 +23,7 @@ void words_of(BatchNotes& its, auto& io) {
   io(its.resent, its.keys);
 }
 void words_of(BatchNotes::Resent& its, auto& io) {
-  io(its.place, its.count, its.earlier);
+  io(its.place, its.count, its.earlier, its.moved_from);
 }
 void words_of(BatchNotes::Key& its, auto& io) {
   io(its.number, its.is_tombstone);

@@ -25,6 +25,7 @@ struct Session {
   Fetching fetching;
   std::deque<std::shared_ptr<const RecordNumbers::Attempt>> last_acknowledged;
   std::optional<SaslServer> sasl;
+  bool has_named_software = false;
   bool has_bare_tokens = false;  // after version 0 of SaslHandshake
   bool is_ending = false;        // once what it has asked is answered
 };

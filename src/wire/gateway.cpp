@@ -10,6 +10,11 @@ constexpr std::size_t most_in_flight = 16;
 // Of input that waits its turn, and of output that waits for its socket.
 constexpr std::size_t buffer_bytes = std::size_t{1} << 20U;
 
+// A round trip to the broker, and no more.
+scenario::Visit& ask_nothing(Exchange& exchange) {
+  return exchange.ask(ApiVersionsRequest{}, [](const auto&) {});
+}
+
 }  // namespace
 
 std::optional<Gateway::Id> Gateway::open(BrokerId broker) {
@@ -64,9 +69,11 @@ void Gateway::nudge(Id id) {
   Connection& connection = connections_.at(id);
   if (connection.pending.empty() || cluster_->run.now() < connection.next_nudge) return;
   connection.next_nudge = cluster_->run.now() + 1s;
-  scenario::Visit& visit =
-      connection.pending.back().exchange->ask(ApiVersionsRequest{}, [](const auto&) {});
-  visit.client = connection.session.machine;
+  play(id, ask_nothing(*connection.pending.back().exchange));
+}
+
+void Gateway::play(Id id, scenario::Visit& visit) {
+  visit.client = connections_.at(id).session.machine;
   visit.connection = id;
   cluster_->play(std::move(visit));
 }
@@ -146,13 +153,8 @@ Gateway::Pending Gateway::begin_bare_token(Session& session, std::string_view to
 void Gateway::relay(Id id, Pending pending) {
   Connection& connection = connections_.at(id);
   Exchange& exchange = *pending.exchange;
-  if (exchange.calls.empty() && !exchange.is_one_way)
-    exchange.ask(ApiVersionsRequest{}, [](const auto&) {});
-  for (Exchange::Call& call : exchange.calls) {
-    call.visit.client = connection.session.machine;
-    call.visit.connection = id;
-    cluster_->play(std::move(call.visit));
-  }
+  if (exchange.calls.empty() && !exchange.is_one_way) ask_nothing(exchange);
+  for (Exchange::Call& call : exchange.calls) play(id, call.visit);
   if (exchange.complaint) throw BadRequest{*exchange.complaint};
   if (exchange.is_one_way) {
     connection.untaken += exchange.calls.size();

@@ -59,6 +59,7 @@ class Gateway {
   Pending begin_bare_token(Session& session, std::string_view token);
   void relay(Id id, Pending pending);
   void nudge(Id id);
+  void play(Id id, scenario::Visit& visit);
   void deliver(const Delivery& delivery);
   static void respond(Connection& connection);
   void refuse(Id id, std::string_view why);

@@ -69,8 +69,10 @@ bool Accumulator::is_record_too_large() const {
 
 std::int64_t Accumulator::append(Context& context, const TopicView& topic, std::optional<Slot> slot,
                                  std::int64_t count, Instant offered_at) {
-  return slot ? append_to(context, *slot, count, offered_at)
-              : append_unkeyed(context, topic, count, offered_at);
+  if (!slot) return append_unkeyed(context, topic, count, offered_at);
+  const std::int64_t appended = append_to(context, *slot, count, offered_at);
+  if (appended > 0) batches_[queues_[*slot].fresh.back()].is_placed = true;
+  return appended;
 }
 
 std::int64_t Accumulator::append_to(Context& context, Slot slot, std::int64_t count,

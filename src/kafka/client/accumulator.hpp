@@ -79,6 +79,8 @@ class Accumulator {
   // A drained batch's request has ended. One of put_back(), split() and release() follows.
   void landed(BatchId id);
   void put_back(BatchId id);
+  // Before put_back(): the partitioner chooses again.
+  void place_anew(Context& context, const TopicView& topic, BatchId id);
   // Queues its parts in its place, and releases it.
   BatchList split(BatchId id);
   // Takes the oldest batch out of its queue, unsent.

@@ -43,6 +43,20 @@ Slot Accumulator::next_partition(Context& context, const TopicView& topic) {
   }
 }
 
+// Its records take the next numbers there, so no open batch can go on from its own.
+void Accumulator::place_anew(Context& context, const TopicView& topic, BatchId id) {
+  const Slot slot = next_partition(context, topic);
+  ProducerBatch& batch = batches_[id];
+  if (slot == batch.slot) return;
+  use(slot);
+  Queue& queue = queues_[slot];
+  if (!queue.fresh.empty()) batches_[queue.fresh.back()].full = true;
+  const std::int64_t earlier = std::exchange(batch.wire.records.first, queue.next_record);
+  queue.next_record += batch.count();
+  context.observe(RecordsRenumbered{queue.id, batch.wire.records, earlier, partition_of(id)});
+  batch.slot = slot;
+}
+
 // KafkaProducer.doSend under KIP-480. It moves on whenever a record finds no open batch, so a slow
 // producer changes partition with every record.
 std::int64_t Accumulator::append_sticky_by_batch(Context& context, const TopicView& topic,

@@ -52,11 +52,25 @@ void Committer::on_committed(const GroupTurn& turn, Token token, Error error) {
   if (!wait_ || wait_->sent != token) {
     if (is_retriable(error) && turn.settings().auto_commit)
       auto_commit_at_ = turn.after_retry_backoff(0);
+  } else if (turn.setup.settings.habits.commits_within_generation && error != Error::none) {
+    retry_within_generation(turn, error);
   } else if (retries) {
     wait_->sent.reset();
     wait_->retry_at = turn.after_retry_backoff(wait_->attempts++);
   } else {
     wait_->outcome = error == Error::stale_member_epoch ? Error::commit_failed : error;
+  }
+}
+
+// kafka-go's commitOffsetsWithRetry
+void Committer::retry_within_generation(const GroupTurn& turn, Error error) {
+  constexpr std::int64_t most_attempts = 3;
+  const std::int64_t attempts = ++wait_->attempts;
+  if (attempts == most_attempts || ends_generation(error)) {
+    wait_->outcome = error;
+  } else {
+    wait_->sent.reset();
+    wait_->retry_at = from_now(turn.context, Duration{100ms} * attempts * attempts);
   }
 }
 

@@ -5,6 +5,11 @@
 
 namespace highwater::client {
 
+// Of a commit's error: whether the next heartbeat on the same connection fails too.
+[[nodiscard]] inline bool ends_generation(Error error) {
+  return error != Error::coordinator_not_available;
+}
+
 class Committer {
  public:
   // From within poll(), which is the only place: there is no background timer.
@@ -42,6 +47,7 @@ class Committer {
   };
 
   std::optional<Error> try_commit(const GroupTurn& turn, const Standing& standing);
+  void retry_within_generation(const GroupTurn& turn, Error error);
   Token send(const GroupTurn& turn, const Credentials& from, CommittedOffsets offsets);
 
   Instant auto_commit_at_ = never;

@@ -12,6 +12,7 @@ Metadata::Metadata(const ClientSettings& settings, BrokerList bootstrap,
       refreshes_only_by_chance_(settings.habits.refreshes_only_by_chance),
       tracks_epochs_(settings.rules.tracks_leader_epochs),
       tells_topics_apart_(settings.rules.tells_topics_apart),
+      refuses_recreated_topic_(settings.habits.refuses_recreated_topic && tells_topics_apart_),
       bootstrap_(std::move(bootstrap)) {
   for (const TopicId id : topics) topics_[id].id = id;
   rebootstrap();
@@ -79,7 +80,7 @@ void Metadata::update(Context& context, const MetadataResponse& response) {
   const std::size_t slots_before = slots_.size();
   for (const auto& entry : response.topics) {
     const auto topic = topics_.find(entry.topic);
-    if (topic != topics_.end()) update_topic(topic->second, entry);
+    if (topic != topics_.end()) update_topic(context.now(), topic->second, entry);
   }
   if (slots_.size() > slots_before) std::ranges::sort(slots_);
 
@@ -109,10 +110,14 @@ void Metadata::space_out_updates(Context& context) {
 // Metadata.updateLatestMetadata ignores an older epoch, unless the topic's id differs from the one
 // on record. A rebootstrap erases that record, so the first answer after it is believed, however
 // stale. Before KAFKA-12257 a topic that was created again had no leader until its epoch caught up.
-void Metadata::update_topic(TopicView& topic, const MetadataResponse::TopicEntry& entry) {
+void Metadata::update_topic(Instant now, TopicView& topic,
+                            const MetadataResponse::TopicEntry& entry) {
   topic.answered = true;
-  const bool was_known = std::exchange(topic.known, entry.error == Error::none);
-  topic.missing = !topic.known;
+  const bool is_refused = refuses_recreated_topic_ && entry.error == Error::none &&
+                          topic.uuid != no_topic_uuid && topic.uuid != entry.uuid;
+  has_refused_topic_ |= is_refused;
+  const bool was_known = std::exchange(topic.known, entry.error == Error::none && !is_refused);
+  topic.missing_since = topic.known ? never : std::min(topic.missing_since, now);
   if (!topic.known) return;
   const bool is_same = std::exchange(topic.uuid, entry.uuid) == entry.uuid;
   const bool ignores_older = tracks_epochs_ && (!tells_topics_apart_ || (was_known && is_same));

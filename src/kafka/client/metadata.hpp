@@ -27,14 +27,14 @@ struct TopicView {
   TopicId id{};
   bool known = false;     // the last answer described it, and there has been no rebootstrap since
   bool answered = false;  // some answer has named it, if only as unknown
-  bool missing = false;   // the last answer had an error for it
+  Instant missing_since = never;   // the answers since then have had an error for it
   std::vector<Slot> partitions;    // in the topic's order
   std::vector<Slot> available;     // those with a leader
   std::vector<Slot> slots;         // of all the partitions that it has ever had
   TopicUuid uuid = no_topic_uuid;  // as the last answer that described it had it
 
   [[nodiscard]] std::span<const Slot> present() const {
-    return missing ? std::span<const Slot>{} : partitions;
+    return missing_since < never ? std::span<const Slot>{} : partitions;
   }
 };
 
@@ -62,6 +62,8 @@ class Metadata {
   // A group's leader needs the topics of every member.
   void add_topic(TopicId id);
   [[nodiscard]] bool has_heard_of_all_topics() const;
+  // One of them has been deleted and created again, and this client takes it for missing.
+  [[nodiscard]] bool has_refused_topic() const { return has_refused_topic_; }
   void allow_auto_create(bool allowed) { allow_auto_create_ = allowed; }
 
   void request_update() { update_requested_ = true; }
@@ -92,7 +94,7 @@ class Metadata {
     bool available = false;  // its leader is among the known brokers
   };
 
-  void update_topic(TopicView& topic, const MetadataResponse::TopicEntry& entry);
+  void update_topic(Instant now, TopicView& topic, const MetadataResponse::TopicEntry& entry);
   void find_available(TopicView& topic);
   void space_out_updates(Context& context);
   void drop_partitions_from(TopicView& topic, std::size_t count);
@@ -103,10 +105,12 @@ class Metadata {
   bool refreshes_only_by_chance_;
   bool tracks_epochs_;
   bool tells_topics_apart_;
+  bool refuses_recreated_topic_;
   BrokerList bootstrap_;
 
   bool allow_auto_create_ = false;
   bool bootstrapping_ = true;
+  bool has_refused_topic_ = false;
   std::vector<BrokerId> brokers_;  // sorted
   boost::container::flat_map<BrokerId, HostName> hosts_;
   boost::container::flat_map<TopicId, TopicView> topics_;

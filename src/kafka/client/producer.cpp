@@ -28,7 +28,24 @@ Producer::Returned Producer::send(Context& context, Send& send) {
     send.needs_memory = true;
   }
   if (context.now() < deadline_of(send)) return {};
-  return refuse(send, Error::max_block_timeout);
+  if (context.now() < gives_topic_up_at(send)) return refuse(send, Error::max_block_timeout);
+  // Those behind it fell due later.
+  send.count = 1;
+  return refuse(send, Error::unknown_topic_or_partition);
+}
+
+// The libraries that give a topic up block nobody, so each record has waited since it fell due.
+Instant Producer::gives_topic_up_at(const Send& send) const {
+  const std::optional<TopicPatience>& patience = sender_.settings().habits.topic_patience;
+  if (!patience || send.partition) return never;
+  const Instant since = sender_.metadata().topic(send.topic).missing_since;
+  if (since >= never) return never;
+  return std::max(since + patience->since_missed, send.due_at + patience->per_record);
+}
+
+Instant Producer::deadline_of(const Send& send) const {
+  const Instant given_up = gives_topic_up_at(send);
+  return given_up < never ? given_up : send.called_at + sender_.settings().max_block;
 }
 
 Producer::Returned Producer::refuse(const Send& send, Error error) {
@@ -63,7 +80,8 @@ std::int64_t Producer::append(Context& context, const Send& send) {
   if (send.index && !slot) {
     slot = topic.partitions[static_cast<std::size_t>(*send.index) % topic.partitions.size()];
   } else if (send.key) {
-    slot = topic.partitions[partition_for_key(*send.key, topic.partitions.size(), key_hash_)];
+    slot = topic.partitions[partition_for_key(*send.key, topic.partitions.size(),
+                                              sender_.settings().habits.key_hash)];
   }
   return sender_.accumulator().append(context, topic, slot, send.count, send.due_at);
 }

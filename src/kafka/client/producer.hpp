@@ -35,14 +35,12 @@ class Producer {
   Producer(const BrokerList& bootstrap, TopicList topics, RecordShape shape,
            const ProducerSettings& settings, RecordCounts earlier)
       : sender_(bootstrap, shape, settings, std::move(earlier)),
-        unasked_topics_(std::move(topics)),
-        max_block_(settings.max_block),
-        key_hash_(settings.habits.key_hash) {}
+        unasked_topics_(std::move(topics)) {}
 
   void start(Context& context);
   // While it returns for no record it blocks: call it again after each input, and by deadline_of().
   Returned send(Context& context, Send& send);
-  [[nodiscard]] Instant deadline_of(const Send& send) const { return send.called_at + max_block_; }
+  [[nodiscard]] Instant deadline_of(const Send& send) const;
   // The last records that such a call has taken, if it named an index.
   [[nodiscard]] std::pair<PartitionId, Records> last_of(const Context& context, const Send& send,
                                                         std::int64_t count);
@@ -53,7 +51,9 @@ class Producer {
   [[nodiscard]] const Transactions* transactions() const {
     return sender_.transactions() ? &*sender_.transactions() : nullptr;
   }
-  void allow_auto_create(bool allowed) { sender_.metadata().allow_auto_create(allowed); }
+  void allow_auto_create(bool allowed) {
+    sender_.metadata().allow_auto_create(allowed && sender_.settings().allow_auto_create);
+  }
   void set_shape(TopicId topic, RecordShape shape) {
     sender_.accumulator().set_shape(topic, shape);
   }
@@ -77,13 +77,12 @@ class Producer {
  private:
   void ask_for_topics();
   bool has_metadata_for(const Send& send);
+  [[nodiscard]] Instant gives_topic_up_at(const Send& send) const;
   std::int64_t append(Context& context, const Send& send);
   Returned refuse(const Send& send, Error error);
 
   Sender sender_;
   TopicList unasked_topics_;
-  Duration max_block_;
-  KeyHash key_hash_;
 };
 
 }  // namespace highwater::client

@@ -27,6 +27,7 @@ struct ProducerBatch {
   Instant retry_at;
   LeaderEpoch sent_in_epoch{};
 
+  bool is_placed = false;  // by a key or by the application, and not by the partitioner
   bool full = false;
   bool from_split = false;  // such a batch takes nothing from buffer.memory
   bool in_flight = false;

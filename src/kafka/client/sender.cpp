@@ -1,6 +1,7 @@
 #include "kafka/client/sender.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace highwater::client {
@@ -56,17 +57,15 @@ void Sender::poll(Context& context, bool hurry) {
     }
   }
 
-  bring_back_until(context.now());
-  const bool dials = settings_.habits.dials_per_attempt;
-  Instant next_ready = dials ? attend_to_leaderless(context) : never;
+  const bool fails_unsent = settings_.habits.leaderless != Leaderless::waits;
+  if (!set_aside_.empty()) bring_back_due(context);
+  Instant next_ready = fails_unsent ? attend_to_leaderless(context) : never;
   next_ready =
       std::min(next_ready, accumulator_.for_each_ready(context.now(), hurry, [&](BrokerId leader) {
         return send_request(context, leader);
       }));
-  if (dials) {
-    if (!set_aside_.empty()) next_ready = std::min(next_ready, set_aside_.begin()->first);
-    network_.refresh_metadata(context);  // which a failed attempt has asked for
-  }
+  if (!set_aside_.empty()) next_ready = std::min(next_ready, set_aside_.begin()->first);
+  if (fails_unsent) network_.refresh_metadata(context);  // which a failed attempt has asked for
   linger_.by(context, next_ready);
   if (const std::optional<BatchId> oldest = batches.oldest_unanswered()) {
     delivery_.by(context, std::max(expiry_of(batches[*oldest]), next_scan_at_));
@@ -74,7 +73,7 @@ void Sender::poll(Context& context, bool hurry) {
 }
 
 void Sender::abandon(Context& context) {
-  bring_back_until(never);
+  bring_back_all();
   while (const std::optional<BatchId> id = accumulator_.batches().oldest_unanswered()) {
     give_up(context, *id, Error::producer_closed);
   }
@@ -176,8 +175,7 @@ void Sender::on_produce(Context& context, const Reply& reply) {
       succeed(context, reply.broker, sent[index],
               listed ? std::optional{answer.base_offset} : std::nullopt);
     } else {
-      // A library that dials for each attempt also looks the leader up, whatever the refusal.
-      if (listed && settings_.habits.dials_per_attempt) metadata().request_update();
+      if (listed && settings_.habits.refreshes_after_any_refusal) metadata().request_update();
       on_error(context, reply.broker, sent[index], answer);
     }
   }
@@ -292,31 +290,35 @@ Instant Sender::expiry_of(const ProducerBatch& batch) const {
   return batch.created_at + settings_.linger + settings_.client.connection.request_timeout;
 }
 
-// RecordAccumulator.expiredBatches before KIP-91. Only a batch that waits in its queue expires, and
-// each retry starts its time anew.
-void Sender::expire_waiting_batches(Context& context) {
+void Sender::expire_some_batches(Context& context, auto expires) {
   const BatchPool& batches = accumulator_.batches();
   std::optional<BatchId> next = batches.oldest_unanswered();
   while (next && expiry_of(batches[*next]) <= context.now()) {
     const BatchId id = *std::exchange(next, batches.next_unanswered(*next));
-    const ProducerBatch& batch = batches[id];
-    if (!batch.in_flight &&
-        batch.retry_at + settings_.client.connection.request_timeout <= context.now())
-      give_up(context, id, Error::delivery_timeout);
+    if (expires(batches[id])) give_up(context, id, Error::delivery_timeout);
   }
   next_scan_at_ = context.now() + 100ms;
 }
 
 void Sender::expire_batches(Context& context) {
+  // RecordAccumulator.expiredBatches before KIP-91. Only a batch that waits in its queue expires,
+  // and each retry starts its time anew.
   if (!settings_.client.rules.delivery_timeout) {
-    expire_waiting_batches(context);
+    expire_some_batches(context, [&](const ProducerBatch& batch) {
+      return !batch.in_flight &&
+             batch.retry_at + settings_.client.connection.request_timeout <= context.now();
+    });
     return;
   }
+  // Those behind a batch that may have been written wait with it.
   if (settings_.habits.outlasts_doubt) {
-    expire_batches_beyond_doubt(context);
+    expire_some_batches(context, [held = std::set<Slot>{}](const ProducerBatch& batch) mutable {
+      if (batch.in_flight || batch.is_in_doubt) held.insert(batch.slot);
+      return !held.contains(batch.slot);
+    });
     return;
   }
-  bring_back_until(never);
+  bring_back_all();
   const BatchPool& batches = accumulator_.batches();
   while (const std::optional<BatchId> id = batches.oldest_unanswered()) {
     if (context.now() < expiry_of(batches[*id])) return;

@@ -24,7 +24,9 @@ class Sender {
   Sender(const BrokerList& bootstrap, RecordShape shape, const ProducerSettings& settings,
          RecordCounts earlier);
 
+  [[nodiscard]] const ProducerSettings& settings() const { return settings_; }
   Metadata& metadata() { return network_.metadata(); }
+  [[nodiscard]] const Metadata& metadata() const { return network_.metadata(); }
   Accumulator& accumulator() { return accumulator_; }
   [[nodiscard]] const Accumulator& accumulator() const { return accumulator_; }
 
@@ -69,24 +71,26 @@ class Sender {
 
   [[nodiscard]] Instant expiry_of(const ProducerBatch& batch) const;
   void expire_batches(Context& context);
-  void expire_waiting_batches(Context& context);
+  // Of those whose time is up, oldest first, the ones for which `expires(batch)` holds.
+  void expire_some_batches(Context& context, auto expires);
 
   // What only other libraries do: sender_habits.cpp.
   bool fails_to_dial(Context& context, BrokerId leader);
   Instant attend_to_leaderless(Context& context);
   bool try_without_leader(Context& context, BatchId id, Instant& next_ready);
+  bool waits_for_topic(Instant now, const ProducerBatch& batch, Instant& next_ready) const;
   [[nodiscard]] bool outlasts_limits(const ProducerBatch& batch) const;
   bool gives_up_at_gap(Context& context, BatchId id, Error error);
   [[nodiscard]] Instant retry_time(Context& context, std::int32_t retries, Error error);
-  void bring_back_until(Instant time);
-  void expire_batches_beyond_doubt(Context& context);
+  void bring_back_due(Context& context);
+  void bring_back_all();
 
   ProducerSettings settings_;
   NetworkClient network_;
   Accumulator accumulator_;
   std::optional<Idempotence> idempotence_;
   std::optional<Transactions> transactions_;
-  Instant next_scan_at_;   // for expire_waiting_batches
+  Instant next_scan_at_;   // for expire_some_batches
   Instant ask_for_id_at_;  // never while the question is out
   sim::Slab<BatchList> requests_;
   std::multimap<Instant, BatchId> set_aside_;  // until their next attempt

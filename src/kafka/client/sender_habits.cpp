@@ -1,6 +1,6 @@
 // What the senders of other libraries do, and Java's does not. See ProducerHabits.
 #include <algorithm>
-#include <set>
+
 #include <utility>
 
 #include "kafka/client/sender.hpp"
@@ -50,13 +50,23 @@ Instant Sender::attend_to_leaderless(Context& context) {
   return next_ready;
 }
 
+bool Sender::waits_for_topic(Instant now, const ProducerBatch& batch, Instant& next_ready) const {
+  const Instant since = metadata().topic(metadata().topic_of(batch.slot)).missing_since;
+  if (since >= never || (settings_.habits.outlasts_doubt && batch.is_in_doubt)) return true;
+  const Instant until = since + settings_.habits.topic_patience->since_missed;
+  if (now < until) next_ready = std::min(next_ready, until);
+  return now < until;
+}
+
 // Returns whether anything has changed.
 bool Sender::try_without_leader(Context& context, BatchId id, Instant& next_ready) {
-  constexpr Error error = Error::leader_not_available;
   const ProducerBatch& batch = accumulator_.batches()[id];
   const PartitionId partition = accumulator_.partition_of(id);
   const Leaderless habit = settings_.habits.leaderless;
-  const bool goes_alone = habit == Leaderless::fails_record_by_record && batch.retries == 0 &&
+  const bool is_patient = habit == Leaderless::waits_while_topic_exists;
+  if (is_patient && waits_for_topic(context.now(), batch, next_ready)) return false;
+  const Error error = is_patient ? Error::unknown_topic_or_partition : Error::leader_not_available;
+  const bool goes_alone = habit == Leaderless::trips_a_breaker && batch.retries == 0 &&
                           lookups_[batch.slot].breaker_closes <= context.now();
   if (goes_alone && !lookups_[batch.slot].has_failed(context.now())) {
     next_ready = std::min(next_ready, *lookups_[batch.slot].ends);
@@ -110,23 +120,18 @@ Instant Sender::retry_time(Context& context, std::int32_t retries, Error error) 
   return after_backoff(context, retry_backoff(client), retries);
 }
 
-void Sender::bring_back_until(Instant time) {
-  while (!set_aside_.empty() && set_aside_.begin()->first <= time)
-    accumulator_.put_back(set_aside_.extract(set_aside_.begin()).mapped());
+void Sender::bring_back_due(Context& context) {
+  while (!set_aside_.empty() && set_aside_.begin()->first <= context.now()) {
+    const BatchId id = set_aside_.extract(set_aside_.begin()).mapped();
+    const ProducerBatch& batch = accumulator_.batches()[id];
+    if (!batch.is_placed)
+      accumulator_.place_anew(context, metadata().topic(metadata().topic_of(batch.slot)), id);
+    accumulator_.put_back(id);
+  }
 }
 
-// Those behind a batch that may have been written wait with it.
-void Sender::expire_batches_beyond_doubt(Context& context) {
-  const BatchPool& batches = accumulator_.batches();
-  std::set<Slot> held;
-  std::optional<BatchId> next = batches.oldest_unanswered();
-  while (next && expiry_of(batches[*next]) <= context.now()) {
-    const BatchId id = *std::exchange(next, batches.next_unanswered(*next));
-    const ProducerBatch& batch = batches[id];
-    if (batch.in_flight || batch.is_in_doubt) held.insert(batch.slot);
-    if (!held.contains(batch.slot)) give_up(context, id, Error::delivery_timeout);
-  }
-  next_scan_at_ = context.now() + 100ms;
+void Sender::bring_back_all() {
+  for (const auto& [time, id] : std::exchange(set_aside_, {})) accumulator_.put_back(id);
 }
 
 }  // namespace highwater::client

@@ -4,6 +4,8 @@ namespace highwater::client {
 
 void Subscription::review(Context& context, const Metadata& metadata) {
   metadata_version_ = metadata.version();
+  if (metadata.has_refused_topic() && !thrown_)
+    throw_to_application(context, {{Error::unknown_topic_id}});
   for (Slot slot{}; slot < metadata.end_slot(); slot = next(slot)) {
     partitions_.at(slot).id = metadata.id_of(slot);
     if (tells_topics_apart_) follow_topic(slot, metadata.uuid_of(slot));
@@ -142,7 +144,7 @@ void Subscription::advance(Slot slot, Offset offset, std::optional<LeaderEpoch> 
 }
 
 void Subscription::out_of_range(Context& context, Slot slot) {
-  if (policy_ == OffsetReset::none && !ignores_policy_) {
+  if (ends_out_of_range_) {
     throw_to_application(context);
   } else {
     enter(slot, State::awaiting_reset);

@@ -55,6 +55,8 @@ class Subscription {
         commits_unchanged_(setup.settings.client.rules.commits_unchanged),
         tells_topics_apart_(setup.settings.client.rules.has(Fix::offset_outlives_topic)),
         ignores_policy_(setup.settings.habits.ignores_reset_policy),
+        ends_out_of_range_((policy_ == OffsetReset::none && !ignores_policy_) ||
+                           (setup.settings.habits.resets_only_in_group && !in_group_)),
         assigned_(setup.assigned) {}
 
   [[nodiscard]] const BySlot<Partition>& partitions() const { return partitions_; }
@@ -112,6 +114,7 @@ class Subscription {
   bool commits_unchanged_;
   bool tells_topics_apart_;
   bool ignores_policy_;
+  bool ends_out_of_range_;
   std::optional<StartingOffsets> assigned_;
   PartitionSet assignment_;  // some may have no slot yet
   BySlot<Partition> partitions_;

@@ -3,6 +3,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+
+#include "kafka/protocol/ids.hpp"
 
 namespace highwater {
 
@@ -10,6 +13,7 @@ struct NetworkHabits {
   bool sleeps_through_timeouts = true;    // see NetworkClient::sleep_through_timeouts
   bool hangs_up_at_timeout = true;        // or gives up on that one request
   bool refreshes_only_by_chance = false;  // at random within the maximum age, whatever happens
+  bool refuses_recreated_topic = false;
 };
 
 enum class KeyHash : std::uint8_t { murmur2, crc32, fnv1a };
@@ -20,7 +24,7 @@ enum class Unkeyed : std::uint8_t {
   to_any_available,
   to_one_for_a_moment,
   to_one_for_64_kib,
-  in_turn,
+  in_turn_at_each_attempt,
   in_turn_even_if_leaderless,
 };
 
@@ -32,7 +36,19 @@ enum class RetryPlace : std::uint8_t {
 };
 
 // What becomes of a batch whose partition has no leader.
-enum class Leaderless : std::uint8_t { waits, uses_an_attempt, fails, fails_record_by_record };
+enum class Leaderless : std::uint8_t {
+  waits,
+  waits_while_topic_exists,
+  uses_an_attempt,
+  fails,
+  trips_a_breaker,  // its records fail one by one, and then all at once
+};
+
+// When a record fails whose topic does not exist: after both times.
+struct TopicPatience {
+  Duration since_missed{};  // from the first answer that said so
+  Duration per_record{};
+};
 
 // What an idempotent producer does when the broker lacks records that it had acknowledged.
 enum class AtGap : std::uint8_t { renumbers, fails_the_batch, dies };
@@ -43,10 +59,12 @@ struct ProducerHabits {
   RetryPlace retry_place = RetryPlace::at_the_front;
   Leaderless leaderless = Leaderless::waits;
   AtGap at_gap = AtGap::renumbers;
-  bool has_one_batch_in_flight = false;    // per partition
-  bool closes_batch_after_linger = false;  // even if it cannot leave
+  std::optional<TopicPatience> topic_patience;  // none: max.block.ms and delivery.timeout.ms
+  bool has_one_batch_in_flight = false;         // per partition
+  bool closes_batch_after_linger = false;       // even if it cannot leave
   bool splits_large_batch = true;
-  bool dials_per_attempt = false;        // so a connection that cannot be made uses up a retry
+  bool dials_per_attempt = false;  // so a connection that cannot be made uses up a retry
+  bool refreshes_after_any_refusal = false;
   bool follows_leader_for_free = false;  // NOT_LEADER_OR_FOLLOWER uses up no retry
   bool backs_off_by_squares = false;     // and without jitter
   bool retries_after_refresh = false;    // if the broker has refused the batch
@@ -58,6 +76,10 @@ struct ProducerHabits {
 struct ConsumerHabits {
   // Beyond the end of the log it waits for the log to grow. Before the start, it goes there.
   bool ignores_reset_policy = false;
+  bool resets_only_in_group = false;  // alone, it ends at an offset out of range
+  // A commit has three attempts, on the connection that its generation began with. It holds on to
+  // no record whose commit has failed.
+  bool commits_within_generation = false;
 };
 
 }  // namespace highwater

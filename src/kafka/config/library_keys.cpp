@@ -59,6 +59,7 @@ constexpr auto librdkafka_keys = std::to_array<LibraryKey>({
     as_in_java(on_consumer, keys::heartbeat_interval_ms, "3000"),
     as_in_java(on_consumer, keys::max_poll_interval_ms, "300000"),
     as_in_java(on_consumer, assignors, "range,roundrobin"),
+    as_in_java(on_producer, keys::allow_auto_create_topics, "true"),
     as_in_java(on_consumer, keys::allow_auto_create_topics, "false"),
     as_in_java(on_consumer, keys::isolation_level, "read_committed"),
     as_in_java(on_consumer, keys::fetch_min_bytes),
@@ -78,6 +79,7 @@ constexpr auto sarama_keys = std::to_array<LibraryKey>({
     {on_producer, "Producer.Retry.Backoff", keys::retry_backoff_ms, "100"},
     {on_producer, "", keys::retry_backoff_max_ms, "0"},
     {on_producer, "Net.MaxOpenRequests", in_flight, "5"},
+    {on_both, "Metadata.AllowAutoTopicCreation", keys::allow_auto_create_topics, "true"},
     {on_producer, "Producer.Flush.Frequency", keys::linger_ms, "0"},
     {on_producer, "Producer.Timeout", produce_timeout_ms, "10000"},
     {on_producer, "Producer.Compression", keys::compression_type, "none",
@@ -113,6 +115,7 @@ constexpr auto franz_go_keys = std::to_array<LibraryKey>({
     {on_producer, "RecordDeliveryTimeout", keys::delivery_timeout_ms, no_limit},
     {on_producer, "MaxProduceRequestsInflightPerBroker", in_flight, "1"},
     {on_producer, "ProducerLinger", keys::linger_ms, "10"},
+    {on_both, "AllowAutoTopicCreation", keys::allow_auto_create_topics, "false"},
     {on_producer, "ProduceRequestTimeout", produce_timeout_ms, "10000"},
     {on_producer, "", keys::request_timeout_ms, "20000"},
     {on_producer, "ProducerBatchMaxBytes", keys::batch_size, "1000012"},
@@ -141,6 +144,7 @@ constexpr auto kafka_go_keys = std::to_array<LibraryKey>({
     {on_producer, "WriteBackoffMin", keys::retry_backoff_ms, "100"},
     {on_producer, "WriteBackoffMax", keys::retry_backoff_max_ms, "1000"},
     {on_producer, "BatchTimeout", keys::linger_ms, "1000"},
+    {on_producer, "AllowAutoTopicCreation", keys::allow_auto_create_topics, "false"},
     {on_producer, "BatchSize", batch_num_messages, "100", "0=100"},
     {on_producer, "BatchBytes", keys::batch_size, "1048576"},
     {on_producer, "WriteTimeout", keys::request_timeout_ms, "10000"},
@@ -169,6 +173,7 @@ constexpr auto kafkajs_keys = std::to_array<LibraryKey>({
     {on_producer, "transactionalId", keys::transactional_id},
     {on_producer, "retry.retries", keys::retries, "5"},
     {on_producer, "maxInFlightRequests", in_flight, no_limit},
+    {on_both, "allowAutoTopicCreation", keys::allow_auto_create_topics, "true"},
     {on_producer, "", keys::linger_ms, "0"},
     {on_producer, "", keys::buffer_memory, any_memory},
     {on_producer, "", keys::delivery_timeout_ms, no_limit},
@@ -273,7 +278,7 @@ std::string_view unmodelled_keys_of(Library library) {
     case Library::sarama:
       return "ClientID Version ChannelBufferSize ApiVersionsRequest Admin. Net.TLS. Net.SASL. "
              "Net.DialTimeout Net.WriteTimeout Net.KeepAlive Metadata.Retry. Metadata.Full "
-             "Metadata.Timeout Metadata.AllowAutoTopicCreation Producer.Return. Producer.Flush. "
+             "Metadata.Timeout Producer.Return. Producer.Flush. "
              "Producer.Partitioner Producer.MaxMessageBytes Producer.CompressionLevel "
              "Producer.Transaction. Consumer.Return. Consumer.Fetch. Consumer.Retry. "
              "Consumer.MaxWaitTime Consumer.MaxProcessingTime Consumer.IsolationLevel "
@@ -283,7 +288,7 @@ std::string_view unmodelled_keys_of(Library library) {
       return "SeedBrokers ClientID SASL DialTLSConfig DialTimeout RequestTimeoutOverhead "
              "RequestRetries RetryBackoffFn MetadataMinAge RecordPartitioner ProducerBatchMaxBytes "
              "ProducerBatchCompression MaxBufferedRecords DefaultProduceTopic ConsumeTopics "
-             "AllowAutoTopicCreation StopProducerOnDataLossDetected FetchMaxWait FetchMaxBytes "
+             "StopProducerOnDataLossDetected FetchMaxWait FetchMaxBytes "
              "FetchIsolationLevel AutoCommitMarks BlockRebalanceOnPoll";
     case Library::kafka_go:
       return "Addr Brokers Topic GroupTopics Balancer BatchSize ReadTimeout Async Compression "
@@ -291,7 +296,7 @@ std::string_view unmodelled_keys_of(Library library) {
              "MaxBytes MaxWait QueueCapacity IsolationLevel";
     case Library::kafkajs:
       return "clientId brokers ssl ssl. sasl. logLevel retry.factor retry.multiplier compression "
-             "createPartitioner allowAutoTopicCreation transactionTimeout authenticationTimeout "
+             "createPartitioner transactionTimeout authenticationTimeout "
              "enforceRequestTimeout readUncommitted partitionAssigners autoCommitThreshold "
              "minBytes maxBytes maxBytesPerPartition maxWaitTimeInMs";
     case Library::kafka_python:

@@ -124,6 +124,7 @@ ProducerSettings producer_settings(const ClientBuild& build, const Release& clus
     settings.produce_timeout = clamped_time(*timeout, 1ms);
   settings.batch_records =
       std::max<std::int64_t>(own_number(view, batch_num_messages).value_or(unlimited), 1);
+  settings.allow_auto_create = view.written(keys::allow_auto_create_topics) != "false";
   take_up_habits(build, settings);
   return settings;
 }

@@ -50,6 +50,8 @@ const ConfigKey* catalogue_key(const LibraryKey& key, Scope scope) {
     return modelled_key(scope, keys::request_timeout_ms);
   if (key.common == batch_num_messages) return modelled_key(scope, keys::batch_size);
   if (key.common == auto_offset_store) return modelled_key(scope, keys::enable_auto_commit);
+  if (key.common == keys::allow_auto_create_topics)
+    return modelled_key(Scope::consumer, key.common);
   return modelled_key(scope, key.common);
 }
 

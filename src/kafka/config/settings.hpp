@@ -179,6 +179,7 @@ struct ProducerSettings {
   // Libraries other than Java's
   std::optional<Duration> produce_timeout;  // for the broker, if not the request timeout
   std::int64_t batch_records = unlimited;
+  bool allow_auto_create = true;  // Java's always does
   ProducerHabits habits;
   // What a mirror does with its producer
   bool keeps_timestamps{};  // a record's is when it fell due, and not when it is sent

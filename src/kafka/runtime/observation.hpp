@@ -322,11 +322,12 @@ struct RecordsFailed {
   Error error = Error::none;
 };
 
-// A real producer has sent these records again, where they could not keep their numbers.
+// A producer is sending these records again, where they could not keep their numbers.
 struct RecordsRenumbered {
   PartitionId partition{};
   Records records;
   std::int64_t earlier = 0;  // the number that the first of them had
+  PartitionId earlier_partition = partition;
 };
 
 // Once per batch, partition or request that met the error, whether or not it is retried.

@@ -211,7 +211,8 @@ class TraceFields {
             {"partition", layout_->name_of(fact.partition)},
             {"first", fact.records.first},
             {"count", fact.records.count},
-            {"earlier", fact.earlier}};
+            {"earlier", fact.earlier},
+            {"earlier_partition", layout_->name_of(fact.earlier_partition)}};
   }
   Json operator()(const OffsetsChanged& fact) const {
     Json offsets = Json::object();

@@ -47,6 +47,7 @@ Error check_greeting(const Served<ApiVersions>& exchange) {
 void serve(Served<ApiVersions>& exchange) {
   exchange.response.error = check_greeting(exchange);
   if (exchange.response.error != Error::none) return;
+  exchange.session.has_named_software |= exchange.since(3);
   const ServedCluster& cluster = exchange.cluster;
   const Release release =
       cluster.cluster().nodes.release_of(cluster.node_of(exchange.session.broker));

@@ -66,7 +66,14 @@ Batch batch_for(const BatchHeader& header, NodeId account, Instant now, Bytes by
   return batch;
 }
 
-// As many as a client on a busy machine may have left unread.
+// kafkajs chooses a partition anew for each attempt. The libraries that say their names do not, so
+// from them an equal record on another partition is a broadcast.
+bool may_have_moved(const Session& session, const OpenBatch& open) {
+  return !session.has_named_software && !open.records().front().key;
+}
+
+// As many as a client on a busy machine may have left unread. An idempotent producer's retry is
+// known by its sequence.
 void note_acknowledged(Session& session, std::shared_ptr<const RecordNumbers::Attempt> attempt) {
   constexpr std::size_t most_batches = 64;
   if (attempt->batch.producer_id != no_producer_id) return;
@@ -147,7 +154,11 @@ class ProduceTranslator {
     if (rules.stamps_append_time) sending.append_time_ms = rules.now_ms;
     scenario::BatchNotes notes;
     sending.attempt = cluster_->numbers.number(
-        id, batch_for(header, *account_, cluster_->run.now(), std::ssize(bytes)), open, notes);
+        {.topic = cluster_->cluster().layout().topic_of(id),
+         .partition = id,
+         .batch = batch_for(header, *account_, cluster_->run.now(), std::ssize(bytes)),
+         .may_have_moved = may_have_moved(exchange_->session, open)},
+        open, notes);
     if (!cluster_->payloads.add(id, sending.attempt->batch, bytes, header.largest_timestamp,
                                 exchange_->session.connection))
       return Rejection{Error::policy_violation, "Highwater cannot write a temporary file: " +

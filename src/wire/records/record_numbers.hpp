@@ -16,15 +16,17 @@ class RecordNumbers {
  public:
   // One sending of one batch.
   struct Attempt {
+    TopicId topic{};
     PartitionId partition{};
     Batch batch;
+    bool may_have_moved = false;            // its library may choose a partition for each attempt
     std::vector<std::size_t> hashes;        // of each record
-    std::vector<std::size_t> dated_hashes;  // and of its timestamp
+    std::vector<std::size_t> dated_hashes;  // and of its timestamp, unless it has a sequence
     bool is_distinctive = false;            // its producer does not seem to repeat itself
   };
 
-  // Fills in `batch.records.first`.
-  std::shared_ptr<const Attempt> number(PartitionId partition, Batch batch, const OpenBatch& open,
+  // Fills in all that follows `may_have_moved`, and `batch.records.first`.
+  std::shared_ptr<const Attempt> number(Attempt begun, const OpenBatch& open,
                                         scenario::BatchNotes& notes);
   // Its producer may send it again.
   void doubt(const Attempt& attempt);
@@ -39,17 +41,28 @@ class RecordNumbers {
   struct Stream {
     std::int64_t next = 0;
     std::size_t last_hash = 0;
-    std::set<std::pair<std::size_t, std::int64_t>> doubtful;  // a hash, and that record's number
     std::map<ProducerId, std::deque<std::shared_ptr<const Attempt>>> recent;
   };
+  struct Doubt {
+    std::size_t hash = 0;
+    PartitionId partition{};
+    std::int64_t number = 0;
+    auto operator<=>(const Doubt&) const = default;
+  };
+  using Doubts = std::set<Doubt>;
 
+  Doubts& doubts_about(const Attempt& attempt) {
+    return doubts_[{attempt.batch.records.producer, attempt.topic}];
+  }
   void doubt(const Attempt& attempt, std::span<const std::size_t> hashes);
-  static std::optional<std::int64_t> repeated(Stream& stream, const Attempt& attempt);
-  static std::vector<scenario::BatchNotes::Resent> claim(Stream& stream, const Attempt& attempt);
-  static std::int64_t first_number(Stream& stream, const Attempt& attempt,
-                                   scenario::BatchNotes& notes);
+  std::optional<std::int64_t> repeated(const Stream& stream, const Attempt& attempt);
+  std::optional<Doubt> claim(const Attempt& attempt, std::size_t place);
+  std::vector<scenario::BatchNotes::Resent> claim(const Attempt& attempt);
+  std::int64_t first_number(const Stream& stream, const Attempt& attempt,
+                            scenario::BatchNotes& notes);
 
   std::map<std::pair<NodeId, PartitionId>, Stream> streams_;
+  std::map<std::pair<NodeId, TopicId>, Doubts> doubts_;
   std::map<PartitionId, std::unordered_map<std::size_t, std::uint32_t>> keys_;  // by hash
 };
 
