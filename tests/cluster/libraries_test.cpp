@@ -118,6 +118,89 @@ TEST_CASE("librdkafka and kafkajs read only committed records unless told otherw
   CHECK((result.records.aborted_read > 0) == sees_aborted);
 }
 
+constexpr std::string_view deleted_for_45s = R"(
+    {"at": "5s", "do": "delete_topic", "topic": "orders"},
+    {"at": "50s", "do": "create_topic", "topic": {"name": "orders", "assignment": [[1, 2, 3]]}})";
+constexpr std::string_view no_creation =
+    R"("cluster": {"config": {"auto.create.topics.enable": false}},)";
+
+TEST_CASE("Each library gives up a missing topic in its own time") {
+  const auto [library, least, most] = GENERATE(table<std::string, int, int>({
+      {"kafka-python", 0, 0},
+      {"kafkajs", 330, 380},     // all but those of the last 9 s
+      {"librdkafka", 440, 470},  // all, after 30 s
+      {"franz-go", 540, 550},    // and those for the new topic too
+  }));
+  const std::int64_t failed = sent_with(library, "", deleted_for_45s, no_creation).failed;
+  CHECK((failed >= least && failed <= most));
+}
+
+TEST_CASE("franz-go and kafka-go create no topic unless they are told to") {
+  const std::string library = GENERATE("franz-go", "kafka-go");
+  constexpr std::string_view no_topics = R"("topics": [],)";
+  CHECK(sent_with(library, "", "", no_topics).acked == 0);
+  CHECK(sent_with(library, R"("AllowAutoTopicCreation": true)", "", no_topics).acked > 500);
+}
+
+// Whether the consumer's process has met an error that ends it.
+bool ends(std::string_view timeline, std::string_view consumer, std::string_view more = "") {
+  const cluster::Result result = play(timeline, fmt::format(R"({{"duration": "60s", {}
+      "consumers": [{{"name": "c", "topic": "orders", {}}}]}})",
+                                                            more, consumer));
+  return std::ranges::any_of(result.happenings, [](const cluster::Happening& each) {
+    const auto* ended = std::get_if<ProcessEnded>(&each.moment.fact);
+    return ended != nullptr && ended->reason == ExitReason::client_error;
+  });
+}
+
+TEST_CASE("From 1.22, franz-go does not read a topic that was created again") {
+  CHECK(ends(deleted_for_45s, R"("library": "franz-go")", no_creation));
+  CHECK(!ends(deleted_for_45s, R"("library": "franz-go", "version": "1.21")", no_creation));
+}
+
+TEST_CASE("Only in a group does sarama recover from an offset out of range") {
+  constexpr std::string_view overtaken = R"(
+      {"at": "10s", "do": "pause", "nodes": "c", "for": "5s"},
+      {"at": "14s", "do": "delete_records", "partition": "orders-0"})";
+  CHECK(ends(overtaken, R"("library": "sarama")"));
+  CHECK(!ends(overtaken, R"("library": "sarama", "config": {"group.id": "g"})"));
+}
+
+TEST_CASE("kafka-go's ReadMessage drops a record whose commit was stored and not answered") {
+  const auto read_with = [](std::string_view commit) {
+    return play(R"({"at": "10s", "do": "delay", "from": 2, "to": "c", "by": "1s", "for": "1s"},
+                   {"at": "10.9s", "do": "reset", "from": 2, "to": "c"})",
+                fmt::format(R"({{"topics": [{{"name": "orders", "assignment": [[1]]}},
+                                           {{"name": "__consumer_offsets", "assignment": [[2]]}}],
+        "consumers": [{{"name": "c", "topic": "orders", "library": "kafka-go", {}
+                       "config": {{"GroupID": "g"}}}}]}})",
+                            commit))
+        .records;
+  };
+  CHECK(read_with("").skipped == 1);
+  CHECK(read_with(R"("commit": "after-processing",)").skipped == 0);
+}
+
+TEST_CASE("kafkajs sends a retry without a key to another partition") {
+  // The first record that the crash catches has been replicated, and its answer is held up.
+  const auto sent = [](std::string_view keys) {
+    return play(R"({"at": "5s", "do": "delay", "from": 1, "to": "p", "by": "10s", "for": "2s"},
+                   {"at": "6.9s", "do": "crash", "nodes": 1, "for": "20s"})",
+                fmt::format(R"({{
+        "cluster": {{"config": {{"broker.session.timeout.ms": 18000}}}},
+        "topics": [{{"name": "orders", "assignment": [[1, 2, 3], [2, 3, 1], [3, 2, 1]]}}],
+        "producers": [{{"name": "p", "topic": "orders", "rate": 10, {} "library": "kafkajs"}}]}})",
+                            keys))
+        .records;
+  };
+  const audit::RecordCounts keyed = sent(R"("keys": 100,)");
+  const audit::RecordCounts unkeyed = sent("");
+  CHECK(keyed.failed > 15);
+  CHECK(unkeyed.failed < 5);
+  CHECK(unkeyed.acked + unkeyed.failed == unkeyed.sent);
+  CHECK((unkeyed.lost == 0 && unkeyed.duplicated > 0));
+}
+
 TEST_CASE("The verdict names a client whose password is wrong") {
   const cluster::Result result = play("", R"({"cluster": {"sasl": "SCRAM-SHA-256"},
       "producers": [{"name": "good", "topic": "orders", "rate": 10},

@@ -28,6 +28,27 @@ TEST_CASE("Two groups that share a client.id have not read each other's records 
   CHECK(has_caveat(result, "several groups"));
 }
 
+TEST_CASE("A retry on another partition is the same record, unless its library keeps its place") {
+  const bool names_its_software = GENERATE(false, true);
+  Rig rig;
+  const TopicRef orders = rig.topic("orders");
+  // It is written, and its connection ends before the answer.
+  Client before{rig, rig.leader_of("orders")};
+  before.send<Produce>(writing(orders, batch_of({"a"})));
+  before.close();
+  rig.wait(1s);
+
+  Client after{rig, rig.leader_of("orders", 1)};
+  if (names_its_software) after.ask<ApiVersions>({"some-library", "1.0"});
+  Produce::Request again = writing(orders, batch_of({"a"}));
+  again.topics[0].partitions[0].index = 1;
+  REQUIRE(only_partition(after.ask<Produce>(again)).error == Error::none);
+  const audit::RecordCounts records = rig.verdict().records;
+  CHECK(records.acked == 1);
+  CHECK(records.failed == (names_its_software ? 1 : 0));
+  CHECK(records.duplicated == (names_its_software ? 0 : 1));
+}
+
 TEST_CASE("The verdict says that it cannot see what became of a record that was only refused") {
   Rig rig;
   Client client{rig, rig.leader_of("orders") == BrokerId{1} ? BrokerId{2} : BrokerId{1}};

@@ -99,8 +99,9 @@ void Metadata::update(Context& context, const MetadataResponse& response) {
 // Every library is in a hurry until it knows its topics.
 void Metadata::space_out_updates(Context& context) {
   if (min_age_ == Duration{} && !refreshes_only_by_chance_) return;
-  if (!std::ranges::all_of(topics_, [](const auto& entry) { return entry.second.known; })) return;
-  if (refreshes_only_by_chance_) {
+  if (!std::ranges::all_of(topics_, [](const auto& entry) { return entry.second.known; })) {
+    if (min_age_ > Duration{}) allowed_at_ = std::min(allowed_at_, from_now(context, min_age_));
+  } else if (refreshes_only_by_chance_) {
     allowed_at_ = expires_at_ = from_now(context, context.random().between(Duration{}, max_age_));
   } else {
     allowed_at_ = from_now(context, min_age_);

@@ -17,9 +17,10 @@ def of_verdict(result: Json, scenario: Json) -> Counts:
         wanted = {client["name"] for client in scenario.get(role, [])}
         return sum(row[name] for row in result.get(role, []) if row["name"] in wanted)
 
-    return {name: total("producers", name) for name in NAMES[:4]} | {
-        name: total("consumers", name) for name in NAMES[4:]
-    }
+    counts = {name: total("producers", name) for name in NAMES[:4]}
+    # An application cannot tell these from the lost.
+    counts["lost"] += result.get("records", {}).get("deleted", 0)
+    return counts | {name: total("consumers", name) for name in NAMES[4:]}
 
 
 @dataclass
@@ -42,13 +43,13 @@ class Books:
                     books.reads[tuple(map(int, place))] += 1
         return books
 
-    def counts(self, final_log: list[int]) -> Counts:
+    def counts(self, final_log: list[int], has_reader: bool) -> Counts:
         kept = set(final_log)
         return {
             "acked": len(self.acked),
             "failed": len(self.failed),
             "lost": len(self.acked - kept),
             "duplicated": len(final_log) - len(kept),
-            "skipped": len(kept - {number for number, *_ in self.reads}),
+            "skipped": len(kept - {number for number, *_ in self.reads}) if has_reader else 0,
             "reprocessed": self.reads.total() - len(self.reads),
         }

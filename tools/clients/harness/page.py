@@ -39,7 +39,7 @@ They *agree* if all six counts of every real run do. A real count of zero needs 
 Any other must be within {SLACK_RECORDS} records or {SLACK_PERCENT}%, whichever is more, of the
 range of the seeds that are not zero. The rule was fixed before the first run. The models come from
 the libraries' source and were corrected on these trials, so other faults may find them further off:
-`no-leader` and `power-cut` were added afterwards, and 26 of their 30 trials agreed at first.
+of the 51 trials that were added afterwards, 44 agreed at first.
 
 A verdict is *right* if it has the application's own counts. It may have fewer failures, since a
 server cannot see a record that is never sent."""

@@ -95,7 +95,7 @@ class Play:
         print(f"Played {self._folder}.", *self._troubles, file=sys.stderr)
         books = self._books()
         return Outcome(
-            books.counts(self._final_log),
+            self._counts(),
             counts.of_verdict(self.result, self._trial.scenario),
             dict(Counter(books.failed.values())),
             self._troubles,
@@ -154,7 +154,7 @@ class Play:
     def _await_readers(self) -> None:
         """A reader that has skipped records never has them all, so it is waited for in vain."""
         deadline = time.monotonic() + _PATIENCE / 4
-        while self._books().counts(self._final_log)["skipped"] and time.monotonic() < deadline:
+        while self._counts()["skipped"] and time.monotonic() < deadline:
             time.sleep(1)
         # Lets it commit, and a processor end its transaction.
         time.sleep(2)
@@ -167,6 +167,10 @@ class Play:
 
     def _books(self) -> Books:
         return Books.of([line for _, driver in self._drivers for line in driver.lines])
+
+    def _counts(self) -> Counts:
+        has_reader = any(job.role != "produce" for job in _jobs(self._trial))
+        return self._books().counts(self._final_log, has_reader)
 
     def _check_result(self) -> None:
         books = self._books()

@@ -10,6 +10,7 @@ from .places import CLIENTS
 
 Json = dict[str, Any]
 _ROLES = ("producers", "consumers", "processors")
+_NOT_ABOUT_ACKS = ("truncation", "three-partitions", "refused-commits", "deleted-topic")
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Trial:
         scenario, library = self.scenario, self.library
         for producer in scenario["producers"]:
             producer.update(library=library.name, config=library.producer_config(self.acks))
-        for consumer in scenario["consumers"]:
+        for consumer in scenario.get("consumers", []):
             consumer.update(library=library.name, config=library.consumer_config)
         return scenario
 
@@ -50,11 +51,10 @@ def cases() -> list[Path]:
 
 
 def trials() -> list[Trial]:
-    """A truncation finds no producer at work, so there acks make no difference."""
     return [
         Trial(path, library, acks)
         for path in cases()
         for library in MODELLED
         for acks in sorted({library.default_acks, "1", "all"})
-        if acks == library.default_acks or not path.stem.startswith("truncation")
+        if acks == library.default_acks or not path.stem.startswith(_NOT_ABOUT_ACKS)
     ]

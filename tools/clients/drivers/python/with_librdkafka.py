@@ -23,7 +23,10 @@ def produce(job: Job) -> None:
     acks = {"acks": job["acks"]} if "acks" in job.options else {}
     producer = Producer(_config(job) | acks)
     for number in job.numbers(producer.poll):
-        producer.produce(job["topic"], str(number), on_delivery=partial(_report, number))
+        try:
+            producer.produce(job["topic"], str(number), on_delivery=partial(_report, number))
+        except KafkaException as refusal:
+            say("failed", number, refusal.args[0].name())
     producer.flush()
 
 
