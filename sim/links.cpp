@@ -87,7 +87,7 @@ Links::Link Links::link_between(NodeId from, NodeId to) const {
 
 Bandwidth Links::bandwidth(const Route& route) const {
   Bandwidth tightest = links_[route.link].bandwidth;
-  for (const auto& [id, fault] : faults_) {
+  for (const auto& [fault, by, count] : merged_) {
     if (fault.bandwidth && hits(fault, LinkFault::Type::throttle, route)) {
       tightest = std::min(tightest, *fault.bandwidth);
     }
@@ -118,7 +118,7 @@ void Links::clear_reservations(Instant now) {
 
 bool Links::draw_drop(const Route& route) {
   Chance loss;
-  for (const auto& [id, fault] : faults_) {
+  for (const auto& [fault, by, count] : merged_) {
     if (hits(fault, LinkFault::Type::cut, route)) return true;
     if (hits(fault, LinkFault::Type::throttle, route)) loss = std::max(loss, fault.loss);
   }
@@ -127,37 +127,47 @@ bool Links::draw_drop(const Route& route) {
 
 Duration Links::delay(const Route& route, std::optional<MessageKind> kind) const {
   Duration total{};
-  for (const auto& [id, fault] : faults_) {
+  for (const auto& [fault, by, count] : merged_) {
     const bool selected = kind ? (fault.kinds >> raw(*kind) & 1U) != 0 : fault.holds_control;
-    if (selected && hits(fault, LinkFault::Type::delay, route)) total += fault.by;
+    if (selected && hits(fault, LinkFault::Type::delay, route)) total += by;
   }
   return std::min(total, forever);
 }
 
 bool Links::stops(const Route& route, MessageKind kind, Duration patience) const {
-  const auto drops_all = [&](const std::pair<FaultId, LinkFault>& entry) {
-    const LinkFault& fault = entry.second;
+  const auto drops_all = [&](const Merged& merged) {
+    const LinkFault& fault = merged.fault;
     return hits(fault, LinkFault::Type::cut, route) ||
            (fault.loss >= Chance{Chance::certain} && hits(fault, LinkFault::Type::throttle, route));
   };
-  return std::ranges::any_of(faults_, drops_all) || delay(route, kind) >= patience;
+  return std::ranges::any_of(merged_, drops_all) || delay(route, kind) >= patience;
+}
+
+// A count of -1 takes it out.
+void Links::merge(LinkFault fault, int count) {
+  const Duration by = std::exchange(fault.by, {});
+  auto merged = std::ranges::find(merged_, fault, &Merged::fault);
+  if (merged == merged_.end()) merged = merged_.insert(merged, {std::move(fault)});
+  merged->by += by * count;
+  merged->count += count;
+  if (merged->count == 0) merged_.erase(merged);
 }
 
 FaultId Links::add_fault(LinkFault fault) {
-  faults_.emplace_back(FaultId{next_fault_++}, std::move(fault));
-  return faults_.back().first;
+  merge(fault, 1);
+  return faults_.emplace(FaultId{next_fault_++}, std::move(fault)).first->first;
 }
 
 void Links::replace_fault(FaultId id, LinkFault fault) {
-  std::ranges::find(faults_, id, &std::pair<FaultId, LinkFault>::first)->second = std::move(fault);
+  merge(fault, 1);
+  merge(std::exchange(faults_.at(id), std::move(fault)), -1);
 }
 
 LinkFault::Type Links::remove_fault(FaultId id) {
-  const auto entry = std::ranges::find(faults_, id, &std::pair<FaultId, LinkFault>::first);
-  HW_ASSERT(entry != faults_.end());
-  const LinkFault::Type type = entry->second.type;
-  faults_.erase(entry);
-  return type;
+  const auto removed = faults_.extract(id);
+  HW_ASSERT(!removed.empty());
+  merge(removed.mapped(), -1);
+  return removed.mapped().type;
 }
 
 }  // namespace highwater::sim

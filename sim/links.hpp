@@ -58,6 +58,7 @@ struct LinkFault {
   bool holds_control = true;                // a delay also holds handshakes and closes
   std::optional<Bandwidth> bandwidth;
   Chance loss;
+  bool operator==(const LinkFault&) const = default;
 };
 
 enum class FaultId : std::uint32_t {};
@@ -128,6 +129,14 @@ class Links {
     Instant busy_until;
   };
 
+  // Faults that differ at most in their delays. A packet meets them as one.
+  struct Merged {
+    LinkFault fault;  // without its delay
+    Duration by{};
+    std::int64_t count = 0;
+  };
+
+  void merge(LinkFault fault, int count);
   [[nodiscard]] Link link_between(NodeId from, NodeId to) const;
   [[nodiscard]] Bandwidth bandwidth(const Route& route) const;
 
@@ -137,7 +146,8 @@ class Links {
   std::vector<Machine> machines_;
   std::vector<Link> links_;
   std::map<std::pair<NodeId, NodeId>, std::uint32_t> link_of_;
-  std::vector<std::pair<FaultId, LinkFault>> faults_;
+  std::map<FaultId, LinkFault> faults_;
+  std::vector<Merged> merged_;
   std::uint32_t next_fault_ = 0;
 };
 

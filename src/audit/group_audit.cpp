@@ -14,9 +14,10 @@ std::vector<GroupBook::Member> members_in(const ClassicGroupRecord& record) {
 // A member owns a partition until it has said that it has let go.
 std::vector<GroupBook::Member> members_in(const ConsumerGroupRecord& record) {
   std::vector<GroupBook::Member> members;
+  members.reserve(record.members.size());
   for (const auto& member : record.members) {
-    PartitionSet& owned = members.emplace_back(GroupBook::Member{member.id}).assignment;
-    for (const auto* held : {&member.assigned, &member.revoking}) {
+    PartitionSet& owned = members.emplace_back(GroupBook::Member{member->id}).assignment;
+    for (const auto* held : {&member->assigned, &member->revoking}) {
       for (const auto& [id, since] : *held) owned.insert(id);
     }
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/container/flat_map.hpp>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -204,8 +205,8 @@ class Ledger {
     std::optional<Episode> skipped;
   };
   struct Book {
-    boost::container::flat_map<NodeId, Stream> streams;  // by producer
-    boost::container::flat_map<NodeId, Reader> readers;  // by consumer
+    std::map<NodeId, Stream> streams;  // by producer
+    std::map<NodeId, Reader> readers;  // by consumer
     Instant created_at;
     Offset backlog_end;
     bool was_deleted = false;

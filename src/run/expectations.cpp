@@ -106,6 +106,27 @@ Found field_of(const Result& result, const Check& check) {
   }
 }
 
+// The observer and the ledger change only as they observe, and the metadata not by routine.
+Stir stir_behind(Field field) {
+  switch (field) {
+    using enum Field;
+    case replicas:
+    case leader:
+    case leader_epoch:
+    case partition_epoch:
+    case isr:
+    case elr:
+    case last_known_elr:
+    case errors: return Stir::news;
+    case high_watermark:
+    case high_watermarks:
+    case latency_ms: return Stir::observation;
+    default:
+      return row_named(audit::record_count_fields, name_of(field)) != nullptr ? Stir::observation
+                                                                              : Stir::event;
+  }
+}
+
 std::vector<NodeId> clients_named(const Layout& layout, NodeKind kind, const std::string& pattern) {
   return layout.nodes_where([&](const NodeInfo& node) {
     return node.kind == kind && scenario::glob_matches(pattern, node.name);
@@ -192,10 +213,17 @@ std::vector<CheckedField> Watch::check(const Cluster& cluster) const {
   return checked;
 }
 
-bool Watch::holds(const Cluster& cluster) const {
-  return for_each_check(cluster, [](auto /*id*/, const Check& check, const Found& found) {
-    return scenario::holds(check.matcher, found);
-  });
+std::optional<Stir> Watch::waits_for(const Cluster& cluster) const {
+  // A selector can come to match other nodes at any time.
+  const bool is_selector = std::holds_alternative<scenario::Selector>(expectation_.subject);
+  Stir needed = is_selector ? Stir::event : Stir::news;
+  const bool holds =
+      for_each_check(cluster, [&](auto /*id*/, const Check& check, const Found& found) {
+        if (scenario::holds(check.matcher, found)) return true;
+        needed = std::min(needed, stir_behind(check.field));
+        return false;
+      });
+  return holds ? std::nullopt : std::optional{needed};
 }
 
 void judge_outcome(Result& result) {

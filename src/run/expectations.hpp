@@ -6,6 +6,9 @@
 
 namespace highwater::cluster {
 
+// What it takes to change a field. Each is rarer than the one before, and comes with it.
+enum class Stir : std::uint8_t { event, observation, news };
+
 // An `expect` or a `when`, with the names that cannot change during a run looked up once.
 class Watch {
  public:
@@ -13,8 +16,9 @@ class Watch {
 
   // Each check of each thing that the subject matches now.
   [[nodiscard]] std::vector<CheckedField> check(const Cluster& cluster) const;
-  // False if the subject matches nothing.
-  [[nodiscard]] bool holds(const Cluster& cluster) const;
+  // The least that must happen before it can hold. None if it holds now, which takes a subject that
+  // matches something.
+  [[nodiscard]] std::optional<Stir> waits_for(const Cluster& cluster) const;
 
  private:
   // Calls `visit(id, check, found)` until it returns false.

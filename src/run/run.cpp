@@ -94,9 +94,9 @@ Instant Run::play_before(Instant until, Listener* listener, bool may_pause) {
   sim::World<Message>& world = cluster_.nodes.world();
   const bool wants_detail = listener != nullptr && listener->wants_detail();
   for (;;) {
-    hand_on_observations(listener);
+    const Stir stir = hand_on_observations(listener);
     if (may_pause && listener->wants_pause()) until = std::min(until, now() + 1us);
-    if (timeline_.is_watching()) timeline_.check_watches(cluster_);
+    timeline_.check_watches(cluster_, stir);
     cluster_.nodes.environment().detailed = wants_detail || timeline_.is_listening();
     const Instant start = cluster_.faults.supervisor().next_start();
     const Instant outside = std::min({start, timeline_.next_time(), visits_.next_time()});
@@ -127,18 +127,21 @@ void Run::play_events(Instant until, Listener* listener) {
       listener->tick(cluster_);
       return;
     }
-  } while (observations.empty() && !timeline_.is_watching() && world.next_time() < until);
+  } while (observations.empty() && !timeline_.watches_every_event() && world.next_time() < until);
 }
 
-void Run::hand_on_observations(Listener* listener) {
+Stir Run::hand_on_observations(Listener* listener) {
   std::vector<Observation>& observations = cluster_.nodes.environment().observations;
+  Stir stir = observations.empty() ? Stir::event : Stir::observation;
   for (const Observation& observation : observations) {
+    const bool is_news = !is_routine(observation.fact);
+    if (is_news) stir = Stir::news;
     auto& [observer, audit] = cluster_.sites[raw(observation.site)];
     const observer::News news = observer.observe(observation, cluster_.nodes);
     audit.observe(observation, news, observer, cluster_.nodes);
     if (news.is_repeat) continue;
     if (cluster_.crossing) cluster_.crossing->observe(observation, cluster_.sites);
-    if (!is_routine(observation.fact)) take_note(observation);
+    if (is_news) take_note(observation);
     cluster_.event_log.note(observation, audit.groups(), cluster_.layout());
     if (news.replaced) note_replacement(observation);
     if (settling_) {
@@ -149,6 +152,7 @@ void Run::hand_on_observations(Listener* listener) {
     if (listener != nullptr) listener->hear(observation, cluster_);
   }
   observations.clear();
+  return stir;
 }
 
 void Run::take_note(const Observation& observation) {

@@ -35,7 +35,7 @@ class Run {
  private:
   Instant play_before(Instant until, Listener* listener, bool may_pause = false);
   void play_events(Instant until, Listener* listener);
-  void hand_on_observations(Listener* listener);
+  Stir hand_on_observations(Listener* listener);
   void take_note(const Observation& observation);
   void note_outages(const Observation& observation);
   void note_replacement(const Observation& observation);

@@ -47,7 +47,8 @@ void Timeline::arm(const Cluster& cluster, StepId step) {
   if (!when) {
     make_due(cluster.now(), step);
   } else if (const auto* expectation = std::get_if<scenario::Expectation>(&*when)) {
-    watches_.emplace(step, Watch{cluster.layout(), *expectation});
+    watches_[raw(Stir::event)].emplace(step, Watch{cluster.layout(), *expectation});
+    ++watch_count_;
   } else {
     listeners_.insert(step);
   }
@@ -58,12 +59,20 @@ void Timeline::make_due(Instant now, StepId step) {
   agenda_.insert({now + steps()[step].after.value_or(Duration{}), Task::step, step});
 }
 
-void Timeline::check_watches(const Cluster& cluster) {
-  std::erase_if(watches_, [&](const auto& entry) {
-    if (!entry.second.holds(cluster)) return false;
-    make_due(cluster.now(), entry.first);
-    return true;
-  });
+void Timeline::review_watches(const Cluster& cluster, Stir stir) {
+  for (auto& watches : std::span{watches_}.first(raw(stir) + 1U)) {
+    for (auto next = watches.begin(); next != watches.end();) {
+      const auto watch = next++;
+      const std::optional<Stir> needed = watch->second.waits_for(cluster);
+      if (!needed) {
+        make_due(cluster.now(), watch->first);
+        watches.erase(watch);
+        --watch_count_;
+      } else if (auto& place = watches_[raw(*needed)]; &place != &watches) {
+        place.insert(watches.extract(watch));
+      }
+    }
+  }
 }
 
 void Timeline::note(const Cluster& cluster, const Observation& observation) {
@@ -169,7 +178,8 @@ void Timeline::abandon(Instant now) {
     if (progress_[step].stage < Stage::played) fail(now, step, NeverHappened{});
   }
   agenda_.clear();
-  watches_.clear();
+  watches_ = {};
+  watch_count_ = 0;
   listeners_.clear();
   rolls_.clear();
   abandoned_ = true;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <memory>
 #include <set>
@@ -28,11 +29,14 @@ class Timeline {
   [[nodiscard]] Instant next_time() const { return agenda_.empty() ? never : agenda_.begin()->at; }
   void play_next(Cluster& cluster);
 
-  // These three drive the steps that wait for something other than a time.
-  [[nodiscard]] bool is_watching() const { return !watches_.empty(); }
+  // These drive the steps that wait for something other than a time.
+  [[nodiscard]] bool watches_every_event() const { return !watches_[raw(Stir::event)].empty(); }
   [[nodiscard]] bool is_listening() const { return !listeners_.empty(); }
   void note(const Cluster& cluster, const Observation& observation);
-  void check_watches(const Cluster& cluster);
+  // Those that so much can have changed, and any that is new.
+  void check_watches(const Cluster& cluster, Stir stir) {
+    if (watch_count_ > 0) review_watches(cluster, stir);
+  }
 
   // At `duration`: what has not happened never will.
   void abandon(Instant now);
@@ -57,6 +61,7 @@ class Timeline {
   void enlist(StepId step);
   void arm(const Cluster& cluster, StepId step);
   void make_due(Instant now, StepId step);
+  void review_watches(const Cluster& cluster, Stir stir);
   void play_step(Cluster& cluster, StepId step);
   void check(const Cluster& cluster, StepId step, const scenario::Expectation& expectation);
   void release(Cluster& cluster, StepId step);
@@ -67,7 +72,8 @@ class Timeline {
   std::shared_ptr<const std::vector<scenario::Step>> steps_;
   std::vector<Progress> progress_;
   std::set<Appointment> agenda_;
-  std::map<StepId, Watch> watches_;
+  std::array<std::map<StepId, Watch>, raw(Stir::news) + 1> watches_;  // by what they wait for
+  std::size_t watch_count_ = 0;
   std::set<StepId> listeners_;  // waiting for a message
   std::map<StepId, Script> rolls_;
   bool abandoned_ = false;

@@ -61,7 +61,11 @@ Exit publish(const cluster::Result& result, const report::TextOptions& options, 
     };
   };
   const auto print_result = [&] {
-    print(json ? report::to_json(result, options.caveats) : report::to_text(result, options));
+    if (json) {
+      report::write_json([](std::string_view piece) { print(piece); }, result, options.caveats);
+    } else {
+      print(report::to_text(result, options));
+    }
   };
   const auto write_html = [&] {
     if (files.html) write_replay(*files.html, result, options.caveats);

@@ -141,7 +141,7 @@ void ProduceHandler::after_append(Context& context, ChannelId channel, RequestPa
   if (context.wants_detail())
     context.observe_batches(path.request(channel), BatchMoved::Stage::parked, context.now());
   watchers_.resize(replicas.partitions().size());
-  for (const Appended& appended : operation.unanswered) watchers_[appended.slot].push_back(channel);
+  for (const Appended& appended : operation.unanswered) watch(channel, appended);
   operation.timeout.set(context, context.now() + request.timeout,
                         tag(Owner::produce_handler, Kind::timeout, channel));
 }
@@ -159,12 +159,21 @@ void ProduceHandler::finish_unacknowledged(Context& context, ChannelId channel, 
 
 [[gnu::flatten]] void ProduceHandler::recheck(Context& context, Slot slot, RequestPath& path,
                                               ReplicaManager& replicas) {
-  if (slot >= watchers_.size() || watchers_[slot].empty()) return;
-  const SmallVector<ChannelId, 2> watchers = watchers_[slot];
-  for (const ChannelId channel : watchers) {
-    if (std::exchange(operations_[channel].checked_in, replicas.round()) == replicas.round())
-      continue;
-    if (settle(channel, replicas)) answer(context, channel, path, replicas);
+  if (slot >= watchers_.size() || watchers_[slot].channels.empty()) return;
+  Watchers& watchers = watchers_[slot];
+  const Partition& partition = replicas.partitions()[slot];
+  // Most changes are appends, which answer nobody, however many wait.
+  if (partition.topic_uuid() == watchers.topic && !check_replicated(partition, watchers.least_end))
+    return;
+  watchers.least_end = Offset{unlimited};
+  for (const ChannelId channel : SmallVector<ChannelId, 2>(watchers.channels)) {
+    Operation& operation = operations_[channel];
+    if (std::exchange(operation.checked_in, replicas.round()) != replicas.round() &&
+        settle(channel, replicas))
+      answer(context, channel, path, replicas);
+    for (const Appended& appended : operation.unanswered) {
+      if (appended.slot == slot) watchers.least_end = std::min(watchers.least_end, appended.end);
+    }
   }
 }
 
@@ -203,10 +212,17 @@ void ProduceHandler::answer(Context& context, ChannelId channel, RequestPath& pa
   }
 }
 
+void ProduceHandler::watch(ChannelId channel, const Appended& appended) {
+  Watchers& watchers = watchers_[appended.slot];
+  if (watchers.channels.empty()) watchers = {.least_end = appended.end, .topic = appended.topic};
+  watchers.least_end = std::min(watchers.least_end, appended.end);
+  watchers.channels.push_back(channel);
+}
+
 // A request may have several markers for one partition, and watches it once for each.
 void ProduceHandler::stop_watching(ChannelId channel, Slot slot) {
   if (slot >= watchers_.size()) return;
-  auto& watchers = watchers_[slot];
+  auto& watchers = watchers_[slot].channels;
   if (const auto one = std::ranges::find(watchers, channel); one != watchers.end())
     watchers.erase(one);
 }

@@ -44,6 +44,13 @@ class ProduceHandler {
     Round checked_in{};
   };
 
+  // Those that wait for one partition.
+  struct Watchers {
+    SmallVector<ChannelId, 2> channels;
+    Offset least_end;  // none is replicated before the high watermark is there
+    TopicUuid topic{};
+  };
+
   void wait_for_log_locks(ChannelId channel);
   void end_disk_wait(Context& context, ChannelId channel, RequestPath& path,
                      ReplicaManager& replicas);
@@ -53,11 +60,12 @@ class ProduceHandler {
   bool settle(ChannelId channel, ReplicaManager& replicas);
   void answer(Context& context, ChannelId channel, RequestPath& path,
               const ReplicaManager& replicas);
+  void watch(ChannelId channel, const Appended& appended);
   void stop_watching(ChannelId channel, Slot slot);
 
-  std::vector<Operation> operations_;                // by channel
-  std::vector<SmallVector<ChannelId, 2>> watchers_;  // by slot
-  std::vector<ChannelId> held_;                      // those whose I/O thread waits for the disk
+  std::vector<Operation> operations_;  // by channel
+  std::vector<Watchers> watchers_;     // by slot
+  std::vector<ChannelId> held_;        // those whose I/O thread waits for the disk
 };
 
 }  // namespace highwater::broker

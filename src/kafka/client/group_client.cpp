@@ -71,9 +71,7 @@ void GroupClient::poll(const Parts& parts) {
   committer_.auto_commit_if_due(turn, standing());
   committer_.look_up_positions(turn, standing().credentials);
   // The coordinator can know of a new partition before the consumer does.
-  Metadata& metadata = parts.network.metadata();
-  const auto is_unknown = [&](PartitionId id) { return !metadata.slot_of(id); };
-  if (std::ranges::any_of(parts.subscription.assignment(), is_unknown)) metadata.request_update();
+  if (parts.subscription.is_ahead_of_metadata()) parts.network.metadata().request_update();
 }
 
 std::optional<Error> GroupClient::commit_sync(const Parts& parts) {

@@ -4,6 +4,9 @@ namespace highwater::client {
 
 void Subscription::review(Context& context, const Metadata& metadata) {
   metadata_version_ = metadata.version();
+  is_ahead_of_metadata_ = in_group_ && !std::ranges::all_of(assignment_, [&](PartitionId id) {
+                            return metadata.slot_of(id).has_value();
+                          });
   if (metadata.has_refused_topic() && !thrown_)
     throw_to_application(context, {{Error::unknown_topic_id}});
   for (Slot slot{}; slot < metadata.end_slot(); slot = next(slot)) {
@@ -103,12 +106,14 @@ void Subscription::note_stored(const Metadata& metadata, const CommittedOffsets&
   }
 }
 
-std::vector<Subscription::Ticket> Subscription::awaiting_commits() const {
+std::vector<Subscription::Ticket> Subscription::awaiting_commits() {
   std::vector<Ticket> tickets;
+  if (!may_await_commits_) return tickets;
   for (Slot slot{}; slot < partitions_.end_slot(); slot = next(slot)) {
     if (partitions_[slot].state == State::awaiting_commit)
       tickets.push_back({slot, partitions_[slot].transitions});
   }
+  may_await_commits_ = !tickets.empty();
   return tickets;
 }
 
@@ -188,6 +193,7 @@ void Subscription::enter(Slot slot, State state) {
   Partition& partition = partitions_[slot];
   partition.state = state;
   ++partition.transitions;
+  may_await_commits_ |= state == State::awaiting_commit;
   changes_.push_back(slot);
   if (state == State::awaiting_reset || state == State::awaiting_validation)
     tickets_.push_back({slot, partition.transitions});

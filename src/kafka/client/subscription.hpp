@@ -84,7 +84,9 @@ class Subscription {
   // SubscriptionState.allConsumed: what a commit would store.
   [[nodiscard]] CommittedOffsets positions() const;
   void note_stored(const Metadata& metadata, const CommittedOffsets& offsets);
-  [[nodiscard]] std::vector<Ticket> awaiting_commits() const;
+  [[nodiscard]] std::vector<Ticket> awaiting_commits();
+  // Whether it has been assigned a partition that its metadata lacks.
+  [[nodiscard]] bool is_ahead_of_metadata() const { return is_ahead_of_metadata_; }
   void complete_commit_lookup(Context& context, Metadata& metadata, Slot slot,
                               const CommittedOffset* committed);
 
@@ -121,6 +123,8 @@ class Subscription {
   std::vector<Ticket> tickets_;
   std::vector<Slot> changes_;
   std::uint64_t metadata_version_ = 0;
+  bool may_await_commits_ = false;
+  bool is_ahead_of_metadata_ = false;
   bool thrown_ = false;
 };
 

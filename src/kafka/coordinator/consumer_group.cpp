@@ -11,17 +11,22 @@ namespace {
 constexpr Duration fence_retry_backoff = 500ms;
 
 // Null if there is none.
-template <class Group>
-auto* member_in(Group& group, const std::optional<MemberId>& id) {
+const ConsumerGroupRecord::Member* member_in(const ConsumerGroupRecord& group,
+                                             const std::optional<MemberId>& id) {
   const auto member = std::ranges::find(group.members, id, &ConsumerGroupRecord::Member::id);
-  return member == group.members.end() ? nullptr : &*member;
+  return member == group.members.end() ? nullptr : &**member;
 }
 
-template <class Group>
-auto* holder_in(Group& group, const std::optional<InstanceId>& instance) {
+const ConsumerGroupRecord::Member* holder_in(const ConsumerGroupRecord& group,
+                                             const std::optional<InstanceId>& instance) {
+  if (!instance) return nullptr;
   const auto member =
       std::ranges::find(group.members, instance, &ConsumerGroupRecord::Member::instance);
-  return !instance || member == group.members.end() ? nullptr : &*member;
+  return member == group.members.end() ? nullptr : &**member;
+}
+
+ConsumerGroupRecord::Member& change_member(ConsumerGroupRecord& group, MemberId id) {
+  return std::ranges::find(group.members, id, &ConsumerGroupRecord::Member::id)->change();
 }
 
 // The epoch before the present one will do from a member that has only missed an answer.
@@ -37,18 +42,19 @@ bool has_valid_epoch(const ConsumerGroupRecord::Member& member,
 // Returns whether that calls for a new assignment. A static member that comes back does not.
 bool subscribe(ConsumerGroupRecord& group, const ConsumerGroupHeartbeatRequest& request) {
   const Credentials& from = request.from;
-  ConsumerGroupRecord::Member* member = member_in(group, from.member);
-  if (auto* predecessor =
-          from.generation == joining_epoch ? holder_in(group, from.instance) : nullptr) {
-    member = predecessor;
-    member->id = *from.member;
-    member->epoch = member->previous_epoch = joining_epoch;
-  } else if (member == nullptr) {
-    member = &group.members.emplace_back(ConsumerGroupRecord::Member{*from.member, from.instance});
+  const auto* predecessor =
+      from.generation == joining_epoch ? holder_in(group, from.instance) : nullptr;
+  if (predecessor == nullptr && member_in(group, from.member) == nullptr)
+    group.members.emplace_back(ConsumerGroupRecord::Member{*from.member, from.instance});
+  ConsumerGroupRecord::Member& member =
+      change_member(group, predecessor != nullptr ? predecessor->id : *from.member);
+  if (predecessor != nullptr) {
+    member.id = *from.member;
+    member.epoch = member.previous_epoch = joining_epoch;
   }
-  member->rebalance_timeout = request.rebalance_timeout;
-  member->assignor = request.assignor;
-  return std::exchange(member->topics, request.topics) != request.topics;
+  member.rebalance_timeout = request.rebalance_timeout;
+  member.assignor = request.assignor;
+  return std::exchange(member.topics, request.topics) != request.topics;
 }
 
 }  // namespace
@@ -56,16 +62,16 @@ bool subscribe(ConsumerGroupRecord& group, const ConsumerGroupHeartbeatRequest& 
 ConsumerGroup::ConsumerGroup(GroupId id, ConsumerGroupRecord record, Instant now,
                              Duration session_timeout)
     : id_(id), record_(std::move(record)) {
-  for (const Member& member : record_.members) {
-    deadlines_[member.id] = {now + session_timeout,
-                             member.revoking.empty() ? never : now + member.rebalance_timeout};
+  for (const auto& member : record_.members) {
+    deadlines_[member->id] = {now + session_timeout,
+                              member->revoking.empty() ? never : now + member->rebalance_timeout};
   }
 }
 
 State ConsumerGroup::state() const {
   if (record_.members.empty()) return State::empty;
   if (record_.epoch > record_.assignment_epoch) return State::assigning;
-  const auto reconciled = [this](const Member& member) { return is_reconciled(record_, member); };
+  const auto reconciled = [this](const auto& member) { return is_reconciled(record_, *member); };
   return std::ranges::all_of(record_.members, reconciled) ? State::stable : State::reconciling;
 }
 
@@ -119,19 +125,21 @@ Error ConsumerGroup::advance(Turn& turn, const ConsumerGroupHeartbeatRequest& re
   if (is_at_rest(turn, request)) return Error::none;
   const Member* predecessor = holder_in(record_, request.from.instance);
   const bool returns = predecessor != nullptr && predecessor->epoch == static_leaving_epoch;
+  const MemberId former_id = predecessor != nullptr ? predecessor->id : *request.from.member;
   ConsumerGroupRecord next = record_;
   update_epoch(next, turn.metadata(), subscribe(next, request));
   const Duration interval = turn.settings().consumer_assignment_interval;
   if (next.assignment_epoch < next.epoch &&
       (!next.assigned_at || *next.assigned_at + interval <= turn.now()))
     update_targets(next, turn.metadata(), turn.now());
-  Member& member = *member_in(next, request.from.member);
+  Member& member = change_member(next, *request.from.member);
   const ConsumerGroupRecord::Held was_revoking = member.revoking;
   reconcile(next, member, request.owned);
   const bool revokes_anew = member.revoking != was_revoking;
   const Instant revoke_by = member.revoking.empty() ? never : turn.now() + member.rebalance_timeout;
 
   if (const Error error = store(turn, std::move(next)); error != Error::none) return error;
+  if (former_id != request.from.member) deadlines_.erase(former_id);
   metadata_seen_ = turn.metadata().end_offset;
   if (revokes_anew) deadlines_[*request.from.member].revocation = revoke_by;
   if (returns) turn.observe(id_, GroupEvent::Kind::static_member_returned, *request.from.member);
@@ -143,7 +151,7 @@ Error ConsumerGroup::leave(Turn& turn, const Credentials& from) {
   if (from.generation != static_leaving_epoch)
     return fence(turn, *from.member, GroupEvent::Kind::member_left);
   ConsumerGroupRecord next = record_;
-  Member& member = *member_in(next, from.member);
+  Member& member = change_member(next, *from.member);
   member.epoch = static_leaving_epoch;
   member.revoking.clear();
   for (auto& [id, since] : member.assigned) since = Generation{};
@@ -154,23 +162,24 @@ Error ConsumerGroup::leave(Turn& turn, const Credentials& from) {
 
 Error ConsumerGroup::fence(Turn& turn, MemberId id, GroupEvent::Kind why) {
   ConsumerGroupRecord next = record_;
-  std::erase_if(next.members, [&](const Member& member) { return member.id == id; });
+  std::erase_if(next.members, [&](const auto& member) { return member->id == id; });
   update_epoch(next, turn.metadata(), true);
   if (next.members.empty()) {
     next.assignment_epoch = next.epoch;
     next.assigned_at.reset();
   }
   const Error error = store(turn, std::move(next));
-  if (error == Error::none) turn.observe(id_, why, id);
-  return error;
+  if (error != Error::none) return error;
+  deadlines_.erase(id);
+  turn.observe(id_, why, id);
+  return Error::none;
 }
 
 Error ConsumerGroup::store(Turn& turn, ConsumerGroupRecord next) {
   if (next == record_) return Error::none;
   if (const Error error = turn.write({id_, next}); error != Error::none) return error;
   record_ = std::move(next);
-  for (auto entry = deadlines_.begin(); entry != deadlines_.end();)
-    entry = member_in(record_, entry->first) != nullptr ? entry + 1 : deadlines_.erase(entry);
+
   return Error::none;
 }
 

@@ -17,8 +17,8 @@ class ConsumerGroup {
 
   [[nodiscard]] State state() const;
   [[nodiscard]] bool subscribes_to(TopicId topic) const {
-    return std::ranges::any_of(
-        record_.members, [topic](const Member& each) { return contains(each.topics, topic); });
+    return std::ranges::any_of(record_.members,
+                               [topic](const auto& each) { return contains(each->topics, topic); });
   }
   [[nodiscard]] const ConsumerGroupRecord& record() const { return record_; }
   // Whether any of it has been stored. A first member that subscribes to nothing raises no epoch.

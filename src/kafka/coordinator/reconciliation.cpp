@@ -16,8 +16,7 @@ using Held = ConsumerGroupRecord::Held;
 std::vector<TopicPartitions> subscribed_topics(const ConsumerGroupRecord& group,
                                                const MetadataImage& metadata) {
   std::set<TopicId> ids;
-  for (const GroupMember& member : group.members)
-    ids.insert(member.topics.begin(), member.topics.end());
+  for (const auto& member : group.members) ids.insert(member->topics.begin(), member->topics.end());
   std::vector<TopicPartitions> topics;
   for (const TopicId id : ids) {
     if (const Topic* topic = metadata.find(id)) topics.push_back({id, topic->partitions});
@@ -59,8 +58,8 @@ bool may_own_any(const std::optional<PartitionSet>& owned, const Held& partition
 
 bool is_held_by_another(const ConsumerGroupRecord& group, const GroupMember& member,
                         PartitionId id) {
-  return std::ranges::any_of(group.members, [&](const GroupMember& other) {
-    return other.id != member.id && (other.assigned.contains(id) || other.revoking.contains(id));
+  return std::ranges::any_of(group.members, [&](const Shared<GroupMember>& other) {
+    return other->id != member.id && (other->assigned.contains(id) || other->revoking.contains(id));
   });
 }
 
@@ -75,11 +74,14 @@ void update_epoch(ConsumerGroupRecord& group, const MetadataImage& metadata, boo
 void update_targets(ConsumerGroupRecord& group, const MetadataImage& metadata, Instant now) {
   std::vector<Subscriber> subscribers;
   subscribers.reserve(group.members.size());
-  for (const GroupMember& member : group.members)
-    subscribers.push_back({member.id, member.instance, member.topics, member.target});
+  for (const auto& member : group.members)
+    subscribers.push_back({member->id, member->instance, member->topics, member->target});
   GroupAssignment targets =
       assign(preferred_assignor(group), std::move(subscribers), subscribed_topics(group, metadata));
-  for (GroupMember& member : group.members) member.target = std::move(targets[member.id]);
+  for (auto& member : group.members) {
+    PartitionSet& target = targets[member->id];
+    if (target != member->target) member.change().target = std::move(target);
+  }
   group.assignment_epoch = group.epoch;
   group.assigned_at = now;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <boost/container/flat_map.hpp>
+#include <map>
 #include <optional>
 
 #include "kafka/protocol/batch.hpp"
@@ -69,7 +69,7 @@ class ProducerStates {
   Entry& enter(const Batch& batch);
   void forget_decided(Offset high_watermark);
 
-  boost::container::flat_map<ProducerId, Entry> producers_;
+  std::map<ProducerId, Entry> producers_;
   std::vector<Unstable> unstable_;  // in order
 };
 

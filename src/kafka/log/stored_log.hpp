@@ -1,6 +1,7 @@
 // What a broker's files hold, in the page cache or on the disk. This much outlives the process.
 #pragma once
 
+#include <boost/container/flat_map.hpp>
 #include <map>
 #include <optional>
 #include <vector>

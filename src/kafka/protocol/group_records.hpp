@@ -3,6 +3,7 @@
 
 #include <variant>
 
+#include "base/shared.hpp"
 #include "kafka/protocol/group_messages.hpp"
 #include "kafka/protocol/payloads.hpp"
 
@@ -47,8 +48,8 @@ struct ConsumerGroupRecord {
   Generation epoch{1};
   Generation assignment_epoch{1};  // the group epoch that the targets were made for
   std::optional<Instant> assigned_at;
-  std::uint64_t metadata_hash = 0;  // of the subscribed topics
-  std::vector<Member> members;
+  std::uint64_t metadata_hash = 0;      // of the subscribed topics
+  std::vector<Shared<Member>> members;  // most of them with the group's earlier records
   bool operator==(const ConsumerGroupRecord&) const = default;
 };
 

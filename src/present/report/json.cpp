@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "present/report/json_values.hpp"
+#include "present/report/json_stream.hpp"
 #include "present/report/narrator.hpp"
 
 namespace highwater::report {
@@ -147,12 +147,6 @@ class ResultWriter {
             {"text", Narrator{*result_}.tell(episode)}};
   }
 
-  [[nodiscard]] Json operator()(const cluster::ClusterStatus& status) const {
-    Json json{{"at_ms", json_of(status.at)}};
-    add_status(json, status);
-    return json;
-  }
-
   [[nodiscard]] Json operator()(const cluster::AdminResult& call) const {
     return {{"at_ms", json_of(call.at)},
             {"finished_ms", json_of(call.finished_at)},
@@ -207,27 +201,27 @@ class ResultWriter {
             {"skipped", move.skipped}};
   }
 
-  void add_status(Json& json, const cluster::ClusterStatus& status) const {
-    json["producers"] = json_array(status.producers, *this);
-    json["consumers"] = json_array(status.consumers, *this);
-    json["processors"] = json_array(status.processors, *this);
-    json["groups"] = json_array(status.groups, *this);
-    json["nodes"] = json_array(status.nodes, *this);
-    json["active_controller"] = layout().name_of(status.active_controller);
+  void add_status(JsonStream& json, const cluster::ClusterStatus& status) const {
+    json.add_array("producers", status.producers, *this);
+    json.add_array("consumers", status.consumers, *this);
+    json.add_array("processors", status.processors, *this);
+    json.add_array("groups", status.groups, *this);
+    json.add_array("nodes", status.nodes, *this);
+    json.add("active_controller", layout().name_of(status.active_controller));
     if (const auto& voters = status.sites.front().metadata->voters)
-      json["voters"] = json_array(
-          *voters, [&](const ControllerIdentity& each) { return layout().name_of(each.node); });
-    json["partitions"] = json_array(status.partitions, *this);
+      json.add_array("voters", *voters,
+                     [&](const ControllerIdentity& each) { return layout().name_of(each.node); });
+    json.add_array("partitions", status.partitions, *this);
     const scenario::Scenario& scenario = *result_->scenario;
     if (!scenario.names_clusters()) return;
-    json["clusters"] = json_array(layout().sites(), [&](SiteId site) {
+    json.add_array("clusters", layout().sites(), [&](SiteId site) {
       return Json{
           {"name", layout().name_of(site)},
           {"kafka", name_of(scenario.release_of(site))},
           {"mode", name_in(mode_names, scenario.at(site).mode)},
           {"active_controller", layout().name_of(status.sites[raw(site)].active_controller)}};
     });
-    json["mirrors"] = json_array(status.mirrors, *this);
+    json.add_array("mirrors", status.mirrors, *this);
   }
 
   [[nodiscard]] Json findings() const {
@@ -280,40 +274,55 @@ class ResultWriter {
   const cluster::Result* result_;
 };
 
+void add_result(JsonStream& json, const cluster::Result& result,
+                const std::vector<std::string>& caveats) {
+  const ResultWriter writer{result};
+  const scenario::Scenario& scenario = *result.scenario;
+  const auto fix_name = [](Fix fix) { return name_of(fix); };
+  json.add("format", result_format);
+  json.add("name", scenario.name);
+  json.add("kafka", name_of(scenario.kafka));
+  json.add("mode", name_in(mode_names, scenario.cluster.mode));
+  json.add_array("without", scenario.without, fix_name);
+  json.add_array("with", scenario.with, fix_name);
+  json.add("seed", scenario.seed);
+  json.add("digest", digest_text(result.digest));
+  json.add("ok", result.ok);
+  json.add("verdict", name_of(result.verdict));
+  json.add("caveats", caveats);
+  json.add("records", counts_json(result.records));
+  writer.add_status(json, result.status);
+  if (scenario.names_clusters()) json.add_array("failovers", result.fail_overs, writer);
+  json.add_objects("snapshots", result.snapshots, [&](const cluster::ClusterStatus& status) {
+    json.add("at_ms", json_of(status.at));
+    writer.add_status(json, status);
+  });
+  json.add_array("admin", result.admin, writer);
+  json.add("findings", writer.findings());
+  json.add_array("near_misses", result.near_misses, writer);
+  json.add("episodes", writer.episodes());
+  json.add("within_budget", result.within_budget);
+  json.add("settled", result.settled);
+  json.add_array("expectations", result.expectations, writer);
+  json.add_array("warnings", result.idle_steps, writer);
+  json.add("stats", {{"events", result.events}, {"simulated_ms", json_of(result.ended_at)}});
+}
+
 }  // namespace
 
 std::string digest_text(std::uint64_t digest) {
   return fmt::format("{:016x}", digest);
 }
 
+void write_json(const std::function<void(std::string_view)>& sink, const cluster::Result& result,
+                const std::vector<std::string>& caveats) {
+  JsonStream::write(sink, [&](JsonStream& json) { add_result(json, result, caveats); });
+}
+
 std::string to_json(const cluster::Result& result, const std::vector<std::string>& caveats) {
-  const ResultWriter writer{result};
-  const scenario::Scenario& scenario = *result.scenario;
-  Json json{{"format", result_format},
-            {"name", scenario.name},
-            {"kafka", name_of(scenario.kafka)},
-            {"mode", name_in(mode_names, scenario.cluster.mode)},
-            {"without", json_array(scenario.without, [](Fix fix) { return name_of(fix); })},
-            {"with", json_array(scenario.with, [](Fix fix) { return name_of(fix); })},
-            {"seed", scenario.seed},
-            {"digest", digest_text(result.digest)},
-            {"ok", result.ok},
-            {"verdict", name_of(result.verdict)},
-            {"caveats", caveats},
-            {"records", counts_json(result.records)}};
-  writer.add_status(json, result.status);
-  if (scenario.names_clusters()) json["failovers"] = json_array(result.fail_overs, writer);
-  json["snapshots"] = json_array(result.snapshots, writer);
-  json["admin"] = json_array(result.admin, writer);
-  json["findings"] = writer.findings();
-  json["near_misses"] = json_array(result.near_misses, writer);
-  json["episodes"] = writer.episodes();
-  json["within_budget"] = result.within_budget;
-  json["settled"] = result.settled;
-  json["expectations"] = json_array(result.expectations, writer);
-  json["warnings"] = json_array(result.idle_steps, writer);
-  json["stats"] = {{"events", result.events}, {"simulated_ms", json_of(result.ended_at)}};
-  return dump(json, 2);
+  std::string text;
+  write_json([&](std::string_view piece) { text += piece; }, result, caveats);
+  return text;
 }
 
 }  // namespace highwater::report

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "present/report/json_values.hpp"
+#include "present/report/json_line.hpp"
 #include "present/report/narrator.hpp"
 
 namespace highwater::report {
@@ -18,119 +18,11 @@ std::uint64_t connection_number(ConnectionId id) {
   return std::min(raw(id), raw(sim::other_end(id)));
 }
 
-// The fields of each kind of observation, after its name.
-class TraceFields {
+// Those of the metadata log.
+class RecordFields {
  public:
-  explicit TraceFields(const cluster::Layout& layout) : layout_(&layout) {}
+  explicit RecordFields(const cluster::Layout& layout) : layout_(&layout) {}
 
-  Json operator()(const StepPlayed& fact) const {
-    return {{"event", fact.released ? "step_released" : "step"},
-            {"step", fact.step},
-            {"nodes", names(fact.nodes)},
-            {"peers", names(fact.peers)}};
-  }
-  Json operator()(SettlingBegan /*fact*/) const { return {{"event", "settling"}}; }
-  Json operator()(const ProcessStarted& fact) const {
-    return {{"event", "process_started"}, {"by_supervisor", fact.by_supervisor}};
-  }
-  Json operator()(const ProcessEnded& fact) const {
-    return {{"event", "process_ended"},
-            {"reason", name_of(fact.reason)},
-            {"clean_shutdown_marker", fact.marker.has_value()}};
-  }
-  Json operator()(const PowerLost& fact) const {
-    return {{"event", "power_lost"}, {"wiped", fact.wiped}};
-  }
-
-  Json operator()(const BrokerPhaseChanged& fact) const {
-    return {{"event", "broker_phase"},
-            {"phase", nth_name(fact.phase, "starting", "recovering", "running",
-                               "controlled-shutdown", "flushing")}};
-  }
-  Json operator()(const RoleChanged& fact) const {
-    return about(fact.leads ? "became_leader" : "became_follower", fact.partition,
-                 {{"leader", json_of(fact.leader)},
-                  {"leader_epoch", raw(fact.epoch)},
-                  {"log_end", fact.log_end.value},
-                  {"high_watermark", fact.high_watermark.value}});
-  }
-  Json operator()(const HighWatermarkMoved& fact) const {
-    return about("high_watermark", fact.partition,
-                 {{"offset", fact.high_watermark.value}, {"leads", fact.leads}});
-  }
-  Json operator()(const DivergenceFound& fact) const {
-    return about("divergence", fact.partition,
-                 {{"leader_epoch", raw(fact.leaders.epoch)},
-                  {"end", fact.leaders.end.value},
-                  {"needs_another_round", fact.needs_another_round}});
-  }
-  Json operator()(const LogCut& fact) const {
-    return about(
-        "log_cut", fact.partition,
-        {{"cause", name_of(fact.cause)}, {"to", fact.to.value}, {"batches", fact.removed->size()}});
-  }
-  Json operator()(const LogStartMoved& fact) const {
-    return about("log_start", fact.partition, {{"offset", fact.log_start.value}});
-  }
-  Json operator()(const LogCleaned& fact) const {
-    return about("log_cleaned", fact.partition,
-                 {{"up_to", fact.up_to.value},
-                  {"removed", fact.removed},
-                  {"tombstones", fact.tombstones},
-                  {"markers", fact.markers}});
-  }
-  Json operator()(const IsrProposed& fact) const {
-    return about("isr_proposed", fact.partition,
-                 {{"from", json_of(fact.from)}, {"to", json_of(fact.to)}});
-  }
-  Json operator()(const IsrTakenUp& fact) const {
-    return about("isr_taken_up", fact.partition,
-                 {{"isr", json_of(fact.isr)}, {"under_min_isr", fact.under_min_isr}});
-  }
-  Json operator()(const IsrProposalAccepted& fact) const {
-    return about("isr_accepted", fact.partition, {{"expands", fact.expands}});
-  }
-  Json operator()(const IsrProposalRefused& fact) const {
-    return about("isr_refused", fact.partition, {{"error", json_of(fact.error)}});
-  }
-  Json operator()(const IsrAdditionForgotten& fact) const {
-    return about("isr_forgotten", fact.partition, {{"follower", json_of(fact.follower)}});
-  }
-  Json operator()(const LatestOffsetAnswered& fact) const {
-    return about("latest_offset", fact.partition,
-                 {{"offset", fact.offset.value}, {"leader_epoch", raw(fact.epoch)}});
-  }
-  Json operator()(const BatchAppended& fact) const {
-    const Batch& batch = fact.batch;
-    Json json = about("append", fact.partition,
-                      {{"leads", fact.leads},
-                       {"offset", batch.base_offset.value},
-                       {"leader_epoch", raw(batch.leader_epoch)},
-                       {"bytes", batch.bytes},
-                       {"records", records(batch.records)}});
-    if (batch.kind != Batch::Kind::plain)
-      json["transaction"] = nth_name(batch.kind, "", "data", "commit", "abort");
-    return json;
-  }
-
-  Json operator()(const QuorumRoleChanged& fact) const {
-    return {{"event", "quorum_role"},
-            {"role", nth_name(fact.role, "unattached", "follower", "prospective", "candidate",
-                              "leader", "resigned")},
-            {"epoch", raw(fact.epoch)},
-            {"leader", fact.leader ? Json(layout_->name_of(*fact.leader)) : Json{}}};
-  }
-  Json operator()(const ControllerActivated& fact) const {
-    return {{"event", "controller_activated"}, {"epoch", raw(fact.epoch)}};
-  }
-  Json operator()(const MetadataCommitted& fact) const {
-    const MetadataEntry& entry = fact.entry;
-    const auto record = [this](const MetadataRecord& each) { return std::visit(*this, each); };
-    return {{"event", "metadata_committed"},
-            {"offset", entry.base_offset.value},
-            {"epoch", raw(entry.epoch)},
-            {"records", json_array(entry.all_records(), record)}};
-  }
   Json operator()(const RegisterBrokerRecord& record) const {
     return {{"type", "register"},
             {"broker", raw(record.registration.id)},
@@ -185,28 +77,160 @@ class TraceFields {
     return controllers("voters", *record.voters);
   }
 
-  Json operator()(const ServerChanged& fact) const {
+ private:
+  [[nodiscard]] Json controllers(std::string_view type, const Controllers& listed) const {
+    const auto name = [this](const ControllerIdentity& each) {
+      return layout_->name_of(each.node);
+    };
+    return {{"type", type}, {"nodes", json_array(listed, name)}};
+  }
+  static Json entries(const DynamicConfig& config) {
+    Json json = Json::object();
+    for (const auto& [key, value] : config.entries) json[key] = value;
+    return json;
+  }
+
+  const cluster::Layout* layout_;
+};
+
+// The fields of each kind of observation, after its name.
+class TraceFields {
+ public:
+  explicit TraceFields(const cluster::Layout& layout) : layout_(&layout) {}
+
+  JsonLine operator()(const StepPlayed& fact) const {
+    return {{"event", fact.released ? "step_released" : "step"},
+            {"step", fact.step},
+            {"nodes", names(fact.nodes)},
+            {"peers", names(fact.peers)}};
+  }
+  JsonLine operator()(SettlingBegan /*fact*/) const { return {{"event", "settling"}}; }
+  JsonLine operator()(const ProcessStarted& fact) const {
+    return {{"event", "process_started"}, {"by_supervisor", fact.by_supervisor}};
+  }
+  JsonLine operator()(const ProcessEnded& fact) const {
+    return {{"event", "process_ended"},
+            {"reason", name_of(fact.reason)},
+            {"clean_shutdown_marker", fact.marker.has_value()}};
+  }
+  JsonLine operator()(const PowerLost& fact) const {
+    return {{"event", "power_lost"}, {"wiped", fact.wiped}};
+  }
+
+  JsonLine operator()(const BrokerPhaseChanged& fact) const {
+    return {{"event", "broker_phase"},
+            {"phase", nth_name(fact.phase, "starting", "recovering", "running",
+                               "controlled-shutdown", "flushing")}};
+  }
+  JsonLine operator()(const RoleChanged& fact) const {
+    return about(fact.leads ? "became_leader" : "became_follower", fact.partition,
+                 {{"leader", json_of(fact.leader)},
+                  {"leader_epoch", raw(fact.epoch)},
+                  {"log_end", fact.log_end.value},
+                  {"high_watermark", fact.high_watermark.value}});
+  }
+  JsonLine operator()(const HighWatermarkMoved& fact) const {
+    return about("high_watermark", fact.partition,
+                 {{"offset", fact.high_watermark.value}, {"leads", fact.leads}});
+  }
+  JsonLine operator()(const DivergenceFound& fact) const {
+    return about("divergence", fact.partition,
+                 {{"leader_epoch", raw(fact.leaders.epoch)},
+                  {"end", fact.leaders.end.value},
+                  {"needs_another_round", fact.needs_another_round}});
+  }
+  JsonLine operator()(const LogCut& fact) const {
+    return about(
+        "log_cut", fact.partition,
+        {{"cause", name_of(fact.cause)}, {"to", fact.to.value}, {"batches", fact.removed->size()}});
+  }
+  JsonLine operator()(const LogStartMoved& fact) const {
+    return about("log_start", fact.partition, {{"offset", fact.log_start.value}});
+  }
+  JsonLine operator()(const LogCleaned& fact) const {
+    return about("log_cleaned", fact.partition,
+                 {{"up_to", fact.up_to.value},
+                  {"removed", fact.removed},
+                  {"tombstones", fact.tombstones},
+                  {"markers", fact.markers}});
+  }
+  JsonLine operator()(const IsrProposed& fact) const {
+    return about("isr_proposed", fact.partition,
+                 {{"from", json_of(fact.from)}, {"to", json_of(fact.to)}});
+  }
+  JsonLine operator()(const IsrTakenUp& fact) const {
+    return about("isr_taken_up", fact.partition,
+                 {{"isr", json_of(fact.isr)}, {"under_min_isr", fact.under_min_isr}});
+  }
+  JsonLine operator()(const IsrProposalAccepted& fact) const {
+    return about("isr_accepted", fact.partition, {{"expands", fact.expands}});
+  }
+  JsonLine operator()(const IsrProposalRefused& fact) const {
+    return about("isr_refused", fact.partition, {{"error", json_of(fact.error)}});
+  }
+  JsonLine operator()(const IsrAdditionForgotten& fact) const {
+    return about("isr_forgotten", fact.partition, {{"follower", json_of(fact.follower)}});
+  }
+  JsonLine operator()(const LatestOffsetAnswered& fact) const {
+    return about("latest_offset", fact.partition,
+                 {{"offset", fact.offset.value}, {"leader_epoch", raw(fact.epoch)}});
+  }
+  JsonLine operator()(const BatchAppended& fact) const {
+    const Batch& batch = fact.batch;
+    JsonLine json = about("append", fact.partition,
+                          {{"leads", fact.leads},
+                           {"offset", batch.base_offset.value},
+                           {"leader_epoch", raw(batch.leader_epoch)},
+                           {"bytes", batch.bytes},
+                           {"records", records(batch.records)}});
+    if (batch.kind != Batch::Kind::plain)
+      json.add({{"transaction", nth_name(batch.kind, "", "data", "commit", "abort")}});
+    return json;
+  }
+
+  JsonLine operator()(const QuorumRoleChanged& fact) const {
+    return {{"event", "quorum_role"},
+            {"role", nth_name(fact.role, "unattached", "follower", "prospective", "candidate",
+                              "leader", "resigned")},
+            {"epoch", raw(fact.epoch)},
+            {"leader", fact.leader ? Json(layout_->name_of(*fact.leader)) : Json{}}};
+  }
+  JsonLine operator()(const ControllerActivated& fact) const {
+    return {{"event", "controller_activated"}, {"epoch", raw(fact.epoch)}};
+  }
+  JsonLine operator()(const MetadataCommitted& fact) const {
+    const MetadataEntry& entry = fact.entry;
+    const auto record = [this](const MetadataRecord& each) {
+      return std::visit(RecordFields{*layout_}, each);
+    };
+    return {{"event", "metadata_committed"},
+            {"offset", entry.base_offset.value},
+            {"epoch", raw(entry.epoch)},
+            {"records", json_array(entry.all_records(), record)}};
+  }
+
+  JsonLine operator()(const ServerChanged& fact) const {
     return {{"event", "server_changed"},
             {"kafka", fact.release.empty() ? Json{} : Json(fact.release)},
             {"moved", fact.has_moved}};
   }
-  Json operator()(const DirectoryFailed& fact) const {
+  JsonLine operator()(const DirectoryFailed& fact) const {
     return {{"event", "directory_failed"},
             {"dir", raw(fact.volume)},
             {"full", fact.is_full},
             {"replicas", fact.partitions.size()}};
   }
-  Json operator()(const ClientThrottled& fact) const {
+  JsonLine operator()(const ClientThrottled& fact) const {
     return {{"event", "throttled"},
             {"client_id", fact.client_id},
             {"fetches", fact.fetches},
             {"by_ms", json_of(fact.by)}};
   }
-  Json operator()(const VersionRefused& fact) const {
+  JsonLine operator()(const VersionRefused& fact) const {
     return {
         {"event", "version_refused"}, {"api", name_of(fact.api)}, {"broker", json_of(fact.sender)}};
   }
-  Json operator()(const RecordsRenumbered& fact) const {
+  JsonLine operator()(const RecordsRenumbered& fact) const {
     return {{"event", "records_renumbered"},
             {"partition", layout_->name_of(fact.partition)},
             {"first", fact.records.first},
@@ -214,7 +238,7 @@ class TraceFields {
             {"earlier", fact.earlier},
             {"earlier_partition", layout_->name_of(fact.earlier_partition)}};
   }
-  Json operator()(const OffsetsChanged& fact) const {
+  JsonLine operator()(const OffsetsChanged& fact) const {
     Json offsets = Json::object();
     for (const auto& [id, committed] : fact.offsets)
       offsets[layout_->name_of(id)] = committed.offset.value;
@@ -224,7 +248,7 @@ class TraceFields {
         {"cause", nth_name(fact.cause, "reset", "expired", "expired", "topic-deleted", "deleted")},
         {"offsets", offsets}};
   }
-  Json operator()(const GroupEvent& fact) const {
+  JsonLine operator()(const GroupEvent& fact) const {
     return {{"event", "group"},
             {"group", layout_->name_of(fact.group)},
             {"what", nth_name(fact.kind, "member-left", "session-expired", "rebalance-timeout",
@@ -232,7 +256,7 @@ class TraceFields {
             {"member", fact.member ? Json(layout_->name_of(*fact.member)) : Json{}}};
   }
 
-  Json operator()(const TransactionChanged& fact) const {
+  JsonLine operator()(const TransactionChanged& fact) const {
     return {{"event", "transaction_state"},
             {"transactional_id", layout_->names()->transactional_ids.at(raw(fact.id))},
             {"producer_id", raw(fact.producer.id)},
@@ -241,81 +265,81 @@ class TraceFields {
             {"cause", nth_name(fact.cause, "request", "timeout", "successor", "loaded",
                                "loaded-uncommitted")}};
   }
-  Json operator()(const TransactionEnded& fact) const {
+  JsonLine operator()(const TransactionEnded& fact) const {
     return {{"event", "transaction_ended"},
             {"outcome", nth_name(fact.outcome, "committed", "aborted", "in-doubt")},
             {"error", json_of(fact.error)}};
   }
-  Json operator()(const RecordsProcessed& fact) const {
+  JsonLine operator()(const RecordsProcessed& fact) const {
     return about("processed", fact.input,
                  {{"offset", fact.base_offset.value},
                   {"to", layout_->name_of(fact.partition)},
                   {"records", records(fact.records)}});
   }
 
-  Json operator()(const RecordsOffered& fact) const {
+  JsonLine operator()(const RecordsOffered& fact) const {
     return {{"event", "offered"}, {"count", fact.count}};
   }
-  Json operator()(const RecordsUnsent& fact) const {
+  JsonLine operator()(const RecordsUnsent& fact) const {
     return {{"event", "unsent"}, {"count", fact.count}};
   }
-  Json operator()(const RecordsAcked& fact) const {
+  JsonLine operator()(const RecordsAcked& fact) const {
     return about("acked", fact.partition,
                  {{"broker", raw(fact.broker)},
                   {"offset", json_of(fact.base_offset)},
                   {"records", records(fact.records)}});
   }
-  Json operator()(const RecordsFailed& fact) const {
+  JsonLine operator()(const RecordsFailed& fact) const {
     return about("failed", fact.partition,
                  {{"error", json_of(fact.error)}, {"records", records(fact.records)}});
   }
-  Json operator()(const ClientSawError& fact) const {
+  JsonLine operator()(const ClientSawError& fact) const {
     return about("client_error", fact.partition,
                  {{"error", json_of(fact.error)}, {"broker", json_of(fact.broker)}});
   }
-  Json operator()(const ProducerEpochBumped& fact) const {
+  JsonLine operator()(const ProducerEpochBumped& fact) const {
     return {{"event", "producer_epoch"}, {"epoch", raw(fact.epoch)}};
   }
-  Json operator()(const RecordsConsumed& fact) const {
+  JsonLine operator()(const RecordsConsumed& fact) const {
     return about("consumed", fact.partition,
                  {{"offset", fact.base_offset.value}, {"records", records(fact.records)}});
   }
-  Json operator()(const PositionMoved& fact) const {
+  JsonLine operator()(const PositionMoved& fact) const {
     return about("position", fact.partition,
                  {{"cause", nth_name(fact.cause, "first-position", "out-of-range", "truncation",
                                      "committed")},
                   {"from", json_of(fact.from)},
                   {"to", fact.to.value}});
   }
-  Json operator()(const AdminFinished& fact) const {
+  JsonLine operator()(const AdminFinished& fact) const {
     return {{"event", "admin_finished"}, {"step", fact.call}, {"error", json_of(fact.error)}};
   }
 
-  Json operator()(const RecordsMirrored& fact) const {
+  JsonLine operator()(const RecordsMirrored& fact) const {
     return about("mirrored", fact.partition,
                  {{"offset", fact.base_offset.value},
                   {"records", records(fact.records)},
                   {"to", layout_->name_of(fact.copied_to)},
                   {"first_copy", fact.first_copy}});
   }
-  Json operator()(const MirrorEvent& fact) const {
+  JsonLine operator()(const MirrorEvent& fact) const {
     return about("mirror", fact.partition,
                  {{"what", nth_name(fact.kind, "tasks-started", "tasks-revoked", "record-refused",
                                     "found-gap")},
                   {"error", json_of(fact.error)}});
   }
-  Json operator()(const GroupOffsetSynced& fact) const {
+  JsonLine operator()(const GroupOffsetSynced& fact) const {
     return about("group_offset_synced", fact.partition,
                  {{"group", layout_->name_of(fact.group)},
                   {"offset", fact.downstream.value},
                   {"source", layout_->name_of(fact.source)},
                   {"source_offset", fact.upstream.value}});
   }
-  Json operator()(const FailedOver& fact) const {
+  JsonLine operator()(const FailedOver& fact) const {
     return {{"event", "failed_over"}, {"step", fact.step}, {"from", layout_->name_of(fact.from)}};
   }
 
-  Json operator()(const MessageSent& fact) const {
+  JsonLine operator()(const MessageSent& fact) const {
     return {{"event", fact.is_request ? "request" : "response"},
             {"api", name_of(fact.api)},
             {"to", layout_->name_of(fact.to)},
@@ -323,11 +347,11 @@ class TraceFields {
             {"connection", connection_number(fact.connection)}};
   }
 
-  Json operator()(const MessageRead& fact) const {
+  JsonLine operator()(const MessageRead& fact) const {
     return {{"event", "read"}, {"connection", connection_number(fact.connection)}};
   }
 
-  Json operator()(const BatchMoved& fact) const {
+  JsonLine operator()(const BatchMoved& fact) const {
     return about("batch", fact.partition,
                  {{"stage", nth_name(fact.stage, "sent", "received", "queued", "dequeued", "parked",
                                      "answered")},
@@ -335,7 +359,7 @@ class TraceFields {
                   {"error", json_of(fact.error)},
                   {"records", records(fact.batch.records)}});
   }
-  Json operator()(const RequestServed& fact) const {
+  JsonLine operator()(const RequestServed& fact) const {
     return {{"event", "served"},
             {"api", name_of(fact.api)},
             {"request_queue_ms", json_of(fact.request_queue)},
@@ -347,28 +371,21 @@ class TraceFields {
   }
 
  private:
-  [[nodiscard]] Json controllers(std::string_view type, const Controllers& listed) const {
-    std::vector<NodeId> nodes;
-    for (const ControllerIdentity& each : listed) nodes.push_back(each.node);
-    return {{"type", type}, {"nodes", names(nodes)}};
-  }
-
-  [[nodiscard]] Json about(std::string_view event, std::optional<PartitionId> partition,
-                           const Json& fields) const {
-    Json json{{"event", event},
-              {"partition", partition ? Json(layout_->name_of(*partition)) : Json{}}};
-    json.update(fields);
-    return json;
-  }
-  static Json entries(const DynamicConfig& config) {
-    Json json = Json::object();
-    for (const auto& [key, value] : config.entries) json[key] = value;
+  [[nodiscard]] JsonLine about(std::string_view event, std::optional<PartitionId> partition,
+                               std::initializer_list<JsonLine::Field> fields) const {
+    JsonLine json{{"event", event}};
+    if (partition) {
+      json.add({{"partition", layout_->name_of(*partition)}});
+    } else {
+      json.add({{"partition", Json{}}});
+    }
+    json.add(fields);
     return json;
   }
   [[nodiscard]] Json names(const std::vector<NodeId>& nodes) const {
     return json_array(nodes, [this](NodeId node) { return layout_->name_of(node); });
   }
-  [[nodiscard]] Json records(const Records& carried) const {
+  [[nodiscard]] JsonLine records(const Records& carried) const {
     return {{"producer", layout_->name_of(carried.producer)},
             {"first", carried.first},
             {"count", carried.count}};
@@ -380,11 +397,10 @@ class TraceFields {
 }  // namespace
 
 std::string trace_line(const Observation& observation, const cluster::Layout& layout) {
-  Json json{{"at_ms", json_of(observation.at)}, {"node", layout.name_of(observation.node)}};
+  JsonLine line{{"at_ms", json_of(observation.at)}, {"node", layout.name_of(observation.node)}};
   if (const std::string& cluster = layout.name_of(observation.site); !cluster.empty())
-    json["cluster"] = cluster;
-  json.update(std::visit(TraceFields{layout}, observation.fact));
-  return dump(json);
+    line.add({{"cluster", cluster}});
+  return std::move(line).followed_by(std::visit(TraceFields{layout}, observation.fact));
 }
 
 }  // namespace highwater::report

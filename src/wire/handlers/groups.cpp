@@ -95,8 +95,8 @@ void describe_modern(ServedCluster& cluster, const DescribeGroupsResponse& reply
            .epoch = record->epoch,
            .assignment_epoch = record->assignment_epoch,
            .assignor = votes(Assignor::range) > votes(Assignor::uniform) ? "range" : "uniform"};
-  for (const ConsumerGroupRecord::Member& member : record->members)
-    group.members.push_back(describe_member(cluster, cluster.roster.group(group.id), member));
+  for (const auto& member : record->members)
+    group.members.push_back(describe_member(cluster, cluster.roster.group(group.id), *member));
 }
 
 bool passes(const std::vector<Text>& filter, const Text& word) {
