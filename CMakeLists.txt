@@ -5,6 +5,7 @@ project(highwater VERSION 0.1.0 LANGUAGES CXX
 option(HIGHWATER_TESTS "Build the tests" ON)
 option(HIGHWATER_LIBFUZZER "Build highwater_input_fuzzer, which needs Clang" OFF)
 option(HIGHWATER_LTO "Use link-time optimisation in GCC release builds" ON)
+set(HIGHWATER_PROFILE OFF CACHE STRING "GCC's profile-guided optimisation: generate, use or OFF")
 option(HIGHWATER_LIVE "Read live clusters, if librdkafka and OpenSSL are there" ON)
 option(HIGHWATER_SERVE "Serve real clients, if OpenSSL and the four codecs are there" ON)
 option(HIGHWATER_VIEWER "Build the viewer for --html, which needs Node.js and npm" ON)

@@ -31,7 +31,7 @@ target_compile_definitions(highwater PRIVATE HIGHWATER_VERSION="${PROJECT_VERSIO
 find_library(NS3_CORE ns3-core)
 if(NS3_CORE)
   highwater_program(highwater_bench tools/bench
-                    highwater::explore highwater::import fmt::fmt ${NS3_CORE})
+                    highwater::report highwater::import fmt::fmt ${NS3_CORE})
   set_target_properties(highwater_bench PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 

@@ -37,11 +37,12 @@ void RealProducers::note_batch(Context& context, PartitionId partition, const Re
   for (const auto& [place, count, earlier, moved_from] : notes.resent) {
     const std::int64_t first = records.first + place;
     const PartitionId origin = moved_from.value_or(partition);
-    audit::RecordSet& open_there = streams_[{records.producer, origin}].open;
-    const audit::RecordSet decided = numbers_from(earlier, count) - open_there;
+    Stream& there = streams_[{records.producer, origin}];
+    // One whose connection ended first has not even been sent.
+    const audit::RecordSet decided = (numbers_from(earlier, count) & there.sent) - there.open;
     for (const auto& [from, to] : decided.runs())
       stream.open = stream.open - numbers_from(from + first - earlier, to - from);
-    open_there = open_there - numbers_from(earlier, count);
+    there.open = there.open - numbers_from(earlier, count);
     context.observe_for(
         records.producer,
         RecordsRenumbered{partition, {records.producer, count, first}, earlier, origin});

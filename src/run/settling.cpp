@@ -62,6 +62,18 @@ bool is_whole(const Cluster& cluster, PartitionId id) {
   });
 }
 
+// franz-go never gives up a batch that may have been written, even once its topic has gone. A
+// minute is enough for its other batches.
+bool waits_for_deleted_topic(const Cluster& cluster, NodeId producer) {
+  const NodeSetup& setup = cluster.nodes.setup_of(producer);
+  const auto is_gone = [&](TopicId id) {
+    return cluster.observer_of(id).metadata().find(id) == nullptr;
+  };
+  return producer_settings_in(setup)->habits.outlasts_doubt &&
+         cluster.now() >= time_zero + cluster.nodes.blueprint().scenario.duration + 1min &&
+         std::ranges::any_of(topics_of(setup), is_gone);
+}
+
 bool writers_are_done(const Cluster& cluster) {
   const Layout& layout = cluster.layout();
   const auto has_answers = [&](SiteId site) {
@@ -69,7 +81,7 @@ bool writers_are_done(const Cluster& cluster) {
   };
   const auto is_idle = [&](NodeId node) {
     const auto* producer = cluster.nodes.find<apps::ProducerApp>(node);
-    return producer == nullptr || producer->is_idle();
+    return producer == nullptr || producer->is_idle() || waits_for_deleted_topic(cluster, node);
   };
   return std::ranges::all_of(layout.sites(), has_answers) &&
          std::ranges::all_of(layout.nodes_of(NodeKind::producer), is_idle);

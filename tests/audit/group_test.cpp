@@ -32,13 +32,14 @@ TEST_CASE("ownership: a stored assignment gives a partition to two members") {
 
 TEST_CASE("ownership: under KIP-848 a member owns a partition until it has let go") {
   Witness cluster{Acks::all, {.min_insync_replicas = 2}, true};
-  ConsumerGroupRecord record{.members = {{}, {}}};
-  record.members[0].revoking[Witness::partition] = Generation{1};
-  record.members[1].target = {Witness::partition};
+  const Shared blank{ConsumerGroupRecord::Member{}};
+  ConsumerGroupRecord record{.members = {blank, blank}};
+  record.members[0].change().revoking[Witness::partition] = Generation{1};
+  record.members[1].change().target = {Witness::partition};
   cluster.store({Witness::group, record});
   CHECK(cluster.audit.findings().empty());
 
-  record.members[1].assigned[Witness::partition] = Generation{2};
+  record.members[1].change().assigned[Witness::partition] = Generation{2};
   cluster.store({Witness::group, record});
   CHECK(summary(cluster.audit.findings()) == "ownership");
 }

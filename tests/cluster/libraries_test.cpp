@@ -135,6 +135,21 @@ TEST_CASE("Each library gives up a missing topic in its own time") {
   CHECK((failed >= least && failed <= most));
 }
 
+TEST_CASE("A batch of franz-go's that is in doubt when its topic goes is no stall") {
+  const std::string then =
+      GENERATE("", R"(, {"at": "20s", "do": "create_topic", "topic": {"name": "orders"}})");
+  const cluster::Result result = play(
+      R"({"at": "3s", "do": "delay", "from": 1, "to": "p", "by": "10s", "for": "5s"},
+         {"at": "5s", "do": "delete_topic", "topic": "orders"},
+         {"at": "5.5s", "do": "reset", "from": 1, "to": "p"})" +
+          then,
+      fmt::format(
+          R"({{{} "producers": [{{"name": "p", "topic": "orders", "rate": 10, "library": "franz-go"}}]}})",
+          no_creation));
+  CHECK(result.settled);
+  CHECK((result.records.acked + result.records.failed == result.records.sent) == !then.empty());
+}
+
 TEST_CASE("franz-go and kafka-go create no topic unless they are told to") {
   const std::string library = GENERATE("franz-go", "kafka-go");
   constexpr std::string_view no_topics = R"("topics": [],)";
@@ -148,7 +163,7 @@ bool ends(std::string_view timeline, std::string_view consumer, std::string_view
       "consumers": [{{"name": "c", "topic": "orders", {}}}]}})",
                                                             more, consumer));
   return std::ranges::any_of(result.happenings, [](const cluster::Happening& each) {
-    const auto* ended = std::get_if<ProcessEnded>(&each.moment.fact);
+    const auto* ended = audit::fact_in<ProcessEnded>(each.moment);
     return ended != nullptr && ended->reason == ExitReason::client_error;
   });
 }
@@ -199,6 +214,17 @@ TEST_CASE("kafkajs sends a retry without a key to another partition") {
   CHECK(unkeyed.failed < 5);
   CHECK(unkeyed.acked + unkeyed.failed == unkeyed.sent);
   CHECK((unkeyed.lost == 0 && unkeyed.duplicated > 0));
+}
+
+TEST_CASE("The parts of a split batch of kafkajs's keep the partition that they were given") {
+  const cluster::Result result = play(
+      R"({"at": "5s", "do": "produce", "producer": "p", "count": 100},
+         {"at": "5.005s", "do": "crash", "nodes": 1, "for": "20s"},
+         {"at": "30s", "expect": {"partition": "orders-1", "high_watermark": 0}})",
+      R"({"topics": [{"name": "orders", "assignment": [[1, 2, 3], [2, 3, 1]], "config": {"max.message.bytes": 2000}}],
+          "producers": [{"name": "p", "topic": "orders", "partition": 0, "rate": 1, "record_size": 100,
+                         "library": "kafkajs", "config": {"retry.retries": 10}}]})");
+  CHECK(result.records.acked == 130);
 }
 
 TEST_CASE("The verdict names a client whose password is wrong") {

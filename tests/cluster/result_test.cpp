@@ -2,6 +2,8 @@
 #include <cmath>
 
 #include "base/words.hpp"
+#include "present/report/trace.hpp"
+#include "run/cluster.hpp"
 #include "tests/cluster/small.hpp"
 #include "tests/support/source.hpp"
 
@@ -106,6 +108,27 @@ TEST_CASE("The report of a large cluster fits a screen") {
     "topics": [{"name": "orders", "partitions": 100, "replication_factor": 3}]})j");
   CHECK(std::ranges::count(report::to_text(result), '\n') <= 45);
   CHECK(std::ranges::count(report::to_text(result, {.everything = true}), '\n') > 200);
+}
+
+TEST_CASE("A result and a trace are written as the JSON library would write them") {
+  struct Checker final : cluster::Listener {
+    [[nodiscard]] bool wants_detail() const override { return true; }
+    void hear(const Observation& observation, const cluster::Cluster& cluster) override {
+      const std::string line = report::trace_line(observation, cluster.layout());
+      if (nlohmann::ordered_json::parse(line).dump() + "\n" != line) FAIL(line);
+      has_seen_quota |= line.find(R"("client_id":"a \"\\ é")") != std::string::npos;
+    }
+    bool has_seen_quota = false;
+  } checker;
+  const scenario::Scenario scenario = small(
+      R"({"at": "0s", "do": "set_quota", "producer_byte_rate": "1kB/s"}, {"at": "1s", "do": "describe"},
+         {"at": "2s", "do": "crash", "nodes": 1})",
+      R"({"duration": "3s", "producers": [{"name": "p", "topic": "orders", "rate": 20,
+                                           "config": {"client.id": "a \"\\ é"}}]})");
+  const std::string text =
+      report::to_json(cluster::Simulation{scenario}.finish(&checker), {"two\nlines"});
+  CHECK(checker.has_seen_quota);
+  CHECK(nlohmann::ordered_json::parse(text).dump(2) + "\n" == text);
 }
 
 TEST_CASE("A follower that truncates in a loop makes one happening, not one for each turn") {

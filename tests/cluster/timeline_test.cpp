@@ -37,6 +37,32 @@ TEST_CASE("when waits for a condition, and after counts from there") {
   CHECK(snapshot_times(result) == std::vector<Duration>{4500ms, 8s});
 }
 
+// Most conditions are not looked at after every event.
+TEST_CASE("when holds in the very microsecond in which its condition comes true") {
+  const std::string condition = GENERATE(
+      R"("partition": "orders-0", "leader": 2)", R"("partition": "orders-0", "isr": [2, 3])",
+      R"("partition": "orders-0", "high_watermark": {"min": 20})",
+      R"("partition": "orders-0", "log_end": {"3": {"min": 20}})",
+      R"("partition": "orders-0", "leader": 2, "high_watermark": {"min": 60})",
+      R"("producer": "p", "acked": {"min": 60})",
+      R"("producer": "p", "errors": {"NETWORK_EXCEPTION": {"min": 1}})");
+  const std::string seed = fmt::format(R"({{"seed": {}}})", GENERATE(1, 2, 3));
+  const auto run_with = [&](const std::string& step) {
+    return cluster::run(small(R"({"at": "5s", "do": "crash", "nodes": 1}, )" + step, seed));
+  };
+  const Instant came_true =
+      run_with(fmt::format(R"({{"at": "0s", "when": {{{}}}, "do": "describe"}})", condition))
+          .snapshots.at(0)
+          .at;
+  const auto holds_at = [&](Instant at) {
+    return run_with(fmt::format(R"({{"at": "{}us", "expect": {{{}}}}})", (at - time_zero) / 1us,
+                                condition))
+        .ok;
+  };
+  CHECK(!holds_at(came_true));
+  CHECK(holds_at(came_true + 1us));
+}
+
 TEST_CASE("when waits for a message between the nodes that it names") {
   const cluster::Result result = play(R"(
     {"at": "1s", "do": "stop", "nodes": 3, "for": "1s"},

@@ -155,6 +155,23 @@ TEST_CASE("delays add up") {
   CHECK(rig.heard.at(0).at == 311ms);
 }
 
+TEST_CASE("of faults that are alike, each ends by itself") {
+  Rig rig;
+  rig.connect();
+  const FaultId shorter = rig.add({.type = LinkFault::Type::delay, .by = 100ms});
+  rig.add({.type = LinkFault::Type::delay, .by = 200ms});
+  const FaultId one_cut = rig.add({.type = LinkFault::Type::cut});
+  const FaultId other_cut = rig.add({.type = LinkFault::Type::cut});
+  rig.remove(shorter);
+  rig.remove(one_cut);
+  const bool is_cut = GENERATE(true, false);
+  if (!is_cut) rig.remove(other_cut);
+  rig.send(rig.near, 1);
+  rig.run_for(1s);
+  REQUIRE(rig.heard.empty() == is_cut);
+  if (!is_cut) CHECK(rig.heard.at(0).at == 211ms);
+}
+
 TEST_CASE("the tightest throttle wins, and ending it frees the backlog") {
   Rig rig;
   rig.connect();

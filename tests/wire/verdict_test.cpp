@@ -30,10 +30,12 @@ TEST_CASE("Two groups that share a client.id have not read each other's records 
 
 TEST_CASE("A retry on another partition is the same record, unless its library keeps its place") {
   const bool names_its_software = GENERATE(false, true);
+  const bool was_written = GENERATE(false, true);
   Rig rig;
   const TopicRef orders = rig.topic("orders");
-  // It is written, and its connection ends before the answer.
+  // Its connection ends before the answer, or even before it has reached the broker.
   Client before{rig, rig.leader_of("orders")};
+  if (was_written) before.ask<Metadata>({});
   before.send<Produce>(writing(orders, batch_of({"a"})));
   before.close();
   rig.wait(1s);
@@ -45,8 +47,8 @@ TEST_CASE("A retry on another partition is the same record, unless its library k
   REQUIRE(only_partition(after.ask<Produce>(again)).error == Error::none);
   const audit::RecordCounts records = rig.verdict().records;
   CHECK(records.acked == 1);
-  CHECK(records.failed == (names_its_software ? 1 : 0));
-  CHECK(records.duplicated == (names_its_software ? 0 : 1));
+  CHECK(records.failed == (names_its_software && was_written ? 1 : 0));
+  CHECK(records.duplicated == (!names_its_software && was_written ? 1 : 0));
 }
 
 TEST_CASE("The verdict says that it cannot see what became of a record that was only refused") {

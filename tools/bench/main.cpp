@@ -5,13 +5,19 @@
 #include <array>
 #include <chrono>
 #include <fstream>
+#include <map>
+#include <span>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "explore/fuzz/campaign.hpp"
+#include "present/report/trace.hpp"
+#include "run/cluster.hpp"
 #include "run/simulation.hpp"
 #include "scenario/load/read.hpp"
 #include "tools/bench/event_loops.hpp"
+#include "tools/bench/growth.hpp"
 #include "tools/bench/measure.hpp"
 #include "tools/bench/outage_sweep.hpp"
 #include "tools/bench/workloads.hpp"
@@ -31,16 +37,16 @@ double simulated_seconds(const cluster::Result& result) {
   return std::chrono::duration<double>(result.ended_at.time_since_epoch()).count();
 }
 
-cluster::Result run_to_rest(const scenario::Scenario& scenario) {
-  cluster::Result result = cluster::run(scenario);
-  HW_ASSERT(result.ok && result.settled);
-  return result;
+scenario::Scenario reference_scenario() {
+  return scenario::load("reference").scenario.value();
 }
 
 void print_method() {
   fmt::print(R"(# Speed
 
-Written by `tools/dev bench`, on {} with compiler {}.
+Written by `tools/dev bench`, on {} with compiler {}. The figures are those of the packaged build, which is
+optimised by a profile of [other work](../tools/training/run.sh) that includes the built-in scenarios, and so the reference.
+[The plain build's](#the-plain-build) are at the end.
 
 Costs are in **baseline events**: a time divided by that of one event of a `std::priority_queue`
 loop with 64 events pending, measured beside it. Where there are several rounds, the quickest counts,
@@ -55,7 +61,7 @@ process that does nothing else.
 
 void print_reference() {
   constexpr int rounds = 100;
-  const scenario::Scenario reference = scenario::load("reference").scenario.value();
+  const scenario::Scenario reference = reference_scenario();
   cluster::Result result;
   const Cost cost = cost_of(rounds, [&] { result = run_to_rest(reference); });
   fmt::print(R"(
@@ -103,33 +109,39 @@ measure. ns-3 is the system's build, with the quickest of its schedulers other t
   for (const int pending : {64, 10'000}) print_event_loops_with(pending);
 }
 
+constexpr std::int64_t campaign_runs = 192;
+
 // Ten campaigns, so that the figure does not hang on one draw of clusters.
-void print_fuzzing() {
-  constexpr std::int64_t runs = 192;
+std::pair<Cost, explore::Tally> cost_of_fuzzing() {
   explore::Plan plan{.goal = {.violations_only = true}, .forks = false};
   explore::Tally tally;
   Cost total;
   for (plan.seed = 1; plan.seed <= 10; ++plan.seed) {
     explore::Tally own;
-    const Cost cost =
-        cost_of(3, [&] { own = run_campaign(plan, {.runs = runs, .keep_going = true}).tally; });
+    const Cost cost = cost_of(
+        3, [&] { own = run_campaign(plan, {.runs = campaign_runs, .keep_going = true}).tally; });
     tally += own;
     total = {total.seconds + cost.seconds, total.baseline_events + cost.baseline_events};
   }
-  plan.forks = true;
+  return {total, tally};
+}
+
+void print_fuzzing() {
+  const auto [total, tally] = cost_of_fuzzing();
+  explore::Plan plan{.goal = {.violations_only = true}};
   plan.seed = 1;
   const auto with_jobs = [&](int jobs) -> Work {
     return [&plan, jobs] {
-      HW_ASSERT(
-          run_campaign(plan, {.runs = 16 * runs, .keep_going = true, .jobs = jobs}).tally.runs > 0);
+      HW_ASSERT(run_campaign(plan, {.runs = 16 * campaign_runs, .keep_going = true, .jobs = jobs})
+                    .tally.runs > 0);
     };
   };
   const std::vector<double> by_jobs = seconds_side_by_side(2, {with_jobs(1), with_jobs(2)});
   std::int64_t faults = 0;
   for (const auto& [name, kind] : explore::fault_kind_names)
     faults += is_harmful(kind) ? tally.faults.at(raw(kind)) : 0;
-  const auto mean = [&](auto sum) {
-    return static_cast<double>(sum) / static_cast<double>(tally.runs);
+  const auto mean = [runs = tally.runs](auto sum) {
+    return static_cast<double>(sum) / static_cast<double>(runs);
   };
   fmt::print(R"(
 ## A fuzz run
@@ -164,32 +176,34 @@ producers to 100 consumers. A rack is without power from 20 s to 40 s of the 60.
              result.records.acked, peak_megabytes());
 }
 
-void print_growth_of(std::string_view name, std::int64_t Size::* grown, std::int64_t from) {
-  const auto work_at = [&](std::int64_t amount) -> Work {
-    Size size;
-    size.*grown = amount;
-    return [scenario = workload_of(size)] { run_to_rest(scenario); };
-  };
-  const std::vector<double> seconds = seconds_side_by_side(5, {work_at(from), work_at(10 * from)});
-  fmt::print("| {} | {} | {:.0f} ms | {:.0f} ms | {:.1f} |\n", name, from, seconds[0] * 1e3,
-             seconds[1] * 1e3, seconds[1] / seconds[0]);
-}
+class Tracer final : public cluster::Listener {
+ public:
+  [[nodiscard]] bool wants_detail() const override { return true; }
+  void hear(const Observation& observation, const cluster::Cluster& cluster) override {
+    bytes_ += std::ssize(report::trace_line(observation, cluster.layout()));
+  }
+  [[nodiscard]] Bytes bytes() const { return bytes_; }
 
-void print_growth() {
+ private:
+  Bytes bytes_ = 0;
+};
+
+void print_tracing() {
+  const scenario::Scenario reference = reference_scenario();
+  Tracer tracer;
+  const std::vector<double> seconds = seconds_side_by_side(
+      10, {[&] { run_to_rest(reference); },
+           [&] { HW_ASSERT(cluster::Simulation{reference}.finish(&(tracer = {})).ok); }});
   fmt::print(R"(
-## Growth
+## A trace
 
-The reference scenario with a crash halfway, and ten times as much of one thing, in 5 rounds. The
-steps are short faults and bursts of records.
+The reference scenario with the lines of `--trace`, which are not written anywhere. In 10 rounds.
 
-| Of | From | Time | At ten times | Ratio |
-|---|---|---|---|---|
-)");
-  print_growth_of("Seconds", &Size::seconds, 300);
-  print_growth_of("Records a second", &Size::rate, 10'000);
-  print_growth_of("Partitions", &Size::partitions, 200);
-  print_growth_of("Partitions", &Size::partitions, 2000);
-  print_growth_of("Timeline steps", &Size::steps, 5000);
+| Trace | Time | Times a plain run |
+|---|---|---|
+| {:.0f} MB | {:.0f} ms | {:.1f} |
+)",
+             static_cast<double>(tracer.bytes()) / 1e6, seconds[1] * 1e3, seconds[1] / seconds[0]);
 }
 
 void print_mirroring_of(std::string_view name, const scenario::Scenario& one) {
@@ -212,7 +226,7 @@ MirrorMaker's defaults. In 20 rounds. Each but the reference has a crash halfway
 | Load | One cluster | Two | Ratio |
 |---|---|---|---|
 )");
-  print_mirroring_of("The reference", scenario::load("reference").scenario.value());
+  print_mirroring_of("The reference", reference_scenario());
   print_mirroring_of("10 records a second", workload_of({.rate = 10}));
   print_mirroring_of("500 records a second", workload_of({.rate = 500}));
   print_mirroring_of("200 partitions", workload_of({.partitions = 200}));
@@ -263,14 +277,41 @@ once, with two jobs. One cell was then played alone, and gave the same figures.
              replayed.records.acked);
 }
 
+void print_plain_build() {
+  const scenario::Scenario reference = reference_scenario();
+  const Cost small = cost_of(100, [&] { run_to_rest(reference); });
+  const auto [fuzzing, tally] = cost_of_fuzzing();
+  const Cost large = cost_of(1, [scenario = large_cluster()] { run_to_rest(scenario); });
+  fmt::print(R"(
+## The plain build
+
+What `tools/dev build` makes, without link-time optimisation or a profile. In baseline events.
+
+| The reference scenario | A fuzz run | A large cluster |
+|---|---|---|
+| {:.0f} | {:.0f} | {:.0f} |
+)",
+             small.baseline_events, fuzzing.baseline_events / static_cast<double>(tally.runs),
+             large.baseline_events);
+}
+
 }  // namespace
 }  // namespace highwater::bench
 
-int main() try {
+int main(int count, char** arguments) try {
   using namespace highwater::bench;
+  if (count > 1) {
+    const std::map<std::string_view, Work> parts{{"plain", print_plain_build},
+                                                 {"growth", print_growth}};
+    const auto part = parts.find(std::span{arguments, 2}[1]);
+    if (part == parts.end())
+      throw std::invalid_argument{"Usage: highwater_bench [plain | growth]\n"};
+    part->second();
+    return 0;
+  }
   for (const auto section :
        {print_method, print_reference, print_event_loops, print_fuzzing, print_large_cluster,
-        print_growth, print_mirroring, print_retention, print_sweep})
+        print_growth, print_tracing, print_mirroring, print_retention, print_sweep})
     in_own_process(section);
   return 0;
 } catch (const std::exception& error) {

@@ -14,6 +14,13 @@
 #include "tools/bench/event_loops.hpp"
 
 namespace highwater::bench {
+namespace {
+
+double megabytes_in(const rusage& usage) {
+  return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
+}
+
+}  // namespace
 
 double seconds_for(const Work& work) {
   const auto start = std::chrono::steady_clock::now();
@@ -37,7 +44,7 @@ Cost cost_of(int rounds, const Work& work) {
   return {seconds[1], seconds[1] / seconds[0] * events};
 }
 
-void in_own_process(const Work& work) {
+double in_own_process(const Work& work) {
   HW_ASSERT(std::fflush(stdout) == 0);
   const pid_t child = fork();
   HW_ASSERT(child >= 0);
@@ -46,13 +53,15 @@ void in_own_process(const Work& work) {
     std::_Exit(std::fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
   }
   int status = 0;
-  HW_ASSERT(waitpid(child, &status, 0) == child && status == 0);
+  rusage usage{};
+  HW_ASSERT(wait4(child, &status, 0, &usage) == child && status == 0);
+  return megabytes_in(usage);
 }
 
 double peak_megabytes() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
+  return megabytes_in(usage);
 }
 
 }  // namespace highwater::bench

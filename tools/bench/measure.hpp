@@ -21,8 +21,9 @@ struct Cost {
 // The quickest of so many rounds of each, taken in turn so that all meet the same machine.
 [[nodiscard]] std::vector<double> seconds_side_by_side(int rounds, const std::vector<Work>& works);
 
-// Runs it in a child process, whose peak resident size is then that of this work alone.
-void in_own_process(const Work& work);
+// Runs it in a child process, whose peak resident size is then that of this work alone. Returns
+// that size, in megabytes.
+double in_own_process(const Work& work);
 [[nodiscard]] double peak_megabytes();
 
 }  // namespace highwater::bench

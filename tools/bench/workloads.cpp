@@ -2,50 +2,49 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <nlohmann/json.hpp>
 #include <string>
 
+#include "run/simulation.hpp"
 #include "scenario/json/write.hpp"
 #include "scenario/load/read.hpp"
 
 namespace highwater::bench {
 namespace {
 
-scenario::Scenario scenario_of(const std::string& text) {
-  return scenario::read(text, "workload").scenario.value();
-}
-
-scenario::Scenario like_reference(const Size& size, std::string_view topic_config,
-                                  std::string_view timeline) {
-  return scenario_of(fmt::format(R"({{
+std::string like_reference(const Size& size, std::string_view topic_config,
+                           std::string_view timeline) {
+  return fmt::format(R"({{
     "duration": "{}s",
     "topics": [{{"name": "orders", "partitions": {}, "replication_factor": 3,
-                 "config": {{"min.insync.replicas": 2, {}}}}}],
+                 "config": {{"min.insync.replicas": 2{}}}}}],
     "producers": [{{"name": "checkout", "topic": "orders", "rate": {}}}],
     "consumers": [{{"name": "billing", "topic": "orders",
                     "config": {{"auto.offset.reset": "earliest"}}}}],
     "timeline": [{}]}})",
-                                 size.seconds, size.partitions, topic_config, size.rate, timeline));
+                     size.seconds, size.partitions, topic_config, size.rate, timeline);
 }
 
 }  // namespace
 
+scenario::Scenario scenario_of(const std::string& text) {
+  return scenario::read(text, "workload").scenario.value();
+}
+
+cluster::Result run_to_rest(const scenario::Scenario& scenario) {
+  cluster::Result result = cluster::run(scenario);
+  HW_ASSERT(result.ok && result.settled);
+  return result;
+}
+
+std::string text_of(const Size& size) {
+  return like_reference(
+      size, "",
+      fmt::format(R"({{"at": "{}s", "do": "crash", "nodes": 1, "for": "10s"}})", size.seconds / 2));
+}
+
 scenario::Scenario workload_of(const Size& size) {
-  constexpr auto actions = std::to_array<std::string_view>({
-      R"("do": "pause", "nodes": 1, "for": "2ms")",
-      R"("do": "delay", "from": 2, "by": "1ms", "for": "2ms")",
-      R"("do": "slow_disk", "nodes": 3, "by": "1ms", "for": "2ms")",
-      R"("do": "produce", "producer": "checkout", "count": 1)",
-  });
-  std::string timeline =
-      fmt::format(R"({{"at": "{}s", "do": "crash", "nodes": 1, "for": "10s"}})", size.seconds / 2);
-  for (std::int64_t step = 0; step < size.steps; ++step) {
-    timeline +=
-        fmt::format(R"(, {{"at": "{}us", {}}})", size.seconds * 1'000'000 * step / size.steps,
-                    actions.at(step % actions.size()));
-  }
-  return like_reference(size, "", timeline);
+  return scenario_of(text_of(size));
 }
 
 scenario::Scenario mirrored(const scenario::Scenario& one) {
@@ -64,13 +63,13 @@ scenario::Scenario mirrored(const scenario::Scenario& one) {
 }
 
 scenario::Scenario with_retention(std::int64_t hours) {
-  return like_reference({.seconds = hours * 3600},
-                        R"("retention.ms": 600000, "segment.ms": 300000)", "");
+  return scenario_of(like_reference({.seconds = hours * 3600},
+                                    R"(, "retention.ms": 600000, "segment.ms": 300000)", ""));
 }
 
 scenario::Scenario with_compaction(std::int64_t hours) {
-  scenario::Scenario scenario = like_reference(
-      {.seconds = hours * 3600}, R"("cleanup.policy": "compact", "segment.ms": 300000)", "");
+  scenario::Scenario scenario = scenario_of(like_reference(
+      {.seconds = hours * 3600}, R"(, "cleanup.policy": "compact", "segment.ms": 300000)", ""));
   scenario.producers[0].keys = 1000;
   scenario.producers[0].tombstone_every = 10;
   return scenario;

@@ -1,17 +1,21 @@
 // The scenarios of the benchmark, other than the reference.
 #pragma once
 
-#include "scenario/scenario.hpp"
+#include "run/result.hpp"
 
 namespace highwater::bench {
+
+[[nodiscard]] scenario::Scenario scenario_of(const std::string& text);
+// Its expectations must hold, and it must settle.
+cluster::Result run_to_rest(const scenario::Scenario& scenario);
 
 // The reference's cluster and clients, at any size. A broker crashes halfway, for ten seconds.
 struct Size {
   std::int64_t seconds = 60;
   std::int64_t rate = 100;
   std::int64_t partitions = 3;
-  std::int64_t steps = 0;  // short faults and bursts of records, evenly spaced
 };
+[[nodiscard]] std::string text_of(const Size& size);
 [[nodiscard]] scenario::Scenario workload_of(const Size& size);
 
 // With a second cluster like the first, 40 ms away, and a mirror of Kafka's defaults to it.

@@ -22,6 +22,7 @@ ProducerBatch part_of(const ProducerBatch& whole, std::int32_t skipped, std::int
                      .created_at = whole.created_at,
                      .first_offered_at = offered_time(whole, skipped),
                      .last_offered_at = offered_time(whole, skipped + count - 1),
+                     .is_placed = whole.is_placed,
                      .full = true,
                      .from_split = true};
   part.wire.records.first += skipped;

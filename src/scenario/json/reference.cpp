@@ -81,11 +81,12 @@ bool is_required(const Json& object, std::string_view name) {
                              [name](const Json& item) { return item.text == name; });
 }
 
-std::string form_table(const Json& form) {
+// Without the fields that `base` has too.
+std::string form_table(const Json& form, const Json& base = {}) {
   std::string table = table_head({"Field", "Type", "Default", "Meaning"});
   for (const Json& property : member(form, "properties").items) {
     const bool is_result_field = member(property, "$ref").text.ends_with("/range");
-    if (is_result_field) continue;
+    if (is_result_field || member(base, "properties").find(property.key) != nullptr) continue;
     const Json* const initial = property.find("default");
     std::string default_text = initial != nullptr ? code(to_line(*initial)) : "";
     if (is_required(form, property.key)) default_text = "required";
@@ -164,7 +165,9 @@ std::string fixes_table() {
 
 std::vector<std::string_view> without_packages(std::string_view values) {
   std::vector<std::string_view> names = split(values, " ,");
-  for (std::string_view& name : names) name.remove_prefix(name.rfind('.') + 1);
+  for (std::string_view& name : names) {
+    if (name.starts_with("org.")) name.remove_prefix(name.rfind('.') + 1);
+  }
   return names;
 }
 
@@ -257,6 +260,8 @@ std::string table_named(std::string_view name, const Json& schema) {
   const Json& definitions = member(schema, "$defs");
   if (name == "scenario") return form_table(schema);
   if (name == "actions") return actions_table(member(definitions, "step"));
+  if (name == "named_cluster")
+    return form_table(member(definitions, name), member(definitions, "cluster"));
   if (name == "mirror keys") return mirror_keys_table();
   if (name == "fields") return fields_table();
   if (name == "fixes") return fixes_table();

@@ -66,8 +66,8 @@ Batch batch_for(const BatchHeader& header, NodeId account, Instant now, Bytes by
   return batch;
 }
 
-// kafkajs chooses a partition anew for each attempt. The libraries that say their names do not, so
-// from them an equal record on another partition is a broadcast.
+// kafkajs chooses a partition anew for each attempt. It cannot be told from kafka-go, but it can
+// from the libraries that say their names, whose equal record on another partition is a broadcast.
 bool may_have_moved(const Session& session, const OpenBatch& open) {
   return !session.has_named_software && !open.records().front().key;
 }

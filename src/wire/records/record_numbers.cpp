@@ -70,7 +70,8 @@ std::optional<RecordNumbers::Doubt> RecordNumbers::claim(const Attempt& attempt,
   std::optional<Doubt> found;
   if (!attempt.dated_hashes.empty()) found = take(attempt.dated_hashes[place], attempt.partition);
   if (!found) found = take(attempt.hashes[place], attempt.partition);
-  if (!found && attempt.may_have_moved) found = take(attempt.hashes[place], std::nullopt);
+  if (!found && attempt.may_have_moved && attempt.is_distinctive)
+    found = take(attempt.hashes[place], std::nullopt);
   return found;
 }
 
