@@ -128,8 +128,8 @@ TEST_CASE("Each library gives up a missing topic in its own time") {
   const auto [library, least, most] = GENERATE(table<std::string, int, int>({
       {"kafka-python", 0, 0},
       {"kafkajs", 330, 380},     // all but those of the last 9 s
-      {"librdkafka", 440, 470},  // all, after 30 s
-      {"franz-go", 540, 550},    // and those for the new topic too
+      {"librdkafka", 290, 310},  // all that wait after 30 s
+      {"franz-go", 510, 550},    // and those for the new topic too
   }));
   const std::int64_t failed = sent_with(library, "", deleted_for_45s, no_creation).failed;
   CHECK((failed >= least && failed <= most));
@@ -197,9 +197,9 @@ TEST_CASE("kafka-go's ReadMessage drops a record whose commit was stored and not
 }
 
 TEST_CASE("kafkajs sends a retry without a key to another partition") {
-  // The first record that the crash catches has been replicated, and its answer is held up.
+  // One record has been replicated by the crash, though its leader has not heard so.
   const auto sent = [](std::string_view keys) {
-    return play(R"({"at": "5s", "do": "delay", "from": 1, "to": "p", "by": "10s", "for": "2s"},
+    return play(R"({"at": "5s", "do": "delay", "from": [2, 3], "to": 1, "by": "10s", "for": "3s"},
                    {"at": "6.9s", "do": "crash", "nodes": 1, "for": "20s"})",
                 fmt::format(R"({{
         "cluster": {{"config": {{"broker.session.timeout.ms": 18000}}}},

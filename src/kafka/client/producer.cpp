@@ -1,6 +1,7 @@
 #include "kafka/client/producer.hpp"
 
 #include "kafka/client/partitioner.hpp"
+#include "kafka/client/topic_patience.hpp"
 
 namespace highwater::client {
 
@@ -38,9 +39,7 @@ Producer::Returned Producer::send(Context& context, Send& send) {
 Instant Producer::gives_topic_up_at(const Send& send) const {
   const std::optional<TopicPatience>& patience = sender_.settings().habits.topic_patience;
   if (!patience || send.partition) return never;
-  const Instant since = sender_.metadata().topic(send.topic).missing_since;
-  if (since >= never) return never;
-  return std::max(since + patience->since_missed, send.due_at + patience->per_record);
+  return end_of(*patience, sender_.metadata().topic(send.topic), send.due_at);
 }
 
 Instant Producer::deadline_of(const Send& send) const {

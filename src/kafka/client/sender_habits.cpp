@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "kafka/client/sender.hpp"
+#include "kafka/client/topic_patience.hpp"
 
 namespace highwater::client {
 namespace {
@@ -51,11 +52,11 @@ Instant Sender::attend_to_leaderless(Context& context) {
 }
 
 bool Sender::waits_for_topic(Instant now, const ProducerBatch& batch, Instant& next_ready) const {
-  const Instant since = metadata().topic(metadata().topic_of(batch.slot)).missing_since;
+  const TopicView& topic = metadata().topic(metadata().topic_of(batch.slot));
   const bool outlasts_topic =
       settings_.habits.outlasts_doubt && batch.is_in_doubt && !metadata().has_refused_topic();
-  if (since >= never || outlasts_topic) return true;
-  const Instant until = since + settings_.habits.topic_patience->since_missed;
+  if (outlasts_topic) return true;
+  const Instant until = end_of(*settings_.habits.topic_patience, topic, batch.created_at);
   if (now < until) next_ready = std::min(next_ready, until);
   return now < until;
 }

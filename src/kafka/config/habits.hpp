@@ -44,9 +44,9 @@ enum class Leaderless : std::uint8_t {
   trips_a_breaker,  // its records fail one by one, and then all at once
 };
 
-// When a record fails whose topic does not exist: after both times.
+// When a record fails whose topic does not exist: one of the two is set, or it fails at once.
 struct TopicPatience {
-  Duration since_missed{};  // from the first answer that said so
+  Duration since_missed{};  // all that wait fail then, and as often again
   Duration per_record{};
 };
 
