@@ -10,17 +10,21 @@ namespace highwater::cluster {
 // request shows.
 class RealConsumers {
  public:
-  // What one fetch session has asked for.
-  using Positions = std::map<PartitionId, Offset>;
+  // Of one connection.
+  struct Session {
+    std::map<PartitionId, Offset> asked;
+    // The batches of the last answer that had any, until it asks for what follows them.
+    std::map<PartitionId, std::vector<Batch>> untaken;
+  };
 
-  static void note_sent(const FetchRequest& request, Positions& asked);
-  void note_answer(Context& context, NodeId account, BrokerId broker, const Positions& asked,
+  static void note_sent(const FetchRequest& request, Session& session);
+  void note_answer(Context& context, NodeId account, BrokerId broker, Session& session,
                    const FetchResponse& response);
 
  private:
   void move_to(Context& context, NodeId account, PartitionId partition, Offset offset);
   void read(Context& context, NodeId account, PartitionId partition, std::span<const Batch> batches,
-            AbortedFilter aborted);
+            std::span<const Batch> untaken, AbortedFilter aborted);
 
   std::map<std::pair<NodeId, PartitionId>, Offset> positions_;
 };

@@ -30,7 +30,7 @@ void Relay::send(Context& context, Connection& connection, scenario::Visit visit
   if (const auto* ending = std::get_if<EndTxnRequest>(&visit.request))
     producers_.note_sent(*ending);
   if (const auto* fetch = std::get_if<FetchRequest>(&visit.request))
-    RealConsumers::note_sent(*fetch, connection.positions);
+    RealConsumers::note_sent(*fetch, connection.fetching);
 
   const bool is_one_way = produce != nullptr && produce->acks == Acks::none;
   if (!is_one_way) connection.asked.push_back({visit.account, visit.request});
@@ -74,7 +74,7 @@ void Relay::receive(Context& context, Connection& connection, const Message& res
   } else if (const auto* ended = std::get_if<EndTxnResponse>(&response)) {
     if (ended->error == Error::none) producers_.note_end(context, std::get<EndTxnRequest>(request));
   } else if (const auto* fetched = std::get_if<FetchResponse>(&response)) {
-    consumers_.note_answer(context, account, connection.broker, connection.positions, *fetched);
+    consumers_.note_answer(context, account, connection.broker, connection.fetching, *fetched);
   } else if (const Error error = error_in(response); error == Error::sasl_authentication_failed) {
     context.observe(ClientSawError{.error = error, .broker = connection.broker});
   }

@@ -27,8 +27,8 @@ class Relay {
     bool is_open = false;
     sim::Fifo<scenario::Visit> unsent;  // until it is open
     sim::Fifo<Asked> asked;
-    std::int32_t untaken = 0;            // requests under acks=0
-    RealConsumers::Positions positions;  // of its fetch session
+    std::int32_t untaken = 0;  // requests under acks=0
+    RealConsumers::Session fetching;
   };
   using Connections = std::map<std::uint32_t, Connection>;
 

@@ -16,6 +16,14 @@ prints "acks=1"
 exits 0 run "$prefix"/share/highwater/scenarios/*/leader-crash.json
 exits 0 import "$prefix"/share/doc/highwater/docs/example/*
 
+exits 1 check "$prefix/share/doc/highwater/docs/example"
+prints "orders"
+# A build may lack the libraries of `serve`.
+if ldd "$program" | grep -q libre2; then
+  exits 0 serve --port 0 <<<$'crash 1\nquit'
+  prints "Verdict: no-loss"
+fi
+
 exits 0 schema
 [[ $out == "$(<"$prefix/share/highwater/scenario.schema.json")" ]] || fail "the schema differs"
 

@@ -28,6 +28,21 @@ TEST_CASE("Two groups that share a client.id have not read each other's records 
   CHECK(has_caveat(result, "several groups"));
 }
 
+TEST_CASE("Records are read again only by a client that had gone on beyond them") {
+  const bool has_gone_on = GENERATE(false, true);
+  Rig rig;
+  const TopicRef orders = rig.topic("orders");
+  Client client{rig, rig.leader_of("orders")};
+  REQUIRE(write(client, orders, batch_of({"a", "b"})).error == Error::none);
+  REQUIRE(read(client, orders).size() == 2);
+  if (has_gone_on) REQUIRE(read(client, orders, 2).empty());
+  REQUIRE(read(client, orders).size() == 2);
+  const cluster::Result result = rig.verdict();
+  CHECK(result.records.reprocessed == (has_gone_on ? 2 : 0));
+  CHECK(result.records.skipped == 0);
+  CHECK(result.status.consumers.at(0).lag == 0);
+}
+
 TEST_CASE("A retry on another partition is the same record, unless its library keeps its place") {
   const bool names_its_software = GENERATE(false, true);
   const bool was_written = GENERATE(false, true);

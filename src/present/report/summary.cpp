@@ -146,8 +146,8 @@ void add_caveats_of_real_clients(const cluster::Result& result, std::vector<std:
                     counted(failed, "record")));
   if (std::ranges::any_of(result.scenario->real_clients, &scenario::RealClient::consumes))
     caveats.emplace_back(
-        "a server sees what real consumers fetch, and not what they process, so all that they "
-        "fetch twice counts as reprocessed");
+        "a server sees what real consumers fetch, and not what they process, so what they "
+        "go back for counts as reprocessed");
   for (const scenario::RealClient& client : result.scenario->real_clients) {
     if (client.is_shared)
       caveats.push_back(

@@ -27,7 +27,7 @@ def _wanting(demands: dict[str, bool]) -> list[str]:
 
 
 def _nothing_lost(outcome: Outcome, result: Json) -> list[str]:
-    """Every acknowledged record must be kept and read. kafka-go drops one whose commit fails."""
+    """Every acknowledged record must be kept and read. kafka-go can drop one whose commit fails."""
     own = outcome.application
     return miscounts(outcome, _COUNTED) + _wanting(
         {
