@@ -111,9 +111,17 @@ measure. ns-3 is the system's build, with the quickest of its schedulers other t
 
 constexpr std::int64_t campaign_runs = 192;
 
+// A finding would be shrunk, and that would count as the cost of its run.
+explore::Plan plan_without_findings() {
+  explore::Plan plan{.goal = {.violations_only = true}};
+  plan.overrides.with = {"proposed"};
+  return plan;
+}
+
 // Ten campaigns, so that the figure does not hang on one draw of clusters.
 std::pair<Cost, explore::Tally> cost_of_fuzzing() {
-  explore::Plan plan{.goal = {.violations_only = true}, .forks = false};
+  explore::Plan plan = plan_without_findings();
+  plan.forks = false;
   explore::Tally tally;
   Cost total;
   for (plan.seed = 1; plan.seed <= 10; ++plan.seed) {
@@ -128,7 +136,7 @@ std::pair<Cost, explore::Tally> cost_of_fuzzing() {
 
 void print_fuzzing() {
   const auto [total, tally] = cost_of_fuzzing();
-  explore::Plan plan{.goal = {.violations_only = true}};
+  explore::Plan plan = plan_without_findings();
   plan.seed = 1;
   const auto with_jobs = [&](int jobs) -> Work {
     return [&plan, jobs] {
@@ -146,7 +154,7 @@ void print_fuzzing() {
   fmt::print(R"(
 ## A fuzz run
 
-The mean of {} runs on drawn clusters, each played from time 0, on one core, in 3 rounds. The last
+The mean of {} runs on drawn clusters with every proposed fix, each played from time 0, on one core, in 3 rounds. The last
 column is the rate of a whole campaign with two jobs over its rate with one, in 2 rounds.
 
 | Baseline events | Runs a second | Simulated | Faults | Acknowledged records | Two cores |
@@ -301,11 +309,11 @@ What `tools/dev build` makes, without link-time optimisation or a profile. In ba
 int main(int count, char** arguments) try {
   using namespace highwater::bench;
   if (count > 1) {
-    const std::map<std::string_view, Work> parts{{"plain", print_plain_build},
-                                                 {"growth", print_growth}};
+    const std::map<std::string_view, Work> parts{
+        {"plain", print_plain_build}, {"growth", print_growth}, {"fuzzing", print_fuzzing}};
     const auto part = parts.find(std::span{arguments, 2}[1]);
     if (part == parts.end())
-      throw std::invalid_argument{"Usage: highwater_bench [plain | growth]\n"};
+      throw std::invalid_argument{"Usage: highwater_bench [plain | growth | fuzzing]\n"};
     part->second();
     return 0;
   }
