@@ -16,7 +16,7 @@ function median(values: number[]): number {
 const timedCrash = `new Promise((resolve) => {
   const began = performance.now();
   [...document.querySelectorAll(".menu button")].find((each) => each.textContent.startsWith("Crash")).click();
-  const look = () => document.querySelector('.node.down[aria-label^="broker-2"]')
+  const look = () => document.querySelector('.node.down[aria-label*="broker-2"]')
     ? setTimeout(() => resolve(performance.now() - began)) : requestAnimationFrame(look);
   look();
 })`;
@@ -26,7 +26,10 @@ async function millisecondsFor(page: Page, lesson: number): Promise<number[]> {
   await page.goto(`${playground.href}#lesson=${lesson}`);
   const times: number[] = [];
   for (let round = 0; round < rounds; round++) {
-    await page.getByRole("button", { name: /^broker-2/ }).click();
+    await page
+      .getByRole("button", { name: /^\S*broker-2/ })
+      .first()
+      .click();
     await page.locator(".menu[open]").waitFor();
     times.push(await page.evaluate<number>(timedCrash));
     await page.getByRole("button", { name: "Undo" }).click();
