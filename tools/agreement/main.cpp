@@ -50,10 +50,18 @@ int dispatch(int argc, const char* const* argv) {
   comparing.add_option("--without", arguments.overrides.without, "Likewise")
       ->allow_extra_args(false);
   std::uint64_t seed = 0;
-  std::optional<bool> has_group;
+  Wish wish;
   CLI::App& drawing = *app.add_subcommand("draw", "Prints a fuzzed scenario with coarse timing");
   drawing.add_option("seed", seed)->required();
-  drawing.add_option("--group", has_group, "Whether it has a consumer group");
+  drawing.add_option("--group", wish.has_group, "Whether it has a consumer group");
+  const std::map<std::string, Subject> subjects{{"faults", Subject::faults},
+                                                {"operations", Subject::operations},
+                                                {"life-cycle", Subject::life_cycle},
+                                                {"transactions", Subject::transactions},
+                                                {"mirrors", Subject::mirrors}};
+  drawing.add_option("--subject", wish.subject, "What it has besides faults")
+      ->transform(CLI::CheckedTransformer(subjects));
+  drawing.add_option("--pass-over", wish.passed_over, "How many of the seed's scenarios to skip");
   for (CLI::App* command : {&comparing, &drawing}) {
     command->add_option("--kafka", arguments.overrides.kafka, "The release that Highwater plays");
     command->add_option("--mode", arguments.overrides.mode, "kraft or zookeeper");
@@ -65,7 +73,7 @@ int dispatch(int argc, const char* const* argv) {
   }
   if (comparing.parsed()) return compare(arguments) ? 0 : 1;
   const scenario::Scenario base = scenario_from("{}", "draw", arguments.overrides);
-  fmt::print("{}", scenario::write(draw_coarse(seed, base, has_group)));
+  fmt::print("{}", scenario::write(draw_coarse(seed, base, wish)));
   return 0;
 }
 
