@@ -31,7 +31,8 @@ const CommittedLog::Break* CommittedLog::break_after(LeaderEpoch epoch) const {
 
 void CommittedLog::commit(const Batch& batch) {
   HW_ASSERT(batch.base_offset == end_);
-  batches_.push_back({batch});
+  // With the position that replicas give it, the list can share their memory.
+  batches_.push_back({batch, batches_.empty() ? 0 : batches_.back().end_position()});
   end_ = batch.end_offset();
 }
 

@@ -172,8 +172,8 @@ class Ledger {
     RecordSet kept_as_other;                    // under another number, maybe on another partition
     std::vector<RecordsRenumbered> renumbered;  // within the partition
     Instant last_ack;
-    bool failing = false;                              // a record has failed since
-    boost::container::flat_map<NodeId, Share> shares;  // by consumer
+    bool failing = false;            // a record has failed since
+    std::map<NodeId, Share> shares;  // by consumer
     // The part of the final log written under its latest producer id and epoch.
     std::pair<ProducerId, ProducerEpoch> session{no_producer_id, {}};
     RecordSet in_session;

@@ -147,6 +147,9 @@ NodeSetup SetupMaker::producer_setup(const scenario::Producer& producer,
 ProducerSettings SetupMaker::producer_settings(const scenario::Producer& producer,
                                                const scenario::Scenario& servers) const {
   ProducerSettings settings = settings_of(servers, producer);
+  // One that dials for each attempt has to look at a leader that it has no connection to.
+  settings.remembers_holds =
+      servers.experiment.remembers_holds && !settings.habits.dials_per_attempt;
   // A release without transactions has none in its inventory.
   if (const auto id = transactional_id_of(producer);
       id && settings.idempotent && contains(inventory_->transactional_ids, *id))

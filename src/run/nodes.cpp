@@ -166,10 +166,14 @@ void Nodes::step() {
     context.observe(MessageRead{input->connection});
     context.observe_batches(*input->message, BatchMoved::Stage::received, now());
   }
-  std::visit(Overloaded{[](Down&) { HW_UNREACHABLE(); },
-                        [&](auto& process) { process.handle(context, *input); }},
-             hosts_[raw(input->node)].process);
+  hosts_[raw(input->node)].process.visit(Overloaded{
+      [](Down&) { HW_UNREACHABLE(); }, [&](auto& process) { process.handle(context, *input); }});
   honour_exit(input->node);
+}
+
+Nodes::Down& Nodes::down(NodeId node) {
+  HW_ASSERT(is_down(node));
+  return *hosts_[raw(node)].process.get_if<Down>();
 }
 
 void Nodes::honour_exit(NodeId node) {
@@ -200,7 +204,7 @@ bool Nodes::has_active_controller(SiteId site) const {
 
 void Nodes::start(NodeId node, bool by_supervisor) {
   auto& process = hosts_[raw(node)].process;
-  Down left = std::move(std::get<Down>(process));
+  Down left = std::move(down(node));
   world().start_process(node);
   Context context{environment_, node};
   const IncarnationId incarnation{context.random().next()};
@@ -238,12 +242,11 @@ void Nodes::start(NodeId node, bool by_supervisor) {
 void Nodes::stop(NodeId node) {
   if (std::exchange(hosts_[raw(node)].asked_to_stop, true)) return;
   Context context{environment_, node};
-  std::visit(Overloaded{[&](broker::Server& server) { server.stop(context); },
-                        [&](apps::ProducerApp& producer) { producer.close(context); },
-                        [&](apps::ConsumerApp& consumer) { consumer.close(context); },
-                        [&](mirror::MirrorApp& mirror) { mirror.close(context); },
-                        [](auto&) { HW_UNREACHABLE(); }},
-             hosts_[raw(node)].process);
+  hosts_[raw(node)].process.visit(Overloaded{
+      [&](broker::Server& server) { server.stop(context); },
+      [&](apps::ProducerApp& producer) { producer.close(context); },
+      [&](apps::ConsumerApp& consumer) { consumer.close(context); },
+      [&](mirror::MirrorApp& mirror) { mirror.close(context); }, [](auto&) { HW_UNREACHABLE(); }});
   honour_exit(node);
 }
 
@@ -253,19 +256,21 @@ void Nodes::end_process(NodeId node, ExitReason reason) {
   if (reason == ExitReason::disk_failure && context.ran_out_of_room())
     reason = ExitReason::disk_full;
   Down left;
-  if (auto* server = std::get_if<broker::Server>(&host.process)) {
+  if (auto* server = host.process.get_if<broker::Server>()) {
     left.disk = std::move(*server).release_disk();
-  } else if (auto* producer = std::get_if<apps::ProducerApp>(&host.process)) {
+  } else if (auto* producer = host.process.get_if<apps::ProducerApp>()) {
     producer->abandon(context);
     left.progress = producer->progress();
-  } else if (auto* consumer = std::get_if<apps::ConsumerApp>(&host.process)) {
+  } else if (auto* consumer = host.process.get_if<apps::ConsumerApp>()) {
     left.progress.records = consumer->abandon(context);
-  } else if (auto* mirror = std::get_if<mirror::MirrorApp>(&host.process)) {
+  } else if (auto* mirror = host.process.get_if<mirror::MirrorApp>()) {
     mirror->abandon(context);
     left.mirror_progress = mirror->progress();
   }
   context.observe(ProcessEnded{reason, left.disk.logs.clean_shutdown_marker});
-  host = {.process = std::move(left), .last_exit = reason, .has_moved = host.has_moved};
+  host.process.emplace<Down>(std::move(left));
+  host.last_exit = reason;
+  host.asked_to_stop = host.is_discarded = false;
   if (reason != ExitReason::power_cut) {
     // Freeing a small JVM takes that long, and requests sent meanwhile fail with the connection.
     const Duration teardown = world().random(node).between(Duration{10ms}, Duration{100ms});
@@ -275,7 +280,7 @@ void Nodes::end_process(NodeId node, ExitReason reason) {
 
 Nodes::Down& Nodes::cut_power(NodeId node, const scenario::Lose& lose, PowerLost lost) {
   if (!is_down(node)) end_process(node, ExitReason::power_cut);
-  Down& left = std::get<Down>(hosts_[raw(node)].process);
+  Down& left = down(node);
   sim::Disk& disk = world().disk(node);
   const sim::Random dice =
       sim::Random{blueprint_->scenario.seed}

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "apps/mirror/mirror_app.hpp"
+#include "base/boxed.hpp"
 #include "run/blueprint.hpp"
 #include "run/refits.hpp"
 #include "run/relay.hpp"
@@ -51,7 +52,7 @@ class Nodes final : public observer::StoredFiles {
   // Runs `action(process, context)` on a node whose process is a `Process`, unless it is down.
   template <class Process, class Action>
   bool tell(NodeId node, Action action) {
-    auto* process = std::get_if<Process>(&hosts_[raw(node)].process);
+    auto* process = hosts_[raw(node)].process.template get_if<Process>();
     if (process == nullptr) return false;
     Context context{environment_, node};
     action(*process, context);
@@ -62,7 +63,7 @@ class Nodes final : public observer::StoredFiles {
   // Null if the node is down, or is not a `Process`.
   template <class Process>
   [[nodiscard]] const Process* find(NodeId node) const {
-    return std::get_if<Process>(&hosts_[raw(node)].process);
+    return hosts_[raw(node)].process.template get_if<Process>();
   }
   [[nodiscard]] bool is_down(NodeId node) const { return find<Down>(node) != nullptr; }
   [[nodiscard]] bool is_stopping(NodeId node) const;
@@ -119,7 +120,7 @@ class Nodes final : public observer::StoredFiles {
     mirror::MirrorProgress mirror_progress;
   };
   struct Host {
-    std::variant<Down, broker::Server, apps::ProducerApp, apps::ConsumerApp, client::Admin,
+    BoxedVariant<Down, broker::Server, apps::ProducerApp, apps::ConsumerApp, client::Admin,
                  mirror::MirrorApp, Relay>
         process;
     std::optional<ExitReason> last_exit;
@@ -135,6 +136,7 @@ class Nodes final : public observer::StoredFiles {
   [[nodiscard]] broker::ServerSetup completed(broker::ServerSetup setup, NodeId node,
                                               IncarnationId incarnation) const;
   [[nodiscard]] const log::StoredLog* any_log(NodeId broker, PartitionId partition) const;
+  Down& down(NodeId node);
   void honour_exit(NodeId node);
   void end_process(NodeId node, ExitReason reason);
   Down& cut_power(NodeId node, const scenario::Lose& lose, PowerLost lost);

@@ -186,6 +186,7 @@ struct Experiment {
   std::vector<bool Rules::*> flipped;
   std::vector<bool LogRules::*> flipped_in_log;
   bool skips_idle_fetches = true;
+  bool remembers_holds = true;          // see Accumulator::forget_holds
   Duration longest_settling = forever;  // what takes longer is taken for a stall
   bool operator==(const Experiment&) const = default;
 };

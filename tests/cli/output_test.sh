@@ -36,6 +36,12 @@ for last in "${writers[@]}"; do
   "$program" "${words[@]}" missing/file >/dev/null 2>"$work/err"
   ends 2 "cannot write missing/file: No such file or directory"
 done
+# AddressSanitizer cannot even start within such a limit.
+if (ulimit -v 400000 && exec "$program" --version) &>/dev/null; then
+  last="with too little memory"
+  (ulimit -v 400000 && exec "$program" run reference --set /topics/0/partitions=200000) >/dev/null 2>"$work/err"
+  ends 2 "out of memory"
+fi
 exits 2 run acks-1 --trace .
 says "cannot write ."
 refuses "needs a name" run acks-1 --trace ""

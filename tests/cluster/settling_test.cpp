@@ -1,3 +1,4 @@
+#include "run/settling_allowance.hpp"
 #include "tests/cluster/small.hpp"
 
 namespace highwater::test {
@@ -156,6 +157,22 @@ TEST_CASE("A long wait that costs little is sat out") {
     "expect": {"verdict": "no-loss", "acked": 30}})");
   CHECK(result.settled);
   CHECK(result.ended_at > time_zero + 1h);
+}
+
+TEST_CASE("Settling allows for a copy of all that real clients have written") {
+  scenario::Scenario scenario = parse(R"({
+    "duration": "10s",
+    "cluster": {"network": {"bandwidth": "1MB/s"}},
+    "topics": [{"name": "orders", "replication_factor": 3}],
+    "producers": [{"name": "checkout", "topic": "orders", "rate": 100, "record_size": 1000}]})");
+  const auto allowance = [&] {
+    cluster::Simulation simulation{scenario};
+    simulation.run_until(time_zero + scenario.duration);
+    return cluster::settling_allowance(simulation.cluster());
+  };
+  const Duration without = allowance();
+  scenario.recording.emplace();
+  CHECK(allowance() - without >= 1s);  // for a megabyte
 }
 
 }  // namespace

@@ -52,5 +52,22 @@ TEST_CASE("A batch list does what a plain vector does, and never disturbs its co
   }
 }
 
+TEST_CASE("Lists share the batches that they have in common, and no others") {
+  BatchList leader;
+  BatchList follower;
+  BatchList diverged;
+  for (std::int64_t offset = 0; offset < 100; ++offset) {
+    Batch batch{.base_offset = Offset{offset}, .records = {.count = 1}};
+    leader.push_back({batch});
+    follower.push_back({batch});
+    if (offset == 50) batch.leader_epoch = LeaderEpoch{7};
+    diverged.push_back({batch});
+  }
+  CHECK(&follower[50] == &leader[50]);
+  CHECK(&diverged[10] == &leader[10]);
+  CHECK(diverged[50].batch.leader_epoch == LeaderEpoch{7});
+  CHECK(leader[50].batch.leader_epoch == LeaderEpoch{});
+}
+
 }  // namespace
 }  // namespace highwater::log

@@ -28,6 +28,7 @@ Broker::Broker(Context& context, const BrokerSetup& setup, MetadataImage metadat
   }
   drop_earlier_copies(context);
   if (setup.established || !setup.rules.uses_zookeeper()) assume_all_roles(context);
+  replicas_.partitions().shrink_to_fit();
   reconfigure(context);
 }
 

@@ -162,6 +162,7 @@ Bytes Accumulator::add_records(Instant now, ProducerBatch& batch, std::int64_t c
 void Accumulator::landed(BatchId id) {
   ProducerBatch& batch = batches_[id];
   batch.in_flight = false;
+  review_hold(batch.slot);
   if (std::exchange(queues_[batch.slot].muted, false)) review(batch.slot);
 }
 
@@ -225,6 +226,7 @@ Records Accumulator::drop_first_record(BatchId id) {
 
 void Accumulator::mark_answered(BatchId id) {
   unanswered_ -= batches_[id].count();
+  review_hold(batches_[id].slot);
   batches_.mark_answered(id);
 }
 

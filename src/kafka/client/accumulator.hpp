@@ -62,10 +62,13 @@ class Accumulator {
       const Instant at = ready_at(backlog, hurry);
       if (at > now) next_ready = std::min(next_ready, at);
       // A backlog that is drained dry goes, and the next takes its place.
-      if (at > now || !send(leader)) ++index;
+      if (at > now || backlog.is_held || !send(leader)) ++index;
     }
     return next_ready;
   }
+  // A leader whose next batch idempotence holds back is passed over, until something happens to
+  // that partition, or this is called. So call it if a connection or the producer's epoch ends.
+  void forget_holds();
   // At most one batch of each partition. The leader must have batches waiting.
   BatchList drain(BrokerId leader, Instant now, std::optional<Idempotence>& idempotence);
 
@@ -101,6 +104,7 @@ class Accumulator {
     std::uint32_t shape = 0;  // its place in sizes_
     bool used = false;
     bool muted = false;
+    bool is_held = false;  // its backlog may be, on its account
 
     [[nodiscard]] std::size_t size() const { return returned.size() + fresh.size(); }
     [[nodiscard]] BatchId first() const { return returned.empty() ? fresh.front() : returned[0]; }
@@ -122,7 +126,8 @@ class Accumulator {
     Slot drain_from{};
     Instant ready_at = never;
     Instant ready_in_a_hurry_at = never;
-    bool stale = false;  // the two times need working out again
+    bool stale = false;    // the two times need working out again
+    bool is_held = false;  // a drain would stop at `drain_from`, with nothing
   };
 
   struct Appended {
@@ -150,6 +155,9 @@ class Accumulator {
   void regroup(const Metadata& metadata);
   void enlist(Slot slot);
   void review(Slot slot);
+  void review_hold(Slot slot) {
+    if (std::exchange(queues_[slot].is_held, false)) review(slot);
+  }
   Instant ready_at(Backlog& backlog, bool hurry) const;
   void add_to_times(Backlog& backlog, const Queue& queue) const;
   [[nodiscard]] Instant backs_off_until(const Queue& queue) const;

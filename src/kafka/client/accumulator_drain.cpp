@@ -43,11 +43,16 @@ void Accumulator::review(Slot slot) {
   const auto entry = queue.leader ? backlogs_.find(queue.leader->broker) : backlogs_.end();
   if (entry == backlogs_.end()) return;
   entry->second.stale = true;
+  entry->second.is_held = false;
   if (queue.size() > 0) return;
   auto& slots = entry->second.slots;
   const auto place = std::ranges::lower_bound(slots, slot);
   if (place != slots.end() && *place == slot) slots.erase(place);
   if (slots.empty()) backlogs_.erase(entry);
+}
+
+void Accumulator::forget_holds() {
+  for (auto& [leader, backlog] : backlogs_) backlog.is_held = false;
 }
 
 // --- Readiness
@@ -99,7 +104,10 @@ BatchList Accumulator::drain(BrokerId leader, Instant now,
     const BatchId id = queue.first();
     const ProducerBatch& batch = batches_[id];
     if (!drained.empty() && bytes + size_so_far(batch) > settings_.max_request_size) break;
-    if (!take_first(queue, idempotence)) break;
+    if (!take_first(queue, idempotence)) {
+      queue.is_held = backlog.is_held = drained.empty() && settings_.remembers_holds;
+      break;
+    }
     bytes += batch.wire.bytes;
     drained.push_back(id);
   }

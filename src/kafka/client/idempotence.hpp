@@ -20,6 +20,7 @@ class Idempotence {
         numbers_ahead_(rules.numbers_ahead) {}
 
   [[nodiscard]] bool has_producer_id() const { return identity_.id != no_producer_id; }
+  [[nodiscard]] ProducerIdentity identity() const { return identity_; }
   void set_producer_id(ProducerId id, BatchPool& batches);
 
   // Runs before each round of sending. It may give up the producer id.

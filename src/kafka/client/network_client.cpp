@@ -325,6 +325,7 @@ void NetworkClient::hang_up(Context& context, Peer peer, Error error, Replies& r
   Connection& connection = connection_of(peer);
   if (connection.state != State::disconnected) context.close(connection.id);
   if (connection.state == State::connecting) ++connection.failed_setups;
+  ++hang_ups_;
   const Backoff backoff{.initial = settings_.connection.reconnect_backoff,
                         .max = settings_.connection.reconnect_backoff_max,
                         .caps_jitter = settings_.rules.caps_jitter};

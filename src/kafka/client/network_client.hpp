@@ -80,6 +80,7 @@ class NetworkClient {
   [[nodiscard]] ConnectionId connection_to(Peer peer) const {
     return connections_[places_.at(peer)].id;
   }
+  [[nodiscard]] std::int64_t hang_ups() const { return hang_ups_; }
   // If there is none, an input follows when there may be.
   std::optional<Peer> least_loaded(Context& context);
 
@@ -159,6 +160,7 @@ class NetworkClient {
   std::vector<Connection> connections_;
   std::int64_t latest_rank_ = std::numeric_limits<std::int64_t>::min();
   std::uint32_t latest_place_ = 0;
+  std::int64_t hang_ups_ = 0;
   bool refresh_in_flight_ = false;
   Instant rebootstrap_at_ = never;  // KIP-1102: unless metadata has come by then
   Wakeup backoffs_;

@@ -57,6 +57,7 @@ void Sender::poll(Context& context, bool hurry) {
     }
   }
 
+  if (idempotence_) review_holds();
   const bool fails_unsent = settings_.habits.leaderless != Leaderless::waits;
   if (!set_aside_.empty()) bring_back_due(context);
   Instant next_ready = fails_unsent ? attend_to_leaderless(context) : never;
@@ -125,6 +126,11 @@ void Sender::on_producer_id(Context& context, const Reply& reply) {
 }
 
 // --- Produce
+
+void Sender::review_holds() {
+  const std::pair now{idempotence_->identity(), network_.hang_ups()};
+  if (std::exchange(holds_stand_for_, now) != now) accumulator_.forget_holds();
+}
 
 bool Sender::send_request(Context& context, BrokerId leader) {
   const Peer peer{leader};

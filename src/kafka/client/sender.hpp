@@ -59,6 +59,7 @@ class Sender {
   void on_producer_id(Context& context, const Reply& reply);
   bool poll_transactions(Context& context);
 
+  void review_holds();
   bool send_request(Context& context, BrokerId leader);
   void on_produce(Context& context, const Reply& reply);
   void on_error(Context& context, BrokerId broker, BatchId id, const Answer& answer);
@@ -90,8 +91,9 @@ class Sender {
   Accumulator accumulator_;
   std::optional<Idempotence> idempotence_;
   std::optional<Transactions> transactions_;
-  Instant next_scan_at_;   // for expire_some_batches
-  Instant ask_for_id_at_;  // never while the question is out
+  std::pair<ProducerIdentity, std::int64_t> holds_stand_for_;  // see review_holds
+  Instant next_scan_at_;                                       // for expire_some_batches
+  Instant ask_for_id_at_;                                      // never while the question is out
   sim::Slab<BatchList> requests_;
   std::multimap<Instant, BatchId> set_aside_;  // until their next attempt
   std::map<Slot, LeaderLookup> lookups_;       // until a write succeeds

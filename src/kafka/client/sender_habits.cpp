@@ -1,6 +1,5 @@
 // What the senders of other libraries do, and Java's does not. See ProducerHabits.
 #include <algorithm>
-
 #include <utility>
 
 #include "kafka/client/sender.hpp"

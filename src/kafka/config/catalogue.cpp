@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <unordered_map>
 
 #include "base/words.hpp"
 #include "kafka/config/keys.hpp"
@@ -464,10 +465,16 @@ std::span<const ConfigKey> modelled_keys() {
 }
 
 const ConfigKey* modelled_key(Scope scope, std::string_view name) {
-  for (const ConfigKey& key : modelled_keys()) {
-    if (key.applies_to(scope) && key.name == name) return &key;
-  }
-  return nullptr;
+  static const auto by_name = [] {
+    std::unordered_map<std::string_view, std::vector<const ConfigKey*>> index;
+    for (const ConfigKey& key : modelled_keys()) index[key.name].push_back(&key);
+    return index;
+  }();
+  const auto named = by_name.find(name);
+  if (named == by_name.end()) return nullptr;
+  const auto key = std::ranges::find_if(
+      named->second, [&](const ConfigKey* each) { return each->applies_to(scope); });
+  return key != named->second.end() ? *key : nullptr;
 }
 
 bool is_dynamic(std::string_view server_key) {

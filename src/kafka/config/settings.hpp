@@ -181,6 +181,7 @@ struct ProducerSettings {
   std::int64_t batch_records = unlimited;
   bool allow_auto_create = true;  // Java's always does
   ProducerHabits habits;
+  bool remembers_holds{};  // which only saves time: see Accumulator::forget_holds
   // What a mirror does with its producer
   bool keeps_timestamps{};  // a record's is when it fell due, and not when it is sent
   bool has_callbacks{};     // see Producer::answers

@@ -40,6 +40,7 @@ void Coordinator::finish_loading(Context& context) {
   for (auto& [id, entry] : entries_) {
     const TransactionRecord& record = entry.record;
     if (record.is_prepared()) begin_marking(entry);
+    refile(id);
     if (context.now() > time_zero)
       context.observe(
           TransactionChanged{id, record.producer, record.state,
@@ -122,7 +123,8 @@ Batch Coordinator::marker_for(const TransactionRecord& record) const {
 }
 
 void Coordinator::list_markers(std::vector<Marker>& markers) const {
-  for (const auto& [id, entry] : entries_) {
+  for (const TransactionalId id : busy_) {
+    const Entry& entry = entries_.at(id);
     if (entry.is_stuck) continue;
     for (const PartitionId partition : entry.unmarked)
       markers.push_back({id, partition, marker_for(entry.record)});
@@ -140,6 +142,7 @@ void Coordinator::on_marker(const Marker& marker, Error error) {
   } else {
     entry.unmarked.erase(marker.partition);
   }
+  refile(marker.id);
 }
 
 // --- Time
@@ -170,26 +173,50 @@ void Coordinator::act(Context& context, Host& host, Entry& entry) {
   }
 }
 
+void Coordinator::attend_to(Context& context, Host& host, Entry& entry) {
+  const auto settle = [&] {
+    const std::optional<Error> outcome =
+        entry.pending ? host.check_replicated(entry.pending->end) : std::nullopt;
+    if (outcome) finish(context, host, entry, *outcome);
+  };
+  settle();
+  if (due_at(entry) <= context.now()) act(context, host, entry);
+  settle();  // a lone replica commits at once
+}
+
 void Coordinator::advance(Context& context, Host& host) {
-  for (auto& [id, entry] : entries_) {
-    const auto settle = [&, &own = entry] {
-      const std::optional<Error> outcome =
-          own.pending ? host.check_replicated(own.pending->end) : std::nullopt;
-      if (outcome) finish(context, host, own, *outcome);
-    };
-    settle();
-    if (due_at(entry) <= context.now()) act(context, host, entry);
-    settle();  // a lone replica commits at once
+  SmallVector<TransactionalId, 8> ids(busy_.begin(), busy_.end());
+  for (const auto& [at, id] : agenda_) {
+    if (at > context.now()) break;
+    if (!busy_.contains(id)) ids.push_back(id);
   }
-  std::erase_if(entries_, [](const auto& each) {
-    return each.second.record.state == TransactionState::dead;
-  });
+  std::ranges::sort(ids);
+  for (const TransactionalId id : ids) {
+    attend_to(context, host, entries_.at(id));
+    refile(id);
+  }
+}
+
+void Coordinator::refile(TransactionalId id) {
+  const auto found = entries_.find(id);
+  if (found == entries_.end()) return;
+  Entry& entry = found->second;
+  const bool is_dead = entry.record.state == TransactionState::dead;
+  const Instant due = is_dead ? never : due_at(entry);
+  if (due != entry.filed_under) {
+    agenda_.erase({std::exchange(entry.filed_under, due), id});
+    if (due != never) agenda_.emplace(due, id);
+  }
+  if (!is_dead && (entry.pending || !entry.unmarked.empty())) {
+    busy_.insert(id);
+  } else {
+    busy_.erase(id);
+  }
+  if (is_dead) entries_.erase(found);
 }
 
 Instant Coordinator::next_deadline() const {
-  Instant next = never;
-  for (const auto& [id, entry] : entries_) next = std::min(next, due_at(entry));
-  return next;
+  return agenda_.empty() ? never : std::min(agenda_.begin()->first, never);
 }
 
 }  // namespace highwater::transaction

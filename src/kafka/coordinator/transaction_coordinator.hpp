@@ -2,7 +2,9 @@
 // a change takes effect only once the log has committed it, and until then nothing else can.
 #pragma once
 
+#include <boost/container/flat_set.hpp>
 #include <map>
+#include <set>
 
 #include "kafka/coordinator/transitions.hpp"
 #include "kafka/coordinator/turn.hpp"
@@ -86,6 +88,7 @@ class Coordinator {
     bool has_failed_fence = false;  // the epoch is raised, and the abort is not in the log
     bool was_committed = true;      // when it was loaded
     Instant not_before;             // for the coordinator's own next try
+    Instant filed_under = never;    // in `agenda_`
   };
 
   void serve(Context& context, Host& host, Caller caller, const InitProducerIdRequest& request);
@@ -105,10 +108,16 @@ class Coordinator {
   // When it next has to act of its own accord.
   [[nodiscard]] Instant due_at(const Entry& entry) const;
   void act(Context& context, Host& host, Entry& entry);
+  void attend_to(Context& context, Host& host, Entry& entry);
+  // After any change to its entry.
+  void refile(TransactionalId id);
 
   TransactionSettings settings_;
   LeaderEpoch epoch_;
   std::map<TransactionalId, Entry> entries_;
+  // So that no request costs a look at every entry.
+  std::set<std::pair<Instant, TransactionalId>> agenda_;  // by due_at
+  boost::container::flat_set<TransactionalId> busy_;      // with a write or markers under way
   bool has_marker_news_ = false;
 };
 

@@ -15,9 +15,14 @@ void refuse(Host& host, Caller caller, Api api, Error error) {
 }  // namespace
 
 void Coordinator::serve(Context& context, Host& host, Caller caller, const Message& request) {
-  std::visit(Overloaded{[&](const OneOf<InitProducerIdRequest, AddPartitionsToTxnRequest,
-                                        AddOffsetsToTxnRequest, EndTxnRequest> auto& asked) {
+  std::visit(Overloaded{[&](const InitProducerIdRequest& asked) {
+                          serve(context, host, caller, asked);
+                          refile(*asked.transactional_id);
+                        },
+                        [&](const OneOf<AddPartitionsToTxnRequest, AddOffsetsToTxnRequest,
+                                        EndTxnRequest> auto& asked) {
                           this->serve(context, host, caller, asked);
+                          refile(asked.from.id);
                         },
                         [](const auto&) { HW_UNREACHABLE(); }},
              request);

@@ -12,9 +12,11 @@ struct StoredBatch {
   Bytes position = 0;  // in the log's file
 
   [[nodiscard]] Bytes end_position() const { return position + batch.bytes; }
+  bool operator==(const StoredBatch&) const = default;
 };
 
-// Batches in offset order. Full chunks never change, so forks of a simulation share them.
+// Batches in offset order. Full chunks never change, so a partition's replicas and the forks of a
+// simulation share them.
 class BatchList {
  public:
   [[nodiscard]] bool empty() const { return size() == 0; }
@@ -42,14 +44,15 @@ class BatchList {
 
  private:
   using Chunk = std::vector<StoredBatch>;
-  static constexpr std::size_t chunk_size = 128;
+  static constexpr std::size_t chunk_size = 8;  // each list has up to one to itself
 
+  static std::shared_ptr<const Chunk> shared_copy_of(const Chunk& full);
   [[nodiscard]] std::size_t sealed_size() const { return sealed_.size() * chunk_size; }
 
   std::vector<std::shared_ptr<const Chunk>> sealed_;
   Chunk tail_;
   std::size_t size_ = 0;
-  std::size_t dropped_ = 0;  // from the first chunk
+  std::size_t dropped_ = 0;  // from the front, where whole chunks of them are null
 };
 
 }  // namespace highwater::log

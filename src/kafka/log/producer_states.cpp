@@ -100,7 +100,8 @@ std::optional<Offset> ProducerStates::end_transaction(const Batch& marker) {
   Entry& entry = enter(marker);
   entry.coordinator_epoch = marker.coordinator_epoch();
   const std::optional<Offset> start = std::exchange(entry.transaction_start, std::nullopt);
-  if (start) std::ranges::find(unstable_, *start, &Unstable::first)->marker = marker.base_offset;
+  if (start)
+    std::ranges::lower_bound(unstable_, *start, {}, &Unstable::first)->marker = marker.base_offset;
   return start;
 }
 

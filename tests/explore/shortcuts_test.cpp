@@ -1,4 +1,4 @@
-// A broker does not look at the fetches of an idle partition. That must change nothing.
+// Work that is left out to save time. That must change nothing.
 #include "explore/fuzz/branch.hpp"
 #include "explore/fuzz/starts.hpp"
 #include "present/report/json.hpp"
@@ -27,6 +27,27 @@ TEST_CASE("Skipping the fetches of idle partitions changes no outcome") {
     scenario.experiment.skips_idle_fetches = false;
     INFO(scenario::write(scenario));
     CHECK(cluster::Simulation{scenario}.finish().digest == skipping.digest);
+  }
+}
+
+TEST_CASE("Passing over a leader whose batch is held back changes no outcome") {
+  const std::string kafka = GENERATE("2.1", "3.9", "4.4");
+  const auto workloads = GENERATE(Workloads::plain, Workloads::transactions_and_compaction);
+  const Plan plan{
+      .overrides = {.kafka = kafka, .set = {"num.partitions=6", "enable.idempotence=true"}}};
+  Dice dice{sim::Random{12}};
+  for (int run = 0; run < 30; ++run) {
+    Branch branch{draw_start(plan, 0, dice, {}, workloads),
+                  Dice{dice.stream(dice.next())},
+                  default_fault_kinds(),
+                  {},
+                  never_stop};
+    Tally tally;
+    const cluster::Result passing = branch.play([](const Branch&, std::uint64_t) {}, tally);
+    scenario::Scenario scenario = *passing.scenario;
+    scenario.experiment.remembers_holds = false;
+    INFO(scenario::write(scenario));
+    CHECK(cluster::Simulation{scenario}.finish().digest == passing.digest);
   }
 }
 
