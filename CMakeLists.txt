@@ -8,6 +8,7 @@ option(HIGHWATER_LTO "Use link-time optimisation in GCC release builds" ON)
 set(HIGHWATER_PROFILE OFF CACHE STRING "GCC's profile-guided optimisation: generate, use or OFF")
 option(HIGHWATER_LIVE "Read live clusters, if librdkafka and OpenSSL are there" ON)
 option(HIGHWATER_SERVE "Serve real clients, if OpenSSL and the four codecs are there" ON)
+option(HIGHWATER_MIMALLOC "Link the program with mimalloc, which makes it quicker" ON)
 option(HIGHWATER_VIEWER "Build the viewer for --html, which needs Node.js and npm" ON)
 
 # CI uses these compilers, so a warning from them is new. Others may find more to warn of.

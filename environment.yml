@@ -21,6 +21,7 @@ dependencies:
   - lz4-c
   - zstd
   - re2
+  - mimalloc
   - nodejs >=18
   - catch2 >=3
   - jq

@@ -13,10 +13,18 @@ add_library(highwater_exports OBJECT)
 highwater_sources(highwater_exports tools/wasm)
 target_link_libraries(highwater_exports PRIVATE highwater::playground)
 
+if(HIGHWATER_MIMALLOC)
+  find_package(mimalloc REQUIRED CONFIG)
+  add_library(highwater_allocator OBJECT)
+  highwater_sources(highwater_allocator tools/allocator)
+  target_link_libraries(highwater_allocator PUBLIC mimalloc)
+  set(allocator highwater_allocator)
+endif()
+
 find_library(LIBEDIT edit REQUIRED)
 find_path(LIBEDIT_HEADERS editline/readline.h REQUIRED)
 highwater_program(highwater tools/cli highwater::viewer highwater::course highwater::shell
-                  highwater::live CLI11::CLI11 fmt::fmt ${LIBEDIT})
+                  highwater::live CLI11::CLI11 fmt::fmt ${LIBEDIT} ${allocator})
 if(has_serve)
   target_link_libraries(highwater PRIVATE highwater::serve)
 else()
@@ -31,7 +39,7 @@ target_compile_definitions(highwater PRIVATE HIGHWATER_VERSION="${PROJECT_VERSIO
 find_library(NS3_CORE ns3-core)
 if(NS3_CORE)
   highwater_program(highwater_bench tools/bench
-                    highwater::report highwater::import fmt::fmt ${NS3_CORE})
+                    highwater::report highwater::import fmt::fmt ${NS3_CORE} ${allocator})
   set_target_properties(highwater_bench PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
