@@ -133,12 +133,14 @@ constexpr auto dimensions = std::to_array<Dimension>({
     {"Clusters, to their limit", 1, set_clusters, 8},
 });
 
+Work work_of(const Dimension& dimension, std::int64_t amount) {
+  Document document = Document::parse(text_of({}));
+  dimension.set(document, amount);
+  return [scenario = scenario_of(document.dump())] { run_to_rest(scenario); };
+}
+
 void print_growth_of(const Dimension& dimension) {
-  const auto work_at = [&](std::int64_t amount) -> Work {
-    Document document = Document::parse(text_of({}));
-    dimension.set(document, amount);
-    return [scenario = scenario_of(document.dump())] { run_to_rest(scenario); };
-  };
+  const auto work_at = [&](std::int64_t amount) { return work_of(dimension, amount); };
   const std::int64_t to = dimension.from * dimension.factor;
   const double small = in_own_process([&] { work_at(dimension.from)(); });
   const double large = in_own_process([&] { work_at(to)(); });
@@ -151,6 +153,12 @@ void print_growth_of(const Dimension& dimension) {
 }
 
 }  // namespace
+
+void play_grown(std::string_view name, std::int64_t amount) {
+  const auto* dimension = std::ranges::find(dimensions, name, &Dimension::name);
+  if (dimension == dimensions.end()) throw std::invalid_argument{"No row has that name.\n"};
+  work_of(*dimension, amount)();
+}
 
 void print_growth() {
   fmt::print(R"(

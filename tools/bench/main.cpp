@@ -18,6 +18,7 @@
 #include "scenario/load/read.hpp"
 #include "tools/bench/event_loops.hpp"
 #include "tools/bench/growth.hpp"
+#include "tools/bench/large_clusters.hpp"
 #include "tools/bench/measure.hpp"
 #include "tools/bench/outage_sweep.hpp"
 #include "tools/bench/workloads.hpp"
@@ -25,16 +26,17 @@
 namespace highwater::bench {
 namespace {
 
+constexpr const char* synopsis =
+    R"(Usage: highwater_bench [plain | growth | fuzzing | large | fleet]
+       highwater_bench play {reference | fuzzing | large | DIMENSION AMOUNT}
+)";
+
 std::string processor_name() {
   std::ifstream info{"/proc/cpuinfo"};
   for (std::string line; std::getline(info, line);) {
     if (line.starts_with("model name")) return line.substr(line.find(':') + 2);
   }
   return "an unknown processor";
-}
-
-double simulated_seconds(const cluster::Result& result) {
-  return std::chrono::duration<double>(result.ended_at.time_since_epoch()).count();
 }
 
 scenario::Scenario reference_scenario() {
@@ -46,7 +48,7 @@ void print_method() {
 
 Written by `tools/dev bench`, on {} with compiler {}. The figures are those of the packaged build, which is
 optimised by a profile of [other work](../tools/training/run.sh) that includes the built-in scenarios, and so the reference.
-[The plain build's](#the-plain-build) are at the end.
+[The plain build's](#the-plain-build) are at the end. [The profiles](profiles.md) show where the time goes.
 
 Costs are in **baseline events**: a time divided by that of one event of a `std::priority_queue`
 loop with 64 events pending, measured beside it. Where there are several rounds, the quickest counts,
@@ -164,24 +166,6 @@ column is the rate of a whole campaign with two jobs over its rate with one, in 
              tally.runs, mean(total.baseline_events), 1 / mean(total.seconds),
              mean(tally.simulated_ms) / 1e3, mean(faults), mean(tally.acked),
              by_jobs[0] / by_jobs[1]);
-}
-
-void print_large_cluster() {
-  const scenario::Scenario large = large_cluster();
-  cluster::Result result;
-  const Cost cost = cost_of(1, [&] { result = run_to_rest(large); });
-  fmt::print(R"(
-## A large cluster
-
-100 brokers in 3 racks, 20,000 partitions of 3 replicas, and 50,000 records a second from 100
-producers to 100 consumers. A rack is without power from 20 s to 40 s of the 60. Played once.
-
-| Baseline events | Time | Simulated, with settling | Events | Acknowledged records | Memory |
-|---|---|---|---|---|---|
-| {:.0f} | {:.1f} s | {:.0f} s | {} | {} | {:.0f} MB |
-)",
-             cost.baseline_events, cost.seconds, simulated_seconds(result), result.events,
-             result.records.acked, peak_megabytes());
 }
 
 class Tracer final : public cluster::Listener {
@@ -303,23 +287,53 @@ What `tools/dev build` makes, without link-time optimisation or a profile. In ba
              large.baseline_events);
 }
 
+// With no baseline beside it, for a profiler.
+void play(std::string_view name) {
+  if (name == "reference") {
+    const scenario::Scenario reference = reference_scenario();
+    for (int round = 0; round < 200; ++round) run_to_rest(reference);
+  } else if (name == "fuzzing") {
+    explore::Plan plan = plan_without_findings();
+    plan.forks = false;
+    plan.seed = 1;
+    HW_ASSERT(run_campaign(plan, {.runs = 8 * campaign_runs, .keep_going = true}).tally.runs > 0);
+  } else if (name == "large") {
+    run_to_rest(large_cluster());
+  } else {
+    throw std::invalid_argument{synopsis};
+  }
+}
+
+void run_part(std::span<char*> words) {
+  const std::map<std::string_view, Work> parts{{"plain", print_plain_build},
+                                               {"growth", print_growth},
+                                               {"fuzzing", print_fuzzing},
+                                               {"large", print_large_cluster},
+                                               {"fleet", print_fleet}};
+  const std::string_view part = words[0];
+  if (part == "play" && words.size() == 2) {
+    play(words[1]);
+  } else if (part == "play" && words.size() == 3) {
+    play_grown(words[1], std::stoll(words[2]));
+  } else if (parts.contains(part)) {
+    parts.at(part)();
+  } else {
+    throw std::invalid_argument{synopsis};
+  }
+}
+
 }  // namespace
 }  // namespace highwater::bench
 
 int main(int count, char** arguments) try {
   using namespace highwater::bench;
   if (count > 1) {
-    const std::map<std::string_view, Work> parts{
-        {"plain", print_plain_build}, {"growth", print_growth}, {"fuzzing", print_fuzzing}};
-    const auto part = parts.find(std::span{arguments, 2}[1]);
-    if (part == parts.end())
-      throw std::invalid_argument{"Usage: highwater_bench [plain | growth | fuzzing]\n"};
-    part->second();
+    run_part(std::span{arguments, static_cast<std::size_t>(count)}.subspan(1));
     return 0;
   }
   for (const auto section :
        {print_method, print_reference, print_event_loops, print_fuzzing, print_large_cluster,
-        print_growth, print_tracing, print_mirroring, print_retention, print_sweep})
+        print_growth, print_tracing, print_mirroring, print_retention, print_sweep, print_fleet})
     in_own_process(section);
   return 0;
 } catch (const std::exception& error) {

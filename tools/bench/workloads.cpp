@@ -37,6 +37,10 @@ cluster::Result run_to_rest(const scenario::Scenario& scenario) {
   return result;
 }
 
+double simulated_seconds(const cluster::Result& result) {
+  return std::chrono::duration<double>(result.ended_at.time_since_epoch()).count();
+}
+
 std::string text_of(const Size& size) {
   return like_reference(
       size, "",
@@ -73,27 +77,6 @@ scenario::Scenario with_compaction(std::int64_t hours) {
   scenario.producers[0].keys = 1000;
   scenario.producers[0].tombstone_every = 10;
   return scenario;
-}
-
-scenario::Scenario large_cluster() {
-  std::string topics;
-  std::string producers;
-  std::string consumers;
-  for (int number = 0; number < 100; ++number) {
-    topics += fmt::format(R"({{"name": "t{}", "partitions": 200, "replication_factor": 3,
-                               "config": {{"min.insync.replicas": 2}}}},)",
-                          number);
-    producers += fmt::format(R"({{"name": "p{0}", "topic": "t{0}", "rate": 500}},)", number);
-    consumers += fmt::format(
-        R"({{"name": "c{0}", "topic": "t{0}", "config": {{"auto.offset.reset": "earliest"}}}},)",
-        number);
-  }
-  return scenario_of(fmt::format(R"json({{
-    "duration": "60s",
-    "cluster": {{"brokers": 100, "controllers": 3, "racks": ["a", "b", "c"]}},
-    "topics": [{}], "producers": [{}], "consumers": [{}],
-    "timeline": [{{"at": "20s", "do": "power_off", "nodes": "rack(a)", "for": "20s"}}]}})json",
-                                 topics, producers, consumers));
 }
 
 }  // namespace highwater::bench

@@ -8,6 +8,7 @@ namespace highwater::bench {
 [[nodiscard]] scenario::Scenario scenario_of(const std::string& text);
 // Its expectations must hold, and it must settle.
 cluster::Result run_to_rest(const scenario::Scenario& scenario);
+[[nodiscard]] double simulated_seconds(const cluster::Result& result);
 
 // The reference's cluster and clients, at any size. A broker crashes halfway, for ten seconds.
 struct Size {
@@ -25,9 +26,5 @@ struct Size {
 [[nodiscard]] scenario::Scenario with_retention(std::int64_t hours);
 // The same on a compacted topic, with 1,000 keys.
 [[nodiscard]] scenario::Scenario with_compaction(std::int64_t hours);
-
-// 100 brokers in 3 racks, and 100 topics of 200 partitions. Each topic has a producer of 500
-// records a second and a consumer. A rack is without power from 20 s to 40 s of the 60.
-[[nodiscard]] scenario::Scenario large_cluster();
 
 }  // namespace highwater::bench
