@@ -40,6 +40,9 @@ class Audit {
   void observe(const Observation& observation, const observer::News& news,
                const observer::Observer& observer, const StoredFiles& stored_files);
 
+  // A fail-over is observed on the cluster that the client goes to. This is for the other.
+  void note_departure(NodeId client) { ledger_.note_departure(client); }
+
   // Once, at the end.
   Conclusion conclude(Instant now, const observer::Observer& observer,
                       const StoredFiles& stored_files, const Unsettled& left,

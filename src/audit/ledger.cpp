@@ -98,6 +98,14 @@ void Ledger::note_arrival(NodeId client) {
   }
 }
 
+void Ledger::note_departure(NodeId client) {
+  clients_[raw(client)].reads_here = false;
+  const NodeId reader = reader_of(client);
+  Client& owner = clients_[raw(reader)];
+  owner.has_left = std::ranges::none_of(
+      clients_, [&](const Client& each) { return each.reads_here && each.reads_as == reader; });
+}
+
 void Ledger::note(const GroupOffsetSynced& synced) {
   for (auto& [id, reader] : books_[raw(synced.partition)].readers) {
     if (clients_[raw(id)].group == synced.group)
@@ -129,6 +137,8 @@ void Ledger::note(Instant at, NodeId consumer, const PositionMoved& moved,
   Book& book = books_[raw(moved.partition)];
   Client& owner = clients_[raw(reader_of(consumer))];
   owner.first_position_at = std::min(owner.first_position_at, at);
+  owner.has_left = false;
+  clients_[raw(consumer)].reads_here = true;
   // Since when a real one has wanted the topic, nobody knows.
   const bool was_waiting = owner.first_position_at < book.created_at && !owner.is_real;
   const Offset first = was_waiting ? Offset{} : moved.to;

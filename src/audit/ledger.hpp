@@ -42,7 +42,10 @@ class Ledger {
   // It has failed over to this cluster. What it passes over before it reads again, it may have
   // read on another, so that is for FailOverAudit to count.
   void note_arrival(NodeId client);
-  // Likewise for where a mirror sends a group that has been here before.
+  // It has failed over to another. Once its whole group has, that owes nothing to what expires
+  // here.
+  void note_departure(NodeId client);
+  // As for an arrival, where a mirror sends a group that has been here before.
   void note(const GroupOffsetSynced& synced);
   // A group owes nothing to the records that an operator moves it past.
   void note(const OffsetsChanged& changed);
@@ -152,10 +155,12 @@ class Ledger {
     Instant waiting_since;  // no answer has come since, though one is owed
     std::optional<GroupId> group;
     std::optional<NodeId> reads_as;
+    bool reads_here = false;  // it has had a position on this cluster, and has not left since
     // Of a reader:
     bool commits_first = false;  // some member does
     Instant first_position_at = never;
     bool has_arrived = false;
+    bool has_left = false;  // with all its members
     // Of a processor, whose account has the fate of its own records: what it has read.
     std::optional<RecordCounts> reading;
   };

@@ -1,8 +1,8 @@
 // Holds the ledger against what the logs have kept.
 #include <algorithm>
 #include <map>
-
 #include <ranges>
+
 #include "audit/ledger.hpp"
 #include "audit/permits.hpp"
 
@@ -70,6 +70,7 @@ void Ledger::keep_expired(PartitionId partition, const Batch& batch) {
   if (stream == nullptr) return;
   for (const auto& [consumer, reader] : books_[raw(partition)].readers) {
     if (batch.base_offset >= reader.first && !reader.is_arriving &&
+        !clients_[raw(consumer)].has_left &&
         !reader.passed_on_arrival.overlaps(batch.base_offset.value, batch.end_offset().value))
       stream->shares[consumer].passed.insert(batch.records);
   }

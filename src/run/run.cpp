@@ -163,6 +163,8 @@ void Run::take_note(const Observation& observation) {
       cluster_.nodes.set_deleted(removed.id, removed.topic->uuid);
     });
   }
+  if (const auto* moved = std::get_if<FailedOver>(&observation.fact))
+    cluster_.sites[raw(moved->from)].audit.note_departure(observation.node);
   if (const auto* ended = std::get_if<ProcessEnded>(&observation.fact))
     cluster_.faults.on_exit(cluster_.nodes, observation.node, ended->reason);
 }

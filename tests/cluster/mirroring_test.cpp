@@ -146,6 +146,16 @@ TEST_CASE("A group that fails back reads what was written while it was away") {
   CHECK(result.records.skipped == 0);
 }
 
+TEST_CASE("What expires on a cluster is skipped only by a reader that is still there") {
+  const auto skipped_after = [](std::string_view timeline) {
+    return played(mirrored(timeline, {R"(/clusters/0/config={"log.retention.ms": 5000,
+                    "log.roll.ms": 2000, "log.retention.check.interval.ms": 1000})"}))
+        .records.skipped;
+  };
+  CHECK(skipped_after(R"({"at": "15s", "do": "fail_over", "nodes": "c", "to": "west"})") == 0);
+  CHECK(skipped_after(R"({"at": "15s", "do": "stop", "nodes": "c"})") > 100);
+}
+
 TEST_CASE("A client that restarts after a fail-over stays where it is") {
   const cluster::Result result =
       played(mirrored(R"({"at": "10s", "do": "fail_over", "nodes": ["p", "c"], "to": "west"},
