@@ -17,5 +17,5 @@ while read -r page; do
       status=1
     fi
   done < <(grep -oE '\[[^][]*\]\([^#):]+(#[^)]*)?\)' "$page")
-done < <(find ./*.md docs results -name '*.md')
+done < <(find ./*.md docs results tools/conformance/README.md -name '*.md')
 exit "$status"

@@ -1,6 +1,16 @@
 # The page of fresh.sh. Its input is the list of recordings.
 
 def release: .kafka + (if .scenario.cluster.mode == "kraft" then ", KRaft" else ", ZooKeeper" end);
+def has_step($names): any(.scenario.timeline[]; .do | IN($names[]));
+def subject:
+  if has_step(["fail_over"]) then "Two clusters"
+  elif .scenario | [.producers, .processors, (.topics[] | select(.name | startswith("__") | not))]
+    | tostring | test("transactional[.]id|\"output\"|compact") then "Transactions or compaction"
+  elif has_step(["fill_disk", "fail_disk", "upgrade", "set_feature", "delete_topic", "reset_offsets",
+    "remove_broker", "add_controller", "remove_controller", "change_address"]) then "Steps of a cluster's life"
+  elif has_step(["create_topic", "add_partitions", "reassign", "alter_config", "add_broker", "rolling_restart"])
+    then "Other admin steps"
+  else "Faults alone" end;
 def within($verdicts; $seeds): map(select(($verdicts[0][.name].seeds // infinite) <= $seeds)) | length;
 def counts($verdicts): [within($verdicts; 20, 200)] | join(" | ");
 def row($title): "| \($title) | \(length) | \(counts($kafka)) | \(counts($itself)) |";
@@ -30,6 +40,7 @@ some within a few seeds. The last two columns measure that: they put a run of Hi
 | Recordings | Count | Within 20 seeds | 200 | Itself, within 20 | 200 |
 |---|---|---|---|---|---|
 \(group_by(release) | reverse | map(row(.[0] | release)) | join("\n"))
+\(group_by(subject) | map(row(.[0] | subject)) | join("\n"))
 \(map(select(.groups != [])) | row("With a group"))
 \(row("**All**"))
 
@@ -54,9 +65,8 @@ recordings. Here are their quartiles in milliseconds, on the same scenarios.
 
 ## Method
 
-`tools/dev campaign 11001 --at-once 2` made the recordings in `fresh-recordings/`, on the two cores of
+`tools/dev campaign 12001 --at-once 2` made the recordings in `fresh-recordings/`, on the two cores of
 [speed.md](speed.md), with compilers and searches running beside it at idle priority. None was made again or left out.
-One rule, that an overdue fencing comes before any request, was corrected afterwards from Kafka's source, with no look at these.
-The harness cannot run ZooKeeper on the brokers' machines, so such clusters are not drawn.
+The campaign draws from all that [the harness](../tools/conformance/README.md) can play, and passes over what it refuses.
 `tools/figures/fresh.sh` holds them to [the usual comparison](../docs/conformance.md#the-comparison), and writes this page.
 Once Highwater has been changed to suit them, they are fresh no longer: draw another campaign."

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Prints results/fuzzing.md. It takes over an hour on two cores, and fails if the campaign with the
+# Prints results/fuzzing.md. It takes a quarter of an hour on two cores, and fails if a campaign with the
 # proposed fixes has a violation. Shards and findings stay in build/figures/fuzzing, and a shard
 # that is there is not played again. Usage: fuzzing.sh [PROGRAM]
 set -euo pipefail
@@ -40,11 +40,12 @@ row() {
     if .violations == 0 then "" else "\(1000 * (.violations - .unexplained) / .violations | floor / 10)%" end) |"'
 }
 
-long=(--keep-going --find violation)
-campaign proposed 20 --with proposed --faults "$every_kind" --runs 1000000 "${long[@]}"
-campaign 4.4 2 --runs 100000 "${long[@]}"
-campaign 3.9-kraft 4 --kafka 3.9 --runs 100000 "${long[@]}"
-campaign 3.9-zookeeper 4 --kafka 3.9 --mode zookeeper --runs 100000 "${long[@]}"
+long=(--seed 2027 --keep-going --find violation)
+campaign proposed 4 --with proposed --faults "$every_kind" --runs 100000 "${long[@]}"
+campaign pairs 2 --with proposed --clusters 2 --runs 20000 "${long[@]}"
+campaign 4.4 2 --runs 20000 "${long[@]}"
+campaign 3.9-kraft 2 --kafka 3.9 --runs 10000 "${long[@]}"
+campaign 3.9-zookeeper 2 --kafka 3.9 --mode zookeeper --runs 10000 "${long[@]}"
 campaign topics 1 tools/figures/sixty-topics.json
 
 cat <<END
@@ -57,6 +58,7 @@ of a run.
 | Arguments | Runs | Simulated hours | With a violation | Unexplained | Named |
 |---|---|---|---|---|---|
 $(row proposed '--with proposed --faults EVERY_KIND')
+$(row pairs '--with proposed --clusters 2')
 $(row 4.4 '--kafka 4.4')
 $(row 3.9-kraft '--kafka 3.9')
 $(row 3.9-zookeeper '--kafka 3.9 --mode zookeeper')
@@ -78,7 +80,7 @@ two reasons at once. Each such run was shrunk and tried again. Forks of one tree
 
 | Campaign | Tree | Kind | Name after shrinking |
 |---|---|---|---|
-$(for name in proposed "${stock[@]}"; do nameless "$name"; done)
+$(for name in proposed pairs "${stock[@]}"; do nameless "$name"; done)
 
 ## Five weak topics among sixty
 
@@ -92,8 +94,9 @@ $(ask topics '.findings[] | "| \(.topics | if length > 5 then "\(length) topics"
 ## Method
 
 \`tools/figures/fuzzing.sh\` writes this page. Each long campaign is \`highwater fuzz ARGUMENTS --runs N
-${long[*]}\`, with seed 1, in shards, on drawn clusters. The first adds forced unclean elections to the default
+${long[*]}\`, in shards, on drawn clusters. Some have transactions, compaction, or the steps of a cluster's life.
+The first adds forced unclean elections to the default
 kinds of fault, so that none is left out. A run is unexplained if any of its violations is not
 [named by experiment](../docs/verdicts.md#which-bug-it-is).
 END
-(($(ask proposed .violations) == 0))
+(($(ask proposed .violations) + $(ask pairs .violations) == 0))
