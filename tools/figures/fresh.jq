@@ -69,4 +69,6 @@ recordings. Here are their quartiles in milliseconds, on the same scenarios.
 [speed.md](speed.md), with compilers and searches running beside it at idle priority. None was made again or left out.
 The campaign draws from all that [the harness](../tools/conformance/README.md) can play, and passes over what it refuses.
 `tools/figures/fresh.sh` holds them to [the usual comparison](../docs/conformance.md#the-comparison), and writes this page.
+One false count was corrected after `drawn-12021` had shown it: records that expired on a cluster which their reader had left
+counted as skipped. That recording still differs, in a count that the harness defines otherwise.
 Once Highwater has been changed to suit them, they are fresh no longer: draw another campaign."

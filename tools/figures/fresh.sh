@@ -23,7 +23,7 @@ compare --seeds 200 | verdicts >"$work/kafka"
 compare --seeds 200 --itself | verdicts >"$work/itself"
 for recording in "${recordings[@]}"; do
   for punctual in false true; do
-    jq ".scenario | .cluster.punctual = $punctual" "$recording" >"$work/scenario.json"
+    jq ".scenario | (.cluster // .clusters[]).punctual = $punctual" "$recording" >"$work/scenario.json"
     { build/highwater run "$work/scenario.json" --json 2>/dev/null || (($? == 1)); } >>"$work/punctual-$punctual"
   done
 done
