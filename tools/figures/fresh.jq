@@ -1,6 +1,6 @@
 # The page of fresh.sh. Its input is the list of recordings.
 
-def release: .kafka + (if .scenario.cluster.mode == "kraft" then ", KRaft" else ", ZooKeeper" end);
+def release: .kafka + (if .scenario.cluster.mode == "zookeeper" then ", ZooKeeper" else ", KRaft" end);
 def has_step($names): any(.scenario.timeline[]; .do | IN($names[]));
 def subject:
   if has_step(["fail_over"]) then "Two clusters"
