@@ -1,12 +1,52 @@
 #include "kafka/kraft/metadata_log.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <iterator>
 #include <utility>
 
 #include "sim/assert.hpp"
 
 namespace highwater::kraft {
+namespace {
+
+// Hundreds of brokers make the same snapshot one after the other, of the same one before it and the
+// same entries. Remembering the last few decides only how many copies there are.
+class RecentSnapshots {
+ public:
+  using Image = std::shared_ptr<const MetadataImage>;
+
+  Image find_or_make(const Image& base, std::span<const MetadataEntry> entries, auto make) {
+    for (const Made& each : made_) {
+      if (Image image = each.image.lock(); image && each.is_of(base, entries)) return image;
+    }
+    Image image = std::make_shared<const MetadataImage>(make());
+    if (made_.size() == remembered) made_.pop_back();
+    made_.push_front({base, {entries.begin(), entries.end()}, image});
+    return image;
+  }
+
+ private:
+  static constexpr std::size_t remembered = 16;
+
+  struct Made {
+    std::weak_ptr<const MetadataImage> base;
+    std::vector<MetadataEntry> entries;
+    std::weak_ptr<const MetadataImage> image;
+
+    [[nodiscard]] bool is_of(const Image& other_base, std::span<const MetadataEntry> others) const {
+      const auto is_same = [](const MetadataEntry& one, const MetadataEntry& other) {
+        return one.base_offset == other.base_offset && one.records == other.records;
+      };
+      return !base.owner_before(other_base) && !other_base.owner_before(base) &&
+             std::ranges::equal(entries, others, is_same);
+    }
+  };
+
+  std::deque<Made> made_;
+};
+
+}  // namespace
 
 Bytes Snapshot::bytes() const {
   return image ? record_bytes * (std::ssize(image->brokers) + std::ssize(image->partitions)) : 0;
@@ -85,9 +125,12 @@ void MetadataLog::truncate(Context& context, MetadataOffset offset) {
 }
 
 void MetadataLog::take_snapshot(Context& context, QuorumLogEnd id) {
-  Snapshot taken{id, std::make_shared<const MetadataImage>(image_at(id.offset))};
-  const auto kept = std::ssize(entries_from(latest_.id.offset));
-  entries_.erase(entries_.begin(), entries_.end() - kept);
+  thread_local RecentSnapshots recent;
+  const std::span<const MetadataEntry> kept = entries_from(latest_.id.offset);
+  const auto covered = kept.first(kept.size() - entries_from(id.offset).size());
+  Snapshot taken{id,
+                 recent.find_or_make(latest_.image, covered, [&] { return image_at(id.offset); })};
+  entries_ = std::vector(kept.begin(), kept.end());
   earliest_ = std::exchange(latest_, std::move(taken));
   if (file_) context.delete_front(*file_, position_of(start()));
 }
