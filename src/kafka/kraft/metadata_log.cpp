@@ -17,6 +17,7 @@ class RecentSnapshots {
   using Image = std::shared_ptr<const MetadataImage>;
 
   Image find_or_make(const Image& base, std::span<const MetadataEntry> entries, auto make) {
+    std::erase_if(made_, [](const Made& each) { return each.image.expired(); });
     for (const Made& each : made_) {
       if (Image image = each.image.lock(); image && each.is_of(base, entries)) return image;
     }
