@@ -37,15 +37,15 @@ parts() {
     }' "${workloads[@]/#/$work/}"
 }
 
-# count ROW AMOUNT: its instructions, and the reads and writes that miss a cache of 1 MiB.
+# count ROW AMOUNT: its instructions, and the reads and writes that miss a cache of 32 MiB.
 count() {
-  valgrind --tool=cachegrind --cache-sim=yes --LL=1048576,16,64 --cachegrind-out-file=/dev/null \
+  valgrind --tool=cachegrind --cache-sim=yes --LL=33554432,16,64 --cachegrind-out-file=/dev/null \
     "$bench" play "$1" "$2" 2>&1 | tr -d , | awk '/I +refs/ { refs = $NF } /LLd misses/ { print refs, $4 }'
 }
 
 growth() {
   echo "$(count "$1" "$2") $(count "$1" $((10 * $2)))" | awk -v row="$1 | $2 | $((10 * $2))" \
-    '{ printf "| %s | %.1f | %.1f | %.1f |\n", row, $3 / $1, 1000 * $2 / $1, 1000 * $4 / $3 }'
+    '{ printf "| %s | %.1f | %.2f | %.2f |\n", row, $3 / $1, 1000 * $2 / $1, 1000 * $4 / $3 }'
 }
 
 for workload in "${workloads[@]}"; do sample "$workload"; done
@@ -76,7 +76,8 @@ done)
 ## Many clients
 
 With ten times the clients, [time grows faster](speed.md#growth) than the work does, since their state no longer fits the
-processor's caches. Cachegrind counted the instructions, and simulated a cache of 1 MiB, which is this processor's second level.
+processor's caches. Cachegrind counted the instructions, and simulated a cache of 32 MiB, like the last level of the benchmark's machine.
+Transactional producers outgrow only the smaller caches: in one of 1 MiB, their misses double.
 
 | Of | From | To | Ratio of instructions | Misses in 1,000 instructions, at first | And then |
 |---|---|---|---|---|---|
