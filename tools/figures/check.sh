@@ -44,7 +44,7 @@ $(<$work/soundness.md)
 
 ## Method
 
-\`tools/figures/check.sh\` writes this page, with the programs in \`build\`, here the packaged ones. The estate is \`tools/figures/estate.jq\`. The clusters
+\`tools/figures/check.sh\` writes this page, with the programs in \`build\`. The estate is \`tools/figures/estate.jq\`. The clusters
 are the fuzzer's, on 2.8, 3.5, 3.9 and 4.4 in both modes, some with weak \`acks\` or unclean elections, from seed $first_seed on. \`check\` was not tuned on those seeds. The random faults
 come from \`tools/soundness\`, which shares no code with the trials that \`check\` plays.
 END
