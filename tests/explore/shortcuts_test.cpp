@@ -42,5 +42,20 @@ TEST_CASE("Passing over a leader whose batch is held back changes no outcome") {
                        draw_start(plan, 0, dice, {}, workloads), dice);
 }
 
+// The first batches are still in flight to the old leader, so the next is held back from the new.
+// Metadata comes late, since any would make the producer look at every leader again.
+TEST_CASE("A producer connects again to a leader that it passes over") {
+  scenario::Scenario scenario = test::parse(R"({
+    "duration": "40s",
+    "topics": [{"name": "orders", "assignment": [[1, 2, 3]]}],
+    "producers": [{"name": "p", "topic": "orders", "rate": 10, "config": {"metadata.max.age.ms": 2000}}],
+    "timeline": [{"at": "5s", "do": "power_off", "nodes": 1},
+                 {"at": "24s", "do": "delay", "from": "p", "requests": "Metadata", "by": "3s"},
+                 {"at": "25s", "do": "reset", "from": "p", "to": 2}]})");
+  const std::uint64_t digest = cluster::Simulation{scenario}.finish().digest;
+  scenario.experiment.remembers_holds = false;
+  CHECK(cluster::Simulation{scenario}.finish().digest == digest);
+}
+
 }  // namespace
 }  // namespace highwater::explore
