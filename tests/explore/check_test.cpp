@@ -173,6 +173,21 @@ TEST_CASE("A failover that can outlast a session is tried until it fences the wr
   CHECK(in_rack_outage(18000) == Outcome::ok);
 }
 
+TEST_CASE("A coordinator's quick return is tried with the active controller in its rack") {
+  const std::string active = GENERATE("1", "2");
+  const Findings findings = run_check(test::parse(R"({
+    "cluster": {"racks": ["a", "b", "c"], "punctual": true, "active_controller": )" +
+                                                  active + R"(,
+      "config": {"min.insync.replicas": 2, "log.flush.interval.messages": 50,
+                 "group.consumer.session.timeout.ms": 10000, "group.consumer.min.session.timeout.ms": 10000,
+                 "group.consumer.heartbeat.interval.ms": 2500, "group.consumer.min.heartbeat.interval.ms": 2500}},
+    "topics": [{"name": "orders", "assignment": [[3, 1, 2]]}, {"name": "__consumer_offsets", "assignment": [[1, 2, 3]]}],
+    "consumers": [{"name": "c", "topic": "orders",
+      "config": {"group.id": "g", "group.protocol": "consumer", "auto.commit.interval.ms": 500}}]})"),
+                                      {.accepted = everything()}, 2, [](const Progress&) {});
+  CHECK(findings.matrix.groups.at(0).harms[Hazard::rack_outage].outcome == Outcome::loss);
+}
+
 TEST_CASE("acks=1 loses to a roll where the old leader is slow to hear of the new one") {
   const Findings findings =
       checked(R"("assignment": [[3, 1, 2]], "config": {"min.insync.replicas": 2})",

@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
-readonly first_seed=${1:-60000} clusters=200 runs=50 work=build/figures/check
+readonly first_seed=${1:-61000} clusters=200 runs=50 work=build/figures/check
 mkdir -p $work
 jq -nf tools/figures/estate.jq >$work/estate.json
 

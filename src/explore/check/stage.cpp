@@ -218,6 +218,25 @@ void Stage::add_narrow_returns(const Nodes& zone, Steps steps) {
   }
 }
 
+// A coordinator that is back within its session writes by its own timers, if it still has the
+// group's members. So some power cuts take only the last few commits. It has longer if the active
+// controller goes down with it, since a new one starts every session anew.
+void Stage::add_quick_returns(const Nodes& zone, Steps steps) {
+  constexpr int timings = 8;
+  for (int timing = 0; timing < timings && subject_.producers.empty(); ++timing) {
+    *steps.front().at -= 410ms;
+    for (const std::optional<BrokerId>& controller : controllers_for(zone)) {
+      Scenario scenario = with_steps(steps);
+      scenario.cluster.active_controller = controller;
+      add({.scenario = scenario, .seeks_only_loss = true});
+      auto* cut = std::get_if<scenario::PowerOff>(&scenario.timeline.front().action);
+      if (cut == nullptr) continue;
+      cut->lose = {scenario::Lose::Kind::records, 1};
+      add({.scenario = scenario, .seeks_only_loss = true});
+    }
+  }
+}
+
 // What comes of losing a voter turns on which timeouts have run out when it is back.
 void Stage::add_varied_returns(const Nodes& zone, const Steps& steps) {
   const Nodes& voters = layout_.voters();

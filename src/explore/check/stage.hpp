@@ -65,6 +65,8 @@ class Stage {
   // The last step holds the zone down, with the leader and the controller in it. With ZooKeeper, it
   // ends so that they are back just before they would have been missed.
   void add_narrow_returns(const Nodes& zone, Steps steps);
+  // For a coordinator's partition. The first step takes the zone down for a moment.
+  void add_quick_returns(const Nodes& zone, Steps steps);
   // The last step holds the zone down. If it has a voter, that is tried with many lengths.
   void add_varied_returns(const Nodes& zone, const Steps& steps);
   // The step is the zone's power cut. Here the ensemble's leader is in it, whose loss can end every

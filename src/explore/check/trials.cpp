@@ -125,22 +125,7 @@ class Planner : Stage {
       add_rushes({hold<Fault>(zone, onset, absence_)});
       if (!is_one_of<Fault, scenario::PowerOff, scenario::Wipe>) continue;
       add_narrow_returns(zone, {hold<Fault>(zone, onset, absence_)});
-      add_quick_returns(with_failback({hold<Fault>(zone, onset, a_moment)}));
-    }
-  }
-
-  // A coordinator that is back within its session writes by its own timers, if it still has the
-  // group's members. So some power cuts take only the last few commits.
-  void add_quick_returns(Steps steps) {
-    constexpr int timings = 8;
-    for (int timing = 0; timing < timings && subject().producers.empty(); ++timing) {
-      *steps.front().at -= 410ms;
-      add({.scenario = with_steps(steps), .seeks_only_loss = true});
-      Steps milder = steps;
-      auto* cut = std::get_if<scenario::PowerOff>(&milder.front().action);
-      if (cut == nullptr) continue;
-      cut->lose = {scenario::Lose::Kind::records, 1};
-      add({.scenario = with_steps(milder), .seeks_only_loss = true});
+      add_quick_returns(zone, with_failback({hold<Fault>(zone, onset, a_moment)}));
     }
   }
 
@@ -232,7 +217,8 @@ class Planner : Stage {
     add({leader()}, {cut});
     add_rushes({cut});
     add_narrow_returns({leader()}, {cut});
-    add_quick_returns(with_failback({hold<scenario::PowerOff>({leader()}, onset, a_moment)}));
+    add_quick_returns({leader()},
+                      with_failback({hold<scenario::PowerOff>({leader()}, onset, a_moment)}));
   }
 
   // The leader loses power as soon as it is the whole ISR, or would be, or once it has taken some
