@@ -69,6 +69,21 @@ TEST_CASE("A producer notices a timeout only when something wakes its thread") {
   CHECK(over_seeds(scenario, true, errors) == std::set{true});
 }
 
+// The broker answers nothing more, and the first retry holds back the batch behind it.
+TEST_CASE("A producer whose retry holds back a batch notices each timeout at once") {
+  const scenario::Scenario scenario = test::small(
+      R"({"at": "0s", "do": "produce", "producer": "p"},
+         {"at": "1s", "do": "delay", "from": "p", "requests": "Produce", "by": "1h", "for": "60s"},
+         {"at": "2s", "do": "produce", "producer": "p"}, {"at": "2.1s", "do": "produce", "producer": "p"})",
+      R"({"duration": "62s", "producers": [{"name": "p", "topic": "orders", "rate": 0,
+          "config": {"request.timeout.ms": 3000, "retry.backoff.max.ms": 100}}]})");
+  const auto timeouts = [](const cluster::Result& result) {
+    return test::json_result(result)["producers"][0]["errors"].value("REQUEST_TIMED_OUT", 0);
+  };
+  // One every 3.1 s. A thread that slept through them would have about half as many.
+  CHECK(*over_seeds(scenario, false, timeouts).begin() >= 18);
+}
+
 TEST_CASE("A producer asks about its topic only with its first record") {
   const scenario::Scenario scenario = test::small(
       R"({"at": "1s", "do": "isolate", "nodes": "p"}, {"at": "2s", "do": "produce", "producer": "p"})",

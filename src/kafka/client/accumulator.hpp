@@ -52,8 +52,9 @@ class Accumulator {
 
   // --- The sender's side
 
-  // Calls `send(leader)` for each leader that should be sent a request now, for as long as that
-  // holds and it returns true. Returns when the next one should. In a hurry, batches do not linger.
+  // Calls `send(leader, is_held)` for each leader that should be sent a request now, for as long as
+  // that holds and it returns true. Returns when the next one should. In a hurry, batches do not
+  // linger.
   template <class Send>
   Instant for_each_ready(Instant now, bool hurry, Send send) {
     Instant next_ready = never;
@@ -62,12 +63,13 @@ class Accumulator {
       const Instant at = ready_at(backlog, hurry);
       if (at > now) next_ready = std::min(next_ready, at);
       // A backlog that is drained dry goes, and the next takes its place.
-      if (at > now || backlog.is_held || !send(leader)) ++index;
+      if (at > now || !send(leader, backlog.is_held)) ++index;
     }
     return next_ready;
   }
-  // A leader whose next batch idempotence holds back is passed over, until something happens to
-  // that partition, or this is called. So call it if a connection or the producer's epoch ends.
+  // A leader whose next batch idempotence holds back counts as held, and need not be drained, until
+  // something happens to that partition, or this is called. So call it if a connection or the
+  // producer's epoch ends.
   void forget_holds();
   // At most one batch of each partition. The leader must have batches waiting.
   BatchList drain(BrokerId leader, Instant now, std::optional<Idempotence>& idempotence);

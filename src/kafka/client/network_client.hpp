@@ -69,6 +69,8 @@ class NetworkClient {
   // after it. It calls look_around() whenever that thread wakes for a reason of its own.
   void sleep_through_timeouts() { sleeps_through_timeouts_ = true; }
   Replies look_around(Context& context);
+  // The thread polls without waiting, until its next input.
+  void stay_awake(Context& context) { poll_timeout_.by(context, unwatched_deadline_); }
 
   // For an operator's tools, each of which starts afresh and so knows where the brokers are.
   void follow_moves() { follows_moves_ = true; }

@@ -61,10 +61,7 @@ void Sender::poll(Context& context, bool hurry) {
   const bool fails_unsent = settings_.habits.leaderless != Leaderless::waits;
   if (!set_aside_.empty()) bring_back_due(context);
   Instant next_ready = fails_unsent ? attend_to_leaderless(context) : never;
-  next_ready =
-      std::min(next_ready, accumulator_.for_each_ready(context.now(), hurry, [&](BrokerId leader) {
-        return send_request(context, leader);
-      }));
+  next_ready = std::min(next_ready, send_to_ready(context, hurry));
   if (!set_aside_.empty()) next_ready = std::min(next_ready, set_aside_.begin()->first);
   if (fails_unsent) network_.refresh_metadata(context);  // which a failed attempt has asked for
   linger_.by(context, next_ready);
@@ -132,10 +129,25 @@ void Sender::review_holds() {
   if (std::exchange(holds_stand_for_, now) != now) accumulator_.forget_holds();
 }
 
+// Sender.sendProducerData does not let the thread sleep while a leader is ready for a batch, even
+// if idempotence holds that batch back. Returns when the next one will be.
+Instant Sender::send_to_ready(Context& context, bool hurry) {
+  bool spins = false;
+  const auto send = [&](BrokerId leader, bool is_held) {
+    if (is_held && spins) return false;
+    if (!network_.ready(context, Peer{leader}))
+      return settings_.habits.dials_per_attempt && fails_to_dial(context, leader);
+    const bool has_sent = !is_held && send_request(context, leader);
+    spins |= !has_sent;
+    return has_sent;
+  };
+  const Instant next_ready = accumulator_.for_each_ready(context.now(), hurry, send);
+  if (spins) network_.stay_awake(context);
+  return next_ready;
+}
+
 bool Sender::send_request(Context& context, BrokerId leader) {
   const Peer peer{leader};
-  if (!network_.ready(context, peer))
-    return settings_.habits.dials_per_attempt && fails_to_dial(context, leader);
   BatchList drained = accumulator_.drain(leader, context.now(), idempotence_);
   if (drained.empty()) return false;
 

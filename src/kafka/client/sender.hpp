@@ -60,6 +60,7 @@ class Sender {
   bool poll_transactions(Context& context);
 
   void review_holds();
+  Instant send_to_ready(Context& context, bool hurry);
   bool send_request(Context& context, BrokerId leader);
   void on_produce(Context& context, const Reply& reply);
   void on_error(Context& context, BrokerId broker, BatchId id, const Answer& answer);
