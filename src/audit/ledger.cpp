@@ -99,11 +99,9 @@ void Ledger::note_arrival(NodeId client) {
 }
 
 void Ledger::note_departure(NodeId client) {
-  clients_[raw(client)].reads_here = false;
-  const NodeId reader = reader_of(client);
-  Client& owner = clients_[raw(reader)];
-  owner.has_left = std::ranges::none_of(
-      clients_, [&](const Client& each) { return each.reads_here && each.reads_as == reader; });
+  Client& owner = clients_[raw(reader_of(client))];
+  if (std::exchange(clients_[raw(client)].reads_here, false)) --owner.members_here;
+  owner.has_left = owner.members_here == 0;
 }
 
 void Ledger::note(const GroupOffsetSynced& synced) {
@@ -138,7 +136,7 @@ void Ledger::note(Instant at, NodeId consumer, const PositionMoved& moved,
   Client& owner = clients_[raw(reader_of(consumer))];
   owner.first_position_at = std::min(owner.first_position_at, at);
   owner.has_left = false;
-  clients_[raw(consumer)].reads_here = true;
+  if (!std::exchange(clients_[raw(consumer)].reads_here, true)) ++owner.members_here;
   // Since when a real one has wanted the topic, nobody knows.
   const bool was_waiting = owner.first_position_at < book.created_at && !owner.is_real;
   const Offset first = was_waiting ? Offset{} : moved.to;

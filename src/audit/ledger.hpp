@@ -160,6 +160,7 @@ class Ledger {
     bool commits_first = false;  // some member does
     Instant first_position_at = never;
     bool has_arrived = false;
+    std::int32_t members_here = 0;
     bool has_left = false;  // with all its members
     // Of a processor, whose account has the fate of its own records: what it has read.
     std::optional<RecordCounts> reading;
