@@ -100,22 +100,24 @@ class Broker {
   Message answer_at_once(Context& context, ChannelId channel, const Message& request);
 
   void create_if_missing(Context& context, TopicId topic);
-  void reconfigure_early(Context& context);
   void reconfigure(Context& context);
   void adopt_features();
-  void drop_replica(Context& context, Partition& partition, LogCut::Cause why);
   [[nodiscard]] bool distrusts_earlier_copy(PartitionId id) const;
   void drop_earlier_copies(Context& context);
-  void check_registration(Context& context);
-  [[nodiscard]] bool must_not_lead() const;
-  void assume_all_roles(Context& context);
-  void assume_role(Context& context, PartitionId id);
-  void take_role(Context& context, PartitionId id, const PartitionState& state);
   void resume_fetchers(Context& context);
   void follow_up(Context& context);
   void recheck_parked(Context& context);
   void wake_fetches();
   void call_controller();
+
+  // In broker_metadata.cpp.
+  void reconfigure_early(Context& context);
+  void drop_replica(Context& context, Partition& partition, LogCut::Cause why);
+  void check_registration(Context& context);
+  [[nodiscard]] bool must_not_lead() const;
+  void assume_all_roles(Context& context);
+  void assume_role(Context& context, PartitionId id);
+  void take_role(Context& context, PartitionId id, const PartitionState& state);
 
   // In broker_pushed.cpp.
   Message obey(Context& context, const Message& request);
