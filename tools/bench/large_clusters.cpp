@@ -64,7 +64,7 @@ heartbeats. Each is played once.
   print_heading_of_rows();
   in_own_process([] { print_row_of("The outage", large_cluster()); });
   scenario::Scenario idle = large_cluster();
-  idle.duration = 160s;
+  idle.duration = 160s;  // about what the outage takes with its settling
   idle.producers.clear();
   idle.timeline.clear();
   print_row_of("Idle", idle);
