@@ -65,6 +65,7 @@ class Volumes {
   [[nodiscard]] VolumeSet errors() const { return errors_; }
   [[nodiscard]] bool ran_out_of_room() const { return ran_out_; }
   void note_errors(VolumeSet volumes) { errors_ |= volumes; }
+  void forget_errors(Volume volume) { errors_ &= ~only(volume); }
   // A new process deletes what the last one had set aside.
   void begin_process();
 

@@ -110,6 +110,7 @@ void Audit::observe(const Observation& observation, const observer::News& news,
           [&](const RecordsConsumed& consumed) { note_consumed(context, node, consumed); },
           [&](const ProcessStarted& started) { servers_[raw(node)].running = started.incarnation; },
           [&](const ProcessEnded& ended) { note_exit(context, node, ended); },
+          [&](const RaftThreadDied& died) { note_fault(context.now, node, died.reason); },
           [&](const PowerLost& lost) { note_power_cut(node, lost); },
           [&](const DirectoryFailed&) { note_failed_directory(observer, node); },
           [&](const MetadataCommitted& committed) {
@@ -192,18 +193,21 @@ void Audit::note_position(Instant now, NodeId consumer, const PositionMoved& mov
   processors_.note(consumer, moved);
 }
 
+// A wiped voter halts when it hears that it leads. That contradicts nothing that is committed.
+void Audit::note_fault(Instant now, NodeId node, ExitReason reason) {
+  if (reason != ExitReason::metadata_fault) return;
+  if (Server& server = servers_[raw(node)]; server.is_blank) {
+    server.halted_at = now;
+  } else {
+    note_harm();
+  }
+}
+
 // The controller cannot tell a harmless kill from a power cut, and so neither does the budget.
 void Audit::note_exit(AuditContext& context, NodeId node, const ProcessEnded& ended) {
   Server& server = servers_[raw(node)];
   server.running.reset();
-  // A wiped voter halts when it hears that it leads. That contradicts nothing that is committed.
-  if (ended.reason == ExitReason::metadata_fault) {
-    if (server.is_blank) {
-      server.halted_at = context.now;
-    } else {
-      note_harm();
-    }
-  }
+  note_fault(context.now, node, ended.reason);
   if (!server.broker) return;
   for (const PartitionId id : server.partitions) partitions_[raw(id)].note_process_ended(node);
   const BrokerRegistration* registration = context.observer.metadata().find(*server.broker);

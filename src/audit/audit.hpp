@@ -81,6 +81,7 @@ class Audit {
   void take_news(AuditContext& context, NodeId node, const observer::News& news);
   void note_harm();
   void note_replacement(AuditContext& context);
+  void note_fault(Instant now, NodeId node, ExitReason reason);
   void note_exit(AuditContext& context, NodeId node, const ProcessEnded& ended);
   void note_quorum_role(NodeId voter, const QuorumRoleChanged& changed);
   void note_power_cut(NodeId node, const PowerLost& lost);

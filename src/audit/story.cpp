@@ -311,7 +311,7 @@ bool Storyteller::bears_on(const Thread& thread, const Moment& moment) const {
         return finding.kind == FindingKind::stall && changed.role != QuorumRole::leader;
       },
       [&](const DirectoryFailed& failed) { return contains(failed.partitions, finding.partition); },
-      [&](const OneOf<ServerChanged, VersionRefused> auto&) {
+      [&](const OneOf<ServerChanged, VersionRefused, RaftThreadDied> auto&) {
         return contains(thread.cast, moment.node);
       },
       [&](const TransactionChanged&) { return is_of_contents(finding); },

@@ -84,7 +84,14 @@ void EventLog::note(const Observation& observation, const Layout& layout) {
           },
           [&](const ProcessEnded& fact) {
             has_led_.erase(observation.node);
-            if (fact.reason != ExitReason::killed && fact.reason != ExitReason::power_cut) keep();
+            const bool is_told_by_step =
+                without_raft_thread_.erase(observation.node) == 0 &&
+                (fact.reason == ExitReason::killed || fact.reason == ExitReason::power_cut);
+            if (!is_told_by_step) keep();
+          },
+          [&](const RaftThreadDied&) {
+            without_raft_thread_.insert(observation.node);
+            keep();
           },
           // A leader that died comes back as resigned, which is no news.
           [&](const QuorumRoleChanged& fact) {

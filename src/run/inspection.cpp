@@ -114,9 +114,10 @@ NodeStatus inspect_node(const Cluster& cluster, NodeId id) {
   if (nodes.is_down(id)) status.reason = why_down(cluster, id);
   const NodeInfo& node = cluster.layout().node(id);
   if (runs_kafka(node)) status.kafka = nodes.release_of(id);
+  const auto* server = nodes.find<broker::Server>(id);
+  status.has_lost_raft_thread = server != nullptr && server->raft_thread_death();
   if (!node.broker) return status;
   const sim::Volumes& volumes = nodes.world().disk(id).volumes();
-  const auto* server = nodes.find<broker::Server>(id);
   for (std::int32_t index = 0; index < nodes.blueprint().scenario.at(node.site).disk.volumes;
        ++index) {
     const auto volume = static_cast<Volume>(index);

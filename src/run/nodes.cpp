@@ -253,8 +253,7 @@ void Nodes::stop(NodeId node) {
 void Nodes::end_process(NodeId node, ExitReason reason) {
   Host& host = hosts_[raw(node)];
   Context context{environment_, node};
-  if (reason == ExitReason::disk_failure && context.ran_out_of_room())
-    reason = ExitReason::disk_full;
+  reason = context.explained(reason);
   Down left;
   if (auto* server = host.process.get_if<broker::Server>()) {
     left.disk = std::move(*server).release_disk();

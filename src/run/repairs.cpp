@@ -61,6 +61,12 @@ void begin_repairs(Cluster& cluster) {
   nodes.world().network().forward_old_addresses();
   for (const NodeId server : cluster.layout().nodes_of(NodeKind::server))
     nodes.world().disk(server).volumes().set_capacity(std::nullopt);
+  for (const SiteId site : cluster.layout().sites()) {
+    for (const auto& [broker, node] : cluster.layout().brokers(site)) {
+      if (cluster.faults.is_removed(node))
+        nodes.environment().sites[raw(site)].written_off.push_back(broker);
+    }
+  }
 }
 
 void go_on_repairing(Cluster& cluster) {
@@ -78,7 +84,11 @@ void go_on_repairing(Cluster& cluster) {
     if (cluster.observer(site).metadata().client_quotas)
       nodes.tell<broker::Server>(id,
                                  [](broker::Server& running, Context&) { running.lift_quotas(); });
-    if (is_misfit || (server->offline_directories() != 0 && !server->is_starting())) nodes.stop(id);
+    if (server->raft_thread_death()) {
+      nodes.kill(id);  // a controlled shutdown would wait for metadata
+    } else if (is_misfit || (server->offline_directories() != 0 && !server->is_starting())) {
+      nodes.stop(id);
+    }
   }
 }
 

@@ -52,8 +52,9 @@ struct NodeStatus {
   NodeId id{};
   NodeState state = NodeState::running;
   std::optional<std::string_view> reason;  // why it is down
-  std::optional<Release> kafka;            // of a broker or controller
-  SmallVector<LogDirStatus, 1> log_dirs;   // of a broker
+  bool has_lost_raft_thread = false;
+  std::optional<Release> kafka;           // of a broker or controller
+  SmallVector<LogDirStatus, 1> log_dirs;  // of a broker
 };
 
 struct ProducerStatus {

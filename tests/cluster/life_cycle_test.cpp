@@ -109,6 +109,40 @@ TEST_CASE("A broker can be removed once it has been drained") {
   remove(R"("do": "describe")", R"("verdict": "permitted-loss", "lost": 100)");
 }
 
+// The reader starts while broker 2 is the only one, and does not ask again before that is removed.
+TEST_CASE("A client that knows only a removed broker is cut off until the run settles") {
+  const cluster::Result result = expect_ok(R"({
+    "kafka": "3.9", "duration": "60s", "cluster": {"mode": "zookeeper"},
+    "topics": [{"name": "orders", "assignment": [[2, 1, 3]]}],
+    "producers": [{"name": "p", "topic": "orders", "rate": 1}],
+    "consumers": [{"name": "c", "topic": "orders"}],
+    "timeline": [{"at": "0s", "do": "stop", "nodes": "c", "for": "15s"},
+                 {"at": "1s", "do": "stop", "nodes": [1, 3], "for": "19s"},
+                 {"at": "30s", "do": "remove_broker", "id": 2}],
+    "expect": {"verdict": "no-loss"}})");
+  CHECK(json_result(result)["consumers"][0]["longest_stall_ms"] > 29'000);
+}
+
+// It has no write of its own to make while its disk is full.
+TEST_CASE("A broker that has lost only its raft thread runs on, and shuts down cleanly") {
+  const cluster::Result result = expect_ok(R"({
+    "kafka": "3.3",
+    "cluster": {"config": {"replica.high.watermark.checkpoint.interval.ms": 2000000000,
+                           "log.flush.offset.checkpoint.interval.ms": 2000000000,
+                           "log.flush.start.offset.checkpoint.interval.ms": 2000000000}},
+    "topics": [{"name": "orders", "assignment": [[2, 3, 1]]}],
+    "timeline": [{"at": "1s", "do": "fill_disk", "nodes": 1, "for": "2s"},
+                 {"at": "4s", "do": "describe"}, {"at": "5s", "do": "stop", "nodes": 1}],
+    "expect": {"verdict": "no-loss"}})");
+  const auto broker = json_result(result)["snapshots"][0]["nodes"][0];
+  CHECK(broker["state"] == "running");
+  CHECK(broker.value("raft_thread_died", false));
+  CHECK(std::ranges::any_of(result.happenings, [](const cluster::Happening& each) {
+    const auto* ended = audit::fact_in<ProcessEnded>(each.moment);
+    return ended != nullptr && ended->marker;
+  }));
+}
+
 TEST_CASE("Eligible leader replicas count from when the feature is switched on") {
   expect_ok(R"({
     "duration": "40s", "cluster": {"features": {"eligible.leader.replicas.version": 0}},

@@ -33,6 +33,13 @@ TEST_CASE("A deleted topic stays away, though a console producer has used it") {
   CHECK(terminal.prints("verdict", "1 deleted by an operator"));
 }
 
+TEST_CASE("A controller without its raft thread is shown so, and does not answer for the quorum") {
+  Terminal terminal{parse(R"({"kafka": "3.3"})")};
+  terminal.type({"fill_disk active-controller", "wait 1s"});
+  CHECK(terminal.prints("status", "has lost its raft thread"));
+  CHECK(terminal.prints("kafka-metadata-quorum.sh describe --status", "the quorum has no leader"));
+}
+
 TEST_CASE("kafka-delete-records.sh answers for each partition, and readers begin there") {
   Terminal terminal;
   terminal.type({"kafka-topics.sh --create --topic t", "kafka-topics.sh --create --topic u",

@@ -62,6 +62,7 @@ inline constexpr auto switches = std::to_array<Named<bool Rules::*>>({
     {"session_outlives_fencing", &Rules::session_outlives_fencing},
     {"observer_keeps_leader", &Rules::observer_keeps_leader},
     {"retries_heartbeats_evenly", &Rules::retries_heartbeats_evenly},
+    {"raft_fault_halts", &Rules::raft_fault_halts},
     {"halves_heartbeat_timeout", &Rules::halves_heartbeat_timeout},
     {"amends_registration", &Rules::amends_registration},
     {"registration_leaves_isrs", &Rules::registration_leaves_isrs},

@@ -92,6 +92,9 @@ class Doctor {
       problem_of(Kind::server_down, exit).nodes.push_back(id);
     } else if (!cluster_->nodes.is_running(id)) {
       problem_of(Kind::server_down).nodes.push_back(id);
+    } else if (const auto* process = cluster_->nodes.find<broker::Server>(id);
+               process != nullptr && process->raft_thread_death()) {
+      problem_of(Kind::server_down, process->raft_thread_death()).nodes.push_back(id);
     } else if (std::ranges::any_of(server.log_dirs, &cluster::LogDirStatus::offline)) {
       const bool is_full = cluster_->nodes.world().disk(id).volumes().ran_out_of_room();
       problem_of(Kind::failed_directory, is_full ? ExitReason::disk_full : ExitReason::disk_failure)

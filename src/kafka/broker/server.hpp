@@ -55,6 +55,11 @@ class Server {
   // Its logs are open. It follows its leaders from then on, and takes requests once it has started.
   [[nodiscard]] bool is_serving() const { return broker_ && phase_ < Phase::flushing; }
   [[nodiscard]] bool is_active_controller() const { return member_.is_active_controller(); }
+  // If the process has outlived that thread.
+  [[nodiscard]] std::optional<ExitReason> raft_thread_death() const {
+    return setup_.member.rules.uses_zookeeper() ? std::nullopt
+                                                : member_.quorum_replica().cause_of_death();
+  }
   [[nodiscard]] const ControlPlane& control() const { return member_; }
   [[nodiscard]] const ServerSetup& setup() const { return setup_; }
   [[nodiscard]] DiskId disk() const { return logs_.disk; }

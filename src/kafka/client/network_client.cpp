@@ -410,6 +410,10 @@ void NetworkClient::refresh_metadata(Context& context) {
     return;
   }
 
+  // Before KIP-899 only a restart helps a client that knows none but removed brokers.
+  if (!settings_.rebootstrap && !metadata_.is_bootstrapping() && !context.written_off().empty() &&
+      std::ranges::includes(context.written_off(), metadata_.brokers()))
+    metadata_.rebootstrap();
   std::optional<Peer> peer = least_loaded(context);
   if (settings_.rebootstrap) {
     const bool stranded = !peer && !has_ready_connection();

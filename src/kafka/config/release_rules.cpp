@@ -46,6 +46,7 @@ constexpr auto rule_table = std::to_array<RuleHistory>({
     {&Rules::check_quorum, "3.7"},
     {&Rules::announces_commits, "4.1"},
     {&Rules::answers_divergence_at_once, "3.5.2"},
+    {&Rules::raft_fault_halts, "3.4.1"},
     {&Rules::runs_periodic_tasks, "4.0"},
     {&Rules::publishes_unregistered, first_version, "3.5"},
     {&Rules::session_outlives_fencing, "4.0"},

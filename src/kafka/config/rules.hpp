@@ -78,6 +78,7 @@ struct Rules {
   bool check_quorum = true;                 // a leader that nobody fetches from resigns
   bool announces_commits = true;            // KIP-1166: a new high watermark releases fetches
   bool answers_divergence_at_once = true;   // KAFKA-15100: and reads a parked fetch only once
+  bool raft_fault_halts = true;             // KAFKA-14644: and does not only end the raft thread
   bool runs_periodic_tasks = true;          // not only those for which an event has made work
   bool publishes_unregistered = true;       // a new process takes its roles before it registers
   bool session_outlives_fencing = true;     // until its time is up

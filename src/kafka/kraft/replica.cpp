@@ -45,6 +45,7 @@ Replica::Replica(const MemberSetup& setup, MetadataStore store)
       observer_keeps_leader_(setup.rules.observer_keeps_leader),
       announces_commits_(setup.rules.announces_commits),
       answers_divergence_at_once_(setup.rules.answers_divergence_at_once),
+      fault_halts_(setup.rules.raft_fault_halts),
       store_(std::move(store)),
       election_(store_.election),
       client_(setup.voters, quorum_connections(*setup.settings), tag(Owner::quorum, Kind::client)),
@@ -90,6 +91,7 @@ void Replica::handle(Context& context, const Input& input) {
       break;
     case Kind::disk:
       if (input.cause == Cause::disk_failed) {
+        disk_waits_.clear();
         halt(context, ExitReason::disk_failure);
       } else {
         finish_disk_wait(context);
@@ -104,6 +106,7 @@ void Replica::handle(Context& context, const Input& input) {
 }
 
 void Replica::receive(ConnectionId connection, Message&& request) {
+  if (cause_of_death_) return;
   inbox_.emplace_back(std::in_place_type<Exchange>, connection, std::move(request));
 }
 
@@ -192,10 +195,17 @@ void Replica::announce(Context& context, const Standing& present) {
     context.observe(QuorumRoleChanged{present.role, present.epoch, present.leader});
 }
 
-// Any exception on Kafka's raft thread halts the process.
+// Any exception on Kafka's raft thread ends it. Before KAFKA-14644 the process lived on, with the
+// leader and the metadata that it last knew of.
 void Replica::halt(Context& context, ExitReason reason) {
   stopped_ = true;
-  context.exit(reason);
+  if (fault_halts_) {
+    context.exit(reason);
+  } else if (!cause_of_death_) {
+    cause_of_death_ = context.explained(reason);
+    context.forget_errors(volume_);  // KafkaMetadataLog has a LogDirFailureChannel of its own
+    context.observe(RaftThreadDied{*cause_of_death_});
+  }
 }
 
 void Replica::take(Context& context, Exchange& request) {

@@ -35,6 +35,8 @@ class Replica {
   void start_established(Context& context);
   void begin_shutdown(Context& context);
   [[nodiscard]] bool has_shut_down() const { return stopped_ && disk_waits_.empty(); }
+  // If its thread has died, and the process has not.
+  [[nodiscard]] std::optional<ExitReason> cause_of_death() const { return cause_of_death_; }
   MetadataStore release_store() && { return std::move(store_); }
 
   // These three only take note. poll() does the work, and must follow.
@@ -183,6 +185,7 @@ class Replica {
   bool observer_keeps_leader_;
   bool announces_commits_;
   bool answers_divergence_at_once_;
+  bool fault_halts_;
   MetadataStore store_;
 
   ElectionState election_;  // ahead of the store's while that is being written
@@ -204,6 +207,7 @@ class Replica {
   sim::Fifo<Exchange> held_replies_;
   std::optional<Instant> shutdown_deadline_;
   bool stopped_ = false;
+  std::optional<ExitReason> cause_of_death_;
 
   Alarm wake_alarm_;
   Alarm linger_alarm_;

@@ -121,6 +121,8 @@ struct NameService {
   Duration dns_cache{};
   // By node: what the header of each of its requests would say.
   std::shared_ptr<const std::vector<std::string>> client_ids;
+  // The brokers that have been removed, in order, from when the run settles.
+  std::vector<BrokerId> written_off;
 };
 
 // One of several clients in a process, and the cluster that it talks to.
@@ -214,6 +216,7 @@ class Context {
   void observe_batches(const Message& message, BatchMoved::Stage stage, Instant at);
 
   [[nodiscard]] const Names& names() const { return *site().names; }
+  [[nodiscard]] std::span<const BrokerId> written_off() const { return site().written_off; }
   GroupWrites& group_writes() { return environment_->group_writes; }
   TransactionRecords& transaction_records() { return environment_->transaction_records; }
   [[nodiscard]] RecordKeys keys_in(PartitionId partition) const {
@@ -262,7 +265,12 @@ class Context {
   bool may_write(Volume volume) { return disk().may_write(now(), volume); }
   // Those on which this process has met an error.
   VolumeSet failed_volumes() { return disk().volumes().errors(); }
+  void forget_errors(Volume volume) { disk().volumes().forget_errors(volume); }
   bool ran_out_of_room() { return disk().volumes().ran_out_of_room(); }
+  // A write fails alike on a broken disk and on a full one.
+  ExitReason explained(ExitReason reason) {
+    return reason == ExitReason::disk_failure && ran_out_of_room() ? ExitReason::disk_full : reason;
+  }
   // What has just been deleted keeps its room for that long.
   void linger(Volume volume, Bytes bytes, Duration delay) {
     disk().volumes().linger(now(), volume, bytes, now() + delay);

@@ -219,6 +219,11 @@ struct QuorumRoleChanged {
   std::optional<NodeId> leader;
 };
 
+// Its process lives on.
+struct RaftThreadDied {
+  ExitReason reason{};
+};
+
 struct ControllerActivated {
   QuorumEpoch epoch{};                         // in ZooKeeper mode, the controller epoch
   std::shared_ptr<const MetadataImage> image;  // all of it committed; null in ZooKeeper mode
@@ -475,7 +480,7 @@ using AnyFact = std::variant<
     AdminFinished, RecordsMirrored, MirrorEvent, GroupOffsetSynced, FailedOver, MessageSent,
     MessageRead, BatchMoved, BatchAppended, IsrProposalAccepted, RequestServed, ServerChanged,
     DirectoryFailed, ClientThrottled, VersionRefused, OffsetsChanged, LogCleaned,
-    TransactionChanged, TransactionEnded, RecordsProcessed, RecordsRenumbered>;
+    TransactionChanged, TransactionEnded, RecordsProcessed, RecordsRenumbered, RaftThreadDied>;
 
 // Like a Message, it is copied, moved and destroyed in one file, which spares the compiler.
 struct Fact : AnyFact {

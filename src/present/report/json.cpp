@@ -70,6 +70,7 @@ class ResultWriter {
               {"state", name_of(node.state)},
               {"reason", node.reason ? Json(*node.reason) : Json{}}};
     if (node.kafka) json["kafka"] = highwater::name_of(*node.kafka);
+    if (node.has_lost_raft_thread) json["raft_thread_died"] = true;
     for (const cluster::LogDirStatus& dir : node.log_dirs)
       json["log_dirs"].push_back({{"used_bytes", dir.used},
                                   {"capacity_bytes", dir.capacity ? Json(*dir.capacity) : Json{}},

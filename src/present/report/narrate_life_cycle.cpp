@@ -25,6 +25,14 @@ std::string Narrator::tell_event(NodeId broker, const DirectoryFailed& failed) c
                      failed.is_full ? "is full" : "has failed", lost);
 }
 
+std::string Narrator::tell_event(NodeId server, const RaftThreadDied& died) const {
+  std::string_view why = "its metadata log contradicts the quorum's";
+  if (died.reason == ExitReason::disk_full) why = "no space is left for its metadata log";
+  if (died.reason == ExitReason::disk_failure) why = "the directory of its metadata log has failed";
+  return fmt::format("{} loses its raft thread, and runs on without it: {}",
+                     layout().name_of(server), why);
+}
+
 std::string Narrator::tell_event(NodeId broker, const ClientThrottled& throttled) const {
   return fmt::format("{} begins to throttle {}, which is over its {}", layout().name_of(broker),
                      printable(throttled.client_id),

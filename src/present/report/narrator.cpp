@@ -13,7 +13,7 @@ std::string tell_exit(const std::string& who, const ProcessEnded& ended) {
   switch (ended.reason) {
     case ExitReason::stopped:
       return who + (ended.marker ? " has shut down cleanly" : " has exited");
-    case ExitReason::killed:
+    case ExitReason::killed: return who + " is killed";
     case ExitReason::power_cut: break;
     case ExitReason::disk_failure: return who + " halts: its log directory has failed";
     case ExitReason::registration_timeout:
@@ -212,9 +212,9 @@ std::string Narrator::tell_fact(Instant at, NodeId node, const Fact& fact) const
           },
           [&](const PositionMoved& moved) { return tell_move(node, moved); },
           [&](const GroupEvent& event) { return tell_event(node, event); },
-          [&](const OneOf<ServerChanged, DirectoryFailed, ClientThrottled, VersionRefused,
-                          OffsetsChanged, TransactionChanged, TransactionEnded, LogCleaned> auto&
-                  event) { return tell_event(node, event); },
+          [&](const OneOf<ServerChanged, DirectoryFailed, RaftThreadDied, ClientThrottled,
+                          VersionRefused, OffsetsChanged, TransactionChanged, TransactionEnded,
+                          LogCleaned> auto& event) { return tell_event(node, event); },
           [&](const MirrorEvent& event) { return tell_event(node, event); },
           [&](const GroupOffsetSynced& synced) { return tell_sync(node, synced); },
           [&](const AdminFinished& answer) { return tell_answer(*result_, answer); },

@@ -29,6 +29,7 @@ class Narrator {
   [[nodiscard]] std::string tell_event(NodeId server, const ServerChanged& changed) const;
   [[nodiscard]] std::string tell_event(NodeId broker, const DirectoryFailed& failed) const;
   [[nodiscard]] std::string tell_event(NodeId broker, const ClientThrottled& throttled) const;
+  [[nodiscard]] std::string tell_event(NodeId server, const RaftThreadDied& died) const;
   [[nodiscard]] std::string tell_event(NodeId broker, const VersionRefused& refused) const;
   [[nodiscard]] std::string tell_event(NodeId coordinator, const OffsetsChanged& changed) const;
   // In narrate_transactions.cpp.

@@ -214,6 +214,9 @@ class TraceFields {
             {"kafka", fact.release.empty() ? Json{} : Json(fact.release)},
             {"moved", fact.has_moved}};
   }
+  JsonLine operator()(const RaftThreadDied& fact) const {
+    return {{"event", "raft_thread_died"}, {"reason", name_of(fact.reason)}};
+  }
   JsonLine operator()(const DirectoryFailed& fact) const {
     return {{"event", "directory_failed"},
             {"dir", raw(fact.volume)},

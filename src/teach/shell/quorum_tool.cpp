@@ -23,7 +23,7 @@ std::optional<NodeId> quorum_leader(const cluster::Cluster& cluster, SiteId site
   const NodeId node = cluster.event_log.active_controller(site);
   const kraft::Replica* replica = quorum_replica_on(cluster, node);
   const bool leads = replica != nullptr && replica->has_committed_as_leader() &&
-                     !cluster.nodes.world().is_paused(node);
+                     !replica->cause_of_death() && !cluster.nodes.world().is_paused(node);
   return leads ? std::optional{node} : std::nullopt;
 }
 

@@ -49,6 +49,8 @@ std::string server_detail(const cluster::Cluster& cluster, NodeId id) {
   std::vector<std::string> facts;
   if (id == cluster.event_log.active_controller(node.site))
     facts.emplace_back("the latest active controller");
+  if (inspect_node(cluster, id).has_lost_raft_thread)
+    facts.emplace_back("has lost its raft thread");
   if (node.controller && metadata.voters &&
       std::ranges::count(*metadata.voters, id, &ControllerIdentity::node) == 0)
     facts.emplace_back("not a voter");
