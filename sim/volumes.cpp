@@ -20,9 +20,15 @@ void Volumes::set_faults(VolumeSet broken, VolumeSet filled) {
   filled_ = filled;
 }
 
+void Volumes::note_errors(VolumeSet volumes) {
+  errors_ |= volumes;
+  ran_out_ = false;
+}
+
 bool Volumes::may_sync(Volume volume) {
-  errors_ |= broken_ & only(volume);
-  return (broken_ & only(volume)) == 0;
+  if ((broken_ & only(volume)) == 0) return true;
+  note_errors(only(volume));
+  return false;
 }
 
 bool Volumes::may_write(Instant now, Volume volume) {

@@ -61,11 +61,11 @@ class Volumes {
   void linger(Instant now, Volume volume, Bytes bytes, Instant until);
   void clear();
 
-  // The volumes on which the present process has met an error, and whether for lack of room.
+  // The volumes on which the present process has met an error, and whether its last was for lack of
+  // room.
   [[nodiscard]] VolumeSet errors() const { return errors_; }
   [[nodiscard]] bool ran_out_of_room() const { return ran_out_; }
-  void note_errors(VolumeSet volumes) { errors_ |= volumes; }
-  void forget_errors(Volume volume) { errors_ &= ~only(volume); }
+  void note_errors(VolumeSet volumes);
   // A new process deletes what the last one had set aside.
   void begin_process();
 

@@ -27,8 +27,8 @@ bool is_notable(const Observed& fact) {
     return fact.cause != PositionMoved::Cause::first_position &&
            fact.cause != PositionMoved::Cause::committed;
   } else {
-    return is_one_of<Observed, StepPlayed, SettlingBegan, AdminFinished, GroupEvent, MirrorEvent,
-                     ServerChanged, DirectoryFailed, ClientThrottled, OffsetsChanged>;
+    return is_one_of<Observed, StepPlayed, AdminFinished, GroupEvent, MirrorEvent, ServerChanged,
+                     DirectoryFailed, ClientThrottled, OffsetsChanged, RaftThreadDied>;
   }
 }
 
@@ -84,13 +84,12 @@ void EventLog::note(const Observation& observation, const Layout& layout) {
           },
           [&](const ProcessEnded& fact) {
             has_led_.erase(observation.node);
-            const bool is_told_by_step =
-                without_raft_thread_.erase(observation.node) == 0 &&
-                (fact.reason == ExitReason::killed || fact.reason == ExitReason::power_cut);
+            const bool is_told_by_step = fact.reason == ExitReason::power_cut ||
+                                         (fact.reason == ExitReason::killed && !is_settling_);
             if (!is_told_by_step) keep();
           },
-          [&](const RaftThreadDied&) {
-            without_raft_thread_.insert(observation.node);
+          [&](const SettlingBegan&) {
+            is_settling_ = true;
             keep();
           },
           // A leader that died comes back as resigned, which is no news.

@@ -63,7 +63,7 @@ class EventLog {
   std::set<PartitionId> shrinking_by_message_lag_;  // as their leaders last proposed
 
   std::set<NodeId> has_led_;  // the running processes that have been the active controller
-  std::set<NodeId> without_raft_thread_;  // settling kills these, and no step tells of that
+  bool is_settling_ = false;
 };
 
 }  // namespace highwater::cluster

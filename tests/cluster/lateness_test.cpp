@@ -80,7 +80,7 @@ TEST_CASE("A producer whose retry holds back a batch notices each timeout at onc
   const auto timeouts = [](const cluster::Result& result) {
     return test::json_result(result)["producers"][0]["errors"].value("REQUEST_TIMED_OUT", 0);
   };
-  // One every 3.1 s. A thread that slept through them would have about half as many.
+  // One every 3.1 s. A thread that slept through some would have fewer.
   CHECK(*over_seeds(scenario, false, timeouts).begin() >= 18);
 }
 

@@ -123,24 +123,42 @@ TEST_CASE("A client that knows only a removed broker is cut off until the run se
   CHECK(json_result(result)["consumers"][0]["longest_stall_ms"] > 29'000);
 }
 
-// It has no write of its own to make while its disk is full.
-TEST_CASE("A broker that has lost only its raft thread runs on, and shuts down cleanly") {
-  const cluster::Result result = expect_ok(R"({
-    "kafka": "3.3",
+// Broker 1 has no write of its own to make while its disk has that fault.
+cluster::Result after_raft_fault(const std::string& fault, const std::string& steps) {
+  return expect_ok(R"({
+    "kafka": "3.3", "producers": [{"name": "p", "topic": "orders", "rate": 0}],
     "cluster": {"config": {"replica.high.watermark.checkpoint.interval.ms": 2000000000,
                            "log.flush.offset.checkpoint.interval.ms": 2000000000,
                            "log.flush.start.offset.checkpoint.interval.ms": 2000000000}},
     "topics": [{"name": "orders", "assignment": [[2, 3, 1]]}],
-    "timeline": [{"at": "1s", "do": "fill_disk", "nodes": 1, "for": "2s"},
-                 {"at": "4s", "do": "describe"}, {"at": "5s", "do": "stop", "nodes": 1}],
-    "expect": {"verdict": "no-loss"}})");
+    "timeline": [{"at": "1s", "do": ")" +
+                   fault + R"(", "nodes": 1, "for": "2s"}, )" + steps + "]}");
+}
+
+const ProcessEnded& first_exit(const cluster::Result& result) {
+  const auto exit_in = [](const cluster::Happening& each) {
+    return audit::fact_in<ProcessEnded>(each.moment);
+  };
+  const auto first = std::ranges::find_if(result.happenings, exit_in);
+  REQUIRE(first != result.happenings.end());
+  return *exit_in(*first);
+}
+
+TEST_CASE("A broker that has lost only its raft thread runs on, and shuts down cleanly") {
+  const cluster::Result result =
+      after_raft_fault(GENERATE("fill_disk", "fail_disk"),
+                       R"({"at": "4s", "do": "describe"}, {"at": "5s", "do": "stop", "nodes": 1})");
   const auto broker = json_result(result)["snapshots"][0]["nodes"][0];
   CHECK(broker["state"] == "running");
   CHECK(broker.value("raft_thread_died", false));
-  CHECK(std::ranges::any_of(result.happenings, [](const cluster::Happening& each) {
-    const auto* ended = audit::fact_in<ProcessEnded>(each.moment);
-    return ended != nullptr && ended->marker;
-  }));
+  CHECK(first_exit(result).marker.has_value());
+}
+
+TEST_CASE("A broker that has outlived a full disk halts for its later fault") {
+  const cluster::Result result = after_raft_fault(
+      "fill_disk",
+      R"({"at": "5s", "do": "fail_disk", "nodes": 1, "for": "2s"}, {"at": "5.5s", "do": "produce", "producer": "p"})");
+  CHECK(first_exit(result).reason == ExitReason::disk_failure);
 }
 
 TEST_CASE("Eligible leader replicas count from when the feature is switched on") {

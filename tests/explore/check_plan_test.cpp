@@ -92,6 +92,17 @@ TEST_CASE("A drain that fills the other disks is not safe") {
   CHECK(rehearsal.problems.at(0).exit == ExitReason::disk_full);
 }
 
+TEST_CASE("A server that loses its raft thread is not told like one that goes on to halt") {
+  const auto told_of = [](const std::string& node) {
+    const Rehearsal rehearsal = rehearsed(plan_of(
+        R"("kafka": "3.3")",
+        R"({"at": "10s", "do": "resize_disk", "capacity": "1KB", "nodes": ")" + node + R"("})"));
+    return report::tell_problem(rehearsal, rehearsal.problems.at(0));
+  };
+  CHECK(told_of("controller-1").find("loses its raft thread") != std::string::npos);
+  CHECK(told_of("broker-1").find("halts") != std::string::npos);
+}
+
 TEST_CASE("Kafka refuses a metadata.version that its controllers lack") {
   const Rehearsal rehearsal = rehearsed(
       plan_of(R"("kafka": "3.9")", R"({"at": "10s", "do": "rolling_restart", "kafka": "4.4"},

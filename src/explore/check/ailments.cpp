@@ -61,12 +61,16 @@ class Doctor {
 
   [[nodiscard]] const cluster::Layout& layout() const { return cluster_->layout(); }
 
-  PlanProblem& problem_of(Kind kind, std::optional<ExitReason> exit = {}) {
-    const auto known = std::ranges::find_if(
-        problems_, [&](const PlanProblem& each) { return each.kind == kind && each.exit == exit; });
+  PlanProblem& problem_of(Kind kind, std::optional<ExitReason> exit = {},
+                          bool ends_only_raft_thread = false) {
+    const auto known = std::ranges::find_if(problems_, [&](const PlanProblem& each) {
+      return each.kind == kind && each.exit == exit &&
+             each.ends_only_raft_thread == ends_only_raft_thread;
+    });
     return known != problems_.end()
                ? *known
-               : problems_.emplace_back(PlanProblem{.kind = kind, .exit = exit});
+               : problems_.emplace_back(PlanProblem{
+                     .kind = kind, .exit = exit, .ends_only_raft_thread = ends_only_raft_thread});
   }
 
   // What the timeline holds down is meant to be.
@@ -94,7 +98,7 @@ class Doctor {
       problem_of(Kind::server_down).nodes.push_back(id);
     } else if (const auto* process = cluster_->nodes.find<broker::Server>(id);
                process != nullptr && process->raft_thread_death()) {
-      problem_of(Kind::server_down, process->raft_thread_death()).nodes.push_back(id);
+      problem_of(Kind::server_down, process->raft_thread_death(), true).nodes.push_back(id);
     } else if (std::ranges::any_of(server.log_dirs, &cluster::LogDirStatus::offline)) {
       const bool is_full = cluster_->nodes.world().disk(id).volumes().ran_out_of_room();
       problem_of(Kind::failed_directory, is_full ? ExitReason::disk_full : ExitReason::disk_failure)

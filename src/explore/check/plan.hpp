@@ -42,6 +42,7 @@ struct PlanProblem {
   std::int64_t count = 0;
   std::optional<std::uint32_t> step;
   std::optional<ExitReason> exit;
+  bool ends_only_raft_thread = false;
   Duration time{};
   bool fails = true;  // if not, the gate lets it pass
 

@@ -212,8 +212,7 @@ void Server::advance(Context& context, Cause cause) {
       if (--waits_ == 0) write_marker(context);
       break;
     case Phase::marking:
-      directories_.for_each_online([&](Volume volume) { context.may_write(volume); });
-      if (context.failed_volumes() == 0)
+      if (may_mark_every_directory(context))
         logs_.clean_shutdown_marker = broker_->replicas().setup().epoch;
       leave_quorum(context);
       break;
@@ -374,6 +373,13 @@ void Server::write_marker(Context& context) {
   broker_->write_final_checkpoints();
   enter(context, Phase::marking);
   context.fsync_small_file(phase_tag());
+}
+
+// An error of the raft thread does not count: KafkaMetadataLog has its own LogDirFailureChannel.
+bool Server::may_mark_every_directory(Context& context) const {
+  bool may = offline_directories() == 0;
+  directories_.for_each_online([&](Volume volume) { may &= context.may_write(volume); });
+  return may;
 }
 
 void Server::leave_quorum(Context& context) {

@@ -109,6 +109,7 @@ class Server {
   void shut_down(Context& context);
   void flush_logs(Context& context);
   void write_marker(Context& context);
+  bool may_mark_every_directory(Context& context) const;
   void leave_quorum(Context& context);
   void finish(Context& context);
   void exit_after(Context& context, Duration wait);

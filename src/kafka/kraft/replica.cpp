@@ -203,7 +203,6 @@ void Replica::halt(Context& context, ExitReason reason) {
     context.exit(reason);
   } else if (!cause_of_death_) {
     cause_of_death_ = context.explained(reason);
-    context.forget_errors(volume_);  // KafkaMetadataLog has a LogDirFailureChannel of its own
     context.observe(RaftThreadDied{*cause_of_death_});
   }
 }

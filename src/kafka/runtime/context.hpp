@@ -265,7 +265,6 @@ class Context {
   bool may_write(Volume volume) { return disk().may_write(now(), volume); }
   // Those on which this process has met an error.
   VolumeSet failed_volumes() { return disk().volumes().errors(); }
-  void forget_errors(Volume volume) { disk().volumes().forget_errors(volume); }
   bool ran_out_of_room() { return disk().volumes().ran_out_of_room(); }
   // A write fails alike on a broken disk and on a full one.
   ExitReason explained(ExitReason reason) {

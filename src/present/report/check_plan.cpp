@@ -131,16 +131,9 @@ class ProblemTeller {
     const std::string who = nodes();
     if (!problem_->exit) return {fmt::format("The start of {} never completes", who)};
     const Narrator narrator{*result_};
-    const NodeId first = problem_->nodes.front();
-    const bool lingers =
-        std::ranges::any_of(result_->happenings, [&](const cluster::Happening& each) {
-          return each.moment.node == first &&
-                 audit::fact_in<RaftThreadDied>(each.moment) != nullptr;
-        });
-    const cluster::Happening exit{
-        {{},
-         first,
-         lingers ? Fact{RaftThreadDied{*problem_->exit}} : Fact{ProcessEnded{*problem_->exit}}}};
+    const Fact end = problem_->ends_only_raft_thread ? Fact{RaftThreadDied{*problem_->exit}}
+                                                     : Fact{ProcessEnded{*problem_->exit}};
+    const cluster::Happening exit{{{}, problem_->nodes.front(), end}};
     return {fmt::format("It leaves {} unable to run, since {}", who, narrator.tell(exit)),
             problem_->exit == ExitReason::disk_full ? "Make room on those disks first" : ""};
   }
