@@ -73,14 +73,15 @@ $(for rank in 1 2 3 4 5; do
   done)"
 done)
 
-## Many clients
+## Many clients or partitions
 
-With ten times the clients, [time grows faster](speed.md#growth) than the work does, since their state no longer fits the
+With ten times as many, [time can grow faster](speed.md#growth) than the work does, since their state no longer fits the
 processor's caches. Cachegrind counted the instructions, and simulated a cache of 32 MiB, like the last level of the benchmark's machine.
 Transactional producers outgrow only the smaller caches: in one of 1 MiB, their misses double.
 
 | Of | From | To | Ratio of instructions | Misses in 1,000 instructions, at first | And then |
 |---|---|---|---|---|---|
+$(growth Partitions 2000)
 $(growth Producers 900)
 $(growth Consumers 300)
 $(growth 'Transactional producers' 100)
