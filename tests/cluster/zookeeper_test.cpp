@@ -20,6 +20,18 @@ std::size_t requests_of(const Recorder& recorder, Api api) {
       recorder.all<MessageSent>(), api, [](const auto& seen) { return seen.fact.api; }));
 }
 
+TEST_CASE("A ZooKeeper server halts if it cannot write its transaction log") {
+  const std::string server = GENERATE("zookeeper-1", "zookeeper-3");
+  const cluster::Result result =
+      expect_ok(on_zookeeper(R"({"at": "1s", "do": "fail_disk", "nodes": ")" + server + R"("},
+         {"at": "2s", "do": "create_topic", "topic": {"name": "t"}})"));
+  CHECK(std::ranges::any_of(result.happenings, [&](const cluster::Happening& each) {
+    const auto* ended = audit::fact_in<ProcessEnded>(each.moment);
+    return ended != nullptr && ended->reason == ExitReason::disk_failure &&
+           result.layout->name_of(each.moment.node) == server;
+  }));
+}
+
 TEST_CASE("An ensemble commits with a majority, and not with less") {
   const int servers = GENERATE(1, 3, 5);
   const int dead = GENERATE_COPY(servers / 2, servers / 2 + 1);

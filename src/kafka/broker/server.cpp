@@ -120,7 +120,7 @@ void Server::handle(Context& context, const Input& input) {
 
 // If the broker lives on, whatever waited for the disk goes on too, and finds its replica offline.
 void Server::on_disk_failure(Context& context, const Input& input) {
-  if (owner_of(input.tag) == Owner::quorum) {
+  if (owner_of(input.tag) == Owner::quorum && !setup_.member.rules.uses_zookeeper()) {
     member_.handle(context, input);
   } else if (part_of(owner_of(input.tag)) != Part::broker || !is_serving()) {
     context.exit(ExitReason::disk_failure);
