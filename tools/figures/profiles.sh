@@ -75,9 +75,12 @@ done)
 
 ## Many clients or partitions
 
-With ten times as many, [time can grow faster](speed.md#growth) than the work does, since their state no longer fits the
+With ten times the clients, [time grows faster](speed.md#growth) than the work does, since their state no longer fits the
 processor's caches. Cachegrind counted the instructions, and simulated a cache of 32 MiB, like the last level of the benchmark's machine.
 Transactional producers outgrow only the smaller caches: in one of 1 MiB, their misses double.
+
+With partitions the work itself grows faster. Fetchers and producers keep them in sorted vectors, which a failover shifts once for
+each partition that moves. Cachegrind counts each byte of that as an instruction. With 20,000 partitions on three brokers it is 8% of the time.
 
 | Of | From | To | Ratio of instructions | Misses in 1,000 instructions, at first | And then |
 |---|---|---|---|---|---|
